@@ -1,0 +1,20 @@
+"""Builds the Cython core and maps cli/ into the package."""
+
+from glob import glob
+
+from Cython.Build import cythonize
+from setuptools import Extension, find_packages, setup
+
+core = Extension(
+    "bomber._core",
+    ["src/_core.pyx"],
+    include_dirs=["src/core"],
+    depends=glob("src/core/**/*.h", recursive=True),
+    extra_compile_args=["-O3", "-g0"],
+)
+
+setup(
+    packages=[*find_packages("src"), "bomber.cli"],
+    package_dir={"bomber": "src/bomber", "bomber.cli": "cli"},
+    ext_modules=cythonize([core], build_dir="build"),
+)

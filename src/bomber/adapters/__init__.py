@@ -1,0 +1,1 @@
+"""Seats and referees behind a pipe or a socket."""

@@ -1,0 +1,1 @@
+"""Many games: schedules, statistics, the results store and executors."""

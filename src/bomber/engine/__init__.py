@@ -1,0 +1,1 @@
+"""The u3tp engine: command state, time management and options."""

@@ -1,0 +1,17 @@
+"""The failures that a user is told about without a traceback."""
+
+
+class BomberError(Exception):
+    """The job could not finish."""
+
+    exit_code = 1
+
+
+class InputError(BomberError):
+    """A file or an argument is wrong. The message starts with its place: `league.cfg:3: ...`."""
+
+    exit_code = 2
+
+
+class EngineError(BomberError):
+    """A game engine crashed, fell silent or broke the protocol, so its game has no result."""

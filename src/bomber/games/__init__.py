@@ -1,0 +1,1 @@
+"""Each built-in game's set-up and referee, over the core."""

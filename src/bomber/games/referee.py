@@ -1,0 +1,51 @@
+"""What the match loop needs from a game, whether it is built in or an engine process."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+import msgspec
+
+
+class Outcome(msgspec.Struct, frozen=True):
+    ranks: tuple[int, ...]  # one per seat; 1 is the best, and tied seats share a rank
+    reason: str
+    drawn: bool = False
+
+    @property
+    def winner(self) -> int | None:
+        """The first seat (from 1) with the best rank, or None when the game is drawn."""
+        return None if self.drawn else self.ranks.index(1) + 1
+
+
+class IllegalActionError(Exception):
+    """The acting seat's action cost it the game. The message says why."""
+
+
+class Referee(ABC):
+    """Says which seats must act and what each sees. Seats count from 0 here."""
+
+    turn: int = 0  # the turns played so far
+    acting: Sequence[int] = ()  # the seats whose actions `play` takes; empty once the game is over
+
+    @abstractmethod
+    def settings(self) -> bytes:
+        """The body of the `settings` frame: whole lines, each with its newline."""
+
+    @abstractmethod
+    def view(self, seat: int) -> bytes:
+        """The body of the `turn` frame that shows the game to `seat`."""
+
+    @abstractmethod
+    def play(self, actions: Sequence[str | None]) -> None:
+        """Take one action, or None, for each acting seat.
+
+        A game in which a bad action loses records the loss, then raises IllegalActionError.
+        """
+
+    @abstractmethod
+    def outcome(self) -> Outcome:
+        """How the game ended. A game that still goes on counts as cut off by `max_turns`."""
+
+    @abstractmethod
+    def record(self) -> int | str:
+        """What a replay keeps of the present state: a 32-bit digest, or an engine's frame."""

@@ -1,0 +1,61 @@
+"""Everything that describes one game, in a form that can be stored or sent to a worker."""
+
+from typing import Literal
+
+import msgspec
+
+from bomber.games.bomberman.setup import BombermanSetup
+from bomber.games.u3t import U3tSetup
+
+Protocol = Literal["builtin", "frames", "u3tp", "tcp", "codingame"]
+
+
+class Clock(msgspec.Struct, frozen=True):
+    """How long a bot may take. 0 lifts a limit."""
+
+    move_ms: int = 1000
+    total_ms: int = 0  # for the whole game
+    increment_ms: int = 0  # added to the total after each move
+    margin_ms: int = 0  # allowed on top of the time that a bot is told it has
+    startup_ms: int = 10_000
+    strikes: int = 10  # deadlines missed in a row that put a bot out
+    nodes: int = 0  # a search limit for built-in and u3tp bots, which makes them repeatable
+
+
+class Limits(msgspec.Struct, frozen=True):
+    """What a child process may use."""
+
+    frame_bytes: int = 16 << 20
+    log_bytes: int = 64 << 10  # of each program's stderr and debug prints, per game
+    memory_mb: int = 0  # per bot; 0 is no limit
+    sandbox: bool = False
+
+
+class BotSpec(msgspec.Struct, frozen=True):
+    name: str  # as shown in results
+    protocol: Protocol
+    command: tuple[str, ...]  # for a built-in bot, its name alone
+    cwd: str | None = None  # None is the host's working directory
+
+
+class EngineSetup(msgspec.Struct, frozen=True, tag="engine", tag_field="name"):
+    """A game whose referee is a program that speaks START/STOP frames."""
+
+    command: tuple[str, ...]
+    cwd: str | None = None
+    engine_ms: int = 60_000  # the wait for each of the engine's frames
+    action_label: Literal["auto", "action", "actions"] = "auto"
+    numbered_turns: bool = False
+
+
+Setup = BombermanSetup | U3tSetup | EngineSetup
+
+
+class MatchSpec(msgspec.Struct, frozen=True):
+    game: Setup
+    bots: tuple[BotSpec, ...]  # in seat order
+    seed: int = 0
+    clock: Clock = Clock()
+    limits: Limits = Limits()
+    max_turns: int = 0  # 0 is no limit
+    forfeits: bool = False  # rank a bot last if it is out before its first action

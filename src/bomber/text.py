@@ -1,0 +1,32 @@
+"""Users' text on its way in from a file and on its way out to a terminal."""
+
+from pathlib import Path
+
+from bomber.errors import InputError
+
+FILE_LIMIT = 1 << 20
+
+_ESCAPES = {
+    code: repr(chr(code))[1:-1]
+    for code in (*range(32), *range(127, 160), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
+    if chr(code) != "\t"
+}
+
+
+def read_text(path: Path) -> str:
+    """The text of a config, map or other hand-written file, with `\\n` line endings."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(FILE_LIMIT + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
+    if len(text) > FILE_LIMIT:
+        raise InputError(f"{path}: longer than the limit of {FILE_LIMIT:,} characters")
+    return text
+
+
+def printable(line: str) -> str:
+    """`line` with its control characters spelled out, so that it cannot steer a terminal."""
+    return line.translate(_ESCAPES)

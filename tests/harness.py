@@ -1,0 +1,49 @@
+"""Runs the installed command as a user would, and finds the reference data."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+BIN = Path(sys.executable).parent
+BOMBER = str(BIN / "bomber")
+ROOT = Path(__file__).parent.parent
+
+# PYTHONUNBUFFERED would hide every missing flush.
+ENV = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
+ENV["PATH"] = f"{BIN}{os.pathsep}{ENV['PATH']}"
+
+
+def bomber(*arguments, timeout=100, **options):
+    """Run `bomber` to its end."""
+    options = {"env": ENV, "capture_output": True, "text": True, **options}
+    return subprocess.run([BOMBER, *map(str, arguments)], timeout=timeout, **options)
+
+
+def start_bomber(*arguments, **options):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    options = {"env": ENV, "text": True, **pipes, **options}
+    return subprocess.Popen([BOMBER, *map(str, arguments)], **options)
+
+
+def json_lines(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def reference_file(name):
+    path = ROOT.parent / "shared" / "data" / name
+    if not path.exists():
+        pytest.skip(f"the reference data ../shared/data/{name} is absent")
+    return path
+
+
+def wait_until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the awaited condition never came true"
+        time.sleep(0.01)
+    return value
