@@ -1,1 +1,5 @@
 # Ultimate Tic-Tac-Toe
+
+include "board.pxi"
+include "retrace.pxi"
+include "position.pxi"
