@@ -1,0 +1,1 @@
+"""Bomberman: rules as data, maps, and the referee over the core."""

@@ -1,0 +1,125 @@
+"""The rules of Bomberman as data: the two presets, and TOML files that start from one."""
+
+import difflib
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from bomber.errors import InputError
+from bomber.text import read_text
+
+Positive = Annotated[int, msgspec.Meta(ge=1, le=255)]
+Count = Annotated[int, msgspec.Meta(ge=0, le=255)]
+Percent = Annotated[int, msgspec.Meta(ge=0, le=100)]
+Turn = Annotated[int, msgspec.Meta(ge=0, le=1_000_000)]
+
+
+class Rules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Times are in turns. The defaults are the classic rules."""
+
+    delayed_moves: bool = True  # a move shows one update later than the next
+    solid_players: bool = False
+    chain_reactions: bool = False
+    fuse: Positive = 10  # from a bomb's landing to its blast
+    flame_time: Positive = 3
+    refill_time: Count = 12  # from a blast until its owner has the bomb back
+    bombs: Count = 3  # that a player may have in use, at the start
+    radius: Positive = 3  # the reach of a blast at the start, counting the bomb's own cell
+    kick: bool = False  # players can kick from the start
+    bomb_limit: Count = 0  # where power-ups stop adding; 0 is no limit
+    radius_limit: Count = 0
+    close_start: Turn = 0  # when the outermost ring of cells turns to wall; 0 is never
+    close_interval: Positive = 15  # between rings
+    teams: bool = False  # p1 and p2 against p3 and p4
+    view_radius: Count = 0  # how far a player sees; 0 is no fog
+    # The rest shapes generated maps.
+    symmetric: bool = False
+    pillar_percent: Percent = 100
+    rock_percent: Percent = 50
+    bomb_powerup_percent: Percent = 5  # of the rocks
+    radius_powerup_percent: Percent = 5
+    kick_powerup_percent: Percent = 0
+
+    def __post_init__(self) -> None:
+        for start, limit in ("bombs", "bomb_limit"), ("radius", "radius_limit"):
+            if 0 < getattr(self, limit) < getattr(self, start):
+                raise ValueError(
+                    f"{start} is {getattr(self, start)}, above the {limit} of "
+                    f"{getattr(self, limit)}"
+                )
+        hidden = self.bomb_powerup_percent + self.radius_powerup_percent + self.kick_powerup_percent
+        if hidden > 100:
+            raise ValueError(
+                "bomb_powerup_percent, radius_powerup_percent and kick_powerup_percent "
+                f"add up to {hidden}, above 100"
+            )
+
+
+CLASSIC = Rules()
+MODERN = Rules(
+    delayed_moves=False,
+    solid_players=True,
+    chain_reactions=True,
+    fuse=8,
+    flame_time=2,
+    refill_time=0,
+    bombs=2,
+    bomb_limit=8,
+    radius_limit=8,
+    close_start=400,
+    symmetric=True,
+    bomb_powerup_percent=10,
+    radius_powerup_percent=10,
+    kick_powerup_percent=4,
+)
+PRESETS = {"classic": CLASSIC, "modern": MODERN}
+
+
+def load_rules(name_or_path: str) -> Rules:
+    """A preset by its name, or the rules in a TOML file."""
+    if preset := PRESETS.get(name_or_path.lower()):
+        return preset
+    path = Path(name_or_path)
+    try:
+        text = read_text(path)
+    except InputError as error:
+        raise InputError(f"{error} (the rules are classic, modern or a TOML file)") from None
+    try:
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        line = re.search(r"at line (\d+)", str(error))
+        raise InputError(f"{path}:{line[1] if line else 1}: not valid TOML: {error}") from None
+    return _from_table(table, path, text)
+
+
+def _from_table(table: dict[str, object], path: Path, text: str) -> Rules:
+    def refuse(key: str, problem: str) -> InputError:
+        spelled = re.compile(rf"[\s\[\"']*{re.escape(key)}\b", re.IGNORECASE)
+        lines = (n for n, line in enumerate(text.split("\n"), 1) if spelled.match(line))
+        return InputError(f"{path}:{next(lines, 1)}: {problem}")
+
+    types = {field.name: field.type for field in msgspec.structs.fields(Rules)} | {"preset": str}
+    values = {}
+    for key, value in table.items():
+        name = key.lower()
+        if name not in types:
+            close = difflib.get_close_matches(name, types, n=1)
+            hint = f"did you mean {close[0]}?" if close else f"the keys are {', '.join(types)}"
+            raise refuse(key, f"unknown key {key!r}; {hint}")
+        if name in values:
+            raise refuse(key, f"{name} is set twice")
+        try:
+            values[name] = msgspec.convert(value, types[name])
+        except msgspec.ValidationError as error:
+            raise refuse(key, f"{name}: {error}") from None
+    name = values.pop("preset", "classic")
+    if not (preset := PRESETS.get(name.strip().lower())):
+        raise refuse("preset", f"preset is {name!r}; it must be classic or modern")
+    try:
+        return Rules(**msgspec.structs.asdict(preset) | values)
+    except ValueError as error:
+        blamed = next(word for word in re.findall(r"\w+", str(error)) if word in values)
+        raise refuse(blamed, str(error)) from None
