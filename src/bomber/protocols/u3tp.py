@@ -1,0 +1,241 @@
+"""u3tp's text in both directions: commands as an engine reads them, replies as a client does."""
+
+import re
+from collections.abc import Callable
+
+import msgspec
+
+# The core's moves by number, and the way back. A name is the board's digit, then the cell's.
+MOVE_NAMES = tuple(board + cell for board in "123456789" for cell in "123456789")
+MOVE_NUMBERS = {name: move for move, name in enumerate(MOVE_NAMES)}
+
+_UNIT_MS = {"ms": 1, "s": 1000, "m": 60_000, "h": 3_600_000, "d": 86_400_000}
+_DURATION = r"([0-9]{1,12}(?:\.[0-9]{1,9})?)(ms|s|m|h|d)"
+_MOST_NODES = 10**15
+
+
+class Bare(msgspec.Struct, frozen=True):
+    """A command that takes nothing, such as `go`."""
+
+    name: str
+
+
+class Help(msgspec.Struct, frozen=True):
+    topic: str | None
+
+
+class SetOption(msgspec.Struct, frozen=True):
+    values: tuple[tuple[str, str], ...]  # names and values, in lower case
+
+
+class MoveTime(msgspec.Struct, frozen=True):
+    ms: float
+
+
+class NoTimeLimit(msgspec.Struct, frozen=True):
+    pass
+
+
+class Stage(msgspec.Struct, frozen=True):
+    main_ms: float
+    increment_ms: float = 0
+    delay_ms: float = 0
+    moves: int = 0  # 0 is the rest of the game
+
+
+class GameTime(msgspec.Struct, frozen=True):
+    stages: tuple[Stage, ...]
+
+
+TimeConstraint = MoveTime | GameTime | NoTimeLimit
+
+
+class NodeConstraint(msgspec.Struct, frozen=True):
+    """0 is no limit."""
+
+    count: int = 0
+    speed: int = 0
+
+
+class SetConstraint(msgspec.Struct, frozen=True):
+    """None is no change."""
+
+    time: TimeConstraint | None
+    nodes: NodeConstraint | None
+
+
+class Position(msgspec.Struct, frozen=True):
+    text: str | None  # None is the empty board
+    moves: tuple[int, ...] = ()
+
+
+class Move(msgspec.Struct, frozen=True):
+    move: int
+
+
+class Perft(msgspec.Struct, frozen=True):
+    depth: int
+
+
+Command = Bare | Help | SetOption | SetConstraint | Position | Move | Perft
+
+
+def is_handshake_reply(line: str) -> bool:
+    return line.strip() in ("u3tpok", "u3tp-simpleok")
+
+
+def parse_reply(line: str) -> str | None:
+    """The move, legal or not, in `bestmove 35` or in the simple `35 0.12`; else None."""
+    words = line.split(None, 2)
+    if not words:
+        return None
+    first = words[0]
+    if first == "bestmove":
+        return words[1] if len(words) > 1 else None
+    return first if len(first) == 2 and len(words) < 3 and first.isdigit() else None
+
+
+def parse_command(line: str) -> Command | None:
+    """The command on `line`, or None if it is blank. ValueError says what is wrong with it."""
+    words = line.lower().split()
+    if not words:
+        return None
+    name = words.pop(0)
+    if name in _BARE:
+        if words:
+            raise ValueError(f"{name}: nothing may follow it")
+        return _BARE[name]
+    if name not in _PARSERS:
+        raise ValueError(f"unknown command '{name}'; `help` lists the commands")
+    try:
+        return _PARSERS[name](words)
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from None
+
+
+def parse_move(word: str) -> int:
+    if word not in MOVE_NUMBERS:
+        raise ValueError(f"'{word}' is not a move: give the board and the cell, 11 to 99")
+    return MOVE_NUMBERS[word]
+
+
+def parse_number(word: str, lowest: int, highest: int) -> int:
+    if not (word.isdecimal() and len(word) <= 20 and lowest <= int(word) <= highest):
+        raise ValueError(f"'{word}' is not a whole number from {lowest} to {highest}")
+    return int(word)
+
+
+def _only(words: list[str], what: str) -> str:
+    if len(words) != 1:
+        raise ValueError(f"expected {what}")
+    return words[0]
+
+
+def _parameters(words: list[str]) -> dict[str, list[str]]:
+    """Each `-name` with the words that follow it."""
+    parameters: dict[str, list[str]] = {}
+    values = None
+    for word in words:
+        if word[0] == "-" and word[1:2].isalpha():
+            if word[1:] in parameters:
+                raise ValueError(f"{word} is given twice")
+            values = parameters[word[1:]] = []
+        elif values is None:
+            raise ValueError(f"'{word}' is not a parameter, which starts with a dash")
+        else:
+            values.append(word)
+    return parameters
+
+
+def _duration(word: str) -> float:
+    found = re.fullmatch(_DURATION, word)
+    if not found:
+        raise ValueError(f"'{word}' is not a duration, such as 100ms, 1.5s, 5m, 2h or 1d")
+    return float(found[1]) * _UNIT_MS[found[2]]
+
+
+def _stage(text: str, moves: int = 0) -> Stage:
+    main, *rest = re.split(r"([+-])", text)
+    extras = dict(zip(rest[::2], map(_duration, rest[1::2]), strict=True))
+    if 2 * len(extras) != len(rest):
+        raise ValueError(f"'{text}' is not MAIN[+INCREMENT][-DELAY]")
+    return Stage(_duration(main), extras.get("+", 0), extras.get("-", 0), moves)
+
+
+def _stages(text: str) -> tuple[Stage, ...]:
+    stages: list[Stage] = []
+    for part in text.split(","):
+        if stages and not stages[-1].moves:
+            raise ValueError("every stage but the last needs its number of moves, as in 40/90m")
+        moves, slash, times = part.rpartition("/")
+        stages.append(_stage(times, parse_number(moves, 1, 1000) if slash else 0))
+    return tuple(stages)
+
+
+def _time(words: list[str]) -> TimeConstraint:
+    match words:
+        case ["move", duration]:
+            return MoveTime(_duration(duration))
+        case ["total", times]:
+            return GameTime((_stage(times),))
+        case ["custom", stages]:
+            return GameTime(_stages(stages))
+        case ["inf"]:
+            return NoTimeLimit()
+    raise ValueError("-time takes `move 100ms`, `total 5m+3s`, `custom 40/90m,30m` or `inf`")
+
+
+def _nodes(words: list[str]) -> NodeConstraint:
+    match words:
+        case ["count", number]:
+            return NodeConstraint(count=parse_number(number, 1, _MOST_NODES))
+        case ["speed", number]:
+            return NodeConstraint(speed=parse_number(number, 1, _MOST_NODES))
+        case ["inf"]:
+            return NodeConstraint()
+    raise ValueError("-node takes `count 100000`, `speed 50000` or `inf`")
+
+
+def _set_constraint(words: list[str]) -> SetConstraint:
+    parameters = _parameters(words)
+    time, nodes = parameters.pop("time", None), parameters.pop("node", None)
+    if parameters:
+        raise ValueError(f"unknown parameter -{min(parameters)}; there are -time and -node")
+    return SetConstraint(
+        None if time is None else _time(time), None if nodes is None else _nodes(nodes)
+    )
+
+
+def _set_option(words: list[str]) -> SetOption:
+    return SetOption(
+        tuple(
+            (name, _only(values, f"one value after -{name}"))
+            for name, values in _parameters(words).items()
+        )
+    )
+
+
+def _position(words: list[str]) -> Position:
+    if "-notation" in words:
+        at = words.index("-notation")
+        if words[at + 1 : at + 2] != ["custom"]:
+            raise ValueError("the only -notation is `custom`")
+        del words[at : at + 2]
+    if not words or words[1:2] not in ([], ["moves"]):
+        raise ValueError("expected `startpos` or 82 characters, then `moves 55 51` if any")
+    text = None if words[0] == "startpos" else words[0].upper()
+    return Position(text, tuple(map(parse_move, words[2:])))
+
+
+_BARE = {
+    name: Bare(name)
+    for name in ("u3tp", "u3tp-simple", "info", "clear", "go", "ponder", "stop", "debug", "quit")
+}
+_PARSERS: dict[str, Callable[[list[str]], Command]] = {
+    "help": lambda words: Help(_only(words, "one command's name") if words else None),
+    "setoption": _set_option,
+    "setconstraint": _set_constraint,
+    "position": _position,
+    "move": lambda words: Move(parse_move(_only(words, "one move, such as 35"))),
+    "perft": lambda words: Perft(parse_number(_only(words, "a depth"), 0, 81)),
+}
