@@ -1,1 +1,15 @@
-# Bomberman
+# Bomberman. C names start with bm_, Bm or BM_; state.pxi is the manual of the state.
+
+include "state.pxi"
+include "explosion.pxi"
+include "kick.pxi"
+include "movement.pxi"
+include "closing.pxi"
+include "step.pxi"
+include "generation.pxi"
+include "sight.pxi"
+include "text.pxi"
+include "facts.pxi"
+include "game.pxi"
+include "board_json.pxi"
+include "playout.pxi"

@@ -1,0 +1,163 @@
+"""The bodies of Bomberman's `settings` and `turn` frames, in the full and the sample format."""
+
+import msgspec
+
+from bomber._core import (
+    Bomberman,
+    BombermanBomb,
+    BombermanFlame,
+    BombermanPlayer,
+    BombermanRefill,
+)
+from bomber.games.bomberman.moves import LETTERS, Move
+from bomber.games.bomberman.rules import Rules
+from bomber.games.bomberman.setup import SAMPLE
+
+_TO_SAMPLE = bytes.maketrans(b"R?.*brk", b"##_____")
+_FROM_SAMPLE = str.maketrans("_5678", ".1234")
+_ON_A_BOMB = 4  # added to a player's digit
+
+
+def full_settings(game: Bomberman) -> bytes:
+    rules = msgspec.structs.asdict(game.rules)
+    lines = ["FORMAT full", f"PLAYERS {game.seats}"]
+    return _body(lines + [f"{name.upper()} {value:d}" for name, value in rules.items()])
+
+
+def full_turn(view: Bomberman) -> bytes:
+    lines = [f"{view.width} {view.height}", *view.rows(), f"TURN {view.turn}"]
+    for seat in range(view.seats):
+        alive, x, y, last_x, last_y, bombs, max_bombs, radius, kick, pending = view.player(seat)
+        lines.append(
+            f"PLAYER {seat + 1} {alive:d} {x} {y} {last_x} {last_y} "
+            f"{bombs} {max_bombs} {radius} {kick:d} {LETTERS[pending]}"
+        )
+    for x, y, turns, radius, owner, sliding in view.bombs():
+        number = 0 if owner is None else owner + 1
+        lines.append(f"BOMB {x} {y} {turns} {radius} {number} {LETTERS[sliding]}")
+    lines += [f"FLAME {x} {y} {turns} {rock:d}" for x, y, turns, rock in view.flames()]
+    lines += [f"REFILL {seat + 1} {turns}" for seat, turns in view.refills()]
+    return _body(lines)
+
+
+def sample_settings(game: Bomberman) -> bytes:
+    rules = game.rules
+    return _body(
+        [
+            f"NB_BOMBS {rules.bombs}",
+            f"BOMB_DURATION {1 + rules.delayed_moves + rules.fuse}",
+            f"BOMB_RADIUS {rules.radius - 1}",
+        ]
+    )
+
+
+def sample_turn(view: Bomberman) -> bytes:
+    board = bytearray(_body(view.rows()).translate(_TO_SAMPLE))
+    for bomb in view.bombs():
+        if bomb.turns <= view.rules.fuse:
+            at = bomb.y * (view.width + 1) + bomb.x
+            board[at] = board[at] + _ON_A_BOMB if board[at] in b"1234" else ord("o")
+    return b"%d %d\n%b" % (view.width, view.height, board)
+
+
+def _body(lines: list[str] | tuple[str, ...]) -> bytes:
+    return ("\n".join(lines) + "\n").encode()
+
+
+class FrameReader:
+    """A bot's side of either format: turns each `turn` body into a game to play on.
+
+    It raises ValueError for a body that is not Bomberman's. The sample format shows no fuses, so
+    they are counted here, and `read` must be given every turn.
+    """
+
+    def __init__(self, settings: bytes) -> None:
+        lines = (line.split() for line in settings.decode().splitlines())
+        values = {words[0].lower(): words[1] for words in lines if len(words) == 2}
+        self.full_format = values.get("format") == "full"
+        self.rules = _full_rules(values) if self.full_format else _sample_rules(values)
+        self._previous: Bomberman | None = None
+
+    def read(self, body: bytes) -> Bomberman:
+        try:
+            size, *lines = body.decode().splitlines()
+            _, height = map(int, size.split())
+            rows = [row.strip() for row in lines[:height]]
+            if self.full_format:
+                return self._read_full(rows, lines[height:])
+            self._previous = self._read_sample(rows)
+            return self._previous
+        except (ValueError, IndexError) as error:
+            raise ValueError(f"not a Bomberman turn: {error}") from None
+
+    def _read_full(self, rows: list[str], lines: list[str]) -> Bomberman:
+        turn = 0
+        players, bombs, flames, refills = [], [], [], []
+        for kind, *words in map(str.split, lines):
+            if kind == "TURN":
+                turn = int(words[0])
+            elif kind == "PLAYER":
+                alive, x, y, last_x, last_y, used, most, radius, kick = map(int, words[1:10])
+                pending = LETTERS.index(words[10])
+                players.append(
+                    BombermanPlayer(
+                        bool(alive), x, y, last_x, last_y, used, most, radius, bool(kick), pending
+                    )
+                )
+            elif kind == "BOMB":
+                x, y, turns, radius, number = map(int, words[:5])
+                owner = number - 1 if number else None
+                bombs.append(BombermanBomb(x, y, turns, radius, owner, LETTERS.index(words[5])))
+            elif kind == "FLAME":
+                x, y, turns, rock = map(int, words[:4])
+                flames.append(BombermanFlame(x, y, turns, bool(rock)))
+            elif kind == "REFILL":
+                refills.append(BombermanRefill(int(words[0]) - 1, int(words[1])))
+        return Bomberman.from_facts(self.rules, turn, rows, players, bombs, flames, refills)
+
+    def _read_sample(self, rows: list[str]) -> Bomberman:
+        rules, previous = self.rules, self._previous
+        known = {(bomb.x, bomb.y): bomb for bomb in previous.bombs()} if previous else {}
+        places, bombs = {}, []
+        for y, row in enumerate(rows):
+            for x, cell in enumerate(row):
+                if cell in "#_":
+                    continue
+                seat = None if cell == "o" else (int(cell) - 1) % _ON_A_BOMB
+                if seat is not None:
+                    places[seat] = x, y
+                if cell not in "o5678":
+                    continue
+                if bomb := known.get((x, y)):
+                    bombs.append(bomb._replace(turns=max(bomb.turns - 1, 1)))
+                else:
+                    bombs.append(BombermanBomb(x, y, rules.fuse, rules.radius, seat, Move.STAY))
+        players = []
+        for seat in range(max(previous.seats if previous else 2, max(places, default=0) + 1)):
+            x, y = places.get(seat, (-1, -1))
+            used = sum(bomb.owner == seat for bomb in bombs)
+            players.append(
+                BombermanPlayer(
+                    seat in places, x, y, x, y, used, rules.bombs, rules.radius, False, Move.STAY
+                )
+            )
+        turn = previous.turn + 1 if previous else 0
+        terrain = [row.translate(_FROM_SAMPLE) for row in rows]
+        return Bomberman.from_facts(rules, turn, terrain, players, bombs)
+
+
+def _full_rules(values: dict[str, str]) -> Rules:
+    # A later version may send more rules than these.
+    fields = {name: values[name] for name in Rules.__struct_fields__ if name in values}
+    return msgspec.convert(fields, Rules, strict=False)
+
+
+def _sample_rules(values: dict[str, str]) -> Rules:
+    if not {"nb_bombs", "bomb_duration", "bomb_radius"} <= values.keys():
+        raise ValueError("these are not the settings of a Bomberman game")
+    fields = msgspec.structs.asdict(SAMPLE.rules) | {
+        "bombs": int(values["nb_bombs"]),
+        "fuse": int(values["bomb_duration"]) - 1,
+        "radius": int(values["bomb_radius"]) + 1,
+    }
+    return msgspec.convert(fields, Rules)

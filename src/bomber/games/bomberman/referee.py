@@ -1,0 +1,53 @@
+"""Bomberman for the match loop."""
+
+from collections.abc import Sequence
+
+from bomber._core import Bomberman
+from bomber.errors import InputError
+from bomber.games.bomberman import frames
+from bomber.games.bomberman.moves import MOVE_OF_ACTION
+from bomber.games.bomberman.setup import BombermanSetup
+from bomber.games.referee import Outcome, Referee
+
+
+class BombermanReferee(Referee):
+    def __init__(
+        self, setup: BombermanSetup, players: int, seed: int, full_format: bool = True
+    ) -> None:
+        try:
+            if setup.rows is None:
+                game = Bomberman.generate(setup.rules, players, setup.width, setup.height, seed)
+            else:
+                game = Bomberman.from_map(setup.rules, players, setup.rows)
+        except (ValueError, OverflowError) as error:
+            raise InputError(f"cannot set up Bomberman: {error}") from None
+        self.game = game
+        self.acting = game.living()
+        self._full_format = full_format
+
+    def settings(self) -> bytes:
+        return (frames.full_settings if self._full_format else frames.sample_settings)(self.game)
+
+    def view(self, seat: int) -> bytes:
+        return (frames.full_turn if self._full_format else frames.sample_turn)(self.game.view(seat))
+
+    def play(self, actions: Sequence[str | None]) -> None:
+        game = self.game
+        moves = [0] * game.seats
+        for seat, action in zip(self.acting, actions, strict=True):
+            if action:
+                moves[seat] = MOVE_OF_ACTION.get(action.strip(), 0)
+        game.step(moves)
+        self.turn = game.turn
+        self.acting = () if game.over else game.living()
+
+    def outcome(self) -> Outcome:
+        game = self.game
+        if not game.over:
+            return Outcome(game.ranks(), "max_turns", drawn=True)
+        if not game.living():
+            return Outcome(game.ranks(), "all_dead", drawn=True)
+        return Outcome(game.ranks(), "last_alive")
+
+    def record(self) -> int:
+        return self.game.digest()
