@@ -1,0 +1,44 @@
+"""The built-in Bomberman players."""
+
+from typing import Protocol
+
+from bomber._core import Bomberman, Random
+
+NAMES = ("idle", "random")
+
+_WORDS = (None, "up", "down", "left", "right", "bomb")  # by the core's move
+
+
+class BombermanBot(Protocol):
+    thinks: bool  # whether `choose` takes real time, which it spends without the GIL
+
+    def choose(self, game: Bomberman, move_ms: int, nodes: int) -> str | None:
+        """One of the five words, or None to stay. A limit of 0 is none."""
+
+
+class IdleBot:
+    thinks = False
+
+    def choose(self, game: Bomberman, move_ms: int, nodes: int) -> str | None:
+        return None
+
+
+class RandomBot:
+    thinks = False
+
+    def __init__(self, seed: int) -> None:
+        self._rng = Random(seed)
+
+    def choose(self, game: Bomberman, move_ms: int, nodes: int) -> str | None:
+        return _WORDS[self._rng.below(len(_WORDS))]
+
+
+def make_bot(name: str, seed: int, seat: int) -> BombermanBot:
+    """A player for one game. `name` is one of NAMES; bots may share a seed."""
+    seed = seed * 4 + seat
+    match name:
+        case "idle":
+            return IdleBot()
+        case "random":
+            return RandomBot(seed)
+    raise ValueError(f"no built-in Bomberman bot is called {name!r}; there are {', '.join(NAMES)}")
