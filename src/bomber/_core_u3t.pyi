@@ -46,16 +46,20 @@ class U3t:
 class U3tNetwork:
     """The evaluation, for both scorings. It never changes, so searches may share one."""
 
-    def __init__(self, weights: bytes) -> None:
-        """ValueError if `weights` is not in the format of docs/network.md."""
+    def __new__(cls, weights: bytes, portable: bool = False) -> U3tNetwork:
+        """ValueError if `weights` is not in the format of docs/network.md.
+
+        `portable` does without the CPU's vector instructions, and changes no result.
+        """
+    @property
+    def vectors(self) -> Literal["avx2", "portable"]: ...
     def evaluate(self, position: U3t) -> int:
-        """The score for the side to move, with no search."""
+        """The score for the side to move, with no search. ValueError if the game is over."""
 
 @final
 class U3tStop:
     """Ends the search that it is given to, from any thread, before or while it runs."""
 
-    def __init__(self) -> None: ...
     def set(self) -> None:
         """End it now."""
     def set_after(self, soft_ms: float, hard_ms: float) -> None:
@@ -79,7 +83,10 @@ class U3tLine:
     def proved(self) -> Literal["win", "loss", "draw"] | None: ...
     @property
     def distance(self) -> int | None:
-        """For a proved win or loss, the moves of both sides to the end, this one included."""
+        """For a proved win or loss, the moves of both sides to the end, this one included.
+
+        A search that was cut short may not yet have found the shortest win.
+        """
 
 @final
 class U3tReport:
@@ -106,7 +113,7 @@ class U3tSearch:
     It does one thing at a time: a call made while `run` runs raises RuntimeError.
     """
 
-    def __init__(self, network: U3tNetwork, hash_mb: int = 16, threads: int = 1) -> None:
+    def __new__(cls, network: U3tNetwork, hash_mb: int = 16, threads: int = 1) -> U3tSearch:
         """`hash_mb` is 1 to 65536, touched only as it is used; `threads` is 1 to 256."""
     def clear(self) -> None: ...
     def run(

@@ -1,0 +1,86 @@
+# When a search must end.
+
+cimport cython
+from posix.time cimport CLOCK_MONOTONIC, clock_gettime, nanosleep, timespec
+
+
+cdef enum:
+    NODES_PER_CHECK = 1024
+    NAP_NS = 1000000
+
+cdef uint64_t NEVER = 0xFFFFFFFFFFFFFFFFULL
+
+
+cdef struct U3tDeadlines:  # in the nanoseconds of now_ns
+    uint64_t soft  # no iteration starts after this
+    uint64_t hard
+
+
+cdef struct U3tLimits:  # shared by the threads of one run
+    U3tDeadlines own
+    const U3tDeadlines* outside  # of the caller's U3tStop
+    uint64_t started
+    uint64_t most_nodes
+    uint64_t nodes_per_second  # 0 for any speed
+    uint64_t nodes  # as far as the threads have reported them
+
+
+cdef extern from * nogil:
+    """
+    #define u3t_add(place, value) __atomic_add_fetch(place, value, __ATOMIC_RELAXED)
+    """
+    uint64_t shared_add "u3t_add"(uint64_t* place, uint64_t value)
+
+
+cdef uint64_t now_ns() noexcept nogil:
+    cdef timespec now
+    clock_gettime(CLOCK_MONOTONIC, &now)
+    return <uint64_t>now.tv_sec * 1000000000 + now.tv_nsec
+
+
+cdef uint64_t deadline_after(double ms) except? 0:
+    if not ms >= 0:
+        raise ValueError(f"a time limit must be 0 or more, not {ms}")
+    return now_ns() + <uint64_t>(ms * 1e6) if 0 < ms < 1e12 else NEVER
+
+
+cdef inline bint past_hard(const U3tLimits* limits, uint64_t now) noexcept nogil:
+    return now >= min(shared_read(&limits.own.hard), shared_read(&limits.outside.hard))
+
+
+cdef inline bint past_soft(const U3tLimits* limits, uint64_t now) noexcept nogil:
+    return past_hard(limits, now) or now >= min(limits.own.soft, shared_read(&limits.outside.soft))
+
+
+cdef uint64_t next_allowance(U3tLimits* limits, uint64_t searched) noexcept nogil:
+    """Report nodes, wait if they came too fast, and learn how many more may be searched."""
+    cdef uint64_t nodes = shared_add(&limits.nodes, searched), now = now_ns()
+    cdef uint64_t allowance = NODES_PER_CHECK, speed = limits.nodes_per_second
+    cdef timespec nap = timespec(tv_sec=0, tv_nsec=NAP_NS)
+    if speed:
+        allowance = min(allowance, speed // 1000 + 1)
+        while nodes * 1e9 > <double>(now - limits.started) * speed and not past_hard(limits, now):
+            nanosleep(&nap, NULL)
+            now = now_ns()
+    if nodes >= limits.most_nodes or past_hard(limits, now):
+        return 0
+    return min(allowance, limits.most_nodes - nodes)
+
+
+@cython.final
+cdef class U3tStop:
+    cdef U3tDeadlines deadlines
+
+    def __cinit__(self):
+        self.deadlines = U3tDeadlines(NEVER, NEVER)
+
+    def set(self):
+        shared_write(&self.deadlines.hard, 0)
+
+    def set_after(self, double soft_ms, double hard_ms):
+        cdef uint64_t soft = deadline_after(soft_ms), hard = deadline_after(hard_ms)
+        shared_write(&self.deadlines.soft, min(soft, self.deadlines.soft))
+        shared_write(&self.deadlines.hard, min(hard, self.deadlines.hard))
+
+    def is_set(self):
+        return now_ns() >= self.deadlines.hard

@@ -1,0 +1,281 @@
+# Alpha-beta below the root.
+#
+# A score of WON or more is a real win, however much was pruned, and likewise a loss: a move is
+# only ever skipped in favour of a guess. Whether a bound is proved in full, as a draw or the
+# exact distance of a win must be, is passed up beside the score.
+
+cdef enum:
+    WIN = 30000  # less the moves from the root to the end
+    WON = WIN - 100
+    UNBOUNDED = WIN + 1
+    UNSEEN = -WIN - 2  # in place of the network's score
+    PLIES = 83
+    MOST_HISTORY = 8192
+
+cdef enum:  # found by play
+    ABOVE = 0
+    ABOVE_PER_DEPTH = 50
+    BELOW = 20
+    BELOW_PER_DEPTH = 60
+    PRUNE_DEPTH = 6
+    TRUST_DEPTH = 2
+    RANKING_DEPTH = 4
+    GAP_PER_REDUCTION = 150
+    TAKE_RANK = 2000
+    BLOCK_RANK = 0
+    FREE_RANK = 4000
+    GIFT_RANK = 3000
+    LATE = 3
+    LATER = 3
+    BONUS = 120
+    SHRINK = 0
+    MOST_SHRINK = 0
+    EXTEND = 0
+    LATE_PRUNE = 0
+    PV_CUT = 1
+    ROOT_REDUCTION = 0
+    WINDOW = 24
+    PREFETCH = 0
+    PV_PRUNE = 0
+
+
+cdef struct U3tWorker:  # all that one thread changes as it searches
+    U3tSums sums[PLIES]
+    U3tNode path[PLIES]
+    int16_t history[2][81]  # by side and move: how often it was the best
+    int16_t replies[2][81][9]  # likewise, by side, the move before and cell
+    const U3tTables* net
+    U3tTable table
+    U3tLimits* limits
+    uint64_t nodes
+    uint64_t reported  # of the nodes
+    uint64_t next_check
+    bint halted
+    bint proved  # of the score that was last returned
+
+
+cdef void check_limits(U3tWorker* worker) noexcept nogil:
+    cdef uint64_t allowance = next_allowance(worker.limits, worker.nodes - worker.reported)
+    worker.reported = worker.nodes
+    worker.next_check = worker.nodes + allowance
+    worker.halted = allowance == 0
+
+
+cdef inline int shifted(int score, int plies) noexcept nogil:
+    """The score of the same result when its end is so many moves nearer."""
+    return score + plies * ((score >= WON) - (score <= -WON))
+
+
+cdef inline int decided_score(const U3tNode* node, int ply) noexcept nogil:
+    """The score of a game that is over or won with the next move, or else UNSEEN."""
+    if node.game.state == GOING:
+        return WIN - ply - 1 if winning_boards(node) else UNSEEN
+    if node.game.state == DRAWN:
+        return 0
+    return WIN - ply if node.game.state == node.game.side else ply - WIN
+
+
+cdef inline int guess_score(U3tWorker* worker, int ply) noexcept nogil:
+    cdef const U3tNode* node = &worker.path[ply]
+    return clipped(
+        score_child(worker.net, node - 1, node, &worker.sums[ply]),
+        -MOST_GUESSED * can_win(node, node.game.side ^ 1),
+        MOST_GUESSED * can_win(node, node.game.side),
+    )
+
+
+# A ranked move is its rank times 256 plus the move, so that sorting these sorts the moves.
+cdef inline int rank_by_history(U3tWorker* worker, int ply, int first, int* ranked) noexcept nogil:
+    cdef const U3tNode* node = &worker.path[ply]
+    cdef int side = node.game.side, count = 0, move, rank
+    cdef unsigned boards = playable_boards(&node.game), board, cells, cell, takes, blocks, pattern
+    cdef const int16_t* row
+    cdef const int16_t* replies = worker.replies[side][node.move]
+    while boards:
+        board = NTH_BIT[boards][0]
+        boards &= boards - 1
+        cells = empty_cells(&node.game, board)
+        takes = COMPLETING[node.game.marks[side][board]]
+        blocks = COMPLETING[node.game.marks[side ^ 1][board]]
+        pattern = TERNARY[node.game.marks[side][board]] + 2 * TERNARY[node.game.marks[side ^ 1][board]]
+        while cells:
+            cell = NTH_BIT[cells][0]
+            cells &= cells - 1
+            move = board * 9 + cell
+            rank = worker.history[side][move] + replies[cell]
+            rank += TAKE_RANK * <int>(takes >> cell & 1) + BLOCK_RANK * <int>(blocks >> cell & 1)
+            rank -= FREE_RANK * (node.game.closed >> cell & 1)
+            rank -= GIFT_RANK * (node.takeable[side ^ 1] >> cell & 1)
+            if PREFETCH:
+                row = shape_row(worker.net, worker.net.shape_of[pattern + TERNARY[1 << cell]] & ~1, board)
+                prefetch(row)
+                prefetch(row + 32)
+                prefetch(row + 64)
+                prefetch(row + 96)
+            ranked[count] = (1 << 20 if move == first else rank) * 256 + move
+            count += 1
+    return count
+
+
+cdef inline void rank_by_network(U3tWorker* worker, int ply, int* ranked, int count) noexcept nogil:
+    cdef int index, move, score
+    for index in range(count):
+        move = ranked[index] & 255
+        make_child(&worker.path[ply + 1], &worker.path[ply], move)
+        score = decided_score(&worker.path[ply + 1], ply + 1)
+        if score == UNSEEN:
+            score = guess_score(worker, ply + 1)
+        ranked[index] = -score * 256 + move
+    worker.nodes += count
+
+
+cdef inline int take_best(int* ranked, int count) noexcept nogil:
+    """Move the best to the front, and give it."""
+    cdef int best = ranked[0], index, other
+    for index in range(1, count):
+        other = ranked[index]
+        ranked[index] = min(best, other)
+        best = max(best, other)
+    ranked[0] = best
+    return best
+
+
+cdef inline void nudge(int16_t* history, int change) noexcept nogil:
+    history[0] += change - history[0] * abs(change) // MOST_HISTORY
+
+
+cdef inline void reward_last(
+    U3tWorker* worker, const U3tNode* node, const int* tried, int count, int depth
+) noexcept nogil:
+    cdef int bonus = min(depth * BONUS, 1500), index, move, change
+    for index in range(count):
+        move = tried[index] & 255
+        change = bonus if index == count - 1 else -bonus
+        nudge(&worker.history[node.game.side][move], change)
+        nudge(&worker.replies[node.game.side][node.move][CELL_OF[move]], change)
+
+
+cdef inline bint is_clear(int guess, int depth, int alpha, int beta) noexcept nogil:
+    """Whether a guess is so far outside the window that this search would hardly bring it in."""
+    return (depth <= PRUNE_DEPTH) & (PV_PRUNE | (beta == alpha + 1)) & (abs(alpha) < MOST_GUESSED) & (abs(beta) < MOST_GUESSED) & (
+        (guess - ABOVE - ABOVE_PER_DEPTH * depth >= beta)
+        | (guess + BELOW + BELOW_PER_DEPTH * depth <= alpha)
+    )
+
+
+cdef inline int search_move(
+    U3tWorker* worker, int ply, int move, int depth, int alpha, int beta, int guess
+) noexcept nogil:
+    """The score of a move for the side that makes it. `guess` is the network's, if known."""
+    cdef U3tNode* child = &worker.path[ply + 1]
+    worker.proved = False
+    if guess != UNSEEN and abs(guess) < WON and depth <= TRUST_DEPTH and is_clear(-guess, depth, -beta, -alpha):
+        return guess
+    worker.nodes += 1
+    make_child(child, child - 1, move)
+    cdef int score = decided_score(child, ply + 1)
+    if score != UNSEEN:
+        worker.proved = True
+        return -score
+    if depth > 0:
+        update_key(child, child - 1)
+        prefetch(bucket_of(&worker.table, child.key))
+    score = guess_score(worker, ply + 1)
+    if depth <= 0 or depth <= TRUST_DEPTH and is_clear(score, depth, -beta, -alpha):
+        return -score
+    return -search_node(worker, ply + 1, depth, -beta, -alpha, score)
+
+
+cdef int search_node(
+    U3tWorker* worker, int ply, int depth, int alpha, int beta, int guess
+) noexcept nogil:
+    cdef const U3tNode* node = &worker.path[ply]
+    cdef int side = node.game.side
+    if worker.nodes >= worker.next_check:
+        check_limits(worker)
+        if worker.halted:
+            return 0
+
+    # What the rules alone say: no line comes sooner than the move after next.
+    cdef int ceiling = WIN - ply - (1 if node.game.codingame else 3) if can_win(node, side) else 0
+    cdef int floor = -UNBOUNDED if can_win(node, side ^ 1) else 0
+    cdef U3tEntry entry = look_up(&worker.table, node.key)
+    cdef int known = shifted(entry.score, -ply)
+    cdef int best_move = entry.move if entry.bound else NO_MOVE
+    if entry.bound & AT_LEAST and (entry.depth == PROVED_DEPTH or known >= WON):
+        floor = max(floor, known)
+    if entry.bound & AT_MOST and (entry.depth == PROVED_DEPTH or known <= -WON):
+        ceiling = min(ceiling, known)
+    worker.proved = True
+    if floor >= min(beta, ceiling):
+        return floor
+    if ceiling <= alpha:
+        return ceiling
+
+    worker.proved = False
+    cdef bint scouting = beta == alpha + 1
+    if entry.bound & (AT_LEAST if known >= beta else AT_MOST if known <= alpha else 0):
+        if entry.depth >= depth and (scouting or PV_CUT):
+            return clipped(known, floor, ceiling)
+    if entry.bound & (AT_LEAST if known > guess else AT_MOST) and abs(known) < WON:
+        guess = known
+    guess = clipped(guess, floor, ceiling)
+    if is_clear(guess, depth, alpha, beta):
+        return guess
+    if SHRINK and scouting and abs(alpha) < MOST_GUESSED:
+        depth = max(1, depth - min(abs(guess - alpha) // SHRINK, MOST_SHRINK))
+
+    cdef int ranked[81]
+    cdef int count = rank_by_history(worker, ply, best_move, ranked)
+    cdef int low = max(alpha, floor), high = min(beta, ceiling), best = floor
+    cdef int index, move, score, reduction, child_guess = UNSEEN
+    cdef int next_depth = depth - (count > EXTEND)
+    cdef int network_from = (best_move != NO_MOVE) if depth >= RANKING_DEPTH else count
+    cdef bint proved = True
+    for index in range(count):
+        if index == network_from:
+            rank_by_network(worker, ply, ranked + index, count - index)
+        move = take_best(ranked + index, count - index) & 255
+        if index >= network_from:
+            child_guess = ranked[index] >> 8
+        if depth <= 2 and LATE_PRUNE and index >= LATE_PRUNE * depth and scouting and best > -WON:
+            proved = False
+            break
+        reduction = 0
+        if index and depth >= 2:
+            reduction = (index >= LATE) + (index >= LATER and depth >= 5)
+            if index >= network_from and abs(low) < MOST_GUESSED:
+                reduction += clipped((low - child_guess) // GAP_PER_REDUCTION, 0, 4)
+            reduction = min(reduction, next_depth - 1)
+        score = low + 1
+        if reduction > 0:
+            score = search_move(worker, ply, move, next_depth - reduction, low, low + 1, child_guess)
+        if score > low and index and high > low + 1 and next_depth and not worker.halted:
+            score = search_move(worker, ply, move, next_depth, low, low + 1, child_guess)
+            if low < score < high and not worker.halted:
+                score = search_move(worker, ply, move, next_depth, low, high, child_guess)
+        elif score > low and not worker.halted:
+            score = search_move(worker, ply, move, next_depth, low, high, child_guess)
+        if worker.halted:
+            return 0
+        proved &= worker.proved
+        best = max(best, score)
+        if score > low:
+            low, best_move = score, move
+            if score >= high:
+                proved = worker.proved
+                reward_last(worker, node, ranked, index + 1, depth)
+                break
+
+    best = min(best, ceiling)
+    entry.score = shifted(best, ply)
+    entry.move = best_move
+    entry.depth = PROVED_DEPTH if proved else depth
+    entry.bound = (
+        AT_LEAST * (best > alpha or best == floor) + AT_MOST * (best < beta or best == ceiling)
+    )
+    entry.age = worker.table.age
+    entry.effort = depth
+    store(&worker.table, node.key, entry)
+    worker.proved = proved
+    return best

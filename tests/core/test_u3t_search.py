@@ -1,0 +1,235 @@
+import threading
+from functools import cache
+
+import pytest
+
+from bomber._core import Random, U3t, U3tNetwork, U3tSearch, U3tStop
+from bomber.bots.network import WEIGHTS, load_network
+from harness import json_lines, reference_file
+
+WIN = 100
+
+
+def new_search(**options):
+    return U3tSearch(load_network(), **options)
+
+
+def child(position, move):
+    position = position.copy()
+    position.play(move)
+    return position
+
+
+def open_cells(position):
+    text = position.text()
+    return sum(
+        text[(board // 3 * 3 + cell // 3) * 9 + board % 3 * 3 + cell % 3] == "."
+        for board, owner in enumerate(position.boards())
+        for cell in range(9)
+        if owner == "."
+    )
+
+
+@cache
+def endgames(cells, count):
+    found, rng = [], Random(cells)
+    while len(found) < count:
+        position = U3t(codingame=len(found) % 2)
+        while position.result is None and open_cells(position) > cells:
+            position.play(position.random_move(rng))
+        if position.result is None:
+            found.append(position)
+    return found
+
+
+def move_values(position, solved):
+    """Plain minimax: WIN less the distance for a win, the opposite for a loss, 0 for a draw."""
+    if position.key not in solved:
+        values = {}
+        for move in position.legal_moves():
+            after = child(position, move)
+            if after.result is None:
+                value = -max(move_values(after, solved).values())
+            else:
+                value = WIN * after.result * (1 - 2 * position.to_move)
+            values[move] = value - (value > 0) + (value < 0)
+        solved[position.key] = values
+    return solved[position.key]
+
+
+def claimed_value(line):
+    return 0 if line.proved == "draw" else (WIN - line.distance) * (1 if line.score > 0 else -1)
+
+
+def sign(value):
+    return (value > 0) - (value < 0)
+
+
+def summary(report):
+    return report.depth, report.nodes, [(line.score, line.pv) for line in report.lines]
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_endgames_are_solved_with_the_shortest_win_and_the_longest_loss(threads):
+    search, verdicts = new_search(threads=threads), set()
+    for position in endgames(11, 120):
+        values = move_values(position, {})
+        line = search.run(position).lines[0]
+        assert claimed_value(line) == values[line.pv[0]] == max(values.values())
+        verdicts.add(line.proved)
+    assert verdicts == {"win", "loss", "draw"}
+
+
+def test_every_line_of_an_endgame_gets_its_exact_value():
+    for position in endgames(11, 60):
+        lines = new_search().run(position, multipv=81).lines
+        assert {line.pv[0]: claimed_value(line) for line in lines} == move_values(position, {})
+        assert [line.score for line in lines] == sorted((x.score for x in lines), reverse=True)
+
+
+def test_what_a_search_cut_short_calls_proved_is_true():
+    claims = 0
+    for position in endgames(20, 100):
+        exact = {x.pv[0]: claimed_value(x) for x in new_search().run(position, multipv=81).lines}
+        for nodes in (30, 300, 3000):
+            for line in new_search().run(position, nodes=nodes, multipv=2).lines:
+                if line.proved:
+                    claims += 1
+                    assert sign(claimed_value(line)) == sign(exact[line.pv[0]])
+                    assert abs(claimed_value(line)) <= abs(exact[line.pv[0]])
+    assert claims > 100
+
+
+def test_reference_endgames_get_a_best_move_and_their_value():
+    found = 0
+    for case in json_lines(reference_file("u3t-solved.jsonl").read_text()):
+        position = U3t()
+        for board, cell in case["moves"].split():
+            position.play((int(board) - 1) * 9 + int(cell) - 1)
+        line = new_search().run(position, nodes=500_000).lines[0]
+        found += f"{line.pv[0] // 9 + 1}{line.pv[0] % 9 + 1}" in case["best"]
+        assert line.proved in (None, ("draw", "win", "loss")[case["value"]])
+    assert found >= 95
+
+
+@pytest.mark.parametrize("codingame", [False, True])
+def test_search_beats_random_moves_and_every_line_is_legal(codingame):
+    search, rng = new_search(), Random(1)
+    for side in (0, 1) * 5:
+        position = U3t(codingame)
+        while position.result is None:
+            if position.to_move != side:
+                position.play(position.random_move(rng))
+                continue
+            report = search.run(position, nodes=2000, multipv=2)
+            for line in report.lines:
+                future = position.copy()
+                for move in line.pv:
+                    future.play(move)
+            position.play(report.move)
+        assert position.result == 1 - 2 * side
+
+
+def test_one_thread_and_a_node_count_repeat_also_after_clear():
+    search = new_search()
+    first = summary(search.run(U3t(), nodes=50_000))
+    assert summary(search.run(U3t(), nodes=50_000)) != first
+    search.clear()
+    assert summary(search.run(U3t(), nodes=50_000)) == first
+
+
+def test_portable_arithmetic_searches_the_same_nodes():
+    portable = U3tNetwork(WEIGHTS.read_bytes(), portable=True)
+    assert portable.vectors == "portable"
+    if load_network().vectors == "portable":
+        pytest.skip("this CPU has only the portable path")
+    for position in [U3t(), U3t(codingame=True), *endgames(50, 10)]:
+        expected = summary(new_search().run(position, nodes=20_000))
+        assert summary(U3tSearch(portable).run(position, nodes=20_000)) == expected
+
+
+def test_work_carries_over_to_the_next_move():
+    search = new_search()
+    position = child(U3t(), 40)
+    after = child(position, search.run(position, depth=14).move)
+    assert search.run(after, depth=12).nodes < new_search().run(after, depth=12).nodes / 2
+
+
+def test_node_and_depth_limits_are_kept():
+    assert 10_000 <= new_search().run(U3t(), nodes=10_000).nodes < 10_200
+    depths = []
+    new_search().run(U3t(), depth=5, on_iteration=lambda report: depths.append(report.depth))
+    assert depths == [1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize("limit", ["soft_ms", "hard_ms"])
+def test_time_limit_ends_a_search_and_not_early(limit):
+    assert new_search().run(U3t(), **{limit: 20}).elapsed_ms >= 19.9
+
+
+def test_speed_cap_slows_the_search():
+    assert new_search().run(U3t(), nodes=2000, nodes_per_second=20_000).elapsed_ms >= 99
+
+
+def test_stop_set_before_the_run_still_gives_a_legal_move():
+    stop = U3tStop()
+    stop.set()
+    stop.set_after(60_000, 60_000)
+    report = new_search(threads=2).run(child(U3t(), 40), stop=stop)
+    assert stop.is_set()
+    assert report.depth == 1
+    assert report.move in child(U3t(), 40).legal_moves()
+
+
+@pytest.mark.parametrize("end", [U3tStop.set, lambda stop: stop.set_after(5, 10)])
+def test_another_thread_ends_an_unlimited_search(end):
+    stop = U3tStop()
+    threading.Timer(0.02, end, [stop]).start()
+    assert new_search(threads=2).run(U3t(), stop=stop).move in range(81)
+
+
+def test_calls_during_a_run_are_refused_and_a_failing_callback_ends_its_threads():
+    search, before = new_search(threads=3), threading.active_count()
+    for misuse in (lambda _: search.clear(), lambda _: search.run(U3t())):
+        with pytest.raises(RuntimeError, match="running"):
+            search.run(U3t(), on_iteration=misuse)
+    assert threading.active_count() <= before
+    assert search.run(U3t(), depth=3).depth == 3
+
+
+@pytest.mark.parametrize(
+    "limits", [{"nodes": -1}, {"depth": -1}, {"multipv": 0}, {"hard_ms": float("nan")}]
+)
+def test_senseless_limit_is_refused(limits):
+    with pytest.raises(ValueError, match="or more"):
+        new_search().run(U3t(), **limits)
+
+
+def test_huge_limits_are_as_good_as_none():
+    limits = dict.fromkeys(("nodes", "depth", "multipv", "nodes_per_second", "hard_ms"), 10**30)
+    assert new_search().run(endgames(11, 60)[0], **limits).lines[0].proved
+
+
+@pytest.mark.parametrize("options", [{"hash_mb": 0}, {"hash_mb": 2**40}, {"threads": 0}])
+def test_sizes_out_of_range_are_refused(options):
+    with pytest.raises(ValueError, match="must be 1 to"):
+        new_search(**options)
+
+
+def test_finished_game_cannot_be_searched():
+    position, rng = U3t(), Random(1)
+    while position.result is None:
+        position.play(position.random_move(rng))
+    with pytest.raises(ValueError, match="over"):
+        new_search().run(position)
+
+
+def test_damaged_weights_are_refused():
+    weights = WEIGHTS.read_bytes()
+    for damaged, reason in [
+        (b"", "do not start with"),
+        (weights[:-1], "bytes, not"),
+        (weights[:16] + b"\x7f" + weights[17:], "second layer"),
+    ]:
+        with pytest.raises(ValueError, match=reason):
+            U3tNetwork(damaged)

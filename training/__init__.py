@@ -1,0 +1,9 @@
+"""Makes the Ultimate Tic-Tac-Toe network from self-play. docs/network.md is the manual."""
+
+import os
+
+import pyximport
+
+# Set before numpy loads: sums must be taken in the same order on every machine with AVX2.
+os.environ.update(OPENBLAS_NUM_THREADS="1", OPENBLAS_CORETYPE="Haswell")
+pyximport.install(build_dir=os.path.join(os.path.dirname(__file__), "..", "build", "training"))

@@ -1,0 +1,24 @@
+"""python -m training FOLDER"""
+
+import hashlib
+from pathlib import Path
+
+import click
+
+from training.recipe import ROUNDS, SEED
+from training.rounds import train
+
+
+@click.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--workers", type=click.IntRange(1), default=2, help="Processes that play games.")
+def main(folder: Path, workers: int) -> None:
+    """Follow training/recipe.py, keeping each round's games and weights in FOLDER."""
+    for number, (weights, error) in enumerate(train(ROUNDS, SEED, folder, workers), 1):
+        path = folder / f"round-{number}.weights"
+        path.write_bytes(weights)
+        click.echo(f"{path}: error {error:.5f}, SHA-256 {hashlib.sha256(weights).hexdigest()[:16]}")
+
+
+if __name__ == "__main__":
+    main()

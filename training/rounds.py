@@ -1,0 +1,55 @@
+"""Runs a recipe. Each stage leaves a file, so a run that was cut short goes on where it was."""
+
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from training.fit import fit
+from training.model import Model, initial_weights
+from training.recipe import Round
+from training.selfplay import Lessons, joined, play_games
+
+GAMES_PER_TASK = 1000  # fixed, so that the games do not depend on the number of workers
+
+
+def save(path: Path, **arrays: np.ndarray) -> None:
+    draft = path.with_suffix(".draft.npz")
+    np.savez(draft, allow_pickle=False, **arrays)
+    draft.replace(path)
+
+
+def play_round(weights: bytes, plan: Round, first_seed: int, workers: int) -> Lessons:
+    seeds = range(first_seed, first_seed + plan.games)
+    tasks = [
+        seeds[start : start + GAMES_PER_TASK] for start in range(0, plan.games, GAMES_PER_TASK)
+    ]
+    with ProcessPoolExecutor(workers) as pool:
+        return joined(list(pool.map(partial(play_games, weights, plan), tasks)))
+
+
+def train(
+    rounds: list[Round], seed: int, folder: Path, workers: int
+) -> Iterator[tuple[bytes, float]]:
+    """Give the weights file and the mean squared error after each round."""
+    folder.mkdir(parents=True, exist_ok=True)
+    weights = initial_weights(np.random.default_rng(seed))
+    exported = Model(weights, 1).export()
+    played: list[Path] = []
+    for number, plan in enumerate(rounds, 1):
+        played.append(folder / f"lessons-{number}.npz")
+        if not played[-1].exists():
+            lessons = play_round(exported, plan, (seed << 40) + (number << 32), workers)
+            save(played[-1], **lessons._asdict())
+        fitted = folder / f"weights-{number}.npz"
+        if not fitted.exists():
+            lessons = joined([Lessons(**np.load(path)) for path in played[-plan.window :]])
+            rng = np.random.default_rng([seed, number])
+            error = fit(weights, lessons, plan.steps, plan.rate, rng)
+            save(fitted, weights=weights, error=np.array(error))
+        with np.load(fitted) as stage:
+            weights, error = stage["weights"], float(stage["error"])
+        exported = Model(weights, 1).export()
+        yield exported, error
