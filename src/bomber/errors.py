@@ -15,3 +15,7 @@ class InputError(BomberError):
 
 class EngineError(BomberError):
     """A game engine crashed, fell silent or broke the protocol, so its game has no result."""
+
+
+class ProtocolError(BomberError):
+    """The other side broke the protocol. The message completes "The program ..."."""

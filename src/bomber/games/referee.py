@@ -16,6 +16,17 @@ class Outcome(msgspec.Struct, frozen=True):
         """The first seat (from 1) with the best rank, or None when the game is drawn."""
         return None if self.drawn else self.ranks.index(1) + 1
 
+    def forfeited(self, absent: Sequence[bool]) -> "Outcome":
+        """This outcome with the absent seats last, however the game went without them."""
+        if not any(absent):
+            return self
+        places = [
+            (gone, 0 if gone else rank) for gone, rank in zip(absent, self.ranks, strict=True)
+        ]
+        ranks = tuple(1 + sum(other < own for other in places) for own in places)
+        drawn = ranks.count(1) > 1 and (self.drawn or absent[self.ranks.index(1)])
+        return Outcome(ranks, self.reason if ranks == self.ranks else "forfeit", drawn)
+
 
 class IllegalActionError(Exception):
     """The acting seat's action cost it the game. The message says why."""

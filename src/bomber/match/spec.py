@@ -7,7 +7,7 @@ import msgspec
 from bomber.games.bomberman.setup import BombermanSetup
 from bomber.games.u3t import U3tSetup
 
-Protocol = Literal["builtin", "frames", "u3tp", "tcp", "codingame"]
+Protocol = Literal["builtin", "frames", "frames-full", "u3tp", "tcp", "codingame"]
 
 
 class Clock(msgspec.Struct, frozen=True):
@@ -16,15 +16,16 @@ class Clock(msgspec.Struct, frozen=True):
     move_ms: int = 1000
     total_ms: int = 0  # for the whole game
     increment_ms: int = 0  # added to the total after each move
-    margin_ms: int = 0  # allowed on top of the time that a bot is told it has
+    margin_ms: int = 100  # for a u3tp engine, on top of the time that it is told it has
     startup_ms: int = 10_000
     strikes: int = 10  # deadlines missed in a row that put a bot out
     nodes: int = 0  # a search limit for built-in and u3tp bots, which makes them repeatable
 
 
 class Limits(msgspec.Struct, frozen=True):
-    """What a child process may use."""
+    """What a game and its child processes may use."""
 
+    seats: int = 64
     frame_bytes: int = 16 << 20
     log_bytes: int = 64 << 10  # of each program's stderr and debug prints, per game
     memory_mb: int = 0  # per bot; 0 is no limit

@@ -1,0 +1,88 @@
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+import click
+
+import bomber
+from bomber.adapters.run import check_spec, run_match
+from bomber.cli.options import FILE, clock_options, json_option, limit_options, number
+from bomber.cli.output import describe, log, print_json
+from bomber.games.referee import Referee
+from bomber.match.config import read_config
+from bomber.match.seat import Seat
+from bomber.match.spec import Clock, EngineSetup, Limits, MatchSpec
+from bomber.text import printable
+
+_EXAMPLES = Path(bomber.__file__).parent / "examples"
+
+
+@click.command()
+@click.argument("config", metavar="CFG", type=FILE)
+@click.argument(
+    "words",
+    metavar="[debug] [display]",
+    nargs=-1,
+    type=click.Choice(["debug", "display"], case_sensitive=False),
+)
+@click.option("--example", is_flag=True, help="CFG names a built-in config: bomberman or u3t.")
+@clock_options("--timeout-ms")
+@number("--engine-ms", 60_000, "The wait for each of the engine's frames; 0 is no limit.")
+@number("--max-turns", 0, "End the game as a draw after N turns; 0 is no limit.")
+@click.option(
+    "--action-label",
+    type=click.Choice(["auto", "action", "actions"], case_sensitive=False),
+    default="auto",
+    show_default=True,
+    help="The label of the engine's action frames.",
+)
+@click.option("--numbered-turns", is_flag=True, help="Speak `turn T` to bots.")
+@limit_options
+@click.option("--replay", type=FILE, help="Write a replay here; a .gz name is compressed.")
+@json_option
+def dispatch(
+    config: Path,
+    words: Sequence[str],
+    example: bool,
+    clock: Clock,
+    engine_ms: int,
+    max_turns: int,
+    action_label: Literal["auto", "action", "actions"],
+    numbered_turns: bool,
+    limits: Limits,
+    replay: Path | None,
+    as_json: bool,
+) -> None:
+    """Referee one game between the engine and the bots listed in CFG.
+
+    The first line of CFG is the engine's command, and each other line is a bot's. `display` shows
+    each turn, and `debug` all traffic. The last line printed is the winner's seat, or -1.
+
+    \b
+    Examples:
+      bomber dispatch --example bomberman display
+      bomber dispatch league.cfg --timeout-ms 100 --sandbox --json
+    """
+    engine, bots = read_config(_EXAMPLES / f"{config}.cfg" if example else config, limits.seats)
+    game = EngineSetup(engine, None, engine_ms, action_label, numbered_turns)
+    spec = MatchSpec(game, bots, clock=clock, limits=limits, max_turns=max_turns)
+    check_spec(spec)
+    listeners = [partial(_display, as_json)] if "display" in words else []
+    result = run_match(spec, replay=replay, log=log, listeners=listeners, debug="debug" in words)
+    if as_json:
+        print_json(result)
+    else:
+        log(describe(result))
+        click.echo(result.winner or -1)
+
+
+def _display(
+    to_stderr: bool,
+    turn: int,
+    referee: Referee,
+    seats: Sequence[Seat],
+    actions: Sequence[str | None],
+) -> None:
+    text = f"-- turn {turn}, seat {seats[0].index + 1}\n{referee.record()}> {actions[0] or 'NOACTION'}"
+    click.echo("\n".join(map(printable, text.split("\n"))), err=to_stderr)

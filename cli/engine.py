@@ -1,0 +1,85 @@
+import secrets
+import sys
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from bomber.adapters.stdio_engine import Dispatcher
+from bomber.cli.options import SEED, bomberman_options, bomberman_setup, number
+from bomber.errors import InputError
+from bomber.games.bomberman.referee import BombermanReferee
+from bomber.games.bomberman.setup import SAMPLE
+from bomber.games.u3t import U3tReferee, U3tSetup
+
+
+@click.group()
+def engine() -> None:
+    """Be the game engine on the first line of a dispatch config.
+
+    \b
+    Example, in a config:
+      bomber engine bomberman --rules modern --format full
+    """
+
+
+@engine.command()
+@click.option(
+    "--format",
+    "frame_format",
+    type=click.Choice(["sample", "full"], case_sensitive=False),
+    default="sample",
+    show_default=True,
+    help="`full` also shows rocks, fuses, flames and power-ups.",
+)
+@click.option("--rules", metavar="classic|modern|FILE", help="[default: by the format]")
+@bomberman_options
+@click.option("--seed", type=SEED, metavar="N", help="Seeds the map.  [default: random]")
+@number("--max-turns", 3000, "End the game as a draw after N turns; 0 is no limit.")
+def bomberman(
+    frame_format: str,
+    rules: str | None,
+    map_path: Path | None,
+    size: str | None,
+    seed: int | None,
+    max_turns: int,
+) -> None:
+    """Bomberman for 2 to 4 bots.
+
+    The sample format comes with the rules that its bots expect: a 20x20 board with no rocks. The
+    full format comes with the classic rules.
+
+    \b
+    Example, in a config:
+      bomber engine bomberman --size 15x13 --seed 7
+    """
+    dispatcher = _dispatcher()
+    seats, full = dispatcher.read_seats(), frame_format == "full"
+    setup = bomberman_setup(rules, map_path, size, seats, None if full else SAMPLE)
+    seed = secrets.randbits(32) if seed is None else seed
+    dispatcher.referee(BombermanReferee(setup, seats, seed, full), seats, max_turns)
+
+
+@engine.command()
+@click.option(
+    "--rules",
+    type=click.Choice(["standard", "codingame"], case_sensitive=False),
+    default="standard",
+    show_default=True,
+    help="`codingame` gives a game with no line to whoever won more boards.",
+)
+def u3t(rules: Literal["standard", "codingame"]) -> None:
+    """Ultimate Tic-Tac-Toe for 2 bots.
+
+    \b
+    Example, in a config:
+      bomber engine u3t
+    """
+    dispatcher = _dispatcher()
+    if (seats := dispatcher.read_seats()) != 2:
+        raise InputError(f"u3t takes 2 bots, not {seats}")
+    dispatcher.referee(U3tReferee(U3tSetup(rules), 0), seats, 0)
+
+
+def _dispatcher() -> Dispatcher:
+    return Dispatcher(sys.stdin.fileno(), sys.stdout.buffer)

@@ -1,0 +1,55 @@
+"""What the host of `serve-tcp` sees: who joined, who won, and on a terminal a live board."""
+
+from collections.abc import Sequence
+from time import monotonic
+
+import click
+
+from bomber.cli.board import LiveArea, picture
+from bomber.cli.output import describe, log, print_json
+from bomber.match.loop import TurnListener
+from bomber.match.result import Result
+from bomber.server.table import ServerTable
+
+_FRAME_SECONDS = 1 / 30
+
+
+class Host:
+    def __init__(self, as_json: bool, board: bool) -> None:
+        self.watching = board
+        self._as_json = as_json
+        self._area = LiveArea() if board else None
+        self._shown: ServerTable | None = None
+        self._next_frame = 0.0
+
+    def say(self, line: str) -> None:
+        if self._area:
+            self._area.lift()
+        log(line)
+
+    def on_start(self, table: ServerTable) -> Sequence[TurnListener]:
+        return [lambda *_: self._on_turn(table)] if self._area else []
+
+    def on_result(self, table: ServerTable, result: Result) -> None:
+        if self._area and table is self._shown:
+            self._draw(self._area, table)
+            self._area.keep()
+            self._shown = None
+        elif self._area:
+            self._area.lift()
+        line = f"table {table.number}, seed {result.seed}: {describe(result)}"
+        if self._as_json:
+            log(line)
+            print_json(result)
+        else:
+            click.echo(line)
+
+    def _on_turn(self, table: ServerTable) -> None:
+        self._shown = self._shown or table
+        if self._area and table is self._shown and monotonic() >= self._next_frame:
+            self._next_frame = monotonic() + _FRAME_SECONDS
+            self._draw(self._area, table)
+
+    def _draw(self, area: LiveArea, table: ServerTable) -> None:
+        game, names = table.referee.game, [seat.name for seat in table.seats]
+        area.draw(picture(game, names, f"table {table.number}, turn {game.turn}"))

@@ -1,0 +1,127 @@
+"""Flags that several commands share. Each group reaches its command as one value."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec.structs import replace
+
+from bomber.errors import InputError
+from bomber.games.bomberman.maps import read_map
+from bomber.games.bomberman.rules import load_rules
+from bomber.games.bomberman.setup import BombermanSetup
+from bomber.match.spec import Clock, Limits
+
+Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
+
+COUNT = click.IntRange(0, 2**31 - 1)
+POSITIVE = click.IntRange(1, 2**31 - 1)
+SEED = click.IntRange(0, 2**53)  # so that every JSON reader gets it back whole
+FILE = click.Path(path_type=Path)
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print results as JSON lines.")
+
+
+def number(flag: str, default: int, text: str, *names: str, kind: Any = COUNT) -> Decorator:
+    return click.option(
+        flag, *names, type=kind, default=default, show_default=True, metavar="N", help=text
+    )
+
+
+def _grouped(options: Sequence[Decorator], gather: Callable[[dict[str, Any]], None]) -> Decorator:
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def gathering(**values: Any) -> None:
+            gather(values)
+            command(**values)
+
+        grouped: Command = gathering
+        for option in reversed(options):
+            grouped = option(grouped)
+        return grouped
+
+    return decorate
+
+
+def clock_options(move_flag: str) -> Decorator:
+    """Passes `clock`."""
+    usual = Clock()
+    options = [
+        number(move_flag, usual.move_ms, "Time for each move; 0 is no limit.", "move_ms"),
+        number("--total-ms", 0, f"Time for a whole game, in place of {move_flag}."),
+        number("--increment-ms", 0, "Added to the total after each move."),
+        number("--startup-ms", usual.startup_ms, "Time for a bot to start; 0 is no limit."),
+        number("--strikes", usual.strikes, "Misses in a row that put a bot out; 0 is no limit."),
+    ]
+    if move_flag == "--move-ms":
+        options += [
+            number("--margin-ms", usual.margin_ms, "How far a u3tp engine may overrun its time."),
+            number("--nodes", 0, "Limit each search of built-in and u3tp bots to N nodes."),
+        ]
+
+    def gather(values: dict[str, Any]) -> None:
+        fields = {name: values.pop(name) for name in Clock.__struct_fields__ if name in values}
+        source = click.get_current_context().get_parameter_source("move_ms")
+        if fields["total_ms"] and source == click.core.ParameterSource.DEFAULT:
+            fields["move_ms"] = 0
+        if fields["increment_ms"] and not fields["total_ms"]:
+            raise InputError("--increment-ms needs --total-ms")
+        values["clock"] = Clock(**fields)
+
+    return _grouped(options, gather)
+
+
+def limit_options(command: Command) -> Command:
+    """Passes `limits`."""
+    usual = Limits()
+    options = [
+        number("--max-seats", usual.seats, "The most bots in a game.", kind=POSITIVE),
+        number("--frame-mb", usual.frame_bytes >> 20, "The largest frame.", kind=POSITIVE),
+        number("--log-kb", usual.log_bytes >> 10, "How much of each program's log is shown."),
+        number("--memory-mb", 0, "Memory for each process of a bot; 0 is no limit."),
+        click.option("--sandbox", is_flag=True, help="Confine each bot with bubblewrap."),
+    ]
+
+    def gather(values: dict[str, Any]) -> None:
+        values["limits"] = Limits(
+            seats=values.pop("max_seats"),
+            frame_bytes=values.pop("frame_mb") << 20,
+            log_bytes=values.pop("log_kb") << 10,
+            memory_mb=values.pop("memory_mb"),
+            sandbox=values.pop("sandbox"),
+        )
+
+    return _grouped(options, gather)(command)
+
+
+def bomberman_options(command: Command) -> Command:
+    """Passes `map_path` and `size`, for `bomberman_setup`."""
+    size = click.option("--size", metavar="WxH", help="The size of a generated map, such as 51x23.")
+    return click.option("--map", "map_path", type=FILE, help="Play on this map file.")(
+        size(command)
+    )
+
+
+def bomberman_setup(
+    rules: str | None,
+    map_path: Path | None,
+    size: str | None,
+    players: int,
+    base: BombermanSetup | None = None,
+) -> BombermanSetup:
+    setup = base or BombermanSetup()
+    if rules:
+        setup = replace(setup, rules=load_rules(rules))
+    if map_path and size:
+        raise InputError("give --map or --size, not both")
+    if map_path:
+        return replace(setup, rows=read_map(map_path, players))
+    if size:
+        if not (sides := re.fullmatch(r"\s*(\d{1,9})\s*[xX]\s*(\d{1,9})\s*", size)):
+            raise InputError(f"--size {size!r}: write the width and the height, such as 51x23")
+        return replace(setup, width=int(sides[1]), height=int(sides[2]))
+    return setup

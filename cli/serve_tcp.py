@@ -1,0 +1,136 @@
+import os
+import secrets
+import sys
+from pathlib import Path
+
+import click
+
+from bomber.adapters.connection import LINE_BYTES
+from bomber.adapters.run import check_spec
+from bomber.bots.bomberman import NAMES
+from bomber.cli.host import Host
+from bomber.cli.options import (
+    FILE,
+    POSITIVE,
+    SEED,
+    bomberman_options,
+    bomberman_setup,
+    json_option,
+    number,
+)
+from bomber.errors import InputError
+from bomber.server.door import REMOTE_ADDRESS_LIMIT, listen
+from bomber.server.lobby import serve
+from bomber.server.settings import Settings
+from bomber.server.table import table_spec
+from bomber.server.tokens import read_tokens
+
+
+@click.command("serve-tcp")
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@number("--port", 40000, "0 picks a free one.", kind=click.IntRange(0, 65535))
+@click.option(
+    "--players",
+    default="simple,tcp,simple,simple",
+    show_default=True,
+    help=f"2 to 4 seats, each tcp or a built-in bot: {', '.join(NAMES)}.",
+)
+@click.option("--rules", default="classic", show_default=True, metavar="classic|modern|FILE")
+@bomberman_options
+@click.option("--seed", type=SEED, metavar="N", help="Of the first game.  [default: random]")
+@number("--turn-ms", 200, "The length of a turn, or with --lockstep its limit.")
+@click.option("--lockstep", is_flag=True, help="End a turn once every client has sent a line.")
+@number("--move-buffer", 1, "Moves kept for each client.", kind=click.IntRange(1, 1000))
+@number("--max-turns", 3000, "End a game as a draw after N turns; 0 is no limit.")
+@number("--games", 0, "Stop after N games; 0 serves until Ctrl-C.")
+@click.option("--replay", metavar="PATH", help="A replay's file, or a directory for every game's.")
+@click.option("--tokens", type=FILE, help="Admit only these players: one `NAME TOKEN` a line.")
+@number("--max-connections", 4096, "The most connections at once.", kind=POSITIVE)
+@click.option(
+    "--max-per-address",
+    type=POSITIVE,
+    metavar="N",
+    help=f"The most from one address.  [default: {REMOTE_ADDRESS_LIMIT}, but any from loopback]",
+)
+@number("--line-bytes", LINE_BYTES, "A client's longest line.", kind=click.IntRange(8, 1 << 20))
+@click.option("--board/--no-board", default=None, help="Draw a game.  [default: on a terminal]")
+@json_option
+def serve_tcp(
+    host: str,
+    port: int,
+    players: str,
+    rules: str,
+    map_path: Path | None,
+    size: str | None,
+    seed: int | None,
+    turn_ms: int,
+    lockstep: bool,
+    move_buffer: int,
+    max_turns: int,
+    games: int,
+    replay: str | None,
+    tokens: Path | None,
+    max_connections: int,
+    max_per_address: int | None,
+    line_bytes: int,
+    board: bool | None,
+    as_json: bool,
+) -> None:
+    """Serve Bomberman to bots over TCP.
+
+    Connections fill the tcp seats in order. A full table starts its game, and the next connection
+    opens a new table.
+
+    \b
+    Examples:
+      bomber serve-tcp --players simple,simple,simple,search --games 1
+      bomber serve-tcp --players tcp,tcp --rules modern --replay replays/
+    """
+    seats = _seats(players)
+    if "tcp" in seats and not turn_ms and not lockstep:
+        raise InputError("--turn-ms must be at least 1, except with --lockstep")
+    settings = Settings(
+        game=bomberman_setup(rules, map_path, size, len(seats)),
+        players=seats,
+        seed=secrets.randbits(32) if seed is None else seed,
+        turn_ms=turn_ms,
+        lockstep=lockstep,
+        move_buffer=move_buffer,
+        max_turns=max_turns,
+        games=games,
+        replay=_replay_place(replay) if replay else None,
+        tokens=read_tokens(tokens) if tokens else None,
+        line_bytes=line_bytes,
+        max_connections=max_connections,
+        max_per_address=max_per_address,
+    )
+    check_spec(table_spec(settings, 1))
+    if board is None:
+        board = sys.stdout.isatty() and sys.stderr.isatty() and not as_json
+    listener = listen(host, port) if "tcp" in seats else None
+    if signal_number := serve(settings, listener, Host(as_json, board)):
+        sys.exit(128 + signal_number)
+
+
+def _seats(players: str) -> tuple[str, ...]:
+    seats = tuple(name.strip().lower() for name in players.split(","))
+    for name in seats:
+        if name not in ("tcp", *NAMES):
+            raise InputError(f"--players: {name!r} is not tcp or one of {', '.join(NAMES)}")
+    if not 2 <= len(seats) <= 4:
+        raise InputError(f"--players: a table has 2 to 4 seats, not {len(seats)}")
+    return seats
+
+
+def _replay_place(text: str) -> Path:
+    """Refuse now what would otherwise fail only once clients have joined."""
+    path = Path(text)
+    try:
+        if text.endswith(os.sep):
+            path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"--replay {text}: {error.strerror}") from None
+    folder = path if path.is_dir() else path.parent
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise InputError(f"--replay {text}: {folder} is not a directory that can be written to")
+    return path

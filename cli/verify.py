@@ -1,0 +1,31 @@
+from collections import deque
+from pathlib import Path
+
+import click
+
+from bomber.adapters.playback import Playback
+from bomber.cli.options import FILE, json_option
+from bomber.cli.output import describe, print_json
+
+
+@click.command()
+@click.argument("replay", type=FILE)
+@json_option
+def verify(replay: Path, as_json: bool) -> None:
+    """Play REPLAY again, and name the first turn that differs.
+
+    Exits with 1 if one does. A replay that was cut off is checked up to the cut.
+
+    \b
+    Example:
+      bomber verify game.jsonl.gz
+    """
+    playback = Playback(replay)
+    deque(playback, maxlen=0)
+    result = playback.result
+    if as_json:
+        print_json({"turns": playback.turns, "complete": result is not None, "result": result})
+        return
+    checked = "every state matches" if playback.referee else "the engine's frames are in order"
+    ending = describe(result) if result else f"the replay is cut off after turn {playback.turns}"
+    click.echo(f"ok: {checked}; {ending}")

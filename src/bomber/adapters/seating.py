@@ -1,0 +1,116 @@
+"""Builds the referee and the seats that a spec describes."""
+
+from dataclasses import dataclass
+
+from bomber._core import Bomberman
+from bomber.adapters.builtin_seat import BuiltinSeat, Thinkers
+from bomber.adapters.frames_seat import Frames, FramesSeat
+from bomber.adapters.tcp_process_seat import TcpProcessSeat
+from bomber.adapters.u3t_seats import CodinGameSeat, U3tpSeat
+from bomber.bots import bomberman as bomberman_bots
+from bomber.bots import u3t as u3t_bots
+from bomber.errors import InputError
+from bomber.games.bomberman import frames as bomberman_frames
+from bomber.games.bomberman.referee import BombermanReferee
+from bomber.games.bomberman.setup import BombermanSetup
+from bomber.games.referee import Referee
+from bomber.games.u3t import U3tReferee, U3tSetup
+from bomber.match.commands import runnable
+from bomber.match.sandbox import confine
+from bomber.match.seat import Seat, Table
+from bomber.match.spec import EngineSetup, MatchSpec
+from bomber.protocols.bombertcp import UpdateEncoder
+
+
+@dataclass(frozen=True)
+class _Admission:
+    game: str
+    seats: range
+    protocols: tuple[str, ...]
+    builtins: tuple[str, ...]
+
+
+_ADMISSION = {
+    BombermanSetup: _Admission(
+        "Bomberman", range(2, 5), ("tcp", "frames", "frames-full"), bomberman_bots.NAMES
+    ),
+    U3tSetup: _Admission("u3t", range(2, 3), ("u3tp", "frames", "codingame"), u3t_bots.NAMES),
+    EngineSetup: _Admission("an engine's game", range(1, 1 << 16), ("frames",), ()),
+}
+
+
+@dataclass(frozen=True)
+class _SampleFrames:
+    game: Bomberman
+
+    def settings(self) -> bytes:
+        return bomberman_frames.sample_settings(self.game)
+
+    def view(self, seat: int) -> bytes:
+        return bomberman_frames.sample_turn(self.game.view(seat))
+
+
+def check_seats(spec: MatchSpec) -> None:
+    admission = _ADMISSION[type(spec.game)]
+    fewest, most = admission.seats[0], min(admission.seats[-1], spec.limits.seats)
+    if len(spec.bots) not in range(fewest, most + 1):
+        wanted = f"{fewest} to {most}" if fewest < most else most
+        raise InputError(f"{admission.game} takes {wanted} bots, not {len(spec.bots)}")
+    forms = ", ".join([*admission.builtins, *(f"{name}:COMMAND" for name in admission.protocols)])
+    for bot in spec.bots:
+        if bot.protocol == "builtin" and bot.command[0] not in admission.builtins:
+            raise InputError(f"{admission.game} has no bot {bot.command[0]!r}; choose from {forms}")
+        if bot.protocol not in ("builtin", *admission.protocols):
+            raise InputError(f"a {bot.protocol} bot cannot play {admission.game}; use {forms}")
+        if bot.protocol == "tcp" and spec.limits.sandbox:
+            raise InputError("a tcp bot cannot run with --sandbox, which has no network")
+
+
+def searches(spec: MatchSpec) -> int:
+    """How many of the bots are built-ins that take real time."""
+    return sum(bot.protocol == "builtin" and bot.command[0] == "search" for bot in spec.bots)
+
+
+def make_referee(game: BombermanSetup | U3tSetup, seats: int, seed: int) -> Referee:
+    if isinstance(game, U3tSetup):
+        return U3tReferee(game, seed)
+    return BombermanReferee(game, seats, seed)
+
+
+def make_builtin_seat(
+    table: Table,
+    spec: MatchSpec,
+    referee: Referee,
+    index: int,
+    think_ms: int,
+    thinkers: Thinkers | None,
+) -> Seat:
+    name, kind, seed = spec.bots[index].name, spec.bots[index].command[0], spec.seed * 4 + index
+    if isinstance(referee, U3tReferee):
+        bot = u3t_bots.make_bot(kind, seed)
+        thinkers = thinkers if bot.thinks else None
+        return BuiltinSeat(table, index, name, bot.choose, referee.position, think_ms, thinkers)
+    assert isinstance(referee, BombermanReferee)
+    player = bomberman_bots.make_bot(kind, seed, index)
+    thinkers = thinkers if player.thinks else None
+    return BuiltinSeat(table, index, name, player.choose, referee.game, think_ms, thinkers)
+
+
+def make_seat(
+    table: Table, spec: MatchSpec, referee: Referee, index: int, thinkers: Thinkers | None
+) -> Seat:
+    bot = spec.bots[index]
+    if bot.protocol == "builtin":
+        return make_builtin_seat(table, spec, referee, index, spec.clock.move_ms, thinkers)
+    command = confine(bot, spec) if spec.limits.sandbox else runnable(bot.command)
+    frames: Frames = referee
+    if isinstance(referee, U3tReferee) and bot.protocol != "frames":
+        seat_type = U3tpSeat if bot.protocol == "u3tp" else CodinGameSeat
+        return seat_type(table, index, bot, command, referee)
+    if isinstance(referee, BombermanReferee) and bot.protocol == "tcp":
+        encoder = UpdateEncoder(referee.game, spec.clock.move_ms)
+        return TcpProcessSeat(table, index, bot, command, referee.game, encoder)
+    if isinstance(referee, BombermanReferee) and bot.protocol == "frames":
+        frames = _SampleFrames(referee.game)
+    numbered = isinstance(spec.game, EngineSetup) and spec.game.numbered_turns
+    return FramesSeat(table, index, bot, command, frames, numbered)

@@ -1,0 +1,102 @@
+"""What a game says while it runs: its programs' stderr and debug prints, and their faults."""
+
+from collections.abc import Callable
+
+from bomber.text import printable
+
+_TAIL_BYTES = 4096
+_TAIL_LINES = 10
+_QUOTED_CHARACTERS = 300
+
+
+class Journal:
+    """Hands each line to `emit` with its seat (from 1), or with 0 if it is not about a seat."""
+
+    def __init__(self, emit: Callable[[int, str], None], debug: bool = False) -> None:
+        self.debug = debug
+        self._emit = emit
+        self._held: list[tuple[int, str]] | None = None
+
+    def say(self, seat: int, line: str) -> None:
+        if self._held is None:
+            self._emit(seat, printable(line))
+        else:
+            self._held.append((seat, line))
+
+    def hold(self) -> None:
+        """Keep lines back until `release`; a game that is abandoned never shows them."""
+        self._held = []
+
+    def release(self) -> None:
+        held, self._held = self._held or [], None
+        for seat, line in held:
+            self.say(seat, line)
+
+
+class Log:
+    """One program's own words: shown up to a cap, with the last of them kept for quoting."""
+
+    def __init__(self, journal: Journal, seat: int, label: str, limit: int) -> None:
+        self.label = label
+        self.full = False
+        self._journal = journal
+        self._seat = seat
+        self._limit = limit
+        self._room = limit
+        self._unshown = bytearray()
+        self._held = False
+        self._tail = b""
+
+    def write(self, data: bytes) -> None:
+        self._tail = (self._tail + data[-_TAIL_BYTES:])[-_TAIL_BYTES:]
+        if self.full:
+            return
+        kept = data[: self._room]
+        self._unshown += kept
+        self._room -= len(kept)
+        if self._held:
+            return
+        self.full = len(kept) < len(data)
+        if self.full:
+            self.flush()
+            self.remark(f"its log passed {self._limit >> 10} KiB (--log-kb); the rest is not shown")
+        elif b"\n" in kept:
+            self._show(self._unshown.rindex(b"\n") + 1)
+
+    def hold(self) -> None:
+        """Show nothing more unless `flush` is called."""
+        self._held = not self._journal.debug
+
+    def flush(self) -> None:
+        self._show(len(self._unshown))
+
+    def remark(self, text: str) -> None:
+        """Say something about the program, in the host's voice."""
+        for line in text.split("\n"):
+            self._journal.say(self._seat, f"{self.label}: {line}")
+
+    def last_lines(self) -> list[str]:
+        return [line[:_QUOTED_CHARACTERS] for line in _lines(self._tail)[-_TAIL_LINES:]]
+
+    def quote(self) -> str:
+        """The last lines, to follow a message; empty if the program printed none."""
+        lines = "".join(f"\n  | {printable(line)}" for line in self.last_lines())
+        return lines and f"\nits last lines:{lines}"
+
+    def tracer(self, arrow: str) -> Callable[[bytes], None] | None:
+        """In a debug run, what shows the traffic that goes in the arrow's direction."""
+
+        def trace(data: bytes) -> None:
+            for line in _lines(data):
+                self._journal.say(self._seat, f"{self.label} {arrow} {line}")
+
+        return trace if self._journal.debug else None
+
+    def _show(self, size: int) -> None:
+        for line in _lines(self._unshown[:size]):
+            self._journal.say(self._seat, f"[{self.label}] {line}")
+        del self._unshown[:size]
+
+
+def _lines(data: bytes | bytearray) -> list[str]:
+    return [line.decode(errors="backslashreplace") for line in data.splitlines() if line.strip()]

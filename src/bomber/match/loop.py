@@ -1,0 +1,178 @@
+"""The one match loop: it joins a referee, its seats and a clock."""
+
+import sys
+from abc import abstractmethod
+from collections.abc import Callable, Generator, Sequence
+from time import monotonic
+
+import msgspec
+
+from bomber.games.referee import IllegalActionError, Outcome, Referee
+from bomber.match.reactor import Steps, Task, Timer
+from bomber.match.result import Result
+from bomber.match.seat import Seat, Table
+from bomber.match.spec import MatchSpec
+
+# Called after each turn with its number, the referee, the seats that acted, and their actions.
+TurnListener = Callable[[int, Referee, Sequence[Seat], Sequence[str | None]], None]
+
+_TURNS_BETWEEN_YIELDS = 32
+
+
+class RemoteReferee(Referee):
+    """A referee that takes time to answer."""
+
+    waiting = False  # the match loop goes on only once this is false
+
+    @property
+    @abstractmethod
+    def announcing(self) -> bool:
+        """Whether the present turn only tells the seats the result, so no turn limit cuts it."""
+
+    @abstractmethod
+    def start(self, wake: Callable[[], None]) -> None: ...
+
+    @abstractmethod
+    def finish(self) -> None:
+        """The game is over. A referee that needs time to leave sets `waiting`."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+
+class Match:
+    """One game in progress. `on_end` gets its result; `close` must follow, however it went."""
+
+    def __init__(
+        self,
+        spec: MatchSpec,
+        table: Table,
+        referee: Referee,
+        seats: Sequence[Seat],
+        listeners: Sequence[TurnListener],
+        on_end: Callable[[Result], None],
+    ) -> None:
+        self.referee = referee
+        self.seats = seats
+        self.pace = 0.0  # seconds from turn to turn in real time; 0 goes on once all have answered
+        self._spec = spec
+        self._listeners = listeners
+        self._on_end = on_end
+        self._remote = referee if isinstance(referee, RemoteReferee) else None
+        self._cut_off = False
+        self._task = Task(table.reactor, self._play())
+        self._metronome = Timer(table.reactor, self._task.wake)
+        for seat in seats:
+            seat.wake = self._task.wake
+
+    def start(self) -> None:
+        self._task.wake()
+
+    def interrupt(self) -> None:
+        """End the game as it stands, without waiting for the turn's actions."""
+        self._cut_off = True
+        self._metronome.set(monotonic())
+        for seat in self.seats:
+            seat.proceed()
+
+    def close(self) -> None:
+        self._metronome.discard()
+        for seat in self.seats:
+            seat.close()
+        if self._remote:
+            self._remote.close()
+
+    def _play(self) -> Steps:
+        if self._remote:
+            self._remote.start(self._task.wake)
+        for seat in self.seats:
+            seat.start()
+        yield from self._wait_for_all()
+        yield from self._play_turns()
+        outcome = self._outcome()
+        for seat in self.seats:
+            seat.finish(outcome)
+        if self._remote:
+            self._remote.finish()
+        yield from self._wait_for_all()
+        players = tuple(map(Seat.result, self.seats, outcome.ranks))
+        self._on_end(
+            Result(outcome.winner, self.referee.turn, outcome.reason, self._spec.seed, players)
+        )
+
+    def _wait_for_all(self) -> Steps:
+        while any(seat.waiting for seat in self.seats) or (self._remote and self._remote.waiting):
+            yield
+
+    def _play_turns(self) -> Steps:
+        referee, remote, seats, listeners = self.referee, self._remote, self.seats, self._listeners
+        spectators = [seat for seat in seats if seat.spectates]
+        last_turn = self._spec.max_turns or sys.maxsize
+        next_tick = monotonic()
+        turns_without_yield = 0
+        while referee.acting and not self._cut_off:
+            turn = referee.turn + 1
+            if turn > last_turn and not (remote and remote.announcing):
+                return
+            acting = []
+            for index in referee.acting:
+                seat = seats[index]
+                acting.append(seat)
+                seat.took = 0.0
+                if seat.status == "ok":
+                    seat.ask()
+            for seat in spectators:
+                if seat not in acting:
+                    seat.spectate()
+                    while seat.waiting:
+                        yield
+
+            if self.pace:
+                next_tick = yield from self._wait_for_tick(next_tick, acting)
+            actions = []
+            for seat in acting:
+                while seat.waiting:
+                    yield
+                actions.append(seat.collect())
+            if self._cut_off:
+                return
+
+            try:
+                referee.play(actions)
+            except IllegalActionError as error:
+                acting[0].fail("illegal", str(error))
+            for listener in listeners:
+                listener(turn, referee, acting, actions)
+
+            while remote and remote.waiting:
+                turns_without_yield = 0
+                yield
+            turns_without_yield += 1
+            if turns_without_yield == _TURNS_BETWEEN_YIELDS:
+                # Bots that answer at once must not keep other tables from their turns.
+                turns_without_yield = 0
+                self._task.wake()
+                yield
+
+    def _wait_for_tick(
+        self, last_tick: float, acting: Sequence[Seat]
+    ) -> Generator[None, None, float]:
+        # Counting from the schedule keeps turns from drifting. After a stall the schedule starts
+        # anew, since catching up would rush turns past the players.
+        now = monotonic()
+        tick = last_tick + self.pace if now - last_tick < self.pace else now + self.pace
+        self._metronome.set(tick)
+        while self._metronome.when == tick:
+            yield
+        for seat in acting:
+            if seat.waiting:
+                seat.expire()
+        return tick
+
+    def _outcome(self) -> Outcome:
+        outcome = self.referee.outcome()
+        if self._cut_off and self.referee.acting:
+            return msgspec.structs.replace(outcome, reason="interrupted")
+        if self._spec.forfeits:
+            return outcome.forfeited([seat.status != "ok" and not seat.moves for seat in self.seats])
+        return outcome

@@ -1,0 +1,133 @@
+"""Waits on file descriptors and timers for any number of games, on one thread.
+
+asyncio would do this job, but it costs more per wake-up than a whole exchange may.
+"""
+
+import select
+import sys
+from collections.abc import Callable, Generator
+from heapq import heappop, heappush
+from itertools import count
+from math import inf
+from time import monotonic
+
+READ = select.POLLIN
+WRITE = select.POLLOUT
+BROKEN = select.POLLERR | select.POLLHUP
+
+Steps = Generator[None, None, None]
+
+_LONGEST_WAIT = 3600.0  # poll() refuses a timeout that overflows an int
+
+
+class Reactor:
+    def __init__(self) -> None:
+        if sys.platform == "linux":
+            self._poller = select.epoll()
+            self._units_per_second = 1
+        else:
+            self._poller = select.poll()
+            self._units_per_second = 1000
+        self._handlers: dict[int, Callable[[int], None]] = {}
+        self._timers: list[tuple[float, int, Timer]] = []
+        self._timer_order = count()
+        self._woken: list[Task] = []
+        self._running = True
+
+    def watch(self, fd: int, events: int, handler: Callable[[int], None]) -> None:
+        """Call `handler` with the events that `fd` is ready for. BROKEN is always reported."""
+        if fd in self._handlers:
+            self._poller.modify(fd, events)
+        else:
+            self._poller.register(fd, events)
+        self._handlers[fd] = handler
+
+    def forget(self, fd: int) -> None:
+        if self._handlers.pop(fd, None):
+            self._poller.unregister(fd)
+
+    def stop(self) -> None:
+        self._running = False
+
+    def run(self) -> None:
+        """Serve until `stop` is called or a handler raises."""
+        poll, units = self._poller.poll, self._units_per_second
+        handlers, timers = self._handlers, self._timers
+        while self._running:
+            now = monotonic()
+            wait = timers[0][0] - now if timers else _LONGEST_WAIT
+            if wait < 0 or self._woken:
+                wait = 0
+            elif wait > _LONGEST_WAIT:
+                wait = _LONGEST_WAIT
+            for fd, events in poll(wait * units):
+                if fd in handlers:
+                    handlers[fd](events)
+            # Only timers that were due before the poll: a reply that came in time is then always
+            # read before its deadline fires, however long the host itself was held up.
+            while timers and timers[0][0] <= now:
+                when, _, timer = heappop(timers)
+                timer.come_due(when, now)
+            if self._woken:
+                woken, self._woken = self._woken, []
+                for task in woken:
+                    task.resume()
+
+    def close(self) -> None:
+        self._handlers.clear()
+        self._timers.clear()
+        if sys.platform == "linux":
+            self._poller.close()
+
+
+class Timer:
+    """A deadline that is cheap to move, since most are moved long before they come due."""
+
+    __slots__ = ("_action", "_queued_for", "_reactor", "when")
+
+    def __init__(self, reactor: Reactor, action: Callable[[], object]) -> None:
+        self.when = inf
+        self._queued_for = inf
+        self._reactor = reactor
+        self._action: Callable[[], object] | None = action
+
+    def set(self, when: float) -> None:
+        """Run the action at `when`, on the monotonic clock; `inf` is never."""
+        self.when = when
+        if when < self._queued_for:
+            self._queued_for = when
+            heappush(self._reactor._timers, (when, next(self._reactor._timer_order), self))
+
+    def discard(self) -> None:
+        """Cancel for good, and let go of the action's owner."""
+        self._action = None
+
+    def come_due(self, queued_for: float, now: float) -> None:
+        if queued_for != self._queued_for or self._action is None:
+            return
+        self._queued_for = inf
+        if self.when <= now:
+            self.when = inf
+            self._action()
+        else:
+            self.set(self.when)
+
+
+class Task:
+    """Runs a generator that yields to wait, and looks again each time it is woken."""
+
+    __slots__ = ("_awake", "_reactor", "_steps")
+
+    def __init__(self, reactor: Reactor, steps: Steps) -> None:
+        self._reactor = reactor
+        self._steps = steps
+        self._awake = False
+
+    def wake(self) -> None:
+        if not self._awake:
+            self._awake = True
+            self._reactor._woken.append(self)
+
+    def resume(self) -> None:
+        self._awake = False
+        next(self._steps, None)

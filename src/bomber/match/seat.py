@@ -1,0 +1,152 @@
+"""A place at a game, with its clock. Subclasses say how the bot in it is reached."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import inf
+from time import monotonic
+
+from bomber.games.referee import Outcome
+from bomber.match.journal import Journal, Log
+from bomber.match.reactor import Reactor, Timer
+from bomber.match.result import PlayerResult, Status
+from bomber.match.spec import Clock, Limits
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """What the seats and the referee of one game share."""
+
+    reactor: Reactor
+    journal: Journal
+    clock: Clock
+    limits: Limits
+
+
+class Seat(ABC):
+    spectates = False  # whether it is shown the turns in which it does not act
+
+    def __init__(self, table: Table, index: int, name: str) -> None:
+        self.table = table
+        self.index = index
+        self.log = Log(table.journal, index + 1, "", table.limits.log_bytes)
+        self.rename(name)
+        self.wake: Callable[[], None] = lambda: None
+        self.waiting = False  # the match loop goes on only once this is false
+        self.action: str | None = None
+        self.took = 0.0  # seconds, for the latest action
+        self.status: Status = "ok"
+        self.fault: str | None = None
+        self.moves = self.missed = 0
+        self.warm = True  # a bot with no handshake is still starting during its first turn
+        self.left = table.clock.total_ms / 1000 or inf
+        self._per_move = table.clock.move_ms / 1000 or inf
+        self.margin = 0.0
+        self._increment = table.clock.increment_ms / 1000
+        self._startup = table.clock.startup_ms / 1000 or inf
+        self._strikes = 0
+        self.asked_at = self._thought = self._longest = 0.0
+        self._timer = Timer(table.reactor, self.expire)
+
+    def rename(self, name: str) -> None:
+        self.name = name
+        self.log.label = f"seat {self.index + 1} {name if len(name) <= 40 else '...' + name[-37:]}"
+
+    def start(self) -> None:  # noqa: B027
+        """Get the bot ready. One that needs time for it calls `await_ready`."""
+
+    @abstractmethod
+    def ask(self) -> None:
+        """Show the bot its turn. It answers through `answer`, now or later."""
+
+    def spectate(self) -> None:  # noqa: B027
+        """Show the bot a turn in which it does not act."""
+
+    def finish(self, outcome: Outcome) -> None:  # noqa: B027
+        """Tell the bot how the game ended. One that needs time to leave sets `waiting`."""
+
+    def close(self) -> None:
+        """Let go of everything, at once."""
+        self._timer.discard()
+
+    def await_ready(self) -> None:
+        self.waiting = True
+        self._timer.set(monotonic() + self._startup)
+
+    def proceed(self) -> None:
+        """Let the match loop go on."""
+        self.waiting = False
+        self._timer.when = inf
+        self.wake()
+
+    def start_clock(self) -> None:
+        self.waiting = True
+        allowed = self._per_move if self._per_move < self.left else self.left
+        if not self.warm and allowed < self._startup:
+            allowed = self._startup
+        self.asked_at = now = monotonic()
+        self._timer.set(now + allowed + self.margin)
+
+    def answer(self, action: str | None) -> None:
+        self.account(action, monotonic() - self.asked_at)
+        self.proceed()
+
+    def account(self, action: str | None, took: float) -> None:
+        self.action = action
+        self.took = took
+        self.moves += 1
+        self._strikes = 0
+        if self.warm:
+            self.left += self._increment - took
+            self._thought += took
+            if took > self._longest:
+                self._longest = took
+        else:
+            self.warm = True
+
+    def collect(self) -> str | None:
+        """The action for the turn that is ending."""
+        action, self.action = self.action, None
+        return action
+
+    def expire(self) -> None:
+        """The deadline has passed."""
+        self.took = monotonic() - self.asked_at
+        self.missed += 1
+        self._strikes += 1
+        if self.warm:
+            self.left -= self.took
+        self.warm = True
+        if self.left <= 0:
+            self.fail("timeout", "used up its total time")
+        elif self._strikes == self.table.clock.strikes == 1:
+            self.fail("timeout", f"gave no answer in {self.took * 1000:.0f} ms")
+        elif self._strikes == self.table.clock.strikes:
+            self.fail("timeout", f"missed {self._strikes} deadlines in a row")
+        else:
+            self.left += self._increment
+            self.proceed()
+
+    def fail(self, status: Status, fault: str) -> None:
+        """Put the bot out. The game goes on without it, and the first cause stands."""
+        if self.status == "ok":
+            self.status, self.fault = status, fault
+            self.dismiss()
+        self.proceed()
+
+    def dismiss(self) -> None:
+        """The bot is out: let it go, and report why."""
+        self.log.remark(f"{self.status}: {self.fault}")
+
+    def result(self, rank: int) -> PlayerResult:
+        return PlayerResult(
+            self.index + 1,
+            self.name,
+            rank,
+            self.status,
+            self.missed,
+            self.moves,
+            round(self._thought * 1000, 3),
+            round(self._longest * 1000, 3),
+            self.fault,
+        )

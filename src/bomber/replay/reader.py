@@ -1,0 +1,66 @@
+"""Reads a replay a line at a time, up to its end or to where it was cut off."""
+
+import gzip
+import zlib
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import msgspec
+
+from bomber.errors import InputError
+from bomber.replay.records import FORMAT, VERSION, Event, Header, Stamp
+
+LINE_LIMIT = 256 << 20
+
+_EVENTS: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
+_UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+
+
+def read_replay(path: Path) -> tuple[Header, Iterator[tuple[int, Event]]]:
+    """The header, and each later record with its line number."""
+    lines = _lines(path)
+    number, line = next(lines, (1, b""))
+    line = line.removeprefix(b"\xef\xbb\xbf")
+    try:
+        stamp = msgspec.json.decode(line, type=Stamp)
+    except _UNREADABLE:
+        stamp = None
+    if stamp is None or stamp.format != FORMAT:
+        raise InputError(f"{path}:{number}: not a bomber replay")
+    if stamp.version > VERSION:
+        raise InputError(
+            f"{path}:{number}: this replay is version {stamp.version}, and this bomber reads up to"
+            f" version {VERSION}; upgrade bomber"
+        )
+    try:
+        header = msgspec.json.decode(line, type=Header)
+    except _UNREADABLE as error:
+        raise InputError(f"{path}:{number}: damaged header: {error}") from None
+    return header, _events(path, lines)
+
+
+def _events(path: Path, lines: Iterator[tuple[int, bytes]]) -> Iterator[tuple[int, Event]]:
+    for number, line in lines:
+        try:
+            yield number, _EVENTS.decode(line)
+        except _UNREADABLE as error:
+            if line.endswith(b"\n"):
+                raise InputError(f"{path}:{number}: damaged line: {error}") from None
+
+
+def _lines(path: Path) -> Iterator[tuple[int, bytes]]:
+    number = 0
+    try:
+        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+            for number, line in enumerate(iter(partial(file.readline, LINE_LIMIT), b""), 1):
+                if len(line) == LINE_LIMIT:
+                    raise InputError(f"{path}:{number}: longer than {LINE_LIMIT >> 20} MiB")
+                if not line.isspace():
+                    yield number, line
+    except EOFError:
+        return  # a gzip stream that was cut off
+    except (gzip.BadGzipFile, zlib.error) as error:
+        raise InputError(f"{path}:{number + 1}: damaged gzip data: {error}") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None

@@ -1,0 +1,72 @@
+"""Writes a replay while its game is played."""
+
+import gzip
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from bomber.errors import BomberError, InputError
+from bomber.games.referee import Referee
+from bomber.match.result import Result
+from bomber.match.seat import Seat
+from bomber.match.spec import MatchSpec
+from bomber.replay.records import FORMAT, VERSION, End, Event, Header, Note, Turn
+
+_ENCODER = msgspec.json.Encoder()
+_BATCH_TURNS = 256
+
+
+class ReplayWriter:
+    """`live` writes each turn through at once. Games that take microseconds do without."""
+
+    def __init__(self, path: Path, spec: MatchSpec, live: bool) -> None:
+        self._path = path
+        self._batch = 1 if live else _BATCH_TURNS
+        try:
+            self._file = gzip.open(path, "wb", 6) if path.suffix == ".gz" else path.open("wb")  # noqa: SIM115
+        except OSError as error:
+            raise InputError(f"{path}: cannot write the replay: {error.strerror}") from None
+        names = tuple(bot.name for bot in spec.bots)
+        header = Header(FORMAT, VERSION, spec.game, spec.seed, names, spec.clock, spec.max_turns, spec.forfeits)
+        self._unwritten: list[Header | Event] = [header]
+        if live:
+            self._flush()
+
+    def write_turn(
+        self, turn: int, referee: Referee, seats: Sequence[Seat], actions: Sequence[str | None]
+    ) -> None:
+        numbers, think_us = [], []
+        for seat in seats:
+            numbers.append(seat.index + 1)
+            think_us.append(int(seat.took * 1e6))
+        self._unwritten.append(Turn(turn, numbers, actions, think_us, referee.record()))
+        if len(self._unwritten) >= self._batch:
+            self._flush()
+
+    def write_note(self, seat: int, text: str) -> None:
+        self._unwritten.append(Note(seat, text))
+
+    def write_end(self, result: Result) -> None:
+        self._unwritten.append(End(result))
+        self._flush(last=True)
+
+    def close(self) -> None:
+        """Keep what there is of a game that did not reach `write_end`."""
+        if not self._file.closed:
+            with suppress(BomberError):
+                self._flush(last=True)
+            with suppress(OSError):
+                self._file.close()
+
+    def _flush(self, last: bool = False) -> None:
+        records, self._unwritten = self._unwritten, []
+        try:
+            self._file.write(_ENCODER.encode_lines(records))
+            if last:
+                self._file.close()
+            else:
+                self._file.flush()
+        except OSError as error:
+            raise BomberError(f"{self._path}: cannot write the replay: {error.strerror}") from None

@@ -1,0 +1,111 @@
+"""Fills tables with the clients that arrive, and runs them all on one reactor."""
+
+import os
+import signal
+import socket
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+
+from bomber.adapters.builtin_seat import Thinkers
+from bomber.adapters.connection import Connection
+from bomber.match.reactor import READ, Reactor
+from bomber.server.door import Door, format_address
+from bomber.server.settings import Settings
+from bomber.server.table import Audience, ServerTable
+
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+def serve(settings: Settings, listener: socket.socket | None, audience: Audience) -> int:
+    """Serve until the games are played or a signal comes. Returns that signal's number, or 0."""
+    with closing(Reactor()) as reactor, closing(_Lobby(reactor, settings, audience)) as lobby:
+        with _signals_go_to(lobby, reactor):
+            lobby.open(listener)
+            reactor.run()
+        return lobby.stopped_by
+
+
+class _Lobby:
+    def __init__(self, reactor: Reactor, settings: Settings, audience: Audience) -> None:
+        self.stopped_by = 0
+        self._reactor = reactor
+        self._settings = settings
+        self._audience = audience
+        self._thinkers = Thinkers(reactor, max(1, (os.cpu_count() or 1) - 1))
+        self._door: Door | None = None
+        self._tables: dict[int, ServerTable] = {}
+        self._opened = 0
+
+    def open(self, listener: socket.socket | None) -> None:
+        if listener:
+            say = self._audience.say
+            self._door = Door(self._reactor, listener, self._settings, self._seat, say, self._go_on)
+            say(f"listening on {format_address(listener.getsockname())}")
+        self._go_on()
+
+    def interrupt(self, signal_number: int) -> None:
+        """Tell the clients and keep the results. A second signal does not wait for that."""
+        if self.stopped_by:
+            self._reactor.stop()
+            return
+        self.stopped_by = signal_number
+        if self._door:
+            self._door.shut()
+        for table in list(self._tables.values()):
+            table.interrupt()
+        self._go_on()
+
+    def close(self) -> None:
+        for table in self._tables.values():
+            table.close()
+        self._thinkers.close()
+
+    @property
+    def _has_more_games(self) -> bool:
+        return not self.stopped_by and not 0 < self._settings.games <= self._opened
+
+    def _seat(self, connection: Connection, address: str, name: str | None) -> None:
+        table = next((t for t in self._tables.values() if t.seat_of(name)), None) if name else None
+        newest = self._tables.get(self._opened)
+        if not table and newest and not newest.match:
+            table = newest
+        if not table and not self._has_more_games:
+            raise ValueError("every game has begun (--games)")
+        (table or self._open_table()).admit(connection, address, name)
+
+    def _open_table(self) -> ServerTable:
+        self._opened += 1
+        table = self._tables[self._opened] = ServerTable(
+            self._opened, self._settings, self._reactor, self._thinkers, self._audience, self._clear
+        )
+        return table
+
+    def _clear(self, table: ServerTable) -> None:
+        del self._tables[table.number]
+        self._go_on()
+
+    def _go_on(self) -> None:
+        if self._tables:
+            return
+        if self._has_more_games:
+            if not self._door:
+                self._open_table().start()
+            return
+        if self._door:
+            self._door.shut()
+        if not self._door or not self._door.connections:
+            self._reactor.stop()
+
+
+@contextmanager
+def _signals_go_to(lobby: _Lobby, reactor: Reactor) -> Iterator[None]:
+    """Take signals between turns, where an exception could land in the middle of one."""
+    bell, bell_pull = socket.socketpair()
+    with bell, bell_pull, ExitStack() as restore:
+        bell_pull.setblocking(False)
+        reactor.watch(bell.fileno(), READ, lambda events: lobby.interrupt(bell.recv(1)[0]))
+        restore.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(bell_pull.fileno()))
+        for number in _STOP_SIGNALS:
+            if signal.getsignal(number) != signal.SIG_IGN:
+                restore.callback(signal.signal, number, signal.signal(number, lambda *_: None))
+        yield

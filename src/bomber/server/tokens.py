@@ -1,0 +1,40 @@
+"""Named players: the host's file of secrets, and the join line that proves one."""
+
+import hmac
+from collections.abc import Mapping
+from pathlib import Path
+
+from bomber.errors import InputError
+from bomber.text import read_text
+
+_LONGEST_WORD = 200
+
+
+def read_tokens(path: Path) -> dict[str, str]:
+    """One `NAME TOKEN` a line."""
+    tokens: dict[str, str] = {}
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        words = line.split()
+        if not words or words[0].startswith("#"):
+            continue
+        if len(words) != 2:
+            raise InputError(f"{path}:{number}: write a name and a token, with no spaces in either")
+        if max(map(len, words)) > _LONGEST_WORD:
+            raise InputError(f"{path}:{number}: longer than {_LONGEST_WORD} characters")
+        if words[0] in tokens:
+            raise InputError(f"{path}:{number}: {words[0]!r} is listed twice")
+        tokens[words[0]] = words[1]
+    if not tokens:
+        raise InputError(f"{path}: lists nobody; write one `NAME TOKEN` a line")
+    return tokens
+
+
+def joiner(line: bytes, tokens: Mapping[str, str]) -> str:
+    """The name that a `join NAME TOKEN` line proves. ValueError says why it proves none."""
+    words = line.decode(errors="replace").split()
+    if len(words) != 3 or words[0].lower() != "join":
+        raise ValueError("the first line must be: join NAME TOKEN")
+    _, name, token = words
+    if not hmac.compare_digest(tokens.get(name, "").encode(), token.encode()):
+        raise ValueError("unknown name or wrong token")
+    return name
