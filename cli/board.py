@@ -28,10 +28,7 @@ def picture(game: Bomberman, names: Sequence[str], title: str) -> list[str]:
     """The lines of the board and its legend, cut to fit the terminal."""
     columns, lines = shutil.get_terminal_size()
     width = 2 if 2 * game.width <= columns else 1
-    cells = {
-        ord(cell): _paint(text[-width:], colour)
-        for cell, (text, colour) in _CELLS.items()
-    }
+    cells = {ord(cell): _paint(text[-width:], colour) for cell, (text, colour) in _CELLS.items()}
     if width == 1:
         cells[ord("o")] = _paint("o", "bright_red")
     legend, room = title[:columns], columns - len(title)

@@ -13,6 +13,7 @@ from bomber.games.referee import Referee
 from bomber.match.config import read_config
 from bomber.match.seat import Seat
 from bomber.match.spec import Clock, EngineSetup, Limits, MatchSpec
+from bomber.protocols.frames import NO_ACTION
 from bomber.text import printable
 
 _EXAMPLES = Path(bomber.__file__).parent / "examples"
@@ -84,5 +85,6 @@ def _display(
     seats: Sequence[Seat],
     actions: Sequence[str | None],
 ) -> None:
-    text = f"-- turn {turn}, seat {seats[0].index + 1}\n{referee.record()}> {actions[0] or 'NOACTION'}"
+    action = actions[0] or NO_ACTION
+    text = f"-- turn {turn}, seat {seats[0].index + 1}\n{referee.record()}> {action}"
     click.echo("\n".join(map(printable, text.split("\n"))), err=to_stderr)

@@ -6,8 +6,9 @@ from typing import Literal
 import click
 
 from bomber.adapters.stdio_engine import Dispatcher
-from bomber.cli.options import SEED, bomberman_options, bomberman_setup, number
+from bomber.cli.options import SEED, bomberman_options, number
 from bomber.errors import InputError
+from bomber.games.bomberman.choices import bomberman_setup
 from bomber.games.bomberman.referee import BombermanReferee
 from bomber.games.bomberman.setup import SAMPLE
 from bomber.games.u3t import U3tReferee, U3tSetup

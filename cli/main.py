@@ -17,6 +17,8 @@ _COMMANDS = (
     "match",
     "tournament",
     "verify",
+    "view",
+    "play",
     "new",
     "check",
     "engine",

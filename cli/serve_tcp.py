@@ -14,11 +14,11 @@ from bomber.cli.options import (
     POSITIVE,
     SEED,
     bomberman_options,
-    bomberman_setup,
     json_option,
     number,
 )
 from bomber.errors import InputError
+from bomber.games.bomberman.choices import bomberman_setup
 from bomber.server.door import REMOTE_ADDRESS_LIMIT, listen
 from bomber.server.lobby import serve
 from bomber.server.settings import Settings

@@ -220,7 +220,9 @@ class EngineReferee(RemoteReferee):
         if not self.acting:
             self.waiting = False
             self._wake()
-        elif self._verdict.named or self._verdict.all_told or (self._verdict.told and left_in_order):
+        elif (
+            self._verdict.named or self._verdict.all_told or (self._verdict.told and left_in_order)
+        ):
             self._end()
         else:
             came = self._fault or f"it {self._process.describe_end()} without naming a winner"

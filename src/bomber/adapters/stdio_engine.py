@@ -3,8 +3,8 @@
 import os
 import sys
 from collections import deque
-from typing import BinaryIO
 from itertools import count
+from typing import BinaryIO
 
 from bomber.errors import BomberError, ProtocolError
 from bomber.games.referee import IllegalActionError, Referee

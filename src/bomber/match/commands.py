@@ -1,5 +1,6 @@
 """Commands as users write them: splitting, the BOT syntax, and whether they can start."""
 
+import io
 import os
 import re
 import shlex
@@ -20,13 +21,14 @@ def split_command(text: str) -> tuple[str, ...]:
     """The words of a command, quoted as in a shell. A word that starts with # starts a comment."""
     if "\0" in text:
         raise InputError("a command cannot hold a NUL character")
-    lexer = shlex.shlex(text, posix=True)
+    stream = io.StringIO(text)
+    lexer = shlex.shlex(stream, posix=True)
     lexer.whitespace_split = True
     lexer.whitespace += "\xa0"
     lexer.commenters = ""  # shlex would also cut `C#/bot` short
     words = []
     try:
-        while not text[lexer.instream.tell() :].lstrip().startswith("#"):
+        while not text[stream.tell() :].lstrip().startswith("#"):
             if (word := lexer.get_token()) is None:
                 break
             words.append(word)

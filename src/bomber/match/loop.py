@@ -174,5 +174,7 @@ class Match:
         if self._cut_off and self.referee.acting:
             return msgspec.structs.replace(outcome, reason="interrupted")
         if self._spec.forfeits:
-            return outcome.forfeited([seat.status != "ok" and not seat.moves for seat in self.seats])
+            return outcome.forfeited(
+                [seat.status != "ok" and not seat.moves for seat in self.seats]
+            )
         return outcome

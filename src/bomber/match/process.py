@@ -126,10 +126,12 @@ class Process:
                 pass
         self._guard.kill()
         self._guard.wait()
-        for end in (*self._pipes, self._lifeline):
-            with suppress(ValueError):
-                self._reactor.forget(end.fileno())
-            end.close()
+        self._close_stdin()
+        for fd in (self._stdout, self._stderr, self._lifeline.fileno()):
+            self._reactor.forget(fd)
+        for pipe in self._pipes:
+            pipe.close()
+        self._lifeline.close()
 
     def describe_end(self) -> str:
         if self.exit_code is None or (self.killed and self.exit_code == -signal.SIGKILL):

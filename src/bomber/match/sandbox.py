@@ -48,7 +48,9 @@ def check_sandbox() -> None:
     with closing(Reactor()) as reactor:
         log = Log(Journal(lambda seat, line: None), 0, "bwrap", 0)
         command = [*_confinement(), "--", "/usr/bin/true"]
-        with closing(Process(reactor, command, None, Limits(), log, log.write, reactor.stop)) as probe:
+        with closing(
+            Process(reactor, command, None, Limits(), log, log.write, reactor.stop)
+        ) as probe:
             reactor.run()
     if probe.exit_code:
         raise InputError(f"--sandbox: bubblewrap does not work here: {' '.join(log.last_lines())}")

@@ -29,7 +29,9 @@ class ReplayWriter:
         except OSError as error:
             raise InputError(f"{path}: cannot write the replay: {error.strerror}") from None
         names = tuple(bot.name for bot in spec.bots)
-        header = Header(FORMAT, VERSION, spec.game, spec.seed, names, spec.clock, spec.max_turns, spec.forfeits)
+        header = Header(
+            FORMAT, VERSION, spec.game, spec.seed, names, spec.clock, spec.max_turns, spec.forfeits
+        )
         self._unwritten: list[Header | Event] = [header]
         if live:
             self._flush()

@@ -35,13 +35,17 @@ def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         address = socket.getaddrinfo(host or None, port, family, flags=socket.AI_PASSIVE)[0][4]
-        return socket.create_server(address, family=family, backlog=1024, dualstack_ipv6=host == "::")
+        return socket.create_server(
+            address, family=family, backlog=1024, dualstack_ipv6=host == "::"
+        )
     except (socket.gaierror, ValueError) as error:
         raise InputError(f"--host {host!r}: {error}") from None
     except OSError as error:
         why = os.strerror(error.errno or 0).lower()
         advice = "; choose another with --port" if error.errno == errno.EADDRINUSE else ""
-        raise BomberError(f"cannot listen on {format_address((host, port))}: {why}{advice}") from None
+        raise BomberError(
+            f"cannot listen on {format_address((host, port))}: {why}{advice}"
+        ) from None
 
 
 def format_address(address: tuple[str, int]) -> str:
@@ -134,7 +138,9 @@ class Door:
         self.connections[connection] = network
         self._per_network[network] += 1
         if self._settings.tokens:
-            connection.peer = _Stranger(self, self._reactor, connection, address, self._settings.tokens)
+            connection.peer = _Stranger(
+                self, self._reactor, connection, address, self._settings.tokens
+            )
         else:
             self.let_in(connection, address, None)
 

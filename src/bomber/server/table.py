@@ -38,7 +38,9 @@ class Audience(Protocol):
 
 
 def table_spec(settings: Settings, number: int) -> MatchSpec:
-    bots = (BotSpec(name, "tcp" if name == "tcp" else "builtin", (name,)) for name in settings.players)
+    bots = (
+        BotSpec(name, "tcp" if name == "tcp" else "builtin", (name,)) for name in settings.players
+    )
     clock = Clock(move_ms=settings.turn_ms, strikes=0)
     seed = settings.seed + number - 1
     return MatchSpec(settings.game, tuple(bots), seed, clock, max_turns=settings.max_turns)

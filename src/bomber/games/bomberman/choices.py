@@ -1,0 +1,32 @@
+"""A set-up from what a user types: the rules' name, and a map file or a size."""
+
+import re
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from bomber.errors import InputError
+from bomber.games.bomberman.maps import read_map
+from bomber.games.bomberman.rules import load_rules
+from bomber.games.bomberman.setup import BombermanSetup
+
+
+def bomberman_setup(
+    rules: str | None,
+    map_path: Path | None,
+    size: str | None,
+    players: int,
+    base: BombermanSetup | None = None,
+) -> BombermanSetup:
+    setup = base or BombermanSetup()
+    if rules:
+        setup = replace(setup, rules=load_rules(rules))
+    if map_path and size:
+        raise InputError("give a map or a size, not both")
+    if map_path:
+        return replace(setup, rows=read_map(map_path, players))
+    if size:
+        if not (sides := re.fullmatch(r"\s*(\d{1,9})\s*[xX]\s*(\d{1,9})\s*", size)):
+            raise InputError(f"size {size!r}: write the width and the height, such as 51x23")
+        return replace(setup, width=int(sides[1]), height=int(sides[2]))
+    return setup
