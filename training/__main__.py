@@ -15,7 +15,7 @@ from training.rounds import train
 def main(folder: Path, workers: int) -> None:
     """Follow training/recipe.py, keeping each round's games and weights in FOLDER."""
     for number, (weights, error) in enumerate(train(ROUNDS, SEED, folder, workers), 1):
-        path = folder / f"round-{number}.weights"
+        path = folder / f"round-{number}.net"
         path.write_bytes(weights)
         click.echo(f"{path}: error {error:.5f}, SHA-256 {hashlib.sha256(weights).hexdigest()[:16]}")
 
