@@ -13,15 +13,15 @@ cdef inline bint bm_burns_with(BmCell cell, BmCell flame) noexcept nogil:
     return cell & (0xFF00 | BM_FLAME) == flame
 
 
-cdef inline int bm_arm(const BmState* state, int at, int direction, int radius) noexcept nogil:
-    """How many cells a blast at `at` would hit in one direction."""
-    cdef const BmCell* cell = bm_cells(state) + at
-    cdef int length, offset = state.offsets[direction]
-    for length in range(radius - 1):
-        cell += offset
-        if cell[0] & (BM_WALL | BM_ROCK | BM_POWERUP):
-            return length + 1 - (cell[0] & BM_WALL)
-    return radius - 1
+cdef inline int bm_longest_arm(const BmBomb* bomb) noexcept nogil:
+    return max(bomb.arms[0], bomb.arms[1], bomb.arms[2], bomb.arms[3])
+
+
+cdef inline int bm_along(
+    const BmState* state, const BmBomb* bomb, int arm, int reach
+) noexcept nogil:
+    """The cell `reach` along an arm, or its last: so one loop walks all arms with no branch."""
+    return bomb.at + min(reach, bomb.arms[arm]) * state.offsets[BM_UP + arm]
 
 
 cdef void bm_set_off(BmState* state, int at) noexcept nogil:
@@ -41,67 +41,78 @@ cdef void bm_set_off(BmState* state, int at) noexcept nogil:
 
 
 cdef inline void bm_measure_blast(BmState* state, BmBomb* bomb) noexcept nogil:
-    cdef int arm, _, at
+    cdef const BmCell* cells = bm_cells(state)
+    cdef int arm, reach, cell, hit, passed = 0
+    cdef int lengths[4]
+    cdef int growing[4]
     for arm in range(4):
-        bomb.arms[arm] = bm_arm(state, bomb.at, BM_UP + arm, bomb.radius)
-        if state.rules.chain_reactions:
-            at = bomb.at
-            for _ in range(bomb.arms[arm]):
-                at += state.offsets[BM_UP + arm]
-                if bm_cells(state)[at] & BM_BOMB:
-                    bm_set_off(state, at)
+        lengths[arm], growing[arm] = 0, 1
+    for reach in range(1, bomb.radius):
+        for arm in range(4):
+            cell = cells[bomb.at + (lengths[arm] + 1) * state.offsets[BM_UP + arm]]
+            hit = growing[arm] & (cell & BM_WALL == 0)
+            lengths[arm] += hit
+            passed |= cell * hit
+            growing[arm] = hit & (cell & (BM_ROCK | BM_POWERUP) == 0)
+        if reach > 2 and not growing[0] | growing[1] | growing[2] | growing[3]:
+            break
+    for arm in range(4):
+        bomb.arms[arm] = lengths[arm]
+    if state.rules.chain_reactions and passed & BM_BOMB:
+        bm_set_off_in_blast(state, bomb)
+
+
+cdef void bm_set_off_in_blast(BmState* state, const BmBomb* bomb) noexcept nogil:
+    cdef int arm, reach
+    for arm in range(4):
+        for reach in range(1, bomb.arms[arm] + 1):
+            if bm_cells(state)[bm_along(state, bomb, arm, reach)] & BM_BOMB:
+                bm_set_off(state, bm_along(state, bomb, arm, reach))
 
 
 cdef inline void bm_burn(BmCell* cell, BmCell flame) noexcept nogil:
-    cell[0] = cell[0] & (0xFF if cell[0] & BM_ROCK else 0xFF & ~BM_POWERUP) | flame
+    cell[0] = cell[0] & 0xFF & ~(BM_POWERUP * (cell[0] & BM_ROCK == 0)) | flame
 
 
 cdef void bm_explode(BmState* state) noexcept nogil:
     """All blasts are measured before any burns, so the order of the bombs cannot matter."""
     cdef BmBomb* bombs = bm_bombs(state)
+    cdef BmCell* cells = bm_cells(state)
     cdef BmCell flame = bm_flame_until(state.turn + state.rules.flame_time)
-    cdef BmCell* cell
     cdef uint32_t index, first = state.exploded
-    cdef int arm, _
+    cdef int arm, reach
     while state.exploded < state.count and bombs[state.exploded].due <= state.turn:
         if bombs[state.exploded].at != BM_NOWHERE:
             bm_measure_blast(state, bombs + state.exploded)
         state.exploded += 1
     for index in range(first, state.exploded):
-        if bombs[index].at == BM_NOWHERE:
-            continue
-        cell = bm_cells(state) + bombs[index].at
-        cell[0] &= ~BM_BOMB
-        bm_burn(cell, flame)
-        for arm in range(4):
-            cell = bm_cells(state) + bombs[index].at
-            for _ in range(bombs[index].arms[arm]):
-                cell += state.offsets[BM_UP + arm]
-                bm_burn(cell, flame)
+        if bombs[index].at != BM_NOWHERE:
+            for reach in range(1, bm_longest_arm(bombs + index) + 1):
+                for arm in range(4):
+                    bm_burn(cells + bm_along(state, bombs + index, arm, reach), flame)
+            cells[bombs[index].at] &= ~BM_BOMB
+            bm_burn(cells + bombs[index].at, flame)
     bm_kill_caught(state)
 
 
 cdef inline void bm_put_out(BmCell* cell, BmCell flame) noexcept nogil:
     # A cell that a later blast has hit burns on.
-    cell[0] &= 0xFF & ~(BM_FLAME | BM_ROCK) if bm_burns_with(cell[0], flame) else 0xFFFF
+    cell[0] &= ~((0xFF00 | BM_FLAME | BM_ROCK) * bm_burns_with(cell[0], flame))
 
 
 cdef inline void bm_end_flames(BmState* state) noexcept nogil:
     cdef const BmBomb* bomb
     cdef BmCell flame = bm_flame_until(state.turn)
-    cdef BmCell* cell
-    cdef int arm, _
+    cdef int arm, reach
     while state.cooled < state.exploded:
         bomb = bm_bombs(state) + state.cooled
         if bomb.due + state.rules.flame_time > state.turn:
             return
         state.cooled += 1
         bm_put_out(bm_cells(state) + bomb.at, flame)
-        for arm in range(4):
-            cell = bm_cells(state) + bomb.at
-            for _ in range(bomb.arms[arm]):
-                cell += state.offsets[BM_UP + arm]
-                bm_put_out(cell, flame)
+        for reach in range(1, bm_longest_arm(bomb) + 1):
+            for arm in range(4):
+                bm_put_out(bm_cells(state) + bm_along(state, bomb, arm, reach), flame)
 
 
 cdef inline void bm_refill(BmState* state) noexcept nogil:

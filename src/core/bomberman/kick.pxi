@@ -18,7 +18,6 @@ cdef void bm_kick(BmState* state, int seat) noexcept nogil:
     for index in range(state.exploded, state.count):
         if bombs[index].at == at:
             bombs[index].sliding = direction
-            state.sliding = True
 
 
 cdef inline int bm_slide_target(const BmState* state, const BmBomb* bomb) noexcept nogil:

@@ -1,8 +1,19 @@
 # A move is first accepted, then made: in the same turn, or in the next with delayed moves.
+# Moves are what a processor cannot predict, so the common cases use masks, not branches.
+
+cdef inline uint64_t bm_any_equal(uint64_t cells, uint64_t others) noexcept nogil:
+    """Whether two words of four cell indexes agree in any of the four places."""
+    cdef uint64_t differ = cells ^ others
+    return (differ - 0x0001000100010001ULL) & ~differ & 0x8000800080008000ULL
+
+
+cdef inline uint64_t bm_rotated(uint64_t cells, int places) noexcept nogil:
+    return cells << 16 * places | cells >> 64 - 16 * places
+
 
 cdef inline bint bm_can_plant(const BmState* state, int seat) noexcept nogil:
     cdef const BmPlayer* player = &state.players[seat]
-    return player.bombs < player.max_bombs and not bm_cells(state)[player.at] & BM_BOMB
+    return (player.bombs < player.max_bombs) & (bm_cells(state)[player.at] & BM_BOMB == 0)
 
 
 cdef inline void bm_accept_bomb(BmState* state, int seat) noexcept nogil:
@@ -10,7 +21,7 @@ cdef inline void bm_accept_bomb(BmState* state, int seat) noexcept nogil:
     cdef const BmBomb* bombs = bm_bombs(state)
     cdef int32_t due = state.turn + state.rules.delayed_moves + state.rules.fuse
     cdef uint32_t index = state.count
-    if not bm_can_plant(state, seat) or state.count == state.capacity:
+    if state.count == state.capacity:
         return
     while index and bombs[index - 1].due == due:
         index -= 1
@@ -23,29 +34,53 @@ cdef inline void bm_accept_bomb(BmState* state, int seat) noexcept nogil:
 cdef inline void bm_accept_step(BmState* state, int seat, int move) noexcept nogil:
     """Aim the player; planting, like staying, aims at its own cell."""
     cdef BmPlayer* player = &state.players[seat]
-    cdef int target = player.at + state.offsets[move]
+    cdef int offset = state.offsets[move], at = player.at
     # A burning rock or bomb shows as a flame, and a flame does not block.
-    cdef BmCell cell = bm_cells(state)[target] & (BM_WALL | BM_ROCK | BM_BOMB | BM_FLAME)
-    cdef bint free = (target == player.at) | (cell == 0) | (cell >= BM_FLAME)
-    if (cell == BM_BOMB) & (not free):
-        if bm_shown_seat(state, target) != BM_NOBODY:
-            free = not state.rules.solid_players
+    cdef uint32_t ahead = bm_cells(state)[at + offset] & (BM_WALL | BM_ROCK | BM_BOMB | BM_FLAME)
+    ahead &= -<int>(offset != 0)
+    cdef int free = -<int>(ahead - 1 >= BM_FLAME - 1)  # all ones, or 0
+    if ahead == BM_BOMB:
+        if bm_shown_seat(state, at + offset) != BM_NOBODY:
+            free = 0 if state.rules.solid_players else -1
         elif player.kick:
-            target, free = player.at, True
-    player.target = target if free else player.at
-    player.move = move if free else BM_STAY
+            offset, free = 0, -1
+            state.sliding = True
+    player.target = at + (offset & free)
+    player.move = move & free
 
 
 cdef inline void bm_accept(BmState* state, const uint8_t* moves) noexcept nogil:
+    cdef int seat, planting = 0
+    for seat in range(BM_SEATS):
+        if bm_stands(state, seat):
+            planting |= ((moves[seat] == BM_PLANT) & bm_can_plant(state, seat)) << seat
+            bm_accept_step(state, seat, moves[seat])
+    while planting:
+        bm_accept_bomb(state, bm_lowest_seat(planting))
+        planting &= planting - 1
+
+
+cdef inline int bm_lowest_seat(int seats) noexcept nogil:
+    cdef int bit = seats & -seats
+    return (bit >> 1) - (bit >> 3)
+
+
+cdef inline bint bm_may_conflict(const BmState* state) noexcept nogil:
+    cdef uint64_t ats = 0, targets = 0
     cdef int seat
     for seat in range(BM_SEATS):
         if bm_stands(state, seat):
-            bm_accept_step(state, seat, moves[seat])
-            if moves[seat] == BM_PLANT:
-                bm_accept_bomb(state, seat)
+            ats |= <uint64_t>state.players[seat].at << 16 * seat
+            targets |= <uint64_t>state.players[seat].target << 16 * seat
+        else:
+            targets |= <uint64_t>(seat + 1) << 16 * seat  # a wall cell of its own
+    return (
+        bm_any_equal(targets, bm_rotated(targets, 1)) | bm_any_equal(targets, bm_rotated(ats, 1))
+        | bm_any_equal(targets, bm_rotated(targets, 2)) | bm_any_equal(targets, bm_rotated(ats, 2))
+    ) != 0
 
 
-cdef inline void bm_settle_conflicts(BmState* state) noexcept nogil:
+cdef void bm_settle_conflicts(BmState* state) noexcept nogil:
     """Solid players who want one cell, or each other's, all stay; so does whoever follows them."""
     cdef BmPlayer* players = state.players
     cdef int seat, other, bounced
@@ -91,21 +126,24 @@ cdef inline void bm_make_moves(BmState* state) noexcept nogil:
     while index and bombs[index - 1].due == state.turn + state.rules.fuse:
         index -= 1
         cells[bombs[index].at] |= BM_BOMB
-    for seat in range(BM_SEATS):
-        if state.players[seat].kick and bm_kicks(&state.players[seat]):
-            bm_kick(state, seat)
-    if state.rules.solid_players:
+    if state.sliding:
+        for seat in range(BM_SEATS):
+            if bm_kicks(&state.players[seat]):
+                bm_kick(state, seat)
+    if state.rules.solid_players and bm_may_conflict(state):
         bm_settle_conflicts(state)
     for seat in range(BM_SEATS):
         player = &state.players[seat]
         player.last = player.at
-        if cells[player.target] & (BM_FLAME | BM_POWERUP) and bm_stands(state, seat):
+        if not bm_stands(state, seat):
+            continue
+        if cells[player.target] & (BM_FLAME | BM_POWERUP):
             if cells[player.target] & BM_FLAME:
                 bm_kill(state, seat)
             else:
                 bm_collect(state, player)
         player.at = player.target
-        player.arrived = state.turn if player.move else player.arrived
+        player.arrived = max(player.arrived, state.turn & -<int>(player.move != BM_STAY))
         player.move = BM_STAY
     if state.sliding:
         bm_slide(state)

@@ -28,7 +28,7 @@ cdef inline void bm_add_flame(BmState* state, int at, int32_t until) noexcept no
 cdef void bm_find_cursors(BmState* state) noexcept nogil:
     cdef const BmBomb* bombs = bm_bombs(state)
     cdef uint32_t index
-    state.cooled = state.refilled = state.exploded = state.sliding = 0
+    state.cooled = state.refilled = state.exploded = 0
     for index in range(state.count):
         state.cooled += bombs[index].due + state.rules.flame_time <= state.turn
         state.refilled += bombs[index].due + state.rules.refill_time <= state.turn
@@ -93,7 +93,7 @@ cdef void bm_apply_fog(BmState* view, const BmState* state, int seat) noexcept n
             bm_view_flame(view, state, bomb.at, until)
             for arm in range(4):
                 for reach in range(1, bomb.arms[arm] + 1):
-                    bm_view_flame(view, state, bomb.at + reach * state.offsets[BM_UP + arm], until)
+                    bm_view_flame(view, state, bm_along(state, bomb, arm, reach), until)
     bm_find_cursors(view)
 
 

@@ -75,7 +75,7 @@ cdef struct BmState:
     uint8_t rings  # of wall round the board, the border included
     uint8_t alive  # a bit for each seat
     uint8_t standing  # alive and on the board; less than `alive` only in a view with fog
-    uint8_t sliding  # whether any bomb may be sliding
+    uint8_t sliding  # whether any bomb may be sliding, or about to be kicked
     uint8_t over
 
 
@@ -94,6 +94,10 @@ cdef inline size_t bm_block_size(const BmState* state) noexcept nogil:
 
 cdef inline void bm_copy(BmState* to, const BmState* state) noexcept nogil:
     memcpy(to, state, state.bombs_offset + state.count * sizeof(BmBomb))
+
+
+cdef inline uint64_t bm_word(uint64_t a, uint64_t b, uint64_t c, uint64_t d) noexcept nogil:
+    return a | b << 16 | c << 32 | d << 48
 
 
 cdef inline bint bm_stands(const BmState* state, int seat) noexcept nogil:
@@ -143,17 +147,15 @@ cdef inline void bm_judge(BmState* state) noexcept nogil:
     """The game is over once the living are all of one team."""
     cdef int seat
     for seat in range(BM_SEATS):
-        if not state.alive & ~bm_team(state, seat):
-            state.over = True
+        state.over |= state.alive & ~bm_team(state, seat) == 0
 
 
 cdef void bm_kill_caught(BmState* state) noexcept nogil:
     """Kill whoever stands in a flame or a wall."""
     cdef int seat
     for seat in range(BM_SEATS):
-        if bm_cells(state)[state.players[seat].at] & (BM_FLAME | BM_WALL):
-            if bm_stands(state, seat):
-                bm_kill(state, seat)
+        if bm_cells(state)[state.players[seat].at] & (BM_FLAME | BM_WALL) * bm_stands(state, seat):
+            bm_kill(state, seat)
 
 
 cdef void bm_lay_out(

@@ -41,10 +41,6 @@ cdef inline uint64_t bm_fold(uint64_t digest, uint64_t word) noexcept nogil:
     return digest ^ digest >> 32
 
 
-cdef inline uint64_t bm_word(uint64_t a, uint64_t b, uint64_t c, uint64_t d) noexcept nogil:
-    return a | b << 16 | c << 32 | d << 48
-
-
 cdef uint32_t bm_digest(const BmState* state) noexcept nogil:
     """Made of values, not of bytes, so it is the same on every machine. Replays store it."""
     cdef const BmCell* cells = bm_cells(state)

@@ -1,0 +1,81 @@
+"""Bomberman steps a second with 4 random agents, beside pomcpp's.
+
+    python benchmarks/bomberman_steps.py [--peer COMMAND]
+
+Targets: at 11x11, twice pomcpp's rate; a step at 255x255 costs at most twice one at 11x11.
+
+Method: batches of 8 fresh games, from 64 maps, are each played until at most one player lives,
+with every move drawn uniformly from the six. The drawing and the stepping are timed; copying the
+fresh games is not, for us or the peer. Everything runs on one core, in alternating rounds, and
+each figure is the median round. COMMAND is a driver that does the same with the peer's step
+function for the seconds given as its last argument, and prints `STEPS SECONDS_TIMED`.
+"""
+
+import argparse
+import os
+import shlex
+import statistics
+import subprocess
+import time
+from collections.abc import Callable
+from functools import partial
+
+from bomber._core import Bomberman, bomberman_playouts
+from bomber.games.bomberman.rules import PRESETS
+
+MAPS = 64
+BATCH = 8
+MAX_TURNS = 800
+
+
+def our_rate(maps: list[Bomberman], seconds: float) -> float:
+    steps = timed_ns = played = 0
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        games = [maps[(played + index) % MAPS].copy() for index in range(BATCH)]
+        played += BATCH
+        start = time.perf_counter_ns()
+        steps += bomberman_playouts(games, played, MAX_TURNS)
+        timed_ns += time.perf_counter_ns() - start
+    return steps / timed_ns * 1e9
+
+
+def peer_rate(command: str, seconds: float) -> float:
+    output = subprocess.run([*shlex.split(command), str(seconds)], capture_output=True, check=True)
+    steps, timed = map(float, output.stdout.split())
+    return steps / timed
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--peer", metavar="COMMAND")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--seconds", type=float, default=0.5, help="of each round")
+    options = parser.parse_args()
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+
+    runs: dict[str, Callable[[float], float]] = {}
+    for name, rules in PRESETS.items():
+        for side in 11, 255:
+            maps = [Bomberman.generate(rules, 4, side, side, seed) for seed in range(MAPS)]
+            runs[f"{name} {side}x{side}"] = partial(our_rate, maps)
+    if options.peer:
+        runs["peer 11x11"] = partial(peer_rate, options.peer)
+    rounds = [[run(options.seconds) for run in runs.values()] for _ in range(options.rounds)]
+    rates = dict(zip(runs, map(statistics.median, zip(*rounds, strict=True)), strict=True))
+
+    for name, rate in rates.items():
+        print(f"{name:16} {rate / 1e6:6.2f} M steps/s {1e9 / rate:6.1f} ns a step")
+    for name in PRESETS:
+        small = rates[f"{name} 11x11"]
+        if options.peer:
+            ratio = small / rates["peer 11x11"]
+            verdict = "met" if ratio >= 2 else "MISSED"
+            print(f"{name}: {ratio:.2f} times the peer's rate (target at least 2): {verdict}")
+        ratio = small / rates[f"{name} 255x255"]
+        verdict = "met" if ratio <= 2 else "MISSED"
+        print(f"{name}: a 255x255 step costs {ratio:.2f} at 11x11 (target at most 2): {verdict}")
+
+
+if __name__ == "__main__":
+    main()
