@@ -120,5 +120,8 @@ class BombermanBoardJson:
     def between(self, head: bytes, seat: int, tail: bytes) -> bytes:
         """`head`, the board as `seat` now sees it, and `tail`, joined."""
 
+    def fuses(self, seat: int) -> bytes:
+        """A JSON object for each bomb that `seat` sees, with commas between them."""
+
 def bomberman_playouts(games: Iterable[Bomberman], seed: int, max_turns: int) -> int:
     """Play each game to its end with uniformly random moves, and count the turns."""

@@ -1,5 +1,7 @@
 """The bombertcp protocol: a move a line from the client, a JSON update a turn from the server."""
 
+from functools import cache
+
 import msgspec
 
 from bomber._core import Bomberman, BombermanBoardJson
@@ -8,16 +10,14 @@ from bomber.games.bomberman.rules import CLASSIC
 
 _MOVES = {word.encode(): word for word in WORDS if word}
 _BOOLEANS = b"false", b"true"
-_DIRECTIONS = [word.encode() for word in WORDS]
-_NAMES = {None: b"", 0: b"p1", 1: b"p2", 2: b"p3", 3: b"p4"}
+_NAMES = b"p1", b"p2", b"p3", b"p4"
 
 _HEAD = (
     b'{"Turn":%d,"TurnDuration":%d,"Name":"%b","X":%d,"Y":%d,"LastX":%d,"LastY":%d,'
     b'"Bombs":%d,"MaxBomb":%d,"MaxRadius":%d,"Alive":%b,"Board":'
 )
 _TAIL = b',"GameObject":{"Name":"%b"},"Message":%b%b}\n\n'
-_ADDITIONS = b',"Kick":%b,"Rules":%b,%b'
-_FUSE = b'{"X":%d,"Y":%d,"Turns":%d,"Radius":%d,"Owner":"%b","Sliding":"%b"}'
+_ADDITIONS = b',"Kick":%b,"Living":%b,"Fuses":[%b],"Rules":%b'
 
 
 def parse_move(line: bytes) -> str | None:
@@ -33,8 +33,6 @@ class UpdateEncoder:
         self._board = BombermanBoardJson(game)
         self._turn_ns = turn_ms * 1_000_000
         self._rules = None if game.rules == CLASSIC else msgspec.json.encode(game.rules)
-        self._sighted = b""
-        self._sighted_turn = -1
 
     def encode(self, seat: int, message: str) -> bytes:
         game = self._game
@@ -46,24 +44,12 @@ class UpdateEncoder:
         )  # fmt: skip
         additions = b""
         if self._rules:
-            additions = _ADDITIONS % (_BOOLEANS[kick], self._rules, self._in_sight(seat))
+            living, fuses = _names_json(game.living()), self._board.fuses(seat)
+            additions = _ADDITIONS % (_BOOLEANS[kick], living, fuses, self._rules)
         tail = _TAIL % (name, msgspec.json.encode(message), additions)
         return self._board.between(head, seat, tail)
 
-    def _in_sight(self, seat: int) -> bytes:
-        """The added keys that, without fog, are the same for every seat."""
-        game = self._game
-        if game.rules.view_radius:
-            game = game.view(seat)
-        elif game.turn == self._sighted_turn:
-            return self._sighted
-        fuse = game.rules.fuse
-        fuses = [
-            _FUSE % (x, y, turns, radius, _NAMES[owner], _DIRECTIONS[sliding])
-            for x, y, turns, radius, owner, sliding in game.bombs()
-            if turns <= fuse
-        ]
-        living = [b'"%b"' % _NAMES[seat] for seat in game.living()]
-        self._sighted = b'"Living":[%b],"Fuses":[%b]' % (b",".join(living), b",".join(fuses))
-        self._sighted_turn = game.turn
-        return self._sighted
+
+@cache
+def _names_json(seats: tuple[int, ...]) -> bytes:
+    return msgspec.json.encode([_NAMES[seat].decode() for seat in seats])

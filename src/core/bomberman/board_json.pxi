@@ -2,10 +2,12 @@
 # it differs from the copy it was made from, so nothing depends on how often this is called.
 
 from cpython.bytes cimport PyBytes_AsString, PyBytes_FromStringAndSize
+from libc.string cimport strlen
 
 cdef enum:
     BM_JSON_COPY = 32  # every cell is copied as this many bytes, which needs no call or branch
     BM_JSON_LONGEST = 27
+    BM_JSON_LONGEST_FUSE = 96
 
 cdef struct BmCellJson:
     char text[BM_JSON_COPY - 1]  # with its comma
@@ -64,6 +66,33 @@ cdef size_t bm_encode_column(
         memcpy(to, &bm_cell_json[codes[y]], BM_JSON_COPY)
         to += bm_cell_json[codes[y]].length
     return bm_append(to - 1, b"],", 2) - start
+
+
+cdef inline char* bm_append_text(char* to, const char* text) noexcept nogil:
+    return bm_append(to, text, strlen(text))
+
+
+cdef char* bm_append_number(char* to, uint32_t number) noexcept nogil:
+    if number >= 10:
+        to = bm_append_number(to, number // 10)
+    to[0] = ord("0") + number % 10
+    return to + 1
+
+
+cdef char* bm_append_fuse(
+    char* to, const BmState* state, const BmBomb* bomb, int owner
+) noexcept nogil:
+    cdef const char* owners[BM_NOBODY + 1]
+    cdef const char* directions[BM_RIGHT + 1]
+    owners[:] = [b"p1", b"p2", b"p3", b"p4", b""]
+    directions[:] = [b"", b"up", b"down", b"left", b"right"]
+    to = bm_append_number(bm_append_text(to, b'{"X":'), bomb.at // state.height)
+    to = bm_append_number(bm_append_text(to, b',"Y":'), bomb.at % state.height)
+    to = bm_append_number(bm_append_text(to, b',"Turns":'), bomb.due - state.turn)
+    to = bm_append_number(bm_append_text(to, b',"Radius":'), bomb.radius)
+    to = bm_append_text(bm_append_text(to, b',"Owner":"'), owners[owner])
+    to = bm_append_text(bm_append_text(to, b'","Sliding":"'), directions[bomb.sliding])
+    return bm_append_text(to, b'"},')
 
 
 @cython.final
@@ -135,3 +164,18 @@ cdef class BombermanBoardJson:
         to = bm_append(to - 1, b"]", 1)
         bm_append(to, tail, len(tail))
         return update
+
+    def fuses(self, int seat):
+        cdef const BmState* state = self.game.state
+        cdef BmWindow seen = bm_window(state, self.game.checked_seat(seat))
+        cdef const BmBomb* bomb
+        cdef uint32_t index
+        room = PyBytes_FromStringAndSize(NULL, state.count * BM_JSON_LONGEST_FUSE)
+        cdef char* start = PyBytes_AsString(room)
+        cdef char* to = start
+        for index in range(state.exploded, state.count):
+            bomb = bm_bombs(state) + index
+            if bomb.at != BM_NOWHERE and bm_has_landed(state, bomb):
+                if bm_sees(&seen, bomb.at // state.height, bomb.at % state.height):
+                    to = bm_append_fuse(to, state, bomb, bm_known_owner(state, bomb, seat))
+        return start[:max(to - start - 1, 0)]

@@ -14,6 +14,14 @@ cdef inline BmWindow bm_window(const BmState* state, int seat) noexcept nogil:
     )
 
 
+cdef inline bint bm_sees(const BmWindow* seen, int x, int y) noexcept nogil:
+    return seen.left <= x <= seen.right and seen.top <= y <= seen.bottom
+
+
+cdef inline int bm_known_owner(const BmState* state, const BmBomb* bomb, int seat) noexcept nogil:
+    return BM_NOBODY if state.rules.view_radius and bomb.owner != seat else bomb.owner
+
+
 cdef inline BmCell bm_fogged(const BmState* state, int x, int y) noexcept nogil:
     # The rules alone say where the closed rings are.
     return BM_FOG | (BM_WALL if bm_ring_of(state, x, y) < state.rings else 0)
@@ -65,7 +73,7 @@ cdef void bm_apply_fog(BmState* view, const BmState* state, int seat) noexcept n
     cdef uint32_t index
     for x in range(state.width):
         for y in range(state.height):
-            if seen.left <= x <= seen.right and seen.top <= y <= seen.bottom:
+            if bm_sees(&seen, x, y):
                 cells[x * state.height + y] &= 0xFF & ~BM_FLAME
             else:
                 cells[x * state.height + y] = bm_fogged(state, x, y)
@@ -84,7 +92,7 @@ cdef void bm_apply_fog(BmState* view, const BmState* state, int seat) noexcept n
         if index >= state.exploded and not cells[bomb.at] & BM_FOG and bomb.at != BM_NOWHERE:
             if bomb.owner == seat or bm_has_landed(state, bomb):
                 bm_add_bomb(
-                    view, bomb.due, bomb.at, bomb.radius, seat if bomb.owner == seat else BM_NOBODY
+                    view, bomb.due, bomb.at, bomb.radius, bm_known_owner(state, bomb, seat)
                 ).sliding = bomb.sliding
         elif bomb.owner == seat and index >= state.refilled:
             bm_add_bomb(view, bomb.due, BM_NOWHERE, 0, seat)
