@@ -90,8 +90,9 @@ def load_rules(name_or_path: str) -> Rules:
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        line = re.search(r"at line (\d+)", str(error))
-        raise InputError(f"{path}:{line[1] if line else 1}: not valid TOML: {error}") from None
+        named = re.search(r"at line (\d+)", str(error))
+        line = named[1] if named else text.rstrip().count("\n") + 1
+        raise InputError(f"{path}:{line}: not valid TOML: {error}") from None
     return _from_table(table, path, text)
 
 
