@@ -4,4 +4,5 @@
 
 include "core/random.pxi"
 include "core/bomberman/contents.pxi"
+include "core/bots/contents.pxi"
 include "core/u3t/contents.pxi"

@@ -2,9 +2,9 @@
 
 from typing import Protocol
 
-from bomber._core import Bomberman, Random
+from bomber._core import Bomberman, Random, bomberman_simple_move
 
-NAMES = ("idle", "random")
+NAMES = ("idle", "random", "simple")
 
 _WORDS = (None, "up", "down", "left", "right", "bomb")  # by the core's move
 
@@ -33,6 +33,17 @@ class RandomBot:
         return _WORDS[self._rng.below(len(_WORDS))]
 
 
+class SimpleBot:
+    thinks = False
+
+    def __init__(self, seed: int, seat: int) -> None:
+        self._rng = Random(seed)
+        self._seat = seat
+
+    def choose(self, game: Bomberman, move_ms: int, nodes: int) -> str | None:
+        return _WORDS[bomberman_simple_move(game, self._seat, self._rng)]
+
+
 def make_bot(name: str, seed: int, seat: int) -> BombermanBot:
     """A player for one game. `name` is one of NAMES; bots may share a seed."""
     seed = seed * 4 + seat
@@ -41,4 +52,6 @@ def make_bot(name: str, seed: int, seat: int) -> BombermanBot:
             return IdleBot()
         case "random":
             return RandomBot(seed)
+        case "simple":
+            return SimpleBot(seed, seat)
     raise ValueError(f"no built-in Bomberman bot is called {name!r}; there are {', '.join(NAMES)}")

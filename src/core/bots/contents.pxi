@@ -1,0 +1,6 @@
+# The built-in Bomberman bots. C names start with bot_, Bot or BOT_; docs/bots.md gives the ideas.
+
+include "plane.pxi"
+include "scene.pxi"
+include "forecast.pxi"
+include "simple.pxi"

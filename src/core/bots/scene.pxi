@@ -1,0 +1,219 @@
+# What a bot plans on: its seat's view of the square around it, as a small game that bm_step plays.
+# So a turn costs the same on any board, and this is the only file that reads the true state.
+
+cdef enum:
+    BOT_CELLS = BOT_WIDTH * BOT_HEIGHT
+    BOT_KNOWN_BOMBS = 512
+    BOT_PLANNED_BOMBS = 64
+    BOT_FUSE = 20  # longer fuses are planned as this one
+    BOT_RINGS = 3  # the closing rings that are foreseen
+    BOT_RING_WARNING = 50  # how many turns before its ring closes a cell is given up
+
+cdef struct BotGame:  # laid out as bm_lay_out does it
+    BmState state
+    BmCell cells[BOT_CELLS]
+    BmBomb bombs[BOT_KNOWN_BOMBS + BOT_PLANNED_BOMBS + BOT_CELLS]  # fog adds one for each flame
+    BotPlane floor  # neither wall nor rock
+
+cdef struct BotScene:
+    # Moves are never delayed in this game. Playing `queued` first comes to the same thing.
+    BotGame game
+    int queued  # the bot's accepted move, or BM_MOVES if the rules do not delay moves
+    int seat
+    int rivals  # a bit for each seat of another team
+    int left, top  # the board's column and row of the square's border
+    int heading  # the cell nearest to the closest rival, or to where one may be
+    BotPlane rocks
+    BotPlane powerups  # they are not in `game`: one that is taken stops no blast
+    BotPlane lasting  # not about to turn to wall
+    int rings
+    int32_t ring_turns[BOT_RINGS]
+    BotPlane closed[BOT_RINGS]  # all that is wall from that turn on
+
+
+cdef inline void bot_copy(BotGame* to, const BotGame* game) noexcept nogil:
+    bm_copy(&to.state, &game.state)
+    to.floor = game.floor
+
+
+cdef inline int bot_clamp(int value, int low, int high) noexcept nogil:
+    return max(low, min(value, high))
+
+
+cdef inline int bot_nearest_cell(const BotScene* scene, const BmState* state, int at) noexcept nogil:
+    """The cell of the square that is nearest to a cell of the board."""
+    return (
+        bot_clamp(at // state.height - scene.left, 1, BOT_SPAN) * BOT_HEIGHT
+        + bot_clamp(at % state.height - scene.top, 1, BOT_SPAN)
+    )
+
+
+cdef inline int bot_board_cell(const BotScene* scene, const BmState* state, int at) noexcept nogil:
+    return (scene.left + at // BOT_HEIGHT) * state.height + scene.top + at % BOT_HEIGHT
+
+
+cdef inline int bot_board_distance(const BmState* state, int one, int other) noexcept nogil:
+    cdef int height = state.height
+    return abs(one // height - other // height) + abs(one % height - other % height)
+
+
+cdef inline bint bot_sees(const BmState* state, int seat, int at) noexcept nogil:
+    cdef BmWindow seen = bm_window(state, seat)
+    return (
+        seen.left <= at // state.height <= seen.right
+        and seen.top <= at % state.height <= seen.bottom
+    )
+
+
+cdef BmBomb bot_cropped_bomb(
+    const BotScene* scene, const BmState* state, const BmBomb* bomb
+) noexcept nogil:
+    """A bomb outside the square whose blast reaches in stands as a smaller one on its edge."""
+    cdef BmBomb cropped = bomb[0]
+    cdef int at = bot_nearest_cell(scene, state, bomb.at), x = at // BOT_HEIGHT, y = at % BOT_HEIGHT
+    cdef int edge = bot_board_cell(scene, state, at)
+    cdef int gap = bot_board_distance(state, bomb.at, edge)
+    cdef int arm, reach
+    cdef int room[4]
+    room[:] = [y - 1, BOT_SPAN - y, x - 1, BOT_SPAN - x]
+    cropped.at, cropped.radius = BM_NOWHERE, max(bomb.radius - gap, 1)
+    cropped.sliding = BM_STAY if gap else bomb.sliding
+    memset(cropped.arms, 0, 4)
+    for arm in range(0 if bomb.at == BM_NOWHERE else 4):
+        if bomb.at + gap * state.offsets[BM_UP + arm] != edge:
+            continue
+        if bomb.due <= state.turn:
+            reach = bomb.arms[arm]
+        elif gap and not bot_sees(state, scene.seat, bomb.at):
+            continue
+        else:
+            reach = bm_arm(state, bomb.at, BM_UP + arm, min(bomb.radius, gap + 1))
+        if reach >= gap:
+            cropped.at, cropped.arms[arm] = at, min(reach - gap, room[arm])
+    return cropped
+
+
+cdef void bot_crop(BmState* crop, const BotScene* scene, const BmState* state) noexcept nogil:
+    cdef BmCell* cells = bm_cells(crop)
+    cdef const BmBomb* bomb
+    cdef int x, at, seat, rows = min(BOT_SPAN, state.height - 2)
+    cdef uint32_t index
+    bm_lay_out(crop, &state.rules, state.seats, BOT_WIDTH, BOT_HEIGHT, 0)
+    crop.turn, crop.alive, crop.standing, crop.next_close = state.turn, state.alive, 0, -1
+    crop.capacity = BOT_KNOWN_BOMBS + BOT_PLANNED_BOMBS
+    for at in range(BOT_CELLS):
+        cells[at] = BM_WALL
+    for x in range(1, min(BOT_SPAN, state.width - 2) + 1):
+        at = x * BOT_HEIGHT + 1
+        memcpy(cells + at, bm_cells(state) + bot_board_cell(scene, state, at), rows * sizeof(BmCell))
+    for seat in range(state.seats):
+        crop.players[seat] = state.players[seat]
+        at = bot_nearest_cell(scene, state, state.players[seat].at)
+        if bm_stands(state, seat) and bot_board_cell(scene, state, at) == state.players[seat].at:
+            crop.standing |= 1 << seat
+        bm_place(crop, seat, at if bm_stands(crop, seat) else BM_NOWHERE)
+    for index in range(state.count):
+        bomb = bm_bombs(state) + index
+        if crop.count < BOT_KNOWN_BOMBS:
+            bm_bombs(crop)[crop.count] = bot_cropped_bomb(scene, state, bomb)
+            crop.count += bm_bombs(crop)[crop.count].at != BM_NOWHERE or bomb.owner == scene.seat
+    bm_find_cursors(crop)
+
+
+cdef BotPlane bot_within_rings(const BotScene* scene, const BmState* board) noexcept nogil:
+    cdef BotPlane plane = bot_no_cells()
+    cdef int x, first = max(board.rings - scene.top, 1)
+    cdef int last = min(board.height - 1 - board.rings - scene.top, BOT_SPAN)
+    for x in range(1, BOT_SPAN + 1 if first <= last else 0):
+        if board.rings <= scene.left + x < board.width - board.rings:
+            plane.columns[x] = bot_bits(first, last)
+    return plane
+
+
+cdef void bot_foresee_rings(BotScene* scene, const BmState* state) noexcept nogil:
+    """The last ring is left out, since nothing escapes it."""
+    cdef BmState board = state[0]  # only its header is used
+    cdef int32_t turn
+    cdef int x
+    scene.rings = 0
+    scene.lasting = bot_within_rings(scene, &board)
+    while 0 < board.next_close <= state.turn + BOT_RING_WARNING:
+        turn = board.next_close
+        bm_count_ring(&board)
+        if board.next_close < 0:
+            return
+        scene.lasting = bot_within_rings(scene, &board)
+        if scene.rings < BOT_RINGS:
+            scene.ring_turns[scene.rings] = turn
+            scene.closed[scene.rings] = bot_no_cells()
+            for x in range(1, BOT_SPAN + 1):
+                scene.closed[scene.rings].columns[x] = (
+                    bot_bits(1, BOT_SPAN) & ~scene.lasting.columns[x]
+                )
+            scene.rings += 1
+
+
+cdef int bot_heading(const BotScene* scene, const BmState* state) noexcept nogil:
+    cdef int seat, at, distance, nearest = 2 * BM_MAX_SIDE
+    cdef int me = state.players[scene.seat].at
+    # With nobody in sight, it tries a new part of the board now and then.
+    cdef int heading = mix64(state.turn // 64 * BM_SEATS + scene.seat) % (state.width * state.height)
+    for seat in range(state.seats):
+        at = state.players[seat].at
+        if scene.rivals >> seat & 1 and bm_stands(state, seat) and bot_sees(state, scene.seat, at):
+            distance = bot_board_distance(state, me, at)
+            if distance < nearest:
+                nearest, heading = distance, at
+    if not bot_has(&scene.lasting, bot_nearest_cell(scene, state, heading)):
+        heading = state.width // 2 * state.height + state.height // 2
+    return bot_nearest_cell(scene, state, heading)
+
+
+cdef inline int bot_border(int position, int side) noexcept nogil:
+    return bot_clamp(position - BOT_WIDTH // 2, 0, side - BOT_WIDTH)
+
+
+cdef void bot_look(BotScene* scene, const BmState* state, int seat) noexcept nogil:
+    """Fill in the scene of a seat that stands on the board."""
+    cdef BotGame crop
+    cdef BmState* view = &scene.game.state
+    cdef BmBomb* bomb
+    cdef BotPlane walls, radii
+    cdef int at, x
+    cdef uint32_t index
+    scene.seat, scene.rivals = seat, 15 & ~bm_team(state, seat)
+    scene.left = bot_border(state.players[seat].at // state.height, state.width)
+    scene.top = bot_border(state.players[seat].at % state.height, state.height)
+    bot_crop(&crop.state, scene, state)
+    bm_view(view, &crop.state, seat)
+    bot_foresee_rings(scene, state)
+    scene.heading = bot_heading(scene, state)
+
+    scene.queued = view.players[seat].move if view.rules.delayed_moves else BM_MOVES
+    view.rules.delayed_moves = False
+    if view.rules.fuse > BOT_FUSE:
+        for index in range(view.exploded, view.count):
+            bomb = bm_bombs(view) + index
+            bomb.due = min(bomb.due, view.turn + BOT_FUSE + (not bm_has_landed(view, bomb)))
+        view.rules.fuse = BOT_FUSE
+
+    walls, scene.rocks = bot_cells_with(view, BM_WALL), bot_cells_with(view, BM_ROCK)
+    scene.powerups, radii = bot_cells_with(view, BM_MORE_BOMBS), bot_cells_with(view, BM_MORE_RADIUS)
+    scene.game.floor = bot_no_cells()
+    for x in range(1, BOT_SPAN + 1):
+        scene.game.floor.columns[x] = (
+            bot_bits(1, BOT_SPAN) & ~(walls.columns[x] | scene.rocks.columns[x])
+        )
+        scene.powerups.columns[x] = (
+            (scene.powerups.columns[x] | radii.columns[x]) & scene.lasting.columns[x]
+        )
+    for at in range(BOT_CELLS):
+        bm_cells(view)[at] &= ~BM_POWERUP
+
+
+cdef inline void bot_play_alone(BotGame* game, int seat, int move) noexcept nogil:
+    """Play a turn in which the others stay."""
+    cdef uint8_t moves[BM_SEATS]
+    memset(moves, BM_STAY, BM_SEATS)
+    moves[seat] = move
+    bm_step(&game.state, moves)
