@@ -1,11 +1,9 @@
 """The built-in Ultimate Tic-Tac-Toe players."""
 
-import os
-from functools import cache
 from typing import Protocol
 
-from bomber import _core
-from bomber._core import Random, U3t
+from bomber._core import Random, U3t, U3tSearch
+from bomber.bots.network import load_network
 from bomber.protocols.u3tp import MOVE_NAMES
 
 NAMES = ("random", "search")
@@ -35,7 +33,7 @@ class SearchBot:
     thinks = True
 
     def __init__(self) -> None:
-        self._search = _core.U3tSearch(load_network())
+        self._search = U3tSearch(load_network())
 
     def choose(self, position: U3t, move_ms: int, nodes: int) -> str:
         limit = thinking_ms(move_ms if move_ms or nodes else DEFAULT_MOVE_MS, DEFAULT_OVERHEAD_MS)
@@ -55,10 +53,3 @@ def make_bot(name: str, seed: int) -> U3tBot:
 def thinking_ms(move_ms: float, overhead_ms: float) -> float:
     """The part of a move's time to search for. The overhead never takes more than half."""
     return max(move_ms - overhead_ms, move_ms / 2)
-
-
-@cache
-def load_network() -> "_core.U3tNetwork":
-    # importlib.resources, and even pathlib, would lengthen the engine's start.
-    with open(os.path.join(os.path.dirname(__file__), "u3t.net"), "rb") as file:
-        return _core.U3tNetwork(file.read())

@@ -1,0 +1,28 @@
+"""What the u3tp benchmarks share: the real command, on one core, after its handshake."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from bomber.protocols.u3tp import is_handshake_reply, parse_reply
+
+
+@contextmanager
+def engine() -> Iterator[tuple[Callable[[str], None], Callable[[], str]]]:
+    """Two functions: one sends commands, and one waits for the next move."""
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    command = [sys.executable, "-m", "bomber", "u3tp"]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as process:
+        assert process.stdout
+        lines = process.stdout
+
+        def send(commands: str) -> None:
+            print(commands, file=process.stdin, flush=True)
+
+        send("u3tp")
+        assert is_handshake_reply(lines.readline())
+        yield send, lambda: next(filter(None, map(parse_reply, lines)))
