@@ -52,7 +52,9 @@ def test_the_originals_first_update_comes_out_byte_for_byte_but_for_last_positio
     symbols = {name: symbol for symbol, name in BOMBERMAN_CELL_NAMES.items()}
     columns = json.loads(original)["Board"]
     rows = ["".join(symbols[cell["Name"]] for cell in row) for row in zip(*columns, strict=True)]
-    ours = UpdateEncoder(Bomberman.from_map(CLASSIC, 4, rows), 33).encode(1, "")
+    players = list(map(Bomberman.generate(CLASSIC, 4, 51, 23, 0).player, range(4)))
+    players[2] = players[2]._replace(alive=False)  # p3 took no part
+    ours = UpdateEncoder(Bomberman.from_facts(CLASSIC, 0, rows, players), 33).encode(1, "")
     assert ours == original.replace(b'-1,"LastY":-1', b'49,"LastY":21') + b"\n\n"
 
 

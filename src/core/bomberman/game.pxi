@@ -91,10 +91,11 @@ cdef class Bomberman:
     def step(self, moves):
         cdef uint8_t checked[BM_SEATS]
         cdef int seat, move
-        if len(moves) != self.state.seats:
-            raise ValueError(f"a turn takes {self.state.seats} moves, not {len(moves)}")
+        cdef tuple given = tuple(moves)
+        if len(given) != self.state.seats:
+            raise ValueError(f"a turn takes {self.state.seats} moves, not {len(given)}")
         for seat in range(BM_SEATS):
-            move = moves[seat] if seat < self.state.seats else BM_STAY
+            move = given[seat] if seat < self.state.seats else BM_STAY
             if not 0 <= move < BM_MOVES:
                 raise ValueError(f"{move} is not a move")
             checked[seat] = move
