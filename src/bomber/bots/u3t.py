@@ -1,9 +1,10 @@
 """The built-in Ultimate Tic-Tac-Toe players."""
 
+import os
+from functools import cache
 from typing import Protocol
 
-from bomber._core import Random, U3t, U3tSearch
-from bomber.bots.network import load_network
+from bomber._core import Random, U3t, U3tNetwork, U3tSearch
 from bomber.protocols.u3tp import MOVE_NAMES
 
 NAMES = ("random", "search")
@@ -53,3 +54,10 @@ def make_bot(name: str, seed: int) -> U3tBot:
 def thinking_ms(move_ms: float, overhead_ms: float) -> float:
     """The part of a move's time to search for. The overhead never takes more than half."""
     return max(move_ms - overhead_ms, move_ms / 2)
+
+
+@cache
+def load_network() -> U3tNetwork:
+    # importlib.resources, and even pathlib, would lengthen the engine's start.
+    with open(os.path.join(os.path.dirname(__file__), "u3t.net"), "rb") as file:
+        return U3tNetwork(file.read())
