@@ -1,0 +1,148 @@
+"""`bomber match`"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec.structs import replace
+
+from bomber.adapters.run import check_spec
+from bomber.arena.game_choice import BOMBERMAN_TURNS, OPENING_PLIES, GameChoice
+from bomber.arena.plan import MOST_GAMES, Match, Plan, Sprt
+from bomber.cli.arena_run import RunOptions, play_and_print, run_options
+from bomber.cli.options import COUNT, SEED, bomberman_options, clock_options, limit_options
+from bomber.errors import InputError
+from bomber.games.u3t import MAX_OPENING_PLIES
+from bomber.match.commands import check_command, parse_bot
+from bomber.match.spec import BotSpec, Clock, Limits
+
+_SETS = 50
+_MOST_ELO = 1000
+
+
+@click.command()
+@click.argument("game")
+@click.argument("bots", nargs=-1, metavar="BOT BOT...")
+@click.option(
+    "--games",
+    type=click.IntRange(1, MOST_GAMES),
+    metavar="N",
+    help=f"Games to play.  [default: {_SETS} for each bot; with --sprt, until a verdict]",
+)
+@click.option("--sprt", metavar="ELO0,ELO1", help="Stop once the first bot's lead is one or other.")
+@click.option(
+    "--sprt-model",
+    type=click.Choice(["normalized", "logistic"], case_sensitive=False),
+    default="normalized",
+    show_default=True,
+    help="The Elo scale of --sprt.",
+)
+@click.option("--alpha", default=0.05, show_default=True, help="The risk of a false H1.")
+@click.option("--beta", default=0.05, show_default=True, help="The risk of a false H0.")
+@click.option(
+    "--seed",
+    type=SEED,
+    default=0,
+    metavar="N",
+    help="Decides every map and opening.  [default: 0]",
+)
+@click.option("--name", "names", multiple=True, help="Name the bots, in order; repeat for each.")
+@click.option(
+    "--rules", metavar="R", help="classic, modern or FILE; for u3t, standard or codingame."
+)
+@bomberman_options
+@click.option(
+    "--opening-plies",
+    type=click.IntRange(0, MAX_OPENING_PLIES),
+    metavar="N",
+    help=f"Random moves that start a u3t game.  [default: {OPENING_PLIES}]",
+)
+@click.option(
+    "--max-turns",
+    type=COUNT,
+    metavar="N",
+    help=f"End a game here; 0 is never.  [default: {BOMBERMAN_TURNS} for Bomberman, else 0]",
+)
+@click.option("--engine-ms", type=COUNT, metavar="N", help="As for dispatch.")
+@click.option(
+    "--action-label", type=click.Choice(["auto", "action", "actions"]), help="As for dispatch."
+)
+@click.option("--numbered-turns", is_flag=True, default=None, help="As for dispatch.")
+@clock_options("--move-ms")
+@limit_options
+@run_options
+def match(
+    bots: tuple[str, ...],
+    games: int | None,
+    sprt: str | None,
+    sprt_model: str,
+    alpha: float,
+    beta: float,
+    seed: int,
+    names: tuple[str, ...],
+    map_path: Path | None,
+    clock: Clock,
+    limits: Limits,
+    options: RunOptions,
+    **choice: Any,
+) -> None:
+    """Play the BOTs against each other, in sets that share a seed with the seats rotated.
+
+    GAME is bomberman, u3t or engine:COMMAND. BOT is a built-in's name, or u3tp:COMMAND,
+    frames:COMMAND, tcp:COMMAND or codingame:COMMAND.
+
+    \b
+    Example: bomber match u3t u3tp:./new u3tp:./old --sprt 0,5 --move-ms 50 --out test1
+    """
+    if len(bots) < 2:
+        raise click.UsageError("a match needs at least two bots")
+    if len(names) > len(bots):
+        raise click.UsageError(f"there are {len(names)} names for {len(bots)} bots")
+    if sprt is not None and len(bots) != 2:
+        raise click.UsageError("--sprt compares two bots")
+    test = None if sprt is None else _parse_sprt(sprt, sprt_model, alpha, beta)
+    chosen = GameChoice(map=str(map_path) if map_path else None, **choice)
+    game, max_turns = chosen.resolve(len(bots), _blame)
+    schedule = Match(games or (MOST_GAMES if test else _SETS * len(bots)), test)
+    entrants = tuple(_named([parse_bot(text) for text in bots], names))
+    plan = Plan(game, entrants, schedule, len(bots), seed, clock, limits, max_turns)
+    check_spec(plan.spec(tuple(range(len(bots)))))
+    for bot in entrants:
+        if bot.protocol != "builtin":
+            check_command(bot.command, bot.cwd)
+    play_and_print(plan, options)
+
+
+@contextmanager
+def _blame(key: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        flag = "GAME" if key == "game" else f"--{key.replace('_', '-')}"
+        raise InputError(f"{flag}: {error}") from None
+
+
+def _parse_sprt(text: str, model: str, alpha: float, beta: float) -> Sprt:
+    try:
+        elo0, elo1 = map(float, text.split(","))
+    except ValueError:
+        raise InputError(f"--sprt: {text!r} is not ELO0,ELO1, such as 0,5") from None
+    if not -_MOST_ELO <= elo0 < elo1 <= _MOST_ELO:
+        raise InputError(f"--sprt: ELO0 must be below ELO1, and both within {_MOST_ELO} of 0")
+    if not (0 < alpha < 0.5 and 0 < beta < 0.5):
+        raise InputError("--alpha and --beta must be above 0 and below 0.5")
+    return Sprt(elo0, elo1, model, alpha, beta)
+
+
+def _named(bots: Sequence[BotSpec], names: Sequence[str]) -> Iterator[BotSpec]:
+    taken = set()
+    for index, bot in enumerate(bots):
+        name = base = names[index] if index < len(names) else bot.name
+        copy = 1
+        while name in taken:
+            copy += 1
+            name = f"{base}#{copy}"
+        taken.add(name)
+        yield replace(bot, name=name)

@@ -1,0 +1,34 @@
+"""`bomber tournament`"""
+
+from contextlib import chdir
+from pathlib import Path
+
+import click
+
+from bomber.arena.tournament_file import read_tournament
+from bomber.cli.arena_run import RunOptions, play_and_print, run_options
+from bomber.cli.options import FILE
+from bomber.cli.output import log
+
+
+@click.command()
+@click.argument("file", type=FILE, metavar="FILE.toml")
+@click.option("--sandbox", is_flag=True, help="Confine each bot with bubblewrap.")
+@run_options
+def tournament(file: Path, sandbox: bool, options: RunOptions) -> None:
+    """Play the round robin, gauntlet, Swiss or knockout that FILE.toml describes.
+
+    \b
+    Example: bomber tournament league.toml --out results
+    where league.toml holds:
+        game = "bomberman"
+        format = "round-robin"
+        [[entrants]]
+        bot = "simple"
+        [folders]
+        path = "students"
+        bot = "frames:python3 bot.py"
+    """
+    plan = read_tournament(file, sandbox, log)
+    with chdir(file.parent):
+        play_and_print(plan, options)

@@ -1,0 +1,42 @@
+"""What a two-bot match's scores say about the first bot's lead."""
+
+import math
+from collections.abc import Sequence
+from statistics import NormalDist
+from typing import NamedTuple
+
+Z95 = NormalDist().inv_cdf(0.975)
+ELO_PER_LOGIT = 400 / math.log(10)
+
+
+class Estimate(NamedTuple):
+    """A figure that the games cannot give is None."""
+
+    elo: float | None = None
+    error95: float | None = None  # half the width of the 95% interval
+    los: float | None = None  # the likelihood of superiority
+
+
+def moments(weights: Sequence[float]) -> tuple[float, float]:
+    """The mean and variance of scores that run evenly from 0 to 1 and have these weights."""
+    total, top = sum(weights), len(weights) - 1
+    mean = sum(step * weight for step, weight in enumerate(weights)) / (top * total)
+    variance = sum((step / top - mean) ** 2 * weight for step, weight in enumerate(weights))
+    return mean, variance / total
+
+
+def estimate(counts: Sequence[int]) -> Estimate:
+    """From the counts of each outcome, worst first: three for games, or five for pairs."""
+    if not any(counts):
+        return Estimate()
+    score, variance = moments(counts)
+    if not variance:
+        return Estimate(_elo(score))
+    deviation = math.sqrt(variance / sum(counts))
+    low, high = _elo(score - Z95 * deviation), _elo(score + Z95 * deviation)
+    error = None if low is None or high is None else (high - low) / 2
+    return Estimate(_elo(score), error, NormalDist().cdf((score - 0.5) / deviation))
+
+
+def _elo(score: float) -> float | None:
+    return ELO_PER_LOGIT * math.log(score / (1 - score)) if 0 < score < 1 else None

@@ -1,0 +1,86 @@
+"""What a match or tournament is to play, and the record that each of its games leaves."""
+
+import msgspec
+
+from bomber.match.result import Result
+from bomber.match.spec import BotSpec, Clock, Limits, MatchSpec, Setup
+
+MOST_GAMES = 100_000_000
+
+
+class Sprt(msgspec.Struct, frozen=True):
+    """A sequential test of H0, that the first bot leads by `elo0`, against H1, by `elo1`."""
+
+    elo0: float
+    elo1: float
+    model: str = "normalized"  # or "logistic"
+    alpha: float = 0.05  # the chance of accepting H1 when H0 holds
+    beta: float = 0.05  # and of the reverse
+
+
+class _Format(msgspec.Struct, frozen=True, tag_field="name"):
+    games: int  # at each table
+
+
+class Match(_Format, frozen=True, tag="match"):
+    sprt: Sprt | None = None
+
+
+class RoundRobin(_Format, frozen=True, tag="round-robin"):
+    pass
+
+
+class Gauntlet(_Format, frozen=True, tag="gauntlet"):
+    challengers: tuple[int, ...]
+
+
+class Swiss(_Format, frozen=True, tag="swiss"):
+    rounds: int
+
+
+class Knockout(_Format, frozen=True, tag="knockout"):
+    tiebreaks: int  # extra sets at a tied table, after which the better seed goes through
+
+
+Format = Match | RoundRobin | Gauntlet | Swiss | Knockout
+
+
+class Fixture(msgspec.Struct, frozen=True):
+    """A game in the schedule."""
+
+    number: int  # from 1, in schedule order
+    round: int  # from 1
+    seed: int
+    entrants: tuple[int, ...]  # by seat, as indexes into the plan's entrants
+
+
+class Game(msgspec.Struct, frozen=True):
+    """A fixture that has been played. It has a result or an error."""
+
+    fixture: Fixture
+    result: Result | None
+    error: str | None = None
+    replay: str | None = None  # relative to the run's directory
+
+
+class Plan(msgspec.Struct, frozen=True):
+    """All that decides a run's results. How and where it is played is no part of it."""
+
+    game: Setup
+    entrants: tuple[BotSpec, ...]
+    format: Format
+    seats: int = 2
+    seed: int = 0
+    clock: Clock = Clock()
+    limits: Limits = Limits()
+    max_turns: int = 0
+
+    @property
+    def sprt(self) -> Sprt | None:
+        return self.format.sprt if isinstance(self.format, Match) else None
+
+    def spec(self, entrants: tuple[int, ...], seed: int = 0) -> MatchSpec:
+        bots = tuple([self.entrants[entrant] for entrant in entrants])
+        return MatchSpec(
+            self.game, bots, seed, self.clock, self.limits, self.max_turns, forfeits=True
+        )

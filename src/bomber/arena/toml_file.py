@@ -1,0 +1,97 @@
+"""A hand-written TOML file whose mistakes are named with their line."""
+
+import difflib
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar, get_args
+
+import msgspec
+
+from bomber.errors import InputError
+from bomber.text import printable, read_text
+
+Place = tuple[str | int, ...]  # the keys and indexes that lead to a value
+Shape = TypeVar("Shape", bound=msgspec.Struct)
+
+_HEADER = re.compile(r"""\s*\[(\[?)[\s"']*([\w-]+)[\s"']*\]\]?\s*(#.*)?$""")
+_KEY = re.compile(r"""[\s"']*([\w-]+)["']?\s*[=.]""")
+
+
+class TomlFile:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._text = read_text(path)
+
+    def read(self, shape: type[Shape]) -> Shape:
+        """The file as a struct. Keys may be in any letter case, with `-` for `_`."""
+        try:
+            table = tomllib.loads(self._text)
+        except (ValueError, RecursionError) as error:
+            found = re.search(r"at line (\d+)", str(error))
+            line = found[1] if found else self._text.rstrip().count("\n") + 1
+            raise InputError(f"{self._path}:{line}: not valid TOML: {error}") from None
+        try:
+            return msgspec.convert(self._with_known_keys(table, shape, ()), shape)
+        except msgspec.ValidationError as error:
+            problem, _, where = str(error).partition(" - at `$")
+            steps = re.findall(r"\w+", where)
+            place = tuple(int(step) if step.isdecimal() else step for step in steps)
+            raise self.error(place, problem.replace(" | null", "")) from None
+
+    def error(self, place: Place, problem: str) -> InputError:
+        lines = dict(self._lines())
+        known = (place[:length] for length in range(len(place), 0, -1))
+        line = next((lines[start] for start in known if start in lines), 1)
+        words = [f"#{step + 1}" if isinstance(step, int) else step for step in place]
+        label = f"{' '.join(words)}: " if place else ""
+        return InputError(printable(f"{self._path}:{line}: {label}{problem}"))
+
+    @contextmanager
+    def blaming(self, *place: str | int) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            raise self.error(place, str(error)) from None
+
+    def _with_known_keys(self, value: object, shape: type[msgspec.Struct], place: Place) -> object:
+        if isinstance(value, list) and not isinstance(place[-1], int):
+            return [self._with_known_keys(item, shape, (*place, n)) for n, item in enumerate(value)]
+        if not isinstance(value, dict):
+            return value
+        fields = {field.name: field.type for field in msgspec.structs.fields(shape)}
+        table = {}
+        for written, item in value.items():
+            key = _spelled(written)
+            if key not in fields:
+                close = difflib.get_close_matches(key, fields, n=1)
+                hint = f"did you mean {close[0]}?" if close else f"the keys are {', '.join(fields)}"
+                raise self.error((*place, key), f"unknown key; {hint}")
+            if key in table:
+                raise self.error((*place, key), "set twice")
+            for inner in (fields[key], *get_args(fields[key])):
+                if isinstance(inner, type) and issubclass(inner, msgspec.Struct):
+                    item = self._with_known_keys(item, inner, (*place, key))
+            table[key] = item
+        return table
+
+    def _lines(self) -> Iterator[tuple[Place, int]]:
+        table: Place = ()
+        seen = Counter[str]()
+        for number, line in enumerate(self._text.split("\n"), 1):
+            if header := _HEADER.match(line):
+                name = _spelled(header[2])
+                table = (name, seen[name]) if header[1] else (name,)
+                if not seen[name]:
+                    yield (name,), number
+                seen[name] += 1
+                yield table, number
+            elif key := _KEY.match(line):
+                yield (*table, _spelled(key[1])), number
+
+
+def _spelled(key: str) -> str:
+    return key.lower().replace("-", "_")

@@ -1,0 +1,224 @@
+"""Reads a tournament's TOML file into a plan. docs/ranking.md lists the keys."""
+
+import os
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import chdir
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import asdict, replace
+
+from bomber.adapters.run import check_spec
+from bomber.adapters.seating import check_seats
+from bomber.arena.game_choice import Count, GameChoice
+from bomber.arena.plan import MOST_GAMES, Format, Gauntlet, Knockout, Plan, RoundRobin, Swiss
+from bomber.arena.schedule import planned_games
+from bomber.arena.toml_file import Place, TomlFile
+from bomber.errors import InputError
+from bomber.match.commands import check_command, parse_bot
+from bomber.match.spec import BotSpec, Clock, Limits
+
+MOST_ENTRANTS = 5000
+
+_CLOCK, _LIMITS = Clock(), Limits()
+_FORMATS = "round-robin", "gauntlet", "swiss", "knockout"
+_ONLY_FOR = {"challengers": "gauntlet", "rounds": "swiss", "tiebreaks": "knockout"}
+
+
+class _Entrant(Struct):
+    bot: str
+    name: Annotated[str, Meta(max_length=255)] | None = None
+    folder: str | None = None
+
+
+class _Folders(Struct):
+    path: str
+    bot: str
+
+
+class _Clock(Struct):
+    move_ms: Count | None = None
+    total_ms: Count = _CLOCK.total_ms
+    increment_ms: Count = _CLOCK.increment_ms
+    margin_ms: Count = _CLOCK.margin_ms
+    startup_ms: Count = _CLOCK.startup_ms
+    strikes: Count = _CLOCK.strikes
+    nodes: Count = _CLOCK.nodes
+
+
+class _Limits(Struct):
+    frame_mb: Annotated[int, Meta(ge=1, le=1024)] = _LIMITS.frame_bytes >> 20
+    log_kb: Count = _LIMITS.log_bytes >> 10
+    memory_mb: Count = _LIMITS.memory_mb
+    sandbox: bool = _LIMITS.sandbox
+
+
+class _Tournament(GameChoice, frozen=True, kw_only=True):
+    format: str = "round-robin"
+    seats: Annotated[int, Meta(ge=2, le=4)] = 2
+    games: Annotated[int, Meta(ge=1, le=MOST_GAMES)] | None = None
+    seed: Annotated[int, Meta(ge=0, le=2**53)] = 0
+    challengers: list[str] | None = None
+    rounds: Annotated[int, Meta(ge=1)] | None = None
+    tiebreaks: Annotated[int, Meta(ge=0, le=1000)] | None = None
+    entrants: list[_Entrant] = msgspec.field(default_factory=list)
+    folders: _Folders | None = None
+    clock: _Clock = msgspec.field(default_factory=_Clock)
+    limits: _Limits = msgspec.field(default_factory=_Limits)
+
+
+def read_tournament(path: Path, sandbox: bool, warn: Callable[[str], None]) -> Plan:
+    """The plan's relative paths start from the file's directory."""
+    file = TomlFile(path)
+    written = file.read(_Tournament)
+    with chdir(path.parent):
+        game, max_turns = written.resolve(written.seats, file.blaming)
+        placed = _distinct(file, [*_listed(file, written), *_in_folders(file, written)])
+        bots = tuple(bot for _, bot in placed)
+        schedule = _format(file, written, [bot.name for bot in bots])
+        clock, limits = _clock(file, written.clock), _limits(written.limits, sandbox)
+        plan = Plan(game, bots, schedule, written.seats, written.seed, clock, limits, max_turns)
+        _check_playable(file, plan, [place for place, _ in placed], warn)
+    return plan
+
+
+def _clock(file: TomlFile, written: _Clock) -> Clock:
+    if written.increment_ms and not written.total_ms:
+        raise file.error(("clock", "increment_ms"), "needs total_ms")
+    if written.move_ms is None:
+        written.move_ms = 0 if written.total_ms else _CLOCK.move_ms
+    return Clock(**asdict(written))
+
+
+def _limits(written: _Limits, sandbox: bool) -> Limits:
+    return Limits(
+        frame_bytes=written.frame_mb << 20,
+        log_bytes=written.log_kb << 10,
+        memory_mb=written.memory_mb,
+        sandbox=written.sandbox or sandbox,
+    )
+
+
+def _listed(file: TomlFile, written: _Tournament) -> Iterator[tuple[Place, BotSpec]]:
+    for index, entrant in enumerate(written.entrants):
+        place = "entrants", index
+        with file.blaming(*place, "bot"):
+            bot = parse_bot(entrant.bot)
+        if entrant.folder is not None:
+            folder = _directory(file, (*place, "folder"), entrant.folder)
+            bot = replace(bot, name=folder.resolve().name, cwd=str(folder))
+        if entrant.name is not None:
+            bot = replace(bot, name=entrant.name.strip())
+        if not bot.name:
+            raise file.error((*place, "name"), "the name is empty")
+        yield place, bot
+
+
+def _in_folders(file: TomlFile, written: _Tournament) -> Iterator[tuple[Place, BotSpec]]:
+    """One entrant for each folder that is not hidden, or listed with a command of its own."""
+    if not written.folders:
+        return
+    with file.blaming("folders", "bot"):
+        bot = parse_bot(written.folders.bot)
+    place = "folders", "path"
+    directory = _directory(file, place, written.folders.path)
+    listed = {Path(entrant.folder).resolve() for entrant in written.entrants if entrant.folder}
+    try:
+        folders = sorted(path for path in directory.iterdir() if path.is_dir())
+    except OSError as error:
+        raise file.error(place, f"{error.filename}: {error.strerror}") from None
+    for folder in folders:
+        # Archivers and Python leave __MACOSX and __pycache__ behind.
+        if folder.name.startswith((".", "__")) or folder.resolve() in listed:
+            continue
+        if any(unicodedata.category(letter) == "Cs" for letter in folder.name):
+            raise file.error(place, f"the name of {folder.name!a} is not UTF-8; rename it")
+        yield ("folders",), replace(bot, name=folder.name, cwd=str(folder))
+
+
+def _directory(file: TomlFile, place: Place, text: str) -> Path:
+    if not os.path.isdir(text):
+        raise file.error(place, f"no directory {text!r} (paths start from this file's directory)")
+    return Path(text)
+
+
+def _distinct(file: TomlFile, placed: list[tuple[Place, BotSpec]]) -> list[tuple[Place, BotSpec]]:
+    seen = set()
+    for place, bot in placed:
+        if (key := _folded(bot.name)) in seen:
+            blamed = (*place, "name") if place[0] == "entrants" else place
+            raise file.error(blamed, f"duplicate name {bot.name!r}; each entrant needs its own")
+        seen.add(key)
+    return placed
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name.strip()).casefold()
+
+
+def _format(file: TomlFile, written: _Tournament, names: list[str]) -> Format:
+    seats, count = written.seats, len(names)
+    if not seats <= count <= MOST_ENTRANTS:
+        raise file.error(
+            ("folders",) if written.folders else ("entrants",),
+            f"a tournament with {seats} seats needs {seats} to {MOST_ENTRANTS:,} entrants, "
+            f"and this has {count:,}",
+        )
+    name = "-".join(written.format.lower().replace("_", " ").split())
+    if name not in _FORMATS:
+        raise file.error(("format",), f"{written.format!r} is not one of {', '.join(_FORMATS)}")
+    for key, owner in _ONLY_FOR.items():
+        if name != owner and getattr(written, key) is not None:
+            raise file.error((key,), f'only for format = "{owner}"')
+    games = written.games or seats
+    if games % seats:
+        raise file.error(
+            ("games",), f"must be a multiple of {seats}, so that each entrant gets each seat"
+        )
+    if name == "gauntlet":
+        return Gauntlet(games, _challengers(file, written, names))
+    if name == "swiss":
+        most = count - 1 + count % 2
+        rounds = written.rounds or (count - 1).bit_length()
+        if rounds > most:
+            raise file.error(("rounds",), f"{count} entrants can play at most {most} rounds")
+        return Swiss(games, rounds)
+    if name == "knockout":
+        return Knockout(games, 3 if written.tiebreaks is None else written.tiebreaks)
+    return RoundRobin(games)
+
+
+def _challengers(file: TomlFile, written: _Tournament, names: list[str]) -> tuple[int, ...]:
+    indexes = {_folded(name): index for index, name in enumerate(names)}
+    chosen = set()
+    for name in written.challengers or names[:1]:
+        if _folded(name) not in indexes:
+            raise file.error(("challengers",), f"no entrant is named {name!r}")
+        chosen.add(indexes[_folded(name)])
+    if len(names) - len(chosen) < written.seats - 1:
+        raise file.error(("challengers",), "too few other entrants are left to fill a table")
+    return tuple(sorted(chosen))
+
+
+def _check_playable(
+    file: TomlFile, plan: Plan, places: list[Place], warn: Callable[[str], None]
+) -> None:
+    if (games := planned_games(plan)) > MOST_GAMES:
+        raise file.error(
+            ("format",), f"this schedule has {games:,} games, above the limit of {MOST_GAMES:,}"
+        )
+    # A frames bot fits every game, so what is wrong with this table is no entrant's fault.
+    stand_ins = (BotSpec("", "frames", ("true",)),) * plan.seats
+    with file.blaming("game"):
+        check_spec(replace(plan.spec(()), bots=stand_ins))
+    for index, (place, bot) in enumerate(zip(places, plan.entrants, strict=True)):
+        with file.blaming(*place, "bot"):
+            check_seats(plan.spec((index,) * plan.seats))
+        if bot.protocol != "builtin":
+            try:
+                check_command(bot.command, bot.cwd)
+            except InputError as error:
+                warn(str(file.error((*place, "bot"), f"{bot.name} will forfeit: {error}")))
