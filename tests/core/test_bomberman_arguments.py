@@ -3,11 +3,11 @@
 import contextlib
 
 import pytest
+from bomberman_play import facts, play, random_game, random_turns, stage, walled
 from msgspec.structs import replace
 
 from bomber._core import Bomberman, BombermanBoardJson, bomberman_playouts
 from bomber.games.bomberman.rules import CLASSIC
-from bomberman_play import facts, play, random_game, random_turns, stage, walled
 
 GAME = stage(CLASSIC, "1.2")
 REFUSALS = ValueError, TypeError, IndexError, OverflowError

@@ -1,7 +1,8 @@
 """The classic rules, and each fault of the original server that they leave out."""
 
-from bomber.games.bomberman.rules import CLASSIC
 from bomberman_play import play, stage
+
+from bomber.games.bomberman.rules import CLASSIC
 
 
 def test_a_step_shows_two_updates_after_it_is_sent():

@@ -1,11 +1,11 @@
 """The rules that the modern preset and rule files add."""
 
 import pytest
+from bomberman_play import play, stage
 from msgspec.structs import replace
 
 from bomber._core import Bomberman
 from bomber.games.bomberman.rules import MODERN
-from bomberman_play import play, stage
 
 
 def test_a_move_shows_in_the_next_update():

@@ -4,12 +4,12 @@ import random
 from collections import Counter
 
 import pytest
+from bomberman_play import facts, random_game, random_turns
 from msgspec.structs import replace
 
 from bomber._core import Bomberman, bomberman_playouts
 from bomber.games.bomberman.moves import Move
 from bomber.games.bomberman.rules import CLASSIC, MODERN
-from bomberman_play import facts, random_game, random_turns
 
 SEEDS = range(150)
 

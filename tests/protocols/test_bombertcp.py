@@ -2,11 +2,11 @@ import json
 
 import msgspec
 import pytest
+from bomberman_play import play, random_game, random_turns, stage
 
 from bomber._core import BOMBERMAN_CELL_NAMES, Bomberman
 from bomber.games.bomberman.rules import CLASSIC, MODERN, Rules
 from bomber.protocols.bombertcp import UpdateEncoder, parse_move
-from bomberman_play import play, random_game, random_turns, stage
 from harness import reference_file
 
 ORIGINAL_KEYS = [

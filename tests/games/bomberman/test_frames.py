@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from bomberman_play import facts, play, random_game, random_turns, stage
 
 from bomber._core import Bomberman
 from bomber.games.bomberman import frames
@@ -8,7 +9,6 @@ from bomber.games.bomberman.frames import FrameReader
 from bomber.games.bomberman.referee import BombermanReferee
 from bomber.games.bomberman.rules import CLASSIC
 from bomber.games.bomberman.setup import SAMPLE
-from bomberman_play import facts, play, random_game, random_turns, stage
 
 
 def test_a_full_turn_lists_what_the_rows_cannot_show():

@@ -1,8 +1,8 @@
 import pytest
+from bomberman_play import walled
 
 from bomber.errors import InputError
 from bomber.games.bomberman.maps import read_map
-from bomberman_play import walled
 
 ROWS = walled("1.RBXK", "b#r#k#", "3....2")
 TEXT = "\n".join(ROWS)

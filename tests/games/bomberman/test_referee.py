@@ -1,4 +1,5 @@
 import pytest
+from bomberman_play import walled
 from msgspec.structs import replace
 
 from bomber.errors import InputError
@@ -6,7 +7,6 @@ from bomber.games.bomberman.referee import BombermanReferee
 from bomber.games.bomberman.rules import MODERN
 from bomber.games.bomberman.setup import BombermanSetup
 from bomber.games.referee import Outcome
-from bomberman_play import walled
 
 
 def referee(row, players, **changes):

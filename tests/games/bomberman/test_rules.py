@@ -51,6 +51,11 @@ def test_an_enormous_value_is_refused(tmp_path, value):
         load(tmp_path, f"fuse = {value}")
 
 
+def test_a_file_that_sets_nothing_is_not_taken_for_classic(tmp_path):
+    with pytest.raises(InputError, match="the file sets nothing"):
+        load(tmp_path, "# fuse = 4\n")
+
+
 def test_a_mistyped_preset_is_told_the_choices():
     with pytest.raises(InputError, match=r"^modren: .*classic, modern or a TOML file"):
         load_rules("modren")

@@ -57,7 +57,7 @@ def sample_turn(view: Bomberman) -> bytes:
         if bomb.turns <= view.rules.fuse:
             at = bomb.y * (view.width + 1) + bomb.x
             board[at] = board[at] + _ON_A_BOMB if board[at] in b"1234" else ord("o")
-    return b"%d %d\n%b" % (view.width, view.height, board)
+    return b"%d %d\n" % (view.width, view.height) + board
 
 
 def _body(lines: list[str] | tuple[str, ...]) -> bytes:

@@ -4,7 +4,7 @@ import difflib
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 
@@ -93,6 +93,8 @@ def load_rules(name_or_path: str) -> Rules:
         named = re.search(r"at line (\d+)", str(error))
         line = named[1] if named else text.rstrip().count("\n") + 1
         raise InputError(f"{path}:{line}: not valid TOML: {error}") from None
+    if not table:
+        raise InputError(f'{path}: the file sets nothing; start it with preset = "modern", say')
     return _from_table(table, path, text)
 
 
@@ -103,7 +105,7 @@ def _from_table(table: dict[str, object], path: Path, text: str) -> Rules:
         return InputError(f"{path}:{next(lines, 1)}: {problem}")
 
     types = {field.name: field.type for field in msgspec.structs.fields(Rules)} | {"preset": str}
-    values = {}
+    values: dict[str, Any] = {}
     for key, value in table.items():
         name = key.lower()
         if name not in types:
