@@ -1,5 +1,9 @@
 # A bomb's life after its fuse: the blast, the end of its flames, and the refill.
 
+cdef enum:
+    BM_ENDS_ARM = BM_ROCK | BM_POWERUP  # hit, but not passed; a wall is not even hit
+
+
 cdef inline BmCell bm_flame_until(int32_t turn) noexcept nogil:
     return BM_FLAME | (turn & 0xFF) << 8
 
@@ -11,6 +15,17 @@ cdef inline int bm_flame_turns(const BmState* state, BmCell cell) noexcept nogil
 
 cdef inline bint bm_burns_with(BmCell cell, BmCell flame) noexcept nogil:
     return cell & (0xFF00 | BM_FLAME) == flame
+
+
+cdef inline int bm_arm(const BmState* state, int at, int direction, int radius) noexcept nogil:
+    """How many cells a blast at `at` would hit in one direction, for bots that look ahead."""
+    cdef const BmCell* cell = bm_cells(state) + at
+    cdef int length, offset = state.offsets[direction]
+    for length in range(radius - 1):
+        cell += offset
+        if cell[0] & (BM_WALL | BM_ENDS_ARM):
+            return length + 1 - (cell[0] & BM_WALL)
+    return radius - 1
 
 
 cdef inline int bm_longest_arm(const BmBomb* bomb) noexcept nogil:
@@ -41,6 +56,7 @@ cdef void bm_set_off(BmState* state, int at) noexcept nogil:
 
 
 cdef inline void bm_measure_blast(BmState* state, BmBomb* bomb) noexcept nogil:
+    """bm_arm in all four directions at once, which spares the branches."""
     cdef const BmCell* cells = bm_cells(state)
     cdef int arm, reach, cell, hit, passed = 0
     cdef int lengths[4]
@@ -53,7 +69,7 @@ cdef inline void bm_measure_blast(BmState* state, BmBomb* bomb) noexcept nogil:
             hit = growing[arm] & (cell & BM_WALL == 0)
             lengths[arm] += hit
             passed |= cell * hit
-            growing[arm] = hit & (cell & (BM_ROCK | BM_POWERUP) == 0)
+            growing[arm] = hit & (cell & BM_ENDS_ARM == 0)
         if reach > 2 and not growing[0] | growing[1] | growing[2] | growing[3]:
             break
     for arm in range(4):
