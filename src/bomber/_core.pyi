@@ -4,6 +4,7 @@ from typing import final
 
 from bomber._core_bomberman import *  # noqa: F403
 from bomber._core_bots import *  # noqa: F403
+from bomber._core_envs import *  # noqa: F403
 from bomber._core_u3t import *  # noqa: F403
 
 @final

@@ -1,0 +1,127 @@
+# What a seat sees, as planes of bytes that run row by row.
+
+cdef enum:  # named in bomber/envs/bomberman.py
+    PLANE_WALL, PLANE_ROCK, PLANE_FOG, PLANE_MORE_BOMBS, PLANE_MORE_RADIUS, PLANE_GIVES_KICK
+    PLANE_FLAME, PLANE_FUSE, PLANE_BLAST, PLANE_SLIDING, PLANE_CLOSING, PLANE_RADIUS, PLANE_KICK
+    PLANE_SELF, PLANE_MATE, PLANE_RIVAL, PLANE_SPARE_BOMBS, PLANE_PENDING
+    BM_PLANES
+
+
+cdef inline uint8_t plane_byte(int value) noexcept nogil:
+    return max(0, min(value, 255))
+
+
+cdef inline int plane_index(const BmState* state, unsigned at) noexcept nogil:
+    cdef unsigned height = state.height
+    return at % height * state.width + at // height
+
+
+cdef inline void draw_equal(
+    uint8_t* plane, const uint8_t* cells, int area, uint8_t mask, uint8_t value
+) noexcept nogil:
+    # Whole blocks need no loop for the rest. They spill into the next plane, which is drawn later.
+    cdef uint8_t block[16]
+    cdef int start, offset
+    for start in range(0, area, 16):
+        memcpy(block, cells + start, 16)
+        for offset in range(16):
+            block[offset] = block[offset] & mask == value
+        memcpy(plane + start, block, 16)
+
+
+cdef void draw_terrain(uint8_t* planes, const BmState* state) noexcept nogil:
+    """Draw the planes before PLANE_FLAME, and clear the rest."""
+    cdef int x, y, width = state.width, height = state.height, area = width * height
+    cdef const BmCell* column = bm_cells(state)
+    cdef uint8_t* cells = planes + PLANE_SELF * area  # borrowed for the cells in row order
+    for x in range(width):
+        for y in range(height):
+            cells[y * width + x] = <uint8_t>column[y]
+        column += height
+    draw_equal(planes + PLANE_WALL * area, cells, area, BM_WALL, BM_WALL)
+    draw_equal(planes + PLANE_ROCK * area, cells, area, BM_ROCK, BM_ROCK)
+    draw_equal(planes + PLANE_FOG * area, cells, area, BM_FOG, BM_FOG)
+    draw_equal(planes + PLANE_MORE_BOMBS * area, cells, area, BM_ROCK | BM_POWERUP, BM_MORE_BOMBS)
+    draw_equal(planes + PLANE_MORE_RADIUS * area, cells, area, BM_ROCK | BM_POWERUP, BM_MORE_RADIUS)
+    draw_equal(planes + PLANE_GIVES_KICK * area, cells, area, BM_ROCK | BM_POWERUP, BM_KICK)
+    memset(planes + PLANE_FLAME * area, 0, (BM_PLANES - PLANE_FLAME) * area)
+
+
+cdef void draw_flames(uint8_t* plane, const BmState* state) noexcept nogil:
+    cdef const BmCell* cells = bm_cells(state)
+    cdef const BmBomb* bomb
+    cdef int arm, reach, at, place, step
+    cdef uint32_t index
+    for index in range(state.cooled, state.exploded):
+        bomb = bm_bombs(state) + index
+        place = plane_index(state, bomb.at)
+        for arm in range(4):
+            step = (state.width if arm < 2 else 1) * (1 if arm & 1 else -1)
+            for reach in range(arm > 0, bomb.arms[arm] + 1):
+                at = bomb.at + reach * state.offsets[BM_UP + arm]
+                if cells[at] & BM_FLAME:
+                    plane[place + reach * step] = bm_flame_turns(state, cells[at])
+
+
+cdef void draw_next_ring(uint8_t* plane, const BmState* state) noexcept nogil:
+    cdef int y, ring = state.rings, width = state.width, last = state.height - 1 - ring
+    cdef uint8_t turns = state.next_close - state.turn
+    memset(plane + ring * width + ring, turns, width - 2 * ring)
+    memset(plane + last * width + ring, turns, width - 2 * ring)
+    for y in range(ring, last):
+        plane[y * width + ring] = plane[y * width + width - 1 - ring] = turns
+
+
+cdef void draw_shared(uint8_t* planes, const BmState* state, int* places) noexcept nogil:
+    """Draw what all seats see alike where there is no fog, and note where each stands."""
+    cdef int seat, place, area = state.width * state.height
+    cdef const BmBomb* bomb
+    cdef const BmPlayer* player
+    cdef uint32_t index
+    draw_terrain(planes, state)
+    draw_flames(planes + PLANE_FLAME * area, state)
+    for index in range(state.exploded, state.count):
+        bomb = bm_bombs(state) + index
+        if bomb.at != BM_NOWHERE and bm_has_landed(state, bomb):
+            place = plane_index(state, bomb.at)
+            planes[PLANE_FUSE * area + place] = bomb.due - state.turn
+            planes[PLANE_BLAST * area + place] = plane_byte(bomb.radius)
+            planes[PLANE_SLIDING * area + place] = bomb.sliding
+    if 0 < state.next_close - state.turn <= 255:
+        draw_next_ring(planes + PLANE_CLOSING * area, state)
+    for seat in range(state.seats):
+        if bm_stands(state, seat):
+            player = &state.players[seat]
+            places[seat] = place = plane_index(state, player.at)
+            planes[PLANE_RADIUS * area + place] = plane_byte(player.radius)
+            planes[PLANE_KICK * area + place] = player.kick != 0
+
+
+cdef inline void draw_own(
+    uint8_t* planes, const BmState* state, const int* places, int seat
+) noexcept nogil:
+    cdef int other, area = state.width * state.height, team = bm_team(state, seat)
+    cdef const BmPlayer* player = &state.players[seat]
+    cdef uint8_t* own
+    for other in range(BM_SEATS):
+        if other != seat and bm_stands(state, other):
+            planes[(PLANE_MATE if team >> other & 1 else PLANE_RIVAL) * area + places[other]] = 1
+    if bm_stands(state, seat):
+        own = planes + places[seat]
+        own[PLANE_SELF * area] = 1
+        own[PLANE_RADIUS * area] = plane_byte(player.radius)  # over another's in the same cell
+        own[PLANE_KICK * area] = player.kick != 0
+        own[PLANE_SPARE_BOMBS * area] = plane_byte(player.max_bombs - player.bombs)
+        own[PLANE_PENDING * area] = player.move
+
+
+cdef void draw_view(uint8_t* planes, const BmState* view, int seat) noexcept nogil:
+    cdef int places[BM_SEATS]
+    draw_shared(planes, view, places)
+    draw_own(planes, view, places, seat)
+
+
+def bomberman_planes(Bomberman game not None, int seat, out):
+    cdef Borrowed planes = Borrowed(out, BM_PLANES * game.state.width * game.state.height, 1)
+    cdef Bomberman view = game.view(seat)
+    draw_view(<uint8_t*>planes.view.buf, view.state, seat)
