@@ -1,0 +1,195 @@
+"""A game of Bomberman as the public API shows it."""
+
+import operator
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+
+from bomber._core import (
+    Bomberman,
+    BombermanBomb,
+    BombermanFlame,
+    BombermanPlayer,
+    bomberman_open_moves,
+)
+from bomber.errors import InputError
+from bomber.games.bomberman.moves import Move
+from bomber.games.bomberman.rules import Rules, load_rules
+
+RulesChoice = str | os.PathLike[str] | Rules
+
+_MOVES = tuple(Move)
+_VIEW = len(Move)  # in a history, the record of `view(seat)` is this plus the seat
+
+
+def chosen_rules(rules: RulesChoice) -> Rules:
+    """The rules for a preset's name, a TOML file's path or a `Rules`, which is checked."""
+    if isinstance(rules, Rules):
+        return msgspec.convert(msgspec.structs.asdict(rules), Rules)
+    try:
+        return load_rules(os.fspath(Path(rules)))
+    except InputError as error:
+        raise ValueError(str(error)) from None
+
+
+class BombermanState:
+    """A game in progress. Seats count from 0, and (0, 0) is the top left cell.
+
+    >>> state = BombermanState("modern", players=2, size=(11, 11), seed=7)
+    >>> state.step([Move.BOMB, Move.STAY])
+    """
+
+    # A pickle holds how the game began and what was done since. Unlike the core's bytes, that is
+    # the same on every machine and is checked as it loads.
+    __slots__ = ("_game", "_history", "_origin")
+
+    def __init__(
+        self,
+        rules: RulesChoice = "classic",
+        *,
+        players: int = 4,
+        size: tuple[int, int] = (51, 23),
+        seed: int = 0,
+    ) -> None:
+        """Start on the map that `bomber serve-tcp` draws for this size (width, height) and seed."""
+        width, height = size
+        self._begin(("seed", chosen_rules(rules), players, width, height, operator.index(seed)))
+
+    @classmethod
+    def from_map(cls, text: str, rules: RulesChoice = "classic", *, players: int = 4) -> Self:
+        """Start on the text of a map file."""
+        state = cls.__new__(cls)
+        state._begin(("map", chosen_rules(rules), players, str.split(text)))
+        return state
+
+    def _begin(self, origin: tuple[Any, ...]) -> None:
+        self._game = _MAKERS[origin[0]](*origin[1:])
+        self._origin: tuple[Any, ...] | Bomberman = origin
+        self._history = bytearray()
+
+    @property
+    def rules(self) -> Rules:
+        return self._game.rules
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The width and the height."""
+        return self._game.width, self._game.height
+
+    @property
+    def turn(self) -> int:
+        """The turns played so far."""
+        return self._game.turn
+
+    @property
+    def over(self) -> bool:
+        return self._game.over
+
+    @property
+    def result(self) -> tuple[int, ...] | None:
+        """Each seat's rank, or None while the game goes on. 1 is the best; ties share a rank."""
+        return self._game.ranks() if self._game.over else None
+
+    @property
+    def players(self) -> list[BombermanPlayer]:
+        return [self._game.player(seat) for seat in range(self._game.seats)]
+
+    @property
+    def bombs(self) -> list[BombermanBomb]:
+        return self._game.bombs()
+
+    @property
+    def flames(self) -> list[BombermanFlame]:
+        return self._game.flames()
+
+    @property
+    def rows(self) -> tuple[str, ...]:
+        """`rows[y][x]` is a map file's character, or `o` a bomb, `*` a flame or `?` fog."""
+        return self._game.rows()
+
+    def alive(self, seat: int) -> bool:
+        return self._game.alive(seat)
+
+    def legal_moves(self, seat: int) -> list[Move]:
+        """STAY and each move that the board does not now block; empty for a seat that is out."""
+        return [_MOVES[move] for move in bomberman_open_moves(self._game, seat)]
+
+    def step(self, moves: Sequence[int]) -> None:
+        """Play a turn, with a move for every seat, dead or alive. A blocked move is a STAY."""
+        record = bytes([*moves])
+        self._game.step(record)
+        self._history += record
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        twin._game = self._game.copy()
+        twin._origin = self._origin
+        twin._history = self._history.copy()
+        return twin
+
+    def view(self, seat: int) -> Self:
+        """What `seat` can know, as a game to play on: no hidden power-ups, nothing under fog."""
+        twin = self.copy()
+        twin._game = self._game.view(seat)
+        twin._history += bytes([_VIEW + seat]) * self._game.seats
+        return twin
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        origin = _facts(self._origin) if isinstance(self._origin, Bomberman) else self._origin
+        kind, rules, *arguments = origin
+        return kind, msgspec.structs.asdict(rules), arguments, bytes(self._history)
+
+    def __setstate__(self, stored: tuple[Any, ...]) -> None:
+        kind, rules, arguments, history = stored
+        self._begin((kind, msgspec.convert(rules, Rules), *arguments))
+        seats = self._game.seats
+        for start in range(0, len(history), seats):
+            if history[start] >= _VIEW:
+                self._game = self._game.view(history[start] - _VIEW)
+            else:
+                self._game.step(history[start : start + seats])
+        self._history += history
+
+    def __str__(self) -> str:
+        return "\n".join(self._game.rows())
+
+    def __repr__(self) -> str:
+        width, height = self.size
+        return f"<BombermanState {width}x{height}, turn {self.turn}>"
+
+
+def observed_state(view: Bomberman) -> BombermanState:
+    """The public form of a game that `Bomberman.from_facts` made, which must not change later."""
+    state = BombermanState.__new__(BombermanState)
+    state._game, state._origin, state._history = view.copy(), view, bytearray()
+    return state
+
+
+def core_game(state: BombermanState) -> Bomberman:
+    """For reading only."""
+    if not isinstance(state, BombermanState):
+        raise TypeError(f"expected a BombermanState, not {type(state).__name__}")
+    return state._game
+
+
+def _facts(game: Bomberman) -> tuple[Any, ...]:
+    players = [game.player(seat) for seat in range(game.seats)]
+    facts = players, game.bombs(), game.flames(), game.refills()
+    plain = [[tuple(fact) for fact in kind] for kind in facts]
+    return "facts", game.rules, game.turn, game.rows(hidden=True), *plain
+
+
+_MAKERS: dict[str, Any] = {
+    "seed": Bomberman.generate,
+    "map": Bomberman.from_map,
+    "facts": Bomberman.from_facts,
+}

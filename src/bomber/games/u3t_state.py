@@ -1,0 +1,111 @@
+"""A game of Ultimate Tic-Tac-Toe as the public API shows it."""
+
+import operator
+from typing import Literal, Self
+
+from bomber._core import U3t
+
+U3tRules = Literal["standard", "codingame"]
+
+
+class U3tState:
+    """A position. A move is board * 9 + cell, from 0 to 80, each counted row by row.
+
+    >>> state = U3tState()
+    >>> state.step(40)  # the centre of the centre
+    """
+
+    __slots__ = ("_position",)
+
+    def __init__(self, rules: U3tRules = "standard") -> None:
+        """Under `codingame`, a game with no line goes to whoever won more boards."""
+        self._position = U3t(_is_codingame(rules))
+
+    @classmethod
+    def from_text(cls, text: str, rules: U3tRules = "standard") -> Self:
+        """Read the 82 characters of u3tp's `position`. ValueError says why no game leads there."""
+        state = cls.__new__(cls)
+        state._position = U3t.from_text(text, _is_codingame(rules))
+        return state
+
+    @property
+    def rules(self) -> U3tRules:
+        return "codingame" if self._position.codingame else "standard"
+
+    @property
+    def text(self) -> str:
+        """The 81 cells row by row across the whole grid, then the board to play in, or `-`."""
+        return self._position.text()
+
+    @property
+    def boards(self) -> str:
+        """Nine characters: `.` for an open board, `X` or `O` for a won one, `=` for a full one."""
+        return self._position.boards()
+
+    @property
+    def to_move(self) -> int:
+        """0 for X, 1 for O."""
+        return self._position.to_move
+
+    @property
+    def over(self) -> bool:
+        return self._position.result is not None
+
+    @property
+    def result(self) -> int | None:
+        """1 if X won, -1 if O won, 0 for a draw, None while the game goes on."""
+        return self._position.result
+
+    def legal_moves(self) -> list[int]:
+        """In order; empty once the game is over."""
+        return self._position.legal_moves()
+
+    def step(self, move: int) -> None:
+        """Play a move. ValueError says why it is illegal, counting boards and cells from 1."""
+        self._position.play(operator.index(move))
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        twin._position = self._position.copy()
+        return twin
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
+    def __getstate__(self) -> tuple[str, U3tRules]:
+        return self.text, self.rules
+
+    def __setstate__(self, stored: tuple[str, U3tRules]) -> None:
+        self._position = U3t.from_text(stored[0], _is_codingame(stored[1]))
+
+    def __str__(self) -> str:
+        text = self.text
+        thirds = [" ".join(text[start : start + 3]) for start in range(0, 81, 3)]
+        rows = [" | ".join(thirds[start : start + 3]) for start in range(0, 27, 3)]
+        bands = ["\n".join(rows[start : start + 3]) for start in range(0, 9, 3)]
+        return "\n------+-------+------\n".join(bands)
+
+    def __repr__(self) -> str:
+        return f"U3tState.from_text({self.text!r}, {self.rules!r})"
+
+
+def public_state(position: U3t) -> U3tState:
+    state = U3tState.__new__(U3tState)
+    state._position = position.copy()
+    return state
+
+
+def core_position(state: U3tState) -> U3t:
+    """For reading only."""
+    if not isinstance(state, U3tState):
+        raise TypeError(f"expected a U3tState, not {type(state).__name__}")
+    return state._position
+
+
+def _is_codingame(rules: str) -> bool:
+    if rules not in ("standard", "codingame"):
+        raise ValueError(f"the rules are 'standard' or 'codingame', not {rules!r}")
+    return rules == "codingame"
