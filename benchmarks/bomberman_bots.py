@@ -77,7 +77,11 @@ def has_winner(game: Bomberman, seed: int) -> bool:
 @click.option("--seed", default=0, help="Of the first game.")
 @click.option("--rules", "presets", type=click.Choice(PRESETS), multiple=True, default=[*PRESETS])
 @click.option(
-    "--bot", "bots", type=click.Choice(RIVALS_AND_TARGETS), multiple=True, default=[*RIVALS_AND_TARGETS]
+    "--bot",
+    "bots",
+    type=click.Choice(RIVALS_AND_TARGETS),
+    multiple=True,
+    default=[*RIVALS_AND_TARGETS],
 )
 def main(
     games: int,

@@ -1,0 +1,46 @@
+import secrets
+
+import click
+
+from bomber.cli.options import SEED, number
+from bomber.client.builtin import NAMES, BuiltinFunction
+from bomber.client.frames import play_frames
+from bomber.client.tcp import play_tcp
+from bomber.errors import InputError
+
+
+@click.command()
+@click.argument("bot_name", type=click.Choice(NAMES, case_sensitive=False))
+@click.option("--connect", "address", metavar="HOST:PORT", help="Play Bomberman on a TCP server.")
+@click.option("--name", help="The name to join a TCP server under.")
+@click.option("--token", help="The secret that goes with --name.")
+@click.option("--seed", type=SEED, metavar="N", help="Seeds the bot's choices.  [default: random]")
+@number("--move-ms", 100, "The longest that `search` thinks about a move; 0 is no limit.")
+@number("--nodes", 0, "Limit each search to N nodes.")
+def bot(
+    bot_name: str,
+    address: str | None,
+    name: str | None,
+    token: str | None,
+    seed: int | None,
+    move_ms: int,
+    nodes: int,
+) -> None:
+    """Play one game as a built-in bot, under a dispatcher or over TCP.
+
+    Under a dispatcher it plays Bomberman in either format, or u3t (`random` and `search`). Over
+    TCP it prints victory, defeat or draw.
+
+    \b
+    Examples, in a config and against a server:
+      bomber bot simple
+      bomber bot search --connect 127.0.0.1:40000
+    """
+    seed = secrets.randbits(32) if seed is None else seed
+    player = BuiltinFunction(bot_name, seed, move_ms, nodes)
+    if address is None:
+        if name is not None or token is not None:
+            raise InputError("--name and --token need --connect")
+        play_frames(player)
+    elif result := play_tcp(player, address, name=name, token=token):
+        click.echo(result)
