@@ -59,10 +59,7 @@ cdef inline int bot_board_distance(const BmState* state, int one, int other) noe
 
 cdef inline bint bot_sees(const BmState* state, int seat, int at) noexcept nogil:
     cdef BmWindow seen = bm_window(state, seat)
-    return (
-        seen.left <= at // state.height <= seen.right
-        and seen.top <= at % state.height <= seen.bottom
-    )
+    return bm_sees(&seen, at // state.height, at % state.height)
 
 
 cdef BmBomb bot_cropped_bomb(
@@ -84,10 +81,10 @@ cdef BmBomb bot_cropped_bomb(
             continue
         if bomb.due <= state.turn:
             reach = bomb.arms[arm]
-        elif gap and not bot_sees(state, scene.seat, bomb.at):
+        elif gap and (bm_cells(state)[edge] & BM_WALL or not bot_sees(state, scene.seat, bomb.at)):
             continue
         else:
-            reach = bm_arm(state, bomb.at, BM_UP + arm, min(bomb.radius, gap + 1))
+            reach = min(bomb.radius - 1, gap)  # whatever stands between
         if reach >= gap:
             cropped.at, cropped.arms[arm] = at, min(reach - gap, room[arm])
     return cropped
