@@ -8,8 +8,8 @@ equal that server's `encoding/json`, stands in for it.
 Method: both encoders follow the same recorded games of 4 random agents, encoding one update after
 every turn. With one client a table, no work is shared between seats, and each game's first, full
 encoding is counted. The stand-in is timed making its lists from ready cell objects and encoding
-them; both must give the same board. Everything runs on one core, in alternating rounds, and each
-figure is the median round.
+them, and also encoding alone; both encoders must give the same board. Everything runs on one core,
+in alternating rounds, and each figure is the median round.
 """
 
 import argparse
@@ -18,6 +18,7 @@ import random
 import statistics
 import time
 from collections.abc import Callable
+from functools import partial
 
 import msgspec
 
@@ -59,7 +60,7 @@ def ours_ns(recordings: list[Recording]) -> int:
     return timed
 
 
-def stand_in_ns(recordings: list[Recording]) -> int:
+def stand_in_ns(recordings: list[Recording], with_lists: bool = True) -> int:
     timed = 0
     encode = msgspec.json.Encoder().encode
     for fresh, turns in recordings:
@@ -68,7 +69,10 @@ def stand_in_ns(recordings: list[Recording]) -> int:
             game.step(moves)
             columns = list(zip(*game.rows(), strict=True))
             start = time.perf_counter_ns()
-            board = encode([[CELLS[symbol] for symbol in column] for column in columns])
+            cells = [[CELLS[symbol] for symbol in column] for column in columns]
+            if not with_lists:
+                start = time.perf_counter_ns()
+            board = encode(cells)
             timed += time.perf_counter_ns() - start
         assert board in UpdateEncoder(game, 200).encode(0, "playing")
     return timed
@@ -81,15 +85,20 @@ def main() -> None:
     options = parser.parse_args()
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 
-    runs: list[Callable[[list[Recording]], int]] = [ours_ns, stand_in_ns]
+    runs: list[Callable[[list[Recording]], int]] = [
+        ours_ns,
+        stand_in_ns,
+        partial(stand_in_ns, with_lists=False),
+    ]
     for name, rules in PRESETS.items():
         recordings = [record(rules, seed) for seed in range(options.games)]
         updates = sum(len(turns) for _, turns in recordings)
         rounds = [[run(recordings) / updates / 1000 for run in runs] for _ in range(options.rounds)]
-        ours, theirs = map(statistics.median, zip(*rounds, strict=True))
+        ours, theirs, bare = map(statistics.median, zip(*rounds, strict=True))
         verdict = "met" if theirs / ours >= 10 else "MISSED"
         print(
-            f"{name}: ours {ours:.2f} µs an update, msgspec over fresh cells {theirs:.1f} µs; "
+            f"{name}: ours {ours:.2f} µs an update, msgspec over fresh cells {theirs:.1f} µs "
+            f"({bare:.1f} with its lists ready); "
             f"{theirs / ours:.1f} times its rate (target at least 10): {verdict}"
         )
 
