@@ -3,6 +3,8 @@
 from bomber.bots import bomberman, u3t
 from bomber.client.observations import BombermanObservation, U3tObservation
 from bomber.errors import InputError
+from bomber.games.bomberman.state import core_game
+from bomber.games.u3t_state import core_position
 
 NAMES = tuple(dict.fromkeys(bomberman.NAMES + u3t.NAMES))
 
@@ -25,8 +27,8 @@ class BuiltinFunction:
             self._bomberman = self._bomberman or bomberman.make_bot(
                 self._name, self._seed, seen.seat
             )
-            return self._bomberman.choose(seen.model(), move_ms, self._nodes) or "stay"
+            return self._bomberman.choose(core_game(seen.model()), move_ms, self._nodes) or "stay"
         if self._name not in u3t.NAMES:
             raise InputError(f"{self._name} does not play u3t; {' and '.join(u3t.NAMES)} do")
         self._u3t = self._u3t or u3t.make_bot(self._name, self._seed)
-        return self._u3t.choose(seen.model(), move_ms, self._nodes)
+        return self._u3t.choose(core_position(seen.model()), move_ms, self._nodes)

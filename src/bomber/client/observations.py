@@ -1,13 +1,15 @@
 """What a bot's function is given, and the check of what it returns."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import redirect_stdout
 from functools import cached_property
 
 from bomber._core import Bomberman, BombermanBomb, BombermanFlame, BombermanPlayer, U3t
-from bomber.games.bomberman.moves import WORDS
+from bomber.games.bomberman.moves import WORDS, Move
 from bomber.games.bomberman.rules import Rules
+from bomber.games.bomberman.state import BombermanState, observed_state
+from bomber.games.u3t_state import U3tState, public_state
 from bomber.protocols.u3tp import MOVE_NAMES
 
 
@@ -58,9 +60,9 @@ class BombermanObservation:
     def flames(self) -> list[BombermanFlame]:
         return self._view.flames()
 
-    def model(self) -> Bomberman:
+    def model(self) -> BombermanState:
         """A new game that stands as this one does, to play ahead on."""
-        return self._view.copy()
+        return observed_state(self._view)
 
 
 class U3tObservation:
@@ -73,31 +75,34 @@ class U3tObservation:
         self.move_ms = move_ms  # the time for this move; 0 if the wire does not say
         self.cells = tuple(text[start : start + 9] for start in range(0, 81, 9))  # of `.`, X and O
         self.boards = position.boards()  # `.` open, X or O won, `=` full
-        self.legal = tuple(MOVE_NAMES[move] for move in position.legal_moves())  # such as `35`
+        self.legal = position.legal_moves()  # each is board * 9 + cell
 
-    def model(self) -> U3t:
+    def model(self) -> U3tState:
         """A new position that stands as this one does, to play ahead on."""
-        return self._position.copy()
+        return public_state(self._position)
 
 
-BombermanFunction = Callable[[BombermanObservation], str | None]
-U3tFunction = Callable[[U3tObservation], str]
+BombermanFunction = Callable[[BombermanObservation], str | int | None]
+U3tFunction = Callable[[U3tObservation], str | int]
 
-_MOVES = {None: 0, "stay": 0} | {word: move for move, word in enumerate(WORDS)}
+_MOVES = {name: move for move in Move for name in (move, move.name.lower(), WORDS[move] or None)}
 
 
-def ask_bomberman(bot: BombermanFunction, observation: BombermanObservation) -> int:
-    """The bot's move, as the core numbers it."""
+def ask_bomberman(bot: BombermanFunction, observation: BombermanObservation) -> Move:
     with redirect_stdout(sys.stderr):  # stdout may be the wire
-        word = bot(observation)
-    if not isinstance(word, str | None) or word not in _MOVES:
-        raise ValueError(f"the bot returned {word!r}; a move is {', '.join(WORDS[1:])} or None")
-    return _MOVES[word]
+        answer = bot(observation)
+    if not isinstance(answer, Hashable) or answer not in _MOVES:
+        raise ValueError(
+            f"the bot returned {answer!r}; a move is a Move, {', '.join(WORDS[1:])}, stay or None"
+        )
+    return _MOVES[answer]
 
 
 def ask_u3t(bot: U3tFunction, observation: U3tObservation) -> str:
+    """The move by its name, such as `35`."""
     with redirect_stdout(sys.stderr):
-        move = bot(observation)
-    if move not in observation.legal:
-        raise ValueError(f"the bot returned {move!r}; the legal moves are {observation.legal}")
-    return move
+        answer = bot(observation)
+    for move in observation.legal:
+        if answer in (move, MOVE_NAMES[move]):
+            return MOVE_NAMES[move]
+    raise ValueError(f"the bot returned {answer!r}; the legal moves are {observation.legal}")

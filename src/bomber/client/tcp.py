@@ -8,7 +8,7 @@ from bomber.client.observations import BombermanFunction, BombermanObservation, 
 from bomber.client.tracker import Tracker
 from bomber.client.updates import Refusal, Update, decode_update
 from bomber.errors import BomberError, InputError, ProtocolError
-from bomber.games.bomberman.moves import WORDS
+from bomber.games.bomberman.moves import WORDS, Move
 from bomber.match.spec import Limits
 from bomber.protocols.lines import LineReader
 from bomber.text import printable
@@ -32,7 +32,7 @@ def play_tcp(
     join_line = _join_line(name, token)
     with _connect(address) as server:
         _send(server, join_line)
-        tracker, latest, move = None, None, 0
+        tracker, latest, move = None, None, Move.STAY
         for update, is_newest in _updates(server, address):
             is_repeat = latest is not None and update.turn <= latest.turn
             latest = update
@@ -46,7 +46,7 @@ def play_tcp(
                     view = tracker.read(update, move)
                 seen = BombermanObservation(view, tracker.seat, update.turn_duration // 1_000_000)
                 # A move for a turn that has passed would be played on the wrong one.
-                move = ask_bomberman(bot, seen) if is_newest else 0
+                move = ask_bomberman(bot, seen) if is_newest else Move.STAY
             _send(server, f"{WORDS[move]}\n")
     if latest is None:
         raise BomberError(f"{address}: the server closed the connection without giving a seat")
