@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from operator import mul
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bomber.arena.elo import ELO_PER_LOGIT, Z95
 
@@ -20,6 +20,13 @@ class Rating(NamedTuple):
     error95: float
 
 
+class _Teams(list[Any]):
+    """openskill copies its teams before it rates them, which takes longer than the rating."""
+
+    def __deepcopy__(self, memo: object) -> "_Teams":
+        return self
+
+
 class Skills:
     """openskill's Plackett-Luce ratings. They depend on the order in which games are added."""
 
@@ -30,7 +37,7 @@ class Skills:
         self._skills = [self._model.rating() for _ in range(entrants)]
 
     def add(self, entrants: Sequence[int], ranks: Sequence[int]) -> None:
-        teams = self._model.rate([[self._skills[each]] for each in entrants], ranks=list(ranks))
+        teams = self._model.rate(_Teams([[self._skills[each]] for each in entrants]), list(ranks))
         for entrant, (skill,) in zip(entrants, teams, strict=True):
             self._skills[entrant] = skill
 
@@ -58,8 +65,8 @@ def bradley_terry(records: Records) -> list[Rating]:
         step = curvature.solve(gradient)
         longest = max(map(abs, step))
         # The curvature holds only nearby, so a long step is cut short.
-        strengths = _add(strengths, step, 1 / max(1, longest))
-        if longest < 1e-6:
+        strengths = _add(strengths, step, 1 / max(1, longest / 2))
+        if longest < 1e-4:
             break
     return [
         Rating(ELO_PER_LOGIT * strength, ELO_PER_LOGIT * Z95 * math.sqrt(max(variance, 0)))
@@ -77,7 +84,7 @@ class _Curvature:
     def solve(self, target: Vector) -> Vector:
         """Preconditioned conjugate gradients, to the accuracy that a Newton step needs."""
         solution = direction = [0.0] * len(target)
-        residual, enough, size = target, 1e-6 * _dot(target, target), 1.0
+        residual, enough, size = target, 1e-4 * _dot(target, target), 1.0
         for _ in target:
             if _dot(residual, residual) <= enough + 1e-20:
                 break

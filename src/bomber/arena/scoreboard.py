@@ -49,21 +49,23 @@ class Scoreboard:
             self.failed += 1
             return
         self.scored += 1
-        best = min(player.rank for player in players)
+        ranks = [player.rank for player in players]
+        best = min(ranks)
         drawn = game.result is not None and game.result.winner is None
         for entrant, player in zip(entrants, players, strict=True):
-            tally = self.tallies[entrant]
-            outcome = LOSS if player.rank > best else DRAW if drawn else WIN
+            tally, records, own = self.tallies[entrant], self.records[entrant], player.rank
+            outcome = LOSS if own > best else DRAW if drawn else WIN
             tally.outcomes[outcome] += 1
-            for opponent, other in zip(entrants, players, strict=True):
-                if opponent != entrant and not (forfeited(player) and forfeited(other)):
-                    against = DRAW + (player.rank < other.rank) - (player.rank > other.rank)
-                    self.records[entrant][opponent][against] += 1
+            for opponent, rank in zip(entrants, ranks, strict=True):
+                against = WIN if own < rank else LOSS if own > rank else DRAW
+                # Two that forfeit share the last rank, but have not earned a draw.
+                if against != DRAW or (opponent != entrant and not forfeited(player)):
+                    records[opponent][against] += 1
                     tally.half_points += against
             if self.duel and entrant == 0:
                 self.duel.add(game.fixture, outcome)
         if self._skills:
-            self._skills.add(entrants, [player.rank for player in players])
+            self._skills.add(entrants, ranks)
 
     def points(self, entrant: int) -> float:
         """A game is worth 1, shared out by the opponents beaten; a tie counts half."""

@@ -1,0 +1,76 @@
+"""What the host spends on one move of an engine, beside fastchess.
+
+Each host plays a match between two engines that answer at once, on one core, alternately. The
+cost is the CPU time of the host's own process, without the engines'. Two figures are given:
+
+- per move: a match of whole games less a match of as many games cut off after two moves, over
+  the difference in moves. This leaves out what a game costs whatever its length.
+- all in: the match of whole games over its moves. bomber starts both engines anew for each game,
+  and fastchess keeps them running.
+
+Target: bomber's cost per move is below fastchess's. Needs a C compiler for the u3tp engine.
+"""
+
+import argparse
+import re
+import shlex
+import subprocess
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from arena_runs import match, measure, verdict
+
+# Plays whole games or cut ones, and gives the host's CPU seconds and the moves played.
+Host = Callable[[bool], tuple[float, int]]
+
+
+def bomber(engine: Path, games: int, whole: bool) -> tuple[float, int]:
+    bot = f"u3tp:{shlex.quote(str(engine))}"
+    cost, results = match(bot, bot, "--max-turns", 0 if whole else 2, games=games)
+    moves = sum(player["moves"] for result in results for player in result["players"])
+    return cost.own_cpu_seconds, moves
+
+
+def fastchess(program: Path, engine: Path, games: int, whole: bool) -> tuple[float, int]:
+    command = [
+        *(program, "-engine", f"cmd={engine}", "name=a", "-engine", f"cmd={engine}", "name=b"),
+        *("-each", "st=1", "-rounds", games // 2, "-repeat", "-concurrency", 1),
+        *("-ratinginterval", 0, "-autosaveinterval", 0, "-pgnout", "file=/dev/stdout"),
+        *(() if whole else ("-maxmoves", 1)),
+    ]
+    cost = measure(command)
+    return cost.own_cpu_seconds, sum(map(int, re.findall(r'PlyCount "(\d+)"', cost.output)))
+
+
+def microseconds(host: Host) -> tuple[float, float]:
+    (seconds, moves), (cut_seconds, cut_moves) = host(True), host(False)
+    return 1e6 * (seconds - cut_seconds) / (moves - cut_moves), 1e6 * seconds / moves
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("fastchess", type=Path)
+    parser.add_argument("uci_engine", type=Path, help="a chess engine that moves at random")
+    parser.add_argument("--games", type=int, default=600, help="of u3t; chess gets a sixth")
+    parser.add_argument("--repeats", type=int, default=3)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        mover = Path(scratch, "mover")
+        source = Path(__file__).with_name("arena_mover.c")
+        subprocess.run(["cc", "-O2", "-o", mover, source], check=True)
+        peer = options.fastchess.resolve(), options.uci_engine.resolve()
+        hosts = partial(bomber, mover, options.games), partial(fastchess, *peer, options.games // 6)
+        runs = [[microseconds(host) for host in hosts] for _ in range(options.repeats)]
+    for figure, label in enumerate(("per move", "all in")):
+        ours, theirs = (median(run[host][figure] for run in runs) for host in (0, 1))
+        print(
+            f"{label}: bomber {ours:.1f} us, fastchess {theirs:.1f} us, ratio {ours / theirs:.2f}: "
+            + verdict(ours < theirs)
+        )
+
+
+if __name__ == "__main__":
+    main()

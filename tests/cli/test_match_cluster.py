@@ -1,0 +1,89 @@
+import json
+import shutil
+import signal
+import subprocess
+from contextlib import ExitStack
+
+import pytest
+from arena.contests import AUCTION, BIDDER, Ledger, bidder, summary_of, untimed, wait_for_end
+
+from bomber.arena.report import read_games
+from harness import BIN, ENV, bomber, json_lines, start_bomber, wait_until
+
+pytest.importorskip("distributed")
+
+# Without a host, Dask listens on every interface and looks up its address by a public one.
+LOOPBACK = "--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"
+
+
+class Cluster:
+    def __init__(self, directory, stack):
+        self.directory, self._stack = directory, stack
+        file = directory / "scheduler.json"
+        self._start("scheduler", "--port", "0", "--scheduler-file", file)
+        wait_until(lambda: file.exists() and file.read_text().endswith("}"), 60)
+        self.address = json.loads(file.read_text())["address"]
+        self.worker = self.add_worker()
+
+    def add_worker(self):
+        options = "--no-nanny", "--nthreads", "2", "--local-directory", self.directory
+        return self._start("worker", self.address, *options)
+
+    def _start(self, *arguments):
+        command = [BIN / "dask", *arguments, *LOOPBACK]
+        process = self._stack.enter_context(subprocess.Popen(command, env=ENV, cwd=self.directory))
+        self._stack.callback(process.kill)
+        return process
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with ExitStack() as stack:
+        yield Cluster(tmp_path_factory.mktemp("cluster"), stack)
+
+
+def stalling_match(cluster, tmp_path):
+    ledger = Ledger(tmp_path, quota=4)
+    options = "--games", 12, "--move-ms", 0, "--out", tmp_path / "out", "--json"
+    command = "match", AUCTION, ledger.bot, bidder(1), *options, "--scheduler", cluster.address
+    return ledger, start_bomber(*command)
+
+
+def test_a_cluster_gives_the_results_and_replays_of_a_local_run(cluster, tmp_path):
+    command = "match", "u3t", "search", "random", "--nodes", 20, "--games", 20
+    remote = summary_of(*command, "--scheduler", cluster.address, "--out", tmp_path)
+    assert untimed(remote) == untimed(summary_of(*command))
+    assert bomber("verify", tmp_path / "replays" / "000020.jsonl").returncode == 0
+
+
+def test_a_bot_is_shipped_with_its_run_bit(cluster, tmp_path):
+    shutil.copy(BIDDER, tmp_path / "my bot")
+    command = "match", AUCTION, "frames:'./my bot' 2", bidder(1), "--games", 4
+    assert summary_of(*command, "--scheduler", cluster.address, cwd=tmp_path)["wins"] == 4
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_ending_the_client_ends_its_bots_and_clears_its_files(cluster, tmp_path, number):
+    ledger, process = stalling_match(cluster, tmp_path)
+    with process:
+        stalled = ledger.wait_for_stalled(2)
+        assert len(list(cluster.directory.rglob("bomber-*"))) == 1
+        process.send_signal(number)
+        assert "Traceback" not in process.communicate()[1]
+    wait_for_end(stalled)
+    wait_until(lambda: not list(cluster.directory.glob("*/*/bomber-*")))
+
+
+def test_a_killed_worker_loses_no_game_counts_none_twice_and_leaves_no_bot(cluster, tmp_path):
+    ledger, process = stalling_match(cluster, tmp_path)
+    with process:
+        stalled = ledger.wait_for_stalled(2)
+        cluster.worker.kill()
+        wait_for_end(stalled)
+        ledger.allow(99)
+        cluster.worker = cluster.add_worker()
+        output, errors = process.communicate()
+    assert process.returncode == 0, errors
+    assert json_lines(output)[-1]["wins"] == 12
+    assert [game.fixture.number for game in read_games(tmp_path / "out")] == list(range(1, 13))
+    wait_for_end(ledger.pids())

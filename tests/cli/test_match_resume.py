@@ -1,0 +1,116 @@
+import random
+import resource
+import signal
+import sqlite3
+import time
+from contextlib import closing
+
+import psutil
+import pytest
+from arena.contests import AUCTION, Ledger, bidder, summary_of, untimed, wait_for_end
+
+from bomber.arena.report import read_games, read_report
+from harness import bomber, json_lines, start_bomber, wait_until
+
+RANDOMS = "match", "u3t", "random", "random"
+
+
+def stalling_match(tmp_path, workers):
+    """A match of 8 games whose fifth, and any played beside it, never ends."""
+    ledger = Ledger(tmp_path, quota=4)
+    command = "match", AUCTION, ledger.bot, bidder(1), "--games", 8, "--move-ms", 0
+    return ledger, (*command, "--out", tmp_path / "out", "--workers", workers, "--oversubscribe")
+
+
+def stored_at_rest(ledger, tmp_path, workers):
+    stalled = ledger.wait_for_stalled(workers)
+    played = len(ledger.pids()) - workers
+    wait_until(lambda: len(read_games(tmp_path / "out")) == played)
+    return stalled, played
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize(("number", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_the_same_command_plays_exactly_the_missing_games(tmp_path, workers, number, code):
+    ledger, command = stalling_match(tmp_path, workers)
+    with start_bomber(*command) as process:
+        stalled, played = stored_at_rest(ledger, tmp_path, workers)
+        family = [child.pid for child in psutil.Process(process.pid).children(recursive=True)]
+        process.send_signal(number)
+        _, errors = process.communicate()
+    assert process.returncode == code
+    assert "Traceback" not in errors
+    wait_for_end(stalled + family)
+
+    ledger.allow(99)
+    before = len(ledger.pids())
+    assert summary_of(*command)["wins"] == 8
+    assert len(ledger.pids()) - before == 8 - played
+    assert summary_of(*command)["wins"] == 8
+    assert len(ledger.pids()) - before == 8 - played
+
+
+def test_a_running_match_can_be_read_but_not_run_twice(tmp_path):
+    ledger, command = stalling_match(tmp_path, 1)
+    with start_bomber(*command) as process:
+        ledger.wait_for_stalled(1)
+        second = bomber(*command)
+        summary = read_report(tmp_path / "out").summary
+        process.terminate()
+    assert second.returncode == 2
+    assert "another run is using this directory" in second.stderr
+    assert (summary.wins, summary.finished) == (4, False)
+
+
+def test_the_game_of_a_killed_worker_is_played_again(tmp_path):
+    ledger, command = stalling_match(tmp_path, 2)
+    with start_bomber(*command, "--json") as process:
+        stalled = ledger.wait_for_stalled(2)
+        ledger.allow(99)
+        for worker in psutil.Process(process.pid).children():
+            worker.kill()
+        output, _ = process.communicate()
+    assert json_lines(output)[-1]["wins"] == 8
+    wait_for_end(stalled)
+
+
+def test_kills_at_random_moments_change_nothing(tmp_path):
+    command = *RANDOMS, "--games", 3000, "--seed", 5
+    dice, replays = random.Random(0), tmp_path / "replays"
+    for reached in 1, 500, 1000, 1500:
+        with start_bomber(*command, "--out", tmp_path) as process:
+            wait_until((replays / f"{reached:06}.jsonl").exists)
+            time.sleep(dice.random() / 100)
+            process.kill()
+    assert untimed(summary_of(*command, "--out", tmp_path)) == untimed(summary_of(*command))
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        (("--seed", 1), "seed was 0 and is now 1"),
+        (("--move-ms", 7), "clock.move_ms was 1000 and is now 7"),
+        (("--name", "x"), 'entrants[0].name was "random" and is now "x"'),
+    ],
+)
+def test_a_changed_config_is_refused_with_the_reason(tmp_path, change, reason):
+    command = *RANDOMS, "--games", 2, "--out", tmp_path, "--workers", 1
+    summary_of(*command)
+    done = bomber(*command, *change)
+    assert done.returncode == 2
+    assert reason in done.stderr
+
+
+@pytest.mark.parametrize("room", [0, 500, 100_000])
+@pytest.mark.parametrize("replays", ["plain", "none"])
+def test_a_full_disk_is_an_error_that_leaves_the_store_whole(tmp_path, room, replays):
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    command = *RANDOMS, "--games", 100, "--out", tmp_path, "--replays", replays, "--workers", 1
+    done = bomber(*command, preexec_fn=fill_disk)
+    assert done.returncode == 1
+    assert done.stderr.startswith(str(tmp_path))
+    with closing(sqlite3.connect(tmp_path / "results.sqlite")) as database:
+        assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+    assert summary_of(*command)["games"] == 100
