@@ -193,7 +193,7 @@ def test_the_speed_cap_holds():
 
 def test_a_total_stated_once_is_counted_down():
     lines = answers("u3tp-simple", "setconstraint -time total 1s", "go", "go", "debug")
-    assert 0 <= int(re.fullmatch(r"time total (\d+)ms\+0ms-0ms", lines[-2])[1]) < 960
+    assert 0 <= int(re.fullmatch(r"time total (\d+)ms\+0ms-0ms", lines[-2])[1]) < 980
 
 
 def test_multipv_gives_different_moves_best_first():

@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 from bomber.engine.options import Options
 from bomber.engine.state import Engine, Interruption, Job
+from bomber.errors import BomberError
 from bomber.protocols.u3tp import Bare, Command, Help, parse_command
 
 LINE_LIMIT = 4096
@@ -44,7 +45,6 @@ class _Scheduler:
         self._job: Job | None = None
         self._waiting: deque[Command] = deque()
         self._interruption = Interruption.COMMAND  # what a job meets if something waits for it
-        self._failure: Exception | None = None
         # A daemon, so that Ctrl-C need not wait for a job.
         threading.Thread(target=self._work, daemon=True).start()
 
@@ -59,11 +59,11 @@ class _Scheduler:
                     # To read no further would be to miss the `stop` that ends this search.
                     _complain(f"{WAITING_LIMIT:,} commands already wait for `stop`")
                     return
-                self._wait_for_job()
+                self._job_ended.wait()
             self._waiting.append(command)
             self._advance()
             if job and job is self._job and job.ended_by == Interruption.COMMAND:
-                self._wait_for_job()  # so that a question asked next sees what `command` did
+                self._job_ended.wait()  # so that a question asked next sees what `command` did
 
     def finish(self, interruption: Interruption) -> None:
         """Run every command so far, with `interruption` meeting each job among them."""
@@ -71,17 +71,10 @@ class _Scheduler:
             self._interruption = interruption
             self._advance()
             while self._job:
-                self._wait_for_job()
+                self._job_ended.wait()
             self._interruption = Interruption.COMMAND
 
-    def _wait_for_job(self) -> None:
-        self._job_ended.wait()
-        if self._failure:
-            raise self._failure
-
     def _advance(self) -> None:
-        if self._failure:
-            raise self._failure
         while self._waiting and not self._job:
             self._job = self._execute(self._waiting.popleft())
             if self._job:
@@ -93,7 +86,7 @@ class _Scheduler:
     def _execute(self, command: Command) -> Job | None:
         try:
             return self._engine.execute(command)
-        except ValueError as error:
+        except (ValueError, BomberError) as error:
             _complain(str(error))
             return None
 
@@ -101,10 +94,13 @@ class _Scheduler:
         try:
             while True:
                 self._run_job()
-        except Exception as error:  # such as a closed stdout; the main thread exits with it
-            with self._job_ended:
-                self._failure = error
-                self._job_ended.notify()
+        except BrokenPipeError:
+            pass
+        except Exception as error:  # such as a thread that the system would not start
+            _complain(f"the engine cannot go on: {error!r}")
+        finally:
+            # The main thread may be waiting for input, which would wait for this answer.
+            os._exit(1)
 
     def _run_job(self) -> None:
         with self._job_started:

@@ -13,6 +13,7 @@ from bomber.engine.clock import GameClock, MoveClock, make_clock
 from bomber.engine.display import board_text, help_text, info_lines
 from bomber.engine.options import Options, option_list, with_values
 from bomber.engine.skill import FULL_SKILL, misjudge, skill_depth
+from bomber.errors import BomberError
 from bomber.protocols.u3tp import (
     MOVE_NAMES,
     Bare,
@@ -57,11 +58,13 @@ class Engine:
         self._position = U3t(options.rules == "codingame")
         self._clock: MoveClock | GameClock | None = MoveClock(DEFAULT_MOVE_MS)
         self._nodes = NodeConstraint()
-        self._search: U3tSearch | None = None
-        self._searched = False
+        self._search = _new_search(options)  # before the handshake, so on no move's clock
 
     def execute(self, command: Command) -> Job | None:
-        """Carry out `command`, or give the job that does. After ValueError nothing has changed."""
+        """Carry out `command`, or give the job that does.
+
+        ValueError or BomberError refuses it, and nothing has changed then.
+        """
         match command:
             case Move(move):
                 try:
@@ -80,12 +83,11 @@ class Engine:
             case Bare("u3tp" | "u3tp-simple" as name):
                 self._simple = name == "u3tp-simple"
                 self._write(f"{name}ok\n")
-                self._ready_search()
             case Position():
                 self._position = self._read_position(command)
-                self._clear()
+                self._search.clear()
             case Bare("clear"):
-                self._clear()
+                self._search.clear()
             case SetOption(()):
                 self._write(option_list(self._options))
             case SetOption(values):
@@ -112,11 +114,6 @@ class Engine:
             raise ValueError(f"{place}: {error}") from None
         return position
 
-    def _clear(self) -> None:
-        if self._search and self._searched:
-            self._search.clear()
-        self._searched = False
-
     def _set_options(self, values: tuple[tuple[str, str], ...]) -> None:
         old = self._options
         try:
@@ -125,16 +122,10 @@ class Engine:
             raise ValueError(f"setoption: {error}") from None
         if (new.hash, new.threads) != (old.hash, old.threads):
             self._search = _new_search(new)
-            self._searched = False
         if new.rules != old.rules:
             self._position = U3t.from_text(self._position.text(), new.rules == "codingame")
-            self._clear()
+            self._search.clear()
         self._options = new
-
-    def _ready_search(self) -> U3tSearch:
-        if self._search is None:
-            self._search = _new_search(self._options)
-        return self._search
 
     def _limits_text(self) -> str:
         count, speed = self._nodes.count, self._nodes.speed
@@ -143,18 +134,16 @@ class Engine:
 
     def _search_job(self, pondering: bool) -> Job:
         started = time.perf_counter()
-        search, stop = self._ready_search(), U3tStop()
+        stop = U3tStop()
         if pondering:
             ended_by = Interruption.COMMAND
         elif self._clock or self._nodes.count:
             ended_by = Interruption.NOTHING if self._simple else Interruption.QUIT
         else:
             ended_by = Interruption.COMMAND if self._simple else Interruption.END_OF_INPUT
-        return Job(
-            lambda: self._think(search, stop, pondering, started), stop, ended_by, not self._simple
-        )
+        return Job(lambda: self._think(stop, pondering, started), stop, ended_by, not self._simple)
 
-    def _think(self, search: U3tSearch, stop: U3tStop, pondering: bool, started: float) -> str:
+    def _think(self, stop: U3tStop, pondering: bool, started: float) -> str:
         position, options = self._position, self._options
         if position.result is not None:
             return f"none {position.result:.3f}\n" if self._simple else "bestmove none\n"
@@ -163,15 +152,14 @@ class Engine:
         empty_cells = position.text().count(".")
         soft_ms, hard_ms = clock.limits(empty_cells, options.moveoverhead) if clock else (0, 0)
         progress = None if self._simple else _Progress(self._write, options.multipv)
-        self._searched = True
-        report = search.run(
+        report = self._search.run(
             position,
             soft_ms=soft_ms,
             hard_ms=hard_ms,
             nodes=nodes.count,
             nodes_per_second=nodes.speed,
             depth=skill_depth(options.skill) if weakened else 0,
-            multipv=81 if weakened else options.multipv if progress else 1,
+            multipv=81 if weakened else options.multipv,
             stop=stop,
             on_iteration=progress,
         )
@@ -230,4 +218,4 @@ def _new_search(options: Options) -> U3tSearch:
     try:
         return U3tSearch(load_network(), options.hash, options.threads)
     except MemoryError:
-        raise ValueError(f"there is not enough memory for a Hash of {options.hash} MB") from None
+        raise BomberError(f"there is not enough memory for a Hash of {options.hash} MB") from None

@@ -73,12 +73,18 @@ class U3tReferee(Referee):
         result = self.position.result
         if not result:
             return Outcome(_RANKS[0], "max_turns" if result is None else "no_line", drawn=True)
-        # The standard scoring names a winner only for a line.
-        line = not self.position.codingame or U3t.from_text(self.position.text()).result
-        return Outcome(_RANKS[result], "line" if line else "most_boards")
+        return Outcome(_RANKS[result], "line" if self._won_by_line() else "most_boards")
 
     def record(self) -> int:
         return self.position.key & 0xFFFFFFFF
+
+    def _won_by_line(self) -> bool:
+        if not self.position.codingame:
+            return True
+        standard = U3t()  # whose scoring names a winner only for a line
+        for move in self.history:
+            standard.play(MOVE_NUMBERS[move])
+        return bool(standard.result)
 
     def _lose(self, reason: str) -> None:
         self._loss = Outcome(_RANKS[1 if self.position.to_move else -1], reason)
