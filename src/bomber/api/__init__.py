@@ -1,0 +1,1 @@
+"""What `bomber.__all__` offers beside the states and the bots' wires."""

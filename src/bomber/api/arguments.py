@@ -1,0 +1,28 @@
+"""Checks of a caller's arguments, which fail with Python's own errors."""
+
+import operator
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import SupportsIndex
+
+from bomber.errors import InputError
+
+MOST = 2**31 - 1
+
+
+def whole(name: str, value: SupportsIndex, lowest: int = 0, highest: int = MOST) -> int:
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be an integer, not {type(value).__name__}") from None
+    if not lowest <= number <= highest:
+        raise ValueError(f"{name} must be from {lowest} to {highest}, not {number}")
+    return number
+
+
+@contextmanager
+def as_value_error(setting: str = "") -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise ValueError(f"{setting}: {error}" if setting else str(error)) from None

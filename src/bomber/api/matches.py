@@ -1,0 +1,66 @@
+"""One game between bots, described in the words of `bomber match`."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from bomber.adapters import run
+from bomber.api.arguments import as_value_error, whole
+from bomber.arena.game_choice import GameChoice
+from bomber.games.bomberman.rules import Rules
+from bomber.games.bomberman.setup import BombermanSetup
+from bomber.games.bomberman.state import RulesChoice, chosen_rules
+from bomber.games.u3t import MAX_OPENING_PLIES
+from bomber.match.commands import check_command, parse_bot
+from bomber.match.result import Result
+from bomber.match.spec import Clock, MatchSpec
+
+
+def run_match(
+    game: str,
+    bots: Sequence[str],
+    *,
+    seed: int = 0,
+    rules: RulesChoice | None = None,
+    size: tuple[int, int] | None = None,
+    map_path: str | os.PathLike[str] | None = None,
+    opening_plies: int | None = None,
+    move_ms: int = 1000,
+    nodes: int = 0,
+    max_turns: int | None = None,
+    replay: str | os.PathLike[str] | None = None,
+) -> Result:
+    """Play one game. `game`, `bots` and the options are those of `bomber match`.
+
+    A bot's fault is part of the result. BomberError says why a game could not finish.
+
+    >>> run_match("u3t", ["search", "u3tp:python my_bot.py"], move_ms=50).winner
+    """
+    if isinstance(bots, str) or not all(isinstance(text, str) for text in (game, *bots)):
+        raise TypeError("the game must be a string, and the bots a list of strings")
+    if opening_plies is not None:
+        opening_plies = whole("opening_plies", opening_plies, 0, MAX_OPENING_PLIES)
+    named = "classic" if isinstance(rules, Rules) else rules  # a `Rules` takes its place below
+    choice = GameChoice(
+        game=game,
+        rules=None if named is None else os.fspath(named),
+        size=None if size is None else "x".join(str(whole("a side", side)) for side in size),
+        map=None if map_path is None else os.fspath(map_path),
+        opening_plies=opening_plies,
+        max_turns=None if max_turns is None else whole("max_turns", max_turns),
+    )
+    clock = Clock(move_ms=whole("move_ms", move_ms), nodes=whole("nodes", nodes))
+    with as_value_error():
+        setup, turns = choice.resolve(len(bots), as_value_error)
+        if isinstance(rules, Rules) and isinstance(setup, BombermanSetup):
+            setup = replace(setup, rules=chosen_rules(rules))
+        seats = tuple(map(parse_bot, bots))
+        seed = whole("seed", seed, 0, 2**53)
+        spec = MatchSpec(setup, seats, seed, clock, max_turns=turns, forfeits=True)
+        run.check_spec(spec)
+        for bot in seats:
+            if bot.protocol != "builtin":
+                check_command(bot.command, bot.cwd)
+        return run.run_match(spec, replay=None if replay is None else Path(replay))
