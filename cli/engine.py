@@ -5,13 +5,13 @@ from typing import Literal
 
 import click
 
+from bomber.adapters.seating import make_referee
 from bomber.adapters.stdio_engine import Dispatcher
 from bomber.cli.options import SEED, bomberman_options, number
-from bomber.errors import InputError
 from bomber.games.bomberman.choices import bomberman_setup
 from bomber.games.bomberman.referee import BombermanReferee
 from bomber.games.bomberman.setup import SAMPLE
-from bomber.games.u3t import U3tReferee, U3tSetup
+from bomber.games.u3t import U3tSetup
 
 
 @click.group()
@@ -77,9 +77,8 @@ def u3t(rules: Literal["standard", "codingame"]) -> None:
       bomber engine u3t
     """
     dispatcher = _dispatcher()
-    if (seats := dispatcher.read_seats()) != 2:
-        raise InputError(f"u3t takes 2 bots, not {seats}")
-    dispatcher.referee(U3tReferee(U3tSetup(rules), 0), seats, 0)
+    seats = dispatcher.read_seats()
+    dispatcher.referee(make_referee(U3tSetup(rules), seats, 0), seats, 0)
 
 
 def _dispatcher() -> Dispatcher:

@@ -73,6 +73,8 @@ def searches(spec: MatchSpec) -> int:
 
 def make_referee(game: BombermanSetup | U3tSetup, seats: int, seed: int) -> Referee:
     if isinstance(game, U3tSetup):
+        if seats != 2:
+            raise InputError(f"u3t takes 2 bots, not {seats}")
         return U3tReferee(game, seed)
     return BombermanReferee(game, seats, seed)
 

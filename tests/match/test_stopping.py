@@ -1,0 +1,77 @@
+import signal
+import sys
+import time
+
+import psutil
+import pytest
+
+from harness import start_bomber, wait_until
+from programs import GOOD, Game, running_in, write_config
+
+CLINGY = """
+for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+    signal.signal(number, signal.SIG_IGN)
+subprocess.Popen(['sleep', '99'])
+subprocess.run(['sh', '-c', 'sleep 99 &'], start_new_session=True)
+open('ready', 'w').close()
+"""
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux hands us orphans")
+
+
+def start_stuck_game(folder):
+    config = write_config(folder, CLINGY + "time.sleep(99)", GOOD)
+    host = start_bomber("dispatch", config, "--startup-ms", 0, cwd=folder)
+    wait_until((folder / "ready").exists)
+    assert sum(process.name() == "sleep" for process in running_in(folder)) >= 1
+    return host
+
+
+def test_nothing_outlives_a_normal_end(tmp_path):
+    game = Game(tmp_path, f"{CLINGY}{GOOD}\ntime.sleep(99)", GOOD, engine=CLINGY + "referee()")
+    assert game.statuses == ["ok", "ok"]
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_nothing_outlives_a_signal(tmp_path, number):
+    with start_stuck_game(tmp_path) as host:
+        host.send_signal(number)
+        assert host.wait() == 128 + number
+        assert "Traceback" not in host.stderr.read()
+    assert running_in(tmp_path) == []
+
+
+def test_nothing_outlives_a_host_that_is_killed_outright(tmp_path):
+    with start_stuck_game(tmp_path) as host:
+        host.kill()
+    wait_until(lambda: not running_in(tmp_path))
+
+
+def test_nothing_outlives_a_closed_stdout(tmp_path):
+    config = write_config(tmp_path, CLINGY + GOOD, engine="referee(10**9)")
+    with start_bomber("dispatch", config, "display", cwd=tmp_path) as host:
+        assert host.stdout.readline().startswith("-- turn 1")
+        host.stdout.close()
+        assert host.wait() == 1
+        assert "Traceback" not in host.stderr.read()
+    assert running_in(tmp_path) == []
+
+
+def test_a_waiting_host_is_never_woken(tmp_path):
+    with start_stuck_game(tmp_path) as host:
+        watched = psutil.Process(host.pid)
+
+        def sleeps_through_a_while():
+            before = watched.num_ctx_switches(), watched.cpu_times()
+            time.sleep(0.3)
+            return before == (watched.num_ctx_switches(), watched.cpu_times())
+
+        try:
+            wait_until(sleeps_through_a_while)
+        finally:
+            host.terminate()
+
+
+def test_a_bot_has_a_moment_to_save_its_work(tmp_path):
+    Game(tmp_path, f"{GOOD}\nsys.stdin.read()\nopen('saved', 'w').close()")
+    assert (tmp_path / "saved").exists()

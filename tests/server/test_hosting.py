@@ -1,0 +1,142 @@
+import os
+import pty
+import signal
+import socket
+from contextlib import suppress
+
+import pytest
+
+from harness import ENV, bomber, json_lines, start_bomber
+from tcp import LOCKSTEP, Server
+
+
+def test_tables_run_side_by_side_and_each_keeps_its_replay(tmp_path):
+    flags = "--games", 2, "--max-turns", 2, "--seed", 7, "--replay", f"{tmp_path}/replays/"
+    with Server("tcp,idle", *LOCKSTEP, *flags) as server:
+        first, second = server.connect(), server.connect()
+        assert first.read()["Turn"] == 0
+        assert server.connect().read() is None
+        for client in second, first:
+            client.send(b"\n\n")
+            assert client.read_all()[-1]["Turn"] == 2
+        assert [result["seed"] for result in server.results()] == [8, 7]
+    checks = [bomber("verify", path).returncode for path in (tmp_path / "replays").iterdir()]
+    assert checks == [0, 0]
+
+
+def test_built_in_bots_play_game_after_game_and_a_seed_repeats(tmp_path):
+    flags = "--players", "simple,random", "--size", "11x9", "--seed", 3, "--games", 2, "--json"
+    runs = [bomber("serve-tcp", *flags, "--replay", tmp_path / "g.jsonl") for _ in range(2)]
+    first, again = ([(r["seed"], r["turns"]) for r in json_lines(run.stdout)] for run in runs)
+    assert first == again
+    assert len(first) == 2
+    assert {path.name for path in tmp_path.iterdir()} == {"g.jsonl", "g-2.jsonl", "g-3.jsonl"}
+
+
+@pytest.mark.parametrize("flags", [LOCKSTEP, ("--turn-ms", 50)], ids=["lockstep", "real time"])
+def test_a_client_that_leaves_a_waiting_table_frees_its_seat(flags):
+    with Server("tcp,tcp", *flags) as server:
+        client = server.connect()
+        assert client.read()["Name"] == "p1"
+        client.close()
+        server.wait_for("the seat is free")
+        assert server.connect().read()["Name"] == "p1"
+
+
+def test_a_client_that_drops_is_disconnected_and_the_others_play_on():
+    with Server("tcp,tcp", *LOCKSTEP, "--games", 1, "--max-turns", 9) as server:
+        leaver, stayer = server.connect(), server.connect()
+        assert leaver.read()["Turn"] == stayer.read()["Turn"] == 0
+        leaver.close()
+        assert [stayer.play(b"")["Turn"] for _ in range(9)] == list(range(1, 10))
+        assert server.statuses() == ["disconnected", "ok"]
+
+
+def test_ctrl_c_tells_the_clients_and_keeps_the_results(tmp_path):
+    with Server("tcp,tcp", *LOCKSTEP, "--replay", tmp_path / "g.jsonl") as server:
+        clients = [server.connect() for _ in range(3)]
+        assert [client.read()["Name"] for client in clients] == ["p1", "p2", "p1"]
+        clients[0].send(b"\n")
+        assert clients[1].play(b"")["Turn"] == 1
+        server.process.send_signal(signal.SIGINT)
+        assert [client.read_all()[-1]["Message"] for client in clients] == ["draw"] * 3
+        (result,) = server.results(exit_code=130)
+    assert (result["reason"], result["turns"]) == ("interrupted", 1)
+    assert json_lines(bomber("verify", tmp_path / "g.jsonl", "--json").stdout)[0]["complete"]
+
+
+@pytest.fixture
+def tokens(tmp_path):
+    path = tmp_path / "tokens"
+    path.write_bytes(b"\xef\xbb\xbf# players\r\nada s3cret\r\n\r\n bob\thunter2 \r\n")
+    return path
+
+
+def test_a_named_player_comes_back_to_its_seat(tokens):
+    with Server("tcp,tcp", *LOCKSTEP, "--tokens", tokens, "--games", 1, "--max-turns", 5) as server:
+        ada, bob = server.connect(), server.connect()
+        assert ada.play(b"join ada s3cret\r")["Name"] == "p1"
+        assert bob.play(b"join bob hunter2")["Name"] == "p2"
+        ada.close()
+        assert [bob.play(b"")["Turn"] for _ in range(2)] == [1, 2]
+        ada = server.connect()
+        update = ada.play(b"join ada s3cret")
+        assert (update["Name"], update["Turn"]) == ("p1", 2)
+        ada.send(b"\nright\n\n")
+        bob.send(b"\n" * 3)
+        assert ada.read_all()[-1]["X"] == 2
+        (result,) = server.results()
+        assert "s3cret" not in server.log
+    assert [(p["name"], p["status"]) for p in result["players"]] == [("ada", "ok"), ("bob", "ok")]
+
+
+def test_without_the_right_token_a_client_gets_no_seat(tokens):
+    with Server("tcp,idle", "--tokens", tokens) as server:
+        for line in (b"up", b"join ada hunter2", b"join eve s3cret", b"join eve", b"join \xff \xff"):
+            client = server.connect()
+            assert list(client.play(line)) == ["Error"]
+            assert client.read() is None
+        assert "joined" not in server.log
+
+
+@pytest.mark.parametrize(
+    ("flags", "file", "message"),
+    [
+        (["--players", "tcp"], "", "2 to 4 seats"),
+        (["--players", "tcp,clever"], "", "'clever'"),
+        (["--size", "4x300"], "", "255"),
+        (["--size", "big"], "", "such as 51x23"),
+        (["--replay", "absent/g.jsonl"], "", "absent"),
+        (["--map", "f"], "#####\n#1.2#\n#.?.#\n#3.4#\n#####\n", "f:3:"),
+        (["--tokens", "f"], "ada x\nada y\n", "f:2:"),
+        (["--tokens", "f"], "ada lovelace x\n", "f:1:"),
+    ],
+)
+def test_bad_input_gets_one_line(tmp_path, flags, file, message):
+    (tmp_path / "f").write_text(file)
+    run = bomber("serve-tcp", "--port", 0, *flags, cwd=tmp_path)
+    assert (run.returncode, run.stderr.count("\n")) == (2, 1)
+    assert message in run.stderr
+
+
+def test_a_taken_port_gets_one_line():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        run = bomber("serve-tcp", "--port", port)
+    assert (run.returncode, run.stderr.count("\n")) == (1, 1)
+    assert f"127.0.0.1:{port}: address already in use" in run.stderr
+
+
+def test_a_terminal_shows_a_live_board():
+    ours, theirs = pty.openpty()
+    flags = "--players", "idle,idle", "--games", 1, "--max-turns", 3, "--turn-ms", 50
+    env = ENV | {"COLUMNS": "120", "LINES": "40", "NO_COLOR": "1"}
+    shown = b""
+    with start_bomber("serve-tcp", *flags, stdout=theirs, stderr=theirs, env=env):
+        os.close(theirs)
+        with suppress(OSError):
+            while data := os.read(ours, 1 << 16):
+                shown += data
+    os.close(ours)
+    for text in ("turn 1", "turn 3", "██p1", "a draw after 3 turns"):
+        assert text in shown.decode()
