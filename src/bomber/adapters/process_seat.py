@@ -10,7 +10,7 @@ from bomber.match.process import Process
 from bomber.match.seat import Seat, Table
 from bomber.match.spec import BotSpec
 
-_GRACE_SECONDS = 0.25  # to exit by itself once its input has ended
+_GRACE_SECONDS = 0.5  # to exit by itself once its input has ended
 _SHELL_CANNOT_START = (126, 127)
 _FLUSH_HINT = "it has never answered; the likely cause is output that is not flushed"
 
@@ -106,7 +106,8 @@ class ProcessSeat(Seat):
             self.read(data)
         except ProtocolError as error:
             self.fail("protocol", str(error))
-        if not data and self.waiting:
+        # One that leaves after what proves to be its last move has done nothing wrong.
+        if not data and (self.waiting or not self.has_answered):
             self.fail("crashed", "")
 
     def _on_exit(self) -> None:

@@ -1,5 +1,6 @@
 """Builds the referee and the seats that a spec describes."""
 
+import zlib
 from dataclasses import dataclass
 
 from bomber._core import Bomberman
@@ -87,7 +88,9 @@ def make_builtin_seat(
     think_ms: int,
     thinkers: Thinkers | None,
 ) -> Seat:
-    name, kind, seed = spec.bots[index].name, spec.bots[index].command[0], spec.seed * 4 + index
+    name, kind = spec.bots[index].name, spec.bots[index].command[0]
+    # With the name in it, two entrants of one kind play another game when they swap seats.
+    seed = (spec.seed * 4 + index) ^ zlib.crc32(name.encode()) << 30
     if isinstance(referee, U3tReferee):
         bot = u3t_bots.make_bot(kind, seed)
         thinkers = thinkers if bot.thinks else None

@@ -7,14 +7,15 @@ other end or dies, the guard kills whatever the program started and reports the 
 import ctypes
 import os
 import resource
+import select
 import signal
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import NoReturn
 
 _PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36
+_LIFELINE = 0  # where the guard keeps it
 _LIBC = ctypes.CDLL(None)
 
 
@@ -27,7 +28,7 @@ def fork_guard(lifeline: int, memory_mb: int) -> None:
         try:
             _guard(program, lifeline)
         finally:
-            os._exit(1)
+            os._exit(0)
     os.setpgid(0, 0)
     if sys.platform == "linux":
         _LIBC.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
@@ -38,34 +39,9 @@ def fork_guard(lifeline: int, memory_mb: int) -> None:
 
 
 def _guard(program: int, lifeline: int) -> None:
-    def reap(*_: object) -> None:
-        while (ended := os.waitpid(-1, os.WNOHANG))[0]:
-            if ended[0] == program:
-                _finish(program, ended[1], lifeline)
-
-    def kill_program(*_: object) -> None:
-        os.kill(program, signal.SIGKILL)
-
-    signal.set_wakeup_fd(-1)
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, kill_program)
-    os.closerange(0, lifeline)
-    os.closerange(lifeline + 1, os.sysconf("SC_OPEN_MAX"))
-    signal.signal(signal.SIGCHLD, reap)
-    signal.pthread_sigmask(signal.SIG_SETMASK, ())
-    reap()
-    with suppress(OSError):
-        os.read(lifeline, 1)
-    signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-    kill_program()
-    _finish(program, os.waitpid(program, 0)[1], lifeline)
-
-
-def _finish(program: int, status: int, lifeline: int) -> NoReturn:
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, signal.SIG_IGN)
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    os.dup2(lifeline, _LIFELINE)
+    os.closerange(_LIFELINE + 1, os.sysconf("SC_OPEN_MAX"))
+    status = _wait_for(program)
     with suppress(OSError):
         os.killpg(program, signal.SIGKILL)
     with suppress(ChildProcessError):
@@ -73,9 +49,27 @@ def _finish(program: int, status: int, lifeline: int) -> NoReturn:
             if not os.waitpid(-1, os.WNOHANG)[0]:
                 _kill_orphans()
                 os.waitpid(-1, 0)
-    with suppress(OSError):
-        os.write(lifeline, b"%d" % os.waitstatus_to_exitcode(status))
-    os._exit(0)
+    os.write(_LIFELINE, b"%d" % os.waitstatus_to_exitcode(status))
+
+
+def _wait_for(program: int) -> int:
+    """Its wait status. It is killed first if the lifeline closes or we are told to stop."""
+    bell, bell_pull = os.pipe()
+    os.set_blocking(bell_pull, False)
+    signal.set_wakeup_fd(bell_pull, warn_on_full_buffer=False)
+    for number in (signal.SIGCHLD, signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: None)
+    signal.pthread_sigmask(signal.SIG_SETMASK, ())
+    while True:
+        ended, status = os.waitpid(-1, os.WNOHANG)
+        if ended == program:
+            return status
+        if not ended and (
+            _LIFELINE in select.select([bell, _LIFELINE], [], [])[0]
+            or os.read(bell, 1)[0] != signal.SIGCHLD
+        ):
+            os.kill(program, signal.SIGKILL)
+            return os.waitpid(program, 0)[1]
 
 
 def _kill_orphans() -> None:

@@ -202,10 +202,10 @@ class Process:
         self._read_stderr(READ, _LARGEST_PIPE)
         if self._gives_output:
             self._read_stdout(READ, _LARGEST_PIPE)
-        self.exit_code = int(report or -signal.SIGKILL)
-        self._reactor.forget(self._stderr)
         if self._gives_output:
             self._gives_output = False
             self.pause_output()
             self._on_output(b"")
+        self._reactor.forget(self._stderr)
+        self.exit_code = int(report or -signal.SIGKILL)
         self._on_exit()
