@@ -93,7 +93,9 @@ def watch(bot: str, turns: int, *flags: str) -> list[tuple[float, float, float]]
     with psutil.Popen(command, **QUIET) as host:
         time.sleep(1)
         while host.status() != psutil.STATUS_ZOMBIE:
-            samples.append((time.monotonic(), sum(host.cpu_times()[:2]), host.memory_info().rss / 1e6))
+            samples.append(
+                (time.monotonic(), sum(host.cpu_times()[:2]), host.memory_info().rss / 1e6)
+            )
             time.sleep(0.1)
     return samples[:-2]
 

@@ -15,7 +15,7 @@ from harness import bomber
         "true a\r\ntrue 'b c'",
         "true a\rtrue 'b c'\r",
         "\ufefftrue a\ntrue 'b c'\n",
-        '\n  # a comment, isn\'t it\n\ttrue\ta  \n\n  true "b c" # it\'s b\n\n',
+        "\n  # a comment, isn't it\n\ttrue\ta  \n\n  true \"b c\" # it's b\n\n",
         "true\xa0a\ntrue b\\ c\n",
     ],
 )

@@ -92,7 +92,13 @@ def test_a_named_player_comes_back_to_its_seat(tokens):
 
 def test_without_the_right_token_a_client_gets_no_seat(tokens):
     with Server("tcp,idle", "--tokens", tokens) as server:
-        for line in (b"up", b"join ada hunter2", b"join eve s3cret", b"join eve", b"join \xff \xff"):
+        for line in (
+            b"up",
+            b"join ada hunter2",
+            b"join eve s3cret",
+            b"join eve",
+            b"join \xff \xff",
+        ):
             client = server.connect()
             assert list(client.play(line)) == ["Error"]
             assert client.read() is None

@@ -4,7 +4,9 @@ import pytest
 
 from tcp import LOCKSTEP, Server
 
-KEYS = "Turn TurnDuration Name X Y LastX LastY Bombs MaxBomb MaxRadius Alive Board GameObject Message"
+KEYS = (
+    "Turn TurnDuration Name X Y LastX LastY Bombs MaxBomb MaxRadius Alive Board GameObject Message"
+)
 
 
 def test_the_first_update_has_the_original_keys_in_order():
@@ -43,7 +45,9 @@ def test_lines_sent_ahead_or_in_pieces_keep_their_turns_and_lose_no_update():
 
 
 def test_a_late_line_is_never_used_for_a_later_turn():
-    with Server("tcp,idle", "--lockstep", "--turn-ms", 1000, "--max-turns", 4, "--games", 1) as server:
+    with Server(
+        "tcp,idle", "--lockstep", "--turn-ms", 1000, "--max-turns", 4, "--games", 1
+    ) as server:
         client = server.connect()
         assert [client.read()["Turn"], client.read()["Turn"]] == [0, 1]
         client.send(b"right\ndown\n\n\n")
