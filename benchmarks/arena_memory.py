@@ -14,12 +14,11 @@ from arena_runs import BOMBER, measure, verdict
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=10_000, help="of the shorter match")
-    parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()
     command = BOMBER, "match", "u3t", "random", "random", "--out", "out", "--games"
     peaks = []
     for games in options.games, 10 * options.games:
-        peaks.append(measure([*command, games], cores=options.workers).peak_mb)
+        peaks.append(measure([*command, games], cores=2).peak_mb)
         print(f"{games:,} games: {peaks[-1]:.1f} MB")
     print(f"ratio {peaks[1] / peaks[0]:.3f}: {verdict(peaks[1] < 1.05 * peaks[0])}")
 

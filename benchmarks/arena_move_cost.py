@@ -15,6 +15,7 @@ import argparse
 import re
 import shlex
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable
 from functools import partial
@@ -36,13 +37,17 @@ def bomber(engine: Path, games: int, whole: bool) -> tuple[float, int]:
 
 def fastchess(program: Path, engine: Path, games: int, whole: bool) -> tuple[float, int]:
     command = [
-        *(program, "-engine", f"cmd={engine}", "name=a", "-engine", f"cmd={engine}", "name=b"),
-        *("-each", "st=1", "-rounds", games // 2, "-repeat", "-concurrency", 1),
-        *("-ratinginterval", 0, "-autosaveinterval", 0, "-pgnout", "file=/dev/stdout"),
-        *(() if whole else ("-maxmoves", 1)),
+        *(program, "-engine", "name=a", "args=1", "-engine", "name=b", "args=2"),
+        *("-each", f"cmd={engine}", "st=1", "-rounds", games // 2, "-repeat", "-concurrency", 1),
+        *("-ratinginterval", 0, "-autosaveinterval", 0, *(() if whole else ("-maxmoves", 1))),
     ]
     cost = measure(command)
-    return cost.own_cpu_seconds, sum(map(int, re.findall(r'PlyCount "(\d+)"', cost.output)))
+    if cost.output.count("Warning") > games:
+        sys.exit("fastchess warns about the engine's output, and that would count against it")
+    # The moves are counted in a second run of the same games, to keep PGN out of the cost.
+    with tempfile.NamedTemporaryFile("r") as pgn:
+        measure([*command, "-pgnout", f"file={pgn.name}"])
+        return cost.own_cpu_seconds, sum(map(int, re.findall(r'PlyCount "(\d+)"', pgn.read())))
 
 
 def microseconds(host: Host) -> tuple[float, float]:
@@ -53,7 +58,7 @@ def microseconds(host: Host) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("fastchess", type=Path)
-    parser.add_argument("uci_engine", type=Path, help="a chess engine that moves at random")
+    parser.add_argument("uci_engine", type=Path, help="moves at random; its argument is a seed")
     parser.add_argument("--games", type=int, default=600, help="of u3t; chess gets a sixth")
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()

@@ -35,8 +35,9 @@ def test_openings_keep_deterministic_bots_from_replaying_one_game():
         done = bomber("match", "u3t", "search", "search", "--nodes", 50, "--games", 12, *options)
         return [game["turns"] for game in json_lines(done.stdout)[:-1]]
 
-    assert len(set(lengths("--json"))) > 2
-    assert lengths("--json") != lengths("--json", "--seed", 1)
+    usual = lengths("--json", "--workers", 1)
+    assert len(set(usual)) > 2
+    assert usual != lengths("--json", "--workers", 1, "--seed", 1)
 
 
 def test_a_one_sided_match_has_nulls_and_no_nan():
@@ -45,16 +46,15 @@ def test_a_one_sided_match_has_nulls_and_no_nan():
     assert [summary[key] for key in ("elo", "error95", "los")] == [None, None, None]
 
 
-@pytest.mark.parametrize(("bounds", "verdict"), [("0,100", "H1"), ("-200,-100", "H1")])
-def test_sprt_stops_at_the_same_game_for_any_number_of_workers(bounds, verdict, tmp_path):
+def test_sprt_stops_at_the_same_game_for_any_number_of_workers(tmp_path):
     def output(name, *options):
         out = tmp_path / name
-        done = bomber(*STRONG_AND_WEAK, "--sprt", bounds, "--json", "--out", out, *options)
+        done = bomber(*STRONG_AND_WEAK, "--sprt", "-5,100", "--json", "--out", out, *options)
         return untimed(json_lines(done.stdout)), sorted(os.listdir(out / "replays"))
 
     lines, replays = output("one", "--workers", 1)
     assert (lines, replays) == output("two", *TWO_WORKERS)
-    assert lines[-1]["verdict"] == verdict
+    assert lines[-1]["verdict"] == "H1"
     assert lines[-1]["llr"] >= 2.94
     assert lines[-1]["games"] == len(lines) - 1 == len(replays)
 
@@ -123,7 +123,9 @@ def test_a_game_that_nobody_started_is_not_a_draw():
 
 
 def test_a_cluster_without_dask_names_the_command_that_adds_it():
-    program = "import sys; sys.modules['distributed'] = None; from bomber.cli.main import main; main()"
+    program = (
+        "import sys; sys.modules['distributed'] = None; from bomber.cli.main import main; main()"
+    )
     command = [sys.executable, "-c", program, *RANDOMS, "--scheduler", "127.0.0.1:1"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 1

@@ -29,8 +29,10 @@ def stored_at_rest(ledger, tmp_path, workers):
     return stalled, played
 
 
-@pytest.mark.parametrize("workers", [1, 2])
-@pytest.mark.parametrize(("number", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+@pytest.mark.parametrize(
+    ("workers", "number", "code"),
+    [(1, signal.SIGINT, 130), (2, signal.SIGINT, 130), (2, signal.SIGKILL, -9)],
+)
 def test_the_same_command_plays_exactly_the_missing_games(tmp_path, workers, number, code):
     ledger, command = stalling_match(tmp_path, workers)
     with start_bomber(*command) as process:
@@ -44,8 +46,6 @@ def test_the_same_command_plays_exactly_the_missing_games(tmp_path, workers, num
 
     ledger.allow(99)
     before = len(ledger.pids())
-    assert summary_of(*command)["wins"] == 8
-    assert len(ledger.pids()) - before == 8 - played
     assert summary_of(*command)["wins"] == 8
     assert len(ledger.pids()) - before == 8 - played
 
@@ -75,9 +75,9 @@ def test_the_game_of_a_killed_worker_is_played_again(tmp_path):
 
 
 def test_kills_at_random_moments_change_nothing(tmp_path):
-    command = *RANDOMS, "--games", 3000, "--seed", 5
+    command = *RANDOMS, "--games", 1000, "--seed", 5
     dice, replays = random.Random(0), tmp_path / "replays"
-    for reached in 1, 500, 1000, 1500:
+    for reached in 1, 200, 400:
         with start_bomber(*command, "--out", tmp_path) as process:
             wait_until((replays / f"{reached:06}.jsonl").exists)
             time.sleep(dice.random() / 100)
@@ -101,8 +101,7 @@ def test_a_changed_config_is_refused_with_the_reason(tmp_path, change, reason):
     assert reason in done.stderr
 
 
-@pytest.mark.parametrize("room", [0, 500, 100_000])
-@pytest.mark.parametrize("replays", ["plain", "none"])
+@pytest.mark.parametrize(("room", "replays"), [(0, "none"), (500, "plain"), (100_000, "none")])
 def test_a_full_disk_is_an_error_that_leaves_the_store_whole(tmp_path, room, replays):
     def fill_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))

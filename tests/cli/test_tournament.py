@@ -59,7 +59,13 @@ def test_an_engine_failure_is_reported_and_scored_for_nobody(tmp_path):
 )
 def test_standings_are_the_same_for_any_workers_and_after_a_resume(tmp_path, format, seats):
     bots = {f"bot{number}": ("random", "idle", "simple")[number % 3] for number in range(5)}
-    settings = {"game": "bomberman", "size": "9x9", "max_turns": 40, "format": format, "seats": seats}
+    settings = {
+        "game": "bomberman",
+        "size": "9x9",
+        "max_turns": 40,
+        "format": format,
+        "seats": seats,
+    }
     command = "tournament", write_tournament(tmp_path, bots, **settings)
     alone = untimed(summary_of(*command, "--workers", 1, "--out", tmp_path))
     with closing(sqlite3.connect(tmp_path / "results.sqlite")) as database, database:
