@@ -11,7 +11,7 @@ from typing_extensions import Buffer, disjoint_base
 from bomber._core import Bomberman, U3t
 
 def next_game_seed(seed: int) -> int:
-    """The seed of the game that follows the one of `seed`. Both are below 2**64."""
+    """The seed of the game that follows the one of `seed`. It is below 2**63."""
 
 def bomberman_open_moves(game: Bomberman, seat: int) -> list[int]:
     """The moves that the board, as it is, does not turn into a stay."""

@@ -22,7 +22,7 @@ cdef class Borrowed:
 
 
 cdef inline uint64_t following_seed(uint64_t seed) noexcept nogil:
-    return random_bits(&seed)
+    return random_bits(&seed) >> 1  # Gymnasium's infos hold signed 64-bit integers
 
 
 def next_game_seed(uint64_t seed):

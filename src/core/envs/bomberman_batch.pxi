@@ -106,7 +106,7 @@ cdef class BombermanBatch(Batch):
             episode.playing = 0
 
     cdef void observe(self, Py_ssize_t index, const BmState* state) noexcept nogil:
-        cdef Py_ssize_t size = self.planes_size
+        cdef Py_ssize_t size = self.planes_size, shared = PLANE_SELF * state.width * state.height
         cdef uint8_t* planes = self.observations + index * self.agents * size
         cdef int places[BM_SEATS]
         cdef int agent
@@ -117,7 +117,9 @@ cdef class BombermanBatch(Batch):
             return
         draw_shared(planes, state, places)
         for agent in range(1, self.agents):
-            memcpy(planes + agent * size, planes, size)
+            # One longer copy would use `rep movsb`, which is slow on AMD between close addresses.
+            memcpy(planes + agent * size, planes, shared)
+            memset(planes + agent * size + shared, 0, size - shared)
         for agent in range(self.agents):
             draw_own(planes + agent * size, state, places, self.agent_seats[agent])
 

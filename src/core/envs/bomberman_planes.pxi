@@ -29,15 +29,23 @@ cdef inline void draw_equal(
         memcpy(plane + start, block, 16)
 
 
+cdef inline void copy_by_rows(uint8_t* rows, const BmState* state) noexcept nogil:
+    """The cells' low bytes. Four columns go at a time, and the last four may overlap the rest."""
+    cdef Py_ssize_t group, x, y, offset, width = state.width, height = state.height
+    cdef const BmCell* columns
+    for group in range(0, width, 4):
+        x = min(group, width - 4)
+        columns = bm_cells(state) + x * height
+        for y in range(height):
+            for offset in range(4):
+                rows[y * width + x + offset] = <uint8_t>columns[offset * height + y]
+
+
 cdef void draw_terrain(uint8_t* planes, const BmState* state) noexcept nogil:
     """Draw the planes before PLANE_FLAME, and clear the rest."""
-    cdef int x, y, width = state.width, height = state.height, area = width * height
-    cdef const BmCell* column = bm_cells(state)
+    cdef int area = state.width * state.height
     cdef uint8_t* cells = planes + PLANE_SELF * area  # borrowed for the cells in row order
-    for x in range(width):
-        for y in range(height):
-            cells[y * width + x] = <uint8_t>column[y]
-        column += height
+    copy_by_rows(cells, state)
     draw_equal(planes + PLANE_WALL * area, cells, area, BM_WALL, BM_WALL)
     draw_equal(planes + PLANE_ROCK * area, cells, area, BM_ROCK, BM_ROCK)
     draw_equal(planes + PLANE_FOG * area, cells, area, BM_FOG, BM_FOG)

@@ -1,0 +1,23 @@
+"""Environments for reinforcement learning; docs/environments.md is their manual."""
+
+try:
+    import gymnasium
+    import pettingzoo  # noqa: F401
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        f'bomber.envs needs {error.name}: run `pip install ".[envs]"` in your clone of bomber',
+        name=error.name,
+    ) from None
+
+from bomber.envs import bomberman, u3t
+
+__all__ = ["bomberman", "u3t"]
+
+gymnasium.register(
+    "bomber/Bomberman-v0",
+    "bomber.envs.bomberman:gym_env",
+    vector_entry_point="bomber.envs.bomberman:vector_env",
+)
+gymnasium.register(
+    "bomber/U3t-v0", "bomber.envs.u3t:gym_env", vector_entry_point="bomber.envs.u3t:vector_env"
+)

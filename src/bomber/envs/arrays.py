@@ -1,0 +1,50 @@
+"""The arrays that the core's batches read and fill, and the seeds that go into them."""
+
+import os
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bomber._core import next_game_seed
+from bomber.api.arguments import whole
+
+MOST_GAMES = 1 << 24
+MOST_SEED = 2**63 - 1
+
+Planes = NDArray[np.uint8]
+
+
+class Arrays(NamedTuple):
+    """Each has a first axis of games."""
+
+    actions: NDArray[np.uint8]
+    observations: Planes
+    masks: NDArray[np.bool_]
+    rewards: NDArray[np.float32]
+    terminated: NDArray[np.bool_]
+    truncated: NDArray[np.bool_]
+    seeds: NDArray[np.uint64]
+
+    @classmethod
+    def allocate(
+        cls, games: int, agents: tuple[int, ...], planes: tuple[int, ...], mask: tuple[int, ...]
+    ) -> Self:
+        games = whole("num_envs", games, 1, MOST_GAMES)
+        return cls(
+            np.zeros((games, *agents), np.uint8),
+            np.zeros((games, *agents, *planes), np.uint8),
+            np.zeros((games, *mask), np.bool_),
+            np.zeros((games, *agents), np.float32),
+            np.zeros(games, np.bool_),
+            np.zeros(games, np.bool_),
+            np.frombuffer(os.urandom(8 * games), np.uint64) & MOST_SEED,
+        )
+
+    def part(self, start: int, stop: int) -> Self:
+        return self._make(array[start:stop] for array in self)
+
+
+def chosen_seed(seed: int | None, last: int) -> int:
+    """The seed of the game that `reset(seed=seed)` starts, after the game of `last`."""
+    return next_game_seed(last) if seed is None else whole("seed", seed, 0, MOST_SEED)
