@@ -11,6 +11,7 @@ Four `simple` bots have no target; their line shows how often such a game has a 
 
 import time
 from collections import Counter
+from itertools import pairwise
 
 import click
 
@@ -41,7 +42,7 @@ def burnt_by_own_bomb(history: list[Bomberman], seat: int) -> bool:
         in_line = bomb.x == x or bomb.y == y
         return in_line and len(line) <= bomb.radius and not set(line) & set("#R")
 
-    for state, following in zip(history, history[1:], strict=False):
+    for state, following in pairwise(history):
         ticking = {(bomb.x, bomb.y) for bomb in following.bombs()}
         for bomb in state.bombs():
             gone = bomb.owner == seat and (bomb.x, bomb.y) not in ticking
@@ -116,10 +117,9 @@ def main(
             )
         if "simple" in bots:
             finished = [(has_winner(game, seed), game.turn) for seed, game in starts.items()]
-            print(
-                f"{preset}: four simple: a winner in {sum(won for won, _ in finished) / games:.1%}, "
-                f"median {sorted(turns for _, turns in finished)[games // 2]} turns"
-            )
+            winners, turns = zip(*finished, strict=True)
+            share, median = sum(winners) / games, sorted(turns)[games // 2]
+            print(f"{preset}: four simple: a winner in {share:.1%}, median {median} turns")
 
 
 if __name__ == "__main__":

@@ -2,10 +2,13 @@
 
 from typing import Protocol
 
-from bomber._core import Bomberman, Random, bomberman_simple_move
+from bomber._core import Bomberman, BombermanSearch, Random, bomberman_simple_move
 
-NAMES = ("idle", "random", "simple")
+NAMES = ("idle", "random", "simple", "search")
 
+DEFAULT_NODES = 5000
+
+_SHARE_TO_THINK = 0.9
 _WORDS = (None, "up", "down", "left", "right", "bomb")  # by the core's move
 
 
@@ -13,7 +16,7 @@ class BombermanBot(Protocol):
     thinks: bool  # whether `choose` takes real time, which it spends without the GIL
 
     def choose(self, game: Bomberman, move_ms: int, nodes: int) -> str | None:
-        """One of the five words, or None to stay. A limit of 0 is none."""
+        """One of the five words, or None. A limit of 0 is none; with neither, DEFAULT_NODES."""
 
 
 class IdleBot:
@@ -44,6 +47,18 @@ class SimpleBot:
         return _WORDS[bomberman_simple_move(game, self._seat, self._rng)]
 
 
+class SearchBot:
+    thinks = True
+
+    def __init__(self, seed: int, seat: int) -> None:
+        self._search = BombermanSearch(seed)
+        self._seat = seat
+
+    def choose(self, game: Bomberman, move_ms: int, nodes: int) -> str | None:
+        nodes = nodes if nodes or move_ms else DEFAULT_NODES
+        return _WORDS[self._search.choose(game, self._seat, move_ms * _SHARE_TO_THINK, nodes)]
+
+
 def make_bot(name: str, seed: int, seat: int) -> BombermanBot:
     """A player for one game. `name` is one of NAMES; bots may share a seed."""
     seed = seed * 4 + seat
@@ -54,4 +69,6 @@ def make_bot(name: str, seed: int, seat: int) -> BombermanBot:
             return RandomBot(seed)
         case "simple":
             return SimpleBot(seed, seat)
+        case "search":
+            return SearchBot(seed, seat)
     raise ValueError(f"no built-in Bomberman bot is called {name!r}; there are {', '.join(NAMES)}")

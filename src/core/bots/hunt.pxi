@@ -1,0 +1,157 @@
+# Attack: a beam search over the bot's own moves for a line that shuts a rival in. Rivals are
+# taken to flee by the shortest way when a blast threatens them, and otherwise to come closer.
+
+cdef enum:
+    BOT_BEAM = 16
+    BOT_HUNT_DEPTH = 8
+    BOT_ROOM_STEPS = 4
+    BOT_KILL = 1000  # the worth of one made at once, which sets the scale of all scores
+    BOT_KILL_HALVED = 8  # the depth at which it is worth half
+    BOT_STEP_COST = 4  # of each step to the hunted rival
+    BOT_BOMB_COST = 5  # of each bomb in use
+
+cdef struct BotNode:
+    BotGame game
+    uint8_t moves[BM_SEATS]  # what the others are expected to play next
+    int options  # the bot's
+    int first  # the choice at the root that led here
+    int kills  # their worth, which is less the later they came
+    int promise  # orders the beam
+    uint64_t key
+
+cdef struct BotLayer:
+    int count
+    BotNode nodes[BOT_BEAM]
+
+
+cdef inline int bot_count(uint32_t bits) noexcept nogil:
+    cdef int count = 0
+    while bits:
+        bits &= bits - 1
+        count += 1
+    return count
+
+
+cdef int bot_room(const BotForecast* forecast, const BmState* state, int seat) noexcept nogil:
+    """From 0 to 100, by the sheltered cells nearby that the seat reaches before any other."""
+    cdef BotPlane mine = bot_no_cells(), theirs = bot_other_players(state, seat)
+    cdef BotPlane mine_before, theirs_before
+    cdef const BotPlane* free
+    cdef int step, x, room = 0
+    bot_add(&mine, state.players[seat].at)
+    for step in range(1, BOT_ROOM_STEPS + 1):
+        free = &forecast.free[min(step, forecast.horizon)]
+        mine_before, theirs_before = mine, theirs
+        for x in range(1, BOT_WIDTH):
+            mine.columns[x] |= bot_beside(&mine_before, x) & free.columns[x] & ~theirs.columns[x]
+            theirs.columns[x] |= bot_beside(&theirs_before, x) & free.columns[x] & ~mine.columns[x]
+    for x in range(1, BOT_WIDTH):
+        room += bot_count(mine.columns[x] & ~forecast.threatened.columns[x])
+    return 100 * room // (room + 3)
+
+
+cdef int bot_expected_move(
+    const BotScene* scene, const BotForecast* forecast, const BmState* state, int other,
+    uint64_t random
+) noexcept nogil:
+    """The same `random` breaks every tie, so that the search cannot pick the luckiest."""
+    cdef int at = state.players[other].at, me = state.players[scene.seat].at, move, calm, closer = 0
+    if bot_has(&forecast.threatened, at):
+        return bot_any_move(bot_flight(forecast, state, other), &random)
+    calm = bot_open_moves(forecast, state, other) & ~bot_moves_into(&forecast.threatened, at)
+    for move in range(BM_UP, BM_PLANT):
+        closer |= (bot_distance(at + state.offsets[move], me) < bot_distance(at, me)) << move
+    return bot_any_move(calm & closer, &random)
+
+
+cdef void bot_appraise(
+    BotNode* node, const BotScene* scene, const BotForecast* forecast, int hunted, uint64_t random
+) noexcept nogil:
+    """Fill in a node whose game, `first` and earlier `kills` are set."""
+    cdef BmState* state = &node.game.state
+    cdef int other, at, me = state.players[scene.seat].at, freedom = BOT_KILL // 4
+    cdef int depth = state.turn - scene.game.state.turn
+    cdef int half = BOT_KILL_HALVED * BOT_KILL_HALVED
+    cdef int worth = BOT_KILL * half // (half + depth * depth)
+    cdef uint32_t index
+    node.options = bot_options(forecast, state, scene.seat)
+    node.key = me
+    for other in range(BM_SEATS):
+        node.moves[other] = BM_STAY
+        if other == scene.seat or not hunted >> other & 1:
+            continue
+        if not bot_safe_moves(forecast, state, other):
+            node.kills += worth if scene.rivals >> other & 1 else -worth
+            bm_kill(state, other)
+            continue
+        at = state.players[other].at
+        node.moves[other] = bot_expected_move(scene, forecast, state, other, random)
+        node.key = bm_fold(node.key, at)
+        if scene.rivals >> other & 1:
+            freedom = min(
+                freedom, bot_room(forecast, state, other) + BOT_STEP_COST * bot_distance(at, me)
+            )
+    for index in range(state.exploded, state.count):
+        node.key = bm_fold(node.key, bm_bombs(state)[index].due << 16 | bm_bombs(state)[index].at)
+    node.promise = node.kills - freedom - BOT_BOMB_COST * state.players[scene.seat].bombs
+
+
+cdef void bot_offer(BotLayer* layer, const BotNode* node, int width) noexcept nogil:
+    """Keep the node if it is new and among the `width` most promising."""
+    cdef BotNode* kept
+    cdef int index, worst = 0
+    for index in range(layer.count):
+        if layer.nodes[index].key == node.key:
+            return
+        if layer.nodes[index].promise < layer.nodes[worst].promise:
+            worst = index
+    if layer.count < width:
+        worst = layer.count
+        layer.count += 1
+    elif node.promise <= layer.nodes[worst].promise:
+        return
+    kept = &layer.nodes[worst]
+    bot_copy(&kept.game, &node.game)
+    memcpy(kept.moves, node.moves, BM_SEATS)
+    kept.options, kept.first, kept.kills = node.options, node.first, node.kills
+    kept.promise, kept.key = node.promise, node.key
+
+
+cdef void bot_hunt(
+    int* worths, BotLayer* layers, const BotScene* scene, const BotNode* root, int width,
+    uint64_t random, BotBudget* budget
+) noexcept nogil:
+    """Raise the worth of each move to that of the best kills after it. It needs two layers."""
+    cdef BotNode child
+    cdef BotForecast forecast
+    cdef const BotNode* node
+    cdef uint8_t moves[BM_SEATS]
+    cdef uint8_t unaware[BM_SEATS]
+    cdef int depth, index, move
+    memset(unaware, BM_STAY, BM_SEATS)
+    layers[0].count = 0
+    bot_offer(&layers[0], root, width)
+    for depth in range(BOT_HUNT_DEPTH):
+        layers[1 - depth % 2].count = 0
+        for index in range(layers[depth % 2].count):
+            node = &layers[depth % 2].nodes[index]
+            memcpy(moves, node.moves, BM_SEATS)
+            for move in range(BM_MOVES):
+                if bot_is_spent(budget):
+                    return
+                if not node.options >> move & 1:
+                    continue
+                moves[scene.seat] = move
+                bot_advance(&child.game, &forecast, scene, &node.game, moves, budget)
+                if not bot_safe_moves(&forecast, &child.game.state, scene.seat):
+                    continue
+                child.first, child.kills = node.first if depth else move, node.kills
+                bot_appraise(&child, scene, &forecast, node.game.state.standing, random)
+                # With delayed moves, the others answer a new bomb a turn late.
+                if move == BM_STAY:
+                    memcpy(unaware, child.moves, BM_SEATS)
+                elif move == BM_PLANT and scene.queued != BM_MOVES:
+                    memcpy(child.moves, unaware, BM_SEATS)
+                worths[child.first] = max(worths[child.first], child.kills)
+                if child.game.state.standing & scene.rivals:
+                    bot_offer(&layers[1 - depth % 2], &child, width)
