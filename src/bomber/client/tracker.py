@@ -69,7 +69,8 @@ class Tracker:
             for place, bomb in self._bombs.items()
             if (cell := rows[bomb.y][bomb.x]) == "o" or (bomb.turns > gap and cell in "1234*")
         }
-        stood = {(one.x, one.y): seat for seat, one in enumerate(self._players) if one.alive}
+        # The seat's own bombs are known from its count of them.
+        stood = {one[1:3]: seat for seat, one in enumerate(self._players) if seat != self.seat}
         for x, y in _find("o", rows):
             if (x, y) not in bombs:
                 # It shows once its owner steps off, which most do on the turn after planting.

@@ -69,7 +69,7 @@ cdef void bot_appraise(
 ) noexcept nogil:
     """Fill in a node whose game, `first` and earlier `kills` are set."""
     cdef BmState* state = &node.game.state
-    cdef int other, at, me = state.players[scene.seat].at, freedom = BOT_KILL // 4
+    cdef int other, at, asleep, me = state.players[scene.seat].at, freedom = BOT_KILL // 4
     cdef int depth = state.turn - scene.game.state.turn
     cdef int half = BOT_KILL_HALVED * BOT_KILL_HALVED
     cdef int worth = BOT_KILL * half // (half + depth * depth)
@@ -80,12 +80,13 @@ cdef void bot_appraise(
         node.moves[other] = BM_STAY
         if other == scene.seat or not hunted >> other & 1:
             continue
-        if not bot_safe_moves(forecast, state, other):
+        at, asleep = state.players[other].at, scene.sleepers >> other & 1
+        if asleep & bot_has(&forecast.threatened, at) or not bot_safe_moves(forecast, state, other):
             node.kills += worth if scene.rivals >> other & 1 else -worth
             bm_kill(state, other)
             continue
-        at = state.players[other].at
-        node.moves[other] = bot_expected_move(scene, forecast, state, other, random)
+        if not asleep:
+            node.moves[other] = bot_expected_move(scene, forecast, state, other, random)
         node.key = bm_fold(node.key, at)
         if scene.rivals >> other & 1:
             freedom = min(

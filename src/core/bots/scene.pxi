@@ -21,6 +21,7 @@ cdef struct BotScene:
     int queued  # the bot's accepted move, or BM_MOVES if the rules do not delay moves
     int seat
     int rivals  # a bit for each seat of another team
+    int sleepers  # a bit for each seat that is not expected to move again
     int left, top  # the board's column and row of the square's border
     int heading  # the cell nearest to the closest rival, or to where one may be
     BotPlane rocks
@@ -178,7 +179,7 @@ cdef void bot_look(BotScene* scene, const BmState* state, int seat) noexcept nog
     cdef BotPlane walls, radii
     cdef int at, x
     cdef uint32_t index
-    scene.seat, scene.rivals = seat, 15 & ~bm_team(state, seat)
+    scene.seat, scene.rivals, scene.sleepers = seat, 15 & ~bm_team(state, seat), 0
     scene.left = bot_border(state.players[seat].at // state.height, state.width)
     scene.top = bot_border(state.players[seat].at % state.height, state.height)
     bot_crop(&crop.state, scene, state)

@@ -10,6 +10,7 @@ cdef enum:
     BOT_ENOUGH_ROOM = 60
     BOT_ROOM_WORTH = 3
     BOT_ROUTE_WORTH = 20
+    BOT_SLEEP_TURNS = 30  # a player who has stood still for this long is taken to stay there
 
 cdef struct BotScores:  # by move
     int comforts[BM_MOVES]
@@ -120,6 +121,8 @@ cdef class BombermanSearch:
     cdef BotLayer* layers
     cdef uint64_t random
     cdef bint running
+    cdef int places[BM_SEATS]  # where each player was last seen, and since which turn
+    cdef int32_t since[BM_SEATS]
     cdef readonly uint64_t nodes
 
     def __cinit__(self, seed):
@@ -131,6 +134,14 @@ cdef class BombermanSearch:
     def __dealloc__(self):
         PyMem_Free(self.layers)
 
+    cdef void find_sleepers(self, BotScene* scene, const BmState* board) noexcept:
+        cdef int seat, place
+        for seat in range(board.seats):
+            place = bot_board_cell(scene, board, scene.game.state.players[seat].at)
+            if place != self.places[seat] or not bm_stands(&scene.game.state, seat):
+                self.places[seat], self.since[seat] = place, board.turn
+            scene.sleepers |= (board.turn - self.since[seat] >= BOT_SLEEP_TURNS) << seat
+
     def choose(self, Bomberman game not None, int seat, double ms=0, uint64_t nodes=0):
         cdef BotScene scene
         cdef BotBudget budget = BotBudget(0, nodes if nodes else NEVER, deadline_after(ms))
@@ -140,6 +151,7 @@ cdef class BombermanSearch:
         if not bm_stands(game.state, game.checked_seat(seat)):
             return BM_STAY
         bot_look(&scene, game.state, seat)
+        self.find_sleepers(&scene, game.state)
         self.running = True
         with nogil:
             move = bot_search_move(&scene, self.layers, &self.random, &budget)
