@@ -1,0 +1,46 @@
+import os
+import shlex
+import shutil
+from pathlib import Path
+
+import click
+
+from bomber.authoring.starters import LANGUAGES, PROTOCOLS, make_starter, write_starter
+from bomber.cli.options import FILE
+from bomber.cli.output import log
+
+
+@click.command()
+@click.argument("game", metavar="GAME", type=click.Choice(list(PROTOCOLS), case_sensitive=False))
+@click.argument("directory", metavar="DIR", type=FILE)
+@click.option(
+    "--language",
+    type=click.Choice(list(LANGUAGES), case_sensitive=False),
+    default="python",
+    show_default=True,
+)
+@click.option(
+    "--protocol",
+    type=click.Choice(["frames", "tcp", "u3tp"], case_sensitive=False),
+    help="[default: frames for bomberman, u3tp for u3t]",
+)
+def new(game: str, directory: Path, language: str, protocol: str | None) -> None:
+    """Write a small working bot into DIR, and print the commands that play it.
+
+    GAME is bomberman or u3t. `engine` writes a game of your own, in Python, with a bot for it.
+    No file is ever overwritten.
+
+    \b
+    Examples:
+      bomber new bomberman --language rust mybot
+      bomber new bomberman --language java --protocol tcp myclient
+      bomber new engine mygame
+    """
+    starter = make_starter(game, language, protocol)
+    write_starter(starter, directory)
+    edited, *others = starter.files
+    log(f"Wrote {edited} (the one to edit), {', '.join(others)} and README.md.")
+    log("Next:" if shutil.which(starter.tool) else f"Install {starter.tool}, then:")
+    place = os.path.join(".", directory) if str(directory).startswith("-") else str(directory)
+    for command in ("cd", place), *starter.commands:
+        click.echo(shlex.join(command))

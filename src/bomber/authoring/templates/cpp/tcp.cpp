@@ -1,0 +1,87 @@
+// Plays over TCP: ./bot HOST PORT. Each update is a line of JSON, and gets one line back.
+#include <netdb.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+
+#include "bot.hpp"
+
+const std::map<char, const char*> WORDS = {
+    {'U', "up"}, {'D', "down"}, {'L', "left"}, {'R', "right"}, {'B', "bomb"}, {'-', ""}};
+const std::map<std::string, char> SYMBOLS = {
+    {"Wall", '#'}, {"Rock", 'R'}, {"Ground", '.'}, {"Bomb", 'o'}, {"Flame", '*'},
+    {"p1", '1'}, {"p2", '2'}, {"p3", '3'}, {"p4", '4'},
+    {"PowerUp(Bomb)", 'b'}, {"PowerUp(Radius)", 'r'}, {"PowerUp(Kick)", 'k'}};
+
+// The text that follows the first "key": in the update.
+const char* field(const std::string& update, const std::string& key) {
+    return update.c_str() + update.find('"' + key + "\":") + key.size() + 3;
+}
+
+// The Board is a list of columns: [[{"Name":"Wall"},...],...].
+void read_board(const std::string& update, Game& game) {
+    std::vector<std::string> columns;
+    for (size_t at = update.find("[[") + 1, end = update.find("]]"); at < end; at++) {
+        if (update[at] == '[') columns.emplace_back();
+        if (update[at] != ':') continue;
+        auto symbol = SYMBOLS.find(update.substr(at + 2, update.find('"', at + 2) - at - 2));
+        columns.back() += symbol == SYMBOLS.end() ? '?' : symbol->second;
+    }
+    game.width = columns.size();
+    for (size_t y = 0; y < columns[0].size(); y++) {
+        for (const std::string& column : columns) game.board += column[y];
+    }
+}
+
+char last_move = '-';
+int planted = -1;  // our bomb, for as long as we stand on it and hide it
+
+const char* play(const std::string& update) {
+    auto number = [&](const char* key) { return std::atoi(field(update, key)); };
+    Game game;
+    read_board(update, game);
+    int shown = number("Y") * game.width + number("X");
+    // Turn 0 is repeated until the table is full, and the answers to it are dropped.
+    if (number("Turn") == 0) last_move = '-';
+    if (number("Turn") == 0 || planted != shown) planted = -1;
+    if (last_move == 'B') planted = shown;
+    // Under the classic rules, our last move shows only in the next update.
+    bool delayed = update.find("\"delayed_moves\":false") == std::string::npos;
+    game.here = shown + (delayed ? game.step(last_move) : 0);
+    game.me = field(update, "Name")[2];  // of "p1"
+    game.radius = number("MaxRadius");
+    game.can_bomb = number("Bombs") < number("MaxBomb");
+    for (int cell = 0; cell < int(game.board.size()); cell++) {
+        if (game.board[cell] == 'o' || cell == planted) game.bombs.push_back({cell, game.radius});
+    }
+    last_move = *field(update, "Alive") == 't' ? choose(game) : '-';
+    return WORDS.at(last_move);
+}
+
+int connect_to(const char* host, const char* port) {
+    addrinfo wanted{}, *found = nullptr;
+    wanted.ai_socktype = SOCK_STREAM;
+    getaddrinfo(host, port, &wanted, &found);
+    for (; found; found = found->ai_next) {
+        int server = socket(found->ai_family, SOCK_STREAM, 0), on = 1;
+        setsockopt(server, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+        if (connect(server, found->ai_addr, found->ai_addrlen) == 0) return server;
+        close(server);
+    }
+    std::fprintf(stderr, "cannot connect to %s:%s\n", host, port);
+    std::exit(1);
+}
+
+int main(int argc, char** argv) {
+    int server = connect_to(argc > 1 ? argv[1] : "127.0.0.1", argc > 2 ? argv[2] : "40000");
+    FILE* input = fdopen(server, "r");
+    char* line = nullptr;
+    for (size_t room = 0; getline(&line, &room, input) > 0;) {
+        if (line[0] == '{') dprintf(server, "%s\n", play(line));
+    }
+}
