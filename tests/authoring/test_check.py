@@ -172,7 +172,7 @@ def test_a_bot_that_does_not_exit_passes_with_a_note(check):
     assert [note["code"] for note in report["notes"]] == ["no_exit"]
 
 
-@pytest.mark.parametrize("bot", ["u3tp:./absent", f"u3tp:{PYTHON} absent.py"])
+@pytest.mark.parametrize("bot", ["u3tp:./absent", f"u3tp:{shlex.quote(sys.executable)} absent.py"])
 def test_a_bot_that_cannot_start_fails(bot, tmp_path):
     done = bomber("check", "u3t", bot, "--json", *PATIENT, cwd=tmp_path)
     [problem] = json.loads(done.stdout)["problems"]

@@ -111,6 +111,13 @@ def _fault(witness: Witness) -> Finding:
             )
         case "not_started" if "did not answer" not in fault:
             return cannot_start(f"It {fault.partition(' after printing')[0]}.", lines)
+        case "timeout" if _protocol(witness) == "tcp":
+            return Finding(
+                "silent",
+                f"It connected, but sent no whole line in {witness.prompts} turns.",
+                f"{answer} {_NEWLINE} Write it to the socket, not to stdout, and flush.",
+                lines,
+            )
         case "crashed":
             return _crash(witness, fault.partition(" after printing")[0], lines)
     return _silence(witness, answer, lines)
@@ -212,11 +219,4 @@ def _tcp_problems(witness: Witness) -> Iterator[Finding]:
             f"It sent {len(lines)} lines for at most {updates} updates. The extra ones are dropped"
             " or played late.",
             f"{_ONLY_ONCE} The empty line after each update is not an update.",
-        )
-    if not lines and witness.seat.status == "ok":
-        yield Finding(
-            "silent",
-            f"It connected, but sent no whole line in {witness.prompts} turns.",
-            f"{_ANSWER['tcp']} {_NEWLINE} Write it to the socket, not to stdout, and flush.",
-            witness.seat.log.last_lines(),
         )

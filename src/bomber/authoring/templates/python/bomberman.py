@@ -86,6 +86,6 @@ def symbol(seen: BombermanObservation, cell: Cell) -> str:
 
 if __name__ == "__main__":
     if len(sys.argv) == 3:
-        play_tcp(choose, sys.argv[1], int(sys.argv[2]))
+        play_tcp(choose, f"{sys.argv[1]}:{sys.argv[2]}")
     else:
         play_frames(choose)
