@@ -16,7 +16,9 @@ from bomber.text import printable
 @click.argument("game")
 @click.argument("bot")
 @click.option("--rules", metavar="R", help="As for match.")
-@number("--seats", 2, "Seats in the game; an engine's all hold the bot.", kind=click.IntRange(1, 64))
+@number(
+    "--seats", 2, "Seats in the game; an engine's all hold the bot.", kind=click.IntRange(1, 64)
+)
 @click.option(
     "--move-ms",
     type=POSITIVE,
@@ -47,7 +49,7 @@ def check(
       bomber check bomberman 'tcp:node main.mjs {host} {port}'
     """
     choice = GameChoice(game=game, rules=rules, numbered_turns=numbered_turns)
-    setup, _ = choice.resolve(seats, nullcontext)
+    setup, _ = choice.resolve(seats, lambda key: nullcontext())
     report = check_bot(setup, parse_bot(bot), seats, move_ms, startup_ms)
     if as_json:
         print_json(report)

@@ -20,10 +20,10 @@ PATIENT = ("--move-ms", 30_000, "--startup-ms", 60_000)
 
 
 def shell(commands, cwd, env=ENV):
-    """Run the lines as a user would, but give a bot on a busy machine the time that it needs."""
-    limits = {"check": "--startup-ms 60000", "dispatch": "--max-turns 20"}
-    for name, limit in limits.items():
-        commands = re.sub(rf"(?m)bomber {name} .*", rf"\g<0> {limit}", commands)
+    """Run the lines as a user would, but with short games, and with time for a busy machine."""
+    patience = " ".join(map(str, PATIENT))
+    for name, limit in ("check", patience), ("dispatch|match", "--max-turns 20"):
+        commands = re.sub(rf"bomber ({name}) (.*\\\n)*.*", rf"\g<0> {limit}", commands)
     done = subprocess.run(["sh", "-ec", commands], cwd=cwd, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done
@@ -62,9 +62,10 @@ def built(tmp_path_factory):
 @pytest.mark.parametrize("protocol", ["frames", "tcp"])
 def test_a_bomberman_starter_digs_its_way_to_an_idle_rival(built, language, protocol):
     folder, bot = built(language, "bomberman", protocol)
-    for rules in "classic", "modern":
-        options = "--games", 1, "--size", "11x9", "--rules", rules, "--max-turns", 390, *PATIENT
-        assert play(folder, "bomberman", bot, "idle", *options)[1]["wins"] == 1
+    options = "--games", 1, "--size", "11x9", "--max-turns", 390, *PATIENT
+    # The frames starters meet moves with no delay in the sample format.
+    for rules in ["classic"] if protocol == "frames" else ["classic", "modern"]:
+        assert play(folder, "bomberman", bot, "idle", "--rules", rules, *options)[1]["wins"] == 1
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

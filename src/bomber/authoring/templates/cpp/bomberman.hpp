@@ -81,7 +81,7 @@ inline char choose(const Game& game) {
     Cells none(game.board.size()), danger = none;
     for (Bomb bomb : game.bombs) add_blast(game, bomb, danger);
     auto safe = [&](int cell) { return !danger[cell]; };
-    auto wanted = [&](int cell) { return game.is(cell, "brk") || worth_a_bomb(game, cell, danger); };
+    auto wanted = [&](int at) { return game.is(at, "brk") || worth_a_bomb(game, at, danger); };
     if (danger[game.here]) return (route(game, game.here, none, safe) + '-')[0];
     if (game.can_bomb && worth_a_bomb(game, game.here, danger)) return 'B';
     return (route(game, game.here, danger, wanted) + '-')[0];

@@ -10,7 +10,7 @@ def choose(sticks: int, most: int) -> int:
 
 
 def main() -> None:
-    facts = {}
+    facts: dict[str, str] = {}
     for line in sys.stdin:
         match line.split():
             case ["WINNER", _]:
