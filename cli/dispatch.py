@@ -9,8 +9,10 @@ import bomber
 from bomber.adapters.run import check_spec, run_match
 from bomber.cli.options import FILE, clock_options, json_option, limit_options, number
 from bomber.cli.output import describe, log, print_json
+from bomber.cli.web import Gallery, broadcasting, view_options
 from bomber.games.referee import Referee
 from bomber.match.config import read_config
+from bomber.match.loop import TurnListener
 from bomber.match.seat import Seat
 from bomber.match.spec import Clock, EngineSetup, Limits, MatchSpec
 from bomber.protocols.frames import NO_ACTION
@@ -41,6 +43,7 @@ _EXAMPLES = Path(bomber.__file__).parent / "examples"
 @click.option("--numbered-turns", is_flag=True, help="Speak `turn T` to bots.")
 @limit_options
 @click.option("--replay", type=FILE, help="Write a replay here; a .gz name is compressed.")
+@view_options
 @json_option
 def dispatch(
     config: Path,
@@ -53,6 +56,7 @@ def dispatch(
     numbered_turns: bool,
     limits: Limits,
     replay: Path | None,
+    gallery: Gallery | None,
     as_json: bool,
 ) -> None:
     """Referee one game between the engine and the bots listed in CFG.
@@ -69,13 +73,19 @@ def dispatch(
     game = EngineSetup(engine, None, engine_ms, action_label, numbered_turns)
     spec = MatchSpec(game, bots, clock=clock, limits=limits, max_turns=max_turns)
     check_spec(spec)
-    listeners = [partial(_display, as_json)] if "display" in words else []
-    result = run_match(spec, replay=replay, log=log, listeners=listeners, debug="debug" in words)
-    if as_json:
-        print_json(result)
-    else:
-        log(describe(result))
-        click.echo(result.winner or -1)
+    listeners: list[TurnListener] = [partial(_display, as_json)] if "display" in words else []
+    with broadcasting(gallery, lone_game=True) as broadcast:
+        if broadcast:
+            listeners.append(broadcast.open_table(1, spec))
+        debug = "debug" in words
+        result = run_match(spec, replay=replay, log=log, listeners=listeners, debug=debug)
+        if broadcast:
+            broadcast.close_table(1, result)
+        if as_json:
+            print_json(result)
+        else:
+            log(describe(result))
+            click.echo(result.winner or -1)
 
 
 def _display(

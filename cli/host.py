@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from time import monotonic
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,12 +12,16 @@ from bomber.match.loop import TurnListener
 from bomber.match.result import Result
 from bomber.server.table import ServerTable
 
+if TYPE_CHECKING:
+    from bomber.viewer.broadcast import Broadcast
+
 _FRAME_SECONDS = 1 / 30
 
 
 class Host:
-    def __init__(self, as_json: bool, board: bool) -> None:
-        self.watching = board
+    def __init__(self, as_json: bool, board: bool, broadcast: "Broadcast | None") -> None:
+        self.watching = board or bool(broadcast)
+        self._broadcast = broadcast
         self._as_json = as_json
         self._area = LiveArea() if board else None
         self._shown: ServerTable | None = None
@@ -28,9 +33,14 @@ class Host:
         log(line)
 
     def on_start(self, table: ServerTable) -> Sequence[TurnListener]:
-        return [lambda *_: self._on_turn(table)] if self._area else []
+        listeners: list[TurnListener] = [lambda *_: self._on_turn(table)] if self._area else []
+        if self._broadcast:
+            listeners.append(self._broadcast.open_table(table.number, table.spec))
+        return listeners
 
     def on_result(self, table: ServerTable, result: Result) -> None:
+        if self._broadcast:
+            self._broadcast.close_table(table.number, result)
         if self._area and table is self._shown:
             self._draw(self._area, table)
             self._area.keep()

@@ -17,6 +17,7 @@ from bomber.cli.options import (
     json_option,
     number,
 )
+from bomber.cli.web import Gallery, broadcasting, view_options
 from bomber.errors import InputError
 from bomber.games.bomberman.choices import bomberman_setup
 from bomber.server.door import REMOTE_ADDRESS_LIMIT, listen
@@ -54,6 +55,7 @@ from bomber.server.tokens import read_tokens
 )
 @number("--line-bytes", LINE_BYTES, "A client's longest line.", kind=click.IntRange(8, 1 << 20))
 @click.option("--board/--no-board", default=None, help="Draw a game.  [default: on a terminal]")
+@view_options
 @json_option
 def serve_tcp(
     host: str,
@@ -74,6 +76,7 @@ def serve_tcp(
     max_per_address: int | None,
     line_bytes: int,
     board: bool | None,
+    gallery: Gallery | None,
     as_json: bool,
 ) -> None:
     """Serve Bomberman to bots over TCP.
@@ -84,7 +87,7 @@ def serve_tcp(
     \b
     Examples:
       bomber serve-tcp --players simple,simple,simple,search --games 1
-      bomber serve-tcp --players tcp,tcp --rules modern --replay replays/
+      bomber serve-tcp --players tcp,tcp --rules modern --replay replays/ --view
     """
     seats = _seats(players)
     if "tcp" in seats and not turn_ms and not lockstep:
@@ -108,8 +111,9 @@ def serve_tcp(
     if board is None:
         board = sys.stdout.isatty() and sys.stderr.isatty() and not as_json
     listener = listen(host, port) if "tcp" in seats else None
-    if signal_number := serve(settings, listener, Host(as_json, board)):
-        sys.exit(128 + signal_number)
+    with broadcasting(gallery, lone_game=games == 1 and not listener) as broadcast:
+        if signal_number := serve(settings, listener, Host(as_json, board, broadcast)):
+            sys.exit(128 + signal_number)
 
 
 def _seats(players: str) -> tuple[str, ...]:

@@ -1,0 +1,114 @@
+import gzip
+import os
+import secrets
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+from bomber.cli.options import FILE, SEED, bomberman_options, number
+from bomber.cli.output import describe, log
+from bomber.cli.web import Address, address_options, open_page
+from bomber.errors import InputError
+from bomber.games.bomberman.choices import bomberman_setup
+from bomber.games.bomberman.rules import MODERN
+from bomber.games.bomberman.setup import BombermanSetup
+from bomber.games.u3t import U3tSetup
+from bomber.match.commands import parse_bot
+from bomber.viewer.analysis import TOP_LEVEL
+from bomber.viewer.sitting import Sitting
+
+_ARCADE = BombermanSetup(MODERN, width=15, height=13)
+
+
+@click.command()
+@click.argument("game", type=click.Choice(["bomberman", "u3t"], case_sensitive=False))
+@click.argument("bots", metavar="[BOT]...", nargs=-1)
+@click.option("--terminal", is_flag=True, help="Play here instead of in a browser.")
+@number("--seat", 1, "Your seat. In u3t, 1 is X and begins.", kind=click.IntRange(1, 4))
+@number("--level", 3, "The u3t engine's skill.", kind=click.IntRange(1, TOP_LEVEL))
+@number("--move-ms", 1000, "A u3t bot's time for a move.", kind=click.IntRange(10, 3_600_000))
+@number("--turn-ms", 160, "The length of a Bomberman turn.", kind=click.IntRange(10, 60_000))
+@click.option(
+    "--rules",
+    metavar="R",
+    help="Bomberman: modern (the default), classic or a file. u3t: standard or codingame.",
+)
+@bomberman_options
+@click.option("--seed", type=SEED, metavar="N", help="Of the first game.  [default: random]")
+@click.option("--replay", type=FILE, help="Save the last game here when you leave.")
+@address_options
+def play(
+    game: str,
+    bots: Sequence[str],
+    terminal: bool,
+    seat: int,
+    level: int,
+    move_ms: int,
+    turn_ms: int,
+    rules: str | None,
+    map_path: Path | None,
+    size: str | None,
+    seed: int | None,
+    replay: Path | None,
+    address: Address,
+) -> None:
+    """Play against built-in bots or your own. A BOT is written as for `bomber match`.
+
+    \b
+    Examples:
+      bomber play u3t --level 4
+      bomber play bomberman search "frames:python3 bot.py" --terminal
+    """
+    opponents = [
+        parse_bot(bot) for bot in bots or (["search"] if game == "u3t" else ["simple"] * 3)
+    ]
+    seats = len(opponents) + 1
+    if seat > seats:
+        raise InputError(f"--seat {seat}: this game has {seats} seats")
+    if replay and (replay.is_dir() or not os.access(replay.parent, os.W_OK)):
+        raise InputError(f"--replay {replay}: not a file that can be written")
+    setup: BombermanSetup | U3tSetup
+    if game == "u3t":
+        setup = _u3t_setup(rules, bool(map_path or size))
+    else:
+        setup, move_ms = bomberman_setup(rules, map_path, size, seats, _ARCADE), turn_ms
+    seed = secrets.randbits(32) if seed is None else seed
+    sitting = Sitting(setup, opponents, seat=seat, level=level, seed=seed, move_ms=move_ms)
+    with ExitStack() as stack:
+        games = stack.enter_context(sitting.playing())
+        stack.callback(_leave, sitting, replay)
+        if terminal:
+            from bomber.cli.play_terminal import play_in_terminal
+
+            play_in_terminal(sitting, games)
+        else:
+            from bomber.viewer.server import serving
+
+            stack.enter_context(serving(sitting, open_page(address), address.host))
+            games.result()
+
+
+def _u3t_setup(rules: str | None, has_map: bool) -> U3tSetup:
+    if has_map:
+        raise InputError("--map and --size are for Bomberman")
+    match (rules or "standard").lower():
+        case "standard":
+            return U3tSetup()
+        case "codingame":
+            return U3tSetup("codingame")
+    raise InputError(f"--rules {rules}: u3t's rules are standard or codingame")
+
+
+def _leave(sitting: Sitting, replay: Path | None) -> None:
+    recording = sitting.recording(1)
+    if recording.result:
+        click.echo(describe(recording.result))
+    if replay and recording.turns:
+        data = sitting.replay()
+        try:
+            replay.write_bytes(gzip.compress(data) if replay.suffix == ".gz" else data)
+        except OSError as error:
+            raise InputError(f"{replay}: cannot write the replay: {error.strerror}") from None
+        log(f"saved {replay}")

@@ -1,0 +1,130 @@
+"""A host's end of `--view`. The games' thread only queues each turn's actions.
+
+Another process, `spectators`, plays them again and serves the page, so no spectator can take the
+host's GIL or fill its sockets.
+"""
+
+import socket
+import subprocess
+import sys
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from threading import Event, Thread
+from time import sleep
+
+import msgspec
+
+from bomber.games.referee import Referee
+from bomber.match.loop import TurnListener
+from bomber.match.result import Result
+from bomber.match.seat import Seat
+from bomber.match.spec import EngineSetup, MatchSpec
+from bomber.replay.records import FORMAT, VERSION, End, Header, Turn
+
+BACKLOG_LIMIT = 200_000  # turns
+
+Bulletin = tuple[int, Header | Turn | End]  # with its table's number
+
+_BATCH_SECONDS = 0.02
+_BATCH_BULLETINS = 256  # bounds how long the sender holds the GIL
+_PARTING_SECONDS = 3
+
+
+class Channel(msgspec.Struct):
+    """What the spectators' process is started with."""
+
+    listener: int
+    host: str
+    lone_game: bool
+    reveal: bool
+
+
+class Broadcast:
+    def __init__(
+        self,
+        listener: socket.socket,
+        host: str,
+        say: Callable[[str], None],
+        *,
+        lone_game: bool,
+        reveal: bool,
+    ) -> None:
+        channel = msgspec.json.encode(Channel(listener.fileno(), host, lone_game, reveal))
+        with listener:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "bomber.viewer.spectators", channel],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                pass_fds=[listener.fileno()],
+                start_new_session=True,  # it ends with its input, after the last result
+            )
+        self._say = say
+        self._backlog: deque[Bulletin] = deque()
+        self._pending = Event()
+        self._on_air = True
+        self._sender = Thread(target=self._send, daemon=True)
+        self._sender.start()
+
+    def open_table(self, number: int, spec: MatchSpec) -> TurnListener:
+        self._queue((number, header_of(spec)))
+        has_frames = isinstance(spec.game, EngineSetup)
+
+        def on_turn(
+            turn: int, referee: Referee, seats: Sequence[Seat], actions: Sequence[str | None]
+        ) -> None:
+            state = referee.record() if has_frames else 0
+            self._queue((number, turn_of(turn, seats, actions, state)))
+
+        return on_turn
+
+    def close_table(self, number: int, result: Result) -> None:
+        self._queue((number, End(result)))
+
+    def close(self) -> None:
+        self._on_air = False
+        self._pending.set()
+        try:
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(_PARTING_SECONDS)
+        finally:
+            self._process.kill()
+            self._process.wait()
+
+    def _queue(self, bulletin: Bulletin) -> None:
+        if not self._on_air:
+            return
+        self._backlog.append(bulletin)
+        if not self._pending.is_set():
+            self._pending.set()
+        if len(self._backlog) > BACKLOG_LIMIT:
+            self._on_air = False
+            self._backlog.clear()
+            self._process.kill()
+            self._say(f"the viewer fell {BACKLOG_LIMIT:,} turns behind, so it has been stopped")
+
+    def _send(self) -> None:
+        assert self._process.stdin
+        backlog, encode_lines = self._backlog, msgspec.json.Encoder().encode_lines
+        with suppress(OSError, IndexError), self._process.stdin as pipe:
+            while self._on_air or backlog:
+                self._pending.wait()
+                sleep(_BATCH_SECONDS)
+                self._pending.clear()
+                while count := min(len(backlog), _BATCH_BULLETINS):
+                    pipe.write(encode_lines([backlog.popleft() for _ in range(count)]))
+                    pipe.flush()
+
+
+def header_of(spec: MatchSpec) -> Header:
+    names = tuple(bot.name for bot in spec.bots)
+    return Header(
+        FORMAT, VERSION, spec.game, spec.seed, names, spec.clock, spec.max_turns, spec.forfeits
+    )
+
+
+def turn_of(
+    turn: int, seats: Sequence[Seat], actions: Sequence[str | None], state: int | str
+) -> Turn:
+    numbers = [seat.index + 1 for seat in seats]
+    return Turn(turn, numbers, actions, [int(seat.took * 1e6) for seat in seats], state)

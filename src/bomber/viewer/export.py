@@ -1,0 +1,60 @@
+"""The page with its code and its data in one file."""
+
+import gzip
+import json
+import re
+from base64 import b64encode
+from collections.abc import Iterator
+from hashlib import sha256
+from pathlib import PurePath
+
+import msgspec
+
+from bomber.viewer.analysis import analyse
+from bomber.viewer.assets import MEDIA_TYPES, read_assets
+from bomber.viewer.site import Site
+
+
+def export(site: Site) -> str:
+    """Users' text goes in only as base64, so none of it can be taken for markup."""
+    addresses = {name: _data_address(name, body) for name, body in read_assets().items()}
+    page = read_assets()["index.html"].decode()
+    page = re.sub(r'(?<=")assets/([\w.-]+)', lambda asset: addresses[asset[1]], page)
+    modules = json.dumps({"imports": {n: a for n, a in addresses.items() if n.endswith(".js")}})
+    answers = {
+        path: b64encode(gzip.compress(msgspec.json.encode(answer), 6, mtime=0)).decode()
+        for path, answer in _answers(site)
+    }
+    digest = b64encode(sha256(modules.encode()).digest()).decode()
+    policy = (
+        f"default-src 'none'; script-src data: 'sha256-{digest}'; style-src data:; img-src data:;"
+        " base-uri 'none'; form-action 'none'"
+    )
+    return page.replace(
+        "<title>",
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
+        f'<script type="importmap">{modules}</script>\n'
+        f'<script type="application/json" id="answers">{json.dumps(answers)}</script>\n<title>',
+    )
+
+
+def _data_address(name: str, body: bytes) -> str:
+    # A module at a data: address has no neighbours, so its imports go through the import map.
+    body = body.replace(b' from "./', b' from "')
+    media_type = MEDIA_TYPES[PurePath(name).suffix].replace(" ", "")
+    return f"data:{media_type};base64,{b64encode(body).decode()}"
+
+
+def _answers(site: Site) -> Iterator[tuple[str, object]]:
+    """All that the page may ask its server for."""
+    yield "home", site.home
+    if site.home.page == "standings":
+        yield "overview", site.overview()
+        return
+    recording, news = site.recording(1), site.news(1)
+    yield "games/1", news
+    for chunk in range(recording.turns // news.about.chunk_turns + 1):
+        yield f"games/1/chunks/{chunk}", recording.chunk(chunk)
+    if news.about.game == "u3t":
+        for turn in range(recording.turns + 1):
+            yield f"games/1/analysis/{turn}", analyse(recording.position(turn))

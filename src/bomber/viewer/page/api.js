@@ -1,0 +1,43 @@
+// The page's one way to its data: a server, or the answers that an export carries.
+import { notify } from "./dom.js";
+
+const carried = document.getElementById("answers");
+const answers = carried && JSON.parse(carried.textContent);
+
+export const exported = Boolean(answers);
+
+async function request(path, options) {
+  const response = await fetch(`api/${path}`, options).catch(() => {
+    throw new Error("bomber is no longer serving this page.");
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
+export function get(path) {
+  if (!answers) return request(path);
+  const bytes = Uint8Array.from(atob(answers[path]), (character) => character.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Response(stream).json();
+}
+
+let commands = Promise.resolve();
+
+/** Commands go one at a time, so that a key's release cannot overtake its press. */
+export function send(command) {
+  const post = () => request("play", { method: "POST", body: JSON.stringify(command) });
+  commands = commands.then(post).catch((error) => notify(error.message));
+}
+
+/** Calls `hear` with each event, until `signal` aborts or `hear` returns false. */
+export function follow(path, hear, signal) {
+  const source = new EventSource(`api/${path}/events`);
+  source.onmessage = (event) => {
+    if (hear(JSON.parse(event.data)) === false) source.close();
+  };
+  source.onerror = () => {
+    source.close();
+    notify("The live feed has ended. Reload to try again.");
+  };
+  signal.addEventListener("abort", () => source.close());
+}

@@ -1,0 +1,62 @@
+"""Seats for a person, who has no deadline."""
+
+from collections import deque
+from time import monotonic
+
+from bomber._core import U3t
+from bomber.games.bomberman.moves import WORDS
+from bomber.match.seat import Seat, Table
+from bomber.protocols.u3tp import parse_move
+
+NAME = "you"
+
+_KEYS_KEPT = 2  # more would make the player run on after the fingers have stopped
+
+
+class U3tPerson(Seat):
+    def __init__(self, table: Table, index: int, position: U3t) -> None:
+        super().__init__(table, index, NAME)
+        self._position = position
+
+    def ask(self) -> None:
+        self.waiting = True
+        self.asked_at = monotonic()
+
+    def press(self, action: str) -> None:
+        """ValueError says why the move cannot be played. Unlike a bot's, it does not lose."""
+        if not self.waiting:
+            raise ValueError("it is not your turn")
+        self._position.copy().play(parse_move(action))
+        self.answer(action)
+
+
+class BombermanPerson(Seat):
+    """The game stands still until the first key, and while it is paused."""
+
+    def __init__(self, table: Table, index: int) -> None:
+        super().__init__(table, index, NAME)
+        self.paused = True
+        self.held: str | None = None
+        self._pressed: deque[str] = deque(maxlen=_KEYS_KEPT)
+
+    def ask(self) -> None:
+        self.waiting = self.paused
+
+    def expire(self) -> None:
+        """A pause is no missed deadline."""
+
+    def press(self, action: str) -> None:
+        if action not in WORDS[1:]:
+            raise ValueError(f"a move is one of {', '.join(WORDS[1:])}")
+        self._pressed.append(action)
+        self.pause(False)
+
+    def pause(self, paused: bool) -> None:
+        self.paused = paused
+        if not paused:
+            self.proceed()
+
+    def collect(self) -> str | None:
+        action = self._pressed.popleft() if self._pressed else self.held
+        self.account(action, 0.0)
+        return action

@@ -1,0 +1,264 @@
+"""One game as the page reads it: any turn on demand, also while the game goes on."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, islice, repeat
+from pathlib import Path
+
+import msgspec
+
+from bomber._core import Bomberman, U3t
+from bomber.adapters.playback import MismatchError, Playback
+from bomber.errors import InputError
+from bomber.games.bomberman.referee import BombermanReferee
+from bomber.games.bomberman.rules import Rules
+from bomber.games.bomberman.setup import BombermanSetup
+from bomber.games.referee import Referee
+from bomber.games.u3t import U3tReferee
+from bomber.match.result import PlayerResult, Result
+from bomber.replay.records import End, Event, Header, Note, Turn
+from bomber.viewer.scenes import (
+    CHUNK_TURNS,
+    BombermanScenes,
+    Scene,
+    Sight,
+    U3tScenes,
+    bomberman_scenes,
+)
+
+SIZE_LIMIT = 512 << 20  # of a replay's turns and notes, as they are kept
+TEXT_LIMIT = 64 << 10  # characters that are shown of a frame, an action or a note
+MARK_LIMIT = 200
+
+_revisions = count()
+
+
+class Act(msgspec.Struct, array_like=True, gc=False):
+    seat: int  # from 1
+    think_us: int
+    action: str | None
+    shown: str | None  # the frame that an engine showed the seat
+
+
+class Frame(msgspec.Struct, gc=False):
+    """A turn: what the seats did and said in it, and the scene after it."""
+
+    turn: int
+    acts: list[Act]
+    notes: list[Note]
+    scene: Scene | None = None
+
+
+class Mark(msgspec.Struct):
+    turn: int
+    seat: int
+    text: str
+
+
+class Ending(msgspec.Struct):
+    """A result without its seed, from which the seeds of games still in play would follow."""
+
+    winner: int | None
+    reason: str
+    players: tuple[PlayerResult, ...]
+
+
+class About(msgspec.Struct):
+    game: str
+    players: Sequence[str]
+    turns: int
+    move_ms: int
+    rules: Rules | None
+    moves: list[str | None]  # u3t's, by turn
+    marks: list[Mark]
+    ending: Ending | None
+    live: bool
+    secret: bool
+    seed: int | None
+    revision: str  # frames fetched under another revision no longer hold
+    chunk_turns: int = CHUNK_TURNS
+
+
+class _Step(msgspec.Struct, array_like=True, gc=False):
+    acts: list[Act]
+    notes: list[Note]
+
+
+_pack = msgspec.msgpack.Encoder().encode
+_unpack = msgspec.msgpack.Decoder(_Step).decode
+
+
+class Recording:
+    """One thread may add to it while others read.
+
+    While a `guarded` game goes on, its actions and notes are held back, and so are an engine's
+    frames. `sight` says what of a Bomberman board is shown meanwhile; None is nothing.
+    """
+
+    def __init__(
+        self,
+        header: Header,
+        referee: Referee | None,
+        *,
+        live: bool = False,
+        guarded: bool = False,
+        sight: Sight | None = None,
+    ) -> None:
+        self.header = header
+        self.result: Result | None = None
+        self.size = 0
+        self._live = live
+        self._guarded = guarded
+        self._sight = sight
+        self._revision = next(_revisions)
+        self._steps = [_pack(_Step([], []))]  # packed, since a server has hundreds of games
+        self._acts: dict[int, Act] = {}
+        self._notes: list[Note] = []
+        self._marks: list[Mark] = []
+        self._scenes: BombermanScenes | U3tScenes | None = None
+        if isinstance(referee, BombermanReferee):
+            self._scenes = BombermanScenes(referee)
+        elif isinstance(referee, U3tReferee):
+            self._scenes = U3tScenes(referee)
+
+    @property
+    def turns(self) -> int:
+        return len(self._steps) - 1
+
+    @property
+    def secret(self) -> bool:
+        return self._guarded and not self.result
+
+    @property
+    def ending(self) -> Ending | None:
+        result = self.result
+        return Ending(result.winner, result.reason, result.players) if result else None
+
+    def add(self, event: Event) -> None:
+        """The referee must be in the state after `event`."""
+        if isinstance(event, Turn):
+            self._add_turn(event)
+        elif isinstance(event, Note):
+            self._notes.append(Note(event.seat, _cut(event.text)))
+            self.size += len(event.text) + 100
+            if not event.text.startswith("["):  # the host's voice, not the program's
+                self._mark(self.turns + 1, event.seat, event.text)
+        elif isinstance(event, End):
+            self.settle()
+            self.result = event.result
+
+    def settle(self) -> None:
+        """No turn follows, so what is left over belongs to the last."""
+        if self._acts:
+            self._end_turn()
+        last = _unpack(self._steps[-1])
+        self._steps[-1] = _pack(_Step(last.acts, last.notes + self._notes))
+        self._notes = []
+
+    def about(self) -> About:
+        header, result, turns = self.header, self.result, self.turns
+        game = header.game
+        moves = []
+        if isinstance(self._scenes, U3tScenes):
+            moves = [_unpack(step).acts[0].action for step in self._steps[1 : turns + 1]]
+        marks = [] if self.secret else self._marks
+        return About(
+            game=str(game.__struct_config__.tag),
+            players=header.players,
+            turns=turns,
+            move_ms=header.clock.move_ms,
+            rules=game.rules if isinstance(game, BombermanSetup) else None,
+            moves=moves,
+            marks=[Mark(min(mark.turn, turns), mark.seat, mark.text) for mark in marks],
+            ending=self.ending if result else None,
+            live=self._live and not result,
+            secret=self.secret,
+            seed=None if self._live else header.seed,
+            revision=f"{self._revision}{'.' if result else ''}",
+        )
+
+    def chunk(self, number: int) -> list[Frame]:
+        first = number * CHUNK_TURNS
+        if first > self.turns:
+            raise LookupError(f"the game has {self.turns} turns")
+        return self._frames(first, min(first + CHUNK_TURNS - 1, self.turns))
+
+    def frame(self, turn: int) -> Frame:
+        return self._frames(turn, turn)[0]
+
+    def position(self, turn: int) -> U3t:
+        if not isinstance(self._scenes, U3tScenes) or turn > self.turns:
+            raise LookupError(f"no u3t position at turn {turn}")
+        return self._scenes.positions[turn]
+
+    def board(self) -> Bomberman:
+        """The latest state of a game of Bomberman, as far as it may be shown."""
+        turns = self.turns
+        return next(self._boards(turns, self._chunk_steps(turns), self.secret))
+
+    def _add_turn(self, turn: Turn) -> None:
+        shown = None if self._scenes else _cut(str(turn.state))
+        for seat, action, think_us in zip(turn.seats, turn.actions, turn.think_us, strict=True):
+            self._acts[seat] = Act(seat, think_us, action and _cut(action), shown)
+        if self._scenes:
+            for index in self._scenes.note_turn():
+                self._mark(self.turns + 1, index + 1, "died")
+        if self._scenes or turn.seats[0] == len(self.header.players):
+            self._end_turn()
+
+    def _end_turn(self) -> None:
+        step = _pack(_Step(list(self._acts.values()), self._notes))
+        self._acts, self._notes = {}, []
+        self.size += len(step)
+        self._steps.append(step)
+
+    def _mark(self, turn: int, seat: int, text: str) -> None:
+        if len(self._marks) < MARK_LIMIT:
+            self._marks.append(Mark(turn, seat, text[:200]))
+
+    def _frames(self, first: int, last: int) -> list[Frame]:
+        """The turns must lie in one chunk."""
+        secret, steps = self.secret, self._chunk_steps(last)
+        scenes: Iterable[Scene | None] = repeat(None)
+        if isinstance(self._scenes, U3tScenes):
+            scenes = self._scenes.scenes[first:]
+        elif self._scenes and (self._sight or not secret):
+            # Another table may be playing on the same map, so its rocks keep their secrets.
+            scenes = bomberman_scenes(self._boards(first, steps, secret), not self._guarded)
+        frames = []
+        for turn, step, scene in zip(count(first), steps[first % CHUNK_TURNS :], scenes):
+            acts, notes = step.acts, step.notes
+            if secret:
+                acts, notes = [Act(act.seat, act.think_us, None, None) for act in acts], []
+            frames.append(Frame(turn, acts, notes, scene))
+        return frames
+
+    def _chunk_steps(self, last: int) -> list[_Step]:
+        return [_unpack(step) for step in self._steps[last - last % CHUNK_TURNS : last + 1]]
+
+    def _boards(self, first: int, steps: list[_Step], secret: bool) -> Iterator[Bomberman]:
+        assert isinstance(self._scenes, BombermanScenes)
+        chunk, skipped = divmod(first, CHUNK_TURNS)
+        actions = [[act.action for act in step.acts] for step in steps[1:]]
+        games = islice(self._scenes.states(chunk, actions), skipped, None)
+        return map(self._sight, games) if self._sight and (secret or not self.result) else games
+
+
+def read_recording(path: Path) -> Recording:
+    """InputError names the line of a replay that is damaged."""
+    playback = Playback(path)
+    recording = Recording(playback.header, playback.referee)
+    try:
+        for event in playback:
+            recording.add(event)
+            if recording.size > SIZE_LIMIT:
+                raise InputError(f"{path}: more than the viewer's limit of {SIZE_LIMIT >> 20} MiB")
+    except MismatchError as error:
+        raise InputError(str(error)) from None
+    recording.settle()
+    return recording
+
+
+def _cut(text: str) -> str:
+    if len(text) <= TEXT_LIMIT:
+        return text
+    return f"{text[:TEXT_LIMIT]}\n... and {len(text) - TEXT_LIMIT:,} more characters"

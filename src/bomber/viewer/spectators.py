@@ -1,0 +1,106 @@
+"""The process that serves live games. It reads what `broadcast` sends, until that ends."""
+
+import os
+import socket
+import sys
+from collections import deque
+from contextlib import suppress
+from itertools import islice
+
+import msgspec
+
+from bomber.adapters.seating import make_referee
+from bomber.games.bomberman.rules import Rules
+from bomber.games.bomberman.setup import BombermanSetup
+from bomber.games.referee import Referee
+from bomber.replay.records import End, Header, Turn
+from bomber.viewer.broadcast import Bulletin, Channel
+from bomber.viewer.recording import Ending, Recording
+from bomber.viewer.scenes import Scene, common_sight
+from bomber.viewer.server import serving
+from bomber.viewer.site import Home, Site
+
+FINISHED_KEPT = 24
+BOARDS_SHOWN = 12
+
+
+class TableCard(msgspec.Struct):
+    number: int
+    players: tuple[str, ...]
+    turns: int
+    ending: Ending | None
+    scene: Scene | None
+
+
+class Tables(msgspec.Struct):
+    tables: list[TableCard]
+    rules: Rules | None
+
+
+class TablesSite(Site):
+    def __init__(self, lone_game: bool, reveal: bool) -> None:
+        super().__init__(Home("game", "Live game") if lone_game else Home("tables", "Live tables"))
+        self._reveal = reveal
+        self._rules: Rules | None = None  # a server's tables all have the same
+        self._recordings: dict[int, Recording] = {}
+        self._referees: dict[int, Referee] = {}
+        self._finished: deque[int] = deque()
+
+    def hear(self, number: int, record: Header | Turn | End) -> None:
+        if isinstance(record, Header):
+            self._open(number, record)
+        else:
+            if isinstance(record, Turn) and number in self._referees:
+                self._referees[number].play(record.actions)
+            self._recordings[number].add(record)
+        if isinstance(record, End):
+            self._referees.pop(number, None)
+            self._finished.append(number)
+            if len(self._finished) > FINISHED_KEPT:
+                del self._recordings[self._finished.popleft()]
+        self.changed()
+
+    def recording(self, number: int) -> Recording:
+        return self._recordings.get(number) or super().recording(number)
+
+    def overview(self) -> Tables:
+        """Games in play, the oldest first, then finished ones, the newest first."""
+        tables = sorted(
+            self._recordings.copy().items(),
+            key=lambda table: (1, -table[0]) if table[1].result else (0, table[0]),
+        )
+        cards = []
+        for place, (number, recording) in enumerate(tables):
+            turns = recording.turns
+            scene = recording.frame(turns).scene if place < BOARDS_SHOWN else None
+            cards.append(
+                TableCard(number, recording.header.players, turns, recording.ending, scene)
+            )
+        return Tables(cards, self._rules)
+
+    def _open(self, number: int, header: Header) -> None:
+        game, sight = header.game, None
+        if isinstance(game, BombermanSetup):
+            self._referees[number] = make_referee(game, len(header.players), header.seed)
+            self._rules = game.rules
+            sight = None if self._reveal or game.rules.view_radius else common_sight
+        self._recordings[number] = Recording(
+            header, self._referees.get(number), live=True, guarded=not self._reveal, sight=sight
+        )
+
+
+def main(channel: Channel) -> None:
+    os.nice(10)  # where cores are few, the games come first
+    site = TablesSite(channel.lone_game, channel.reveal)
+    bulletins = map(msgspec.json.Decoder(Bulletin).decode, sys.stdin.buffer)
+    # A host that is killed may leave half a line.
+    with suppress(msgspec.DecodeError):
+        for bulletin in islice(bulletins, channel.lone_game):
+            site.hear(*bulletin)  # so that the page finds its game
+        with serving(site, socket.socket(fileno=channel.listener), channel.host):
+            for bulletin in bulletins:
+                site.hear(*bulletin)
+
+
+if __name__ == "__main__":
+    main(msgspec.json.decode(sys.argv[1], type=Channel))

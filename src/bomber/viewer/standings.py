@@ -1,0 +1,82 @@
+"""The site of a match's or tournament's directory, which may still be filling."""
+
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from threading import Lock
+from time import monotonic
+
+import msgspec
+
+from bomber.arena.plan import Game, Sprt
+from bomber.arena.report import read_report
+from bomber.arena.store import reading
+from bomber.arena.summary import Summary
+from bomber.viewer.recording import Recording, read_recording
+from bomber.viewer.site import Home, Site, title_of
+
+PAGE_GAMES = 50
+
+_REST = 4  # times as long as the last reading took, so that the run keeps its cores
+
+
+class Standings(msgspec.Struct):
+    """The plan's commands and paths are left out, since an export is meant to be shared."""
+
+    game: str
+    format: str
+    entrants: list[str]
+    sprt: Sprt | None
+    summary: Summary
+    llr_trace: list[tuple[int, float]]
+
+
+class Results(msgspec.Struct):
+    games: list[Game]
+    next: int | None  # where the next page starts
+
+
+class StandingsSite(Site):
+    def __init__(self, directory: Path) -> None:
+        self._directory = directory
+        super().__init__(Home("standings", title_of(directory)))
+        self._lock = Lock()
+        self._read_recording = lru_cache(4)(read_recording)
+        self._read_standings()
+
+    def overview(self) -> Standings:
+        with self._lock:
+            if monotonic() >= self._stale_at:
+                self._read_standings()
+            return self._standings
+
+    def results(self, first: int, entrants: set[int]) -> Results:
+        with reading(self._directory) as store:
+            wanted = (game for game in store.games(first) if entrants <= {*game.fixture.entrants})
+            games = list(islice(wanted, PAGE_GAMES + 1))
+        more = games.pop().fixture.number if len(games) > PAGE_GAMES else None
+        return Results(games, more)
+
+    def recording(self, number: int) -> Recording:
+        with reading(self._directory) as store:
+            game = next(store.games(number, 1), None)
+        if not game or game.fixture.number != number or not game.replay:
+            raise LookupError(f"game {number} has no replay")
+        path = (self._directory / game.replay).resolve()
+        if not path.is_relative_to(self._directory.resolve()):
+            raise LookupError(f"the replay of game {number} lies outside the run's directory")
+        return self._read_recording(path)
+
+    def _read_standings(self) -> None:
+        began = monotonic()
+        report = read_report(self._directory)
+        plan = report.plan
+        self._standings = Standings(
+            str(plan.game.__struct_config__.tag),
+            str(plan.format.__struct_config__.tag),
+            [entrant.name for entrant in plan.entrants],
+            plan.sprt,
+            report.summary,
+            report.llr_trace,
+        )
+        self._stale_at = monotonic() + _REST * (monotonic() - began)
