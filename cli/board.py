@@ -28,21 +28,21 @@ def picture(game: Bomberman, names: Sequence[str], title: str) -> list[str]:
     """The lines of the board and its legend, cut to fit the terminal."""
     columns, lines = shutil.get_terminal_size()
     width = 2 if 2 * game.width <= columns else 1
-    cells = {ord(cell): _paint(text[-width:], colour) for cell, (text, colour) in _CELLS.items()}
+    cells = {ord(cell): paint(text[-width:], colour) for cell, (text, colour) in _CELLS.items()}
     if width == 1:
-        cells[ord("o")] = _paint("o", "bright_red")
+        cells[ord("o")] = paint("o", "bright_red")
     legend, room = title[:columns], columns - len(title)
     for seat, name in enumerate(names):
         colour = _PLAYER_COLOURS[seat]
-        cells[ord(str(seat + 1))] = _paint(f"p{seat + 1}"[-width:], colour, reverse=True)
+        cells[ord(str(seat + 1))] = paint(f"p{seat + 1}"[-width:], colour, reverse=True)
         entry = f"  p{seat + 1} {printable(name)[:12]}{'' if game.alive(seat) else ' (out)'}"
         room -= len(entry)
-        legend += _paint(entry, colour) if room >= 0 else ""
+        legend += paint(entry, colour) if room >= 0 else ""
     rows = [row[: columns // width].translate(cells) for row in game.rows()[: lines - 1]]
     return [legend, *rows]
 
 
-def _paint(text: str, colour: str | None, reverse: bool = False) -> str:
+def paint(text: str, colour: str | None, reverse: bool = False) -> str:
     if not colour or os.environ.get("NO_COLOR"):
         return text
     return click.style(text, fg=colour, reverse=reverse or None)

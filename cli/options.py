@@ -27,7 +27,7 @@ def number(flag: str, default: int, text: str, *names: str, kind: Any = COUNT) -
     )
 
 
-def _grouped(options: Sequence[Decorator], gather: Callable[[dict[str, Any]], None]) -> Decorator:
+def grouped(options: Sequence[Decorator], gather: Callable[[dict[str, Any]], None]) -> Decorator:
     def decorate(command: Command) -> Command:
         @wraps(command)
         def gathering(**values: Any) -> None:
@@ -67,7 +67,7 @@ def clock_options(move_flag: str) -> Decorator:
             raise InputError("--increment-ms needs --total-ms")
         values["clock"] = Clock(**fields)
 
-    return _grouped(options, gather)
+    return grouped(options, gather)
 
 
 def limit_options(command: Command) -> Command:
@@ -90,7 +90,7 @@ def limit_options(command: Command) -> Command:
             sandbox=values.pop("sandbox"),
         )
 
-    return _grouped(options, gather)(command)
+    return grouped(options, gather)(command)
 
 
 def bomberman_options(command: Command) -> Command:

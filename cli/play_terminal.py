@@ -6,7 +6,7 @@ import socket
 from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 
-from bomber.cli.board import _paint, picture
+from bomber.cli.board import paint, picture
 from bomber.cli.output import describe
 from bomber.cli.screen import draw, read_keys, whole_screen
 from bomber.text import printable
@@ -123,7 +123,7 @@ class _U3t:
         text = mark if mark in _COLOURS else move[1] if move in scene.legal else "."
         text = f"[{text}]" if (x, y) == (self._x, self._y) else f" {text} "
         colour = _COLOURS.get(mark, "yellow" if move in scene.legal else "bright_black")
-        return _paint(text, colour, reverse=owner in _COLOURS)
+        return paint(text, colour, reverse=owner in _COLOURS)
 
 
 def _move_at(x: int, y: int) -> str:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from bomber.cli.options import Command, _grouped, number
+from bomber.cli.options import Command, grouped, number
 from bomber.cli.output import log
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ def address_options(command: Command) -> Command:
     def gather(values: dict[str, Any]) -> None:
         values["address"] = _take_address(values)
 
-    return _grouped(_address_options(""), gather)(command)
+    return grouped(_address_options(""), gather)(command)
 
 
 def view_options(command: Command) -> Command:
@@ -78,7 +78,7 @@ def view_options(command: Command) -> Command:
             raise click.UsageError("--view-host, --view-port, --open and --reveal need --view")
         values["gallery"] = gallery if asked else None
 
-    return _grouped(options, gather)(command)
+    return grouped(options, gather)(command)
 
 
 def open_page(address: Address) -> socket.socket:

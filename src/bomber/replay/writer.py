@@ -18,6 +18,23 @@ _ENCODER = msgspec.json.Encoder()
 _BATCH_TURNS = 256
 
 
+def header_of(spec: MatchSpec) -> Header:
+    names = tuple(bot.name for bot in spec.bots)
+    return Header(
+        FORMAT, VERSION, spec.game, spec.seed, names, spec.clock, spec.max_turns, spec.forfeits
+    )
+
+
+def turn_of(
+    turn: int, seats: Sequence[Seat], actions: Sequence[str | None], state: int | str
+) -> Turn:
+    numbers, think_us = [], []
+    for seat in seats:
+        numbers.append(seat.index + 1)
+        think_us.append(int(seat.took * 1e6))
+    return Turn(turn, numbers, actions, think_us, state)
+
+
 class ReplayWriter:
     """`live` writes each turn through at once. Games that take microseconds do without."""
 
@@ -28,22 +45,14 @@ class ReplayWriter:
             self._file = gzip.open(path, "wb", 6) if path.suffix == ".gz" else path.open("wb")  # noqa: SIM115
         except OSError as error:
             raise InputError(f"{path}: cannot write the replay: {error.strerror}") from None
-        names = tuple(bot.name for bot in spec.bots)
-        header = Header(
-            FORMAT, VERSION, spec.game, spec.seed, names, spec.clock, spec.max_turns, spec.forfeits
-        )
-        self._unwritten: list[Header | Event] = [header]
+        self._unwritten: list[Header | Event] = [header_of(spec)]
         if live:
             self._flush()
 
     def write_turn(
         self, turn: int, referee: Referee, seats: Sequence[Seat], actions: Sequence[str | None]
     ) -> None:
-        numbers, think_us = [], []
-        for seat in seats:
-            numbers.append(seat.index + 1)
-            think_us.append(int(seat.took * 1e6))
-        self._unwritten.append(Turn(turn, numbers, actions, think_us, referee.record()))
+        self._unwritten.append(turn_of(turn, seats, actions, referee.record()))
         if len(self._unwritten) >= self._batch:
             self._flush()
 

@@ -20,7 +20,8 @@ from bomber.match.loop import TurnListener
 from bomber.match.result import Result
 from bomber.match.seat import Seat
 from bomber.match.spec import EngineSetup, MatchSpec
-from bomber.replay.records import FORMAT, VERSION, End, Header, Turn
+from bomber.replay.records import End, Header, Turn
+from bomber.replay.writer import header_of, turn_of
 
 BACKLOG_LIMIT = 200_000  # turns
 
@@ -114,17 +115,3 @@ class Broadcast:
                 while count := min(len(backlog), _BATCH_BULLETINS):
                     pipe.write(encode_lines([backlog.popleft() for _ in range(count)]))
                     pipe.flush()
-
-
-def header_of(spec: MatchSpec) -> Header:
-    names = tuple(bot.name for bot in spec.bots)
-    return Header(
-        FORMAT, VERSION, spec.game, spec.seed, names, spec.clock, spec.max_turns, spec.forfeits
-    )
-
-
-def turn_of(
-    turn: int, seats: Sequence[Seat], actions: Sequence[str | None], state: int | str
-) -> Turn:
-    numbers = [seat.index + 1 for seat in seats]
-    return Turn(turn, numbers, actions, [int(seat.took * 1e6) for seat in seats], state)

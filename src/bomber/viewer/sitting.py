@@ -24,8 +24,8 @@ from bomber.match.result import Result
 from bomber.match.seat import Seat, Table
 from bomber.match.spec import BotSpec, Clock, MatchSpec
 from bomber.replay.records import End, Event, Note, Turn
+from bomber.replay.writer import header_of, turn_of
 from bomber.viewer.analysis import TOP_LEVEL, Opponent
-from bomber.viewer.broadcast import header_of, turn_of
 from bomber.viewer.person import NAME, BombermanPerson, U3tPerson
 from bomber.viewer.recording import Recording
 from bomber.viewer.site import Home, News, Site
