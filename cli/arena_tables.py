@@ -110,8 +110,10 @@ def _print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     for row in rows:
         table.add_row(*(Text(printable(str(cell))) for cell in row))
     # As wide as it needs: squeezing a table would cut figures short.
-    Console(width=10_000).print(table)
-    click.echo()
+    console = Console(width=10_000)
+    with console.capture() as capture:
+        console.print(table)
+    click.echo(capture.get())
 
 
 def _points(points: float) -> str:

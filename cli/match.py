@@ -57,7 +57,7 @@ _MOST_ELO = 1000
     "--opening-plies",
     type=click.IntRange(0, MAX_OPENING_PLIES),
     metavar="N",
-    help=f"Random moves that start a u3t game.  [default: {OPENING_PLIES}]",
+    help=f"Random moves that start a u3t game.  [default: {OPENING_PLIES}; 0 for codingame: bots]",
 )
 @click.option(
     "--max-turns",
@@ -103,10 +103,13 @@ def match(
     if sprt is not None and len(bots) != 2:
         raise click.UsageError("--sprt compares two bots")
     test = None if sprt is None else _parse_sprt(sprt, sprt_model, alpha, beta)
-    chosen = GameChoice(map=str(map_path) if map_path else None, **choice)
-    game, max_turns = chosen.resolve(len(bots), _blame)
-    schedule = Match(games or (MOST_GAMES if test else _SETS * len(bots)), test)
+    for text in (choice["game"], *bots, *names):
+        if text.encode(errors="replace").decode() != text:
+            raise InputError(f"{text!a} is not UTF-8, so results could not hold it")
     entrants = tuple(_named([parse_bot(text) for text in bots], names))
+    chosen = GameChoice(map=str(map_path) if map_path else None, **choice)
+    game, max_turns = chosen.resolve(entrants, len(bots), _blame)
+    schedule = Match(games or (MOST_GAMES if test else _SETS * len(bots)), test)
     plan = Plan(game, entrants, schedule, len(bots), seed, clock, limits, max_turns)
     check_spec(plan.spec(tuple(range(len(bots)))))
     for bot in entrants:

@@ -62,7 +62,7 @@ def pair_chances(model, elo):
     return min((tilted(step / 1000) for step in range(1000)), key=lambda w: abs(elo_of(w) - elo))
 
 
-@pytest.mark.parametrize(("model", "elo1"), [("normalized", 80), ("logistic", 50)])
+@pytest.mark.parametrize(("model", "elo1"), [("normalized", 110), ("logistic", 65)])
 def test_simulated_matches_err_as_often_as_promised(model, elo1):
     test, dice, runs = Sprt(0, elo1, model), random.Random(1), 300
     judge = functools.cache(lambda counts: verdict(test, log_likelihood_ratio(test, counts)))

@@ -89,6 +89,13 @@ def test_each_visible_folder_is_an_entrant_unless_it_is_listed(read, tmp_path):
     assert plan.format == Swiss(games=2, rounds=2)
 
 
+def test_a_codingame_bot_gets_no_opening_unless_one_is_asked_for(read):
+    bots = '\n[[entrants]]\nbot = "codingame:sh"' + ENTRANTS
+    assert read(CLEAN).game.opening_plies == 4
+    assert read('game = "u3t"' + bots).game.opening_plies == 0
+    assert read('game = "u3t"\nopening_plies = 1' + bots).game.opening_plies == 1
+
+
 def test_a_missing_program_is_a_warning_and_not_an_error(read):
     warnings = []
     text = 'game = "u3t"\nformat = "gauntlet"\n[[entrants]]\nbot = "frames:./gone"' + ENTRANTS

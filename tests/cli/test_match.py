@@ -6,11 +6,13 @@ import sys
 
 import pytest
 from arena.contests import AUCTION, bidder, summary_of, untimed
+from click.testing import CliRunner
 
 from bomber.arena.local import usable_cores
+from bomber.cli import main
 from harness import BOMBER, bomber, json_lines, start_bomber
 
-RANDOMS = "match", "u3t", "random", "random"
+RANDOMS = "match", "u3t", "random", "random", "--workers", 1
 STRONG_AND_WEAK = "match", "u3t", "search", "random", "--nodes", 200
 TWO_WORKERS = "--workers", 2, "--oversubscribe"
 
@@ -123,13 +125,11 @@ def test_a_game_that_nobody_started_is_not_a_draw():
 
 
 def test_a_cluster_without_dask_names_the_command_that_adds_it():
-    program = (
-        "import sys; sys.modules['distributed'] = None; from bomber.cli.main import main; main()"
-    )
+    program = "import sys, bomber.cli.main as m; sys.modules['distributed'] = None; m.main()"
     command = [sys.executable, "-c", program, *RANDOMS, "--scheduler", "127.0.0.1:1"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 1
-    assert "pip install 'bomber[cluster]'" in done.stderr
+    assert 'pip install ".[cluster]"' in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -141,12 +141,16 @@ def test_a_cluster_without_dask_names_the_command_that_adds_it():
         ("u3t random random --sprt 5,0", "ELO0 must be below ELO1"),
         ("u3t random random --sprt nan,1", "ELO0 must be below ELO1"),
         ("u3t random random --sprt 5", "is not ELO0,ELO1"),
+        ("u3t random random --name \udcff", "is not UTF-8"),
+        ("bomberman idle idle --size 2x2", "--size: cannot set up Bomberman"),
         ("bomberman idle idle idle --sprt 0,5", "compares two bots"),
         ("bomberman idle idle --opening-plies 2", "--opening-plies: not a setting of bomberman"),
     ],
 )
 def test_bad_usage_is_refused_before_any_game(arguments, message, tmp_path):
-    done = bomber("match", *arguments.split(), "--out", tmp_path / "out")
-    assert (done.returncode, done.stdout) == (2, "")
+    done = CliRunner().invoke(
+        main.bomber, ["match", *arguments.split(), "--out", f"{tmp_path}/out"]
+    )
+    assert (done.exit_code, done.stdout) == (2, "")
     assert message in done.stderr
     assert not (tmp_path / "out").exists()

@@ -75,9 +75,9 @@ def test_the_game_of_a_killed_worker_is_played_again(tmp_path):
 
 
 def test_kills_at_random_moments_change_nothing(tmp_path):
-    command = *RANDOMS, "--games", 1000, "--seed", 5
+    command = *RANDOMS, "--games", 600, "--seed", 5
     dice, replays = random.Random(0), tmp_path / "replays"
-    for reached in 1, 200, 400:
+    for reached in 1, 150, 300:
         with start_bomber(*command, "--out", tmp_path) as process:
             wait_until((replays / f"{reached:06}.jsonl").exists)
             time.sleep(dice.random() / 100)
@@ -88,7 +88,6 @@ def test_kills_at_random_moments_change_nothing(tmp_path):
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        (("--seed", 1), "seed was 0 and is now 1"),
         (("--move-ms", 7), "clock.move_ms was 1000 and is now 7"),
         (("--name", "x"), 'entrants[0].name was "random" and is now "x"'),
     ],

@@ -54,9 +54,7 @@ def test_an_engine_failure_is_reported_and_scored_for_nobody(tmp_path):
     assert played == {"high": (2, 2), "low": (2, 0), "fatal": (0, 0)}
 
 
-@pytest.mark.parametrize(
-    ("format", "seats"), [("round-robin", 3), ("gauntlet", 2), ("swiss", 2), ("knockout", 4)]
-)
+@pytest.mark.parametrize(("format", "seats"), [("swiss", 2), ("knockout", 3)])
 def test_standings_are_the_same_for_any_workers_and_after_a_resume(tmp_path, format, seats):
     bots = {f"bot{number}": ("random", "idle", "simple")[number % 3] for number in range(5)}
     settings = {

@@ -137,11 +137,11 @@ class _Outpost(distributed.WorkerPlugin):
 
     def setup(self, worker: Any) -> None:
         self._directory = Path(tempfile.mkdtemp(prefix="bomber-", dir=worker.local_directory))
+        self._lock = threading.Lock()
+        self._workers: dict[int, Worker] | None = {}  # by thread; None after the teardown
         (self._directory / "replays").mkdir()
         self._plan = unpack(self._cargo, self._directory)
         check_spec(self._plan.spec(tuple(range(self._plan.seats))))
-        self._lock = threading.Lock()
-        self._workers: dict[int, Worker] | None = {}  # by thread; None after the teardown
 
     def teardown(self, worker: Any) -> None:
         with self._lock:

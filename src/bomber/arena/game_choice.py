@@ -1,16 +1,18 @@
 """Turns a user's words for a game, from a command line or a file, into its set-up."""
 
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Annotated, Literal, Protocol
 
 import msgspec
 
+from bomber.adapters.seating import make_referee
 from bomber.errors import InputError
 from bomber.games.bomberman.choices import bomberman_setup
 from bomber.games.u3t import MAX_OPENING_PLIES, U3tSetup
 from bomber.match.commands import check_command, split_command
-from bomber.match.spec import EngineSetup, Setup
+from bomber.match.spec import BotSpec, EngineSetup, Setup
 
 OPENING_PLIES = 4
 BOMBERMAN_TURNS = 3000
@@ -43,7 +45,7 @@ class GameChoice(msgspec.Struct, frozen=True, kw_only=True):
     action_label: Literal["auto", "action", "actions"] | None = None
     numbered_turns: bool | None = None
 
-    def resolve(self, seats: int, blame: Blame) -> tuple[Setup, int]:
+    def resolve(self, bots: Sequence[BotSpec], seats: int, blame: Blame) -> tuple[Setup, int]:
         """The set-up, and the limit on turns."""
         kind, colon, command = self.game.partition(":")
         kind = kind.strip().lower()
@@ -63,12 +65,15 @@ class GameChoice(msgspec.Struct, frozen=True, kw_only=True):
             return engine, self.max_turns or 0
         if kind == "u3t":
             with blame("rules"):
-                return self._u3t(), self.max_turns or 0
+                return self._u3t(bots), self.max_turns or 0
         setup = self._bomberman(seats, blame)
         return setup, BOMBERMAN_TURNS if self.max_turns is None else self.max_turns
 
-    def _u3t(self) -> Setup:
-        plies = OPENING_PLIES if self.opening_plies is None else self.opening_plies
+    def _u3t(self, bots: Sequence[BotSpec]) -> Setup:
+        plies = self.opening_plies
+        if plies is None:
+            # CodinGame's turns show only the last move, so they cannot tell an opening.
+            plies = 0 if any(bot.protocol == "codingame" for bot in bots) else OPENING_PLIES
         match (self.rules or "standard").strip().lower():
             case "standard":
                 return U3tSetup("standard", plies)
@@ -81,4 +86,6 @@ class GameChoice(msgspec.Struct, frozen=True, kw_only=True):
             ruled = bomberman_setup(self.rules, None, None, seats)
         with blame("map" if self.map else "size" if self.size else "rules"):
             path = Path(self.map) if self.map else None
-            return bomberman_setup(None, path, self.size, seats, ruled)
+            setup = bomberman_setup(None, path, self.size, seats, ruled)
+            make_referee(setup, min(seats, 4), 0)  # refuses a board that cannot be played on
+        return setup

@@ -55,7 +55,9 @@ def _executor(
     try:
         from bomber.arena.cluster import Cluster
     except ModuleNotFoundError:
-        raise BomberError("--scheduler needs Dask: pip install 'bomber[cluster]'") from None
+        raise BomberError(
+            '--scheduler needs Dask; in a clone of bomber, run: pip install ".[cluster]"'
+        ) from None
     return closing(Cluster(plan, directory, venue.scheduler, venue.workers, say))
 
 

@@ -6,7 +6,7 @@ from bomber.arena.elo import estimate
 from bomber.arena.plan import Gauntlet
 from bomber.arena.ratings import Rating
 from bomber.arena.scoreboard import Scoreboard
-from bomber.arena.sprt import Verdict, bounds, log_likelihood_ratio
+from bomber.arena.sprt import Verdict, bounds, log_likelihood_ratio, verdict
 
 
 class Standing(msgspec.Struct, frozen=True):
@@ -85,7 +85,8 @@ def summarize(board: Scoreboard) -> Summary:
     duel = (*common, wins, draws, losses, pairs, *estimate(pairs))
     if not (test := board.plan.sprt):
         return DuelSummary(*duel)
-    return SprtSummary(*duel, log_likelihood_ratio(test, pairs), bounds(test), board.duel.verdict)
+    llr = log_likelihood_ratio(test, pairs)
+    return SprtSummary(*duel, llr, bounds(test), verdict(test, llr))
 
 
 def _standings(board: Scoreboard) -> list[Standing]:

@@ -75,9 +75,9 @@ def read_tournament(path: Path, sandbox: bool, warn: Callable[[str], None]) -> P
     file = TomlFile(path)
     written = file.read(_Tournament)
     with chdir(path.parent):
-        game, max_turns = written.resolve(written.seats, file.blaming)
         placed = _distinct(file, [*_listed(file, written), *_in_folders(file, written)])
         bots = tuple(bot for _, bot in placed)
+        game, max_turns = written.resolve(bots, written.seats, file.blaming)
         schedule = _format(file, written, [bot.name for bot in bots])
         clock, limits = _clock(file, written.clock), _limits(written.limits, sandbox)
         plan = Plan(game, bots, schedule, written.seats, written.seed, clock, limits, max_turns)
