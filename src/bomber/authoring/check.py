@@ -23,6 +23,7 @@ _GUESS_STARTUP_MS = 2000
 _PLAY_SECONDS = 4.0  # over all games
 _TURNS = 81
 _U3T_OPENINGS = (0, 0, 3, 4)  # in plies, one for each game
+_HALF_ANSWERS = ("no_newline", "no_stop")  # these show that the protocol is the right one
 _PROTOCOLS: dict[type, tuple[Protocol, ...]] = {
     BombermanSetup: ("frames", "frames-full"),
     U3tSetup: ("u3tp", "frames", "codingame"),
@@ -60,7 +61,7 @@ def check_bot(
             break
     if not found:
         found = list(_buffering(specs[0], bot))
-    elif not any(seen.seat.has_answered for seen in witnesses):
+    elif found[0].code not in _HALF_ANSWERS and not any(w.seat.has_answered for w in witnesses):
         found = _distinct(_other_protocols(specs[0], bot)) or found
     results = [seen.seat.result(1) for seen in witnesses]
     return Report(
