@@ -2,7 +2,8 @@
 
 from typing import final
 
-from bomber._core import Bomberman, Random
+from bomber._core import Random
+from bomber._core_bomberman import Bomberman
 
 def bomberman_simple_move(game: Bomberman, seat: int, random: Random) -> int: ...
 

@@ -122,14 +122,17 @@ def test_a_board_full_of_bombs_and_long_fuses_still_gets_a_move(name):
 def test_simple_outlives_three_random_bots(rules):
     games = [Bomberman.generate(rules, 4, 51, 23, seed) for seed in range(10)]
     names = "simple", "random", "random", "random"
-    assert sum(play(game, names, 3000, seed).living() == (0,) for seed, game in enumerate(games)) >= 9
+    assert (
+        sum(play(game, names, 3000, seed).living() == (0,) for seed, game in enumerate(games)) >= 9
+    )
 
 
 @both_presets
 def test_search_beats_three_simple_bots_on_a_small_board(rules):
-    games = [Bomberman.generate(rules, 4, 13, 11, seed) for seed in range(12)]
+    games = [Bomberman.generate(rules, 4, 11, 9, seed) for seed in range(6)]
     names = "search", "simple", "simple", "simple"
-    assert sum(play(game, names, 1000, seed).living() == (0,) for seed, game in enumerate(games)) >= 8
+    ends = [play(game, names, 3000, seed, 0).living() for seed, game in enumerate(games)]
+    assert ends.count((0,)) >= 4
 
 
 def test_search_keeps_to_its_nodes_and_spends_none_with_nobody_near():

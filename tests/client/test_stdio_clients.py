@@ -38,9 +38,15 @@ def test_bomber_bot_tells_u3t_from_the_settings(tmp_path):
 
 
 def test_a_bots_prints_stay_off_the_wire_and_a_numbered_turn_gets_a_numbered_action():
-    turns = f"START turn 7\n{BOARD}\nSTOP turn 7\nSTART turn\nWINNER 2\nSTOP turn\nSTART turn\nSTOP\n"
+    turns = (
+        f"START turn 7\n{BOARD}\nSTOP turn 7\nSTART turn\nWINNER 2\nSTOP turn\nSTART turn\nSTOP\n"
+    )
     run = run_function("frames", "print(seen.others[1].x, end='') or 'down'", SAMPLE + turns)
-    assert (run.returncode, run.stdout, run.stderr) == (0, "START action 7\nD\nSTOP action 7\n", "3")
+    assert (run.returncode, run.stdout, run.stderr) == (
+        0,
+        "START action 7\nD\nSTOP action 7\n",
+        "3",
+    )
 
 
 def test_the_end_of_the_input_ends_a_bot_quietly():

@@ -85,7 +85,9 @@ class U3tObservation:
 BombermanFunction = Callable[[BombermanObservation], str | int | None]
 U3tFunction = Callable[[U3tObservation], str | int]
 
-_MOVES = {name: move for move in Move for name in (move, move.name.lower(), WORDS[move] or None)}
+_MOVES: dict[object, Move] = {
+    name: move for move in Move for name in (move, move.name.lower(), WORDS[move] or None)
+}
 
 
 def ask_bomberman(bot: BombermanFunction, observation: BombermanObservation) -> Move:

@@ -136,7 +136,7 @@ class Tracker:
         living = {SEAT_OF_NAME.get(name, self.seat) for name in update.living or ()}
         seats = 4 if rules.teams else max(2, len(self._players), max(living | shown.keys()) + 1)
         kit = rules.bombs, rules.radius, rules.kick
-        stranger = BombermanPlayer(False, *_UNSEEN, *_UNSEEN, 0, *kit, Move.STAY)
+        stranger = BombermanPlayer(False, -1, -1, -1, -1, 0, *kit, Move.STAY)
         players = []
         for seat in range(seats):
             old = self._players[seat] if seat < len(self._players) else stranger

@@ -17,17 +17,6 @@ cdef inline bint bm_burns_with(BmCell cell, BmCell flame) noexcept nogil:
     return cell & (0xFF00 | BM_FLAME) == flame
 
 
-cdef inline int bm_arm(const BmState* state, int at, int direction, int radius) noexcept nogil:
-    """How many cells a blast at `at` would hit in one direction, for bots that look ahead."""
-    cdef const BmCell* cell = bm_cells(state) + at
-    cdef int length, offset = state.offsets[direction]
-    for length in range(radius - 1):
-        cell += offset
-        if cell[0] & (BM_WALL | BM_ENDS_ARM):
-            return length + 1 - (cell[0] & BM_WALL)
-    return radius - 1
-
-
 cdef inline int bm_longest_arm(const BmBomb* bomb) noexcept nogil:
     return max(bomb.arms[0], bomb.arms[1], bomb.arms[2], bomb.arms[3])
 
@@ -56,7 +45,7 @@ cdef void bm_set_off(BmState* state, int at) noexcept nogil:
 
 
 cdef inline void bm_measure_blast(BmState* state, BmBomb* bomb) noexcept nogil:
-    """bm_arm in all four directions at once, which spares the branches."""
+    """Grow the four arms at once, which spares the branches."""
     cdef const BmCell* cells = bm_cells(state)
     cdef int arm, reach, cell, hit, passed = 0
     cdef int lengths[4]

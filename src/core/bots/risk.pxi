@@ -22,7 +22,9 @@ cdef float bot_risk(
         if replies >> reply & 1 and risk < bound and not bot_is_spent(budget):
             moves[rival] = reply
             bot_advance(&child, &forecast, scene, game, moves, budget)
-            risk += bot_least_risk(scene, &child, &forecast, rival, queued, depth - 1, budget) / count
+            risk += bot_least_risk(
+                scene, &child, &forecast, rival, queued, depth - 1, budget
+            ) / count
     return risk
 
 

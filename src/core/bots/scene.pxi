@@ -41,7 +41,7 @@ cdef inline int bot_clamp(int value, int low, int high) noexcept nogil:
     return max(low, min(value, high))
 
 
-cdef inline int bot_nearest_cell(const BotScene* scene, const BmState* state, int at) noexcept nogil:
+cdef int bot_nearest_cell(const BotScene* scene, const BmState* state, int at) noexcept nogil:
     """The cell of the square that is nearest to a cell of the board."""
     return (
         bot_clamp(at // state.height - scene.left, 1, BOT_SPAN) * BOT_HEIGHT
@@ -103,7 +103,9 @@ cdef void bot_crop(BmState* crop, const BotScene* scene, const BmState* state) n
         cells[at] = BM_WALL
     for x in range(1, min(BOT_SPAN, state.width - 2) + 1):
         at = x * BOT_HEIGHT + 1
-        memcpy(cells + at, bm_cells(state) + bot_board_cell(scene, state, at), rows * sizeof(BmCell))
+        memcpy(
+            cells + at, bm_cells(state) + bot_board_cell(scene, state, at), rows * sizeof(BmCell)
+        )
     for seat in range(state.seats):
         crop.players[seat] = state.players[seat]
         at = bot_nearest_cell(scene, state, state.players[seat].at)
@@ -155,7 +157,8 @@ cdef int bot_heading(const BotScene* scene, const BmState* state) noexcept nogil
     cdef int seat, at, distance, nearest = 2 * BM_MAX_SIDE
     cdef int me = state.players[scene.seat].at
     # With nobody in sight, it tries a new part of the board now and then.
-    cdef int heading = mix64(state.turn // 64 * BM_SEATS + scene.seat) % (state.width * state.height)
+    cdef uint64_t whim = mix64(state.turn // 64 * BM_SEATS + scene.seat)
+    cdef int heading = whim % (state.width * state.height)
     for seat in range(state.seats):
         at = state.players[seat].at
         if scene.rivals >> seat & 1 and bm_stands(state, seat) and bot_sees(state, scene.seat, at):
@@ -196,7 +199,8 @@ cdef void bot_look(BotScene* scene, const BmState* state, int seat) noexcept nog
         view.rules.fuse = BOT_FUSE
 
     walls, scene.rocks = bot_cells_with(view, BM_WALL), bot_cells_with(view, BM_ROCK)
-    scene.powerups, radii = bot_cells_with(view, BM_MORE_BOMBS), bot_cells_with(view, BM_MORE_RADIUS)
+    scene.powerups = bot_cells_with(view, BM_MORE_BOMBS)
+    radii = bot_cells_with(view, BM_MORE_RADIUS)
     scene.game.floor = bot_no_cells()
     for x in range(1, BOT_SPAN + 1):
         scene.game.floor.columns[x] = (

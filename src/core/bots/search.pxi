@@ -6,10 +6,10 @@ cdef enum:
     BOT_CONTACT = 9  # a rival further off than this is not searched
     BOT_HUNT_DISTANCE = 6
     BOT_DUEL_DISTANCE = 5  # a rival further off than this is searched for one turn only
-    BOT_DEATH = 30 * BOT_KILL
+    BOT_DEATH = 50 * BOT_KILL
     BOT_ENOUGH_ROOM = 60
-    BOT_ROOM_WORTH = 3
-    BOT_ROUTE_WORTH = 20
+    BOT_ROOM_WORTH = 2
+    BOT_ROUTE_WORTH = 30
     BOT_SLEEP_TURNS = 30  # a player who has stood still for this long is taken to stay there
 
 cdef struct BotScores:  # by move

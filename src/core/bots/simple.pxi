@@ -62,8 +62,9 @@ cdef int bot_route(
         moves = bot_moves_towards(&goals, &game.floor, &scene.rocks, at, steps, BOT_ROUTE_STEPS)
     if moves:
         return moves
-    bot_add(&nothing, scene.heading)
-    return bot_moves_towards(&nothing, &game.floor, &scene.rocks, at, steps, BOT_ROUTE_STEPS)
+    goals = nothing
+    bot_add(&goals, scene.heading)
+    return bot_moves_towards(&goals, &game.floor, &scene.rocks, at, steps, BOT_ROUTE_STEPS)
 
 
 cdef inline int bot_rival_distance(const BotScene* scene, const BmState* state) noexcept nogil:
@@ -98,7 +99,8 @@ cdef int bot_doomed_by_bomb(
     )
 
 
-cdef int bot_simple_move(const BotScene* scene, bint attacks, uint64_t* random) noexcept nogil:
+cdef int bot_simple_move(const BotScene* scene, bint eager, uint64_t* random) noexcept nogil:
+    """Unless `eager`, it attacks nobody and seldom digs off its route."""
     cdef BotGame game
     cdef BotForecast forecast
     cdef const BmState* state = &game.state
@@ -110,11 +112,12 @@ cdef int bot_simple_move(const BotScene* scene, bint attacks, uint64_t* random) 
     bot_forecast(&forecast, scene, &game)
     at = state.players[seat].at
     threatened = bot_has(&forecast.threatened, at)
-    near = attacks and bot_rival_distance(scene, state) <= BOT_ATTACK_DISTANCE
+    near = eager and bot_rival_distance(scene, state) <= BOT_ATTACK_DISTANCE
     if not threatened:
         route = bot_route(scene, &game, &forecast)
         rocks = bot_moves_into(&scene.rocks, at) & ~bot_moves_into(&forecast.threatened, at)
-        wants_bomb = rocks and (route and not route & ~rocks or random_below(random, 5) == 0)
+        wants_bomb = route != 0 and not route & ~rocks
+        wants_bomb |= rocks != 0 and random_below(random, 5 if eager else 40) == 0
         wants_bomb |= near and random_below(random, 3) == 0
     if (wants_bomb or near) and bm_can_plant(state, seat):
         doomed = bot_doomed_by_bomb(scene, &game, &forecast)
