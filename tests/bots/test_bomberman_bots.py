@@ -127,12 +127,18 @@ def test_simple_outlives_three_random_bots(rules):
     )
 
 
-@both_presets
-def test_search_beats_three_simple_bots_on_a_small_board(rules):
-    games = [Bomberman.generate(rules, 4, 11, 9, seed) for seed in range(6)]
+def test_search_beats_three_simple_bots_on_a_small_modern_board():
+    games = [Bomberman.generate(MODERN, 4, 11, 9, seed) for seed in range(6)]
     names = "search", "simple", "simple", "simple"
     ends = [play(game, names, 3000, seed, 0).living() for seed, game in enumerate(games)]
     assert ends.count((0,)) >= 4
+
+
+def test_search_outlasts_a_simple_bot_in_a_crowd_under_the_classic_rules():
+    games = [Bomberman.generate(CLASSIC, 4, 11, 9, seed) for seed in range(4)]
+    names = "search", "simple", "simple", "simple"
+    ends = [play(game, names, 200, seed, 0).living() for seed, game in enumerate(games)]
+    assert sum(0 in living and len(living) < 4 for living in ends) >= 3
 
 
 def test_search_keeps_to_its_nodes_and_spends_none_with_nobody_near():

@@ -37,6 +37,7 @@ class Tracker:
         self._last_shown: dict[int, int] = {}
         self._bombs: dict[Place, BombermanBomb] = {}
         self._flames: dict[Place, BombermanFlame] = {}
+        self._pauses: dict[Place, tuple[int, int]] = {}  # a covered cell's last turn and seat
         self._refill_turns: list[int] = []  # one for each of the seat's bombs in use
 
     def read(self, update: Update, sent: int) -> Bomberman:
@@ -53,6 +54,7 @@ class Tracker:
         pending = Move.BOMB if planted else sent if gap == 1 else Move.STAY
         self._players = self._placed_players(update, rows, gap, bombs, pending)
         self._turn, self._rows, self._bombs = update.turn, rows, bombs
+        self._note_pauses()
         return Bomberman.from_facts(
             self._rules,
             update.turn,
@@ -63,21 +65,29 @@ class Tracker:
             self._refills(),
         )
 
+    def _note_pauses(self) -> None:
+        """The seat's own are left out, since its count of bombs tells when it has planted."""
+        pauses = self._pauses | {
+            (one.x, one.y): (self._turn, seat)
+            for seat, one in enumerate(self._players)
+            if seat != self.seat and (one.x, one.y) == (one.last_x, one.last_y)
+        }
+        covered = {(one.x, one.y) for one in self._players}
+        self._pauses = {place: pause for place, pause in pauses.items() if place in covered}
+
     def _counted_bombs(self, rows: list[str], gap: int) -> dict[Place, BombermanBomb]:
         bombs = {
             place: bomb._replace(turns=max(bomb.turns - gap, 1))
             for place, bomb in self._bombs.items()
             if (cell := rows[bomb.y][bomb.x]) == "o" or (bomb.turns > gap and cell in "1234*")
         }
-        # The seat's own bombs are known from its count of them.
-        stood = {one[1:3]: seat for seat, one in enumerate(self._players) if seat != self.seat}
         for x, y in _find("o", rows):
             if (x, y) not in bombs:
-                # It shows once its owner steps off, which most do on the turn after planting.
-                owner = stood.get((x, y))
+                # Planting looks like a pause, and most step off on the next turn.
+                landed, owner = self._pauses.get((x, y), (self._turn, None))
                 radii = [one.radius for one in self._players] or [self._rules.radius]
                 radius = max(radii) if owner is None else radii[owner]
-                turns = max(self._rules.fuse - gap, 1)
+                turns = max(landed + self._rules.fuse - (self._turn + gap), 1)
                 bombs[x, y] = BombermanBomb(x, y, turns, radius, owner, Move.STAY)
         return bombs
 
