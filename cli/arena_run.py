@@ -9,7 +9,7 @@ import click
 from msgspec.structs import replace
 
 from bomber.arena.export import export
-from bomber.arena.local import most_workers, usable_cores
+from bomber.arena.local import cores_per_game, usable_cores
 from bomber.arena.plan import Game, Plan
 from bomber.arena.runner import Venue, run
 from bomber.arena.scoreboard import Scoreboard
@@ -100,10 +100,13 @@ def _fitted_to_cores(plan: Plan, options: RunOptions, say: Callable[[str], None]
     venue = options.venue
     if venue.scheduler or (venue.workers and options.oversubscribe):
         return venue
-    most = most_workers(plan)
+    cores, needed = usable_cores(), cores_per_game(plan)
+    most = max(1, cores // needed)
+    if needed > cores:
+        say(f"{needed} bots think at once in a game, so they must share {cores} cores")
     if venue.workers and venue.workers > most:
         say(
-            f"playing {most} at once, not {venue.workers}: with {usable_cores()} cores, more would "
+            f"playing {most} at once, not {venue.workers}: with {cores} cores, more would "
             "cost the bots thinking time (--oversubscribe allows it)"
         )
     return replace(venue, workers=min(venue.workers or most, most))

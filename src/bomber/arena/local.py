@@ -30,11 +30,14 @@ def usable_cores() -> int:
     return cores
 
 
-def most_workers(plan: Plan) -> int:
-    """How many games can run at once with a core for every bot that thinks."""
+def cores_per_game(plan: Plan) -> int:
+    """How many bots think at once at the busiest table that the entrants can form."""
     bots = plan.entrants
-    programs_first = sorted(range(len(bots)), key=lambda each: bots[each].protocol == "builtin")
-    return max(1, usable_cores() // thinking_bots(plan.spec(tuple(programs_first[: plan.seats]))))
+    busiest_first = sorted(
+        range(len(bots)),
+        key=lambda each: (bots[each].protocol == "builtin", bots[each].command != ("search",)),
+    )
+    return thinking_bots(plan.spec(tuple(busiest_first[: plan.seats])))
 
 
 @contextmanager
