@@ -40,11 +40,13 @@ class BombermanBatch(Batch):
         kinds: Sequence[int],
         max_turns: int,
         arrays: Sequence[Buffer],
+        streaming: bool,
     ) -> BombermanBatch:
         """Games start as `first` does, on a map of their own seed if `generated`.
 
         A seat's kind is 0 for an agent, or 1, 2 or 3 for `idle`, `random` or `simple`. An agent's
         mask says whether it is still in the game; an action that is no move is a stay.
+        `streaming` writes observations past the caches, which is faster if they do not fit there.
         """
     def game(self, index: int) -> Bomberman:
         """A copy."""

@@ -155,7 +155,7 @@ def test_the_core_checks_the_arrays_and_actions_that_it_is_given():
     arrays = Arrays.allocate(256, (), (18, 5, 5), ())
     good = Arrays.allocate(256, (), (6, 9, 9), (81,))
     arrays.actions[:] = good.actions[:] = range(256)
-    BombermanBatch(Bomberman.generate(Rules(), 2, 5, 5, 0), True, [0, 1], 9, arrays).step()
+    BombermanBatch(Bomberman.generate(Rules(), 2, 5, 5, 0), True, [0, 1], 9, arrays, True).step()
     U3tBatch(False, False, good).step()
     assert not arrays.observations[6:, -1].any()  # no pending move
     assert good.rewards.tolist() == [0] * 81 + [-1] * 175

@@ -22,7 +22,7 @@ def assert_same_games(batch, singles, choose, turns):
     for _ in range(turns):
         actions = choose(info)
         *outcome, info = batch.step(actions)
-        *expected, expected_info = reference.step(actions)
+        *expected, _ = reference.step(actions)
         for ours, theirs in zip(outcome, expected, strict=True):
             assert np.array_equal(ours, theirs)
         assert outcome[0] in batch.observation_space
@@ -76,6 +76,14 @@ def test_a_batch_of_several_agents_plays_the_parallel_environments_games(threads
             assert rewards[game].tolist() == [paid.get(name, 0) for name in names]
             assert info["playing"][game].tolist() == [not out.get(name, True) for name in names]
             assert (terminated[game], truncated[game]) == (all(out.values()), any(cut.values()))
+
+
+def test_a_batch_too_large_for_the_cache_gives_the_same_observations():
+    large, small = (bomberman.vector_env(games, players=["agent"] * 4) for games in (2048, 70))
+    actions = np.random.default_rng(0).integers(6, size=(30, 2048, 4))
+    assert np.array_equal(large.reset(seed=0)[0][-70:], small.reset(seed=2048 - 70)[0])
+    for turn in actions:
+        assert np.array_equal(large.step(turn)[0][-70:], small.step(turn[-70:])[0])
 
 
 def test_with_no_opponent_the_agent_sees_each_side_and_the_mover_is_paid():

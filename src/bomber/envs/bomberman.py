@@ -1,6 +1,7 @@
 """Bomberman for PettingZoo and Gymnasium. An action is a `bomber.Move`."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, SupportsIndex, Unpack
 
 import gymnasium
@@ -25,6 +26,7 @@ PLANES = tuple(HIGHEST)
 _ALL_AGENTS = ("agent",) * 4
 _ONE_AGENT = ("agent", "simple", "simple", "simple")
 _LAST_MOVE = len(Move) - 1
+_CACHED_BYTES = 8 << 20  # about what a processor's cache keeps from one step to the next
 
 Info = dict[str, Any]
 
@@ -42,9 +44,10 @@ def vector_env(
 ) -> BatchedEnv:
     """Many games that step in one call. With several agents, arrays gain an axis of agents."""
     games = BombermanGames(_ONE_AGENT, **options)
+    arrays = games.allocate(num_envs, agent_axis=len(games.agents) > 1)
     return BatchedEnv(
-        games.allocate(num_envs, agent_axis=len(games.agents) > 1),
-        games.batch,
+        arrays,
+        partial(games.batch, streaming=arrays.observations.nbytes > _CACHED_BYTES),
         threads=threads,
         moves=len(Move),
         highest=games.highest,

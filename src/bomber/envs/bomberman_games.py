@@ -77,5 +77,7 @@ class BombermanGames:
         agents = (len(self.agents),) if agent_axis else ()
         return Arrays.allocate(games, agents, self.highest.shape, agents)
 
-    def batch(self, arrays: Arrays) -> BombermanBatch:
-        return BombermanBatch(self._first, self._generated, self._kinds, self._max_turns, arrays)
+    def batch(self, arrays: Arrays, streaming: bool = False) -> BombermanBatch:
+        return BombermanBatch(
+            self._first, self._generated, self._kinds, self._max_turns, arrays, streaming
+        )

@@ -5,6 +5,11 @@ from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport uint8_t, uint64_t, uintptr_t
 
 
+cdef extern from "envs/streaming.h" nogil:
+    void stream_copy(uint8_t* to, const uint8_t* source, size_t size)
+    void finish_streaming()
+
+
 @cython.final
 @cython.internal
 @cython.no_gc
@@ -88,6 +93,7 @@ cdef class Batch:
         with nogil:
             for index in range(self.count):
                 self.start(index)
+            finish_streaming()
         self.busy = False
 
     def step(self):
@@ -101,4 +107,5 @@ cdef class Batch:
                     self.start(index)
                 else:
                     self.advance(index)
+            finish_streaming()
         self.busy = False

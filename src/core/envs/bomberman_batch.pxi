@@ -12,6 +12,7 @@ cdef struct BmEpisode:  # a game's block follows it
 cdef class BombermanBatch(Batch):
     cdef char* episodes
     cdef size_t stride
+    cdef uint8_t* sketch  # where a game's planes are drawn before they are streamed, or NULL
     cdef Py_ssize_t planes_size
     cdef Bomberman first  # every game starts from its rules and size, or as a copy of it
     cdef Bomberman view  # room for one seat's view under fog
@@ -20,7 +21,9 @@ cdef class BombermanBatch(Batch):
     cdef int kinds[BM_SEATS]
     cdef int agent_seats[BM_SEATS]
 
-    def __cinit__(self, Bomberman first not None, bint generated, kinds, max_turns, arrays):
+    def __cinit__(
+        self, Bomberman first not None, bint generated, kinds, max_turns, arrays, bint streaming
+    ):
         cdef int seat
         self.first, self.view, self.generated = first.copy(), first.view(0), generated
         if self.first.state.turn or self.first.state.count:
@@ -37,13 +40,16 @@ cdef class BombermanBatch(Batch):
         count = self.attach(arrays, self.agents, self.agents * self.planes_size, self.agents)
         self.stride = (sizeof(BmEpisode) + bm_block_size(first.state) + 63) // 64 * 64
         self.episodes = <char*>PyMem_Malloc(count * self.stride)
-        if self.episodes == NULL:
+        if streaming:
+            self.sketch = <uint8_t*>PyMem_Malloc(self.agents * self.planes_size)
+        if self.episodes == NULL or (streaming and self.sketch == NULL):
             raise MemoryError
         self.count = count
         self.reset()
 
     def __dealloc__(self):
         PyMem_Free(self.episodes)
+        PyMem_Free(self.sketch)
 
     def game(self, index):
         cdef Bomberman game = self.first.copy()
@@ -106,8 +112,15 @@ cdef class BombermanBatch(Batch):
             episode.playing = 0
 
     cdef void observe(self, Py_ssize_t index, const BmState* state) noexcept nogil:
+        cdef Py_ssize_t size = self.agents * self.planes_size
+        if self.sketch:
+            self.draw(self.sketch, state)
+            stream_copy(self.observations + index * size, self.sketch, size)
+        else:
+            self.draw(self.observations + index * size, state)
+
+    cdef void draw(self, uint8_t* planes, const BmState* state) noexcept nogil:
         cdef Py_ssize_t size = self.planes_size, shared = PLANE_SELF * state.width * state.height
-        cdef uint8_t* planes = self.observations + index * self.agents * size
         cdef int places[BM_SEATS]
         cdef int agent
         if state.rules.view_radius:
