@@ -1,0 +1,32 @@
+"""Plays with the weights that train_u3t.py saved.
+
+A match starts its bots afresh for each game, so this does without torch, which is slow to load.
+"""
+
+import sys
+from typing import Any
+
+import numpy as np
+
+import bomber
+from bomber.envs import u3t
+
+
+def scores(weights: dict[str, Any], planes: Any) -> Any:
+    """`BoardNetwork`'s score for each move."""
+
+    def layer(name: str, inputs: Any) -> Any:
+        return inputs @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
+
+    boards = layer("read.2", layer("read.0", planes.swapaxes(0, 1).reshape(9, -1)).clip(0))
+    boards = (boards + layer("relate", boards.clip(0).T).T).clip(0)
+    return (layer("cells", boards) + layer("sending", boards).T).ravel()
+
+
+if __name__ == "__main__":
+    trained = dict(np.load(sys.argv[1]))
+
+    def choose(seen: bomber.U3tObservation) -> int:
+        return max(seen.legal, key=scores(trained, u3t.planes(seen.model())).__getitem__)
+
+    bomber.play_u3tp(choose)

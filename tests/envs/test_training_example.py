@@ -1,0 +1,37 @@
+import runpy
+import sys
+
+import numpy as np
+import pytest
+
+from bomber import U3tState
+from bomber.envs import u3t
+from harness import ROOT, bomber, json_lines
+
+EXAMPLES = ROOT / "examples"
+
+
+@pytest.fixture(scope="module")
+def example():
+    pytest.importorskip("sb3_contrib", reason='the training example needs the "rl" extra')
+    return runpy.run_path(str(EXAMPLES / "train_u3t.py"))
+
+
+def test_a_briefly_trained_agent_has_a_curve_and_plays_a_match(example, tmp_path):
+    example["train"](tmp_path / "agent.npz", 4000)
+    assert (tmp_path / "agent.png").read_bytes().startswith(b"\x89PNG")
+    bot = f"u3tp:{sys.executable} {EXAMPLES / 'trained_u3t.py'} agent.npz"
+    run = bomber("match", "u3t", bot, "random", "--games", 2, "--json", cwd=tmp_path)
+    summary = json_lines(run.stdout)[-1]
+    assert (summary["games"], [row["faults"] for row in summary["standings"]]) == (2, [{}, {}])
+
+
+def test_the_bot_scores_moves_as_the_trained_network_does(example, tmp_path):
+    network, state = example["BoardNetwork"](), U3tState()
+    example["save"](network, tmp_path / "agent.npz")
+    scores = runpy.run_path(str(EXAMPLES / "trained_u3t.py"))["scores"]
+    while not state.over:
+        planes = u3t.planes(state)
+        expected = network.forward_actor(example["torch"].tensor(planes).float()).detach()[0]
+        assert np.allclose(scores(np.load(tmp_path / "agent.npz"), planes), expected, atol=1e-5)
+        state.step(state.legal_moves()[0])
