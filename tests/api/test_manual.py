@@ -1,0 +1,32 @@
+import doctest
+import re
+import sys
+
+import pytest
+
+import bomber
+from harness import ROOT
+
+PAGES = "python-api.md", "environments.md"
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_pages_sessions_print_what_they_show(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    failed, attempted = doctest.testfile(str(ROOT / "docs" / page), module_relative=False)
+    assert (failed, attempted > 10) == (0, True)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_pages_bot_outlives_random(page, tmp_path):
+    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+    (tmp_path / "bot.py").write_text(code)
+    bots = [f"frames-full:{sys.executable} {tmp_path / 'bot.py'}", "random"]
+    result = bomber.run_match("bomberman", bots, rules="modern", size=(21, 21), move_ms=0)
+    assert (result.winner, result.players[0].status) == (1, "ok")
+    assert result.players[0].moves == result.turns
+
+
+def test_the_manual_names_all_that_is_public():
+    manual = (ROOT / "docs" / "python-api.md").read_text()
+    assert [name for name in bomber.__all__ if f"`{name}`" not in manual] == ["__version__"]
