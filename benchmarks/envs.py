@@ -18,15 +18,14 @@ for the seconds given as its last argument, and prints `STEPS SECONDS_TIMED`.
 import argparse
 import os
 import random
-import shlex
 import statistics
-import subprocess
 import time
 from collections.abc import Callable
 from functools import partial
 from itertools import cycle
 
 import numpy as np
+from bomberman_steps import peer_rate
 
 from bomber import U3tState
 from bomber.envs import bomberman, u3t
@@ -107,12 +106,6 @@ def two_core_rate(games: int, seconds: float) -> float:
     rate = our_rate(batch(games, 2), seconds)
     os.sched_setaffinity(0, CORES[-1:])
     return rate
-
-
-def peer_rate(command: str, seconds: float) -> float:
-    output = subprocess.run([*shlex.split(command), str(seconds)], capture_output=True, check=True)
-    steps, timed = map(float, output.stdout.split())
-    return steps / timed
 
 
 def main() -> None:

@@ -4,11 +4,13 @@ An array is any writable, contiguous buffer. ValueError if its size in bytes is 
 """
 
 from collections.abc import Sequence
-from typing import final
+from typing import Any, TypeAlias, final
 
-from typing_extensions import Buffer, disjoint_base
+from typing_extensions import disjoint_base
 
 from bomber._core import Bomberman, U3t
+
+_Array: TypeAlias = Any  # before Python 3.12, NumPy's stubs do not say that an array is a buffer
 
 def next_game_seed(seed: int) -> int:
     """The seed of the game that follows the one of `seed`. It is below 2**63."""
@@ -16,8 +18,8 @@ def next_game_seed(seed: int) -> int:
 def bomberman_open_moves(game: Bomberman, seat: int) -> list[int]:
     """The moves that the board, as it is, does not turn into a stay."""
 
-def bomberman_planes(game: Bomberman, seat: int, out: Buffer) -> None: ...
-def u3t_planes(position: U3t, side: int, out: Buffer) -> None: ...
+def bomberman_planes(game: Bomberman, seat: int, out: _Array) -> None: ...
+def u3t_planes(position: U3t, side: int, out: _Array) -> None: ...
 
 @disjoint_base
 class Batch:
@@ -39,7 +41,7 @@ class BombermanBatch(Batch):
         generated: bool,
         kinds: Sequence[int],
         max_turns: int,
-        arrays: Sequence[Buffer],
+        arrays: Sequence[_Array],
         streaming: bool,
     ) -> BombermanBatch:
         """Games start as `first` does, on a map of their own seed if `generated`.
@@ -53,7 +55,7 @@ class BombermanBatch(Batch):
 
 @final
 class U3tBatch(Batch):
-    def __new__(cls, codingame: bool, opposed: bool, arrays: Sequence[Buffer]) -> U3tBatch:
+    def __new__(cls, codingame: bool, opposed: bool, arrays: Sequence[_Array]) -> U3tBatch:
         """If `opposed`, `random` plays O for an even seed and X for an odd one.
 
         The mask is of the legal moves; any other action loses.

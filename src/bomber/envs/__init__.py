@@ -2,7 +2,7 @@
 
 try:
     import gymnasium
-    import pettingzoo  # noqa: F401
+    import pettingzoo  # type: ignore[import-untyped]  # noqa: F401
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
         f'bomber.envs needs {error.name}: run `pip install ".[envs]"` in your clone of bomber',

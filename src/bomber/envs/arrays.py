@@ -1,7 +1,7 @@
 """The arrays that the core's batches read and fill, and the seeds that go into them."""
 
 import os
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,11 +38,12 @@ class Arrays(NamedTuple):
             np.zeros((games, *agents), np.float32),
             np.zeros(games, np.bool_),
             np.zeros(games, np.bool_),
-            np.frombuffer(os.urandom(8 * games), np.uint64) & MOST_SEED,
+            np.frombuffer(os.urandom(8 * games), np.uint64) & np.uint64(MOST_SEED),
         )
 
     def part(self, start: int, stop: int) -> Self:
-        return self._make(array[start:stop] for array in self)
+        parts: list[Any] = [array[start:stop] for array in self]
+        return type(self)(*parts)
 
 
 def chosen_seed(seed: int | None, last: int) -> int:

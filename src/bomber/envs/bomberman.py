@@ -8,7 +8,7 @@ import gymnasium
 import numpy as np
 from gymnasium.spaces import Box, Discrete
 from gymnasium.utils import EzPickle
-from pettingzoo import ParallelEnv
+from pettingzoo import ParallelEnv  # type: ignore[import-untyped]
 
 from bomber._core import bomberman_planes
 from bomber.api.arguments import whole
@@ -56,7 +56,7 @@ def vector_env(
     )
 
 
-class BombermanParallelEnv(ParallelEnv[str, Planes, Any], EzPickle):
+class BombermanParallelEnv(ParallelEnv[str, Planes, Any], EzPickle):  # type: ignore[misc]
     """A game in which the agents `p1` to `p4` move at once."""
 
     metadata = {**METADATA, "name": "bomberman_v0"}  # noqa: RUF012
@@ -65,7 +65,8 @@ class BombermanParallelEnv(ParallelEnv[str, Planes, Any], EzPickle):
         EzPickle.__init__(self, render_mode=render_mode, **options)
         games = BombermanGames(_ALL_AGENTS, **options)
         self.render_mode = checked_mode(render_mode)
-        self.possible_agents, self.agents = games.agents, []
+        self.possible_agents = games.agents
+        self.agents: list[str] = []
         self.observation_spaces = {
             agent: Box(0, games.highest, dtype=np.uint8) for agent in games.agents
         }

@@ -9,7 +9,7 @@ import numpy as np
 from gymnasium.spaces import Box, Dict, Discrete
 from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
-from pettingzoo import AECEnv
+from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from bomber._core import U3t, U3tBatch, u3t_planes
 from bomber.api.arguments import whole
@@ -58,7 +58,7 @@ def vector_env(
     )
 
 
-class U3tAecEnv(AECEnv[str, dict[str, Any], Any], EzPickle):
+class U3tAecEnv(AECEnv[str, dict[str, Any], Any], EzPickle):  # type: ignore[misc]
     """A game in which the agents `x` and `o` take turns."""
 
     metadata = {**METADATA, "name": "u3t_v0", "is_parallelizable": False}  # noqa: RUF012
@@ -67,7 +67,8 @@ class U3tAecEnv(AECEnv[str, dict[str, Any], Any], EzPickle):
         EzPickle.__init__(self, rules=rules, render_mode=render_mode)
         self.render_mode = checked_mode(render_mode)
         self._first = self._position = _first_position(rules)
-        self.possible_agents, self.agents = list(_SIDES), []
+        self.possible_agents = list(_SIDES)
+        self.agents: list[str] = []
         self.action_spaces = {agent: Discrete(_MOVES) for agent in _SIDES}
         self.observation_spaces = {
             agent: Dict(
@@ -90,7 +91,7 @@ class U3tAecEnv(AECEnv[str, dict[str, Any], Any], EzPickle):
         self._cumulative_rewards = self.rewards.copy()
         self.terminations = dict.fromkeys(_SIDES, False)
         self.truncations = self.terminations.copy()
-        self.infos = {agent: {} for agent in _SIDES}
+        self.infos: dict[str, Info] = {agent: {} for agent in _SIDES}
 
     def observe(self, agent: str) -> dict[str, Any]:
         seen = _planes(self._position, _SIDES[agent])

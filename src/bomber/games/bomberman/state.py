@@ -66,7 +66,7 @@ class BombermanState:
         return state
 
     def _begin(self, origin: tuple[Any, ...]) -> None:
-        self._game = _MAKERS[origin[0]](*origin[1:])
+        self._game: Bomberman = _MAKERS[origin[0]](*origin[1:])
         self._origin: tuple[Any, ...] | Bomberman = origin
         self._history = bytearray()
 
