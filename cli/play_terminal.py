@@ -38,14 +38,14 @@ def play_in_terminal(sitting: Sitting, games: Future[None]) -> None:
         while not games.done():
             result = sitting.recording(1).result
             draw([*game.lines(), describe(result) if result else printable(message), game.KEYS])
-            ready = select.select([0, bell], [], [])[0]
-            if bell in ready:
+            ready = select.select([0, bell.fileno()], [], [])[0]
+            if bell.fileno() in ready:
                 bell.recv(4096)
             for key in read_keys() if 0 in ready else ():
                 if key in ("q", "\x04"):
                     return
                 try:
-                    message = game.press(key) or ""
+                    message = game.press(key)
                 except ValueError as error:
                     message = str(error)
     games.result()
@@ -63,12 +63,12 @@ class _Bomberman:
         title = "press a key to go" if controls.paused else f"turn {game.turn}"
         return picture(game, recording.header.players, title)
 
-    def press(self, key: str) -> str | None:
+    def press(self, key: str) -> str:
         if key in _STEPS or key in _BOMBERMAN_KEYS:
             self._sitting.send(Press(_BOMBERMAN_KEYS.get(key, key)))
         elif key in ("p", "n"):
             self._sitting.send(Pause() if key == "p" else NewGame())
-        return None
+        return ""
 
 
 class _U3t:
@@ -93,7 +93,8 @@ class _U3t:
         last = f"last move {scene.last}; " if scene.last else ""
         return [*lines, "", f"{last}{whose} to move" if scene.legal else ""]
 
-    def press(self, key: str) -> str | None:
+    def press(self, key: str) -> str:
+        """Returns what to tell the person."""
         typed, self._typed = self._typed, ""
         if key in _STEPS:
             self._x, self._y = (self._x + _STEPS[key][0]) % 9, (self._y + _STEPS[key][1]) % 9
@@ -113,7 +114,7 @@ class _U3t:
                     (y, x) for y in range(9) for x in range(9) if _move_at(x, y) == move
                 )
                 return f"hint: {move}"
-        return None
+        return ""
 
     def _cell(self, scene: U3tScene, x: int, y: int) -> str:
         """A won board is filled with its owner's mark, and a legal cell shows its number."""

@@ -1,6 +1,7 @@
 """What the commands that serve the page share: its address, and `--view`."""
 
 import os
+import re
 import socket
 import sys
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ import click
 
 from bomber.cli.options import Command, grouped, number
 from bomber.cli.output import log
+from bomber.errors import BomberError
 
 if TYPE_CHECKING:
     from bomber.viewer.broadcast import Broadcast
@@ -107,7 +109,11 @@ def broadcasting(gallery: Gallery | None, lone_game: bool) -> Iterator["Broadcas
     from bomber.viewer.broadcast import Broadcast
 
     address, reveal = gallery
-    broadcast = Broadcast(open_page(address), address.host, log, lone_game=lone_game, reveal=reveal)
+    try:
+        listener = open_page(address)
+    except BomberError as error:  # the flags that it names are the game's own here
+        raise type(error)(re.sub("--(?=host|port)", "--view-", str(error))) from None
+    broadcast = Broadcast(listener, address.host, log, lone_game=lone_game, reveal=reveal)
     with closing(broadcast):
         yield broadcast
         if _attended():

@@ -9,7 +9,7 @@ from bomber._core import U3t, U3tSearch, U3tStop
 from bomber.bots.u3t import load_network
 from bomber.protocols.u3tp import MOVE_NAMES
 
-_ANALYSIS_NODES = 200_000  # a count and not a time, so that a graph is the same everywhere
+_ANALYSIS_NODES = 100_000  # a count and not a time, so that a graph is the same everywhere
 _LINE_MOVES = 8
 
 

@@ -17,14 +17,15 @@ class U3tPerson(Seat):
     def __init__(self, table: Table, index: int, position: U3t) -> None:
         super().__init__(table, index, NAME)
         self._position = position
+        self.asked_at = monotonic()
 
     def ask(self) -> None:
-        self.waiting = True
+        self.waiting = self.action is None  # a move may come while the bot is still starting
         self.asked_at = monotonic()
 
     def press(self, action: str) -> None:
         """ValueError says why the move cannot be played. Unlike a bot's, it does not lose."""
-        if not self.waiting:
+        if self._position.to_move != self.index or self.action:
             raise ValueError("it is not your turn")
         self._position.copy().play(parse_move(action))
         self.answer(action)

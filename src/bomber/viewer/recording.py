@@ -196,6 +196,8 @@ class Recording:
         return next(self._boards(turns, self._chunk_steps(turns), self.secret))
 
     def _add_turn(self, turn: Turn) -> None:
+        if turn.turn <= self.turns:
+            return  # an engine that refused its first action has been started again
         shown = None if self._scenes else _cut(str(turn.state))
         for seat, action, think_us in zip(turn.seats, turn.actions, turn.think_us, strict=True):
             self._acts[seat] = Act(seat, think_us, action and _cut(action), shown)

@@ -89,6 +89,7 @@ class Sitting(Site):
         self._seed = seed
         self._clock = Clock(move_ms=move_ms, strikes=int(self._is_u3t))
         self._events: list[Event] = []
+        self._kept: list[Event] = []  # what the next game starts with, after an undo
         self._errands: SimpleQueue[tuple[Callable[[], None], Future[None]]] = SimpleQueue()
         self._leaving = False
         check_spec(self._spec())
@@ -198,7 +199,6 @@ class Sitting(Site):
         return MatchSpec(self._game, tuple(bots), self._seed, self._clock, max_turns=_MAX_TURNS)
 
     def _play_games(self) -> None:
-        self._kept: list[Event] = []
         while not self._leaving:
             with closing(Reactor()) as self._reactor, ExitStack() as cleanup:
                 self._reactor.watch(self._bell, READ, self._on_bell)

@@ -4,7 +4,7 @@ import { nameOf } from "./seats.js";
 import { count, signed } from "./words.js";
 
 function roundTicks(low, high) {
-  const rough = (high - low) / 4;
+  const rough = (high - low) / 6;
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * [1, 2, 5, 10].find((factor) => power * factor >= rough);
   const first = Math.ceil(low / step);

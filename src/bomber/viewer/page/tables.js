@@ -29,7 +29,7 @@ function tableCard({ number, players }, signal) {
     turn.textContent = `turn ${count(turns)}`;
     drawState(ending);
     arena.element.hidden = !scene;
-    if (!scene || (before?.turns === turns && !ending)) return;
+    if (!scene || before?.turns === turns) return;
     const context = { before: before?.turns === turns - 1 && before, glideMs: 150 };
     arena.show({ scene }, { rules }, context);
     before = { scene, turns };

@@ -1,0 +1,124 @@
+import http.client
+import json
+import shutil
+import sys
+from urllib.parse import urlsplit
+
+import pytest
+
+from harness import bomber, start_bomber
+
+QUIET_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+# Each seat's frame holds a secret. The game cannot end until the file `gate` exists.
+ENGINE = """
+import os, sys, time
+def skip():
+    while not sys.stdin.readline().startswith("STOP"): pass
+def frame(label, body): print(f"START {label}\\n{body}\\nSTOP {label}", flush=True)
+skip()
+frame("settings", "NONE")
+for turn in 1, 2, 3:
+    while turn == 3 and not os.path.exists("gate"): time.sleep(0.01)
+    for seat in 1, 2:
+        frame(f"turn {turn} {seat}", "WINNER 2" if turn == 3 else f"card-{turn}-{seat} <b>bold</b>")
+        skip()
+"""
+BOT = """
+import sys
+for line in sys.stdin:
+    if line.startswith("STOP turn"):
+        print("</script><img src=x onerror=alert(1)>", file=sys.stderr, flush=True)
+        print("START action\\n<i>wager</i>\\nSTOP action", flush=True)
+"""
+
+
+class Served:
+    """A running command that serves the page."""
+
+    def __init__(self, *arguments, **options):
+        self.process = start_bomber(*arguments, **options)
+        self.said = []
+        while not (line := self.process.stderr.readline()).startswith("viewer on "):
+            assert line, f"it ended, saying {self.said}"
+            self.said.append(line)
+        self.url = line.split()[-1]
+        self.address = urlsplit(self.url).hostname, urlsplit(self.url).port
+
+    def open(self, path, body=None, **headers):
+        connection = http.client.HTTPConnection(*self.address, timeout=30)
+        connection.request(
+            "POST" if body else "GET", path, body, {"Connection": "close", **headers}
+        )
+        return connection.getresponse()
+
+    def get(self, path):
+        with self.open(f"/api/{path}") as response:
+            return json.load(response) if response.status == 200 else None
+
+    def command(self, **command):
+        with self.open("/api/play", json.dumps(command), Origin=self.url[:-1]) as response:
+            return response.status, response.read().decode()
+
+    def stop(self):
+        self.process.terminate()
+        return self.process.communicate(timeout=30)
+
+
+@pytest.fixture
+def serve():
+    running = []
+
+    def start(*arguments, **options):
+        running.append(Served(*arguments, **options))
+        return running[-1]
+
+    yield start
+    complaints = [served.stop()[1] for served in running if not served.process.stderr.closed]
+    assert not any("Traceback" in text for text in complaints), complaints
+
+
+@pytest.fixture(scope="session")
+def replay(tmp_path_factory):
+    """A game of Bomberman in which nobody dies for 100 turns."""
+    path = tmp_path_factory.mktemp("replay") / "game.jsonl"
+    flags = "--players", "simple,simple", "--seed", 1, "--games", 1, "--max-turns", 100
+    assert bomber("serve-tcp", *flags, "--replay", path).returncode == 0
+    return path
+
+
+@pytest.fixture
+def card_game(tmp_path):
+    (tmp_path / "engine.py").write_text(ENGINE)
+    (tmp_path / "<u>bot.py").write_text(BOT)
+    lines = [f"'{sys.executable}' '{name}'" for name in ("engine.py", "<u>bot.py", "<u>bot.py")]
+    (tmp_path / "game.cfg").write_text("\n".join(lines))
+    return "dispatch", tmp_path / "game.cfg", "--timeout-ms", 0
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not on PATH")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET_FLAGS)
+
+
+@pytest.fixture
+def page(browser, serve):
+    """Fails its test on any console error. It closes before the servers do."""
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=30_000)
+    page, errors = browser.new_page(), []
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    page.on("pageerror", lambda error: errors.append(error.stack))
+    yield page
+    page.close()
+    assert not errors

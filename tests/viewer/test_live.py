@@ -1,0 +1,119 @@
+"""`--view`: what spectators may see, and that they cannot hold a game up."""
+
+import json
+import signal
+import socket
+from contextlib import ExitStack
+
+import psutil
+import pytest
+
+from harness import bomber, wait_until
+
+MAP = "#########\n#1..B..2#\n#.......#\n#...X...#\n#########\n"
+
+
+@pytest.fixture
+def table(serve, tmp_path):
+    """Starts a lockstep server with `--view`, and seats one client."""
+    (tmp_path / "map.txt").write_text(MAP)
+    with ExitStack() as sockets:
+
+        def start(*flags):
+            usual = "--players", "tcp,idle", "--lockstep", "--turn-ms", 0, "--seed", 987654321
+            served = serve(
+                "serve-tcp", "--port", 0, "--map", "map.txt", *usual, "--view", *flags, cwd=tmp_path
+            )
+            port = int(served.process.stderr.readline().rpartition(":")[2])
+            return served, sockets.enter_context(socket.create_connection(("127.0.0.1", port)))
+
+        yield start
+
+
+def news_at(served, turn):
+    return wait_until(lambda: (n := served.get("games/1")) and n["about"]["turns"] == turn and n)
+
+
+def play(client, turns):
+    with client.makefile("rb") as updates:
+        for _ in range(turns):
+            assert updates.readline() and updates.readline() == b"\n"  # noqa: PT018
+            client.sendall(b"\n")
+        return json.loads(updates.readline())
+
+
+def test_spectators_see_no_hidden_power_up_pending_move_or_seed(table):
+    served, client = table("--max-turns", 2)
+    client.sendall(b"bomb\n")
+    news = news_at(served, 1)
+    scene = news["frame"]["scene"]
+    assert scene["rows"][1] == "#1..R..2#"
+    assert (scene["bombs"], scene["players"][0][-1]) == ([], 0)
+    assert [action for _, _, action, _ in news["frame"]["acts"]] == [None, None]
+    client.sendall(b"\n")
+    wait_until(lambda: served.get("games/1")["about"]["ending"])
+    frames = served.get("games/1/chunks/0")
+    assert frames[1]["acts"][0][2] == "bomb"
+    assert frames[0]["scene"]["rows"][1] == "#1..R..2#"
+    assert "987654321" not in json.dumps([served.get("games/1"), served.get("overview")])
+
+
+def test_reveal_shows_spectators_everything(table):
+    served, client = table("--reveal")
+    client.sendall(b"bomb\n")
+    frame = news_at(served, 1)["frame"]
+    assert (frame["scene"]["rows"][1], frame["acts"][0][2]) == ("#1..B..2#", "bomb")
+
+
+def test_a_fogged_board_shows_only_once_its_game_is_over(table, tmp_path):
+    (tmp_path / "fog.toml").write_text("view_radius = 2")
+    served, client = table("--rules", "fog.toml", "--max-turns", 2)
+    client.sendall(b"\n")
+    assert news_at(served, 1)["frame"]["scene"] is None
+    assert [frame["scene"] for frame in served.get("games/1/chunks/0")] == [None, None]
+    assert served.get("overview")["tables"][0]["scene"] is None
+    client.sendall(b"\n")
+    assert wait_until(lambda: served.get("games/1")["frame"]["scene"])["rows"][1] == "#1..R..2#"
+
+
+def test_an_engines_frames_reach_spectators_only_with_the_result(serve, card_game, tmp_path):
+    served = serve(*card_game, "--view")
+    seen = json.dumps([news_at(served, 2), served.get("games/1/chunks/0"), served.get("overview")])
+    assert "card-" not in seen
+    assert "wager" not in seen
+    with served.open("/api/games/1/events") as stream:
+        (tmp_path / "gate").touch()
+        last = json.loads(stream.read().split(b"data: ")[-1])
+    assert last["about"]["ending"]["winner"] == 2
+    assert last["frame"]["acts"][0][2:] == ["<i>wager</i>", "WINNER 2\n"]
+    assert served.process.wait() == 0
+
+
+def test_a_game_ends_though_its_spectators_never_read(table):
+    served, client = table("--max-turns", 500, "--games", 1)
+    news_at(served, 0)
+    with ExitStack() as stalled:
+        for _ in range(20):
+            stalled.enter_context(served.open("/api/games/1/events"))
+        served.open("/api/overview/events").close()
+        assert play(client, 500)["Message"] == "draw"
+        client.close()
+        assert served.process.wait() == 0
+
+
+@pytest.mark.parametrize("fate", [signal.SIGSTOP, signal.SIGKILL])
+def test_a_game_ends_though_the_viewer_is_frozen_or_dead(table, fate):
+    served, client = table("--max-turns", 3000, "--games", 1)
+    (viewer,) = psutil.Process(served.process.pid).children()
+    viewer.send_signal(fate)
+    assert play(client, 3000)["Message"] == "draw"
+    client.close()
+    assert served.process.wait() == 0
+    assert not viewer.is_running()
+
+
+def test_a_taken_port_names_the_flag_to_change():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        run = bomber("serve-tcp", "--port", 0, "--view", "--view-port", taken.getsockname()[1])
+    assert run.returncode == 1
+    assert "--view-port" in run.stderr

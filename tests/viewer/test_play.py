@@ -1,0 +1,112 @@
+"""`bomber play`: its commands, its opponents and its terminal."""
+
+import json
+import os
+import pty
+import signal
+import termios
+
+import pytest
+
+from bomber._core import U3t
+from bomber.protocols.u3tp import MOVE_NUMBERS
+from bomber.viewer.analysis import Opponent
+from harness import bomber, start_bomber, wait_until
+
+
+def moves_after(served, turns):
+    wait_until(lambda: served.get("games/1")["about"]["turns"] == turns)
+    return served.get("games/1")["about"]["moves"]
+
+
+def test_a_persons_bad_command_is_refused_and_loses_nothing(serve):
+    served = serve("play", "u3t", "random")
+    assert served.command(type="undo") == (422, "there is no move to take back")
+    assert served.command(type="press", action="55")[0] == 200
+    moves = moves_after(served, 2)
+    for bad in {"action": "55"}, {"action": "x"}, {"action": 5}, {}:
+        assert served.command(type="press", **bad)[0] == 422
+    assert served.command(type="new", seat=3)[0] == 422
+    about = served.get("games/1")["about"]
+    assert (about["moves"], about["ending"]) == (moves, None)
+
+
+def test_undo_works_against_ones_own_program_and_the_replay_forgets_it(serve, tmp_path):
+    path = tmp_path / "game.jsonl.gz"
+    served = serve("play", "u3t", "u3tp:bomber u3tp", "--move-ms", 2000, "--replay", path)
+    served.command(type="press", action="55")
+    moves_after(served, 2)
+    served.command(type="undo")
+    assert served.command(type="press", action="11")[0] == 200
+    assert moves_after(served, 2)[0] == "11"
+    served.stop()
+    assert json.loads(bomber("verify", path, "--json").stdout)["turns"] == 2
+
+
+def test_a_person_in_fog_sees_only_their_own_view(serve, tmp_path):
+    (tmp_path / "fog.toml").write_text("view_radius = 2")
+    scene = serve("play", "bomberman", "--rules", tmp_path / "fog.toml").get("games/1")["frame"]
+    places = [x for _, x, *_ in scene["scene"]["players"]]
+    assert places == [1, -1, -1, -1]
+
+
+def test_a_higher_level_beats_a_lower():
+    score = 0
+    for seed in range(10):
+        position, sides = U3t(), [Opponent(4, seed), Opponent(2, seed)]
+        while position.result is None:
+            side = sides[(position.to_move + seed) % 2]
+            position.play(MOVE_NUMBERS[side.choose(position, 0, 0)])
+        score += position.result * (-1) ** seed
+    assert score >= 5
+
+
+@pytest.mark.parametrize(
+    ("game", "script", "leave", "code"),
+    [
+        (["u3t", "random"], [("h", "hint: "), ("55", "last move 5"), ("55", "cell")], "q", 0),
+        (["bomberman", "idle", "--turn-ms", 10], [(" ", "(idle) wins")], signal.SIGINT, 130),
+        (["bomberman", "idle"], [("\x1b[C", "turn 1")], signal.SIGTERM, 143),
+    ],
+)
+def test_the_terminal_is_played_in_and_left_as_it_was_found(game, script, leave, code):
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(ours, (30, 100))
+    found = termios.tcgetattr(theirs)
+
+    def read_until(text):
+        seen = b""
+        while text.encode() not in seen:
+            seen += os.read(ours, 65536)
+
+    with start_bomber("play", *game, "--terminal", stdin=theirs, stdout=theirs) as process:
+        read_until("q: quit")
+        assert termios.tcgetattr(theirs) != found
+        for keys, answer in script:
+            os.write(ours, keys.encode())
+            read_until(answer)
+        if leave == "q":
+            os.write(ours, b"q")
+        else:
+            process.send_signal(leave)
+        read_until("\x1b[?25h\x1b[?1049l")
+        assert (process.wait(), process.stderr.read()) == (code, "")
+    assert termios.tcgetattr(theirs) == found
+    os.close(ours)
+    os.close(theirs)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["u3t", "--terminal"], "needs a terminal"),
+        (["u3t", "simple"], "no bot 'simple'"),
+        (["u3t", "u3tp:./absent"], "no such file"),
+        (["bomberman", "idle", "--seat", 3], "2 seats"),
+        (["u3t", "--replay", "absent/game.jsonl"], "--replay"),
+    ],
+)
+def test_what_cannot_be_played_is_refused_at_once(arguments, cause):
+    run = bomber("play", *arguments)
+    assert run.returncode == 2
+    assert cause in run.stderr

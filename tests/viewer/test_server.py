@@ -1,0 +1,79 @@
+"""`bomber view`: what it serves, and what it refuses."""
+
+import pytest
+
+from bomber.adapters.playback import Playback
+from bomber.replay.records import Turn
+from harness import bomber, start_bomber, wait_until
+
+
+def test_every_turn_is_the_cores_own_state(serve, replay):
+    playback = Playback(replay)
+    game = playback.referee.game
+    expected = [game.rows(hidden=True)]
+    expected += [game.rows(hidden=True) for event in playback if isinstance(event, Turn)]
+    served, boards = serve("view", replay), []
+    for chunk in range(4):
+        for frame in served.get(f"games/1/chunks/{chunk}"):
+            rows = enumerate(frame["scene"]["rows"])
+            boards.append(tuple(row or boards[-1][y] for y, row in rows))
+    assert boards == expected
+
+
+def test_it_serves_only_its_own_files_to_its_own_names(serve, replay):
+    served = serve("view", replay)
+    assert served.address[0] == "127.0.0.1"
+    with served.open("/") as page:
+        assert "default-src 'none'" in page.headers["Content-Security-Policy"]
+    strays = "/assets/../server.py", "/assets/..%2fserver.py", str(replay), "/api/replay"
+    for path in (*strays, "/api/games/2", "/api/games/1/chunks/4", "/api/games/1/analysis/0"):
+        with served.open(path) as response:
+            assert response.status == 404, path
+    for host, status in ("rebound.example", 403), ("localhost:1", 200), ("[::1]", 200):
+        with served.open("/api/home", Host=host) as response:
+            assert response.status == status, host
+
+
+def test_only_the_page_itself_may_act(serve):
+    served = serve("play", "u3t", "random")
+    for headers in {}, {"Origin": "http://elsewhere.example"}, {"Origin": "null"}:
+        with served.open("/api/play", '{"type":"press","action":"55"}', **headers) as response:
+            assert response.status == 403
+    assert served.get("games/1")["about"]["turns"] == 0
+
+
+@pytest.mark.parametrize(("old", "new"), [('"seats"', "?"), ('"turn":9', '"turn":8')])
+def test_a_damaged_replay_is_refused_by_its_line(replay, tmp_path, old, new):
+    lines = replay.read_text().splitlines(keepends=True)
+    lines[9] = lines[9].replace(old, new)
+    (tmp_path / "bad.jsonl").write_text("".join(lines))
+    run = bomber("view", "bad.jsonl", cwd=tmp_path)
+    assert run.returncode == 2
+    assert run.stderr.startswith("bad.jsonl:10: ")
+
+
+def test_a_cut_off_replay_is_shown_up_to_the_cut(serve, replay, tmp_path):
+    lines = replay.read_text().splitlines(keepends=True)
+    (tmp_path / "cut.jsonl").write_text("".join(lines[:41])[:-9])
+    about = serve("view", tmp_path / "cut.jsonl").get("games/1")["about"]
+    assert (about["turns"], about["ending"]) == (39, None)
+
+
+def test_an_export_cannot_overwrite_its_replay(replay):
+    before = replay.read_bytes()
+    assert bomber("view", replay, "--export", replay).returncode == 2
+    assert replay.read_bytes() == before
+
+
+def test_standings_follow_a_run_that_is_going(serve, tmp_path):
+    flags = "--games", 1_000_000, "--workers", 1, "--replays", "none", "--out", tmp_path
+    with start_bomber("match", "u3t", "search", "random", "--nodes", 2000, *flags) as run:
+        try:
+            wait_until((tmp_path / "results.sqlite-wal").exists)
+            served = serve("view", tmp_path)
+            first = served.get("overview")["summary"]
+            wait_until(lambda: served.get("overview")["summary"]["games"] > first["games"])
+            assert not first["finished"]
+        finally:
+            run.terminate()
+            run.communicate()
