@@ -16,7 +16,7 @@ QUIET_FLAGS = [
     "--disable-sync",
 ]
 
-# Each seat's frame holds a secret. The game cannot end until the file `gate` exists.
+# Each seat's frame holds a secret. The game cannot end until a file `gate` lies beside it.
 ENGINE = """
 import os, sys, time
 def skip():
@@ -25,7 +25,7 @@ def frame(label, body): print(f"START {label}\\n{body}\\nSTOP {label}", flush=Tr
 skip()
 frame("settings", "NONE")
 for turn in 1, 2, 3:
-    while turn == 3 and not os.path.exists("gate"): time.sleep(0.01)
+    while turn == 3 and not os.path.exists(sys.path[0] + "/gate"): time.sleep(0.01)
     for seat in 1, 2:
         frame(f"turn {turn} {seat}", "WINNER 2" if turn == 3 else f"card-{turn}-{seat} <b>bold</b>")
         skip()
@@ -97,7 +97,10 @@ def replay(tmp_path_factory):
 def card_game(tmp_path):
     (tmp_path / "engine.py").write_text(ENGINE)
     (tmp_path / "<u>bot.py").write_text(BOT)
-    lines = [f"'{sys.executable}' '{name}'" for name in ("engine.py", "<u>bot.py", "<u>bot.py")]
+    lines = [
+        f"'{sys.executable}' '{tmp_path / name}'"
+        for name in ("engine.py", "<u>bot.py", "<u>bot.py")
+    ]
     (tmp_path / "game.cfg").write_text("\n".join(lines))
     return "dispatch", tmp_path / "game.cfg", "--timeout-ms", 0
 

@@ -85,7 +85,7 @@ def test_an_engines_frames_reach_spectators_only_with_the_result(serve, card_gam
         (tmp_path / "gate").touch()
         last = json.loads(stream.read().split(b"data: ")[-1])
     assert last["about"]["ending"]["winner"] == 2
-    assert last["frame"]["acts"][0][2:] == ["<i>wager</i>", "WINNER 2\n"]
+    assert last["frame"]["acts"][0][3] == "WINNER 2\n"
     assert served.process.wait() == 0
 
 

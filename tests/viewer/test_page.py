@@ -41,7 +41,7 @@ def test_a_replay_is_scrubbed_stepped_played_and_linked(page, serve, replay):
 
 def test_an_export_needs_nothing_else_and_keeps_bots_text_as_text(page, card_game, tmp_path):
     (tmp_path / "gate").touch()
-    bomber(*card_game, "--replay", tmp_path / "game.jsonl")
+    assert bomber(*card_game, "--replay", tmp_path / "game.jsonl").stdout == "2\n"
     assert bomber("view", tmp_path / "game.jsonl", "--export", tmp_path / "a.html").returncode == 0
     requests = []
     page.on("request", lambda request: requests.append(request.url))

@@ -3,8 +3,10 @@
 import json
 import os
 import pty
+import select
 import signal
 import termios
+from contextlib import ExitStack
 
 import pytest
 
@@ -64,7 +66,7 @@ def test_a_higher_level_beats_a_lower():
 @pytest.mark.parametrize(
     ("game", "script", "leave", "code"),
     [
-        (["u3t", "random"], [("h", "hint: "), ("55", "last move 5"), ("55", "cell")], "q", 0),
+        (["u3t", "random"], [("h", "hint: "), ("55", "last move 5"), ("55", "must be in")], "q", 0),
         (["bomberman", "idle", "--turn-ms", 10], [(" ", "(idle) wins")], signal.SIGINT, 130),
         (["bomberman", "idle"], [("\x1b[C", "turn 1")], signal.SIGTERM, 143),
     ],
@@ -77,9 +79,12 @@ def test_the_terminal_is_played_in_and_left_as_it_was_found(game, script, leave,
     def read_until(text):
         seen = b""
         while text.encode() not in seen:
+            assert select.select([ours], [], [], 20)[0], f"{text!r} is not in {seen[-300:]}"
             seen += os.read(ours, 65536)
 
-    with start_bomber("play", *game, "--terminal", stdin=theirs, stdout=theirs) as process:
+    process = start_bomber("play", *game, "--terminal", stdin=theirs, stdout=theirs)
+    with process, ExitStack() as cleanup:
+        cleanup.callback(process.kill)
         read_until("q: quit")
         assert termios.tcgetattr(theirs) != found
         for keys, answer in script:
