@@ -136,7 +136,7 @@ def test_a_game_that_nobody_started_is_not_a_draw():
 
 def test_a_cluster_without_dask_names_the_command_that_adds_it():
     program = "import sys, bomber.cli.main as m; sys.modules['distributed'] = None; m.main()"
-    command = [sys.executable, "-c", program, *RANDOMS, "--scheduler", "127.0.0.1:1"]
+    command = [sys.executable, "-c", program, *map(str, RANDOMS), "--scheduler", "127.0.0.1:1"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 1
     assert 'pip install ".[cluster]"' in done.stderr
