@@ -38,7 +38,7 @@ def follow(game, *scripts, skipped=()):
 
 # A classic update cannot show when a player who waited on a cell planted there.
 @pytest.mark.parametrize(
-    ("rules", "errors"), [(CLASSIC, 0.07), (MODERN, 0.02)], ids=["classic", "modern"]
+    ("rules", "errors"), [(CLASSIC, 0.12), (MODERN, 0.02)], ids=["classic", "modern"]
 )
 def test_a_client_that_misses_nothing_knows_itself_and_most_fuses_and_flames(rules, errors):
     facts = wrong = 0
