@@ -1,14 +1,18 @@
 """`--view`: what spectators may see, and that they cannot hold a game up."""
 
 import json
+import os
+import pty
 import signal
 import socket
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
 
-from harness import bomber, wait_until
+from harness import bomber, start_bomber, wait_until
 
 MAP = "#########\n#1..B..2#\n#.......#\n#...X...#\n#########\n"
 
@@ -117,3 +121,21 @@ def test_a_taken_port_names_the_flag_to_change():
         run = bomber("serve-tcp", "--port", 0, "--view", "--view-port", taken.getsockname()[1])
     assert run.returncode == 1
     assert "--view-port" in run.stderr
+
+
+def test_at_a_terminal_the_page_outlasts_the_game_until_ctrl_c(card_game, tmp_path):
+    (tmp_path / "gate").touch()
+    ours, theirs = pty.openpty()
+    flags = "--view", "--no-open"
+    with start_bomber(*card_game, *flags, stdin=theirs, stderr=theirs) as process:
+        os.close(theirs)
+        with open(ours) as terminal:
+            url = terminal.readline().split()[-1]
+            assert any("until Ctrl-C" in line for line in terminal)
+            (viewer,) = psutil.Process(process.pid).children()
+            with closing(HTTPConnection(urlsplit(url).netloc)) as connection:
+                connection.request("GET", "/api/games/1")
+                status = connection.getresponse().status
+            process.send_signal(signal.SIGINT)
+            assert (status, process.wait(), process.stdout.read()) == (200, 130, "2\n")
+    assert not viewer.is_running()

@@ -48,6 +48,8 @@ class Opponent:
             return MOVE_NAMES[self._search.run(position, hard_ms=move_ms, stop=self.stop).move]
         depth, blur = _SKILLS[self._level - 1]
         moves = len(position.legal_moves())
-        lines = self._search.run(position, depth=depth, multipv=moves, stop=self.stop).lines
-        chosen = max(lines, key=lambda line: self._random.gauss(line.expected, blur))
+        report = self._search.run(
+            position, hard_ms=move_ms, depth=depth, multipv=moves, stop=self.stop
+        )
+        chosen = max(report.lines, key=lambda line: self._random.gauss(line.expected, blur))
         return MOVE_NAMES[chosen.pv[0]]
