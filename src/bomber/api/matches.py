@@ -53,10 +53,10 @@ def run_match(
     )
     clock = Clock(move_ms=whole("move_ms", move_ms), nodes=whole("nodes", nodes))
     with as_value_error():
-        setup, turns = choice.resolve(len(bots), as_value_error)
+        seats = tuple(map(parse_bot, bots))
+        setup, turns = choice.resolve(seats, len(seats), as_value_error)
         if isinstance(rules, Rules) and isinstance(setup, BombermanSetup):
             setup = replace(setup, rules=chosen_rules(rules))
-        seats = tuple(map(parse_bot, bots))
         seed = whole("seed", seed, 0, 2**53)
         spec = MatchSpec(setup, seats, seed, clock, max_turns=turns, forfeits=True)
         run.check_spec(spec)
