@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from training.kernels import adam
-from training.model import Floats, Model
+from training.model import Floats, Model, stacks
 from training.selfplay import Lessons
+from training.soap import Soap
 
 BATCH = 2048
 WARM_UP_STEPS = 100
@@ -16,7 +16,7 @@ def fit(
 ) -> float:
     """Change `weights` in place, and give the mean squared error of the last tenth of the steps."""
     model = Model(weights, BATCH)
-    means, squares = np.zeros_like(weights), np.zeros_like(weights)
+    parts = list(map(Soap, stacks(model.flat).values(), stacks(model.flat_gradients).values()))
     errors = []
     for step in range(steps):
         picks = rng.integers(len(lessons.targets), size=BATCH)
@@ -26,7 +26,9 @@ def fit(
         # Halfway between squared error and cross-entropy, which keeps decided positions apart.
         model.backward(error * np.sqrt(1.01 - expected * expected) / BATCH)
         share = min((step + 1) / WARM_UP_STEPS, 1) * (1 - step / steps)
-        adam(weights, model.flat_gradients, means, squares, rate * share, DECAY)
+        for part in parts:
+            part.step(rate * share, DECAY)
         model.keep_in_range()
         errors.append(np.mean(error * error))
+    weights[:] = model.flat
     return float(np.mean(errors[steps * 9 // 10 :]))

@@ -24,9 +24,8 @@ cdef enum:
 LAYOUT = {
     "lanes": LANES,
     "features": FEATURES,
-    "slots": SLOTS,
     "slot_features": SLOT_FEATURES,
-    "cell_states": CELL_STATES,
+    "board_states": slice(BOARD_STATE, SLOT_FEATURES),
 }
 
 
@@ -223,21 +222,13 @@ cdef class FirstLayer:
                     )
 
 
-def adam(
-    float[::1] weights,
-    const float[::1] gradients,
-    float[::1] means,
-    float[::1] squares,
-    float rate,
-    float decay,
-):
-    cdef float gradient
+def adam(float[::1] gradients, float[::1] means, float[::1] squares, int step):
+    """Update the moments, and replace each gradient by its step of about unit size."""
+    cdef float share = max(1.0 / step, 0.01), gradient
     cdef Py_ssize_t index
-    for index in range(weights.shape[0]):
+    for index in range(gradients.shape[0]):
         # The tiny term keeps the moments of idle weights from becoming slow subnormal numbers.
         gradient = gradients[index] + <float>1e-15
-        means[index] += (gradient - means[index]) * <float>0.1
-        squares[index] += (gradient * gradient - squares[index]) * <float>0.005
-        weights[index] -= rate * (
-            means[index] / (sqrtf(squares[index]) + <float>1e-8) + decay * weights[index]
-        )
+        means[index] += (gradient - means[index]) * <float>0.07
+        squares[index] += (gradient * gradient - squares[index]) * share
+        gradients[index] = means[index] / (sqrtf(squares[index]) + <float>1e-7)

@@ -9,48 +9,40 @@ Floats = NDArray[np.float32]
 Bytes = NDArray[np.uint8]
 
 LANES = LAYOUT["lanes"]
-CELL_STATES = LAYOUT["cell_states"]
-SECOND = 16
-THIRD = 32
+SECOND = 32
+THIRD = 16
 
-# The shared rows are added to every feature of their kind, so that what is learnt on one board
-# or cell serves them all. The weights file holds only the sums.
+# Each part is a stack of matrices, as the optimiser wants them.
 SHAPES = {
-    "features": (LAYOUT["features"], LANES),
-    "shared_by_boards": (LAYOUT["slot_features"], LANES),
-    "shared_by_cells": (LAYOUT["slots"], 1, CELL_STATES, LANES),
-    "second": (LANES, SECOND),
-    "second_bias": (SECOND,),
-    "third": (SECOND, THIRD),
-    "third_bias": (2, THIRD),  # by scoring, as are the next two
-    "last": (2, THIRD),
-    "last_bias": (2,),
+    "features": (LAYOUT["features"] // LAYOUT["slot_features"] + 1, LAYOUT["slot_features"], LANES),
+    "second": (1, LANES, SECOND),
+    "second_bias": (1, 1, SECOND),
+    "third": (1, SECOND, THIRD),
+    "third_bias": (1, 2, THIRD),  # by scoring, as are the next two
+    "last": (1, 2, THIRD),
+    "last_bias": (1, 1, 2),
 }
 SIZE = sum(int(np.prod(shape)) for shape in SHAPES.values())
 
 
-def named(flat: Floats) -> dict[str, Floats]:
+def stacks(flat: Floats) -> dict[str, Floats]:
     """Views of the parts of a flat array."""
     ends = np.cumsum([np.prod(shape) for shape in SHAPES.values()])
     parts = np.split(flat, ends[:-1])
     return {name: part.reshape(SHAPES[name]) for name, part in zip(SHAPES, parts, strict=True)}
 
 
-def by_slot(features: Floats) -> Floats:
-    return features[: LAYOUT["slots"] * LAYOUT["slot_features"]].reshape(LAYOUT["slots"], -1, LANES)
-
-
-def by_cell(features: Floats) -> Floats:
-    return by_slot(features)[:, : 9 * CELL_STATES].reshape(-1, 9, CELL_STATES, LANES, copy=False)
+def matrices(flat: Floats) -> dict[str, Floats]:
+    return {name: stack.reshape(-1, stack.shape[-1]) for name, stack in stacks(flat).items()}
 
 
 def initial_weights(rng: np.random.Generator) -> Floats:
     flat = np.zeros(SIZE, np.float32)
-    weights = named(flat)
-    for name, spread in {"features": 0.03, "second": 0.25, "third": 0.35, "last": 0.1}.items():
-        weights[name][:] = rng.uniform(-spread, spread, SHAPES[name])
+    weights = matrices(flat)
+    for name, spread in {"features": 0.03, "second": 0.25, "third": 0.3, "last": 0.1}.items():
+        weights[name][:] = rng.uniform(-spread, spread, weights[name].shape)
     # Every position has one state for each board, so these rows act as the lanes' bias.
-    weights["shared_by_boards"][9 * CELL_STATES :] = 0.04
+    stacks(flat)["features"][:9, LAYOUT["board_states"]] += 0.04
     weights["second_bias"][:] = 0.3 - 0.13 * weights["second"].sum(0)
     weights["third_bias"][:] = 0.3 - 0.3 * weights["third"].sum(0)
     weights["last"][1] = weights["last"][0]
@@ -59,23 +51,15 @@ def initial_weights(rng: np.random.Generator) -> Floats:
 
 class Model:
     def __init__(self, flat: Floats, batch: int) -> None:
-        self.flat = flat
-        self.flat_gradients = aligned_zeros(SIZE)
-        self.weights = named(flat)
-        self._gradients = named(self.flat_gradients)
+        self.flat, self.flat_gradients = aligned_zeros(SIZE), aligned_zeros(SIZE)
+        self.flat[:] = flat
+        self.weights, self._gradients = matrices(self.flat), matrices(self.flat_gradients)
         self._first = FirstLayer(batch)
-        self._folded = named(aligned_zeros(SIZE))["features"]
-
-    def folded_features(self) -> Floats:
-        self._folded[:] = self.weights["features"]
-        by_slot(self._folded)[:9] += self.weights["shared_by_boards"]
-        by_cell(self._folded)[:] += self.weights["shared_by_cells"]
-        return self._folded
 
     def forward(self, positions: Bytes, symmetries: Bytes) -> Floats:
         """The inverse tanh of each position's expected result."""
         weights = self.weights
-        products = self._first.forward(self.folded_features(), positions, symmetries)
+        products = self._first.forward(weights["features"], positions, symmetries)
         self._scorings = np.eye(2, dtype=np.float32).take(self._first.scorings, axis=0)
         self._second = np.clip(products @ weights["second"] + weights["second_bias"], 0, 1)
         third = self._second @ weights["third"] + self._scorings @ weights["third_bias"]
@@ -96,8 +80,6 @@ class Model:
         gradients["second"][:] = self._first.products.T @ second
         gradients["second_bias"][:] = second.sum(0)
         self._first.backward(second @ weights["second"].T, gradients["features"])
-        gradients["shared_by_boards"][:] = by_slot(gradients["features"])[:9].sum(0)
-        gradients["shared_by_cells"][:] = by_cell(gradients["features"]).sum(1, keepdims=True)
 
     def keep_in_range(self) -> None:
         np.clip(self.weights["second"], -1, 1, out=self.weights["second"])
@@ -116,9 +98,10 @@ class Model:
                 fixed_point(third, 2**10, "<i2"),
                 fixed_point(weights["third_bias"][scoring], 2**20, "<i4"),
                 fixed_point(weights["last"][scoring], 2**10, "<i2"),
-                fixed_point(weights["last_bias"][scoring], 2**20, "<i4").ljust(64, b"\0"),
+                fixed_point(weights["last_bias"][:, scoring], 2**20, "<i4").ljust(32, b"\0"),
             ]
-        return b"".join([*parts, fixed_point(self.folded_features(), 1016, "<i2")])
+        parts.append(fixed_point(weights["features"][: LAYOUT["features"]], 1016, "<i2"))
+        return b"".join(parts)
 
 
 def fixed_point(values: Floats, one: int, dtype: str) -> bytes:

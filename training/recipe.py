@@ -4,6 +4,26 @@ from typing import NamedTuple
 
 SEED = 1
 
+# Pinned, so that tuning the engine afresh does not change the games.
+TUNING = {
+    "above": 0,
+    "above_per_depth": 50,
+    "below": 20,
+    "below_per_depth": 60,
+    "prune_depth": 6,
+    "trust_depth": 2,
+    "ranking_depth": 4,
+    "gap_reduction": 7,
+    "late": 3,
+    "later": 3,
+    "take_rank": 2000,
+    "free_rank": 4000,
+    "gift_rank": 3000,
+    "bonus": 120,
+    "window": 24,
+    "pv_prune": 0,
+}
+
 
 class Round(NamedTuple):
     games: int
@@ -16,10 +36,12 @@ class Round(NamedTuple):
 
 
 ROUNDS = [
-    Round(games=10000, nodes=20, detours=0, hindsight=1.0, window=1, steps=400, rate=0.003),
-    Round(games=10000, nodes=50, detours=2, hindsight=0.92, window=1, steps=500, rate=0.003),
-    Round(games=10000, nodes=100, detours=3, hindsight=0.88, window=1, steps=600, rate=0.003),
-    Round(games=12000, nodes=150, detours=4, hindsight=0.85, window=1, steps=800, rate=0.003),
-    Round(games=16000, nodes=200, detours=5, hindsight=0.8, window=1, steps=1200, rate=0.003),
-    Round(games=25000, nodes=300, detours=6, hindsight=0.75, window=2, steps=2500, rate=0.003),
+    Round(games=6000, nodes=20, detours=0, hindsight=0.95, window=1, steps=250, rate=0.002),
+    Round(games=6000, nodes=40, detours=2, hindsight=0.9, window=1, steps=300, rate=0.002),
+    Round(games=8000, nodes=80, detours=4, hindsight=0.85, window=1, steps=500, rate=0.002),
+    Round(games=10000, nodes=130, detours=5, hindsight=0.78, window=1, steps=800, rate=0.003),
+    Round(games=15000, nodes=200, detours=6, hindsight=0.7, window=2, steps=1500, rate=0.003),
+    Round(games=20000, nodes=250, detours=7, hindsight=0.62, window=2, steps=2500, rate=0.003),
+    Round(games=25000, nodes=350, detours=8, hindsight=0.55, window=2, steps=4000, rate=0.003),
+    Round(games=35000, nodes=450, detours=8, hindsight=0.5, window=3, steps=7000, rate=0.003),
 ]

@@ -7,7 +7,7 @@ import numpy as np
 from bomber._core import Random, U3t, U3tNetwork, U3tSearch
 from training.kernels import replay
 from training.model import Bytes, Floats
-from training.recipe import Round
+from training.recipe import TUNING, Round
 
 CENTRE = 40
 OPENING_PLIES = 7  # at most so many random moves start a game
@@ -47,5 +47,5 @@ def play_game(search: U3tSearch, plan: Round, seed: int) -> Lessons:
 
 
 def play_games(weights: bytes, plan: Round, seeds: range) -> Lessons:
-    search = U3tSearch(U3tNetwork(weights), hash_mb=2)
+    search = U3tSearch(U3tNetwork(weights), hash_mb=1, tuning=TUNING)
     return joined([play_game(search, plan, seed) for seed in seeds])

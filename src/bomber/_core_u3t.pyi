@@ -113,8 +113,17 @@ class U3tSearch:
     It does one thing at a time: a call made while `run` runs raises RuntimeError.
     """
 
-    def __new__(cls, network: U3tNetwork, hash_mb: int = 16, threads: int = 1) -> U3tSearch:
-        """`hash_mb` is 1 to 65536, touched only as it is used; `threads` is 1 to 256."""
+    def __new__(
+        cls,
+        network: U3tNetwork,
+        hash_mb: int = 16,
+        threads: int = 1,
+        tuning: dict[str, int] | None = None,
+    ) -> U3tSearch:
+        """`hash_mb` is 1 to 65536, touched only as it is used; `threads` is 1 to 256.
+
+        `tuning` overrides fields of U3tTuning in src/core/u3t/tree.pxi, which may change.
+        """
     def clear(self) -> None: ...
     def run(
         self,

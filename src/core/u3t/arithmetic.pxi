@@ -15,7 +15,7 @@ cdef extern from "u3t/vectors.h" nogil:
         int16_t third[SECOND // 2][THIRD][2]
         int32_t third_bias[THIRD]
         int16_t last[THIRD]
-        int32_t last_bias[16]
+        int32_t last_bias[8]
 
     ctypedef struct U3tStep:
         int16_t* sums

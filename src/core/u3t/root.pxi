@@ -51,8 +51,8 @@ cdef int search_choices(
     for index in range(count):
         move = choices[index].move
         score = alpha + 1
-        if index >= 2 and depth >= 4 and ROOT_REDUCTION:
-            score = search_move(worker, 0, move, depth - 1 - ROOT_REDUCTION, alpha, alpha + 1, UNSEEN)
+        if index >= 2 and depth >= 4 and worker.tuning.root_reduction:
+            score = search_move(worker, 0, move, depth - 1 - worker.tuning.root_reduction, alpha, alpha + 1, UNSEEN)
         if index and score > alpha and not worker.halted:
             score = search_move(worker, 0, move, depth - 1, alpha, alpha + 1, UNSEEN)
         if score > alpha and not worker.halted:
@@ -72,7 +72,7 @@ cdef int search_choices(
 
 cdef void search_line(U3tWorker* worker, U3tChoice* choices, int count, int depth) noexcept nogil:
     """Find the best of these choices, in a window that widens round the last score."""
-    cdef int last = choices[0].score, width = WINDOW, score
+    cdef int last = choices[0].score, width = worker.tuning.window, score
     cdef int alpha = last - width, beta = last + width
     if last >= WON:  # a win stands, so look only for a shorter one
         search_choices(worker, choices, count, depth, last, UNBOUNDED)

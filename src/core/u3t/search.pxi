@@ -68,14 +68,21 @@ cdef class U3tSearch:
     cdef Pages table_pages, root_pages
     cdef U3tTable table
     cdef U3tLimits limits
+    cdef U3tTuning tuning
     cdef int threads
     cdef bint running
 
-    def __cinit__(self, U3tNetwork network not None, hash_mb=16, threads=1):
+    def __cinit__(self, U3tNetwork network not None, hash_mb=16, threads=1, dict tuning=None):
         if not 1 <= hash_mb <= MOST_HASH_MB:
             raise ValueError(f"the hash must be 1 to {MOST_HASH_MB} MB, not {hash_mb}")
         if not 1 <= threads <= MOST_THREADS:
             raise ValueError(f"the threads must be 1 to {MOST_THREADS}, not {threads}")
+        cdef dict settings = TUNING
+        for name, value in (tuning or {}).items():
+            if name not in settings or not 0 <= value <= MOST_GUESSED:
+                raise ValueError(f"the tuning cannot have {name!r} at {value}")
+            settings[name] = value
+        self.tuning = settings
         self.network = network
         self.threads = threads
         self.table.count = (<uint64_t>hash_mb << 20) // sizeof(U3tBucket)
@@ -125,6 +132,7 @@ cdef class U3tSearch:
             root = self.root(thread)
             root.worker.net = self.network.tables
             root.worker.table = self.table
+            root.worker.tuning = self.tuning
             root.worker.limits = &self.limits
             start_root(root, &position.game, lines)
         assistants = []

@@ -12,31 +12,60 @@ cdef enum:
     PLIES = 83
     MOST_HISTORY = 8192
 
-cdef enum:  # found by play
-    ABOVE = 0
-    ABOVE_PER_DEPTH = 50
-    BELOW = 20
-    BELOW_PER_DEPTH = 60
-    PRUNE_DEPTH = 6
-    TRUST_DEPTH = 2
-    RANKING_DEPTH = 4
-    GAP_PER_REDUCTION = 150
-    TAKE_RANK = 2000
-    BLOCK_RANK = 0
-    FREE_RANK = 4000
-    GIFT_RANK = 3000
-    LATE = 3
-    LATER = 3
-    BONUS = 120
-    SHRINK = 0
-    MOST_SHRINK = 0
-    EXTEND = 0
-    LATE_PRUNE = 0
-    PV_CUT = 1
-    ROOT_REDUCTION = 0
-    WINDOW = 24
-    PREFETCH = 0
-    PV_PRUNE = 0
+
+cdef struct U3tTuning:  # scores are in SCORE_UNITs
+    int above  # a guess this far above the window ends a search ...
+    int above_per_depth
+    int below  # ... and so does one this far below it
+    int below_per_depth
+    int prune_depth  # up to this depth
+    int trust_depth  # up to this depth, without asking the table first
+    int ranking_depth  # from this depth the network puts the moves in order ...
+    int gap_reduction  # ... and a move loses this depth for each 1024 that it falls short
+    int late  # moves from this place on lose a depth ...
+    int later  # ... and from this place another
+    int take_rank
+    int free_rank
+    int gift_rank
+    int bonus
+    int shrink
+    int most_shrink
+    int extend
+    int late_prune
+    int root_reduction
+    int window
+    int pv_prune
+    int base_reduction
+    int free_cost
+    int take_extend
+
+
+cdef U3tTuning TUNING = U3tTuning(
+    above=0,
+    above_per_depth=50,
+    below=20,
+    below_per_depth=60,
+    prune_depth=6,
+    trust_depth=2,
+    ranking_depth=4,
+    gap_reduction=7,
+    late=3,
+    later=3,
+    take_rank=2000,
+    free_rank=4000,
+    gift_rank=3000,
+    bonus=120,
+    shrink=0,
+    most_shrink=0,
+    extend=0,
+    late_prune=0,
+    root_reduction=0,
+    window=24,
+    pv_prune=1,
+    base_reduction=0,
+    free_cost=0,
+    take_extend=0,
+)
 
 
 cdef struct U3tWorker:  # all that one thread changes as it searches
@@ -46,6 +75,7 @@ cdef struct U3tWorker:  # all that one thread changes as it searches
     int16_t replies[2][81][9]  # likewise, by side, the move before and cell
     const U3tTables* net
     U3tTable table
+    U3tTuning tuning
     U3tLimits* limits
     uint64_t nodes
     uint64_t reported  # of the nodes
@@ -88,30 +118,21 @@ cdef inline int guess_score(U3tWorker* worker, int ply) noexcept nogil:
 cdef inline int rank_by_history(U3tWorker* worker, int ply, int first, int* ranked) noexcept nogil:
     cdef const U3tNode* node = &worker.path[ply]
     cdef int side = node.game.side, count = 0, move, rank
-    cdef unsigned boards = playable_boards(&node.game), board, cells, cell, takes, blocks, pattern
-    cdef const int16_t* row
+    cdef unsigned boards = playable_boards(&node.game), board, cells, cell, takes
     cdef const int16_t* replies = worker.replies[side][node.move]
     while boards:
         board = NTH_BIT[boards][0]
         boards &= boards - 1
         cells = empty_cells(&node.game, board)
         takes = COMPLETING[node.game.marks[side][board]]
-        blocks = COMPLETING[node.game.marks[side ^ 1][board]]
-        pattern = TERNARY[node.game.marks[side][board]] + 2 * TERNARY[node.game.marks[side ^ 1][board]]
         while cells:
             cell = NTH_BIT[cells][0]
             cells &= cells - 1
             move = board * 9 + cell
             rank = worker.history[side][move] + replies[cell]
-            rank += TAKE_RANK * <int>(takes >> cell & 1) + BLOCK_RANK * <int>(blocks >> cell & 1)
-            rank -= FREE_RANK * (node.game.closed >> cell & 1)
-            rank -= GIFT_RANK * (node.takeable[side ^ 1] >> cell & 1)
-            if PREFETCH:
-                row = shape_row(worker.net, worker.net.shape_of[pattern + TERNARY[1 << cell]] & ~1, board)
-                prefetch(row)
-                prefetch(row + 32)
-                prefetch(row + 64)
-                prefetch(row + 96)
+            rank += worker.tuning.take_rank * <int>(takes >> cell & 1)
+            rank -= worker.tuning.free_rank * (node.game.closed >> cell & 1)
+            rank -= worker.tuning.gift_rank * (node.takeable[side ^ 1] >> cell & 1)
             ranked[count] = (1 << 20 if move == first else rank) * 256 + move
             count += 1
     return count
@@ -147,7 +168,7 @@ cdef inline void nudge(int16_t* history, int change) noexcept nogil:
 cdef inline void reward_last(
     U3tWorker* worker, const U3tNode* node, const int* tried, int count, int depth
 ) noexcept nogil:
-    cdef int bonus = min(depth * BONUS, 1500), index, move, change
+    cdef int bonus = min(depth * worker.tuning.bonus, 1500), index, move, change
     for index in range(count):
         move = tried[index] & 255
         change = bonus if index == count - 1 else -bonus
@@ -155,11 +176,11 @@ cdef inline void reward_last(
         nudge(&worker.replies[node.game.side][node.move][CELL_OF[move]], change)
 
 
-cdef inline bint is_clear(int guess, int depth, int alpha, int beta) noexcept nogil:
+cdef inline bint is_clear(const U3tWorker* worker, int guess, int depth, int alpha, int beta) noexcept nogil:
     """Whether a guess is so far outside the window that this search would hardly bring it in."""
-    return (depth <= PRUNE_DEPTH) & (PV_PRUNE | (beta == alpha + 1)) & (abs(alpha) < MOST_GUESSED) & (abs(beta) < MOST_GUESSED) & (
-        (guess - ABOVE - ABOVE_PER_DEPTH * depth >= beta)
-        | (guess + BELOW + BELOW_PER_DEPTH * depth <= alpha)
+    return (depth <= worker.tuning.prune_depth) & (worker.tuning.pv_prune | (beta == alpha + 1)) & (abs(alpha) < MOST_GUESSED) & (abs(beta) < MOST_GUESSED) & (
+        (guess - worker.tuning.above - worker.tuning.above_per_depth * depth >= beta)
+        | (guess + worker.tuning.below + worker.tuning.below_per_depth * depth <= alpha)
     )
 
 
@@ -169,7 +190,7 @@ cdef inline int search_move(
     """The score of a move for the side that makes it. `guess` is the network's, if known."""
     cdef U3tNode* child = &worker.path[ply + 1]
     worker.proved = False
-    if guess != UNSEEN and abs(guess) < WON and depth <= TRUST_DEPTH and is_clear(-guess, depth, -beta, -alpha):
+    if guess != UNSEEN and abs(guess) < WON and depth <= worker.tuning.trust_depth and is_clear(worker, -guess, depth, -beta, -alpha):
         return guess
     worker.nodes += 1
     make_child(child, child - 1, move)
@@ -177,11 +198,13 @@ cdef inline int search_move(
     if score != UNSEEN:
         worker.proved = True
         return -score
+    if worker.tuning.take_extend and depth == 0 and child.takeable[child.game.side] & playable_boards(&child.game) and (worker.tuning.take_extend > 1 or child.game.forced == FREE):
+        depth = 1
     if depth > 0:
         update_key(child, child - 1)
         prefetch(bucket_of(&worker.table, child.key))
     score = guess_score(worker, ply + 1)
-    if depth <= 0 or depth <= TRUST_DEPTH and is_clear(score, depth, -beta, -alpha):
+    if depth <= 0 or depth <= worker.tuning.trust_depth and is_clear(worker, score, depth, -beta, -alpha):
         return -score
     return -search_node(worker, ply + 1, depth, -beta, -alpha, score)
 
@@ -215,22 +238,22 @@ cdef int search_node(
     worker.proved = False
     cdef bint scouting = beta == alpha + 1
     if entry.bound & (AT_LEAST if known >= beta else AT_MOST if known <= alpha else 0):
-        if entry.depth >= depth and (scouting or PV_CUT):
+        if entry.depth >= depth:
             return clipped(known, floor, ceiling)
     if entry.bound & (AT_LEAST if known > guess else AT_MOST) and abs(known) < WON:
         guess = known
     guess = clipped(guess, floor, ceiling)
-    if is_clear(guess, depth, alpha, beta):
+    if is_clear(worker, guess, depth, alpha, beta):
         return guess
-    if SHRINK and scouting and abs(alpha) < MOST_GUESSED:
-        depth = max(1, depth - min(abs(guess - alpha) // SHRINK, MOST_SHRINK))
+    if worker.tuning.shrink and scouting and abs(alpha) < MOST_GUESSED:
+        depth = max(1, depth - min(abs(guess - alpha) * worker.tuning.shrink >> 10, worker.tuning.most_shrink))
 
     cdef int ranked[81]
     cdef int count = rank_by_history(worker, ply, best_move, ranked)
     cdef int low = max(alpha, floor), high = min(beta, ceiling), best = floor
     cdef int index, move, score, reduction, child_guess = UNSEEN
-    cdef int next_depth = depth - (count > EXTEND)
-    cdef int network_from = (best_move != NO_MOVE) if depth >= RANKING_DEPTH else count
+    cdef int next_depth = max(depth - (count > worker.tuning.extend) - ((worker.tuning.free_cost > 0) & (count > worker.tuning.free_cost)), 0)
+    cdef int network_from = (best_move != NO_MOVE) if depth >= worker.tuning.ranking_depth else count
     cdef bint proved = True
     for index in range(count):
         if index == network_from:
@@ -238,14 +261,14 @@ cdef int search_node(
         move = take_best(ranked + index, count - index) & 255
         if index >= network_from:
             child_guess = ranked[index] >> 8
-        if depth <= 2 and LATE_PRUNE and index >= LATE_PRUNE * depth and scouting and best > -WON:
+        if depth <= 2 and worker.tuning.late_prune and index >= worker.tuning.late_prune * depth and scouting and best > -WON:
             proved = False
             break
         reduction = 0
         if index and depth >= 2:
-            reduction = (index >= LATE) + (index >= LATER and depth >= 5)
+            reduction = (index >= worker.tuning.late) + (index >= worker.tuning.later and depth >= 5)
             if index >= network_from and abs(low) < MOST_GUESSED:
-                reduction += clipped((low - child_guess) // GAP_PER_REDUCTION, 0, 4)
+                reduction += clipped((low - child_guess) * worker.tuning.gap_reduction + 32 * worker.tuning.base_reduction >> 10, 0, 4)
             reduction = min(reduction, next_depth - 1)
         score = low + 1
         if reduction > 0:

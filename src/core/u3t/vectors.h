@@ -3,8 +3,8 @@
 #include <stdint.h>
 
 #define U3T_LANES 64
-#define U3T_SECOND 16
-#define U3T_THIRD 32
+#define U3T_SECOND 32
+#define U3T_THIRD 16
 
 /* The layers after the sums, in the order of the weights file. */
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
     int16_t third[U3T_SECOND / 2][U3T_THIRD][2];
     int32_t third_bias[U3T_THIRD];
     int16_t last[U3T_THIRD];
-    int32_t last_bias[16]; /* only the first counts; the rest keep heads on cache lines */
+    int32_t last_bias[8]; /* only the first counts; the rest keep heads on cache lines */
 } U3tHead;
 
 /* One step of the sums. Each pair is the mover's view, then the waiter's. */
@@ -80,10 +80,12 @@ U3T_AVX2 static int32_t u3t_output_avx2(const U3tHead *head, const U3tStep *step
     /* Broadcasts from memory are free; the shuffles that compilers prefer are not. */
     __asm__("" : "+m"(inputs));
 
-    __m256i second[2] = {U3T_LOAD(head->second_bias, 0), U3T_LOAD(head->second_bias, 1)};
+    __m256i second[4];
+    for (int i = 0; i < 4; i++)
+        second[i] = U3T_LOAD(head->second_bias, i);
 #pragma GCC unroll 2
     for (int group = 0; group < U3T_LANES / 4; group += 2)
-        for (int i = 0; i < 2; i++) {
+        for (int i = 0; i < 4; i++) {
             __m256i sums = _mm256_add_epi16(
                 _mm256_maddubs_epi16(_mm256_set1_epi32(inputs[group]),
                                      U3T_LOAD(head->second[group], i)),
@@ -92,19 +94,17 @@ U3T_AVX2 static int32_t u3t_output_avx2(const U3tHead *head, const U3tStep *step
             second[i] = _mm256_add_epi32(second[i], _mm256_madd_epi16(sums, _mm256_set1_epi16(1)));
         }
     U3T_STORE(hidden, 0, u3t_activate(second[0], second[1], 3));
+    U3T_STORE(hidden, 1, u3t_activate(second[2], second[3], 3));
     __asm__("" : "+m"(hidden));
 
-    __m256i third[4];
-    for (int i = 0; i < 4; i++)
-        third[i] = U3T_LOAD(head->third_bias, i);
+    __m256i third[2] = {U3T_LOAD(head->third_bias, 0), U3T_LOAD(head->third_bias, 1)};
+#pragma GCC unroll 4
     for (int pair = 0; pair < U3T_SECOND / 2; pair++)
-        for (int i = 0; i < 4; i++)
+        for (int i = 0; i < 2; i++)
             third[i] = _mm256_add_epi32(third[i], _mm256_madd_epi16(_mm256_set1_epi32(hidden[pair]),
                                                                     U3T_LOAD(head->third[pair], i)));
 
-    __m256i last = _mm256_add_epi32(
-        _mm256_madd_epi16(u3t_activate(third[0], third[1], 10), U3T_LOAD(head->last, 0)),
-        _mm256_madd_epi16(u3t_activate(third[2], third[3], 10), U3T_LOAD(head->last, 1)));
+    __m256i last = _mm256_madd_epi16(u3t_activate(third[0], third[1], 10), U3T_LOAD(head->last, 0));
     __m128i sum = _mm_add_epi32(_mm256_castsi256_si128(last), _mm256_extracti128_si256(last, 1));
     sum = _mm_add_epi32(sum, _mm_shuffle_epi32(sum, 0x4E));
     sum = _mm_add_epi32(sum, _mm_shuffle_epi32(sum, 0xB1));
