@@ -6,22 +6,20 @@ SEED = 1
 
 # Pinned, so that tuning the engine afresh does not change the games.
 TUNING = {
-    "above": 0,
     "above_per_depth": 50,
     "below": 20,
     "below_per_depth": 60,
     "prune_depth": 6,
+    "pv_prune_depth": 0,
     "trust_depth": 2,
     "ranking_depth": 4,
     "gap_reduction": 7,
     "late": 3,
-    "later": 3,
     "take_rank": 2000,
     "free_rank": 4000,
     "gift_rank": 3000,
     "bonus": 120,
     "window": 24,
-    "pv_prune": 0,
 }
 
 
@@ -44,4 +42,5 @@ ROUNDS = [
     Round(games=20000, nodes=250, detours=7, hindsight=0.62, window=2, steps=2500, rate=0.003),
     Round(games=25000, nodes=350, detours=8, hindsight=0.55, window=2, steps=4000, rate=0.003),
     Round(games=35000, nodes=450, detours=8, hindsight=0.5, window=3, steps=7000, rate=0.003),
+    Round(games=50000, nodes=600, detours=8, hindsight=0.45, window=3, steps=12000, rate=0.003),
 ]

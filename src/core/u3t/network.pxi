@@ -39,7 +39,9 @@ cdef inline int16_t* shape_row(const U3tTables* net, size_t shape, size_t slot) 
     return net.rows + ((shape & ~1) * SLOTS + 2 * slot + (shape & 1)) * LANES
 
 
-cdef inline int finish_step(const U3tTables* net, const U3tNode* node, U3tStep* step) noexcept nogil:
+cdef inline int finish_step(
+    const U3tTables* net, const U3tNode* node, U3tStep* step
+) noexcept nogil:
     cdef const U3tBoard* game = &node.game
     cdef const U3tHead* head = &net.weights.heads[game.codingame]
     cdef size_t shape = net.shape_of[TERNARY[NINE]]  # a free move is seen as a closed board

@@ -27,7 +27,8 @@ cdef inline void make_child(U3tNode* child, const U3tNode* node, int move) noexc
     child[0] = node[0]
     child.move = move
     u3t_play(game, board, CELL_OF[move])
-    child.takeable[side] = (node.takeable[side] | can_take(game, side, board) << board) & ~game.closed
+    child.takeable[side] |= can_take(game, side, board) << board
+    child.takeable[side] &= ~game.closed
     child.takeable[side ^ 1] &= (others | can_take(game, side ^ 1, board) << board) & ~game.closed
     child.hopes[side ^ 1] &= (
         (others | HAS_LINE[NINE ^ game.marks[side][board]] << board) & ~game.won[side]
@@ -43,14 +44,10 @@ cdef inline void update_key(U3tNode* child, const U3tNode* node) noexcept nogil:
     )
 
 
-cdef inline unsigned deciding_boards(const U3tNode* node, int side) noexcept nogil:
-    """The boards in which one mark would give the side a line of boards."""
-    return node.takeable[side] & COMPLETING[node.game.won[side]]
-
-
 cdef inline unsigned winning_boards(const U3tNode* node) noexcept nogil:
-    """The boards in which the side to move can make its line now."""
-    return deciding_boards(node, node.game.side) & playable_boards(&node.game)
+    """The boards in which the side to move can make its line of boards now."""
+    cdef int side = node.game.side
+    return node.takeable[side] & COMPLETING[node.game.won[side]] & playable_boards(&node.game)
 
 
 cdef inline bint can_win(const U3tNode* node, int side) noexcept nogil:

@@ -51,9 +51,7 @@ cdef int search_choices(
     for index in range(count):
         move = choices[index].move
         score = alpha + 1
-        if index >= 2 and depth >= 4 and worker.tuning.root_reduction:
-            score = search_move(worker, 0, move, depth - 1 - worker.tuning.root_reduction, alpha, alpha + 1, UNSEEN)
-        if index and score > alpha and not worker.halted:
+        if index:
             score = search_move(worker, 0, move, depth - 1, alpha, alpha + 1, UNSEEN)
         if score > alpha and not worker.halted:
             score = search_move(worker, 0, move, depth - 1, alpha, beta, UNSEEN)

@@ -10,6 +10,8 @@ cdef enum:
     MOST_HASH_MB = 65536
     MOST_THREADS = 256
 
+cdef size_t ROOT_STRIDE = (sizeof(U3tRoot) + 127) & ~127  # threads share no cache line
+
 
 @cython.final
 cdef class U3tLine:
@@ -38,10 +40,7 @@ cdef class U3tReport:
     cdef readonly int depth
     cdef readonly uint64_t nodes
     cdef readonly double elapsed_ms
-
-    @property
-    def move(self):
-        return self.lines[0].pv[0]
+    cdef readonly int move
 
 
 cdef U3tReport report_on(const U3tRoot* root, int depth):
@@ -49,6 +48,7 @@ cdef U3tReport report_on(const U3tRoot* root, int depth):
     cdef U3tReport report = U3tReport.__new__(U3tReport)
     cdef U3tLine line
     cdef int index
+    report.move = root.choices[0].move
     report.depth = depth
     report.nodes = shared_read(&worker.limits.nodes) + worker.nodes - worker.reported
     report.elapsed_ms = (now_ns() - worker.limits.started) / 1e6
@@ -68,6 +68,7 @@ cdef class U3tSearch:
     cdef Pages table_pages, root_pages
     cdef U3tTable table
     cdef U3tLimits limits
+    cdef U3tStop stop  # which `limits` points into
     cdef U3tTuning tuning
     cdef int threads
     cdef bint running
@@ -127,6 +128,7 @@ cdef class U3tSearch:
         self.check_idle()
         self.running = True
         self.limits = limits
+        self.stop = stop
         self.table.age += 1
         for thread in range(self.threads):
             root = self.root(thread)
@@ -141,6 +143,7 @@ cdef class U3tSearch:
                 assistants.append(start_thread(self.assist_call(thread)))
             depth = self.lead(last_depth, on_iteration)
         finally:
+            # An interrupted join leaves the search refusing calls, as a thread may still run.
             shared_write(&self.limits.own.hard, 0)
             for assistant in assistants:
                 assistant.join()
@@ -168,7 +171,7 @@ cdef class U3tSearch:
         return lambda: self.assist(thread)
 
     cdef void assist(self, int thread) noexcept:
-        """Fill the table for the leading thread, half of the assistants a move deeper."""
+        """Fill the table for the leading thread, starting every other assistant a move deeper."""
         cdef U3tRoot* root = self.root(thread)
         cdef int depth = 2 + thread % 2
         with nogil:
@@ -182,9 +185,6 @@ cdef class U3tSearch:
         if self.running:
             raise RuntimeError("the search is running")
         return 0
-
-
-cdef size_t ROOT_STRIDE = (sizeof(U3tRoot) + 127) & ~127  # threads share no cache line
 
 
 cdef object start_thread(object call):

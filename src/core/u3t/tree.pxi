@@ -13,58 +13,38 @@ cdef enum:
     MOST_HISTORY = 8192
 
 
-cdef struct U3tTuning:  # scores are in SCORE_UNITs
-    int above  # a guess this far above the window ends a search ...
-    int above_per_depth
-    int below  # ... and so does one this far below it
+cdef struct U3tTuning:
+    int above_per_depth  # a guess this far above the window is taken for the score ...
+    int below  # ... and so is one this far below it ...
     int below_per_depth
-    int prune_depth  # up to this depth
-    int trust_depth  # up to this depth, without asking the table first
+    int prune_depth  # ... up to this depth in a null window ...
+    int pv_prune_depth  # ... or this depth in a wider one ...
+    int trust_depth  # ... and up to this depth, without asking the table first
     int ranking_depth  # from this depth the network puts the moves in order ...
     int gap_reduction  # ... and a move loses this depth for each 1024 that it falls short
-    int late  # moves from this place on lose a depth ...
-    int later  # ... and from this place another
-    int take_rank
-    int free_rank
-    int gift_rank
-    int bonus
-    int shrink
-    int most_shrink
-    int extend
-    int late_prune
-    int root_reduction
-    int window
-    int pv_prune
-    int base_reduction
-    int free_cost
-    int take_extend
+    int late  # moves from this place on lose a depth, or two when far from the leaves
+    int take_rank  # for a move that wins a board
+    int free_rank  # against one that gives a free move
+    int gift_rank  # against one that lets the other side win a board
+    int bonus  # to the history of a move that ends a search, by depth
+    int window  # the root's first, on each side of the last score
 
 
 cdef U3tTuning TUNING = U3tTuning(
-    above=0,
-    above_per_depth=50,
+    above_per_depth=35,
     below=20,
-    below_per_depth=60,
-    prune_depth=6,
-    trust_depth=2,
+    below_per_depth=80,
+    prune_depth=8,
+    pv_prune_depth=6,
+    trust_depth=3,
     ranking_depth=4,
-    gap_reduction=7,
+    gap_reduction=10,
     late=3,
-    later=3,
-    take_rank=2000,
+    take_rank=1500,
     free_rank=4000,
-    gift_rank=3000,
-    bonus=120,
-    shrink=0,
-    most_shrink=0,
-    extend=0,
-    late_prune=0,
-    root_reduction=0,
-    window=24,
-    pv_prune=1,
-    base_reduction=0,
-    free_cost=0,
-    take_extend=0,
+    gift_rank=2000,
+    bonus=180,
+    window=20,
 )
 
 
@@ -176,21 +156,28 @@ cdef inline void reward_last(
         nudge(&worker.replies[node.game.side][node.move][CELL_OF[move]], change)
 
 
-cdef inline bint is_clear(const U3tWorker* worker, int guess, int depth, int alpha, int beta) noexcept nogil:
+cdef inline bint is_clear(
+    const U3tTuning* tuning, int guess, int depth, int alpha, int beta
+) noexcept nogil:
     """Whether a guess is so far outside the window that this search would hardly bring it in."""
-    return (depth <= worker.tuning.prune_depth) & (worker.tuning.pv_prune | (beta == alpha + 1)) & (abs(alpha) < MOST_GUESSED) & (abs(beta) < MOST_GUESSED) & (
-        (guess - worker.tuning.above - worker.tuning.above_per_depth * depth >= beta)
-        | (guess + worker.tuning.below + worker.tuning.below_per_depth * depth <= alpha)
+    return (
+        (depth <= (tuning.prune_depth if beta == alpha + 1 else tuning.pv_prune_depth))
+        & (alpha > -MOST_GUESSED) & (beta < MOST_GUESSED)
+        & (
+            (guess - tuning.above_per_depth * depth >= beta)
+            | (guess + tuning.below + tuning.below_per_depth * depth <= alpha)
+        )
     )
 
 
 cdef inline int search_move(
     U3tWorker* worker, int ply, int move, int depth, int alpha, int beta, int guess
 ) noexcept nogil:
-    """The score of a move for the side that makes it. `guess` is the network's, if known."""
+    """The score of a move for the side that makes it. `guess` is the network's, or UNSEEN."""
     cdef U3tNode* child = &worker.path[ply + 1]
+    cdef bint trusting = depth <= worker.tuning.trust_depth
     worker.proved = False
-    if guess != UNSEEN and abs(guess) < WON and depth <= worker.tuning.trust_depth and is_clear(worker, -guess, depth, -beta, -alpha):
+    if abs(guess) < WON and trusting and is_clear(&worker.tuning, -guess, depth, -beta, -alpha):
         return guess
     worker.nodes += 1
     make_child(child, child - 1, move)
@@ -198,15 +185,38 @@ cdef inline int search_move(
     if score != UNSEEN:
         worker.proved = True
         return -score
-    if worker.tuning.take_extend and depth == 0 and child.takeable[child.game.side] & playable_boards(&child.game) and (worker.tuning.take_extend > 1 or child.game.forced == FREE):
-        depth = 1
     if depth > 0:
         update_key(child, child - 1)
         prefetch(bucket_of(&worker.table, child.key))
     score = guess_score(worker, ply + 1)
-    if depth <= 0 or depth <= worker.tuning.trust_depth and is_clear(worker, score, depth, -beta, -alpha):
+    if depth <= 0 or trusting and is_clear(&worker.tuning, score, depth, -beta, -alpha):
         return -score
     return -search_node(worker, ply + 1, depth, -beta, -alpha, score)
+
+
+cdef inline int scout_move(
+    U3tWorker* worker, int ply, int move, int depth, int reduction, int alpha, int beta, int guess
+) noexcept nogil:
+    """The same for a move that is expected to fail, which cheaper searches may show."""
+    cdef int score
+    if reduction > 0:
+        score = search_move(worker, ply, move, depth - reduction, alpha, alpha + 1, guess)
+        if score <= alpha or worker.halted:
+            return score
+    if beta > alpha + 1 and depth > 0:
+        score = search_move(worker, ply, move, depth, alpha, alpha + 1, guess)
+        if not alpha < score < beta or worker.halted:
+            return score
+    return search_move(worker, ply, move, depth, alpha, beta, guess)
+
+
+cdef inline int reduction_of(
+    const U3tTuning* tuning, int place, int depth, int alpha, int guess
+) noexcept nogil:
+    cdef int reduction = (place >= tuning.late) * (1 + (depth >= 5))
+    if guess != UNSEEN and abs(alpha) < MOST_GUESSED:
+        reduction += clipped((alpha - guess) * tuning.gap_reduction >> 10, 0, 4)
+    return min(reduction, depth - 2)
 
 
 cdef int search_node(
@@ -219,7 +229,7 @@ cdef int search_node(
         if worker.halted:
             return 0
 
-    # What the rules alone say: no line comes sooner than the move after next.
+    # The true score lies from floor to ceiling. No line can be made before the move after next.
     cdef int ceiling = WIN - ply - (1 if node.game.codingame else 3) if can_win(node, side) else 0
     cdef int floor = -UNBOUNDED if can_win(node, side ^ 1) else 0
     cdef U3tEntry entry = look_up(&worker.table, node.key)
@@ -236,23 +246,19 @@ cdef int search_node(
         return ceiling
 
     worker.proved = False
-    cdef bint scouting = beta == alpha + 1
     if entry.bound & (AT_LEAST if known >= beta else AT_MOST if known <= alpha else 0):
         if entry.depth >= depth:
             return clipped(known, floor, ceiling)
     if entry.bound & (AT_LEAST if known > guess else AT_MOST) and abs(known) < WON:
         guess = known
     guess = clipped(guess, floor, ceiling)
-    if is_clear(worker, guess, depth, alpha, beta):
+    if is_clear(&worker.tuning, guess, depth, alpha, beta):
         return guess
-    if worker.tuning.shrink and scouting and abs(alpha) < MOST_GUESSED:
-        depth = max(1, depth - min(abs(guess - alpha) * worker.tuning.shrink >> 10, worker.tuning.most_shrink))
 
     cdef int ranked[81]
     cdef int count = rank_by_history(worker, ply, best_move, ranked)
     cdef int low = max(alpha, floor), high = min(beta, ceiling), best = floor
     cdef int index, move, score, reduction, child_guess = UNSEEN
-    cdef int next_depth = max(depth - (count > worker.tuning.extend) - ((worker.tuning.free_cost > 0) & (count > worker.tuning.free_cost)), 0)
     cdef int network_from = (best_move != NO_MOVE) if depth >= worker.tuning.ranking_depth else count
     cdef bint proved = True
     for index in range(count):
@@ -261,24 +267,11 @@ cdef int search_node(
         move = take_best(ranked + index, count - index) & 255
         if index >= network_from:
             child_guess = ranked[index] >> 8
-        if depth <= 2 and worker.tuning.late_prune and index >= worker.tuning.late_prune * depth and scouting and best > -WON:
-            proved = False
-            break
-        reduction = 0
-        if index and depth >= 2:
-            reduction = (index >= worker.tuning.late) + (index >= worker.tuning.later and depth >= 5)
-            if index >= network_from and abs(low) < MOST_GUESSED:
-                reduction += clipped((low - child_guess) * worker.tuning.gap_reduction + 32 * worker.tuning.base_reduction >> 10, 0, 4)
-            reduction = min(reduction, next_depth - 1)
-        score = low + 1
-        if reduction > 0:
-            score = search_move(worker, ply, move, next_depth - reduction, low, low + 1, child_guess)
-        if score > low and index and high > low + 1 and next_depth and not worker.halted:
-            score = search_move(worker, ply, move, next_depth, low, low + 1, child_guess)
-            if low < score < high and not worker.halted:
-                score = search_move(worker, ply, move, next_depth, low, high, child_guess)
-        elif score > low and not worker.halted:
-            score = search_move(worker, ply, move, next_depth, low, high, child_guess)
+        if index:
+            reduction = reduction_of(&worker.tuning, index, depth, low, child_guess)
+            score = scout_move(worker, ply, move, depth - 1, reduction, low, high, child_guess)
+        else:
+            score = search_move(worker, ply, move, depth - 1, low, high, child_guess)
         if worker.halted:
             return 0
         proved &= worker.proved

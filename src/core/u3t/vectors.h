@@ -27,6 +27,8 @@ typedef struct {
 #include <immintrin.h>
 
 #define U3T_AVX2 __attribute__((target("avx2")))
+/* GCC would turn a loop that only copies into half-width moves, which stall the next load. */
+#define U3T_UNROLL _Pragma("GCC unroll 16")
 #define U3T_LOAD(from, index) _mm256_loadu_si256((const __m256i *)(from) + (index))
 #define U3T_STORE(to, index, value) _mm256_storeu_si256((__m256i *)(to) + (index), value)
 
@@ -37,6 +39,7 @@ U3T_AVX2 static void u3t_sum_avx2(int16_t *sums, const int16_t **rows, int count
     for (int row = 0; row < count; row++)
         for (int i = 0; i < U3T_LANES / 16; i++)
             total[i] = _mm256_add_epi16(total[i], U3T_LOAD(rows[row], i));
+    U3T_UNROLL
     for (int i = 0; i < U3T_LANES / 16; i++)
         U3T_STORE(sums, i, total[i]);
 }
@@ -66,7 +69,7 @@ U3T_AVX2 static int32_t u3t_output_avx2(const U3tHead *head, const U3tStep *step
                 U3T_LOAD(step->added[view], i));
     int16_t *sums = step->sums;
     const int16_t *forced = step->forced, *turn = step->turn;
-#pragma GCC unroll 16
+    U3T_UNROLL
     for (int i = 0; i < 4 * HALF; i++)
         U3T_STORE(sums, i, lanes[i]);
     for (int i = 0; i < 2 * HALF; i++)
@@ -81,6 +84,7 @@ U3T_AVX2 static int32_t u3t_output_avx2(const U3tHead *head, const U3tStep *step
     __asm__("" : "+m"(inputs));
 
     __m256i second[4];
+    U3T_UNROLL
     for (int i = 0; i < 4; i++)
         second[i] = U3T_LOAD(head->second_bias, i);
 #pragma GCC unroll 2
