@@ -217,6 +217,13 @@ def test_sizes_out_of_range_are_refused(options):
         new_search(**options)
 
 
+def test_tuning_changes_the_search_and_unknown_names_are_refused():
+    unpruned = new_search(tuning={"prune_depth": 0, "pv_prune_depth": 0})
+    assert unpruned.run(U3t(), depth=8).nodes > new_search().run(U3t(), depth=8).nodes
+    with pytest.raises(ValueError, match="cannot have 'luck'"):
+        new_search(tuning={"luck": 1})
+
+
 def test_finished_game_cannot_be_searched():
     position, rng = U3t(), Random(1)
     while position.result is None:

@@ -1,6 +1,7 @@
 # A position as Python sees it.
 
 cimport cython
+from cpython.number cimport PyNumber_Index
 from libc.string cimport memset
 
 
@@ -79,6 +80,7 @@ cdef class U3t:
         return [moves[index] for index in range(u3t_moves(&self.game, moves))]
 
     def play(self, move):
+        move = PyNumber_Index(move)
         if not 0 <= move <= 80:
             raise ValueError(f"a move is a number from 0 to 80, not {move}")
         cdef unsigned index = move

@@ -70,7 +70,7 @@ cdef int search_choices(
 
 cdef void search_line(U3tWorker* worker, U3tChoice* choices, int count, int depth) noexcept nogil:
     """Find the best of these choices, in a window that widens round the last score."""
-    cdef int last = choices[0].score, width = worker.tuning.window, score
+    cdef int last = choices[0].score, width = max(worker.tuning.window, 1), score
     cdef int alpha = last - width, beta = last + width
     if last >= WON:  # a win stands, so look only for a shorter one
         search_choices(worker, choices, count, depth, last, UNBOUNDED)

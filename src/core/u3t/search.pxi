@@ -2,6 +2,7 @@
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
+from cpython.number cimport PyNumber_Index
 from libc.math cimport tanh
 
 
@@ -74,6 +75,7 @@ cdef class U3tSearch:
     cdef bint running
 
     def __cinit__(self, U3tNetwork network not None, hash_mb=16, threads=1, dict tuning=None):
+        hash_mb, threads = PyNumber_Index(hash_mb), PyNumber_Index(threads)
         if not 1 <= hash_mb <= MOST_HASH_MB:
             raise ValueError(f"the hash must be 1 to {MOST_HASH_MB} MB, not {hash_mb}")
         if not 1 <= threads <= MOST_THREADS:

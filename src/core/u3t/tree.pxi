@@ -229,7 +229,7 @@ cdef int search_node(
         if worker.halted:
             return 0
 
-    # The true score lies from floor to ceiling. No line can be made before the move after next.
+    # The true score lies from floor to ceiling. No line can come before the move after next.
     cdef int ceiling = WIN - ply - (1 if node.game.codingame else 3) if can_win(node, side) else 0
     cdef int floor = -UNBOUNDED if can_win(node, side ^ 1) else 0
     cdef U3tEntry entry = look_up(&worker.table, node.key)
@@ -259,8 +259,10 @@ cdef int search_node(
     cdef int count = rank_by_history(worker, ply, best_move, ranked)
     cdef int low = max(alpha, floor), high = min(beta, ceiling), best = floor
     cdef int index, move, score, reduction, child_guess = UNSEEN
-    cdef int network_from = (best_move != NO_MOVE) if depth >= worker.tuning.ranking_depth else count
+    cdef int network_from = count
     cdef bint proved = True
+    if depth >= worker.tuning.ranking_depth:
+        network_from = best_move != NO_MOVE  # the table's move may spare us the others
     for index in range(count):
         if index == network_from:
             rank_by_network(worker, ply, ranked + index, count - index)
