@@ -42,5 +42,4 @@ ROUNDS = [
     Round(games=20000, nodes=250, detours=7, hindsight=0.62, window=2, steps=2500, rate=0.003),
     Round(games=25000, nodes=350, detours=8, hindsight=0.55, window=2, steps=4000, rate=0.003),
     Round(games=35000, nodes=450, detours=8, hindsight=0.5, window=3, steps=7000, rate=0.003),
-    Round(games=50000, nodes=600, detours=8, hindsight=0.45, window=3, steps=12000, rate=0.003),
 ]
