@@ -112,8 +112,7 @@ def serve_tcp(
         board = sys.stdout.isatty() and sys.stderr.isatty() and not as_json
     listener = listen(host, port) if "tcp" in seats else None
     with broadcasting(gallery, lone_game=games == 1 and not listener) as broadcast:
-        if signal_number := serve(settings, listener, Host(as_json, board, broadcast)):
-            sys.exit(128 + signal_number)
+        sys.exit(serve(settings, listener, Host(as_json, board, broadcast)))
 
 
 def _seats(players: str) -> tuple[str, ...]:

@@ -66,6 +66,13 @@ def test_an_engine_that_wants_the_other_label_gets_a_second_try(tmp_path, engine
     assert "--action-label" in line
 
 
+def test_an_engine_may_print_between_frames(tmp_path):
+    engine = "plain = frame\ndef frame(): return (plain(), print('noted'))[0]\nreferee()"
+    game = Game(tmp_path, GOOD, engine=engine)
+    assert game.heard(1) == ANSWERS
+    assert set(game.log.splitlines()) == {"[engine] noted"}
+
+
 def test_a_given_label_is_never_changed(tmp_path):
     engine = "referee(label='actions')"
     assert Game(tmp_path, GOOD, engine=engine, flags=["--action-label", "actions"]).log == ""

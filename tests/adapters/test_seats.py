@@ -99,6 +99,21 @@ def test_a_tcp_client_that_crashes_is_reported_with_its_exit_code(script):
     assert (statuses(result)[0], result.players[0].fault) == ("crashed", "exited with code 4")
 
 
+def test_a_tcp_clients_late_line_gives_way_to_the_one_that_follows(script):
+    client = script("""
+        import socket
+        connection = socket.create_connection((sys.argv[1], int(sys.argv[2])))
+        updates = filter(bytes.strip, connection.makefile('rb'))
+        for _, lines in zip(updates, [b'', b'left\\nright\\n', b'', b'up\\n', b'']):
+            connection.sendall(lines)
+    """)
+    actions = []
+    bots = parse_bot(f"tcp:{client} {{host}} {{port}}"), parse_bot("idle")
+    spec = MatchSpec(SMALL, bots, clock=Clock(move_ms=500), max_turns=4)
+    run_match(spec, listeners=[lambda *turn: actions.append(turn[-1][0])])
+    assert actions == [None, "right", None, "up"]
+
+
 def test_games_leave_no_file_or_process_behind(script):
     host = psutil.Process()
     before = host.num_fds(), host.children()

@@ -27,6 +27,14 @@ def test_bomberman_speaks_the_sample_format_under_either_label(tmp_path, label):
     assert run.stdout.endswith(frames(("turn 3 1", "WINNER -1"), ("turn 3 2", "WINNER -1")))
 
 
+def test_no_action_is_too_long_for_the_engine():
+    moves = [
+        (f"action {t} {p}", "5" * (17 << 20 if t == p == 1 else 2)) for t in (1, 2) for p in (1, 2)
+    ]
+    run = bomber("engine", "u3t", input=frames(("players", 2), *moves))
+    assert (run.returncode, run.stdout.count("WINNER 2")) == (0, 3)
+
+
 def test_an_illegal_move_loses_at_u3t():
     moves = [(f"action {t} {p}", "55") for t in (1, 2) for p in (1, 2)]
     run = bomber("engine", "u3t", input=frames(("players", 2), *moves))

@@ -85,6 +85,12 @@ def test_verify_catches_a_missing_turn_and_a_false_winner(tmp_path, name):
     assert "the result differs" in verify(tmp_path, lines).stderr
 
 
+def test_verify_catches_a_game_that_was_ended_early(tmp_path):
+    lines = records("modern.jsonl")
+    lines[-1]["result"]["turns"] = 3
+    assert "not over after 3 turns" in verify(tmp_path, lines[:4] + lines[-1:]).stderr
+
+
 def test_a_newer_version_and_a_damaged_line_are_refused_by_name(tmp_path):
     header, *rest = records("u3t.jsonl")
     for lines, message in [

@@ -97,3 +97,14 @@ def test_running_out_of_files_refuses_newcomers_and_harms_no_game(tmp_path):
         clients = [server.connect() for _ in range(100)]
         assert 10 < sum(bool(client.read()) for client in clients) < 32
         assert clients[0].play(b"")["Turn"] == 1
+
+
+def test_games_that_their_clients_desert_do_not_pile_up():
+    with Server("tcp,idle", *LOCKSTEP, "--max-turns", 0) as server:
+        for _ in range(70):
+            client = server.connect()
+            client.read()
+            reset(client)
+        server.wait_for("(interrupted)", times=6)
+        client = server.connect()
+        assert [client.read()["Turn"], client.play(b"")["Turn"]] == [0, 1]

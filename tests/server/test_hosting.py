@@ -38,6 +38,7 @@ def test_a_client_that_leaves_a_waiting_table_frees_its_seat(flags):
     with Server("tcp,tcp", *flags) as server:
         client = server.connect()
         assert client.read()["Name"] == "p1"
+        client.send(b"up\n")
         client.close()
         server.wait_for("the seat is free")
         assert server.connect().read()["Name"] == "p1"
@@ -50,6 +51,15 @@ def test_a_client_that_drops_is_disconnected_and_the_others_play_on():
         leaver.close()
         assert [stayer.play(b"")["Turn"] for _ in range(9)] == list(range(1, 10))
         assert server.statuses() == ["disconnected", "ok"]
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no /dev/full")
+def test_a_replay_that_cannot_be_written_stops_no_game():
+    flags = "--games", 1, "--max-turns", 2, "--replay", "/dev/full"
+    with Server("tcp,idle", *LOCKSTEP, *flags) as server:
+        server.connect().send(b"\n\n")
+        assert server.results(exit_code=1)[0]["turns"] == 2
+        assert server.log.count("No space left") == 1
 
 
 def test_ctrl_c_tells_the_clients_and_keeps_the_results(tmp_path):

@@ -57,6 +57,19 @@ def test_a_late_line_is_never_used_for_a_later_turn():
     assert (result["players"][0]["missed"], result["reason"]) == (1, "max_turns")
 
 
+def test_a_client_that_stalled_and_missed_updates_is_heard_again():
+    with Server("tcp,tcp", "--lockstep", "--turn-ms", 100, board=None) as server:
+        stalled, steady = server.connect(receive_buffer=4096), server.connect()
+        for _ in range(15):
+            steady.read()
+        steady.close()
+        updates = [stalled.read()]
+        while updates[-1]["X"] == 1 and len(updates) < 100:
+            updates.append(stalled.play(b"right"))
+    assert updates[-1]["X"] == 2
+    assert len(updates) < updates[-1]["Turn"]
+
+
 @pytest.mark.parametrize(("buffer", "x"), [(1, 2), (3, 4)])
 def test_moves_past_the_buffer_are_dropped(buffer, x):
     with Server("tcp,idle", "--turn-ms", 20, "--move-buffer", buffer) as server:

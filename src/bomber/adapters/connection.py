@@ -45,6 +45,7 @@ class Connection:
     ) -> None:
         self.peer: Peer | None = None
         self.input_ended = False
+        self.skipped = 0  # updates that a newer one replaced, so the client never saw them
         self.sheds_floods = False  # whether what comes past a turn's allowance is thrown away
         self.sending: memoryview | None = None  # the rest of an update that has begun to go out
         self._newest: bytes | None = None  # the only one that waits behind it
@@ -68,6 +69,7 @@ class Connection:
         """A reader that is behind gets the update in progress, then the newest."""
         self._allowance = _READ_BYTES
         if self.sending:
+            self.skipped += self._newest is not None
             self._newest = update
             return
         if len(update) > self._send_buffer:

@@ -37,7 +37,7 @@ class EngineReferee(RemoteReferee):
         self._seats = seats
         self._action_label = action_label.encode()
         self._log = Log(table.journal, 0, "engine", table.limits.log_bytes)
-        self._reader = FrameReader(self._on_frame, self._on_stray, table.limits.frame_bytes)
+        self._reader = FrameReader(self._on_frame, self._log.write, table.limits.frame_bytes)
         self._timer = Timer(table.reactor, self._on_silence)
         self._patience = setup.engine_ms / 1000 or inf
         self._verdict = Verdict(seats)
@@ -51,7 +51,6 @@ class EngineReferee(RemoteReferee):
         self._fault: str | None = None
         self._label_proved = setup.action_label != "auto"
         self._on_trial = False  # between the first action and the frame that follows it
-        self._prints_outside_frames = False
 
     def start(self, wake: Callable[[], None]) -> None:
         self._wake = wake
@@ -152,15 +151,6 @@ class EngineReferee(RemoteReferee):
         if not data:
             self._process.stop(_EXIT_SECONDS)
 
-    def _on_stray(self, lines: bytes) -> None:
-        self._log.write(lines)
-        if not lines.strip():
-            return
-        if not self._on_trial:
-            self._prints_outside_frames = True
-        elif not self._prints_outside_frames and self._action_label == b"action":
-            self._fail(f"it wrote {excerpt(lines.strip())} outside a frame")
-
     def _on_frame(self, label: bytes, body: bytes, early: bool = False) -> None:
         if not self.waiting or (self._early and not early):
             assert self._process
@@ -226,8 +216,6 @@ class EngineReferee(RemoteReferee):
             self._end()
         else:
             came = self._fault or f"it {self._process.describe_end()} without naming a winner"
-            if not self._on_trial:
-                self._table.journal.release()
             raise (FirstActionError if self._on_trial else EngineError)(
                 f"the engine failed: expected {excerpt(b'START ' + self._due)}, but {came}"
                 + self._log.quote()

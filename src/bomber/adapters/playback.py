@@ -89,7 +89,12 @@ class Playback:
             return "its players are not those of the header"
         if self.referee and result.turns != self.referee.turn:
             return f"the game has {self.referee.turn} turns, not {result.turns}"
+        if result.turns > self.turns:
+            return f"the replay has {self.turns} turns, not {result.turns}"
         outcome = self.referee.outcome() if self.referee else self._verdict.outcome("max_turns")
+        was_cut = outcome.reason == "max_turns" and result.reason != "interrupted"
+        if was_cut and result.turns != self.header.max_turns:
+            return f"the game is not over after {result.turns} turns"
         if self.header.forfeits:
             outcome = outcome.forfeited([p.status != "ok" and not p.moves for p in result.players])
         return _compare(outcome, result)

@@ -114,8 +114,13 @@ def _play(
         match = Match(spec, table, referee, seats, listeners, end)
         cleanup.callback(match.close)
         match.start()
-        table.reactor.run()
-        table.journal.release()
+        try:
+            table.reactor.run()
+        except FirstActionError:
+            table.journal.hold()  # anew, which drops what the abandoned try said
+            raise
+        finally:
+            table.journal.release()
         if writer:
             writer.write_end(results[0])
     return results[0]

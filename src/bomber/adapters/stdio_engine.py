@@ -8,7 +8,6 @@ from typing import BinaryIO
 
 from bomber.errors import BomberError, ProtocolError
 from bomber.games.referee import IllegalActionError, Referee
-from bomber.match.spec import Limits
 from bomber.protocols.frames import NO_ACTION, FrameReader, encode_frame, excerpt
 
 
@@ -19,8 +18,9 @@ class Dispatcher:
         self._source = source
         self._sink = sink
         self._frames: deque[tuple[bytes, bytes]] = deque()
+        # The dispatcher has its own limit, and a lower one here would let a bot void the game.
         self._reader = FrameReader(
-            lambda *frame: self._frames.append(frame), lambda stray: None, Limits().frame_bytes
+            lambda *frame: self._frames.append(frame), lambda stray: None, sys.maxsize
         )
 
     def read_seats(self) -> int:

@@ -20,7 +20,10 @@ _HOST = "127.0.0.1"
 
 class TcpProcessSeat(ProcessSeat):
     """A turn ends at its first line, or at the deadline. To keep silent is a move in this
-    protocol, so silence is counted but never puts the client out."""
+    protocol, so a silent turn is counted but is no strike.
+
+    The first line after one may be a late answer to it. It is played only if no other follows.
+    """
 
     spectates = True
 
@@ -40,6 +43,8 @@ class TcpProcessSeat(ProcessSeat):
         self._game = game
         self._encoder = encoder
         self._connection: Connection | None = None
+        self._was_silent = False
+        self._in_doubt: list[bytes] = []
 
     def start(self) -> None:
         super().start()
@@ -65,7 +70,10 @@ class TcpProcessSeat(ProcessSeat):
             self.fail("not_started", "did not connect; its command needs {host} and {port}")
         elif self.table.clock.total_ms:
             super().expire()
+        elif self._in_doubt:
+            self.answer(parse_move(self._in_doubt.pop()))
         else:
+            self._was_silent = True
             self.missed += 1
             self.proceed()
 
@@ -85,10 +93,13 @@ class TcpProcessSeat(ProcessSeat):
             self._connection.close()
 
     def on_lines(self, lines: list[bytes]) -> None:
-        if lines:
+        for line in lines[:2]:
             self.has_answered = True
-            if self.waiting and not self.released:
-                self.answer(parse_move(lines[0]))
+            asked = self.waiting and not self.released
+            self._in_doubt = [line] if asked and self._was_silent else []
+            if asked and not self._was_silent:
+                self.answer(parse_move(line))
+            self._was_silent = False
 
     def on_progress(self) -> None:
         if self._connection and self._connection.input_ended:

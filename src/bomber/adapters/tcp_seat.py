@@ -148,28 +148,36 @@ class LockstepSeat(TcpSeat):
             self._keeps_up = False
             self.proceed()
             return
-        if self._lines:
-            self._lines.popleft()
-        else:
-            self._late_lines += 1
+        self._late_lines += 1
+        self._drop_late_lines()
         super().expire()
 
     def on_lines(self, lines: list[bytes]) -> None:
         assert self.connection
-        if self._late_lines:
-            late = min(self._late_lines, len(lines))
-            self._late_lines -= late
-            lines = lines[late:]
         self._lines += map(parse_move, lines)
         if len(self._lines) > _LINES_AHEAD:
             self.connection.pause()
+        if self._late_lines:
+            self._drop_late_lines()
         self.on_progress()
+
+    def _drop_late_lines(self) -> None:
+        assert self.connection
+        # An update that was never sent gets no answer.
+        self._late_lines = max(0, self._late_lines - self.connection.skipped)
+        self.connection.skipped = 0
+        while self._late_lines and self._lines:
+            self._late_lines -= 1
+            self._lines.popleft()
+        if not self._lines:
+            self.connection.resume()
 
     def on_progress(self) -> None:
         connection = self.connection
         if not connection:
             return
-        if not self.started and connection.input_ended and not self._lines:
+        # A script that pipes in all its lines and shuts its side still wants its game.
+        if not self.started and connection.input_ended and len(self._lines) <= 1:
             self.on_drop("disconnected", "closed its connection")
         # Lines sent ahead wait for their updates to go out, or those would be dropped.
         if not self.waiting or connection.sending:

@@ -35,7 +35,8 @@ def fork_guard(lifeline: int, memory_mb: int) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     if memory_mb:
         # Not RLIMIT_AS: the JVM, Go and Node reserve gigabytes that they never touch.
-        resource.setrlimit(resource.RLIMIT_DATA, (memory_mb << 20, memory_mb << 20))
+        with suppress(ValueError):  # a lower limit is in force already
+            resource.setrlimit(resource.RLIMIT_DATA, (memory_mb << 20, memory_mb << 20))
 
 
 def _guard(program: int, lifeline: int) -> None:

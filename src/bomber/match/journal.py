@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from bomber.text import printable
 
+_BYTES_PER_LINE = 16  # of the cap, besides its text: showing a line costs the host time
 _TAIL_BYTES = 4096
 _TAIL_LINES = 10
 _QUOTED_CHARACTERS = 300
@@ -24,7 +25,7 @@ class Journal:
             self._held.append((seat, line))
 
     def hold(self) -> None:
-        """Keep lines back until `release`; a game that is abandoned never shows them."""
+        """Keep lines back until `release`."""
         self._held = []
 
     def release(self) -> None:
@@ -52,8 +53,11 @@ class Log:
         if self.full:
             return
         kept = data[: self._room]
+        cost = len(kept) + _BYTES_PER_LINE * kept.count(b"\n")
+        if cost > self._room:
+            kept = kept[: len(kept) * self._room // cost]
         self._unshown += kept
-        self._room -= len(kept)
+        self._room = max(0, self._room - cost)
         if self._held:
             return
         self.full = len(kept) < len(data)

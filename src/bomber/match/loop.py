@@ -16,7 +16,7 @@ from bomber.match.spec import MatchSpec
 # Called after each turn with its number, the referee, the seats that acted, and their actions.
 TurnListener = Callable[[int, Referee, Sequence[Seat], Sequence[str | None]], None]
 
-_TURNS_BETWEEN_YIELDS = 32
+_TURNS_BETWEEN_YIELDS = 16
 
 
 class RemoteReferee(Referee):
@@ -127,7 +127,7 @@ class Match:
                     while seat.waiting:
                         yield
 
-            if self.pace:
+            if self.pace and not self._cut_off:
                 next_tick = yield from self._wait_for_tick(next_tick, acting)
             actions = []
             for seat in acting:

@@ -7,7 +7,11 @@ from bomber.errors import ProtocolError
 
 NO_ACTION = "NOACTION"
 
-_MARKER = re.compile(rb"^[ \t]*(START|STOP)(?![^ \t\r\n])([^\n]*)\n", re.MULTILINE)
+_OPENING = re.compile(rb"^[ \t]*(START)(?![^ \t\r\n])([^\n]*)\n", re.MULTILINE)
+_MARKER = re.compile(_OPENING.pattern.replace(b"START", b"START|STOP"), re.MULTILINE)
+# An engine may split lines at characters where we do not, such as a lone carriage return.
+_BREAKS = "\n\r\v\f\x1c-\x1e\x85\u2028\u2029"
+_FORGERY = re.compile(rf"(?:^|[{_BREAKS}])[^\S{_BREAKS}]*(?:START|STOP)")
 # Nearly every read is exactly one tidy frame.
 _TIDY_FRAME = re.compile(rb"START ([a-z]+(?: [0-9]+)*)\n((?:(?!ST)\S[^\r\n]*\n)*)STOP \1\n")
 _WINNER = re.compile(rb"^[ \t]*WINNER[ \t]+(-?[0-9]{1,9})[ \t]*$", re.MULTILINE)
@@ -35,10 +39,7 @@ def decode_action(body: bytes) -> str | None:
         action = body[:-1].decode()
     except UnicodeDecodeError:
         raise ProtocolError(f"sent an action that is not UTF-8: {excerpt(body)}") from None
-    # An engine may split lines at characters where we do not, such as a lone carriage return.
-    if "ST" in action and any(
-        line.lstrip().startswith(("START", "STOP")) for line in action.splitlines()
-    ):
+    if ("START" in action or "STOP" in action) and _FORGERY.search(action):
         raise ProtocolError("put a START or STOP line inside its action")
     return action or None
 
@@ -89,7 +90,10 @@ class FrameReader:
 
     def _take_lines(self, lines: bytes) -> None:
         start = 0
-        for marker in _MARKER.finditer(lines) if b"ST" in lines else ():
+        has_markers = b"START" in lines or (self.label and b"STOP" in lines)
+        while has_markers and (
+            marker := (_MARKER if self.label else _OPENING).search(lines, start)
+        ):
             self._take_text(lines[start : marker.start()])
             start = marker.end()
             self._take_marker(marker[0], marker[1], b" ".join(marker[2].split(maxsplit=8)).strip())
@@ -105,13 +109,10 @@ class FrameReader:
 
     def _take_marker(self, line: bytes, word: bytes, label: bytes) -> None:
         if self.label is None:
-            if word == b"STOP":
-                self._take_text(line)
-            elif label:
-                self._count(len(line))
-                self.label = label
-            else:
+            if not label:
                 raise ProtocolError("wrote START with no label")
+            self._count(len(line))
+            self.label = label
         elif word == b"STOP" and label in (self.label, b""):
             label, body = self.label, bytes(self._body)
             self.label, self._size = None, 0

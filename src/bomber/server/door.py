@@ -74,6 +74,7 @@ class Door:
         self._per_network: Counter[str] = Counter()
         self._capacity = _capacity(settings.max_connections)
         self._retry = Timer(reactor, self._watch)
+        self._knock = Timer(reactor, self._accept)
         self._quiet_until = 0.0
         listener.setblocking(False)
         self._watch()
@@ -83,6 +84,7 @@ class Door:
         if self._open:
             self._open = False
             self._retry.discard()
+            self._knock.discard()
             self._reactor.forget(self._listener.fileno())
             self._listener.close()
             for connection in list(self.connections):
@@ -102,9 +104,10 @@ class Door:
         connection.hang_up()
 
     def _watch(self) -> None:
-        self._reactor.watch(self._listener.fileno(), READ, self._accept)
+        # After the other events of this round, which may be about a file number that is reused.
+        self._reactor.watch(self._listener.fileno(), READ, lambda events: self._knock.set(0))
 
-    def _accept(self, events: int) -> None:
+    def _accept(self) -> None:
         for _ in range(_ACCEPTS_AT_ONCE):
             try:
                 client, address = self._listener.accept()

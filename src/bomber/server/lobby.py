@@ -13,27 +13,31 @@ from bomber.server.door import Door, format_address
 from bomber.server.settings import Settings
 from bomber.server.table import Audience, ServerTable
 
+_MOST_DESERTED = 64
+_MOST_HURRYING = 2
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 def serve(settings: Settings, listener: socket.socket | None, audience: Audience) -> int:
-    """Serve until the games are played or a signal comes. Returns that signal's number, or 0."""
+    """Serve until the games are played or a signal comes. Returns the exit code."""
     with closing(Reactor()) as reactor, closing(_Lobby(reactor, settings, audience)) as lobby:
         with _signals_go_to(lobby, reactor):
             lobby.open(listener)
             reactor.run()
-        return lobby.stopped_by
+        return 128 + lobby.stopped_by if lobby.stopped_by else int(lobby.lost_a_replay)
 
 
 class _Lobby:
     def __init__(self, reactor: Reactor, settings: Settings, audience: Audience) -> None:
         self.stopped_by = 0
+        self.lost_a_replay = False
         self._reactor = reactor
         self._settings = settings
         self._audience = audience
         self._thinkers = Thinkers(reactor, max(1, (os.cpu_count() or 1) - 1))
         self._door: Door | None = None
         self._tables: dict[int, ServerTable] = {}
+        self._deserted: list[ServerTable] = []  # with no living client, the oldest first
         self._opened = 0
 
     def open(self, listener: socket.socket | None) -> None:
@@ -76,11 +80,28 @@ class _Lobby:
     def _open_table(self) -> ServerTable:
         self._opened += 1
         table = self._tables[self._opened] = ServerTable(
-            self._opened, self._settings, self._reactor, self._thinkers, self._audience, self._clear
+            self._opened,
+            self._settings,
+            self._reactor,
+            self._thinkers,
+            self._audience,
+            self._clear,
+            self._may_hurry,
         )
         return table
 
+    def _may_hurry(self, table: ServerTable) -> bool:
+        """Clients that come and go in a loop must not fill the server with games of their own."""
+        if table not in self._deserted:
+            self._deserted.append(table)
+            if len(self._deserted) > _MOST_DESERTED:
+                table.interrupt()
+        return table in self._deserted[:_MOST_HURRYING]
+
     def _clear(self, table: ServerTable) -> None:
+        if table in self._deserted:
+            self._deserted.remove(table)
+        self.lost_a_replay |= bool(table.recording and table.recording.failed)
         del self._tables[table.number]
         self._go_on()
 

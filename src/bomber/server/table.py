@@ -1,8 +1,7 @@
 """One table of the server: it waits until its seats are full, then plays one game."""
 
 from collections.abc import Callable, Sequence
-from itertools import count
-from pathlib import Path
+from functools import partial
 from time import monotonic
 from typing import Protocol
 
@@ -22,6 +21,7 @@ from bomber.match.seat import Seat, Table
 from bomber.match.spec import BotSpec, Clock, Limits, MatchSpec
 from bomber.protocols.bombertcp import UpdateEncoder
 from bomber.replay.writer import ReplayWriter
+from bomber.server.recording import Recording
 from bomber.server.settings import Settings
 
 _LONGEST_THOUGHT_MS = 20  # a built-in gains little from more, and other tables want the core
@@ -55,16 +55,18 @@ class ServerTable:
         thinkers: Thinkers,
         audience: Audience,
         on_end: Callable[["ServerTable"], None],
+        may_hurry: Callable[["ServerTable"], bool],
     ) -> None:
         self.number = number
         self.spec = table_spec(settings, number)
         self.referee = BombermanReferee(settings.game, len(settings.players), self.spec.seed)
         self.match: Match | None = None
+        self.recording: Recording | None = None
         self._settings = settings
         self._audience = audience
         self._on_end = on_end
+        self._may_hurry = may_hurry
         self._table = Table(reactor, Journal(self._say), self.spec.clock, Limits())
-        self._replay: ReplayWriter | None = None
         self._encoder = UpdateEncoder(self.referee.game, settings.turn_ms)
         self.seats = [self._make_seat(index, thinkers) for index in range(len(settings.players))]
         self.clients = [seat for seat in self.seats if isinstance(seat, TcpSeat)]
@@ -99,8 +101,9 @@ class ServerTable:
         self.spec = replace(self.spec, bots=bots)
         listeners = [*self._audience.on_start(self), self._after_turn]
         if self._settings.replay:
-            self._replay = ReplayWriter(self._replay_path(self._settings.replay), self.spec, True)
-            listeners.append(self._replay.write_turn)
+            say = self._audience.say
+            self.recording = Recording(self._settings.replay, self.number, self.spec, say)
+            listeners.append(partial(self.recording.write, ReplayWriter.write_turn))
         for seat in self.clients:
             seat.started = True
         self.match = Match(self.spec, self._table, self.referee, self.seats, listeners, self._end)
@@ -120,8 +123,8 @@ class ServerTable:
         self._reminder.discard()
         if self.match:
             self.match.close()
-        if self._replay:
-            self._replay.close()
+        if self.recording:
+            self.recording.write(ReplayWriter.close)
 
     def _make_seat(self, index: int, thinkers: Thinkers) -> Seat:
         settings, game = self._settings, self.referee.game
@@ -139,8 +142,8 @@ class ServerTable:
 
     def _say(self, seat: int, line: str) -> None:
         self._audience.say(f"table {self.number}: {line}")
-        if self._replay:
-            self._replay.write_note(seat, line)
+        if self.recording:
+            self.recording.write(ReplayWriter.write_note, seat, line)
 
     def _remind(self) -> None:
         for seat in self.clients:
@@ -167,26 +170,17 @@ class ServerTable:
             paced = True
         elif playing:
             paced = False
-        elif self.clients:
-            paced = bool(settings.tokens) and any(game.alive(seat.index) for seat in self.clients)
-        else:
+        elif not self.clients:
             paced = self._audience.watching
+        elif settings.tokens and any(game.alive(seat.index) for seat in self.clients):
+            paced = True
+        else:
+            paced = not self._may_hurry(self)
         self.match.pace = settings.turn_ms / 1000 if paced else 0.0
 
-    def _replay_path(self, given: Path) -> Path:
-        """The first game gets the given name. No other game's replay overwrites anything."""
-        if given.is_dir():
-            paths = (given / f"game-{n}.jsonl.gz" for n in count(self.number))
-        elif self.number == 1:
-            return given
-        else:
-            stem, dot, suffixes = given.name.partition(".")
-            paths = (given.with_name(f"{stem}-{n}{dot}{suffixes}") for n in count(self.number))
-        return next(path for path in paths if not path.exists())
-
     def _end(self, result: Result) -> None:
-        if self._replay:
-            self._replay.write_end(result)
+        if self.recording:
+            self.recording.write(ReplayWriter.write_end, result)
         self.close()
         self._audience.on_result(self, result)
         self._on_end(self)
