@@ -8,7 +8,8 @@ Target: flat, taken as less than 5% more for ten times the games.
 
 import argparse
 
-from arena_runs import BOMBER, measure, verdict
+from arena_runs import measure
+from measuring import BOMBER, verdict
 
 
 def main() -> None:

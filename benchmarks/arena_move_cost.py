@@ -22,7 +22,8 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from arena_runs import match, measure, verdict
+from arena_runs import match, measure
+from measuring import verdict
 
 # Plays whole games or cut ones, and gives the host's CPU seconds and the moves played.
 Host = Callable[[bool], tuple[float, int]]

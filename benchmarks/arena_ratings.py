@@ -8,12 +8,11 @@ Target: a few seconds, taken as 5, for two seats (Bradley-Terry) and for four (o
 """
 
 import math
-import os
 import random
 import time
 from statistics import correlation
 
-from arena_runs import verdict
+from measuring import pin_to_one_core, verdict
 
 from bomber.arena.plan import Fixture, Game, Plan, RoundRobin
 from bomber.arena.scoreboard import Scoreboard
@@ -34,7 +33,7 @@ def draw_game(number: int, seats: int, strengths: list[float], dice: random.Rand
 
 
 def main() -> None:
-    os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
+    pin_to_one_core()
     dice = random.Random(1)
     strengths = [dice.gauss(0, 1) for _ in range(ENTRANTS)]
     bots = tuple(BotSpec(str(entrant), "builtin", ("random",)) for entrant in range(ENTRANTS))

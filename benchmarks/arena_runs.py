@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-BOMBER = str(Path(sys.executable).parent / "bomber")
+from measuring import BOMBER
 
 
 class Cost(NamedTuple):
@@ -52,7 +52,3 @@ def match(*arguments: object, games: int, cores: int = 1) -> tuple[Cost, list[An
     if summary["games"] != games or any(row["faults"] for row in summary["standings"]):
         sys.exit(f"the match went wrong: {summary}")
     return cost, results
-
-
-def verdict(met: bool) -> str:
-    return "met" if met else "MISSED"

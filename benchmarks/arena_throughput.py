@@ -10,7 +10,8 @@ Target: 2,000 games a second, store included.
 import argparse
 from statistics import median
 
-from arena_runs import match, verdict
+from arena_runs import match
+from measuring import verdict
 
 TARGET = 2000
 

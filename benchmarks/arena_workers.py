@@ -11,7 +11,8 @@ import argparse
 import sys
 from statistics import median
 
-from arena_runs import match, verdict
+from arena_runs import match
+from measuring import verdict
 
 TARGET = 1.8
 

@@ -14,6 +14,7 @@ from collections import Counter
 from itertools import pairwise
 
 import click
+from measuring import verdict
 
 from bomber._core import Bomberman, BombermanBomb
 from bomber.bots.bomberman import make_bot
@@ -112,7 +113,7 @@ def main(
             )
             print(
                 f"{preset}: {bot} against three {rival}: {shares}; "
-                f"target {'met' if met else 'MISSED'} ({time.process_time() - started:.0f} s)",
+                f"target {verdict(met)} ({time.process_time() - started:.0f} s)",
                 flush=True,
             )
         if "simple" in bots:

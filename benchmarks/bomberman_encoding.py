@@ -13,7 +13,6 @@ in alternating rounds, and each figure is the median round.
 """
 
 import argparse
-import os
 import random
 import statistics
 import time
@@ -21,6 +20,7 @@ from collections.abc import Callable
 from functools import partial
 
 import msgspec
+from measuring import pin_to_one_core, verdict
 
 from bomber._core import BOMBERMAN_CELL_NAMES, Bomberman
 from bomber.games.bomberman.moves import Move
@@ -83,7 +83,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--games", type=int, default=100, help="in each round")
     options = parser.parse_args()
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    pin_to_one_core()
 
     runs: list[Callable[[list[Recording]], int]] = [
         ours_ns,
@@ -95,11 +95,11 @@ def main() -> None:
         updates = sum(len(turns) for _, turns in recordings)
         rounds = [[run(recordings) / updates / 1000 for run in runs] for _ in range(options.rounds)]
         ours, theirs, bare = map(statistics.median, zip(*rounds, strict=True))
-        verdict = "met" if theirs / ours >= 10 else "MISSED"
+        met = theirs / ours >= 10
         print(
             f"{name}: ours {ours:.2f} µs an update, msgspec over fresh cells {theirs:.1f} µs "
             f"({bare:.1f} with its lists ready); "
-            f"{theirs / ours:.1f} times its rate (target at least 10): {verdict}"
+            f"{theirs / ours:.1f} times its rate (target at least 10): {verdict(met)}"
         )
 
 

@@ -12,13 +12,13 @@ function for the seconds given as its last argument, and prints `STEPS SECONDS_T
 """
 
 import argparse
-import os
 import shlex
-import statistics
 import subprocess
 import time
 from collections.abc import Callable
 from functools import partial
+
+from measuring import median_rounds, pin_to_one_core, verdict
 
 from bomber._core import Bomberman, bomberman_playouts
 from bomber.games.bomberman.rules import PRESETS
@@ -52,7 +52,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=float, default=0.5, help="of each round")
     options = parser.parse_args()
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    pin_to_one_core()
 
     runs: dict[str, Callable[[float], float]] = {}
     for name, rules in PRESETS.items():
@@ -61,8 +61,7 @@ def main() -> None:
             runs[f"{name} {side}x{side}"] = partial(our_rate, maps)
     if options.peer:
         runs["peer 11x11"] = partial(peer_rate, options.peer)
-    rounds = [[run(options.seconds) for run in runs.values()] for _ in range(options.rounds)]
-    rates = dict(zip(runs, map(statistics.median, zip(*rounds, strict=True)), strict=True))
+    rates = median_rounds(runs, options.rounds, options.seconds)
 
     for name, rate in rates.items():
         print(f"{name:16} {rate / 1e6:6.2f} M steps/s {1e9 / rate:6.1f} ns a step")
@@ -70,11 +69,13 @@ def main() -> None:
         small = rates[f"{name} 11x11"]
         if options.peer:
             ratio = small / rates["peer 11x11"]
-            verdict = "met" if ratio >= 2 else "MISSED"
-            print(f"{name}: {ratio:.2f} times the peer's rate (target at least 2): {verdict}")
+            met = ratio >= 2
+            print(f"{name}: {ratio:.2f} times the peer's rate (target at least 2): {verdict(met)}")
         ratio = small / rates[f"{name} 255x255"]
-        verdict = "met" if ratio <= 2 else "MISSED"
-        print(f"{name}: a 255x255 step costs {ratio:.2f} at 11x11 (target at most 2): {verdict}")
+        met = ratio <= 2
+        print(
+            f"{name}: a 255x255 step costs {ratio:.2f} at 11x11 (target at most 2): {verdict(met)}"
+        )
 
 
 if __name__ == "__main__":

@@ -18,7 +18,6 @@ for the seconds given as its last argument, and prints `STEPS SECONDS_TIMED`.
 import argparse
 import os
 import random
-import statistics
 import time
 from collections.abc import Callable
 from functools import partial
@@ -26,6 +25,7 @@ from itertools import cycle
 
 import numpy as np
 from bomberman_steps import peer_rate
+from measuring import median_rounds, verdict
 
 from bomber import U3tState
 from bomber.envs import bomberman, u3t
@@ -129,16 +129,15 @@ def main() -> None:
     for peer in peers:
         if command := getattr(options, peer):
             runs[peer] = partial(peer_rate, command)
-    rounds = [[run(options.seconds) for run in runs.values()] for _ in range(options.rounds)]
-    rates = dict(zip(runs, map(statistics.median, zip(*rounds, strict=True)), strict=True))
+    rates = median_rounds(runs, options.rounds, options.seconds)
 
     for name, rate in rates.items():
         print(f"{name:20} {rate:12,.0f} steps/s")
     for ours, other, target in TARGETS:
         if other in rates:
             ratio = rates[ours] / rates[other]
-            verdict = "met" if ratio >= target else "MISSED"
-            print(f"{ours}: {ratio:.2f} times {other} (target at least {target}): {verdict}")
+            met = ratio >= target
+            print(f"{ours}: {ratio:.2f} times {other} (target at least {target}): {verdict(met)}")
 
 
 if __name__ == "__main__":

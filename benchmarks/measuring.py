@@ -15,13 +15,19 @@ def pin_to_one_core() -> None:
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 
 
-def median_rounds(runs: Mapping[str, Callable[[], float]], rounds: int) -> dict[str, float]:
+def median_rounds(
+    runs: Mapping[str, Callable[..., float]], rounds: int, *arguments: object
+) -> dict[str, float]:
     """Each run's median. They take turns, so that a drift of the machine reaches all alike."""
-    table = [[run() for run in runs.values()] for _ in range(rounds)]
+    table = [[run(*arguments) for run in runs.values()] for _ in range(rounds)]
     return dict(zip(runs, map(statistics.median, zip(*table, strict=True)), strict=True))
+
+
+def verdict(met: bool) -> str:
+    return "met" if met else "MISSED"
 
 
 def judge(what: str, figure: float, at_least: float = -inf, at_most: float = inf) -> None:
     target = f"at least {at_least:g}" if at_least > -inf else f"at most {at_most:g}"
-    verdict = "met" if at_least <= figure <= at_most else "MISSED"
-    print(f"{what}: {figure:,.2f} (target {target}: {verdict})", flush=True)
+    met = at_least <= figure <= at_most
+    print(f"{what}: {figure:,.2f} (target {target}: {verdict(met)})", flush=True)

@@ -8,13 +8,13 @@ Our search has one thread, an empty table and CodinGame's scoring, and a node is
 Targets: 4 times the playouts of SoftHeart's faster branch; twice the nodes of crossfish 0c3637c.
 """
 
-import os
 import shlex
 import statistics
 import subprocess
 import time
 
 import click
+from measuring import pin_to_one_core, verdict
 
 from bomber._core import Random, U3t, U3tSearch
 from bomber.bots.u3t import load_network
@@ -41,14 +41,14 @@ SUBJECTS = {"playouts": (playout_rate, 4), "nodes": (node_rate, 2)}
 @click.argument("subject", type=click.Choice(list(SUBJECTS)))
 @click.argument("peer")
 def main(subject: str, peer: str) -> None:
-    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    pin_to_one_core()
     rate, target = SUBJECTS[subject]
     rounds = [(rate(), float(subprocess.check_output(shlex.split(peer)))) for _ in range(ROUNDS)]
     ours, theirs = map(statistics.median, zip(*rounds, strict=True))
-    verdict = "met" if ours >= target * theirs else "MISSED"
+    met = ours >= target * theirs
     print(f"bomber  {ours:12,.0f} {subject}/s")
     print(f"peer    {theirs:12,.0f} {subject}/s")
-    print(f"ratio {ours / theirs:.2f}, target at least {target}: {verdict}")
+    print(f"ratio {ours / theirs:.2f}, target at least {target}: {verdict(met)}")
 
 
 if __name__ == "__main__":

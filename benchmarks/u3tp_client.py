@@ -1,10 +1,11 @@
 """What the u3tp benchmarks share: the real command, on one core, after its handshake."""
 
-import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+
+from measuring import pin_to_one_core
 
 from bomber.protocols.u3tp import is_handshake_reply, parse_reply
 
@@ -12,7 +13,7 @@ from bomber.protocols.u3tp import is_handshake_reply, parse_reply
 @contextmanager
 def engine() -> Iterator[tuple[Callable[[str], None], Callable[[], str]]]:
     """Two functions: one sends commands, and one waits for the next move."""
-    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    pin_to_one_core()
     command = [sys.executable, "-m", "bomber", "u3tp"]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True

@@ -8,12 +8,12 @@ of an installed wheel, since an editable install adds its import hook to both si
 Target: within 1.5 times.
 """
 
-import os
 import statistics
 import subprocess
 import sys
 import time
-from pathlib import Path
+
+from measuring import BOMBER, pin_to_one_core, verdict
 
 ROUNDS = 50
 TARGET = 1.5
@@ -31,15 +31,15 @@ def first_line_ms(command: list[str]) -> float:
 
 
 def main() -> None:
-    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-    engine = [str(Path(sys.executable).with_name("bomber")), "u3tp"]
+    pin_to_one_core()
+    engine = [BOMBER, "u3tp"]
     imports = [sys.executable, "-u", "-c", "import click, msgspec; print('u3tpok')"]
     rounds = [(first_line_ms(engine), first_line_ms(imports)) for _ in range(ROUNDS)]
     ours, floor = map(statistics.median, zip(*rounds, strict=True))
-    verdict = "met" if ours <= TARGET * floor else "MISSED"
+    met = ours <= TARGET * floor
     print(f"bomber u3tp handshake  {ours:.1f} ms")
     print(f"import click, msgspec  {floor:.1f} ms")
-    print(f"ratio {ours / floor:.2f}, target at most {TARGET}: {verdict}")
+    print(f"ratio {ours / floor:.2f}, target at most {TARGET}: {verdict(met)}")
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import random
 import statistics
 import time
 
+from measuring import verdict
 from u3tp_client import engine
 
 ROUNDS = 200
@@ -37,7 +38,7 @@ def main() -> None:
             median = statistics.median(times)
             print(
                 f"stop, Threads {threads}: median {median:.2f} ms, longest {max(times):.2f} ms;"
-                f" target at most {TARGET_MS} ms: {'met' if median <= TARGET_MS else 'MISSED'}"
+                f" target at most {TARGET_MS} ms: {verdict(median <= TARGET_MS)}"
             )
         send("setoption -Threads 1\nsetconstraint -node count 1")
         median = statistics.median(answer_ms("go") for _ in range(10 * ROUNDS))

@@ -12,6 +12,7 @@ import time
 from typing import TextIO
 
 import click
+from measuring import verdict
 from u3tp_client import engine
 
 TARGETS = {"100ms": 95, "5s": 100}  # per cent
@@ -29,10 +30,10 @@ def main(positions: TextIO) -> None:
             for case in cases:
                 send(f"position startpos moves {case['moves']}\ngo")
                 found += read_move() in case["best"]
-            verdict = "met" if 100 * found >= target * len(cases) else "MISSED"
+            met = 100 * found >= target * len(cases)
             print(
                 f"{limit}: {found} of {len(cases)} in {time.perf_counter() - started:.1f} s;"
-                f" target {target}%: {verdict}"
+                f" target {target}%: {verdict(met)}"
             )
 
 

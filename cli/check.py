@@ -49,8 +49,9 @@ def check(
       bomber check bomberman 'tcp:node main.mjs {host} {port}'
     """
     choice = GameChoice(game=game, rules=rules, numbered_turns=numbered_turns)
-    setup, _ = choice.resolve(seats, lambda key: nullcontext())
-    report = check_bot(setup, parse_bot(bot), seats, move_ms, startup_ms)
+    tried = parse_bot(bot)
+    setup, _ = choice.resolve([tried], seats, lambda key: nullcontext())
+    report = check_bot(setup, tried, seats, move_ms, startup_ms)
     if as_json:
         print_json(report)
     else:

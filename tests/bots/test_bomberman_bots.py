@@ -82,10 +82,7 @@ def test_a_bot_never_plants_where_it_cannot_get_away(name, rules):
 
 @both_planners
 @both_presets
-def test_a_bot_digs_collects_and_kills(name, rules, request):
-    if (name, rules) == ("search", MODERN):
-        reason = "search does not bomb an idle rival at the end of a long corridor"
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
+def test_a_bot_digs_collects_and_kills(name, rules):
     inside = "1..#######", ".#.#######", "...BR....2"
     game = play(stage(rules, *inside), [name, "idle"], 300)
     assert game.living() == (0,)

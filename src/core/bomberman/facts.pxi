@@ -6,11 +6,13 @@ from cpython.number cimport PyNumber_Index
 from libc.stdlib cimport qsort
 
 BombermanPlayer = namedtuple(
-    "BombermanPlayer", "alive x y last_x last_y bombs max_bombs radius kick pending"
+    "BombermanPlayer",
+    "alive x y last_x last_y bombs max_bombs radius kick pending",
+    module=__name__,
 )
-BombermanBomb = namedtuple("BombermanBomb", "x y turns radius owner sliding")
-BombermanFlame = namedtuple("BombermanFlame", "x y turns rock")
-BombermanRefill = namedtuple("BombermanRefill", "seat turns")
+BombermanBomb = namedtuple("BombermanBomb", "x y turns radius owner sliding", module=__name__)
+BombermanFlame = namedtuple("BombermanFlame", "x y turns rock", module=__name__)
+BombermanRefill = namedtuple("BombermanRefill", "seat turns", module=__name__)
 
 cdef object bm_new_fact = tuple.__new__  # skips the Python code in a named tuple's constructor
 

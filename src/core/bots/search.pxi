@@ -8,7 +8,7 @@ cdef enum:
     BOT_DUEL_DISTANCE = 5  # a rival further off than this is searched for one turn only
     BOT_DEATH = 50 * BOT_KILL
     BOT_ENOUGH_ROOM = 60
-    BOT_ROOM_WORTH = 2
+    BOT_ROOM_WORTH = 3
     BOT_ROUTE_WORTH = 30
     BOT_SLEEP_TURNS = 30  # a player who has stood still for this long is taken to stay there
 
@@ -100,9 +100,13 @@ cdef int bot_search_move(
     cdef BotForecast now
     cdef BotScores scores
     cdef int depth, width, distance = bot_rival_distance(scene, &scene.game.state)
-    cdef int usual = bot_simple_move(scene, False, random)
+    # A kill of a sleeper is as sure later as now, so the search would put it off for ever.
+    cdef bint all_asleep = scene.sleepers & scene.rivals and not (
+        scene.rivals & scene.game.state.standing & ~scene.sleepers
+    )
+    cdef int usual = bot_simple_move(scene, all_asleep, random)
     cdef uint64_t ties = random_bits(random)
-    if distance > BOT_CONTACT:
+    if distance > BOT_CONTACT or all_asleep:
         return usual
     memset(&scores, 0, sizeof(BotScores))
     bot_forecast(&now, scene, &scene.game)
