@@ -12,6 +12,7 @@ TUNING = {
     "prune_depth": 6,
     "pv_prune_depth": 0,
     "trust_depth": 2,
+    "table_depth": 0,
     "ranking_depth": 4,
     "gap_reduction": 7,
     "late": 3,
@@ -42,4 +43,5 @@ ROUNDS = [
     Round(games=20000, nodes=250, detours=7, hindsight=0.62, window=2, steps=2500, rate=0.003),
     Round(games=25000, nodes=350, detours=8, hindsight=0.55, window=2, steps=4000, rate=0.003),
     Round(games=35000, nodes=450, detours=8, hindsight=0.5, window=3, steps=7000, rate=0.003),
+    Round(games=50000, nodes=600, detours=8, hindsight=0.45, window=3, steps=14000, rate=0.003),
 ]

@@ -145,7 +145,7 @@ cdef class U3tNetwork:
         memcpy(&self.tables.weights, <char*>weights + len(WEIGHTS_HEADER), sizeof(U3tWeights))
         for rules in range(2):
             second = <int8_t*>self.tables.weights.heads[rules].second
-            for index in range(LANES * SECOND):
+            for index in range(<size_t>LANES * SECOND):
                 if abs(second[index]) > 65:  # four products must fit in 16 bits
                     raise ValueError("a weight of the second layer is outside -65 to 65")
 

@@ -20,6 +20,7 @@ cdef struct U3tTuning:
     int prune_depth  # ... up to this depth in a null window ...
     int pv_prune_depth  # ... or this depth in a wider one ...
     int trust_depth  # ... and up to this depth, without asking the table first
+    int table_depth  # up to this depth, searching again is cheaper than reading the table
     int ranking_depth  # from this depth the network puts the moves in order ...
     int gap_reduction  # ... and a move loses this depth for each 1024 that it falls short
     int late  # moves from this place on lose a depth, or two when far from the leaves
@@ -31,20 +32,21 @@ cdef struct U3tTuning:
 
 
 cdef U3tTuning TUNING = U3tTuning(
-    above_per_depth=35,
+    above_per_depth=50,
     below=20,
-    below_per_depth=80,
-    prune_depth=8,
+    below_per_depth=60,
+    prune_depth=6,
     pv_prune_depth=6,
-    trust_depth=3,
+    trust_depth=2,
+    table_depth=2,
     ranking_depth=4,
-    gap_reduction=10,
+    gap_reduction=7,
     late=3,
-    take_rank=1500,
+    take_rank=2000,
     free_rank=4000,
-    gift_rank=2000,
-    bonus=180,
-    window=20,
+    gift_rank=3000,
+    bonus=120,
+    window=24,
 )
 
 
@@ -185,7 +187,7 @@ cdef inline int search_move(
     if score != UNSEEN:
         worker.proved = True
         return -score
-    if depth > 0:
+    if depth > worker.tuning.table_depth:
         update_key(child, child - 1)
         prefetch(bucket_of(&worker.table, child.key))
     score = guess_score(worker, ply + 1)
@@ -232,7 +234,8 @@ cdef int search_node(
     # The true score lies from floor to ceiling. No line can come before the move after next.
     cdef int ceiling = WIN - ply - (1 if node.game.codingame else 3) if can_win(node, side) else 0
     cdef int floor = -UNBOUNDED if can_win(node, side ^ 1) else 0
-    cdef U3tEntry entry = look_up(&worker.table, node.key)
+    cdef bint tabled = depth > worker.tuning.table_depth
+    cdef U3tEntry entry = look_up(&worker.table, node.key) if tabled else U3tEntry(0, 0, 0, 0, 0, 0)
     cdef int known = shifted(entry.score, -ply)
     cdef int best_move = entry.move if entry.bound else NO_MOVE
     if entry.bound & AT_LEAST and (entry.depth == PROVED_DEPTH or known >= WON):
@@ -294,6 +297,7 @@ cdef int search_node(
     )
     entry.age = worker.table.age
     entry.effort = depth
-    store(&worker.table, node.key, entry)
+    if tabled:
+        store(&worker.table, node.key, entry)
     worker.proved = proved
     return best
