@@ -149,6 +149,13 @@ def test_portable_arithmetic_searches_the_same_nodes():
         assert summary(U3tSearch(portable).run(position, nodes=20_000)) == expected
 
 
+def test_lines_are_best_first_wherever_a_search_is_cut_short():
+    for nodes in range(100, 6000, 150):
+        lines = new_search(hash_mb=1).run(child(U3t(), 40), nodes=nodes, multipv=8).lines
+        assert [line.score for line in lines] == sorted((x.score for x in lines), reverse=True)
+        assert len({line.pv[0] for line in lines}) == 8
+
+
 def test_work_carries_over_to_the_next_move():
     search = new_search()
     position = child(U3t(), 40)

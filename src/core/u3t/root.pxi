@@ -1,6 +1,6 @@
 # One iteration at the root: the best few moves, each with its score.
 
-from libc.string cimport memchr, memmove
+from libc.string cimport memchr, memcpy, memmove
 
 
 cdef struct U3tChoice:
@@ -91,10 +91,14 @@ cdef bint deepen(U3tRoot* root, int depth) noexcept nogil:
     """Search every line to this depth, and say whether a deeper search could tell more."""
     cdef int line, place
     cdef bint proved = True
+    cdef U3tChoice finished[81]
+    memcpy(finished, root.choices, sizeof(finished))
     for line in range(root.lines):
         if not (proved and root.choices[line].proved):
             search_line(&root.worker, root.choices + line, root.count - line, depth)
         if root.worker.halted:
+            if root.lines > 1:  # scores of two depths cannot be ranked together
+                memcpy(root.choices, finished, sizeof(finished))
             return False
         proved &= root.choices[line].proved
         place = line
