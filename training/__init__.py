@@ -2,7 +2,7 @@
 
 import os
 
-import pyximport
+import pyximport  # type: ignore[import-untyped]
 
 # Set before numpy loads: sums must be taken in the same order on every machine with AVX2.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OPENBLAS_CORETYPE="Haswell")

@@ -65,7 +65,7 @@ class Model:
         third = self._second @ weights["third"] + self._scorings @ weights["third_bias"]
         self._third = np.clip(third, 0, 1)
         outputs = self._third @ weights["last"].T + weights["last_bias"]
-        return np.where(self._first.scorings, outputs[:, 1], outputs[:, 0])
+        return np.asarray(np.where(self._first.scorings, outputs[:, 1], outputs[:, 0]), np.float32)
 
     def backward(self, output_gradients: Floats) -> None:
         """Fill `flat_gradients` for the last batch."""
