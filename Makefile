@@ -1,29 +1,44 @@
 VENV ?= .venv
+EXTRAS ?= dev
 BIN := $(VENV)/bin
 TYPED := build/typed
 
-.PHONY: build test lint bench
+.PHONY: demo build test lint bench wheel sanitize
+
+demo:
+	python3 -m venv $(VENV)
+	test -x $(BIN)/bomber || $(BIN)/pip install --quiet .
+	$(BIN)/bomber serve-tcp --players search,simple,simple,simple --rules modern --size 21x13 \
+		--turn-ms 100 --games 1
 
 $(VENV)/installed: pyproject.toml setup.py
 	python3 -m venv $(VENV)
-	$(BIN)/pip install --quiet --editable ".[dev]"
+	$(BIN)/pip install --quiet --no-compile --editable ".[$(EXTRAS)]" $(PINS)
 	touch $@
 
 build: $(VENV)/installed
-	$(BIN)/python setup.py --quiet build_ext --inplace
+	if [ -n "$$(find src/_core.pyx src/core -newer $<)" ]; then \
+		$(BIN)/python setup.py --quiet build_ext --inplace && touch $<; fi
 
 test: build
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 3
 
 # The checkers cannot follow setup.py's mapping of cli/, so they read a copy laid out as installed.
 lint: build
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/cython-lint src/_core.pyx $$(find src/core -name '*.pxi')
+	$(BIN)/cython-lint $$(find src training -name '*.pyx' -o -name '*.pxi')
 	rm -rf $(TYPED) && mkdir -p $(TYPED) && cp -Rp src/bomber $(TYPED) && cp -Rp cli $(TYPED)/bomber
 	MYPYPATH=$(TYPED) $(BIN)/mypy --strict --package bomber
 	MYPYPATH=$(TYPED) $(BIN)/python -m mypy.stubtest bomber._core
 	PYTHONPATH=$(TYPED) $(BIN)/lint-imports --no-cache
+	npx --yes @biomejs/biome@2.6.11 ci --error-on-warnings
 
 bench: build
 	$(BIN)/bomber bench
+
+wheel:
+	wheels/build.sh
+
+sanitize: build
+	PYTHON=$(BIN)/python tests/api/sanitize.sh
