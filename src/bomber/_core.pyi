@@ -1,11 +1,11 @@
 """The rules and the search of every built-in game."""
 
-from typing import final
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Literal, NamedTuple, TypeAlias, final
 
-from bomber._core_bomberman import *  # noqa: F403
-from bomber._core_bots import *  # noqa: F403
-from bomber._core_envs import *  # noqa: F403
-from bomber._core_u3t import *  # noqa: F403
+from typing_extensions import disjoint_base
+
+from bomber.games.bomberman.rules import Rules
 
 @final
 class Random:
@@ -14,3 +14,343 @@ class Random:
     def __init__(self, seed: int) -> None: ...
     def below(self, bound: int) -> int:
         """A number from 0 to `bound` - 1; `bound` is less than 2**32."""
+
+# Bomberman
+
+BOMBERMAN_CELL_NAMES: dict[str, str]
+"""The name on the TCP wire of each character of `Bomberman.rows`."""
+
+class BombermanPlayer(NamedTuple):
+    alive: bool
+    x: int  # -1, like the next three, where fog hides the player
+    y: int
+    last_x: int  # one turn earlier
+    last_y: int
+    bombs: int  # in use
+    max_bombs: int
+    radius: int
+    kick: bool
+    pending: int  # with delayed moves, the accepted move that the next turn makes
+
+class BombermanBomb(NamedTuple):
+    x: int
+    y: int
+    turns: int  # until its blast; one more than the fuse while it is accepted but has not landed
+    radius: int
+    owner: int | None  # None where it is not known
+    sliding: int  # the move that it makes each turn
+
+class BombermanFlame(NamedTuple):
+    x: int
+    y: int
+    turns: int  # until the cell is clear
+    rock: bool  # a rock burns there, which still stops blasts
+
+class BombermanRefill(NamedTuple):
+    """A bomb that is off the board, or out of sight, and not yet back with its owner."""
+
+    seat: int
+    turns: int
+
+@final
+class Bomberman:
+    """A game in progress. Seats count from 0; moves are the values of `moves.Move`.
+
+    The constructors raise ValueError for what cannot be played.
+    """
+
+    @staticmethod
+    def generate(rules: Rules, seats: int, width: int, height: int, seed: int) -> Bomberman: ...
+    @staticmethod
+    def from_map(rules: Rules, seats: int, rows: Iterable[str]) -> Bomberman:
+        """Start on the rows of a map file. Spawns beyond `seats` are ground."""
+
+    @staticmethod
+    def from_facts(
+        rules: Rules,
+        turn: int,
+        rows: Iterable[str],
+        players: Iterable[BombermanPlayer],
+        bombs: Iterable[BombermanBomb] = (),
+        flames: Iterable[BombermanFlame] = (),
+        refills: Iterable[BombermanRefill] = (),
+    ) -> Bomberman:
+        """A playable state from what was observed.
+
+        `rows` gives only the terrain: its players, bombs and flames count as ground, and `?` is
+        fog. A pending bomb is a pending move and also an entry in `bombs`.
+        """
+
+    @property
+    def rules(self) -> Rules: ...
+    @property
+    def width(self) -> int: ...
+    @property
+    def height(self) -> int: ...
+    @property
+    def seats(self) -> int: ...
+    @property
+    def turn(self) -> int: ...
+    @property
+    def over(self) -> bool: ...
+    @property
+    def next_close(self) -> int | None:
+        """The turn when the next ring of cells turns to wall."""
+
+    def step(self, moves: Sequence[int]) -> None:
+        """Play one turn, with a move for every seat, dead or alive."""
+
+    def copy(self) -> Bomberman: ...
+    def view(self, seat: int) -> Bomberman:
+        """What `seat` can know, as a game to play on.
+
+        It lacks hidden power-ups and the others' pending moves. Under fog, what is out of sight
+        is ground, unseen players are alive but off the board, and others have the starting kit.
+        """
+
+    def alive(self, seat: int) -> bool: ...
+    def living(self) -> tuple[int, ...]: ...
+    def ranks(self) -> tuple[int, ...]:
+        """By order of death, the living first. Team-mates share the rank of the later to die."""
+
+    def player(self, seat: int) -> BombermanPlayer: ...
+    def bombs(self) -> list[BombermanBomb]: ...
+    def flames(self) -> list[BombermanFlame]: ...
+    def refills(self) -> list[BombermanRefill]: ...
+    def rows(self, *, hidden: bool = False) -> tuple[str, ...]:
+        """The board in a map's characters, with `o` a bomb, `*` a flame and `?` fog.
+
+        `hidden` shows what the rocks hide.
+        """
+
+    def digest(self) -> int:
+        """32 bits of the state, the same on every machine."""
+
+@final
+class BombermanBoardJson:
+    """A game's board as the JSON of a TCP update, kept from call to call and patched."""
+
+    def __new__(cls, game: Bomberman) -> BombermanBoardJson: ...
+    def between(self, head: bytes, seat: int, tail: bytes) -> bytes:
+        """`head`, the board as `seat` now sees it, and `tail`, joined."""
+
+    def fuses(self, seat: int) -> bytes:
+        """A JSON object for each bomb that `seat` sees, with commas between them."""
+
+def bomberman_playouts(games: Iterable[Bomberman], seed: int, max_turns: int) -> int:
+    """Play each game to its end with uniformly random moves, and count the turns."""
+
+# The built-in Bomberman bots. They use only `game.view(seat)`, and return a `moves.Move`.
+
+def bomberman_simple_move(game: Bomberman, seat: int, random: Random) -> int: ...
+
+@final
+class BombermanSearch:
+    """It does one thing at a time: a call made while `choose` runs raises RuntimeError."""
+
+    def __new__(cls, seed: int) -> BombermanSearch: ...
+    def choose(self, game: Bomberman, seat: int, ms: float = 0.0, nodes: int = 0) -> int:
+        """Search without the GIL. A limit of 0 is none; with no clock, a seed repeats its moves."""
+
+    @property
+    def nodes(self) -> int:
+        """Of the latest search."""
+
+# Ultimate Tic-Tac-Toe. A move is board * 9 + cell, from 0 to 80, each counted row by row.
+
+@final
+class U3t:
+    """A position. With `codingame`, a game with no line goes to whoever won more boards."""
+
+    def __init__(self, codingame: bool = False) -> None: ...
+    @staticmethod
+    def from_text(text: str, codingame: bool = False) -> U3t:
+        """Read u3tp's 82 characters. ValueError gives the reason if no game leads there."""
+    def text(self) -> str: ...
+    def boards(self) -> str:
+        """Nine characters: `.` for an open board, `X` or `O` for a won one, `=` for a full one."""
+    def copy(self) -> U3t: ...
+    def legal_moves(self) -> list[int]:
+        """In order; none once the game is over."""
+    def play(self, move: int) -> None:
+        """ValueError says why a move is illegal, counting boards and cells from 1."""
+    def random_move(self, rng: Random) -> int:
+        """A legal move, each as likely as another. ValueError if the game is over."""
+    def playouts(self, count: int, rng: Random) -> tuple[int, int, int]:
+        """Play `count` random games from here to their ends: X's wins, O's wins and draws."""
+    def perft(self, depth: int) -> int:
+        """The number of sequences of `depth` legal moves."""
+    @property
+    def to_move(self) -> int:
+        """0 for X, 1 for O."""
+    @property
+    def forced(self) -> int:
+        """The board to play in, or -1 if any open one will do."""
+    @property
+    def result(self) -> int | None:
+        """1 if X won, -1 if O won, 0 for a draw, None while the game goes on."""
+    @property
+    def key(self) -> int:
+        """A 64-bit hash, the same on every machine. Of a closed board only the owner counts."""
+    @property
+    def codingame(self) -> bool: ...
+
+@final
+class U3tNetwork:
+    """The evaluation, for both scorings. It never changes, so searches may share one."""
+
+    def __new__(cls, weights: bytes, portable: bool = False) -> U3tNetwork:
+        """ValueError if `weights` is not in the format of docs/network.md.
+
+        `portable` does without the CPU's vector instructions, and changes no result.
+        """
+    @property
+    def vectors(self) -> Literal["avx2", "portable"]: ...
+    def evaluate(self, position: U3t) -> int:
+        """The score for the side to move, with no search. ValueError if the game is over."""
+
+@final
+class U3tStop:
+    """Ends the search that it is given to, from any thread, before or while it runs."""
+
+    def set(self) -> None:
+        """End it now."""
+    def set_after(self, soft_ms: float, hard_ms: float) -> None:
+        """Give it time limits counted from now, as when pondering turns into thinking."""
+    def is_set(self) -> bool: ...
+
+@final
+class U3tLine:
+    """A move and what follows from it, as the side to move sees it."""
+
+    @property
+    def pv(self) -> list[int]:
+        """The move, then the best play that is known after it. Never empty."""
+    @property
+    def score(self) -> int:
+        """Higher is better; 0 is level."""
+    @property
+    def expected(self) -> float:
+        """The score as an expected result, from -1 to 1."""
+    @property
+    def proved(self) -> Literal["win", "loss", "draw"] | None: ...
+    @property
+    def distance(self) -> int | None:
+        """For a proved win or loss, the moves of both sides to the end, this one included.
+
+        A search that was cut short may not yet have found the shortest win.
+        """
+
+@final
+class U3tReport:
+    """Where a search stands."""
+
+    @property
+    def move(self) -> int:
+        """The first move of the first line."""
+    @property
+    def lines(self) -> list[U3tLine]:
+        """Best first. Never empty."""
+    @property
+    def depth(self) -> int: ...
+    @property
+    def nodes(self) -> int:
+        """Of all threads, in this run."""
+    @property
+    def elapsed_ms(self) -> float: ...
+
+@final
+class U3tSearch:
+    """Alpha-beta search. What one run learns serves the next, until `clear`.
+
+    It does one thing at a time: a call made while `run` runs raises RuntimeError.
+    """
+
+    def __new__(
+        cls,
+        network: U3tNetwork,
+        hash_mb: int = 16,
+        threads: int = 1,
+        tuning: dict[str, int] | None = None,
+    ) -> U3tSearch:
+        """`hash_mb` is 1 to 65536, touched only as it is used; `threads` is 1 to 256.
+
+        `tuning` overrides fields of U3tTuning in src/core/u3t/tree.pxi, which may change.
+        """
+    def clear(self) -> None: ...
+    def run(
+        self,
+        position: U3t,
+        *,
+        soft_ms: float = 0.0,
+        hard_ms: float = 0.0,
+        nodes: int = 0,
+        depth: int = 0,
+        nodes_per_second: int = 0,
+        multipv: int = 1,
+        stop: U3tStop | None = None,
+        on_iteration: Callable[[U3tReport], object] | None = None,
+    ) -> U3tReport:
+        """Search without the GIL until a limit is reached or every line is proved.
+
+        A limit of 0 is none. No iteration starts after `soft_ms`, and `hard_ms` cuts one short.
+        However soon it ends, the move is legal; ValueError if the game is over. `on_iteration`
+        is called on the calling thread. With one thread and no clock, a run is repeatable.
+        """
+
+# Batched stepping and observation planes. docs/environments.md gives planes and rewards.
+#
+# An array is any writable, contiguous buffer. ValueError if its size in bytes is wrong.
+
+_Array: TypeAlias = Any  # before Python 3.12, NumPy's stubs do not say that an array is a buffer
+
+def next_game_seed(seed: int) -> int:
+    """The seed of the game that follows the one of `seed`. It is below 2**63."""
+
+def bomberman_open_moves(game: Bomberman, seat: int) -> list[int]:
+    """The moves that the board, as it is, does not turn into a stay."""
+
+def bomberman_planes(game: Bomberman, seat: int, out: _Array) -> None: ...
+def u3t_planes(position: U3t, side: int, out: _Array) -> None: ...
+
+@disjoint_base
+class Batch:
+    """Games that run without the GIL, on the arrays of `bomber.envs.arrays.Arrays`.
+
+    It does one thing at a time: a call made during another raises RuntimeError.
+    """
+
+    def reset(self) -> None:
+        """Start the game of each seed."""
+    def step(self) -> None:
+        """Play a turn of each game. One that had ended starts again with the next seed."""
+
+@final
+class BombermanBatch(Batch):
+    def __new__(
+        cls,
+        first: Bomberman,
+        generated: bool,
+        kinds: Sequence[int],
+        max_turns: int,
+        arrays: Sequence[_Array],
+        streaming: bool,
+    ) -> BombermanBatch:
+        """Games start as `first` does, on a map of their own seed if `generated`.
+
+        A seat's kind is 0 for an agent, or 1, 2 or 3 for `idle`, `random` or `simple`. An agent's
+        mask says whether it is still in the game; an action that is no move is a stay.
+        `streaming` writes observations past the caches, which is faster if they do not fit there.
+        """
+    def game(self, index: int) -> Bomberman:
+        """A copy."""
+
+@final
+class U3tBatch(Batch):
+    def __new__(cls, codingame: bool, opposed: bool, arrays: Sequence[_Array]) -> U3tBatch:
+        """If `opposed`, `random` plays O for an even seed and X for an odd one.
+
+        The mask is of the legal moves; any other action loses.
+        """
+    def game(self, index: int) -> U3t:
+        """A copy."""

@@ -33,7 +33,6 @@ def varied_weights():
 
 def test_engine_scores_positions_as_the_trainer_does():
     from training.kernels import replay
-
     from training.model import Model
 
     for seed in range(6):
@@ -48,7 +47,6 @@ def test_engine_scores_positions_as_the_trainer_does():
 
 def test_each_symmetry_is_the_game_turned_or_mirrored():
     from training.kernels import replay
-
     from training.model import Model
 
     moves, _ = random_game(1)
@@ -66,7 +64,6 @@ def test_each_symmetry_is_the_game_turned_or_mirrored():
 
 def test_gradients_predict_the_effect_of_a_small_change():
     from training.kernels import replay
-
     from training.model import Model, matrices
 
     moves, _ = random_game(3)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import msgspec
 
+from bomber.bots.skill import FULL_SKILL
 from bomber.bots.u3t import DEFAULT_OVERHEAD_MS
-from bomber.engine.skill import FULL_SKILL
 from bomber.protocols.u3tp import parse_number
 
 

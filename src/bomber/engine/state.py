@@ -8,11 +8,11 @@ import msgspec
 
 from bomber import __version__
 from bomber._core import Random, U3t, U3tReport, U3tSearch, U3tStop
+from bomber.bots.skill import FULL_SKILL, misjudge, skill_depth
 from bomber.bots.u3t import DEFAULT_MOVE_MS, load_network
 from bomber.engine.clock import GameClock, MoveClock, make_clock
 from bomber.engine.display import board_text, help_text, info_lines
 from bomber.engine.options import Options, option_list, with_values
-from bomber.engine.skill import FULL_SKILL, misjudge, skill_depth
 from bomber.errors import BomberError
 from bomber.protocols.u3tp import (
     MOVE_NAMES,
