@@ -35,7 +35,7 @@ class EngineReferee(RemoteReferee):
         self._table = table
         self._setup = setup
         self._seats = seats
-        self._action_label = action_label.encode()
+        self._action_label = action_label
         self._log = Log(table.journal, 0, "engine", table.limits.log_bytes)
         self._reader = FrameReader(self._on_frame, self._log.write, table.limits.frame_bytes)
         self._timer = Timer(table.reactor, self._on_silence)
@@ -45,7 +45,7 @@ class EngineReferee(RemoteReferee):
         self._early: deque[tuple[bytes, bytes]] = deque()  # frames that came before they were due
         self._due = b"settings"
         self._seat = 1
-        self._place = b"1 1"  # the turn and the seat, as labels carry them
+        self._place = " 1 1"  # the turn and the seat, as labels carry them
         self._settings = self._view = self._answered_view = b""
         self._turns_played = 0
         self._fault: str | None = None
@@ -89,10 +89,9 @@ class EngineReferee(RemoteReferee):
     def play(self, actions: Sequence[str | None]) -> None:
         process = self._process
         assert process
-        label, place = self._action_label, self._place
-        action = (actions[0] or NO_ACTION).encode()
+        label = self._action_label + self._place
         try:
-            process.write(b"START %b %b\n%b\nSTOP %b %b\n" % (label, place, action, label, place))
+            process.write(f"START {label}\n{actions[0] or NO_ACTION}\nSTOP {label}\n".encode())
         except ProtocolError as error:
             self._fail(f"it {error}")
         self._answered_view = self._view
@@ -104,8 +103,8 @@ class EngineReferee(RemoteReferee):
         else:
             self._seat = 1
             self.turn += 1
-        self._place = b"%d %d" % (self.turn + 1, self._seat)
-        self._due = b"turn " + self._place
+        self._place = place = f" {self.turn + 1} {self._seat}"
+        self._due = b"turn" + place.encode()
         self.waiting = True
         self._timer.set(monotonic() + self._patience)
         if not self._label_proved:
@@ -168,7 +167,7 @@ class EngineReferee(RemoteReferee):
         else:
             self._view = body
             self.acting = (self._seat - 1,)
-            if self._verdict.told or b"WINNER" in body:
+            if body.find(b"WINNER") >= 0 or self._verdict.told:
                 self._hear_verdict(body)
             else:
                 self._turns_played = self.turn + 1

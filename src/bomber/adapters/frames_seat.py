@@ -36,18 +36,16 @@ class FramesSeat(ProcessSeat):
         self._frames = frames
         self._numbered_turns = numbered_turns
         self._reader = FrameReader(self._on_frame, self.log.write, table.limits.frame_bytes)
+        self.read = self._reader.feed
         self._asked = self._answered = 0
 
     def start(self) -> None:
         super().start()
         self.send(encode_frame(b"player", b"%d\n" % (self.index + 1)))
 
-    def read(self, data: bytes) -> None:
-        self._reader.feed(data)
-
     def ask(self) -> None:
         body = self._frames.view(self.index)
-        if b"WINNER" in body and winner_in(body) is not None:
+        if winner_in(body) is not None:
             self._tell_end(body)
             return
         if self.released:
@@ -70,7 +68,10 @@ class FramesSeat(ProcessSeat):
 
     def _next_frames(self, body: bytes) -> bytes:
         self._asked += 1
-        frame = encode_frame(b"turn %d" % self._asked if self._numbered_turns else b"turn", body)
+        if self._numbered_turns:
+            frame = encode_frame(b"turn %d" % self._asked, body)
+        else:
+            frame = b"START turn\n" + body + b"STOP turn\n"
         if self._asked == 1:
             return encode_frame(b"settings", self._frames.settings()) + frame
         return frame

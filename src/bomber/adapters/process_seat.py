@@ -1,7 +1,6 @@
 """What every seat that is a child process shares: starting, crashing, and being let go."""
 
-from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from bomber.errors import ProtocolError
 from bomber.games.referee import Outcome
@@ -21,13 +20,11 @@ class ProcessSeat(Seat):
         self.process: Process | None = None
         self.released = False  # its game is over, so nothing it does is a fault any more
         self.has_answered = False
+        # Takes the next bytes of its stdout; b"" is the end. May raise ProtocolError.
+        self.read: Callable[[bytes], None] = self.log.write
         self._bot = bot
         self._command = command
         self._output_ended = False
-
-    @abstractmethod
-    def read(self, data: bytes) -> None:
-        """Take the next bytes of its stdout; b"" is the end. May raise ProtocolError."""
 
     def start(self) -> None:
         table = self.table

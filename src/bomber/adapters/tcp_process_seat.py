@@ -53,9 +53,6 @@ class TcpProcessSeat(ProcessSeat):
             self._listener.setblocking(False)
             self.table.reactor.watch(self._listener.fileno(), READ, self._accept)
 
-    def read(self, data: bytes) -> None:
-        self.log.write(data)
-
     def ask(self) -> None:
         self.start_clock()
         self._show(None)

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections import deque
+from collections.abc import Callable
 from time import monotonic
 
 from bomber._core import Bomberman
@@ -34,6 +35,7 @@ class TcpSeat(Seat):
         super().__init__(table, index, name)
         self.connection: Connection | None = None
         self.started = False
+        self.on_presence: Callable[[], None] = lambda: None  # its client has come or gone
         self._game = game
         self._encoder = encoder
         self._lines: deque[str | None] = deque()
@@ -51,6 +53,7 @@ class TcpSeat(Seat):
             self.connection.hang_up()
         self.connection = None
         self._lines.clear()
+        self.on_presence()
 
     def show(self, outcome: Outcome | None = None) -> None:
         if self.connection:
@@ -154,6 +157,13 @@ class LockstepSeat(TcpSeat):
 
     def on_lines(self, lines: list[bytes]) -> None:
         assert self.connection
+        if (
+            len(lines) == 1
+            and self.waiting
+            and not (self._lines or self._late_lines or self.connection.sending)
+        ):
+            self.answer(parse_move(lines[0]))
+            return
         self._lines += map(parse_move, lines)
         if len(self._lines) > _LINES_AHEAD:
             self.connection.pause()

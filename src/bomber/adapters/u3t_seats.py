@@ -21,11 +21,12 @@ class _LineSeat(ProcessSeat):
         super().__init__(table, index, bot, command)
         self._referee = referee
         self._reader = LineReader(table.limits.frame_bytes)
+        self.read = self._read_lines
 
     @abstractmethod
     def _read_line(self, line: bytes) -> None: ...
 
-    def read(self, data: bytes) -> None:
+    def _read_lines(self, data: bytes) -> None:
         for line in filter(None, self._reader.feed(data or b"\n")):
             self._read_line(line)
 

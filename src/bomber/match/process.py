@@ -88,7 +88,12 @@ class Process:
             if len(self._unread) > self._limits.frame_bytes:
                 raise ProtocolError("does not read its input")
             self._unread += data
-        elif (sent := self._send(data)) < len(data):
+            return
+        try:
+            sent = os.write(self._stdin, data)
+        except OSError:
+            sent = 0
+        if sent < len(data):
             self._unread += data[sent:]
             self._reactor.watch(self._stdin, WRITE, self._write_unread)
 
@@ -148,16 +153,13 @@ class Process:
         else:
             self.kill()
 
-    def _send(self, data: bytes | bytearray) -> int:
-        try:
-            return os.write(self._stdin, data)
-        except BlockingIOError:
-            return 0
-        except BrokenPipeError:
-            return len(data)  # the end of its stdout, or its silence, will tell the rest
-
     def _write_unread(self, events: int) -> None:
-        del self._unread[: self._send(self._unread)]
+        try:
+            del self._unread[: os.write(self._stdin, self._unread)]
+        except BlockingIOError:
+            return
+        except BrokenPipeError:
+            self._unread.clear()  # the end of its stdout, or its silence, will tell the rest
         if not self._unread:
             self._reactor.forget(self._stdin)
             if not self._takes_input:

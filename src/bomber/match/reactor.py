@@ -24,10 +24,10 @@ class Reactor:
     def __init__(self) -> None:
         if sys.platform == "linux":
             self._poller = select.epoll()
-            self._units_per_second = 1
+            self._units_per_second = 1.0
         else:
             self._poller = select.poll()
-            self._units_per_second = 1000
+            self._units_per_second = 1000.0
         self._handlers: dict[int, Callable[[int], None]] = {}
         self._timers: list[tuple[float, int, Timer]] = []
         self._timer_order = count()
@@ -56,8 +56,8 @@ class Reactor:
         while self._running:
             now = monotonic()
             wait = timers[0][0] - now if timers else _LONGEST_WAIT
-            if wait < 0 or self._woken:
-                wait = 0
+            if wait < 0.0 or self._woken:
+                wait = 0.0
             elif wait > _LONGEST_WAIT:
                 wait = _LONGEST_WAIT
             for fd, events in poll(wait * units):
@@ -71,7 +71,8 @@ class Reactor:
             if self._woken:
                 woken, self._woken = self._woken, []
                 for task in woken:
-                    task.resume()
+                    task.awake = False
+                    next(task.steps, None)
 
     def close(self) -> None:
         self._handlers.clear()
@@ -116,18 +117,14 @@ class Timer:
 class Task:
     """Runs a generator that yields to wait, and looks again each time it is woken."""
 
-    __slots__ = ("_awake", "_reactor", "_steps")
+    __slots__ = ("_reactor", "awake", "steps")
 
     def __init__(self, reactor: Reactor, steps: Steps) -> None:
         self._reactor = reactor
-        self._steps = steps
-        self._awake = False
+        self.steps = steps
+        self.awake = False
 
     def wake(self) -> None:
-        if not self._awake:
-            self._awake = True
+        if not self.awake:
+            self.awake = True
             self._reactor._woken.append(self)
-
-    def resume(self) -> None:
-        self._awake = False
-        next(self._steps, None)

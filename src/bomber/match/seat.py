@@ -24,6 +24,17 @@ class Table:
 
 
 class Seat(ABC):
+    # Past 30 attributes in its dictionary, CPython stops taking its fast path to any of them.
+    __slots__ = (
+        "_increment",
+        "_longest",
+        "_per_move",
+        "_startup",
+        "_strikes",
+        "_thought",
+        "_timer",
+    )
+
     spectates = False  # whether it is shown the turns in which it does not act
 
     def __init__(self, table: Table, index: int, name: str) -> None:

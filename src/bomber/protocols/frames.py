@@ -12,8 +12,11 @@ _MARKER = re.compile(_OPENING.pattern.replace(b"START", b"START|STOP"), re.MULTI
 # An engine may split lines at characters where we do not, such as a lone carriage return.
 _BREAKS = "\n\r\v\f\x1c-\x1e\x85\u2028\u2029"
 _FORGERY = re.compile(rf"(?:^|[{_BREAKS}])[^\S{_BREAKS}]*(?:START|STOP)")
-# Nearly every read is exactly one tidy frame.
-_TIDY_FRAME = re.compile(rb"START ([a-z]+(?: [0-9]+)*)\n((?:(?!ST)\S[^\r\n]*\n)*)STOP \1\n")
+# Nearly every read is exactly one tidy frame. Branches match much faster than repeated groups.
+_TIDY_LINE = rb"(?!ST)\S[^\r\n]*\n"
+_TIDY_FRAME = re.compile(
+    rb"START ([a-z]+(?:| \d+ \d+| \d+))\n(%b(?:|(?:%b)+))STOP \1\n" % (_TIDY_LINE, _TIDY_LINE)
+)
 _WINNER = re.compile(rb"^[ \t]*WINNER[ \t]+(-?[0-9]{1,9})[ \t]*$", re.MULTILINE)
 _BLANK_LINES = re.compile(rb"^[ \t\r]*\n", re.MULTILINE)
 
@@ -29,7 +32,8 @@ def excerpt(data: bytes) -> str:
 
 def winner_in(body: bytes) -> int | None:
     """The k of a `WINNER k` line; -1 and 0 mean a draw."""
-    found = _WINNER.search(body)
+    # `in` would be slower: on bytes it first tries its operand as an integer, and raises.
+    found = body.find(b"WINNER") >= 0 and _WINNER.search(body)
     return int(found[1]) if found else None
 
 
@@ -67,7 +71,8 @@ class FrameReader:
     def feed(self, data: bytes) -> None:
         """Take the next bytes; b"" is the end of the stream."""
         if not self._size and len(data) <= self._limit and (tidy := _TIDY_FRAME.fullmatch(data)):
-            self._on_frame(tidy[1], tidy[2])
+            label, body = tidy.groups()
+            self._on_frame(label, body)
             return
         if not data and self.unfinished:
             data = b"\n"

@@ -65,6 +65,7 @@ class ServerTable:
         self._settings = settings
         self._audience = audience
         self._on_end = on_end
+        self._paced_for: int | None = None  # how many lived when the pace was last settled
         self._may_hurry = may_hurry
         self._table = Table(reactor, Journal(self._say), self.spec.clock, Limits())
         self._encoder = UpdateEncoder(self.referee.game, settings.turn_ms)
@@ -106,6 +107,7 @@ class ServerTable:
             listeners.append(partial(self.recording.write, ReplayWriter.write_turn))
         for seat in self.clients:
             seat.started = True
+            seat.on_presence = self._on_presence
         self.match = Match(self.spec, self._table, self.referee, self.seats, listeners, self._end)
         self._set_pace()
         self.match.start()
@@ -153,7 +155,11 @@ class ServerTable:
     def _after_turn(
         self, turn: int, referee: Referee, acted: Sequence[Seat], actions: Sequence[str | None]
     ) -> None:
-        self._set_pace()
+        if len(referee.acting) != self._paced_for:
+            self._set_pace()
+
+    def _on_presence(self) -> None:
+        self._paced_for = None
 
     def _set_pace(self) -> None:
         """A game that nobody plays in, watches or may come back to is played out at once."""
@@ -176,6 +182,7 @@ class ServerTable:
             paced = True
         else:
             paced = not self._may_hurry(self)
+        self._paced_for = len(self.referee.acting) if playing or not self.clients else None
         self.match.pace = settings.turn_ms / 1000 if paced else 0.0
 
     def _end(self, result: Result) -> None:
