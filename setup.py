@@ -3,7 +3,7 @@
 from glob import glob
 
 from Cython.Build import cythonize
-from setuptools import Extension, find_packages, setup
+from setuptools import Extension, find_namespace_packages, setup
 
 core = Extension(
     "bomber._core",
@@ -14,7 +14,7 @@ core = Extension(
 )
 
 setup(
-    packages=[*find_packages("src"), "bomber.cli"],
+    packages=[*find_namespace_packages("src", include=["bomber*"], exclude=["*__pycache__", "*.egg-info"]), "bomber.cli"],
     package_dir={"bomber": "src/bomber", "bomber.cli": "cli"},
     ext_modules=cythonize([core], build_dir="build"),
 )

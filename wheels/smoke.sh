@@ -18,5 +18,5 @@ expect 'every state matches' "$bomber" verify game.jsonl
 expect '"winner":1' "$bomber" dispatch --example u3t --json
 expect '^bestmove [1-9][1-9]' "$bomber" u3tp <<<$'u3tp\nsetconstraint -node count 9999\ngo'
 expect '"wins":2' "$bomber" match u3t search random --games 2 --nodes 999 --workers 2 --json
-expect 'Next\|next' "$bomber" new bomberman --language python starter
+expect 'bomber dispatch' "$bomber" new bomberman --language python starter
 echo "smoke test passed: $bomber"

@@ -103,3 +103,8 @@ def test_a_u3t_state_survives_pickle_text_and_copy_at_every_move(rules):
 def test_a_wrong_argument_raises_a_plain_error(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+def test_the_facts_of_a_state_can_be_pickled():
+    players = BombermanState().players
+    assert pickle.loads(pickle.dumps(players)) == players

@@ -16,7 +16,7 @@ _HEAD = (
     b'{"Turn":%d,"TurnDuration":%d,"Name":"%b","X":%d,"Y":%d,"LastX":%d,"LastY":%d,'
     b'"Bombs":%d,"MaxBomb":%d,"MaxRadius":%d,"Alive":%b,"Board":'
 )
-_TAIL = b',"GameObject":{"Name":"%b"},"Message":%b%b}\n\n'
+_TAIL = b',"GameObject":{"Name":"%b"},"Message":%b'
 _ADDITIONS = b',"Kick":%b,"Living":%b,"Fuses":[%b],"Rules":%b'
 
 
@@ -42,12 +42,16 @@ class UpdateEncoder:
             game.turn, self._turn_ns, name, x, y, last_x, last_y,
             bombs, max_bombs, radius, _BOOLEANS[alive],
         )  # fmt: skip
-        additions = b""
+        tail = _tail(name, message)
         if self._rules:
             living, fuses = _names_json(game.living()), self._board.fuses(seat)
-            additions = _ADDITIONS % (_BOOLEANS[kick], living, fuses, self._rules)
-        tail = _TAIL % (name, msgspec.json.encode(message), additions)
-        return self._board.between(head, seat, tail)
+            tail += _ADDITIONS % (_BOOLEANS[kick], living, fuses, self._rules)
+        return self._board.between(head, seat, tail + b"}\n\n")
+
+
+@cache
+def _tail(name: bytes, message: str) -> bytes:
+    return _TAIL % (name, msgspec.json.encode(message))
 
 
 @cache

@@ -20,5 +20,6 @@ class LineReader:
         if size and lines:
             lines[0] = b"".join((self._unfinished, lines[0]))
             self._unfinished.clear()
-        self._unfinished += rest
+        if rest:
+            self._unfinished += rest
         return lines

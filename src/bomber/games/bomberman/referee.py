@@ -34,8 +34,8 @@ class BombermanReferee(Referee):
     def play(self, actions: Sequence[str | None]) -> None:
         game = self.game
         moves = [0] * game.seats
-        for seat, action in zip(self.acting, actions, strict=True):
-            if action:
+        for place, seat in enumerate(self.acting):
+            if action := actions[place]:
                 moves[seat] = MOVE_OF_ACTION.get(action.strip(), 0)
         game.step(moves)
         self.turn = game.turn
