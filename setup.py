@@ -14,7 +14,12 @@ core = Extension(
 )
 
 setup(
-    packages=[*find_namespace_packages("src", include=["bomber*"], exclude=["*__pycache__", "*.egg-info"]), "bomber.cli"],
+    packages=[
+        *find_namespace_packages(
+            "src", include=["bomber*"], exclude=["*__pycache__", "*.egg-info"]
+        ),
+        "bomber.cli",
+    ],
     package_dir={"bomber": "src/bomber", "bomber.cli": "cli"},
     ext_modules=cythonize([core], build_dir="build"),
 )

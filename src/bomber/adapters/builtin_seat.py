@@ -3,7 +3,6 @@
 import os
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from time import monotonic
 from typing import Generic, Protocol, Self, TypeVar
@@ -26,17 +25,20 @@ class Thinkers:
     """Threads for bots that search, so that the reactor keeps its deadlines meanwhile."""
 
     def __init__(self, reactor: Reactor, threads: int) -> None:
+        from concurrent.futures import ThreadPoolExecutor  # a tenth of every command's start
+
         self._pool = ThreadPoolExecutor(threads, "thinker")
         self._finished: deque[Callable[[], None]] = deque()
         self._bell, self._bell_pull = os.pipe()
         reactor.watch(self._bell, READ, self._deliver)
 
     def submit(self, job: Callable[[], str | None], on_done: Callable[[str | None], None]) -> None:
-        def ring(future: Future[str | None]) -> None:
+        def ring(_: object) -> None:
             self._finished.append(lambda: on_done(future.result()))
             os.write(self._bell_pull, b"!")
 
-        self._pool.submit(job).add_done_callback(ring)
+        future = self._pool.submit(job)
+        future.add_done_callback(ring)
 
     def close(self) -> None:
         self._pool.shutdown()

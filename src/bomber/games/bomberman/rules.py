@@ -1,8 +1,6 @@
 """The rules of Bomberman as data: the two presets, and TOML files that start from one."""
 
-import difflib
 import re
-import tomllib
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -82,6 +80,8 @@ def load_rules(name_or_path: str) -> Rules:
     """A preset by its name, or the rules in a TOML file."""
     if preset := PRESETS.get(name_or_path.lower()):
         return preset
+    import tomllib  # here, since every command imports this module
+
     path = Path(name_or_path)
     try:
         text = read_text(path)
@@ -109,6 +109,8 @@ def _from_table(table: dict[str, object], path: Path, text: str) -> Rules:
     for key, value in table.items():
         name = key.lower()
         if name not in types:
+            import difflib
+
             close = difflib.get_close_matches(name, types, n=1)
             hint = f"did you mean {close[0]}?" if close else f"the keys are {', '.join(types)}"
             raise refuse(key, f"unknown key {key!r}; {hint}")
