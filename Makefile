@@ -27,7 +27,7 @@ test: build
 lint: build
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/cython-lint $$(find src training -name '*.pyx' -o -name '*.pxi')
+	PATH="$(abspath $(BIN)):$$PATH" cython-lint $$(find src training -name '*.pyx' -o -name '*.pxi')
 	rm -rf $(TYPED) && mkdir -p $(TYPED) && cp -Rp src/bomber $(TYPED) && cp -Rp cli $(TYPED)/bomber
 	MYPYPATH=$(TYPED) $(BIN)/mypy --strict --package bomber
 	MYPYPATH=$(TYPED) $(BIN)/python -m mypy.stubtest bomber._core
