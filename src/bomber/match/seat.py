@@ -26,6 +26,7 @@ class Table:
 class Seat(ABC):
     # Past 30 attributes in its dictionary, CPython stops taking its fast path to any of them.
     __slots__ = (
+        "__dict__",
         "_increment",
         "_longest",
         "_per_move",
