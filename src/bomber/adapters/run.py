@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bomber.adapters.builtin_seat import Thinkers
 from bomber.adapters.engine_referee import EngineReferee, FirstActionError
-from bomber.adapters.seating import check_seats, make_referee, make_seat, searches
+from bomber.adapters.seating import check_seats, is_thinking_builtin, make_referee, make_seat
 from bomber.errors import EngineError
 from bomber.games.bomberman.setup import BombermanSetup
 from bomber.games.referee import Referee
@@ -40,7 +40,7 @@ def check_spec(spec: MatchSpec) -> None:
 def thinking_bots(spec: MatchSpec) -> int:
     """How many of the game's bots may think at the same moment."""
     programs = _programs(spec)
-    return programs + searches(spec) if programs and isinstance(spec.game, BombermanSetup) else 1
+    return programs + _searches(spec) if programs and isinstance(spec.game, BombermanSetup) else 1
 
 
 def run_match(
@@ -76,6 +76,10 @@ def _programs(spec: MatchSpec) -> int:
     return sum(bot.protocol != "builtin" for bot in spec.bots)
 
 
+def _searches(spec: MatchSpec) -> int:
+    return sum(is_thinking_builtin(spec.game, bot) for bot in spec.bots)
+
+
 def _play(
     spec: MatchSpec,
     replay: Path | None,
@@ -101,7 +105,7 @@ def _play(
         table = Table(Reactor(), Journal(emit, debug), spec.clock, spec.limits)
         cleanup.callback(table.reactor.close)
         referee = _make_referee(table, spec, retry)
-        programs, searching = _programs(spec), searches(spec)
+        programs, searching = _programs(spec), _searches(spec)
         if replay:
             writer = ReplayWriter(replay, spec, live=bool(programs or searching))
             cleanup.callback(writer.close)

@@ -1,6 +1,8 @@
 """Builds the referee and the seats that a spec describes."""
 
+import sys
 import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from bomber._core import Bomberman
@@ -19,7 +21,7 @@ from bomber.games.u3t import U3tReferee, U3tSetup
 from bomber.match.commands import runnable
 from bomber.match.sandbox import confine
 from bomber.match.seat import Seat, Table
-from bomber.match.spec import EngineSetup, MatchSpec
+from bomber.match.spec import BotSpec, EngineSetup, MatchSpec, Setup
 from bomber.protocols.bombertcp import UpdateEncoder
 
 
@@ -28,15 +30,15 @@ class _Admission:
     game: str
     seats: range
     protocols: tuple[str, ...]
-    builtins: tuple[str, ...]
+    builtins: Mapping[str, type[bomberman_bots.BombermanBot | u3t_bots.U3tBot]]
 
 
 _ADMISSION = {
     BombermanSetup: _Admission(
-        "Bomberman", range(2, 5), ("tcp", "frames", "frames-full"), bomberman_bots.NAMES
+        "Bomberman", range(2, 5), ("tcp", "frames", "frames-full"), bomberman_bots.BOTS
     ),
-    U3tSetup: _Admission("u3t", range(2, 3), ("u3tp", "frames", "codingame"), u3t_bots.NAMES),
-    EngineSetup: _Admission("an engine's game", range(1, 1 << 16), ("frames",), ()),
+    U3tSetup: _Admission("u3t", range(2, 3), ("u3tp", "frames", "codingame"), u3t_bots.BOTS),
+    EngineSetup: _Admission("an engine's game", range(1, 1 << 16), ("frames",), {}),
 }
 
 
@@ -52,11 +54,8 @@ class _SampleFrames:
 
 
 def check_seats(spec: MatchSpec) -> None:
+    _check_seat_count(spec.game, len(spec.bots), spec.limits.seats)
     admission = _ADMISSION[type(spec.game)]
-    fewest, most = admission.seats[0], min(admission.seats[-1], spec.limits.seats)
-    if len(spec.bots) not in range(fewest, most + 1):
-        wanted = f"{fewest} to {most}" if fewest < most else most
-        raise InputError(f"{admission.game} takes {wanted} bots, not {len(spec.bots)}")
     forms = ", ".join([*admission.builtins, *(f"{name}:COMMAND" for name in admission.protocols)])
     for bot in spec.bots:
         if bot.protocol == "builtin" and bot.command[0] not in admission.builtins:
@@ -67,15 +66,23 @@ def check_seats(spec: MatchSpec) -> None:
             raise InputError("a tcp bot cannot run with --sandbox, which has no network")
 
 
-def searches(spec: MatchSpec) -> int:
-    """How many of the bots are built-ins that take real time."""
-    return sum(bot.protocol == "builtin" and bot.command[0] == "search" for bot in spec.bots)
+def _check_seat_count(game: Setup, seats: int, limit: int = sys.maxsize) -> None:
+    admission = _ADMISSION[type(game)]
+    fewest, most = admission.seats[0], min(admission.seats[-1], limit)
+    if not fewest <= seats <= most:
+        wanted = f"{fewest} to {most}" if fewest < most else most
+        raise InputError(f"{admission.game} takes {wanted} bots, not {seats}")
+
+
+def is_thinking_builtin(game: Setup, bot: BotSpec) -> bool:
+    """Whether the bot is built in and takes real time over a move."""
+    kind = _ADMISSION[type(game)].builtins.get(bot.command[0])
+    return bot.protocol == "builtin" and kind is not None and kind.thinks
 
 
 def make_referee(game: BombermanSetup | U3tSetup, seats: int, seed: int) -> Referee:
+    _check_seat_count(game, seats)
     if isinstance(game, U3tSetup):
-        if seats != 2:
-            raise InputError(f"u3t takes 2 bots, not {seats}")
         return U3tReferee(game, seed)
     return BombermanReferee(game, seats, seed)
 

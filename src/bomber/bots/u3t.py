@@ -2,25 +2,25 @@
 
 import os
 from functools import cache
-from typing import Protocol
+from typing import ClassVar, Protocol
 
 from bomber._core import Random, U3t, U3tNetwork, U3tSearch
 from bomber.protocols.u3tp import MOVE_NAMES
-
-NAMES = ("random", "search")
 
 DEFAULT_MOVE_MS = 1000
 DEFAULT_OVERHEAD_MS = 5
 
 
 class U3tBot(Protocol):
-    thinks: bool  # whether `choose` takes real time, which it spends without the GIL
+    thinks: ClassVar[bool]  # whether `choose` takes real time, which it spends without the GIL
+
+    def __init__(self, seed: int) -> None: ...
 
     def choose(self, position: U3t, move_ms: int, nodes: int) -> str:
         """A move such as `35`. A limit of 0 is none; with neither, a search takes a second."""
 
 
-class RandomBot:
+class RandomBot(U3tBot):
     thinks = False
 
     def __init__(self, seed: int) -> None:
@@ -30,10 +30,10 @@ class RandomBot:
         return MOVE_NAMES[position.random_move(self._rng)]
 
 
-class SearchBot:
+class SearchBot(U3tBot):
     thinks = True
 
-    def __init__(self) -> None:
+    def __init__(self, seed: int) -> None:
         self._search = U3tSearch(load_network())
 
     def choose(self, position: U3t, move_ms: int, nodes: int) -> str:
@@ -41,14 +41,15 @@ class SearchBot:
         return MOVE_NAMES[self._search.run(position, hard_ms=limit, nodes=nodes).move]
 
 
+BOTS: dict[str, type[U3tBot]] = {"random": RandomBot, "search": SearchBot}
+NAMES = tuple(BOTS)
+
+
 def make_bot(name: str, seed: int) -> U3tBot:
     """A player for one game. `name` is one of NAMES."""
-    match name:
-        case "random":
-            return RandomBot(seed)
-        case "search":
-            return SearchBot()
-    raise ValueError(f"no built-in u3t bot is called {name!r}; there are {', '.join(NAMES)}")
+    if name not in BOTS:
+        raise ValueError(f"no built-in u3t bot is called {name!r}; there are {', '.join(BOTS)}")
+    return BOTS[name](seed)
 
 
 def thinking_ms(move_ms: float, overhead_ms: float) -> float:
