@@ -1,6 +1,6 @@
 import click
 
-from bomber.engine.options import Options, with_values
+from bomber.engine.options import EngineOptions, with_values
 from bomber.engine.scheduler import run_engine
 
 
@@ -23,7 +23,9 @@ def u3tp(settings: tuple[str, ...]) -> None:
       printf 'move 55\\ngo\\n' | bomber u3tp -o Threads=2
     """
     try:
-        options = with_values(Options(), [text.lower().partition("=")[::2] for text in settings])
+        options = with_values(
+            EngineOptions(), [text.lower().partition("=")[::2] for text in settings]
+        )
     except ValueError as error:
         raise click.BadParameter(str(error), param_hint="--option") from None
     run_engine(options)

@@ -10,7 +10,7 @@ from bomber.games.referee import IllegalActionError, Outcome, Referee
 from bomber.games.verdict import Verdict
 from bomber.match.result import Result
 from bomber.match.spec import EngineSetup
-from bomber.replay.reader import read_replay
+from bomber.replay.reader import read_records
 from bomber.replay.records import End, Event, Turn
 
 
@@ -26,7 +26,7 @@ class Playback:
     """
 
     def __init__(self, path: Path) -> None:
-        self.header, self._events = read_replay(path)
+        self.header, self._events = read_records(path)
         self.referee: Referee | None = None
         self.turns = 0
         self.result: Result | None = None  # stays None if the replay is cut off

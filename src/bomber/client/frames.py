@@ -68,7 +68,7 @@ def _answerer(bot: Any, settings: bytes, seat: int) -> Callable[[bytes], str]:
     if settings.split()[:1] == [b"RULES"]:
         return answer_u3t
     with _readable():
-        reader = bomberman_frames.FrameReader(settings)
+        reader = bomberman_frames.TurnReader(settings)
     return answer_bomberman
 
 

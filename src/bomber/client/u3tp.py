@@ -41,7 +41,7 @@ class _Game:
     def apply(self, command: u3tp.Command | None) -> None:
         """A command that raises ValueError changes nothing."""
         match command:
-            case u3tp.Move(move):
+            case u3tp.PlayMove(move):
                 self.position.play(move)
             case u3tp.Position(text, moves):
                 codingame = self.position.codingame

@@ -9,7 +9,7 @@ from bomber.bots.u3t import DEFAULT_OVERHEAD_MS
 from bomber.protocols.u3tp import parse_number
 
 
-class Options(msgspec.Struct, frozen=True):
+class EngineOptions(msgspec.Struct, frozen=True):
     """Each field is an option's name in lower case."""
 
     threads: int = 1
@@ -33,19 +33,19 @@ _RULES = ("standard", "codingame")
 _NAMES = {name.lower(): name for name in (*_RANGES, "Rules")}
 
 
-def with_values(options: Options, values: Iterable[tuple[str, str]]) -> Options:
+def with_values(options: EngineOptions, values: Iterable[tuple[str, str]]) -> EngineOptions:
     """`options` with each lower-case name set to its value. ValueError names a bad one."""
     return msgspec.structs.replace(options, **{name: _value(name, text) for name, text in values})
 
 
-def option_list(options: Options) -> str:
+def option_list(options: EngineOptions) -> str:
     lines = []
     for field, name in _NAMES.items():
         if name == "Rules":
             allowed = "choices " + " ".join(_RULES)
         else:
             allowed = "min {} max {}".format(*_RANGES[name])
-        value, default = getattr(options, field), getattr(Options(), field)
+        value, default = getattr(options, field), getattr(EngineOptions(), field)
         lines.append(f"option name {name} value {value} default {default} {allowed}\n")
     return "".join(lines)
 

@@ -7,8 +7,8 @@ from collections import deque
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from bomber.engine.options import Options
-from bomber.engine.state import Engine, Interruption, Job
+from bomber.engine.options import EngineOptions
+from bomber.engine.state import Engine, EngineJob, Interruption
 from bomber.errors import BomberError
 from bomber.protocols.u3tp import Bare, Command, Help, parse_command
 
@@ -18,7 +18,7 @@ WAITING_LIMIT = 10_000
 _QUESTIONS = (Bare("u3tp"), Bare("info"), Bare("debug"))
 
 
-def run_engine(options: Options) -> None:
+def run_engine(options: EngineOptions) -> None:
     """Answer the commands on stdin until `quit` or the end of input."""
     scheduler = _Scheduler(options)
     for command in _read_commands(sys.stdin.buffer):
@@ -36,13 +36,13 @@ def run_engine(options: Options) -> None:
 class _Scheduler:
     """Commands run under one lock, on whichever thread finds that no job is in their way."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: EngineOptions) -> None:
         self._engine = Engine(options, self._write)
         self._writing = threading.Lock()
         lock = threading.Lock()
         self._job_started = threading.Condition(lock)
         self._job_ended = threading.Condition(lock)
-        self._job: Job | None = None
+        self._job: EngineJob | None = None
         self._waiting: deque[Command] = deque()
         self._interruption = Interruption.COMMAND  # what a job meets if something waits for it
         # A daemon, so that Ctrl-C need not wait for a job.
@@ -83,7 +83,7 @@ class _Scheduler:
         if self._job and pressed and self._interruption >= self._job.ended_by:
             self._job.stop.set()
 
-    def _execute(self, command: Command) -> Job | None:
+    def _execute(self, command: Command) -> EngineJob | None:
         try:
             return self._engine.execute(command)
         except (ValueError, BomberError) as error:

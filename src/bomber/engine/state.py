@@ -12,16 +12,16 @@ from bomber.bots.skill import FULL_SKILL, misjudge, skill_depth
 from bomber.bots.u3t import DEFAULT_MOVE_MS, load_network
 from bomber.engine.clock import GameClock, MoveClock, make_clock
 from bomber.engine.display import board_text, help_text, info_lines
-from bomber.engine.options import Options, option_list, with_values
+from bomber.engine.options import EngineOptions, option_list, with_values
 from bomber.errors import BomberError
 from bomber.protocols.u3tp import (
     MOVE_NAMES,
     Bare,
     Command,
     Help,
-    Move,
     NodeConstraint,
     Perft,
+    PlayMove,
     Position,
     SetConstraint,
     SetOption,
@@ -41,7 +41,7 @@ class Interruption(IntEnum):
     NOTHING = 5
 
 
-class Job(msgspec.Struct, frozen=True):
+class EngineJob(msgspec.Struct, frozen=True):
     """A command that takes time. The engine's state must not change while it runs."""
 
     run: Callable[[], str]  # gives the answer
@@ -51,7 +51,7 @@ class Job(msgspec.Struct, frozen=True):
 
 
 class Engine:
-    def __init__(self, options: Options, write: Callable[[str], None]) -> None:
+    def __init__(self, options: EngineOptions, write: Callable[[str], None]) -> None:
         self._options = options
         self._write = write
         self._simple = False
@@ -60,13 +60,13 @@ class Engine:
         self._nodes = NodeConstraint()
         self._search = _new_search(options)  # before the handshake, so on no move's clock
 
-    def execute(self, command: Command) -> Job | None:
+    def execute(self, command: Command) -> EngineJob | None:
         """Carry out `command`, or give the job that does.
 
         ValueError or BomberError refuses it, and nothing has changed then.
         """
         match command:
-            case Move(move):
+            case PlayMove(move):
                 try:
                     self._position.play(move)
                 except ValueError as error:
@@ -132,7 +132,7 @@ class Engine:
         nodes = f"count {count}" if count else f"speed {speed}" if speed else "inf"
         return f"rules {self._options.rules}\ntime {self._clock or 'inf'}\nnode {nodes}\n"
 
-    def _search_job(self, pondering: bool) -> Job:
+    def _search_job(self, pondering: bool) -> EngineJob:
         started = time.perf_counter()
         stop = U3tStop()
         if pondering:
@@ -141,7 +141,9 @@ class Engine:
             ended_by = Interruption.NOTHING if self._simple else Interruption.QUIT
         else:
             ended_by = Interruption.COMMAND if self._simple else Interruption.END_OF_INPUT
-        return Job(lambda: self._think(stop, pondering, started), stop, ended_by, not self._simple)
+        return EngineJob(
+            lambda: self._think(stop, pondering, started), stop, ended_by, not self._simple
+        )
 
     def _think(self, stop: U3tStop, pondering: bool, started: float) -> str:
         position, options = self._position, self._options
@@ -174,7 +176,7 @@ class Engine:
             return f"{progress.rest(report)}bestmove {move}\n"
         return f"{move} {-line.expected if position.to_move else line.expected:z.3f}\n"
 
-    def _perft_job(self, depth: int) -> Job:
+    def _perft_job(self, depth: int) -> EngineJob:
         stop = U3tStop()
 
         def count(position: U3t, depth: int) -> int:
@@ -190,7 +192,7 @@ class Engine:
             return total
 
         ended_by = Interruption.NOTHING if self._simple else Interruption.STOP
-        return Job(lambda: f"nodes {count(self._position, depth)}\n", stop, ended_by, False)
+        return EngineJob(lambda: f"nodes {count(self._position, depth)}\n", stop, ended_by, False)
 
 
 class _Progress:
@@ -214,7 +216,7 @@ class _Progress:
         return self._held + ("" if final.nodes == self._nodes else info_lines(final, self._multipv))
 
 
-def _new_search(options: Options) -> U3tSearch:
+def _new_search(options: EngineOptions) -> U3tSearch:
     try:
         return U3tSearch(load_network(), options.hash, options.threads)
     except MemoryError:

@@ -69,7 +69,7 @@ class Position(msgspec.Struct, frozen=True):
     moves: tuple[int, ...] = ()
 
 
-class Move(msgspec.Struct, frozen=True):
+class PlayMove(msgspec.Struct, frozen=True):
     move: int
 
 
@@ -77,7 +77,7 @@ class Perft(msgspec.Struct, frozen=True):
     depth: int
 
 
-Command = Bare | Help | SetOption | SetConstraint | Position | Move | Perft
+Command = Bare | Help | SetOption | SetConstraint | Position | PlayMove | Perft
 
 
 def is_handshake_reply(line: str) -> bool:
@@ -236,6 +236,6 @@ _PARSERS: dict[str, Callable[[list[str]], Command]] = {
     "setoption": _set_option,
     "setconstraint": _set_constraint,
     "position": _position,
-    "move": lambda words: Move(parse_move(_only(words, "one move, such as 35"))),
+    "move": lambda words: PlayMove(parse_move(_only(words, "one move, such as 35"))),
     "perft": lambda words: Perft(parse_number(_only(words, "a depth"), 0, 81)),
 }

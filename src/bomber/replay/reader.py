@@ -17,7 +17,7 @@ _EVENTS: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
 _UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 
-def read_replay(path: Path) -> tuple[Header, Iterator[tuple[int, Event]]]:
+def read_records(path: Path) -> tuple[Header, Iterator[tuple[int, Event]]]:
     """The header, and each later record with its line number."""
     lines = _lines(path)
     number, line = next(lines, (1, b""))

@@ -5,7 +5,7 @@ from bomberman_play import facts, play, random_game, random_turns, stage
 
 from bomber._core import Bomberman
 from bomber.games.bomberman import frames
-from bomber.games.bomberman.frames import FrameReader
+from bomber.games.bomberman.frames import TurnReader
 from bomber.games.bomberman.referee import BombermanReferee
 from bomber.games.bomberman.rules import CLASSIC
 from bomber.games.bomberman.setup import SAMPLE
@@ -24,7 +24,7 @@ def test_a_full_turn_lists_what_the_rows_cannot_show():
 def test_full_frames_read_back_as_the_seats_view_and_play_on_alike():
     for seed in range(100):
         game, draw = random_game(seed, solid_players=True)
-        reader = FrameReader(frames.full_settings(game))
+        reader = TurnReader(frames.full_settings(game))
         assert reader.rules == game.rules
         for moves in random_turns(game, draw):
             view = game.view(draw.randrange(game.seats))
@@ -38,7 +38,7 @@ def test_full_frames_read_back_as_the_seats_view_and_play_on_alike():
 
 def test_lines_and_settings_that_a_later_version_adds_are_ignored():
     game = stage(CLASSIC, "1.2")
-    reader = FrameReader(frames.full_settings(game) + b"GRAVITY 1\n")
+    reader = TurnReader(frames.full_settings(game) + b"GRAVITY 1\n")
     assert facts(reader.read(frames.full_turn(game) + b"METEOR 1 2\n")) == facts(game)
 
 
@@ -61,7 +61,7 @@ def test_the_sample_settings_tell_the_truth():
 def test_sample_frames_read_back_with_their_fuses_counted():
     for seed in range(30):
         game = Bomberman.generate(SAMPLE.rules, 2 + seed % 3, 9, 8, seed)
-        reader = FrameReader(frames.sample_settings(game))
+        reader = TurnReader(frames.sample_settings(game))
         reader.read(frames.sample_turn(game))
         for _ in random_turns(game, random.Random(seed)):
             read = reader.read(frames.sample_turn(game))
@@ -74,6 +74,6 @@ def test_sample_frames_read_back_with_their_fuses_counted():
 @pytest.mark.parametrize("settings", [frames.full_settings, frames.sample_settings])
 def test_another_games_frames_are_refused(settings, body):
     with pytest.raises(ValueError, match="not a Bomberman turn"):
-        FrameReader(settings(stage(CLASSIC, "1.2"))).read(body)
+        TurnReader(settings(stage(CLASSIC, "1.2"))).read(body)
     with pytest.raises(ValueError, match="not the settings of a Bomberman game"):
-        FrameReader(b"DIMENSIONS 800 800\n")
+        TurnReader(b"DIMENSIONS 800 800\n")

@@ -64,7 +64,7 @@ def _body(lines: list[str] | tuple[str, ...]) -> bytes:
     return ("\n".join(lines) + "\n").encode()
 
 
-class FrameReader:
+class TurnReader:
     """A bot's side of either format: turns each `turn` body into a game to play on.
 
     It raises ValueError for a body that is not Bomberman's. The sample format shows no fuses, so
