@@ -8,6 +8,7 @@ import click
 from bomber.authoring.starters import LANGUAGES, PROTOCOLS, make_starter, write_starter
 from bomber.cli.options import FILE
 from bomber.cli.output import log
+from bomber.installation import IS_EXECUTABLE
 
 
 @click.command()
@@ -40,6 +41,8 @@ def new(game: str, directory: Path, language: str, protocol: str | None) -> None
     write_starter(starter, directory)
     edited, *others = starter.files
     log(f"Wrote {edited} (the one to edit), {', '.join(others)} and README.md.")
+    if IS_EXECUTABLE and language == "python" and game != "engine":
+        log("This bot imports bomber, so install bomber's wheel into your python3 too.")
     log("Next:" if shutil.which(starter.tool) else f"Install {starter.tool}, then:")
     place = os.path.join(".", directory) if str(directory).startswith("-") else str(directory)
     for command in ("cd", place), *starter.commands:

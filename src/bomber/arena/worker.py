@@ -13,6 +13,7 @@ from pathlib import Path
 from bomber.arena.plan import Plan
 from bomber.arena.play import Job, Played, play
 from bomber.errors import BomberError
+from bomber.installation import own_command
 
 ATTEMPTS = 3  # at a game whose worker dies
 
@@ -31,7 +32,7 @@ class Worker:
         with theirs:
             # In a session of its own, Ctrl-C reaches it only through the parent.
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__, str(theirs.fileno())],
+                [*own_command(__name__), str(theirs.fileno())],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
@@ -66,7 +67,8 @@ class Worker:
         self._connection.close()
 
 
-def _serve(connection: Connection) -> None:
+def main() -> None:
+    connection = Connection(int(sys.argv[1]))
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     threading.Thread(target=_follow_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError):
@@ -89,4 +91,4 @@ def _follow_parent() -> None:
 
 
 if __name__ == "__main__":
-    _serve(Connection(int(sys.argv[1])))
+    main()

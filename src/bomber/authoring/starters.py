@@ -3,14 +3,15 @@
 import json
 import os
 import shlex
-import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from bomber.errors import BomberError, InputError
+from bomber.installation import IS_EXECUTABLE, typed_command
 
 _TEMPLATES = Path(__file__).parent / "templates"
+_PYTHON = "python3" if IS_EXECUTABLE else sys.executable
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class _Language:
 
 
 LANGUAGES = {
-    "python": _Language("bot.py", "bot.py", (sys.executable, "bot.py")),
+    "python": _Language("bot.py", "bot.py", (_PYTHON, "bot.py")),
     "javascript": _Language("main.mjs", "bot.mjs", ("node", "main.mjs")),
     "cpp": _Language(
         "main.cpp", "bot.hpp", ("./bot",), ("c++", "-std=c++17", "-O2", "-o", "bot", "main.cpp")
@@ -88,7 +89,7 @@ def write_starter(starter: Starter, directory: Path) -> None:
 
 
 def _bot(game: str, name: str, protocol: str) -> Starter:
-    language, bomber = LANGUAGES[name], _bomber()
+    language, bomber = LANGUAGES[name], typed_command()
     files = {}
     if game == "bomberman":
         files[language.strategy] = _template(name, game, language.strategy)
@@ -111,20 +112,12 @@ def _bot(game: str, name: str, protocol: str) -> Starter:
 
 
 def _engine() -> Starter:
-    bomber = _bomber()
+    bomber = typed_command()
     files = {name: _template("engine", Path(name).stem, name) for name in ("engine.py", "bot.py")}
-    engine, bot = (shlex.join((sys.executable, name)) for name in files)
+    engine, bot = (shlex.join((_PYTHON, name)) for name in files)
     files["game.cfg"] = _dispatch_config(engine, bot, bot)
     check = (*bomber, "check", f"engine:{engine}", f"frames:{bot}")
-    return Starter(files, [check, (*bomber, "dispatch", "game.cfg", "display")], sys.executable)
-
-
-def _bomber() -> tuple[str, ...]:
-    """The shortest command that runs this installation from any directory."""
-    found = shutil.which("bomber")
-    if found and Path(found).parent == Path(sys.executable).parent:
-        return ("bomber",)
-    return sys.executable, "-m", "bomber"
+    return Starter(files, [check, (*bomber, "dispatch", "game.cfg", "display")], _PYTHON)
 
 
 def _template(folder: str, subject: str, file_name: str) -> str:

@@ -5,12 +5,12 @@ import os
 import re
 import shlex
 import shutil
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import get_args
 
 from bomber.errors import InputError
+from bomber.installation import own_command
 from bomber.match.spec import BotSpec, Protocol
 
 _PROTOCOLS: dict[str, Protocol] = {name: name for name in get_args(Protocol) if name != "builtin"}
@@ -55,7 +55,7 @@ def parse_bot(text: str) -> BotSpec:
 def runnable(command: Sequence[str]) -> Sequence[str]:
     """`command`, made to find this `bomber` even when its environment is not activated."""
     if command[0] == "bomber" and not shutil.which("bomber"):
-        return (sys.executable, "-m", *command)
+        return (*own_command(), *command[1:])
     return command
 
 

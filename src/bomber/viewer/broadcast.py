@@ -6,7 +6,6 @@ host's GIL or fill its sockets.
 
 import socket
 import subprocess
-import sys
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -16,6 +15,7 @@ from time import sleep
 import msgspec
 
 from bomber.games.referee import Referee
+from bomber.installation import own_command
 from bomber.match.loop import TurnListener
 from bomber.match.result import Result
 from bomber.match.seat import Seat
@@ -54,7 +54,7 @@ class Broadcast:
         channel = msgspec.json.encode(Channel(listener.fileno(), host, lone_game, reveal))
         with listener:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "bomber.viewer.spectators", channel],
+                [*own_command("bomber.viewer.spectators"), channel],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[listener.fileno()],

@@ -89,7 +89,8 @@ class TablesSite(Site):
         )
 
 
-def main(channel: Channel) -> None:
+def main() -> None:
+    channel = msgspec.json.decode(sys.argv[1], type=Channel)
     os.nice(10)  # where cores are few, the games come first
     site = TablesSite(channel.lone_game, channel.reveal)
     bulletins = map(msgspec.json.Decoder(Bulletin).decode, sys.stdin.buffer)
@@ -103,4 +104,4 @@ def main(channel: Channel) -> None:
 
 
 if __name__ == "__main__":
-    main(msgspec.json.decode(sys.argv[1], type=Channel))
+    main()

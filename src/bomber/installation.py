@@ -1,0 +1,37 @@
+"""This copy of bomber, a package or the single executable: how to run it, and how to add to it."""
+
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+IS_EXECUTABLE = "__compiled__" in globals()  # Nuitka's mark
+
+
+def own_command(module: str = "bomber") -> tuple[str, ...]:
+    """Runs one of our modules in a new process. wheels/executable.py reads the same words."""
+    # -P keeps a user's random.py, in the working directory, from replacing Python's.
+    return sys.executable, "-P", "-m", module
+
+
+def typed_command() -> tuple[str, ...]:
+    """The shortest command that a user can type to run this copy from any directory."""
+    program = Path(sys.argv[0]) if IS_EXECUTABLE else Path(sys.executable).with_name("bomber")
+    found = shutil.which("bomber")
+    if found and Path(found).resolve() == program.resolve():
+        return ("bomber",)
+    return (str(program.resolve()),) if IS_EXECUTABLE else own_command()
+
+
+def how_to_add(extra: str) -> str:
+    """The end of a message about a missing extra."""
+    if IS_EXECUTABLE:
+        return f"the executable takes no extras, so install bomber with pip and its `{extra}` extra"
+    from importlib.metadata import distribution
+
+    # An environment that uv made has no pip. Both keep the bomber that is installed.
+    if (distribution("bomber").read_text("INSTALLER") or "").strip() == "uv":
+        install = "uv", "pip", "install", "--python", sys.executable
+    else:
+        install = sys.executable, "-m", "pip", "install"
+    return f"run: {shlex.join((*install, f'bomber[{extra}]'))}"

@@ -1,0 +1,22 @@
+"""Where the executable starts: as `bomber ...`, or as a child given `-P -m MODULE ...`."""
+
+import os
+import sys
+from importlib import import_module
+
+
+def main() -> None:
+    # Bots get the user's environment, without the launcher's notes to this process.
+    for name in [name for name in os.environ if name.startswith("NUITKA_")]:
+        del os.environ[name]
+    # The unpacked program, so that a worker starts without the launcher.
+    sys.executable = os.readlink("/proc/self/exe")
+    module = "bomber"
+    if sys.argv[1:3] == ["-P", "-m"]:
+        module = sys.argv[3]
+        del sys.argv[1:4]
+    import_module("bomber.cli.main" if module == "bomber" else module).main()
+
+
+if __name__ == "__main__":
+    main()

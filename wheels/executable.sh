@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Builds wheels/dist/bomber, one file that needs no Python, and tests it. Linux only.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+python3 -m venv "$scratch/venv"
+export PATH=$scratch/venv/bin:$PATH
+pip install --quiet . 'nuitka[onefile]>=4.4' patchelf
+package=$(python -P -c 'import bomber; print(*bomber.__path__)')
+build=$(find "$package" -type f ! -name '*.pyc' | sort | xargs cat | sha256sum | cut -c1-12)
+
+options=(
+    --mode=onefile --deployment --python-flag=safe_path
+    # Unpacked once, and not at each start. Builds that run side by side need a folder each.
+    --onefile-tempdir-spec="{CACHE_DIR}/bomber/$build" --onefile-cache-mode=cached
+    # After Ctrl-C bomber saves its results, and the launcher must not cut that short.
+    --onefile-child-grace-time=infinity
+    # Subcommands are imported by name. Starters are source files, which Nuitka would leave out.
+    --include-package=bomber --include-package-data=bomber
+    --include-raw-dir="$package/authoring/templates=bomber/authoring/templates"
+    --nofollow-import-to='bomber.authoring.templates,bomber.examples,bomber.envs'
+    --nofollow-import-to='bomber.arena.cluster,pygments,markdown_it,setuptools'
+    # Compiling these would take minutes, and speed up no game.
+    --noinclude-custom-mode=rich:bytecode --noinclude-custom-mode=tornado:bytecode
+)
+python -m nuitka "${options[@]}" --output-dir="$scratch" --output-filename=bomber \
+    wheels/executable.py
+install -D "$scratch/bomber" wheels/dist/bomber
