@@ -45,7 +45,7 @@ class Progress:
 
     def _line(self) -> str:
         board = self._board
-        played = board.scored + board.failed
+        played = board.played
         of_total = f"/{max(self._total, played):,}" if self._total < MOST_GAMES else ""
         parts = [f"games {played:,}{of_total}"]
         if duel := board.duel:

@@ -1,21 +1,17 @@
 """What `match` and `tournament` share: the options that say where to play, and the run itself."""
 
-import functools
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import click
-from msgspec.structs import replace
 
 from bomber.arena.export import export
-from bomber.arena.local import cores_per_game, usable_cores
 from bomber.arena.plan import Game, Plan
 from bomber.arena.runner import Venue, run
 from bomber.arena.scoreboard import Scoreboard
 from bomber.arena.summary import summarize
 from bomber.cli.arena_progress import Progress
-from bomber.cli.options import FILE, json_option
+from bomber.cli.options import Command, grouped, json_option
 from bomber.cli.output import print_json
 
 _REPLAY_SUFFIXES = {"plain": ".jsonl", "gzip": ".jsonl.gz", "none": None}
@@ -32,7 +28,7 @@ _OPTIONS = (
     click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."),
     click.option(
         "--out",
-        type=FILE,
+        type=click.Path(file_okay=False, path_type=Path),
         metavar="DIR",
         help="Keep results, replays and logs here. The same command resumes.",
     ),
@@ -47,40 +43,30 @@ _OPTIONS = (
 )
 
 
-class RunOptions(NamedTuple):
-    venue: Venue
-    oversubscribe: bool
-    as_json: bool
+def run_options(command: Command) -> Command:
+    """Passes `venue` and `as_json`."""
+
+    def gather(values: dict[str, Any]) -> None:
+        out = values.pop("out")
+        values["venue"] = Venue(
+            workers=values.pop("workers"),
+            oversubscribe=values.pop("oversubscribe"),
+            scheduler=values.pop("scheduler"),
+            out=out and out.absolute(),
+            replay_suffix=_REPLAY_SUFFIXES[values.pop("replays")],
+        )
+
+    return grouped(_OPTIONS, gather)(command)
 
 
-def run_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Passes `options: RunOptions` to the command."""
-
-    @functools.wraps(command)
-    def gathered(
-        workers: int | None,
-        oversubscribe: bool,
-        scheduler: str | None,
-        out: Path | None,
-        replays: str,
-        as_json: bool,
-        **others: Any,
-    ) -> None:
-        venue = Venue(workers, scheduler, out and out.absolute(), _REPLAY_SUFFIXES[replays])
-        command(options=RunOptions(venue, oversubscribe, as_json), **others)
-
-    return functools.reduce(lambda inner, option: option(inner), reversed(_OPTIONS), gathered)
-
-
-def play_and_print(plan: Plan, options: RunOptions) -> None:
+def play_and_print(plan: Plan, venue: Venue, as_json: bool) -> None:
     board = Scoreboard(plan)
     progress = Progress(board)
-    venue = _fitted_to_cores(plan, options, progress.say)
 
     def on_game(game: Game) -> None:
         if game.error:
             progress.say(f"game {game.fixture.number} is scored for nobody: {game.error}")
-        if options.as_json and game.result and not game.error:
+        if as_json and game.result and not game.error:
             progress.clear()
             print_json(game.result)
         progress.update()
@@ -89,27 +75,11 @@ def play_and_print(plan: Plan, options: RunOptions) -> None:
         run(board, venue, on_game, progress.say)
     except KeyboardInterrupt:
         progress.say("interrupted" + (": the same command resumes" if venue.out else ""))
-        _print_summary(board, options.as_json, None)
+        _print_summary(board, as_json, None)
         raise
     finally:
         progress.clear()
-    _print_summary(board, options.as_json, venue.out)
-
-
-def _fitted_to_cores(plan: Plan, options: RunOptions, say: Callable[[str], None]) -> Venue:
-    venue = options.venue
-    if venue.scheduler or (venue.workers and options.oversubscribe):
-        return venue
-    cores, needed = usable_cores(), cores_per_game(plan)
-    most = max(1, cores // needed)
-    if needed > cores:
-        say(f"{needed} bots think at once in a game, so they must share {cores} cores")
-    if venue.workers and venue.workers > most:
-        say(
-            f"playing {most} at once, not {venue.workers}: with {cores} cores, more would "
-            "cost the bots thinking time (--oversubscribe allows it)"
-        )
-    return replace(venue, workers=min(venue.workers or most, most))
+    _print_summary(board, as_json, venue.out)
 
 
 def _print_summary(board: Scoreboard, as_json: bool, out: Path | None) -> None:

@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from bomber.adapters.run import check_spec
 from bomber.arena.game_choice import BOMBERMAN_TURNS, OPENING_PLIES, GameChoice
-from bomber.arena.plan import MOST_GAMES, Match, Plan, Sprt
-from bomber.cli.arena_run import RunOptions, play_and_print, run_options
+from bomber.arena.plan import MOST_GAMES, Plan, Series, Sprt
+from bomber.arena.runner import Venue
+from bomber.cli.arena_run import play_and_print, run_options
 from bomber.cli.options import COUNT, SEED, bomberman_options, clock_options, limit_options
 from bomber.errors import InputError
 from bomber.games.u3t import MAX_OPENING_PLIES
@@ -85,7 +86,8 @@ def match(
     map_path: Path | None,
     clock: Clock,
     limits: Limits,
-    options: RunOptions,
+    venue: Venue,
+    as_json: bool,
     **choice: Any,
 ) -> None:
     """Play the BOTs against each other, in sets that share a seed with the seats rotated.
@@ -109,13 +111,13 @@ def match(
     entrants = tuple(_named([parse_bot(text) for text in bots], names))
     chosen = GameChoice(map=str(map_path) if map_path else None, **choice)
     game, max_turns = chosen.resolve(entrants, len(bots), _blame)
-    schedule = Match(games or (MOST_GAMES if test else _SETS * len(bots)), test)
+    schedule = Series(games or (MOST_GAMES if test else _SETS * len(bots)), test)
     plan = Plan(game, entrants, schedule, len(bots), seed, clock, limits, max_turns)
     check_spec(plan.spec(tuple(range(len(bots)))))
     for bot in entrants:
         if bot.protocol != "builtin":
             check_command(bot.command, bot.cwd)
-    play_and_print(plan, options)
+    play_and_print(plan, venue, as_json)
 
 
 @contextmanager

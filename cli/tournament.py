@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
+from bomber.arena.runner import Venue
 from bomber.arena.tournament_file import read_tournament
-from bomber.cli.arena_run import RunOptions, play_and_print, run_options
+from bomber.cli.arena_run import play_and_print, run_options
 from bomber.cli.options import FILE
 from bomber.cli.output import log
 
@@ -15,7 +16,7 @@ from bomber.cli.output import log
 @click.argument("file", type=FILE, metavar="FILE.toml")
 @click.option("--sandbox", is_flag=True, help="Confine each bot with bubblewrap.")
 @run_options
-def tournament(file: Path, sandbox: bool, options: RunOptions) -> None:
+def tournament(file: Path, sandbox: bool, venue: Venue, as_json: bool) -> None:
     """Play the round robin, gauntlet, Swiss or knockout that FILE.toml describes.
 
     \b
@@ -31,4 +32,4 @@ def tournament(file: Path, sandbox: bool, options: RunOptions) -> None:
     """
     plan = read_tournament(file, sandbox, log)
     with chdir(file.parent):
-        play_and_print(plan, options)
+        play_and_print(plan, venue, as_json)

@@ -9,6 +9,7 @@ import psutil
 from bomber.arena.plan import Game, Plan
 from bomber.arena.schedule import batches
 from bomber.arena.scoreboard import Scoreboard
+from bomber.arena.store import reading
 from bomber.games.u3t import U3tSetup
 from bomber.match.result import PlayerResult, Result
 from bomber.match.spec import BotSpec
@@ -62,6 +63,11 @@ def summary_of(*arguments, **options):
     done = bomber(*arguments, "--json", **options)
     assert done.returncode == 0, done.stderr
     return json_lines(done.stdout)[-1]
+
+
+def stored_numbers(directory):
+    with reading(directory) as store:
+        return [game.fixture.number for game in store.games()]
 
 
 def untimed(value):

@@ -9,14 +9,14 @@ from openskill.models import PlackettLuce
 
 from bomber.arena import ratings
 from bomber.arena.elo import ELO_PER_LOGIT, Z95
-from bomber.arena.ratings import PRIOR_PRECISION, Skills, bradley_terry
+from bomber.arena.ratings import PRIOR_PRECISION, Record, Skills, bradley_terry
 
 
 def records_of(count, wins):
-    records = [defaultdict(lambda: [0, 0, 0]) for _ in range(count)]
+    records = [defaultdict(Record) for _ in range(count)]
     for winner, loser in wins:
-        records[winner][loser][2] += 1
-        records[loser][winner][0] += 1
+        records[winner][loser].wins += 1
+        records[loser][winner].losses += 1
     return records
 
 
@@ -63,8 +63,8 @@ def test_a_chain_of_perfect_scores_gives_finite_ratings_in_order():
 
 
 def test_two_draws_count_as_a_win_and_a_loss():
-    drawn = bradley_terry([{1: [0, 2, 3]}, {0: [3, 2, 0]}])
-    assert drawn == bradley_terry([{1: [1, 0, 4]}, {0: [4, 0, 1]}])
+    drawn = bradley_terry([{1: Record(0, 2, 3)}, {0: Record(3, 2, 0)}])
+    assert drawn == bradley_terry([{1: Record(1, 0, 4)}, {0: Record(4, 0, 1)}])
 
 
 def test_skills_are_those_of_openskill():

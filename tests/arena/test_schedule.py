@@ -5,7 +5,7 @@ from itertools import combinations
 import pytest
 from arena.contests import plan_of, simulate
 
-from bomber.arena.plan import Gauntlet, Knockout, Match, RoundRobin, Swiss
+from bomber.arena.plan import Gauntlet, Knockout, RoundRobin, Series, Swiss
 from bomber.arena.schedule import planned_games
 from bomber.arena.summary import summarize
 
@@ -40,7 +40,7 @@ def test_every_format_plays_rotated_sets_and_finds_the_best(seats, entrants):
 
 
 def test_a_match_plays_exactly_its_games_even_with_a_short_last_set():
-    _, fixtures = simulate(plan_of(Match(4), 3, 3), seeded_order)
+    _, fixtures = simulate(plan_of(Series(4), 3, 3), seeded_order)
     assert [each.entrants for each in fixtures] == [(0, 1, 2), (1, 2, 0), (2, 0, 1), (0, 1, 2)]
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from bomber.arena import shipping
-from bomber.arena.plan import Match, Plan
+from bomber.arena.plan import Plan, Series
 from bomber.arena.shipping import pack, unpack
 from bomber.errors import InputError
 from bomber.match.spec import BotSpec, EngineSetup
@@ -29,7 +29,7 @@ def plan_in(home):
         BotSpec("ann", "frames", ("./run",), "ann"),
         BotSpec("bob", "frames", (sys.executable, "bot.py", "--fast")),
     )
-    return Plan(EngineSetup((str(home / "engine"),)), bots, Match(2))
+    return Plan(EngineSetup((str(home / "engine"),)), bots, Series(2))
 
 
 def listing(folder):

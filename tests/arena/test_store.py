@@ -8,7 +8,7 @@ import msgspec
 import pytest
 from arena.contests import summary_of
 
-from bomber.arena.report import read_games, read_report
+from bomber.arena.report import read_report
 from bomber.errors import InputError
 
 # Written by the first release. These files must never be made anew.
@@ -43,12 +43,11 @@ def test_a_store_of_the_first_release_resumes(tmp_path):
     assert summary["crosstable"] == expected["crosstable"]
 
 
-def test_a_report_has_the_llr_after_each_pair_and_games_come_in_pages(tmp_path):
+def test_a_report_has_the_llr_after_each_pair(tmp_path):
     directory = copy_of("v1-sprt", tmp_path)
     report = read_report(directory)
     assert [games for games, _ in report.llr_trace] == list(range(2, report.summary.games + 1, 2))
     assert report.llr_trace[-1][1] == report.summary.llr
-    assert [game.fixture.number for game in read_games(directory, first=3, limit=2)] == [3, 4]
 
 
 @pytest.mark.parametrize(

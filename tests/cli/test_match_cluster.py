@@ -5,9 +5,17 @@ import subprocess
 from contextlib import ExitStack
 
 import pytest
-from arena.contests import AUCTION, BIDDER, Ledger, bidder, summary_of, untimed, wait_for_end
+from arena.contests import (
+    AUCTION,
+    BIDDER,
+    Ledger,
+    bidder,
+    stored_numbers,
+    summary_of,
+    untimed,
+    wait_for_end,
+)
 
-from bomber.arena.report import read_games
 from harness import BIN, ENV, bomber, json_lines, start_bomber, wait_until
 
 pytest.importorskip("distributed")
@@ -85,5 +93,5 @@ def test_a_killed_worker_loses_no_game_counts_none_twice_and_leaves_no_bot(clust
         output, errors = process.communicate()
     assert process.returncode == 0, errors
     assert json_lines(output)[-1]["wins"] == 12
-    assert [game.fixture.number for game in read_games(tmp_path / "out")] == list(range(1, 13))
+    assert stored_numbers(tmp_path / "out") == list(range(1, 13))
     wait_for_end(ledger.pids())

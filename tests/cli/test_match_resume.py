@@ -7,9 +7,17 @@ from contextlib import closing
 
 import psutil
 import pytest
-from arena.contests import AUCTION, Ledger, bidder, summary_of, untimed, wait_for_end
+from arena.contests import (
+    AUCTION,
+    Ledger,
+    bidder,
+    stored_numbers,
+    summary_of,
+    untimed,
+    wait_for_end,
+)
 
-from bomber.arena.report import read_games, read_report
+from bomber.arena.report import read_report
 from harness import bomber, json_lines, start_bomber, wait_until
 
 RANDOMS = "match", "u3t", "random", "random"
@@ -25,7 +33,7 @@ def stalling_match(tmp_path, workers):
 def stored_at_rest(ledger, tmp_path, workers):
     stalled = ledger.wait_for_stalled(workers)
     played = len(ledger.pids()) - workers
-    wait_until(lambda: len(read_games(tmp_path / "out")) == played)
+    wait_until(lambda: len(stored_numbers(tmp_path / "out")) == played)
     return stalled, played
 
 
@@ -112,3 +120,28 @@ def test_a_full_disk_is_an_error_that_leaves_the_store_whole(tmp_path, room, rep
     with closing(sqlite3.connect(tmp_path / "results.sqlite")) as database:
         assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     assert summary_of(*command)["games"] == 100
+
+
+def test_games_past_a_verdict_are_dropped_though_a_kill_came_first(tmp_path):
+    command = *RANDOMS, "--sprt", "0,100", "--workers", 1, "--out", tmp_path
+    games = summary_of(*command)["games"]
+    with closing(sqlite3.connect(tmp_path / "results.sqlite")) as database, database:
+        database.execute(
+            "INSERT INTO games VALUES (?, 1, 1, '[0,1]', NULL, 'x', NULL)", [games + 1]
+        )
+    (tmp_path / f"replays/{games + 1:06}.jsonl").touch()
+    assert summary_of(*command)["games"] == games
+    assert stored_numbers(tmp_path) == list(range(1, games + 1))
+    assert len(list((tmp_path / "replays").iterdir())) == games
+
+
+def test_a_game_that_is_played_again_does_not_keep_its_old_log(tmp_path):
+    command = *RANDOMS, "--games", 2, "--workers", 1, "--out", tmp_path
+    summary_of(*command)
+    with closing(sqlite3.connect(tmp_path / "results.sqlite")) as database, database:
+        database.execute("DELETE FROM games WHERE number = 2")
+    (tmp_path / "logs").mkdir()
+    for name in "000001.log", "000002.log":
+        (tmp_path / "logs" / name).write_text("the engine crashed")
+    summary_of(*command)
+    assert [path.name for path in (tmp_path / "logs").iterdir()] == ["000001.log"]

@@ -6,11 +6,12 @@ import selectors
 import sys
 import time
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from bomber.adapters.run import thinking_bots
+from bomber.adapters.seating import is_thinking_builtin
 from bomber.arena.plan import Plan
 from bomber.arena.play import Executor, Job, Played, play
 from bomber.arena.worker import ATTEMPTS, Worker, WorkerLostError
@@ -35,9 +36,26 @@ def cores_per_game(plan: Plan) -> int:
     bots = plan.entrants
     busiest_first = sorted(
         range(len(bots)),
-        key=lambda each: (bots[each].protocol == "builtin", bots[each].command != ("search",)),
+        key=lambda each: (
+            bots[each].protocol == "builtin",
+            not is_thinking_builtin(plan.game, bots[each]),
+        ),
     )
     return thinking_bots(plan.spec(tuple(busiest_first[: plan.seats])))
+
+
+def fitting_workers(plan: Plan, wanted: int | None, say: Callable[[str], None]) -> int:
+    """As many of the wanted workers as leave a core for each thinking bot; None wants all."""
+    cores, needed = usable_cores(), cores_per_game(plan)
+    most = max(1, cores // needed)
+    if needed > cores:
+        say(f"{needed} bots think at once in a game, so they must share {cores} cores")
+    if wanted and wanted > most:
+        say(
+            f"playing {most} at once, not {wanted}: with {cores} cores, more would "
+            "cost the bots thinking time (--oversubscribe allows it)"
+        )
+    return min(wanted or most, most)
 
 
 @contextmanager

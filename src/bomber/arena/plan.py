@@ -22,7 +22,9 @@ class _Format(msgspec.Struct, frozen=True, tag_field="name"):
     games: int  # at each table
 
 
-class Match(_Format, frozen=True, tag="match"):
+class Series(_Format, frozen=True, tag="match"):
+    """What `bomber match` plays: every entrant sits in every game."""
+
     sprt: Sprt | None = None
 
 
@@ -42,7 +44,7 @@ class Knockout(_Format, frozen=True, tag="knockout"):
     tiebreaks: int  # extra sets at a tied table, after which the better seed goes through
 
 
-Format = Match | RoundRobin | Gauntlet | Swiss | Knockout
+Format = Series | RoundRobin | Gauntlet | Swiss | Knockout
 
 
 class Fixture(msgspec.Struct, frozen=True):
@@ -77,7 +79,7 @@ class Plan(msgspec.Struct, frozen=True):
 
     @property
     def sprt(self) -> Sprt | None:
-        return self.format.sprt if isinstance(self.format, Match) else None
+        return self.format.sprt if isinstance(self.format, Series) else None
 
     def spec(self, entrants: tuple[int, ...], seed: int = 0) -> MatchSpec:
         bots = tuple([self.entrants[entrant] for entrant in entrants])

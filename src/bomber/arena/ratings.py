@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from operator import mul
 from typing import Any, NamedTuple
 
+import msgspec
+
 from bomber.arena.elo import ELO_PER_LOGIT, Z95
 
 # A normal prior, 1,000 Elo wide, centres the ratings on 0 and keeps a perfect score finite.
@@ -12,7 +14,22 @@ PRIOR_PRECISION = (ELO_PER_LOGIT / 1000) ** 2
 EXACT_ERRORS_UP_TO = 300  # entrants; the cost grows with the cube
 
 Vector = list[float]
-Records = Sequence[Mapping[int, Sequence[int]]]  # [entrant][opponent] = losses, draws, wins
+
+
+class Record(msgspec.Struct, gc=False):
+    """How often one entrant finished behind, level with and ahead of another."""
+
+    losses: int = 0
+    draws: int = 0
+    wins: int = 0
+
+    @property
+    def points(self) -> float:
+        return self.wins + self.draws / 2
+
+    @property
+    def games(self) -> int:
+        return self.losses + self.draws + self.wins
 
 
 class Rating(NamedTuple):
@@ -45,11 +62,11 @@ class Skills:
         return [Rating(skill.mu, Z95 * skill.sigma) for skill in self._skills]
 
 
-def bradley_terry(records: Records) -> list[Rating]:
-    """The most probable Elo ratings, found by Newton's method. A draw is half a win."""
+def bradley_terry(records: Sequence[Mapping[int, Record]]) -> list[Rating]:
+    """The most probable Elo ratings for `records[entrant][opponent]`, by Newton's method."""
     opponents = [list(row) for row in records]
-    games = [[sum(record) for record in row.values()] for row in records]
-    points = [sum(draws / 2 + wins for _, draws, wins in row.values()) for row in records]
+    games = [[record.games for record in row.values()] for row in records]
+    points = [sum(record.points for record in row.values()) for row in records]
 
     def slopes(strengths: Vector) -> tuple[Vector, _Curvature]:
         gradient, weights = [], []

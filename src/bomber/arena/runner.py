@@ -6,12 +6,12 @@ from pathlib import Path
 
 import msgspec
 
-from bomber.arena.local import local_executor
-from bomber.arena.plan import Fixture, Game, Match, Plan
+from bomber.arena.local import fitting_workers, local_executor
+from bomber.arena.plan import Fixture, Game, Plan, Series
 from bomber.arena.play import Executor, Job, Played
 from bomber.arena.schedule import batches
 from bomber.arena.scoreboard import Scoreboard
-from bomber.arena.store import Store, writing
+from bomber.arena.store import REPLAYS, Store, game_file, writing
 from bomber.errors import BomberError, EngineError
 
 FAILURES_IN_A_ROW = 10  # that end a match, whose games all have the same programs
@@ -20,7 +20,8 @@ FAILURES_IN_A_ROW = 10  # that end a match, whose games all have the same progra
 class Venue(msgspec.Struct, frozen=True):
     """Where a plan is played and recorded. None of it changes the results."""
 
-    workers: int | None = None  # games at once; None is 1 here, and every thread of a cluster
+    workers: int | None = None  # games at once; None fills the cores, or the cluster's threads
+    oversubscribe: bool = False  # whether `workers` holds even if bots must then share cores
     scheduler: str | None = None
     out: Path | None = None
     replay_suffix: str | None = ".jsonl"
@@ -35,14 +36,15 @@ def run(
         if store and (stored := store.count()):
             say(f"resuming: {venue.out} already holds {stored:,} games")
         with _executor(board.plan, venue, say) as executor:
-            source = _Source(executor, store, venue.replay_suffix, say)
-            error = _score(board, source, on_game)
+            error = _score(board, _Source(executor, store, venue.replay_suffix, say), on_game)
         if error:
             # A failure of the set-up is no result: once it is mended, the games are played.
             if store:
                 store.forget_failures()
             raise EngineError(error)
-        source.discard_after(board.scored + board.failed)
+        if store and board.has_verdict:
+            # So that the number of workers leaves no trace.
+            store.forget_after(board.played)
         board.finished = True
 
 
@@ -51,7 +53,9 @@ def _executor(
 ) -> AbstractContextManager[Executor]:
     directory = venue.out or Path()
     if not venue.scheduler:
-        return local_executor(plan, directory, venue.workers or 1)
+        if venue.workers and venue.oversubscribe:
+            return local_executor(plan, directory, venue.workers)
+        return local_executor(plan, directory, fitting_workers(plan, venue.workers, say))
     try:
         from bomber.arena.cluster import Cluster
     except ModuleNotFoundError:
@@ -68,10 +72,10 @@ def _score(board: Scoreboard, source: "_Source", on_game: Callable[[Game], None]
         for game in source.games(batch):
             board.add(game)
             on_game(game)
-            if board.duel and board.duel.verdict:
+            if board.has_verdict:
                 return None
             failures = failures + 1 if game.error else 0
-            if failures == FAILURES_IN_A_ROW and isinstance(board.plan.format, Match):
+            if failures == FAILURES_IN_A_ROW and isinstance(board.plan.format, Series):
                 return f"stopped because {failures} games in a row failed"
     return None if board.scored else "every game failed"
 
@@ -93,14 +97,15 @@ class _Source:
         self._next = 1
         self._playing = 0
         if store and replay_suffix:
-            _make_directory(store.directory / "replays")
+            store.make_folder(REPLAYS)
 
     def games(self, fixtures: Iterator[Fixture]) -> Iterator[Game]:
         for fixture in fixtures:
             if self._resumed and (game := self._resumed.find(fixture)):
                 self._ended[fixture.number] = game
             else:
-                replay = self._replay_suffix and f"replays/{fixture.number:06}{self._replay_suffix}"
+                suffix = self._replay_suffix
+                replay = suffix and game_file(REPLAYS, fixture.number, suffix)
                 self._executor.submit(Job(fixture, replay))
                 self._playing += 1
             yield from self._due()
@@ -111,16 +116,6 @@ class _Source:
             self._keep(self._executor.take())
             yield from self._due()
 
-    def discard_after(self, number: int) -> None:
-        """Drop what was played past a verdict, so that the number of workers leaves no trace."""
-        if self._store and (self._playing or self._ended):
-            self._store.forget_after(number)
-            for folder in "replays", "logs":
-                for path in (self._store.directory / folder).glob("*.*"):
-                    stem = path.name.partition(".")[0]
-                    if stem.isdecimal() and int(stem) > number:
-                        path.unlink()
-
     def _due(self) -> Iterator[Game]:
         while game := self._ended.pop(self._next, None):
             self._next += 1
@@ -130,26 +125,11 @@ class _Source:
         game, log = played
         number = game.fixture.number
         if self._store:
-            if log:
-                _write_log(self._store.directory / "logs" / f"{number:06}.log", log)
+            if log or self._resumed:  # an earlier try at this game may have left one
+                self._store.replace_log(number, log)
             self._store.add(game)
         else:
             for line in log:
                 self._say(f"game {number}: {line}")
         self._playing -= 1
         self._ended[number] = game
-
-
-def _make_directory(path: Path) -> None:
-    try:
-        path.mkdir(exist_ok=True)
-    except OSError as error:
-        raise BomberError(f"{path}: {error.strerror}") from None
-
-
-def _write_log(path: Path, lines: list[str]) -> None:
-    _make_directory(path.parent)
-    try:
-        path.write_text("".join(f"{line}\n" for line in lines), "utf-8", "replace")
-    except OSError as error:
-        raise BomberError(f"{path}: {error.strerror}") from None

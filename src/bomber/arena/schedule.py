@@ -6,7 +6,7 @@ from hashlib import blake2b
 from itertools import combinations, count
 
 from bomber.arena.pairing import Table, knockout_tables, swiss_tables
-from bomber.arena.plan import Fixture, Gauntlet, Knockout, Match, Plan, RoundRobin, Swiss
+from bomber.arena.plan import Fixture, Gauntlet, Knockout, Plan, RoundRobin, Series, Swiss
 from bomber.arena.scoreboard import WIN, Scoreboard
 
 # Sets to play, each given as its round and its table.
@@ -25,7 +25,7 @@ def batches(board: Scoreboard) -> Iterator[Iterator[Fixture]]:
         for round_number, table in batch:
             for shift in range(plan.seats):
                 number = next(numbers)
-                if isinstance(plan.format, Match) and number > plan.format.games:
+                if isinstance(plan.format, Series) and number > plan.format.games:
                     return
                 if not shift:
                     seed = _set_seed(plan.seed, number)
@@ -38,7 +38,7 @@ def planned_games(plan: Plan) -> int:
     """How many games the schedule has, leaving out tie-breaks and an early verdict."""
     entrants, seats = len(plan.entrants), plan.seats
     match plan.format:
-        case Match() | RoundRobin():
+        case Series() | RoundRobin():
             tables = math.comb(entrants, seats)
         case Gauntlet(challengers=challengers):
             tables = len(challengers) * math.comb(entrants - len(challengers), seats - 1)
@@ -64,7 +64,7 @@ def _batches(board: Scoreboard) -> Iterator[_Batch]:
     sets = math.ceil(plan.format.games / seats)
     cycles = range(1, sets + 1)
     match plan.format:
-        case Match() | RoundRobin():
+        case Series() | RoundRobin():
             yield ((cycle, table) for cycle in cycles for table in combinations(everyone, seats))
         case Gauntlet(challengers=challengers):
             field = sorted(set(everyone) - set(challengers))

@@ -5,8 +5,8 @@ from collections import defaultdict
 import msgspec
 
 from bomber.arena.duel import Duel
-from bomber.arena.plan import Game, Match, Plan
-from bomber.arena.ratings import Rating, Skills, bradley_terry
+from bomber.arena.plan import Game, Plan, Series
+from bomber.arena.ratings import Rating, Record, Skills, bradley_terry
 from bomber.match.result import PlayerResult
 
 LOSS, DRAW, WIN = range(3)  # each is also its worth in half points
@@ -32,13 +32,20 @@ class Scoreboard:
         count = len(plan.entrants)
         self.plan = plan
         self.tallies = [Tally() for _ in range(count)]
-        # records[entrant][opponent] counts by LOSS, DRAW, WIN.
-        self.records = [defaultdict[int, list[int]](lambda: [0, 0, 0]) for _ in range(count)]
-        self.duel = Duel(plan.sprt) if isinstance(plan.format, Match) and count == 2 else None
+        self.records = [defaultdict[int, Record](Record) for _ in range(count)]  # by opponent
+        self.duel = Duel(plan.sprt) if isinstance(plan.format, Series) and count == 2 else None
         self.scored = 0
         self.failed = 0  # games scored for nobody
         self.finished = False
         self._skills = Skills(count) if plan.seats > 2 else None
+
+    @property
+    def played(self) -> int:
+        return self.scored + self.failed
+
+    @property
+    def has_verdict(self) -> bool:
+        return bool(self.duel and self.duel.verdict)
 
     def add(self, game: Game) -> None:
         entrants = game.fixture.entrants
@@ -57,11 +64,15 @@ class Scoreboard:
             outcome = LOSS if own > best else DRAW if drawn else WIN
             tally.outcomes[outcome] += 1
             for opponent, rank in zip(entrants, ranks, strict=True):
-                against = WIN if own < rank else LOSS if own > rank else DRAW
+                if own < rank:
+                    records[opponent].wins += 1
+                    tally.half_points += WIN
+                elif own > rank:
+                    records[opponent].losses += 1
                 # Two that forfeit share the last rank, but have not earned a draw.
-                if against != DRAW or (opponent != entrant and not forfeited(player)):
-                    records[opponent][against] += 1
-                    tally.half_points += against
+                elif opponent != entrant and not forfeited(player):
+                    records[opponent].draws += 1
+                    tally.half_points += DRAW
             if self.duel and entrant == 0:
                 self.duel.add(game.fixture, outcome)
         if self._skills:

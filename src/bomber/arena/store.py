@@ -1,4 +1,4 @@
-"""The SQLite file in which a run keeps its plan and its games. docs/store.md gives the format."""
+"""The directory in which a run keeps its plan, games and logs. docs/store.md gives the format."""
 
 import fcntl
 import sqlite3
@@ -15,6 +15,7 @@ from bomber.text import printable
 
 FILE_NAME = "results.sqlite"
 VERSION = 1
+REPLAYS, LOGS = "replays", "logs"  # folders with a file for each game
 
 _APPLICATION_ID = int.from_bytes(b"bmbr")
 _SCHEMA = (
@@ -35,6 +36,10 @@ _DAMAGED = sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR
 
 _decode_entrants = msgspec.json.Decoder(tuple[int, ...]).decode
 _decode_result = msgspec.json.Decoder(Result).decode
+
+
+def game_file(folder: str, number: int, suffix: str) -> str:
+    return f"{folder}/{number:06}{suffix}"
 
 
 class Store:
@@ -91,11 +96,29 @@ class Store:
             ),
         )
 
+    def make_folder(self, folder: str) -> None:
+        with _explaining_files(self.directory / folder) as path:
+            path.mkdir(exist_ok=True)
+
+    def replace_log(self, number: int, lines: list[str]) -> None:
+        with _explaining_files(self.directory / game_file(LOGS, number, ".log")) as path:
+            if lines:
+                self.make_folder(LOGS)
+                path.write_text("".join(f"{line}\n" for line in lines), "utf-8", "replace")
+            else:
+                path.unlink(missing_ok=True)
+
     def forget_failures(self) -> None:
         self._database.execute("DELETE FROM games WHERE error IS NOT NULL")
 
     def forget_after(self, number: int) -> None:
         self._database.execute("DELETE FROM games WHERE number > ?", (number,))
+        for folder in REPLAYS, LOGS:
+            for path in (self.directory / folder).glob("*.*"):
+                stem = path.name.partition(".")[0]
+                if stem.isdecimal() and int(stem) > number:
+                    with _explaining_files(path):
+                        path.unlink()
 
     def _value(self, query: str) -> int:
         value: int = self._database.execute(query).fetchone()[0]
@@ -163,6 +186,14 @@ def _explaining(path: Path) -> Iterator[None]:
         if getattr(error, "sqlite_errorcode", None) in _DAMAGED:
             raise InputError(f"{path}: damaged: {error}") from None
         raise BomberError(f"{path}: {error}; the games stored so far are kept") from None
+
+
+@contextmanager
+def _explaining_files(path: Path) -> Iterator[Path]:
+    try:
+        yield path
+    except OSError as error:
+        raise BomberError(f"{path}: {error.strerror}") from None
 
 
 def _check_same(directory: Path, stored: Plan, plan: Plan) -> None:

@@ -4,7 +4,7 @@ import msgspec
 
 from bomber.arena.elo import estimate
 from bomber.arena.plan import Gauntlet
-from bomber.arena.ratings import Rating
+from bomber.arena.ratings import Rating, Record
 from bomber.arena.scoreboard import Scoreboard
 from bomber.arena.sprt import Verdict, bounds, log_likelihood_ratio, verdict
 
@@ -25,22 +25,6 @@ class Standing(msgspec.Struct, frozen=True):
     missed: int
     mean_think_ms: float | None
     longest_think_ms: float | None
-
-
-class Record(msgspec.Struct, frozen=True):
-    """How often one entrant finished behind, level with and ahead of another."""
-
-    losses: int
-    draws: int
-    wins: int
-
-    @property
-    def points(self) -> float:
-        return self.wins + self.draws / 2
-
-    @property
-    def games(self) -> int:
-        return self.losses + self.draws + self.wins
 
 
 class Summary(msgspec.Struct, frozen=True):
@@ -71,9 +55,10 @@ class SprtSummary(DuelSummary, frozen=True):
 
 
 def summarize(board: Scoreboard) -> Summary:
+    """Its cross table shares the board's records, so use it before another game is added."""
     names = [entrant.name for entrant in board.plan.entrants]
     crosstable = {
-        name: {names[opponent]: Record(*counts) for opponent, counts in row.items()}
+        name: {names[opponent]: record for opponent, record in row.items()}
         for name, row in zip(names, board.records, strict=True)
     }
     model = "openskill" if board.plan.seats > 2 else "bradley-terry"
