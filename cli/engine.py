@@ -5,6 +5,7 @@ from typing import Literal
 
 import click
 
+from bomber.adapters.frame_bodies import SampleBodies
 from bomber.adapters.seating import make_referee
 from bomber.adapters.stdio_engine import Dispatcher
 from bomber.cli.options import SEED, bomberman_options, number
@@ -58,7 +59,8 @@ def bomberman(
     seats, full = dispatcher.read_seats(), frame_format == "full"
     setup = bomberman_setup(rules, map_path, size, seats, None if full else SAMPLE)
     seed = secrets.randbits(32) if seed is None else seed
-    dispatcher.referee(BombermanReferee(setup, seats, seed, full), seats, max_turns)
+    referee = BombermanReferee(setup, seats, seed)
+    dispatcher.referee(referee, referee if full else SampleBodies(referee.game), seats, max_turns)
 
 
 @engine.command()
@@ -78,7 +80,8 @@ def u3t(rules: Literal["standard", "codingame"]) -> None:
     """
     dispatcher = _dispatcher()
     seats = dispatcher.read_seats()
-    dispatcher.referee(make_referee(U3tSetup(rules), seats, 0), seats, 0)
+    referee = make_referee(U3tSetup(rules), seats, 0)
+    dispatcher.referee(referee, referee, seats, 0)
 
 
 def _dispatcher() -> Dispatcher:

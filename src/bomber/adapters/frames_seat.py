@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from typing import Protocol
 
+from bomber.adapters.frame_bodies import FrameBodies
 from bomber.adapters.process_seat import ProcessSeat
 from bomber.errors import ProtocolError
 from bomber.games.referee import Outcome
@@ -14,13 +14,6 @@ from bomber.protocols.frames import FrameReader, decode_action, encode_frame, ex
 _ACTION_LABEL = re.compile(rb"action( [0-9]+)?")
 
 
-class Frames(Protocol):
-    """Where the bodies of a bot's frames come from."""
-
-    def settings(self) -> bytes: ...
-    def view(self, seat: int) -> bytes: ...
-
-
 class FramesSeat(ProcessSeat):
     def __init__(
         self,
@@ -28,12 +21,12 @@ class FramesSeat(ProcessSeat):
         index: int,
         bot: BotSpec,
         command: Sequence[str],
-        frames: Frames,
+        bodies: FrameBodies,
         numbered_turns: bool = False,
     ) -> None:
         super().__init__(table, index, bot, command)
         self.warm = False
-        self._frames = frames
+        self._bodies = bodies
         self._numbered_turns = numbered_turns
         self._reader = FrameReader(self._on_frame, self.log.write, table.limits.frame_bytes)
         self.read = self._reader.feed
@@ -44,7 +37,7 @@ class FramesSeat(ProcessSeat):
         self.send(encode_frame(b"player", b"%d\n" % (self.index + 1)))
 
     def ask(self) -> None:
-        body = self._frames.view(self.index)
+        body = self._bodies.view(self.index)
         if winner_in(body) is not None:
             self._tell_end(body)
             return
@@ -73,7 +66,7 @@ class FramesSeat(ProcessSeat):
         else:
             frame = b"START turn\n" + body + b"STOP turn\n"
         if self._asked == 1:
-            return encode_frame(b"settings", self._frames.settings()) + frame
+            return encode_frame(b"settings", self._bodies.settings()) + frame
         return frame
 
     def _on_frame(self, label: bytes, body: bytes) -> None:

@@ -5,15 +5,14 @@ import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from bomber._core import Bomberman
 from bomber.adapters.builtin_seat import BuiltinSeat, Thinkers
-from bomber.adapters.frames_seat import Frames, FramesSeat
+from bomber.adapters.frame_bodies import FrameBodies, SampleBodies
+from bomber.adapters.frames_seat import FramesSeat
 from bomber.adapters.tcp_process_seat import TcpProcessSeat
 from bomber.adapters.u3t_seats import CodinGameSeat, U3tpSeat
 from bomber.bots import bomberman as bomberman_bots
 from bomber.bots import u3t as u3t_bots
 from bomber.errors import InputError
-from bomber.games.bomberman import frames as bomberman_frames
 from bomber.games.bomberman.referee import BombermanReferee
 from bomber.games.bomberman.setup import BombermanSetup
 from bomber.games.referee import Referee
@@ -40,17 +39,6 @@ _ADMISSION = {
     U3tSetup: _Admission("u3t", range(2, 3), ("u3tp", "frames", "codingame"), u3t_bots.BOTS),
     EngineSetup: _Admission("an engine's game", range(1, 1 << 16), ("frames",), {}),
 }
-
-
-@dataclass(frozen=True)
-class _SampleFrames:
-    game: Bomberman
-
-    def settings(self) -> bytes:
-        return bomberman_frames.sample_settings(self.game)
-
-    def view(self, seat: int) -> bytes:
-        return bomberman_frames.sample_turn(self.game.view(seat))
 
 
 def check_seats(spec: MatchSpec) -> None:
@@ -115,14 +103,14 @@ def make_seat(
     if bot.protocol == "builtin":
         return make_builtin_seat(table, spec, referee, index, spec.clock.move_ms, thinkers)
     command = confine(bot, spec) if spec.limits.sandbox else runnable(bot.command)
-    frames: Frames = referee
     if isinstance(referee, U3tReferee) and bot.protocol != "frames":
         seat_type = U3tpSeat if bot.protocol == "u3tp" else CodinGameSeat
         return seat_type(table, index, bot, command, referee)
     if isinstance(referee, BombermanReferee) and bot.protocol == "tcp":
         encoder = UpdateEncoder(referee.game, spec.clock.move_ms)
         return TcpProcessSeat(table, index, bot, command, referee.game, encoder)
+    bodies: FrameBodies = referee
     if isinstance(referee, BombermanReferee) and bot.protocol == "frames":
-        frames = _SampleFrames(referee.game)
+        bodies = SampleBodies(referee.game)
     numbered = isinstance(spec.game, EngineSetup) and spec.game.numbered_turns
-    return FramesSeat(table, index, bot, command, frames, numbered)
+    return FramesSeat(table, index, bot, command, bodies, numbered)

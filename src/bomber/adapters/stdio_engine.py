@@ -6,6 +6,7 @@ from collections import deque
 from itertools import count
 from typing import BinaryIO
 
+from bomber.adapters.frame_bodies import FrameBodies
 from bomber.errors import BomberError, ProtocolError
 from bomber.games.referee import IllegalActionError, Referee
 from bomber.protocols.frames import NO_ACTION, FrameReader, encode_frame, excerpt
@@ -29,9 +30,9 @@ class Dispatcher:
             raise BomberError(f"expected a number of players, not {excerpt(body)}")
         return int(body)
 
-    def referee(self, referee: Referee, seats: int, max_turns: int) -> None:
+    def referee(self, referee: Referee, bodies: FrameBodies, seats: int, max_turns: int) -> None:
         """Every seat gets a frame in every turn, and the last turn's frames name the winner."""
-        self._send(b"settings", referee.settings())
+        self._send(b"settings", bodies.settings())
         actions: list[str | None] = []
         for turn in count(1):
             is_last = not referee.acting or 0 < max_turns < turn
@@ -40,7 +41,7 @@ class Dispatcher:
                 if is_last or not referee.acting:
                     body = b"WINNER %d\n" % (referee.outcome().winner or -1)
                 else:
-                    body = referee.view(seat)
+                    body = bodies.view(seat)
                 self._send(b"turn " + place, body)
                 reply = self._receive(b"action " + place, b"actions " + place)
                 if is_last or seat not in referee.acting:

@@ -49,8 +49,8 @@ def test_the_sample_format_has_only_its_own_characters():
 
 
 def test_the_sample_settings_tell_the_truth():
-    judge = BombermanReferee(SAMPLE, 2, 0, full_format=False)
-    assert judge.settings() == b"NB_BOMBS 10\nBOMB_DURATION 6\nBOMB_RADIUS 5\n"
+    settings = frames.sample_settings(BombermanReferee(SAMPLE, 2, 0).game)
+    assert settings == b"NB_BOMBS 10\nBOMB_DURATION 6\nBOMB_RADIUS 5\n"
     game = stage(SAMPLE.rules, "1....23")
     play(game, "B----")
     assert game.living() == (0, 1, 2)

@@ -11,9 +11,7 @@ from bomber.games.referee import Outcome, Referee
 
 
 class BombermanReferee(Referee):
-    def __init__(
-        self, setup: BombermanSetup, players: int, seed: int, full_format: bool = True
-    ) -> None:
+    def __init__(self, setup: BombermanSetup, players: int, seed: int) -> None:
         try:
             if setup.rows is None:
                 game = Bomberman.generate(setup.rules, players, setup.width, setup.height, seed)
@@ -23,13 +21,12 @@ class BombermanReferee(Referee):
             raise InputError(f"cannot set up Bomberman: {error}") from None
         self.game = game
         self.acting = game.living()
-        self._full_format = full_format
 
     def settings(self) -> bytes:
-        return (frames.full_settings if self._full_format else frames.sample_settings)(self.game)
+        return frames.full_settings(self.game)
 
     def view(self, seat: int) -> bytes:
-        return (frames.full_turn if self._full_format else frames.sample_turn)(self.game.view(seat))
+        return frames.full_turn(self.game.view(seat))
 
     def play(self, actions: Sequence[str | None]) -> None:
         game = self.game
