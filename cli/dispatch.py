@@ -10,6 +10,7 @@ from bomber.adapters.run import check_spec, run_match
 from bomber.cli.options import FILE, clock_options, json_option, limit_options, number
 from bomber.cli.output import describe, log, print_json
 from bomber.cli.web import Gallery, broadcasting, view_options
+from bomber.errors import InputError
 from bomber.games.referee import Referee
 from bomber.match.config import read_config
 from bomber.match.loop import TurnListener
@@ -69,7 +70,7 @@ def dispatch(
       bomber dispatch --example bomberman display
       bomber dispatch league.cfg --timeout-ms 100 --sandbox --json
     """
-    engine, bots = read_config(_EXAMPLES / f"{config}.cfg" if example else config, limits.seats)
+    engine, bots = read_config(_example(str(config)) if example else config, limits.seats)
     game = EngineSetup(engine, None, engine_ms, action_label, numbered_turns)
     spec = MatchSpec(game, bots, clock=clock, limits=limits, max_turns=max_turns)
     check_spec(spec)
@@ -86,6 +87,13 @@ def dispatch(
         else:
             log(describe(result))
             click.echo(result.winner or -1)
+
+
+def _example(name: str) -> Path:
+    configs = {path.stem: path for path in _EXAMPLES.glob("*.cfg")}
+    if name.lower() not in configs:
+        raise InputError(f"--example: {name!r} is not one of {', '.join(sorted(configs))}")
+    return configs[name.lower()]
 
 
 def _display(

@@ -10,35 +10,37 @@ import click
 from bomber import __version__
 from bomber.errors import BomberError
 
-_COMMANDS = (
-    "serve-tcp",
-    "dispatch",
-    "u3tp",
-    "match",
-    "tournament",
-    "verify",
-    "view",
-    "play",
-    "new",
-    "check",
-    "engine",
-    "bot",
-    "bench",
-)
+_SUMMARIES = {
+    "serve-tcp": "Serve Bomberman to bots over TCP.",
+    "dispatch": "Referee one game between an engine and its bots.",
+    "u3tp": "Be an Ultimate Tic-Tac-Toe engine.",
+    "match": "Tell which bot is better, and by how much.",
+    "tournament": "Play a round robin, gauntlet, Swiss or knockout.",
+    "verify": "Check a replay by playing it again.",
+    "view": "Show a replay or standings in a browser.",
+    "play": "Play against bots yourself.",
+    "new": "Write a small working bot to start from.",
+    "check": "Say what a bot gets wrong, and how to fix it.",
+    "engine": "Be the game engine in a dispatch config.",
+    "bot": "Be a built-in bot, in a dispatch config or over TCP.",
+    "bench": "Measure this machine's speed.",
+}
 
 
 class _LazyGroup(click.Group):
-    """Imports only the subcommand that runs, which keeps start-up short."""
+    """Holds stand-ins, and imports only the subcommand that is named, to keep start-up short."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
+        return list(self.commands)
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        name = cmd_name.replace("-", "_")
-        command: click.Command = getattr(import_module(f"bomber.cli.{name}"), name)
-        return command
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if name:
+            module = name.replace("-", "_")
+            command = getattr(import_module(f"bomber.cli.{module}"), module)
+        return name, command, rest
 
     def invoke(self, ctx: click.Context) -> None:
         try:
@@ -50,10 +52,27 @@ class _LazyGroup(click.Group):
             sys.exit(128 + signal.SIGINT)
 
 
-@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_LazyGroup,
+    commands=[click.Command(name, short_help=summary) for name, summary in _SUMMARIES.items()],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(__version__, prog_name="bomber", message="%(prog)s %(version)s")
 def bomber() -> None:
-    """Write, test and rank game bots."""
+    """Write, test and rank game bots.
+
+    \b
+    Examples:
+      bomber new bomberman --language python mybot
+      bomber dispatch --example bomberman display
+      bomber match u3t search random --games 10 --move-ms 20
+
+    \b
+    To complete commands with Tab, put one of these in your shell's start-up file:
+      eval "$(_BOMBER_COMPLETE=bash_source bomber)"
+      eval "$(_BOMBER_COMPLETE=zsh_source bomber)"
+      _BOMBER_COMPLETE=fish_source bomber | source
+    """
 
 
 def _unwind(number: int, frame: FrameType | None) -> None:

@@ -13,9 +13,22 @@ from bomber.match.spec import Clock, Limits
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
 
-COUNT = click.IntRange(0, 2**31 - 1)
-POSITIVE = click.IntRange(1, 2**31 - 1)
-SEED = click.IntRange(0, 2**53)  # so that every JSON reader gets it back whole
+
+class _WideRange(click.ParamType):
+    """An IntRange that --help leaves out, since nobody who means well reaches its end."""
+
+    name = "integer"
+
+    def __init__(self, least: int, most: int) -> None:
+        self._range = click.IntRange(least, most)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return self._range.convert(value, param, ctx)
+
+
+COUNT = _WideRange(0, 2**31 - 1)
+POSITIVE = _WideRange(1, 2**31 - 1)
+SEED = _WideRange(0, 2**53)  # so that every JSON reader gets it back whole
 FILE = click.Path(path_type=Path)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print results as JSON lines.")
