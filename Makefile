@@ -3,7 +3,7 @@ EXTRAS ?= dev
 BIN := $(VENV)/bin
 TYPED := build/typed
 
-.PHONY: demo build test lint bench wheel sanitize
+.PHONY: demo build test lint bench wheel executable sanitize
 
 demo:
 	python3 -m venv $(VENV)
@@ -39,6 +39,9 @@ bench: build
 
 wheel:
 	wheels/build.sh
+
+executable:
+	wheels/executable.sh
 
 sanitize: build
 	PYTHON=$(BIN)/python tests/api/sanitize.sh

@@ -10,11 +10,11 @@ python3 -m venv "$scratch/tools"
 export PATH=$scratch/tools/bin:$PATH
 pip install --quiet build auditwheel patchelf
 python -m build --outdir "$scratch/raw"
-rm -rf wheels/dist
+rm -f wheels/dist/bomber-*
 auditwheel repair --wheel-dir wheels/dist "$scratch"/raw/*.whl
 cp "$scratch"/raw/*.tar.gz wheels/dist
 
 python3 -m venv "$scratch/user"
 "$scratch/user/bin/pip" install --quiet wheels/dist/*.whl
-wheels/smoke.sh "$scratch/user/bin/bomber"
+python wheels/smoke.py "$scratch/user/bin/bomber"
 ls wheels/dist

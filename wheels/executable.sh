@@ -28,3 +28,8 @@ options=(
 python -m nuitka "${options[@]}" --output-dir="$scratch" --output-filename=bomber \
     wheels/executable.py
 install -D "$scratch/bomber" wheels/dist/bomber
+
+export XDG_CACHE_HOME=$scratch/cache
+python wheels/smoke_executable.py wheels/dist/bomber
+python benchmarks/u3tp_handshake.py wheels/dist/bomber | tee "$scratch/handshake"
+grep --quiet '^the executable.*: met' "$scratch/handshake"

@@ -5,7 +5,6 @@ Usage: smoke.py COMMAND..., such as `smoke.py bomber` or `smoke.py qemu-x86_64 P
 
 import json
 import re
-import signal
 import socket
 import subprocess
 import sys
@@ -23,7 +22,9 @@ PATIENT = "--startup-ms 0 --strikes 0"
 
 def run(arguments: str, stdin: str = "") -> str:
     command = [*BOMBER, *arguments.split()]
-    return subprocess.check_output(command, input=stdin, text=True, timeout=SECONDS)
+    done = subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=SECONDS)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
 
 
 @contextmanager
@@ -39,7 +40,7 @@ def serving(arguments: str) -> Iterator[tuple[subprocess.Popen[str], int]]:
             assert address, line
             yield server, int(address[1])
         finally:
-            server.send_signal(signal.SIGINT)
+            server.terminate()
 
 
 def fetch(port: int, path: str) -> str:
@@ -93,7 +94,7 @@ def view() -> None:
             assert any(part.endswith(".js") for part in parts), parts
             assert all(fetch(port, part) for part in parts)
     run("view game.jsonl --export game.html")
-    assert "last_alive" in Path("game.html").read_text()
+    assert "data:text/javascript" in Path("game.html").read_text()
 
 
 def starters() -> None:

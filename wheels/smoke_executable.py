@@ -1,0 +1,85 @@
+"""What the single executable must do beyond what a wheel does. Needs bubblewrap.
+
+Usage: smoke_executable.py EXECUTABLE
+"""
+
+import json
+import os
+import re
+import shlex
+import signal
+import subprocess
+import sys
+from contextlib import chdir
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+EXECUTABLE = os.path.abspath(sys.argv[1])
+SMOKE = Path(__file__).resolve().with_name("smoke.py")
+GLIBC = "c", "m", "dl", "pthread", "rt", "util"
+
+PYTHON_BOT = """
+import json, os, sys
+with open("seen.json", "w") as file:
+    json.dump([dict(os.environ), sys.path], file)
+for line in sys.stdin:
+    if line.startswith("LEGAL"):
+        print("START action", line.split()[1], "STOP action", sep="\\n")
+"""
+
+
+def runs_with_no_python() -> None:
+    """smoke.py, with the executable in a root that holds nothing else but the C library."""
+    linked = re.findall(r"/\S+", subprocess.check_output(["ldd", EXECUTABLE], text=True))
+    folder = next(Path(path).parent for path in linked if "libc.so" in path)
+    libraries = [path for name in GLIBC for path in folder.glob(f"lib{name}.so.[0-9]")]
+    root = ["bwrap", "--die-with-parent", "--unshare-pid", "--proc", "/proc", "--dev", "/dev"]
+    for path in {EXECUTABLE, *linked, *map(str, libraries)}:
+        root += ["--ro-bind", path, path]
+    home = os.getcwd()
+    root += ["--bind", home, home, "--clearenv", "--setenv", "HOME", home]
+    subprocess.check_call(
+        [sys.executable, SMOKE, *root, EXECUTABLE], env={"TMPDIR": home, "PATH": os.defpath}
+    )
+
+
+def gives_python_bots_the_users_environment() -> None:
+    Path("bot.py").write_text(PYTHON_BOT)
+    bot = [sys.executable, "bot.py"]
+    users = {"HOME": os.getcwd(), "PATH": os.defpath, "LANG": "C.UTF-8", "PYTHONPATH": "mine"}
+    match = [EXECUTABLE, "match", "u3t", f"frames:{shlex.join(bot)}", "random", "--games", "1"]
+
+    subprocess.check_call(bot, stdin=subprocess.DEVNULL, env=users | {"PYTHONUNBUFFERED": "1"})
+    alone = json.loads(Path("seen.json").read_text())
+    for workers in "1", "2":
+        Path("seen.json").unlink()
+        options = ["--workers", workers, "--oversubscribe", "--json"]
+        result = json.loads(subprocess.check_output([*match, *options], env=users).splitlines()[0])
+        assert [player["status"] for player in result["players"]] == ["ok", "ok"], result
+        seen = json.loads(Path("seen.json").read_text())
+        assert seen == alone, (seen, alone)
+
+
+def saves_results_when_it_is_stopped() -> None:
+    match = [EXECUTABLE, "match", "u3t", "random", "random", "--games", "99999999", "--json"]
+    with subprocess.Popen(match, stdout=subprocess.PIPE) as process:
+        assert process.stdout
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        assert json.loads(process.stdout.readlines()[-1])["finished"] is False
+    assert process.returncode == 128 + signal.SIGINT, process.returncode
+
+
+def main() -> None:
+    with TemporaryDirectory() as scratch, chdir(scratch):
+        for step in (
+            runs_with_no_python,
+            gives_python_bots_the_users_environment,
+            saves_results_when_it_is_stopped,
+        ):
+            step()
+            print(f"{step.__name__}: ok", flush=True)
+
+
+if __name__ == "__main__":
+    main()
