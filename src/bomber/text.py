@@ -22,6 +22,8 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
+    except ValueError:
+        raise InputError(f"{str(path)!r} cannot be the name of a file") from None
     if len(text) > FILE_LIMIT:
         raise InputError(f"{path}: longer than the limit of {FILE_LIMIT:,} characters")
     return text

@@ -102,3 +102,9 @@ def test_a_missing_program_is_a_warning_and_not_an_error(read):
     assert read(text, warnings.append).format == Gauntlet(games=2, challengers=(0,))
     assert len(warnings) == 1
     assert "t.toml:4: entrants #1 bot: ./gone will forfeit" in warnings[0]
+
+
+@pytest.mark.parametrize("key", ["rules", "map"])
+def test_a_path_that_no_file_can_have_is_refused(read, key):
+    with pytest.raises(InputError, match=rf"t.toml:2: {key}: .* cannot be the name of a file"):
+        read(f'game = "bomberman"\n{key} = "a\\u0000"{ENTRANTS}')

@@ -16,10 +16,10 @@ from bomber.adapters.seating import check_seats
 from bomber.arena.game_choice import Count, GameChoice
 from bomber.arena.plan import MOST_GAMES, Format, Gauntlet, Knockout, Plan, RoundRobin, Swiss
 from bomber.arena.schedule import planned_games
-from bomber.arena.toml_file import Place, TomlFile
 from bomber.errors import InputError
 from bomber.match.commands import check_command, parse_bot
 from bomber.match.spec import BotSpec, Clock, Limits
+from bomber.toml_file import Place, TomlFile
 
 MOST_ENTRANTS = 5000
 

@@ -26,14 +26,15 @@ def test_a_file_starts_from_classic_unless_it_names_a_preset(tmp_path):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("fuze = 3", "unknown key 'fuze'; did you mean fuse?"),
-        ("[rules]", "unknown key 'rules'; the keys are delayed_moves, "),
+        ("fuze = 3", "fuze: unknown key; did you mean fuse?"),
+        ("[rules]", "rules: unknown key; the keys are delayed_moves, "),
         ("fuse = 0", "fuse: Expected `int` >= 1"),
         ("fuse = 1000", "fuse: Expected `int` <= 255"),
         ('teams = "yes"', "teams: Expected `bool`, got `str`"),
-        ('preset = "retro"', "preset is 'retro'; it must be classic or modern"),
+        ('preset = "retro"', "preset: 'retro' is not classic or modern"),
         ("bomb_limit = 2", "bombs is 3, above the bomb_limit of 2"),
         ("kick_powerup_percent = 95", "add up to 105, above 100"),
+        ("Radius = 5", "radius: set twice"),
         ("fuse 3", "not valid TOML"),
         ("fuse =", "not valid TOML"),
     ],
@@ -49,6 +50,13 @@ def test_a_fault_is_named_with_its_file_and_line(tmp_path, line, message):
 def test_an_enormous_value_is_refused(tmp_path, value):
     with pytest.raises(InputError, match="not valid TOML"):
         load(tmp_path, f"fuse = {value}")
+
+
+@pytest.mark.parametrize("part", ["a.", "'a' . ", '"\\"".'])
+@pytest.mark.parametrize("line", ["{}a = 1", "[{}a]", "fuse = {{ {}a = 1 }}"])
+def test_a_deeply_dotted_key_is_refused_before_it_is_parsed(tmp_path, line, part):
+    with pytest.raises(InputError, match=":2: a name has more than 32 dots"):
+        load(tmp_path, "radius = 4\n" + line.format(part * 1000))
 
 
 def test_a_file_that_sets_nothing_is_not_taken_for_classic(tmp_path):

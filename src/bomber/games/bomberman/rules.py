@@ -2,12 +2,12 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
+from msgspec.structs import asdict
 
 from bomber.errors import InputError
-from bomber.text import read_text
 
 Positive = Annotated[int, msgspec.Meta(ge=1, le=255)]
 Count = Annotated[int, msgspec.Meta(ge=0, le=255)]
@@ -80,51 +80,22 @@ def load_rules(name_or_path: str) -> Rules:
     """A preset by its name, or the rules in a TOML file."""
     if preset := PRESETS.get(name_or_path.lower()):
         return preset
-    import tomllib  # here, since every command imports this module
+    from bomber.toml_file import TomlFile  # here, since every command imports this module
 
-    path = Path(name_or_path)
     try:
-        text = read_text(path)
+        file = TomlFile(Path(name_or_path))
     except InputError as error:
         raise InputError(f"{error} (the rules are classic, modern or a TOML file)") from None
-    try:
-        table = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        named = re.search(r"at line (\d+)", str(error))
-        line = named[1] if named else text.rstrip().count("\n") + 1
-        raise InputError(f"{path}:{line}: not valid TOML: {error}") from None
-    if not table:
-        raise InputError(f'{path}: the file sets nothing; start it with preset = "modern", say')
-    return _from_table(table, path, text)
-
-
-def _from_table(table: dict[str, object], path: Path, text: str) -> Rules:
-    def refuse(key: str, problem: str) -> InputError:
-        spelled = re.compile(rf"[\s\[\"']*{re.escape(key)}\b", re.IGNORECASE)
-        lines = (n for n, line in enumerate(text.split("\n"), 1) if spelled.match(line))
-        return InputError(f"{path}:{next(lines, 1)}: {problem}")
-
-    types = {field.name: field.type for field in msgspec.structs.fields(Rules)} | {"preset": str}
-    values: dict[str, Any] = {}
-    for key, value in table.items():
-        name = key.lower()
-        if name not in types:
-            import difflib
-
-            close = difflib.get_close_matches(name, types, n=1)
-            hint = f"did you mean {close[0]}?" if close else f"the keys are {', '.join(types)}"
-            raise refuse(key, f"unknown key {key!r}; {hint}")
-        if name in values:
-            raise refuse(key, f"{name} is set twice")
-        try:
-            values[name] = msgspec.convert(value, types[name])
-        except msgspec.ValidationError as error:
-            raise refuse(key, f"{name}: {error}") from None
+    keys = [(field.name, field.type, None) for field in msgspec.structs.fields(Rules)]
+    written = file.read(msgspec.defstruct("RuleFile", [*keys, ("preset", str, None)]))
+    values = {key: value for key, value in asdict(written).items() if value is not None}
+    if not values:
+        raise file.error((), 'the file sets nothing; start it with preset = "modern", say')
     name = values.pop("preset", "classic")
     if not (preset := PRESETS.get(name.strip().lower())):
-        raise refuse("preset", f"preset is {name!r}; it must be classic or modern")
+        raise file.error(("preset",), f"{name!r} is not classic or modern")
     try:
-        return Rules(**msgspec.structs.asdict(preset) | values)
+        return Rules(**asdict(preset) | values)
     except ValueError as error:
         blamed = next(word for word in re.findall(r"\w+", str(error)) if word in values)
-        raise refuse(blamed, str(error)) from None
+        raise file.error((blamed,), str(error)) from None

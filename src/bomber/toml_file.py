@@ -6,6 +6,7 @@ import tomllib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import TypeVar, get_args
 
@@ -19,6 +20,10 @@ Shape = TypeVar("Shape", bound=msgspec.Struct)
 
 _HEADER = re.compile(r"""\s*\[(\[?)[\s"']*([\w-]+)[\s"']*\]\]?\s*(#.*)?$""")
 _KEY = re.compile(r"""[\s"']*([\w-]+)["']?\s*[=.]""")
+# tomllib's time and memory grow with the square of the parts in a dotted key.
+_MOST_DOTS = 32
+_DOTTED_PART = r"""\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*')[ \t]*"""
+_DEEP_KEY = re.compile(rf"(?:{_DOTTED_PART}){{{_MOST_DOTS + 1}}}")
 
 
 class TomlFile:
@@ -28,14 +33,9 @@ class TomlFile:
 
     def read(self, shape: type[Shape]) -> Shape:
         """The file as a struct. Keys may be in any letter case, with `-` for `_`."""
+        table = self._with_known_keys(self._parse(), shape, ())
         try:
-            table = tomllib.loads(self._text)
-        except (ValueError, RecursionError) as error:
-            found = re.search(r"at line (\d+)", str(error))
-            line = found[1] if found else self._text.rstrip().count("\n") + 1
-            raise InputError(f"{self._path}:{line}: not valid TOML: {error}") from None
-        try:
-            return msgspec.convert(self._with_known_keys(table, shape, ()), shape)
+            return msgspec.convert(table, shape)
         except msgspec.ValidationError as error:
             problem, _, where = str(error).partition(" - at `$")
             steps = re.findall(r"\w+", where)
@@ -43,9 +43,8 @@ class TomlFile:
             raise self.error(place, problem.replace(" | null", "")) from None
 
     def error(self, place: Place, problem: str) -> InputError:
-        lines = dict(self._lines())
         known = (place[:length] for length in range(len(place), 0, -1))
-        line = next((lines[start] for start in known if start in lines), 1)
+        line = next((self._lines[start] for start in known if start in self._lines), 1)
         words = [f"#{step + 1}" if isinstance(step, int) else step for step in place]
         label = f"{' '.join(words)}: " if place else ""
         return InputError(printable(f"{self._path}:{line}: {label}{problem}"))
@@ -56,6 +55,17 @@ class TomlFile:
             yield
         except InputError as error:
             raise self.error(place, str(error)) from None
+
+    def _parse(self) -> dict[str, object]:
+        if deep := _DEEP_KEY.search(self._text):
+            line = self._text.count("\n", 0, deep.start()) + 1
+            raise InputError(f"{self._path}:{line}: a name has more than {_MOST_DOTS} dots")
+        try:
+            return tomllib.loads(self._text)
+        except (ValueError, RecursionError) as error:
+            found = re.search(r"\(at line (\d+), column \d+\)$", str(error))
+            line = int(found[1]) if found else self._text.rstrip().count("\n") + 1
+            raise InputError(f"{self._path}:{line}: not valid TOML: {error}") from None
 
     def _with_known_keys(self, value: object, shape: type[msgspec.Struct], place: Place) -> object:
         if isinstance(value, list) and not isinstance(place[-1], int):
@@ -78,19 +88,21 @@ class TomlFile:
             table[key] = item
         return table
 
-    def _lines(self) -> Iterator[tuple[Place, int]]:
+    @cached_property
+    def _lines(self) -> dict[Place, int]:
+        lines: dict[Place, int] = {}
         table: Place = ()
         seen = Counter[str]()
         for number, line in enumerate(self._text.split("\n"), 1):
             if header := _HEADER.match(line):
                 name = _spelled(header[2])
                 table = (name, seen[name]) if header[1] else (name,)
-                if not seen[name]:
-                    yield (name,), number
                 seen[name] += 1
-                yield table, number
+                lines.setdefault((name,), number)
+                lines[table] = number
             elif key := _KEY.match(line):
-                yield (*table, _spelled(key[1])), number
+                lines[*table, _spelled(key[1])] = number
+        return lines
 
 
 def _spelled(key: str) -> str:
