@@ -21,16 +21,19 @@ class Progress:
         self._live = sys.stderr.isatty()
         self._pause = 0.1 if self._live else 10.0
         self._due = time.monotonic() + (0 if self._live else self._pause)
-        self._drawn = False
+        self._drawn = 0  # columns. Spaces wipe them, so that no escape sequence is needed.
 
     def update(self) -> None:
         if time.monotonic() < self._due:
             return
         self._due = time.monotonic() + self._pause
         if self._live:
-            line = self._line()[: shutil.get_terminal_size().columns - 1]
-            click.echo(f"\r{line}\x1b[K", err=True, nl=False)
-            self._drawn = True
+            from rich.cells import cell_len, set_cell_size  # a name may have wide characters
+
+            line = self._line()
+            room = shutil.get_terminal_size().columns - 1
+            self._drawn = min(max(self._drawn, cell_len(line)), room)
+            click.echo(f"\r{set_cell_size(line, self._drawn)}", err=True, nl=False)
         else:
             self.say(self._line())
 
@@ -40,8 +43,8 @@ class Progress:
 
     def clear(self) -> None:
         if self._drawn:
-            click.echo("\r\x1b[K", err=True, nl=False)
-            self._drawn = False
+            click.echo(f"\r{' ' * self._drawn}\r", err=True, nl=False)
+            self._drawn = 0
 
     def _line(self) -> str:
         board = self._board

@@ -110,7 +110,7 @@ def _print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     for row in rows:
         table.add_row(*(Text(printable(str(cell))) for cell in row))
     # As wide as it needs: squeezing a table would cut figures short.
-    console = Console(width=10_000)
+    console = Console(width=10_000, force_terminal=False, color_system=None)
     with console.capture() as capture:
         console.print(table)
     click.echo(capture.get())

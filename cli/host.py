@@ -1,5 +1,7 @@
 """What the host of `serve-tcp` sees: who joined, who won, and on a terminal a live board."""
 
+import os
+import sys
 from collections.abc import Sequence
 from time import monotonic
 from typing import TYPE_CHECKING
@@ -18,12 +20,27 @@ if TYPE_CHECKING:
 _FRAME_SECONDS = 1 / 30
 
 
+def can_redraw() -> bool:
+    """Redrawing takes escape sequences, which a pipe and NO_COLOR both rule out."""
+    return sys.stderr.isatty() and not os.environ.get("NO_COLOR")
+
+
+class _Scroll(LiveArea):
+    """Prints each picture below the last."""
+
+    def draw(self, lines: list[str]) -> None:
+        log("\n".join(lines))
+
+    def lift(self) -> None:
+        pass
+
+
 class Host:
     def __init__(self, as_json: bool, board: bool, broadcast: "Broadcast | None") -> None:
         self.watching = board or bool(broadcast)
         self._broadcast = broadcast
         self._as_json = as_json
-        self._area = LiveArea() if board else None
+        self._area = (LiveArea() if can_redraw() else _Scroll()) if board else None
         self._shown: ServerTable | None = None
         self._next_frame = 0.0
 

@@ -14,6 +14,7 @@ from bomber.arena.plan import MOST_GAMES, Plan, Series, Sprt
 from bomber.arena.runner import Venue
 from bomber.cli.arena_run import play_and_print, run_options
 from bomber.cli.options import COUNT, SEED, bomberman_options, clock_options, limit_options
+from bomber.cli.suggestions import suggest, suggest_bots, suggest_rules
 from bomber.errors import InputError
 from bomber.games.u3t import MAX_OPENING_PLIES
 from bomber.match.commands import check_command, parse_bot
@@ -24,8 +25,8 @@ _MOST_ELO = 1000
 
 
 @click.command()
-@click.argument("game")
-@click.argument("bots", nargs=-1, metavar="BOT BOT...")
+@click.argument("game", shell_complete=suggest("bomberman", "u3t"))
+@click.argument("bots", nargs=-1, metavar="BOT BOT...", shell_complete=suggest_bots)
 @click.option(
     "--games",
     type=click.IntRange(1, MOST_GAMES),
@@ -51,7 +52,10 @@ _MOST_ELO = 1000
 )
 @click.option("--name", "names", multiple=True, help="Name the bots, in order; repeat for each.")
 @click.option(
-    "--rules", metavar="R", help="classic, modern or FILE; for u3t, standard or codingame."
+    "--rules",
+    metavar="R",
+    shell_complete=suggest_rules,
+    help="classic, modern or FILE; for u3t, standard or codingame.",
 )
 @bomberman_options
 @click.option(
@@ -68,7 +72,9 @@ _MOST_ELO = 1000
 )
 @click.option("--engine-ms", type=COUNT, metavar="N", help="As for dispatch.")
 @click.option(
-    "--action-label", type=click.Choice(["auto", "action", "actions"]), help="As for dispatch."
+    "--action-label",
+    type=click.Choice(["auto", "action", "actions"], case_sensitive=False),
+    help="As for dispatch.",
 )
 @click.option("--numbered-turns", is_flag=True, default=None, help="As for dispatch.")
 @clock_options("--move-ms")

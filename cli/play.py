@@ -1,3 +1,5 @@
+"""`bomber play`"""
+
 import gzip
 import os
 import secrets
@@ -7,8 +9,10 @@ from pathlib import Path
 
 import click
 
+from bomber.arena.game_choice import u3t_setup
 from bomber.cli.options import FILE, SEED, bomberman_options, number
 from bomber.cli.output import describe, log
+from bomber.cli.suggestions import suggest_bots, suggest_rules
 from bomber.cli.web import Address, address_options, open_page
 from bomber.errors import InputError
 from bomber.games.bomberman.choices import bomberman_setup
@@ -16,7 +20,7 @@ from bomber.games.bomberman.rules import MODERN
 from bomber.games.bomberman.setup import BombermanSetup
 from bomber.games.u3t import U3tSetup
 from bomber.match.commands import parse_bot
-from bomber.viewer.analysis import TOP_LEVEL
+from bomber.viewer.opponent import TOP_LEVEL
 from bomber.viewer.sitting import Sitting
 
 _ARCADE = BombermanSetup(MODERN, width=15, height=13)
@@ -24,7 +28,7 @@ _ARCADE = BombermanSetup(MODERN, width=15, height=13)
 
 @click.command()
 @click.argument("game", type=click.Choice(["bomberman", "u3t"], case_sensitive=False))
-@click.argument("bots", metavar="[BOT]...", nargs=-1)
+@click.argument("bots", metavar="[BOT]...", nargs=-1, shell_complete=suggest_bots)
 @click.option("--terminal", is_flag=True, help="Play here instead of in a browser.")
 @number("--seat", 1, "Your seat. In u3t, 1 is X and begins.", kind=click.IntRange(1, 4))
 @number("--level", 3, "The u3t engine's skill.", kind=click.IntRange(1, TOP_LEVEL))
@@ -33,6 +37,7 @@ _ARCADE = BombermanSetup(MODERN, width=15, height=13)
 @click.option(
     "--rules",
     metavar="R",
+    shell_complete=suggest_rules,
     help="Bomberman: modern (the default), classic or a file. u3t: standard or codingame.",
 )
 @bomberman_options
@@ -71,7 +76,9 @@ def play(
         raise InputError(f"--replay {replay}: not a file that can be written")
     setup: BombermanSetup | U3tSetup
     if game == "u3t":
-        setup = _u3t_setup(rules, bool(map_path or size))
+        if map_path or size:
+            raise InputError("--map and --size are for Bomberman")
+        setup = u3t_setup(rules)
     else:
         setup, move_ms = bomberman_setup(rules, map_path, size, seats, _ARCADE), turn_ms
     seed = secrets.randbits(32) if seed is None else seed
@@ -88,17 +95,6 @@ def play(
 
             stack.enter_context(serving(sitting, open_page(address), address.host))
             games.result()
-
-
-def _u3t_setup(rules: str | None, has_map: bool) -> U3tSetup:
-    if has_map:
-        raise InputError("--map and --size are for Bomberman")
-    match (rules or "standard").lower():
-        case "standard":
-            return U3tSetup()
-        case "codingame":
-            return U3tSetup("codingame")
-    raise InputError(f"--rules {rules}: u3t's rules are standard or codingame")
 
 
 def _leave(sitting: Sitting, replay: Path | None) -> None:

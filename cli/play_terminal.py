@@ -11,8 +11,9 @@ from bomber.cli.output import describe
 from bomber.cli.screen import draw, read_keys, whole_screen
 from bomber.text import printable
 from bomber.viewer.analysis import analyse
+from bomber.viewer.controls import NewGame, Pause, Press, Undo
 from bomber.viewer.scenes import U3tScene
-from bomber.viewer.sitting import NewGame, Pause, Press, Sitting, Undo
+from bomber.viewer.sitting import Sitting
 
 _STEPS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 _BOMBERMAN_KEYS = {"w": "up", "s": "down", "a": "left", "d": "right", " ": "bomb"}

@@ -1,3 +1,5 @@
+"""`bomber serve-tcp`"""
+
 import os
 import secrets
 import sys
@@ -8,7 +10,7 @@ import click
 from bomber.adapters.connection import LINE_BYTES
 from bomber.adapters.run import check_spec
 from bomber.bots.bomberman import NAMES
-from bomber.cli.host import Host
+from bomber.cli.host import Host, can_redraw
 from bomber.cli.options import (
     FILE,
     POSITIVE,
@@ -17,10 +19,12 @@ from bomber.cli.options import (
     json_option,
     number,
 )
+from bomber.cli.suggestions import suggest
 from bomber.cli.web import Gallery, broadcasting, view_options
 from bomber.errors import InputError
 from bomber.games.bomberman.choices import bomberman_setup
-from bomber.server.door import REMOTE_ADDRESS_LIMIT, listen
+from bomber.server.door import REMOTE_ADDRESS_LIMIT
+from bomber.server.listening import listen
 from bomber.server.lobby import serve
 from bomber.server.settings import Settings
 from bomber.server.table import table_spec
@@ -36,7 +40,13 @@ from bomber.server.tokens import read_tokens
     show_default=True,
     help=f"2 to 4 seats, each tcp or a built-in bot: {', '.join(NAMES)}.",
 )
-@click.option("--rules", default="classic", show_default=True, metavar="classic|modern|FILE")
+@click.option(
+    "--rules",
+    default="classic",
+    show_default=True,
+    metavar="classic|modern|FILE",
+    shell_complete=suggest("classic", "modern", or_file=True),
+)
 @bomberman_options
 @click.option("--seed", type=SEED, metavar="N", help="Of the first game.  [default: random]")
 @number("--turn-ms", 200, "The length of a turn, or with --lockstep its limit.")
@@ -44,7 +54,9 @@ from bomber.server.tokens import read_tokens
 @number("--move-buffer", 1, "Moves kept for each client.", kind=click.IntRange(1, 1000))
 @number("--max-turns", 3000, "End a game as a draw after N turns; 0 is no limit.")
 @number("--games", 0, "Stop after N games; 0 serves until Ctrl-C.")
-@click.option("--replay", metavar="PATH", help="A replay's file, or a directory for every game's.")
+@click.option(
+    "--replay", type=click.Path(), help="A replay's file, or a directory for every game's."
+)
 @click.option("--tokens", type=FILE, help="Admit only these players: one `NAME TOKEN` a line.")
 @number("--max-connections", 4096, "The most connections at once.", kind=POSITIVE)
 @click.option(
@@ -54,7 +66,11 @@ from bomber.server.tokens import read_tokens
     help=f"The most from one address.  [default: {REMOTE_ADDRESS_LIMIT}, but any from loopback]",
 )
 @number("--line-bytes", LINE_BYTES, "A client's longest line.", kind=click.IntRange(8, 1 << 20))
-@click.option("--board/--no-board", default=None, help="Draw a game.  [default: on a terminal]")
+@click.option(
+    "--board/--no-board",
+    default=None,
+    help="Draw a game.  [default: on a terminal, without NO_COLOR]",
+)
 @view_options
 @json_option
 def serve_tcp(
@@ -109,10 +125,11 @@ def serve_tcp(
     )
     check_spec(table_spec(settings, 1))
     if board is None:
-        board = sys.stdout.isatty() and sys.stderr.isatty() and not as_json
+        board = sys.stdout.isatty() and can_redraw() and not as_json
     listener = listen(host, port) if "tcp" in seats else None
     with broadcasting(gallery, lone_game=games == 1 and not listener) as broadcast:
-        sys.exit(serve(settings, listener, Host(as_json, board, broadcast)))
+        kept_every_replay = serve(settings, listener, Host(as_json, board, broadcast))
+    sys.exit(0 if kept_every_replay else 1)
 
 
 def _seats(players: str) -> tuple[str, ...]:

@@ -1,3 +1,5 @@
+"""`bomber view`"""
+
 from pathlib import Path
 from threading import Event
 

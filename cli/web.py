@@ -1,7 +1,6 @@
 """What the commands that serve the page share: its address, and `--view`."""
 
 import os
-import re
 import socket
 import sys
 from collections.abc import Iterator
@@ -11,9 +10,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from bomber.cli.options import Command, grouped, number
+from bomber.cli.options import Command, Decorator, grouped, number
 from bomber.cli.output import log
-from bomber.errors import BomberError
+from bomber.server.listening import format_address, listen
 
 if TYPE_CHECKING:
     from bomber.viewer.broadcast import Broadcast
@@ -32,17 +31,17 @@ class Gallery(NamedTuple):
     reveal: bool
 
 
-def _address_options(prefix: str) -> list[Any]:
+def _address_options(flag_prefix: str) -> list[Decorator]:
     return [
         click.option(
-            f"--{prefix}host",
+            f"{flag_prefix}host",
             "page_host",
             default="127.0.0.1",
             show_default=True,
             metavar="HOST",
             help="Where to serve the page; 0.0.0.0 lets other machines in.",
         ),
-        number(f"--{prefix}port", 0, "The page's port; 0 picks one.", "page_port", kind=_PORT),
+        number(f"{flag_prefix}port", 0, "The page's port; 0 picks one.", "page_port", kind=_PORT),
         click.option(
             "--open/--no-open",
             "browse",
@@ -62,14 +61,14 @@ def address_options(command: Command) -> Command:
     def gather(values: dict[str, Any]) -> None:
         values["address"] = _take_address(values)
 
-    return grouped(_address_options(""), gather)(command)
+    return grouped(_address_options("--"), gather)(command)
 
 
 def view_options(command: Command) -> Command:
     """Passes `gallery`, which is None without --view."""
     options = [
         click.option("--view", is_flag=True, help="Show the games live on a web page."),
-        *_address_options("view-"),
+        *_address_options("--view-"),
         click.option("--reveal", is_flag=True, help="Show spectators what players cannot see."),
     ]
 
@@ -83,11 +82,9 @@ def view_options(command: Command) -> Command:
     return grouped(options, gather)(command)
 
 
-def open_page(address: Address) -> socket.socket:
+def open_page(address: Address, flag_prefix: str = "--") -> socket.socket:
     """Listen, and say where. A browser that comes before the server waits in the queue."""
-    from bomber.server.door import format_address, listen
-
-    listener = listen(address.host, address.port)
+    listener = listen(address.host, address.port, flag_prefix)
     host, port = listener.getsockname()[:2]
     everywhere = {"0.0.0.0": "127.0.0.1", "::": "::1"}
     url = f"http://{format_address((everywhere.get(host, host), port))}/"
@@ -109,10 +106,7 @@ def broadcasting(gallery: Gallery | None, lone_game: bool) -> Iterator["Broadcas
     from bomber.viewer.broadcast import Broadcast
 
     address, reveal = gallery
-    try:
-        listener = open_page(address)
-    except BomberError as error:  # the flags that it names are the game's own here
-        raise type(error)(re.sub("--(?=host|port)", "--view-", str(error))) from None
+    listener = open_page(address, "--view-")
     broadcast = Broadcast(listener, address.host, log, lone_game=lone_game, reveal=reveal)
     with closing(broadcast):
         yield broadcast

@@ -139,7 +139,8 @@ def test_a_cluster_without_dask_names_the_command_that_adds_it():
     command = [sys.executable, "-c", program, *map(str, RANDOMS), "--scheduler", "127.0.0.1:1"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 1
-    assert 'pip install ".[cluster]"' in done.stderr
+    assert "pip install" in done.stderr
+    assert done.stderr.endswith(" 'bomber[cluster]'\n")
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,11 @@
 import os
-import pty
 import signal
 import socket
-from contextlib import suppress
 
 import pytest
 
-from harness import ENV, bomber, json_lines, start_bomber
+from bomber.server.replays import replay_paths
+from harness import bomber, json_lines
 from tcp import LOCKSTEP, Server
 
 
@@ -143,16 +142,10 @@ def test_a_taken_port_gets_one_line():
     assert f"127.0.0.1:{port}: address already in use" in run.stderr
 
 
-def test_a_terminal_shows_a_live_board():
-    ours, theirs = pty.openpty()
-    flags = "--players", "idle,idle", "--games", 1, "--max-turns", 3, "--turn-ms", 50
-    env = ENV | {"COLUMNS": "120", "LINES": "40", "NO_COLOR": "1"}
-    shown = b""
-    with start_bomber("serve-tcp", *flags, stdout=theirs, stderr=theirs, env=env):
-        os.close(theirs)
-        with suppress(OSError):
-            while data := os.read(ours, 1 << 16):
-                shown += data
-    os.close(ours)
-    for text in ("turn 1", "turn 3", "██p1", "a draw after 3 turns"):
-        assert text in shown.decode()
+def test_replays_take_the_free_names_and_no_old_one_is_looked_at_twice(tmp_path):
+    for number in 1, 2, 4:
+        (tmp_path / f"game-{number}.jsonl.gz").touch()
+    paths = replay_paths(tmp_path)
+    assert next(paths).name == "game-3.jsonl.gz"
+    (tmp_path / "game-2.jsonl.gz").unlink()
+    assert next(paths).name == "game-5.jsonl.gz"

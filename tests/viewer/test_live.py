@@ -123,11 +123,16 @@ def test_a_taken_port_names_the_flag_to_change():
     assert "--view-port" in run.stderr
 
 
-def test_at_a_terminal_the_page_outlasts_the_game_until_ctrl_c(card_game, tmp_path):
+@pytest.mark.parametrize("host", ["dispatch", "serve-tcp"])
+def test_at_a_terminal_the_page_outlasts_the_game_until_ctrl_c(card_game, tmp_path, host):
+    command, result = card_game, "2\n"
+    if host == "serve-tcp":
+        command = host, "--players", "idle,idle", "--games", 1, "--max-turns", 2, "--seed", 1
+        result = "table 1, seed 1: a draw after 2 turns (max_turns)\n"
     (tmp_path / "gate").touch()
     ours, theirs = pty.openpty()
     flags = "--view", "--no-open"
-    with start_bomber(*card_game, *flags, stdin=theirs, stderr=theirs) as process:
+    with start_bomber(*command, *flags, stdin=theirs, stderr=theirs) as process:
         os.close(theirs)
         with open(ours) as terminal:
             url = terminal.readline().split()[-1]
@@ -137,5 +142,5 @@ def test_at_a_terminal_the_page_outlasts_the_game_until_ctrl_c(card_game, tmp_pa
                 connection.request("GET", "/api/games/1")
                 status = connection.getresponse().status
             process.send_signal(signal.SIGINT)
-            assert (status, process.wait(), process.stdout.read()) == (200, 130, "2\n")
+            assert (status, process.wait(), process.stdout.read()) == (200, 130, result)
     assert not viewer.is_running()

@@ -6,14 +6,15 @@ import pty
 import select
 import signal
 import termios
+import time
 from contextlib import ExitStack
 
 import pytest
 
 from bomber._core import U3t
 from bomber.protocols.u3tp import MOVE_NUMBERS
-from bomber.viewer.analysis import Opponent
-from harness import bomber, start_bomber, wait_until
+from bomber.viewer.opponent import Opponent
+from harness import ENV, bomber, start_bomber, wait_until
 
 
 def moves_after(served, turns):
@@ -50,6 +51,24 @@ def test_a_person_in_fog_sees_only_their_own_view(serve, tmp_path):
     scene = serve("play", "bomberman", "--rules", tmp_path / "fog.toml").get("games/1")["frame"]
     places = [x for _, x, *_ in scene["scene"]["players"]]
     assert places == [1, -1, -1, -1]
+
+
+def test_a_person_who_is_dead_can_still_pause(serve):
+    served = serve("play", "bomberman", "idle", "idle", "--turn-ms", 20)
+    served.command(type="press", action="bomb")
+    wait_until(lambda: served.get("games/1")["about"]["marks"])
+    served.command(type="pause")
+    paused_at = served.get("games/1")["about"]["turns"]
+    time.sleep(0.3)
+    assert served.get("games/1")["about"]["turns"] <= paused_at + 1
+
+
+def test_a_program_named_search_is_not_taken_for_the_built_in(serve, tmp_path):
+    (tmp_path / "search").write_text("#!/bin/sh\nexec bomber u3tp")
+    (tmp_path / "search").chmod(0o755)
+    env = ENV | {"PATH": f"{tmp_path}{os.pathsep}{ENV['PATH']}"}
+    news = serve("play", "u3t", "u3tp:search", env=env).get("games/1")
+    assert (news["about"]["players"], news["controls"]["level"]) == (["you", "search"], None)
 
 
 def test_a_higher_level_beats_a_lower():

@@ -1,5 +1,8 @@
 """`bomber view`: what it serves, and what it refuses."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from bomber.adapters.playback import Playback
@@ -77,3 +80,11 @@ def test_standings_follow_a_run_that_is_going(serve, tmp_path):
         finally:
             run.terminate()
             run.communicate()
+
+
+def test_the_list_of_games_stops_at_the_first_that_is_still_in_play(serve, tmp_path):
+    bomber("match", "u3t", "random", "random", "--games", 6, "--workers", 1, "--out", tmp_path)
+    with closing(sqlite3.connect(tmp_path / "results.sqlite")) as database, database:
+        database.execute("DELETE FROM games WHERE number = 4")
+    games = serve("view", tmp_path).get("results/1")["games"]
+    assert [game["fixture"]["number"] for game in games] == [1, 2, 3]

@@ -74,12 +74,7 @@ class GameChoice(msgspec.Struct, frozen=True, kw_only=True):
         if plies is None:
             # CodinGame's turns show only the last move, so they cannot tell an opening.
             plies = 0 if any(bot.protocol == "codingame" for bot in bots) else OPENING_PLIES
-        match (self.rules or "standard").strip().lower():
-            case "standard":
-                return U3tSetup("standard", plies)
-            case "codingame":
-                return U3tSetup("codingame", plies)
-        raise InputError(f"the rules of u3t are standard or codingame, not {self.rules!r}")
+        return u3t_setup(self.rules, plies)
 
     def _bomberman(self, seats: int, blame: Blame) -> Setup:
         with blame("rules"):
@@ -89,3 +84,12 @@ class GameChoice(msgspec.Struct, frozen=True, kw_only=True):
             setup = bomberman_setup(None, path, self.size, seats, ruled)
             make_referee(setup, min(seats, 4), 0)  # refuses a board that cannot be played on
         return setup
+
+
+def u3t_setup(rules: str | None, opening_plies: int = 0) -> U3tSetup:
+    match (rules or "standard").strip().lower():
+        case "standard":
+            return U3tSetup("standard", opening_plies)
+        case "codingame":
+            return U3tSetup("codingame", opening_plies)
+    raise InputError(f"the rules of u3t are standard or codingame, not {rules!r}")

@@ -13,6 +13,7 @@ from bomber.arena.schedule import batches
 from bomber.arena.scoreboard import Scoreboard
 from bomber.arena.store import REPLAYS, Store, game_file, writing
 from bomber.errors import BomberError, EngineError
+from bomber.installation import how_to_add
 
 FAILURES_IN_A_ROW = 10  # that end a match, whose games all have the same programs
 
@@ -59,9 +60,7 @@ def _executor(
     try:
         from bomber.arena.cluster import Cluster
     except ModuleNotFoundError:
-        raise BomberError(
-            '--scheduler needs Dask; in a clone of bomber, run: pip install ".[cluster]"'
-        ) from None
+        raise BomberError(f"--scheduler needs Dask; {how_to_add('cluster')}") from None
     return closing(Cluster(plan, directory, venue.scheduler, venue.workers, say))
 
 

@@ -1,8 +1,6 @@
 """Accepts connections, within the host's limits, and hears the join line where one is due."""
 
-import errno
 import ipaddress
-import os
 import resource
 import socket
 from collections import Counter
@@ -13,9 +11,9 @@ from time import monotonic
 import msgspec
 
 from bomber.adapters.connection import Connection
-from bomber.errors import BomberError, InputError
 from bomber.match.reactor import READ, Reactor, Timer
 from bomber.match.result import Status
+from bomber.server.listening import format_address
 from bomber.server.settings import Settings
 from bomber.server.tokens import joiner
 
@@ -28,29 +26,6 @@ _SPARE_FILES = 32
 
 # Seats a connection that has an address and perhaps a name. ValueError refuses it.
 Usher = Callable[[Connection, str, str | None], None]
-
-
-def listen(host: str, port: int) -> socket.socket:
-    host = host.strip("[]")
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        address = socket.getaddrinfo(host or None, port, family, flags=socket.AI_PASSIVE)[0][4]
-        return socket.create_server(
-            address, family=family, backlog=1024, dualstack_ipv6=host == "::"
-        )
-    except (socket.gaierror, ValueError) as error:
-        raise InputError(f"--host {host!r}: {error}") from None
-    except OSError as error:
-        why = os.strerror(error.errno or 0).lower()
-        advice = "; choose another with --port" if error.errno == errno.EADDRINUSE else ""
-        raise BomberError(
-            f"cannot listen on {format_address((host, port))}: {why}{advice}"
-        ) from None
-
-
-def format_address(address: tuple[str, int]) -> str:
-    host, port = address[:2]
-    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
 class Door:

@@ -9,7 +9,9 @@ from contextlib import ExitStack, closing, contextmanager
 from bomber.adapters.builtin_seat import Thinkers
 from bomber.adapters.connection import Connection
 from bomber.match.reactor import READ, Reactor
-from bomber.server.door import Door, format_address
+from bomber.server.door import Door
+from bomber.server.listening import format_address
+from bomber.server.replays import replay_paths
 from bomber.server.settings import Settings
 from bomber.server.table import Audience, ServerTable
 
@@ -18,13 +20,21 @@ _MOST_HURRYING = 2
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
-def serve(settings: Settings, listener: socket.socket | None, audience: Audience) -> int:
-    """Serve until the games are played or a signal comes. Returns the exit code."""
-    with closing(Reactor()) as reactor, closing(_Lobby(reactor, settings, audience)) as lobby:
-        with _signals_go_to(lobby, reactor):
-            lobby.open(listener)
-            reactor.run()
-        return 128 + lobby.stopped_by if lobby.stopped_by else int(lobby.lost_a_replay)
+def serve(settings: Settings, listener: socket.socket | None, audience: Audience) -> bool:
+    """Serve until the games are played, and say whether every replay was written.
+
+    A signal ends the games as they stand, and then raises SystemExit.
+    """
+    with (
+        closing(Reactor()) as reactor,
+        closing(_Lobby(reactor, settings, audience)) as lobby,
+        _signals_go_to(lobby, reactor),
+    ):
+        lobby.open(listener)
+        reactor.run()
+    if lobby.stopped_by:
+        raise SystemExit(128 + lobby.stopped_by)
+    return not lobby.lost_a_replay
 
 
 class _Lobby:
@@ -39,6 +49,7 @@ class _Lobby:
         self._tables: dict[int, ServerTable] = {}
         self._deserted: list[ServerTable] = []  # with no living client, the oldest first
         self._opened = 0
+        self._replay_paths = replay_paths(settings.replay) if settings.replay else None
 
     def open(self, listener: socket.socket | None) -> None:
         if listener:
@@ -82,6 +93,7 @@ class _Lobby:
         table = self._tables[self._opened] = ServerTable(
             self._opened,
             self._settings,
+            next(self._replay_paths) if self._replay_paths else None,
             self._reactor,
             self._thinkers,
             self._audience,
@@ -101,7 +113,7 @@ class _Lobby:
     def _clear(self, table: ServerTable) -> None:
         if table in self._deserted:
             self._deserted.remove(table)
-        self.lost_a_replay |= bool(table.recording and table.recording.failed)
+        self.lost_a_replay |= bool(table.replay and table.replay.failed)
         del self._tables[table.number]
         self._go_on()
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from time import monotonic
 from typing import Protocol
 
@@ -21,7 +22,7 @@ from bomber.match.seat import Seat, Table
 from bomber.match.spec import BotSpec, Clock, Limits, MatchSpec
 from bomber.protocols.bombertcp import UpdateEncoder
 from bomber.replay.writer import ReplayWriter
-from bomber.server.recording import Recording
+from bomber.server.replays import TableReplay
 from bomber.server.settings import Settings
 
 _LONGEST_THOUGHT_MS = 20  # a built-in gains little from more, and other tables want the core
@@ -51,6 +52,7 @@ class ServerTable:
         self,
         number: int,
         settings: Settings,
+        replay_path: Path | None,
         reactor: Reactor,
         thinkers: Thinkers,
         audience: Audience,
@@ -61,8 +63,9 @@ class ServerTable:
         self.spec = table_spec(settings, number)
         self.referee = BombermanReferee(settings.game, len(settings.players), self.spec.seed)
         self.match: Match | None = None
-        self.recording: Recording | None = None
+        self.replay: TableReplay | None = None
         self._settings = settings
+        self._replay_path = replay_path
         self._audience = audience
         self._on_end = on_end
         self._paced_for: int | None = None  # how many lived when the pace was last settled
@@ -101,10 +104,9 @@ class ServerTable:
         bots = tuple(replace(bot, name=seat.name) for bot, seat in named)
         self.spec = replace(self.spec, bots=bots)
         listeners = [*self._audience.on_start(self), self._after_turn]
-        if self._settings.replay:
-            say = self._audience.say
-            self.recording = Recording(self._settings.replay, self.number, self.spec, say)
-            listeners.append(partial(self.recording.write, ReplayWriter.write_turn))
+        if self._replay_path:
+            self.replay = TableReplay(self._replay_path, self.spec, self._audience.say)
+            listeners.append(partial(self.replay.write, ReplayWriter.write_turn))
         for seat in self.clients:
             seat.started = True
             seat.on_presence = self._on_presence
@@ -125,8 +127,8 @@ class ServerTable:
         self._reminder.discard()
         if self.match:
             self.match.close()
-        if self.recording:
-            self.recording.write(ReplayWriter.close)
+        if self.replay:
+            self.replay.write(ReplayWriter.close)
 
     def _make_seat(self, index: int, thinkers: Thinkers) -> Seat:
         settings, game = self._settings, self.referee.game
@@ -144,8 +146,8 @@ class ServerTable:
 
     def _say(self, seat: int, line: str) -> None:
         self._audience.say(f"table {self.number}: {line}")
-        if self.recording:
-            self.recording.write(ReplayWriter.write_note, seat, line)
+        if self.replay:
+            self.replay.write(ReplayWriter.write_note, seat, line)
 
     def _remind(self) -> None:
         for seat in self.clients:
@@ -186,8 +188,8 @@ class ServerTable:
         self.match.pace = settings.turn_ms / 1000 if paced else 0.0
 
     def _end(self, result: Result) -> None:
-        if self.recording:
-            self.recording.write(ReplayWriter.write_end, result)
+        if self.replay:
+            self.replay.write(ReplayWriter.write_end, result)
         self.close()
         self._audience.on_result(self, result)
         self._on_end(self)

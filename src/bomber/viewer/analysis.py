@@ -1,11 +1,10 @@
-"""Our u3t engine as a commentator, and as an opponent that can be beaten."""
+"""Our u3t engine as a commentator."""
 
 from typing import Literal
 
 import msgspec
 
-from bomber._core import Random, U3t, U3tSearch, U3tStop
-from bomber.bots.skill import FULL_SKILL, misjudge, skill_depth
+from bomber._core import U3t, U3tSearch
 from bomber.bots.u3t import load_network
 from bomber.protocols.u3tp import MOVE_NAMES
 
@@ -13,36 +12,15 @@ _ANALYSIS_NODES = 100_000  # a count and not a time, so that a graph is the same
 _LINE_MOVES = 8
 
 
-class Analysis(msgspec.Struct):
+class Evaluation(msgspec.Struct):
     score: float  # the expected result for X, from -1 to 1
     proved: Literal["win", "loss", "draw"] | None  # for the side to move
     line: list[str]
 
 
-def analyse(position: U3t) -> Analysis:
+def analyse(position: U3t) -> Evaluation:
     if position.result is not None:
-        return Analysis(position.result, None, [])
+        return Evaluation(position.result, None, [])
     best = U3tSearch(load_network(), 4).run(position, nodes=_ANALYSIS_NODES).lines[0]
     score = -best.expected if position.to_move else best.expected
-    return Analysis(round(score, 3), best.proved, [MOVE_NAMES[m] for m in best.pv[:_LINE_MOVES]])
-
-
-_SKILLS = (0, 4, 8, 12, 16, FULL_SKILL)  # the engine's Skill, by level
-TOP_LEVEL = len(_SKILLS)
-
-
-class Opponent:
-    def __init__(self, level: int, seed: int) -> None:
-        self.stop = U3tStop()
-        self._skill = _SKILLS[level - 1]
-        self._random = Random(seed)
-        self._search = U3tSearch(load_network())
-
-    def choose(self, position: U3t, move_ms: int, nodes: int) -> str:
-        if self._skill == FULL_SKILL:
-            return MOVE_NAMES[self._search.run(position, hard_ms=move_ms, stop=self.stop).move]
-        depth, moves = skill_depth(self._skill), len(position.legal_moves())
-        report = self._search.run(
-            position, hard_ms=move_ms, depth=depth, multipv=moves, stop=self.stop
-        )
-        return MOVE_NAMES[misjudge(report.lines, self._skill, self._random).pv[0]]
+    return Evaluation(round(score, 3), best.proved, [MOVE_NAMES[m] for m in best.pv[:_LINE_MOVES]])

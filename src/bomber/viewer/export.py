@@ -17,8 +17,9 @@ from bomber.viewer.site import Site
 
 def export(site: Site) -> str:
     """Users' text goes in only as base64, so none of it can be taken for markup."""
-    addresses = {name: _data_address(name, body) for name, body in read_assets().items()}
-    page = read_assets()["index.html"].decode()
+    assets = read_assets()
+    addresses = {name: _data_address(name, body) for name, body in assets.items()}
+    page = assets["index.html"].decode()
     page = re.sub(r'(?<=")assets/([\w.-]+)', lambda asset: addresses[asset[1]], page)
     modules = json.dumps({"imports": {n: a for n, a in addresses.items() if n.endswith(".js")}})
     answers = {

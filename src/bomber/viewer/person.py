@@ -34,6 +34,8 @@ class U3tPerson(Seat):
 class BombermanPerson(Seat):
     """The game stands still until the first key, and while it is paused."""
 
+    spectates = True  # so that a person who is dead can pause too
+
     def __init__(self, table: Table, index: int) -> None:
         super().__init__(table, index, NAME)
         self.paused = True
@@ -42,6 +44,9 @@ class BombermanPerson(Seat):
 
     def ask(self) -> None:
         self.waiting = self.paused
+
+    def spectate(self) -> None:
+        self.ask()
 
     def expire(self) -> None:
         """A pause is no missed deadline."""

@@ -1,6 +1,6 @@
 """One game as the page reads it: any turn on demand, also while the game goes on."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import count, islice, repeat
 from pathlib import Path
 
@@ -10,12 +10,12 @@ from bomber._core import Bomberman, U3t
 from bomber.adapters.playback import MismatchError, Playback
 from bomber.errors import InputError
 from bomber.games.bomberman.referee import BombermanReferee
-from bomber.games.bomberman.rules import Rules
 from bomber.games.bomberman.setup import BombermanSetup
 from bomber.games.referee import Referee
 from bomber.games.u3t import U3tReferee
-from bomber.match.result import PlayerResult, Result
+from bomber.match.result import Result
 from bomber.replay.records import End, Event, Header, Note, Turn
+from bomber.viewer.answers import About, Act, Ending, Frame, Mark
 from bomber.viewer.scenes import (
     CHUNK_TURNS,
     BombermanScenes,
@@ -30,52 +30,6 @@ TEXT_LIMIT = 64 << 10  # characters that are shown of a frame, an action or a no
 MARK_LIMIT = 200
 
 _revisions = count()
-
-
-class Act(msgspec.Struct, array_like=True, gc=False):
-    seat: int  # from 1
-    think_us: int
-    action: str | None
-    shown: str | None  # the frame that an engine showed the seat
-
-
-class Frame(msgspec.Struct, gc=False):
-    """A turn: what the seats did and said in it, and the scene after it."""
-
-    turn: int
-    acts: list[Act]
-    notes: list[Note]
-    scene: Scene | None = None
-
-
-class Mark(msgspec.Struct):
-    turn: int
-    seat: int
-    text: str
-
-
-class Ending(msgspec.Struct):
-    """A result without its seed, from which the seeds of games still in play would follow."""
-
-    winner: int | None
-    reason: str
-    players: tuple[PlayerResult, ...]
-
-
-class About(msgspec.Struct):
-    game: str
-    players: Sequence[str]
-    turns: int
-    move_ms: int
-    rules: Rules | None
-    moves: list[str | None]  # u3t's, by turn
-    marks: list[Mark]
-    ending: Ending | None
-    live: bool
-    secret: bool
-    seed: int | None
-    revision: str  # frames fetched under another revision no longer hold
-    chunk_turns: int = CHUNK_TURNS
 
 
 class _Step(msgspec.Struct, array_like=True, gc=False):

@@ -64,7 +64,7 @@ async def _serve(
             ("/api/overview", _Overview),
             ("/api/overview/events", _Events),
             (f"/api/results/{_NUMBER}((?:/[0-9]{{1,9}}){{0,2}})", _Results),
-            (f"/api/games/{_NUMBER}", _Game),
+            (f"/api/games/{_NUMBER}", _News),
             (f"/api/games/{_NUMBER}/events", _Events),
             (f"/api/games/{_NUMBER}/chunks/{_NUMBER}", _Chunk),
             (f"/api/games/{_NUMBER}/analysis/{_NUMBER}", _Analysis),
@@ -174,7 +174,7 @@ class _Results(_Handler):
         return self.answer(lambda: self.site.results(int(first), wanted))
 
 
-class _Game(_Handler):
+class _News(_Handler):
     def get(self, number: str) -> Awaitable[None]:
         return self.answer(lambda: self.site.news(int(number)))
 

@@ -7,20 +7,13 @@ from typing import Literal
 
 import msgspec
 
-from bomber.viewer.recording import About, Frame, Recording
+from bomber.viewer.answers import News
+from bomber.viewer.recording import Recording
 
 
 class Home(msgspec.Struct):
     page: Literal["game", "play", "tables", "standings"]  # a lone game is number 1
     title: str
-
-
-class News(msgspec.Struct):
-    """A game as it now stands."""
-
-    about: About
-    frame: Frame
-    controls: object = None  # for a person who plays in it
 
 
 class Site:

@@ -1,71 +1,37 @@
 """A person's games, one after another, on the match loop in a thread of their own."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, contextmanager
-from queue import SimpleQueue
-from typing import Annotated, Literal
 
 import msgspec
 from msgspec.structs import replace
 
 from bomber.adapters.builtin_seat import BuiltinSeat, Thinkers
 from bomber.adapters.run import check_spec
-from bomber.adapters.seating import make_builtin_seat, make_referee, make_seat
+from bomber.adapters.seating import is_thinking_builtin, make_builtin_seat, make_referee, make_seat
 from bomber.games.bomberman.setup import BombermanSetup
 from bomber.games.referee import Referee
 from bomber.games.u3t import U3tReferee, U3tSetup
 from bomber.match.commands import check_command
 from bomber.match.journal import Journal
 from bomber.match.loop import Match
-from bomber.match.reactor import READ, Reactor
+from bomber.match.reactor import Reactor
 from bomber.match.result import Result
 from bomber.match.seat import Seat, Table
 from bomber.match.spec import BotSpec, Clock, MatchSpec
 from bomber.replay.records import End, Event, Note, Turn
 from bomber.replay.writer import header_of, turn_of
-from bomber.viewer.analysis import TOP_LEVEL, Opponent
+from bomber.viewer.answers import News
+from bomber.viewer.controls import Command, Controls, Hold, NewGame, Pause, Press, Undo
+from bomber.viewer.errands import Errands
+from bomber.viewer.opponent import Opponent
 from bomber.viewer.person import NAME, BombermanPerson, U3tPerson
 from bomber.viewer.recording import Recording
-from bomber.viewer.site import Home, News, Site
+from bomber.viewer.site import Home, Site
 
 _MAX_TURNS = 3000
 _STAND_IN = BotSpec(NAME, "builtin", ("random",))  # holds the person's place in a spec
-
-
-class Press(msgspec.Struct, tag="press"):
-    action: str
-
-
-class Hold(msgspec.Struct, tag="hold"):
-    """Walk this way in every turn that has no key of its own."""
-
-    action: Literal["up", "down", "left", "right"] | None
-
-
-class Pause(msgspec.Struct, tag="pause"):
-    """Pause, or go on."""
-
-
-class Undo(msgspec.Struct, tag="undo"):
-    """Go back to before the person's latest move."""
-
-
-class NewGame(msgspec.Struct, tag="new"):
-    seat: Annotated[int, msgspec.Meta(ge=1)] | None = None
-    level: Annotated[int, msgspec.Meta(ge=1, le=TOP_LEVEL)] | None = None
-
-
-Command = Press | Hold | Pause | Undo | NewGame
-
-
-class Controls(msgspec.Struct):
-    seat: int  # from 1
-    level: int | None  # None unless the opponent is our u3t engine
-    paused: bool
-    can_undo: bool
-    top_level: int = TOP_LEVEL
 
 
 class Sitting(Site):
@@ -85,12 +51,11 @@ class Sitting(Site):
         self._game = game
         self._opponents = opponents
         self._seat = seat
-        self._level = level if self._is_u3t and opponents[0].command == ("search",) else None
+        self._level = level if self._is_u3t and is_thinking_builtin(game, opponents[0]) else None
         self._seed = seed
         self._clock = Clock(move_ms=move_ms, strikes=int(self._is_u3t))
         self._events: list[Event] = []
         self._kept: list[Event] = []  # what the next game starts with, after an undo
-        self._errands: SimpleQueue[tuple[Callable[[], None], Future[None]]] = SimpleQueue()
         self._leaving = False
         check_spec(self._spec())
         for bot in opponents:
@@ -100,12 +65,9 @@ class Sitting(Site):
     @contextmanager
     def playing(self) -> Iterator[Future[None]]:
         """Gives a future that ends only if the games cannot go on."""
-        self._bell, self._bell_pull = os.pipe()
-        with ExitStack() as cleanup:
-            cleanup.callback(os.close, self._bell)
-            cleanup.callback(os.close, self._bell_pull)
+        with closing(Errands()) as self._errands, ExitStack() as cleanup:
             self._games = cleanup.enter_context(ThreadPoolExecutor(1)).submit(self._play_games)
-            cleanup.callback(self._post, self._leave)
+            cleanup.callback(self._errands.post, self._leave)
             self._carry_out(lambda: None)  # returns once the first game stands
             yield self._games
 
@@ -135,27 +97,10 @@ class Sitting(Site):
         """The present game so far, without the moves that were taken back."""
         return msgspec.json.Encoder().encode_lines([self._recording.header, *self._events])
 
-    def _post(self, errand: Callable[[], None]) -> Future[None]:
-        done: Future[None] = Future()
-        self._errands.put((errand, done))
-        os.write(self._bell_pull, b"!")
-        return done
-
     def _carry_out(self, errand: Callable[[], None]) -> None:
-        done = self._post(errand)
+        done = self._errands.post(errand)
         wait([done, self._games], return_when=FIRST_COMPLETED)
         (done if done.done() else self._games).result()
-
-    def _on_bell(self, events: int) -> None:
-        os.read(self._bell, 1)
-        errand, done = self._errands.get()
-        try:
-            errand()
-        except ValueError as error:
-            done.set_exception(error)
-        else:
-            done.set_result(None)
-        self.changed()
 
     def _leave(self) -> None:
         self._leaving = True
@@ -181,6 +126,7 @@ class Sitting(Site):
                 person.held = action
             case Pause() if isinstance(person, BombermanPerson):
                 person.pause(not person.paused)
+        self.changed()
 
     def _own_turns(self) -> list[int]:
         """Where the person's moves are among the events."""
@@ -201,7 +147,7 @@ class Sitting(Site):
     def _play_games(self) -> None:
         while not self._leaving:
             with closing(Reactor()) as self._reactor, ExitStack() as cleanup:
-                self._reactor.watch(self._bell, READ, self._on_bell)
+                self._errands.run_on(self._reactor)
                 self._start_game(cleanup)
                 self.changed()
                 self._reactor.run()

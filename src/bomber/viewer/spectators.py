@@ -14,8 +14,9 @@ from bomber.games.bomberman.rules import Rules
 from bomber.games.bomberman.setup import BombermanSetup
 from bomber.games.referee import Referee
 from bomber.replay.records import End, Header, Turn
+from bomber.viewer.answers import Ending
 from bomber.viewer.broadcast import Bulletin, Channel
-from bomber.viewer.recording import Ending, Recording
+from bomber.viewer.recording import Recording
 from bomber.viewer.scenes import Scene, common_sight
 from bomber.viewer.server import serving
 from bomber.viewer.site import Home, Site

@@ -1,7 +1,7 @@
 """The site of a match's or tournament's directory, which may still be filling."""
 
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from threading import Lock
 from time import monotonic
@@ -51,8 +51,12 @@ class StandingsSite(Site):
             return self._standings
 
     def results(self, first: int, entrants: set[int]) -> Results:
+        # Games end out of order. Past the first gap, a page would skip those still in play.
+        summary = self.overview().summary
+        last = summary.games + summary.failed
         with reading(self._directory) as store:
-            wanted = (game for game in store.games(first) if entrants <= {*game.fixture.entrants})
+            counted = takewhile(lambda game: game.fixture.number <= last, store.games(first))
+            wanted = (game for game in counted if entrants <= {*game.fixture.entrants})
             games = list(islice(wanted, PAGE_GAMES + 1))
         more = games.pop().fixture.number if len(games) > PAGE_GAMES else None
         return Results(games, more)

@@ -1,6 +1,7 @@
-"""A table's replay. One that cannot be written is reported, and stops no game."""
+"""The tables' replays. One that cannot be written is reported, and stops no game."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
 
@@ -9,15 +10,13 @@ from bomber.match.spec import MatchSpec
 from bomber.replay.writer import ReplayWriter
 
 
-class Recording:
-    def __init__(
-        self, given: Path, number: int, spec: MatchSpec, say: Callable[[str], None]
-    ) -> None:
+class TableReplay:
+    def __init__(self, path: Path, spec: MatchSpec, say: Callable[[str], None]) -> None:
         self.failed = False
         self._say = say
         self._writer: ReplayWriter | None = None
         try:
-            self._writer = ReplayWriter(_path_for(given, number), spec, live=True)
+            self._writer = ReplayWriter(path, spec, live=True)
         except BomberError as error:
             self._fail(error)
 
@@ -35,13 +34,12 @@ class Recording:
         self._say(str(error))
 
 
-def _path_for(given: Path, number: int) -> Path:
+def replay_paths(given: Path) -> Iterator[Path]:
     """The first game gets the given name. No other game's replay overwrites anything."""
     if given.is_dir():
-        paths = (given / f"game-{n}.jsonl.gz" for n in count(number))
-    elif number == 1:
-        return given
+        paths = (given / f"game-{number}.jsonl.gz" for number in count(1))
     else:
+        yield given
         stem, dot, suffixes = given.name.partition(".")
-        paths = (given.with_name(f"{stem}-{n}{dot}{suffixes}") for n in count(number))
-    return next(path for path in paths if not path.exists())
+        paths = (given.with_name(f"{stem}-{number}{dot}{suffixes}") for number in count(2))
+    yield from (path for path in paths if not os.path.exists(path))

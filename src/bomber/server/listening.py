@@ -1,0 +1,33 @@
+"""Opens a listening socket, for the lobby or for the viewer."""
+
+import errno
+import os
+import socket
+
+from bomber.errors import BomberError, InputError
+
+
+def listen(host: str, port: int, flag_prefix: str = "--") -> socket.socket:
+    """`flag_prefix` starts the names of the host and port flags in messages."""
+    host = host.strip("[]")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        address = socket.getaddrinfo(host or None, port, family, flags=socket.AI_PASSIVE)[0][4]
+        return socket.create_server(
+            address, family=family, backlog=1024, dualstack_ipv6=host == "::"
+        )
+    except (socket.gaierror, ValueError) as error:
+        raise InputError(f"{flag_prefix}host {host!r}: {error}") from None
+    except OSError as error:
+        why = os.strerror(error.errno or 0).lower()
+        advice = (
+            f"; choose another with {flag_prefix}port" if error.errno == errno.EADDRINUSE else ""
+        )
+        raise BomberError(
+            f"cannot listen on {format_address((host, port))}: {why}{advice}"
+        ) from None
+
+
+def format_address(address: tuple[str, int]) -> str:
+    host, port = address[:2]
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
