@@ -40,6 +40,14 @@ def test_the_limit_holds_for_each_frame_and_not_for_their_sum():
     assert read([frame % (b"x" * 1001)])[0] == ["error"]
 
 
+@pytest.mark.parametrize(("limit", "frames"), [(16, ["error"]), (17, [(b"a", b"x\n")])])
+def test_the_limit_counts_the_stop_line_however_the_frame_is_cut(limit, frames):
+    stream = b"START a\nx\nSTOP a\n"
+    for cut in range(1, len(stream)):
+        assert read([stream[:cut], stream[cut:]], limit)[0] == frames
+    assert read([stream], limit)[0] == frames
+
+
 @settings(derandomize=True, deadline=None)
 @given(streams)
 def test_lines_do_not_depend_on_where_the_stream_is_cut(chunks):

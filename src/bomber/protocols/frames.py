@@ -113,10 +113,10 @@ class FrameReader:
                 self._body += _BLANK_LINES.sub(b"", text).replace(b"\r\n", b"\n")
 
     def _take_marker(self, line: bytes, word: bytes, label: bytes) -> None:
+        self._count(len(line))
         if self.label is None:
             if not label:
                 raise ProtocolError("wrote START with no label")
-            self._count(len(line))
             self.label = label
         elif word == b"STOP" and label in (self.label, b""):
             label, body = self.label, bytes(self._body)
