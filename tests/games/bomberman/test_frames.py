@@ -42,6 +42,14 @@ def test_lines_and_settings_that_a_later_version_adds_are_ignored():
     assert facts(reader.read(frames.full_turn(game) + b"METEOR 1 2\n")) == facts(game)
 
 
+def test_words_that_a_later_version_adds_to_a_line_are_ignored():
+    game = stage(CLASSIC, "1.2", fuse=4)
+    reader = TurnReader(frames.full_settings(game).replace(b"\n", b" 7\n"))
+    assert reader.rules == game.rules
+    turn = frames.full_turn(game).replace(b"\n", b" 7\n").replace(b"# 7", b"#")
+    assert facts(reader.read(turn)) == facts(game)
+
+
 def test_the_sample_format_has_only_its_own_characters():
     game = stage(SAMPLE.rules, "1.2Rb.", bombs=[(6, 1, 1)], radius=1)
     play(game, "BR", "-B")

@@ -73,7 +73,7 @@ class TurnReader:
 
     def __init__(self, settings: bytes) -> None:
         lines = (line.split() for line in settings.decode().splitlines())
-        values = {words[0].lower(): words[1] for words in lines if len(words) == 2}
+        values = {words[0].lower(): words[1] for words in lines if len(words) > 1}
         self.full_format = values.get("format") == "full"
         self.rules = _full_rules(values) if self.full_format else _sample_rules(values)
         self._previous: Bomberman | None = None
@@ -81,7 +81,7 @@ class TurnReader:
     def read(self, body: bytes) -> Bomberman:
         try:
             size, *lines = body.decode().splitlines()
-            _, height = map(int, size.split())
+            height = int(size.split()[1])
             rows = [row.strip() for row in lines[:height]]
             if self.full_format:
                 return self._read_full(rows, lines[height:])
