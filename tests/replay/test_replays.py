@@ -85,6 +85,34 @@ def test_verify_catches_a_missing_turn_and_a_false_winner(tmp_path, name):
     assert "the result differs" in verify(tmp_path, lines).stderr
 
 
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda result: result.update(seed=9), "its seed is not that of the header"),
+        (lambda result: result.update(turns=-1), "the replay has 21 turns, not -1"),
+        (lambda result: result["players"][0].update(seat=2), "its players are not those of"),
+    ],
+)
+def test_verify_catches_a_result_that_is_not_of_this_game(tmp_path, change, message):
+    lines = records("engine.jsonl")
+    change(lines[-1]["result"])
+    assert f"the result differs: {message}" in verify(tmp_path, lines).stderr
+
+
+def test_verify_catches_a_winner_who_has_no_seat(tmp_path):
+    lines = records("engine.jsonl")
+    lines[-2]["state"] = "WINNER 3\n"
+    run = verify(tmp_path, lines)
+    assert run.stderr.endswith("turn 21 differs: it names WINNER 3 in a game of 2 seats\n")
+
+
+def test_a_message_about_a_replay_cannot_steer_the_terminal(tmp_path):
+    header = records("modern.jsonl")[0]
+    assert "\\x1b" in verify(tmp_path, [header, {"type": "\x1b[2J"}]).stderr
+    header["game"]["rules"]["\x1b[2J"] = 1
+    assert "unknown field `\\x1b[2J`" in verify(tmp_path, [header]).stderr
+
+
 def test_verify_catches_a_game_that_was_ended_early(tmp_path):
     lines = records("modern.jsonl")
     lines[-1]["result"]["turns"] = 3

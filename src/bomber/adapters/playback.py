@@ -82,14 +82,19 @@ class Playback:
         self._frames += 1
         self.turns = before + 1
         self._verdict.hear(index + 1, str(turn.state).encode())
+        if (winner := self._verdict.told.get(index + 1, 0)) > self._seats:
+            return f"it names WINNER {winner} in a game of {self._seats} seats"
         return self._check_order(turn, [index + 1])
 
     def _check_end(self, result: Result) -> str | None:
-        if [player.name for player in result.players] != list(self.header.players):
+        seated = [(player.seat, player.name) for player in result.players]
+        if seated != list(enumerate(self.header.players, 1)):
             return "its players are not those of the header"
+        if result.seed != self.header.seed:
+            return "its seed is not that of the header"
         if self.referee and result.turns != self.referee.turn:
             return f"the game has {self.referee.turn} turns, not {result.turns}"
-        if result.turns > self.turns:
+        if not 0 <= result.turns <= self.turns:
             return f"the replay has {self.turns} turns, not {result.turns}"
         outcome = self.referee.outcome() if self.referee else self._verdict.outcome("max_turns")
         was_cut = outcome.reason == "max_turns" and result.reason != "interrupted"

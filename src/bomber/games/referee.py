@@ -23,7 +23,10 @@ class Outcome(msgspec.Struct, frozen=True):
         places = [
             (gone, 0 if gone else rank) for gone, rank in zip(absent, self.ranks, strict=True)
         ]
-        ranks = tuple(1 + sum(other < own for other in places) for own in places)
+        rank_of: dict[tuple[bool, int], int] = {}
+        for rank, place in enumerate(sorted(places), 1):
+            rank_of.setdefault(place, rank)
+        ranks = tuple(rank_of[place] for place in places)
         drawn = ranks.count(1) > 1 and (self.drawn or absent[self.ranks.index(1)])
         return Outcome(ranks, self.reason if ranks == self.ranks else "forfeit", drawn)
 

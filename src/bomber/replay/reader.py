@@ -10,6 +10,7 @@ import msgspec
 
 from bomber.errors import InputError
 from bomber.replay.records import FORMAT, VERSION, Event, Header, Stamp
+from bomber.text import printable
 
 LINE_LIMIT = 256 << 20
 
@@ -36,7 +37,7 @@ def read_records(path: Path) -> tuple[Header, Iterator[tuple[int, Event]]]:
     try:
         header = msgspec.json.decode(line, type=Header)
     except _UNREADABLE as error:
-        raise InputError(f"{path}:{number}: damaged header: {error}") from None
+        raise InputError(f"{path}:{number}: damaged header: {printable(str(error))}") from None
     return header, _events(path, lines)
 
 
@@ -46,7 +47,9 @@ def _events(path: Path, lines: Iterator[tuple[int, bytes]]) -> Iterator[tuple[in
             yield number, _EVENTS.decode(line)
         except _UNREADABLE as error:
             if line.endswith(b"\n"):
-                raise InputError(f"{path}:{number}: damaged line: {error}") from None
+                raise InputError(
+                    f"{path}:{number}: damaged line: {printable(str(error))}"
+                ) from None
 
 
 def _lines(path: Path) -> Iterator[tuple[int, bytes]]:
