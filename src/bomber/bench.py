@@ -21,7 +21,7 @@ from bomber.protocols.bombertcp import UpdateEncoder
 
 # Does one seeded batch of work. Gives how many units that was, the seconds that they took, and
 # a number that depends on everything that was computed.
-Batch = Callable[[int], tuple[int, float, int]]
+Workload = Callable[[int], tuple[int, float, int]]
 
 
 class Figure(msgspec.Struct, frozen=True):
@@ -33,19 +33,19 @@ class Figure(msgspec.Struct, frozen=True):
 
 def measure(seconds: float) -> Iterator[Figure]:
     """Each figure in turn, from `seconds` of work on one core."""
-    batches: list[tuple[str, str, Batch]] = [
+    workloads: list[tuple[str, str, Workload]] = [
         ("bomberman_steps", "steps", _bomberman_steps),
         ("bomberman_updates", "updates", _bomberman_updates),
         ("u3t_playouts", "playouts", _u3t_playouts),
         ("u3t_search", "nodes", partial(_u3t_search, U3tSearch(load_network()))),
         ("u3t_games", "games", _u3t_games),
     ]
-    for name, unit, batch in batches:
+    for name, unit, workload in workloads:
         end = perf_counter() + seconds
-        units, took, signature = batch(0)
+        units, took, signature = workload(0)
         seeds = count(1)
         while perf_counter() < end:
-            more, longer, _ = batch(next(seeds))
+            more, longer, _ = workload(next(seeds))
             units, took = units + more, took + longer
         yield Figure(name, unit, round(units / took), signature)
 

@@ -20,7 +20,7 @@ class U3tBot(Protocol):
         """A move such as `35`. A limit of 0 is none; with neither, a search takes a second."""
 
 
-class RandomBot(U3tBot):
+class RandomU3tBot(U3tBot):
     thinks = False
 
     def __init__(self, seed: int) -> None:
@@ -30,7 +30,7 @@ class RandomBot(U3tBot):
         return MOVE_NAMES[position.random_move(self._rng)]
 
 
-class SearchBot(U3tBot):
+class SearchU3tBot(U3tBot):
     thinks = True
 
     def __init__(self, seed: int) -> None:
@@ -41,7 +41,7 @@ class SearchBot(U3tBot):
         return MOVE_NAMES[self._search.run(position, hard_ms=limit, nodes=nodes).move]
 
 
-BOTS: dict[str, type[U3tBot]] = {"random": RandomBot, "search": SearchBot}
+BOTS: dict[str, type[U3tBot]] = {"random": RandomU3tBot, "search": SearchU3tBot}
 NAMES = tuple(BOTS)
 
 

@@ -13,11 +13,11 @@ _MOVES_TO_GO = 25
 
 def play_u3tp(bot: U3tFunction) -> None:
     """Answer u3tp and u3tp-simple until `quit` or the end of the input. Commands run in order."""
-    game, is_simple = _Game(), False
+    orders, is_simple = _Orders(), False
     for line in sys.stdin.buffer:
         try:
             command = u3tp.parse_command(line.decode(errors="replace"))
-            game.apply(command)
+            orders.apply(command)
         except ValueError as error:
             print(printable(str(error)), file=sys.stderr)
             continue
@@ -28,12 +28,14 @@ def play_u3tp(bot: U3tFunction) -> None:
                 is_simple = handshake != "u3tp"
                 send(f"{handshake}ok\n".encode())
             case u3tp.Bare("go"):
-                seen = U3tObservation(game.position, game.move_ms)
+                seen = U3tObservation(orders.position, orders.move_ms)
                 move = ask_u3t(bot, seen) if seen.legal else "none"
                 send((f"{move} 0\n" if is_simple else f"bestmove {move}\n").encode())
 
 
-class _Game:
+class _Orders:
+    """The position and the time that the host has set."""
+
     def __init__(self) -> None:
         self.position = U3t()
         self.move_ms = 1000
