@@ -5,7 +5,7 @@ from contextlib import nullcontext
 import click
 
 from bomber.arena.game_choice import GameChoice
-from bomber.authoring.check import STARTUP_MS, Report, check_bot
+from bomber.authoring.check import STARTUP_MS, CheckReport, check_bot
 from bomber.cli.options import POSITIVE, json_option, number
 from bomber.cli.output import print_json
 from bomber.match.commands import parse_bot
@@ -59,7 +59,7 @@ def check(
     sys.exit(0 if report.passed else 1)
 
 
-def _print_report(report: Report) -> None:
+def _print_report(report: CheckReport) -> None:
     for heading, findings in ("Problem", report.problems), ("Note", report.notes):
         for finding in findings:
             _print_paragraph(f"{heading}: {finding.what}")

@@ -1,15 +1,20 @@
 """Every kind of seat at the built-in games, through `run_match`."""
 
 import shlex
+import socket
+from contextlib import ExitStack, closing
 
 import psutil
 import pytest
 
-from bomber.adapters.run import check_spec, run_match
+from bomber.adapters.run import check_spec, make_match, run_match
 from bomber.errors import InputError
 from bomber.games.bomberman.setup import BombermanSetup
 from bomber.games.u3t import U3tSetup
 from bomber.match.commands import parse_bot
+from bomber.match.journal import Journal
+from bomber.match.reactor import READ, Reactor
+from bomber.match.seat import Table
 from bomber.match.spec import Clock, MatchSpec
 from harness import BOMBER
 from programs import program
@@ -112,6 +117,19 @@ def test_a_tcp_clients_late_line_gives_way_to_the_one_that_follows(script):
     spec = MatchSpec(SMALL, bots, clock=Clock(move_ms=500), max_turns=4)
     run_match(spec, listeners=[lambda *turn: actions.append(turn[-1][0])])
     assert actions == [None, "right", None, "up"]
+
+
+def test_a_tcp_bot_that_never_connected_leaves_its_reactor_usable():
+    spec = MatchSpec(SMALL, (parse_bot("tcp:true"), parse_bot("idle")), max_turns=1)
+    with closing(Reactor()) as reactor, ExitStack() as cleanup:
+        table = Table(reactor, Journal(lambda *said: None), PATIENT, spec.limits)
+        match = make_match(table, spec, "action", None, [], lambda _: reactor.stop())
+        with closing(match):
+            match.start()
+            reactor.run()
+        assert match.seats[0].status == "crashed"
+        for _ in range(20):  # these take the numbers of the game's descriptors
+            reactor.watch(cleanup.enter_context(socket.socket()).fileno(), READ, print)
 
 
 def test_games_leave_no_file_or_process_behind(script):

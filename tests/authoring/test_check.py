@@ -6,6 +6,7 @@ import textwrap
 import pytest
 
 from harness import bomber
+from programs import GOOD, program
 
 PYTHON = shlex.join([sys.executable, "-S"])
 PATIENT = ("--startup-ms", 60_000)
@@ -107,6 +108,7 @@ FAULTS = {
     "never_connects/tcp": ("tcp", "raise ConnectionRefusedError", "ConnectionRefusedError"),
     "illegal_move/u3t": ("u3tp", U3TP.format("print('bestmove 55')"), "legal moves were"),
     "illegal_move/u3t/form": ("frames", frames("answer(b'4 4')"), "two digits"),
+    "two_answers/u3t": ("u3tp", U3TP.format("os.write(1, b'bestmove 55\\n' * 2)"), "once"),
     "protocol/u3t": ("codingame", "input(); print('centre'); input()", "row column"),
     "no_newline/u3t": ("u3tp", U3TP.format("os.write(1, b'bestmove 55')"), "'bestmove 55'"),
 }
@@ -186,6 +188,14 @@ def test_the_report_quotes_a_bots_words_as_text(tmp_path):
     assert done.returncode == 1
     assert done.stdout.startswith("Problem: It exited with code 1 before its first answer.\n")
     assert "  | \\x1b[2Jgone\nFix: " in done.stdout
+
+
+def test_a_bot_is_checked_against_an_engine_that_wants_the_other_label(tmp_path):
+    engine = program(tmp_path / "engine.py", "referee(label='actions')")
+    bot = program(tmp_path / "bot.py", GOOD)
+    done = bomber("check", f"engine:{engine}", f"frames:{bot}", "--json", *PATIENT, cwd=tmp_path)
+    report = json.loads(done.stdout)
+    assert (report["problems"], report["answers"]) == ([], 6)
 
 
 def test_an_engines_failure_is_not_blamed_on_the_bot():

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from bomber.adapters.frame_bodies import FrameBodies
-from bomber.adapters.process_seat import ProcessSeat
+from bomber.adapters.process_seat import ProcessSeat, UnaskedAnswerError
 from bomber.errors import ProtocolError
 from bomber.games.referee import Outcome
 from bomber.match.seat import Table
@@ -76,6 +76,8 @@ class FramesSeat(ProcessSeat):
         # Replies carry no turn number to trust, so the n-th reply answers the n-th turn.
         self._answered += 1
         if self._answered > self._asked:
-            raise ProtocolError("sent an action that no turn asked for; send one for each turn")
+            raise UnaskedAnswerError(
+                "sent an action that no turn asked for; send one for each turn"
+            )
         if self._answered == self._asked and self.waiting:
             self.answer(decode_action(body))

@@ -14,6 +14,10 @@ _SHELL_CANNOT_START = (126, 127)
 _FLUSH_HINT = "it has never answered; the likely cause is output that is not flushed"
 
 
+class UnaskedAnswerError(ProtocolError):
+    """The bot answered more often than it was asked."""
+
+
 class ProcessSeat(Seat):
     def __init__(self, table: Table, index: int, bot: BotSpec, command: Sequence[str]) -> None:
         super().__init__(table, index, bot.name)
@@ -101,6 +105,8 @@ class ProcessSeat(Seat):
             return
         try:
             self.read(data)
+        except UnaskedAnswerError as error:
+            self.fail("protocol", str(error), "unasked_answer")
         except ProtocolError as error:
             self.fail("protocol", str(error))
         # One that leaves after what proves to be its last move has done nothing wrong.

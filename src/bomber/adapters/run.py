@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -22,6 +24,9 @@ from bomber.match.seat import Table
 from bomber.match.spec import EngineSetup, MatchSpec
 from bomber.replay.writer import ReplayWriter
 
+_T = TypeVar("_T")
+
+_PUBLISHED_LABEL = "action"
 _RETRY = (
     "the engine does not take `action T P`, so the game starts again with `actions T P`;"
     " --action-label actions skips this try"
@@ -58,18 +63,37 @@ def run_match(
     """
     if isinstance(spec.game, U3tSetup):
         spec = replace(spec, clock=replace(spec.clock, strikes=1))  # there is no passing in u3t
+    return with_either_label(partial(_play, spec, replay, log, listeners, debug), log)
+
+
+def with_either_label(play: Callable[[str], _T], log: Callable[[str], None] | None = None) -> _T:
+    """Call `play` with the published action label, and with the other if an engine refuses it."""
     try:
-        return _play(spec, replay, log, listeners, debug)
+        return play(_PUBLISHED_LABEL)
     except FirstActionError as first:
         if log:
             log(_RETRY)
         try:
-            return _play(spec, replay, log, listeners, debug, retry=True)
+            return play("actions")
         except FirstActionError as second:
             raise EngineError(
                 f"the engine failed at its first action under both labels (see --action-label)\n"
                 f"after `action 1 1`, {first}\nafter `actions 1 1`, {second}"
             ) from None
+
+
+def make_match(
+    table: Table,
+    spec: MatchSpec,
+    auto_label: str,
+    thinkers: Thinkers | None,
+    listeners: Sequence[TurnListener],
+    on_end: Callable[[Result], None],
+) -> Match:
+    """The game, not yet started. `auto_label` is for an engine whose action label is `auto`."""
+    referee = _make_referee(table, spec, auto_label)
+    seats = [make_seat(table, spec, referee, index, thinkers) for index in range(len(spec.bots))]
+    return Match(spec, table, referee, seats, listeners, on_end)
 
 
 def _programs(spec: MatchSpec) -> int:
@@ -86,7 +110,7 @@ def _play(
     log: Callable[[str], None] | None,
     listeners: Sequence[TurnListener],
     debug: bool,
-    retry: bool = False,
+    auto_label: str,
 ) -> Result:
     results: list[Result] = []
     writer = None
@@ -104,7 +128,6 @@ def _play(
     with ExitStack() as cleanup:
         table = Table(Reactor(), Journal(emit, debug), spec.clock, spec.limits)
         cleanup.callback(table.reactor.close)
-        referee = _make_referee(table, spec, retry)
         programs, searching = _programs(spec), _searches(spec)
         if replay:
             writer = ReplayWriter(replay, spec, live=bool(programs or searching))
@@ -114,8 +137,7 @@ def _play(
         if programs and searching:
             thinkers = Thinkers(table.reactor, searching)
             cleanup.callback(thinkers.close)
-        seats = [make_seat(table, spec, referee, i, thinkers) for i in range(len(spec.bots))]
-        match = Match(spec, table, referee, seats, listeners, end)
+        match = make_match(table, spec, auto_label, thinkers, listeners, end)
         cleanup.callback(match.close)
         match.start()
         try:
@@ -130,12 +152,12 @@ def _play(
     return results[0]
 
 
-def _make_referee(table: Table, spec: MatchSpec, retry: bool) -> Referee:
+def _make_referee(table: Table, spec: MatchSpec, auto_label: str) -> Referee:
     game, seats = spec.game, len(spec.bots)
     if not isinstance(game, EngineSetup):
         return make_referee(game, seats, spec.seed)
     if game.action_label != "auto":
         return EngineReferee(table, game, seats, game.action_label)
-    if not retry and not table.journal.debug:
+    if auto_label == _PUBLISHED_LABEL and not table.journal.debug:
         table.journal.hold()  # until the engine has taken its first action
-    return EngineReferee(table, game, seats, "actions" if retry else "action")
+    return EngineReferee(table, game, seats, auto_label)

@@ -64,7 +64,8 @@ class TcpProcessSeat(ProcessSeat):
 
     def expire(self) -> None:
         if not self._connection:
-            self.fail("not_started", "did not connect; its command needs {host} and {port}")
+            fault = "did not connect; its command needs {host} and {port}"
+            self.fail("not_started", fault, "no_connection")
         elif self.table.clock.total_ms:
             super().expire()
         elif self._in_doubt:
@@ -85,11 +86,14 @@ class TcpProcessSeat(ProcessSeat):
 
     def close(self) -> None:
         super().close()
-        self._listener.close()
+        self._stop_listening()
         if self._connection:
             self._connection.close()
 
     def on_lines(self, lines: list[bytes]) -> None:
+        if self.log.tap:
+            for line in lines:
+                self.log.tap("tcp>", line)
         for line in lines[:2]:
             self.has_answered = True
             asked = self.waiting and not self.released
@@ -109,11 +113,14 @@ class TcpProcessSeat(ProcessSeat):
     def _accept(self, events: int) -> None:
         with suppress(BlockingIOError, ConnectionError):
             client, _ = self._listener.accept()
-            self.table.reactor.forget(self._listener.fileno())
-            self._listener.close()
+            self._stop_listening()
             self._connection = Connection(self.table.reactor, client, LINE_BYTES, lambda _: None)
             self._connection.peer, self._connection.sheds_floods = self, True
             self.proceed()
+
+    def _stop_listening(self) -> None:
+        self.table.reactor.forget(self._listener.fileno())
+        self._listener.close()
 
     def _show(self, outcome: Outcome | None) -> None:
         if self._connection and self._connection.peer:

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 
-from bomber.adapters.process_seat import ProcessSeat
+from bomber.adapters.process_seat import ProcessSeat, UnaskedAnswerError
 from bomber.errors import ProtocolError
 from bomber.games.referee import Outcome
 from bomber.games.u3t import U3tReferee
@@ -33,7 +33,7 @@ class _LineSeat(ProcessSeat):
     def _take_move(self, move: str) -> None:
         self.has_answered = True
         if not self.waiting:
-            raise ProtocolError("sent a move that was not asked for; send one for each turn")
+            raise UnaskedAnswerError("sent a move that was not asked for; send one for each turn")
         self.answer(move)
 
 
@@ -55,7 +55,8 @@ class U3tpSeat(_LineSeat):
         if self._greeted:
             super().expire()
         else:
-            self.fail("not_started", "did not answer `u3tp` with `u3tpok`; is its output flushed?")
+            fault = "did not answer `u3tp` with `u3tpok`; is its output flushed?"
+            self.fail("not_started", fault, "no_handshake")
 
     def ask(self) -> None:
         history, clock = self._referee.history, self.table.clock

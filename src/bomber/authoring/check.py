@@ -31,7 +31,7 @@ _PROTOCOLS: dict[type, tuple[Protocol, ...]] = {
 }
 
 
-class Report(msgspec.Struct, frozen=True):
+class CheckReport(msgspec.Struct, frozen=True):
     passed: bool
     answers: int
     longest_ms: float  # leaving out a first answer, whose time includes starting
@@ -41,10 +41,10 @@ class Report(msgspec.Struct, frozen=True):
 
 def check_bot(
     game: Setup, bot: BotSpec, seats: int, move_ms: int | None, startup_ms: int
-) -> Report:
+) -> CheckReport:
     if bot.protocol == "builtin":
         check_spec(MatchSpec(game, (bot,) * seats))
-        return Report(True, 0, 0.0, [], [])  # it speaks no protocol that it could break
+        return CheckReport(True, 0, 0.0, [], [])  # it speaks no protocol that it could break
     move_ms = move_ms or _MOVE_MS.get(bot.protocol, Clock().move_ms)
     clock = Clock(move_ms, margin_ms=_U3TP_MARGIN_MS, startup_ms=startup_ms)
     specs = list(_games(game, bot, seats, clock))
@@ -52,7 +52,7 @@ def check_bot(
     try:
         check_command(bot.command, bot.cwd)
     except InputError as error:
-        return Report(False, 0, 0.0, [cannot_start(f"bomber {error}.", [])], [])
+        return CheckReport(False, 0, 0.0, [cannot_start(f"bomber {error}.", [])], [])
 
     witnesses: list[Witness] = []
     for spec in specs:
@@ -64,7 +64,7 @@ def check_bot(
     elif found[0].code not in _HALF_ANSWERS and not any(w.seat.has_answered for w in witnesses):
         found = _distinct(_other_protocols(specs[0], bot)) or found
     results = [seen.seat.result(1) for seen in witnesses]
-    return Report(
+    return CheckReport(
         not found,
         sum(result.moves for result in results),
         max(result.longest_ms for result in results),
@@ -124,11 +124,11 @@ def _other_protocols(spec: MatchSpec, bot: BotSpec) -> Iterator[Finding]:
     except EngineError:
         return
     for seen in witnesses:
-        if not seen.actions or any(problems(seen)):
+        if not seen.seat.moves or any(problems(seen)):
             continue
         game = seen.spec.game
         if not isinstance(game, EngineSetup):
-            written = f"{seen.spec.bots[seen.seat.index].protocol}:{shlex.join(bot.command)}"
+            written = f"{seen.protocol}:{shlex.join(bot.command)}"
             what = f"It gives no answer as a {bot.protocol} bot, but it does in another protocol."
             yield Finding("other_protocol", what, f"Name it as {shlex.quote(written)}.")
         elif game.numbered_turns:

@@ -46,7 +46,7 @@ def problems(witness: Witness) -> Iterator[Finding]:
         yield _fault(witness)
     if not isinstance(witness.referee, BombermanReferee):
         return
-    if _protocol(witness) == "tcp":
+    if witness.protocol == "tcp":
         yield from _tcp_problems(witness)
     else:
         for action in witness.actions:
@@ -64,15 +64,15 @@ def notes(witness: Witness) -> Iterator[Finding]:
             "It was still running after the game, and had to be killed.",
             "Exit when the input ends or the connection closes, and on u3tp's `quit`.",
         )
-    if _protocol(witness) == "tcp" and seat.missed > 1:
+    if witness.protocol == "tcp" and seat.missed > 1:
         yield Finding(
             "silent_turns",
-            f"It let {seat.missed} of {witness.prompts} updates pass with no line in"
+            f"It let {seat.missed} of {seat.missed + seat.moves} updates pass with no line in"
             f" {clock.move_ms} ms. It is either slow, or silent when it stays.",
             "Send an empty line to stay, or a lockstep game waits out the whole turn.",
         )
     longest = seat.result(1).longest_ms
-    if _protocol(witness) == "u3tp" and longest > clock.move_ms + Clock().margin_ms:
+    if witness.protocol == "u3tp" and longest > clock.move_ms + Clock().margin_ms:
         yield Finding(
             "overruns",
             f"It took {longest:.0f} ms for a move when it was told that it had {clock.move_ms}.",
@@ -80,18 +80,14 @@ def notes(witness: Witness) -> Iterator[Finding]:
         )
 
 
-def _protocol(witness: Witness) -> str:
-    return witness.spec.bots[witness.seat.index].protocol
-
-
 def _fault(witness: Witness) -> Finding:
-    seat, answer = witness.seat, _ANSWER[_protocol(witness)]
-    fault, lines = seat.fault or "", seat.log.last_lines()
+    seat, answer = witness.seat, _ANSWER[witness.protocol]
+    fault, lines = seat.fault, seat.log.last_lines()
     match seat.status:
         case "illegal":
             return _illegal_move(witness)
-        case "protocol" if "asked for" in fault:
-            return Finding("two_answers", f"It {fault.partition(';')[0]}.", _ONLY_ONCE)
+        case "protocol" if seat.cause == "unasked_answer":
+            return Finding("two_answers", "It sent an answer that no turn asked for.", _ONLY_ONCE)
         case "protocol":
             return Finding("protocol", f"It {fault}.", answer)
         case "disconnected":
@@ -101,7 +97,7 @@ def _fault(witness: Witness) -> Finding:
                 "Keep one connection open, and read updates until the server closes it.",
                 lines,
             )
-        case "not_started" if "did not connect" in fault:
+        case "not_started" if seat.cause == "no_connection":
             return Finding(
                 "never_connects",
                 f"It did not connect within {witness.spec.clock.startup_ms} ms.",
@@ -109,17 +105,17 @@ def _fault(witness: Witness) -> Finding:
                 " connect to what they become: the port differs from game to game.",
                 lines,
             )
-        case "not_started" if "did not answer" not in fault:
-            return cannot_start(f"It {fault.partition(' after printing')[0]}.", lines)
-        case "timeout" if _protocol(witness) == "tcp":
+        case "not_started" if seat.cause != "no_handshake":
+            return cannot_start(f"It {witness.ending or fault}.", lines)
+        case "timeout" if witness.protocol == "tcp":
             return Finding(
                 "silent",
-                f"It connected, but sent no whole line in {witness.prompts} turns.",
+                f"It connected, but sent no whole line in {seat.missed} turns.",
                 f"{answer} {_NEWLINE} Write it to the socket, not to stdout, and flush.",
                 lines,
             )
         case "crashed":
-            return _crash(witness, fault.partition(" after printing")[0], lines)
+            return _crash(witness, lines)
     return _silence(witness, answer, lines)
 
 
@@ -128,13 +124,14 @@ def cannot_start(what: str, lines: list[str]) -> Finding:
     return Finding("cannot_start", what, fix, lines)
 
 
-def _crash(witness: Witness, fault: str, lines: list[str]) -> Finding:
+def _crash(witness: Witness, lines: list[str]) -> Finding:
     moves = witness.seat.moves
-    what = f"It {fault} {f'after answer {moves}' if moves else 'before its first answer'}."
-    if _protocol(witness) == "tcp" and not witness.prompts:
+    when = f"after answer {moves}" if moves else "before its first answer"
+    what = f"It {witness.ending} {when}."
+    if witness.protocol == "tcp" and not witness.was_asked:
         fix = "It never connected. Give it {host} and {port} in its command, and connect to them."
         return Finding("never_connects", what, fix, lines)
-    if fault == "exited with code 0":
+    if witness.exit_code == 0:
         fix = "One process plays a whole game: read and answer in a loop until the input ends."
         return Finding("exits_early", what, fix, lines)
     fix = "Mend the error in its last lines." if lines else "Print to stderr to see where it stops."
@@ -152,7 +149,7 @@ def _silence(witness: Witness, answer: str, lines: list[str]) -> Finding:
     if re.search(rb"^\s*START", output, re.M):
         fix = f"{answer} Flush after the last of them."
         return Finding("no_stop", "It began an action, but no STOP line ended it.", fix, written)
-    if _protocol(witness) == "u3tp" and not witness.prompts:
+    if seat.cause == "no_handshake":
         what = f"It did not answer `u3tp` with `u3tpok` within {clock.startup_ms} ms."
         return Finding("no_handshake", what, f"{answer} {FLUSH}", written or lines)
     # Once it has shown that it can answer, other lines may be the notes of a slow search.
@@ -189,9 +186,9 @@ def _illegal_move(witness: Witness) -> Finding:
             "Play an empty cell in the board that the last move's cell names, or in any open board"
             " if that one is won or full. A game may start from an opening."
         )
-    if _protocol(witness) == "u3tp":
+    if witness.protocol == "u3tp":
         fix += " Both sides' moves come as `move` commands: `go` must not play its own."
-    elif _protocol(witness) == "codingame":
+    elif witness.protocol == "codingame":
         fix += " These moves are written as board and cell; choose among those that a turn lists."
     what = f"It played {move[:40]!r} {when}, where the legal moves were {legal}."
     return Finding("illegal_move", what, fix)

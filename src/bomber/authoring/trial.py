@@ -1,24 +1,21 @@
 """Short games in which a bot's seats are watched more closely than a match needs."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from functools import partial
 from time import monotonic
-from typing import Any
 
 from msgspec.structs import replace
 
-from bomber.adapters.engine_referee import EngineReferee, FirstActionError
 from bomber.adapters.process_seat import ProcessSeat
-from bomber.adapters.seating import make_referee, make_seat
-from bomber.adapters.tcp_process_seat import TcpProcessSeat
+from bomber.adapters.run import make_match, with_either_label
 from bomber.errors import EngineError
 from bomber.games.referee import Referee
 from bomber.match.journal import Journal
-from bomber.match.loop import Match
 from bomber.match.reactor import Reactor
 from bomber.match.result import Result
 from bomber.match.seat import Seat, Table
-from bomber.match.spec import EngineSetup, MatchSpec
+from bomber.match.spec import MatchSpec
 
 _KEPT_BYTES = 1024
 _KEPT_LINES = 1000
@@ -31,55 +28,41 @@ class Witness:
         self.seat = seat
         self.spec = spec
         self.referee = referee
-        self.prompts = 0  # turns that it was asked to answer
-        self.output = b""  # the end of what it wrote to stdout since the last of them
+        self.protocol = spec.bots[seat.index].protocol
+        self.output = b""  # the end of what it wrote to stdout since it was last written to
         self.actions: list[str] = []
         self.tcp_lines: list[bytes] = []
         self.was_killed = False
-        _tap(seat, "start_clock", self._on_prompt)
-        _tap(seat, "read", self._on_output)
-        _tap(seat, "answer", self._on_answer)
-        _tap(seat, "close", self._on_close)
-        if isinstance(seat, TcpProcessSeat):
-            _tap(seat, "on_lines", self._on_lines)
+        self.exit_code: int | None = None
+        self.ending: str | None = None  # in words, if the program ever ran
+        seat.log.tap = self._on_traffic
 
-    def _on_prompt(self) -> None:
-        self.prompts += 1
-        self.output = b""
+    @property
+    def was_asked(self) -> bool:
+        return bool(self.seat.asked_at)
 
-    def _on_output(self, data: bytes) -> None:
-        self.output = (self.output + data)[-_KEPT_BYTES:]
+    def note_ending(self) -> None:
+        if process := self.seat.process:
+            self.was_killed, self.exit_code = process.killed, process.exit_code
+            self.ending = process.describe_end()
 
-    def _on_answer(self, action: str | None) -> None:
-        self.actions.append((action or "")[:_KEPT_BYTES])
-
-    def _on_lines(self, lines: list[bytes]) -> None:
-        self.tcp_lines += lines[: _KEPT_LINES - len(self.tcp_lines)]
-
-    def _on_close(self) -> None:
-        self.was_killed = bool(self.seat.process and self.seat.process.killed)
-
-
-def _tap(seat: Seat, method: str, hear: Callable[..., None]) -> None:
-    """Call `hear` before the method, so that the seat under watch is the one that matches use."""
-    original = getattr(seat, method)
-
-    def tapped(*arguments: Any) -> None:
-        hear(*arguments)
-        original(*arguments)
-
-    setattr(seat, method, tapped)
+    def _on_traffic(self, arrow: str, data: bytes) -> None:
+        if self.seat.status != "ok":
+            return
+        if arrow == "<":
+            self.output = b""
+        elif arrow == ">":
+            self.output = (self.output + data)[-_KEPT_BYTES:]
+        elif len(self.tcp_lines) < _KEPT_LINES:
+            self.tcp_lines.append(data)
 
 
 def watch_games(specs: Sequence[MatchSpec], seconds: float) -> list[Witness]:
     """Play the games at once. Each stops at a fault, or `seconds` after its first turn."""
-    try:
-        return _watch(specs, seconds, "action")
-    except FirstActionError:
-        return _watch(specs, seconds, "actions")
+    return with_either_label(partial(_watch, specs, seconds))
 
 
-def _watch(specs: Sequence[MatchSpec], seconds: float, label: str) -> list[Witness]:
+def _watch(specs: Sequence[MatchSpec], seconds: float, auto_label: str) -> list[Witness]:
     witnesses: list[Witness] = []
     results: list[Result] = []
     reactor = Reactor()
@@ -92,9 +75,9 @@ def _watch(specs: Sequence[MatchSpec], seconds: float, label: str) -> list[Witne
     with ExitStack() as cleanup:
         cleanup.callback(reactor.close)
         for spec in specs:
-            game = _WatchedGame(reactor, spec, seconds, label, on_end)
-            cleanup.callback(game.match.close)
-            witnesses += game.witnesses
+            game = _WatchedGame(reactor, spec, seconds, auto_label, on_end)
+            cleanup.enter_context(closing(game))
+            witnesses += game.witnesses.values()
             game.match.start()
         try:
             reactor.run()
@@ -111,27 +94,33 @@ class _WatchedGame:
         reactor: Reactor,
         spec: MatchSpec,
         seconds: float,
-        label: str,
+        auto_label: str,
         on_end: Callable[[Result], None],
     ) -> None:
         clock = replace(spec.clock, strikes=1)
         table = Table(reactor, Journal(lambda seat, line: None), clock, spec.limits)
-        referee: Referee
-        if isinstance(spec.game, EngineSetup):
-            referee = EngineReferee(table, spec.game, len(spec.bots), label)
-        else:
-            referee = make_referee(spec.game, len(spec.bots), spec.seed)
-        seats = [make_seat(table, spec, referee, index, None) for index in range(len(spec.bots))]
-        self.witnesses = [
-            Witness(seat, spec, referee) for seat in seats if isinstance(seat, ProcessSeat)
-        ]
-        self.match = Match(spec, table, referee, seats, [self._after_turn], on_end)
+        self.match = make_match(table, spec, auto_label, None, [self._after_turn], on_end)
+        self.witnesses: dict[Seat, Witness] = {
+            seat: Witness(seat, spec, self.match.referee)
+            for seat in self.match.seats
+            if isinstance(seat, ProcessSeat)
+        }
         self._seconds = seconds
         self._deadline = 0.0
 
-    def _after_turn(self, *turn: object) -> None:
-        seats = [witness.seat for witness in self.witnesses]
-        if not self._deadline and all(witness.prompts for witness in self.witnesses):
+    def close(self) -> None:
+        for witness in self.witnesses.values():
+            witness.note_ending()
+        self.match.close()
+
+    def _after_turn(
+        self, turn: int, referee: Referee, seats: Sequence[Seat], actions: Sequence[str | None]
+    ) -> None:
+        witnesses = self.witnesses
+        for seat, action in zip(seats, actions, strict=True):
+            if action and seat in witnesses:
+                witnesses[seat].actions.append(action[:_KEPT_BYTES])
+        if not self._deadline and all(witness.was_asked for witness in witnesses.values()):
             self._deadline = monotonic() + self._seconds
-        if any(seat.status != "ok" for seat in seats) or 0 < self._deadline < monotonic():
+        if any(seat.status != "ok" for seat in witnesses) or 0 < self._deadline < monotonic():
             self.match.interrupt()

@@ -1,6 +1,7 @@
 """What a game says while it runs: its programs' stderr and debug prints, and their faults."""
 
 from collections.abc import Callable
+from functools import partial
 
 from bomber.text import printable
 
@@ -40,6 +41,9 @@ class Log:
     def __init__(self, journal: Journal, seat: int, label: str, limit: int) -> None:
         self.label = label
         self.full = False
+        # Hears the program's traffic: `<` for stdin, `>` for stdout, `tcp>` for a line on its
+        # socket. It must be set before the program starts.
+        self.tap: Callable[[str, bytes], None] | None = self._trace if journal.debug else None
         self._journal = journal
         self._seat = seat
         self._limit = limit
@@ -88,13 +92,12 @@ class Log:
         return lines and f"\nits last lines:{lines}"
 
     def tracer(self, arrow: str) -> Callable[[bytes], None] | None:
-        """In a debug run, what shows the traffic that goes in the arrow's direction."""
+        """What feeds the tap, if there is one, with the traffic of one pipe."""
+        return partial(self.tap, arrow) if self.tap else None
 
-        def trace(data: bytes) -> None:
-            for line in _lines(data):
-                self._journal.say(self._seat, f"{self.label} {arrow} {line}")
-
-        return trace if self._journal.debug else None
+    def _trace(self, arrow: str, data: bytes) -> None:
+        for line in _lines(data):
+            self._journal.say(self._seat, f"{self.label} {arrow} {line}")
 
     def _show(self, size: int) -> None:
         for line in _lines(self._unshown[:size]):

@@ -5,12 +5,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf
 from time import monotonic
+from typing import Literal
 
 from bomber.games.referee import Outcome
 from bomber.match.journal import Journal, Log
 from bomber.match.reactor import Reactor, Timer
 from bomber.match.result import PlayerResult, Status
 from bomber.match.spec import Clock, Limits
+
+# The faults that `bomber check` must tell apart from others of the same status.
+Cause = Literal["unasked_answer", "no_handshake", "no_connection"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +41,7 @@ class Seat(ABC):
     )
 
     spectates = False  # whether it is shown the turns in which it does not act
+    cause: Cause | None = None
 
     def __init__(self, table: Table, index: int, name: str) -> None:
         self.table = table
@@ -139,10 +144,10 @@ class Seat(ABC):
             self.left += self._increment
             self.proceed()
 
-    def fail(self, status: Status, fault: str) -> None:
-        """Put the bot out. The game goes on without it, and the first cause stands."""
+    def fail(self, status: Status, fault: str, cause: Cause | None = None) -> None:
+        """Put the bot out. The game goes on without it, and its first fault stands."""
         if self.status == "ok":
-            self.status, self.fault = status, fault
+            self.status, self.fault, self.cause = status, fault, cause
             self.dismiss()
         self.proceed()
 
