@@ -108,6 +108,12 @@ def test_a_cut_replay_has_no_result_and_a_false_one_is_refused(tmp_path):
         (lambda: run_match("u3t", ["random", "u3tp:no-such-bot"]), ValueError, "no such program"),
         (lambda: run_match("u3t", ["random"] * 2, size=(9, 9)), ValueError, "size: not a setting"),
         (lambda: run_match("u3t", ["random"] * 2, move_ms=-1), ValueError, "move_ms"),
+        (
+            lambda: run_match("u3t", ["random"] * 2, rules=bomber.MODERN),
+            ValueError,
+            "for bomberman",
+        ),
+        (lambda: run_match("bomberman", ["idle"]), ValueError, "^Bomberman takes 2 to 4 bots"),
         (lambda: read_replay("absent.jsonl"), FileNotFoundError, "absent"),
         (lambda: read_replay(__file__), ValueError, "not a bomber replay"),
         (lambda: analyse("startpos"), TypeError, "U3tState"),

@@ -1,8 +1,10 @@
 import json
 import shutil
 import signal
+import socket
 import subprocess
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 from arena.contests import (
@@ -10,12 +12,15 @@ from arena.contests import (
     BIDDER,
     Ledger,
     bidder,
+    plan_of,
     stored_numbers,
     summary_of,
     untimed,
     wait_for_end,
 )
 
+from bomber.arena.plan import RoundRobin
+from bomber.errors import BomberError
 from harness import BIN, ENV, bomber, json_lines, start_bomber, wait_until
 
 pytest.importorskip("distributed")
@@ -95,3 +100,22 @@ def test_a_killed_worker_loses_no_game_counts_none_twice_and_leaves_no_bot(clust
     assert json_lines(output)[-1]["wins"] == 12
     assert stored_numbers(tmp_path / "out") == list(range(1, 13))
     wait_for_end(ledger.pids())
+
+
+@pytest.mark.parametrize(
+    ("address", "cause"), [("127.0.0.1", "missing port"), ("tls://127.0.0.1:1", "TLS")]
+)
+def test_an_address_that_dask_cannot_use_ends_the_run_with_the_cause(address, cause):
+    done = bomber("match", "u3t", "random", "random", "--scheduler", address, timeout=60)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert cause in done.stderr
+
+
+def test_a_port_that_is_not_a_schedulers_is_given_up_on(monkeypatch):
+    from bomber.arena import cluster
+
+    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.2)
+    with socket.create_server(("127.0.0.1", 0)) as mute:
+        address = f"127.0.0.1:{mute.getsockname()[1]}"
+        with pytest.raises(BomberError, match=r"none answered in 0\.2 s"):
+            cluster.Cluster(plan_of(RoundRobin(2), 2), Path(), address, None, print)

@@ -42,10 +42,9 @@ def run_match(
         raise TypeError("the game must be a string, and the bots a list of strings")
     if opening_plies is not None:
         opening_plies = whole("opening_plies", opening_plies, 0, MAX_OPENING_PLIES)
-    named = "classic" if isinstance(rules, Rules) else rules  # a `Rules` takes its place below
     choice = GameChoice(
         game=game,
-        rules=None if named is None else os.fspath(named),
+        rules=None if rules is None or isinstance(rules, Rules) else os.fspath(rules),
         size=None if size is None else "x".join(str(whole("a side", side)) for side in size),
         map=None if map_path is None else os.fspath(map_path),
         opening_plies=opening_plies,
@@ -55,7 +54,9 @@ def run_match(
     with as_value_error():
         seats = tuple(map(parse_bot, bots))
         setup, turns = choice.resolve(seats, len(seats), as_value_error)
-        if isinstance(rules, Rules) and isinstance(setup, BombermanSetup):
+        if isinstance(rules, Rules):
+            if not isinstance(setup, BombermanSetup):
+                raise ValueError("rules: a Rules is for bomberman games")
             setup = replace(setup, rules=chosen_rules(rules))
         seed = whole("seed", seed, 0, 2**53)
         spec = MatchSpec(setup, seats, seed, clock, max_turns=turns, forfeits=True)

@@ -1,5 +1,6 @@
 """Plays games on a Dask cluster."""
 
+import asyncio
 import queue
 import shutil
 import tempfile
@@ -43,11 +44,7 @@ class Cluster:
         self._threads: int | None = None
         self._counted_at = 0.0
         cargo = pack(plan)
-        connect: Any = distributed.Client  # which is mostly untyped
-        try:
-            self._client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise BomberError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        self._client = _connect(address)
         try:
             self._client.register_plugin(_Janitor(self._name, self._client.id), name=self._name)
             self._client.register_plugin(_Outpost(cargo), name=self._name)
@@ -123,6 +120,27 @@ class Cluster:
             path.write_bytes(replay)
         except OSError as error:
             raise BomberError(f"{path}: {error.strerror}") from None
+
+
+def _connect(address: str) -> Any:
+    """Asks first who is there: a Client hangs on a malformed address, or on a web server's."""
+    dask: Any = distributed  # which is mostly untyped
+
+    async def identity() -> Any:
+        security = dask.Security().get_connection_args("client")
+        async with asyncio.timeout(_CONNECT_SECONDS):
+            async with dask.rpc(address, connection_args=security) as peer:
+                return await peer.identity()
+
+    try:
+        if (kind := asyncio.run(identity())["type"]) == "Scheduler":
+            return dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        why = f"a {kind} is there"
+    except TimeoutError:
+        why = f"none answered in {_CONNECT_SECONDS} s"
+    except Exception as error:  # its class depends on what is wrong with the address
+        why = str(error)
+    raise BomberError(f"cannot reach a Dask scheduler at {address}: {why}")
 
 
 class _Outpost(distributed.WorkerPlugin):

@@ -77,12 +77,13 @@ class GameChoice(msgspec.Struct, frozen=True, kw_only=True):
         return u3t_setup(self.rules, plies)
 
     def _bomberman(self, seats: int, blame: Blame) -> Setup:
+        seats = min(max(seats, 2), 4)  # another count is no fault of these settings
         with blame("rules"):
             ruled = bomberman_setup(self.rules, None, None, seats)
         with blame("map" if self.map else "size" if self.size else "rules"):
             path = Path(self.map) if self.map else None
             setup = bomberman_setup(None, path, self.size, seats, ruled)
-            make_referee(setup, min(seats, 4), 0)  # refuses a board that cannot be played on
+            make_referee(setup, seats, 0)  # refuses a board that cannot be played on
         return setup
 
 
