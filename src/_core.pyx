@@ -3,6 +3,7 @@
 """The rules and the search of every built-in game. bomber/_core.pyi is the manual."""
 
 include "core/random.pxi"
+include "core/clock.pxi"
 include "core/bomberman/contents.pxi"
 include "core/u3t/contents.pxi"
 include "core/envs/contents.pxi"

@@ -1,8 +1,18 @@
+import pytest
+
 from harness import bomber, json_lines
 
+SIGNATURES = {
+    "bomberman_steps": 327,
+    "bomberman_updates": 3979797,
+    "u3t_playouts": 4135,
+    "u3t_search": 493607,
+    "u3t_games": 1161,
+}
 
-def test_the_signatures_do_not_depend_on_how_long_it_runs():
-    short, long = (json_lines(bomber("bench", "--json", "--seconds", s).stdout) for s in (0, 0.05))
-    assert [figure["signature"] for figure in short] == [figure["signature"] for figure in long]
-    assert len(short) == 5
-    assert all(figure["per_second"] > 0 for figure in short)
+
+@pytest.mark.parametrize("seconds", [0, 0.05])
+def test_the_signatures_are_the_same_on_every_machine_however_long_it_runs(seconds):
+    figures = json_lines(bomber("bench", "--json", "--seconds", seconds).stdout)
+    assert {figure["name"]: figure["signature"] for figure in figures} == SIGNATURES
+    assert all(figure["per_second"] > 0 for figure in figures)

@@ -73,6 +73,7 @@ cdef void bot_appraise(
     cdef int depth = state.turn - scene.game.state.turn
     cdef int half = BOT_KILL_HALVED * BOT_KILL_HALVED
     cdef int worth = BOT_KILL * half // (half + depth * depth)
+    cdef const BmBomb* bomb
     cdef uint32_t index
     node.options = bot_options(forecast, state, scene.seat)
     node.key = me
@@ -93,7 +94,8 @@ cdef void bot_appraise(
                 freedom, bot_room(forecast, state, other) + BOT_STEP_COST * bot_distance(at, me)
             )
     for index in range(state.exploded, state.count):
-        node.key = bm_fold(node.key, bm_bombs(state)[index].due << 16 | bm_bombs(state)[index].at)
+        bomb = bm_bombs(state) + index
+        node.key = bm_fold(node.key, <uint64_t>bomb.due << 16 | bomb.at)
     node.promise = node.kills - freedom - BOT_BOMB_COST * state.players[scene.seat].bombs
 
 

@@ -1,14 +1,12 @@
 # When a search must end.
 
 cimport cython
-from posix.time cimport CLOCK_MONOTONIC, clock_gettime, nanosleep, timespec
+from posix.time cimport nanosleep, timespec
 
 
 cdef enum:
     NODES_PER_CHECK = 1024
     NAP_NS = 1000000
-
-cdef uint64_t NEVER = 0xFFFFFFFFFFFFFFFFULL
 
 
 cdef struct U3tDeadlines:  # in the nanoseconds of now_ns
@@ -23,25 +21,6 @@ cdef struct U3tLimits:  # shared by the threads of one run
     uint64_t most_nodes
     uint64_t nodes_per_second  # 0 for any speed
     uint64_t nodes  # as far as the threads have reported them
-
-
-cdef extern from * nogil:
-    """
-    #define u3t_add(place, value) __atomic_add_fetch(place, value, __ATOMIC_RELAXED)
-    """
-    uint64_t shared_add "u3t_add"(uint64_t* place, uint64_t value)
-
-
-cdef uint64_t now_ns() noexcept nogil:
-    cdef timespec now
-    clock_gettime(CLOCK_MONOTONIC, &now)
-    return <uint64_t>now.tv_sec * 1000000000 + now.tv_nsec
-
-
-cdef uint64_t deadline_after(double ms) except? 0:
-    if not ms >= 0:
-        raise ValueError(f"a time limit must be 0 or more, not {ms}")
-    return now_ns() + <uint64_t>(ms * 1e6) if 0 < ms < 1e12 else NEVER
 
 
 cdef inline bint past_hard(const U3tLimits* limits, uint64_t now) noexcept nogil:

@@ -2,12 +2,6 @@
 # xored with it, so one that was torn by two writers matches no position.
 
 cdef extern from * nogil:
-    """
-    #define u3t_read(place) __atomic_load_n(place, __ATOMIC_RELAXED)
-    #define u3t_write(place, value) __atomic_store_n(place, value, __ATOMIC_RELAXED)
-    """
-    uint64_t shared_read "u3t_read"(const uint64_t* place)
-    void shared_write "u3t_write"(uint64_t* place, uint64_t value)
     void prefetch "__builtin_prefetch"(const void* place)
 
 cdef enum:
