@@ -28,7 +28,8 @@ def test_every_public_name_loads_without_numpy():
 
 def test_a_missing_extra_names_the_command_that_adds_it():
     run = python("import sys; sys.modules['gymnasium'] = None; import bomber.envs")
-    assert 'needs gymnasium: run `pip install ".[envs]"`' in run.stderr
+    assert "needs gymnasium; run: " in run.stderr
+    assert run.stderr.endswith("'bomber[envs]'\n")
 
 
 def test_analysis_is_repeatable_and_gives_legal_lines():

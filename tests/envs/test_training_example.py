@@ -1,4 +1,5 @@
 import runpy
+import subprocess
 import sys
 
 import numpy as np
@@ -17,10 +18,20 @@ def example():
     return runpy.run_path(str(EXAMPLES / "train_u3t.py"))
 
 
+@pytest.mark.parametrize(("name", "extra"), [("train_u3t", "rl"), ("trained_u3t", "envs")])
+def test_an_example_names_its_missing_extra_in_one_line(name, extra):
+    code = f"import sys; sys.modules['numpy'] = None; import bomber.examples.{name}"
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    [line] = run.stderr.splitlines()
+    assert run.returncode == 1
+    assert "needs numpy; run: " in line
+    assert line.endswith(f"'bomber[{extra}]'")
+
+
 def test_a_briefly_trained_agent_has_a_curve_and_plays_a_match(example, tmp_path):
     example["train"](tmp_path / "agent.npz", 4000)
     assert (tmp_path / "agent.png").read_bytes().startswith(b"\x89PNG")
-    bot = f"u3tp:{sys.executable} {EXAMPLES / 'trained_u3t.py'} agent.npz"
+    bot = f"u3tp:{sys.executable} -m bomber.examples.trained_u3t agent.npz"
     run = bomber("match", "u3t", bot, "random", "--games", 2, "--json", cwd=tmp_path)
     summary = json_lines(run.stdout)[-1]
     assert (summary["games"], [row["faults"] for row in summary["standings"]]) == (2, [{}, {}])

@@ -1,13 +1,13 @@
 """Environments for reinforcement learning; docs/environments.md is their manual."""
 
+from bomber.installation import how_to_add
+
 try:
     import gymnasium
     import pettingzoo  # type: ignore[import-untyped]  # noqa: F401
 except ModuleNotFoundError as error:
-    raise ModuleNotFoundError(
-        f'bomber.envs needs {error.name}: run `pip install ".[envs]"` in your clone of bomber',
-        name=error.name,
-    ) from None
+    message = f"bomber.envs needs {error.name}; {how_to_add('envs')}"
+    raise ModuleNotFoundError(message, name=error.name) from None
 
 from bomber.envs import bomberman, u3t
 

@@ -1,26 +1,32 @@
 """Trains an Ultimate Tic-Tac-Toe agent against `random` with sb3-contrib's PPO.
 
-python examples/train_u3t.py    # needs the `rl` extra; writes agent.npz and agent.png
-bomber match u3t "u3tp:python examples/trained_u3t.py agent.npz" random
+python -m bomber.examples.train_u3t    # needs the `rl` extra; writes agent.npz and agent.png
+bomber match u3t "u3tp:python -m bomber.examples.trained_u3t agent.npz" random
 """
 
 # The package is also checked without the `rl` extra.
 # mypy: disable-error-code="import-not-found, misc"
 
 import argparse
+import sys
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import torch
-from matplotlib.figure import Figure
-from sb3_contrib import MaskablePPO
-from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
-from stable_baselines3.common.env_util import make_vec_env
-from stable_baselines3.common.vec_env import VecEnv
-from torch import nn
+from bomber.installation import how_to_add
 
-from bomber.envs import u3t
+try:
+    import numpy as np
+    import torch
+    from matplotlib.figure import Figure
+    from sb3_contrib import MaskablePPO
+    from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+    from stable_baselines3.common.env_util import make_vec_env
+    from stable_baselines3.common.vec_env import VecEnv
+    from torch import nn
+
+    from bomber.envs import u3t
+except ModuleNotFoundError as error:
+    sys.exit(f"training needs {error.name}; {how_to_add('rl')}")
 
 GAMES = 64  # played side by side
 TURNS = 32  # of each game, between two updates

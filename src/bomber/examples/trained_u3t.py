@@ -1,15 +1,22 @@
 """Plays with the weights that train_u3t.py saved.
 
+bomber match u3t "u3tp:python -m bomber.examples.trained_u3t agent.npz" random
+
 A match starts its bots afresh for each game, so this does without torch, which is slow to load.
 """
 
 import sys
 from typing import Any
 
-import numpy as np
-
 import bomber
-from bomber.envs import u3t
+from bomber.installation import how_to_add
+
+try:
+    import numpy as np
+
+    from bomber.envs import u3t
+except ModuleNotFoundError as error:
+    sys.exit(f"this bot needs {error.name}; {how_to_add('envs')}")
 
 
 def scores(weights: dict[str, Any], planes: Any) -> Any:
