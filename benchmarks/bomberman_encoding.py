@@ -14,13 +14,12 @@ in alternating rounds, and each figure is the median round.
 
 import argparse
 import random
-import statistics
 import time
 from collections.abc import Callable
 from functools import partial
 
 import msgspec
-from measuring import pin_to_one_core, verdict
+from measuring import judge, median_rounds, pin_to_one_core
 
 from bomber._core import BOMBERMAN_CELL_NAMES, Bomberman
 from bomber.games.bomberman.moves import Move
@@ -85,22 +84,18 @@ def main() -> None:
     options = parser.parse_args()
     pin_to_one_core()
 
-    runs: list[Callable[[list[Recording]], int]] = [
-        ours_ns,
-        stand_in_ns,
-        partial(stand_in_ns, with_lists=False),
-    ]
+    runs: dict[str, Callable[[list[Recording]], int]] = {
+        "bomber": ours_ns,
+        "fresh cells": stand_in_ns,
+        "ready lists": partial(stand_in_ns, with_lists=False),
+    }
     for name, rules in PRESETS.items():
         recordings = [record(rules, seed) for seed in range(options.games)]
         updates = sum(len(turns) for _, turns in recordings)
-        rounds = [[run(recordings) / updates / 1000 for run in runs] for _ in range(options.rounds)]
-        ours, theirs, bare = map(statistics.median, zip(*rounds, strict=True))
-        met = theirs / ours >= 10
-        print(
-            f"{name}: ours {ours:.2f} µs an update, msgspec over fresh cells {theirs:.1f} µs "
-            f"({bare:.1f} with its lists ready); "
-            f"{theirs / ours:.1f} times its rate (target at least 10): {verdict(met)}"
-        )
+        times = median_rounds(runs, options.rounds, recordings)
+        for encoder, ns in times.items():
+            print(f"{name}, {encoder:11} {ns / updates / 1000:7.2f} µs an update")
+        judge(f"{name}, fresh cells / bomber", times["fresh cells"] / times["bomber"], at_least=10)
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from measuring import median_rounds, pin_to_one_core, verdict
+from measuring import judge, median_rounds, pin_to_one_core
 
 from bomber._core import Bomberman, bomberman_playouts
 from bomber.games.bomberman.rules import PRESETS
@@ -68,14 +68,9 @@ def main() -> None:
     for name in PRESETS:
         small = rates[f"{name} 11x11"]
         if options.peer:
-            ratio = small / rates["peer 11x11"]
-            met = ratio >= 2
-            print(f"{name}: {ratio:.2f} times the peer's rate (target at least 2): {verdict(met)}")
-        ratio = small / rates[f"{name} 255x255"]
-        met = ratio <= 2
-        print(
-            f"{name}: a 255x255 step costs {ratio:.2f} at 11x11 (target at most 2): {verdict(met)}"
-        )
+            judge(f"{name}, bomber / peer", small / rates["peer 11x11"], at_least=2)
+        large = rates[f"{name} 255x255"]
+        judge(f"{name}, a step at 255x255 / at 11x11", small / large, at_most=2)
 
 
 if __name__ == "__main__":

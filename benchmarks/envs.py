@@ -25,7 +25,7 @@ from itertools import cycle
 
 import numpy as np
 from bomberman_steps import peer_rate
-from measuring import median_rounds, verdict
+from measuring import judge, median_rounds
 
 from bomber import U3tState
 from bomber.envs import bomberman, u3t
@@ -135,9 +135,7 @@ def main() -> None:
         print(f"{name:20} {rate:12,.0f} steps/s")
     for ours, other, target in TARGETS:
         if other in rates:
-            ratio = rates[ours] / rates[other]
-            met = ratio >= target
-            print(f"{ours}: {ratio:.2f} times {other} (target at least {target}): {verdict(met)}")
+            judge(f"{ours} / {other}", rates[ours] / rates[other], at_least=target)
 
 
 if __name__ == "__main__":

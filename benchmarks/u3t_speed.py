@@ -9,12 +9,11 @@ Targets: 4 times the playouts of SoftHeart's faster branch; twice the nodes of c
 """
 
 import shlex
-import statistics
 import subprocess
 import time
 
 import click
-from measuring import pin_to_one_core, verdict
+from measuring import judge, median_rounds, pin_to_one_core
 
 from bomber._core import Random, U3t, U3tSearch
 from bomber.bots.u3t import load_network
@@ -43,12 +42,11 @@ SUBJECTS = {"playouts": (playout_rate, 4), "nodes": (node_rate, 2)}
 def main(subject: str, peer: str) -> None:
     pin_to_one_core()
     rate, target = SUBJECTS[subject]
-    rounds = [(rate(), float(subprocess.check_output(shlex.split(peer)))) for _ in range(ROUNDS)]
-    ours, theirs = map(statistics.median, zip(*rounds, strict=True))
-    met = ours >= target * theirs
-    print(f"bomber  {ours:12,.0f} {subject}/s")
-    print(f"peer    {theirs:12,.0f} {subject}/s")
-    print(f"ratio {ours / theirs:.2f}, target at least {target}: {verdict(met)}")
+    runs = {"bomber": rate, "peer": lambda: float(subprocess.check_output(shlex.split(peer)))}
+    rates = median_rounds(runs, ROUNDS)
+    for name, median in rates.items():
+        print(f"{name:7} {median:12,.0f} {subject}/s")
+    judge("bomber / peer", rates["bomber"] / rates["peer"], at_least=target)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ import random
 import statistics
 import time
 
-from measuring import verdict
+from measuring import judge
 from u3tp_client import engine
 
 ROUNDS = 200
@@ -35,11 +35,8 @@ def main() -> None:
                 send("ponder")
                 time.sleep(rng.uniform(0.005, 0.05))
                 times.append(answer_ms("stop"))
-            median = statistics.median(times)
-            print(
-                f"stop, Threads {threads}: median {median:.2f} ms, longest {max(times):.2f} ms;"
-                f" target at most {TARGET_MS} ms: {verdict(median <= TARGET_MS)}"
-            )
+            what = f"stop, Threads {threads}, longest {max(times):.2f} ms, median ms"
+            judge(what, statistics.median(times), at_most=TARGET_MS)
         send("setoption -Threads 1\nsetconstraint -node count 1")
         median = statistics.median(answer_ms("go") for _ in range(10 * ROUNDS))
         print(f"go of one node: median {median * 1000:.0f} us")
