@@ -3,8 +3,8 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
 from arena.contests import (
@@ -12,15 +12,12 @@ from arena.contests import (
     BIDDER,
     Ledger,
     bidder,
-    plan_of,
     stored_numbers,
     summary_of,
     untimed,
     wait_for_end,
 )
 
-from bomber.arena.plan import RoundRobin
-from bomber.errors import BomberError
 from harness import BIN, ENV, bomber, json_lines, start_bomber, wait_until
 
 pytest.importorskip("distributed")
@@ -111,11 +108,13 @@ def test_an_address_that_dask_cannot_use_ends_the_run_with_the_cause(address, ca
     assert cause in done.stderr
 
 
-def test_a_port_that_is_not_a_schedulers_is_given_up_on(monkeypatch):
-    from bomber.arena import cluster
-
-    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.2)
+def test_a_port_that_is_not_a_schedulers_is_given_up_on():
+    hurried = "import bomber.arena.cluster as c; c._CONNECT_SECONDS = 0.2; "
+    hurried += "import bomber.cli.main as m; m.main()"
     with socket.create_server(("127.0.0.1", 0)) as mute:
         address = f"127.0.0.1:{mute.getsockname()[1]}"
-        with pytest.raises(BomberError, match=r"none answered in 0\.2 s"):
-            cluster.Cluster(plan_of(RoundRobin(2), 2), Path(), address, None, print)
+        match = "match", "u3t", "random", "random", "--scheduler", address
+        command = [sys.executable, "-c", hurried, *match]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert done.returncode == 1
+    assert done.stderr.endswith(f"{address}: none answered in 0.2 s\n")
