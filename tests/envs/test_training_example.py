@@ -28,6 +28,22 @@ def test_an_example_names_its_missing_extra_in_one_line(name, extra):
     assert line.endswith(f"'bomber[{extra}]'")
 
 
+def test_the_bot_names_a_missing_file_and_plays_from_a_real_one(tmp_path):
+    command = [sys.executable, "-m", "bomber.examples.trained_u3t", tmp_path / "agent.npz"]
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert run.returncode == 2
+    assert "agent.npz': No such file" in run.stderr
+
+    shapes = {"read.0": (1, 54), "read.2": (1, 1), "relate": (9, 9), "cells": (9, 1)}
+    weights = {}
+    for name, shape in (shapes | {"sending": (1, 1)}).items():
+        weights |= {f"{name}.weight": np.zeros(shape), f"{name}.bias": np.zeros(shape[0])}
+    weights["cells.bias"][6] = 1
+    np.savez(command[-1], **weights)
+    run = subprocess.run(command, input="move 55\ngo\n", capture_output=True, text=True)
+    assert run.stdout == "bestmove 57\n"
+
+
 def test_a_briefly_trained_agent_has_a_curve_and_plays_a_match(example, tmp_path):
     example["train"](tmp_path / "agent.npz", 4000)
     assert (tmp_path / "agent.png").read_bytes().startswith(b"\x89PNG")

@@ -6,7 +6,9 @@ A match starts its bots afresh for each game, so this does without torch, which 
 """
 
 import sys
-from typing import Any
+from typing import Any, BinaryIO
+
+import click
 
 import bomber
 from bomber.installation import how_to_add
@@ -30,10 +32,17 @@ def scores(weights: dict[str, Any], planes: Any) -> Any:
     return (layer("cells", boards) + layer("sending", boards).T).ravel()
 
 
-if __name__ == "__main__":
-    trained = dict(np.load(sys.argv[1]))
+@click.command()
+@click.argument("agent", type=click.File("rb"))
+def main(agent: BinaryIO) -> None:
+    """Play over u3tp with the weights in the file AGENT."""
+    trained = dict(np.load(agent))
 
     def choose(seen: bomber.U3tObservation) -> int:
         return max(seen.legal, key=scores(trained, u3t.planes(seen.model())).__getitem__)
 
     bomber.play_u3tp(choose)
+
+
+if __name__ == "__main__":
+    main()
