@@ -40,7 +40,7 @@ bench: build
 wheel:
 	wheels/build.sh
 
-executable:
+executable: wheel
 	wheels/executable.sh
 
 sanitize: build

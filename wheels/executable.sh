@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds wheels/dist/bomber, one file that needs no Python, and tests it. Linux only.
+# Turns the wheel of build.sh into wheels/dist/bomber, one file that needs no Python, and tests it.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 scratch=$(mktemp -d)
@@ -7,7 +7,7 @@ trap 'rm -rf "$scratch"' EXIT
 
 python3 -m venv "$scratch/venv"
 export PATH=$scratch/venv/bin:$PATH
-pip install --quiet . 'nuitka[onefile]>=4.4' patchelf
+pip install --quiet wheels/dist/*.whl 'nuitka[onefile]>=4.4' patchelf
 package=$(python -P -c 'import bomber; print(*bomber.__path__)')
 build=$(find "$package" -type f ! -name '*.pyc' | sort | xargs cat | sha256sum | cut -c1-12)
 

@@ -1,0 +1,42 @@
+import csv
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from harness import ENV, ROOT, shell_blocks
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def prose(page):
+    return re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    for link in re.findall(r"\]\((?!https:)([^)]+)\)", prose(page)):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), link
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in prose(PAGES[0])] == []
+
+
+@pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is not installed")
+def test_the_contest_works_as_written(tmp_path):
+    (commands,) = shell_blocks("docs/contest.md")
+    subprocess.run(["sh", "-ec", commands], cwd=tmp_path, env=ENV, check=True)
+    with (tmp_path / "results" / "standings.csv").open() as file:
+        standings = {row["name"]: (row["games"], row["faults"]) for row in csv.DictReader(file)}
+    assert standings == dict.fromkeys(("baseline", "first", "second"), ("4", "0"))
+    assert (tmp_path / "standings.html").exists()
