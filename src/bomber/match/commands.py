@@ -13,7 +13,10 @@ from bomber.errors import InputError
 from bomber.installation import own_command
 from bomber.match.spec import BotSpec, Protocol
 
+LONGEST_COMMAND = 1 << 16
+
 _PROTOCOLS: dict[str, Protocol] = {name: name for name in get_args(Protocol) if name != "builtin"}
+_COMMENT = re.compile(r"\s*#")
 _FILE_NAME = re.compile(r"[^-=\n][^=\n]*\.[A-Za-z]\w{0,4}")
 
 
@@ -21,6 +24,8 @@ def split_command(text: str) -> tuple[str, ...]:
     """The words of a command, quoted as in a shell. A word that starts with # starts a comment."""
     if "\0" in text:
         raise InputError("a command cannot hold a NUL character")
+    if len(text) > LONGEST_COMMAND:
+        raise InputError(f"the command is longer than the limit of {LONGEST_COMMAND:,} characters")
     stream = io.StringIO(text)
     lexer = shlex.shlex(stream, posix=True)
     lexer.whitespace_split = True
@@ -28,7 +33,7 @@ def split_command(text: str) -> tuple[str, ...]:
     lexer.commenters = ""  # shlex would also cut `C#/bot` short
     words = []
     try:
-        while not text[stream.tell() :].lstrip().startswith("#"):
+        while not _COMMENT.match(text, stream.tell()):
             if (word := lexer.get_token()) is None:
                 break
             words.append(word)
