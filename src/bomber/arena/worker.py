@@ -2,7 +2,6 @@
 
 import os
 import signal
-import subprocess
 import sys
 import threading
 import time
@@ -13,7 +12,7 @@ from pathlib import Path
 from bomber.arena.plan import Plan
 from bomber.arena.play import Job, Played, play
 from bomber.errors import BomberError
-from bomber.installation import own_command
+from bomber.match.process import start_own_module
 
 ATTEMPTS = 3  # at a game whose worker dies
 
@@ -30,14 +29,7 @@ class Worker:
     def __init__(self, plan: Plan, directory: Path) -> None:
         self._connection, theirs = Pipe()
         with theirs:
-            # In a session of its own, Ctrl-C reaches it only through the parent.
-            self._process = subprocess.Popen(
-                [*own_command(__name__), str(theirs.fileno())],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,
-            )
+            self._process = start_own_module(__name__, str(theirs.fileno()), theirs.fileno())
         self.send((plan, directory))
 
     def fileno(self) -> int:

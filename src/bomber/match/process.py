@@ -10,6 +10,7 @@ from functools import partial
 from time import monotonic
 
 from bomber.errors import ProtocolError
+from bomber.installation import own_command
 from bomber.match.guard import fork_guard
 from bomber.match.journal import Log
 from bomber.match.reactor import READ, WRITE, Reactor, Timer
@@ -19,6 +20,17 @@ _CHUNK = 1 << 16
 _LARGEST_PIPE = 1 << 20
 _FLOOD_PAUSE = 0.001  # between reads of a log that is past its cap, to leave the host's core free
 _GUARD_SECONDS = 5.0
+
+
+def start_own_module(module: str, argument: str, fd: int) -> subprocess.Popen[bytes]:
+    """A worker of our own, which inherits `fd`. It needs no guard, since it ends with its stdin."""
+    return subprocess.Popen(
+        [*own_command(module), argument],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        pass_fds=[fd],
+        start_new_session=True,  # Ctrl-C reaches it only through us
+    )
 
 
 class Process:

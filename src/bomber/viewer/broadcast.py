@@ -15,8 +15,8 @@ from time import sleep
 import msgspec
 
 from bomber.games.referee import Referee
-from bomber.installation import own_command
 from bomber.match.loop import TurnListener
+from bomber.match.process import start_own_module
 from bomber.match.result import Result
 from bomber.match.seat import Seat
 from bomber.match.spec import EngineSetup, MatchSpec
@@ -53,12 +53,8 @@ class Broadcast:
     ) -> None:
         channel = msgspec.json.encode(Channel(listener.fileno(), host, lone_game, reveal))
         with listener:
-            self._process = subprocess.Popen(
-                [*own_command("bomber.viewer.spectators"), channel],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                pass_fds=[listener.fileno()],
-                start_new_session=True,  # it ends with its input, after the last result
+            self._process = start_own_module(
+                "bomber.viewer.spectators", channel.decode(), listener.fileno()
             )
         self._say = say
         self._backlog: deque[Bulletin] = deque()
