@@ -17,7 +17,7 @@ from bomber.cli.options import COUNT, SEED, bomberman_options, clock_options, li
 from bomber.cli.suggestions import suggest, suggest_bots, suggest_rules
 from bomber.errors import InputError
 from bomber.games.u3t import MAX_OPENING_PLIES
-from bomber.match.commands import check_command, parse_bot
+from bomber.match.commands import check_programs, parse_bot
 from bomber.match.spec import BotSpec, Clock, Limits
 
 _SETS = 50
@@ -120,9 +120,7 @@ def match(
     schedule = Series(games or (MOST_GAMES if test else _SETS * len(bots)), test)
     plan = Plan(game, entrants, schedule, len(bots), seed, clock, limits, max_turns)
     check_spec(plan.spec(tuple(range(len(bots)))))
-    for bot in entrants:
-        if bot.protocol != "builtin":
-            check_command(bot.command, bot.cwd)
+    check_programs(entrants)
     play_and_print(plan, venue, as_json)
 
 

@@ -13,7 +13,7 @@ from bomber.games.bomberman.rules import Rules
 from bomber.games.bomberman.setup import BombermanSetup
 from bomber.games.bomberman.state import RulesChoice, chosen_rules
 from bomber.games.u3t import MAX_OPENING_PLIES
-from bomber.match.commands import check_command, parse_bot
+from bomber.match.commands import check_programs, parse_bot
 from bomber.match.result import Result
 from bomber.match.spec import Clock, MatchSpec
 
@@ -61,7 +61,5 @@ def run_match(
         seed = whole("seed", seed, 0, 2**53)
         spec = MatchSpec(setup, seats, seed, clock, max_turns=turns, forfeits=True)
         run.check_spec(spec)
-        for bot in seats:
-            if bot.protocol != "builtin":
-                check_command(bot.command, bot.cwd)
+        check_programs(seats)
         return run.run_match(spec, replay=None if replay is None else Path(replay))

@@ -5,7 +5,7 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import get_args
 
@@ -73,6 +73,12 @@ def missing_files(command: Sequence[str], cwd: str | None) -> list[str]:
     """The words of `command` that look like a file's name, and name none."""
     words = filter(_FILE_NAME.fullmatch, command)
     return [word for word in words if not os.path.exists(os.path.join(cwd or "", word))]
+
+
+def check_programs(bots: Iterable[BotSpec]) -> None:
+    for bot in bots:
+        if bot.protocol != "builtin":
+            check_command(bot.command, bot.cwd)
 
 
 def check_command(command: Sequence[str], cwd: str | None) -> None:

@@ -13,7 +13,7 @@ from bomber.adapters.seating import is_thinking_builtin, make_builtin_seat, make
 from bomber.games.bomberman.setup import BombermanSetup
 from bomber.games.referee import Referee
 from bomber.games.u3t import U3tReferee, U3tSetup
-from bomber.match.commands import check_command
+from bomber.match.commands import check_programs
 from bomber.match.journal import Journal
 from bomber.match.loop import Match
 from bomber.match.reactor import Reactor
@@ -58,9 +58,7 @@ class Sitting(Site):
         self._kept: list[Event] = []  # what the next game starts with, after an undo
         self._leaving = False
         check_spec(self._spec())
-        for bot in opponents:
-            if bot.protocol != "builtin":
-                check_command(bot.command, bot.cwd)
+        check_programs(opponents)
 
     @contextmanager
     def playing(self) -> Iterator[Future[None]]:
