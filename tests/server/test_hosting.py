@@ -1,6 +1,7 @@
 import os
 import signal
 import socket
+from pathlib import Path
 
 import pytest
 
@@ -149,3 +150,8 @@ def test_replays_take_the_free_names_and_no_old_one_is_looked_at_twice(tmp_path)
     assert next(paths).name == "game-3.jsonl.gz"
     (tmp_path / "game-2.jsonl.gz").unlink()
     assert next(paths).name == "game-5.jsonl.gz"
+
+
+def test_a_device_takes_every_replay_and_no_file_is_made_beside_it():
+    paths = replay_paths(Path(os.devnull))
+    assert [str(next(paths)), str(next(paths))] == [os.devnull] * 2

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from itertools import count
+from itertools import count, repeat
 from pathlib import Path
 
 from bomber.errors import BomberError
@@ -36,6 +36,8 @@ class TableReplay:
 
 def replay_paths(given: Path) -> Iterator[Path]:
     """The first game gets the given name. No other game's replay overwrites anything."""
+    if given.is_char_device():  # such as /dev/null, beside which nothing must be made
+        yield from repeat(given)
     if given.is_dir():
         paths = (given / f"game-{number}.jsonl.gz" for number in count(1))
     else:
