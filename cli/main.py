@@ -3,6 +3,7 @@
 import signal
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 from types import FrameType
 
 import click
@@ -84,6 +85,8 @@ def main(arguments: list[str] | None = None) -> None:
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _unwind)
+    if isinstance(sys.stdout, TextIOWrapper):  # a bot's name may not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     bomber(arguments, prog_name="bomber")
 
 

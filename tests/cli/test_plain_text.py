@@ -80,3 +80,9 @@ def test_no_color_takes_the_colours_out_of_a_game_in_the_terminal(game):
     command = "play", game, "--terminal"
     assert "\x1b[0m" in on_terminal(*command, env=COLOURED, keys=b"q")
     assert "\x1b[0m" not in on_terminal(*command, env=NO_COLOR, keys=b"q")
+
+
+def test_a_name_that_the_output_cannot_encode_is_spelled_out():
+    env = ENV | {"PYTHONIOENCODING": "latin-1"}
+    done = bomber("match", "u3t", "random", "random", "--name", "日", "--games", 2, env=env)
+    assert (done.returncode, "\\u65e5" in done.stdout) == (0, True)
