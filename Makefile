@@ -3,7 +3,7 @@ EXTRAS ?= dev
 BIN := $(VENV)/bin
 TYPED := build/typed
 
-.PHONY: demo build test lint bench wheel executable sanitize
+.PHONY: demo build test lint bench wheel executable sanitize fuzz
 
 demo:
 	python3 -m venv $(VENV)
@@ -42,6 +42,10 @@ wheel:
 
 executable: wheel
 	wheels/executable.sh
+
+fuzz: build
+	$(BIN)/pip install --quiet atheris
+	$(BIN)/python tests/fuzz/run.py $(TARGET)
 
 sanitize: build
 	PYTHON=$(BIN)/python tests/api/sanitize.sh

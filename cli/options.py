@@ -14,7 +14,7 @@ Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
 
 
-class _WideRange(click.ParamType):
+class _WideRange(click.ParamType):  # type: ignore[type-arg]  # generic only in recent releases
     """An IntRange that --help leaves out, since nobody who means well reaches its end."""
 
     name = "integer"

@@ -18,12 +18,14 @@ options=(
     # After Ctrl-C bomber saves its results, and the launcher must not cut that short.
     --onefile-child-grace-time=infinity
     # Subcommands are imported by name. Starters are source files, which Nuitka would leave out.
-    --include-package=bomber --include-package-data=bomber
+    --include-package=bomber
+    --include-package-data=bomber.{bots,viewer}
     --include-raw-dir="$package/authoring/templates=bomber/authoring/templates"
+    --include-raw-dir="$package/examples=bomber/examples"
     --nofollow-import-to='bomber.authoring.templates,bomber.examples,bomber.envs'
     --nofollow-import-to='bomber.arena.cluster,pygments,markdown_it,setuptools'
-    # Compiling these would take minutes, and speed up no game.
-    --noinclude-custom-mode=rich:bytecode --noinclude-custom-mode=tornado:bytecode
+    # As bytecode they run as in the wheel. Translating them to C would take ten minutes.
+    --noinclude-custom-mode={bomber,click,msgspec,rich,tornado}:bytecode
 )
 python -m nuitka "${options[@]}" --output-dir="$scratch" --output-filename=bomber \
     wheels/executable.py

@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 
 EXECUTABLE = os.path.abspath(sys.argv[1])
 SMOKE = Path(__file__).resolve().with_name("smoke.py")
-GLIBC = "c", "m", "dl", "pthread", "rt", "util"
+SYSTEM_LIBRARIES = "c", "m", "dl", "pthread", "rt", "util", "z"
 
 PYTHON_BOT = """
 import json, os, sys
@@ -29,10 +29,10 @@ for line in sys.stdin:
 
 
 def runs_with_no_python() -> None:
-    """smoke.py, with the executable in a root that holds nothing else but the C library."""
+    """smoke.py, with the executable in a root that holds nothing else but glibc and zlib."""
     linked = re.findall(r"/\S+", subprocess.check_output(["ldd", EXECUTABLE], text=True))
     folder = next(Path(path).parent for path in linked if "libc.so" in path)
-    libraries = [path for name in GLIBC for path in folder.glob(f"lib{name}.so.[0-9]")]
+    libraries = [path for name in SYSTEM_LIBRARIES for path in folder.glob(f"lib{name}.so.[0-9]")]
     root = ["bwrap", "--die-with-parent", "--unshare-pid", "--proc", "/proc", "--dev", "/dev"]
     for path in {EXECUTABLE, *linked, *map(str, libraries)}:
         root += ["--ro-bind", path, path]

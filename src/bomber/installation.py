@@ -5,7 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
-IS_EXECUTABLE = "__compiled__" in globals()  # Nuitka's mark
+IS_EXECUTABLE = hasattr(sys.modules["__main__"], "__compiled__")  # Nuitka's mark
 
 
 def own_command(module: str = "bomber") -> tuple[str, ...]:
@@ -31,7 +31,7 @@ def how_to_add(extra: str) -> str:
 
     # An environment that uv made has no pip. Both keep the bomber that is installed.
     if (distribution("bomber").read_text("INSTALLER") or "").strip() == "uv":
-        install = "uv", "pip", "install", "--python", sys.executable
+        install = ["uv", "pip", "install", "--python", sys.executable]
     else:
-        install = sys.executable, "-m", "pip", "install"
-    return f"run: {shlex.join((*install, f'bomber[{extra}]'))}"
+        install = [sys.executable, "-m", "pip", "install"]
+    return f"run: {shlex.join([*install, f'bomber[{extra}]'])}"
