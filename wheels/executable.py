@@ -1,11 +1,18 @@
 """Where the executable starts: as `bomber ...`, or as a child given `-P -m MODULE ...`."""
 
+import ctypes
 import os
+import signal
 import sys
 from importlib import import_module
 
+PR_SET_PDEATHSIG = 1
+
 
 def main() -> None:
+    if "NUITKA_ONEFILE_PARENT" in os.environ:
+        # Whoever kills the launcher means to kill us, and so every bot.
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
     # Bots get the user's environment, without the launcher's notes to this process.
     for name in [name for name in os.environ if name.startswith("NUITKA_")]:
         del os.environ[name]

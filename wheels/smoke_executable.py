@@ -6,6 +6,7 @@ Usage: smoke_executable.py EXECUTABLE
 import json
 import os
 import re
+import select
 import shlex
 import signal
 import subprocess
@@ -70,12 +71,21 @@ def saves_results_when_it_is_stopped() -> None:
     assert process.returncode == 128 + signal.SIGINT, process.returncode
 
 
+def leaves_no_bot_when_it_is_killed() -> None:
+    os.mkfifo("alive")
+    Path("game.cfg").write_text("bomber engine u3t\nsh -c 'sleep 20 3>alive'\nbomber bot random\n")
+    with subprocess.Popen([EXECUTABLE, "dispatch", "game.cfg"]) as process, open("alive") as alive:
+        process.kill()
+        assert select.select([alive], [], [], 5)[0], "the bot still holds its end"
+
+
 def main() -> None:
     with TemporaryDirectory() as scratch, chdir(scratch):
         for step in (
             runs_with_no_python,
             gives_python_bots_the_users_environment,
             saves_results_when_it_is_stopped,
+            leaves_no_bot_when_it_is_killed,
         ):
             step()
             print(f"{step.__name__}: ok", flush=True)
