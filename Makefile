@@ -29,7 +29,7 @@ lint: build
 	$(BIN)/ruff format --check
 	PATH="$(abspath $(BIN)):$$PATH" cython-lint $$(find src training -name '*.pyx' -o -name '*.pxi')
 	rm -rf $(TYPED) && mkdir -p $(TYPED) && cp -Rp src/bomber $(TYPED) && cp -Rp cli $(TYPED)/bomber
-	MYPYPATH=$(TYPED) $(BIN)/mypy --strict --package bomber
+	MYPYPATH=$(TYPED) $(BIN)/mypy --strict --package bomber --package training
 	MYPYPATH=$(TYPED) $(BIN)/python -m mypy.stubtest bomber._core
 	PYTHONPATH=$(TYPED) $(BIN)/lint-imports --no-cache
 	npx --yes @biomejs/biome@2.6.11 ci --error-on-warnings

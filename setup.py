@@ -10,7 +10,8 @@ core = Extension(
     ["src/_core.pyx"],
     include_dirs=["src/core"],
     depends=glob("src/core/**/*.h", recursive=True),
-    extra_compile_args=["-O3", "-g0"],
+    # A fused multiply-add rounds differently, and a seed must give one game on every machine.
+    extra_compile_args=["-O3", "-g0", "-ffp-contract=off"],
 )
 
 setup(
