@@ -1,5 +1,6 @@
 """The `bomber` command: finds the subcommand, and turns failures into exit codes."""
 
+import os
 import signal
 import sys
 from importlib import import_module
@@ -85,6 +86,7 @@ def main(arguments: list[str] | None = None) -> None:
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _unwind)
+    sys.stdin = sys.stdin or open(os.devnull)  # noqa: SIM115  # a closed one reads as empty
     if isinstance(sys.stdout, TextIOWrapper):  # a bot's name may not fit the terminal's encoding
         sys.stdout.reconfigure(errors="backslashreplace")
     bomber(arguments, prog_name="bomber")
