@@ -240,10 +240,10 @@ def maps(data):
     return True
 
 
-def short_replay(game, *turns, ranks, reason):
+def short_replay(game, *turns, ranks, reason, status="ok"):
     """Short, so that most changes fall on the header or the result."""
     players = [
-        {"seat": seat, "name": "a", "rank": rank, "status": "ok", "missed": 0, "moves": 0}
+        {"seat": seat, "name": "a", "rank": rank, "status": status, "missed": 0, "moves": 0}
         for seat, rank in enumerate(ranks, 1)
     ]
     winner = 1 if reason == "winner" else None
@@ -264,7 +264,7 @@ TOLD = {"type": "turn", "turn": 1, "actions": [None], "think_us": [0], "state": 
     *(path.read_bytes() for path in sorted(REPLAYS.iterdir())),
     ON_A_MAP,
     gzip.compress(ON_A_MAP, mtime=0),
-    short_replay(U3tSetup(), ranks=(1, 1), reason="interrupted"),
+    short_replay(U3tSetup(), ranks=(1, 1), reason="interrupted", status="crashed"),
     short_replay(
         {"name": "engine", "command": []},
         *(TOLD | {"seats": [seat]} for seat in (1, 2)),
