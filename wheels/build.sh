@@ -9,7 +9,8 @@ trap 'rm -rf "$scratch"' EXIT
 python3 -m venv "$scratch/tools"
 export PATH=$scratch/tools/bin:$PATH
 pip install --quiet build auditwheel patchelf
-python -m build --outdir "$scratch/raw"
+# Python's own link flags may write a path of the building machine into the wheel.
+LDSHARED="cc -shared" python -m build --outdir "$scratch/raw"
 rm -f wheels/dist/bomber-*
 auditwheel repair --wheel-dir wheels/dist "$scratch"/raw/*.whl
 cp "$scratch"/raw/*.tar.gz wheels/dist
