@@ -5,7 +5,7 @@ import pytest
 from bomber.errors import InputError
 from bomber.match.commands import parse_bot, split_command
 from bomber.match.config import read_config
-from harness import bomber
+from harness import ENV, bomber
 
 
 @pytest.mark.parametrize(
@@ -51,6 +51,14 @@ def test_a_bad_config_gets_one_line_that_names_the_cause(tmp_path, content, mess
     run = bomber("dispatch", "x.cfg", cwd=tmp_path)
     assert (run.returncode, run.stdout, run.stderr.count("\n")) == (2, "", 1)
     assert run.stderr.startswith(message)
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS passes UTF-8 in every locale")
+def test_a_command_that_the_locale_cannot_spell_is_refused(tmp_path):
+    (tmp_path / "x.cfg").write_bytes("true Zoë\ntrue\n".encode())
+    ascii_only = ENV | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    run = bomber("dispatch", "x.cfg", cwd=tmp_path, env=ascii_only)
+    assert run.stderr.startswith("x.cfg:1: this locale cannot spell 'true Zo")
 
 
 def test_a_file_that_lies_beside_the_config_is_pointed_out(tmp_path):

@@ -26,6 +26,10 @@ def split_command(text: str) -> tuple[str, ...]:
         raise InputError("a command cannot hold a NUL character")
     if len(text) > LONGEST_COMMAND:
         raise InputError(f"the command is longer than the limit of {LONGEST_COMMAND:,} characters")
+    try:
+        os.fsencode(text)
+    except UnicodeEncodeError:
+        raise InputError(f"this locale cannot spell {text.strip()!a}; use a UTF-8 one") from None
     stream = io.StringIO(text)
     lexer = shlex.shlex(stream, posix=True)
     lexer.whitespace_split = True
