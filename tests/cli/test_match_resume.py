@@ -2,6 +2,8 @@ import random
 import resource
 import signal
 import sqlite3
+import subprocess
+import sys
 import time
 from contextlib import closing
 
@@ -145,3 +147,21 @@ def test_a_game_that_is_played_again_does_not_keep_its_old_log(tmp_path):
         (tmp_path / "logs" / name).write_text("the engine crashed")
     summary_of(*command)
     assert [path.name for path in (tmp_path / "logs").iterdir()] == ["000001.log"]
+
+
+def test_ctrl_c_in_the_midst_of_scoring_a_game_leaves_the_summary_whole():
+    code = """
+import signal
+from bomber.arena.duel import Duel
+from bomber.cli.main import main
+def add(self, fixture, outcome, add=Duel.add):
+    if fixture.number == 21: signal.raise_signal(signal.SIGINT)
+    add(self, fixture, outcome)
+Duel.add = add
+signal.signal(signal.SIGINT, signal.default_int_handler)
+main("match u3t random random --games 99 --workers 1 --json".split())
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    summary = json_lines(done.stdout)[-1]
+    assert (done.returncode, summary["games"]) == (130, 21)
+    assert [row["games"] for row in summary["standings"]] == [21, 21]

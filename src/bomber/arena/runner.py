@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing
+from itertools import chain
 from pathlib import Path
 
 import msgspec
 
+from bomber.arena.ctrl_c import uninterrupted
 from bomber.arena.local import fitting_workers, local_executor
 from bomber.arena.plan import Fixture, Game, Plan, Series
 from bomber.arena.play import Executor, Job, Played
@@ -35,7 +37,7 @@ def run(
     with ExitStack() as stack:
         store = stack.enter_context(writing(venue.out, board.plan)) if venue.out else None
         if store and (stored := store.count()):
-            say(f"resuming: {venue.out} already holds {stored:,} games")
+            say(f"resuming: {venue.out} already holds {stored:,} games, which are not played again")
         with _executor(board.plan, venue, say) as executor:
             error = _score(board, _Source(executor, store, venue.replay_suffix, say), on_game)
         if error:
@@ -67,9 +69,9 @@ def _executor(
 def _score(board: Scoreboard, source: "_Source", on_game: Callable[[Game], None]) -> str | None:
     """Returns why the run is hopeless, if it is."""
     failures = 0
-    for batch in batches(board):
-        for game in source.games(batch):
-            board.add(game)
+    with uninterrupted(board.add) as add:  # the board is still summed up after Ctrl-C
+        for game in chain.from_iterable(map(source.games, batches(board))):
+            add(game)
             on_game(game)
             if board.has_verdict:
                 return None
