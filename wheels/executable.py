@@ -11,8 +11,8 @@ PR_SET_PDEATHSIG = 1
 
 def main() -> None:
     if "NUITKA_ONEFILE_PARENT" in os.environ:
-        # Whoever kills the launcher means to kill us, and so every bot.
-        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
+        # What ends the launcher, such as a kill or a closed terminal, is meant for us.
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM, 0, 0, 0)
     # Bots get the user's environment, without the launcher's notes to this process.
     for name in [name for name in os.environ if name.startswith("NUITKA_")]:
         del os.environ[name]

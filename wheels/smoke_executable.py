@@ -9,6 +9,7 @@ import re
 import select
 import shlex
 import signal
+import socket
 import subprocess
 import sys
 from contextlib import chdir
@@ -71,6 +72,17 @@ def saves_results_when_it_is_stopped() -> None:
     assert process.returncode == 128 + signal.SIGINT, process.returncode
 
 
+def ends_its_games_in_order_when_the_launcher_is_hung_up_on() -> None:
+    serve = [EXECUTABLE, "serve-tcp", "--port", "0", "--players", "tcp,idle", "--json"]
+    with subprocess.Popen(serve, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as server:
+        assert server.stderr
+        port = int(server.stderr.readline().rpartition(b":")[2])
+        with socket.create_connection(("127.0.0.1", port)) as client:
+            next(line for line in client.makefile() if line.startswith('{"Turn":1,'))
+            server.send_signal(signal.SIGHUP)
+            assert json.loads(server.communicate(timeout=60)[0])["reason"] == "interrupted"
+
+
 def leaves_no_bot_when_it_is_killed() -> None:
     os.mkfifo("alive")
     Path("game.cfg").write_text("bomber engine u3t\nsh -c 'sleep 20 3>alive'\nbomber bot random\n")
@@ -85,6 +97,7 @@ def main() -> None:
             runs_with_no_python,
             gives_python_bots_the_users_environment,
             saves_results_when_it_is_stopped,
+            ends_its_games_in_order_when_the_launcher_is_hung_up_on,
             leaves_no_bot_when_it_is_killed,
         ):
             step()
