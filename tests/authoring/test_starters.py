@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from bomber.authoring.starters import LANGUAGES
-from harness import ENV, ROOT, bomber, json_lines, start_bomber
+from harness import ENV, bomber, json_lines, shell_blocks, start_bomber
 
 KINDS = [("bomberman", "frames"), ("bomberman", "tcp"), ("u3t", "u3tp")]
 NOT_ACTIVATED = ENV | {
@@ -98,6 +98,25 @@ def test_a_tcp_starter_plays_on_a_real_time_server(built, language):
     assert result["players"][0]["status"] == "ok"
 
 
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_tcp_starter_joins_by_name_and_shows_a_refusal(built, language, tmp_path):
+    folder, bot = built(language, "bomberman", "tcp")
+    (tmp_path / "tokens").write_text("team1 secret")
+    options = "--players", "tcp,idle", "--max-turns", 1, "--games", 1, "--json"
+    with start_bomber(
+        "serve-tcp", "--port", 0, *options, "--tokens", tmp_path / "tokens"
+    ) as server:
+        try:
+            host, port = server.stderr.readline().split()[-1].split(":")
+            command = bot.removeprefix("tcp:").format(host=host, port=port)
+            assert "token" in shell(f"! {command} team1 wrong", folder).stderr
+            shell(f"{command} team1 secret", folder)
+            [result] = json_lines(server.communicate(timeout=60)[0])
+        finally:
+            server.kill()
+    assert result["players"][0]["name"] == "team1"
+
+
 @pytest.mark.parametrize(("game", "protocol"), [*KINDS, ("engine", "frames")])
 def test_the_printed_commands_work_without_an_activated_environment(game, protocol, tmp_path):
     options = {"cwd": tmp_path, "env": NOT_ACTIVATED}
@@ -139,5 +158,5 @@ def test_a_starter_that_cannot_be_written_is_refused(arguments, said, tmp_path):
 
 
 def test_the_tutorial_works_as_written(tmp_path):
-    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / "first-bot.md").read_text(), re.S)
+    blocks = shell_blocks("docs/first-bot.md")
     assert shell("".join(blocks), tmp_path).stdout.count("The bot passes") == 2

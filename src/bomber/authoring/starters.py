@@ -106,7 +106,8 @@ def _bot(game: str, name: str, protocol: str) -> Starter:
         bot += " {host} {port}" if protocol == "tcp" else ""
         files[config] = _tournament(game, bot)
         play = (*bomber, "tournament", config)
-    commands = [*filter(None, [language.build]), (*bomber, "check", game, bot), play]
+    rules = ("--rules", "modern") if game == "bomberman" else ()  # as in its config
+    commands = [*filter(None, [language.build]), (*bomber, "check", *rules, game, bot), play]
     built = language.build[-2] if language.build else None
     return Starter(files, commands, language.tool, built)
 

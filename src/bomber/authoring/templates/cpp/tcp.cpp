@@ -1,4 +1,5 @@
-// Plays over TCP: ./bot HOST PORT. Each update is a line of JSON, and gets one line back.
+// Plays over TCP: ./bot HOST PORT [NAME TOKEN].
+// Each update is a line of JSON, and gets one line back.
 #include <netdb.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -7,6 +8,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <map>
 
 #include "bot.hpp"
@@ -79,9 +81,14 @@ int connect_to(const char* host, const char* port) {
 
 int main(int argc, char** argv) {
     int server = connect_to(argc > 1 ? argv[1] : "127.0.0.1", argc > 2 ? argv[2] : "40000");
+    if (argc > 4) dprintf(server, "join %s %s\n", argv[3], argv[4]);
     FILE* input = fdopen(server, "r");
     char* line = nullptr;
     for (size_t room = 0; getline(&line, &room, input) > 0;) {
+        if (std::strncmp(line, "{\"Error\"", 8) == 0) {
+            std::fputs(line, stderr);
+            return 1;
+        }
         if (line[0] == '{') dprintf(server, "%s\n", play(line));
     }
 }

@@ -1,4 +1,5 @@
-// Plays over TCP: java Main HOST PORT. Each update is a line of JSON, and gets one line back.
+// Plays over TCP: java Main HOST PORT [NAME TOKEN].
+// Each update is a line of JSON, and gets one line back.
 import java.io.*;
 import java.net.Socket;
 import java.util.*;
@@ -64,9 +65,12 @@ public class Main {
         int port = args.length > 1 ? Integer.parseInt(args[1]) : 40000;
         try (Socket server = new Socket(host, port)) {
             server.setTcpNoDelay(true);
+            var output = server.getOutputStream();
+            if (args.length > 3) output.write(("join " + args[2] + " " + args[3] + "\n").getBytes());
             var input = new BufferedReader(new InputStreamReader(server.getInputStream()));
             for (String line; (line = input.readLine()) != null; ) {
-                if (!line.isEmpty()) server.getOutputStream().write((play(line) + "\n").getBytes());
+                if (line.startsWith("{\"Error\"")) throw new IOException(line);
+                if (!line.isEmpty()) output.write((play(line) + "\n").getBytes());
             }
         }
     }

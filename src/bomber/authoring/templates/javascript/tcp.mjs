@@ -1,4 +1,5 @@
-// Plays over TCP: node main.mjs HOST PORT. Each update is a line of JSON, and gets one line back.
+// Plays over TCP: node main.mjs HOST PORT [NAME TOKEN].
+// Each update is a line of JSON, and gets one line back.
 import { connect } from "node:net";
 import { createInterface } from "node:readline";
 import { choose, steps } from "./bot.mjs";
@@ -36,12 +37,14 @@ function play(update) {
   return WORDS[lastMove];
 }
 
-const [host = "127.0.0.1", port = "40000"] = process.argv.slice(2);
+const [host = "127.0.0.1", port = "40000", name, token] = process.argv.slice(2);
 const socket = connect({ host, port: Number(port), noDelay: true });
 socket.on("error", (error) => {
   console.error(`${host}:${port}: ${error.message}`);
   process.exit(1);
 });
+if (token) socket.write(`join ${name} ${token}\n`);
 createInterface({ input: socket }).on("line", (line) => {
-  if (line) socket.write(`${play(JSON.parse(line))}\n`);
+  if (line.startsWith('{"Error"')) socket.destroy(new Error(line));
+  else if (line) socket.write(`${play(JSON.parse(line))}\n`);
 });

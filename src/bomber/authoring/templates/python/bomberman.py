@@ -1,6 +1,6 @@
 """A Bomberman bot: run from bombs, blow up rocks and rivals, and collect power-ups.
 
-`python bot.py` speaks frames under a dispatcher, and `python bot.py HOST PORT` plays over TCP.
+`python bot.py` speaks frames, and `python bot.py HOST PORT [NAME TOKEN]` plays over TCP.
 Ideas: wait out a long fuse (`bomb.turns`), trap a rival, or try moves ahead on `seen.model()`.
 
 `seen.cells[y][x]` is # wall, R rock, . ground, o bomb, * flame, b r k power-ups, ? fog, or 1-4.
@@ -85,7 +85,10 @@ def symbol(seen: BombermanObservation, cell: Cell) -> str:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) == 3:
-        play_tcp(choose, f"{sys.argv[1]}:{sys.argv[2]}")
-    else:
-        play_frames(choose)
+    match sys.argv[1:]:
+        case [host, port]:
+            play_tcp(choose, f"{host}:{port}")
+        case [host, port, name, token]:
+            play_tcp(choose, f"{host}:{port}", name=name, token=token)
+        case _:
+            play_frames(choose)

@@ -1,4 +1,5 @@
-//! Plays over TCP: ./bot HOST PORT. Each update is a line of JSON, and gets one line back.
+//! Plays over TCP: ./bot HOST PORT [NAME TOKEN].
+//! Each update is a line of JSON, and gets one line back.
 mod bot;
 
 use bot::{step, Game};
@@ -69,11 +70,17 @@ fn main() -> io::Result<()> {
     let port = std::env::args().nth(2).map_or(40000, |word| word.parse().expect("a port"));
     let server = TcpStream::connect((host, port))?;
     server.set_nodelay(true)?;
+    if let (Some(name), Some(token)) = (std::env::args().nth(3), std::env::args().nth(4)) {
+        (&server).write_all(format!("join {name} {token}\n").as_bytes())?;
+    }
     let mut memory = FRESH;
     for line in BufReader::new(&server).lines() {
         let line = line?;
         if line.is_empty() {
             continue;
+        }
+        if line.starts_with("{\"Error\"") {
+            return Err(io::Error::new(io::ErrorKind::Other, line));
         }
         let answer = match play(&line, &mut memory) {
             'U' => "up\n",
