@@ -26,9 +26,7 @@ def typed_command() -> tuple[str, ...]:
 def how_to_add(extra: str) -> str:
     """The end of a message about a missing extra."""
     if IS_EXECUTABLE:
-        return (
-            f"the executable takes no extras, so install a wheel or a clone with its `{extra}` one"
-        )
+        return f"the executable has no extras: install a wheel or a clone with `[{extra}]`"
     from importlib.metadata import distribution
 
     # An environment that uv made has no pip. Both keep the bomber that is installed.

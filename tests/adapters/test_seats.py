@@ -16,7 +16,7 @@ from bomber.match.journal import Journal
 from bomber.match.reactor import READ, Reactor
 from bomber.match.seat import Table
 from bomber.match.spec import Clock, MatchSpec
-from harness import BOMBER
+from harness import BOMBER, bomber, json_lines
 from programs import program
 
 OURS = shlex.quote(BOMBER)
@@ -150,3 +150,17 @@ def test_games_leave_no_file_or_process_behind(script):
 def test_a_bot_that_does_not_fit_the_game_is_refused(game, bots, message):
     with pytest.raises(InputError, match=message):
         play(game, *bots)
+
+
+def test_a_crash_is_noted_in_its_own_turn_though_the_rest_play_at_once(tmp_path):
+    bots = "simple", "frames:sh -c 'exec >&-; sleep 0.1; exit 3'"
+    done = bomber("match", "bomberman", *bots, "--games", 1, "--out", tmp_path)
+    _, first, *_ = json_lines((tmp_path / "replays" / "000001.jsonl").read_text())
+    assert (first["type"], done.returncode) == ("note", 0)
+    assert "crashed: exited with code 3" in first["text"]
+
+
+def test_a_u3tp_engine_with_no_limit_at_all_still_moves():
+    limits = "--move-ms", 0, "--max-turns", 2, "--games", 1, "--json"
+    done = bomber("match", "u3t", "u3tp:bomber u3tp", "random", *limits, timeout=60)
+    assert [player["moves"] for player in json_lines(done.stdout)[0]["players"]] == [1, 1]

@@ -108,6 +108,8 @@ FAULTS = {
     "never_connects/tcp": ("tcp", "raise ConnectionRefusedError", "ConnectionRefusedError"),
     "illegal_move/u3t": ("u3tp", U3TP.format("print('bestmove 55')"), "legal moves were"),
     "illegal_move/u3t/form": ("frames", frames("answer(b'4 4')"), "two digits"),
+    "illegal_move/u3t/empty": ("frames", frames("answer(b'')"), "played ''"),
+    "crash/import": ("frames", "import bomber", "a Python that has bomber installed"),
     "two_answers/u3t": ("u3tp", U3TP.format("os.write(1, b'bestmove 55\\n' * 2)"), "once"),
     "protocol/u3t": ("codingame", "input(); print('centre'); input()", "row column"),
     "no_newline/u3t": ("u3tp", U3TP.format("os.write(1, b'bestmove 55')"), "'bestmove 55'"),

@@ -75,8 +75,11 @@ def test_an_illegal_action_loses_and_changes_nothing(action):
 
 
 def test_no_action_forfeits():
-    assert after(None).outcome() == Outcome((2, 1), "forfeit")
-    assert not after(None).acting
+    referee = after()
+    with pytest.raises(IllegalActionError, match="no passing"):
+        referee.play([None])
+    assert referee.outcome() == Outcome((2, 1), "forfeit")
+    assert not referee.acting
 
 
 def test_a_game_cut_off_is_drawn():

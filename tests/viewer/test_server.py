@@ -5,8 +5,11 @@ from contextlib import closing
 
 import pytest
 
+from bomber import run_match
 from bomber.adapters.playback import Playback
 from bomber.replay.records import Turn
+from bomber.viewer.recording import read_recording
+from bomber.viewer.site import ReplaySite
 from harness import bomber, start_bomber, wait_until
 
 
@@ -88,3 +91,11 @@ def test_the_list_of_games_stops_at_the_first_that_is_still_in_play(serve, tmp_p
         database.execute("DELETE FROM games WHERE number = 4")
     games = serve("view", tmp_path).get("results/1")["games"]
     assert [game["fixture"]["number"] for game in games] == [1, 2, 3]
+
+
+def test_a_fault_with_many_lines_is_one_mark_on_the_timeline(tmp_path):
+    bots = ["frames:sh -c 'echo one >&2; echo two >&2; exit 3'", "random"]
+    run_match("u3t", bots, replay=tmp_path / "game.jsonl")
+    [mark] = ReplaySite(read_recording(tmp_path / "game.jsonl"), "").news(1).marks
+    assert (mark.turn, mark.seat) == (0, 1)
+    assert mark.text.endswith("crashed: exited with code 3")

@@ -6,7 +6,8 @@ from bomber.errors import ProtocolError
 from bomber.games.referee import Outcome
 from bomber.match.commands import missing_files
 from bomber.match.process import Process
-from bomber.match.seat import Seat, Table
+from bomber.match.result import Status
+from bomber.match.seat import Cause, Seat, Table
 from bomber.match.spec import BotSpec
 
 _GRACE_SECONDS = 0.5  # to exit by itself once its input has ended
@@ -66,6 +67,11 @@ class ProcessSeat(Seat):
             hint = "" if self.has_answered else f"; {_FLUSH_HINT}"
             self.log.remark(f"missed a deadline{hint}")
         super().expire()
+
+    def fail(self, status: Status, fault: str, cause: Cause | None = None) -> None:
+        super().fail(status, fault, cause)
+        # The report needs its exit code, and belongs in this turn of the replay.
+        self.waiting = self.process is not None and self.process.exit_code is None
 
     def dismiss(self) -> None:
         if self.status == "timeout" and not self.has_answered:

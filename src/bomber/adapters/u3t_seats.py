@@ -86,7 +86,11 @@ class U3tpSeat(_LineSeat):
 
     def _standing_orders(self) -> str:
         clock = self.table.clock
-        orders = f"setconstraint -time {f'move {clock.move_ms}ms' if clock.move_ms else 'inf'}\n"
+        orders = ""  # with no limit of any kind, the engine's own default must end its search
+        if clock.move_ms:
+            orders = f"setconstraint -time move {clock.move_ms}ms\n"
+        elif clock.nodes or clock.total_ms:
+            orders = "setconstraint -time inf\n"
         if clock.nodes:
             orders += f"setconstraint -node count {clock.nodes}\n"
         if self._referee.position.codingame:

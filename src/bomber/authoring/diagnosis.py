@@ -50,7 +50,7 @@ def problems(witness: Witness) -> Iterator[Finding]:
         yield from _tcp_problems(witness)
     else:
         for action in witness.actions:
-            if action.strip() not in (*MOVE_OF_ACTION, NO_ACTION):
+            if action and action.strip() not in (*MOVE_OF_ACTION, NO_ACTION):
                 yield _invalid_move(action, tuple(LETTERS), "U, D, L, R, B, or - to stay")
                 break
 
@@ -120,7 +120,7 @@ def _fault(witness: Witness) -> Finding:
 
 
 def cannot_start(what: str, lines: list[str]) -> Finding:
-    fix = "Build it first, and try its command by hand from this directory."
+    fix = "Check its path, build it if need be, and try its command by hand from this directory."
     return Finding("cannot_start", what, fix, lines)
 
 
@@ -135,6 +135,8 @@ def _crash(witness: Witness, lines: list[str]) -> Finding:
         fix = "One process plays a whole game: read and answer in a loop until the input ends."
         return Finding("exits_early", what, fix, lines)
     fix = "Mend the error in its last lines." if lines else "Print to stderr to see where it stops."
+    if any("No module named 'bomber'" in line for line in lines):
+        fix = "Run it with a Python that has bomber installed, from a wheel or a clone."
     return Finding("crash", what, fix, lines)
 
 
@@ -166,7 +168,8 @@ def _silence(witness: Witness, answer: str, lines: list[str]) -> Finding:
         )
     return Finding(
         "silent",
-        f"It gave no answer in {seat.took * 1000:.0f} ms. The likely cause is a missing flush.",
+        f"It gave no answer in {seat.took * 1000:.0f} ms. The likely cause is a missing flush,"
+        " or a loop that never ends.",
         f"{FLUSH} Read line by line: the input does not end until the game does. If it is only"
         f" slow, check with a longer {'--move-ms' if seat.margin else '--startup-ms'}.",
         lines,

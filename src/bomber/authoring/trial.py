@@ -118,8 +118,8 @@ class _WatchedGame:
     ) -> None:
         witnesses = self.witnesses
         for seat, action in zip(seats, actions, strict=True):
-            if action and seat in witnesses:
-                witnesses[seat].actions.append(action[:_KEPT_BYTES])
+            if seat in witnesses:
+                witnesses[seat].actions.append((action or "")[:_KEPT_BYTES])
         if not self._deadline and all(witness.was_asked for witness in witnesses.values()):
             self._deadline = monotonic() + self._seconds
         if any(seat.status != "ok" for seat in witnesses) or 0 < self._deadline < monotonic():

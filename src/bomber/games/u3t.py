@@ -1,4 +1,4 @@
-"""Ultimate Tic-Tac-Toe as a game to referee. docs/u3t.md gives the frames."""
+"""Ultimate Tic-Tac-Toe as a game to referee. docs/dispatch.md gives the frames."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -53,7 +53,7 @@ class U3tReferee(Referee):
         action = actions[0]
         if action is None:
             self._lose("forfeit")
-            return
+            raise IllegalActionError("no move was given, and there is no passing")
         position = self.position
         try:
             move = MOVE_NUMBERS.get(action)

@@ -92,10 +92,11 @@ class Recording:
         if isinstance(event, Turn):
             self._add_turn(event)
         elif isinstance(event, Note):
+            goes_on = any(_is_remark(last) and last.seat == event.seat for last in self._notes[-1:])
+            if _is_remark(event) and not goes_on:
+                self._mark(self.turns + 1, event.seat, event.text)
             self._notes.append(Note(event.seat, _cut(event.text)))
             self.size += len(event.text) + 100
-            if not event.text.startswith("["):  # the host's voice, not the program's
-                self._mark(self.turns + 1, event.seat, event.text)
         elif isinstance(event, End):
             self.settle()
             self.result = event.result
@@ -212,6 +213,11 @@ def read_recording(path: Path) -> Recording:
         raise InputError(str(error)) from None
     recording.settle()
     return recording
+
+
+def _is_remark(note: Note) -> bool:
+    """Whether it is in the host's voice, and not the program's."""
+    return not note.text.startswith("[")
 
 
 def _cut(text: str) -> str:
