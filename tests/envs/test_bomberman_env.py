@@ -188,3 +188,11 @@ def test_a_wrong_or_missing_action_is_refused(actions):
     env.reset()
     with pytest.raises(ValueError, match="action"):
         env.step(actions)
+
+
+@pytest.mark.parametrize(
+    ("options", "said"), [({"players": 2}, "a list of agent"), ({"size": "11x11"}, "such as")]
+)
+def test_an_option_in_another_commands_form_is_told_its_own(options, said):
+    with pytest.raises(ValueError, match=said):
+        gym_env(**options)

@@ -11,7 +11,7 @@ from bomber.api.arguments import as_value_error, whole
 from bomber.arena.game_choice import GameChoice
 from bomber.games.bomberman.rules import Rules
 from bomber.games.bomberman.setup import BombermanSetup
-from bomber.games.bomberman.state import RulesChoice, chosen_rules
+from bomber.games.bomberman.state import RulesChoice, chosen_rules, sides
 from bomber.games.u3t import MAX_OPENING_PLIES
 from bomber.match.commands import check_programs, parse_bot
 from bomber.match.result import Result
@@ -45,7 +45,7 @@ def run_match(
     choice = GameChoice(
         game=game,
         rules=None if rules is None or isinstance(rules, Rules) else os.fspath(rules),
-        size=None if size is None else "x".join(str(whole("a side", side)) for side in size),
+        size=None if size is None else "x".join(str(whole("a side", side)) for side in sides(size)),
         map=None if map_path is None else os.fspath(map_path),
         opening_plies=opening_plies,
         max_turns=None if max_turns is None else whole("max_turns", max_turns),

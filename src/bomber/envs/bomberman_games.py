@@ -12,7 +12,7 @@ from bomber.api.arguments import as_value_error
 from bomber.envs.arrays import Arrays, Planes
 from bomber.games.bomberman.maps import read_map
 from bomber.games.bomberman.moves import Move
-from bomber.games.bomberman.state import RulesChoice, chosen_rules
+from bomber.games.bomberman.state import RulesChoice, chosen_rules, sides
 
 # In the core's order, each with its highest value.
 HIGHEST = {
@@ -52,14 +52,14 @@ class BombermanGames:
             known = ", ".join(Options.__annotations__)
             raise TypeError(f"there is no option {min(unknown)!r}; there are {known}")
         players = options.get("players", default_players)
-        if not all(player in _KINDS for player in players):
+        if isinstance(players, int) or not all(player in _KINDS for player in players):
             raise ValueError(f"players must be a list of {', '.join(_KINDS)}, not {players!r}")
         self._kinds = [_KINDS.index(player) for player in players]
         self._max_turns = options.get("max_turns", 800)
         self._generated = "map_path" not in options
         rules = chosen_rules(options.get("rules", "modern"))
         if self._generated:
-            width, height = options.get("size", (11, 11))
+            width, height = sides(options.get("size", (11, 11)))
             self._first = Bomberman.generate(rules, len(players), width, height, 0)
         elif "size" in options:
             raise ValueError("give a map_path or a size, not both")

@@ -25,6 +25,12 @@ _MOVES = tuple(Move)
 _VIEW = len(Move)  # in a history, the record of `view(seat)` is this plus the seat
 
 
+def sides(size: tuple[int, int]) -> tuple[int, int]:
+    if isinstance(size, (str, int)) or len(size) != 2:
+        raise ValueError(f"size must be a width and a height, such as (11, 11), not {size!r}")
+    return size
+
+
 def chosen_rules(rules: RulesChoice) -> Rules:
     """The rules for a preset's name, a TOML file's path or a `Rules`, which is checked."""
     if isinstance(rules, Rules):
@@ -55,7 +61,7 @@ class BombermanState:
         seed: int = 0,
     ) -> None:
         """Start on the map that `bomber serve-tcp` draws for this size (width, height) and seed."""
-        width, height = size
+        width, height = sides(size)
         self._begin(("seed", chosen_rules(rules), players, width, height, operator.index(seed)))
 
     @classmethod
