@@ -1,8 +1,10 @@
 """The `bomber` command: finds the subcommand, and turns failures into exit codes."""
 
+import errno
 import os
 import signal
 import sys
+from contextlib import suppress
 from importlib import import_module
 from io import TextIOWrapper
 from types import FrameType
@@ -50,6 +52,13 @@ class _LazyGroup(click.Group):
         except BomberError as error:
             click.echo(error, err=True)
             sys.exit(error.exit_code)
+        except OSError as error:  # most likely a stdout that is full
+            if error.errno == errno.EPIPE:
+                raise  # click ends quietly
+            click.echo(error, err=True)
+            with suppress(OSError):
+                sys.stdout.close()  # or Python tries again as it exits
+            sys.exit(1)
         except KeyboardInterrupt:
             sys.exit(128 + signal.SIGINT)
 
@@ -86,7 +95,9 @@ def main(arguments: list[str] | None = None) -> None:
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _unwind)
-    sys.stdin = sys.stdin or open(os.devnull)  # noqa: SIM115  # a closed one reads as empty
+    # Python gives None for a stream that was closed before it started.
+    sys.stdin = sys.stdin or open(os.devnull)  # noqa: SIM115
+    sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115
     if isinstance(sys.stdout, TextIOWrapper):  # a bot's name may not fit the terminal's encoding
         sys.stdout.reconfigure(errors="backslashreplace")
     bomber(arguments, prog_name="bomber")

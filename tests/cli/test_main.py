@@ -1,4 +1,5 @@
 import os
+import subprocess
 
 import pytest
 
@@ -10,3 +11,17 @@ def test_a_closed_stdin_reads_as_an_empty_one(command):
     closed = bomber(*command.split(), preexec_fn=lambda: os.close(0))
     empty = bomber(*command.split(), input="")
     assert (closed.returncode, closed.stderr) == (empty.returncode, empty.stderr)
+
+
+def test_a_closed_stdout_takes_any_output():
+    done = bomber("u3tp", input="u3tp\n", preexec_fn=lambda: os.close(1))
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no /dev/full")
+@pytest.mark.parametrize("command", ["u3tp", "match u3t random random --games 2 --json"])
+def test_a_full_stdout_is_an_error_without_a_traceback(command):
+    with open("/dev/full", "w") as full:
+        streams = {"stdout": full, "stderr": subprocess.PIPE, "capture_output": False}
+        done = bomber(*command.split(), input="u3tp\n", **streams)
+    assert (done.returncode, done.stderr) == (1, "[Errno 28] No space left on device\n")
