@@ -8,14 +8,15 @@ from bomber.arena.game_choice import GameChoice
 from bomber.authoring.check import STARTUP_MS, CheckReport, check_bot
 from bomber.cli.options import POSITIVE, json_option, number
 from bomber.cli.output import print_json
+from bomber.cli.suggestions import suggest_games, suggest_rules
 from bomber.match.commands import parse_bot
 from bomber.text import printable
 
 
 @click.command()
-@click.argument("game")
+@click.argument("game", shell_complete=suggest_games)
 @click.argument("bot")
-@click.option("--rules", metavar="R", help="As for match.")
+@click.option("--rules", metavar="R", help="As for match.", shell_complete=suggest_rules)
 @number(
     "--seats", 2, "Seats in the game; an engine's all hold the bot.", kind=click.IntRange(1, 64)
 )

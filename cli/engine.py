@@ -9,6 +9,7 @@ from bomber.adapters.frame_bodies import SampleBodies
 from bomber.adapters.seating import make_referee
 from bomber.adapters.stdio_engine import Dispatcher
 from bomber.cli.options import SEED, bomberman_options, number
+from bomber.cli.suggestions import suggest_rules
 from bomber.games.bomberman.choices import bomberman_setup
 from bomber.games.bomberman.referee import BombermanReferee
 from bomber.games.bomberman.setup import SAMPLE
@@ -34,7 +35,12 @@ def engine() -> None:
     show_default=True,
     help="`full` also shows rocks, fuses, flames and power-ups.",
 )
-@click.option("--rules", metavar="classic|modern|FILE", help="[default: by the format]")
+@click.option(
+    "--rules",
+    metavar="classic|modern|FILE",
+    help="[default: by the format]",
+    shell_complete=suggest_rules,
+)
 @bomberman_options
 @click.option("--seed", type=SEED, metavar="N", help="Seeds the map.  [default: random]")
 @number("--max-turns", 3000, "End the game as a draw after N turns; 0 is no limit.")

@@ -1,5 +1,3 @@
-"""`bomber match`"""
-
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,7 +12,7 @@ from bomber.arena.plan import MOST_GAMES, Plan, Series, Sprt
 from bomber.arena.runner import Venue
 from bomber.cli.arena_run import play_and_print, run_options
 from bomber.cli.options import COUNT, SEED, bomberman_options, clock_options, limit_options
-from bomber.cli.suggestions import suggest, suggest_bots, suggest_rules
+from bomber.cli.suggestions import suggest_bots, suggest_games, suggest_rules
 from bomber.errors import InputError
 from bomber.games.u3t import MAX_OPENING_PLIES
 from bomber.match.commands import check_programs, parse_bot
@@ -25,7 +23,7 @@ _MOST_ELO = 1000
 
 
 @click.command()
-@click.argument("game", shell_complete=suggest("bomberman", "u3t"))
+@click.argument("game", shell_complete=suggest_games)
 @click.argument("bots", nargs=-1, metavar="BOT BOT...", shell_complete=suggest_bots)
 @click.option(
     "--games",
@@ -99,7 +97,7 @@ def match(
     """Play the BOTs against each other, in sets that share a seed with the seats rotated.
 
     GAME is bomberman, u3t or engine:COMMAND. BOT is a built-in's name, or u3tp:COMMAND,
-    frames:COMMAND, tcp:COMMAND or codingame:COMMAND.
+    frames:COMMAND, frames-full:COMMAND, tcp:COMMAND or codingame:COMMAND.
 
     \b
     Example: bomber match u3t u3tp:./new u3tp:./old --sprt 0,5 --move-ms 50 --out test1

@@ -60,7 +60,7 @@ def clock_options(move_flag: str) -> Decorator:
     usual = Clock()
     options = [
         number(move_flag, usual.move_ms, "Time for each move; 0 is no limit.", "move_ms"),
-        number("--total-ms", 0, f"Time for a whole game, in place of {move_flag}."),
+        number("--total-ms", 0, f"Time for a whole game; it lifts the default {move_flag}."),
         number("--increment-ms", 0, "Added to the total after each move."),
         number("--startup-ms", usual.startup_ms, "Time for a bot to start; 0 is no limit."),
         number("--strikes", usual.strikes, "Misses in a row that put a bot out; 0 is no limit."),

@@ -1,5 +1,3 @@
-"""`bomber play`"""
-
 import gzip
 import os
 import secrets

@@ -1,5 +1,3 @@
-"""`bomber serve-tcp`"""
-
 import os
 import secrets
 import sys
@@ -19,7 +17,7 @@ from bomber.cli.options import (
     json_option,
     number,
 )
-from bomber.cli.suggestions import suggest
+from bomber.cli.suggestions import suggest_rules
 from bomber.cli.web import Gallery, broadcasting, view_options
 from bomber.errors import InputError
 from bomber.games.bomberman.choices import bomberman_setup
@@ -45,7 +43,7 @@ from bomber.server.tokens import read_tokens
     default="classic",
     show_default=True,
     metavar="classic|modern|FILE",
-    shell_complete=suggest("classic", "modern", or_file=True),
+    shell_complete=suggest_rules,
 )
 @bomberman_options
 @click.option("--seed", type=SEED, metavar="N", help="Of the first game.  [default: random]")

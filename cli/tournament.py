@@ -1,5 +1,3 @@
-"""`bomber tournament`"""
-
 from contextlib import chdir
 from pathlib import Path
 
@@ -28,7 +26,7 @@ def tournament(file: Path, sandbox: bool, venue: Venue, as_json: bool) -> None:
         bot = "simple"
         [folders]
         path = "students"
-        bot = "frames:python3 bot.py"
+        bot = "frames-full:python bot.py"
     """
     plan = read_tournament(file, sandbox, log)
     with chdir(file.parent):

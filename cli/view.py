@@ -1,5 +1,3 @@
-"""`bomber view`"""
-
 from pathlib import Path
 from threading import Event
 

@@ -27,11 +27,3 @@ def test_help_has_an_example_that_the_command_accepts(command):
     assert any(example and example.startswith(command) for example in examples)
     for example in filter(None, examples):
         parse(shlex.split(example))
-
-
-def test_a_misspelt_example_names_those_that_exist():
-    done = bomber("dispatch", "--example", "chess")
-    assert (done.returncode, done.stderr) == (
-        2,
-        "--example: 'chess' is not one of bomberman, u3t\n",
-    )

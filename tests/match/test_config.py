@@ -77,3 +77,11 @@ def test_a_bot_is_a_name_or_a_protocol_and_a_command():
     for text in ("./bot", "uci:fish", "frames:", ""):
         with pytest.raises(InputError):
             parse_bot(text)
+
+
+def test_a_misspelt_example_names_those_that_exist():
+    done = bomber("dispatch", "--example", "chess")
+    assert (done.returncode, done.stderr) == (
+        2,
+        "--example: 'chess' is not one of bomberman, u3t\n",
+    )
