@@ -9,7 +9,7 @@ Target: flat, taken as less than 5% more for ten times the games.
 import argparse
 
 from arena_runs import measure
-from measuring import BOMBER, verdict
+from measuring import BOMBER, judge
 
 
 def main() -> None:
@@ -21,7 +21,7 @@ def main() -> None:
     for games in options.games, 10 * options.games:
         peaks.append(measure([*command, games], cores=2).peak_mb)
         print(f"{games:,} games: {peaks[-1]:.1f} MB")
-    print(f"ratio {peaks[1] / peaks[0]:.3f}: {verdict(peaks[1] < 1.05 * peaks[0])}")
+    judge("ratio", peaks[1] / peaks[0], at_most=1.05)
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ from pathlib import Path
 from statistics import median
 
 from arena_runs import match, measure
-from measuring import verdict
+from measuring import judge
 
 # Plays whole games or cut ones, and gives the host's CPU seconds and the moves played.
 Host = Callable[[bool], tuple[float, int]]
@@ -72,9 +72,8 @@ def main() -> None:
         runs = [[microseconds(host) for host in hosts] for _ in range(options.repeats)]
     for figure, label in enumerate(("per move", "all in")):
         ours, theirs = (median(run[host][figure] for run in runs) for host in (0, 1))
-        print(
-            f"{label}: bomber {ours:.1f} us, fastchess {theirs:.1f} us, ratio {ours / theirs:.2f}: "
-            + verdict(ours < theirs)
+        judge(
+            f"{label}: bomber {ours:.1f} us / fastchess {theirs:.1f} us", ours / theirs, at_most=1
         )
 
 

@@ -12,7 +12,7 @@ import random
 import time
 from statistics import correlation
 
-from measuring import pin_to_one_core, verdict
+from measuring import judge, pin_to_one_core
 
 from bomber.arena.plan import Fixture, Game, Plan, RoundRobin
 from bomber.arena.scoreboard import Scoreboard
@@ -49,10 +49,8 @@ def main() -> None:
             [row.rating or 0 for row in summary.standings],
             [strengths[int(row.name)] for row in summary.standings],
         )
-        print(
-            f"{seats} seats, {summary.rating_model}: {seconds:.2f} s, correlation {fit:.3f}: "
-            + verdict(seconds <= TARGET_SECONDS)
-        )
+        what = f"{seats} seats, {summary.rating_model}, correlation {fit:.3f}; seconds"
+        judge(what, seconds, at_most=TARGET_SECONDS)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ import argparse
 from statistics import median
 
 from arena_runs import match
-from measuring import verdict
+from measuring import judge
 
 TARGET = 2000
 
@@ -28,11 +28,7 @@ def main() -> None:
             cost, _ = match(*arguments, games=options.games)
             found.append(options.games / cost.seconds)
     for replays, found in rates.items():
-        rate = median(found)
-        print(
-            f"--replays {replays}: {rate:,.0f} games/s, {rate / TARGET:.2f} times the target: "
-            + verdict(rate >= TARGET)
-        )
+        judge(f"--replays {replays}: games a second", median(found), at_least=TARGET)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ import sys
 from statistics import median
 
 from arena_runs import match
-from measuring import verdict
+from measuring import judge
 
 TARGET = 1.8
 
@@ -35,7 +35,7 @@ def main() -> None:
         sys.exit("the runs played different games")
     one, two = map(median, seconds.values())
     print(f"one worker {one:.2f} s, two workers {two:.2f} s")
-    print(f"ratio {one / two:.2f}, target {TARGET}: {verdict(one / two >= TARGET)}")
+    judge("ratio", one / two, at_least=TARGET)
 
 
 if __name__ == "__main__":

@@ -9,12 +9,13 @@ Targets, under both presets, on 51x23 with 3000 turns: `search` wins 85% of 200 
 Four `simple` bots have no target; their line shows how often such a game has a winner.
 """
 
+import math
 import time
 from collections import Counter
 from itertools import pairwise
 
 import click
-from measuring import verdict
+from measuring import judge
 
 from bomber._core import Bomberman, BombermanBomb
 from bomber.bots.bomberman import make_bot
@@ -104,18 +105,16 @@ def main(
                 names = [bot if seat == seed % SEATS else rival for seat in range(SEATS)]
                 limits = 0 if nodes else move_ms, nodes
                 ends[play(start.copy(), names, seed % SEATS, seed, *limits)] += 1
-            met = ends["won"] >= target * games
-            if bot == "search":
-                met &= ends["own bomb"] < OWN_BOMB_TARGET * games
             shares = ", ".join(
                 f"{end} {ends[end] / games:.1%}"
                 for end in ("won", "own bomb", "other death", "turn limit")
             )
-            print(
-                f"{preset}: {bot} against three {rival}: {shares}; "
-                f"target {verdict(met)} ({time.process_time() - started:.0f} s)",
-                flush=True,
-            )
+            seconds = time.process_time() - started
+            print(f"{preset}: {bot} against three {rival}: {shares} ({seconds:.0f} s)")
+            judge("  share won", ends["won"] / games, at_least=target)
+            if bot == "search":
+                most = math.ceil(OWN_BOMB_TARGET * games) - 1
+                judge("  deaths by its own bomb", ends["own bomb"], at_most=most)
         if "simple" in bots:
             finished = [(has_winner(game, seed), game.turn) for seed, game in starts.items()]
             winners, turns = zip(*finished, strict=True)

@@ -23,11 +23,7 @@ def median_rounds(
     return dict(zip(runs, map(statistics.median, zip(*table, strict=True)), strict=True))
 
 
-def verdict(met: bool) -> str:
-    return "met" if met else "MISSED"
-
-
 def judge(what: str, figure: float, at_least: float = -inf, at_most: float = inf) -> None:
     target = f"at least {at_least:g}" if at_least > -inf else f"at most {at_most:g}"
-    met = at_least <= figure <= at_most
-    print(f"{what}: {figure:,.2f} (target {target}: {verdict(met)})", flush=True)
+    verdict = "met" if at_least <= figure <= at_most else "MISSED"
+    print(f"{what}: {figure:,.2f} (target {target}: {verdict})", flush=True)

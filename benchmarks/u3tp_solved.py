@@ -12,7 +12,7 @@ import time
 from typing import TextIO
 
 import click
-from measuring import verdict
+from measuring import judge
 from u3tp_client import engine
 
 TARGETS = {"100ms": 95, "5s": 100}  # per cent
@@ -30,11 +30,8 @@ def main(positions: TextIO) -> None:
             for case in cases:
                 send(f"position startpos moves {case['moves']}\ngo")
                 found += read_move() in case["best"]
-            met = 100 * found >= target * len(cases)
-            print(
-                f"{limit}: {found} of {len(cases)} in {time.perf_counter() - started:.1f} s;"
-                f" target {target}%: {verdict(met)}"
-            )
+            what = f"{limit}: % of {len(cases)} solved, in {time.perf_counter() - started:.1f} s"
+            judge(what, 100 * found / len(cases), at_least=target)
 
 
 if __name__ == "__main__":
