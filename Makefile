@@ -1,15 +1,19 @@
 VENV ?= .venv
 EXTRAS ?= dev
+TARGET ?= frames
+FUZZ_SECONDS ?= 180
 BIN := $(VENV)/bin
 TYPED := build/typed
 
 .PHONY: demo build test lint bench wheel executable sanitize fuzz
 
-demo:
-	python3 -m venv $(VENV)
-	test -x $(BIN)/bomber || $(BIN)/pip install --quiet .
+demo: $(BIN)/bomber
 	$(BIN)/bomber serve-tcp --players search,simple,simple,simple --rules modern --size 21x13 \
 		--turn-ms 100 --games 1
+
+$(BIN)/bomber: pyproject.toml $(shell find src cli -name '*.py' -o -name '*.p[xy][ix]')
+	python3 -m venv $(VENV)
+	test -e $(VENV)/installed || $(BIN)/pip install --quiet .
 
 $(VENV)/installed: pyproject.toml setup.py
 	python3 -m venv $(VENV)
@@ -45,7 +49,7 @@ executable: wheel
 
 fuzz: build
 	$(BIN)/pip install --quiet atheris
-	$(BIN)/python tests/fuzz/run.py $(TARGET)
+	$(BIN)/python tests/fuzz/run.py $(TARGET) -max_total_time=$(FUZZ_SECONDS)
 
 sanitize: build
 	PYTHON=$(BIN)/python tests/api/sanitize.sh

@@ -85,7 +85,7 @@ class Model:
         np.clip(self.weights["second"], -1, 1, out=self.weights["second"])
 
     def export(self) -> bytes:
-        """The weights file that docs/network.md describes."""
+        """The weights file that docs/engine.md describes."""
         weights = self.weights
         inputs = np.arange(LANES).reshape(2, -1, 8).transpose(1, 0, 2).ravel()
         second = weights["second"][inputs].reshape(-1, 4, SECOND).transpose(0, 2, 1)

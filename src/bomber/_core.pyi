@@ -200,7 +200,7 @@ class U3tNetwork:
     """The evaluation, for both scorings. It never changes, so searches may share one."""
 
     def __new__(cls, weights: bytes, portable: bool = False) -> U3tNetwork:
-        """ValueError if `weights` is not in the format of docs/network.md.
+        """ValueError if `weights` is not in the format of docs/engine.md.
 
         `portable` does without the CPU's vector instructions, and changes no result.
         """

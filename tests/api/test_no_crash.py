@@ -15,6 +15,8 @@ import msgspec
 import numpy as np
 import pytest
 
+pytest.importorskip("pettingzoo", reason="PettingZoo is not installed")
+
 from bomber import BombermanState, Rules, U3tState, analyse
 from bomber._core import Batch, Bomberman, BombermanBatch, U3t, U3tBatch, u3t_planes
 from bomber.envs import bomberman, u3t

@@ -28,6 +28,15 @@ def test_every_link_leads_somewhere(page):
         assert not anchor or anchor in anchors(target), link
 
 
+def test_every_page_that_the_source_names_exists():
+    folders = "src", "cli", "training", "wheels"
+    files = [path for name in folders for path in (ROOT / name).rglob("*")]
+    sources = [path.read_text() for path in files if path.suffix in (".py", ".pyi", ".pxi")]
+    named = set(re.findall(r"docs/[\w-]+\.md", "".join(sources)))
+    assert len(named) > 5
+    assert [page for page in named if not (ROOT / page).exists()] == []
+
+
 def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in prose(PAGES[0])] == []
 

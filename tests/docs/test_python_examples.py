@@ -1,13 +1,15 @@
 import doctest
 import re
 import sys
+from importlib.util import find_spec
 
 import pytest
 
 import bomber
 from harness import ROOT
 
-PAGES = "python-api.md", "environments.md"
+NEEDS_ENVS = pytest.mark.skipif(not find_spec("pettingzoo"), reason="PettingZoo is not installed")
+PAGES = "python-api.md", pytest.param("environments.md", marks=NEEDS_ENVS)
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import signal
 import subprocess
@@ -45,13 +46,13 @@ def test_the_readme_installs_a_whole_bomber_and_its_tour_works(tmp_path):
             said += run(line + " --startup-ms 60000" * line.startswith("bomber check"))
     for promise in "The bot passes", "Elo", "-- turn 1, seat 1", "bestmove 5":
         assert promise in said
-    run(f"{sys.executable} {ROOT / 'wheels' / 'smoke.py'} bomber")
+    run(shlex.join([sys.executable, str(ROOT / "wheels" / "smoke.py"), "bomber"]))
 
     # The base install is light, and the command that it names for an extra adds that extra.
     assert "numpy" not in run("pip list")
-    hint = run("! python -c 'import bomber.envs' 2>&1").rpartition("; run: ")[2]
-    run(hint)
-    run("python -c 'import bomber.envs'")
+    refusal = run("! bomber match u3t random random --scheduler 127.0.0.1:1 2>&1")
+    run(refusal.rpartition("; run: ")[2])
+    run("python -c 'import bomber.arena.cluster'")
 
 
 def serve_until_ctrl_c(line, cwd, env):

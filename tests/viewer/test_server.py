@@ -9,7 +9,6 @@ from bomber import run_match
 from bomber.adapters.playback import Playback
 from bomber.replay.records import Turn
 from bomber.viewer.recording import read_recording
-from bomber.viewer.site import ReplaySite
 from harness import bomber, start_bomber, wait_until
 
 
@@ -96,6 +95,6 @@ def test_the_list_of_games_stops_at_the_first_that_is_still_in_play(serve, tmp_p
 def test_a_fault_with_many_lines_is_one_mark_on_the_timeline(tmp_path):
     bots = ["frames:sh -c 'echo one >&2; echo two >&2; exit 3'", "random"]
     run_match("u3t", bots, replay=tmp_path / "game.jsonl")
-    [mark] = ReplaySite(read_recording(tmp_path / "game.jsonl"), "").news(1).marks
+    [mark] = read_recording(tmp_path / "game.jsonl").about().marks
     assert (mark.turn, mark.seat) == (0, 1)
     assert mark.text.endswith("crashed: exited with code 3")

@@ -1,4 +1,4 @@
-"""The directory in which a run keeps its plan, games and logs. docs/store.md gives the format."""
+"""The directory in which a run keeps its plan, games and logs. See docs/file-formats.md."""
 
 import fcntl
 import sqlite3

@@ -1,4 +1,4 @@
-"""Reads a tournament's TOML file into a plan. docs/ranking.md lists the keys."""
+"""Reads a tournament's TOML file into a plan. docs/file-formats.md lists the keys."""
 
 import os
 import unicodedata

@@ -39,7 +39,7 @@ class BombermanObservation:
 
     @cached_property
     def cells(self) -> tuple[str, ...]:
-        """`cells[y][x]` is one of `# . R o * ? b r k 1 2 3 4`, as in docs/bots.md."""
+        """`cells[y][x]` is one of `# . R o * ? b r k 1 2 3 4`, as in docs/python-api.md."""
         return self._view.rows()
 
     @cached_property

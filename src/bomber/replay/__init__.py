@@ -1,1 +1,1 @@
-"""The one replay format: JSON Lines, written as the game goes. See docs/replays.md."""
+"""The one replay format: JSON Lines, written as the game goes. See docs/file-formats.md."""

@@ -1,4 +1,4 @@
-# One turn under any rules, and how the game stands. docs/bomberman.md gives the order in words.
+# One turn under any rules, and how the game stands. docs/rules.md gives the order in words.
 
 cdef void bm_step(BmState* state, const uint8_t* moves) noexcept nogil:
     """Play a turn. `moves` has BM_SEATS entries, each below BM_MOVES."""
