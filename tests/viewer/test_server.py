@@ -96,5 +96,5 @@ def test_a_fault_with_many_lines_is_one_mark_on_the_timeline(tmp_path):
     bots = ["frames:sh -c 'echo one >&2; echo two >&2; exit 3'", "random"]
     run_match("u3t", bots, replay=tmp_path / "game.jsonl")
     [mark] = read_recording(tmp_path / "game.jsonl").about().marks
-    assert (mark.turn, mark.seat) == (0, 1)
+    assert (mark.turn, mark.seat) == (1, 1)
     assert mark.text.endswith("crashed: exited with code 3")

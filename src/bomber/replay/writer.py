@@ -47,7 +47,11 @@ class ReplayWriter:
             raise InputError(f"{path}: cannot write the replay: {error.strerror}") from None
         self._unwritten: list[Header | Event] = [header_of(spec)]
         if live:
-            self._flush()
+            try:
+                self._flush()
+            except BomberError:
+                self.close()  # the caller never gets a writer to close
+                raise
 
     def write_turn(
         self, turn: int, referee: Referee, seats: Sequence[Seat], actions: Sequence[str | None]
