@@ -13,7 +13,7 @@ import sys
 
 from measuring import pin_to_one_core
 
-ROUNDS = 7
+ROUNDS = 15
 LOOPS = {
     "U3tState copy, legal_moves, step": (
         "import bomber; start = bomber.U3tState()",

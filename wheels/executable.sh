@@ -21,7 +21,7 @@ options=(
     --include-package=bomber
     --include-package-data=bomber.{bots,viewer}
     --include-raw-dir="$package/authoring/templates=bomber/authoring/templates"
-    --include-raw-dir="$package/examples=bomber/examples"
+    --include-data-files="$package/examples/*.cfg=bomber/examples/"
     --nofollow-import-to='bomber.authoring.templates,bomber.examples,bomber.envs'
     --nofollow-import-to='bomber.arena.cluster,pygments,markdown_it,setuptools'
     # As bytecode they run as in the wheel. Translating them to C would take ten minutes.
