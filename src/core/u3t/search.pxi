@@ -71,6 +71,7 @@ cdef class U3tSearch:
     cdef U3tLimits limits
     cdef U3tStop stop  # which `limits` points into
     cdef U3tTuning tuning
+    cdef uint64_t claims[CLAIMS]
     cdef int threads
     cdef bint running
 
@@ -138,6 +139,7 @@ cdef class U3tSearch:
             root.worker.table = self.table
             root.worker.tuning = self.tuning
             root.worker.limits = &self.limits
+            root.worker.claims = &self.claims[0] if self.threads > 1 else NULL
             start_root(root, &position.game, lines)
         assistants = []
         try:

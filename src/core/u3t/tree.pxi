@@ -23,6 +23,7 @@ cdef struct U3tTuning:
     int table_depth  # up to this depth, searching again is cheaper than reading the table
     int ranking_depth  # from this depth the network puts the moves in order ...
     int gap_reduction  # ... and a move loses this depth for each 1024 that it falls short
+    int sharing_depth  # from this depth, threads share out the moves after the first
     int late  # moves from this place on lose a depth, or two when far from the leaves
     int take_rank  # for a move that wins a board
     int free_rank  # against one that gives a free move
@@ -41,6 +42,7 @@ cdef U3tTuning TUNING = U3tTuning(
     table_depth=2,
     ranking_depth=4,
     gap_reduction=7,
+    sharing_depth=5,
     late=3,
     take_rank=2000,
     free_rank=4000,
@@ -59,6 +61,7 @@ cdef struct U3tWorker:  # all that one thread changes as it searches
     U3tTable table
     U3tTuning tuning
     U3tLimits* limits
+    uint64_t* claims  # NULL for a thread that searches alone
     uint64_t nodes
     uint64_t reported  # of the nodes
     uint64_t next_check
@@ -266,15 +269,26 @@ cdef int search_node(
     cdef bint proved = True
     if depth >= worker.tuning.ranking_depth:
         network_from = best_move != NO_MOVE  # the table's move may spare us the others
-    for index in range(count):
-        if index == network_from:
+    cdef bint sharing = worker.claims != NULL and tabled and depth >= worker.tuning.sharing_depth
+    cdef uint8_t put_off[81]  # the places of moves that another thread had; they come last
+    cdef int step = -1, steps = count
+    while step + 1 < steps:
+        step += 1
+        index = step if step < count else put_off[step - count]
+        if step == network_from < count:
             rank_by_network(worker, ply, ranked + index, count - index)
-        move = take_best(ranked + index, count - index) & 255
+        move = (take_best(ranked + index, count - index) if step < count else ranked[index]) & 255
         if index >= network_from:
             child_guess = ranked[index] >> 8
         if index:
+            if sharing and not take_claim(worker.claims, claim_of(node.key, move)) and step < count:
+                put_off[steps - count] = index
+                steps += 1
+                continue
             reduction = reduction_of(&worker.tuning, index, depth, low, child_guess)
             score = scout_move(worker, ply, move, depth - 1, reduction, low, high, child_guess)
+            if sharing:
+                drop_claim(worker.claims, claim_of(node.key, move))
         else:
             score = search_move(worker, ply, move, depth - 1, low, high, child_guess)
         if worker.halted:
