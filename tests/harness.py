@@ -14,8 +14,9 @@ BIN = Path(sys.executable).parent
 BOMBER = str(BIN / "bomber")
 ROOT = Path(__file__).parent.parent
 
-# PYTHONUNBUFFERED would hide every missing flush.
-ENV = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
+# The first would hide every missing flush, and the others the size of a test's terminal.
+MISLEADING = "PYTHONUNBUFFERED", "COLUMNS", "LINES"
+ENV = {name: value for name, value in os.environ.items() if name not in MISLEADING}
 ENV["PATH"] = f"{BIN}{os.pathsep}{ENV['PATH']}"
 
 
