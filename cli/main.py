@@ -18,6 +18,7 @@ _SUMMARIES = {
     "serve-tcp": "Serve Bomberman to bots over TCP.",
     "dispatch": "Referee one game between an engine and its bots.",
     "u3tp": "Be an Ultimate Tic-Tac-Toe engine.",
+    "u3tp-engine": "The same as u3tp.",
     "match": "Tell which bot is better, and by how much.",
     "tournament": "Play a round robin, gauntlet, Swiss or knockout.",
     "verify": "Check a replay by playing it again.",
@@ -42,7 +43,7 @@ class _LazyGroup(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name, command, rest = super().resolve_command(ctx, args)
         if name:
-            module = name.replace("-", "_")
+            module = name.removesuffix("-engine").replace("-", "_")
             command = getattr(import_module(f"bomber.cli.{module}"), module)
         return name, command, rest
 

@@ -24,6 +24,8 @@ def test_help_has_an_example_that_the_command_accepts(command):
     assert (done.returncode, done.stderr) == (0, "")
     paragraph = done.stdout.partition("Example")[2].partition("\n\n")[0]
     examples = [line.partition("bomber ")[2] for line in paragraph.splitlines()]
-    assert any(example and example.startswith(command) for example in examples)
+    assert any(
+        example and example.startswith(command.removesuffix("-engine")) for example in examples
+    )
     for example in filter(None, examples):
         parse(shlex.split(example))

@@ -25,3 +25,14 @@ def test_a_full_stdout_is_an_error_without_a_traceback(command):
         streams = {"stdout": full, "stderr": subprocess.PIPE, "capture_output": False}
         done = bomber(*command.split(), input="u3tp\n", **streams)
     assert (done.returncode, done.stderr) == (1, "[Errno 28] No space left on device\n")
+
+
+def test_u3tp_engine_is_also_a_subcommand():
+    session = "u3tp\nsetoption\nperft 2\n"
+    done = bomber("u3tp-engine", "-o", "Hash=7", input=session)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.startswith("u3tpok\n")
+    assert (
+        done.stdout.splitlines()[:5]
+        == bomber("u3tp", "-o", "Hash=7", input=session).stdout.splitlines()[:5]
+    )
