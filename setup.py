@@ -20,6 +20,8 @@ setup(
             "src", include=["bomber*"], exclude=["*__pycache__", "*.egg-info"]
         ),
         "bomber.cli",
+        "bomber.cli.flags",
+        "bomber.cli.terminal",
     ],
     package_dir={"bomber": "src/bomber", "bomber.cli": "cli"},
     ext_modules=cythonize([core], build_dir="build"),

@@ -14,22 +14,22 @@ from statistics import correlation
 
 from measuring import judge, pin_to_one_core
 
-from bomber.arena.plan import Fixture, Game, Plan, RoundRobin
-from bomber.arena.scoreboard import Scoreboard
-from bomber.arena.summary import summarize
-from bomber.games.u3t import U3tSetup
+from bomber.arena.plan import Fixture, GameRecord, Plan, RoundRobin
+from bomber.arena.stats.scoreboard import Scoreboard
+from bomber.arena.stats.summary import summarize
+from bomber.games.u3t.referee import U3tGame
 from bomber.match.result import PlayerResult, Result
 from bomber.match.spec import BotSpec
 
 ENTRANTS, GAMES, TARGET_SECONDS = 1000, 100_000, 5
 
 
-def draw_game(number: int, seats: int, strengths: list[float], dice: random.Random) -> Game:
+def draw_game(number: int, seats: int, strengths: list[float], dice: random.Random) -> GameRecord:
     table = tuple(dice.sample(range(ENTRANTS), seats))
     form = [strengths[entrant] - math.log(dice.expovariate(1)) for entrant in table]
     ranks = [1 + sum(other > own for other in form) for own in form]
     players = tuple(PlayerResult(seat, "", rank, "ok", 0) for seat, rank in enumerate(ranks, 1))
-    return Game(Fixture(number, 1, 0, table), Result(ranks.index(1) + 1, 1, "", 0, players))
+    return GameRecord(Fixture(number, 1, 0, table), Result(ranks.index(1) + 1, 1, "", 0, players))
 
 
 def main() -> None:
@@ -40,7 +40,7 @@ def main() -> None:
     for seats in 2, 4:
         games = [draw_game(number, seats, strengths, dice) for number in range(1, GAMES + 1)]
         start = time.perf_counter()
-        board = Scoreboard(Plan(U3tSetup(), bots, RoundRobin(seats), seats))
+        board = Scoreboard(Plan(U3tGame(), bots, RoundRobin(seats), seats))
         for game in games:
             board.add(game)
         summary = summarize(board)

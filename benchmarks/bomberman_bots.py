@@ -18,7 +18,7 @@ import click
 from measuring import judge
 
 from bomber._core import Bomberman, BombermanBomb
-from bomber.bots.bomberman import make_bot
+from bomber.games.bomberman.bots import make_bot
 from bomber.games.bomberman.moves import MOVE_OF_ACTION
 from bomber.games.bomberman.rules import PRESETS
 

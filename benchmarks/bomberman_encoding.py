@@ -24,7 +24,7 @@ from measuring import judge, median_rounds, pin_to_one_core
 from bomber._core import BOMBERMAN_CELL_NAMES, Bomberman
 from bomber.games.bomberman.moves import Move
 from bomber.games.bomberman.rules import PRESETS, Rules
-from bomber.protocols.bombertcp import UpdateEncoder
+from bomber.games.bomberman.tcp.wire import UpdateEncoder
 
 Recording = tuple[Bomberman, list[list[Move]]]
 

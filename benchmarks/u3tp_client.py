@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from measuring import pin_to_one_core
 
-from bomber.protocols.u3tp import is_handshake_reply, parse_reply
+from bomber.games.u3t.u3tp import is_handshake_reply, parse_reply
 
 
 @contextmanager

@@ -1,8 +1,8 @@
 import click
 
 from bomber.bench import measure
-from bomber.cli.options import json_option
-from bomber.cli.output import print_json
+from bomber.cli.flags.common import json_option
+from bomber.cli.terminal.output import print_json
 
 
 @click.command()

@@ -2,11 +2,11 @@ import secrets
 
 import click
 
-from bomber.cli.options import SEED, number
-from bomber.client.builtin import NAMES, BuiltinFunction
-from bomber.client.frames import play_frames
-from bomber.client.tcp import play_tcp
+from bomber.api.builtin import NAMES, BuiltinFunction
+from bomber.api.frames import play_frames
+from bomber.cli.flags.common import SEED, number
 from bomber.errors import InputError
+from bomber.games.bomberman.client.tcp import play_tcp
 
 
 @click.command()

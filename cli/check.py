@@ -4,11 +4,11 @@ from contextlib import nullcontext
 
 import click
 
-from bomber.arena.game_choice import GameChoice
 from bomber.authoring.check import STARTUP_MS, CheckReport, check_bot
-from bomber.cli.options import POSITIVE, json_option, number
-from bomber.cli.output import print_json
-from bomber.cli.suggestions import suggest_games, suggest_rules
+from bomber.cli.flags.common import POSITIVE, json_option, number
+from bomber.cli.flags.games import suggest_games, suggest_rules
+from bomber.cli.terminal.output import print_json
+from bomber.games.choice import GameChoice
 from bomber.match.commands import parse_bot
 from bomber.text import printable
 

@@ -6,17 +6,17 @@ from typing import Literal
 import click
 
 import bomber
-from bomber.adapters.run import check_spec, run_match
-from bomber.cli.options import FILE, clock_options, json_option, limit_options, number
-from bomber.cli.output import describe, log, print_json
-from bomber.cli.web import Gallery, broadcasting, view_options
+from bomber.cli.flags.common import FILE, clock_options, json_option, limit_options, number
+from bomber.cli.flags.web import ViewOptions, broadcasting, view_options
+from bomber.cli.terminal.output import describe, log, print_json
 from bomber.errors import InputError
-from bomber.games.referee import Referee
-from bomber.match.config import read_config
+from bomber.games.external.config import read_config
 from bomber.match.loop import TurnListener
+from bomber.match.referee import Referee
 from bomber.match.seat import Seat
-from bomber.match.spec import Clock, EngineSetup, Limits, MatchSpec
+from bomber.match.spec import Clock, EngineGame, Limits, MatchSpec
 from bomber.protocols.frames import NO_ACTION
+from bomber.runner.run import check_spec, run_match
 from bomber.text import printable
 
 _EXAMPLES = Path(bomber.__file__).parent / "examples"
@@ -57,7 +57,7 @@ def dispatch(
     numbered_turns: bool,
     limits: Limits,
     replay: Path | None,
-    gallery: Gallery | None,
+    view: ViewOptions | None,
     as_json: bool,
 ) -> None:
     """Referee one game between the engine and the bots listed in CFG.
@@ -71,11 +71,11 @@ def dispatch(
       bomber dispatch league.cfg --timeout-ms 100 --sandbox --json
     """
     engine, bots = read_config(_example(str(config)) if example else config, limits.seats)
-    game = EngineSetup(engine, None, engine_ms, action_label, numbered_turns)
+    game = EngineGame(engine, None, engine_ms, action_label, numbered_turns)
     spec = MatchSpec(game, bots, clock=clock, limits=limits, max_turns=max_turns)
     check_spec(spec)
     listeners: list[TurnListener] = [partial(_display, as_json)] if "display" in words else []
-    with broadcasting(gallery, lone_game=True) as broadcast:
+    with broadcasting(view, lone_game=True) as broadcast:
         if broadcast:
             listeners.append(broadcast.open_table(1, spec))
         debug = "debug" in words

@@ -6,14 +6,14 @@ from typing import Literal
 import click
 
 from bomber.adapters.frame_bodies import SampleBodies
-from bomber.adapters.seating import make_referee
-from bomber.adapters.stdio_engine import Dispatcher
-from bomber.cli.options import SEED, bomberman_options, number
-from bomber.cli.suggestions import suggest_rules
+from bomber.cli.flags.common import SEED, bomberman_options, number
+from bomber.cli.flags.games import suggest_rules
 from bomber.games.bomberman.choices import bomberman_setup
+from bomber.games.bomberman.game import SAMPLE
 from bomber.games.bomberman.referee import BombermanReferee
-from bomber.games.bomberman.setup import SAMPLE
-from bomber.games.u3t import U3tSetup
+from bomber.games.u3t.referee import U3tGame
+from bomber.runner.seating import make_referee
+from bomber.runner.stdio_engine import Dispatcher
 
 
 @click.group()
@@ -86,7 +86,7 @@ def u3t(rules: Literal["standard", "codingame"]) -> None:
     """
     dispatcher = _dispatcher()
     seats = dispatcher.read_seats()
-    referee = make_referee(U3tSetup(rules), seats, 0)
+    referee = make_referee(U3tGame(rules), seats, 0)
     dispatcher.referee(referee, referee, seats, 0)
 
 

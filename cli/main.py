@@ -13,12 +13,11 @@ import click
 
 from bomber import __version__
 from bomber.errors import BomberError
+from bomber.games.registry import COMMANDS
 
 _SUMMARIES = {
-    "serve-tcp": "Serve Bomberman to bots over TCP.",
+    **{name: summary for name, (_, summary) in COMMANDS.items()},
     "dispatch": "Referee one game between an engine and its bots.",
-    "u3tp": "Be an Ultimate Tic-Tac-Toe engine.",
-    "u3tp-engine": "The same as u3tp.",
     "match": "Tell which bot is better, and by how much.",
     "tournament": "Play a round robin, gauntlet, Swiss or knockout.",
     "verify": "Check a replay by playing it again.",
@@ -43,8 +42,8 @@ class _LazyGroup(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name, command, rest = super().resolve_command(ctx, args)
         if name:
-            module = name.removesuffix("-engine").replace("-", "_")
-            command = getattr(import_module(f"bomber.cli.{module}"), module)
+            module = COMMANDS.get(name, (f"bomber.cli.{name}",))[0]
+            command = getattr(import_module(module), module.rpartition(".")[2])
         return name, command, rest
 
     def invoke(self, ctx: click.Context) -> None:

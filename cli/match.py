@@ -6,17 +6,18 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
-from bomber.adapters.run import check_spec
-from bomber.arena.game_choice import BOMBERMAN_TURNS, OPENING_PLIES, GameChoice
 from bomber.arena.plan import MOST_GAMES, Plan, Series, Sprt
-from bomber.arena.runner import Venue
-from bomber.cli.arena_run import play_and_print, run_options
-from bomber.cli.options import COUNT, SEED, bomberman_options, clock_options, limit_options
-from bomber.cli.suggestions import suggest_bots, suggest_games, suggest_rules
+from bomber.arena.run import RunOptions
+from bomber.cli.flags.arena import run_options
+from bomber.cli.flags.common import COUNT, SEED, bomberman_options, clock_options, limit_options
+from bomber.cli.flags.games import suggest_bots, suggest_games, suggest_rules
+from bomber.cli.terminal.run import play_and_print
 from bomber.errors import InputError
-from bomber.games.u3t import MAX_OPENING_PLIES
+from bomber.games.choice import BOMBERMAN_TURNS, OPENING_PLIES, GameChoice
+from bomber.games.u3t.referee import MAX_OPENING_PLIES
 from bomber.match.commands import check_programs, parse_bot
 from bomber.match.spec import BotSpec, Clock, Limits
+from bomber.runner.run import check_spec
 
 _SETS = 50
 _MOST_ELO = 1000
@@ -90,7 +91,7 @@ def match(
     map_path: Path | None,
     clock: Clock,
     limits: Limits,
-    venue: Venue,
+    options: RunOptions,
     as_json: bool,
     **choice: Any,
 ) -> None:
@@ -119,7 +120,7 @@ def match(
     plan = Plan(game, entrants, schedule, len(bots), seed, clock, limits, max_turns)
     check_spec(plan.spec(tuple(range(len(bots)))))
     check_programs(entrants)
-    play_and_print(plan, venue, as_json)
+    play_and_print(plan, options, as_json)
 
 
 @contextmanager

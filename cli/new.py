@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from bomber.authoring.starters import LANGUAGES, PROTOCOLS, make_starter, write_starter
-from bomber.cli.options import FILE
-from bomber.cli.output import log
-from bomber.installation import IS_EXECUTABLE
+from bomber.cli.flags.common import FILE
+from bomber.cli.terminal.output import log
+from bomber.system.installation import IS_EXECUTABLE
 
 
 @click.command()

@@ -7,21 +7,21 @@ from pathlib import Path
 
 import click
 
-from bomber.arena.game_choice import u3t_setup
-from bomber.cli.options import FILE, SEED, bomberman_options, number
-from bomber.cli.output import describe, log
-from bomber.cli.suggestions import suggest_bots, suggest_rules
-from bomber.cli.web import Address, address_options, open_page
+from bomber.cli.flags.common import FILE, SEED, bomberman_options, number
+from bomber.cli.flags.games import suggest_bots, suggest_rules
+from bomber.cli.flags.web import Address, address_options, open_page
+from bomber.cli.terminal.output import describe, log
 from bomber.errors import InputError
 from bomber.games.bomberman.choices import bomberman_setup
+from bomber.games.bomberman.game import BombermanGame
 from bomber.games.bomberman.rules import MODERN
-from bomber.games.bomberman.setup import BombermanSetup
-from bomber.games.u3t import U3tSetup
+from bomber.games.choice import u3t_setup
+from bomber.games.u3t.opponent import TOP_LEVEL
+from bomber.games.u3t.referee import U3tGame
 from bomber.match.commands import parse_bot
-from bomber.viewer.opponent import TOP_LEVEL
-from bomber.viewer.sitting import Sitting
+from bomber.viewer.play.session import PlaySession
 
-_ARCADE = BombermanSetup(MODERN, width=15, height=13)
+_ARCADE = BombermanGame(MODERN, width=15, height=13)
 
 
 @click.command()
@@ -72,7 +72,7 @@ def play(
         raise InputError(f"--seat {seat}: this game has {seats} seats")
     if replay and (replay.is_dir() or not os.access(replay.parent, os.W_OK)):
         raise InputError(f"--replay {replay}: not a file that can be written")
-    setup: BombermanSetup | U3tSetup
+    setup: BombermanGame | U3tGame
     if game == "u3t":
         if map_path or size:
             raise InputError("--map and --size are for Bomberman")
@@ -80,27 +80,27 @@ def play(
     else:
         setup, move_ms = bomberman_setup(rules, map_path, size, seats, _ARCADE), turn_ms
     seed = secrets.randbits(32) if seed is None else seed
-    sitting = Sitting(setup, opponents, seat=seat, level=level, seed=seed, move_ms=move_ms)
+    session = PlaySession(setup, opponents, seat=seat, level=level, seed=seed, move_ms=move_ms)
     with ExitStack() as stack:
-        games = stack.enter_context(sitting.playing())
-        stack.callback(_leave, sitting, replay)
+        games = stack.enter_context(session.playing())
+        stack.callback(_leave, session, replay)
         if terminal:
-            from bomber.cli.play_terminal import play_in_terminal
+            from bomber.cli.terminal.play import play_in_terminal
 
-            play_in_terminal(sitting, games)
+            play_in_terminal(session, games)
         else:
-            from bomber.viewer.server import serving
+            from bomber.viewer.http.server import serving
 
-            stack.enter_context(serving(sitting, open_page(address), address.host))
+            stack.enter_context(serving(session, open_page(address), address.host))
             games.result()
 
 
-def _leave(sitting: Sitting, replay: Path | None) -> None:
-    recording = sitting.recording(1)
+def _leave(session: PlaySession, replay: Path | None) -> None:
+    recording = session.recording(1)
     if recording.result:
         click.echo(describe(recording.result))
     if replay and recording.turns:
-        data = sitting.replay()
+        data = session.replay()
         try:
             replay.write_bytes(gzip.compress(data) if replay.suffix == ".gz" else data)
         except OSError as error:

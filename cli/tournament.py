@@ -3,18 +3,19 @@ from pathlib import Path
 
 import click
 
-from bomber.arena.runner import Venue
+from bomber.arena.run import RunOptions
 from bomber.arena.tournament_file import read_tournament
-from bomber.cli.arena_run import play_and_print, run_options
-from bomber.cli.options import FILE
-from bomber.cli.output import log
+from bomber.cli.flags.arena import run_options
+from bomber.cli.flags.common import FILE
+from bomber.cli.terminal.output import log
+from bomber.cli.terminal.run import play_and_print
 
 
 @click.command()
 @click.argument("file", type=FILE, metavar="FILE.toml")
 @click.option("--sandbox", is_flag=True, help="Confine each bot with bubblewrap.")
 @run_options
-def tournament(file: Path, sandbox: bool, venue: Venue, as_json: bool) -> None:
+def tournament(file: Path, sandbox: bool, options: RunOptions, as_json: bool) -> None:
     """Play the round robin, gauntlet, Swiss or knockout that FILE.toml describes.
 
     \b
@@ -30,4 +31,4 @@ def tournament(file: Path, sandbox: bool, venue: Venue, as_json: bool) -> None:
     """
     plan = read_tournament(file, sandbox, log)
     with chdir(file.parent):
-        play_and_print(plan, venue, as_json)
+        play_and_print(plan, options, as_json)

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import click
 
-from bomber.adapters.playback import Playback
-from bomber.cli.options import FILE, json_option
-from bomber.cli.output import describe, print_json
+from bomber.cli.flags.common import FILE, json_option
+from bomber.cli.terminal.output import describe, print_json
+from bomber.runner.playback import Playback
 
 
 @click.command()

@@ -3,8 +3,8 @@ from threading import Event
 
 import click
 
-from bomber.cli.options import FILE
-from bomber.cli.web import Address, address_options, open_page
+from bomber.cli.flags.common import FILE
+from bomber.cli.flags.web import Address, address_options, open_page
 from bomber.errors import InputError
 from bomber.viewer.recording import read_recording
 from bomber.viewer.site import ReplaySite, Site, title_of
@@ -33,7 +33,7 @@ def view(path: Path, file: Path | None, address: Address) -> None:
         except OSError as error:
             raise InputError(f"--export {file}: {error.strerror}") from None
         return
-    from bomber.viewer.server import serving
+    from bomber.viewer.http.server import serving
 
     with serving(site, open_page(address), address.host):
         Event().wait()

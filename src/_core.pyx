@@ -4,7 +4,6 @@
 
 include "core/random.pxi"
 include "core/clock.pxi"
+include "core/batch.pxi"
 include "core/bomberman/contents.pxi"
 include "core/u3t/contents.pxi"
-include "core/envs/contents.pxi"
-include "core/bots/contents.pxi"

@@ -23,7 +23,7 @@ options=(
     --include-raw-dir="$package/authoring/templates=bomber/authoring/templates"
     --include-data-files="$package/examples/*.cfg=bomber/examples/"
     --nofollow-import-to='bomber.authoring.templates,bomber.examples,bomber.envs'
-    --nofollow-import-to='bomber.arena.cluster,pygments,markdown_it,setuptools'
+    --nofollow-import-to='bomber.arena.executors.cluster,pygments,markdown_it,setuptools'
     # As bytecode they run as in the wheel. Translating them to C would take ten minutes.
     --noinclude-custom-mode={bomber,click,msgspec,rich,tornado}:bytecode
 )

@@ -3,22 +3,25 @@
 The names in `__all__`, and `bomber.envs`, are the public API; docs/python-api.md is its manual.
 """
 
+import sys
+
 # Every command imports this file, so each name is loaded on first use; even `typing` would show.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from bomber._core import BombermanBomb, BombermanFlame, BombermanPlayer
-    from bomber.api.analysis import Analysis, Line, analyse
+    from bomber.api.frames import play_frames
     from bomber.api.matches import run_match
     from bomber.api.replays import Replay, read_replay
-    from bomber.client.frames import play_frames
-    from bomber.client.observations import BombermanObservation, U3tObservation
-    from bomber.client.tcp import play_tcp
-    from bomber.client.u3tp import play_u3tp
     from bomber.errors import BomberError
+    from bomber.games.bomberman.client.observation import BombermanObservation
+    from bomber.games.bomberman.client.tcp import play_tcp
     from bomber.games.bomberman.moves import Move
     from bomber.games.bomberman.rules import CLASSIC, MODERN, Rules
     from bomber.games.bomberman.state import BombermanState
-    from bomber.games.u3t_state import U3tState
+    from bomber.games.u3t.analysis import Analysis, Line, analyse
+    from bomber.games.u3t.client import U3tObservation
+    from bomber.games.u3t.state import U3tState
+    from bomber.games.u3t.u3tp_client import play_u3tp
     from bomber.match.result import PlayerResult, Result
 
 __version__ = "0.1.0"
@@ -51,20 +54,33 @@ __all__ = [
 
 _MODULES = {
     "_core": ("BombermanBomb", "BombermanFlame", "BombermanPlayer"),
-    "api.analysis": ("Analysis", "Line", "analyse"),
+    "games.u3t.analysis": ("Analysis", "Line", "analyse"),
     "api.matches": ("run_match",),
     "api.replays": ("Replay", "read_replay"),
-    "client.frames": ("play_frames",),
-    "client.observations": ("BombermanObservation", "U3tObservation"),
-    "client.tcp": ("play_tcp",),
-    "client.u3tp": ("play_u3tp",),
+    "api.frames": ("play_frames",),
+    "games.bomberman.client.observation": ("BombermanObservation",),
+    "games.u3t.client": ("U3tObservation",),
+    "games.bomberman.client.tcp": ("play_tcp",),
+    "games.u3t.u3tp_client": ("play_u3tp",),
     "errors": ("BomberError",),
     "games.bomberman.moves": ("Move",),
     "games.bomberman.rules": ("CLASSIC", "MODERN", "Rules"),
     "games.bomberman.state": ("BombermanState",),
-    "games.u3t_state": ("U3tState",),
+    "games.u3t.state": ("U3tState",),
     "match.result": ("PlayerResult", "Result"),
 }
+
+# Pickles made by 0.1.0 name these modules. All that they can ask for is public, and so is here.
+for _old in (
+    "api.analysis",
+    "client",
+    "client.frames",
+    "client.observations",
+    "client.tcp",
+    "client.u3tp",
+    "games.u3t_state",
+):
+    sys.modules[f"bomber.{_old}"] = sys.modules[__name__]
 
 if not TYPE_CHECKING:  # a checker that saw this would accept any misspelt name
 

@@ -315,7 +315,7 @@ def u3t_planes(position: U3t, side: int, out: _Array) -> None: ...
 
 @disjoint_base
 class Batch:
-    """Games that run without the GIL, on the arrays of `bomber.envs.arrays.Arrays`.
+    """Games that run without the GIL, on the arrays of `bomber.batch.arrays.Arrays`.
 
     It does one thing at a time: a call made during another raises RuntimeError.
     """

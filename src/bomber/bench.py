@@ -8,16 +8,16 @@ from time import perf_counter
 import msgspec
 
 from bomber._core import Bomberman, Random, U3t, U3tSearch, bomberman_playouts
-from bomber.adapters.run import run_match
-from bomber.bots.bomberman import make_bot
-from bomber.bots.u3t import load_network
+from bomber.games.bomberman.bots import make_bot
+from bomber.games.bomberman.game import BombermanGame
 from bomber.games.bomberman.referee import BombermanReferee
 from bomber.games.bomberman.rules import CLASSIC
-from bomber.games.bomberman.setup import BombermanSetup
-from bomber.games.u3t import U3tReferee, U3tSetup
+from bomber.games.bomberman.tcp.wire import UpdateEncoder
+from bomber.games.u3t.bots import load_network
+from bomber.games.u3t.referee import U3tGame, U3tReferee
 from bomber.match.commands import parse_bot
 from bomber.match.spec import MatchSpec
-from bomber.protocols.bombertcp import UpdateEncoder
+from bomber.runner.run import run_match
 
 # Does one seeded batch of work. Gives how many units that was, the seconds that they took, and
 # a number that depends on everything that was computed.
@@ -58,7 +58,7 @@ def _bomberman_steps(seed: int) -> tuple[int, float, int]:
 
 
 def _bomberman_updates(seed: int) -> tuple[int, float, int]:
-    referee = BombermanReferee(BombermanSetup(), 4, seed)
+    referee = BombermanReferee(BombermanGame(), 4, seed)
     bots = [make_bot("simple", seed, seat) for seat in range(4)]
     encoder = UpdateEncoder(referee.game, 200)
     size, took = 0, 0.0
@@ -77,7 +77,7 @@ def _u3t_playouts(seed: int) -> tuple[int, float, int]:
 
 
 def _u3t_search(search: U3tSearch, seed: int) -> tuple[int, float, int]:
-    position = U3tReferee(U3tSetup(opening_plies=8), seed).position
+    position = U3tReferee(U3tGame(opening_plies=8), seed).position
     search.clear()
     start = perf_counter()
     nodes = search.run(position, depth=14).nodes
@@ -87,5 +87,5 @@ def _u3t_search(search: U3tSearch, seed: int) -> tuple[int, float, int]:
 def _u3t_games(seed: int) -> tuple[int, float, int]:
     bots = (parse_bot("random"),) * 2
     start = perf_counter()
-    turns = sum(run_match(MatchSpec(U3tSetup(), bots, 20 * seed + n)).turns for n in range(20))
+    turns = sum(run_match(MatchSpec(U3tGame(), bots, 20 * seed + n)).turns for n in range(20))
     return 20, perf_counter() - start, turns

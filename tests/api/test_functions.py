@@ -16,7 +16,8 @@ def python(code):
 
 
 def test_importing_bomber_loads_nothing_else():
-    code = "import sys; old = set(sys.modules); import bomber; print(*set(sys.modules) - old)"
+    code = "import sys; old = set(sys.modules); import bomber; "
+    code += "print(*{sys.modules[name].__name__ for name in set(sys.modules) - old})"
     assert python(code).stdout.split() == ["bomber"]
 
 

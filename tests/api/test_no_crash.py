@@ -19,8 +19,8 @@ pytest.importorskip("pettingzoo", reason="PettingZoo is not installed")
 
 from bomber import BombermanState, Rules, U3tState, analyse
 from bomber._core import Batch, Bomberman, BombermanBatch, U3t, U3tBatch, u3t_planes
+from bomber.batch.arrays import Arrays
 from bomber.envs import bomberman, u3t
-from bomber.envs.arrays import Arrays
 from bomber.games.bomberman.state import core_game, observed_state
 
 ROUNDS = int(os.environ.get("BOMBER_CALL_ROUNDS", 150))

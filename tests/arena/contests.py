@@ -6,11 +6,11 @@ from pathlib import Path
 
 import psutil
 
-from bomber.arena.plan import Game, Plan
-from bomber.arena.schedule import batches
-from bomber.arena.scoreboard import Scoreboard
-from bomber.arena.store import reading
-from bomber.games.u3t import U3tSetup
+from bomber.arena.plan import GameRecord, Plan
+from bomber.arena.schedules.schedule import batches
+from bomber.arena.stats.scoreboard import Scoreboard
+from bomber.arena.store.database import reading
+from bomber.games.u3t.referee import U3tGame
 from bomber.match.result import PlayerResult, Result
 from bomber.match.spec import BotSpec
 from harness import bomber, json_lines, wait_until
@@ -81,7 +81,7 @@ def untimed(value):
 
 def plan_of(format, entrants, seats=2):
     bots = tuple(BotSpec(f"bot{number}", "builtin", ("random",)) for number in range(entrants))
-    return Plan(U3tSetup(), bots, format, seats)
+    return Plan(U3tGame(), bots, format, seats)
 
 
 def decided(fixture, strengths):
@@ -92,7 +92,7 @@ def decided(fixture, strengths):
         for seat, (entrant, rank) in enumerate(zip(fixture.entrants, ranks, strict=True), 1)
     )
     winner = ranks.index(1) + 1 if ranks.count(1) == 1 else None
-    return Game(fixture, Result(winner, 1, "test", fixture.seed, players))
+    return GameRecord(fixture, Result(winner, 1, "test", fixture.seed, players))
 
 
 def simulate(plan, strength):

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from openskill.models import PlackettLuce
 
-from bomber.arena import ratings
-from bomber.arena.elo import ELO_PER_LOGIT, Z95
-from bomber.arena.ratings import PRIOR_PRECISION, Record, Skills, bradley_terry
+from bomber.arena.stats import ratings
+from bomber.arena.stats.elo import ELO_PER_LOGIT, Z95
+from bomber.arena.stats.ratings import PRIOR_PRECISION, Record, Skills, bradley_terry
 
 
 def records_of(count, wins):

@@ -6,8 +6,8 @@ import pytest
 from arena.contests import plan_of, simulate
 
 from bomber.arena.plan import Gauntlet, Knockout, RoundRobin, Series, Swiss
-from bomber.arena.schedule import planned_games
-from bomber.arena.summary import summarize
+from bomber.arena.schedules.schedule import planned_games
+from bomber.arena.stats.summary import summarize
 
 
 def seeded_order(entrant):

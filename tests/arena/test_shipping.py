@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from bomber.arena import shipping
+from bomber.arena.executors import shipping
+from bomber.arena.executors.shipping import pack, unpack
 from bomber.arena.plan import Plan, Series
-from bomber.arena.shipping import pack, unpack
 from bomber.errors import InputError
-from bomber.match.spec import BotSpec, EngineSetup
+from bomber.match.spec import BotSpec, EngineGame
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def plan_in(home):
         BotSpec("ann", "frames", ("./run",), "ann"),
         BotSpec("bob", "frames", (sys.executable, "bot.py", "--fast")),
     )
-    return Plan(EngineSetup((str(home / "engine"),)), bots, Series(2))
+    return Plan(EngineGame((str(home / "engine"),)), bots, Series(2))
 
 
 def listing(folder):

@@ -5,10 +5,10 @@ import random
 
 import pytest
 
-from bomber.arena.duel import Duel
-from bomber.arena.elo import ELO_PER_LOGIT, estimate, moments
 from bomber.arena.plan import Fixture, Sprt
-from bomber.arena.sprt import log_likelihood_ratio, verdict
+from bomber.arena.stats.elo import ELO_PER_LOGIT, estimate, moments
+from bomber.arena.stats.pair_stats import PairStats
+from bomber.arena.stats.sprt import log_likelihood_ratio, verdict
 from harness import json_lines, reference_file
 
 MODELS = ["normalized", "logistic"]
@@ -78,7 +78,7 @@ def test_simulated_matches_err_as_often_as_promised(model, elo1):
 
 
 def test_a_game_whose_twin_failed_forms_no_pair():
-    duel = Duel(None)
+    pair_stats = PairStats(None)
     for number, half_points in (1, 2), (4, 2), (5, 2), (6, 1), (7, 0):
-        duel.add(Fixture(number, 1, 0, (0, 1)), half_points)
-    assert duel.pentanomial == [0, 0, 0, 1, 0]
+        pair_stats.add(Fixture(number, 1, 0, (0, 1)), half_points)
+    assert pair_stats.pentanomial == [0, 0, 0, 1, 0]

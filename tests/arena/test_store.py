@@ -8,7 +8,7 @@ import msgspec
 import pytest
 from arena.contests import summary_of
 
-from bomber.arena.report import read_report
+from bomber.arena.store.report import read_report
 from bomber.errors import InputError
 
 # Written by the first release. These files must never be made anew.

@@ -8,11 +8,11 @@ import pytest
 from arena.contests import AUCTION, bidder, summary_of, untimed
 from click.testing import CliRunner
 
-from bomber.arena.local import cores_per_game, usable_cores
+from bomber.arena.executors.local import cores_per_game, usable_cores
 from bomber.arena.plan import Plan, RoundRobin
 from bomber.cli import main
-from bomber.games.bomberman.setup import BombermanSetup
-from bomber.games.u3t import U3tSetup
+from bomber.games.bomberman.game import BombermanGame
+from bomber.games.u3t.referee import U3tGame
 from bomber.match.commands import parse_bot
 from harness import BOMBER, bomber, json_lines, start_bomber
 
@@ -113,8 +113,8 @@ def test_more_thinking_bots_than_cores_are_not_run():
 
 def test_bomberman_programs_think_at_once_so_each_needs_a_core():
     bots = tuple(map(parse_bot, ["idle", "random", "search", "frames:a", "tcp:b"]))
-    assert cores_per_game(Plan(BombermanSetup(), bots, RoundRobin(3), seats=3)) == 3
-    assert cores_per_game(Plan(U3tSetup(), bots[1:4], RoundRobin(2))) == 1
+    assert cores_per_game(Plan(BombermanGame(), bots, RoundRobin(3), seats=3)) == 3
+    assert cores_per_game(Plan(U3tGame(), bots[1:4], RoundRobin(2))) == 1
 
 
 def test_a_broken_engine_stops_the_match_and_its_games_are_played_once_it_is_mended(tmp_path):

@@ -19,7 +19,7 @@ from arena.contests import (
     wait_for_end,
 )
 
-from bomber.arena.report import read_report
+from bomber.arena.store.report import read_report
 from harness import bomber, json_lines, start_bomber, wait_until
 
 RANDOMS = "match", "u3t", "random", "random"
@@ -152,12 +152,12 @@ def test_a_game_that_is_played_again_does_not_keep_its_old_log(tmp_path):
 def test_ctrl_c_in_the_midst_of_scoring_a_game_leaves_the_summary_whole():
     code = """
 import signal
-from bomber.arena.duel import Duel
+from bomber.arena.stats.pair_stats import PairStats
 from bomber.cli.main import main
-def add(self, fixture, outcome, add=Duel.add):
+def add(self, fixture, outcome, add=PairStats.add):
     if fixture.number == 21: signal.raise_signal(signal.SIGINT)
     add(self, fixture, outcome)
-Duel.add = add
+PairStats.add = add
 signal.signal(signal.SIGINT, signal.default_int_handler)
 main("match u3t random random --games 99 --workers 1 --json".split())
 """

@@ -14,25 +14,26 @@ from pathlib import Path
 import msgspec
 
 from bomber._core import Bomberman, Random, U3t, bomberman_playouts, bomberman_simple_move
-from bomber.adapters.playback import MismatchError, Playback
 from bomber.api.replays import read_replay
 from bomber.arena.plan import Plan
 from bomber.arena.tournament_file import read_tournament
-from bomber.engine.options import EngineOptions
-from bomber.engine.state import Engine
 from bomber.errors import BomberError, InputError, ProtocolError
 from bomber.games.bomberman import frames as bomberman_frames
+from bomber.games.bomberman.game import SAMPLE, BombermanGame
 from bomber.games.bomberman.maps import read_map
 from bomber.games.bomberman.referee import BombermanReferee
 from bomber.games.bomberman.rules import CLASSIC, MODERN, load_rules
-from bomber.games.bomberman.setup import SAMPLE, BombermanSetup
-from bomber.games.referee import IllegalActionError
-from bomber.games.u3t import U3tReferee, U3tSetup, position_from_view
-from bomber.match.config import read_config
-from bomber.protocols import bombertcp, codingame, u3tp
+from bomber.games.bomberman.server.tokens import joiner, read_tokens
+from bomber.games.bomberman.tcp import wire as bombertcp
+from bomber.games.external.config import read_config
+from bomber.games.u3t import codingame, u3tp
+from bomber.games.u3t.engine.options import EngineOptions
+from bomber.games.u3t.engine.state import Engine
+from bomber.games.u3t.referee import U3tGame, U3tReferee, position_from_view
+from bomber.match.referee import IllegalActionError
 from bomber.protocols.frames import FrameReader, decode_action, encode_frame, winner_in
 from bomber.protocols.lines import LineReader
-from bomber.server.tokens import joiner, read_tokens
+from bomber.runner.playback import MismatchError, Playback
 from bomber.text import printable
 
 AWKWARD_WORDS = [
@@ -136,7 +137,7 @@ def shown(rules, settings, turn):
         bomberman_frames.full_turn,
     ),
     shown(SAMPLE.rules, bomberman_frames.sample_settings, bomberman_frames.sample_turn),
-    b"RULES codingame\n\n" + U3tReferee(U3tSetup("codingame", 30), 0).view(0),
+    b"RULES codingame\n\n" + U3tReferee(U3tGame("codingame", 30), 0).view(0),
 )
 def turns(data):
     """The bodies of both games' frames, as a bot reads them."""
@@ -157,7 +158,7 @@ def turns(data):
 
 
 def late_position():
-    referee = U3tReferee(U3tSetup(opening_plies=40), 1)
+    referee = U3tReferee(U3tGame(opening_plies=40), 1)
     while referee.acting:
         referee.play([u3tp.MOVE_NAMES[referee.position.legal_moves()[0]]])
     *moves, last = referee.history
@@ -170,7 +171,7 @@ def late_position():
     b"setoption -Threads 2 -Hash 1 -MultiPV 3 -Skill 3 -Seed 9 -MoveOverhead 0\ngo\ninfo\nclear\n",
     b"setconstraint -time inf -node inf\nsetconstraint -time move 9ms\nhelp\nhelp go\nsetoption\n",
     b"position -notation custom %b\nsetoption -Rules codingame\ngo\nperft 7\nstop\nquit\n"
-    % U3tReferee(U3tSetup(opening_plies=40), 0).position.text().encode(),
+    % U3tReferee(U3tGame(opening_plies=40), 0).position.text().encode(),
     late_position(),
 )
 def u3tp_commands(data):
@@ -209,7 +210,7 @@ def u3tp_commands(data):
 @target(b"u3tpok\ninfo depth 1\nbestmove 55\n51 -0.12\r\n0 0 hello\n")
 def u3t_replies(data):
     """What the host reads from u3tp engines and CodinGame bots."""
-    referee = U3tReferee(U3tSetup(), 0)
+    referee = U3tReferee(U3tGame(), 0)
     for line in data.decode(errors="replace").split("\n"):
         move = u3tp.parse_reply(line)
         assert not (move and u3tp.is_handshake_reply(line))
@@ -232,7 +233,7 @@ def maps(data):
         rows = read_file(lambda path, players=players: read_map(path, players), data)
         if not rows:
             return players > 2
-        game = BombermanReferee(BombermanSetup(rules, rows=rows), players, 0).game
+        game = BombermanReferee(BombermanGame(rules, rows=rows), players, 0).game
         unused = str.maketrans(dict.fromkeys("1234"[players:], "."))
         assert game.rows(hidden=True) == tuple(row.translate(unused) for row in rows)
         play_on(game)
@@ -255,7 +256,7 @@ def short_replay(game, *turns, ranks, reason, status="ok"):
 
 
 ON_A_MAP = short_replay(
-    BombermanSetup(MODERN, rows=tuple(MAP.decode().split())), ranks=(1, 1), reason="interrupted"
+    BombermanGame(MODERN, rows=tuple(MAP.decode().split())), ranks=(1, 1), reason="interrupted"
 )
 TOLD = {"type": "turn", "turn": 1, "actions": [None], "think_us": [0], "state": "WINNER 1"}
 
@@ -264,7 +265,7 @@ TOLD = {"type": "turn", "turn": 1, "actions": [None], "think_us": [0], "state": 
     *(path.read_bytes() for path in sorted(REPLAYS.iterdir())),
     ON_A_MAP,
     gzip.compress(ON_A_MAP, mtime=0),
-    short_replay(U3tSetup(), ranks=(1, 1), reason="interrupted", status="crashed"),
+    short_replay(U3tGame(), ranks=(1, 1), reason="interrupted", status="crashed"),
     short_replay(
         {"name": "engine", "command": []},
         *(TOLD | {"seats": [seat]} for seat in (1, 2)),

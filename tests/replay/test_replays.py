@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from bomber.adapters.playback import Playback
-from bomber.adapters.run import run_match
-from bomber.games.u3t import U3tSetup
+from bomber.games.u3t.referee import U3tGame
 from bomber.match.commands import parse_bot
 from bomber.match.spec import MatchSpec
+from bomber.runner.playback import Playback
+from bomber.runner.run import run_match
 from harness import bomber, json_lines, start_bomber, wait_until
 from programs import GOOD, Game, write_config
 
@@ -54,7 +54,7 @@ def test_a_replay_is_written_as_the_game_goes(tmp_path):
 @pytest.mark.parametrize("name", ["g.jsonl", "g.jsonl.gz"])
 def test_a_replay_cut_at_any_byte_opens_up_to_the_cut(tmp_path, name):
     path = tmp_path / name
-    result = run_match(MatchSpec(U3tSetup(), (parse_bot("random"),) * 2, 5), replay=path)
+    result = run_match(MatchSpec(U3tGame(), (parse_bot("random"),) * 2, 5), replay=path)
     whole, turns = path.read_bytes(), []
     for size in [*range(500, len(whole), 7), len(whole)]:
         path.write_bytes(whole[:size])

@@ -12,8 +12,8 @@ from contextlib import ExitStack
 import pytest
 
 from bomber._core import U3t
-from bomber.protocols.u3tp import MOVE_NUMBERS
-from bomber.viewer.opponent import Opponent
+from bomber.games.u3t.opponent import Opponent
+from bomber.games.u3t.u3tp import MOVE_NUMBERS
 from harness import ENV, bomber, start_bomber, wait_until
 
 

@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 
 from bomber import run_match
-from bomber.adapters.playback import Playback
 from bomber.replay.records import Turn
+from bomber.runner.playback import Playback
 from bomber.viewer.recording import read_recording
 from harness import bomber, start_bomber, wait_until
 

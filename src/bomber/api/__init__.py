@@ -1,1 +1,1 @@
-"""What `bomber.__all__` offers beside the states and the bots' wires."""
+"""The names in `bomber.__all__` that serve every game."""

@@ -6,16 +6,16 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from bomber.adapters import run
 from bomber.api.arguments import as_value_error, whole
-from bomber.arena.game_choice import GameChoice
+from bomber.games.bomberman.game import BombermanGame
 from bomber.games.bomberman.rules import Rules
-from bomber.games.bomberman.setup import BombermanSetup
 from bomber.games.bomberman.state import RulesChoice, chosen_rules, sides
-from bomber.games.u3t import MAX_OPENING_PLIES
+from bomber.games.choice import GameChoice
+from bomber.games.u3t.referee import MAX_OPENING_PLIES
 from bomber.match.commands import check_programs, parse_bot
 from bomber.match.result import Result
 from bomber.match.spec import Clock, MatchSpec
+from bomber.runner import run
 
 
 def run_match(
@@ -55,7 +55,7 @@ def run_match(
         seats = tuple(map(parse_bot, bots))
         setup, turns = choice.resolve(seats, len(seats), as_value_error)
         if isinstance(rules, Rules):
-            if not isinstance(setup, BombermanSetup):
+            if not isinstance(setup, BombermanGame):
                 raise ValueError("rules: a Rules is for bomberman games")
             setup = replace(setup, rules=chosen_rules(rules))
         seed = whole("seed", seed, 0, 2**53)

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from bomber.adapters.playback import MismatchError, Playback
 from bomber.errors import InputError
+from bomber.games.bomberman.game import BombermanGame
 from bomber.games.bomberman.moves import MOVE_OF_ACTION, Move
-from bomber.games.bomberman.setup import BombermanSetup
 from bomber.games.bomberman.state import BombermanState
-from bomber.games.u3t import U3tReferee
-from bomber.games.u3t_state import U3tState, public_state
+from bomber.games.u3t.referee import U3tReferee
+from bomber.games.u3t.state import U3tState, public_state
+from bomber.games.u3t.u3tp import MOVE_NUMBERS
 from bomber.match.result import Result
-from bomber.protocols.u3tp import MOVE_NUMBERS
 from bomber.replay.records import Header, Turn
+from bomber.runner.playback import MismatchError, Playback
 
 
 class Replay:
@@ -39,7 +39,7 @@ class Replay:
             self.moves = [MOVE_NUMBERS[name] for name in referee.history[opening:]]
         else:
             self._read_actions(playback)
-        if isinstance(header.game, BombermanSetup):
+        if isinstance(header.game, BombermanGame):
             self._first = _first_state(header, header.game)
             self.moves = [[_move(action) for action in turn] for turn in self.actions]
         self.result = playback.result
@@ -82,7 +82,7 @@ def _move(action: str | None) -> Move:
     return Move(MOVE_OF_ACTION.get((action or "").strip(), Move.STAY))
 
 
-def _first_state(header: Header, setup: BombermanSetup) -> BombermanState:
+def _first_state(header: Header, setup: BombermanGame) -> BombermanState:
     players = len(header.players)
     if setup.rows is not None:
         return BombermanState.from_map("\n".join(setup.rows), setup.rules, players=players)

@@ -56,7 +56,7 @@ class Fixture(msgspec.Struct, frozen=True):
     entrants: tuple[int, ...]  # by seat, as indexes into the plan's entrants
 
 
-class Game(msgspec.Struct, frozen=True):
+class GameRecord(msgspec.Struct, frozen=True):
     """A fixture that has been played. It has a result or an error."""
 
     fixture: Fixture

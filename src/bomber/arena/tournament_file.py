@@ -11,14 +11,14 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
-from bomber.adapters.run import check_spec
-from bomber.adapters.seating import check_seats
-from bomber.arena.game_choice import Count, GameChoice
 from bomber.arena.plan import MOST_GAMES, Format, Gauntlet, Knockout, Plan, RoundRobin, Swiss
-from bomber.arena.schedule import planned_games
+from bomber.arena.schedules.schedule import planned_games
 from bomber.errors import InputError
+from bomber.games.choice import Count, GameChoice
 from bomber.match.commands import check_command, parse_bot
 from bomber.match.spec import BotSpec, Clock, Limits
+from bomber.runner.run import check_spec
+from bomber.runner.seating import check_seats
 from bomber.toml_file import Place, TomlFile
 
 MOST_ENTRANTS = 5000

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 import msgspec
 from msgspec.structs import replace
 
-from bomber.adapters.run import check_spec
 from bomber.authoring.diagnosis import FLUSH, Finding, cannot_start, notes, problems
-from bomber.authoring.trial import Witness, watch_games
+from bomber.authoring.trial import SeatTrace, watch_games
 from bomber.errors import EngineError, InputError
-from bomber.games.bomberman.setup import BombermanSetup
-from bomber.games.u3t import U3tSetup
+from bomber.games.bomberman.game import BombermanGame
+from bomber.games.u3t.referee import U3tGame
 from bomber.match.commands import check_command, runnable
-from bomber.match.spec import BotSpec, Clock, EngineSetup, MatchSpec, Protocol, Setup
+from bomber.match.spec import BotSpec, Clock, EngineGame, MatchSpec, Protocol, Setup
+from bomber.runner.run import check_spec
 
 STARTUP_MS = 4000
 
@@ -25,9 +25,9 @@ _TURNS = 81
 _U3T_OPENINGS = (0, 0, 3, 4)  # in plies, one for each game
 _HALF_ANSWERS = ("no_newline", "no_stop")  # these show that the protocol is the right one
 _PROTOCOLS: dict[type, tuple[Protocol, ...]] = {
-    BombermanSetup: ("frames", "frames-full"),
-    U3tSetup: ("u3tp", "frames", "codingame"),
-    EngineSetup: (),
+    BombermanGame: ("frames", "frames-full"),
+    U3tGame: ("u3tp", "frames", "codingame"),
+    EngineGame: (),
 }
 
 
@@ -54,31 +54,31 @@ def check_bot(
     except InputError as error:
         return CheckReport(False, 0, 0.0, [cannot_start(f"bomber {error}.", [])], [])
 
-    witnesses: list[Witness] = []
+    traces: list[SeatTrace] = []
     for spec in specs:
-        witnesses += watch_games([spec], _PLAY_SECONDS / len(specs))
-        if found := _distinct(problem for seen in witnesses for problem in problems(seen)):
+        traces += watch_games([spec], _PLAY_SECONDS / len(specs))
+        if found := _distinct(problem for seen in traces for problem in problems(seen)):
             break
     if not found:
         found = list(_buffering(specs[0], bot))
-    elif found[0].code not in _HALF_ANSWERS and not any(w.seat.has_answered for w in witnesses):
+    elif found[0].code not in _HALF_ANSWERS and not any(w.seat.has_answered for w in traces):
         found = _distinct(_other_protocols(specs[0], bot)) or found
-    results = [seen.seat.result(1) for seen in witnesses]
+    results = [seen.seat.result(1) for seen in traces]
     return CheckReport(
         not found,
         sum(result.moves for result in results),
         max(result.longest_ms for result in results),
         found,
-        [] if found else _recurring([list(notes(seen)) for seen in witnesses]),
+        [] if found else _recurring([list(notes(seen)) for seen in traces]),
     )
 
 
 def _games(game: Setup, bot: BotSpec, seats: int, clock: Clock) -> Iterator[MatchSpec]:
     """The bot takes the first seat and the last by turns. An engine's game has only its copies."""
     rival, setups = bot, [game]
-    if isinstance(game, BombermanSetup):
+    if isinstance(game, BombermanGame):
         rival, setups = BotSpec("idle", "builtin", ("idle",)), [game, game]
-    elif isinstance(game, U3tSetup):
+    elif isinstance(game, U3tGame):
         rival = BotSpec("random", "builtin", ("random",))
         # CodinGame's turns cannot tell a bot of an opening.
         openings = [0 if bot.protocol == "codingame" else plies for plies in _U3T_OPENINGS]
@@ -99,8 +99,8 @@ def _buffering(spec: MatchSpec, bot: BotSpec) -> Iterator[Finding]:
     if bot.protocol == "tcp" or "=" in command[0]:  # `env` would take that for a variable
         return
     buffered = replace(bot, command=("env", "-u", "PYTHONUNBUFFERED", *command))
-    witnesses = watch_games([_one_turn(spec, bot, buffered)], _PLAY_SECONDS)
-    found = {problem.code for seen in witnesses for problem in problems(seen)}
+    traces = watch_games([_one_turn(spec, bot, buffered)], _PLAY_SECONDS)
+    found = {problem.code for seen in traces for problem in problems(seen)}
     if found & {"silent", "no_handshake", "no_stop"}:
         what = (
             "It does not flush its output. It plays here only because bomber runs Python"
@@ -114,20 +114,20 @@ def _other_protocols(spec: MatchSpec, bot: BotSpec) -> Iterator[Finding]:
     startup_ms = min(spec.clock.startup_ms, max(_GUESS_STARTUP_MS, spec.clock.startup_ms // 2))
     spec = replace(spec, clock=replace(spec.clock, startup_ms=startup_ms))
     protocols = [name for name in _PROTOCOLS[type(spec.game)] if name != bot.protocol]
-    if isinstance(spec.game, BombermanSetup) and any("{port}" in word for word in bot.command):
+    if isinstance(spec.game, BombermanGame) and any("{port}" in word for word in bot.command):
         protocols = ["tcp"] if bot.protocol != "tcp" else []
     guesses = [_one_turn(spec, bot, replace(bot, protocol=name)) for name in protocols]
     if bot.protocol == "frames":
         guesses.append(_with_other_turn_labels(spec, bot))
     try:
-        witnesses = watch_games(guesses, _PLAY_SECONDS) if guesses else []
+        traces = watch_games(guesses, _PLAY_SECONDS) if guesses else []
     except EngineError:
         return
-    for seen in witnesses:
+    for seen in traces:
         if not seen.seat.moves or any(problems(seen)):
             continue
         game = seen.spec.game
-        if not isinstance(game, EngineSetup):
+        if not isinstance(game, EngineGame):
             written = f"{seen.protocol}:{shlex.join(bot.command)}"
             what = f"It gives no answer as a {bot.protocol} bot, but it does in another protocol."
             yield Finding("other_protocol", what, f"Name it as {shlex.quote(written)}.")
@@ -146,9 +146,9 @@ def _other_protocols(spec: MatchSpec, bot: BotSpec) -> Iterator[Finding]:
 
 def _with_other_turn_labels(spec: MatchSpec, bot: BotSpec) -> MatchSpec:
     game = spec.game
-    if not isinstance(game, EngineSetup):
-        name = "u3t" if isinstance(game, U3tSetup) else "bomberman"
-        game = EngineSetup(("bomber", "engine", name), action_label="action")
+    if not isinstance(game, EngineGame):
+        name = "u3t" if isinstance(game, U3tGame) else "bomberman"
+        game = EngineGame(("bomber", "engine", name), action_label="action")
     game = replace(game, numbered_turns=not game.numbered_turns)
     return replace(spec, game=game, bots=(bot,) * len(spec.bots), max_turns=1)
 

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 import msgspec
 
-from bomber.authoring.trial import Witness
+from bomber.authoring.trial import SeatTrace
 from bomber.games.bomberman.moves import LETTERS, MOVE_OF_ACTION, WORDS
 from bomber.games.bomberman.referee import BombermanReferee
-from bomber.games.u3t import U3tReferee
+from bomber.games.bomberman.tcp import wire as bombertcp
+from bomber.games.u3t import u3tp
+from bomber.games.u3t.referee import U3tReferee
 from bomber.match.spec import Clock
-from bomber.protocols import bombertcp, u3tp
 from bomber.protocols.frames import NO_ACTION, excerpt
 
 FLUSH = (
@@ -40,31 +41,31 @@ class Finding(msgspec.Struct, frozen=True):
     lines: list[str] = []  # the last that the bot printed
 
 
-def problems(witness: Witness) -> Iterator[Finding]:
+def problems(trace: SeatTrace) -> Iterator[Finding]:
     """What would cost the bot moves or games."""
-    if witness.seat.status != "ok":
-        yield _fault(witness)
-    if not isinstance(witness.referee, BombermanReferee):
+    if trace.seat.status != "ok":
+        yield _fault(trace)
+    if not isinstance(trace.referee, BombermanReferee):
         return
-    if witness.protocol == "tcp":
-        yield from _tcp_problems(witness)
+    if trace.protocol == "tcp":
+        yield from _tcp_problems(trace)
     else:
-        for action in witness.actions:
+        for action in trace.actions:
             if action and action.strip() not in (*MOVE_OF_ACTION, NO_ACTION):
                 yield _invalid_move(action, tuple(LETTERS), "U, D, L, R, B, or - to stay")
                 break
 
 
-def notes(witness: Witness) -> Iterator[Finding]:
+def notes(trace: SeatTrace) -> Iterator[Finding]:
     """What is allowed, but seldom meant. For a bot with no problems."""
-    seat, clock = witness.seat, witness.spec.clock
-    if witness.was_killed:
+    seat, clock = trace.seat, trace.spec.clock
+    if trace.was_killed:
         yield Finding(
             "no_exit",
             "It was still running after the game, and had to be killed.",
             "Exit when the input ends or the connection closes, and on u3tp's `quit`.",
         )
-    if witness.protocol == "tcp" and seat.missed > 1:
+    if trace.protocol == "tcp" and seat.missed > 1:
         yield Finding(
             "silent_turns",
             f"It let {seat.missed} of {seat.missed + seat.moves} updates pass with no line in"
@@ -72,7 +73,7 @@ def notes(witness: Witness) -> Iterator[Finding]:
             "Send an empty line to stay, or a lockstep game waits out the whole turn.",
         )
     longest = seat.result(1).longest_ms
-    if witness.protocol == "u3tp" and longest > clock.move_ms + Clock().margin_ms:
+    if trace.protocol == "u3tp" and longest > clock.move_ms + Clock().margin_ms:
         yield Finding(
             "overruns",
             f"It took {longest:.0f} ms for a move when it was told that it had {clock.move_ms}.",
@@ -80,12 +81,12 @@ def notes(witness: Witness) -> Iterator[Finding]:
         )
 
 
-def _fault(witness: Witness) -> Finding:
-    seat, answer = witness.seat, _ANSWER[witness.protocol]
+def _fault(trace: SeatTrace) -> Finding:
+    seat, answer = trace.seat, _ANSWER[trace.protocol]
     fault, lines = seat.fault, seat.log.last_lines()
     match seat.status:
         case "illegal":
-            return _illegal_move(witness)
+            return _illegal_move(trace)
         case "protocol" if seat.cause == "unasked_answer":
             return Finding("two_answers", "It sent an answer that no turn asked for.", _ONLY_ONCE)
         case "protocol":
@@ -100,14 +101,14 @@ def _fault(witness: Witness) -> Finding:
         case "not_started" if seat.cause == "no_connection":
             return Finding(
                 "never_connects",
-                f"It did not connect within {witness.spec.clock.startup_ms} ms.",
+                f"It did not connect within {trace.spec.clock.startup_ms} ms.",
                 "Put {host} and {port} in its command, as in 'tcp:./bot {host} {port}', and"
                 " connect to what they become: the port differs from game to game.",
                 lines,
             )
         case "not_started" if seat.cause != "no_handshake":
-            return cannot_start(f"It {witness.ending or fault}.", lines)
-        case "timeout" if witness.protocol == "tcp":
+            return cannot_start(f"It {trace.ending or fault}.", lines)
+        case "timeout" if trace.protocol == "tcp":
             return Finding(
                 "silent",
                 f"It connected, but sent no whole line in {seat.missed} turns.",
@@ -115,8 +116,8 @@ def _fault(witness: Witness) -> Finding:
                 lines,
             )
         case "crashed":
-            return _crash(witness, lines)
-    return _silence(witness, answer, lines)
+            return _crash(trace, lines)
+    return _silence(trace, answer, lines)
 
 
 def cannot_start(what: str, lines: list[str]) -> Finding:
@@ -124,14 +125,14 @@ def cannot_start(what: str, lines: list[str]) -> Finding:
     return Finding("cannot_start", what, fix, lines)
 
 
-def _crash(witness: Witness, lines: list[str]) -> Finding:
-    moves = witness.seat.moves
+def _crash(trace: SeatTrace, lines: list[str]) -> Finding:
+    moves = trace.seat.moves
     when = f"after answer {moves}" if moves else "before its first answer"
-    what = f"It {witness.ending} {when}."
-    if witness.protocol == "tcp" and not witness.was_asked:
+    what = f"It {trace.ending} {when}."
+    if trace.protocol == "tcp" and not trace.was_asked:
         fix = "It never connected. Give it {host} and {port} in its command, and connect to them."
         return Finding("never_connects", what, fix, lines)
-    if witness.exit_code == 0:
+    if trace.exit_code == 0:
         fix = "One process plays a whole game: read and answer in a loop until the input ends."
         return Finding("exits_early", what, fix, lines)
     fix = "Mend the error in its last lines." if lines else "Print to stderr to see where it stops."
@@ -140,9 +141,9 @@ def _crash(witness: Witness, lines: list[str]) -> Finding:
     return Finding("crash", what, fix, lines)
 
 
-def _silence(witness: Witness, answer: str, lines: list[str]) -> Finding:
+def _silence(trace: SeatTrace, answer: str, lines: list[str]) -> Finding:
     """A deadline passed. What it wrote meanwhile says why."""
-    seat, clock, output = witness.seat, witness.spec.clock, witness.output
+    seat, clock, output = trace.seat, trace.spec.clock, trace.output
     written = output.decode(errors="backslashreplace").splitlines()[-10:]
     if unfinished := _ENDS_IN_AN_ANSWER.search(output):
         return Finding(
@@ -176,10 +177,10 @@ def _silence(witness: Witness, answer: str, lines: list[str]) -> Finding:
     )
 
 
-def _illegal_move(witness: Witness) -> Finding:
-    referee = witness.referee
+def _illegal_move(trace: SeatTrace) -> Finding:
+    referee = trace.referee
     assert isinstance(referee, U3tReferee)
-    move, history = witness.actions[-1].strip(), referee.history
+    move, history = trace.actions[-1].strip(), referee.history
     legal = " ".join(u3tp.MOVE_NAMES[move] for move in referee.position.legal_moves())
     when = f"after {' '.join(history)}" if history else "on the empty grid"
     if move not in u3tp.MOVE_NUMBERS:
@@ -189,9 +190,9 @@ def _illegal_move(witness: Witness) -> Finding:
             "Play an empty cell in the board that the last move's cell names, or in any open board"
             " if that one is won or full. A game may start from an opening."
         )
-    if witness.protocol == "u3tp":
+    if trace.protocol == "u3tp":
         fix += " Both sides' moves come as `move` commands: `go` must not play its own."
-    elif witness.protocol == "codingame":
+    elif trace.protocol == "codingame":
         fix += " These moves are written as board and cell; choose among those that a turn lists."
     what = f"It played {move[:40]!r} {when}, where the legal moves were {legal}."
     return Finding("illegal_move", what, fix)
@@ -205,15 +206,15 @@ def _invalid_move(action: str, moves: tuple[str, ...], listed: str) -> Finding:
     return Finding("invalid_move", what, f"Send one move alone: {listed}. Print notes to stderr.")
 
 
-def _tcp_problems(witness: Witness) -> Iterator[Finding]:
-    lines = witness.tcp_lines
+def _tcp_problems(trace: SeatTrace) -> Iterator[Finding]:
+    lines = trace.tcp_lines
     for line in lines:
         if line.strip() and not bombertcp.parse_move(line):
             text = line.decode(errors="replace")
             yield _invalid_move(text, WORDS, "up, down, left, right, bomb, or nothing to stay")
             break
     # The last update, and those that show it dead, may be answered too.
-    if len(lines) > (updates := witness.referee.turn + 2):
+    if len(lines) > (updates := trace.referee.turn + 2):
         yield Finding(
             "two_answers",
             f"It sent {len(lines)} lines for at most {updates} updates. The extra ones are dropped"

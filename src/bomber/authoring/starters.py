@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bomber.errors import BomberError, InputError
-from bomber.installation import IS_EXECUTABLE, typed_command
+from bomber.system.installation import IS_EXECUTABLE, typed_command
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _PYTHON = "python3" if IS_EXECUTABLE else sys.executable

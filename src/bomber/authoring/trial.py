@@ -7,21 +7,21 @@ from time import monotonic
 
 from msgspec.structs import replace
 
-from bomber.adapters.process_seat import ProcessSeat
-from bomber.adapters.run import make_match, with_either_label
 from bomber.errors import EngineError
-from bomber.games.referee import Referee
 from bomber.match.journal import Journal
-from bomber.match.reactor import Reactor
+from bomber.match.referee import Referee
 from bomber.match.result import Result
 from bomber.match.seat import Seat, Table
 from bomber.match.spec import MatchSpec
+from bomber.runner.run import make_match, with_either_label
+from bomber.seats.process import ProcessSeat
+from bomber.system.reactor import Reactor
 
 _KEPT_BYTES = 1024
 _KEPT_LINES = 1000
 
 
-class Witness:
+class SeatTrace:
     """What a program did in one seat of one game."""
 
     def __init__(self, seat: ProcessSeat, spec: MatchSpec, referee: Referee) -> None:
@@ -57,13 +57,13 @@ class Witness:
             self.tcp_lines.append(data)
 
 
-def watch_games(specs: Sequence[MatchSpec], seconds: float) -> list[Witness]:
+def watch_games(specs: Sequence[MatchSpec], seconds: float) -> list[SeatTrace]:
     """Play the games at once. Each stops at a fault, or `seconds` after its first turn."""
     return with_either_label(partial(_watch, specs, seconds))
 
 
-def _watch(specs: Sequence[MatchSpec], seconds: float, auto_label: str) -> list[Witness]:
-    witnesses: list[Witness] = []
+def _watch(specs: Sequence[MatchSpec], seconds: float, auto_label: str) -> list[SeatTrace]:
+    traces: list[SeatTrace] = []
     results: list[Result] = []
     reactor = Reactor()
 
@@ -77,15 +77,15 @@ def _watch(specs: Sequence[MatchSpec], seconds: float, auto_label: str) -> list[
         for spec in specs:
             game = _WatchedGame(reactor, spec, seconds, auto_label, on_end)
             cleanup.enter_context(closing(game))
-            witnesses += game.witnesses.values()
+            traces += game.traces.values()
             game.match.start()
         try:
             reactor.run()
         except EngineError:
             # An engine may die of a bot's fault, which is then the thing to report.
-            if all(witness.seat.status == "ok" for witness in witnesses):
+            if all(trace.seat.status == "ok" for trace in traces):
                 raise
-    return witnesses
+    return traces
 
 
 class _WatchedGame:
@@ -100,8 +100,8 @@ class _WatchedGame:
         clock = replace(spec.clock, strikes=1)
         table = Table(reactor, Journal(lambda seat, line: None), clock, spec.limits)
         self.match = make_match(table, spec, auto_label, None, [self._after_turn], on_end)
-        self.witnesses: dict[Seat, Witness] = {
-            seat: Witness(seat, spec, self.match.referee)
+        self.traces: dict[Seat, SeatTrace] = {
+            seat: SeatTrace(seat, spec, self.match.referee)
             for seat in self.match.seats
             if isinstance(seat, ProcessSeat)
         }
@@ -109,18 +109,18 @@ class _WatchedGame:
         self._deadline = 0.0
 
     def close(self) -> None:
-        for witness in self.witnesses.values():
-            witness.note_ending()
+        for trace in self.traces.values():
+            trace.note_ending()
         self.match.close()
 
     def _after_turn(
         self, turn: int, referee: Referee, seats: Sequence[Seat], actions: Sequence[str | None]
     ) -> None:
-        witnesses = self.witnesses
+        traces = self.traces
         for seat, action in zip(seats, actions, strict=True):
-            if seat in witnesses:
-                witnesses[seat].actions.append((action or "")[:_KEPT_BYTES])
-        if not self._deadline and all(witness.was_asked for witness in witnesses.values()):
+            if seat in traces:
+                traces[seat].actions.append((action or "")[:_KEPT_BYTES])
+        if not self._deadline and all(trace.was_asked for trace in traces.values()):
             self._deadline = monotonic() + self._seconds
-        if any(seat.status != "ok" for seat in witnesses) or 0 < self._deadline < monotonic():
+        if any(seat.status != "ok" for seat in traces) or 0 < self._deadline < monotonic():
             self.match.interrupt()

@@ -1,6 +1,6 @@
 """Environments for reinforcement learning; docs/environments.md is their manual."""
 
-from bomber.installation import how_to_add
+from bomber.system.installation import how_to_add
 
 try:
     import gymnasium

@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from bomber.installation import how_to_add
+from bomber.system.installation import how_to_add
 
 try:
     import numpy as np

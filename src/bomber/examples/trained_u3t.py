@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 import click
 
 import bomber
-from bomber.installation import how_to_add
+from bomber.system.installation import how_to_add
 
 try:
     import numpy as np

@@ -1,1 +1,1 @@
-"""Each built-in game's set-up and referee, over the core."""
+"""The registry of games, and a folder for each."""

@@ -1,1 +1,1 @@
-"""The one match loop, with its clock, its result and its child processes."""
+"""The Game interface and the one match loop, with its seats, clock and result."""

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import get_args
 
 from bomber.errors import InputError
-from bomber.installation import own_command
 from bomber.match.spec import BotSpec, Protocol
+from bomber.system.installation import own_command
 
 LONGEST_COMMAND = 1 << 16
 

@@ -7,11 +7,11 @@ from time import monotonic
 
 import msgspec
 
-from bomber.games.referee import IllegalActionError, Outcome, Referee
-from bomber.match.reactor import Steps, Task, Timer
+from bomber.match.referee import IllegalActionError, Outcome, Referee
 from bomber.match.result import Result
 from bomber.match.seat import Seat, Table
 from bomber.match.spec import MatchSpec
+from bomber.system.reactor import Steps, Task, Timer
 
 # Called after each turn with its number, the referee, the seats that acted, and their actions.
 TurnListener = Callable[[int, Referee, Sequence[Seat], Sequence[str | None]], None]
@@ -61,7 +61,7 @@ class Match:
         self._remote = referee if isinstance(referee, RemoteReferee) else None
         self._cut_off = False
         self._task = Task(table.reactor, self._play())
-        self._metronome = Timer(table.reactor, self._task.wake)
+        self._tick_timer = Timer(table.reactor, self._task.wake)
         for seat in seats:
             seat.wake = self._task.wake
 
@@ -71,12 +71,12 @@ class Match:
     def interrupt(self) -> None:
         """End the game as it stands, without waiting for the turn's actions."""
         self._cut_off = True
-        self._metronome.set(monotonic())
+        self._tick_timer.set(monotonic())
         for seat in self.seats:
             seat.proceed()
 
     def close(self) -> None:
-        self._metronome.discard()
+        self._tick_timer.discard()
         for seat in self.seats:
             seat.close()
         if self._remote:
@@ -161,8 +161,8 @@ class Match:
         # anew, since catching up would rush turns past the players.
         now = monotonic()
         tick = last_tick + self.pace if now - last_tick < self.pace else now + self.pace
-        self._metronome.set(tick)
-        while self._metronome.when == tick:
+        self._tick_timer.set(tick)
+        while self._tick_timer.when == tick:
             yield
         for seat in acting:
             if seat.waiting:

@@ -7,11 +7,11 @@ from math import inf
 from time import monotonic
 from typing import Literal
 
-from bomber.games.referee import Outcome
 from bomber.match.journal import Journal, Log
-from bomber.match.reactor import Reactor, Timer
+from bomber.match.referee import Outcome
 from bomber.match.result import PlayerResult, Status
 from bomber.match.spec import Clock, Limits
+from bomber.system.reactor import Reactor, Timer
 
 # The faults that `bomber check` must tell apart from others of the same status.
 Cause = Literal["unasked_answer", "no_handshake", "no_connection"]

@@ -4,8 +4,8 @@ from typing import Literal
 
 import msgspec
 
-from bomber.games.bomberman.setup import BombermanSetup
-from bomber.games.u3t import U3tSetup
+from bomber.games.bomberman.game import BombermanGame
+from bomber.games.u3t.referee import U3tGame
 
 Protocol = Literal["builtin", "frames", "frames-full", "u3tp", "tcp", "codingame"]
 
@@ -39,7 +39,7 @@ class BotSpec(msgspec.Struct, frozen=True):
     cwd: str | None = None  # None is the host's working directory
 
 
-class EngineSetup(msgspec.Struct, frozen=True, tag="engine", tag_field="name"):
+class EngineGame(msgspec.Struct, frozen=True, tag="engine", tag_field="name"):
     """A game whose referee is a program that speaks START/STOP frames."""
 
     command: tuple[str, ...]
@@ -49,7 +49,7 @@ class EngineSetup(msgspec.Struct, frozen=True, tag="engine", tag_field="name"):
     numbered_turns: bool = False
 
 
-Setup = BombermanSetup | U3tSetup | EngineSetup
+Setup = BombermanGame | U3tGame | EngineGame
 
 
 class MatchSpec(msgspec.Struct, frozen=True):

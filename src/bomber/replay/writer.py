@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from bomber.errors import BomberError, InputError
-from bomber.games.referee import Referee
+from bomber.match.referee import Referee
 from bomber.match.result import Result
 from bomber.match.seat import Seat
 from bomber.match.spec import MatchSpec

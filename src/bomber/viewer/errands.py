@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from queue import SimpleQueue
 
-from bomber.match.reactor import READ, Reactor
+from bomber.system.reactor import READ, Reactor
 
 
 class Errands:

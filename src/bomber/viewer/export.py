@@ -10,7 +10,7 @@ from pathlib import PurePath
 
 import msgspec
 
-from bomber.viewer.analysis import analyse
+from bomber.games.u3t.evaluation import analyse
 from bomber.viewer.assets import MEDIA_TYPES, read_assets
 from bomber.viewer.site import Site
 
@@ -52,10 +52,10 @@ def _answers(site: Site) -> Iterator[tuple[str, object]]:
     if site.home.page == "standings":
         yield "overview", site.overview()
         return
-    recording, news = site.recording(1), site.news(1)
-    yield "games/1", news
-    for chunk in range(recording.turns // news.about.chunk_turns + 1):
+    recording, snapshot = site.recording(1), site.snapshot(1)
+    yield "games/1", snapshot
+    for chunk in range(recording.turns // snapshot.about.chunk_turns + 1):
         yield f"games/1/chunks/{chunk}", recording.chunk(chunk)
-    if news.about.game == "u3t":
+    if snapshot.about.game == "u3t":
         for turn in range(recording.turns + 1):
             yield f"games/1/analysis/{turn}", analyse(recording.position(turn))

@@ -7,15 +7,15 @@ from pathlib import Path
 import msgspec
 
 from bomber._core import Bomberman, U3t
-from bomber.adapters.playback import MismatchError, Playback
 from bomber.errors import InputError
+from bomber.games.bomberman.game import BombermanGame
 from bomber.games.bomberman.referee import BombermanReferee
-from bomber.games.bomberman.setup import BombermanSetup
-from bomber.games.referee import Referee
-from bomber.games.u3t import U3tReferee
+from bomber.games.u3t.referee import U3tReferee
+from bomber.match.referee import Referee
 from bomber.match.result import Result
 from bomber.replay.records import End, Event, Header, Note, Turn
-from bomber.viewer.answers import About, Act, Ending, Frame, Mark
+from bomber.runner.playback import MismatchError, Playback
+from bomber.viewer.messages import About, Act, Ending, Frame, Mark
 from bomber.viewer.scenes import (
     CHUNK_TURNS,
     BombermanScenes,
@@ -121,7 +121,7 @@ class Recording:
             players=header.players,
             turns=turns,
             move_ms=header.clock.move_ms,
-            rules=game.rules if isinstance(game, BombermanSetup) else None,
+            rules=game.rules if isinstance(game, BombermanGame) else None,
             moves=moves,
             marks=[Mark(min(mark.turn, turns), mark.seat, mark.text) for mark in marks],
             ending=self.ending if result else None,

@@ -8,8 +8,8 @@ import msgspec
 
 from bomber._core import Bomberman, BombermanBomb, BombermanFlame, BombermanPlayer, U3t
 from bomber.games.bomberman.referee import BombermanReferee
-from bomber.games.u3t import U3tReferee
-from bomber.protocols.u3tp import MOVE_NAMES
+from bomber.games.u3t.referee import U3tReferee
+from bomber.games.u3t.u3tp import MOVE_NAMES
 
 CHUNK_TURNS = 32  # the page fetches this many turns at a time
 

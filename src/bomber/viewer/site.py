@@ -7,7 +7,7 @@ from typing import Literal
 
 import msgspec
 
-from bomber.viewer.answers import News
+from bomber.viewer.messages import Snapshot
 from bomber.viewer.recording import Recording
 
 
@@ -24,10 +24,10 @@ class Site:
     def recording(self, number: int) -> Recording:
         raise LookupError(f"there is no game {number}")
 
-    def news(self, number: int) -> News:
+    def snapshot(self, number: int) -> Snapshot:
         recording = self.recording(number)
         about = recording.about()
-        return News(about, recording.frame(about.turns))
+        return Snapshot(about, recording.frame(about.turns))
 
     def overview(self) -> object:
         """The tables, or the standings."""

@@ -8,10 +8,10 @@ from time import monotonic
 
 import msgspec
 
-from bomber.arena.plan import Game, Sprt
-from bomber.arena.report import read_report
-from bomber.arena.store import reading
-from bomber.arena.summary import Summary
+from bomber.arena.plan import GameRecord, Sprt
+from bomber.arena.stats.summary import Summary
+from bomber.arena.store.database import reading
+from bomber.arena.store.report import read_report
 from bomber.viewer.recording import Recording, read_recording
 from bomber.viewer.site import Home, Site, title_of
 
@@ -32,7 +32,7 @@ class Standings(msgspec.Struct):
 
 
 class Results(msgspec.Struct):
-    games: list[Game]
+    games: list[GameRecord]
     next: int | None  # where the next page starts
 
 

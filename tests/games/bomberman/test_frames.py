@@ -6,9 +6,9 @@ from bomberman_play import facts, play, random_game, random_turns, stage
 from bomber._core import Bomberman
 from bomber.games.bomberman import frames
 from bomber.games.bomberman.frames import TurnReader
+from bomber.games.bomberman.game import SAMPLE
 from bomber.games.bomberman.referee import BombermanReferee
 from bomber.games.bomberman.rules import CLASSIC
-from bomber.games.bomberman.setup import SAMPLE
 
 
 def test_a_full_turn_lists_what_the_rows_cannot_show():

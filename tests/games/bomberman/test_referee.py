@@ -3,16 +3,16 @@ from bomberman_play import walled
 from msgspec.structs import replace
 
 from bomber.errors import InputError
+from bomber.games.bomberman.game import BombermanGame
 from bomber.games.bomberman.referee import BombermanReferee
 from bomber.games.bomberman.rules import MODERN
-from bomber.games.bomberman.setup import BombermanSetup
-from bomber.games.referee import Outcome
+from bomber.match.referee import Outcome
 
 
 def referee(row, players, **changes):
     rows = walled(row, *["#" * len(row)] * 2)
     return BombermanReferee(
-        BombermanSetup(replace(MODERN, fuse=1, **changes), rows=rows), players, 0
+        BombermanGame(replace(MODERN, fuse=1, **changes), rows=rows), players, 0
     )
 
 
@@ -57,10 +57,10 @@ def test_the_record_tells_states_apart():
 @pytest.mark.parametrize(
     ("setup", "players", "message"),
     [
-        (BombermanSetup(replace(MODERN, teams=True)), 3, "teams need 4 players, not 3"),
-        (BombermanSetup(), 5, "players must be from 2 to 4, not 5"),
-        (BombermanSetup(width=4), 2, "width must be from 5 to 255, not 4"),
-        (BombermanSetup(rows=walled("1.2", "...", "...")), 3, "spawn '3'"),
+        (BombermanGame(replace(MODERN, teams=True)), 3, "teams need 4 players, not 3"),
+        (BombermanGame(), 5, "players must be from 2 to 4, not 5"),
+        (BombermanGame(width=4), 2, "width must be from 5 to 255, not 4"),
+        (BombermanGame(rows=walled("1.2", "...", "...")), 3, "spawn '3'"),
     ],
 )
 def test_an_impossible_setup_is_refused(setup, players, message):

@@ -3,8 +3,8 @@ import pytest
 from msgspec.structs import replace
 
 from bomber.errors import InputError
+from bomber.games.bomberman.game import BombermanGame
 from bomber.games.bomberman.rules import CLASSIC, MODERN, load_rules
-from bomber.games.bomberman.setup import BombermanSetup
 
 
 def load(tmp_path, text):
@@ -70,5 +70,5 @@ def test_a_mistyped_preset_is_told_the_choices():
 
 
 def test_a_stored_setup_keeps_every_rule():
-    setup = BombermanSetup(replace(MODERN, view_radius=3), rows=("###",))
-    assert msgspec.json.decode(msgspec.json.encode(setup), type=BombermanSetup) == setup
+    setup = BombermanGame(replace(MODERN, view_radius=3), rows=("###",))
+    assert msgspec.json.decode(msgspec.json.encode(setup), type=BombermanGame) == setup

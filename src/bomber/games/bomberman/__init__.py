@@ -1,1 +1,1 @@
-"""Bomberman: rules as data, maps, and the referee over the core."""
+"""Bomberman: its rules, referee, bots, wires, server, client, page and starters."""

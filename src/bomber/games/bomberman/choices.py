@@ -6,9 +6,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from bomber.errors import InputError
+from bomber.games.bomberman.game import BombermanGame
 from bomber.games.bomberman.maps import read_map
 from bomber.games.bomberman.rules import load_rules
-from bomber.games.bomberman.setup import BombermanSetup
 
 
 def bomberman_setup(
@@ -16,9 +16,9 @@ def bomberman_setup(
     map_path: Path | None,
     size: str | None,
     players: int,
-    base: BombermanSetup | None = None,
-) -> BombermanSetup:
-    setup = base or BombermanSetup()
+    base: BombermanGame | None = None,
+) -> BombermanGame:
+    setup = base or BombermanGame()
     if rules:
         setup = replace(setup, rules=load_rules(rules))
     if map_path and size:

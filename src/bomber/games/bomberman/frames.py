@@ -9,9 +9,9 @@ from bomber._core import (
     BombermanPlayer,
     BombermanRefill,
 )
+from bomber.games.bomberman.game import SAMPLE
 from bomber.games.bomberman.moves import LETTERS, Move
 from bomber.games.bomberman.rules import Rules
-from bomber.games.bomberman.setup import SAMPLE
 
 _TO_SAMPLE = bytes.maketrans(b"R?.*brk", b"##_____")
 _FROM_SAMPLE = str.maketrans("_5678", ".1234")

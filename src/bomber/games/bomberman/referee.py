@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from bomber._core import Bomberman
 from bomber.errors import InputError
 from bomber.games.bomberman import frames
+from bomber.games.bomberman.game import BombermanGame
 from bomber.games.bomberman.moves import MOVE_OF_ACTION
-from bomber.games.bomberman.setup import BombermanSetup
-from bomber.games.referee import Outcome, Referee
+from bomber.match.referee import Outcome, Referee
 
 
 class BombermanReferee(Referee):
-    def __init__(self, setup: BombermanSetup, players: int, seed: int) -> None:
+    def __init__(self, setup: BombermanGame, players: int, seed: int) -> None:
         try:
             if setup.rows is None:
                 game = Bomberman.generate(setup.rules, players, setup.width, setup.height, seed)

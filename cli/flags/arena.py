@@ -1,0 +1,53 @@
+"""The flags of `match` and `tournament` that say where to play and what to keep."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bomber.arena.run import RunOptions
+from bomber.cli.flags.common import Command, grouped, json_option
+
+_REPLAY_SUFFIXES = {"plain": ".jsonl", "gzip": ".jsonl.gz", "none": None}
+_OPTIONS = (
+    click.option(
+        "--workers",
+        type=click.IntRange(1, 4096),
+        metavar="N",
+        help="Games at once.  [default and most: a core for each thinking bot]",
+    ),
+    click.option(
+        "--oversubscribe", is_flag=True, help="Let --workers run more thinking bots than cores."
+    ),
+    click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."),
+    click.option(
+        "--out",
+        type=click.Path(file_okay=False, path_type=Path),
+        metavar="DIR",
+        help="Keep results, replays and logs here. The same command resumes.",
+    ),
+    click.option(
+        "--replays",
+        type=click.Choice(list(_REPLAY_SUFFIXES), case_sensitive=False),
+        default="plain",
+        show_default=True,
+        help="How --out keeps each game's replay.",
+    ),
+    json_option,
+)
+
+
+def run_options(command: Command) -> Command:
+    """Passes `options` and `as_json`."""
+
+    def gather(values: dict[str, Any]) -> None:
+        out = values.pop("out")
+        values["options"] = RunOptions(
+            workers=values.pop("workers"),
+            oversubscribe=values.pop("oversubscribe"),
+            scheduler=values.pop("scheduler"),
+            out=out and out.absolute(),
+            replay_suffix=_REPLAY_SUFFIXES[values.pop("replays")],
+        )
+
+    return grouped(_OPTIONS, gather)(command)

@@ -1,0 +1,119 @@
+"""What the commands that serve the page share: its address, and `--view`."""
+
+import os
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from threading import Event, Thread
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+from bomber.cli.flags.common import Command, Decorator, grouped, number
+from bomber.cli.terminal.output import log
+from bomber.system.sockets import format_address, listen
+
+if TYPE_CHECKING:
+    from bomber.viewer.live.broadcast import Broadcast
+
+_PORT = click.IntRange(0, 65535)
+
+
+class Address(NamedTuple):
+    host: str
+    port: int
+    browse: bool | None  # None opens a browser if a person at a screen ran the command
+
+
+class ViewOptions(NamedTuple):
+    address: Address
+    reveal: bool
+
+
+def _address_options(flag_prefix: str) -> list[Decorator]:
+    return [
+        click.option(
+            f"{flag_prefix}host",
+            "page_host",
+            default="127.0.0.1",
+            show_default=True,
+            metavar="HOST",
+            help="Where to serve the page; 0.0.0.0 lets other machines in.",
+        ),
+        number(f"{flag_prefix}port", 0, "The page's port; 0 picks one.", "page_port", kind=_PORT),
+        click.option(
+            "--open/--no-open",
+            "browse",
+            default=None,
+            help="Open a browser.  [default: on a desktop]",
+        ),
+    ]
+
+
+def _take_address(values: dict[str, Any]) -> Address:
+    return Address(values.pop("page_host"), values.pop("page_port"), values.pop("browse"))
+
+
+def address_options(command: Command) -> Command:
+    """Passes `address`."""
+
+    def gather(values: dict[str, Any]) -> None:
+        values["address"] = _take_address(values)
+
+    return grouped(_address_options("--"), gather)(command)
+
+
+def view_options(command: Command) -> Command:
+    """Passes `view`, which is None without --view."""
+    options = [
+        click.option("--view", is_flag=True, help="Show the games live on a web page."),
+        *_address_options("--view-"),
+        click.option("--reveal", is_flag=True, help="Show spectators what players cannot see."),
+    ]
+
+    def gather(values: dict[str, Any]) -> None:
+        view = ViewOptions(_take_address(values), values.pop("reveal"))
+        asked = values.pop("view")
+        if not asked and view != ViewOptions(Address("127.0.0.1", 0, None), False):
+            raise click.UsageError("--view-host, --view-port, --open and --reveal need --view")
+        values["view"] = view if asked else None
+
+    return grouped(options, gather)(command)
+
+
+def open_page(address: Address, flag_prefix: str = "--") -> socket.socket:
+    """Listen, and say where. A browser that comes before the server waits in the queue."""
+    listener = listen(address.host, address.port, flag_prefix)
+    host, port = listener.getsockname()[:2]
+    everywhere = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+    url = f"http://{format_address((everywhere.get(host, host), port))}/"
+    log(f"viewer on {url}")
+    has_screen = sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
+    if _attended() and has_screen if address.browse is None else address.browse:
+        import webbrowser
+
+        Thread(target=webbrowser.open, args=[url], daemon=True).start()
+    return listener
+
+
+@contextmanager
+def broadcasting(view: ViewOptions | None, lone_game: bool) -> Iterator["Broadcast | None"]:
+    """After the last game, a person at the terminal keeps the page until Ctrl-C."""
+    if not view:
+        yield None
+        return
+    from bomber.viewer.live.broadcast import Broadcast
+
+    address, reveal = view
+    listener = open_page(address, "--view-")
+    broadcast = Broadcast(listener, address.host, log, lone_game=lone_game, reveal=reveal)
+    with closing(broadcast):
+        yield broadcast
+        if _attended():
+            log("the viewer stays up until Ctrl-C")
+            Event().wait()
+
+
+def _attended() -> bool:
+    return os.isatty(0) and sys.stderr.isatty()

@@ -1,0 +1,67 @@
+"""A run's progress on stderr: one line redrawn on a terminal, or one now and then in a log."""
+
+import shutil
+import sys
+import time
+
+import click
+
+from bomber.arena.plan import MOST_GAMES
+from bomber.arena.schedules.schedule import planned_games
+from bomber.arena.stats.elo import estimate
+from bomber.arena.stats.scoreboard import Scoreboard
+from bomber.arena.stats.sprt import bounds
+from bomber.text import printable
+
+
+class Progress:
+    def __init__(self, board: Scoreboard) -> None:
+        self._board = board
+        self._total = planned_games(board.plan)
+        self._live = sys.stderr.isatty()
+        self._pause = 0.1 if self._live else 10.0
+        self._due = time.monotonic() + (0 if self._live else self._pause)
+        self._drawn = 0  # columns. Spaces wipe them, so that no escape sequence is needed.
+
+    def update(self) -> None:
+        if time.monotonic() < self._due:
+            return
+        self._due = time.monotonic() + self._pause
+        if self._live:
+            from rich.cells import cell_len, set_cell_size  # a name may have wide characters
+
+            line = self._line()
+            room = shutil.get_terminal_size().columns - 1
+            self._drawn = min(max(self._drawn, cell_len(line)), room)
+            click.echo(f"\r{set_cell_size(line, self._drawn)}", err=True, nl=False)
+        else:
+            self.say(self._line())
+
+    def say(self, message: str) -> None:
+        self.clear()
+        click.echo("\n".join(map(printable, message.split("\n"))), err=True)
+
+    def clear(self) -> None:
+        if self._drawn:
+            click.echo(f"\r{' ' * self._drawn}\r", err=True, nl=False)
+            self._drawn = 0
+
+    def _line(self) -> str:
+        board = self._board
+        played = board.played
+        of_total = f"/{max(self._total, played):,}" if self._total < MOST_GAMES else ""
+        parts = [f"games {played:,}{of_total}"]
+        if pair_stats := board.pair_stats:
+            losses, draws, wins = board.tallies[0].outcomes
+            parts.append(f"+{wins} ={draws} -{losses}")
+            elo, error95, _ = estimate(pair_stats.pentanomial)
+            if elo is not None and error95 is not None:
+                parts.append(f"Elo {elo:+.1f} +/- {error95:.1f}")
+            if pair_stats.trace and board.plan.sprt:
+                lower, upper = bounds(board.plan.sprt)
+                parts.append(f"LLR {pair_stats.trace[-1][1]:.2f} ({lower:.2f}, {upper:.2f})")
+        else:
+            leader = max(range(len(board.tallies)), key=board.points)
+            name = printable(board.plan.entrants[leader].name)
+            parts.append(f"most points: {name} ({board.points(leader):,.1f})")
+        return "  ".join(parts)

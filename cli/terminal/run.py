@@ -1,0 +1,46 @@
+"""Plays a match or tournament, with its progress and then its summary."""
+
+from pathlib import Path
+
+from bomber.arena.plan import GameRecord, Plan
+from bomber.arena.run import RunOptions, run
+from bomber.arena.stats.scoreboard import Scoreboard
+from bomber.arena.stats.summary import summarize
+from bomber.arena.store.export import export
+from bomber.cli.terminal.output import print_json
+from bomber.cli.terminal.progress import Progress
+
+
+def play_and_print(plan: Plan, options: RunOptions, as_json: bool) -> None:
+    board = Scoreboard(plan)
+    progress = Progress(board)
+
+    def on_game(game: GameRecord) -> None:
+        if game.error:
+            progress.say(f"game {game.fixture.number} is scored for nobody: {game.error}")
+        if as_json and game.result and not game.error:
+            progress.clear()
+            print_json(game.result)
+        progress.update()
+
+    try:
+        run(board, options, on_game, progress.say)
+    except KeyboardInterrupt:
+        progress.say("interrupted" + (": the same command resumes" if options.out else ""))
+        _print_summary(board, as_json, None)
+        raise
+    finally:
+        progress.clear()
+    _print_summary(board, as_json, options.out)
+
+
+def _print_summary(board: Scoreboard, as_json: bool, out: Path | None) -> None:
+    summary = summarize(board)
+    if as_json:
+        print_json(summary)
+    else:
+        from bomber.cli.terminal.tables import print_summary
+
+        print_summary(board.plan, summary)
+    if out:
+        export(summary, out)

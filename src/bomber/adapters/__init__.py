@@ -1,1 +1,0 @@
-"""Seats and referees behind a pipe or a socket."""

@@ -1,0 +1,141 @@
+"""Plays games on this machine."""
+
+import math
+import os
+import selectors
+import sys
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from bomber.arena.executors.job import Executor, Job, Played, play
+from bomber.arena.executors.worker import ATTEMPTS, Worker, WorkerLostError
+from bomber.arena.plan import Plan
+from bomber.errors import BomberError
+from bomber.runner.run import thinking_bots
+from bomber.runner.seating import is_thinking_builtin
+
+# While games end this quickly, jobs are queued at each worker to hide the round trip.
+_QUICK_SECONDS = 0.01
+_QUICK_QUEUE = 16
+
+
+def usable_cores() -> int:
+    """The cores that this process may run on, within its container's quota."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    with suppress(OSError, ValueError):  # no cgroup, or a quota of "max"
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+        cores = min(cores, math.ceil(quota / period))
+    return cores
+
+
+def cores_per_game(plan: Plan) -> int:
+    """How many bots think at once at the busiest table that the entrants can form."""
+    bots = plan.entrants
+    busiest_first = sorted(
+        range(len(bots)),
+        key=lambda each: (
+            bots[each].protocol == "builtin",
+            not is_thinking_builtin(plan.game, bots[each]),
+        ),
+    )
+    return thinking_bots(plan.spec(tuple(busiest_first[: plan.seats])))
+
+
+def fitting_workers(plan: Plan, wanted: int | None, say: Callable[[str], None]) -> int:
+    """As many of the wanted workers as leave a core for each thinking bot; None wants all."""
+    cores, needed = usable_cores(), cores_per_game(plan)
+    most = max(1, cores // needed)
+    if needed > cores:
+        say(f"{needed} bots think at once in a game, so they must share {cores} cores")
+    if wanted and wanted > most:
+        say(
+            f"playing {most} at once, not {wanted}: with {cores} cores, more would "
+            "cost the bots thinking time (--oversubscribe allows it)"
+        )
+    return min(wanted or most, most)
+
+
+@contextmanager
+def local_executor(plan: Plan, directory: Path, workers: int) -> Iterator[Executor]:
+    if workers == 1:
+        yield _InProcess(plan, directory)
+    else:
+        with closing(_Pool(plan, directory, workers)) as pool:
+            yield pool
+
+
+class _InProcess:
+    def __init__(self, plan: Plan, directory: Path) -> None:
+        self._plan, self._directory = plan, directory
+        self._jobs: list[Job] = []
+
+    def has_room(self) -> bool:
+        return not self._jobs
+
+    def submit(self, job: Job) -> None:
+        self._jobs.append(job)
+
+    def take(self) -> Played:
+        return play(self._plan, self._jobs.pop(), self._directory)
+
+
+class _Pool:
+    """Starts workers as they are needed, and replaces one that dies."""
+
+    def __init__(self, plan: Plan, directory: Path, size: int) -> None:
+        self._plan, self._directory, self._size = plan, directory, size
+        self._queues: dict[Worker, deque[Job]] = {}
+        self._selector = selectors.DefaultSelector()
+        self._ready: list[selectors.SelectorKey] = []
+        self._losses = Counter[int]()  # of workers, by the game that they were playing
+        self._depth = 1
+        self._last_end: dict[Worker, float] = {}
+
+    def has_room(self) -> bool:
+        return sum(map(len, self._queues.values())) < self._size * self._depth
+
+    def submit(self, job: Job) -> None:
+        if len(self._queues) < self._size and all(self._queues.values()):
+            worker = Worker(self._plan, self._directory)
+            self._queues[worker] = deque()
+            self._selector.register(worker, selectors.EVENT_READ, worker)
+        worker = min(self._queues, key=lambda each: len(self._queues[each]))
+        self._queues[worker].append(job)
+        worker.send(job)
+
+    def take(self) -> Played:
+        while True:
+            self._ready = self._ready or [key for key, _ in self._selector.select()]
+            worker: Worker = self._ready.pop().data
+            try:
+                played = worker.receive()
+            except WorkerLostError:
+                self._replace(worker)
+                continue
+            self._queues[worker].popleft()
+            now = time.monotonic()
+            quick = now - self._last_end.get(worker, 0) < _QUICK_SECONDS
+            self._depth = min(self._depth + 1, _QUICK_QUEUE) if quick else 1
+            self._last_end[worker] = now
+            return played
+
+    def close(self) -> None:
+        for worker in self._queues:
+            worker.dismiss()
+        for worker in self._queues:
+            worker.close()
+        self._selector.close()
+
+    def _replace(self, worker: Worker) -> None:
+        self._selector.unregister(worker)
+        worker.close()
+        if jobs := self._queues.pop(worker):
+            number = jobs[0].fixture.number
+            self._losses[number] += 1
+            if self._losses[number] == ATTEMPTS:
+                raise BomberError(f"game {number}: its worker died {ATTEMPTS} times")
+        for job in jobs:
+            self.submit(job)

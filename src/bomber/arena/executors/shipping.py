@@ -1,0 +1,128 @@
+"""Takes programs' files to another machine, and points their commands at the copies."""
+
+import os
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from bomber.arena.plan import Plan
+from bomber.errors import InputError
+from bomber.match.spec import BotSpec, EngineGame
+
+MOST_BYTES = 512 << 20
+MOST_FILES = 100_000
+
+Program = TypeVar("Program", BotSpec, EngineGame)
+
+
+class Shipment(msgspec.Struct, frozen=True):
+    plan: Plan
+    origin: str  # the directory that the plan's relative paths start from
+    files: dict[str, tuple[int, bytes]]  # by absolute path: the mode, and the content or target
+    manifests: list[list[str]]  # the paths of each entrant's files, then of the engine's
+
+
+def pack(plan: Plan) -> Shipment:
+    programs: list[BotSpec | EngineGame] = [*plan.entrants]
+    if isinstance(plan.game, EngineGame):
+        programs.append(plan.game)
+    shipment = Shipment(plan, os.getcwd(), {}, [[] for _ in programs])
+    size = 0
+    try:
+        for program, manifest in zip(programs, shipment.manifests, strict=True):
+            for path, status in _files(program):
+                manifest.append(path)
+                if path in shipment.files:
+                    continue
+                size += status.st_size
+                if size > MOST_BYTES or len(shipment.files) == MOST_FILES:
+                    raise InputError(
+                        f"{path}: takes the files to ship past the limit of "
+                        f"{MOST_BYTES >> 20} MB or {MOST_FILES:,} files"
+                    )
+                shipment.files[path] = status.st_mode, _content(path, status.st_mode)
+    except OSError as error:
+        raise InputError(f"{error.filename}: cannot be shipped: {error.strerror}") from None
+    return shipment
+
+
+def unpack(shipment: Shipment, directory: Path) -> Plan:
+    """Write the files under `directory`, and return the plan that runs them there."""
+    plan = shipment.plan
+    entrants = tuple(_relocate(bot, n, shipment, directory) for n, bot in enumerate(plan.entrants))
+    if isinstance(plan.game, EngineGame):
+        plan = replace(plan, game=_relocate(plan.game, len(entrants), shipment, directory))
+    return replace(plan, entrants=entrants)
+
+
+def _files(program: BotSpec | EngineGame) -> Iterator[tuple[str, os.stat_result]]:
+    """The program's folder, and the files and relative directories that its command names."""
+    if isinstance(program, BotSpec) and program.protocol == "builtin":
+        return
+    roots = [os.path.abspath(program.cwd)] if program.cwd else []
+    for word in program.command:
+        path = os.path.abspath(os.path.join(program.cwd or "", word))
+        wanted = os.path.isfile(path) or (word and not os.path.isabs(word) and os.path.isdir(path))
+        covered = any(Path(path).is_relative_to(root) for root in roots)
+        if wanted and not covered and not _installed(path):
+            roots.append(path)
+    for root in roots:
+        yield root, os.stat(root)
+        for folder, folders, files in os.walk(root):
+            folders[:] = [name for name in folders if name != ".git"]
+            for name in folders + files:
+                path = os.path.join(folder, name)
+                yield path, os.lstat(path)
+
+
+def _installed(path: str) -> bool:
+    """An interpreter does not work away from its libraries, so each machine has its own."""
+    folder = Path(path).parent
+    return str(folder) in os.get_exec_path() or (folder.parent / "pyvenv.cfg").exists()
+
+
+def _content(path: str, mode: int) -> bytes:
+    if stat.S_ISLNK(mode):
+        return os.readlink(os.fsencode(path))
+    return Path(path).read_bytes() if stat.S_ISREG(mode) else b""
+
+
+def _relocate(program: Program, index: int, shipment: Shipment, directory: Path) -> Program:
+    # Each program gets a mirror of its own, so that a sandbox shows it no other's files.
+    mirror = str(directory / str(index))
+    cwd = os.path.normpath(os.path.join(shipment.origin, program.cwd or ""))
+    os.makedirs(mirror + cwd)
+    manifest = dict.fromkeys(shipment.manifests[index])
+    for path in manifest:
+        _write(Path(mirror + path), *shipment.files[path])
+
+    def located(word: str) -> str:
+        path = os.path.normpath(os.path.join(cwd, word))
+        if path not in manifest:
+            return path if os.sep in word and _installed(path) else word
+        # A file that this machine has too is run in place, where its neighbours are.
+        if os.path.isabs(word) and not _is_here(path, shipment.files[path][1]):
+            return mirror + path
+        return word
+
+    return replace(program, command=tuple(map(located, program.command)), cwd=mirror + cwd)
+
+
+def _is_here(path: str, content: bytes) -> bool:
+    readable = os.path.isfile(path) and os.access(path, os.R_OK)
+    return readable and Path(path).read_bytes() == content
+
+
+def _write(path: Path, mode: int, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if stat.S_ISDIR(mode):
+        path.mkdir(exist_ok=True)
+    elif stat.S_ISLNK(mode):
+        path.symlink_to(os.fsdecode(content))
+    elif stat.S_ISREG(mode):
+        path.write_bytes(content)
+        path.chmod(stat.S_IMODE(mode))

@@ -1,0 +1,86 @@
+"""A process that plays fixtures one after another, and cannot outlive its parent."""
+
+import os
+import signal
+import sys
+import threading
+import time
+from contextlib import suppress
+from multiprocessing.connection import Connection, Pipe
+from pathlib import Path
+
+from bomber.arena.executors.job import Job, Played, play
+from bomber.arena.plan import Plan
+from bomber.errors import BomberError
+from bomber.system.process import start_own_module
+
+ATTEMPTS = 3  # at a game whose worker dies
+
+_GRACE_SECONDS = 2
+
+
+class WorkerLostError(BomberError):
+    pass
+
+
+class Worker:
+    """The parent's end. Jobs come back in the order in which they were sent."""
+
+    def __init__(self, plan: Plan, directory: Path) -> None:
+        self._connection, theirs = Pipe()
+        with theirs:
+            self._process = start_own_module(__name__, str(theirs.fileno()), theirs.fileno())
+        self.send((plan, directory))
+
+    def fileno(self) -> int:
+        return self._connection.fileno()
+
+    def send(self, message: Job | tuple[Plan, Path]) -> None:
+        with suppress(ConnectionError):  # `receive` reports the loss
+            self._connection.send(message)
+
+    def receive(self) -> Played:
+        try:
+            reply: Played | BomberError = self._connection.recv()
+        except (EOFError, OSError):
+            raise WorkerLostError("its worker died") from None
+        if isinstance(reply, BomberError):
+            raise reply
+        return reply
+
+    def dismiss(self) -> None:
+        """Tell it to end, abandoning the game that it is playing."""
+        assert self._process.stdin
+        self._process.stdin.close()
+
+    def close(self) -> None:
+        self.dismiss()
+        self._process.wait()
+        self._connection.close()
+
+
+def main() -> None:
+    connection = Connection(int(sys.argv[1]))
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    threading.Thread(target=_follow_parent, daemon=True).start()
+    with suppress(EOFError, ConnectionError):
+        plan, directory = connection.recv()
+        while True:
+            job = connection.recv()
+            try:
+                connection.send(play(plan, job, directory))
+            except BomberError as error:
+                connection.send(error)
+
+
+def _follow_parent() -> None:
+    """Stdin ends when the parent dismisses this worker, and also when the parent is killed."""
+    os.read(0, 1)
+    signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
+    # A search in the core hears no signal until it returns.
+    time.sleep(_GRACE_SECONDS)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,144 @@
+"""Drives a run: takes each game from the store or has it played, and scores it in order."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, closing
+from itertools import chain
+from pathlib import Path
+
+import msgspec
+
+from bomber.arena.executors.job import Executor, Job, Played
+from bomber.arena.executors.local import fitting_workers, local_executor
+from bomber.arena.plan import Fixture, GameRecord, Plan, Series
+from bomber.arena.schedules.schedule import batches
+from bomber.arena.stats.scoreboard import Scoreboard
+from bomber.arena.store.database import REPLAYS, Store, game_file, writing
+from bomber.errors import BomberError, EngineError
+from bomber.system.installation import how_to_add
+from bomber.system.signals import uninterrupted
+
+FAILURES_IN_A_ROW = 10  # that end a match, whose games all have the same programs
+
+
+class RunOptions(msgspec.Struct, frozen=True):
+    """Where a plan is played and recorded. None of it changes the results."""
+
+    workers: int | None = None  # games at once; None fills the cores, or the cluster's threads
+    oversubscribe: bool = False  # whether `workers` holds even if bots must then share cores
+    scheduler: str | None = None
+    out: Path | None = None
+    replay_suffix: str | None = ".jsonl"
+
+
+def run(
+    board: Scoreboard,
+    options: RunOptions,
+    on_game: Callable[[GameRecord], None],
+    say: Callable[[str], None],
+) -> None:
+    """Play the board's plan to its end. `on_game` hears of each game once it is on the board."""
+    with ExitStack() as stack:
+        store = stack.enter_context(writing(options.out, board.plan)) if options.out else None
+        if store and (stored := store.count()):
+            say(
+                f"resuming: {options.out} already holds {stored:,} games,"
+                " which are not played again"
+            )
+        with _executor(board.plan, options, say) as executor:
+            error = _score(board, _Source(executor, store, options.replay_suffix, say), on_game)
+        if error:
+            # A failure of the set-up is no result: once it is mended, the games are played.
+            if store:
+                store.forget_failures()
+            raise EngineError(error)
+        if store and board.has_verdict:
+            # So that the number of workers leaves no trace.
+            store.forget_after(board.played)
+        board.finished = True
+
+
+def _executor(
+    plan: Plan, options: RunOptions, say: Callable[[str], None]
+) -> AbstractContextManager[Executor]:
+    directory = options.out or Path()
+    if not options.scheduler:
+        if options.workers and options.oversubscribe:
+            return local_executor(plan, directory, options.workers)
+        return local_executor(plan, directory, fitting_workers(plan, options.workers, say))
+    try:
+        from bomber.arena.executors.cluster import Cluster
+    except ModuleNotFoundError:
+        raise BomberError(f"--scheduler needs Dask; {how_to_add('cluster')}") from None
+    return closing(Cluster(plan, directory, options.scheduler, options.workers, say))
+
+
+def _score(
+    board: Scoreboard, source: "_Source", on_game: Callable[[GameRecord], None]
+) -> str | None:
+    """Returns why the run is hopeless, if it is."""
+    failures = 0
+    with uninterrupted(board.add) as add:  # the board is still summed up after Ctrl-C
+        for game in chain.from_iterable(map(source.games, batches(board))):
+            add(game)
+            on_game(game)
+            if board.has_verdict:
+                return None
+            failures = failures + 1 if game.error else 0
+            if failures == FAILURES_IN_A_ROW and isinstance(board.plan.format, Series):
+                return f"stopped because {failures} games in a row failed"
+    return None if board.scored else "every game failed"
+
+
+class _Source:
+    """Gives games in schedule order, whatever the order in which they end."""
+
+    def __init__(
+        self,
+        executor: Executor,
+        store: Store | None,
+        replay_suffix: str | None,
+        say: Callable[[str], None],
+    ) -> None:
+        self._executor, self._store, self._say = executor, store, say
+        self._resumed = store if store and store.count() else None
+        self._replay_suffix = replay_suffix if store else None
+        self._ended: dict[int, GameRecord] = {}
+        self._next = 1
+        self._playing = 0
+        if store and replay_suffix:
+            store.make_folder(REPLAYS)
+
+    def games(self, fixtures: Iterator[Fixture]) -> Iterator[GameRecord]:
+        for fixture in fixtures:
+            if self._resumed and (game := self._resumed.find(fixture)):
+                self._ended[fixture.number] = game
+            else:
+                suffix = self._replay_suffix
+                replay = suffix and game_file(REPLAYS, fixture.number, suffix)
+                self._executor.submit(Job(fixture, replay))
+                self._playing += 1
+            yield from self._due()
+            while self._playing and not self._executor.has_room():
+                self._keep(self._executor.take())
+                yield from self._due()
+        while self._playing:
+            self._keep(self._executor.take())
+            yield from self._due()
+
+    def _due(self) -> Iterator[GameRecord]:
+        while game := self._ended.pop(self._next, None):
+            self._next += 1
+            yield game
+
+    def _keep(self, played: Played) -> None:
+        game, log = played
+        number = game.fixture.number
+        if self._store:
+            if log or self._resumed:  # an earlier try at this game may have left one
+                self._store.replace_log(number, log)
+            self._store.add(game)
+        else:
+            for line in log:
+                self._say(f"game {number}: {line}")
+        self._playing -= 1
+        self._ended[number] = game

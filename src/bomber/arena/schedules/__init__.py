@@ -1,0 +1,1 @@
+"""Who plays whom, and in what order."""

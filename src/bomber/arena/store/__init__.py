@@ -1,0 +1,1 @@
+"""A run's directory: its database, and the files made from it."""

@@ -1,0 +1,222 @@
+"""The directory in which a run keeps its plan, games and logs. See docs/file-formats.md."""
+
+import fcntl
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+
+import msgspec
+
+from bomber.arena.plan import Fixture, GameRecord, Plan
+from bomber.errors import BomberError, InputError
+from bomber.match.result import Result
+from bomber.text import printable
+
+FILE_NAME = "results.sqlite"
+VERSION = 1
+REPLAYS, LOGS = "replays", "logs"  # folders with a file for each game
+
+_APPLICATION_ID = int.from_bytes(b"bmbr")
+_SCHEMA = (
+    "CREATE TABLE run (plan TEXT NOT NULL)",
+    """CREATE TABLE games (
+        number INTEGER PRIMARY KEY,
+        round INTEGER NOT NULL,
+        seed INTEGER NOT NULL,
+        entrants TEXT NOT NULL,
+        result TEXT,
+        error TEXT,
+        replay TEXT
+    )""",
+    f"PRAGMA application_id = {_APPLICATION_ID}",
+    f"PRAGMA user_version = {VERSION}",
+)
+_DAMAGED = sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR
+
+_decode_entrants = msgspec.json.Decoder(tuple[int, ...]).decode
+_decode_result = msgspec.json.Decoder(Result).decode
+
+
+def game_file(folder: str, number: int, suffix: str) -> str:
+    return f"{folder}/{number:06}{suffix}"
+
+
+class Store:
+    def __init__(self, directory: Path, database: sqlite3.Connection) -> None:
+        self.directory = directory
+        self._database = database
+
+    def plan(self) -> Plan:
+        path = self.directory / FILE_NAME
+        if self._value("PRAGMA application_id") != _APPLICATION_ID:
+            raise InputError(f"{path}: not the results of a match or tournament")
+        if (version := self._value("PRAGMA user_version")) > VERSION:
+            raise InputError(
+                f"{path}: store version {version} is newer than this bomber's {VERSION}; "
+                "upgrade bomber"
+            )
+        (text,) = self._database.execute("SELECT plan FROM run").fetchone() or ("",)
+        return msgspec.json.decode(text, type=Plan)
+
+    def count(self) -> int:
+        return self._value("SELECT count(*) FROM games")
+
+    def games(self, first: int = 1, limit: int = -1) -> Iterator[GameRecord]:
+        """In schedule order, from the number `first` on."""
+        query = "SELECT * FROM games WHERE number >= ? ORDER BY number LIMIT ?"
+        for *head, entrants, result, error, replay in self._database.execute(query, (first, limit)):
+            number, round_number, seed = head
+            fixture = Fixture(number, round_number, seed, _decode_entrants(entrants))
+            yield GameRecord(fixture, _decode_result(result) if result else None, error, replay)
+
+    def find(self, fixture: Fixture) -> GameRecord | None:
+        for game in self.games(fixture.number, 1):
+            if game.fixture == fixture:
+                return game
+            if game.fixture.number == fixture.number:
+                raise InputError(
+                    f"{self.directory / FILE_NAME}: damaged: "
+                    f"game {fixture.number} is not the one in the schedule"
+                )
+        return None
+
+    def add(self, game: GameRecord) -> None:
+        fixture = game.fixture
+        self._database.execute(
+            "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (
+                fixture.number,
+                fixture.round,
+                fixture.seed,
+                _json(fixture.entrants),
+                _json(game.result) if game.result else None,
+                game.error,
+                game.replay,
+            ),
+        )
+
+    def make_folder(self, folder: str) -> None:
+        with _explaining_files(self.directory / folder) as path:
+            path.mkdir(exist_ok=True)
+
+    def replace_log(self, number: int, lines: list[str]) -> None:
+        with _explaining_files(self.directory / game_file(LOGS, number, ".log")) as path:
+            if lines:
+                self.make_folder(LOGS)
+                path.write_text("".join(f"{line}\n" for line in lines), "utf-8", "replace")
+            else:
+                path.unlink(missing_ok=True)
+
+    def forget_failures(self) -> None:
+        self._database.execute("DELETE FROM games WHERE error IS NOT NULL")
+
+    def forget_after(self, number: int) -> None:
+        self._database.execute("DELETE FROM games WHERE number > ?", (number,))
+        for folder in REPLAYS, LOGS:
+            for path in (self.directory / folder).glob("*.*"):
+                stem = path.name.partition(".")[0]
+                if stem.isdecimal() and int(stem) > number:
+                    with _explaining_files(path):
+                        path.unlink()
+
+    def _value(self, query: str) -> int:
+        value: int = self._database.execute(query).fetchone()[0]
+        return value
+
+
+@contextmanager
+def reading(directory: Path) -> Iterator[Store]:
+    """One snapshot of the store, which a run may be writing."""
+    path = directory / FILE_NAME
+    if not path.is_file():
+        raise InputError(f"{directory}: no {FILE_NAME} here, so it is not the --out of a run")
+    address = f"{path.absolute().as_uri()}?mode=ro"
+    with _explaining(path), closing(sqlite3.connect(address, uri=True)) as database:
+        database.execute("BEGIN")
+        yield Store(directory, database)
+
+
+@contextmanager
+def writing(directory: Path, plan: Plan) -> Iterator[Store]:
+    """The store for `plan`, new or resumed, and closed to any other run."""
+    path = directory / FILE_NAME
+    with _explaining(path), ExitStack() as stack:
+        try:
+            directory.mkdir(parents=True, exist_ok=True)
+            lock = stack.enter_context((directory / "lock").open("ab"))
+        except (FileExistsError, NotADirectoryError):
+            raise InputError(f"{directory}: not a directory") from None
+        except OSError as error:
+            raise BomberError(f"{directory}: cannot write here: {error.strerror}") from None
+        try:
+            fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError:
+            raise InputError(f"{directory}: another run is using this directory") from None
+        database = stack.enter_context(closing(sqlite3.connect(path, isolation_level=None)))
+        store = Store(directory, database)
+        if not database.execute("SELECT 1 FROM sqlite_master").fetchall():
+            database.execute("BEGIN")
+            for statement in _SCHEMA:
+                database.execute(statement)
+            database.execute("INSERT INTO run VALUES (?)", (_json(plan),))
+            database.execute("COMMIT")
+        _check_same(directory, store.plan(), plan)
+        # With a write-ahead log a commit survives a kill without waiting for the disk,
+        # and readers do not hold up the run.
+        database.execute("PRAGMA journal_mode = WAL")
+        database.execute("PRAGMA synchronous = NORMAL")
+        database.execute("PRAGMA cache_size = 64")  # pages; games are only appended
+        try:
+            yield store
+        finally:
+            # One plain file can be read in a read-only place. A reader or a full disk may
+            # prevent the change, and the store is whole either way.
+            with suppress(sqlite3.OperationalError):
+                database.execute("PRAGMA journal_mode = DELETE")
+
+
+@contextmanager
+def _explaining(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except msgspec.DecodeError as error:
+        raise InputError(f"{path}: damaged: {error}") from None
+    except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorcode", None) in _DAMAGED:
+            raise InputError(f"{path}: damaged: {error}") from None
+        raise BomberError(f"{path}: {error}; the games stored so far are kept") from None
+
+
+@contextmanager
+def _explaining_files(path: Path) -> Iterator[Path]:
+    try:
+        yield path
+    except OSError as error:
+        raise BomberError(f"{path}: {error.strerror}") from None
+
+
+def _check_same(directory: Path, stored: Plan, plan: Plan) -> None:
+    if stored != plan:
+        change = next(_changes("", msgspec.to_builtins(stored), msgspec.to_builtins(plan)))
+        raise InputError(
+            f"{directory}: holds a run with a different config: {printable(change)}; "
+            "undo the change to resume it, or choose another --out"
+        )
+
+
+def _changes(place: str, old: object, new: object) -> Iterator[str]:
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key, value in old.items():
+            yield from _changes(f"{place}.{key}".lstrip("."), value, new.get(key))
+    elif isinstance(old, tuple) and isinstance(new, tuple) and place == "entrants":
+        if len(old) != len(new):
+            yield f"it had {len(old)} entrants and now has {len(new)}"
+        for index, (was, now) in enumerate(zip(old, new, strict=False)):
+            yield from _changes(f"{place}[{index}]", was, now)
+    elif old != new:
+        yield f"{place} was {_json(old)[:200]} and is now {_json(new)[:200]}"
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()

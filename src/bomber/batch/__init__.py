@@ -1,0 +1,1 @@
+"""What every game's learning environments share: arrays, threads and pictures."""

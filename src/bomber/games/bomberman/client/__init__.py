@@ -1,0 +1,1 @@
+"""A Python bot's end of Bomberman's wires."""

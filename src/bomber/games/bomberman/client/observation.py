@@ -1,0 +1,80 @@
+"""What a bot's function is given, and the check of what it returns."""
+
+import sys
+from collections.abc import Callable, Hashable
+from contextlib import redirect_stdout
+from functools import cached_property
+
+from bomber._core import Bomberman, BombermanBomb, BombermanFlame, BombermanPlayer
+from bomber.games.bomberman.moves import WORDS, Move
+from bomber.games.bomberman.rules import Rules
+from bomber.games.bomberman.state import BombermanState, observed_state
+
+
+class BombermanObservation:
+    """One turn of Bomberman, as one seat knows it. (0, 0) is the top left corner."""
+
+    def __init__(self, view: Bomberman, seat: int, move_ms: int = 0) -> None:
+        self._view = view
+        self.seat = seat  # from 0
+        self.move_ms = move_ms  # the time for this move; 0 if the wire does not say
+
+    @property
+    def turn(self) -> int:
+        return self._view.turn
+
+    @property
+    def rules(self) -> Rules:
+        return self._view.rules
+
+    @property
+    def width(self) -> int:
+        return self._view.width
+
+    @property
+    def height(self) -> int:
+        return self._view.height
+
+    @cached_property
+    def cells(self) -> tuple[str, ...]:
+        """`cells[y][x]` is one of `# . R o * ? b r k 1 2 3 4`, as in docs/python-api.md."""
+        return self._view.rows()
+
+    @cached_property
+    def me(self) -> BombermanPlayer:
+        return self._view.player(self.seat)
+
+    @cached_property
+    def others(self) -> dict[int, BombermanPlayer]:
+        """The other players who are alive and in sight, by seat."""
+        players = {seat: self._view.player(seat) for seat in self._view.living()}
+        return {seat: one for seat, one in players.items() if seat != self.seat and one.x >= 0}
+
+    @cached_property
+    def bombs(self) -> list[BombermanBomb]:
+        return self._view.bombs()
+
+    @cached_property
+    def flames(self) -> list[BombermanFlame]:
+        return self._view.flames()
+
+    def model(self) -> BombermanState:
+        """A new game that stands as this one does, to play ahead on."""
+        return observed_state(self._view)
+
+
+BombermanFunction = Callable[[BombermanObservation], str | int | None]
+
+_MOVES: dict[object, Move] = {
+    name: move for move in Move for name in (move, move.name.lower(), WORDS[move] or None)
+}
+
+
+def ask_bomberman(bot: BombermanFunction, observation: BombermanObservation) -> Move:
+    with redirect_stdout(sys.stderr):  # stdout may be the wire
+        answer = bot(observation)
+    if not isinstance(answer, Hashable) or answer not in _MOVES:
+        raise ValueError(
+            f"the bot returned {answer!r}; a move is a Move, {', '.join(WORDS[1:])}, stay or None"
+        )
+    return _MOVES[answer]

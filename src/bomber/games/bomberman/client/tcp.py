@@ -1,0 +1,113 @@
+"""Plays Bomberman on a bombertcp server."""
+
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from bomber.errors import BomberError, InputError, ProtocolError
+from bomber.games.bomberman.client.observation import (
+    BombermanFunction,
+    BombermanObservation,
+    ask_bomberman,
+)
+from bomber.games.bomberman.client.tracker import Tracker
+from bomber.games.bomberman.client.updates import Refusal, Update, decode_update
+from bomber.games.bomberman.moves import WORDS, Move
+from bomber.match.spec import Limits
+from bomber.protocols.lines import LineReader
+from bomber.text import printable
+
+_CONNECT_SECONDS = 10
+_RESULTS = "victory", "defeat", "draw"
+
+
+def play_tcp(
+    bot: BombermanFunction,
+    address: str = "127.0.0.1:40000",
+    *,
+    name: str | None = None,
+    token: str | None = None,
+) -> str | None:
+    """Play one game at HOST:PORT, and return `victory`, `defeat` or `draw`.
+
+    The result is None from a server that never names one. `name` and `token` are for a server
+    with a list of players. BomberError says why there was no game, or why it broke off.
+    """
+    join_line = _join_line(name, token)
+    with _connect(address) as server:
+        _send(server, join_line)
+        tracker, latest, move = None, None, Move.STAY
+        for update, is_newest in _updates(server, address):
+            is_repeat = latest is not None and update.turn <= latest.turn
+            latest = update
+            if update.message in _RESULTS:
+                return update.message
+            if not update.alive:
+                continue
+            if not is_repeat:
+                with _blaming(address):
+                    tracker = tracker or Tracker(update)
+                    view = tracker.read(update, move)
+                seen = BombermanObservation(view, tracker.seat, update.turn_duration // 1_000_000)
+                # A move for a turn that has passed would be played on the wrong one.
+                move = ask_bomberman(bot, seen) if is_newest else Move.STAY
+            _send(server, f"{WORDS[move]}\n")
+    if latest is None:
+        raise BomberError(f"{address}: the server closed the connection without giving a seat")
+    if latest.message:
+        raise BomberError(f"{address}: the connection closed on turn {latest.turn}, in mid-game")
+    return None
+
+
+def _join_line(name: str | None, token: str | None) -> str:
+    if name is None and token is None:
+        return ""
+    if not name or not token or name.split() != [name] or token.split() != [token]:
+        raise InputError("to join by name, give both a name and a token, with no spaces in either")
+    return f"join {name} {token}\n"
+
+
+def _connect(address: str) -> socket.socket:
+    host, _, port = address.strip().rpartition(":")
+    if not (host and port.isdecimal() and len(port) <= 5 and 0 < int(port) < 1 << 16):
+        raise InputError(f"{address!r} is not HOST:PORT, such as 127.0.0.1:40000")
+    try:
+        server = socket.create_connection((host.strip("[]"), int(port)), _CONNECT_SECONDS)
+    except (OSError, UnicodeError) as error:
+        why = getattr(error, "strerror", None) or error
+        raise BomberError(f"cannot connect to {address}: {why}") from None
+    server.settimeout(None)
+    server.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return server
+
+
+def _send(server: socket.socket, text: str) -> None:
+    with suppress(ConnectionError):  # the last update may still be there to read
+        server.sendall(text.encode())
+
+
+def _updates(server: socket.socket, address: str) -> Iterator[tuple[Update, bool]]:
+    """Each update, and whether it is the newest that has come."""
+    reader = LineReader(Limits().frame_bytes)
+    while data := _receive(server):
+        with _blaming(address):
+            updates = [decode_update(line) for line in reader.feed(data) if line.strip()]
+        for update in updates:
+            if isinstance(update, Refusal):
+                raise BomberError(f"{address} refused: {printable(update.error)}")
+            yield update, update is updates[-1]
+
+
+def _receive(server: socket.socket) -> bytes:
+    try:
+        return server.recv(1 << 20)
+    except OSError:
+        return b""
+
+
+@contextmanager
+def _blaming(address: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, IndexError, OverflowError, RecursionError, ProtocolError) as error:
+        raise BomberError(f"{address}: not a Bomberman update: {printable(str(error))}") from None

@@ -1,0 +1,195 @@
+"""One table of the server: it waits until its seats are full, then plays one game."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from time import monotonic
+from typing import Protocol
+
+from msgspec.structs import replace
+
+from bomber.games.bomberman.referee import BombermanReferee
+from bomber.games.bomberman.server.replays import TableReplay
+from bomber.games.bomberman.server.settings import Settings
+from bomber.games.bomberman.tcp.connection import Connection
+from bomber.games.bomberman.tcp.seats import LockstepSeat, RealTimeSeat, TcpSeat
+from bomber.games.bomberman.tcp.wire import UpdateEncoder
+from bomber.match.journal import Journal
+from bomber.match.loop import Match, TurnListener
+from bomber.match.referee import Referee
+from bomber.match.result import Result
+from bomber.match.seat import Seat, Table
+from bomber.match.spec import BotSpec, Clock, Limits, MatchSpec
+from bomber.replay.writer import ReplayWriter
+from bomber.runner.seating import make_builtin_seat
+from bomber.seats.builtin import SearchPool
+from bomber.system.reactor import Reactor, Timer
+
+_LONGEST_THOUGHT_MS = 20  # a built-in gains little from more, and other tables want the core
+
+
+class TableObserver(Protocol):
+    """The host's side of the server."""
+
+    watching: bool  # whether someone looks at the games, so that they should run at a human pace
+
+    def say(self, line: str) -> None: ...
+    def on_start(self, table: "ServerTable") -> Sequence[TurnListener]: ...
+    def on_result(self, table: "ServerTable", result: Result) -> None: ...
+
+
+def table_spec(settings: Settings, number: int) -> MatchSpec:
+    bots = (
+        BotSpec(name, "tcp" if name == "tcp" else "builtin", (name,)) for name in settings.players
+    )
+    clock = Clock(move_ms=settings.turn_ms, strikes=0)
+    seed = settings.seed + number - 1
+    return MatchSpec(settings.game, tuple(bots), seed, clock, max_turns=settings.max_turns)
+
+
+class ServerTable:
+    def __init__(
+        self,
+        number: int,
+        settings: Settings,
+        replay_path: Path | None,
+        reactor: Reactor,
+        pool: SearchPool,
+        observer: TableObserver,
+        on_end: Callable[["ServerTable"], None],
+        may_hurry: Callable[["ServerTable"], bool],
+    ) -> None:
+        self.number = number
+        self.spec = table_spec(settings, number)
+        self.referee = BombermanReferee(settings.game, len(settings.players), self.spec.seed)
+        self.match: Match | None = None
+        self.replay: TableReplay | None = None
+        self._settings = settings
+        self._replay_path = replay_path
+        self._observer = observer
+        self._on_end = on_end
+        self._paced_for: int | None = None  # how many lived when the pace was last settled
+        self._may_hurry = may_hurry
+        self._table = Table(reactor, Journal(self._say), self.spec.clock, Limits())
+        self._encoder = UpdateEncoder(self.referee.game, settings.turn_ms)
+        self.seats = [self._make_seat(index, pool) for index in range(len(settings.players))]
+        self.clients = [seat for seat in self.seats if isinstance(seat, TcpSeat)]
+        self._reminder = Timer(reactor, self._remind)
+        if self.clients and not settings.lockstep:
+            self._remind()
+
+    def seat_of(self, name: str) -> TcpSeat | None:
+        """Where a named player sits, or sat when it dropped, while it is still in the game."""
+        for seat in self.clients:
+            taken = seat.connection or self.match
+            if taken and seat.name == name and self.referee.game.alive(seat.index):
+                return seat
+        return None
+
+    def admit(self, connection: Connection, address: str, name: str | None) -> None:
+        """Give the client its own seat back, or the first free one."""
+        seat = self.seat_of(name) if name else None
+        verb = "came back" if seat else "joined"
+        seat = seat or next(seat for seat in self.clients if not seat.connection)
+        if name:
+            seat.rename(name)
+        seat.log.remark(f"{verb} from {address}")
+        seat.attach(connection)
+        if not self.match and all(seat.connection for seat in self.clients):
+            self.start()
+
+    def start(self) -> None:
+        self._reminder.discard()
+        named = zip(self.spec.bots, self.seats, strict=True)
+        bots = tuple(replace(bot, name=seat.name) for bot, seat in named)
+        self.spec = replace(self.spec, bots=bots)
+        listeners = [*self._observer.on_start(self), self._after_turn]
+        if self._replay_path:
+            self.replay = TableReplay(self._replay_path, self.spec, self._observer.say)
+            listeners.append(partial(self.replay.write, ReplayWriter.write_turn))
+        for seat in self.clients:
+            seat.started = True
+            seat.on_presence = self._on_presence
+        self.match = Match(self.spec, self._table, self.referee, self.seats, listeners, self._end)
+        self._set_pace()
+        self.match.start()
+
+    def interrupt(self) -> None:
+        if self.match:
+            self.match.interrupt()
+            return
+        for seat in self.clients:
+            seat.finish(self.referee.outcome())
+        self.close()
+        self._on_end(self)
+
+    def close(self) -> None:
+        self._reminder.discard()
+        if self.match:
+            self.match.close()
+        if self.replay:
+            self.replay.write(ReplayWriter.close)
+
+    def _make_seat(self, index: int, pool: SearchPool) -> Seat:
+        settings, game = self._settings, self.referee.game
+        if settings.players[index] != "tcp":
+            # With clients at the table, every searching bot must be done well before the tick.
+            share = settings.turn_ms // 4 if "tcp" in settings.players else settings.turn_ms
+            think_ms = max(1, min(share, _LONGEST_THOUGHT_MS)) if settings.turn_ms else 0
+            threads = pool if "tcp" in settings.players else None
+            return make_builtin_seat(self._table, self.spec, self.referee, index, think_ms, threads)
+        if settings.lockstep:
+            return LockstepSeat(self._table, index, "tcp", game, self._encoder)
+        seat = RealTimeSeat(self._table, index, "tcp", game, self._encoder)
+        seat.move_buffer = settings.move_buffer
+        return seat
+
+    def _say(self, seat: int, line: str) -> None:
+        self._observer.say(f"table {self.number}: {line}")
+        if self.replay:
+            self.replay.write(ReplayWriter.write_note, seat, line)
+
+    def _remind(self) -> None:
+        for seat in self.clients:
+            seat.show()
+        self._reminder.set(monotonic() + self._settings.turn_ms / 1000)
+
+    def _after_turn(
+        self, turn: int, referee: Referee, acted: Sequence[Seat], actions: Sequence[str | None]
+    ) -> None:
+        if len(referee.acting) != self._paced_for:
+            self._set_pace()
+
+    def _on_presence(self) -> None:
+        self._paced_for = None
+
+    def _set_pace(self) -> None:
+        """A game that nobody plays in, watches or may come back to is played out at once."""
+        assert self.match
+        settings, game = self._settings, self.referee.game
+        connected = playing = False
+        for seat in self.clients:
+            if seat.connection:
+                connected = True
+                playing = playing or game.alive(seat.index)
+        for seat in self.clients:
+            seat.holds_table = not playing
+        if connected and not settings.lockstep:
+            paced = True
+        elif playing:
+            paced = False
+        elif not self.clients:
+            paced = self._observer.watching
+        elif settings.tokens and any(game.alive(seat.index) for seat in self.clients):
+            paced = True
+        else:
+            paced = not self._may_hurry(self)
+        self._paced_for = len(self.referee.acting) if playing or not self.clients else None
+        self.match.pace = settings.turn_ms / 1000 if paced else 0.0
+
+    def _end(self, result: Result) -> None:
+        if self.replay:
+            self.replay.write(ReplayWriter.write_end, result)
+        self.close()
+        self._observer.on_result(self, result)
+        self._on_end(self)

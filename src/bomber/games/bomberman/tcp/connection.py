@@ -1,0 +1,207 @@
+"""One TCP client's socket: whole updates out, lines in, and bounded memory both ways."""
+
+import fcntl
+import socket
+import sys
+import termios
+from collections.abc import Callable
+from contextlib import suppress
+from time import monotonic
+from typing import Protocol
+
+from bomber.errors import ProtocolError
+from bomber.match.result import Status
+from bomber.protocols.lines import LineReader
+from bomber.system.reactor import BROKEN, READ, WRITE, Reactor, Timer
+
+LINE_BYTES = 1024
+
+_READ_BYTES = 4096  # also what is looked at in one turn of a client that floods
+_FLOOD_BYTES = 1 << 18
+_FLOOD_PAUSE = 0.01
+_SMALLEST_SEND_BUFFER = 8192
+_LINGER_CHECK = 0.05
+_LINGER_DELIVERED = 1.0
+_LINGER_UNDELIVERED = 10.0
+
+
+class Peer(Protocol):
+    """Whoever a connection reports to."""
+
+    def on_lines(self, lines: list[bytes]) -> None: ...
+    def on_progress(self) -> None:
+        """The client's input has ended, or all that was sent to it has gone out."""
+
+    def on_drop(self, status: Status, why: str) -> None: ...
+
+
+class Connection:
+    def __init__(
+        self,
+        reactor: Reactor,
+        client: socket.socket,
+        line_bytes: int,
+        on_close: Callable[["Connection"], None],
+    ) -> None:
+        self.peer: Peer | None = None
+        self.input_ended = False
+        self.skipped = 0  # updates that a newer one replaced, so the client never saw them
+        self.sheds_floods = False  # whether what comes past a turn's allowance is thrown away
+        self.sending: memoryview | None = None  # the rest of an update that has begun to go out
+        self._newest: bytes | None = None  # the only one that waits behind it
+        self._reactor = reactor
+        self._socket = client
+        self._fd = client.fileno()
+        self._reader = LineReader(line_bytes)
+        self._on_close = on_close
+        self._allowance = _READ_BYTES
+        self._send_buffer = 0
+        self._paused = False
+        self._closing_since: float | None = None
+        self._flood_timer = Timer(reactor, self.resume)
+        self._linger_timer = Timer(reactor, self._linger)
+        client.setblocking(False)
+        with suppress(OSError):  # it may have been reset already, which the reactor will report
+            client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._watch()
+
+    def send(self, update: bytes) -> None:
+        """A reader that is behind gets the update in progress, then the newest."""
+        self._allowance = _READ_BYTES
+        if self.sending:
+            self.skipped += self._newest is not None
+            self._newest = update
+            return
+        if len(update) > self._send_buffer:
+            # Room for one update in one write. More would only hold stale ones.
+            self._set_send_buffer(max(_SMALLEST_SEND_BUFFER, len(update) * 5 // 4))
+        if (sent := self._write(update)) < len(update):
+            self.sending = memoryview(update)[sent:]
+            self._watch()
+
+    def pause(self) -> None:
+        self._paused = True
+        self._watch()
+
+    def resume(self) -> None:
+        if self._paused:
+            self._paused = False
+            self._watch()
+
+    def hang_up(self) -> None:
+        """Close once what was sent has arrived: closing on unread input would reset it away."""
+        self.peer = None
+        if self._fd >= 0 and self._closing_since is None:
+            self._closing_since = monotonic()
+            self._set_send_buffer(4 * self._send_buffer)
+            self.resume()
+            self._end_output()
+            self._linger()
+
+    def close(self) -> None:
+        if self._fd >= 0:
+            self._flood_timer.discard()
+            self._linger_timer.discard()
+            self._reactor.forget(self._fd)
+            self._socket.close()
+            self._fd = -1
+            self.peer = self.sending = self._newest = None
+            self._on_close(self)
+
+    def _set_send_buffer(self, size: int) -> None:
+        self._send_buffer = size
+        with suppress(OSError):
+            self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, size)
+
+    def _watch(self) -> None:
+        if self._fd >= 0:
+            reads = not self._paused and not self.input_ended
+            self._reactor.watch(self._fd, READ * reads | WRITE * bool(self.sending), self._on_ready)
+
+    def _write(self, data: bytes | memoryview) -> int:
+        try:
+            return self._socket.send(data)
+        except BlockingIOError:
+            return 0
+        except OSError:
+            self._drop("disconnected", "closed its connection")
+            return len(data)
+
+    def _on_ready(self, events: int) -> None:
+        if events & READ:
+            self._read()
+        elif events & BROKEN:
+            self._drop("disconnected", "closed its connection")
+        if events & WRITE and self.sending:
+            self._write_more(self.sending)
+
+    def _write_more(self, rest: memoryview) -> None:
+        self.sending = rest[self._write(rest) :] or None
+        if not self.sending and self._newest:
+            self.sending, self._newest = memoryview(self._newest), None
+        elif not self.sending:
+            self._watch()
+            self._end_output()
+            if self.peer:
+                self.peer.on_progress()
+
+    def _read(self) -> None:
+        sheds = self.sheds_floods or not self.peer
+        try:
+            data = self._socket.recv(_FLOOD_BYTES if sheds else _READ_BYTES)
+        except BlockingIOError:
+            return
+        except OSError:
+            self._drop("disconnected", "reset its connection")
+            return
+        if not data:
+            self.input_ended = True
+            self._watch()
+            if self.peer:
+                self.peer.on_progress()
+            elif not self.sending:
+                self.close()
+            return
+        if sheds:
+            data = self._shed_flood(data)
+        if self.peer:
+            try:
+                lines = self._reader.feed(data)
+            except ProtocolError as error:
+                self._drop("protocol", str(error))
+            else:
+                self.peer.on_lines(lines)
+
+    def _shed_flood(self, data: bytes) -> bytes:
+        allowed, self._allowance = self._allowance, max(0, self._allowance - len(data))
+        if len(data) <= allowed:
+            return data
+        self.pause()
+        self._flood_timer.set(monotonic() + _FLOOD_PAUSE)
+        last_line = data.rfind(b"\n", allowed)
+        # The NUL spoils the line that the cut falls in.
+        return data if last_line < 0 else data[:allowed] + b"\0" + data[last_line:]
+
+    def _drop(self, status: Status, why: str) -> None:
+        peer = self.peer
+        self.close()
+        if peer:
+            peer.on_drop(status, why)
+
+    def _end_output(self) -> None:
+        if self._closing_since is not None and not self.sending:
+            with suppress(OSError):
+                self._socket.shutdown(socket.SHUT_WR)
+
+    def _linger(self) -> None:
+        assert self._closing_since is not None
+        patience = _LINGER_DELIVERED if self._delivered() else _LINGER_UNDELIVERED
+        if (self.input_ended and not self.sending) or monotonic() > self._closing_since + patience:
+            self.close()
+        else:
+            self._linger_timer.set(monotonic() + _LINGER_CHECK)
+
+    def _delivered(self) -> bool:
+        if sys.platform == "linux" and any(fcntl.ioctl(self._fd, termios.TIOCOUTQ, bytes(4))):
+            return False
+        return not self.sending

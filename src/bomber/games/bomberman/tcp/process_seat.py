@@ -1,0 +1,132 @@
+"""A Bomberman client that the host starts itself, with a port of its own to connect to."""
+
+import socket
+from collections.abc import Sequence
+from contextlib import suppress
+
+from bomber._core import Bomberman
+from bomber.games.bomberman.tcp.connection import LINE_BYTES, Connection
+from bomber.games.bomberman.tcp.seats import update_message
+from bomber.games.bomberman.tcp.wire import UpdateEncoder, parse_move
+from bomber.match.referee import Outcome
+from bomber.match.result import Status
+from bomber.match.seat import Table
+from bomber.match.spec import BotSpec
+from bomber.seats.process import ProcessSeat
+from bomber.system.reactor import READ
+
+_HOST = "127.0.0.1"
+
+
+class TcpProcessSeat(ProcessSeat):
+    """A turn ends at its first line, or at the deadline. To keep silent is a move in this
+    protocol, so a silent turn is counted but is no strike.
+
+    The first line after one may be a late answer to it. It is played only if no other follows.
+    """
+
+    spectates = True
+
+    def __init__(
+        self,
+        table: Table,
+        index: int,
+        bot: BotSpec,
+        command: Sequence[str],
+        game: Bomberman,
+        encoder: UpdateEncoder,
+    ) -> None:
+        self._listener = socket.create_server((_HOST, 0))
+        port = str(self._listener.getsockname()[1])
+        words = [word.replace("{host}", _HOST).replace("{port}", port) for word in command]
+        super().__init__(table, index, bot, words)
+        self._game = game
+        self._encoder = encoder
+        self._connection: Connection | None = None
+        self._was_silent = False
+        self._in_doubt: list[bytes] = []
+
+    def start(self) -> None:
+        super().start()
+        if self.status == "ok":
+            self.await_ready()
+            self._listener.setblocking(False)
+            self.table.reactor.watch(self._listener.fileno(), READ, self._accept)
+
+    def ask(self) -> None:
+        self.start_clock()
+        self._show(None)
+
+    def spectate(self) -> None:
+        if not self._game.alive(self.index):
+            self.release()
+        self._show(None)
+
+    def expire(self) -> None:
+        if not self._connection:
+            fault = "did not connect; its command needs {host} and {port}"
+            self.fail("not_started", fault, "no_connection")
+        elif self.table.clock.total_ms:
+            super().expire()
+        elif self._in_doubt:
+            self.answer(parse_move(self._in_doubt.pop()))
+        else:
+            self._was_silent = True
+            self.missed += 1
+            self.proceed()
+
+    def dismiss(self) -> None:
+        self._hang_up()
+        super().dismiss()
+
+    def finish(self, outcome: Outcome) -> None:
+        self._show(outcome)
+        self._hang_up()
+        super().finish(outcome)
+
+    def close(self) -> None:
+        super().close()
+        self._stop_listening()
+        if self._connection:
+            self._connection.close()
+
+    def on_lines(self, lines: list[bytes]) -> None:
+        if self.log.tap:
+            for line in lines:
+                self.log.tap("tcp>", line)
+        for line in lines[:2]:
+            self.has_answered = True
+            asked = self.waiting and not self.released
+            self._in_doubt = [line] if asked and self._was_silent else []
+            if asked and not self._was_silent:
+                self.answer(parse_move(line))
+            self._was_silent = False
+
+    def on_progress(self) -> None:
+        if self._connection and self._connection.input_ended:
+            self.on_drop("disconnected", "closed its connection")
+
+    def on_drop(self, status: Status, why: str) -> None:
+        if not self.released and self._game.alive(self.index):
+            self.fail(status, why)
+
+    def _accept(self, events: int) -> None:
+        with suppress(BlockingIOError, ConnectionError):
+            client, _ = self._listener.accept()
+            self._stop_listening()
+            self._connection = Connection(self.table.reactor, client, LINE_BYTES, lambda _: None)
+            self._connection.peer, self._connection.sheds_floods = self, True
+            self.proceed()
+
+    def _stop_listening(self) -> None:
+        self.table.reactor.forget(self._listener.fileno())
+        self._listener.close()
+
+    def _show(self, outcome: Outcome | None) -> None:
+        if self._connection and self._connection.peer:
+            message = update_message(self._game, self.index, outcome)
+            self._connection.send(self._encoder.encode(self.index, message))
+
+    def _hang_up(self) -> None:
+        if self._connection:
+            self._connection.hang_up()

@@ -1,0 +1,202 @@
+"""A Bomberman client on a TCP connection."""
+
+from abc import abstractmethod
+from collections import deque
+from collections.abc import Callable
+from time import monotonic
+
+from bomber._core import Bomberman
+from bomber.games.bomberman.tcp.connection import Connection
+from bomber.games.bomberman.tcp.wire import UpdateEncoder, parse_move
+from bomber.match.referee import Outcome
+from bomber.match.result import Status
+from bomber.match.seat import Seat, Table
+
+_LINES_AHEAD = 64
+
+
+def update_message(game: Bomberman, seat: int, outcome: Outcome | None) -> str:
+    if outcome is None:
+        return "playing" if game.alive(seat) else "dead"
+    if outcome.ranks[seat] > 1:
+        return "defeat"
+    return "draw" if outcome.drawn else "victory"
+
+
+class TcpSeat(Seat):
+    """Sends the updates. A subclass says which line is the move for which turn."""
+
+    spectates = True
+    holds_table = False  # whether a lockstep game waits for it to read, even when it is dead
+
+    def __init__(
+        self, table: Table, index: int, name: str, game: Bomberman, encoder: UpdateEncoder
+    ) -> None:
+        super().__init__(table, index, name)
+        self.connection: Connection | None = None
+        self.started = False
+        self.on_presence: Callable[[], None] = lambda: None  # its client has come or gone
+        self._game = game
+        self._encoder = encoder
+        self._lines: deque[str | None] = deque()
+        self._turn_shown = -1
+
+    def attach(self, connection: Connection) -> None:
+        """Seat a client, or one that has come back, and show it the game at once."""
+        self.detach()
+        self.connection, connection.peer = connection, self
+        self.status, self.fault = "ok", None
+        self.show()
+
+    def detach(self) -> None:
+        if self.connection:
+            self.connection.hang_up()
+        self.connection = None
+        self._lines.clear()
+        self.on_presence()
+
+    def show(self, outcome: Outcome | None = None) -> None:
+        if self.connection:
+            self._turn_shown = self._game.turn
+            message = update_message(self._game, self.index, outcome)
+            self.connection.send(self._encoder.encode(self.index, message))
+
+    def spectate(self) -> None:
+        self.show_once()
+
+    def show_once(self) -> None:
+        if self._turn_shown != self._game.turn:
+            self.show()
+
+    def finish(self, outcome: Outcome) -> None:
+        self.show(outcome)
+        self.detach()
+
+    def close(self) -> None:
+        super().close()
+        self.detach()
+
+    @abstractmethod
+    def on_lines(self, lines: list[bytes]) -> None: ...
+
+    @abstractmethod
+    def on_progress(self) -> None: ...
+
+    def on_drop(self, status: Status, why: str) -> None:
+        self.detach()
+        if not self.started:
+            self.log.remark(f"{why}; the seat is free")
+        elif self._game.alive(self.index):
+            self.fail(status, why)
+        else:
+            self.proceed()  # many clients hang up when they die, which is no fault
+
+
+class RealTimeSeat(TcpSeat):
+    """Nobody waits for it: each turn takes the oldest move in its buffer."""
+
+    move_buffer = 1
+
+    def attach(self, connection: Connection) -> None:
+        connection.sheds_floods = True
+        super().attach(connection)
+
+    def ask(self) -> None:
+        self.asked_at = monotonic()
+        self.show_once()
+
+    def collect(self) -> str | None:
+        if self._lines and not self.action:
+            self.account(self._lines.popleft(), 0.0)
+        return super().collect()
+
+    def on_lines(self, lines: list[bytes]) -> None:
+        if not self.started:
+            return
+        for move in filter(None, map(parse_move, lines)):
+            if not self.action and not self._lines:
+                self.account(move, monotonic() - self.asked_at)
+            elif len(self._lines) + bool(self.action) < self.move_buffer:
+                self._lines.append(move)
+
+    def on_progress(self) -> None:
+        if self.connection and self.connection.input_ended and not self.started:
+            self.show()  # only a write tells a client that has left from one that just listens
+
+
+class LockstepSeat(TcpSeat):
+    """Its n-th line answers its n-th update, and the turn waits for that line."""
+
+    _late_lines = 0
+    _keeps_up = True
+
+    def attach(self, connection: Connection) -> None:
+        super().attach(connection)
+        # A client that comes back after its move of this turn still answers the update it gets.
+        self._late_lines = int(self.started and not self.waiting)
+
+    def ask(self) -> None:
+        self.start_clock()
+        self.show_once()
+        if self._lines or (self.connection and self.connection.input_ended):
+            self.on_progress()
+
+    def spectate(self) -> None:
+        self.show_once()
+        if self.holds_table and self._keeps_up and self.connection and self.connection.sending:
+            self.start_clock()
+
+    def expire(self) -> None:
+        if not self._game.alive(self.index):
+            self._keeps_up = False
+            self.proceed()
+            return
+        self._late_lines += 1
+        self._drop_late_lines()
+        super().expire()
+
+    def on_lines(self, lines: list[bytes]) -> None:
+        assert self.connection
+        if (
+            len(lines) == 1
+            and self.waiting
+            and not (self._lines or self._late_lines or self.connection.sending)
+        ):
+            self.answer(parse_move(lines[0]))
+            return
+        self._lines += map(parse_move, lines)
+        if len(self._lines) > _LINES_AHEAD:
+            self.connection.pause()
+        if self._late_lines:
+            self._drop_late_lines()
+        self.on_progress()
+
+    def _drop_late_lines(self) -> None:
+        assert self.connection
+        # An update that was never sent gets no answer.
+        self._late_lines = max(0, self._late_lines - self.connection.skipped)
+        self.connection.skipped = 0
+        while self._late_lines and self._lines:
+            self._late_lines -= 1
+            self._lines.popleft()
+        if not self._lines:
+            self.connection.resume()
+
+    def on_progress(self) -> None:
+        connection = self.connection
+        if not connection:
+            return
+        # A script that pipes in all its lines and shuts its side still wants its game.
+        if not self.started and connection.input_ended and len(self._lines) <= 1:
+            self.on_drop("disconnected", "closed its connection")
+        # Lines sent ahead wait for their updates to go out, or those would be dropped.
+        if not self.waiting or connection.sending:
+            return
+        if not self._game.alive(self.index):
+            self.proceed()
+        elif self._lines:
+            self.answer(self._lines.popleft())
+            if not self._lines:
+                connection.resume()
+        elif connection.input_ended:
+            self.proceed()

@@ -1,0 +1,1 @@
+"""Ultimate Tic-Tac-Toe: its referee, bots, wires, engine, client, page and starters."""

@@ -1,0 +1,65 @@
+"""The u3t engine's opinion of a position."""
+
+from concurrent.futures import ThreadPoolExecutor
+from typing import Literal
+
+import msgspec
+
+from bomber._core import U3tSearch, U3tStop
+from bomber.api.arguments import whole
+from bomber.games.u3t.bots import DEFAULT_MOVE_MS, load_network
+from bomber.games.u3t.state import U3tState, core_position
+
+
+class Line(msgspec.Struct, frozen=True):
+    """A move and what follows from it, as the side to move sees it."""
+
+    moves: tuple[int, ...]  # the move, then the best play that is known after it
+    expected: float  # the expected result, from -1 to 1
+    proved: Literal["win", "loss", "draw"] | None
+    distance: int | None  # for a proved win or loss, the moves of both sides to the end
+
+
+class Analysis(msgspec.Struct, frozen=True):
+    move: int  # the best one
+    lines: tuple[Line, ...]  # best first
+    depth: int
+    nodes: int
+
+
+def analyse(
+    state: U3tState,
+    *,
+    move_ms: int = 0,
+    nodes: int = 0,
+    lines: int = 1,
+    threads: int = 1,
+    hash_mb: int = 16,
+) -> Analysis:
+    """Search until a limit is reached or the result is proved; with no limit, for a second.
+
+    With one thread and no `move_ms`, the answer is always the same.
+
+    >>> analyse(U3tState(), nodes=10_000, lines=3).move
+    """
+    position = core_position(state).copy()
+    move_ms, nodes = whole("move_ms", move_ms), whole("nodes", nodes, 0, 2**62)
+    search = U3tSearch(
+        load_network(), whole("hash_mb", hash_mb, 1, 65536), whole("threads", threads, 1, 256)
+    )
+    stop = U3tStop()
+    # The search runs aside so that this thread can take Ctrl-C.
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            report = pool.submit(
+                search.run,
+                position,
+                hard_ms=move_ms if move_ms or nodes else DEFAULT_MOVE_MS,
+                nodes=nodes,
+                multipv=whole("lines", lines, 1, 81),
+                stop=stop,
+            ).result()
+        finally:
+            stop.set()
+    found = [Line(tuple(one.pv), one.expected, one.proved, one.distance) for one in report.lines]
+    return Analysis(report.move, tuple(found), report.depth, report.nodes)

@@ -1,0 +1,39 @@
+"""What a Python bot of u3t is given, and the check of what it returns."""
+
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout
+
+from bomber._core import U3t
+from bomber.games.u3t.state import U3tState, public_state
+from bomber.games.u3t.u3tp import MOVE_NAMES
+
+
+class U3tObservation:
+    """A position of Ultimate Tic-Tac-Toe in which it is the bot's move."""
+
+    def __init__(self, position: U3t, move_ms: int = 0) -> None:
+        self._position = position
+        text = position.text()
+        self.seat = position.to_move  # 0 is X, 1 is O
+        self.move_ms = move_ms  # the time for this move; 0 if the wire does not say
+        self.cells = tuple(text[start : start + 9] for start in range(0, 81, 9))  # of `.`, X and O
+        self.boards = position.boards()  # `.` open, X or O won, `=` full
+        self.legal = position.legal_moves()  # each is board * 9 + cell
+
+    def model(self) -> U3tState:
+        """A new position that stands as this one does, to play ahead on."""
+        return public_state(self._position)
+
+
+U3tFunction = Callable[[U3tObservation], str | int]
+
+
+def ask_u3t(bot: U3tFunction, observation: U3tObservation) -> str:
+    """The move by its name, such as `35`."""
+    with redirect_stdout(sys.stderr):
+        answer = bot(observation)
+    for move in observation.legal:
+        if answer in (move, MOVE_NAMES[move]):
+            return MOVE_NAMES[move]
+    raise ValueError(f"the bot returned {answer!r}; the legal moves are {observation.legal}")

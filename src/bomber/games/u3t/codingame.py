@@ -1,0 +1,27 @@
+"""CodinGame's Ultimate Tic-Tac-Toe turns, which name a cell by its row and column, 0 to 8."""
+
+from bomber._core import U3t
+from bomber.games.u3t.u3tp import MOVE_NAMES, MOVE_NUMBERS
+
+_CELLS = tuple(
+    (str(board // 3 * 3 + cell // 3), str(board % 3 * 3 + cell % 3))
+    for board in range(9)
+    for cell in range(9)
+)
+_LINES = tuple(f"{row} {column}\n".encode() for row, column in _CELLS)
+_NAMES: dict[tuple[str, ...], str] = dict(zip(_CELLS, MOVE_NAMES, strict=True))
+
+
+def encode_turn(position: U3t, last_move: str | None) -> bytes:
+    """What a bot reads: the last move, the number of legal moves, and each of them."""
+    moves = position.legal_moves()
+    last = b"-1 -1\n" if last_move is None else _LINES[MOVE_NUMBERS[last_move]]
+    return b"%b%d\n%b" % (last, len(moves), b"".join([_LINES[move] for move in moves]))
+
+
+def parse_move(line: str) -> str:
+    """The move in `row column`, as u3tp writes it. Whatever follows is a comment."""
+    name = _NAMES.get(tuple(line.split(None, 2)[:2]))
+    if name is None:
+        raise ValueError(f"expected `row column`, each from 0 to 8, not {line.strip()[:40]!r}")
+    return name

@@ -1,0 +1,101 @@
+"""The engine's longer answers: help, search reports and the board."""
+
+from bomber._core import U3t, U3tReport
+from bomber.games.u3t.u3tp import MOVE_NAMES
+
+# Each command's forms, what it does, and any more that `help COMMAND` says.
+_HELP = {
+    "u3tp": ("u3tp", "start the full protocol", "The answer is u3tpok."),
+    "u3tp-simple": (
+        "u3tp-simple",
+        "start the simple protocol",
+        "The answer is u3tp-simpleok. Commands then run strictly in order, and a search",
+        "prints only its move and a score from -1 to 1 for X.",
+    ),
+    "help": ("help [COMMAND]", "list the commands, or explain one"),
+    "info": ("info", "name the engine and list its options"),
+    "setoption": (
+        "setoption [-NAME VALUE]...",
+        "change options, or list them",
+        "Example: setoption -Threads 2 -Hash 64",
+    ),
+    "setconstraint": (
+        "setconstraint [-time T] [-node N]",
+        "set the limits of go",
+        "-time move 100ms             for each move; the default is 1s",
+        "-time total 45m+30s-1s       for the game, with any increment and delay",
+        "-time custom 40/90m+30s,30m  stages, as MOVES/TIME",
+        "-node count 100000           for each move",
+        "-node speed 50000            at most so many a second",
+        "-time inf, -node inf         no limit",
+    ),
+    "clear": ("clear", "forget what earlier searches found"),
+    "position": (
+        "position startpos|TEXT [moves ...]",
+        "set the board, and clear",
+        "TEXT is the 81 cells row by row, as . X or O, then the board to play in, or - for any.",
+    ),
+    "move": (
+        "move MOVE",
+        "play a move",
+        "A move is the board, then the cell, each from 1 to 9 row by row:",
+        "move 35 takes the centre of the top right board.",
+    ),
+    "go": ("go", "search within the limits", "It names the best move, and does not play it."),
+    "ponder": ("ponder", "search with no limit", "stop, or a command that changes state, ends it."),
+    "stop": ("stop", "end the search, which names its move"),
+    "debug": ("debug", "show the board and the limits"),
+    "perft": ("perft DEPTH", "count the sequences of DEPTH legal moves"),
+    "quit": ("quit", "exit"),
+}
+
+
+def help_text(topic: str | None) -> str:
+    if topic is None:
+        rows = [f"  {usage:36}{summary}\n" for usage, summary, *_ in _HELP.values()]
+        return "".join(["usage: COMMAND [-PARAMETER VALUE]... [DATA]\n", *rows])
+    if topic not in _HELP:
+        raise ValueError(f"help: unknown command '{topic}'; `help` alone lists the commands")
+    usage, summary, *details = _HELP[topic]
+    return "".join([f"{usage}: {summary}\n", *[f"  {detail}\n" for detail in details]])
+
+
+def info_lines(report: U3tReport, count: int) -> str:
+    """The report's best `count` lines, as the side to move sees them."""
+    nodes, ms = report.nodes, report.elapsed_ms
+    speed = nodes * 1000 / ms if ms else 0
+    head = f"info depth {report.depth} nodes {nodes} speed {speed:.0f} time {ms:.0f}"
+    text = ""
+    for rank, line in enumerate(report.lines[:count], 1):
+        text += f"{head} multipv {rank} score {line.expected:z.3f}"
+        if line.proved:
+            text += f" proved {line.proved}"
+        if line.distance is not None:
+            text += f" distance {line.distance}"
+        text += f" line {' '.join([MOVE_NAMES[move] for move in line.pv])}\n"
+    return text
+
+
+def board_text(position: U3t) -> str:
+    """The grid with `*` on each legal cell, the nine boards beside it, and who is to move."""
+    text, boards = position.text(), position.boards()
+    cells = list(text)
+    for move in position.legal_moves():
+        board, cell = divmod(move, 9)
+        cells[(board // 3 * 3 + cell // 3) * 9 + board % 3 * 3 + cell % 3] = "*"
+    rows = [
+        " | ".join(" ".join(cells[start : start + 3]) for start in range(row, row + 9, 3))
+        for row in range(0, 81, 9)
+    ]
+    for row in range(3):
+        rows[3 + row] += "     " + " ".join(boards[3 * row : 3 * row + 3])
+    rule = "------+-------+------"
+    lines = [*rows[:3], rule, *rows[3:6], rule, *rows[6:], _status(position), f"position {text}"]
+    return "\n".join(lines) + "\n"
+
+
+def _status(position: U3t) -> str:
+    if position.result is not None:
+        return {1: "X has won", -1: "O has won", 0: "the game is drawn"}[position.result]
+    where = "any open board" if position.forced < 0 else f"board {position.forced + 1}"
+    return f"{'XO'[position.to_move]} to move in {where}"

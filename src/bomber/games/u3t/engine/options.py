@@ -1,0 +1,64 @@
+"""What `setoption` can change."""
+
+from collections.abc import Iterable
+
+import msgspec
+
+from bomber.games.u3t.bots import DEFAULT_OVERHEAD_MS
+from bomber.games.u3t.skill import FULL_SKILL
+from bomber.games.u3t.u3tp import parse_number
+
+
+class EngineOptions(msgspec.Struct, frozen=True):
+    """Each field is an option's name in lower case."""
+
+    threads: int = 1
+    hash: int = 16
+    multipv: int = 1
+    moveoverhead: int = DEFAULT_OVERHEAD_MS
+    skill: int = FULL_SKILL
+    seed: int = 0
+    rules: str = "standard"
+
+
+_RANGES = {
+    "Threads": (1, 256),
+    "Hash": (1, 65536),
+    "MultiPV": (1, 81),
+    "MoveOverhead": (0, 10_000),
+    "Skill": (0, FULL_SKILL),
+    "Seed": (0, 2**64 - 1),
+}
+_RULES = ("standard", "codingame")
+_NAMES = {name.lower(): name for name in (*_RANGES, "Rules")}
+
+
+def with_values(options: EngineOptions, values: Iterable[tuple[str, str]]) -> EngineOptions:
+    """`options` with each lower-case name set to its value. ValueError names a bad one."""
+    return msgspec.structs.replace(options, **{name: _value(name, text) for name, text in values})
+
+
+def option_list(options: EngineOptions) -> str:
+    lines = []
+    for field, name in _NAMES.items():
+        if name == "Rules":
+            allowed = "choices " + " ".join(_RULES)
+        else:
+            allowed = "min {} max {}".format(*_RANGES[name])
+        value, default = getattr(options, field), getattr(EngineOptions(), field)
+        lines.append(f"option name {name} value {value} default {default} {allowed}\n")
+    return "".join(lines)
+
+
+def _value(field: str, text: str) -> int | str:
+    name = _NAMES.get(field)
+    if name is None:
+        raise ValueError(f"unknown option '{field}'; there are {', '.join(_NAMES.values())}")
+    if name == "Rules":
+        if text not in _RULES:
+            raise ValueError(f"Rules: '{text}' is not {' or '.join(_RULES)}")
+        return text
+    try:
+        return parse_number(text, *_RANGES[name])
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from None

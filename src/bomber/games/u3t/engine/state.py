@@ -1,0 +1,223 @@
+"""What each u3tp command does. scheduler.py decides when it does it."""
+
+import time
+from collections.abc import Callable
+from enum import IntEnum
+
+import msgspec
+
+from bomber import __version__
+from bomber._core import Random, U3t, U3tReport, U3tSearch, U3tStop
+from bomber.errors import BomberError
+from bomber.games.u3t.bots import DEFAULT_MOVE_MS, load_network
+from bomber.games.u3t.engine.clock import GameClock, MoveClock, make_clock
+from bomber.games.u3t.engine.display import board_text, help_text, info_lines
+from bomber.games.u3t.engine.options import EngineOptions, option_list, with_values
+from bomber.games.u3t.skill import FULL_SKILL, misjudge, skill_depth
+from bomber.games.u3t.u3tp import (
+    MOVE_NAMES,
+    Bare,
+    Command,
+    Help,
+    NodeConstraint,
+    Perft,
+    PlayMove,
+    Position,
+    SetConstraint,
+    SetOption,
+)
+
+_QUIET_MS = 10  # reports this early wait for a later one, which saves waking the client for each
+_PERFT_STRIDE = 6  # a count this deep is quick enough to leave uninterrupted
+
+
+class Interruption(IntEnum):
+    """What may end a job early, from the mildest to the firmest."""
+
+    COMMAND = 1
+    END_OF_INPUT = 2
+    QUIT = 3
+    STOP = 4
+    NOTHING = 5
+
+
+class EngineJob(msgspec.Struct, frozen=True):
+    """A command that takes time. The engine's state must not change while it runs."""
+
+    run: Callable[[], str]  # gives the answer
+    stop: U3tStop
+    ended_by: Interruption  # or by any firmer one
+    takes_questions: bool  # whether `debug` and the like are answered meanwhile
+
+
+class Engine:
+    def __init__(self, options: EngineOptions, write: Callable[[str], None]) -> None:
+        self._options = options
+        self._write = write
+        self._simple = False
+        self._position = U3t(options.rules == "codingame")
+        self._clock: MoveClock | GameClock | None = MoveClock(DEFAULT_MOVE_MS)
+        self._nodes = NodeConstraint()
+        self._search = _new_search(options)  # before the handshake, so on no move's clock
+
+    def execute(self, command: Command) -> EngineJob | None:
+        """Carry out `command`, or give the job that does.
+
+        ValueError or BomberError refuses it, and nothing has changed then.
+        """
+        match command:
+            case PlayMove(move):
+                try:
+                    self._position.play(move)
+                except ValueError as error:
+                    raise ValueError(f"move {MOVE_NAMES[move]}: {error}") from None
+            case Bare("go"):
+                return self._search_job(pondering=False)
+            case SetConstraint(time, nodes):
+                if time is not None:
+                    self._clock = make_clock(time)
+                if nodes is not None:
+                    self._nodes = nodes
+            case Bare("ponder"):
+                return self._search_job(pondering=True)
+            case Bare("u3tp" | "u3tp-simple" as name):
+                self._simple = name == "u3tp-simple"
+                self._write(f"{name}ok\n")
+            case Position():
+                self._position = self._read_position(command)
+                self._search.clear()
+            case Bare("clear"):
+                self._search.clear()
+            case SetOption(()):
+                self._write(option_list(self._options))
+            case SetOption(values):
+                self._set_options(values)
+            case Bare("info"):
+                self._write(f"id name bomber version {__version__}\n{option_list(self._options)}")
+            case Help(topic):
+                self._write(help_text(topic))
+            case Bare("debug"):
+                self._write(board_text(self._position) + self._limits_text())
+            case Perft(depth):
+                return self._perft_job(depth)
+        return None
+
+    def _read_position(self, command: Position) -> U3t:
+        codingame = self._position.codingame
+        place = "position"
+        try:
+            position = U3t.from_text(command.text, codingame) if command.text else U3t(codingame)
+            for move in command.moves:
+                place = f"position: move {MOVE_NAMES[move]}"
+                position.play(move)
+        except ValueError as error:
+            raise ValueError(f"{place}: {error}") from None
+        return position
+
+    def _set_options(self, values: tuple[tuple[str, str], ...]) -> None:
+        old = self._options
+        try:
+            new = with_values(old, values)
+        except ValueError as error:
+            raise ValueError(f"setoption: {error}") from None
+        if (new.hash, new.threads) != (old.hash, old.threads):
+            self._search = _new_search(new)
+        if new.rules != old.rules:
+            self._position = U3t.from_text(self._position.text(), new.rules == "codingame")
+            self._search.clear()
+        self._options = new
+
+    def _limits_text(self) -> str:
+        count, speed = self._nodes.count, self._nodes.speed
+        nodes = f"count {count}" if count else f"speed {speed}" if speed else "inf"
+        return f"rules {self._options.rules}\ntime {self._clock or 'inf'}\nnode {nodes}\n"
+
+    def _search_job(self, pondering: bool) -> EngineJob:
+        started = time.perf_counter()
+        stop = U3tStop()
+        if pondering:
+            ended_by = Interruption.COMMAND
+        elif self._clock or self._nodes.count:
+            ended_by = Interruption.NOTHING if self._simple else Interruption.QUIT
+        else:
+            ended_by = Interruption.COMMAND if self._simple else Interruption.END_OF_INPUT
+        return EngineJob(
+            lambda: self._think(stop, pondering, started), stop, ended_by, not self._simple
+        )
+
+    def _think(self, stop: U3tStop, pondering: bool, started: float) -> str:
+        position, options = self._position, self._options
+        if position.result is not None:
+            return f"none {position.result:.3f}\n" if self._simple else "bestmove none\n"
+        clock, nodes = (None, NodeConstraint()) if pondering else (self._clock, self._nodes)
+        weakened = options.skill < FULL_SKILL and not pondering
+        empty_cells = position.text().count(".")
+        soft_ms, hard_ms = clock.limits(empty_cells, options.moveoverhead) if clock else (0, 0)
+        progress = None if self._simple else _Progress(self._write, options.multipv)
+        report = self._search.run(
+            position,
+            soft_ms=soft_ms,
+            hard_ms=hard_ms,
+            nodes=nodes.count,
+            nodes_per_second=nodes.speed,
+            depth=skill_depth(options.skill) if weakened else 0,
+            multipv=81 if weakened else options.multipv,
+            stop=stop,
+            on_iteration=progress,
+        )
+        if weakened:
+            line = misjudge(report.lines, options.skill, Random(options.seed ^ position.key))
+        else:
+            line = report.lines[0]
+        if clock:
+            clock.charge((time.perf_counter() - started) * 1000 + options.moveoverhead)
+        move = MOVE_NAMES[line.pv[0]]
+        if progress:
+            return f"{progress.rest(report)}bestmove {move}\n"
+        return f"{move} {-line.expected if position.to_move else line.expected:z.3f}\n"
+
+    def _perft_job(self, depth: int) -> EngineJob:
+        stop = U3tStop()
+
+        def count(position: U3t, depth: int) -> int:
+            if depth <= _PERFT_STRIDE:
+                return position.perft(depth)
+            total = 0
+            for move in position.legal_moves():
+                if stop.is_set():
+                    raise ValueError("perft: stopped before the count was complete")
+                child = position.copy()
+                child.play(move)
+                total += count(child, depth - 1)
+            return total
+
+        ended_by = Interruption.NOTHING if self._simple else Interruption.STOP
+        return EngineJob(lambda: f"nodes {count(self._position, depth)}\n", stop, ended_by, False)
+
+
+class _Progress:
+    """Prints a search's `info` lines as its iterations end."""
+
+    def __init__(self, write: Callable[[str], None], multipv: int) -> None:
+        self._write = write
+        self._multipv = multipv
+        self._held = ""
+        self._nodes = -1
+
+    def __call__(self, report: U3tReport) -> None:
+        self._held += info_lines(report, self._multipv)
+        self._nodes = report.nodes
+        if report.elapsed_ms >= _QUIET_MS:
+            self._write(self._held)
+            self._held = ""
+
+    def rest(self, final: U3tReport) -> str:
+        """What is still to be printed once the search has ended."""
+        return self._held + ("" if final.nodes == self._nodes else info_lines(final, self._multipv))
+
+
+def _new_search(options: EngineOptions) -> U3tSearch:
+    try:
+        return U3tSearch(load_network(), options.hash, options.threads)
+    except MemoryError:
+        raise BomberError(f"there is not enough memory for a Hash of {options.hash} MB") from None

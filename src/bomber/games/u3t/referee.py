@@ -1,0 +1,115 @@
+"""Ultimate Tic-Tac-Toe as a game to referee. docs/dispatch.md gives the frames."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import msgspec
+
+from bomber._core import Random, U3t
+from bomber.games.u3t.u3tp import MOVE_NAMES, MOVE_NUMBERS, parse_move
+from bomber.match.referee import IllegalActionError, Outcome, Referee
+
+MAX_OPENING_PLIES = 40
+
+_ACTING = ((0,), (1,))
+_RANKS = {1: (1, 2), -1: (2, 1), 0: (1, 1)}  # by the result for X
+
+
+class U3tGame(msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
+    rules: Literal["standard", "codingame"] = "standard"
+    opening_plies: int = 0  # moves drawn from the game's seed before the bots take over
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.opening_plies <= MAX_OPENING_PLIES:
+            raise ValueError(f"opening_plies must be from 0 to {MAX_OPENING_PLIES}")
+
+
+class U3tReferee(Referee):
+    """Seat 0 is X. An action is a move such as `35`; an illegal one, or none, loses."""
+
+    def __init__(self, setup: U3tGame, seed: int) -> None:
+        self.position, self.history = _opening(setup, seed)
+        self.acting = _ACTING[self.position.to_move]
+        self._rules = setup.rules
+        self._loss: Outcome | None = None
+
+    def settings(self) -> bytes:
+        return f"RULES {self._rules}\n".encode()
+
+    def view(self, seat: int) -> bytes:
+        text = self.position.text()
+        lines = [
+            *[text[start : start + 9] for start in range(0, 81, 9)],
+            f"YOU {'XO'[seat]}",
+            f"LAST {self.history[-1] if self.history else '-'}",
+            f"NEXT {text[81]}",
+            f"BOARDS {self.position.boards()}",
+            " ".join(["LEGAL", *[MOVE_NAMES[move] for move in self.position.legal_moves()]]),
+            "",
+        ]
+        return "\n".join(lines).encode()
+
+    def play(self, actions: Sequence[str | None]) -> None:
+        action = actions[0]
+        if action is None:
+            self._lose("forfeit")
+            raise IllegalActionError("no move was given, and there is no passing")
+        position = self.position
+        try:
+            move = MOVE_NUMBERS.get(action)
+            if move is None:
+                move = parse_move(action.strip()[:40])
+            position.play(move)
+        except ValueError as error:
+            self._lose("illegal_move")
+            raise IllegalActionError(str(error)) from None
+        self.history.append(MOVE_NAMES[move])
+        self.turn += 1
+        self.acting = _ACTING[position.to_move] if position.result is None else ()
+
+    def outcome(self) -> Outcome:
+        if self._loss:
+            return self._loss
+        result = self.position.result
+        if not result:
+            return Outcome(_RANKS[0], "max_turns" if result is None else "no_line", drawn=True)
+        return Outcome(_RANKS[result], "line" if self._won_by_line() else "most_boards")
+
+    def record(self) -> int:
+        return self.position.key & 0xFFFFFFFF
+
+    def _won_by_line(self) -> bool:
+        if not self.position.codingame:
+            return True
+        standard = U3t()  # whose scoring names a winner only for a line
+        for move in self.history:
+            standard.play(MOVE_NUMBERS[move])
+        return bool(standard.result)
+
+    def _lose(self, reason: str) -> None:
+        self._loss = Outcome(_RANKS[1 if self.position.to_move else -1], reason)
+        self.turn += 1
+        self.acting = ()
+
+
+def position_from_view(settings: bytes, body: bytes) -> U3t:
+    """The position that a frames bot was shown. ValueError if `body` shows none."""
+    words = body.decode().split()
+    if "NEXT" not in words[9:-1]:
+        raise ValueError("not a u3t turn: it has no NEXT line after the nine rows")
+    text = "".join(words[:9]) + words[words.index("NEXT", 9) + 1]
+    return U3t.from_text(text, b"codingame" in settings.split())
+
+
+def _opening(setup: U3tGame, seed: int) -> tuple[U3t, list[str]]:
+    """A position that is still to be decided, and the random moves that led to it."""
+    rng = Random(seed)
+    while True:
+        position = U3t(setup.rules == "codingame")
+        history: list[str] = []
+        while position.result is None:
+            if len(history) == setup.opening_plies:
+                return position, history
+            move = position.random_move(rng)
+            position.play(move)
+            history.append(MOVE_NAMES[move])

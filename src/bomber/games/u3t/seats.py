@@ -1,0 +1,117 @@
+"""Ultimate Tic-Tac-Toe bots that answer in lines: u3tp engines and CodinGame bots."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+
+from bomber.errors import ProtocolError
+from bomber.games.u3t import codingame, u3tp
+from bomber.games.u3t.referee import U3tReferee
+from bomber.match.referee import Outcome
+from bomber.match.seat import Table
+from bomber.match.spec import BotSpec
+from bomber.protocols.frames import excerpt
+from bomber.protocols.lines import LineReader
+from bomber.seats.process import ProcessSeat, UnaskedAnswerError
+
+
+class _LineSeat(ProcessSeat):
+    def __init__(
+        self, table: Table, index: int, bot: BotSpec, command: Sequence[str], referee: U3tReferee
+    ) -> None:
+        super().__init__(table, index, bot, command)
+        self._referee = referee
+        self._reader = LineReader(table.limits.frame_bytes)
+        self.read = self._read_lines
+
+    @abstractmethod
+    def _read_line(self, line: bytes) -> None: ...
+
+    def _read_lines(self, data: bytes) -> None:
+        for line in filter(None, self._reader.feed(data or b"\n")):
+            self._read_line(line)
+
+    def _take_move(self, move: str) -> None:
+        self.has_answered = True
+        if not self.waiting:
+            raise UnaskedAnswerError("sent a move that was not asked for; send one for each turn")
+        self.answer(move)
+
+
+class U3tpSeat(_LineSeat):
+    """Drives the engine with `move` from the first move on, which u3tp-simple engines need."""
+
+    _greeted = False
+    _moves_sent = 0
+
+    def start(self) -> None:
+        self.margin = self.table.clock.margin_ms / 1000
+        super().start()
+        if self.status == "ok":
+            self.await_ready()
+            # An engine answers whichever it knows, so neither kind is kept waiting.
+            self.send(b"u3tp-simple\nu3tp\n")
+
+    def expire(self) -> None:
+        if self._greeted:
+            super().expire()
+        else:
+            fault = "did not answer `u3tp` with `u3tpok`; is its output flushed?"
+            self.fail("not_started", fault, "no_handshake")
+
+    def ask(self) -> None:
+        history, clock = self._referee.history, self.table.clock
+        commands = "".join([f"move {move}\n" for move in history[self._moves_sent :]])
+        self._moves_sent = len(history)
+        if clock.total_ms:
+            left = max(1, int(self.left * 1000))
+            commands += f"setconstraint -time total {left}ms+{clock.increment_ms}ms\n"
+        self.prompt(f"{commands}go\n".encode())
+
+    def finish(self, outcome: Outcome) -> None:
+        self.send(b"quit\n")
+        super().finish(outcome)
+
+    def _read_line(self, line: bytes) -> None:
+        if line.startswith(b"info "):
+            return
+        text = line.decode(errors="replace")
+        if self._greeted and (move := u3tp.parse_reply(text)):
+            self._take_move(move)
+        elif not u3tp.is_handshake_reply(text):
+            self.log.write(line + b"\n")
+        elif not self._greeted:
+            self._greeted = True
+            self.send(self._standing_orders().encode())
+            self.proceed()
+
+    def _standing_orders(self) -> str:
+        clock = self.table.clock
+        orders = ""  # with no limit of any kind, the engine's own default must end its search
+        if clock.move_ms:
+            orders = f"setconstraint -time move {clock.move_ms}ms\n"
+        elif clock.nodes or clock.total_ms:
+            orders = "setconstraint -time inf\n"
+        if clock.nodes:
+            orders += f"setconstraint -node count {clock.nodes}\n"
+        if self._referee.position.codingame:
+            orders += "setoption -Rules codingame\n"
+        return orders
+
+
+class CodinGameSeat(_LineSeat):
+    def start(self) -> None:
+        self.warm = False
+        super().start()
+
+    def ask(self) -> None:
+        history = self._referee.history
+        self.prompt(codingame.encode_turn(self._referee.position, history[-1] if history else None))
+
+    def _read_line(self, line: bytes) -> None:
+        if not line.strip():
+            return
+        try:
+            move = codingame.parse_move(line.decode(errors="replace"))
+        except ValueError:
+            raise ProtocolError(f"printed {excerpt(line)} where `row col` was due") from None
+        self._take_move(move)

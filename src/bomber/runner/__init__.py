@@ -1,0 +1,1 @@
+"""Builds a game from its spec and plays it, or plays it back from its replay."""

@@ -1,0 +1,1 @@
+"""The ways to reach a bot in any game."""

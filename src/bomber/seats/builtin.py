@@ -1,0 +1,103 @@
+"""A built-in bot, which thinks on the spot or on a thread."""
+
+import os
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from time import monotonic
+from typing import Generic, Protocol, Self, TypeVar
+
+from bomber.match.seat import Seat, Table
+from bomber.system.reactor import READ, Reactor
+
+_SHARE_OF_TOTAL = 1 / 20
+_SHARE_OF_INCREMENT = 0.8
+
+
+class _Copyable(Protocol):
+    def copy(self) -> Self: ...
+
+
+State = TypeVar("State", bound=_Copyable)
+
+
+class SearchPool:
+    """Threads for bots that search, so that the reactor keeps its deadlines meanwhile."""
+
+    def __init__(self, reactor: Reactor, threads: int) -> None:
+        from concurrent.futures import ThreadPoolExecutor  # a tenth of every command's start
+
+        self._pool = ThreadPoolExecutor(threads, "thinker")
+        self._finished: deque[Callable[[], None]] = deque()
+        self._bell, self._bell_pull = os.pipe()
+        reactor.watch(self._bell, READ, self._deliver)
+
+    def submit(self, job: Callable[[], str | None], on_done: Callable[[str | None], None]) -> None:
+        def ring(_: object) -> None:
+            self._finished.append(lambda: on_done(future.result()))
+            os.write(self._bell_pull, b"!")
+
+        future = self._pool.submit(job)
+        future.add_done_callback(ring)
+
+    def close(self) -> None:
+        self._pool.shutdown()
+        os.close(self._bell)
+        os.close(self._bell_pull)
+
+    def _deliver(self, events: int) -> None:
+        for _ in os.read(self._bell, 4096):
+            self._finished.popleft()()
+
+
+class BuiltinSeat(Seat, Generic[State]):
+    """Such a bot bounds its own thinking, so it has no deadline but the tick of a paced game."""
+
+    def __init__(
+        self,
+        table: Table,
+        index: int,
+        name: str,
+        choose: Callable[[State, int, int], str | None],
+        state: State,
+        think_ms: int,
+        pool: SearchPool | None,
+    ) -> None:
+        super().__init__(table, index, name)
+        self._choose = choose
+        self._state = state
+        self._think_ms = think_ms
+        self._nodes = table.clock.nodes
+        self._on_total = bool(table.clock.total_ms)
+        self._pool = pool
+        self._busy = self._overtaken = False
+
+    def ask(self) -> None:
+        think_ms = self._think_ms_of_total() if self._on_total else self._think_ms
+        self.asked_at = asked_at = monotonic()
+        if not self._pool:
+            self.account(self._choose(self._state, think_ms, self._nodes), monotonic() - asked_at)
+            return
+        self.waiting = True
+        self._overtaken = self._busy
+        if not self._busy:
+            self._busy = True
+            job = partial(self._think, self._state.copy(), think_ms, asked_at)
+            self._pool.submit(job, self._on_thought)
+
+    def _think_ms_of_total(self) -> int:
+        increment = self.table.clock.increment_ms * _SHARE_OF_INCREMENT
+        share = max(1, int(min(self.left * 1000 * _SHARE_OF_TOTAL + increment, self.left * 500)))
+        return min(share, self._think_ms or share)
+
+    def _think(self, state: State, think_ms: int, asked_at: float) -> str | None:
+        # Time in the queue counts, so that a busy host plays worse instead of later.
+        queued_ms = int((monotonic() - asked_at) * 1000)
+        return self._choose(state, think_ms and max(1, think_ms - queued_ms), self._nodes)
+
+    def _on_thought(self, action: str | None) -> None:
+        self._busy = False
+        if self.waiting and self._overtaken:
+            self.ask()
+        elif self.waiting:
+            self.answer(action)

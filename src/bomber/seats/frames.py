@@ -1,0 +1,83 @@
+"""A bot that speaks START/STOP frames."""
+
+import re
+from collections.abc import Sequence
+
+from bomber.adapters.frame_bodies import FrameBodies
+from bomber.errors import ProtocolError
+from bomber.match.referee import Outcome
+from bomber.match.seat import Table
+from bomber.match.spec import BotSpec
+from bomber.protocols.frames import FrameReader, decode_action, encode_frame, excerpt, winner_in
+from bomber.seats.process import ProcessSeat, UnaskedAnswerError
+
+_ACTION_LABEL = re.compile(rb"action( [0-9]+)?")
+
+
+class FramesSeat(ProcessSeat):
+    def __init__(
+        self,
+        table: Table,
+        index: int,
+        bot: BotSpec,
+        command: Sequence[str],
+        bodies: FrameBodies,
+        numbered_turns: bool = False,
+    ) -> None:
+        super().__init__(table, index, bot, command)
+        self.warm = False
+        self._bodies = bodies
+        self._numbered_turns = numbered_turns
+        self._reader = FrameReader(self._on_frame, self.log.write, table.limits.frame_bytes)
+        self.read = self._reader.feed
+        self._asked = self._answered = 0
+
+    def start(self) -> None:
+        super().start()
+        self.send(encode_frame(b"player", b"%d\n" % (self.index + 1)))
+
+    def ask(self) -> None:
+        body = self._bodies.view(self.index)
+        if winner_in(body) is not None:
+            self._tell_end(body)
+            return
+        if self.released:
+            self.released, self._answered = False, self._asked
+        self.prompt(self._next_frames(body))
+
+    def finish(self, outcome: Outcome) -> None:
+        if not self.released and self.status == "ok":
+            self._tell_end(b"WINNER %d\n" % (outcome.winner or -1))
+        super().finish(outcome)
+
+    def expire(self) -> None:
+        if not self.missed and (self._reader.label or self._reader.unfinished):
+            self.log.remark("its output stops short of a whole `STOP action` line")
+        super().expire()
+
+    def _tell_end(self, body: bytes) -> None:
+        self.release()
+        self.send(self._next_frames(body))
+
+    def _next_frames(self, body: bytes) -> bytes:
+        self._asked += 1
+        if self._numbered_turns:
+            frame = encode_frame(b"turn %d" % self._asked, body)
+        else:
+            frame = b"START turn\n" + body + b"STOP turn\n"
+        if self._asked == 1:
+            return encode_frame(b"settings", self._bodies.settings()) + frame
+        return frame
+
+    def _on_frame(self, label: bytes, body: bytes) -> None:
+        if label != b"action" and not _ACTION_LABEL.fullmatch(label):
+            raise ProtocolError(f"sent {excerpt(b'START ' + label)} where 'START action' was due")
+        self.has_answered = True
+        # Replies carry no turn number to trust, so the n-th reply answers the n-th turn.
+        self._answered += 1
+        if self._answered > self._asked:
+            raise UnaskedAnswerError(
+                "sent an action that no turn asked for; send one for each turn"
+            )
+        if self._answered == self._asked and self.waiting:
+            self.answer(decode_action(body))

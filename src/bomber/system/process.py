@@ -1,0 +1,225 @@
+"""The one way to run a child process: guarded, and with pipes that never block the host."""
+
+import os
+import signal
+import socket
+import subprocess
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from time import monotonic
+
+from bomber.errors import ProtocolError
+from bomber.match.journal import Log
+from bomber.match.spec import Limits
+from bomber.system.guard import fork_guard
+from bomber.system.installation import own_command
+from bomber.system.reactor import READ, WRITE, Reactor, Timer
+
+_CHUNK = 1 << 16
+_LARGEST_PIPE = 1 << 20
+_FLOOD_PAUSE = 0.001  # between reads of a log that is past its cap, to leave the host's core free
+_GUARD_SECONDS = 5.0
+
+
+def start_own_module(module: str, argument: str, fd: int) -> subprocess.Popen[bytes]:
+    """A worker of our own, which inherits `fd`. It needs no guard, since it ends with its stdin."""
+    return subprocess.Popen(
+        [*own_command(module), argument],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        pass_fds=[fd],
+        start_new_session=True,  # Ctrl-C reaches it only through us
+    )
+
+
+class Process:
+    """A running program. Raises OSError if it cannot start.
+
+    `on_output` gets what it writes to stdout, then b"" at the end. `on_exit` is called once it
+    and all its descendants are gone, after the last of its output.
+    """
+
+    def __init__(
+        self,
+        reactor: Reactor,
+        command: Sequence[str],
+        cwd: str | None,
+        limits: Limits,
+        log: Log,
+        on_output: Callable[[bytes], None],
+        on_exit: Callable[[], None],
+    ) -> None:
+        self._lifeline, guard_end = socket.socketpair()
+        try:
+            self._guard = subprocess.Popen(
+                command,
+                cwd=cwd,
+                # A forgotten flush is the commonest fault of a first bot.
+                env=os.environ | {"PYTHONUNBUFFERED": "1"},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                bufsize=0,
+                start_new_session=True,
+                preexec_fn=partial(fork_guard, guard_end.fileno(), limits.memory_mb),
+            )
+        except BaseException:
+            self._lifeline.close()
+            raise
+        finally:
+            guard_end.close()
+        self.exit_code: int | None = None
+        self.killed = False
+        self._unread = bytearray()  # input that did not fit into its pipe
+        self._pipes = [*filter(None, (self._guard.stdin, self._guard.stdout, self._guard.stderr))]
+        self._stdin, self._stdout, self._stderr = (pipe.fileno() for pipe in self._pipes)
+        self._reactor = reactor
+        self._log = log
+        self._limits = limits
+        self._on_output = on_output
+        self._on_exit = on_exit
+        self._trace_input = log.tracer("<")
+        self._trace_output = log.tracer(">")
+        self._takes_input = self._gives_output = True
+        self._kill_timer = Timer(reactor, self._kill_overdue)
+        self._log_timer = Timer(reactor, self._watch_stderr)
+        for fd in (self._stdin, self._stdout, self._stderr):
+            os.set_blocking(fd, False)
+        self.resume_output()
+        self._watch_stderr()
+        reactor.watch(self._lifeline.fileno(), READ, self._read_exit_code)
+
+    def write(self, data: bytes) -> None:
+        """Raises ProtocolError once a whole frame limit of earlier input lies unread."""
+        if not self._takes_input:
+            return
+        if self._trace_input:
+            self._trace_input(data)
+        if self._unread:
+            if len(self._unread) > self._limits.frame_bytes:
+                raise ProtocolError("does not read its input")
+            self._unread += data
+            return
+        try:
+            sent = os.write(self._stdin, data)
+        except OSError:
+            sent = 0
+        if sent < len(data):
+            self._unread += data[sent:]
+            self._reactor.watch(self._stdin, WRITE, self._write_unread)
+
+    def pause_output(self) -> None:
+        self._reactor.forget(self._stdout)
+
+    def resume_output(self) -> None:
+        if self._gives_output:
+            self._reactor.watch(self._stdout, READ, self._read_stdout)
+
+    def stop(self, grace: float) -> None:
+        """End its input, and kill it unless it exits within `grace` seconds."""
+        self._takes_input = False
+        if not self._unread:
+            self._close_stdin()
+        if not self.killed:
+            self._kill_timer.set(min(self._kill_timer.when, monotonic() + grace))
+
+    def kill(self) -> None:
+        if self.exit_code is None and not self.killed:
+            self.killed = True
+            with suppress(OSError):
+                self._lifeline.shutdown(socket.SHUT_WR)
+            self._guard.send_signal(signal.SIGCONT)  # in case the program stopped its guard
+            self._kill_timer.set(monotonic() + _GUARD_SECONDS)
+
+    def close(self) -> None:
+        """Kill it if it still runs, wait until it is gone, and free its pipes."""
+        self.kill()
+        self._kill_timer.discard()
+        self._log_timer.discard()
+        self._lifeline.settimeout(_GUARD_SECONDS)
+        with suppress(OSError):
+            while self._lifeline.recv(16):
+                pass
+        self._guard.kill()
+        self._guard.wait()
+        self._close_stdin()
+        for fd in (self._stdout, self._stderr, self._lifeline.fileno()):
+            self._reactor.forget(fd)
+        for pipe in self._pipes:
+            pipe.close()
+        self._lifeline.close()
+
+    def describe_end(self) -> str:
+        if self.exit_code is None or (self.killed and self.exit_code == -signal.SIGKILL):
+            return "closed its stdout"
+        if self.exit_code >= 0:
+            return f"exited with code {self.exit_code}"
+        number = -self.exit_code
+        names = {known.value: known.name for known in signal.Signals}
+        return f"was killed by signal {number} ({names.get(number, 'unnamed')})"
+
+    def _kill_overdue(self) -> None:
+        if self.killed:
+            self._guard.kill()
+        else:
+            self.kill()
+
+    def _write_unread(self, events: int) -> None:
+        try:
+            del self._unread[: os.write(self._stdin, self._unread)]
+        except BlockingIOError:
+            return
+        except BrokenPipeError:
+            self._unread.clear()  # the end of its stdout, or its silence, will tell the rest
+        if not self._unread:
+            self._reactor.forget(self._stdin)
+            if not self._takes_input:
+                self._close_stdin()
+
+    def _close_stdin(self) -> None:
+        if not self._pipes[0].closed:
+            self._reactor.forget(self._stdin)
+            self._pipes[0].close()
+
+    def _read_stdout(self, events: int, size: int = _CHUNK) -> None:
+        try:
+            data = os.read(self._stdout, size)
+        except BlockingIOError:
+            return
+        if not data:
+            self._gives_output = False
+            self.pause_output()
+        elif self._trace_output:
+            self._trace_output(data)
+        self._on_output(data)
+
+    def _watch_stderr(self) -> None:
+        if self.exit_code is None:
+            self._reactor.watch(self._stderr, READ, self._read_stderr)
+
+    def _read_stderr(self, events: int, size: int = _CHUNK) -> None:
+        try:
+            data = os.read(self._stderr, size)
+        except BlockingIOError:
+            return
+        self._log.write(data)
+        if not data:
+            self._reactor.forget(self._stderr)
+        elif self._log.full and len(data) > _CHUNK // 16:
+            self._reactor.forget(self._stderr)
+            self._log_timer.set(monotonic() + _FLOOD_PAUSE)
+
+    def _read_exit_code(self, events: int) -> None:
+        report = self._lifeline.recv(16)
+        self._reactor.forget(self._lifeline.fileno())
+        self._read_stderr(READ, _LARGEST_PIPE)
+        if self._gives_output:
+            self._read_stdout(READ, _LARGEST_PIPE)
+        if self._gives_output:
+            self._gives_output = False
+            self.pause_output()
+            self._on_output(b"")
+        self._reactor.forget(self._stderr)
+        self.exit_code = int(report or -signal.SIGKILL)
+        self._on_exit()

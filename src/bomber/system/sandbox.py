@@ -1,0 +1,111 @@
+"""Confines a bot with bubblewrap. docs/security.md says what that does and does not stop."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from importlib.util import find_spec
+from pathlib import Path
+
+from bomber.errors import InputError
+from bomber.match.commands import find_program, runnable
+from bomber.match.journal import Journal, Log
+from bomber.match.spec import BotSpec, EngineGame, Limits, MatchSpec
+from bomber.system.process import Process
+from bomber.system.reactor import Reactor
+
+_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
+_SYSTEM_SETTINGS = ("alternatives", "ld.so.*", "localtime", "java*", "python3*", "ssl/openssl.cnf")
+_KEPT_VARIABLES = ("PATH", "LANG", "LC_ALL", "JAVA_HOME", "PYENV_VERSION")
+_SCRATCH = "/tmp"
+_SCRATCH_BYTES = 256 << 20
+
+
+def _confinement() -> list[str]:
+    """The start of every confined command: the system, read-only, and a scratch directory."""
+    bwrap = shutil.which("bwrap")
+    if not bwrap:
+        raise InputError(
+            "--sandbox needs bubblewrap, and there is no bwrap on PATH;"
+            " on Debian or Ubuntu, run: sudo apt-get install bubblewrap"
+        )
+    words = [bwrap, "--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--clearenv"]
+    words += ["--proc", "/proc", "--remount-ro", "/proc", "--dev", "/dev"]
+    for scratch in (_SCRATCH, "/dev/shm"):
+        words += ["--size", str(_SCRATCH_BYTES), "--tmpfs", scratch]
+    words += ["--remount-ro", "/dev"]
+    variables = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
+    variables |= {"HOME": _SCRATCH, "TMPDIR": _SCRATCH, "PYTHONUNBUFFERED": "1"}
+    for name, value in variables.items():
+        words += ["--setenv", name, value]
+    settings = (path for pattern in _SYSTEM_SETTINGS for path in Path("/etc").glob(pattern))
+    return words + _read_only([*map(Path, _SYSTEM), *settings])
+
+
+def check_sandbox() -> None:
+    """Raise InputError unless bubblewrap is there and this kernel lets it work."""
+    with closing(Reactor()) as reactor:
+        log = Log(Journal(lambda seat, line: None), 0, "bwrap", 0)
+        command = [*_confinement(), "--", "/usr/bin/true"]
+        with closing(
+            Process(reactor, command, None, Limits(), log, log.write, reactor.stop)
+        ) as probe:
+            reactor.run()
+    if probe.exit_code:
+        raise InputError(f"--sandbox: bubblewrap does not work here: {' '.join(log.last_lines())}")
+
+
+def confine(bot: BotSpec, spec: MatchSpec) -> list[str]:
+    """The command that runs `bot` in a sandbox that hides the other programs of `spec`."""
+    programs: list[BotSpec | EngineGame] = [b for b in spec.bots if b.protocol != "builtin"]
+    if isinstance(spec.game, EngineGame):
+        programs.append(spec.game)
+    own = _named_paths(bot)
+    private = {path for other in programs for path in _named_paths(other)} - own
+    private |= {Path.home(), Path(_SCRATCH)}
+    if not bot.cwd:
+        private.add(Path.cwd())
+
+    def hides_nothing(folder: Path) -> bool:
+        return not any(path.resolve().is_relative_to(folder.resolve()) for path in private)
+
+    command = runnable(bot.command)
+    folders = {path if path.is_dir() else path.parent for path in own}
+    shown = {path for path in own if path.is_file()}
+    shown |= set(filter(hides_nothing, {*folders, *_installations(command[0], bot.cwd)}))
+    cwd = os.path.abspath(bot.cwd or "")
+    mounts = ["--dir", cwd, *_read_only(sorted(shown)), "--remount-ro", "/"]
+    return [*_confinement(), *mounts, "--chdir", cwd, "--", *command]
+
+
+def _read_only(paths: Sequence[Path]) -> list[str]:
+    # A path inside another is shown already, and binding over a link there would fail.
+    tops = (path for path in paths if not any(map(paths.__contains__, path.parents)))
+    return [word for path in tops for word in ("--ro-bind-try", str(path), str(path))]
+
+
+def _named_paths(program: BotSpec | EngineGame) -> set[Path]:
+    """Its directory if it has its own, and the files and directories that its command names."""
+    first, *rest = program.command
+    words = [*rest, *([first] if os.sep in first else []), *(["."] if program.cwd else [])]
+    paths = (os.path.abspath(os.path.join(program.cwd or "", word)) for word in words if word)
+    return {Path(path) for path in paths if os.path.exists(path) and not _in_system(path)}
+
+
+def _in_system(path: str | Path) -> bool:
+    return any(map(Path(path).is_relative_to, _SYSTEM))
+
+
+def _installations(program: str, cwd: str | None) -> Iterator[Path]:
+    """Where the interpreter, this Python and bomber itself are installed, outside the system."""
+    places = [Path(sys.prefix), Path(sys.base_prefix)]
+    packages = filter(None, map(find_spec, ("bomber", "bomber.cli")))
+    places += [Path(package.origin or "").parent for package in packages]
+    if found := find_program(program, cwd):
+        for path in (found, found.resolve()):
+            prefix = path.parent.parent
+            is_runtime = path.parent.name in ("bin", "shims") and prefix.name != ".local"
+            has_parts = (prefix / "lib").is_dir() or (prefix / "versions").is_dir()
+            places.append(prefix if is_runtime and has_parts else path)
+    return (place for place in places if not _in_system(place))

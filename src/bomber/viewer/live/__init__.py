@@ -1,0 +1,1 @@
+"""Games that are watched while they are played."""

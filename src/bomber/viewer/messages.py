@@ -1,0 +1,64 @@
+"""What the page is told of a game."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from bomber.games.bomberman.rules import Rules
+from bomber.match.result import PlayerResult
+from bomber.replay.records import Note
+from bomber.viewer.scenes import CHUNK_TURNS, Scene
+
+
+class Act(msgspec.Struct, array_like=True, gc=False):
+    seat: int  # from 1
+    think_us: int
+    action: str | None
+    shown: str | None  # the frame that an engine showed the seat
+
+
+class Frame(msgspec.Struct, gc=False):
+    """A turn: what the seats did and said in it, and the scene after it."""
+
+    turn: int
+    acts: list[Act]
+    notes: list[Note]
+    scene: Scene | None = None
+
+
+class Mark(msgspec.Struct):
+    turn: int
+    seat: int
+    text: str
+
+
+class Ending(msgspec.Struct):
+    """A result without its seed, from which the seeds of games still in play would follow."""
+
+    winner: int | None
+    reason: str
+    players: tuple[PlayerResult, ...]
+
+
+class About(msgspec.Struct):
+    game: str
+    players: Sequence[str]
+    turns: int
+    move_ms: int
+    rules: Rules | None
+    moves: list[str | None]  # u3t's, by turn
+    marks: list[Mark]
+    ending: Ending | None
+    live: bool
+    secret: bool
+    seed: int | None
+    revision: str  # frames fetched under another revision no longer hold
+    chunk_turns: int = CHUNK_TURNS
+
+
+class Snapshot(msgspec.Struct):
+    """A game as it now stands."""
+
+    about: About
+    frame: Frame
+    controls: object = None  # for a person who plays in it

@@ -1,0 +1,1 @@
+"""Games in which a person has a seat."""

@@ -1,0 +1,159 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from bomberman_play import random_game, random_turns, stage
+from msgspec.structs import replace
+
+from bomber._core import Bomberman, BombermanBomb, BombermanSearch
+from bomber.games.bomberman.bots import NAMES, make_bot
+from bomber.games.bomberman.moves import MOVE_OF_ACTION, Move
+from bomber.games.bomberman.rules import CLASSIC, MODERN
+
+both_presets = pytest.mark.parametrize("rules", [CLASSIC, MODERN], ids=["classic", "modern"])
+both_planners = pytest.mark.parametrize("name", ["simple", "search"])
+
+
+def play(game, names, turns, seed=0, nodes=1000):
+    bots = [make_bot(name, seed, seat) for seat, name in enumerate(names)]
+    while not game.over and game.turn < turns:
+        game.step([MOVE_OF_ACTION[bot.choose(game, 0, nodes) or ""] for bot in bots])
+    return game
+
+
+def test_an_unknown_name_lists_the_bots():
+    with pytest.raises(ValueError, match="idle, random, simple, search"):
+        make_bot("champion", 0, 0)
+
+
+def test_idle_stays_and_random_makes_every_move():
+    game = Bomberman.generate(CLASSIC, 2, 9, 9, 0)
+    idle, random = make_bot("idle", 0, 0), make_bot("random", 0, 0)
+    assert {idle.choose(game, 0, 0) for _ in range(100)} == {None}
+    moves = {random.choose(game, 0, 0) for _ in range(100)}
+    assert moves == {None, "up", "down", "left", "right", "bomb"}
+
+
+@pytest.mark.parametrize("name", NAMES[1:])
+def test_a_seed_repeats_its_game_and_another_differs(name):
+    def digest(seed):
+        return play(Bomberman.generate(MODERN, 4, 11, 11, 3), [name] * 4, 40, seed, 300).digest()
+
+    assert digest(1) == digest(1) != digest(2)
+
+
+@both_planners
+def test_a_bot_plays_the_same_on_its_view_as_on_the_true_game(name):
+    for seed in range(40):
+        game, draw = random_game(seed)
+        if seed % 2:  # wider than the square that a bot plans in
+            rules = replace(game.rules, radius=30, radius_limit=0, view_radius=seed % 4 * 4)
+            game = Bomberman.generate(rules, game.seats, 29, 27, seed)
+        knowing, blind = make_bot(name, seed, 0), make_bot(name, seed, 0)
+        for _ in random_turns(game, draw, 60):
+            assert knowing.choose(game, 0, 100) == blind.choose(game.view(0), 0, 100), seed
+
+
+@both_planners
+@both_presets
+def test_a_bot_leaves_a_blast_line_by_the_only_way_out(name, rules):
+    game = stage(rules, "...1..#2", "#####.##", bombs=[(3, 1, 5)], radius=6)
+    assert play(game, [name, "idle"], 12).alive(0)
+
+
+@both_planners
+def test_a_bot_dodges_a_blast_that_a_chain_brings_early(name):
+    game = stage(MODERN, "....1.#2", "#####.##", bombs=[(1, 1, 2), (3, 1, 8)], radius=4)
+    assert play(game, [name, "idle"], 12).alive(0)
+
+
+@both_planners
+def test_a_bot_dodges_a_blast_from_far_across_a_large_board(name):
+    start = stage(CLASSIC, "1" + "." * 60, ".#" * 30 + "2", bombs=[(58, 1, 3)], radius=70)
+    assert play(start, [name, "idle"], 4).alive(0)
+
+
+@both_planners
+@both_presets
+def test_a_bot_never_plants_where_it_cannot_get_away(name, rules):
+    game = play(stage(rules, "1.R.2"), [name, "idle"], 100)
+    assert game.rows()[1].count("R") == 1
+    assert game.alive(0)
+
+
+@both_planners
+@both_presets
+def test_a_bot_digs_collects_and_kills(name, rules):
+    inside = "1..#######", ".#.#######", "...BR....2"
+    game = play(stage(rules, *inside), [name, "idle"], 300)
+    assert game.living() == (0,)
+    assert game.player(0).max_bombs == rules.bombs + 1
+
+
+@both_planners
+def test_a_bot_gets_away_from_the_closing_walls(name):
+    rules = replace(MODERN, close_start=60, bombs=0, rock_percent=0)
+    game = play(Bomberman.generate(rules, 4, 15, 15, 0), [name] * 4, 100, nodes=100)
+    assert len(game.living()) == 4
+
+
+@both_planners
+def test_a_bot_spares_its_team_mate(name):
+    game = stage(MODERN, "21...#3", "###.##4", "###..##", teams=True, close_start=0)
+    assert play(game, [name, "idle", "idle", "idle"], 60, nodes=100).alive(1)
+
+
+@both_planners
+def test_a_bot_crosses_the_largest_board_to_its_rival(name):
+    game = Bomberman.generate(replace(CLASSIC, rock_percent=0), 2, 255, 255, 0)
+    assert play(game, [name, "idle"], 1000).living() == (0,)
+
+
+@both_planners
+def test_a_board_full_of_bombs_and_long_fuses_still_gets_a_move(name):
+    rules = replace(MODERN, fuse=255, flame_time=255, radius=8, rock_percent=0, pillar_percent=0)
+    start = Bomberman.generate(rules, 4, 25, 25, 0)
+    cells = [(x, y) for x in range(1, 24) for y in range(1, 24)]
+    bombs = [BombermanBomb(x, y, 1 + x * y % 255, 8, 0, Move.STAY) for x, y in cells]
+    game = Bomberman.from_facts(rules, 0, start.rows(), map(start.player, range(4)), bombs)
+    assert make_bot(name, 0, 0).choose(game, 0, 0) in (None, "up", "down", "left", "right", "bomb")
+
+
+@both_presets
+def test_simple_outlives_three_random_bots(rules):
+    games = [Bomberman.generate(rules, 4, 51, 23, seed) for seed in range(10)]
+    names = "simple", "random", "random", "random"
+    assert (
+        sum(play(game, names, 3000, seed).living() == (0,) for seed, game in enumerate(games)) >= 9
+    )
+
+
+def test_search_beats_three_simple_bots_on_a_small_modern_board():
+    games = [Bomberman.generate(MODERN, 4, 11, 9, seed) for seed in range(6)]
+    names = "search", "simple", "simple", "simple"
+    ends = [play(game, names, 3000, seed, 0).living() for seed, game in enumerate(games)]
+    assert ends.count((0,)) >= 4
+
+
+def test_search_outlasts_a_simple_bot_in_a_crowd_under_the_classic_rules():
+    games = [Bomberman.generate(CLASSIC, 4, 11, 9, seed) for seed in range(4)]
+    names = "search", "simple", "simple", "simple"
+    ends = [play(game, names, 200, seed, 0).living() for seed, game in enumerate(games)]
+    assert sum(0 in living and len(living) < 4 for living in ends) >= 3
+
+
+def test_search_keeps_to_its_nodes_and_spends_none_with_nobody_near():
+    search = BombermanSearch(0)
+    search.choose(stage(MODERN, ".....", ".1.2.", "....."), 0, nodes=50)
+    assert 50 <= search.nodes <= 70
+    search.choose(Bomberman.generate(MODERN, 4, 51, 23, 0), 0, nodes=50)
+    assert search.nodes == 0
+
+
+def test_searches_on_threads_choose_as_they_do_alone():
+    game = stage(CLASSIC, ".....", ".1.2.", ".....")
+
+    def choose(seed):
+        return make_bot("search", seed, 0).choose(game, 0, 500)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(choose, range(12))) == list(map(choose, range(12)))
