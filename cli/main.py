@@ -7,13 +7,13 @@ import sys
 from contextlib import suppress
 from importlib import import_module
 from io import TextIOWrapper
-from types import FrameType
 
 import click
 
 from bomber import __version__
 from bomber.errors import BomberError
 from bomber.games.registry import COMMANDS
+from bomber.system.signals import exit_on_signals
 
 _SUMMARIES = {
     **{name: summary for name, (_, summary) in COMMANDS.items()},
@@ -86,15 +86,8 @@ def bomber() -> None:
     """
 
 
-def _unwind(number: int, frame: FrameType | None) -> None:
-    sys.exit(128 + number)
-
-
 def main(arguments: list[str] | None = None) -> None:
-    # Unwinding runs every `finally`, which is where children end and files are closed.
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, _unwind)
+    exit_on_signals()
     # Python gives None for a stream that was closed before it started.
     sys.stdin = sys.stdin or open(os.devnull)  # noqa: SIM115
     sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115

@@ -1,8 +1,6 @@
 """What the commands that serve the page share: its address, and `--view`."""
 
-import os
 import socket
-import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from threading import Event, Thread
@@ -13,6 +11,7 @@ import click
 from bomber.cli.flags.common import Command, Decorator, grouped, number
 from bomber.cli.terminal.output import log
 from bomber.system.sockets import format_address, listen
+from bomber.system.terminal import has_screen, is_attended
 
 if TYPE_CHECKING:
     from bomber.viewer.live.broadcast import Broadcast
@@ -89,8 +88,7 @@ def open_page(address: Address, flag_prefix: str = "--") -> socket.socket:
     everywhere = {"0.0.0.0": "127.0.0.1", "::": "::1"}
     url = f"http://{format_address((everywhere.get(host, host), port))}/"
     log(f"viewer on {url}")
-    has_screen = sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
-    if _attended() and has_screen if address.browse is None else address.browse:
+    if is_attended() and has_screen() if address.browse is None else address.browse:
         import webbrowser
 
         Thread(target=webbrowser.open, args=[url], daemon=True).start()
@@ -110,10 +108,6 @@ def broadcasting(view: ViewOptions | None, lone_game: bool) -> Iterator["Broadca
     broadcast = Broadcast(listener, address.host, log, lone_game=lone_game, reveal=reveal)
     with closing(broadcast):
         yield broadcast
-        if _attended():
+        if is_attended():
             log("the viewer stays up until Ctrl-C")
             Event().wait()
-
-
-def _attended() -> bool:
-    return os.isatty(0) and sys.stderr.isatty()

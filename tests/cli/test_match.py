@@ -8,12 +8,13 @@ import pytest
 from arena.contests import AUCTION, bidder, summary_of, untimed
 from click.testing import CliRunner
 
-from bomber.arena.executors.local import cores_per_game, usable_cores
+from bomber.arena.executors.local import cores_per_game
 from bomber.arena.plan import Plan, RoundRobin
 from bomber.cli import main
 from bomber.games.bomberman.game import BombermanGame
 from bomber.games.u3t.referee import U3tGame
 from bomber.match.commands import parse_bot
+from bomber.system.cores import usable_cores
 from harness import BOMBER, bomber, json_lines, start_bomber
 
 RANDOMS = "match", "u3t", "random", "random", "--workers", 1

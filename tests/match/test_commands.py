@@ -3,7 +3,7 @@ import os
 import pytest
 
 from bomber.errors import InputError
-from bomber.match.commands import LONGEST_COMMAND, split_command
+from bomber.system.programs import LONGEST_COMMAND, split_command
 from harness import ENV, bomber, json_lines
 
 

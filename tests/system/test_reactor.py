@@ -4,6 +4,7 @@ import os
 import socket
 import sys
 from contextlib import closing
+from threading import Thread, get_ident
 from time import monotonic
 from types import SimpleNamespace
 
@@ -66,3 +67,17 @@ def test_pipes_sockets_and_threads_share_a_game():
     game = BombermanGame(width=9, height=9)
     result = run_match(MatchSpec(game, tuple(map(parse_bot, bots)), 1, clock, max_turns=3))
     assert [(player.status, player.moves) for player in result.players] == [("ok", 3)] * 3
+
+
+def test_calls_from_another_thread_run_in_order_on_the_reactors_own(reactor):
+    reactor.accept_calls()
+    ran = []
+
+    def ask():
+        for number in range(20_000):  # more than the wake-up socket holds
+            reactor.call_from_thread(lambda number=number: ran.append((number, get_ident())))
+        reactor.call_from_thread(reactor.stop)
+
+    Thread(target=ask).start()
+    reactor.run()
+    assert ran == [(number, get_ident()) for number in range(20_000)]

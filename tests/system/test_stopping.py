@@ -5,8 +5,8 @@ import time
 import psutil
 import pytest
 
-from harness import start_bomber, wait_until
-from programs import GOOD, Game, running_in, write_config
+from harness import bomber, json_lines, start_bomber, wait_until
+from programs import GOOD, Game, program, running_in, write_config
 
 CLINGY = """
 for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
@@ -75,3 +75,41 @@ def test_a_waiting_host_is_never_woken(tmp_path):
 def test_a_bot_has_a_moment_to_save_its_work(tmp_path):
     Game(tmp_path, f"{GOOD}\nsys.stdin.read()\nopen('saved', 'w').close()")
     assert (tmp_path / "saved").exists()
+
+
+SUPERVISOR = "int(open(f'/proc/{os.getppid()}/stat').read().rpartition(')')[2].split()[1])"
+
+
+def test_nothing_outlives_a_bot_that_kills_its_guard(tmp_path):
+    game = Game(tmp_path, f"{CLINGY}os.kill(os.getppid(), signal.SIGKILL)\ntime.sleep(99)", GOOD)
+    assert game.statuses == ["crashed", "ok"]
+
+
+@pytest.mark.parametrize("name", ["SIGKILL", "SIGSTOP"])
+def test_games_go_on_after_a_bot_signals_the_supervisor(tmp_path, name):
+    # The second turn comes only once every program of the game has started.
+    code = f"""
+    for turn in turns():
+        if turn == 2: os.kill({SUPERVISOR}, signal.{name})
+        send('action', 'a')
+    """
+    bots = [
+        f"frames:{program(tmp_path / 'a.py', code)}",
+        f"frames:{program(tmp_path / 'b.py', GOOD)}",
+    ]
+    engine = f"engine:{program(tmp_path / 'engine.py', 'referee()')}"
+    flags = "--games", 3, "--workers", 1, "--move-ms", 30_000, "--json"
+    done = bomber("match", engine, *bots, *flags, cwd=tmp_path)
+    results = json_lines(done.stdout)[:-1]
+    assert [player["status"] for result in results for player in result["players"]] == ["ok"] * 6
+    assert running_in(tmp_path) == []
+
+
+def test_a_program_inherits_no_descriptor_and_no_ignored_signal(tmp_path):
+    config = write_config(tmp_path, GOOD)
+    probe = "sh -c 'exec >probe; ls /proc/$$/fd; grep SigIgn /proc/$$/status'"
+    config.write_text(f"{config.read_text()}{probe}\n")
+    Game(tmp_path, config=config)
+    *descriptors, _, ignored = (tmp_path / "probe").read_text().split()
+    assert descriptors == ["0", "1", "2"]
+    assert not int(ignored, 16) & 1 << signal.SIGPIPE - 1

@@ -15,10 +15,11 @@ from bomber.arena.plan import MOST_GAMES, Format, Gauntlet, Knockout, Plan, Roun
 from bomber.arena.schedules.schedule import planned_games
 from bomber.errors import InputError
 from bomber.games.choice import Count, GameChoice
-from bomber.match.commands import check_command, parse_bot
+from bomber.match.commands import parse_bot
 from bomber.match.spec import BotSpec, Clock, Limits
 from bomber.runner.run import check_spec
 from bomber.runner.seating import check_seats
+from bomber.system.programs import check_command
 from bomber.toml_file import Place, TomlFile
 
 MOST_ENTRANTS = 5000

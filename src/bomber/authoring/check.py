@@ -11,9 +11,9 @@ from bomber.authoring.trial import SeatTrace, watch_games
 from bomber.errors import EngineError, InputError
 from bomber.games.bomberman.game import BombermanGame
 from bomber.games.u3t.referee import U3tGame
-from bomber.match.commands import check_command, runnable
 from bomber.match.spec import BotSpec, Clock, EngineGame, MatchSpec, Protocol, Setup
 from bomber.runner.run import check_spec
+from bomber.system.programs import check_command, runnable
 
 STARTUP_MS = 4000
 

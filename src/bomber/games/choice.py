@@ -10,9 +10,9 @@ import msgspec
 from bomber.errors import InputError
 from bomber.games.bomberman.choices import bomberman_setup
 from bomber.games.u3t.referee import MAX_OPENING_PLIES, U3tGame
-from bomber.match.commands import check_command, split_command
 from bomber.match.spec import BotSpec, EngineGame, Setup
 from bomber.runner.seating import make_referee
+from bomber.system.programs import check_command, split_command
 
 OPENING_PLIES = 4
 BOMBERMAN_TURNS = 3000

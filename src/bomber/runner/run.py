@@ -8,11 +8,11 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from bomber.errors import EngineError
+from bomber.errors import EngineError, InputError
 from bomber.games.bomberman.game import BombermanGame
 from bomber.games.external.engine_referee import EngineReferee, FirstActionError
 from bomber.games.u3t.referee import U3tGame
-from bomber.match.journal import Journal
+from bomber.match.journal import Journal, Log
 from bomber.match.loop import Match, TurnListener
 from bomber.match.referee import Referee
 from bomber.match.result import Result
@@ -22,7 +22,7 @@ from bomber.replay.writer import ReplayWriter
 from bomber.runner.seating import check_seats, is_thinking_builtin, make_referee, make_seat
 from bomber.seats.builtin import SearchPool
 from bomber.system.reactor import Reactor
-from bomber.system.sandbox import check_sandbox
+from bomber.system.sandbox import sandbox_works
 
 _T = TypeVar("_T")
 
@@ -39,7 +39,10 @@ def check_spec(spec: MatchSpec) -> None:
     if not isinstance(spec.game, EngineGame):
         make_referee(spec.game, len(spec.bots), spec.seed)
     if spec.limits.sandbox:
-        check_sandbox()
+        log = Log(Journal(lambda seat, line: None), 0, "bwrap", 0)
+        if not sandbox_works(log):
+            why = " ".join(log.last_lines())
+            raise InputError(f"--sandbox: bubblewrap does not work here: {why}")
 
 
 def thinking_bots(spec: MatchSpec) -> int:

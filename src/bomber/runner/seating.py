@@ -15,12 +15,12 @@ from bomber.games.bomberman.tcp.wire import UpdateEncoder
 from bomber.games.u3t import bots as u3t_bots
 from bomber.games.u3t.referee import U3tGame, U3tReferee
 from bomber.games.u3t.seats import CodinGameSeat, U3tpSeat
-from bomber.match.commands import runnable
 from bomber.match.referee import Referee
 from bomber.match.seat import Seat, Table
 from bomber.match.spec import BotSpec, EngineGame, MatchSpec, Setup
 from bomber.seats.builtin import BuiltinSeat, SearchPool
 from bomber.seats.frames import FramesSeat
+from bomber.system.programs import Program, runnable
 from bomber.system.sandbox import confine
 
 
@@ -102,7 +102,14 @@ def make_seat(
     bot = spec.bots[index]
     if bot.protocol == "builtin":
         return make_builtin_seat(table, spec, referee, index, spec.clock.move_ms, pool)
-    command = confine(bot, spec) if spec.limits.sandbox else runnable(bot.command)
+    programs = [Program(b.command, b.cwd) for b in spec.bots if b.protocol != "builtin"]
+    if isinstance(spec.game, EngineGame):
+        programs.append(Program(spec.game.command, spec.game.cwd))
+    command = (
+        confine(Program(bot.command, bot.cwd), programs)
+        if spec.limits.sandbox
+        else runnable(bot.command)
+    )
     if isinstance(referee, U3tReferee) and bot.protocol != "frames":
         seat_type = U3tpSeat if bot.protocol == "u3tp" else CodinGameSeat
         return seat_type(table, index, bot, command, referee)

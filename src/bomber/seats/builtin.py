@@ -1,14 +1,12 @@
 """A built-in bot, which thinks on the spot or on a thread."""
 
-import os
-from collections import deque
 from collections.abc import Callable
 from functools import partial
 from time import monotonic
 from typing import Generic, Protocol, Self, TypeVar
 
 from bomber.match.seat import Seat, Table
-from bomber.system.reactor import READ, Reactor
+from bomber.system.reactor import Reactor
 
 _SHARE_OF_TOTAL = 1 / 20
 _SHARE_OF_INCREMENT = 0.8
@@ -27,27 +25,17 @@ class SearchPool:
     def __init__(self, reactor: Reactor, threads: int) -> None:
         from concurrent.futures import ThreadPoolExecutor  # a tenth of every command's start
 
-        self._pool = ThreadPoolExecutor(threads, "thinker")
-        self._finished: deque[Callable[[], None]] = deque()
-        self._bell, self._bell_pull = os.pipe()
-        reactor.watch(self._bell, READ, self._deliver)
+        self._threads = ThreadPoolExecutor(threads, "search")
+        self._reactor = reactor
+        reactor.accept_calls()
 
     def submit(self, job: Callable[[], str | None], on_done: Callable[[str | None], None]) -> None:
-        def ring(_: object) -> None:
-            self._finished.append(lambda: on_done(future.result()))
-            os.write(self._bell_pull, b"!")
-
-        future = self._pool.submit(job)
-        future.add_done_callback(ring)
+        self._threads.submit(job).add_done_callback(
+            lambda done: self._reactor.call_from_thread(lambda: on_done(done.result()))
+        )
 
     def close(self) -> None:
-        self._pool.shutdown()
-        os.close(self._bell)
-        os.close(self._bell_pull)
-
-    def _deliver(self, events: int) -> None:
-        for _ in os.read(self._bell, 4096):
-            self._finished.popleft()()
+        self._threads.shutdown()
 
 
 class BuiltinSeat(Seat, Generic[State]):

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 
 from bomber.errors import ProtocolError
-from bomber.match.commands import missing_files
 from bomber.match.referee import Outcome
 from bomber.match.result import Status
 from bomber.match.seat import Cause, Seat, Table
 from bomber.match.spec import BotSpec
 from bomber.system.process import Process
+from bomber.system.programs import missing_files
 
 _GRACE_SECONDS = 0.5  # to exit by itself once its input has ended
 _SHELL_CANNOT_START = (126, 127)
@@ -38,10 +38,11 @@ class ProcessSeat(Seat):
                 table.reactor,
                 self._command,
                 self._bot.cwd,
-                table.limits,
                 self.log,
                 self._on_output,
                 self._on_exit,
+                most_unread=table.limits.frame_bytes,
+                memory_mb=table.limits.memory_mb,
             )
         except OSError as error:
             self.fail("not_started", f"cannot start {self._bot.command[0]!r}: {error.strerror}")

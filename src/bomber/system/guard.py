@@ -1,84 +1,218 @@
-"""The small process that stands between the host and each child, so that nothing outlives it.
+"""The supervisor: a small program that starts a host's children, so that none outlives the host.
 
-It holds one end of a socket, the lifeline. When the program ends, or when the host closes the
-other end or dies, the guard kills whatever the program started and reports the exit code.
+A host may have threads, which makes it unsafe to run Python between its fork and exec. The
+supervisor has none. For each child it forks a guard, and the guard forks the child. A guard holds
+one end of a socket, the lifeline. When the program ends, or when the host closes the other end or
+dies, the guard kills whatever the program started and reports the exit code.
+
+This file is run by its path, and imports little, since a game waits for it to start.
 """
 
-import ctypes
+import marshal
 import os
 import resource
 import select
 import signal
 import sys
-from contextlib import suppress
-from pathlib import Path
+from _socket import CMSG_SPACE, socket
+from errno import ENOENT, ENOTDIR
+
+# An order is a child's number in 7 bytes, then START or a signal for that child's guard.
+ORDER_BYTES = 8
+START = 0
+# START comes with the child's stdin, stdout, stderr and directory, a socket for its description,
+# and its lifeline.
+_FDS = 6
+_DESCRIPTION, _LIFELINE = 4, 5
 
 _PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36
-_LIFELINE = 0  # where the guard keeps it
-_LIBC = ctypes.CDLL(None)
 
 
-def fork_guard(lifeline: int, memory_mb: int) -> None:
-    """Split between fork and exec: this process becomes the guard, and its child returns."""
-    if sys.platform == "linux":
-        # Orphans come to us instead of init, even those that left the process group.
-        _LIBC.prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    if program := os.fork():
-        try:
-            _guard(program, lifeline)
-        finally:
-            os._exit(0)
-    os.setpgid(0, 0)
-    if sys.platform == "linux":
-        _LIBC.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    if memory_mb:
-        # Not RLIMIT_AS: the JVM, Go and Node reserve gigabytes that they never touch.
-        with suppress(ValueError):  # a lower limit is in force already
-            resource.setrlimit(resource.RLIMIT_DATA, (memory_mb << 20, memory_mb << 20))
+class _Supervisor:
+    def __init__(self) -> None:
+        import ctypes
 
+        self._prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else lambda *_: None
+        self._guards: dict[int, tuple[int, int]] = {}  # by pid: the child's number and lifeline
 
-def _guard(program: int, lifeline: int) -> None:
-    os.dup2(lifeline, _LIFELINE)
-    os.closerange(_LIFELINE + 1, os.sysconf("SC_OPEN_MAX"))
-    status = _wait_for(program)
-    with suppress(OSError):
-        os.killpg(program, signal.SIGKILL)
-    with suppress(ChildProcessError):
+    def serve(self, host: socket) -> None:
+        """Carry out the host's orders until it closes its socket or dies."""
+        self._adopt_orphans()
+        signals = _signal_pipe(signal.SIGCHLD)
         while True:
-            if not os.waitpid(-1, os.WNOHANG)[0]:
-                _kill_orphans()
-                os.waitpid(-1, 0)
-    os.write(_LIFELINE, b"%d" % os.waitstatus_to_exitcode(status))
+            if signals in select.select([signals, host.fileno()], [], [])[0]:
+                os.read(signals, 4096)
+                self._reap(os.WNOHANG)
+                continue
+            order, parts, _, _ = host.recvmsg(ORDER_BYTES, CMSG_SPACE(4 * _FDS))
+            if not order:
+                break
+            number = int.from_bytes(order[:-1])
+            if order[-1] == START:
+                self._start(number, [fd for *_, data in parts for fd in memoryview(data).cast("i")])
+            for pid, (child, _) in self._guards.items():
+                if child == number and order[-1] != START:
+                    os.kill(pid, order[-1])
+        for pid in self._guards:
+            os.kill(pid, signal.SIGCONT)  # in case a program stopped its guard
+        self._reap(0)
+
+    def _adopt_orphans(self) -> None:
+        """Orphans then come to us instead of init, even those that left the process group."""
+        self._prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+    def _start(self, number: int, fds: list[int]) -> None:
+        if len(fds) == _FDS:  # the system drops those that we have no room for
+            if not (guard := _fork(fds[_DESCRIPTION])):
+                try:
+                    self._guard(fds)
+                finally:
+                    os._exit(0)
+            if guard > 0:
+                self._guards[guard] = number, fds.pop(_LIFELINE)
+        for fd in fds:
+            os.close(fd)
+
+    def _reap(self, flags: int) -> None:
+        """We hold each lifeline too, so the host sees it end only once nothing is left."""
+        while self._guards:
+            pid, status = os.waitpid(-1, flags)
+            if not pid:
+                return
+            if status:  # a guard that was killed has left its program's processes to us
+                while orphans := _kill_children(spared=self._guards):
+                    for orphan in orphans:
+                        os.waitpid(orphan, 0)
+            if pid in self._guards:
+                os.close(self._guards.pop(pid)[1])
+
+    def _guard(self, fds: list[int]) -> None:
+        os.setsid()
+        self._adopt_orphans()
+        if not (program := _fork(fds[_DESCRIPTION])):
+            self._become_program(fds)
+        if program < 0:
+            return
+        os.dup2(fds[_LIFELINE], 0)
+        os.closerange(1, max(*fds, *[fd for _, fd in self._guards.values()]) + 1)
+        status = _wait_for(program, lifeline=0)
+        try:
+            _kill(-program)
+            while True:
+                if not os.waitpid(-1, os.WNOHANG)[0]:
+                    _kill_children(spared={})
+                    os.waitpid(-1, 0)
+        except ChildProcessError:
+            os.write(0, b"%d" % os.waitstatus_to_exitcode(status))
+
+    def _become_program(self, fds: list[int]) -> None:
+        """The description's socket closes on exec, or else carries the number of the error."""
+        for fd in (*fds, *[fd for _, fd in self._guards.values()]):
+            os.set_inheritable(fd, False)
+        try:
+            with open(fds[_DESCRIPTION], "rb", closefd=False) as description:
+                paths, command, environment, memory_mb = marshal.loads(description.read())
+            os.setpgid(0, 0)
+            self._prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
+            for stream in range(3):
+                os.dup2(fds[stream], stream)
+            os.fchdir(fds[3])
+            for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+                signal.signal(ignored_by_python, signal.SIG_DFL)
+            _limit(memory_mb)
+            _execute(paths, command, environment)
+        except OSError as error:
+            os.write(fds[_DESCRIPTION], b"%d" % (error.errno or 0))
+        finally:
+            os._exit(127)
 
 
-def _wait_for(program: int) -> int:
-    """Its wait status. It is killed first if the lifeline closes or we are told to stop."""
-    bell, bell_pull = os.pipe()
-    os.set_blocking(bell_pull, False)
-    signal.set_wakeup_fd(bell_pull, warn_on_full_buffer=False)
-    for number in (signal.SIGCHLD, signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+def _fork(description: int) -> int:
+    """As os.fork, but a failure is reported to the host, and gives -1."""
+    try:
+        return os.fork()
+    except OSError as error:
+        with open(description, "rb", closefd=False) as unread:
+            unread.read()  # closing on unread input would reset the report away
+        os.write(description, b"%d" % (error.errno or 0))
+        return -1
+
+
+def _limit(memory_mb: int) -> None:
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    # Not RLIMIT_AS: the JVM, Go and Node reserve gigabytes that they never touch.
+    most = resource.getrlimit(resource.RLIMIT_DATA)[1]
+    if memory_mb and not 0 <= most < memory_mb << 20:
+        resource.setrlimit(resource.RLIMIT_DATA, (memory_mb << 20, memory_mb << 20))
+
+
+def _execute(paths: list[bytes], command: list[bytes], environment: dict[bytes, bytes]) -> None:
+    """Try each path. As in a shell, a program that is there but cannot run is the error to name."""
+    failure = OSError(ENOENT, "")
+    for path in paths:
+        try:
+            os.execve(path, command, environment)
+        except OSError as error:
+            failure = error if failure.errno in (ENOENT, ENOTDIR) else failure
+    raise failure
+
+
+def _signal_pipe(*numbers: int) -> int:
+    """A pipe that gets the number of each of these signals, as one byte."""
+    reader, writer = os.pipe()
+    os.set_blocking(writer, False)
+    signal.set_wakeup_fd(writer, warn_on_full_buffer=False)
+    for number in numbers:
         signal.signal(number, lambda *_: None)
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
+    return reader
+
+
+def _wait_for(program: int, lifeline: int) -> int:
+    """Its wait status. It is killed first if the lifeline closes or we are told to stop."""
+    signals = _signal_pipe(signal.SIGCHLD, signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
     while True:
         ended, status = os.waitpid(-1, os.WNOHANG)
         if ended == program:
             return status
         if not ended and (
-            _LIFELINE in select.select([bell, _LIFELINE], [], [])[0]
-            or os.read(bell, 1)[0] != signal.SIGCHLD
+            lifeline in select.select([signals, lifeline], [], [])[0]
+            or os.read(signals, 1)[0] != signal.SIGCHLD
         ):
             os.kill(program, signal.SIGKILL)
             return os.waitpid(program, 0)[1]
 
 
-def _kill_orphans() -> None:
-    guard = os.getpid()
-    for process in Path("/proc").glob("[0-9]*"):
-        with suppress(OSError):
-            _, parent, group = (process / "stat").read_bytes().rpartition(b")")[2].split()[:3]
-            if int(parent) == guard:
-                os.kill(int(process.name), signal.SIGKILL)
-                if int(group) != guard:
-                    os.killpg(int(group), signal.SIGKILL)
+def _kill_children(spared: dict[int, tuple[int, int]]) -> list[int]:
+    """Kill our children, each with its process group, and return their pids."""
+    killed = []
+    for pid in filter(str.isdecimal, os.listdir("/proc") if sys.platform == "linux" else ()):
+        try:
+            with open(f"/proc/{pid}/stat", "rb") as file:
+                _, parent, group = file.read().rpartition(b")")[2].split()[:3]
+        except OSError:
+            continue
+        if int(parent) == os.getpid() and int(pid) not in spared:
+            killed.append(int(pid))
+            _kill(int(pid))
+            if int(group) != os.getpgrp():
+                _kill(-int(group))
+    return killed
+
+
+def _kill(target: int) -> None:
+    try:
+        os.kill(target, signal.SIGKILL)
+    except OSError:  # it has gone already
+        return
+
+
+def main() -> None:
+    os.chdir("/")
+    _Supervisor().serve(socket(fileno=0))
+    os._exit(0)  # the host is waiting, and there is nothing to tidy
+
+
+if __name__ == "__main__":
+    main()

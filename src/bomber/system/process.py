@@ -5,21 +5,19 @@ import signal
 import socket
 import subprocess
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import partial
+from contextlib import ExitStack, suppress
+from io import FileIO
 from time import monotonic
+from typing import Protocol
 
 from bomber.errors import ProtocolError
-from bomber.match.journal import Log
-from bomber.match.spec import Limits
-from bomber.system.guard import fork_guard
 from bomber.system.installation import own_command
 from bomber.system.reactor import READ, WRITE, Reactor, Timer
+from bomber.system.supervisor import PATIENCE_SECONDS, supervisor
 
 _CHUNK = 1 << 16
 _LARGEST_PIPE = 1 << 20
 _FLOOD_PAUSE = 0.001  # between reads of a log that is past its cap, to leave the host's core free
-_GUARD_SECONDS = 5.0
 
 
 def start_own_module(module: str, argument: str, fd: int) -> subprocess.Popen[bytes]:
@@ -31,6 +29,16 @@ def start_own_module(module: str, argument: str, fd: int) -> subprocess.Popen[by
         pass_fds=[fd],
         start_new_session=True,  # Ctrl-C reaches it only through us
     )
+
+
+class ProcessLog(Protocol):
+    """Takes a program's stderr."""
+
+    full: bool  # whether it shows no more
+
+    def write(self, data: bytes) -> None: ...
+    def tracer(self, arrow: str) -> Callable[[bytes], None] | None:
+        """What hears the program's stdin (`<`) or stdout (`>`), if anything does."""
 
 
 class Process:
@@ -45,38 +53,36 @@ class Process:
         reactor: Reactor,
         command: Sequence[str],
         cwd: str | None,
-        limits: Limits,
-        log: Log,
+        log: ProcessLog,
         on_output: Callable[[bytes], None],
         on_exit: Callable[[], None],
+        *,
+        most_unread: int = 0,
+        memory_mb: int = 0,
     ) -> None:
-        self._lifeline, guard_end = socket.socketpair()
-        try:
-            self._guard = subprocess.Popen(
-                command,
-                cwd=cwd,
-                # A forgotten flush is the commonest fault of a first bot.
-                env=os.environ | {"PYTHONUNBUFFERED": "1"},
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                bufsize=0,
-                start_new_session=True,
-                preexec_fn=partial(fork_guard, guard_end.fileno(), limits.memory_mb),
+        with ExitStack() as ours, ExitStack() as theirs:
+            ours.enter_context(supervisor.held())
+            self._lifeline, guard_end = socket.socketpair()
+            ours.enter_context(self._lifeline)
+            theirs.enter_context(guard_end)
+            self._pipes, streams = [], []
+            for we_write in (True, False, False):
+                reader, writer = os.pipe()
+                our_end, their_end = (writer, reader) if we_write else (reader, writer)
+                theirs.callback(os.close, their_end)
+                self._pipes.append(ours.enter_context(FileIO(our_end, "w" if we_write else "r")))
+                streams.append(their_end)
+            self._number = supervisor.start_child(
+                command, cwd, memory_mb, streams, guard_end.fileno()
             )
-        except BaseException:
-            self._lifeline.close()
-            raise
-        finally:
-            guard_end.close()
+            self._resources = ours.pop_all()
         self.exit_code: int | None = None
         self.killed = False
         self._unread = bytearray()  # input that did not fit into its pipe
-        self._pipes = [*filter(None, (self._guard.stdin, self._guard.stdout, self._guard.stderr))]
         self._stdin, self._stdout, self._stderr = (pipe.fileno() for pipe in self._pipes)
         self._reactor = reactor
         self._log = log
-        self._limits = limits
+        self._most_unread = most_unread
         self._on_output = on_output
         self._on_exit = on_exit
         self._trace_input = log.tracer("<")
@@ -91,13 +97,13 @@ class Process:
         reactor.watch(self._lifeline.fileno(), READ, self._read_exit_code)
 
     def write(self, data: bytes) -> None:
-        """Raises ProtocolError once a whole frame limit of earlier input lies unread."""
+        """Raises ProtocolError once more than `most_unread` bytes of earlier input lies unread."""
         if not self._takes_input:
             return
         if self._trace_input:
             self._trace_input(data)
         if self._unread:
-            if len(self._unread) > self._limits.frame_bytes:
+            if len(self._unread) > self._most_unread:
                 raise ProtocolError("does not read its input")
             self._unread += data
             return
@@ -129,26 +135,24 @@ class Process:
             self.killed = True
             with suppress(OSError):
                 self._lifeline.shutdown(socket.SHUT_WR)
-            self._guard.send_signal(signal.SIGCONT)  # in case the program stopped its guard
-            self._kill_timer.set(monotonic() + _GUARD_SECONDS)
+            # In case the program stopped its guard.
+            supervisor.signal_guard(self._number, signal.SIGCONT)
+            self._kill_timer.set(monotonic() + PATIENCE_SECONDS)
 
     def close(self) -> None:
         """Kill it if it still runs, wait until it is gone, and free its pipes."""
         self.kill()
+        supervisor.wake()
         self._kill_timer.discard()
         self._log_timer.discard()
-        self._lifeline.settimeout(_GUARD_SECONDS)
-        with suppress(OSError):
-            while self._lifeline.recv(16):
-                pass
-        self._guard.kill()
-        self._guard.wait()
+        self._lifeline.settimeout(PATIENCE_SECONDS)
+        if not self._await_guard():
+            supervisor.signal_guard(self._number, signal.SIGKILL)
+            self._await_guard()
         self._close_stdin()
         for fd in (self._stdout, self._stderr, self._lifeline.fileno()):
             self._reactor.forget(fd)
-        for pipe in self._pipes:
-            pipe.close()
-        self._lifeline.close()
+        self._resources.close()
 
     def describe_end(self) -> str:
         if self.exit_code is None or (self.killed and self.exit_code == -signal.SIGKILL):
@@ -159,9 +163,18 @@ class Process:
         names = {known.value: known.name for known in signal.Signals}
         return f"was killed by signal {number} ({names.get(number, 'unnamed')})"
 
+    def _await_guard(self) -> bool:
+        """Whether the guard and all that it guarded ended in time."""
+        try:
+            while self._lifeline.recv(16):
+                pass
+        except TimeoutError:
+            return False
+        return True
+
     def _kill_overdue(self) -> None:
         if self.killed:
-            self._guard.kill()
+            supervisor.signal_guard(self._number, signal.SIGKILL)
         else:
             self.kill()
 

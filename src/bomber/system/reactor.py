@@ -4,8 +4,13 @@ asyncio would do this job, but it costs more per wake-up than a whole exchange m
 """
 
 import select
+import signal
+import socket
 import sys
-from collections.abc import Callable, Generator
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from heapq import heappop, heappush
 from itertools import count
 from math import inf
@@ -33,6 +38,8 @@ class Reactor:
         self._timer_order = count()
         self._woken: list[Task] = []
         self._running = True
+        self._calls: deque[Callable[[], object]] = deque()
+        self._wake_sockets: tuple[socket.socket, ...] = ()
 
     def watch(self, fd: int, events: int, handler: Callable[[int], None]) -> None:
         """Call `handler` with the events that `fd` is ready for. BROKEN is always reported."""
@@ -45,6 +52,44 @@ class Reactor:
     def forget(self, fd: int) -> None:
         if self._handlers.pop(fd, None):
             self._poller.unregister(fd)
+
+    def accept_calls(self) -> None:
+        """Allow `call_from_thread`. It takes two descriptors, which most games can do without."""
+        if not self._wake_sockets:
+            reader, writer = self._wake_sockets = socket.socketpair()
+            writer.setblocking(False)
+            # A timer runs after the round's other events. A call may close their descriptors.
+            timer = Timer(self, self._run_calls)
+
+            def on_wake(events: int) -> None:
+                reader.recv(4096)
+                timer.set(0)
+
+            self.watch(reader.fileno(), READ, on_wake)
+
+    def call_from_thread(self, call: Callable[[], object]) -> None:
+        """Have `call` run on the reactor's thread. Any thread or signal handler may ask."""
+        self._calls.append(call)
+        with suppress(OSError):  # it has been woken already, or has closed
+            self._wake_sockets[1].send(b"!")
+
+    @contextmanager
+    def on_signals(self, numbers: Iterable[int], handler: Callable[[int], None]) -> Iterator[None]:
+        """Take signals between events, where an exception could land in the middle of one."""
+        self.accept_calls()
+
+        def on_signal(number: int, frame: object) -> None:
+            self.call_from_thread(partial(handler, number))
+
+        with ExitStack() as restore:
+            # The system may hand a signal to another thread, which would leave this one asleep.
+            restore.callback(
+                signal.set_wakeup_fd, signal.set_wakeup_fd(self._wake_sockets[1].fileno())
+            )
+            for number in numbers:
+                if signal.getsignal(number) != signal.SIG_IGN:
+                    restore.callback(signal.signal, number, signal.signal(number, on_signal))
+            yield
 
     def stop(self) -> None:
         self._running = False
@@ -79,6 +124,12 @@ class Reactor:
         self._timers.clear()
         if sys.platform == "linux":
             self._poller.close()
+        for end in self._wake_sockets:
+            end.close()
+
+    def _run_calls(self) -> None:
+        for _ in range(len(self._calls)):
+            self._calls.popleft()()
 
 
 class Timer:

@@ -3,16 +3,14 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 
 from bomber.errors import InputError
-from bomber.match.commands import find_program, runnable
-from bomber.match.journal import Journal, Log
-from bomber.match.spec import BotSpec, EngineGame, Limits, MatchSpec
-from bomber.system.process import Process
+from bomber.system.process import Process, ProcessLog
+from bomber.system.programs import Program, find_program, runnable
 from bomber.system.reactor import Reactor
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
@@ -43,24 +41,19 @@ def _confinement() -> list[str]:
     return words + _read_only([*map(Path, _SYSTEM), *settings])
 
 
-def check_sandbox() -> None:
-    """Raise InputError unless bubblewrap is there and this kernel lets it work."""
-    with closing(Reactor()) as reactor:
-        log = Log(Journal(lambda seat, line: None), 0, "bwrap", 0)
-        command = [*_confinement(), "--", "/usr/bin/true"]
-        with closing(
-            Process(reactor, command, None, Limits(), log, log.write, reactor.stop)
-        ) as probe:
-            reactor.run()
-    if probe.exit_code:
-        raise InputError(f"--sandbox: bubblewrap does not work here: {' '.join(log.last_lines())}")
+def sandbox_works(log: ProcessLog) -> bool:
+    """Whether this kernel lets bubblewrap work. What it has to say goes to `log`."""
+    command = [*_confinement(), "--", "/usr/bin/true"]
+    with (
+        closing(Reactor()) as reactor,
+        closing(Process(reactor, command, None, log, log.write, reactor.stop)) as probe,
+    ):
+        reactor.run()
+    return not probe.exit_code
 
 
-def confine(bot: BotSpec, spec: MatchSpec) -> list[str]:
-    """The command that runs `bot` in a sandbox that hides the other programs of `spec`."""
-    programs: list[BotSpec | EngineGame] = [b for b in spec.bots if b.protocol != "builtin"]
-    if isinstance(spec.game, EngineGame):
-        programs.append(spec.game)
+def confine(bot: Program, programs: Iterable[Program]) -> list[str]:
+    """The command that runs `bot` in a sandbox that hides the others of the game's `programs`."""
     own = _named_paths(bot)
     private = {path for other in programs for path in _named_paths(other)} - own
     private |= {Path.home(), Path(_SCRATCH)}
@@ -85,7 +78,7 @@ def _read_only(paths: Sequence[Path]) -> list[str]:
     return [word for path in tops for word in ("--ro-bind-try", str(path), str(path))]
 
 
-def _named_paths(program: BotSpec | EngineGame) -> set[Path]:
+def _named_paths(program: Program) -> set[Path]:
     """Its directory if it has its own, and the files and directories that its command names."""
     first, *rest = program.command
     words = [*rest, *([first] if os.sep in first else []), *(["."] if program.cwd else [])]

@@ -1,11 +1,48 @@
-"""Keeps Ctrl-C out of a step that must not be left half done."""
+"""The signals that end a command, and how it ends in good order."""
 
+import os
 import signal
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
 _T = TypeVar("_T")
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+class SignalExit(SystemExit):
+    """The exit that a signal asked for, as against a call of `sys.exit` in a user's game."""
+
+
+def exit_on_signals() -> None:
+    """End with an exception, which runs every `finally`: children end and files close there."""
+
+    def on_signal(number: int, frame: object) -> None:
+        raise SignalExit(128 + number)
+
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, on_signal)
+
+
+def exit_when_stdin_ends(grace: float) -> None:
+    """For a worker, whose stdin ends when its parent dismisses it or is killed."""
+    import threading
+
+    def on_signal(number: int, frame: object) -> None:
+        raise SignalExit
+
+    def watch() -> None:
+        os.read(0, 1)
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
+        # A search in the core hears no signal until it returns.
+        time.sleep(grace)
+        os._exit(1)
+
+    signal.signal(signal.SIGTERM, on_signal)
+    threading.Thread(target=watch, daemon=True).start()
 
 
 @contextmanager

@@ -1,8 +1,13 @@
-"""Opens a listening socket, for the lobby or for the viewer."""
+"""Listening sockets, and what the system says of connections."""
 
 import errno
+import fcntl
 import os
+import resource
 import socket
+import sys
+import termios
+from contextlib import suppress
 
 from bomber.errors import BomberError, InputError
 
@@ -31,3 +36,18 @@ def listen(host: str, port: int, flag_prefix: str = "--") -> socket.socket:
 def format_address(address: tuple[str, int]) -> str:
     host, port = address[:2]
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def has_unsent_bytes(fd: int) -> bool:
+    """Whether the other end has yet to receive what was written. Only Linux tells."""
+    return sys.platform == "linux" and any(fcntl.ioctl(fd, termios.TIOCOUTQ, bytes(4)))
+
+
+def allow_open_files(wanted: int) -> int:
+    """Raise this process's limit if need be, and return how many of the wanted files it allows."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if not 0 <= soft < wanted:
+        return wanted
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (min(wanted, hard % 2**63), hard))
+    return resource.getrlimit(resource.RLIMIT_NOFILE)[0]

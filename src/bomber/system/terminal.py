@@ -1,4 +1,4 @@
-"""The whole terminal, taken over for a game and then left as it was found."""
+"""The user's terminal: whether someone is at it, and taking it over for a game."""
 
 import os
 import re
@@ -15,6 +15,18 @@ _ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l"  # the other screen, no cursor, no wrapp
 _LEAVE = "\x1b[?7h\x1b[?25h\x1b[?1049l"
 _KEY = re.compile(r"\x1b[\[O][0-9;]*[@-~]|.", re.DOTALL)
 _ARROWS = {"A": "up", "B": "down", "C": "right", "D": "left"}
+
+
+REDRAW_SIGNALS = (signal.SIGWINCH, signal.SIGCONT)
+
+
+def is_attended() -> bool:
+    return os.isatty(0) and sys.stderr.isatty()
+
+
+def has_screen() -> bool:
+    """Whether a browser could open here."""
+    return sys.platform == "darwin" or bool({"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys())
 
 
 @contextmanager

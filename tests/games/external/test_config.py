@@ -4,7 +4,8 @@ import pytest
 
 from bomber.errors import InputError
 from bomber.games.external.config import read_config
-from bomber.match.commands import parse_bot, split_command
+from bomber.match.commands import parse_bot
+from bomber.system.programs import split_command
 from harness import ENV, bomber
 
 

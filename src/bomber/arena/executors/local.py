@@ -1,13 +1,10 @@
 """Plays games on this machine."""
 
-import math
-import os
 import selectors
-import sys
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from bomber.arena.executors.job import Executor, Job, Played, play
@@ -16,19 +13,12 @@ from bomber.arena.plan import Plan
 from bomber.errors import BomberError
 from bomber.runner.run import thinking_bots
 from bomber.runner.seating import is_thinking_builtin
+from bomber.system.cores import usable_cores
+from bomber.system.supervisor import supervisor
 
 # While games end this quickly, jobs are queued at each worker to hide the round trip.
 _QUICK_SECONDS = 0.01
 _QUICK_QUEUE = 16
-
-
-def usable_cores() -> int:
-    """The cores that this process may run on, within its container's quota."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    with suppress(OSError, ValueError):  # no cgroup, or a quota of "max"
-        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
-        cores = min(cores, math.ceil(quota / period))
-    return cores
 
 
 def cores_per_game(plan: Plan) -> int:
@@ -61,7 +51,8 @@ def fitting_workers(plan: Plan, wanted: int | None, say: Callable[[str], None]) 
 @contextmanager
 def local_executor(plan: Plan, directory: Path, workers: int) -> Iterator[Executor]:
     if workers == 1:
-        yield _InProcess(plan, directory)
+        with supervisor.held():
+            yield _InProcess(plan, directory)
     else:
         with closing(_Pool(plan, directory, workers)) as pool:
             yield pool

@@ -16,7 +16,7 @@ from bomber.match.spec import BotSpec, EngineGame
 MOST_BYTES = 512 << 20
 MOST_FILES = 100_000
 
-Program = TypeVar("Program", BotSpec, EngineGame)
+_Shipped = TypeVar("_Shipped", BotSpec, EngineGame)
 
 
 class Shipment(msgspec.Struct, frozen=True):
@@ -91,7 +91,7 @@ def _content(path: str, mode: int) -> bytes:
     return Path(path).read_bytes() if stat.S_ISREG(mode) else b""
 
 
-def _relocate(program: Program, index: int, shipment: Shipment, directory: Path) -> Program:
+def _relocate(program: _Shipped, index: int, shipment: Shipment, directory: Path) -> _Shipped:
     # Each program gets a mirror of its own, so that a sandbox shows it no other's files.
     mirror = str(directory / str(index))
     cwd = os.path.normpath(os.path.join(shipment.origin, program.cwd or ""))

@@ -1,10 +1,6 @@
 """A process that plays fixtures one after another, and cannot outlive its parent."""
 
-import os
-import signal
 import sys
-import threading
-import time
 from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
@@ -13,6 +9,8 @@ from bomber.arena.executors.job import Job, Played, play
 from bomber.arena.plan import Plan
 from bomber.errors import BomberError
 from bomber.system.process import start_own_module
+from bomber.system.signals import exit_when_stdin_ends
+from bomber.system.supervisor import supervisor
 
 ATTEMPTS = 3  # at a game whose worker dies
 
@@ -61,9 +59,8 @@ class Worker:
 
 def main() -> None:
     connection = Connection(int(sys.argv[1]))
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    threading.Thread(target=_follow_parent, daemon=True).start()
-    with suppress(EOFError, ConnectionError):
+    exit_when_stdin_ends(_GRACE_SECONDS)
+    with suppress(EOFError, ConnectionError), supervisor.held():
         plan, directory = connection.recv()
         while True:
             job = connection.recv()
@@ -71,15 +68,6 @@ def main() -> None:
                 connection.send(play(plan, job, directory))
             except BomberError as error:
                 connection.send(error)
-
-
-def _follow_parent() -> None:
-    """Stdin ends when the parent dismisses this worker, and also when the parent is killed."""
-    os.read(0, 1)
-    signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
-    # A search in the core hears no signal until it returns.
-    time.sleep(_GRACE_SECONDS)
-    os._exit(1)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """The directory in which a run keeps its plan, games and logs. See docs/file-formats.md."""
 
-import fcntl
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -11,6 +10,7 @@ import msgspec
 from bomber.arena.plan import Fixture, GameRecord, Plan
 from bomber.errors import BomberError, InputError
 from bomber.match.result import Result
+from bomber.system.locks import try_lock
 from bomber.text import printable
 
 FILE_NAME = "results.sqlite"
@@ -149,10 +149,8 @@ def writing(directory: Path, plan: Plan) -> Iterator[Store]:
             raise InputError(f"{directory}: not a directory") from None
         except OSError as error:
             raise BomberError(f"{directory}: cannot write here: {error.strerror}") from None
-        try:
-            fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError:
-            raise InputError(f"{directory}: another run is using this directory") from None
+        if not try_lock(lock):
+            raise InputError(f"{directory}: another run is using this directory")
         database = stack.enter_context(closing(sqlite3.connect(path, isolation_level=None)))
         store = Store(directory, database)
         if not database.execute("SELECT 1 FROM sqlite_master").fetchall():

@@ -5,8 +5,8 @@ import shlex
 from pathlib import Path
 
 from bomber.errors import InputError
-from bomber.match.commands import check_command, split_command
 from bomber.match.spec import BotSpec
+from bomber.system.programs import check_command, split_command
 from bomber.text import read_text
 
 

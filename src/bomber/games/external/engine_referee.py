@@ -5,11 +5,8 @@ from collections.abc import Callable, Sequence
 from math import inf
 from time import monotonic
 
-from msgspec.structs import replace
-
 from bomber.errors import EngineError, ProtocolError
 from bomber.games.external.verdict import Verdict
-from bomber.match.commands import runnable
 from bomber.match.journal import Log
 from bomber.match.loop import RemoteReferee
 from bomber.match.referee import Outcome
@@ -17,6 +14,7 @@ from bomber.match.seat import Table
 from bomber.match.spec import EngineGame
 from bomber.protocols.frames import NO_ACTION, FrameReader, encode_frame, excerpt
 from bomber.system.process import Process
+from bomber.system.programs import runnable
 from bomber.system.reactor import Timer
 
 _EXIT_SECONDS = 2.0  # for an engine whose game is over, or whose stdout has ended
@@ -54,16 +52,16 @@ class EngineReferee(RemoteReferee):
 
     def start(self, wake: Callable[[], None]) -> None:
         self._wake = wake
-        command, limits = self._setup.command, replace(self._table.limits, memory_mb=0)
+        command = self._setup.command
         try:
             self._process = Process(
                 self._table.reactor,
                 runnable(command),
                 self._setup.cwd,
-                limits,
                 self._log,
                 self._on_output,
                 self._on_exit,
+                most_unread=self._table.limits.frame_bytes,
             )
         except OSError as error:
             raise EngineError(f"cannot start the engine {command[0]!r}: {error.strerror}") from None

@@ -1,6 +1,5 @@
 """The process that serves live games. It reads what `broadcast` sends, until that ends."""
 
-import os
 import socket
 import sys
 from collections import deque
@@ -14,6 +13,7 @@ from bomber.games.bomberman.rules import Rules
 from bomber.match.referee import Referee
 from bomber.replay.records import End, Header, Turn
 from bomber.runner.seating import make_referee
+from bomber.system.cores import give_way
 from bomber.viewer.http.server import serving
 from bomber.viewer.live.broadcast import Channel, TableEvent
 from bomber.viewer.messages import Ending
@@ -92,7 +92,7 @@ class TablesSite(Site):
 
 def main() -> None:
     channel = msgspec.json.decode(sys.argv[1], type=Channel)
-    os.nice(10)  # where cores are few, the games come first
+    give_way()
     site = TablesSite(channel.lone_game, channel.reveal)
     events = map(msgspec.json.Decoder(TableEvent).decode, sys.stdin.buffer)
     # A host that is killed may leave half a line.

@@ -1,7 +1,6 @@
 """Accepts connections, within the host's limits, and hears the join line where one is due."""
 
 import ipaddress
-import resource
 import socket
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -15,7 +14,7 @@ from bomber.games.bomberman.server.tokens import joiner
 from bomber.games.bomberman.tcp.connection import Connection
 from bomber.match.result import Status
 from bomber.system.reactor import READ, Reactor, Timer
-from bomber.system.sockets import format_address
+from bomber.system.sockets import allow_open_files, format_address
 
 REMOTE_ADDRESS_LIMIT = 64
 
@@ -194,11 +193,4 @@ def _network_of(host: str) -> tuple[str, bool]:
 
 def _capacity(wanted: int) -> int:
     """As many of the wanted connections as leave a file free for each one's replay."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    needed = 2 * wanted + _SPARE_FILES
-    if 0 <= soft < needed:
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (min(needed, hard % 2**63), hard))
-        soft = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
-        return max(1, (soft - _SPARE_FILES) // 2)
-    return wanted
+    return max(1, (allow_open_files(2 * wanted + _SPARE_FILES) - _SPARE_FILES) // 2)

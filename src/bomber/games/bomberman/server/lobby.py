@@ -1,10 +1,8 @@
 """Fills tables with the clients that arrive, and runs them all on one reactor."""
 
 import os
-import signal
 import socket
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing
 
 from bomber.games.bomberman.server.acceptor import Acceptor
 from bomber.games.bomberman.server.replays import replay_paths
@@ -12,12 +10,12 @@ from bomber.games.bomberman.server.settings import Settings
 from bomber.games.bomberman.server.table import ServerTable, TableObserver
 from bomber.games.bomberman.tcp.connection import Connection
 from bomber.seats.builtin import SearchPool
-from bomber.system.reactor import READ, Reactor
+from bomber.system.reactor import Reactor
+from bomber.system.signals import STOP_SIGNALS
 from bomber.system.sockets import format_address
 
 _MOST_DESERTED = 64
 _MOST_HURRYING = 2
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 def serve(settings: Settings, listener: socket.socket | None, observer: TableObserver) -> bool:
@@ -28,7 +26,7 @@ def serve(settings: Settings, listener: socket.socket | None, observer: TableObs
     with (
         closing(Reactor()) as reactor,
         closing(_Lobby(reactor, settings, observer)) as lobby,
-        _signals_go_to(lobby, reactor),
+        reactor.on_signals(STOP_SIGNALS, lobby.interrupt),
     ):
         lobby.open(listener)
         reactor.run()
@@ -130,17 +128,3 @@ class _Lobby:
             self._acceptor.shut()
         if not self._acceptor or not self._acceptor.connections:
             self._reactor.stop()
-
-
-@contextmanager
-def _signals_go_to(lobby: _Lobby, reactor: Reactor) -> Iterator[None]:
-    """Take signals between turns, where an exception could land in the middle of one."""
-    bell, bell_pull = socket.socketpair()
-    with bell, bell_pull, ExitStack() as restore:
-        bell_pull.setblocking(False)
-        reactor.watch(bell.fileno(), READ, lambda events: lobby.interrupt(bell.recv(1)[0]))
-        restore.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(bell_pull.fileno()))
-        for number in _STOP_SIGNALS:
-            if signal.getsignal(number) != signal.SIG_IGN:
-                restore.callback(signal.signal, number, signal.signal(number, lambda *_: None))
-        yield

@@ -1,9 +1,6 @@
 """One TCP client's socket: whole updates out, lines in, and bounded memory both ways."""
 
-import fcntl
 import socket
-import sys
-import termios
 from collections.abc import Callable
 from contextlib import suppress
 from time import monotonic
@@ -13,6 +10,7 @@ from bomber.errors import ProtocolError
 from bomber.match.result import Status
 from bomber.protocols.lines import LineReader
 from bomber.system.reactor import BROKEN, READ, WRITE, Reactor, Timer
+from bomber.system.sockets import has_unsent_bytes
 
 LINE_BYTES = 1024
 
@@ -202,6 +200,4 @@ class Connection:
             self._linger_timer.set(monotonic() + _LINGER_CHECK)
 
     def _delivered(self) -> bool:
-        if sys.platform == "linux" and any(fcntl.ioctl(self._fd, termios.TIOCOUTQ, bytes(4))):
-            return False
-        return not self.sending
+        return not self.sending and not has_unsent_bytes(self._fd)

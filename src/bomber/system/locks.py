@@ -1,0 +1,13 @@
+"""A lock that the system releases when its holder dies."""
+
+import fcntl
+from typing import BinaryIO
+
+
+def try_lock(file: BinaryIO) -> bool:
+    """Lock `file` until it is closed. False if another process has it."""
+    try:
+        fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError:
+        return False
+    return True
