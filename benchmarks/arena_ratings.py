@@ -17,7 +17,7 @@ from measuring import judge, pin_to_one_core
 from bomber.arena.plan import Fixture, GameRecord, Plan, RoundRobin
 from bomber.arena.stats.scoreboard import Scoreboard
 from bomber.arena.stats.summary import summarize
-from bomber.games.u3t.referee import U3tGame
+from bomber.games.u3t.game import U3tGame
 from bomber.match.result import PlayerResult, Result
 from bomber.match.spec import BotSpec
 

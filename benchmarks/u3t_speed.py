@@ -16,7 +16,7 @@ import click
 from measuring import judge, median_rounds, pin_to_one_core
 
 from bomber._core import Random, U3t, U3tSearch
-from bomber.games.u3t.bots import load_network
+from bomber.games.u3t.network import load_network
 
 ROUNDS = 7
 PLAYOUTS = 1_000_000

@@ -2,15 +2,16 @@ import secrets
 
 import click
 
-from bomber.api.builtin import NAMES, BuiltinFunction
-from bomber.api.frames import play_frames
+from bomber.api.frames import BotFunction, Client, answer_frames
 from bomber.cli.flags.common import SEED, number
 from bomber.errors import InputError
-from bomber.games.bomberman.client.tcp import play_tcp
+from bomber.games.registry import built_in_games
+
+_NAMES = list(dict.fromkeys(name for game in built_in_games() for name in game.bots))
 
 
 @click.command()
-@click.argument("bot_name", type=click.Choice(NAMES, case_sensitive=False))
+@click.argument("bot_name", type=click.Choice(_NAMES, case_sensitive=False))
 @click.option("--connect", "address", metavar="HOST:PORT", help="Play Bomberman on a TCP server.")
 @click.option("--name", help="The name to join a TCP server under.")
 @click.option("--token", help="The secret that goes with --name.")
@@ -36,11 +37,21 @@ def bot(
       bomber bot simple
       bomber bot search --connect 127.0.0.1:40000
     """
-    seed = secrets.randbits(32) if seed is None else seed
-    player = BuiltinFunction(bot_name, seed, move_ms, nodes)
+    chosen_seed = secrets.randbits(32) if seed is None else seed
+
+    def limits(allowed_ms: int) -> tuple[int, int]:
+        # Half of what the wire allows leaves time for the way there and back.
+        return min(filter(None, (move_ms, -(-allowed_ms // 2))), default=0), nodes
+
+    def bot_for(client: Client) -> BotFunction:
+        return client.builtin(bot_name, chosen_seed, limits)
+
     if address is None:
         if name is not None or token is not None:
             raise InputError("--name and --token need --connect")
-        play_frames(player)
-    elif result := play_tcp(player, address, name=name, token=token):
+        answer_frames(bot_for)
+        return
+    served = (game.client() for game in built_in_games() if game.network_wires)
+    client = next(filter(None, served))
+    if result := client.connect(bot_for(client), address, name, token):
         click.echo(result)

@@ -1,24 +1,27 @@
 import sys
 import textwrap
-from contextlib import nullcontext
+from typing import Any
 
 import click
 
 from bomber.authoring.check import STARTUP_MS, CheckReport, check_bot
 from bomber.cli.flags.common import POSITIVE, json_option, number
-from bomber.cli.flags.games import suggest_games, suggest_rules
+from bomber.cli.flags.games import blame_flag, game_flags, suggest_games
 from bomber.cli.terminal.output import print_json
-from bomber.games.choice import GameChoice
-from bomber.match.commands import parse_bot
+from bomber.games.choice import parse_bot, with_settings
+from bomber.games.registry import find_game
 from bomber.text import printable
 
 
 @click.command()
 @click.argument("game", shell_complete=suggest_games)
 @click.argument("bot")
-@click.option("--rules", metavar="R", help="As for match.", shell_complete=suggest_rules)
-@number(
-    "--seats", 2, "Seats in the game; an engine's all hold the bot.", kind=click.IntRange(1, 64)
+@game_flags("rules", "numbered_turns")
+@click.option(
+    "--seats",
+    type=click.IntRange(1, 64),
+    metavar="N",
+    help="Seats in the game.  [default: 2, or the nearest that the game takes]",
 )
 @click.option(
     "--move-ms",
@@ -27,32 +30,31 @@ from bomber.text import printable
     help="Time for each move.  [default: 1000; 200 for tcp; 50 for u3tp, with 1000 to spare]",
 )
 @number("--startup-ms", STARTUP_MS, "Time for the bot to start.", kind=POSITIVE)
-@click.option("--numbered-turns", is_flag=True, default=None, help="As for dispatch.")
 @json_option
 def check(
     game: str,
     bot: str,
-    rules: str | None,
-    seats: int,
+    settings: dict[str, Any],
+    seats: int | None,
     move_ms: int | None,
     startup_ms: int,
-    numbered_turns: bool | None,
     as_json: bool,
 ) -> None:
     """Try BOT in a few short games, and say what it gets wrong and how to fix it.
 
-    GAME is bomberman, u3t or engine:COMMAND. BOT is frames:COMMAND, frames-full:COMMAND,
-    tcp:COMMAND, u3tp:COMMAND or codingame:COMMAND. It exits with 0 if the bot passes, else 1.
+    GAME is bomberman, u3t, FILE.py or engine:COMMAND. BOT is frames:COMMAND,
+    frames-full:COMMAND, tcp:COMMAND, u3tp:COMMAND or codingame:COMMAND. It exits with 0
+    if the bot passes, else 1.
 
     \b
     Examples:
       bomber check u3t u3tp:./engine
       bomber check bomberman 'tcp:node main.mjs {host} {port}'
     """
-    choice = GameChoice(game=game, rules=rules, numbered_turns=numbered_turns)
-    tried = parse_bot(bot)
-    setup, _ = choice.resolve([tried], seats, lambda key: nullcontext())
-    report = check_bot(setup, tried, seats, move_ms, startup_ms)
+    tried, found = parse_bot(bot), find_game(game)
+    seats = seats or min(max(2, found.seats[0]), found.seats[-1])
+    chosen = with_settings(found, settings, [tried], seats, blame_flag)
+    report = check_bot(chosen, tried, seats, move_ms, startup_ms)
     if as_json:
         print_json(report)
     else:

@@ -10,13 +10,15 @@ from bomber.cli.flags.common import FILE, clock_options, json_option, limit_opti
 from bomber.cli.flags.web import ViewOptions, broadcasting, view_options
 from bomber.cli.terminal.output import describe, log, print_json
 from bomber.errors import InputError
-from bomber.games.external.config import read_config
+from bomber.games.external.engine.config import read_config
+from bomber.games.external.engine.game import EngineGame
 from bomber.match.loop import TurnListener
 from bomber.match.referee import Referee
 from bomber.match.seat import Seat
-from bomber.match.spec import Clock, EngineGame, Limits, MatchSpec
+from bomber.match.spec import Clock, Limits, MatchSpec
 from bomber.protocols.frames import NO_ACTION
-from bomber.runner.run import check_spec, run_match
+from bomber.runner.admission import check_spec
+from bomber.runner.run import run_match
 from bomber.text import printable
 
 _EXAMPLES = Path(bomber.__file__).parent / "examples"
@@ -75,7 +77,7 @@ def dispatch(
     spec = MatchSpec(game, bots, clock=clock, limits=limits, max_turns=max_turns)
     check_spec(spec)
     listeners: list[TurnListener] = [partial(_display, as_json)] if "display" in words else []
-    with broadcasting(view, lone_game=True) as broadcast:
+    with broadcasting(view, game, lone_game=True) as broadcast:
         if broadcast:
             listeners.append(broadcast.open_table(1, spec))
         debug = "debug" in words

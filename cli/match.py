@@ -1,6 +1,4 @@
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import click
@@ -9,15 +7,13 @@ from msgspec.structs import replace
 from bomber.arena.plan import MOST_GAMES, Plan, Series, Sprt
 from bomber.arena.run import RunOptions
 from bomber.cli.flags.arena import run_options
-from bomber.cli.flags.common import COUNT, SEED, bomberman_options, clock_options, limit_options
-from bomber.cli.flags.games import suggest_bots, suggest_games, suggest_rules
+from bomber.cli.flags.common import COUNT, SEED, clock_options, limit_options
+from bomber.cli.flags.games import blame_flag, game_flags, suggest_bots, suggest_games
 from bomber.cli.terminal.run import play_and_print
 from bomber.errors import InputError
-from bomber.games.choice import BOMBERMAN_TURNS, OPENING_PLIES, GameChoice
-from bomber.games.u3t.referee import MAX_OPENING_PLIES
-from bomber.match.commands import check_programs, parse_bot
+from bomber.games.choice import choose_game, parse_bot
 from bomber.match.spec import BotSpec, Clock, Limits
-from bomber.runner.run import check_spec
+from bomber.runner.admission import check_programs, check_spec
 
 _SETS = 50
 _MOST_ELO = 1000
@@ -50,36 +46,18 @@ _MOST_ELO = 1000
     help="Decides every map and opening.  [default: 0]",
 )
 @click.option("--name", "names", multiple=True, help="Name the bots, in order; repeat for each.")
-@click.option(
-    "--rules",
-    metavar="R",
-    shell_complete=suggest_rules,
-    help="classic, modern or FILE; for u3t, standard or codingame.",
-)
-@bomberman_options
-@click.option(
-    "--opening-plies",
-    type=click.IntRange(0, MAX_OPENING_PLIES),
-    metavar="N",
-    help=f"Random moves that start a u3t game.  [default: {OPENING_PLIES}; 0 for codingame: bots]",
-)
+@game_flags()
 @click.option(
     "--max-turns",
     type=COUNT,
     metavar="N",
-    help=f"End a game here; 0 is never.  [default: {BOMBERMAN_TURNS} for Bomberman, else 0]",
+    help="End a game here; 0 is never.  [default: by the game]",
 )
-@click.option("--engine-ms", type=COUNT, metavar="N", help="As for dispatch.")
-@click.option(
-    "--action-label",
-    type=click.Choice(["auto", "action", "actions"], case_sensitive=False),
-    help="As for dispatch.",
-)
-@click.option("--numbered-turns", is_flag=True, default=None, help="As for dispatch.")
 @clock_options("--move-ms")
 @limit_options
 @run_options
 def match(
+    game: str,
     bots: tuple[str, ...],
     games: int | None,
     sprt: str | None,
@@ -88,17 +66,17 @@ def match(
     beta: float,
     seed: int,
     names: tuple[str, ...],
-    map_path: Path | None,
+    settings: dict[str, Any],
+    max_turns: int | None,
     clock: Clock,
     limits: Limits,
     options: RunOptions,
     as_json: bool,
-    **choice: Any,
 ) -> None:
     """Play the BOTs against each other, in sets that share a seed with the seats rotated.
 
-    GAME is bomberman, u3t or engine:COMMAND. BOT is a built-in's name, or u3tp:COMMAND,
-    frames:COMMAND, frames-full:COMMAND, tcp:COMMAND or codingame:COMMAND.
+    GAME is bomberman, u3t, FILE.py or engine:COMMAND. BOT is a built-in's name, or
+    u3tp:COMMAND, frames:COMMAND, frames-full:COMMAND, tcp:COMMAND or codingame:COMMAND.
 
     \b
     Example: bomber match u3t u3tp:./new u3tp:./old --sprt 0,5 --move-ms 50 --out test1
@@ -110,26 +88,17 @@ def match(
     if sprt is not None and len(bots) != 2:
         raise click.UsageError("--sprt compares two bots")
     test = None if sprt is None else _parse_sprt(sprt, sprt_model, alpha, beta)
-    for text in (choice["game"], *bots, *names):
+    for text in (game, *bots, *names):
         if text.encode(errors="replace").decode() != text:
             raise InputError(f"{text!a} is not UTF-8, so results could not hold it")
     entrants = tuple(_named([parse_bot(text) for text in bots], names))
-    chosen = GameChoice(map=str(map_path) if map_path else None, **choice)
-    game, max_turns = chosen.resolve(entrants, len(bots), _blame)
+    chosen = choose_game(game, settings, entrants, len(bots), blame_flag)
+    max_turns = chosen.max_turns if max_turns is None else max_turns
     schedule = Series(games or (MOST_GAMES if test else _SETS * len(bots)), test)
-    plan = Plan(game, entrants, schedule, len(bots), seed, clock, limits, max_turns)
+    plan = Plan(chosen, entrants, schedule, len(bots), seed, clock, limits, max_turns)
     check_spec(plan.spec(tuple(range(len(bots)))))
     check_programs(entrants)
     play_and_print(plan, options, as_json)
-
-
-@contextmanager
-def _blame(key: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        flag = "GAME" if key == "game" else f"--{key.replace('_', '-')}"
-        raise InputError(f"{flag}: {error}") from None
 
 
 def _parse_sprt(text: str, model: str, alpha: float, beta: float) -> Sprt:

@@ -5,14 +5,18 @@ from pathlib import Path
 
 import click
 
-from bomber.authoring.starters import LANGUAGES, PROTOCOLS, make_starter, write_starter
+from bomber.authoring.starters import LANGUAGES, make_starter, write_starter
 from bomber.cli.flags.common import FILE
 from bomber.cli.terminal.output import log
+from bomber.games.registry import game_kinds
 from bomber.system.installation import IS_EXECUTABLE
+
+_STARTERS = {each.name: each for kind in game_kinds() if (each := kind.starters())}
+_WIRES = list(dict.fromkeys(wire for each in _STARTERS.values() for wire in each.wires))
 
 
 @click.command()
-@click.argument("game", metavar="GAME", type=click.Choice(list(PROTOCOLS), case_sensitive=False))
+@click.argument("game", metavar="GAME", type=click.Choice(list(_STARTERS), case_sensitive=False))
 @click.argument("directory", metavar="DIR", type=FILE)
 @click.option(
     "--language",
@@ -22,26 +26,26 @@ from bomber.system.installation import IS_EXECUTABLE
 )
 @click.option(
     "--protocol",
-    type=click.Choice(["frames", "tcp", "u3tp"], case_sensitive=False),
+    type=click.Choice(_WIRES, case_sensitive=False),
     help="[default: frames for bomberman, u3tp for u3t]",
 )
 def new(game: str, directory: Path, language: str, protocol: str | None) -> None:
     """Write a small working bot into DIR, and print the commands that play it.
 
-    GAME is bomberman or u3t. `engine` writes a game of your own, in Python, with a bot for it.
-    No file is ever overwritten.
+    GAME is bomberman or u3t. `game` writes a game of your own as a Python class, and `engine` one
+    as a program; each comes with a bot. No file is ever overwritten.
 
     \b
     Examples:
       bomber new bomberman --language rust mybot
       bomber new bomberman --language java --protocol tcp myclient
-      bomber new engine mygame
+      bomber new game mygame
     """
-    starter = make_starter(game, language, protocol)
+    starter = make_starter(_STARTERS[game], language, protocol)
     write_starter(starter, directory)
     edited, *others = starter.files
     log(f"Wrote {edited} (the one to edit), {', '.join(others)} and README.md.")
-    if IS_EXECUTABLE and language == "python" and game != "engine":
+    if IS_EXECUTABLE and starter.imports_bomber:
         log("This bot imports bomber, so install bomber's wheel into your python3 too.")
     log("Next:" if shutil.which(starter.tool) else f"Install {starter.tool}, then:")
     place = os.path.join(".", directory) if str(directory).startswith("-") else str(directory)

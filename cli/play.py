@@ -4,41 +4,33 @@ import secrets
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import click
 
-from bomber.cli.flags.common import FILE, SEED, bomberman_options, number
-from bomber.cli.flags.games import suggest_bots, suggest_rules
+from bomber.cli.flags.common import FILE, SEED, number
+from bomber.cli.flags.games import blame_flag, game_flags, suggest_bots
 from bomber.cli.flags.web import Address, address_options, open_page
 from bomber.cli.terminal.output import describe, log
 from bomber.errors import InputError
-from bomber.games.bomberman.choices import bomberman_setup
-from bomber.games.bomberman.game import BombermanGame
-from bomber.games.bomberman.rules import MODERN
-from bomber.games.choice import u3t_setup
-from bomber.games.u3t.opponent import TOP_LEVEL
-from bomber.games.u3t.referee import U3tGame
-from bomber.match.commands import parse_bot
+from bomber.games.choice import parse_bot, with_settings
+from bomber.games.registry import built_in_games
 from bomber.viewer.play.session import PlaySession
 
-_ARCADE = BombermanGame(MODERN, width=15, height=13)
+_GAMES = {game.name: playing for game in built_in_games() if (playing := game.playing())}
+_MOST_SEATS = max(playing.game.seats[-1] for playing in _GAMES.values())
+_TOP_LEVEL = max(playing.top_level for playing in _GAMES.values())
 
 
 @click.command()
-@click.argument("game", type=click.Choice(["bomberman", "u3t"], case_sensitive=False))
+@click.argument("game", type=click.Choice(list(_GAMES), case_sensitive=False))
 @click.argument("bots", metavar="[BOT]...", nargs=-1, shell_complete=suggest_bots)
 @click.option("--terminal", is_flag=True, help="Play here instead of in a browser.")
-@number("--seat", 1, "Your seat. In u3t, 1 is X and begins.", kind=click.IntRange(1, 4))
-@number("--level", 3, "The u3t engine's skill.", kind=click.IntRange(1, TOP_LEVEL))
+@number("--seat", 1, "Your seat. In u3t, 1 is X and begins.", kind=click.IntRange(1, _MOST_SEATS))
+@number("--level", 3, "The u3t engine's skill.", kind=click.IntRange(1, _TOP_LEVEL))
 @number("--move-ms", 1000, "A u3t bot's time for a move.", kind=click.IntRange(10, 3_600_000))
 @number("--turn-ms", 160, "The length of a Bomberman turn.", kind=click.IntRange(10, 60_000))
-@click.option(
-    "--rules",
-    metavar="R",
-    shell_complete=suggest_rules,
-    help="Bomberman: modern (the default), classic or a file. u3t: standard or codingame.",
-)
-@bomberman_options
+@game_flags("rules", "map", "size")
 @click.option("--seed", type=SEED, metavar="N", help="Of the first game.  [default: random]")
 @click.option("--replay", type=FILE, help="Save the last game here when you leave.")
 @address_options
@@ -50,44 +42,40 @@ def play(
     level: int,
     move_ms: int,
     turn_ms: int,
-    rules: str | None,
-    map_path: Path | None,
-    size: str | None,
+    settings: dict[str, Any],
     seed: int | None,
     replay: Path | None,
     address: Address,
 ) -> None:
     """Play against built-in bots or your own. A BOT is written as for `bomber match`.
 
+    Bomberman has the modern rules and a 15x13 map, unless you choose others.
+
     \b
     Examples:
       bomber play u3t --level 4
       bomber play bomberman search "frames:python3 bot.py" --terminal
     """
-    opponents = [
-        parse_bot(bot) for bot in bots or (["search"] if game == "u3t" else ["simple"] * 3)
-    ]
+    playing = _GAMES[game]
+    opponents = [parse_bot(bot) for bot in bots or playing.opponents]
     seats = len(opponents) + 1
     if seat > seats:
         raise InputError(f"--seat {seat}: this game has {seats} seats")
     if replay and (replay.is_dir() or not os.access(replay.parent, os.W_OK)):
         raise InputError(f"--replay {replay}: not a file that can be written")
-    setup: BombermanGame | U3tGame
-    if game == "u3t":
-        if map_path or size:
-            raise InputError("--map and --size are for Bomberman")
-        setup = u3t_setup(rules)
-    else:
-        setup, move_ms = bomberman_setup(rules, map_path, size, seats, _ARCADE), turn_ms
+    chosen = with_settings(playing.game, settings, opponents, seats, blame_flag)
+    move_ms = turn_ms if chosen.simultaneous else move_ms
     seed = secrets.randbits(32) if seed is None else seed
-    session = PlaySession(setup, opponents, seat=seat, level=level, seed=seed, move_ms=move_ms)
+    session = PlaySession(
+        chosen, playing, opponents, seat=seat, level=level, seed=seed, move_ms=move_ms
+    )
     with ExitStack() as stack:
         games = stack.enter_context(session.playing())
         stack.callback(_leave, session, replay)
         if terminal:
             from bomber.cli.terminal.play import play_in_terminal
 
-            play_in_terminal(session, games)
+            play_in_terminal(session, playing.terminal(session), games)
         else:
             from bomber.viewer.http.server import serving
 

@@ -26,6 +26,5 @@ def verify(replay: Path, as_json: bool) -> None:
     if as_json:
         print_json({"turns": playback.turns, "complete": result is not None, "result": result})
         return
-    checked = "every state matches" if playback.referee else "the engine's frames are in order"
     ending = describe(result) if result else f"the replay is cut off after turn {playback.turns}"
-    click.echo(f"ok: {checked}; {ending}")
+    click.echo(f"ok: {playback.replayer.checked}; {ending}")

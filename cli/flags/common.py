@@ -14,7 +14,7 @@ Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
 
 
-class _WideRange(click.ParamType):  # type: ignore[type-arg]  # generic only in recent releases
+class WideRange(click.ParamType):  # type: ignore[type-arg]  # generic only in recent releases
     """An IntRange that --help leaves out, since nobody who means well reaches its end."""
 
     name = "integer"
@@ -26,9 +26,9 @@ class _WideRange(click.ParamType):  # type: ignore[type-arg]  # generic only in 
         return self._range.convert(value, param, ctx)
 
 
-COUNT = _WideRange(0, 2**31 - 1)
-POSITIVE = _WideRange(1, 2**31 - 1)
-SEED = _WideRange(0, 2**53)  # so that every JSON reader gets it back whole
+COUNT = WideRange(0, 2**31 - 1)
+POSITIVE = WideRange(1, 2**31 - 1)
+SEED = WideRange(0, 2**53)  # so that every JSON reader gets it back whole
 FILE = click.Path(path_type=Path)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print results as JSON lines.")
@@ -104,11 +104,3 @@ def limit_options(command: Command) -> Command:
         )
 
     return grouped(options, gather)(command)
-
-
-def bomberman_options(command: Command) -> Command:
-    """Passes `map_path` and `size`, for `bomberman_setup`."""
-    size = click.option("--size", metavar="WxH", help="The size of a generated map, such as 51x23.")
-    return click.option("--map", "map_path", type=FILE, help="Play on this map file.")(
-        size(command)
-    )

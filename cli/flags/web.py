@@ -10,6 +10,7 @@ import click
 
 from bomber.cli.flags.common import Command, Decorator, grouped, number
 from bomber.cli.terminal.output import log
+from bomber.match.game import Game
 from bomber.system.sockets import format_address, listen
 from bomber.system.terminal import has_screen, is_attended
 
@@ -96,7 +97,9 @@ def open_page(address: Address, flag_prefix: str = "--") -> socket.socket:
 
 
 @contextmanager
-def broadcasting(view: ViewOptions | None, lone_game: bool) -> Iterator["Broadcast | None"]:
+def broadcasting(
+    view: ViewOptions | None, game: Game, lone_game: bool
+) -> Iterator["Broadcast | None"]:
     """After the last game, a person at the terminal keeps the page until Ctrl-C."""
     if not view:
         yield None
@@ -105,7 +108,7 @@ def broadcasting(view: ViewOptions | None, lone_game: bool) -> Iterator["Broadca
 
     address, reveal = view
     listener = open_page(address, "--view-")
-    broadcast = Broadcast(listener, address.host, log, lone_game=lone_game, reveal=reveal)
+    broadcast = Broadcast(listener, address.host, game, log, lone_game=lone_game, reveal=reveal)
     with closing(broadcast):
         yield broadcast
         if is_attended():

@@ -18,10 +18,11 @@ if TYPE_CHECKING:
     from bomber.games.bomberman.moves import Move
     from bomber.games.bomberman.rules import CLASSIC, MODERN, Rules
     from bomber.games.bomberman.state import BombermanState
+    from bomber.games.external.python.state import GameState
     from bomber.games.u3t.analysis import Analysis, Line, analyse
-    from bomber.games.u3t.client import U3tObservation
+    from bomber.games.u3t.client.observation import U3tObservation
+    from bomber.games.u3t.client.u3tp import play_u3tp
     from bomber.games.u3t.state import U3tState
-    from bomber.games.u3t.u3tp_client import play_u3tp
     from bomber.match.result import PlayerResult, Result
 
 __version__ = "0.1.0"
@@ -35,6 +36,7 @@ __all__ = [
     "BombermanObservation",
     "BombermanPlayer",
     "BombermanState",
+    "GameState",
     "Line",
     "Move",
     "PlayerResult",
@@ -59,9 +61,10 @@ _MODULES = {
     "api.replays": ("Replay", "read_replay"),
     "api.frames": ("play_frames",),
     "games.bomberman.client.observation": ("BombermanObservation",),
-    "games.u3t.client": ("U3tObservation",),
+    "games.u3t.client.observation": ("U3tObservation",),
     "games.bomberman.client.tcp": ("play_tcp",),
-    "games.u3t.u3tp_client": ("play_u3tp",),
+    "games.u3t.client.u3tp": ("play_u3tp",),
+    "games.external.python.state": ("GameState",),
     "errors": ("BomberError",),
     "games.bomberman.moves": ("Move",),
     "games.bomberman.rules": ("CLASSIC", "MODERN", "Rules"),

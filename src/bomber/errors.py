@@ -13,8 +13,12 @@ class InputError(BomberError):
     exit_code = 2
 
 
-class EngineError(BomberError):
-    """A game engine crashed, fell silent or broke the protocol, so its game has no result."""
+class GameError(BomberError):
+    """The game itself failed, so it has no result and is scored for nobody."""
+
+
+class EngineError(GameError):
+    """A game engine crashed, fell silent or broke the protocol."""
 
 
 class ProtocolError(BomberError):

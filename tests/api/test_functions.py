@@ -113,7 +113,7 @@ def test_a_cut_replay_has_no_result_and_a_false_one_is_refused(tmp_path):
         (
             lambda: run_match("u3t", ["random"] * 2, rules=bomber.MODERN),
             ValueError,
-            "for bomberman",
+            "standard or codingame, not a Rules",
         ),
         (lambda: run_match("bomberman", ["idle"]), ValueError, "^Bomberman takes 2 to 4 bots"),
         (lambda: read_replay("absent.jsonl"), FileNotFoundError, "absent"),

@@ -10,7 +10,7 @@ from bomber.arena.plan import GameRecord, Plan
 from bomber.arena.schedules.schedule import batches
 from bomber.arena.stats.scoreboard import Scoreboard
 from bomber.arena.store.database import reading
-from bomber.games.u3t.referee import U3tGame
+from bomber.games.u3t.game import U3tGame
 from bomber.match.result import PlayerResult, Result
 from bomber.match.spec import BotSpec
 from harness import bomber, json_lines, wait_until

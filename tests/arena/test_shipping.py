@@ -9,7 +9,8 @@ from bomber.arena.executors import shipping
 from bomber.arena.executors.shipping import pack, unpack
 from bomber.arena.plan import Plan, Series
 from bomber.errors import InputError
-from bomber.match.spec import BotSpec, EngineGame
+from bomber.games.external.engine.game import EngineGame
+from bomber.match.spec import BotSpec
 
 
 @pytest.fixture

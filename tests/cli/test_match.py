@@ -12,8 +12,8 @@ from bomber.arena.executors.local import cores_per_game
 from bomber.arena.plan import Plan, RoundRobin
 from bomber.cli import main
 from bomber.games.bomberman.game import BombermanGame
-from bomber.games.u3t.referee import U3tGame
-from bomber.match.commands import parse_bot
+from bomber.games.choice import parse_bot
+from bomber.games.u3t.game import U3tGame
 from bomber.system.cores import usable_cores
 from harness import BOMBER, bomber, json_lines, start_bomber
 

@@ -4,7 +4,7 @@ from functools import cache
 import pytest
 
 from bomber._core import Random, U3t, U3tNetwork, U3tSearch, U3tStop
-from bomber.games.u3t.bots import load_network
+from bomber.games.u3t.network import load_network
 from harness import ROOT, json_lines, reference_file
 
 WEIGHTS = ROOT / "src" / "bomber" / "games" / "u3t" / "u3t.net"

@@ -25,11 +25,12 @@ from bomber.games.bomberman.referee import BombermanReferee
 from bomber.games.bomberman.rules import CLASSIC, MODERN, load_rules
 from bomber.games.bomberman.server.tokens import joiner, read_tokens
 from bomber.games.bomberman.tcp import wire as bombertcp
-from bomber.games.external.config import read_config
+from bomber.games.external.engine.config import read_config
 from bomber.games.u3t import codingame, u3tp
 from bomber.games.u3t.engine.options import EngineOptions
 from bomber.games.u3t.engine.state import Engine
-from bomber.games.u3t.referee import U3tGame, U3tReferee, position_from_view
+from bomber.games.u3t.game import U3tGame
+from bomber.games.u3t.referee import U3tReferee, position_from_view
 from bomber.match.referee import IllegalActionError
 from bomber.protocols.frames import FrameReader, decode_action, encode_frame, winner_in
 from bomber.protocols.lines import LineReader

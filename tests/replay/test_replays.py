@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from bomber.games.u3t.referee import U3tGame
-from bomber.match.commands import parse_bot
+from bomber.games.choice import parse_bot
+from bomber.games.u3t.game import U3tGame
 from bomber.match.spec import MatchSpec
 from bomber.runner.playback import Playback
 from bomber.runner.run import run_match

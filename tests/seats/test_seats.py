@@ -9,12 +9,13 @@ import pytest
 
 from bomber.errors import InputError
 from bomber.games.bomberman.game import BombermanGame
-from bomber.games.u3t.referee import U3tGame
-from bomber.match.commands import parse_bot
+from bomber.games.choice import parse_bot
+from bomber.games.u3t.game import U3tGame
 from bomber.match.journal import Journal
 from bomber.match.seat import Table
 from bomber.match.spec import Clock, MatchSpec
-from bomber.runner.run import check_spec, make_match, run_match
+from bomber.runner.admission import check_spec
+from bomber.runner.run import make_match, run_match
 from bomber.system.reactor import READ, Reactor
 from harness import BOMBER, bomber, json_lines
 from programs import program
@@ -123,7 +124,7 @@ def test_a_tcp_bot_that_never_connected_leaves_its_reactor_usable():
     spec = MatchSpec(SMALL, (parse_bot("tcp:true"), parse_bot("idle")), max_turns=1)
     with closing(Reactor()) as reactor, ExitStack() as cleanup:
         table = Table(reactor, Journal(lambda *said: None), PATIENT, spec.limits)
-        match = make_match(table, spec, "action", None, [], lambda _: reactor.stop())
+        match = make_match(table, spec, SMALL.referee(2, 0), None, [], lambda _: reactor.stop())
         with closing(match):
             match.start()
             reactor.run()

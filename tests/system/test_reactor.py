@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from bomber.games.bomberman.game import BombermanGame
-from bomber.match.commands import parse_bot
+from bomber.games.choice import parse_bot
 from bomber.match.spec import Clock, MatchSpec
 from bomber.runner.run import run_match
 from bomber.system.reactor import BROKEN, READ, WRITE, Reactor, Timer

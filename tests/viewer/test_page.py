@@ -16,7 +16,7 @@ def at_turn(page, turn):
 
 
 def picture(page):
-    return page.locator(".arena canvas").evaluate("canvas => canvas.toDataURL()")
+    return page.locator(".board canvas").evaluate("canvas => canvas.toDataURL()")
 
 
 def test_a_replay_is_scrubbed_stepped_played_and_linked(page, serve, replay):

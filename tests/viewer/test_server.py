@@ -14,7 +14,7 @@ from harness import bomber, start_bomber, wait_until
 
 def test_every_turn_is_the_cores_own_state(serve, replay):
     playback = Playback(replay)
-    game = playback.referee.game
+    game = playback.replayer.referee.game
     expected = [game.rows(hidden=True)]
     expected += [game.rows(hidden=True) for event in playback if isinstance(event, Turn)]
     served, boards = serve("view", replay), []

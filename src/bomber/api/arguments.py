@@ -26,3 +26,9 @@ def as_value_error(setting: str = "") -> Iterator[None]:
         yield
     except InputError as error:
         raise ValueError(f"{setting}: {error}" if setting else str(error)) from None
+
+
+def sides(size: tuple[int, int]) -> tuple[int, int]:
+    if isinstance(size, (str, int)) or len(size) != 2:
+        raise ValueError(f"size must be a width and a height, such as (11, 11), not {size!r}")
+    return size

@@ -1,41 +1,77 @@
-"""Plays Bomberman or Ultimate Tic-Tac-Toe in START/STOP frames, on stdin and stdout."""
+"""A bot's end of a built-in game in START/STOP frames, on stdin and stdout."""
 
 import os
 import sys
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bomber.errors import BomberError, ProtocolError
-from bomber.games.bomberman import frames as bomberman_frames
-from bomber.games.bomberman.client.observation import (
-    BombermanFunction,
-    BombermanObservation,
-    ask_bomberman,
-)
-from bomber.games.bomberman.moves import LETTERS
-from bomber.games.u3t.client import U3tFunction, U3tObservation, ask_u3t
-from bomber.games.u3t.referee import position_from_view
+from bomber.games.registry import built_in_games
 from bomber.match.spec import Limits
 from bomber.protocols.frames import FrameReader, encode_frame, excerpt, winner_in
 from bomber.system.stdout import send
 
+if TYPE_CHECKING:
+    from bomber import BombermanObservation, U3tObservation
 
-def play_frames(bot: BombermanFunction | U3tFunction) -> int | None:
+BotFunction = Callable[[Any], Any]  # from a game's observation to its move
+
+
+class Client(ABC):
+    """How a Python function plays one game."""
+
+    @abstractmethod
+    def recognises(self, settings: bytes) -> bool:
+        """Whether this is the body of its game's `settings` frame."""
+
+    @abstractmethod
+    def answerer(self, bot: BotFunction, settings: bytes, seat: int) -> Callable[[bytes], str]:
+        """A function from the body of a turn to the body of its action."""
+
+    @abstractmethod
+    def builtin(
+        self, name: str, seed: int, limits: Callable[[int], tuple[int, int]]
+    ) -> BotFunction:
+        """A built-in bot. `limits` gives its time and nodes, from the time that the wire allows."""
+
+    def connect(
+        self, bot: BotFunction, address: str, name: str | None, token: str | None
+    ) -> str | None:
+        """Play on a server, for a game that has `network_wires`. Returns how the game ended."""
+        raise NotImplementedError
+
+
+def play_frames(
+    bot: Callable[["BombermanObservation"], str | int | None]
+    | Callable[["U3tObservation"], str | int],
+) -> int | None:
     """Play one game under a dispatcher. The settings say which game, and so what `bot` is given.
 
     It returns the number on the WINNER line, or None if the input ends without one.
     """
+    return answer_frames(lambda client: bot)
+
+
+def answer_frames(bot_for: Callable[[Client], BotFunction]) -> int | None:
+    games = {game: client for game in built_in_games() if (client := game.client())}
+    most = max(game.seats[-1] for game in games)
     seat, answer = None, None
     for label, body in _frames():
         kind, _, turn = label.partition(b" ")
         if kind == b"player":
-            if body.strip() not in (b"1", b"2", b"3", b"4"):
-                raise BomberError(f"expected a seat from 1 to 4, not {excerpt(body)}")
+            if body.strip() not in [b"%d" % number for number in range(1, most + 1)]:
+                raise BomberError(f"expected a seat from 1 to {most}, not {excerpt(body)}")
             seat = int(body) - 1
         elif kind == b"settings" and seat is not None:
-            answer = _answerer(bot, body, seat)
+            with readable():
+                client = next((each for each in games.values() if each.recognises(body)), None)
+                if not client:
+                    names = " or ".join(game.label for game in games)
+                    raise ValueError(f"these are not the settings of a {names} game")
+                answer = client.answerer(bot_for(client), body, seat)
         elif kind != b"turn" or answer is None:
             raise BomberError(f"expected `player`, `settings`, then `turn`, not {excerpt(label)}")
         elif (winner := winner_in(body)) is not None:
@@ -46,36 +82,12 @@ def play_frames(bot: BombermanFunction | U3tFunction) -> int | None:
     return None
 
 
-def _answerer(bot: Any, settings: bytes, seat: int) -> Callable[[bytes], str]:
-    """A function from the body of a turn to the body of its action."""
-
-    def answer_u3t(body: bytes) -> str:
-        with _readable():
-            position = position_from_view(settings, body)
-        if position.to_move != seat or position.result is not None:
-            return ""
-        return ask_u3t(bot, U3tObservation(position)) + "\n"
-
-    def answer_bomberman(body: bytes) -> str:
-        with _readable():
-            view = reader.read(body)
-        if seat not in view.living():
-            return ""
-        return LETTERS[ask_bomberman(bot, BombermanObservation(view, seat))] + "\n"
-
-    if settings.split()[:1] == [b"RULES"]:
-        return answer_u3t
-    with _readable():
-        reader = bomberman_frames.TurnReader(settings)
-    return answer_bomberman
-
-
 def _frames() -> Iterator[tuple[bytes, bytes]]:
     frames: deque[tuple[bytes, bytes]] = deque()
     reader = FrameReader(lambda *frame: frames.append(frame), lambda _: None, Limits().frame_bytes)
     while True:
         data = os.read(sys.stdin.fileno(), 1 << 20)
-        with _readable():
+        with readable():
             reader.feed(data)
         while frames:
             yield frames.popleft()
@@ -84,7 +96,8 @@ def _frames() -> Iterator[tuple[bytes, bytes]]:
 
 
 @contextmanager
-def _readable() -> Iterator[None]:
+def readable() -> Iterator[None]:
+    """Blames the dispatcher for an error in reading its frames."""
     try:
         yield
     except (ValueError, OverflowError, ProtocolError) as error:

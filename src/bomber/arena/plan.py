@@ -2,8 +2,9 @@
 
 import msgspec
 
+from bomber.match.game import Game
 from bomber.match.result import Result
-from bomber.match.spec import BotSpec, Clock, Limits, MatchSpec, Setup
+from bomber.match.spec import BotSpec, Clock, Limits, MatchSpec
 
 MOST_GAMES = 100_000_000
 
@@ -68,7 +69,7 @@ class GameRecord(msgspec.Struct, frozen=True):
 class Plan(msgspec.Struct, frozen=True):
     """All that decides a run's results. How and where it is played is no part of it."""
 
-    game: Setup
+    game: Game
     entrants: tuple[BotSpec, ...]
     format: Format
     seats: int = 2

@@ -13,7 +13,7 @@ from bomber.arena.plan import Fixture, GameRecord, Plan, Series
 from bomber.arena.schedules.schedule import batches
 from bomber.arena.stats.scoreboard import Scoreboard
 from bomber.arena.store.database import REPLAYS, Store, game_file, writing
-from bomber.errors import BomberError, EngineError
+from bomber.errors import BomberError, GameError
 from bomber.system.installation import how_to_add
 from bomber.system.signals import uninterrupted
 
@@ -50,7 +50,7 @@ def run(
             # A failure of the set-up is no result: once it is mended, the games are played.
             if store:
                 store.forget_failures()
-            raise EngineError(error)
+            raise GameError(error)
         if store and board.has_verdict:
             # So that the number of workers leaves no trace.
             store.forget_after(board.played)

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import chdir
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal, cast
 
 import msgspec
 from msgspec import Meta, Struct
@@ -14,15 +14,16 @@ from msgspec.structs import asdict, replace
 from bomber.arena.plan import MOST_GAMES, Format, Gauntlet, Knockout, Plan, RoundRobin, Swiss
 from bomber.arena.schedules.schedule import planned_games
 from bomber.errors import InputError
-from bomber.games.choice import Count, GameChoice
-from bomber.match.commands import parse_bot
+from bomber.games.choice import choose_game, game_options, parse_bot
+from bomber.match.game import Option
 from bomber.match.spec import BotSpec, Clock, Limits
-from bomber.runner.run import check_spec
-from bomber.runner.seating import check_seats
+from bomber.runner.admission import check_seats, check_spec
 from bomber.system.programs import check_command
 from bomber.toml_file import Place, TomlFile
 
 MOST_ENTRANTS = 5000
+
+Count = Annotated[int, Meta(ge=0, le=10**9)]
 
 _CLOCK, _LIMITS = Clock(), Limits()
 _FORMATS = "round-robin", "gauntlet", "swiss", "knockout"
@@ -57,7 +58,11 @@ class _Limits(Struct):
     sandbox: bool = _LIMITS.sandbox
 
 
-class _Tournament(GameChoice, frozen=True, kw_only=True):
+class _Tournament(Struct, kw_only=True):
+    """The games' settings are added to these keys."""
+
+    game: str
+    max_turns: Count | None = None
     format: str = "round-robin"
     seats: Annotated[int, Meta(ge=2, le=4)] = 2
     games: Annotated[int, Meta(ge=1, le=MOST_GAMES)] | None = None
@@ -74,16 +79,29 @@ class _Tournament(GameChoice, frozen=True, kw_only=True):
 def read_tournament(path: Path, sandbox: bool, warn: Callable[[str], None]) -> Plan:
     """The plan's relative paths start from the file's directory."""
     file = TomlFile(path)
-    written = file.read(_Tournament)
+    keys = [(name, _type_of(option) | None, None) for name, (option, *_) in game_options().items()]
+    shape = msgspec.defstruct("Tournament", keys, bases=(_Tournament,), kw_only=True)
+    written = cast(_Tournament, file.read(shape))
+    settings = {name: getattr(written, name) for name, *_ in keys}
     with chdir(path.parent):
         placed = _distinct(file, [*_listed(file, written), *_in_folders(file, written)])
         bots = tuple(bot for _, bot in placed)
-        game, max_turns = written.resolve(bots, written.seats, file.blaming)
+        game = choose_game(written.game, settings, bots, written.seats, file.blaming)
+        max_turns = game.max_turns if written.max_turns is None else written.max_turns
         schedule = _format(file, written, [bot.name for bot in bots])
         clock, limits = _clock(file, written.clock), _limits(written.limits, sandbox)
         plan = Plan(game, bots, schedule, written.seats, written.seed, clock, limits, max_turns)
         _check_playable(file, plan, [place for place, _ in placed], warn)
     return plan
+
+
+def _type_of(option: Option) -> Any:
+    kind = option.kind
+    if isinstance(kind, range):
+        return Annotated[int, Meta(ge=kind[0], le=kind[-1])]
+    if isinstance(kind, tuple):
+        return Literal[kind]
+    return bool if kind is bool else str
 
 
 def _clock(file: TomlFile, written: _Clock) -> Clock:

@@ -6,29 +6,22 @@ from collections.abc import Iterable, Iterator
 import msgspec
 from msgspec.structs import replace
 
-from bomber.authoring.diagnosis import FLUSH, Finding, cannot_start, notes, problems
-from bomber.authoring.trial import SeatTrace, watch_games
-from bomber.errors import EngineError, InputError
-from bomber.games.bomberman.game import BombermanGame
-from bomber.games.u3t.referee import U3tGame
-from bomber.match.spec import BotSpec, Clock, EngineGame, MatchSpec, Protocol, Setup
-from bomber.runner.run import check_spec
+from bomber.authoring.checks import FLUSH, Checks, Finding
+from bomber.authoring.diagnosis import cannot_start, notes, problems
+from bomber.authoring.trial import OTHER_LABELS, SeatTrace, watch_games
+from bomber.errors import GameError, InputError
+from bomber.match.game import Game
+from bomber.match.spec import BotSpec, Clock, MatchSpec
+from bomber.runner.admission import check_spec
 from bomber.system.programs import check_command, runnable
 
 STARTUP_MS = 4000
 
-_MOVE_MS = {"u3tp": 50, "tcp": 200}  # these bots may use up every turn's time
-_U3TP_MARGIN_MS = 1000
+_MARGIN_MS = 1000
 _GUESS_STARTUP_MS = 2000
 _PLAY_SECONDS = 4.0  # over all games
 _TURNS = 81
-_U3T_OPENINGS = (0, 0, 3, 4)  # in plies, one for each game
 _HALF_ANSWERS = ("no_newline", "no_stop")  # these show that the protocol is the right one
-_PROTOCOLS: dict[type, tuple[Protocol, ...]] = {
-    BombermanGame: ("frames", "frames-full"),
-    U3tGame: ("u3tp", "frames", "codingame"),
-    EngineGame: (),
-}
 
 
 class CheckReport(msgspec.Struct, frozen=True):
@@ -40,14 +33,15 @@ class CheckReport(msgspec.Struct, frozen=True):
 
 
 def check_bot(
-    game: Setup, bot: BotSpec, seats: int, move_ms: int | None, startup_ms: int
+    game: Game, bot: BotSpec, seats: int, move_ms: int | None, startup_ms: int
 ) -> CheckReport:
     if bot.protocol == "builtin":
         check_spec(MatchSpec(game, (bot,) * seats))
         return CheckReport(True, 0, 0.0, [], [])  # it speaks no protocol that it could break
-    move_ms = move_ms or _MOVE_MS.get(bot.protocol, Clock().move_ms)
-    clock = Clock(move_ms, margin_ms=_U3TP_MARGIN_MS, startup_ms=startup_ms)
-    specs = list(_games(game, bot, seats, clock))
+    checks = game.checks() or Checks()
+    move_ms = move_ms or checks.wire(bot.protocol).move_ms
+    clock = Clock(move_ms, margin_ms=_MARGIN_MS, startup_ms=startup_ms)
+    specs = list(_games(game, checks, bot, seats, clock))
     check_spec(specs[0])
     try:
         check_command(bot.command, bot.cwd)
@@ -57,33 +51,27 @@ def check_bot(
     traces: list[SeatTrace] = []
     for spec in specs:
         traces += watch_games([spec], _PLAY_SECONDS / len(specs))
-        if found := _distinct(problem for seen in traces for problem in problems(seen)):
+        if found := _distinct(problem for seen in traces for problem in problems(seen, checks)):
             break
     if not found:
-        found = list(_buffering(specs[0], bot))
-    elif found[0].code not in _HALF_ANSWERS and not any(w.seat.has_answered for w in traces):
-        found = _distinct(_other_protocols(specs[0], bot)) or found
+        found = list(_buffering(specs[0], checks, bot))
+    elif found[0].code not in _HALF_ANSWERS and not any(t.seat.has_answered for t in traces):
+        found = _distinct(_other_protocols(specs[0], checks, bot)) or found
     results = [seen.seat.result(1) for seen in traces]
     return CheckReport(
         not found,
         sum(result.moves for result in results),
         max(result.longest_ms for result in results),
         found,
-        [] if found else _recurring([list(notes(seen)) for seen in traces]),
+        [] if found else _recurring([list(notes(seen, checks)) for seen in traces]),
     )
 
 
-def _games(game: Setup, bot: BotSpec, seats: int, clock: Clock) -> Iterator[MatchSpec]:
-    """The bot takes the first seat and the last by turns. An engine's game has only its copies."""
-    rival, setups = bot, [game]
-    if isinstance(game, BombermanGame):
-        rival, setups = BotSpec("idle", "builtin", ("idle",)), [game, game]
-    elif isinstance(game, U3tGame):
-        rival = BotSpec("random", "builtin", ("random",))
-        # CodinGame's turns cannot tell a bot of an opening.
-        openings = [0 if bot.protocol == "codingame" else plies for plies in _U3T_OPENINGS]
-        setups = [replace(game, opening_plies=plies) for plies in openings]
-    for seed, setup in enumerate(setups):
+def _games(
+    game: Game, checks: Checks, bot: BotSpec, seats: int, clock: Clock
+) -> Iterator[MatchSpec]:
+    rival = BotSpec(checks.rival, "builtin", (checks.rival,)) if checks.rival in game.bots else bot
+    for seed, setup in enumerate(checks.games(game, bot)):
         bots = (bot, *[rival] * (seats - 1))
         yield MatchSpec(setup, bots[::-1] if seed % 2 else bots, seed, clock, max_turns=_TURNS)
 
@@ -93,14 +81,15 @@ def _one_turn(spec: MatchSpec, bot: BotSpec, stand_in: BotSpec) -> MatchSpec:
     return replace(spec, bots=bots, max_turns=1)
 
 
-def _buffering(spec: MatchSpec, bot: BotSpec) -> Iterator[Finding]:
+def _buffering(spec: MatchSpec, checks: Checks, bot: BotSpec) -> Iterator[Finding]:
     """Matches run Python unbuffered, which hides a missing flush until another host runs it."""
     command = runnable(bot.command)
-    if bot.protocol == "tcp" or "=" in command[0]:  # `env` would take that for a variable
+    # `env` would take a program with = in its name for a variable.
+    if bot.protocol in spec.game.network_wires or "=" in command[0]:
         return
     buffered = replace(bot, command=("env", "-u", "PYTHONUNBUFFERED", *command))
     traces = watch_games([_one_turn(spec, bot, buffered)], _PLAY_SECONDS)
-    found = {problem.code for seen in traces for problem in problems(seen)}
+    found = {problem.code for seen in traces for problem in problems(seen, checks)}
     if found & {"silent", "no_handshake", "no_stop"}:
         what = (
             "It does not flush its output. It plays here only because bomber runs Python"
@@ -109,29 +98,24 @@ def _buffering(spec: MatchSpec, bot: BotSpec) -> Iterator[Finding]:
         yield Finding("no_flush", what, FLUSH)
 
 
-def _other_protocols(spec: MatchSpec, bot: BotSpec) -> Iterator[Finding]:
+def _other_protocols(spec: MatchSpec, checks: Checks, bot: BotSpec) -> Iterator[Finding]:
     """A bot that never answered may be sound, and waiting to be spoken to in another way."""
     startup_ms = min(spec.clock.startup_ms, max(_GUESS_STARTUP_MS, spec.clock.startup_ms // 2))
     spec = replace(spec, clock=replace(spec.clock, startup_ms=startup_ms))
-    protocols = [name for name in _PROTOCOLS[type(spec.game)] if name != bot.protocol]
-    if isinstance(spec.game, BombermanGame) and any("{port}" in word for word in bot.command):
-        protocols = ["tcp"] if bot.protocol != "tcp" else []
-    guesses = [_one_turn(spec, bot, replace(bot, protocol=name)) for name in protocols]
-    if bot.protocol == "frames":
-        guesses.append(_with_other_turn_labels(spec, bot))
+    wires = checks.other_wires(spec.game, bot) + [OTHER_LABELS] * (bot.protocol == "frames")
+    guesses = [_one_turn(spec, bot, replace(bot, protocol=wire)) for wire in wires]
     try:
         traces = watch_games(guesses, _PLAY_SECONDS) if guesses else []
-    except EngineError:
+    except GameError:
         return
     for seen in traces:
-        if not seen.seat.moves or any(problems(seen)):
+        if not seen.seat.moves or any(problems(seen, checks)):
             continue
-        game = seen.spec.game
-        if not isinstance(game, EngineGame):
+        if seen.protocol != OTHER_LABELS:
             written = f"{seen.protocol}:{shlex.join(bot.command)}"
             what = f"It gives no answer as a {bot.protocol} bot, but it does in another protocol."
             yield Finding("other_protocol", what, f"Name it as {shlex.quote(written)}.")
-        elif game.numbered_turns:
+        elif not spec.game.numbered_turns:
             yield Finding(
                 "numbered_turns",
                 "It answers only turns that are numbered, as in `START turn 1`.",
@@ -142,15 +126,6 @@ def _other_protocols(spec: MatchSpec, bot: BotSpec) -> Iterator[Finding]:
         else:
             what = "It answers only turns that are not numbered."
             yield Finding("numbered_turns", what, "Leave out --numbered-turns.")
-
-
-def _with_other_turn_labels(spec: MatchSpec, bot: BotSpec) -> MatchSpec:
-    game = spec.game
-    if not isinstance(game, EngineGame):
-        name = "u3t" if isinstance(game, U3tGame) else "bomberman"
-        game = EngineGame(("bomber", "engine", name), action_label="action")
-    game = replace(game, numbered_turns=not game.numbered_turns)
-    return replace(spec, game=game, bots=(bot,) * len(spec.bots), max_turns=1)
 
 
 def _distinct(findings: Iterable[Finding]) -> list[Finding]:

@@ -1,23 +1,24 @@
-"""The files of a first bot or engine, and the commands that play it."""
+"""The files of a first bot or game, and the commands that play it."""
 
 import json
 import os
 import shlex
 import sys
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from bomber.errors import BomberError, InputError
 from bomber.system.installation import IS_EXECUTABLE, typed_command
 
-_TEMPLATES = Path(__file__).parent / "templates"
-_PYTHON = "python3" if IS_EXECUTABLE else sys.executable
+PYTHON = "python3" if IS_EXECUTABLE else sys.executable
 
 
 @dataclass(frozen=True)
-class _Language:
+class Language:
     main: str  # the file that speaks the protocol
-    strategy: str  # the file that holds a Bomberman strategy
+    strategy: str  # the file that holds the strategy, where that is kept apart
     run: tuple[str, ...]
     build: tuple[str, ...] = ()
 
@@ -27,22 +28,21 @@ class _Language:
 
 
 LANGUAGES = {
-    "python": _Language("bot.py", "bot.py", (_PYTHON, "bot.py")),
-    "javascript": _Language("main.mjs", "bot.mjs", ("node", "main.mjs")),
-    "cpp": _Language(
+    "python": Language("bot.py", "bot.py", (PYTHON, "bot.py")),
+    "javascript": Language("main.mjs", "bot.mjs", ("node", "main.mjs")),
+    "cpp": Language(
         "main.cpp", "bot.hpp", ("./bot",), ("c++", "-std=c++17", "-O2", "-o", "bot", "main.cpp")
     ),
-    "java": _Language(
+    "java": Language(
         "Main.java",
         "Bot.java",
         ("java", "-cp", "classes", "Main"),
         ("javac", "-d", "classes", "Main.java"),
     ),
-    "rust": _Language(
+    "rust": Language(
         "main.rs", "bot.rs", ("./bot",), ("rustc", "--edition=2021", "-O", "-o", "bot", "main.rs")
     ),
 }
-PROTOCOLS = {"bomberman": ("frames", "tcp"), "u3t": ("u3tp",), "engine": ("frames",)}
 
 
 @dataclass(frozen=True)
@@ -51,18 +51,29 @@ class Starter:
     commands: list[tuple[str, ...]]  # to run in its directory, in order
     tool: str  # the compiler or interpreter that they need
     built: str | None = None  # what they write
+    imports_bomber: bool = False  # whether the bot's own Python needs it installed
 
 
-def make_starter(game: str, language: str, protocol: str | None) -> Starter:
-    protocol = protocol or PROTOCOLS[game][0]
-    if protocol not in PROTOCOLS[game]:
-        choices = " or ".join(PROTOCOLS[game])
-        raise InputError(f"--protocol: the {game} starter speaks {choices}, not {protocol}")
-    if game != "engine":
-        return _bot(game, language, protocol)
-    if language != "python":
-        raise InputError(f"--language: the engine starter is in python, not {language}")
-    return _engine()
+class Starters(ABC):
+    """What `bomber new NAME` writes."""
+
+    name: str
+    wires: tuple[str, ...] = ("frames",)  # the first is the usual one
+    languages: tuple[str, ...] = tuple(LANGUAGES)
+
+    @abstractmethod
+    def make(self, language: str, wire: str) -> Starter: ...
+
+
+def make_starter(starters: Starters, language: str, wire: str | None) -> Starter:
+    wire = wire or starters.wires[0]
+    if wire not in starters.wires:
+        choices = " or ".join(starters.wires)
+        raise InputError(f"--protocol: the {starters.name} starter speaks {choices}, not {wire}")
+    if language not in starters.languages:
+        choices = " or ".join(starters.languages)
+        raise InputError(f"--language: the {starters.name} starter is in {choices}, not {language}")
+    return starters.make(language, wire)
 
 
 def write_starter(starter: Starter, directory: Path) -> None:
@@ -88,54 +99,31 @@ def write_starter(starter: Starter, directory: Path) -> None:
             raise BomberError(f"{directory / name}: {error.strerror}") from None
 
 
-def _bot(game: str, name: str, protocol: str) -> Starter:
-    language, bomber = LANGUAGES[name], typed_command()
-    files = {}
-    if game == "bomberman":
-        files[language.strategy] = _template(name, game, language.strategy)
-    if language.main not in files:
-        files[language.main] = _template(name, protocol, language.main)
-    run = shlex.join(language.run)
-    if protocol == "frames":
-        bot, config = f"frames-full:{run}", "game.cfg"
-        engine = "bomber engine bomberman --format full --rules modern --size 15x13"
-        files[config] = _dispatch_config(engine, run, "bomber bot simple")
-        play = (*bomber, "dispatch", config, "display")
-    else:
-        bot, config = f"{protocol}:{run}", "tournament.toml"
-        bot += " {host} {port}" if protocol == "tcp" else ""
-        files[config] = _tournament(game, bot)
-        play = (*bomber, "tournament", config)
-    rules = ("--rules", "modern") if game == "bomberman" else ()  # as in its config
-    commands = [*filter(None, [language.build]), (*bomber, "check", *rules, game, bot), play]
+def bot_starter(
+    name: str, files: dict[str, str], *commands: tuple[str, ...], imports_bomber: bool = False
+) -> Starter:
+    """A bot in the language `name`. Each command is the arguments of a `bomber`."""
+    language = LANGUAGES[name]
+    steps = [*filter(None, [language.build]), *((*typed_command(), *each) for each in commands)]
     built = language.build[-2] if language.build else None
-    return Starter(files, commands, language.tool, built)
+    return Starter(files, steps, language.tool, built, imports_bomber)
 
 
-def _engine() -> Starter:
-    bomber = typed_command()
-    files = {name: _template("engine", Path(name).stem, name) for name in ("engine.py", "bot.py")}
-    engine, bot = (shlex.join((_PYTHON, name)) for name in files)
-    files["game.cfg"] = _dispatch_config(engine, bot, bot)
-    check = (*bomber, "check", f"engine:{engine}", f"frames:{bot}")
-    return Starter(files, [check, (*bomber, "dispatch", "game.cfg", "display")], _PYTHON)
+def template(folder: Path, subject: str, file_name: str) -> str:
+    """The template about `subject` that has the suffix of `file_name`."""
+    return (folder / subject).with_suffix(Path(file_name).suffix).read_text("utf-8")
 
 
-def _template(folder: str, subject: str, file_name: str) -> str:
-    return (_TEMPLATES / folder / subject).with_suffix(Path(file_name).suffix).read_text("utf-8")
-
-
-def _dispatch_config(*commands: str) -> str:
+def dispatch_config(*commands: str) -> str:
     heading = "# The first line is the game engine. Each other line is a bot, in seat order."
     return "\n".join([heading, *commands, ""])
 
 
-def _tournament(game: str, bot: str) -> str:
-    settings = 'rules = "modern"\nsize = "15x13"\n' if game == "bomberman" else ""
-    rival = "simple" if game == "bomberman" else "random"
+def tournament_config(settings: dict[str, str], bot: str, rival: str) -> str:
     # A JSON string is also a TOML string.
+    quoted = partial(json.dumps, ensure_ascii=False)
+    keys = "".join(f"{key} = {quoted(value)}\n" for key, value in settings.items())
     return (
-        f'game = "{game}"\n{settings}games = 4\n\n'
-        f'[[entrants]]\nname = "mine"\nbot = {json.dumps(bot, ensure_ascii=False)}\n\n'
+        f'{keys}games = 4\n\n[[entrants]]\nname = "mine"\nbot = {quoted(bot)}\n\n'
         f'[[entrants]]\nbot = "{rival}"\n'
     )

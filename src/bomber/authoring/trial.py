@@ -7,15 +7,20 @@ from time import monotonic
 
 from msgspec.structs import replace
 
-from bomber.errors import EngineError
+from bomber.errors import GameError
+from bomber.match.game import RefereeMaker
 from bomber.match.journal import Journal
 from bomber.match.referee import Referee
 from bomber.match.result import Result
 from bomber.match.seat import Seat, Table
 from bomber.match.spec import MatchSpec
-from bomber.runner.run import make_match, with_either_label
+from bomber.runner.run import make_match
+from bomber.seats.frames import FramesSeat
 from bomber.seats.process import ProcessSeat
+from bomber.seats.seating import Seating, make_seat
 from bomber.system.reactor import Reactor
+
+OTHER_LABELS = "other labels"  # a wire for trials: frames, with or without the number in `turn T`
 
 _KEPT_BYTES = 1024
 _KEPT_LINES = 1000
@@ -31,7 +36,7 @@ class SeatTrace:
         self.protocol = spec.bots[seat.index].protocol
         self.output = b""  # the end of what it wrote to stdout since it was last written to
         self.actions: list[str] = []
-        self.tcp_lines: list[bytes] = []
+        self.socket_lines: list[bytes] = []
         self.was_killed = False
         self.exit_code: int | None = None
         self.ending: str | None = None  # in words, if the program ever ran
@@ -53,16 +58,21 @@ class SeatTrace:
             self.output = b""
         elif arrow == ">":
             self.output = (self.output + data)[-_KEPT_BYTES:]
-        elif len(self.tcp_lines) < _KEPT_LINES:
-            self.tcp_lines.append(data)
+        elif len(self.socket_lines) < _KEPT_LINES:
+            self.socket_lines.append(data)
 
 
 def watch_games(specs: Sequence[MatchSpec], seconds: float) -> list[SeatTrace]:
-    """Play the games at once. Each stops at a fault, or `seconds` after its first turn."""
-    return with_either_label(partial(_watch, specs, seconds))
+    """Play these at once. They differ only in their bots.
+
+    Each stops at a fault, or `seconds` after its first turn.
+    """
+    return specs[0].game.attempt(partial(_watch, specs, seconds), None)
 
 
-def _watch(specs: Sequence[MatchSpec], seconds: float, auto_label: str) -> list[SeatTrace]:
+def _watch(
+    specs: Sequence[MatchSpec], seconds: float, make_referee: RefereeMaker
+) -> list[SeatTrace]:
     traces: list[SeatTrace] = []
     results: list[Result] = []
     reactor = Reactor()
@@ -75,17 +85,24 @@ def _watch(specs: Sequence[MatchSpec], seconds: float, auto_label: str) -> list[
     with ExitStack() as cleanup:
         cleanup.callback(reactor.close)
         for spec in specs:
-            game = _WatchedGame(reactor, spec, seconds, auto_label, on_end)
+            game = _WatchedGame(reactor, spec, seconds, make_referee, on_end)
             cleanup.enter_context(closing(game))
             traces += game.traces.values()
             game.match.start()
         try:
             reactor.run()
-        except EngineError:
-            # An engine may die of a bot's fault, which is then the thing to report.
+        except GameError:
+            # A game may fail because of a bot's fault, which is then the thing to report.
             if all(trace.seat.status == "ok" for trace in traces):
                 raise
     return traces
+
+
+def _other_labels_seat(seating: Seating) -> Seat:
+    seat = make_seat(seating._replace(bot=replace(seating.bot, protocol="frames")))
+    assert isinstance(seat, FramesSeat)
+    seat.numbered_turns = not seat.numbered_turns
+    return seat
 
 
 class _WatchedGame:
@@ -94,12 +111,16 @@ class _WatchedGame:
         reactor: Reactor,
         spec: MatchSpec,
         seconds: float,
-        auto_label: str,
+        make_referee: RefereeMaker,
         on_end: Callable[[Result], None],
     ) -> None:
         clock = replace(spec.clock, strikes=1)
         table = Table(reactor, Journal(lambda seat, line: None), clock, spec.limits)
-        self.match = make_match(table, spec, auto_label, None, [self._after_turn], on_end)
+        referee, makers = (
+            make_referee(len(spec.bots), spec.seed),
+            {OTHER_LABELS: _other_labels_seat},
+        )
+        self.match = make_match(table, spec, referee, None, [self._after_turn], on_end, makers)
         self.traces: dict[Seat, SeatTrace] = {
             seat: SeatTrace(seat, spec, self.match.referee)
             for seat in self.match.seats

@@ -1,4 +1,4 @@
-"""Gymnasium's vector interface over the core's batches, for either game."""
+"""Gymnasium's vector interface over the core's batches, for any game."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -11,10 +11,10 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from bomber._core import Batch, BombermanBatch, U3tBatch
+from bomber._core import Batch
 from bomber.api.arguments import whole
 from bomber.batch.arrays import MOST_SEED, Arrays, Planes, chosen_seed
-from bomber.batch.pictures import METADATA, checked_mode, picture
+from bomber.batch.pictures import METADATA, checked_mode
 from bomber.batch.threads import BatchThreads
 
 MOST_THREADS = 256
@@ -26,16 +26,18 @@ class BatchedEnv(VectorEnv[Planes, Any, NDArray[Any]]):
     def __init__(
         self,
         arrays: Arrays,
-        make_batch: Callable[[Arrays], BombermanBatch | U3tBatch],
+        make_batch: Callable[[Arrays], Any],
         *,
         threads: int,
         moves: int,
         highest: Planes,
         mask_name: str,
         render_mode: str | None,
+        render: Callable[[Any, str], Any],
     ) -> None:
         self.metadata = {**METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}
         self.render_mode = checked_mode(render_mode)
+        self._render = render
         self.num_envs = games = len(arrays.seeds)
         parts = min(whole("threads", threads, 1, MOST_THREADS), games)
         self._starts = [games * part // parts for part in range(parts + 1)]
@@ -101,7 +103,7 @@ class BatchedEnv(VectorEnv[Planes, Any, NDArray[Any]]):
         if self.render_mode is None:
             return None
         return tuple(
-            picture(batch.game(index), self.render_mode)
+            self._render(batch.game(index), self.render_mode)
             for batch, (start, stop) in zip(self._batches, pairwise(self._starts), strict=True)
             for index in range(stop - start)
         )

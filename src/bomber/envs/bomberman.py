@@ -1,6 +1,6 @@
 """The Bomberman environments. Pickles made by 0.1.0 look for the classes here."""
 
-from bomber.games.bomberman.env import (
+from bomber.games.bomberman.env.environments import (
     PLANES,
     BombermanEnv,
     BombermanParallelEnv,

@@ -1,5 +1,13 @@
 """The u3t environments. Pickles made by 0.1.0 look for the classes here."""
 
-from bomber.games.u3t.env import PLANES, U3tAecEnv, U3tEnv, env, gym_env, planes, vector_env
+from bomber.games.u3t.env.environments import (
+    PLANES,
+    U3tAecEnv,
+    U3tEnv,
+    env,
+    gym_env,
+    planes,
+    vector_env,
+)
 
 __all__ = ["PLANES", "U3tAecEnv", "U3tEnv", "env", "gym_env", "planes", "vector_env"]

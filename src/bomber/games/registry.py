@@ -1,4 +1,25 @@
-"""Finds games by name."""
+"""Finds games. They are named here as text, and imported only when they are asked for."""
+
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from bomber.errors import InputError
+
+if TYPE_CHECKING:
+    from bomber.match.game import Game
+
+# Each by the tag that replays and stores hold. No other text in a file ever leads to an import.
+_BUILT_IN = {
+    "bomberman": "bomber.games.bomberman.game:BombermanGame",
+    "u3t": "bomber.games.u3t.game:U3tGame",
+}
+_KINDS = {
+    **_BUILT_IN,
+    "engine": "bomber.games.external.engine.game:EngineGame",
+    "python": "bomber.games.external.python.game:PythonGame",
+}
+ENTRY_POINTS = "bomber.games"
 
 # The games' own subcommands, each with its module and its summary.
 COMMANDS = {
@@ -6,3 +27,43 @@ COMMANDS = {
     "u3tp": ("bomber.games.u3t.commands.u3tp", "Be an Ultimate Tic-Tac-Toe engine."),
     "u3tp-engine": ("bomber.games.u3t.commands.u3tp", "The same as u3tp."),
 }
+
+
+def game_kinds() -> list[type["Game"]]:
+    return [_kind(tag) for tag in _KINDS]
+
+
+def built_in_games() -> list["Game"]:
+    return [find_game(name) for name in _BUILT_IN]
+
+
+def game_names() -> list[str]:
+    """The built-in games, then those of installed packages."""
+    from importlib.metadata import entry_points
+
+    return list(dict.fromkeys([*_BUILT_IN, *sorted(entry_points(group=ENTRY_POINTS).names)]))
+
+
+def find_game(text: str) -> "Game":
+    """The game that a user means by GAME `text`, with its usual settings."""
+    for tag in _KINDS:
+        if game := _kind(tag).named(text):
+            return game
+    raise InputError(f"{text!r} is not {', '.join(game_names())}, FILE.py or engine:COMMAND")
+
+
+def decode_game(wanted: type, stored: object) -> "Game":
+    """msgspec's `dec_hook` for a struct that holds a game."""
+    import msgspec
+
+    tag = stored.get("name") if isinstance(stored, dict) else None
+    if not isinstance(tag, str) or tag not in _KINDS:
+        raise ValueError(f"Expected a game whose name is one of {', '.join(_KINDS)}")
+    return msgspec.convert(stored, _kind(tag))
+
+
+@cache
+def _kind(tag: str) -> type["Game"]:
+    module, _, name = _KINDS[tag].partition(":")
+    kind: type[Game] = getattr(import_module(module), name)
+    return kind

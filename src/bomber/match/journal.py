@@ -29,6 +29,10 @@ class Journal:
         """Keep lines back until `release`."""
         self._held = []
 
+    def discard(self) -> None:
+        """Drop the lines that were held back, and hold no more."""
+        self._held = None
+
     def release(self) -> None:
         held, self._held = self._held or [], None
         for seat, line in held:

@@ -8,7 +8,7 @@ from time import monotonic
 import msgspec
 
 from bomber.match.referee import IllegalActionError, Outcome, Referee
-from bomber.match.result import Result
+from bomber.match.result import Result, forfeited
 from bomber.match.seat import Seat, Table
 from bomber.match.spec import MatchSpec
 from bomber.system.reactor import Steps, Task, Timer
@@ -30,7 +30,7 @@ class RemoteReferee(Referee):
         """Whether the present turn only tells the seats the result, so no turn limit cuts it."""
 
     @abstractmethod
-    def start(self, wake: Callable[[], None]) -> None: ...
+    def start(self, table: Table, wake: Callable[[], None]) -> None: ...
 
     @abstractmethod
     def finish(self) -> None:
@@ -56,6 +56,7 @@ class Match:
         self.seats = seats
         self.pace = 0.0  # seconds from turn to turn in real time; 0 goes on once all have answered
         self._spec = spec
+        self._table = table
         self._listeners = listeners
         self._on_end = on_end
         self._remote = referee if isinstance(referee, RemoteReferee) else None
@@ -76,6 +77,7 @@ class Match:
             seat.proceed()
 
     def close(self) -> None:
+        self._task.cancel()
         self._tick_timer.discard()
         for seat in self.seats:
             seat.close()
@@ -84,7 +86,7 @@ class Match:
 
     def _play(self) -> Steps:
         if self._remote:
-            self._remote.start(self._task.wake)
+            self._remote.start(self._table, self._task.wake)
         for seat in self.seats:
             seat.start()
         yield from self._wait_for_all()
@@ -140,7 +142,8 @@ class Match:
             try:
                 referee.play(actions)
             except IllegalActionError as error:
-                acting[0].fail("illegal", str(error))
+                for index, fault in error.faults.items():
+                    seats[index].fail("illegal", fault)
             for listener in listeners:
                 listener(turn, referee, acting, actions)
 
@@ -174,7 +177,5 @@ class Match:
         if self._cut_off and self.referee.acting:
             return msgspec.structs.replace(outcome, reason="interrupted")
         if self._spec.forfeits:
-            return outcome.forfeited(
-                [seat.status != "ok" and not seat.moves for seat in self.seats]
-            )
+            return outcome.forfeited([forfeited(seat) for seat in self.seats])
         return outcome

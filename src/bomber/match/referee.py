@@ -1,9 +1,13 @@
 """What the match loop needs from a game, whether it is built in or an engine process."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import msgspec
+
+# What a replay keeps of a state: a 32-bit digest, or what the seats were shown.
+StateRecord = int | str | dict[str, Any]
 
 
 class Outcome(msgspec.Struct, frozen=True):
@@ -32,7 +36,11 @@ class Outcome(msgspec.Struct, frozen=True):
 
 
 class IllegalActionError(Exception):
-    """The acting seat's action cost it the game. The message says why."""
+    """Actions have put seats out of the game."""
+
+    def __init__(self, faults: Mapping[int, str]) -> None:
+        super().__init__("; ".join(faults.values()))
+        self.faults = faults  # why, by seat
 
 
 class Referee(ABC):
@@ -61,5 +69,13 @@ class Referee(ABC):
         """How the game ended. A game that still goes on counts as cut off by `max_turns`."""
 
     @abstractmethod
-    def record(self) -> int | str:
-        """What a replay keeps of the present state: a 32-bit digest, or an engine's frame."""
+    def record(self) -> StateRecord:
+        """What a replay keeps of the state after a turn."""
+
+    def first_record(self) -> StateRecord | None:
+        """What a replay keeps of the start, if its seed is not enough."""
+        return None
+
+    def state(self) -> Any:
+        """What built-in bots look at, for the whole game. One that thinks gets its `copy()`."""
+        return self

@@ -1,6 +1,6 @@
 """How a game ended, as `--json` prints it and as replays and the store keep it."""
 
-from typing import Literal
+from typing import Literal, Protocol
 
 import msgspec
 
@@ -25,3 +25,17 @@ class Result(msgspec.Struct, frozen=True):
     reason: str
     seed: int
     players: tuple[PlayerResult, ...]
+
+
+class Conduct(Protocol):
+    """A seat, or its result."""
+
+    @property
+    def status(self) -> Status: ...
+    @property
+    def moves(self) -> int: ...
+
+
+def forfeited(player: Conduct) -> bool:
+    """Whether it was out before its first action."""
+    return player.status != "ok" and not player.moves

@@ -84,6 +84,7 @@ class Seat(ABC):
 
     def close(self) -> None:
         """Let go of everything, at once."""
+        self.waiting = False
         self._timer.discard()
 
     def await_ready(self) -> None:

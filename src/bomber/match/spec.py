@@ -1,13 +1,8 @@
 """Everything that describes one game, in a form that can be stored or sent to a worker."""
 
-from typing import Literal
-
 import msgspec
 
-from bomber.games.bomberman.game import BombermanGame
-from bomber.games.u3t.referee import U3tGame
-
-Protocol = Literal["builtin", "frames", "frames-full", "u3tp", "tcp", "codingame"]
+from bomber.match.game import Game
 
 
 class Clock(msgspec.Struct, frozen=True):
@@ -34,26 +29,13 @@ class Limits(msgspec.Struct, frozen=True):
 
 class BotSpec(msgspec.Struct, frozen=True):
     name: str  # as shown in results
-    protocol: Protocol
+    protocol: str  # "builtin", or one of the game's wires
     command: tuple[str, ...]  # for a built-in bot, its name alone
     cwd: str | None = None  # None is the host's working directory
 
 
-class EngineGame(msgspec.Struct, frozen=True, tag="engine", tag_field="name"):
-    """A game whose referee is a program that speaks START/STOP frames."""
-
-    command: tuple[str, ...]
-    cwd: str | None = None
-    engine_ms: int = 60_000  # the wait for each of the engine's frames
-    action_label: Literal["auto", "action", "actions"] = "auto"
-    numbered_turns: bool = False
-
-
-Setup = BombermanGame | U3tGame | EngineGame
-
-
 class MatchSpec(msgspec.Struct, frozen=True):
-    game: Setup
+    game: Game
     bots: tuple[BotSpec, ...]  # in seat order
     seed: int = 0
     clock: Clock = Clock()

@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from bomber.errors import InputError
+from bomber.games.registry import decode_game
 from bomber.replay.records import FORMAT, VERSION, Event, Header, Stamp
 from bomber.text import printable
 
@@ -35,7 +36,7 @@ def read_records(path: Path) -> tuple[Header, Iterator[tuple[int, Event]]]:
             f" version {VERSION}; upgrade bomber"
         )
     try:
-        header = msgspec.json.decode(line, type=Header)
+        header = msgspec.json.decode(line, type=Header, dec_hook=decode_game)
     except _UNREADABLE as error:
         raise InputError(f"{path}:{number}: damaged header: {printable(str(error))}") from None
     return header, _events(path, lines)

@@ -5,8 +5,10 @@ from typing import Annotated
 
 import msgspec
 
+from bomber.match.game import Game
+from bomber.match.referee import StateRecord
 from bomber.match.result import Result
-from bomber.match.spec import Clock, Setup
+from bomber.match.spec import Clock
 
 FORMAT = "bomber-replay"
 VERSION = 1
@@ -19,13 +21,14 @@ class Stamp(msgspec.Struct, frozen=True):
     version: int
 
 
-class Header(Stamp, frozen=True, tag="header"):
-    game: Setup
+class Header(Stamp, frozen=True, omit_defaults=True, tag="header"):
+    game: Game
     seed: int
     players: Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]
     clock: Clock
     max_turns: int
     forfeits: bool
+    start: StateRecord | None = None  # as the referee's `first_record` gave it
 
 
 class Turn(msgspec.Struct, frozen=True, gc=False, tag="turn"):
@@ -33,7 +36,7 @@ class Turn(msgspec.Struct, frozen=True, gc=False, tag="turn"):
     seats: Sequence[int]  # those that acted, from 1
     actions: Sequence[str | None]
     think_us: Sequence[int]
-    state: int | str  # a digest of the state after the turn, or the frame that an engine showed
+    state: StateRecord
 
 
 class Note(msgspec.Struct, frozen=True, tag="note"):

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from bomber.errors import BomberError, InputError
-from bomber.match.referee import Referee
+from bomber.match.referee import Referee, StateRecord
 from bomber.match.result import Result
 from bomber.match.seat import Seat
 from bomber.match.spec import MatchSpec
@@ -18,15 +18,23 @@ _ENCODER = msgspec.json.Encoder()
 _BATCH_TURNS = 256
 
 
-def header_of(spec: MatchSpec) -> Header:
+def header_of(spec: MatchSpec, start: StateRecord | None = None) -> Header:
     names = tuple(bot.name for bot in spec.bots)
     return Header(
-        FORMAT, VERSION, spec.game, spec.seed, names, spec.clock, spec.max_turns, spec.forfeits
+        FORMAT,
+        VERSION,
+        spec.game,
+        spec.seed,
+        names,
+        spec.clock,
+        spec.max_turns,
+        spec.forfeits,
+        start,
     )
 
 
 def turn_of(
-    turn: int, seats: Sequence[Seat], actions: Sequence[str | None], state: int | str
+    turn: int, seats: Sequence[Seat], actions: Sequence[str | None], state: StateRecord
 ) -> Turn:
     numbers, think_us = [], []
     for seat in seats:
@@ -38,14 +46,14 @@ def turn_of(
 class ReplayWriter:
     """`live` writes each turn through at once. Games that take microseconds do without."""
 
-    def __init__(self, path: Path, spec: MatchSpec, live: bool) -> None:
+    def __init__(self, path: Path, header: Header, live: bool) -> None:
         self._path = path
         self._batch = 1 if live else _BATCH_TURNS
         try:
             self._file = gzip.open(path, "wb", 6) if path.suffix == ".gz" else path.open("wb")  # noqa: SIM115
         except OSError as error:
             raise InputError(f"{path}: cannot write the replay: {error.strerror}") from None
-        self._unwritten: list[Header | Event] = [header_of(spec)]
+        self._unwritten: list[Header | Event] = [header]
         if live:
             try:
                 self._flush()

@@ -3,21 +3,28 @@
 import os
 import sys
 from collections import deque
-from itertools import count
-from typing import BinaryIO
+from contextlib import closing
 
-from bomber.adapters.frame_bodies import FrameBodies
 from bomber.errors import BomberError, ProtocolError
-from bomber.match.referee import IllegalActionError, Referee
+from bomber.match.game import Game
+from bomber.match.journal import Journal
+from bomber.match.referee import Referee
+from bomber.match.seat import Seat, Table
+from bomber.match.spec import BotSpec, MatchSpec
 from bomber.protocols.frames import NO_ACTION, FrameReader, encode_frame, excerpt
+from bomber.runner.run import make_match
+from bomber.seats.frames import FrameBodies
+from bomber.seats.seating import Seating
+from bomber.system.reactor import Reactor
 
 
 class Dispatcher:
     """The program at the other end of stdin and stdout."""
 
-    def __init__(self, source: int, sink: BinaryIO) -> None:
-        self._source = source
-        self._sink = sink
+    def __init__(self) -> None:
+        self._source = sys.stdin.fileno()
+        self._sink = sys.stdout.buffer
+        self._seats = self._frames_sent = 0
         self._frames: deque[tuple[bytes, bytes]] = deque()
         # The dispatcher has its own limit, and a lower one here would let a bot void the game.
         self._reader = FrameReader(
@@ -28,34 +35,41 @@ class Dispatcher:
         body = self._receive(b"players").strip()
         if not body.isdigit() or len(body) > 9:
             raise BomberError(f"expected a number of players, not {excerpt(body)}")
-        return int(body)
+        self._seats = int(body)
+        return self._seats
 
-    def referee(self, referee: Referee, bodies: FrameBodies, seats: int, max_turns: int) -> None:
-        """Every seat gets a frame in every turn, and the last turn's frames name the winner."""
+    def referee(self, game: Game, referee: Referee, bodies: FrameBodies, max_turns: int) -> None:
+        """Play the game. `read_seats` comes first."""
+        self._bodies = bodies
         self._send(b"settings", bodies.settings())
-        actions: list[str | None] = []
-        for turn in count(1):
-            is_last = not referee.acting or 0 < max_turns < turn
-            for seat in range(seats):
-                place = b"%d %d" % (turn, seat + 1)
-                if is_last or not referee.acting:
-                    body = b"WINNER %d\n" % (referee.outcome().winner or -1)
-                else:
-                    body = bodies.view(seat)
-                self._send(b"turn " + place, body)
-                reply = self._receive(b"action " + place, b"actions " + place)
-                if is_last or seat not in referee.acting:
-                    continue
-                action = reply.decode(errors="replace").strip()
-                actions.append(None if action == NO_ACTION else action)
-                if len(actions) == len(referee.acting):
-                    try:
-                        referee.play(actions)
-                    except IllegalActionError as error:
-                        print(f"seat {seat + 1} loses: {error}", file=sys.stderr)
-                    actions = []
-            if is_last:
-                return
+        bots = (BotSpec("", "dispatcher", ()),) * self._seats
+        spec = MatchSpec(game, bots, max_turns=max_turns)
+        with closing(Reactor()) as reactor:
+            table = Table(reactor, Journal(lambda seat, line: None), spec.clock, spec.limits)
+            seats = {"dispatcher": lambda seating: _DispatchedSeat(seating, self)}
+            make_match(table, spec, referee, None, [], lambda _: reactor.stop(), seats).start()
+            reactor.run()
+        # The dispatcher's turn is finished first, and then a whole turn names the winner.
+        winner = b"WINNER %d\n" % (referee.outcome().winner or -1)
+        while seat := self._frames_sent % self._seats:
+            self._exchange(bodies.view(seat) if referee.acting else winner)
+        for _ in range(self._seats):
+            self._exchange(winner)
+
+    def ask(self, seat: int) -> str | None:
+        """A dispatcher expects a frame for each seat in order, also for those that do not act."""
+        while True:
+            shown = self._frames_sent % self._seats
+            action = self._exchange(self._bodies.view(shown)).decode(errors="replace").strip()
+            if shown == seat:
+                return None if action == NO_ACTION else action
+
+    def _exchange(self, body: bytes) -> bytes:
+        turn, seat = divmod(self._frames_sent, self._seats)
+        self._frames_sent += 1
+        place = b"%d %d" % (turn + 1, seat + 1)
+        self._send(b"turn " + place, body)
+        return self._receive(b"action " + place, b"actions " + place)
 
     def _send(self, label: bytes, body: bytes) -> None:
         self._sink.write(encode_frame(label, body))
@@ -75,3 +89,17 @@ class Dispatcher:
         if label not in labels:
             raise BomberError(f"expected {due}, not {excerpt(b'START ' + label)}")
         return body
+
+
+class _DispatchedSeat(Seat):
+    """A bot behind the dispatcher, which keeps its clock."""
+
+    def __init__(self, seating: Seating, dispatcher: Dispatcher) -> None:
+        super().__init__(seating.table, seating.place, seating.bot.name)
+        self._dispatcher = dispatcher
+
+    def ask(self) -> None:
+        self.account(self._dispatcher.ask(self.index), 0.0)
+
+    def dismiss(self) -> None:
+        print(f"seat {self.index + 1} loses: {self.fault}", file=sys.stderr)

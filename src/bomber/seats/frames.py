@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from typing import Protocol
 
-from bomber.adapters.frame_bodies import FrameBodies
 from bomber.errors import ProtocolError
 from bomber.match.referee import Outcome
 from bomber.match.seat import Table
@@ -12,6 +12,13 @@ from bomber.protocols.frames import FrameReader, decode_action, encode_frame, ex
 from bomber.seats.process import ProcessSeat, UnaskedAnswerError
 
 _ACTION_LABEL = re.compile(rb"action( [0-9]+)?")
+
+
+class FrameBodies(Protocol):
+    """Where a bot's frames come from: the referee, or another format of its game."""
+
+    def settings(self) -> bytes: ...
+    def view(self, seat: int) -> bytes: ...
 
 
 class FramesSeat(ProcessSeat):
@@ -27,7 +34,7 @@ class FramesSeat(ProcessSeat):
         super().__init__(table, index, bot, command)
         self.warm = False
         self._bodies = bodies
-        self._numbered_turns = numbered_turns
+        self.numbered_turns = numbered_turns
         self._reader = FrameReader(self._on_frame, self.log.write, table.limits.frame_bytes)
         self.read = self._reader.feed
         self._asked = self._answered = 0
@@ -61,7 +68,7 @@ class FramesSeat(ProcessSeat):
 
     def _next_frames(self, body: bytes) -> bytes:
         self._asked += 1
-        if self._numbered_turns:
+        if self.numbered_turns:
             frame = encode_frame(b"turn %d" % self._asked, body)
         else:
             frame = b"START turn\n" + body + b"STOP turn\n"

@@ -172,8 +172,12 @@ class Task:
 
     def __init__(self, reactor: Reactor, steps: Steps) -> None:
         self._reactor = reactor
-        self.steps = steps
+        self.steps: Iterator[None] = steps
         self.awake = False
+
+    def cancel(self) -> None:
+        """Take no more steps, even if it has been woken."""
+        self.steps = iter(())
 
     def wake(self) -> None:
         if not self.awake:

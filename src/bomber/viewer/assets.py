@@ -12,6 +12,10 @@ MEDIA_TYPES = {
 }
 
 
-def read_assets() -> dict[str, bytes]:
-    files = sorted(file for file in PAGE.iterdir() if file.suffix in MEDIA_TYPES)
+def read_assets(game_page: Path | None) -> dict[str, bytes]:
+    """A game's files lie beside ours, and its plugin.js and plugin.css replace our empty ones."""
+    folders = filter(None, (PAGE, game_page))
+    files = [
+        file for each in folders for file in sorted(each.iterdir()) if file.suffix in MEDIA_TYPES
+    ]
     return {file.name: file.read_bytes() for file in files}

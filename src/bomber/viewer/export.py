@@ -10,14 +10,13 @@ from pathlib import PurePath
 
 import msgspec
 
-from bomber.games.u3t.evaluation import analyse
 from bomber.viewer.assets import MEDIA_TYPES, read_assets
 from bomber.viewer.site import Site
 
 
 def export(site: Site) -> str:
     """Users' text goes in only as base64, so none of it can be taken for markup."""
-    assets = read_assets()
+    assets = read_assets(site.page)
     addresses = {name: _data_address(name, body) for name, body in assets.items()}
     page = assets["index.html"].decode()
     page = re.sub(r'(?<=")assets/([\w.-]+)', lambda asset: addresses[asset[1]], page)
@@ -56,6 +55,6 @@ def _answers(site: Site) -> Iterator[tuple[str, object]]:
     yield "games/1", snapshot
     for chunk in range(recording.turns // snapshot.about.chunk_turns + 1):
         yield f"games/1/chunks/{chunk}", recording.chunk(chunk)
-    if snapshot.about.game == "u3t":
+    if recording.has_evaluations:
         for turn in range(recording.turns + 1):
-            yield f"games/1/analysis/{turn}", analyse(recording.position(turn))
+            yield f"games/1/analysis/{turn}", recording.evaluation(turn)

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import msgspec
 
-from bomber.games.bomberman.rules import Rules
 from bomber.match.result import PlayerResult
 from bomber.replay.records import Note
-from bomber.viewer.scenes import CHUNK_TURNS, Scene
+from bomber.viewer.scenes import CHUNK_TURNS
 
 
 class Act(msgspec.Struct, array_like=True, gc=False):
@@ -23,7 +22,8 @@ class Frame(msgspec.Struct, gc=False):
     turn: int
     acts: list[Act]
     notes: list[Note]
-    scene: Scene | None = None
+    scene: object  # what the game's own page draws
+    views: list[str]  # each seat's, in a game with no scenes
 
 
 class Mark(msgspec.Struct):
@@ -42,11 +42,12 @@ class Ending(msgspec.Struct):
 
 class About(msgspec.Struct):
     game: str
+    title: str
     players: Sequence[str]
     turns: int
     move_ms: int
-    rules: Rules | None
-    moves: list[str | None]  # u3t's, by turn
+    rules: object
+    moves: list[str | None]  # by turn, for a game whose page lists them
     marks: list[Mark]
     ending: Ending | None
     live: bool

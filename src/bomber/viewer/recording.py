@@ -1,29 +1,19 @@
 """One game as the page reads it: any turn on demand, also while the game goes on."""
 
-from collections.abc import Iterable, Iterator
-from itertools import count, islice, repeat
+from collections.abc import Iterable
+from itertools import count, repeat
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
-from bomber._core import Bomberman, U3t
 from bomber.errors import InputError
-from bomber.games.bomberman.game import BombermanGame
-from bomber.games.bomberman.referee import BombermanReferee
-from bomber.games.u3t.referee import U3tReferee
-from bomber.match.referee import Referee
 from bomber.match.result import Result
 from bomber.replay.records import End, Event, Header, Note, Turn
+from bomber.replay.replayer import Replayer
 from bomber.runner.playback import MismatchError, Playback
 from bomber.viewer.messages import About, Act, Ending, Frame, Mark
-from bomber.viewer.scenes import (
-    CHUNK_TURNS,
-    BombermanScenes,
-    Scene,
-    Sight,
-    U3tScenes,
-    bomberman_scenes,
-)
+from bomber.viewer.scenes import CHUNK_TURNS, Sight
 
 SIZE_LIMIT = 512 << 20  # of a replay's turns and notes, as they are kept
 TEXT_LIMIT = 64 << 10  # characters that are shown of a frame, an action or a note
@@ -35,6 +25,7 @@ _revisions = count()
 class _Step(msgspec.Struct, array_like=True, gc=False):
     acts: list[Act]
     notes: list[Note]
+    views: list[str]
 
 
 _pack = msgspec.msgpack.Encoder().encode
@@ -44,35 +35,34 @@ _unpack = msgspec.msgpack.Decoder(_Step).decode
 class Recording:
     """One thread may add to it while others read.
 
-    While a `guarded` game goes on, its actions and notes are held back, and so are an engine's
-    frames. `sight` says what of a Bomberman board is shown meanwhile; None is nothing.
+    While a `guarded` game goes on, its actions, its notes and its seats' views are held back.
+    `seat` is that of a person who plays in it, from 0.
     """
 
     def __init__(
         self,
         header: Header,
-        referee: Referee | None,
+        replayer: Replayer,
         *,
         live: bool = False,
         guarded: bool = False,
-        sight: Sight | None = None,
+        seat: int | None = None,
     ) -> None:
         self.header = header
         self.result: Result | None = None
         self.size = 0
         self._live = live
         self._guarded = guarded
-        self._sight = sight
+        self._seat = seat
+        self._replayer = replayer
+        self._scenes = header.game.scenes(replayer)
+        self.rules = self._scenes.rules if self._scenes else None
         self._revision = next(_revisions)
-        self._steps = [_pack(_Step([], []))]  # packed, since a server has hundreds of games
+        # Packed, since a server has hundreds of games.
+        self._steps = [_pack(_Step([], [], self._views()))]
         self._acts: dict[int, Act] = {}
         self._notes: list[Note] = []
         self._marks: list[Mark] = []
-        self._scenes: BombermanScenes | U3tScenes | None = None
-        if isinstance(referee, BombermanReferee):
-            self._scenes = BombermanScenes(referee)
-        elif isinstance(referee, U3tReferee):
-            self._scenes = U3tScenes(referee)
 
     @property
     def turns(self) -> int:
@@ -88,7 +78,7 @@ class Recording:
         return Ending(result.winner, result.reason, result.players) if result else None
 
     def add(self, event: Event) -> None:
-        """The referee must be in the state after `event`."""
+        """The replayer must be in the state after `event`."""
         if isinstance(event, Turn):
             self._add_turn(event)
         elif isinstance(event, Note):
@@ -106,22 +96,23 @@ class Recording:
         if self._acts:
             self._end_turn()
         last = _unpack(self._steps[-1])
-        self._steps[-1] = _pack(_Step(last.acts, last.notes + self._notes))
+        self._steps[-1] = _pack(_Step(last.acts, last.notes + self._notes, last.views))
         self._notes = []
 
     def about(self) -> About:
         header, result, turns = self.header, self.result, self.turns
         game = header.game
         moves = []
-        if isinstance(self._scenes, U3tScenes):
+        if self._scenes and self._scenes.lists_moves:
             moves = [_unpack(step).acts[0].action for step in self._steps[1 : turns + 1]]
         marks = [] if self.secret else self._marks
         return About(
-            game=str(game.__struct_config__.tag),
+            game=game.name,
+            title=game.title,
             players=header.players,
             turns=turns,
             move_ms=header.clock.move_ms,
-            rules=game.rules if isinstance(game, BombermanGame) else None,
+            rules=self.rules,
             moves=moves,
             marks=[Mark(min(mark.turn, turns), mark.seat, mark.text) for mark in marks],
             ending=self.ending if result else None,
@@ -140,30 +131,35 @@ class Recording:
     def frame(self, turn: int) -> Frame:
         return self._frames(turn, turn)[0]
 
-    def position(self, turn: int) -> U3t:
-        if not isinstance(self._scenes, U3tScenes) or turn > self.turns:
-            raise LookupError(f"no u3t position at turn {turn}")
-        return self._scenes.positions[turn]
+    def state(self, turn: int) -> Any:
+        """As the game's scenes keep it, and as far as it may be shown."""
+        if not self._scenes or turn > self.turns:
+            raise LookupError(f"there is no state at turn {turn}")
+        return next(self._scenes.states(turn, _actions(self._chunk_steps(turn)), self._sight()))
 
-    def board(self) -> Bomberman:
-        """The latest state of a game of Bomberman, as far as it may be shown."""
-        turns = self.turns
-        return next(self._boards(turns, self._chunk_steps(turns), self.secret))
+    @property
+    def has_evaluations(self) -> bool:
+        return bool(self._scenes and self._scenes.evaluate)
+
+    def evaluation(self, turn: int) -> object:
+        if not self._scenes or not self._scenes.evaluate:
+            raise LookupError("this game has no analysis")
+        return self._scenes.evaluate(self.state(turn))
 
     def _add_turn(self, turn: Turn) -> None:
         if turn.turn <= self.turns:
             return  # an engine that refused its first action has been started again
-        shown = None if self._scenes else _cut(str(turn.state))
+        shown = _cut(turn.state) if isinstance(turn.state, str) else None
         for seat, action, think_us in zip(turn.seats, turn.actions, turn.think_us, strict=True):
             self._acts[seat] = Act(seat, think_us, action and _cut(action), shown)
         if self._scenes:
             for index in self._scenes.note_turn():
                 self._mark(self.turns + 1, index + 1, "died")
-        if self._scenes or turn.seats[0] == len(self.header.players):
+        if self._replayer.turn == turn.turn:
             self._end_turn()
 
     def _end_turn(self) -> None:
-        step = _pack(_Step(list(self._acts.values()), self._notes))
+        step = _pack(_Step(list(self._acts.values()), self._notes, self._views()))
         self._acts, self._notes = {}, []
         self.size += len(step)
         self._steps.append(step)
@@ -174,36 +170,36 @@ class Recording:
 
     def _frames(self, first: int, last: int) -> list[Frame]:
         """The turns must lie in one chunk."""
-        secret, steps = self.secret, self._chunk_steps(last)
-        scenes: Iterable[Scene | None] = repeat(None)
-        if isinstance(self._scenes, U3tScenes):
-            scenes = self._scenes.scenes[first:]
-        elif self._scenes and (self._sight or not secret):
-            # Another table may be playing on the same map, so its rocks keep their secrets.
-            scenes = bomberman_scenes(self._boards(first, steps, secret), not self._guarded)
+        sight, steps = self._sight(), self._chunk_steps(last)
+        scenes: Iterable[object] = repeat(None)
+        if self._scenes:
+            scenes = self._scenes.draw(self._scenes.states(first, _actions(steps), sight), sight)
         frames = []
         for turn, step, scene in zip(count(first), steps[first % CHUNK_TURNS :], scenes):
-            acts, notes = step.acts, step.notes
-            if secret:
-                acts, notes = [Act(act.seat, act.think_us, None, None) for act in acts], []
-            frames.append(Frame(turn, acts, notes, scene))
+            if sight.guarded and not sight.over:
+                step = _Step([Act(act.seat, act.think_us, None, None) for act in step.acts], [], [])
+            frames.append(Frame(turn, step.acts, step.notes, scene, step.views))
         return frames
 
     def _chunk_steps(self, last: int) -> list[_Step]:
         return [_unpack(step) for step in self._steps[last - last % CHUNK_TURNS : last + 1]]
 
-    def _boards(self, first: int, steps: list[_Step], secret: bool) -> Iterator[Bomberman]:
-        assert isinstance(self._scenes, BombermanScenes)
-        chunk, skipped = divmod(first, CHUNK_TURNS)
-        actions = [[act.action for act in step.acts] for step in steps[1:]]
-        games = islice(self._scenes.states(chunk, actions), skipped, None)
-        return map(self._sight, games) if self._sight and (secret or not self.result) else games
+    def _sight(self) -> Sight:
+        return Sight(self._seat, self._guarded, bool(self.result))
+
+    def _views(self) -> list[str]:
+        return [] if self._scenes else [_cut(view) for view in self._replayer.views()]
+
+
+def _actions(steps: list[_Step]) -> list[list[str | None]]:
+    """Those that lead from the first step's state to the last's."""
+    return [[act.action for act in step.acts] for step in steps[1:]]
 
 
 def read_recording(path: Path) -> Recording:
     """InputError names the line of a replay that is damaged."""
     playback = Playback(path)
-    recording = Recording(playback.header, playback.referee)
+    recording = Recording(playback.header, playback.replayer)
     try:
         for event in playback:
             recording.add(event)

@@ -17,7 +17,8 @@ class Home(msgspec.Struct):
 
 
 class Site:
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Home, page: Path | None) -> None:
+        self.page = page  # the game's own files
         self.home = home
         self.changed: Callable[[], None] = lambda: None  # may be called from any thread
 
@@ -47,7 +48,7 @@ class Site:
 
 class ReplaySite(Site):
     def __init__(self, recording: Recording, title: str) -> None:
-        super().__init__(Home("game", title))
+        super().__init__(Home("game", title), recording.header.game.page)
         self._recording = recording
 
     def recording(self, number: int) -> Recording:

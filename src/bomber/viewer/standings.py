@@ -12,6 +12,7 @@ from bomber.arena.plan import GameRecord, Sprt
 from bomber.arena.stats.summary import Summary
 from bomber.arena.store.database import reading
 from bomber.arena.store.report import read_report
+from bomber.match.game import Game
 from bomber.viewer.recording import Recording, read_recording
 from bomber.viewer.site import Home, Site, title_of
 
@@ -24,6 +25,7 @@ class Standings(msgspec.Struct):
     """The plan's commands and paths are left out, since an export is meant to be shared."""
 
     game: str
+    title: str
     format: str
     entrants: list[str]
     sprt: Sprt | None
@@ -39,10 +41,9 @@ class Results(msgspec.Struct):
 class StandingsSite(Site):
     def __init__(self, directory: Path) -> None:
         self._directory = directory
-        super().__init__(Home("standings", title_of(directory)))
         self._lock = Lock()
         self._read_recording = lru_cache(4)(read_recording)
-        self._read_standings()
+        super().__init__(Home("standings", title_of(directory)), self._read_standings().page)
 
     def overview(self) -> Standings:
         with self._lock:
@@ -71,12 +72,13 @@ class StandingsSite(Site):
             raise LookupError(f"the replay of game {number} lies outside the run's directory")
         return self._read_recording(path)
 
-    def _read_standings(self) -> None:
+    def _read_standings(self) -> Game:
         began = monotonic()
         report = read_report(self._directory)
         plan = report.plan
         self._standings = Standings(
-            str(plan.game.__struct_config__.tag),
+            plan.game.name,
+            plan.game.title,
             str(plan.format.__struct_config__.tag),
             [entrant.name for entrant in plan.entrants],
             plan.sprt,
@@ -84,3 +86,4 @@ class StandingsSite(Site):
             report.llr_trace,
         )
         self._stale_at = monotonic() + _REST * (monotonic() - began)
+        return plan.game

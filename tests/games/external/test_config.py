@@ -3,8 +3,8 @@ import sys
 import pytest
 
 from bomber.errors import InputError
-from bomber.games.external.config import read_config
-from bomber.match.commands import parse_bot
+from bomber.games.choice import parse_bot
+from bomber.games.external.engine.config import read_config
 from bomber.system.programs import split_command
 from harness import ENV, bomber
 

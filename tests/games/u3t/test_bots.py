@@ -1,7 +1,8 @@
 import pytest
 
 from bomber.games.u3t.bots import NAMES, make_bot
-from bomber.games.u3t.referee import U3tGame, U3tReferee
+from bomber.games.u3t.game import U3tGame
+from bomber.games.u3t.referee import U3tReferee
 
 
 def play(names, seed, rules="standard", move_ms=0, nodes=3000):

@@ -2,7 +2,8 @@ import msgspec
 import pytest
 
 from bomber.games.u3t.bots import make_bot
-from bomber.games.u3t.referee import MAX_OPENING_PLIES, U3tGame, U3tReferee, position_from_view
+from bomber.games.u3t.game import MAX_OPENING_PLIES, U3tGame
+from bomber.games.u3t.referee import U3tReferee, position_from_view
 from bomber.match.referee import IllegalActionError, Outcome
 
 LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]

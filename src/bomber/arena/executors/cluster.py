@@ -19,7 +19,7 @@ from bomber.arena.executors.shipping import Shipment, pack, unpack
 from bomber.arena.executors.worker import ATTEMPTS, Worker, WorkerLostError
 from bomber.arena.plan import Plan
 from bomber.errors import BomberError
-from bomber.runner.run import check_spec
+from bomber.runner.admission import check_spec
 
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 2

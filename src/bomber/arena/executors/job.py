@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from bomber.arena.plan import Fixture, GameRecord, Plan
-from bomber.arena.stats.scoreboard import forfeited
-from bomber.errors import BomberError, EngineError
+from bomber.errors import BomberError, GameError
+from bomber.match.result import forfeited
 from bomber.runner.run import run_match
 
 
@@ -37,7 +37,7 @@ def play(plan: Plan, job: Job, directory: Path) -> Played:
     replay = directory / job.replay if job.replay else None
     try:
         result = run_match(spec, replay=replay, log=log.append)
-    except EngineError as error:
+    except GameError as error:
         recorded = job.replay if replay and replay.exists() else None
         return Played(GameRecord(fixture, None, str(error), recorded), log)
     except OSError as error:

@@ -12,7 +12,7 @@ from bomber.arena.executors.worker import ATTEMPTS, Worker, WorkerLostError
 from bomber.arena.plan import Plan
 from bomber.errors import BomberError
 from bomber.runner.run import thinking_bots
-from bomber.runner.seating import is_thinking_builtin
+from bomber.seats.seating import is_thinking_builtin
 from bomber.system.cores import usable_cores
 from bomber.system.supervisor import supervisor
 

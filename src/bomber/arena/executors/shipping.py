@@ -4,37 +4,36 @@ import os
 import stat
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
 from bomber.arena.plan import Plan
 from bomber.errors import InputError
-from bomber.match.spec import BotSpec, EngineGame
+from bomber.system.programs import Program
 
 MOST_BYTES = 512 << 20
 MOST_FILES = 100_000
-
-_Shipped = TypeVar("_Shipped", BotSpec, EngineGame)
 
 
 class Shipment(msgspec.Struct, frozen=True):
     plan: Plan
     origin: str  # the directory that the plan's relative paths start from
     files: dict[str, tuple[int, bytes]]  # by absolute path: the mode, and the content or target
-    manifests: list[list[str]]  # the paths of each entrant's files, then of the engine's
+    manifests: list[list[str]]  # the paths of each entrant's files, then of the game's
 
 
 def pack(plan: Plan) -> Shipment:
-    programs: list[BotSpec | EngineGame] = [*plan.entrants]
-    if isinstance(plan.game, EngineGame):
-        programs.append(plan.game)
+    programs = [
+        None if bot.protocol == "builtin" else Program(bot.command, bot.cwd)
+        for bot in plan.entrants
+    ]
+    programs.append(plan.game.program)
     shipment = Shipment(plan, os.getcwd(), {}, [[] for _ in programs])
     size = 0
     try:
         for program, manifest in zip(programs, shipment.manifests, strict=True):
-            for path, status in _files(program):
+            for path, status in _files(program) if program else ():
                 manifest.append(path)
                 if path in shipment.files:
                     continue
@@ -53,16 +52,18 @@ def pack(plan: Plan) -> Shipment:
 def unpack(shipment: Shipment, directory: Path) -> Plan:
     """Write the files under `directory`, and return the plan that runs them there."""
     plan = shipment.plan
-    entrants = tuple(_relocate(bot, n, shipment, directory) for n, bot in enumerate(plan.entrants))
-    if isinstance(plan.game, EngineGame):
-        plan = replace(plan, game=_relocate(plan.game, len(entrants), shipment, directory))
-    return replace(plan, entrants=entrants)
+    entrants = []
+    for index, bot in enumerate(plan.entrants):
+        there = _relocate(Program(bot.command, bot.cwd), index, shipment, directory)
+        entrants.append(replace(bot, command=there.command, cwd=there.cwd))
+    if program := plan.game.program:
+        there = _relocate(program, len(entrants), shipment, directory)
+        plan = replace(plan, game=plan.game.with_program(there))
+    return replace(plan, entrants=tuple(entrants))
 
 
-def _files(program: BotSpec | EngineGame) -> Iterator[tuple[str, os.stat_result]]:
+def _files(program: Program) -> Iterator[tuple[str, os.stat_result]]:
     """The program's folder, and the files and relative directories that its command names."""
-    if isinstance(program, BotSpec) and program.protocol == "builtin":
-        return
     roots = [os.path.abspath(program.cwd)] if program.cwd else []
     for word in program.command:
         path = os.path.abspath(os.path.join(program.cwd or "", word))
@@ -91,7 +92,7 @@ def _content(path: str, mode: int) -> bytes:
     return Path(path).read_bytes() if stat.S_ISREG(mode) else b""
 
 
-def _relocate(program: _Shipped, index: int, shipment: Shipment, directory: Path) -> _Shipped:
+def _relocate(program: Program, index: int, shipment: Shipment, directory: Path) -> Program:
     # Each program gets a mirror of its own, so that a sandbox shows it no other's files.
     mirror = str(directory / str(index))
     cwd = os.path.normpath(os.path.join(shipment.origin, program.cwd or ""))
@@ -109,7 +110,7 @@ def _relocate(program: _Shipped, index: int, shipment: Shipment, directory: Path
             return mirror + path
         return word
 
-    return replace(program, command=tuple(map(located, program.command)), cwd=mirror + cwd)
+    return Program(tuple(map(located, program.command)), mirror + cwd)
 
 
 def _is_here(path: str, content: bytes) -> bool:

@@ -2,12 +2,12 @@
 
 from collections.abc import Container, Sequence
 
-Table = tuple[int, ...]
+Tablemates = tuple[int, ...]
 
 _SEARCH_STEPS = 200_000
 
 
-def swiss_tables(order: list[int], seats: int, met: Sequence[Container[int]]) -> list[Table]:
+def swiss_tables(order: list[int], seats: int, met: Sequence[Container[int]]) -> list[Tablemates]:
     """Seat neighbours in `order` together, keeping apart those who have met."""
     seated = _without_rematches(order, seats, met) or _with_few_rematches(order, seats, met)
     return [tuple(seated[start : start + seats]) for start in range(0, len(seated), seats)]
@@ -49,7 +49,7 @@ def _with_few_rematches(order: list[int], seats: int, met: Sequence[Container[in
     return seated
 
 
-def knockout_tables(seeds: list[int], seats: int) -> list[tuple[Table, int]]:
+def knockout_tables(seeds: list[int], seats: int) -> list[tuple[Tablemates, int]]:
     """The round's tables, each with how many go through from it. The other seeds have a bye.
 
     A round cuts the field down to a power of `seats`, so that the final is a full table.

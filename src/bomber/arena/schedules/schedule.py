@@ -6,11 +6,11 @@ from hashlib import blake2b
 from itertools import combinations, count
 
 from bomber.arena.plan import Fixture, Gauntlet, Knockout, Plan, RoundRobin, Series, Swiss
-from bomber.arena.schedules.pairing import Table, knockout_tables, swiss_tables
+from bomber.arena.schedules.pairing import Tablemates, knockout_tables, swiss_tables
 from bomber.arena.stats.scoreboard import WIN, Scoreboard
 
 # Sets to play, each given as its round and its table.
-_Batch = Iterable[tuple[int, Table]]
+_Batch = Iterable[tuple[int, Tablemates]]
 
 
 def batches(board: Scoreboard) -> Iterator[Iterator[Fixture]]:
@@ -80,7 +80,7 @@ def _batches(board: Scoreboard) -> Iterator[_Batch]:
             yield from _knockout(board, tiebreaks, sets)
 
 
-def _round(number: int, tables: list[Table], sets: int) -> _Batch:
+def _round(number: int, tables: list[Tablemates], sets: int) -> _Batch:
     return ((number, table) for _ in range(sets) for table in tables)
 
 
@@ -109,10 +109,10 @@ def _knockout(board: Scoreboard, tiebreaks: int, sets: int) -> Iterator[_Batch]:
     def score(entrant: int) -> int:
         return tallies[entrant].half_points - before[entrant]
 
-    def places(table: Table) -> list[int]:
+    def places(table: Tablemates) -> list[int]:
         return sorted(table, key=lambda entrant: (-score(entrant), entrant))
 
-    def tied(table: Table, through: int) -> bool:
+    def tied(table: Tablemates, through: int) -> bool:
         last_in, first_out = places(table)[through - 1 : through + 1]
         return score(last_in) == score(first_out)
 

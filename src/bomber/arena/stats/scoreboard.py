@@ -7,7 +7,7 @@ import msgspec
 from bomber.arena.plan import GameRecord, Plan, Series
 from bomber.arena.stats.pair_stats import PairStats
 from bomber.arena.stats.ratings import Rating, Record, Skills, bradley_terry
-from bomber.match.result import PlayerResult
+from bomber.match.result import PlayerResult, forfeited
 
 LOSS, DRAW, WIN = range(3)  # each is also its worth in half points
 
@@ -86,10 +86,6 @@ class Scoreboard:
 
     def ratings(self) -> list[Rating]:
         return self._skills.ratings() if self._skills else bradley_terry(self.records)
-
-
-def forfeited(player: PlayerResult) -> bool:
-    return player.status != "ok" and not player.moves
 
 
 def _add_conduct(tally: Tally, player: PlayerResult, number: int) -> None:

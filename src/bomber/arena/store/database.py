@@ -9,6 +9,7 @@ import msgspec
 
 from bomber.arena.plan import Fixture, GameRecord, Plan
 from bomber.errors import BomberError, InputError
+from bomber.games.registry import decode_game
 from bomber.match.result import Result
 from bomber.system.locks import try_lock
 from bomber.text import printable
@@ -57,7 +58,7 @@ class Store:
                 "upgrade bomber"
             )
         (text,) = self._database.execute("SELECT plan FROM run").fetchone() or ("",)
-        return msgspec.json.decode(text, type=Plan)
+        return msgspec.json.decode(text, type=Plan, dec_hook=decode_game)
 
     def count(self) -> int:
         return self._value("SELECT count(*) FROM games")

@@ -1,25 +1,15 @@
 """The built-in Bomberman players."""
 
-from typing import ClassVar, Protocol
-
 from bomber._core import Bomberman, BombermanSearch, Random, bomberman_simple_move
+from bomber.match.game import BuiltinBot
 
-DEFAULT_NODES = 5000
+DEFAULT_NODES = 5000  # for a search that is given no limit
 
 _SHARE_TO_THINK = 0.9
 _WORDS = (None, "up", "down", "left", "right", "bomb")  # by the core's move
 
 
-class BombermanBot(Protocol):
-    thinks: ClassVar[bool]  # whether `choose` takes real time, which it spends without the GIL
-
-    def __init__(self, seed: int, seat: int) -> None: ...
-
-    def choose(self, game: Bomberman, move_ms: int, nodes: int) -> str | None:
-        """One of the five words, or None. A limit of 0 is none; with neither, DEFAULT_NODES."""
-
-
-class IdleBot(BombermanBot):
+class IdleBot(BuiltinBot):
     thinks = False
 
     def __init__(self, seed: int, seat: int) -> None:
@@ -29,32 +19,32 @@ class IdleBot(BombermanBot):
         return None
 
 
-class RandomBot(BombermanBot):
+class RandomBot(BuiltinBot):
     thinks = False
 
     def __init__(self, seed: int, seat: int) -> None:
-        self._rng = Random(seed)
+        self._rng = Random(seed * 4 + seat)
 
     def choose(self, game: Bomberman, move_ms: int, nodes: int) -> str | None:
         return _WORDS[self._rng.below(len(_WORDS))]
 
 
-class SimpleBot(BombermanBot):
+class SimpleBot(BuiltinBot):
     thinks = False
 
     def __init__(self, seed: int, seat: int) -> None:
-        self._rng = Random(seed)
+        self._rng = Random(seed * 4 + seat)
         self._seat = seat
 
     def choose(self, game: Bomberman, move_ms: int, nodes: int) -> str | None:
         return _WORDS[bomberman_simple_move(game, self._seat, self._rng)]
 
 
-class SearchBot(BombermanBot):
+class SearchBot(BuiltinBot):
     thinks = True
 
     def __init__(self, seed: int, seat: int) -> None:
-        self._search = BombermanSearch(seed)
+        self._search = BombermanSearch(seed * 4 + seat)
         self._seat = seat
 
     def choose(self, game: Bomberman, move_ms: int, nodes: int) -> str | None:
@@ -62,7 +52,7 @@ class SearchBot(BombermanBot):
         return _WORDS[self._search.choose(game, self._seat, move_ms * _SHARE_TO_THINK, nodes)]
 
 
-BOTS: dict[str, type[BombermanBot]] = {
+BOTS: dict[str, type[BuiltinBot]] = {
     "idle": IdleBot,
     "random": RandomBot,
     "simple": SimpleBot,
@@ -71,10 +61,10 @@ BOTS: dict[str, type[BombermanBot]] = {
 NAMES = tuple(BOTS)
 
 
-def make_bot(name: str, seed: int, seat: int) -> BombermanBot:
+def make_bot(name: str, seed: int, seat: int) -> BuiltinBot:
     """A player for one game. `name` is one of NAMES; bots may share a seed."""
     if name not in BOTS:
         raise ValueError(
             f"no built-in Bomberman bot is called {name!r}; there are {', '.join(BOTS)}"
         )
-    return BOTS[name](seed * 4 + seat, seat)
+    return BOTS[name](seed, seat)

@@ -60,6 +60,19 @@ def sample_turn(view: Bomberman) -> bytes:
     return b"%d %d\n" % (view.width, view.height) + board
 
 
+class SampleBodies:
+    """The frames of a game in the sample format."""
+
+    def __init__(self, game: Bomberman) -> None:
+        self._game = game
+
+    def settings(self) -> bytes:
+        return sample_settings(self._game)
+
+    def view(self, seat: int) -> bytes:
+        return sample_turn(self._game.view(seat))
+
+
 def _body(lines: list[str] | tuple[str, ...]) -> bytes:
     return ("\n".join(lines) + "\n").encode()
 

@@ -48,3 +48,6 @@ class BombermanReferee(Referee):
 
     def record(self) -> int:
         return self.game.digest()
+
+    def state(self) -> Bomberman:
+        return self.game

@@ -15,6 +15,7 @@ from bomber._core import (
     BombermanPlayer,
     bomberman_open_moves,
 )
+from bomber.api.arguments import sides
 from bomber.errors import InputError
 from bomber.games.bomberman.moves import Move
 from bomber.games.bomberman.rules import Rules, load_rules
@@ -23,12 +24,6 @@ RulesChoice = str | os.PathLike[str] | Rules
 
 _MOVES = tuple(Move)
 _VIEW = len(Move)  # in a history, the record of `view(seat)` is this plus the seat
-
-
-def sides(size: tuple[int, int]) -> tuple[int, int]:
-    if isinstance(size, (str, int)) or len(size) != 2:
-        raise ValueError(f"size must be a width and a height, such as (11, 11), not {size!r}")
-    return size
 
 
 def chosen_rules(rules: RulesChoice) -> Rules:

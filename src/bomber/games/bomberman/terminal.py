@@ -1,39 +1,27 @@
-"""Bomberman on a terminal."""
+"""`bomber play bomberman --terminal`."""
 
-import shutil
-from collections.abc import Sequence
+from bomber.games.bomberman.picture import picture
+from bomber.viewer.play.controls import NewGame, Pause, Press
+from bomber.viewer.play.session import PlaySession
 
-from bomber._core import Bomberman
-from bomber.cli.terminal.live_area import paint
-from bomber.text import printable
-
-_PLAYER_COLOURS = ("cyan", "magenta", "green", "blue")
-_CELLS = {
-    "#": ("██", "bright_black"),
-    "R": ("▒▒", "yellow"),
-    ".": ("  ", None),
-    "?": ("··", "bright_black"),
-    "o": ("()", "bright_red"),
-    "*": ("**", "bright_yellow"),
-    "b": ("+b", "bright_green"),
-    "r": ("+r", "bright_green"),
-    "k": ("+k", "bright_green"),
-}
+_KEYS = {"w": "up", "s": "down", "a": "left", "d": "right", " ": "bomb"}
 
 
-def picture(game: Bomberman, names: Sequence[str], title: str) -> list[str]:
-    """The lines of the board and its legend, cut to fit the terminal."""
-    columns, lines = shutil.get_terminal_size()
-    width = 2 if 2 * game.width <= columns else 1
-    cells = {ord(cell): paint(text[-width:], colour) for cell, (text, colour) in _CELLS.items()}
-    if width == 1:
-        cells[ord("o")] = paint("o", "bright_red")
-    legend, room = title[:columns], columns - len(title)
-    for seat, name in enumerate(names):
-        colour = _PLAYER_COLOURS[seat]
-        cells[ord(str(seat + 1))] = paint(f"p{seat + 1}"[-width:], colour, reverse=True)
-        entry = f"  p{seat + 1} {printable(name)[:12]}{'' if game.alive(seat) else ' (out)'}"
-        room -= len(entry)
-        legend += paint(entry, colour) if room >= 0 else ""
-    rows = [row[: columns // width].translate(cells) for row in game.rows()[: lines - 1]]
-    return [legend, *rows]
+class BombermanTerminal:
+    KEYS = "arrows or wasd: walk   space: bomb   p: pause   n: new game   q: quit"
+
+    def __init__(self, session: PlaySession) -> None:
+        self._sitting = session
+
+    def lines(self) -> list[str]:
+        recording, controls = self._sitting.recording(1), self._sitting.controls()
+        game = recording.state(recording.turns)
+        title = "press a key to go" if controls.paused else f"turn {game.turn}"
+        return picture(game, recording.header.players, title)
+
+    def press(self, key: str) -> str:
+        if key in _KEYS or key in _KEYS.values():
+            self._sitting.send(Press(_KEYS.get(key, key)))
+        elif key in ("p", "n"):
+            self._sitting.send(Pause() if key == "p" else NewGame())
+        return ""

@@ -7,7 +7,7 @@ import msgspec
 
 from bomber._core import U3tSearch, U3tStop
 from bomber.api.arguments import whole
-from bomber.games.u3t.bots import DEFAULT_MOVE_MS, load_network
+from bomber.games.u3t.network import DEFAULT_MOVE_MS, load_network
 from bomber.games.u3t.state import U3tState, core_position
 
 

@@ -1,11 +1,11 @@
-"""Our u3t engine as a commentator."""
+"""Our u3t engine as the page shows its opinion."""
 
 from typing import Literal
 
 import msgspec
 
 from bomber._core import U3t, U3tSearch
-from bomber.games.u3t.bots import load_network
+from bomber.games.u3t.network import load_network
 from bomber.games.u3t.u3tp import MOVE_NAMES
 
 _ANALYSIS_NODES = 100_000  # a count and not a time, so that a graph is the same everywhere
@@ -18,7 +18,7 @@ class Evaluation(msgspec.Struct):
     line: list[str]
 
 
-def analyse(position: U3t) -> Evaluation:
+def evaluate(position: U3t) -> Evaluation:
     if position.result is not None:
         return Evaluation(position.result, None, [])
     best = U3tSearch(load_network(), 4).run(position, nodes=_ANALYSIS_NODES).lines[0]

@@ -1,7 +1,7 @@
 """Our u3t engine as an opponent that can be beaten."""
 
 from bomber._core import Random, U3t, U3tSearch, U3tStop
-from bomber.games.u3t.bots import load_network
+from bomber.games.u3t.network import load_network
 from bomber.games.u3t.skill import FULL_SKILL, misjudge, skill_depth
 from bomber.games.u3t.u3tp import MOVE_NAMES
 

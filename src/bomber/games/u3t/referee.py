@@ -1,27 +1,14 @@
-"""Ultimate Tic-Tac-Toe as a game to referee. docs/dispatch.md gives the frames."""
+"""Ultimate Tic-Tac-Toe for the match loop. docs/dispatch.md gives the frames."""
 
 from collections.abc import Sequence
-from typing import Literal
-
-import msgspec
 
 from bomber._core import Random, U3t
+from bomber.games.u3t.game import U3tGame
 from bomber.games.u3t.u3tp import MOVE_NAMES, MOVE_NUMBERS, parse_move
 from bomber.match.referee import IllegalActionError, Outcome, Referee
 
-MAX_OPENING_PLIES = 40
-
 _ACTING = ((0,), (1,))
 _RANKS = {1: (1, 2), -1: (2, 1), 0: (1, 1)}  # by the result for X
-
-
-class U3tGame(msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
-    rules: Literal["standard", "codingame"] = "standard"
-    opening_plies: int = 0  # moves drawn from the game's seed before the bots take over
-
-    def __post_init__(self) -> None:
-        if not 0 <= self.opening_plies <= MAX_OPENING_PLIES:
-            raise ValueError(f"opening_plies must be from 0 to {MAX_OPENING_PLIES}")
 
 
 class U3tReferee(Referee):
@@ -52,8 +39,7 @@ class U3tReferee(Referee):
     def play(self, actions: Sequence[str | None]) -> None:
         action = actions[0]
         if action is None:
-            self._lose("forfeit")
-            raise IllegalActionError("no move was given, and there is no passing")
+            raise self._lose("forfeit", "no move was given, and there is no passing")
         position = self.position
         try:
             move = MOVE_NUMBERS.get(action)
@@ -61,8 +47,7 @@ class U3tReferee(Referee):
                 move = parse_move(action.strip()[:40])
             position.play(move)
         except ValueError as error:
-            self._lose("illegal_move")
-            raise IllegalActionError(str(error)) from None
+            raise self._lose("illegal_move", str(error)) from None
         self.history.append(MOVE_NAMES[move])
         self.turn += 1
         self.acting = _ACTING[position.to_move] if position.result is None else ()
@@ -78,6 +63,9 @@ class U3tReferee(Referee):
     def record(self) -> int:
         return self.position.key & 0xFFFFFFFF
 
+    def state(self) -> U3t:
+        return self.position
+
     def _won_by_line(self) -> bool:
         if not self.position.codingame:
             return True
@@ -86,10 +74,11 @@ class U3tReferee(Referee):
             standard.play(MOVE_NUMBERS[move])
         return bool(standard.result)
 
-    def _lose(self, reason: str) -> None:
+    def _lose(self, reason: str, fault: str) -> IllegalActionError:
         self._loss = Outcome(_RANKS[1 if self.position.to_move else -1], reason)
         self.turn += 1
         self.acting = ()
+        return IllegalActionError({self.position.to_move: fault})
 
 
 def position_from_view(settings: bytes, body: bytes) -> U3t:

@@ -7,11 +7,12 @@ from bomber.errors import ProtocolError
 from bomber.games.u3t import codingame, u3tp
 from bomber.games.u3t.referee import U3tReferee
 from bomber.match.referee import Outcome
-from bomber.match.seat import Table
+from bomber.match.seat import Seat, Table
 from bomber.match.spec import BotSpec
 from bomber.protocols.frames import excerpt
 from bomber.protocols.lines import LineReader
 from bomber.seats.process import ProcessSeat, UnaskedAnswerError
+from bomber.seats.seating import Seating
 
 
 class _LineSeat(ProcessSeat):
@@ -115,3 +116,12 @@ class CodinGameSeat(_LineSeat):
         except ValueError:
             raise ProtocolError(f"printed {excerpt(line)} where `row col` was due") from None
         self._take_move(move)
+
+
+def program_seat(seating: Seating, command: Sequence[str]) -> Seat | None:
+    table, _, referee, index, bot, _ = seating
+    assert isinstance(referee, U3tReferee)
+    if bot.protocol == "frames":
+        return None
+    seat_type = U3tpSeat if bot.protocol == "u3tp" else CodinGameSeat
+    return seat_type(table, index, bot, command, referee)

@@ -17,7 +17,6 @@ from tornado.iostream import StreamClosedError
 from tornado.web import Application, Finish, RequestHandler
 
 from bomber.errors import BomberError
-from bomber.games.u3t.evaluation import analyse
 from bomber.viewer.assets import MEDIA_TYPES, read_assets
 from bomber.viewer.http.event_stream import EventStream
 from bomber.viewer.site import Site
@@ -75,7 +74,7 @@ async def _serve(
         log_function=lambda handler: None,
         site=site,
         stream=stream,
-        assets=read_assets(),
+        assets=read_assets(site.page),
         knows_host=_host_check(listener, host),
     )
     server = HTTPServer(
@@ -186,7 +185,7 @@ class _Chunk(_Handler):
 
 class _Analysis(_Handler):
     def get(self, number: str, turn: str) -> Awaitable[None]:
-        return self.answer(lambda: analyse(self.site.recording(int(number)).position(int(turn))))
+        return self.answer(lambda: self.site.recording(int(number)).evaluation(int(turn)))
 
 
 class _Play(_Handler):

@@ -14,11 +14,12 @@ from time import sleep
 
 import msgspec
 
+from bomber.match.game import Game
 from bomber.match.loop import TurnListener
 from bomber.match.referee import Referee
 from bomber.match.result import Result
 from bomber.match.seat import Seat
-from bomber.match.spec import EngineGame, MatchSpec
+from bomber.match.spec import MatchSpec
 from bomber.replay.records import End, Header, Turn
 from bomber.replay.writer import header_of, turn_of
 from bomber.system.process import start_own_module
@@ -37,6 +38,7 @@ class Channel(msgspec.Struct):
 
     listener: int
     host: str
+    page: str | None
     lone_game: bool
     reveal: bool
 
@@ -46,12 +48,14 @@ class Broadcast:
         self,
         listener: socket.socket,
         host: str,
+        game: Game,
         say: Callable[[str], None],
         *,
         lone_game: bool,
         reveal: bool,
     ) -> None:
-        channel = msgspec.json.encode(Channel(listener.fileno(), host, lone_game, reveal))
+        page = str(game.page) if game.page else None
+        channel = msgspec.json.encode(Channel(listener.fileno(), host, page, lone_game, reveal))
         with listener:
             self._process = start_own_module(
                 "bomber.viewer.live.spectators", channel.decode(), listener.fileno()
@@ -64,13 +68,14 @@ class Broadcast:
         self._sender.start()
 
     def open_table(self, number: int, spec: MatchSpec) -> TurnListener:
-        self._queue((number, header_of(spec)))
-        has_frames = isinstance(spec.game, EngineGame)
+        header = header_of(spec)
+        self._queue((number, header))
+        needs_states = bool(spec.game.transcript(header))  # else the actions are enough
 
         def on_turn(
             turn: int, referee: Referee, seats: Sequence[Seat], actions: Sequence[str | None]
         ) -> None:
-            state = referee.record() if has_frames else 0
+            state = referee.record() if needs_states else 0
             self._queue((number, turn_of(turn, seats, actions, state)))
 
         return on_turn

@@ -5,20 +5,18 @@ import sys
 from collections import deque
 from contextlib import suppress
 from itertools import islice
+from pathlib import Path
 
 import msgspec
 
-from bomber.games.bomberman.game import BombermanGame
-from bomber.games.bomberman.rules import Rules
-from bomber.match.referee import Referee
+from bomber.games.registry import decode_game
 from bomber.replay.records import End, Header, Turn
-from bomber.runner.seating import make_referee
+from bomber.replay.replayer import Replayer, make_replayer
 from bomber.system.cores import give_way
 from bomber.viewer.http.server import serving
 from bomber.viewer.live.broadcast import Channel, TableEvent
 from bomber.viewer.messages import Ending
 from bomber.viewer.recording import Recording
-from bomber.viewer.scenes import Scene, common_sight
 from bomber.viewer.site import Home, Site
 
 FINISHED_KEPT = 24
@@ -30,32 +28,33 @@ class TableCard(msgspec.Struct):
     players: tuple[str, ...]
     turns: int
     ending: Ending | None
-    scene: Scene | None
+    scene: object
 
 
 class Tables(msgspec.Struct):
     tables: list[TableCard]
-    rules: Rules | None
+    rules: object
 
 
 class TablesSite(Site):
-    def __init__(self, lone_game: bool, reveal: bool) -> None:
-        super().__init__(Home("game", "Live game") if lone_game else Home("tables", "Live tables"))
+    def __init__(self, page: Path | None, lone_game: bool, reveal: bool) -> None:
+        home = Home("game", "Live game") if lone_game else Home("tables", "Live tables")
+        super().__init__(home, page)
         self._reveal = reveal
-        self._rules: Rules | None = None  # a server's tables all have the same
+        self._rules: object = None  # a server's tables all have the same
         self._recordings: dict[int, Recording] = {}
-        self._referees: dict[int, Referee] = {}
+        self._replayers: dict[int, Replayer] = {}
         self._finished: deque[int] = deque()
 
     def hear(self, number: int, record: Header | Turn | End) -> None:
         if isinstance(record, Header):
             self._open(number, record)
         else:
-            if isinstance(record, Turn) and number in self._referees:
-                self._referees[number].play(record.actions)
+            if isinstance(record, Turn):
+                self._replayers[number].follow(record)
             self._recordings[number].add(record)
         if isinstance(record, End):
-            self._referees.pop(number, None)
+            del self._replayers[number]
             self._finished.append(number)
             if len(self._finished) > FINISHED_KEPT:
                 del self._recordings[self._finished.popleft()]
@@ -80,21 +79,18 @@ class TablesSite(Site):
         return Tables(cards, self._rules)
 
     def _open(self, number: int, header: Header) -> None:
-        game, sight = header.game, None
-        if isinstance(game, BombermanGame):
-            self._referees[number] = make_referee(game, len(header.players), header.seed)
-            self._rules = game.rules
-            sight = None if self._reveal or game.rules.view_radius else common_sight
-        self._recordings[number] = Recording(
-            header, self._referees.get(number), live=True, guarded=not self._reveal, sight=sight
-        )
+        replayer = self._replayers[number] = make_replayer(header)
+        recording = Recording(header, replayer, live=True, guarded=not self._reveal)
+        self._recordings[number], self._rules = recording, recording.rules
 
 
 def main() -> None:
     channel = msgspec.json.decode(sys.argv[1], type=Channel)
     give_way()
-    site = TablesSite(channel.lone_game, channel.reveal)
-    events = map(msgspec.json.Decoder(TableEvent).decode, sys.stdin.buffer)
+    site = TablesSite(
+        Path(channel.page) if channel.page else None, channel.lone_game, channel.reveal
+    )
+    events = map(msgspec.json.Decoder(TableEvent, dec_hook=decode_game).decode, sys.stdin.buffer)
     # A host that is killed may leave half a line.
     with suppress(msgspec.DecodeError):
         for event in islice(events, channel.lone_game):

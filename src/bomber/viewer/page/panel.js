@@ -1,10 +1,9 @@
 // The side panel: the game's state, each seat's turn, and the turns worth a visit.
 import { card, html, onChange, put } from "./dom.js";
-import { badge, colourOf, nameOf } from "./seats.js";
-import { count, duration, GAME_NAMES, spaced, verdict } from "./words.js";
-
-const ARROWS = { up: "↑", down: "↓", left: "←", right: "→", bomb: "●" };
-const LETTERS = { U: "up", D: "down", L: "left", R: "right", B: "bomb" };
+import * as plugin from "./plugin.js";
+import { colourOf } from "./seat_looks.js";
+import { badge, nameOf } from "./seats.js";
+import { count, duration, spaced, verdict } from "./words.js";
 
 // A program's own lines start with its label in brackets; the others are the host's remarks.
 const withoutLabel = (text) => text.replace(/^\[.*?\] |^(seat \d+ .*?|engine): /, "");
@@ -12,10 +11,7 @@ const withoutLabel = (text) => text.replace(/^\[.*?\] |^(seat \d+ .*?|engine): /
 function actionText(action, about) {
   if (about.secret) return "hidden";
   if (action === null) return "no action";
-  const word = LETTERS[action] ?? action;
-  return about.game === "bomberman" && Object.hasOwn(ARROWS, word)
-    ? `${ARROWS[word]} ${word}`
-    : action;
+  return plugin.actionText?.(action) ?? action;
 }
 
 function actLine(act, about) {
@@ -41,23 +37,20 @@ function log(frame, seat) {
 }
 
 function seatRow(name, seat, frame, about) {
-  const [alive = true, , , , , inUse, bombs, radius, kick] = frame.scene?.players?.[seat - 1] ?? [];
+  const state = (frame.scene && plugin.seatState?.(frame.scene, seat)) ?? {};
   const outcome = frame.turn === about.turns && about.ending?.players[seat - 1];
   const failed = outcome && outcome.status !== "ok";
   const won = outcome && about.ending.winner && outcome.rank === 1;
-  const kit = `${bombs - inUse}/${bombs} bombs · reach ${radius}${kick ? " · kick" : ""}`;
-  const toMove = frame.scene?.legal?.length > 0 && frame.scene.to_move === seat - 1;
   const tag =
     (won && html("span.push.tag.good", {}, "winner")) ||
     (failed && html("span.push.tag.bad", {}, spaced(outcome.status))) ||
-    (!alive && html("span.push.tag.quiet", {}, "dead")) ||
-    (toMove && html("span.push.tag.quiet", {}, "to move")) ||
-    (radius && html("span.push.kit.quiet", {}, kit));
+    (state.tag && html("span.push.tag.quiet", {}, state.tag)) ||
+    (state.kit && html("span.push.kit.quiet", {}, state.kit));
   const act = frame.acts.find(([actor]) => actor === seat);
   return html(
-    `.seat.${alive ? "" : "out"}`,
+    `.seat.${state.dead ? "out" : ""}`,
     { "--seat": colourOf(seat) },
-    html(".row", {}, badge(seat, about.game), nameOf(name), tag || null),
+    html(".row", {}, badge(seat), nameOf(name), tag || null),
     actLine(act, about),
     log(frame, seat),
     failed && html("small.bad", {}, outcome.fault),
@@ -65,26 +58,26 @@ function seatRow(name, seat, frame, about) {
   );
 }
 
-function heading({ game, ending, live, seed, secret }, closes) {
+function heading({ title, ending, live, seed, secret }, remark) {
   const state = ending ? `${verdict(ending)} · ${spaced(ending.reason)}` : "The replay is cut off";
   const aside = live ? html("span.tag.bad", {}, "● live") : seed !== null && `seed ${seed}`;
   return [
-    html(".row", {}, html("b", {}, GAME_NAMES[game]), html("small.push.quiet", {}, aside)),
+    html(".row", {}, html("b", {}, title), html("small.push.quiet", {}, aside)),
     !live && html("p.quiet.name", { title: state }, state),
     secret && html("small.quiet", {}, "Actions show once the game is over."),
-    closes && html("p", {}, html("small.quiet", {}, `The walls close in at turn ${closes}.`)),
+    remark && html("p", {}, html("small.quiet", {}, remark)),
   ];
 }
 
 export function panel(seek) {
   const [head, seats, list] = [html("section.card"), html("section.card.seats"), html(".events")];
   const events = card("Events", list);
-  const drawEvents = onChange((marks, players, game) => {
+  const drawEvents = onChange((marks, players) => {
     const entry = ({ turn, seat, text }) =>
       html(
         "button",
         { onclick: () => seek(turn), title: text },
-        players[seat - 1] !== undefined && badge(seat, game),
+        players[seat - 1] !== undefined && badge(seat),
         html("span.name", {}, text === "died" ? `${players[seat - 1]} died` : withoutLabel(text)),
         html("span.push.quiet", {}, `turn ${count(turn)}`),
       );
@@ -94,13 +87,13 @@ export function panel(seek) {
 
   function show(frame, about) {
     const engineLog = log(frame, 0);
-    put(head, heading(about, frame.scene?.next_close));
+    put(head, heading(about, frame.scene && plugin.remark?.(frame.scene)));
     put(
       seats,
       about.players.map((name, index) => seatRow(name, index + 1, frame, about)),
       engineLog && html(".seat", {}, nameOf("engine"), engineLog),
     );
-    drawEvents(about.marks, about.players, about.game);
+    drawEvents(about.marks, about.players);
   }
 
   return { top: [head, seats], events, show };

@@ -6,10 +6,10 @@ import { count, spaced } from "./words.js";
 
 const UNASKED_ROWS = 50;
 
-function gameRow({ fixture, result, error, replay }, { entrants, game }) {
+function gameRow({ fixture, result, error, replay }, { entrants }) {
   const seat = (entrant, index) => {
     const won = result?.winner && result.players[index].rank === 1;
-    return player(entrants[entrant], index + 1, game, won ? "" : ".lost");
+    return player(entrants[entrant], index + 1, won ? "" : ".lost");
   };
   const faults = result?.players.filter(({ status }) => status !== "ok") ?? [];
   const fault = ({ seat, status }) => html("span.bad", {}, ` · seat ${seat} ${spaced(status)}`);

@@ -3,7 +3,7 @@ import { exported, get } from "./api.js";
 import { card, html, onChange, put } from "./dom.js";
 import { llrPlot, ratingPlot } from "./plots.js";
 import { resultsList } from "./results.js";
-import { count, duration, GAME_NAMES, signed, spaced } from "./words.js";
+import { count, duration, signed, spaced } from "./words.js";
 
 const POLL_MS = 1500;
 const CROSSED = 40; // entrants; the cross table grows with their square
@@ -12,16 +12,14 @@ const NONE = "–";
 const tile = (title, figure, remark) =>
   card(title, html("b", { title: figure }, figure), html("small.quiet", {}, remark));
 
-function tiles({ game, format, entrants, sprt, summary }) {
+function tiles({ title, format, entrants, sprt, summary }) {
   const { games, failed, finished, wins, draws, losses, elo, error95, los, standings } = summary;
   const state = `${finished ? "finished" : "unfinished"}${failed ? `, ${failed} failed` : ""}`;
   const list = [tile("Games", count(games), state)];
   if (!summary.pentanomial) {
     const leaders = standings.filter(({ rank }) => rank === 1).map(({ name }) => name);
     const points = `${count(standings[0].points)} points`;
-    list.push(
-      tile("Format", format.replace("-", " "), `${GAME_NAMES[game]}, ${entrants.length} bots`),
-    );
+    list.push(tile("Format", format.replace("-", " "), `${title}, ${entrants.length} bots`));
     return [games > 0 && tile(finished ? "Winner" : "Leader", leaders.join(", "), points), list];
   }
   const interval = error95 === null ? "no interval yet" : `± ${error95.toFixed(1)} at 95%`;

@@ -1,19 +1,19 @@
 // The live tables of a server, each with a small board that links to its game.
 import { follow } from "./api.js";
-import { Arena } from "./arena.js";
 import { html, onChange, put } from "./dom.js";
+import * as plugin from "./plugin.js";
 import { player } from "./seats.js";
 import { count, verdict } from "./words.js";
 
 function tableCard({ number, players }, signal) {
   const gone = new AbortController();
-  const arena = new Arena(AbortSignal.any([signal, gone.signal]));
+  const board = plugin.makeStage(AbortSignal.any([signal, gone.signal]), false);
   const [turn, state] = [html("span.quiet.counter"), html("span.push.name")];
   const element = html(
     "a.card.table",
     { href: `#game=${number}` },
     html(".row", {}, html("b.counter", {}, `Table ${number}`), turn, state),
-    arena.element,
+    board.element,
     html(
       ".row.wrap",
       {},
@@ -28,10 +28,10 @@ function tableCard({ number, players }, signal) {
   function show({ turns, ending, scene }, rules) {
     turn.textContent = `turn ${count(turns)}`;
     drawState(ending);
-    arena.element.hidden = !scene;
+    board.element.hidden = !scene;
     if (!scene || before?.turns === turns) return;
     const context = { before: before?.turns === turns - 1 && before, glideMs: 150 };
-    arena.show({ scene }, { rules }, context);
+    board.show({ scene }, { rules }, context);
     before = { scene, turns };
   }
 

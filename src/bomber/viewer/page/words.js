@@ -22,9 +22,3 @@ export function verdict({ winner, players }) {
   if (best.length === 1 && best[0].name === "you") return "You win";
   return `${best.map(label).join(" and ")} ${best.length > 1 ? "win" : "wins"}`;
 }
-
-export const GAME_NAMES = {
-  bomberman: "Bomberman",
-  u3t: "Ultimate Tic-Tac-Toe",
-  engine: "Engine game",
-};

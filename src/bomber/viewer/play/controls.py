@@ -1,10 +1,8 @@
 """The commands of a person who plays, and the state of their controls."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
-
-from bomber.games.u3t.opponent import TOP_LEVEL
 
 
 class Press(msgspec.Struct, tag="press"):
@@ -12,9 +10,9 @@ class Press(msgspec.Struct, tag="press"):
 
 
 class Hold(msgspec.Struct, tag="hold"):
-    """Walk this way in every turn that has no key of its own."""
+    """Take this action in every turn that has no key of its own."""
 
-    action: Literal["up", "down", "left", "right"] | None
+    action: str | None
 
 
 class Pause(msgspec.Struct, tag="pause"):
@@ -27,7 +25,7 @@ class Undo(msgspec.Struct, tag="undo"):
 
 class NewGame(msgspec.Struct, tag="new"):
     seat: Annotated[int, msgspec.Meta(ge=1)] | None = None
-    level: Annotated[int, msgspec.Meta(ge=1, le=TOP_LEVEL)] | None = None
+    level: Annotated[int, msgspec.Meta(ge=1)] | None = None
 
 
 Command = Press | Hold | Pause | Undo | NewGame
@@ -35,7 +33,7 @@ Command = Press | Hold | Pause | Undo | NewGame
 
 class Controls(msgspec.Struct):
     seat: int  # from 1
-    level: int | None  # None unless the opponent is our u3t engine
+    level: int | None  # None unless the opponent has levels
     paused: bool
     can_undo: bool
-    top_level: int = TOP_LEVEL
+    top_level: int

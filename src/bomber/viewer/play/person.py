@@ -1,68 +1,58 @@
-"""Seats for a person, who has no deadline."""
+"""How a game lets a person play it."""
 
-from collections import deque
-from time import monotonic
+from abc import ABC, abstractmethod
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Protocol
 
-from bomber._core import U3t
-from bomber.games.bomberman.moves import WORDS
-from bomber.games.u3t.u3tp import parse_move
-from bomber.match.seat import Seat, Table
+from bomber.match.game import Game
+from bomber.match.seat import Seat
+from bomber.seats.seating import Seating
 
-NAME = "you"
-
-_KEYS_KEPT = 2  # more would make the player run on after the fingers have stopped
-
-
-class U3tPerson(Seat):
-    def __init__(self, table: Table, index: int, position: U3t) -> None:
-        super().__init__(table, index, NAME)
-        self._position = position
-        self.asked_at = monotonic()
-
-    def ask(self) -> None:
-        self.waiting = self.action is None  # a move may come while the bot is still starting
-        self.asked_at = monotonic()
-
-    def press(self, action: str) -> None:
-        """ValueError says why the move cannot be played. Unlike a bot's, it does not lose."""
-        if self._position.to_move != self.index or self.action:
-            raise ValueError("it is not your turn")
-        self._position.copy().play(parse_move(action))
-        self.answer(action)
+if TYPE_CHECKING:
+    from bomber.viewer.play.session import PlaySession
 
 
-class BombermanPerson(Seat):
-    """The game stands still until the first key, and while it is paused."""
+class Person(Seat):
+    """A seat with no deadline. ValueError says why a command is refused."""
 
-    spectates = True  # so that a person who is dead can pause too
+    paused = False
 
-    def __init__(self, table: Table, index: int) -> None:
-        super().__init__(table, index, NAME)
-        self.paused = True
-        self.held: str | None = None
-        self._pressed: deque[str] = deque(maxlen=_KEYS_KEPT)
+    def __init__(self, seating: Seating) -> None:
+        super().__init__(seating.table, seating.place, seating.bot.name)
 
-    def ask(self) -> None:
-        self.waiting = self.paused
+    @abstractmethod
+    def press(self, action: str) -> None: ...
 
-    def spectate(self) -> None:
-        self.ask()
-
-    def expire(self) -> None:
-        """A pause is no missed deadline."""
-
-    def press(self, action: str) -> None:
-        if action not in WORDS[1:]:
-            raise ValueError(f"a move is one of {', '.join(WORDS[1:])}")
-        self._pressed.append(action)
-        self.pause(False)
+    def hold(self, action: str | None) -> None:
+        """Take this action in every turn that has no key of its own."""
 
     def pause(self, paused: bool) -> None:
-        self.paused = paused
-        if not paused:
-            self.proceed()
+        """Only a game in real time has a pause."""
 
-    def collect(self) -> str | None:
-        action = self._pressed.popleft() if self._pressed else self.held
-        self.account(action, 0.0)
-        return action
+
+class TerminalGame(Protocol):
+    """A person's game as text and keys."""
+
+    KEYS: str  # their legend
+
+    def lines(self) -> list[str]: ...
+    def press(self, key: str) -> str:
+        """Returns what to tell the person."""
+
+
+class Playing(ABC):
+    """A simultaneous game is played in real time. In any other, moves can be taken back."""
+
+    game: Game  # with the settings that suit a person
+    opponents: tuple[str, ...]  # the usual ones
+    top_level = 0  # of its searching bot; 0 if that has no levels
+
+    @abstractmethod
+    def person(self, seating: Seating) -> Person: ...
+
+    @abstractmethod
+    def terminal(self, session: "PlaySession") -> TerminalGame: ...
+
+    def level_seat(self, seating: Seating, level: int, at_end: ExitStack) -> Seat:
+        """The searching bot at one of its levels."""
+        raise NotImplementedError

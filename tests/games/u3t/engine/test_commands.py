@@ -7,7 +7,8 @@ import subprocess
 import pytest
 
 from bomber._core import U3t
-from bomber.games.u3t.referee import U3tGame, U3tReferee
+from bomber.games.u3t.game import U3tGame
+from bomber.games.u3t.referee import U3tReferee
 from bomber.games.u3t.u3tp import MOVE_NAMES, parse_reply
 from harness import BIN, ENV, bomber, reference_file
 

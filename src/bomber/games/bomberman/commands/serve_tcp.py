@@ -2,23 +2,18 @@ import os
 import secrets
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
-from bomber.cli.flags.common import (
-    FILE,
-    POSITIVE,
-    SEED,
-    bomberman_options,
-    json_option,
-    number,
-)
-from bomber.cli.flags.games import suggest_rules
+from bomber.cli.flags.common import FILE, POSITIVE, SEED, json_option, number
+from bomber.cli.flags.games import game_flags, suggest_setting
 from bomber.cli.flags.web import ViewOptions, broadcasting, view_options
 from bomber.cli.terminal.live_area import can_redraw
 from bomber.errors import InputError
 from bomber.games.bomberman.bots import NAMES
-from bomber.games.bomberman.choices import bomberman_setup
+from bomber.games.bomberman.choices import chosen_game
+from bomber.games.bomberman.game import BombermanGame
 from bomber.games.bomberman.server.acceptor import REMOTE_ADDRESS_LIMIT
 from bomber.games.bomberman.server.console import Console
 from bomber.games.bomberman.server.lobby import serve
@@ -26,7 +21,7 @@ from bomber.games.bomberman.server.settings import Settings
 from bomber.games.bomberman.server.table import table_spec
 from bomber.games.bomberman.server.tokens import read_tokens
 from bomber.games.bomberman.tcp.connection import LINE_BYTES
-from bomber.runner.run import check_spec
+from bomber.runner.admission import check_spec
 from bomber.system.sockets import listen
 
 
@@ -44,14 +39,16 @@ from bomber.system.sockets import listen
     default="classic",
     show_default=True,
     metavar="classic|modern|FILE",
-    shell_complete=suggest_rules,
+    shell_complete=suggest_setting("rules", "bomberman"),
 )
-@bomberman_options
+@game_flags("map", "size")
 @click.option("--seed", type=SEED, metavar="N", help="Of the first game.  [default: random]")
 @number("--turn-ms", 200, "The length of a turn, or with --lockstep its limit.")
 @click.option("--lockstep", is_flag=True, help="End a turn once every client has sent a line.")
 @number("--move-buffer", 1, "Moves kept for each client.", kind=click.IntRange(1, 1000))
-@number("--max-turns", 3000, "End a game as a draw after N turns; 0 is no limit.")
+@number(
+    "--max-turns", BombermanGame.max_turns, "End a game as a draw after N turns; 0 is no limit."
+)
 @number("--games", 0, "Stop after N games; 0 serves until Ctrl-C.")
 @click.option(
     "--replay", type=click.Path(), help="A replay's file, or a directory for every game's."
@@ -77,8 +74,7 @@ def serve_tcp(
     port: int,
     players: str,
     rules: str,
-    map_path: Path | None,
-    size: str | None,
+    settings: dict[str, Any],
     seed: int | None,
     turn_ms: int,
     lockstep: bool,
@@ -107,8 +103,8 @@ def serve_tcp(
     seats = _seats(players)
     if "tcp" in seats and not turn_ms and not lockstep:
         raise InputError("--turn-ms must be at least 1, except with --lockstep")
-    settings = Settings(
-        game=bomberman_setup(rules, map_path, size, len(seats)),
+    server = Settings(
+        game=chosen_game(rules, settings["map"], settings["size"], len(seats)),
         players=seats,
         seed=secrets.randbits(32) if seed is None else seed,
         turn_ms=turn_ms,
@@ -122,12 +118,12 @@ def serve_tcp(
         max_connections=max_connections,
         max_per_address=max_per_address,
     )
-    check_spec(table_spec(settings, 1))
+    check_spec(table_spec(server, 1))
     if board is None:
         board = sys.stdout.isatty() and can_redraw() and not as_json
     listener = listen(host, port) if "tcp" in seats else None
-    with broadcasting(view, lone_game=games == 1 and not listener) as broadcast:
-        kept_every_replay = serve(settings, listener, Console(as_json, board, broadcast))
+    with broadcasting(view, server.game, lone_game=games == 1 and not listener) as broadcast:
+        kept_every_replay = serve(server, listener, Console(as_json, board, broadcast))
     sys.exit(0 if kept_every_replay else 1)
 
 

@@ -8,8 +8,8 @@ import click
 
 from bomber.cli.terminal.live_area import LiveArea, can_redraw
 from bomber.cli.terminal.output import describe, log, print_json
+from bomber.games.bomberman.picture import picture
 from bomber.games.bomberman.server.table import ServerTable
-from bomber.games.bomberman.terminal import picture
 from bomber.match.loop import TurnListener
 from bomber.match.result import Result
 

@@ -82,7 +82,7 @@ class _Lobby:
     def _seat(self, connection: Connection, address: str, name: str | None) -> None:
         table = next((t for t in self._tables.values() if t.seat_of(name)), None) if name else None
         newest = self._tables.get(self._opened)
-        if not table and newest and not newest.match:
+        if not table and newest and not newest.started:
             table = newest
         if not table and not self._has_more_games:
             raise ValueError("every game has begun (--games)")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bomber.errors import BomberError
 from bomber.match.spec import MatchSpec
-from bomber.replay.writer import ReplayWriter
+from bomber.replay.writer import ReplayWriter, header_of
 
 
 class TableReplay:
@@ -16,7 +16,7 @@ class TableReplay:
         self._say = say
         self._writer: ReplayWriter | None = None
         try:
-            self._writer = ReplayWriter(path, spec, live=True)
+            self._writer = ReplayWriter(path, header_of(spec), live=True)
         except BomberError as error:
             self._fail(error)
 

@@ -15,14 +15,15 @@ from bomber.games.bomberman.tcp.connection import Connection
 from bomber.games.bomberman.tcp.seats import LockstepSeat, RealTimeSeat, TcpSeat
 from bomber.games.bomberman.tcp.wire import UpdateEncoder
 from bomber.match.journal import Journal
-from bomber.match.loop import Match, TurnListener
+from bomber.match.loop import TurnListener
 from bomber.match.referee import Referee
 from bomber.match.result import Result
 from bomber.match.seat import Seat, Table
 from bomber.match.spec import BotSpec, Clock, Limits, MatchSpec
 from bomber.replay.writer import ReplayWriter
-from bomber.runner.seating import make_builtin_seat
+from bomber.runner.run import make_match
 from bomber.seats.builtin import SearchPool
+from bomber.seats.seating import Seating, builtin_seat
 from bomber.system.reactor import Reactor, Timer
 
 _LONGEST_THOUGHT_MS = 20  # a built-in gains little from more, and other tables want the core
@@ -62,7 +63,7 @@ class ServerTable:
         self.number = number
         self.spec = table_spec(settings, number)
         self.referee = BombermanReferee(settings.game, len(settings.players), self.spec.seed)
-        self.match: Match | None = None
+        self.started = False
         self.replay: TableReplay | None = None
         self._settings = settings
         self._replay_path = replay_path
@@ -70,9 +71,15 @@ class ServerTable:
         self._on_end = on_end
         self._paced_for: int | None = None  # how many lived when the pace was last settled
         self._may_hurry = may_hurry
-        self._table = Table(reactor, Journal(self._say), self.spec.clock, Limits())
+        table = Table(reactor, Journal(self._say), self.spec.clock, Limits())
         self._encoder = UpdateEncoder(self.referee.game, settings.turn_ms)
-        self.seats = [self._make_seat(index, pool) for index in range(len(settings.players))]
+        self._listeners: list[TurnListener] = []
+        makers = {"tcp": self._client_seat, "builtin": self._builtin_seat}
+        threads = pool if "tcp" in settings.players else None
+        self._match = make_match(
+            table, self.spec, self.referee, threads, self._listeners, self._end, makers
+        )
+        self.seats = self._match.seats
         self.clients = [seat for seat in self.seats if isinstance(seat, TcpSeat)]
         self._reminder = Timer(reactor, self._remind)
         if self.clients and not settings.lockstep:
@@ -81,7 +88,7 @@ class ServerTable:
     def seat_of(self, name: str) -> TcpSeat | None:
         """Where a named player sits, or sat when it dropped, while it is still in the game."""
         for seat in self.clients:
-            taken = seat.connection or self.match
+            taken = seat.connection or self.started
             if taken and seat.name == name and self.referee.game.alive(seat.index):
                 return seat
         return None
@@ -95,7 +102,7 @@ class ServerTable:
             seat.rename(name)
         seat.log.remark(f"{verb} from {address}")
         seat.attach(connection)
-        if not self.match and all(seat.connection for seat in self.clients):
+        if not self.started and all(seat.connection for seat in self.clients):
             self.start()
 
     def start(self) -> None:
@@ -103,20 +110,20 @@ class ServerTable:
         named = zip(self.spec.bots, self.seats, strict=True)
         bots = tuple(replace(bot, name=seat.name) for bot, seat in named)
         self.spec = replace(self.spec, bots=bots)
-        listeners = [*self._observer.on_start(self), self._after_turn]
+        self._listeners += [*self._observer.on_start(self), self._after_turn]
         if self._replay_path:
             self.replay = TableReplay(self._replay_path, self.spec, self._observer.say)
-            listeners.append(partial(self.replay.write, ReplayWriter.write_turn))
+            self._listeners.append(partial(self.replay.write, ReplayWriter.write_turn))
         for seat in self.clients:
             seat.started = True
             seat.on_presence = self._on_presence
-        self.match = Match(self.spec, self._table, self.referee, self.seats, listeners, self._end)
+        self.started = True
         self._set_pace()
-        self.match.start()
+        self._match.start()
 
     def interrupt(self) -> None:
-        if self.match:
-            self.match.interrupt()
+        if self.started:
+            self._match.interrupt()
             return
         for seat in self.clients:
             seat.finish(self.referee.outcome())
@@ -125,23 +132,22 @@ class ServerTable:
 
     def close(self) -> None:
         self._reminder.discard()
-        if self.match:
-            self.match.close()
+        self._match.close()
         if self.replay:
             self.replay.write(ReplayWriter.close)
 
-    def _make_seat(self, index: int, pool: SearchPool) -> Seat:
-        settings, game = self._settings, self.referee.game
-        if settings.players[index] != "tcp":
-            # With clients at the table, every searching bot must be done well before the tick.
-            share = settings.turn_ms // 4 if "tcp" in settings.players else settings.turn_ms
-            think_ms = max(1, min(share, _LONGEST_THOUGHT_MS)) if settings.turn_ms else 0
-            threads = pool if "tcp" in settings.players else None
-            return make_builtin_seat(self._table, self.spec, self.referee, index, think_ms, threads)
-        if settings.lockstep:
-            return LockstepSeat(self._table, index, "tcp", game, self._encoder)
-        seat = RealTimeSeat(self._table, index, "tcp", game, self._encoder)
-        seat.move_buffer = settings.move_buffer
+    def _builtin_seat(self, seating: Seating) -> Seat:
+        turn_ms = self._settings.turn_ms
+        # With clients at the table, every searching bot must be done well before the tick.
+        share = turn_ms // 4 if "tcp" in self._settings.players else turn_ms
+        return builtin_seat(seating, max(1, min(share, _LONGEST_THOUGHT_MS)) if turn_ms else 0)
+
+    def _client_seat(self, seating: Seating) -> Seat:
+        table, index, game = seating.table, seating.place, self.referee.game
+        if self._settings.lockstep:
+            return LockstepSeat(table, index, "tcp", game, self._encoder)
+        seat = RealTimeSeat(table, index, "tcp", game, self._encoder)
+        seat.move_buffer = self._settings.move_buffer
         return seat
 
     def _say(self, seat: int, line: str) -> None:
@@ -165,7 +171,6 @@ class ServerTable:
 
     def _set_pace(self) -> None:
         """A game that nobody plays in, watches or may come back to is played out at once."""
-        assert self.match
         settings, game = self._settings, self.referee.game
         connected = playing = False
         for seat in self.clients:
@@ -185,7 +190,7 @@ class ServerTable:
         else:
             paced = not self._may_hurry(self)
         self._paced_for = len(self.referee.acting) if playing or not self.clients else None
-        self.match.pace = settings.turn_ms / 1000 if paced else 0.0
+        self._match.pace = settings.turn_ms / 1000 if paced else 0.0
 
     def _end(self, result: Result) -> None:
         if self.replay:

@@ -1,6 +1,6 @@
 """Time management: how long to think, and what is left afterwards. Times are in ms."""
 
-from bomber.games.u3t.bots import thinking_ms
+from bomber.games.u3t.network import thinking_ms
 from bomber.games.u3t.u3tp import GameTime, MoveTime, Stage, TimeConstraint
 
 _LEAST_MS = 0.05  # the search takes 0 for no limit

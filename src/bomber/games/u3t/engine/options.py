@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-from bomber.games.u3t.bots import DEFAULT_OVERHEAD_MS
+from bomber.games.u3t.network import DEFAULT_OVERHEAD_MS
 from bomber.games.u3t.skill import FULL_SKILL
 from bomber.games.u3t.u3tp import parse_number
 

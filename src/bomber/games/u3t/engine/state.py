@@ -9,10 +9,10 @@ import msgspec
 from bomber import __version__
 from bomber._core import Random, U3t, U3tReport, U3tSearch, U3tStop
 from bomber.errors import BomberError
-from bomber.games.u3t.bots import DEFAULT_MOVE_MS, load_network
 from bomber.games.u3t.engine.clock import GameClock, MoveClock, make_clock
 from bomber.games.u3t.engine.display import board_text, help_text, info_lines
 from bomber.games.u3t.engine.options import EngineOptions, option_list, with_values
+from bomber.games.u3t.network import DEFAULT_MOVE_MS, load_network
 from bomber.games.u3t.skill import FULL_SKILL, misjudge, skill_depth
 from bomber.games.u3t.u3tp import (
     MOVE_NAMES,

@@ -1,0 +1,56 @@
+import secrets
+from typing import Any
+
+import click
+
+from bomber.cli.flags.common import SEED, number
+from bomber.cli.flags.games import game_flags, suggest_setting
+from bomber.games.bomberman.choices import chosen_game
+from bomber.games.bomberman.frames import SampleBodies
+from bomber.games.bomberman.game import SAMPLE, BombermanGame
+from bomber.games.bomberman.referee import BombermanReferee
+from bomber.runner.stdio_engine import Dispatcher
+
+
+@click.command()
+@click.option(
+    "--format",
+    "frame_format",
+    type=click.Choice(["sample", "full"], case_sensitive=False),
+    default="sample",
+    show_default=True,
+    help="`full` also shows rocks, fuses, flames and power-ups.",
+)
+@click.option(
+    "--rules",
+    metavar="classic|modern|FILE",
+    help="[default: by the format]",
+    shell_complete=suggest_setting("rules", "bomberman"),
+)
+@game_flags("map", "size")
+@click.option("--seed", type=SEED, metavar="N", help="Seeds the map.  [default: random]")
+@number(
+    "--max-turns", BombermanGame.max_turns, "End the game as a draw after N turns; 0 is no limit."
+)
+def bomberman(
+    frame_format: str,
+    rules: str | None,
+    settings: dict[str, Any],
+    seed: int | None,
+    max_turns: int,
+) -> None:
+    """Bomberman for 2 to 4 bots.
+
+    The sample format comes with the rules that its bots expect: a 20x20 board with no rocks. The
+    full format comes with the classic rules.
+
+    \b
+    Example, in a config:
+      bomber engine bomberman --size 15x13 --seed 7
+    """
+    dispatcher = Dispatcher()
+    seats, full = dispatcher.read_seats(), frame_format == "full"
+    game = chosen_game(rules, settings["map"], settings["size"], seats, None if full else SAMPLE)
+    seed = secrets.randbits(32) if seed is None else seed
+    referee = BombermanReferee(game, seats, seed)
+    dispatcher.referee(game, referee, referee if full else SampleBodies(referee.game), max_turns)

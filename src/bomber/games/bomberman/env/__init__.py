@@ -1,0 +1,1 @@
+"""What `bomber.envs.bomberman` offers."""

@@ -1,0 +1,1 @@
+"""Games whose referee is a program that speaks START/STOP frames."""

@@ -1,0 +1,39 @@
+"""Who won an engine's game, from the WINNER lines that it showed to the seats."""
+
+from bomber.match.referee import Outcome
+from bomber.protocols.frames import winner_in
+
+
+class Verdict:
+    def __init__(self, seats: int) -> None:
+        self._seats = seats
+        self.told: dict[int, int] = {}  # seat to winner, both from 1, as of the seat's latest frame
+
+    def hear(self, seat: int, body: bytes) -> None:
+        """ValueError quotes a line that names no seat."""
+        winner = winner_in(body)
+        if winner is None:
+            self.told.pop(seat, None)
+        elif winner > self._seats:
+            raise ValueError(f"WINNER {winner} in a game of {self._seats} seats")
+        else:
+            self.told[seat] = winner
+
+    @property
+    def all_told(self) -> bool:
+        return len(self.told) == self._seats
+
+    @property
+    def named(self) -> set[int]:
+        """Some engines tell the losers -1, or each seat something else, so a name outweighs a
+        draw, and a seat that is told of its own win outweighs hearsay."""
+        named = {winner for winner in self.told.values() if winner > 0}
+        return {seat for seat in named if self.told.get(seat) == seat} or named
+
+    def outcome(self, reason_if_open: str) -> Outcome:
+        named = self.named
+        behind = len(named) + 1
+        ranks = tuple(1 if seat in named else behind for seat in range(1, self._seats + 1))
+        if len(named) == 1:
+            return Outcome(ranks, "winner")
+        return Outcome(ranks, "draw" if self.told else reason_if_open, drawn=True)

@@ -1,0 +1,66 @@
+"""What a replay keeps of a Python game, and how it is followed without the game's code."""
+
+import msgspec
+
+from bomber.errors import InputError
+from bomber.games.external.python.game import MOST_SEATS
+from bomber.match.referee import Outcome, StateRecord
+from bomber.replay.records import Header, Turn
+from bomber.replay.replayer import Replayer
+from bomber.text import printable
+
+
+class Stage(msgspec.Struct, frozen=True):
+    """The game between two turns. Seats count from 1, as everywhere in a replay."""
+
+    views: list[str]
+    acting: list[int]
+    out: list[int]
+    scores: list[float] | None  # only if the game has come to its own end
+
+    def outcome(self) -> Outcome:
+        """By the scores, with the seats that are out last. Without scores the others are level."""
+        seats = range(1, len(self.views) + 1)
+        scores = self.scores or [0.0] * len(seats)
+        places = [(True, 0.0) if seat in self.out else (False, -scores[seat - 1]) for seat in seats]
+        ranks = tuple(1 + sum(other < place for other in places) for place in places)
+        left = len(seats) - len(self.out)
+        reason = "scores" if self.scores else "max_turns" if self.acting else "forfeit"
+        return Outcome(ranks, reason, drawn=left != 1 and ranks.count(1) >= left)
+
+
+class PythonTranscript(Replayer):
+    checked = "the turns are in order and the result fits the scores (the game's code was not run)"
+
+    def __init__(self, header: Header) -> None:
+        self._seats = len(header.players)
+        try:
+            self._enter(header.start)
+        except ValueError as error:
+            raise InputError(f"damaged header: {error}") from None
+
+    def follow(self, turn: Turn) -> None:
+        self._enter(turn.state)
+        self.turn += 1
+
+    def views(self) -> list[str]:
+        return self._stage.views
+
+    def outcome(self) -> Outcome:
+        return self._stage.outcome()
+
+    def _enter(self, record: StateRecord | None) -> None:
+        try:
+            stage = msgspec.convert(record, Stage)
+        except msgspec.ValidationError as error:
+            raise ValueError(f"its state is damaged: {printable(str(error))}") from None
+        seats = range(1, self._seats + 1)
+        lists = stage.acting, stage.out
+        if (
+            not len(stage.views) == self._seats <= MOST_SEATS
+            or any(listed != [seat for seat in seats if seat in listed] for listed in lists)
+            or (stage.scores is not None and (len(stage.scores) != self._seats or stage.acting))
+            or (stage.scores is None and not stage.acting and self._seats - len(stage.out) > 1)
+        ):
+            raise ValueError(f"its state does not fit a game of {self._seats} seats")
+        self._stage, self.acting = stage, [seat - 1 for seat in stage.acting]

@@ -1,0 +1,71 @@
+"""What `bomber check` knows of u3t and its wires."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from bomber.authoring.checks import Checks, Finding, WireAdvice
+from bomber.authoring.trial import SeatTrace
+from bomber.games.u3t import u3tp
+from bomber.games.u3t.game import U3tGame
+from bomber.games.u3t.referee import U3tReferee
+from bomber.match.game import Game
+from bomber.match.spec import BotSpec, Clock
+
+_OPENINGS = 0, 0, 3, 4  # in plies, one for each game
+
+
+class U3tChecks(Checks):
+    advice: ClassVar = {
+        "u3tp": WireAdvice(
+            "Answer `u3tp` with the line `u3tpok`, and each `go` with one like `bestmove 35`.",
+            move_ms=50,
+            handshake="answer `u3tp` with `u3tpok`",
+        ),
+        "codingame": WireAdvice("Answer each turn with one line, `row column`, each from 0 to 8."),
+    }
+    last_line = Checks.last_line + rb"|u3tp(-simple)?ok|bestmove .+|\d[ \d].*"
+    misspelled_line = Checks.misspelled_line + rb"|best.?move"
+    chatter = rb"info "
+
+    def games(self, game: Game, bot: BotSpec) -> list[Game]:
+        assert isinstance(game, U3tGame)
+        # CodinGame's turns cannot tell a bot of an opening.
+        openings = [0 if bot.protocol == "codingame" else plies for plies in _OPENINGS]
+        return [replace(game, opening_plies=plies) for plies in openings]
+
+    def fault(self, trace: SeatTrace) -> Finding | None:
+        return _illegal_move(trace) if trace.seat.status == "illegal" else None
+
+    def notes(self, trace: SeatTrace) -> Iterator[Finding]:
+        seat, clock = trace.seat, trace.spec.clock
+        longest = seat.result(1).longest_ms
+        if trace.protocol == "u3tp" and longest > clock.move_ms + Clock().margin_ms:
+            yield Finding(
+                "overruns",
+                f"It took {longest:.0f} ms for a move when it was told"
+                f" that it had {clock.move_ms}.",
+                "Keep to `setconstraint -time move`: in a match, a late move loses the game.",
+            )
+
+
+def _illegal_move(trace: SeatTrace) -> Finding:
+    referee = trace.referee
+    assert isinstance(referee, U3tReferee)
+    move, history = trace.actions[-1].strip(), referee.history
+    legal = " ".join(u3tp.MOVE_NAMES[move] for move in referee.position.legal_moves())
+    when = f"after {' '.join(history)}" if history else "on the empty grid"
+    if move not in u3tp.MOVE_NUMBERS:
+        fix = "A move is two digits from 1 to 9 with nothing between: the board, then the cell."
+    else:
+        fix = (
+            "Play an empty cell in the board that the last move's cell names, or in any open board"
+            " if that one is won or full. A game may start from an opening."
+        )
+    if trace.protocol == "u3tp":
+        fix += " Both sides' moves come as `move` commands: `go` must not play its own."
+    elif trace.protocol == "codingame":
+        fix += " These moves are written as board and cell; choose among those that a turn lists."
+    what = f"It played {move[:40]!r} {when}, where the legal moves were {legal}."
+    return Finding("illegal_move", what, fix)

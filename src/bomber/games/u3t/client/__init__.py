@@ -1,0 +1,1 @@
+"""A Python bot's end of u3t's wires."""

@@ -1,0 +1,28 @@
+from typing import Literal
+
+import click
+
+from bomber.games.u3t.game import U3tGame
+from bomber.games.u3t.referee import U3tReferee
+from bomber.runner.stdio_engine import Dispatcher
+
+
+@click.command()
+@click.option(
+    "--rules",
+    type=click.Choice(["standard", "codingame"], case_sensitive=False),
+    default="standard",
+    show_default=True,
+    help="`codingame` gives a game with no line to whoever won more boards.",
+)
+def u3t(rules: Literal["standard", "codingame"]) -> None:
+    """Ultimate Tic-Tac-Toe for 2 bots.
+
+    \b
+    Example, in a config:
+      bomber engine u3t
+    """
+    dispatcher, game = Dispatcher(), U3tGame(rules)
+    game.check_seat_count(dispatcher.read_seats())
+    referee = U3tReferee(game, 0)
+    dispatcher.referee(game, referee, referee, 0)

@@ -1,0 +1,1 @@
+"""What `bomber.envs.u3t` offers."""

@@ -1,0 +1,53 @@
+"""A person's seat in u3t."""
+
+from contextlib import ExitStack
+from time import monotonic
+
+from bomber._core import U3t
+from bomber.games.u3t.game import U3tGame
+from bomber.games.u3t.opponent import TOP_LEVEL, Opponent
+from bomber.games.u3t.terminal import U3tTerminal
+from bomber.games.u3t.u3tp import parse_move
+from bomber.match.seat import Seat
+from bomber.seats.builtin import BuiltinSeat
+from bomber.seats.seating import Seating
+from bomber.viewer.play.person import Person, Playing, TerminalGame
+from bomber.viewer.play.session import PlaySession
+
+
+class U3tPerson(Person):
+    def __init__(self, seating: Seating) -> None:
+        super().__init__(seating)
+        self._position: U3t = seating.referee.state()
+        self.asked_at = monotonic()
+
+    def ask(self) -> None:
+        self.waiting = self.action is None  # a move may come while the bot is still starting
+        self.asked_at = monotonic()
+
+    def press(self, action: str) -> None:
+        """ValueError says why the move cannot be played. Unlike a bot's, it does not lose."""
+        if self._position.to_move != self.index or self.action:
+            raise ValueError("it is not your turn")
+        self._position.copy().play(parse_move(action))
+        self.answer(action)
+
+
+class U3tPlaying(Playing):
+    game = U3tGame()
+    opponents = ("search",)
+    top_level = TOP_LEVEL
+
+    def person(self, seating: Seating) -> Person:
+        return U3tPerson(seating)
+
+    def terminal(self, session: PlaySession) -> TerminalGame:
+        return U3tTerminal(session)
+
+    def level_seat(self, seating: Seating, level: int, at_end: ExitStack) -> Seat:
+        table, spec, referee, index, bot, pool = seating
+        engine = Opponent(level, spec.seed)
+        at_end.callback(engine.stop.set)
+        return BuiltinSeat(
+            table, index, bot.name, engine.choose, referee.state(), spec.clock.move_ms, pool
+        )

@@ -1,0 +1,70 @@
+"""Follows a game from its recorded turns."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from contextlib import suppress
+
+from bomber.match.referee import IllegalActionError, Outcome, Referee
+from bomber.replay.records import Header, Turn
+
+
+class Replayer(ABC):
+    """Seats count from 0 here."""
+
+    checked: str  # what it means that a whole replay was followed
+    turn = 0  # the turns that are complete
+    acting: Sequence[int] = ()  # the seats of the next record; empty once the game is over
+
+    @abstractmethod
+    def follow(self, turn: Turn) -> None:
+        """Take the next record. ValueError says why its state is impossible."""
+
+    def compare(self, turn: Turn) -> None:  # noqa: B027
+        """Raise ValueError unless the record that was just followed holds the present state."""
+
+    def check_length(self, turns: int) -> None:
+        """Raise ValueError unless a result may say that the game took `turns`."""
+        if turns != self.turn:
+            raise ValueError(f"the game has {self.turn} turns, not {turns}")
+
+    @abstractmethod
+    def views(self) -> list[str]:
+        """What each seat sees now; empty if that is not known."""
+
+    @abstractmethod
+    def outcome(self) -> Outcome: ...
+
+
+class RefereeReplayer(Replayer):
+    """Plays the actions again, through the rules."""
+
+    checked = "every state matches"
+
+    def __init__(self, referee: Referee, seats: int) -> None:
+        self.referee = referee
+        self.acting = referee.acting
+        self._seats = seats
+
+    def follow(self, turn: Turn) -> None:
+        with suppress(IllegalActionError):
+            self.referee.play(turn.actions)
+        self.turn, self.acting = self.referee.turn, self.referee.acting
+
+    def compare(self, turn: Turn) -> None:
+        if (state := self.referee.record()) != turn.state:
+            raise ValueError(f"its actions lead to state {state}, not {turn.state!r:.40}")
+
+    def views(self) -> list[str]:
+        return [self.referee.view(seat).decode() for seat in range(self._seats)]
+
+    def outcome(self) -> Outcome:
+        return self.referee.outcome()
+
+
+def make_replayer(header: Header) -> Replayer:
+    """It runs no code that the header names. InputError says why the game cannot be set up."""
+    game, seats = header.game, len(header.players)
+    if transcript := game.transcript(header):
+        return transcript
+    game.check_seat_count(seats)
+    return RefereeReplayer(game.referee(seats, header.seed), seats)

@@ -1,0 +1,66 @@
+"""Makes the seat for a bot."""
+
+import zlib
+from collections.abc import Callable
+from typing import NamedTuple
+
+from bomber.match.game import Game
+from bomber.match.referee import Referee
+from bomber.match.seat import Seat, Table
+from bomber.match.spec import BotSpec, MatchSpec
+from bomber.seats.builtin import BuiltinSeat, SearchPool
+from bomber.seats.frames import FramesSeat
+from bomber.system.programs import Program, runnable
+from bomber.system.sandbox import confine
+
+
+class Seating(NamedTuple):
+    """All that a seat is made from."""
+
+    table: Table
+    spec: MatchSpec
+    referee: Referee
+    place: int  # the seat's index, from 0
+    bot: BotSpec
+    pool: SearchPool | None  # without one, built-in bots think on the reactor's thread
+
+
+SeatMaker = Callable[[Seating], Seat]
+
+
+def make_seat(seating: Seating) -> Seat:
+    table, spec, referee, index, bot, _ = seating
+    if bot.protocol == "builtin":
+        return builtin_seat(seating, spec.clock.move_ms)
+    command = _confined(bot, spec) if spec.limits.sandbox else runnable(bot.command)
+    return spec.game.program_seat(seating, command) or FramesSeat(
+        table, index, bot, command, referee, spec.game.numbered_turns
+    )
+
+
+def builtin_seat(seating: Seating, think_ms: int) -> Seat:
+    table, spec, referee, index, bot, pool = seating
+    # With the name in it, two entrants of one kind play another game when they swap seats.
+    seed = (spec.seed * 4 + index) ^ zlib.crc32(bot.name.encode()) << 30
+    player = spec.game.bots[bot.command[0]](seed, index)
+    return BuiltinSeat(
+        table,
+        index,
+        bot.name,
+        player.choose,
+        referee.state(),
+        think_ms,
+        pool if player.thinks else None,
+    )
+
+
+def is_thinking_builtin(game: Game, bot: BotSpec) -> bool:
+    """Whether the bot is built in and takes real time over a move."""
+    kind = game.bots.get(bot.command[0]) if bot.protocol == "builtin" else None
+    return kind is not None and kind.thinks
+
+
+def _confined(bot: BotSpec, spec: MatchSpec) -> list[str]:
+    programs = [Program(each.command, each.cwd) for each in spec.bots if each.protocol != "builtin"]
+    programs += filter(None, [spec.game.program])
+    return confine(Program(bot.command, bot.cwd), programs)

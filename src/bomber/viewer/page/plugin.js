@@ -1,0 +1,11 @@
+// A game's own page files lie beside these, and its plugin.js replaces this one. It may export:
+//
+// TURN_MS                                   the usual length of a turn in a replay
+// makeStage(signal, isLarge)                its board: { element, show(frame, about, context) }
+// sideCards(frames, stage, seek, signal)    more for the side panel: { elements, show }
+// playControls(playhead, stage, signal)     a person's controls: { element, legend, show }
+// badge(seat)                               a seat's symbol
+// actionText(action)                        an action as people read it
+// seatState(scene, seat)                    { dead, tag, kit }, for the seat's row
+// remark(scene)                             a line under the game's title
+export {};
