@@ -118,3 +118,26 @@ def test_a_port_that_is_not_a_schedulers_is_given_up_on():
         done = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert done.returncode == 1
     assert done.stderr.endswith(f"{address}: none answered in 0.2 s\n")
+
+
+def test_a_python_game_is_shipped_with_its_bot(cluster, tmp_path):
+    assert bomber("new", "game", tmp_path).returncode == 0
+    command = (
+        "match",
+        "game.py",
+        f"frames:{sys.executable} bot.py",
+        "random",
+        "--games",
+        4,
+        "--move-ms",
+        0,
+    )
+
+    def results(*options):
+        done = bomber(*command, "--json", *options, cwd=tmp_path)
+        return [(game["winner"], game["turns"]) for game in json_lines(done.stdout)[:-1]]
+
+    here = results()
+    assert len(here) == 4
+    assert results("--scheduler", cluster.address, "--out", "out") == here
+    assert bomber("verify", tmp_path / "out/replays/000004.jsonl").returncode == 0

@@ -26,6 +26,7 @@ from bomber.games.bomberman.rules import CLASSIC, MODERN, load_rules
 from bomber.games.bomberman.server.tokens import joiner, read_tokens
 from bomber.games.bomberman.tcp import wire as bombertcp
 from bomber.games.external.engine.config import read_config
+from bomber.games.registry import decode_game
 from bomber.games.u3t import codingame, u3tp
 from bomber.games.u3t.engine.options import EngineOptions
 from bomber.games.u3t.engine.state import Engine
@@ -328,7 +329,9 @@ def tournaments(data):
             Path("class", name).mkdir(parents=True)
     plan = read_file(lambda path: read_tournament(path, False, lambda warning: None), data)
     if plan:
-        assert msgspec.json.decode(msgspec.json.encode(plan), type=Plan) == plan
+        assert (
+            msgspec.json.decode(msgspec.json.encode(plan), type=Plan, dec_hook=decode_game) == plan
+        )
     return plan
 
 

@@ -121,3 +121,26 @@ def test_standings_lead_to_each_game_and_can_be_exported(page, serve, tmp_path):
     page.goto((tmp_path / "run.html").as_uri())
     expect(page.locator(".tiles")).to_contain_text(record)
     expect(page.locator(".llr polyline")).to_have_count(1)
+
+
+def test_a_python_game_shows_each_seats_view_as_text(page, serve, tmp_path):
+    assert bomber("new", "game", tmp_path).returncode == 0
+    game = tmp_path / "game.py"
+    game.write_text(game.read_text().replace("Connect Four", "<i>Four</i>").replace("YOU", "<b>"))
+    assert (
+        bomber(
+            "match", game, "random", "random", "--games", 2, "--out", tmp_path / "out"
+        ).returncode
+        == 0
+    )
+    game.unlink()
+    page.goto(serve("view", tmp_path / "out").url)
+    page.get_by_text("Watch").first.click()
+    at_turn(page, 0)
+    expect(page.get_by_text("<i>Four</i>")).to_be_visible()
+    expect(page.locator(".frames pre")).to_have_text(
+        [re.compile("<b> X.LEGAL 1 2", re.S), re.compile("<b> O.$", re.S)]
+    )
+    page.keyboard.press("End")
+    expect(page.locator(".banner")).to_be_visible()
+    expect(page.locator(".frames pre").first).not_to_contain_text("LEGAL")

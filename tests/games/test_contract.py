@@ -1,0 +1,164 @@
+"""What shared code relies on, for every registered game and for the starters.
+
+A game of an installed package is tested here too, as it is in the registry.
+"""
+
+import pickle
+import shlex
+import sys
+from pathlib import Path
+
+import msgspec
+import pytest
+from msgspec.structs import replace
+
+from bomber import read_replay
+from bomber.games.registry import decode_game, find_game, game_kinds, game_names
+from bomber.match.game import Game
+from bomber.match.spec import BotSpec, Clock, MatchSpec
+from bomber.protocols.frames import FrameReader, encode_frame, winner_in
+from bomber.replay.records import End
+from bomber.runner.playback import Playback
+from bomber.runner.run import run_match
+from bomber.viewer.recording import read_recording
+from harness import bomber
+
+STARTERS = "game", "engine"
+GAMES = [*game_names(), *STARTERS, str(Path(__file__).with_name("sealed_bids.py"))]
+SEEDS = range(4)
+MOST_TURNS = 60
+
+# It plays the last legal move, and where none is listed, a word that means nothing.
+BOT = """
+import sys
+move = "1"
+for line in sys.stdin:
+    move = line.split()[-1] if line.startswith("LEGAL ") else move
+    if line.startswith("STOP turn"):
+        print(f"START action\\n{move}\\nSTOP action", flush=True)
+"""
+PROGRAM = BotSpec("program", "frames", (sys.executable, "-S", "-c", BOT))
+ABSENT = BotSpec("absent", "frames", ("false",))
+
+
+@pytest.fixture(scope="module", params=GAMES, ids=lambda text: Path(text).name)
+def game(request, tmp_path_factory):
+    if request.param not in STARTERS:
+        return find_game(request.param)
+    folder = tmp_path_factory.mktemp("starter")
+    assert bomber("new", request.param, folder).returncode == 0
+    file = str(folder / f"{request.param}.py")
+    return find_game(
+        file if request.param == "game" else f"engine:{shlex.join([sys.executable, file])}"
+    )
+
+
+def seat_counts(game):
+    return sorted({max(2, game.seats[0]), min(4, game.seats[-1])})
+
+
+def play(game, seats, seed, first=None, **options):
+    usual = BotSpec("random", "builtin", ("random",)) if "random" in game.bots else PROGRAM
+    bots = (first or usual, *[usual] * (seats - 1))
+    clock = Clock(move_ms=30_000, startup_ms=30_000, nodes=50)
+    return run_match(
+        MatchSpec(game, bots, seed, clock, max_turns=MOST_TURNS, forfeits=True), **options
+    )
+
+
+def frames_in(data):
+    frames = []
+    FrameReader(lambda *frame: frames.append(frame), print, 1 << 24).feed(data)
+    return frames
+
+
+def test_every_kind_of_game_is_tested(starter):
+    games = [*game_names(), str(starter / "game.py"), "engine:true"]
+    assert {type(find_game(text)) for text in games} == set(game_kinds())
+
+
+def test_it_is_a_value_that_can_be_stored_and_sent(game):
+    stored = msgspec.json.encode(game)
+    assert msgspec.json.decode(stored, type=Game, dec_hook=decode_game) == game
+    assert pickle.loads(pickle.dumps(game)) == game
+    assert {game, replace(game)} == {game}
+    assert game.title
+    assert "frames" in game.wires
+    assert set(game.network_wires) <= set(game.wires)
+
+
+def test_each_turn_keeps_to_what_the_game_declares(game):
+    turns = []
+
+    def on_turn(turn, referee, seats, actions):
+        turns.append(turn)
+        acted = [seat.index for seat in seats]
+        assert acted == sorted(set(acted))
+        assert len(acted) == 1 or game.simultaneous
+        for body in referee.settings(), *map(referee.view, referee.acting):
+            assert frames_in(encode_frame(b"turn", body)) == [(b"turn", body)]
+            assert winner_in(body) is None or game.name == "engine"
+
+    for seats in seat_counts(game):
+        for seed in SEEDS:
+            turns.clear()
+            result = play(game, seats, seed, listeners=[on_turn])
+            assert turns == sorted(turns)
+            assert 0 < result.turns <= min(turns[-1], MOST_TURNS)
+            ranks = [player.rank for player in result.players]
+            assert ranks == [1 + sum(other < rank for other in ranks) for rank in ranks]
+            assert result.winner in (None, ranks.index(1) + 1)
+            assert [player.status for player in result.players] == ["ok"] * seats
+
+
+def test_a_seed_gives_one_game_and_seeds_differ(game):
+    if not game.bots:
+        pytest.skip("the seed does not reach this game")
+
+    def history(seed):
+        turns = []
+        play(
+            game,
+            seat_counts(game)[-1],
+            seed,
+            listeners=[lambda _, referee, __, actions: turns.append((referee.record(), actions))],
+        )
+        return msgspec.json.encode(turns)
+
+    histories = [history(seed) for seed in SEEDS]
+    assert histories == [history(seed) for seed in SEEDS]
+    assert len(set(histories)) == len(SEEDS)
+
+
+def test_each_built_in_bot_and_a_frames_program_can_play(game):
+    for bot in PROGRAM, *(BotSpec(name, "builtin", (name,)) for name in game.bots):
+        player = play(game, seat_counts(game)[0], 1, bot).players[0]
+        assert (player.status, player.moves > 0) == ("ok", True), bot.name
+
+
+def test_a_bot_that_never_moves_is_last_and_spoils_nothing(game, tmp_path):
+    for seats in seat_counts(game):
+        absent, *others = play(game, seats, 1, ABSENT, replay=tmp_path / "game.jsonl").players
+        assert (absent.status, absent.rank) == ("crashed", seats)
+        assert {player.status for player in others} == {"ok"}
+        assert list(Playback(tmp_path / "game.jsonl"))
+
+
+def test_its_replay_is_verified_and_shown(game, tmp_path):
+    path = tmp_path / "game.jsonl"
+    result = play(game, seat_counts(game)[-1], 2, replay=path)
+    replay = read_replay(path)
+    assert (replay.game, replay.result) == (game.name, result)
+    recording = read_recording(path)
+    last = recording.frame(recording.turns)
+    assert last.scene or last.views or all(act.shown for act in last.acts)
+    assert recording.about().title == game.title
+
+    *lines, end = path.read_text().splitlines()
+    false = replace(result, winner=2 if result.winner == 1 else 1)
+    path.write_text("\n".join([*lines, msgspec.json.encode(End(false)).decode()]))
+    with pytest.raises(ValueError, match="the result differs"):
+        read_replay(path)
+    path.write_text("\n".join([lines[0], *lines[2:], end]))
+    with pytest.raises(ValueError, match="turn 1 differs"):
+        read_replay(path)
