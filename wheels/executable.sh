@@ -19,14 +19,16 @@ options=(
     --onefile-child-grace-time=infinity
     # Subcommands are imported by name. Starters are source files, which Nuitka would leave out.
     --include-package=bomber
-    --include-package-data=bomber.{bots,viewer}
-    --include-raw-dir="$package/authoring/templates=bomber/authoring/templates"
+    --include-package-data=bomber.{games,viewer}
     --include-data-files="$package/examples/*.cfg=bomber/examples/"
-    --nofollow-import-to='bomber.authoring.templates,bomber.examples,bomber.envs'
+    --nofollow-import-to='bomber.*.templates,bomber.examples,bomber.envs,bomber.batch,bomber.*.env'
     --nofollow-import-to='bomber.arena.executors.cluster,pygments,markdown_it,setuptools'
     # As bytecode they run as in the wheel. Translating them to C would take ten minutes.
     --noinclude-custom-mode={bomber,click,msgspec,rich,tornado}:bytecode
 )
+for game in bomberman u3t external/engine external/python; do
+    options+=(--include-raw-dir="$package/games/$game/templates=bomber/games/$game/templates")
+done
 python -m nuitka "${options[@]}" --output-dir="$scratch" --output-filename=bomber \
     wheels/executable.py
 install -D "$scratch/bomber" wheels/dist/bomber

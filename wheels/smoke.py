@@ -103,6 +103,9 @@ def starters() -> None:
             folder = language + kind.split()[-1]
             assert " check " in run(f"new {kind} --language {language} {folder}")
     assert " check " in run("new engine game")
+    assert " check " in run("new game own")
+    played = run("match own/game.py random random --games 2 --workers 2 --oversubscribe --json")
+    assert faultless(played.splitlines()[0])["reason"] == "scores"
 
 
 def main() -> None:

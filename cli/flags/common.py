@@ -15,7 +15,7 @@ Decorator = Callable[[Command], Command]
 
 
 class WideRange(click.ParamType):  # type: ignore[type-arg]  # generic only in recent releases
-    """An IntRange that --help leaves out, since nobody who means well reaches its end."""
+    """An IntRange whose ends are too large to be worth showing in --help."""
 
     name = "integer"
 

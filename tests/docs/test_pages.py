@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from bomber import run_match
 from harness import ENV, ROOT, shell_blocks
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -49,3 +50,15 @@ def test_the_contest_works_as_written(tmp_path):
         standings = {row["name"]: (row["games"], row["faults"]) for row in csv.DictReader(file)}
     assert standings == dict.fromkeys(("baseline", "first", "second"), ("4", "0"))
     assert (tmp_path / "standings.html").exists()
+
+
+def test_your_own_game_works_as_written(tmp_path):
+    (commands,) = shell_blocks("docs/own-game.md")
+    patient = re.sub(r"bomber check .*", r"\g<0> --startup-ms 60000", commands)
+    subprocess.run(["sh", "-ec", patient], cwd=tmp_path, env=ENV, check=True)
+    assert (tmp_path / "mygame" / "game.html").exists()
+
+    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/own-game.md").read_text(), re.DOTALL)
+    (tmp_path / "auction.py").write_text(code)
+    result = run_match(str(tmp_path / "auction.py"), ["random"] * 6)
+    assert (result.turns, result.reason) == (5, "scores")

@@ -47,12 +47,12 @@ def run(
         with _executor(board.plan, options, say) as executor:
             error = _score(board, _Source(executor, store, options.replay_suffix, say), on_game)
         if error:
-            # A failure of the set-up is no result: once it is mended, the games are played.
+            # Forget the failed games, so that the same command plays them after a fix.
             if store:
                 store.forget_failures()
             raise GameError(error)
         if store and board.has_verdict:
-            # So that the number of workers leaves no trace.
+            # Workers may have played past the verdict. The results must not depend on how many.
             store.forget_after(board.played)
         board.finished = True
 

@@ -161,7 +161,7 @@ class Match:
         self, last_tick: float, acting: Sequence[Seat]
     ) -> Generator[None, None, float]:
         # Counting from the schedule keeps turns from drifting. After a stall the schedule starts
-        # anew, since catching up would rush turns past the players.
+        # again from now, since catching up would leave the players no time to answer.
         now = monotonic()
         tick = last_tick + self.pace if now - last_tick < self.pace else now + self.pace
         self._tick_timer.set(tick)

@@ -23,7 +23,7 @@ class SearchPool:
     """Threads for bots that search, so that the reactor keeps its deadlines meanwhile."""
 
     def __init__(self, reactor: Reactor, threads: int) -> None:
-        from concurrent.futures import ThreadPoolExecutor  # a tenth of every command's start
+        from concurrent.futures import ThreadPoolExecutor  # slow to import, and seldom needed
 
         self._threads = ThreadPoolExecutor(threads, "search")
         self._reactor = reactor
@@ -79,7 +79,7 @@ class BuiltinSeat(Seat, Generic[State]):
         return min(share, self._think_ms or share)
 
     def _think(self, state: State, think_ms: int, asked_at: float) -> str | None:
-        # Time in the queue counts, so that a busy host plays worse instead of later.
+        # Time spent waiting for a thread counts, so on a busy host the bot is weaker but not late.
         queued_ms = int((monotonic() - asked_at) * 1000)
         return self._choose(state, think_ms and max(1, think_ms - queued_ms), self._nodes)
 

@@ -71,7 +71,7 @@ class ProcessSeat(Seat):
 
     def fail(self, status: Status, fault: str, cause: Cause | None = None) -> None:
         super().fail(status, fault, cause)
-        # The report needs its exit code, and belongs in this turn of the replay.
+        # Wait for its exit code, so that the report has it and lands in this turn of the replay.
         self.waiting = self.process is not None and self.process.exit_code is None
 
     def dismiss(self) -> None:
@@ -87,7 +87,7 @@ class ProcessSeat(Seat):
     def release(self) -> None:
         if not self.released and self.status == "ok":
             self.released = True
-            # Many bots die of the end of the game, and their traceback would only mislead.
+            # Many bots crash when their input ends, and that traceback would only mislead.
             self.log.flush()
             self.log.hold()
 
@@ -116,7 +116,7 @@ class ProcessSeat(Seat):
             self.fail("protocol", str(error), "unasked_answer")
         except ProtocolError as error:
             self.fail("protocol", str(error))
-        # One that leaves after what proves to be its last move has done nothing wrong.
+        # A bot that exits between turns is at fault only if it is asked for another move.
         if not data and (self.waiting or not self.has_answered):
             self.fail("crashed", "")
 
@@ -129,7 +129,7 @@ class ProcessSeat(Seat):
         self.proceed()
 
     def _report(self) -> None:
-        # A client that crashes hangs up first, and its exit code says more.
+        # A crash also closes a client's connection. Its exit code tells the two apart.
         if self.status == "disconnected" and self.process and not self.process.killed:
             self.status = "crashed" if self.process.exit_code else self.status
         if self.status == "crashed" and self.process:

@@ -134,7 +134,7 @@ def _fork(description: int) -> int:
         return os.fork()
     except OSError as error:
         with open(description, "rb", closefd=False) as unread:
-            unread.read()  # closing on unread input would reset the report away
+            unread.read()  # or closing would reset the socket, and the host would miss the report
         os.write(description, b"%d" % (error.errno or 0))
         return -1
 

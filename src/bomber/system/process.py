@@ -184,7 +184,7 @@ class Process:
         except BlockingIOError:
             return
         except BrokenPipeError:
-            self._unread.clear()  # the end of its stdout, or its silence, will tell the rest
+            self._unread.clear()  # its exit or its missed deadline will be the fault
         if not self._unread:
             self._reactor.forget(self._stdin)
             if not self._takes_input:

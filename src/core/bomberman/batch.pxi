@@ -1,6 +1,6 @@
 # A batch of Bomberman games, in which each seat is an agent's or a built-in bot's.
 
-cdef enum:  # named in bomber/envs/bomberman_games.py
+cdef enum:  # named in games/bomberman/env/options.py
     PLAYER_AGENT, PLAYER_IDLE, PLAYER_RANDOM, PLAYER_SIMPLE, PLAYER_KINDS
 
 cdef struct BmEpisode:  # a game's block follows it

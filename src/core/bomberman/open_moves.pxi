@@ -1,4 +1,4 @@
-# Which moves the rules would accept, found by asking them.
+# Which moves the rules would accept, found by calling the code that accepts a move.
 
 def bomberman_open_moves(Bomberman game not None, int seat):
     cdef BmState* state = game.state

@@ -1,6 +1,6 @@
 # What a seat sees, as planes of bytes that run row by row.
 
-cdef enum:  # named in bomber/envs/bomberman_games.py
+cdef enum:  # named in games/bomberman/env/options.py
     PLANE_WALL, PLANE_ROCK, PLANE_FOG, PLANE_MORE_BOMBS, PLANE_MORE_RADIUS, PLANE_GIVES_KICK
     PLANE_FLAME, PLANE_FUSE, PLANE_BLAST, PLANE_SLIDING, PLANE_CLOSING, PLANE_RADIUS, PLANE_KICK
     PLANE_SELF, PLANE_MATE, PLANE_RIVAL, PLANE_SPARE_BOMBS, PLANE_PENDING

@@ -1,7 +1,7 @@
 # Whether some game leads to a position: take moves back until the grid is empty.
 
 cdef enum:
-    RETRACE_STEPS = 200000  # a position that is still in doubt after so many is believed
+    RETRACE_STEPS = 200000  # a position that is still in doubt after so many is accepted
 
 
 cdef int unanswered_board(const U3tBoard* game) noexcept nogil:

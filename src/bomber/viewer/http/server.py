@@ -93,7 +93,7 @@ async def _serve(
 
 
 def _host_check(listener: socket.socket, host: str) -> Callable[[str], bool]:
-    """Any other name could be a stranger's, pointed at this machine to get round the origin."""
+    """Which Host headers to accept. A stranger's site could point its own name at this machine."""
     local = ip_address(listener.getsockname()[0]).is_loopback
     machine = socket.gethostname().lower()
     names = {"localhost", host.lower(), *([] if local else [machine, f"{machine}.local"])}

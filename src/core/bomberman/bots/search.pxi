@@ -100,7 +100,7 @@ cdef int bot_search_move(
     cdef BotForecast now
     cdef BotScores scores
     cdef int depth, width, distance = bot_rival_distance(scene, &scene.game.state)
-    # A kill of a sleeper is as sure later as now, so the search would put it off for ever.
+    # A rival who stands still can always be killed later, so the search would never attack.
     cdef bint all_asleep = scene.sleepers & scene.rivals and not (
         scene.rivals & scene.game.state.standing & ~scene.sleepers
     )

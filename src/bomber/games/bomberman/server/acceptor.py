@@ -78,7 +78,8 @@ class Acceptor:
         connection.hang_up()
 
     def _watch(self) -> None:
-        # After the other events of this round, which may be about a file number that is reused.
+        # Accept in a timer, after this round's other events. One of those may be for a closed
+        # descriptor whose number the new connection would take.
         self._reactor.watch(self._listener.fileno(), READ, lambda events: self._accept_timer.set(0))
 
     def _accept(self) -> None:

@@ -103,7 +103,10 @@ class _Lobby:
         return table
 
     def _may_hurry(self, table: ServerTable) -> bool:
-        """Clients that come and go in a loop must not fill the server with games of their own."""
+        """Whether a game that its clients have left may be played out at full speed.
+
+        Only a few may, or clients that join and leave in a loop could fill the server.
+        """
         if table not in self._deserted:
             self._deserted.append(table)
             if len(self._deserted) > _MOST_DESERTED:

@@ -87,7 +87,7 @@ class Connection:
             self._watch()
 
     def hang_up(self) -> None:
-        """Close once what was sent has arrived: closing on unread input would reset it away."""
+        """Close once all that was sent has arrived. Closing sooner could make TCP discard it."""
         self.peer = None
         if self._fd >= 0 and self._closing_since is None:
             self._closing_since = monotonic()
@@ -177,7 +177,7 @@ class Connection:
         self.pause()
         self._flood_timer.set(monotonic() + _FLOOD_PAUSE)
         last_line = data.rfind(b"\n", allowed)
-        # The NUL spoils the line that the cut falls in.
+        # The cut leaves half a line, and the NUL keeps that from being read as a move.
         return data if last_line < 0 else data[:allowed] + b"\0" + data[last_line:]
 
     def _drop(self, status: Status, why: str) -> None:

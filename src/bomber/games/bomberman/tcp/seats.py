@@ -121,7 +121,7 @@ class RealTimeSeat(TcpSeat):
 
     def on_progress(self) -> None:
         if self.connection and self.connection.input_ended and not self.started:
-            self.show()  # only a write tells a client that has left from one that just listens
+            self.show()  # a write fails if it has left, but not if it only stopped sending
 
 
 class LockstepSeat(TcpSeat):

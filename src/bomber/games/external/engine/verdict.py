@@ -25,8 +25,11 @@ class Verdict:
 
     @property
     def named(self) -> set[int]:
-        """Some engines tell the losers -1, or each seat something else, so a name outweighs a
-        draw, and a seat that is told of its own win outweighs hearsay."""
+        """The winners. Some engines tell the losers -1, or tell each seat something else.
+
+        So a named winner counts for more than a draw. A seat that is told of its own win counts
+        for more than one that only others are told of.
+        """
         named = {winner for winner in self.told.values() if winner > 0}
         return {seat for seat in named if self.told.get(seat) == seat} or named
 
