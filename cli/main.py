@@ -13,7 +13,7 @@ import click
 from bomber import __version__
 from bomber.errors import BomberError
 from bomber.games.registry import COMMANDS
-from bomber.system.signals import exit_on_signals
+from bomber.system.signals import exit_on_signals, notice_stops
 
 _SUMMARIES = {
     **{name: summary for name, (_, summary) in COMMANDS.items()},
@@ -88,6 +88,7 @@ def bomber() -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     exit_on_signals()
+    notice_stops()
     # Python gives None for a stream that was closed before it started.
     sys.stdin = sys.stdin or open(os.devnull)  # noqa: SIM115
     sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from bomber.errors import InputError
-from bomber.match.spec import Clock, Limits
+from bomber.match.spec import SANDBOX_TASKS, Clock, Limits
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
@@ -91,6 +91,18 @@ def limit_options(command: Command) -> Command:
         number("--frame-mb", usual.frame_bytes >> 20, "The largest frame.", kind=POSITIVE),
         number("--log-kb", usual.log_bytes >> 10, "How much of each program's log is shown."),
         number("--memory-mb", 0, "Memory for each process of a bot; 0 is no limit."),
+        number(
+            "--action-kb",
+            usual.action_bytes >> 10,
+            "How much of each bot's long actions a replay keeps.",
+        ),
+        click.option(
+            "--max-tasks",
+            type=COUNT,
+            metavar="N",
+            help=f"Processes and threads for each bot.  [default: {SANDBOX_TASKS} with --sandbox]",
+        ),
+        click.option("--freeze", is_flag=True, help="Stop each bot outside its own turns."),
         click.option("--sandbox", is_flag=True, help="Confine each bot with bubblewrap."),
     ]
 
@@ -101,6 +113,9 @@ def limit_options(command: Command) -> Command:
             log_bytes=values.pop("log_kb") << 10,
             memory_mb=values.pop("memory_mb"),
             sandbox=values.pop("sandbox"),
+            tasks=values.pop("max_tasks"),
+            action_bytes=values.pop("action_kb") << 10,
+            freeze=values.pop("freeze"),
         )
 
     return grouped(options, gather)(command)

@@ -13,6 +13,10 @@ class InputError(BomberError):
     exit_code = 2
 
 
+class HostError(BomberError):
+    """This machine could not play the game fairly. It has no result, and may be tried again."""
+
+
 class GameError(BomberError):
     """The game itself failed, so it has no result and is scored for nobody."""
 

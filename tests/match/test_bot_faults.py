@@ -73,7 +73,7 @@ def test_a_slow_start_is_not_a_missed_move(tmp_path):
 
 
 def test_a_bot_that_never_answers_strikes_out_and_is_told_to_flush(tmp_path):
-    game = against_a_good_bot(tmp_path, "time.sleep(99)", *BRISK, "--strikes", 2)
+    game = against_a_good_bot(tmp_path, "sys.stdin.read()", *BRISK, "--strikes", 2)
     assert (game.statuses[0], game.player(1)["missed"], game.heard(1)) == ("timeout", 2, SILENCE)
     assert "flush" in game.log
 

@@ -57,14 +57,14 @@ def test_nothing_outlives_a_closed_stdout(tmp_path):
     assert running_in(tmp_path) == []
 
 
-def test_a_waiting_host_is_never_woken(tmp_path):
+def test_a_waiting_host_wakes_only_to_see_that_it_was_not_stopped(tmp_path):
     with start_stuck_game(tmp_path) as host:
         watched = psutil.Process(host.pid)
 
         def sleeps_through_a_while():
-            before = watched.num_ctx_switches(), watched.cpu_times()
+            before, cpu = sum(watched.num_ctx_switches()), watched.cpu_times()
             time.sleep(0.3)
-            return before == (watched.num_ctx_switches(), watched.cpu_times())
+            return sum(watched.num_ctx_switches()) - before <= 4 and cpu == watched.cpu_times()
 
         try:
             wait_until(sleeps_through_a_while)

@@ -56,6 +56,9 @@ class _Limits(Struct):
     log_kb: Count = _LIMITS.log_bytes >> 10
     memory_mb: Count = _LIMITS.memory_mb
     sandbox: bool = _LIMITS.sandbox
+    max_tasks: Count | None = _LIMITS.tasks
+    action_kb: Count = _LIMITS.action_bytes >> 10
+    freeze: bool = _LIMITS.freeze
 
 
 class _Tournament(Struct, kw_only=True):
@@ -118,6 +121,9 @@ def _limits(written: _Limits, sandbox: bool) -> Limits:
         log_bytes=written.log_kb << 10,
         memory_mb=written.memory_mb,
         sandbox=written.sandbox or sandbox,
+        tasks=written.max_tasks,
+        action_bytes=written.action_kb << 10,
+        freeze=written.freeze,
     )
 
 

@@ -7,6 +7,11 @@ from bomber.authoring.checks import FLUSH, NEWLINE, ONLY_ONCE, Checks, Finding
 from bomber.authoring.trial import SeatTrace
 from bomber.protocols.frames import excerpt
 
+_UNREAD = (
+    "It has not read its input. If it is only slow to start, check with a longer --startup-ms;"
+    " else look for what it waits for."
+)
+
 
 def problems(trace: SeatTrace, checks: Checks) -> Iterator[Finding]:
     """What would cost the bot moves or games."""
@@ -78,7 +83,12 @@ def _silence(trace: SeatTrace, checks: Checks, lines: list[str]) -> Finding:
         return Finding("no_stop", "It began an action, but no STOP line ended it.", fix, written)
     if seat.cause == "no_handshake":
         what = f"It did not {handshake} within {clock.startup_ms} ms."
-        return Finding("no_handshake", what, f"{answer} {FLUSH}", written or lines)
+        return Finding(
+            "no_handshake",
+            what,
+            f"{answer} {FLUSH if seat.has_read else _UNREAD}",
+            written or lines,
+        )
     misspelled = re.search(rb"^\s*(%b)" % checks.misspelled_line, output, re.M | re.I)
     stray = re.search(rb"^(?!%b)\S" % checks.chatter, output, re.M)
     # Once it has shown that it can answer, other lines may be the notes of a slow search.
@@ -93,6 +103,8 @@ def _silence(trace: SeatTrace, checks: Checks, lines: list[str]) -> Finding:
             " more time, check with that --move-ms.",
             lines,
         )
+    if not seat.has_read:
+        return Finding("silent", f"It gave no answer in {seat.took * 1000:.0f} ms.", _UNREAD, lines)
     return Finding(
         "silent",
         f"It gave no answer in {seat.took * 1000:.0f} ms. The likely cause is a missing flush,"

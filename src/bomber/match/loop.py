@@ -3,12 +3,14 @@
 import sys
 from abc import abstractmethod
 from collections.abc import Callable, Generator, Sequence
+from functools import partial
 from time import monotonic
 
 import msgspec
 
+from bomber.match.blame import with_forfeits
 from bomber.match.referee import IllegalActionError, Outcome, Referee
-from bomber.match.result import Result, forfeited
+from bomber.match.result import Result
 from bomber.match.seat import Seat, Table
 from bomber.match.spec import MatchSpec
 from bomber.system.reactor import Steps, Task, Timer
@@ -31,6 +33,10 @@ class RemoteReferee(Referee):
 
     @abstractmethod
     def start(self, table: Table, wake: Callable[[], None]) -> None: ...
+
+    @abstractmethod
+    def forgive(self, seconds: float) -> None:
+        """The host has stood still for so long."""
 
     @abstractmethod
     def finish(self) -> None:
@@ -78,6 +84,7 @@ class Match:
 
     def close(self) -> None:
         self._task.cancel()
+        self._table.reactor.stall_listeners.discard(self._on_stall)
         self._tick_timer.discard()
         for seat in self.seats:
             seat.close()
@@ -89,8 +96,17 @@ class Match:
             self._remote.start(self._table, self._task.wake)
         for seat in self.seats:
             seat.start()
+        self._table.reactor.stall_listeners.add(self._on_stall)
         yield from self._wait_for_all()
+        for seat in self.seats:
+            seat.begin()
+        if self._spec.limits.freeze:
+            self._freeze_between_turns()
         yield from self._play_turns()
+        for seat in self.seats:
+            seat.settle(may_wait=not self._cut_off)
+        while not self._cut_off and any(seat.waiting for seat in self.seats):
+            yield
         outcome = self._outcome()
         for seat in self.seats:
             seat.finish(outcome)
@@ -101,6 +117,21 @@ class Match:
         self._on_end(
             Result(outcome.winner, self.referee.turn, outcome.reason, self._spec.seed, players)
         )
+
+    def _freeze_between_turns(self) -> None:
+        def on_proceed(seat: Seat) -> None:
+            seat.freeze()
+            self._task.wake()
+
+        for seat in self.seats:
+            seat.freeze()
+            seat.wake = partial(on_proceed, seat)
+
+    def _on_stall(self, seconds: float) -> None:
+        for seat in self.seats:
+            seat.forgive(seconds)
+        if self._remote:
+            self._remote.forgive(seconds)
 
     def _wait_for_all(self) -> Steps:
         while any(seat.waiting for seat in self.seats) or (self._remote and self._remote.waiting):
@@ -120,7 +151,7 @@ class Match:
             for index in referee.acting:
                 seat = seats[index]
                 acting.append(seat)
-                seat.took = 0.0
+                seat.took, seat.cut_action = 0.0, None
                 if seat.status == "ok":
                     seat.ask()
             for seat in spectators:
@@ -176,6 +207,4 @@ class Match:
         outcome = self.referee.outcome()
         if self._cut_off and self.referee.acting:
             return msgspec.structs.replace(outcome, reason="interrupted")
-        if self._spec.forfeits:
-            return outcome.forfeited([forfeited(seat) for seat in self.seats])
-        return outcome
+        return with_forfeits(outcome, self.seats, self._spec.forfeits)

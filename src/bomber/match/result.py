@@ -1,6 +1,6 @@
 """How a game ended, as `--json` prints it and as replays and the store keep it."""
 
-from typing import Literal, Protocol
+from typing import Literal
 
 import msgspec
 
@@ -14,7 +14,7 @@ class PlayerResult(msgspec.Struct, frozen=True):
     status: Status
     missed: int  # deadlines
     moves: int = 0  # actions given in time
-    think_ms: float = 0.0  # over those actions
+    think_ms: float = 0.0  # over those actions and the missed turns
     longest_ms: float = 0.0
     fault: str | None = None  # in plain words, when the status is not `ok`
 
@@ -25,17 +25,3 @@ class Result(msgspec.Struct, frozen=True):
     reason: str
     seed: int
     players: tuple[PlayerResult, ...]
-
-
-class Conduct(Protocol):
-    """A seat, or its result."""
-
-    @property
-    def status(self) -> Status: ...
-    @property
-    def moves(self) -> int: ...
-
-
-def forfeited(player: Conduct) -> bool:
-    """Whether it was out before its first action."""
-    return player.status != "ok" and not player.moves

@@ -14,7 +14,7 @@ from bomber.match.spec import Clock, Limits
 from bomber.system.reactor import Reactor, Timer
 
 # The faults that `bomber check` must tell apart from others of the same status.
-Cause = Literal["unasked_answer", "no_handshake", "no_connection"]
+Cause = Literal["unasked_answer", "no_handshake", "no_connection", "too_many_tasks"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +38,7 @@ class Seat(ABC):
         "_strikes",
         "_thought",
         "_timer",
+        "cut_action",
     )
 
     spectates = False  # whether it is shown the turns in which it does not act
@@ -51,6 +52,7 @@ class Seat(ABC):
         self.wake: Callable[[], None] = lambda: None
         self.waiting = False  # the match loop goes on only once this is false
         self.action: str | None = None
+        self.cut_action: str | None = None  # what a replay keeps in place of this turn's
         self.took = 0.0  # seconds, for the latest action
         self.status: Status = "ok"
         self.fault: str | None = None
@@ -72,12 +74,21 @@ class Seat(ABC):
     def start(self) -> None:  # noqa: B027
         """Get the bot ready. One that needs time for it calls `await_ready`."""
 
+    def begin(self) -> None:  # noqa: B027
+        """Every seat and the referee are ready, and the first turn comes next."""
+
     @abstractmethod
     def ask(self) -> None:
         """Show the bot its turn. It answers through `answer`, now or later."""
 
     def spectate(self) -> None:  # noqa: B027
         """Show the bot a turn in which it does not act."""
+
+    def freeze(self) -> None:  # noqa: B027
+        """Keep the bot from running until it is asked again."""
+
+    def settle(self, may_wait: bool) -> None:  # noqa: B027
+        """The last turn is over. Put the bot out if it never ran; set `waiting` to find out."""
 
     def finish(self, outcome: Outcome) -> None:  # noqa: B027
         """Tell the bot how the game ended. One that needs time to leave sets `waiting`."""
@@ -105,8 +116,15 @@ class Seat(ABC):
         self.asked_at = now = monotonic()
         self._timer.set(now + allowed + self.margin)
 
+    def forgive(self, seconds: float) -> None:
+        """The host has stood still for so long, and perhaps the bot with it."""
+        if self.waiting:
+            seconds = min(seconds, self.table.reactor.polled_at - self.asked_at)
+            self.asked_at += seconds if self.asked_at else 0.0
+            self._timer.set(self._timer.when + seconds)
+
     def answer(self, action: str | None) -> None:
-        self.account(action, monotonic() - self.asked_at)
+        self.account(action, self.table.reactor.waited_since(self.asked_at))
         self.proceed()
 
     def account(self, action: str | None, took: float) -> None:
@@ -127,14 +145,19 @@ class Seat(ABC):
         action, self.action = self.action, None
         return action
 
-    def expire(self) -> None:
-        """The deadline has passed."""
-        self.took = monotonic() - self.asked_at
+    def count_miss(self) -> None:
+        self.took = self.table.reactor.polled_at - self.asked_at
         self.missed += 1
-        self._strikes += 1
         if self.warm:
             self.left -= self.took
+            self._thought += self.took
+            self._longest = max(self._longest, self.took)
         self.warm = True
+
+    def expire(self) -> None:
+        """The deadline has passed."""
+        self.count_miss()
+        self._strikes += 1
         if self.left <= 0:
             self.fail("timeout", "used up its total time")
         elif self._strikes == self.table.clock.strikes == 1:

@@ -4,6 +4,8 @@ import msgspec
 
 from bomber.match.game import Game
 
+SANDBOX_TASKS = 256
+
 
 class Clock(msgspec.Struct, frozen=True):
     """How long a bot may take. 0 lifts a limit."""
@@ -25,6 +27,13 @@ class Limits(msgspec.Struct, frozen=True):
     log_bytes: int = 64 << 10  # of each program's stderr and debug prints, per game
     memory_mb: int = 0  # per bot; 0 is no limit
     sandbox: bool = False
+    tasks: int | None = None  # processes and threads per bot; 0 is no limit, None is the usual
+    action_bytes: int = 256 << 10  # of each bot's long actions that a replay keeps whole
+    freeze: bool = False  # stop each bot's processes outside its turns
+
+    @property
+    def task_limit(self) -> int:
+        return SANDBOX_TASKS * self.sandbox if self.tasks is None else self.tasks
 
 
 class BotSpec(msgspec.Struct, frozen=True):

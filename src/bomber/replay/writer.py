@@ -7,7 +7,8 @@ from pathlib import Path
 
 import msgspec
 
-from bomber.errors import BomberError, InputError
+from bomber.errors import BomberError, HostError, InputError
+from bomber.match.blame import is_shortage
 from bomber.match.referee import Referee, StateRecord
 from bomber.match.result import Result
 from bomber.match.seat import Seat
@@ -40,6 +41,9 @@ def turn_of(
     for seat in seats:
         numbers.append(seat.index + 1)
         think_us.append(int(seat.took * 1e6))
+        if seat.cut_action:
+            actions = [*actions]
+            actions[len(numbers) - 1] = seat.cut_action
     return Turn(turn, numbers, actions, think_us, state)
 
 
@@ -52,7 +56,8 @@ class ReplayWriter:
         try:
             self._file = gzip.open(path, "wb", 6) if path.suffix == ".gz" else path.open("wb")  # noqa: SIM115
         except OSError as error:
-            raise InputError(f"{path}: cannot write the replay: {error.strerror}") from None
+            kind = HostError if is_shortage(error) else InputError
+            raise kind(f"{path}: cannot write the replay: {error.strerror}") from None
         self._unwritten: list[Header | Event] = [header]
         if live:
             try:
@@ -92,4 +97,4 @@ class ReplayWriter:
             else:
                 self._file.flush()
         except OSError as error:
-            raise BomberError(f"{self._path}: cannot write the replay: {error.strerror}") from None
+            raise HostError(f"{self._path}: cannot write the replay: {error.strerror}") from None

@@ -6,18 +6,26 @@ from bomber.errors import InputError
 from bomber.match.journal import Journal, Log
 from bomber.match.spec import BotSpec, MatchSpec
 from bomber.system.programs import check_command
-from bomber.system.sandbox import sandbox_works
+from bomber.system.sandbox import remedy, sandbox_works
+from bomber.system.tree import CAN_SEE_TREES
+from bomber.text import printable
 
 
 def check_spec(spec: MatchSpec, own_seats: Container[str] = ()) -> None:
     """`own_seats` holds the protocols whose seats the caller makes itself."""
     check_seats(spec, own_seats)
     spec.game.check(len(spec.bots), spec.seed)
+    if (
+        (spec.limits.freeze or spec.limits.task_limit)
+        and not CAN_SEE_TREES
+        and not spec.limits.sandbox
+    ):
+        raise InputError("--freeze and --max-tasks need Linux, whose /proc shows a bot's processes")
     if spec.limits.sandbox:
         log = Log(Journal(lambda seat, line: None), 0, "bwrap", 0)
         if not sandbox_works(log):
-            why = " ".join(log.last_lines())
-            raise InputError(f"--sandbox: bubblewrap does not work here: {why}")
+            why = printable(" ".join(log.last_lines()))
+            raise InputError(f"--sandbox: bubblewrap does not work here: {why}\n{remedy(why)}")
 
 
 def check_seats(spec: MatchSpec, own_seats: Container[str] = ()) -> None:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bomber.errors import BomberError, InputError
+from bomber.match.blame import with_forfeits
 from bomber.match.referee import Outcome
-from bomber.match.result import Result, forfeited
+from bomber.match.result import Result
 from bomber.replay.reader import read_records
 from bomber.replay.records import End, Event, Turn
 from bomber.replay.replayer import make_replayer
@@ -68,8 +69,9 @@ class Playback:
         was_cut = outcome.reason == "max_turns" and result.reason != "interrupted"
         if was_cut and result.turns != self.header.max_turns:
             raise ValueError(f"the game is not over after {result.turns} turns")
-        if self.header.forfeits:
-            outcome = outcome.forfeited([forfeited(player) for player in result.players])
+        # Without `forfeits`, release 0.1.0 let a bot that forfeited win.
+        if self.header.forfeits or result.reason == "forfeit":
+            outcome = with_forfeits(outcome, result.players, self.header.forfeits)
         _compare(outcome, result)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from bomber.match.blame import host_failures
 from bomber.match.game import RefereeMaker
 from bomber.match.journal import Journal
 from bomber.match.loop import Match, TurnListener
@@ -18,6 +19,10 @@ from bomber.replay.writer import ReplayWriter, header_of
 from bomber.seats.builtin import SearchPool
 from bomber.seats.seating import Seating, SeatMaker, is_thinking_builtin, make_seat
 from bomber.system.reactor import Reactor
+from bomber.system.resources import allow_open_files
+
+_FILES_PER_PROGRAM = 4  # three pipes, and perhaps a connection
+_SPARE_FILES = 64
 
 
 def thinking_bots(spec: MatchSpec) -> int:
@@ -37,11 +42,12 @@ def run_match(
     """Play the game with fresh processes, and leave none behind.
 
     `log` gets the programs' own lines and their faults, and with `debug` all their traffic. A
-    bot's fault is part of the result; the game's own is a GameError.
+    bot's fault is part of the result; the game's is a GameError, and the host's a HostError.
     """
     if not spec.game.may_pass:
         spec = replace(spec, clock=replace(spec.clock, strikes=1))
-    return spec.game.attempt(partial(_play, spec, replay, log, listeners, debug), log)
+    with host_failures():
+        return spec.game.attempt(partial(_play, spec, replay, log, listeners, debug), log)
 
 
 def make_match(
@@ -96,6 +102,8 @@ def _play(
         table = Table(Reactor(), Journal(emit, debug), spec.clock, spec.limits)
         cleanup.callback(table.reactor.close)
         programs, searching = _programs(spec), _searches(spec)
+        if programs:
+            allow_open_files(_FILES_PER_PROGRAM * programs + _SPARE_FILES)
         if replay:
             writer = ReplayWriter(
                 replay, header_of(spec, referee.first_record()), live=bool(programs or searching)

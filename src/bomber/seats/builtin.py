@@ -64,7 +64,9 @@ class BuiltinSeat(Seat, Generic[State]):
         think_ms = self._think_ms_of_total() if self._on_total else self._think_ms
         self.asked_at = asked_at = monotonic()
         if not self._pool:
-            self.account(self._choose(self._state, think_ms, self._nodes), monotonic() - asked_at)
+            action, took = self._choose(self._state, think_ms, self._nodes), monotonic() - asked_at
+            # It keeps to its time, so anything more was a host that stood still.
+            self.account(action, min(took, think_ms / 1000) if self._on_total else took)
             return
         self.waiting = True
         self._overtaken = self._busy

@@ -11,6 +11,7 @@ from bomber.match.spec import BotSpec
 from bomber.protocols.frames import FrameReader, decode_action, encode_frame, excerpt, winner_in
 from bomber.seats.process import ProcessSeat, UnaskedAnswerError
 
+_SHORT_ACTION = 32  # longer than any move of a game whose replays are played again
 _ACTION_LABEL = re.compile(rb"action( [0-9]+)?")
 
 
@@ -22,6 +23,8 @@ class FrameBodies(Protocol):
 
 
 class FramesSeat(ProcessSeat):
+    __slots__ = ("_room",)
+
     def __init__(
         self,
         table: Table,
@@ -38,10 +41,15 @@ class FramesSeat(ProcessSeat):
         self._reader = FrameReader(self._on_frame, self.log.write, table.limits.frame_bytes)
         self.read = self._reader.feed
         self._asked = self._answered = 0
+        self._room = table.limits.action_bytes  # in the replay, for long actions
 
     def start(self) -> None:
         super().start()
         self.send(encode_frame(b"player", b"%d\n" % (self.index + 1)))
+
+    def begin(self) -> None:
+        if self.status == "ok":
+            self.send(encode_frame(b"settings", self._bodies.settings()))
 
     def ask(self) -> None:
         body = self._bodies.view(self.index)
@@ -50,7 +58,7 @@ class FramesSeat(ProcessSeat):
             return
         if self.released:
             self.released, self._answered = False, self._asked
-        self.prompt(self._next_frames(body))
+        self.prompt(self._next_frame(body))
 
     def finish(self, outcome: Outcome) -> None:
         if not self.released and self.status == "ok":
@@ -64,17 +72,13 @@ class FramesSeat(ProcessSeat):
 
     def _tell_end(self, body: bytes) -> None:
         self.release()
-        self.send(self._next_frames(body))
+        self.send(self._next_frame(body))
 
-    def _next_frames(self, body: bytes) -> bytes:
+    def _next_frame(self, body: bytes) -> bytes:
         self._asked += 1
         if self.numbered_turns:
-            frame = encode_frame(b"turn %d" % self._asked, body)
-        else:
-            frame = b"START turn\n" + body + b"STOP turn\n"
-        if self._asked == 1:
-            return encode_frame(b"settings", self._bodies.settings()) + frame
-        return frame
+            return encode_frame(b"turn %d" % self._asked, body)
+        return b"START turn\n" + body + b"STOP turn\n"
 
     def _on_frame(self, label: bytes, body: bytes) -> None:
         if label != b"action" and not _ACTION_LABEL.fullmatch(label):
@@ -87,4 +91,19 @@ class FramesSeat(ProcessSeat):
                 "sent an action that no turn asked for; send one for each turn"
             )
         if self._answered == self._asked and self.waiting:
-            self.answer(decode_action(body))
+            action = decode_action(body)
+            if len(body) > _SHORT_ACTION and action:
+                self._spend_room(action, len(body))
+            self.answer(action)
+
+    def _spend_room(self, action: str, size: int) -> None:
+        self._room -= size
+        if self._room < 0:
+            if self._room + size >= 0:
+                kb = self.table.limits.action_bytes >> 10
+                self.log.remark(
+                    f"its actions passed {kb} KiB (--action-kb);"
+                    " the replay keeps only the start of long ones"
+                )
+            text = action.strip() or " "
+            self.cut_action = text if len(text) <= _SHORT_ACTION else f"{text[:_SHORT_ACTION]}..."

@@ -1,18 +1,26 @@
 """What every seat that is a child process shares: starting, crashing, and being let go."""
 
 from collections.abc import Callable, Sequence
+from math import inf
+from time import monotonic
 
 from bomber.errors import ProtocolError
+from bomber.match.blame import Conditions, start_fault
 from bomber.match.referee import Outcome
 from bomber.match.result import Status
 from bomber.match.seat import Cause, Seat, Table
 from bomber.match.spec import BotSpec
+from bomber.seats.hints import crash_hint, silence_hint
+from bomber.seats.shares import Share
 from bomber.system.process import Process
 from bomber.system.programs import missing_files
+from bomber.system.reactor import Timer
 
 _GRACE_SECONDS = 0.5  # to exit by itself once its input has ended
 _SHELL_CANNOT_START = (126, 127)
-_FLUSH_HINT = "it has never answered; the likely cause is output that is not flushed"
+_LOOK_SECONDS = 0.005  # between looks at whether it has read its input
+_FLOOD_BYTES = 1024  # in one read
+_FLOOD_REST = 20  # times as long as reading took
 
 
 class UnaskedAnswerError(ProtocolError):
@@ -20,19 +28,26 @@ class UnaskedAnswerError(ProtocolError):
 
 
 class ProcessSeat(Seat):
+    __slots__ = ("_conditions", "_look_timer", "_output_timer", "_share", "has_read")
+
     def __init__(self, table: Table, index: int, bot: BotSpec, command: Sequence[str]) -> None:
         super().__init__(table, index, bot.name)
         self.process: Process | None = None
         self.released = False  # its game is over, so nothing it does is a fault any more
         self.has_answered = False
+        self.has_read = True  # as of its first missed deadline
         # Takes the next bytes of its stdout; b"" is the end. May raise ProtocolError.
         self.read: Callable[[bytes], None] = self.log.write
         self._bot = bot
         self._command = command
         self._output_ended = False
+        self._conditions = Conditions()
+        self._share: Share | None = None
+        self._output_timer = Timer(table.reactor, self._resume_output)
+        self._look_timer = Timer(table.reactor, self._look_for_life)
 
     def start(self) -> None:
-        table = self.table
+        table, limits = self.table, self.table.limits
         try:
             self.process = Process(
                 table.reactor,
@@ -41,11 +56,15 @@ class ProcessSeat(Seat):
                 self.log,
                 self._on_output,
                 self._on_exit,
-                most_unread=table.limits.frame_bytes,
-                memory_mb=table.limits.memory_mb,
+                most_unread=limits.frame_bytes,
+                memory_mb=limits.memory_mb,
+                tasks=limits.task_limit,
             )
         except OSError as error:
-            self.fail("not_started", f"cannot start {self._bot.command[0]!r}: {error.strerror}")
+            self.fail("not_started", start_fault(error, self._bot.command[0]))
+            return
+        if limits.task_limit or limits.freeze:
+            self._share = Share(table, self.process, self._on_excess)
 
     def send(self, data: bytes) -> None:
         if self.process:
@@ -58,15 +77,34 @@ class ProcessSeat(Seat):
         """Start its clock, and send what it must answer."""
         if self._output_ended:
             self.fail("crashed", "")
-        else:
-            self.start_clock()
-            self.send(data)
+            return
+        if self._share or self._output_timer.when != inf:
+            self.let_run()
+        self.start_clock()
+        self.send(data)
+
+    def freeze(self) -> None:
+        if self._share and self.status == "ok" and not self.released:
+            self._share.freeze()
+
+    def let_run(self) -> None:
+        """Undo `freeze`, and any pause in reading its output."""
+        self._resume_output()
+        if self._share:
+            self._share.thaw()
+
+    @property
+    def has_shown_life(self) -> bool:
+        return self.has_answered or bool(self.process and self.process.has_read())
 
     def expire(self) -> None:
-        strikes = self.table.clock.strikes
-        if not self.missed and strikes != 1:
-            hint = "" if self.has_answered else f"; {_FLUSH_HINT}"
-            self.log.remark(f"missed a deadline{hint}")
+        if self._look_timer.when != inf:
+            self._fail_unseen("not_started", "never read its input")
+            return
+        if not self.has_answered:
+            self.has_read = self.has_shown_life
+        if not self.missed and self.table.clock.strikes != 1:
+            self.log.remark("missed a deadline")
         super().expire()
 
     def fail(self, status: Status, fault: str, cause: Cause | None = None) -> None:
@@ -75,11 +113,13 @@ class ProcessSeat(Seat):
         self.waiting = self.process is not None and self.process.exit_code is None
 
     def dismiss(self) -> None:
+        self._look_timer.set(inf)
         if self.status == "timeout" and not self.has_answered:
-            self.fault = f"{self.fault}; {_FLUSH_HINT}"
+            self.fault = f"{self.fault}; {silence_hint(self.has_read)}"
         if not self.process or self.process.exit_code is not None:
             self._report()
         elif self.status in ("crashed", "disconnected"):
+            self.let_run()
             self.process.stop(_GRACE_SECONDS)
         else:
             self.process.kill()
@@ -87,13 +127,23 @@ class ProcessSeat(Seat):
     def release(self) -> None:
         if not self.released and self.status == "ok":
             self.released = True
+            self.let_run()
             # Many bots crash when their input ends, and that traceback would only mislead.
             self.log.flush()
             self.log.hold()
 
-    def finish(self, outcome: Outcome) -> None:
-        if self.missed and not self.has_answered:
+    def settle(self, may_wait: bool) -> None:
+        if self.status != "ok" or self.has_answered:
+            return
+        if self.missed:
             self.fail("timeout", f"missed all its {self.missed} deadlines")
+        elif may_wait and not self.has_shown_life:
+            # The game ended before its turn. It must not win if it could never have played.
+            self.let_run()
+            self.await_ready()
+            self._look_for_life()
+
+    def finish(self, outcome: Outcome) -> None:
         self.release()
         if self.process and self.process.exit_code is None:
             self.waiting = True
@@ -101,9 +151,33 @@ class ProcessSeat(Seat):
 
     def close(self) -> None:
         super().close()
+        self._output_timer.discard()
+        self._look_timer.discard()
+        if self._share:
+            self._share.close()
         if self.process:
             self.process.close()
             self.process = None
+
+    def _look_for_life(self) -> None:
+        assert self.process
+        self._look_timer.set(inf)
+        if self.has_shown_life:
+            self.proceed()
+        elif self.process.exit_code is not None:
+            self._fail_unseen("crashed", "")
+        else:
+            self._look_timer.set(monotonic() + _LOOK_SECONDS)
+
+    def _fail_unseen(self, status: Status, fault: str) -> None:
+        self.released = False
+        self.fail(status, fault)
+
+    def _on_excess(self, fault: str) -> None:
+        if not self.released:
+            self.fail("protocol", fault, "too_many_tasks")
+        elif self.process:
+            self.process.kill()
 
     def _on_output(self, data: bytes) -> None:
         if not data:
@@ -111,7 +185,10 @@ class ProcessSeat(Seat):
         if self.released or self.status != "ok":
             return
         try:
-            self.read(data)
+            if len(data) < _FLOOD_BYTES:
+                self.read(data)
+            else:
+                self._read_flood(data)
         except UnaskedAnswerError as error:
             self.fail("protocol", str(error), "unasked_answer")
         except ProtocolError as error:
@@ -120,8 +197,26 @@ class ProcessSeat(Seat):
         if not data and (self.waiting or not self.has_answered):
             self.fail("crashed", "")
 
+    def _read_flood(self, data: bytes) -> None:
+        """Outside its own turn, a bot's output gets only a small part of the host's time."""
+        began = monotonic()
+        self.read(data)
+        if self.process and self.status == "ok" and not self.waiting:
+            self.process.pause_output()
+            self._output_timer.set(began + _FLOOD_REST * (monotonic() - began))
+
+    def _resume_output(self) -> None:
+        self._output_timer.set(inf)
+        if self.process:
+            self.process.resume_output()
+
     def _on_exit(self) -> None:
         assert self.process
+        if self._share:
+            self._share.close()
+        if self._look_timer.when != inf:
+            self._look_for_life()
+            return
         if self.status != "ok":
             self._report()
         elif not self.released or not self.process.exit_code or self.process.killed:
@@ -129,17 +224,20 @@ class ProcessSeat(Seat):
         self.proceed()
 
     def _report(self) -> None:
+        process = self.process
+        if process and self.status != "illegal" and self.cause != "too_many_tasks":
+            self._conditions.check(self.log.label, process.was_killed_by_another)
         # A crash also closes a client's connection. Its exit code tells the two apart.
-        if self.status == "disconnected" and self.process and not self.process.killed:
-            self.status = "crashed" if self.process.exit_code else self.status
-        if self.status == "crashed" and self.process:
-            self.fault = self.process.describe_end()
+        if self.status == "disconnected" and process and not process.killed:
+            self.status = "crashed" if process.exit_code else self.status
+        if self.status == "crashed" and process:
+            self.fault = process.describe_end()
             if not self.has_answered and (
-                self.process.exit_code in _SHELL_CANNOT_START
+                process.exit_code in _SHELL_CANNOT_START
                 or missing_files(self._bot.command[1:2], self._bot.cwd)
             ):
                 self.status = "not_started"
         self.log.flush()
+        lines = self.log.last_lines() if self.status in ("crashed", "not_started") else []
         self.log.remark(f"{self.status}: {self.fault}{self.log.quote()}")
-        if self.status in ("crashed", "not_started") and (last := self.log.last_lines()):
-            self.fault = f"{self.fault} after printing {last[-1]!r}"
+        self.fault = f"{self.fault}{crash_hint(lines, self.table.limits.memory_mb)}"

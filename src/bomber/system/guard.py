@@ -1,9 +1,11 @@
 """The supervisor: a small program that starts a host's children, so that none outlives the host.
 
 A host may have threads, which makes it unsafe to run Python between its fork and exec. The
-supervisor has none. For each child it forks a guard, and the guard forks the child. A guard holds
-one end of a socket, the lifeline. When the program ends, or when the host closes the other end or
-dies, the guard kills whatever the program started and reports the exit code.
+supervisor has none. For each child it forks a guard, and the guard forks the child. When the
+program ends, or the host says so or dies, the guard kills whatever the program started.
+
+The guard shares the program's stderr, which saves the host a descriptor for each child. If that
+pipe breaks, the host has gone. The guard's last words in it are the child's tag and exit code.
 
 This file is run by its path, and imports little, since a game waits for it to start.
 """
@@ -17,13 +19,13 @@ import sys
 from _socket import CMSG_SPACE, socket
 from errno import ENOENT, ENOTDIR
 
-# An order is a child's number in 7 bytes, then START or a signal for that child's guard.
-ORDER_BYTES = 8
+# An order is a child's random tag, then a byte: START, or a signal for that child's guard.
+TAG_BYTES = 15
 START = 0
-# START comes with the child's stdin, stdout, stderr and directory, a socket for its description,
-# and its lifeline.
-_FDS = 6
-_DESCRIPTION, _LIFELINE = 4, 5
+# START comes with the child's stdin, stdout, stderr and directory, and a socket. That brings the
+# child's description, and takes back its guard's pid, then `!` and the error's number if it fails.
+_FDS = 5
+_STDERR, _DIRECTORY, _DESCRIPTION = 2, 3, 4
 
 _PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36
@@ -34,7 +36,7 @@ class _Supervisor:
         import ctypes
 
         self._prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else lambda *_: None
-        self._guards: dict[int, tuple[int, int]] = {}  # by pid: the child's number and lifeline
+        self._guards: dict[int, tuple[bytes, int]] = {}  # by pid: the child's tag and stderr
 
     def serve(self, host: socket) -> None:
         """Carry out the host's orders until it closes its socket or dies."""
@@ -45,14 +47,14 @@ class _Supervisor:
                 os.read(signals, 4096)
                 self._reap(os.WNOHANG)
                 continue
-            order, parts, _, _ = host.recvmsg(ORDER_BYTES, CMSG_SPACE(4 * _FDS))
+            order, parts, _, _ = host.recvmsg(TAG_BYTES + 1, CMSG_SPACE(4 * _FDS))
             if not order:
                 break
-            number = int.from_bytes(order[:-1])
+            tag = order[:-1]
             if order[-1] == START:
-                self._start(number, [fd for *_, data in parts for fd in memoryview(data).cast("i")])
+                self._start(tag, [fd for *_, data in parts for fd in memoryview(data).cast("i")])
             for pid, (child, _) in self._guards.items():
-                if child == number and order[-1] != START:
+                if child == tag and order[-1] != START:
                     os.kill(pid, order[-1])
         for pid in self._guards:
             os.kill(pid, signal.SIGCONT)  # in case a program stopped its guard
@@ -62,20 +64,20 @@ class _Supervisor:
         """Orphans then come to us instead of init, even those that left the process group."""
         self._prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
-    def _start(self, number: int, fds: list[int]) -> None:
+    def _start(self, tag: bytes, fds: list[int]) -> None:
         if len(fds) == _FDS:  # the system drops those that we have no room for
             if not (guard := _fork(fds[_DESCRIPTION])):
                 try:
-                    self._guard(fds)
+                    self._guard(tag, fds)
                 finally:
                     os._exit(0)
             if guard > 0:
-                self._guards[guard] = number, fds.pop(_LIFELINE)
+                self._guards[guard] = tag, fds.pop(_STDERR)
         for fd in fds:
             os.close(fd)
 
     def _reap(self, flags: int) -> None:
-        """We hold each lifeline too, so the host sees it end only once nothing is left."""
+        """We hold each stderr too, so the host sees it end only once nothing is left."""
         while self._guards:
             pid, status = os.waitpid(-1, flags)
             if not pid:
@@ -87,16 +89,16 @@ class _Supervisor:
             if pid in self._guards:
                 os.close(self._guards.pop(pid)[1])
 
-    def _guard(self, fds: list[int]) -> None:
+    def _guard(self, tag: bytes, fds: list[int]) -> None:
         os.setsid()
         self._adopt_orphans()
         if not (program := _fork(fds[_DESCRIPTION])):
             self._become_program(fds)
         if program < 0:
             return
-        os.dup2(fds[_LIFELINE], 0)
+        os.dup2(fds[_STDERR], 0)
         os.closerange(1, max(*fds, *[fd for _, fd in self._guards.values()]) + 1)
-        status = _wait_for(program, lifeline=0)
+        status = _wait_for(program, stderr=0)
         try:
             _kill(-program)
             while True:
@@ -104,26 +106,28 @@ class _Supervisor:
                     _kill_children(spared={})
                     os.waitpid(-1, 0)
         except ChildProcessError:
-            os.write(0, b"%d" % os.waitstatus_to_exitcode(status))
+            os.set_blocking(0, True)  # the program may have changed that
+            os.write(0, b"%b%d" % (tag, os.waitstatus_to_exitcode(status)))
 
     def _become_program(self, fds: list[int]) -> None:
-        """The description's socket closes on exec, or else carries the number of the error."""
         for fd in (*fds, *[fd for _, fd in self._guards.values()]):
             os.set_inheritable(fd, False)
         try:
             with open(fds[_DESCRIPTION], "rb", closefd=False) as description:
-                paths, command, environment, memory_mb = marshal.loads(description.read())
+                paths, command, environment, limits = marshal.loads(description.read())
+            os.write(fds[_DESCRIPTION], b"%d" % os.getppid())
             os.setpgid(0, 0)
             self._prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
             for stream in range(3):
                 os.dup2(fds[stream], stream)
-            os.fchdir(fds[3])
+            os.fchdir(fds[_DIRECTORY])
             for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
                 signal.signal(ignored_by_python, signal.SIG_DFL)
-            _limit(memory_mb)
+            for kind, most in limits:
+                resource.setrlimit(kind, (most, most))
             _execute(paths, command, environment)
         except OSError as error:
-            os.write(fds[_DESCRIPTION], b"%d" % (error.errno or 0))
+            os.write(fds[_DESCRIPTION], b"!%d" % (error.errno or 0))
         finally:
             os._exit(127)
 
@@ -135,16 +139,8 @@ def _fork(description: int) -> int:
     except OSError as error:
         with open(description, "rb", closefd=False) as unread:
             unread.read()  # or closing would reset the socket, and the host would miss the report
-        os.write(description, b"%d" % (error.errno or 0))
+        os.write(description, b"!%d" % (error.errno or 0))
         return -1
-
-
-def _limit(memory_mb: int) -> None:
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    # Not RLIMIT_AS: the JVM, Go and Node reserve gigabytes that they never touch.
-    most = resource.getrlimit(resource.RLIMIT_DATA)[1]
-    if memory_mb and not 0 <= most < memory_mb << 20:
-        resource.setrlimit(resource.RLIMIT_DATA, (memory_mb << 20, memory_mb << 20))
 
 
 def _execute(paths: list[bytes], command: list[bytes], environment: dict[bytes, bytes]) -> None:
@@ -169,22 +165,24 @@ def _signal_pipe(*numbers: int) -> int:
     return reader
 
 
-def _wait_for(program: int, lifeline: int) -> int:
-    """Its wait status. It is killed first if the lifeline closes or we are told to stop."""
+def _wait_for(program: int, stderr: int) -> int:
+    """Its wait status. It is killed first if the host goes or we are told to stop."""
     signals = _signal_pipe(signal.SIGCHLD, signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+    poller = select.poll()
+    poller.register(signals, select.POLLIN)
+    poller.register(stderr, select.POLLHUP)
     while True:
         ended, status = os.waitpid(-1, os.WNOHANG)
         if ended == program:
             return status
         if not ended and (
-            lifeline in select.select([signals, lifeline], [], [])[0]
-            or os.read(signals, 1)[0] != signal.SIGCHLD
+            stderr in dict(poller.poll()) or os.read(signals, 1)[0] != signal.SIGCHLD
         ):
             os.kill(program, signal.SIGKILL)
             return os.waitpid(program, 0)[1]
 
 
-def _kill_children(spared: dict[int, tuple[int, int]]) -> list[int]:
+def _kill_children(spared: dict[int, tuple[bytes, int]]) -> list[int]:
     """Kill our children, each with its process group, and return their pids."""
     killed = []
     for pid in filter(str.isdecimal, os.listdir("/proc") if sys.platform == "linux" else ()):

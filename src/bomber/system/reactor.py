@@ -16,6 +16,8 @@ from itertools import count
 from math import inf
 from time import monotonic
 
+from bomber.system.signals import continued
+
 READ = select.POLLIN
 WRITE = select.POLLOUT
 BROKEN = select.POLLERR | select.POLLHUP
@@ -23,6 +25,8 @@ BROKEN = select.POLLERR | select.POLLHUP
 Steps = Generator[None, None, None]
 
 _LONGEST_WAIT = 3600.0  # poll() refuses a timeout that overflows an int
+_HEARTBEAT = 0.1  # while a timer is set; waking late from it shows that the machine stood still
+_LATE = 0.02
 
 
 class Reactor:
@@ -38,6 +42,10 @@ class Reactor:
         self._timer_order = count()
         self._woken: list[Task] = []
         self._running = True
+        # Each is told for how many seconds the host stood still, before any deadline fires.
+        self.stall_listeners: set[Callable[[float], None]] = set()
+        self.polled_at = 0.0  # when this round's events were seen
+        self._polled_before = self._idle_at = 0.0  # the start and the end of the last round's work
         self._calls: deque[Callable[[], object]] = deque()
         self._wake_sockets: tuple[socket.socket, ...] = ()
 
@@ -91,6 +99,15 @@ class Reactor:
                     restore.callback(signal.signal, number, signal.signal(number, on_signal))
             yield
 
+    def waited_since(self, start: float) -> float:
+        """How long an event of this round took to come, leaving out our own work.
+
+        It may have come at any time during the last round's work, so that does not count.
+        """
+        if start < self._polled_before:
+            return self.polled_at - start - (self._idle_at - self._polled_before)
+        return self.polled_at - start if start < self.polled_at else 0.0
+
     def stop(self) -> None:
         self._running = False
 
@@ -98,14 +115,23 @@ class Reactor:
         """Serve until `stop` is called or a handler raises."""
         poll, units = self._poller.poll, self._units_per_second
         handlers, timers = self._handlers, self._timers
+        self.polled_at = monotonic()
         while self._running:
             now = monotonic()
-            wait = timers[0][0] - now if timers else _LONGEST_WAIT
-            if wait < 0.0 or self._woken:
+            if self._woken:
                 wait = 0.0
-            elif wait > _LONGEST_WAIT:
+            elif not timers:
                 wait = _LONGEST_WAIT
-            for fd, events in poll(wait * units):
+            elif (wait := timers[0][0] - now) > _HEARTBEAT:
+                wait = _HEARTBEAT
+            elif wait < 0.0:
+                wait = 0.0
+            ready = poll(wait * units)
+            self._idle_at, self._polled_before = now, self.polled_at
+            self.polled_at = polled_at = monotonic()
+            if polled_at - now - wait > _LATE or continued.at > self._polled_before:
+                self._note_stall(wait)
+            for fd, events in ready:
                 if fd in handlers:
                     handlers[fd](events)
             # Only timers that were due before the poll: a reply that came in time is then always
@@ -126,6 +152,15 @@ class Reactor:
             self._poller.close()
         for end in self._wake_sockets:
             end.close()
+
+    def _note_stall(self, wait: float) -> None:
+        if continued.at > self._polled_before:  # we were stopped at some time in the last round
+            seconds = self.polled_at - self._polled_before
+            self._idle_at = self._polled_before
+        else:
+            seconds = self.polled_at - self._idle_at - wait
+        for listener in self.stall_listeners:
+            listener(seconds)
 
     def _run_calls(self) -> None:
         for _ in range(len(self._calls)):

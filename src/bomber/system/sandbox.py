@@ -52,6 +52,17 @@ def sandbox_works(log: ProcessLog) -> bool:
     return not probe.exit_code
 
 
+def remedy(complaint: str) -> str:
+    """What to do about bubblewrap's complaint."""
+    if "Unknown option" in complaint:
+        return "Install bubblewrap 0.7 or later; conda-forge has it if your system does not."
+    return (
+        "It needs user namespaces. On Ubuntu 23.10 or later, allow them with: sudo sysctl -w"
+        " kernel.apparmor_restrict_unprivileged_userns=0 (or give bwrap an AppArmor profile)."
+        " In a container, its seccomp and AppArmor settings must allow them."
+    )
+
+
 def confine(bot: Program, programs: Iterable[Program]) -> list[str]:
     """The command that runs `bot` in a sandbox that hides the others of the game's `programs`."""
     own = _named_paths(bot)

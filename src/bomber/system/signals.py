@@ -16,6 +16,22 @@ class SignalExit(SystemExit):
     """The exit that a signal asked for, as against a call of `sys.exit` in a user's game."""
 
 
+class _Continued:
+    at = 0.0  # when this process last went on after being stopped, on the monotonic clock
+
+
+continued = _Continued()
+
+
+def notice_stops() -> None:
+    """Keep `continued` up to date, so that no bot is charged for a Ctrl-Z."""
+
+    def on_signal(number: int, frame: object) -> None:
+        continued.at = time.monotonic()
+
+    signal.signal(signal.SIGCONT, on_signal)
+
+
 def exit_on_signals() -> None:
     """End with an exception, which runs every `finally`: children end and files close there."""
 

@@ -3,11 +3,9 @@
 import errno
 import fcntl
 import os
-import resource
 import socket
 import sys
 import termios
-from contextlib import suppress
 
 from bomber.errors import BomberError, InputError
 
@@ -41,13 +39,3 @@ def format_address(address: tuple[str, int]) -> str:
 def has_unsent_bytes(fd: int) -> bool:
     """Whether the other end has yet to receive what was written. Only Linux tells."""
     return sys.platform == "linux" and any(fcntl.ioctl(fd, termios.TIOCOUTQ, bytes(4)))
-
-
-def allow_open_files(wanted: int) -> int:
-    """Raise this process's limit if need be, and return how many of the wanted files it allows."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if not 0 <= soft < wanted:
-        return wanted
-    with suppress(ValueError, OSError):
-        resource.setrlimit(resource.RLIMIT_NOFILE, (min(wanted, hard % 2**63), hard))
-    return resource.getrlimit(resource.RLIMIT_NOFILE)[0]

@@ -8,25 +8,81 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import count
+from errno import ECHILD
 from threading import RLock
+from typing import NamedTuple
 
 from bomber.system import guard
 from bomber.system.installation import IS_EXECUTABLE, own_command
 
 PATIENCE_SECONDS = 5.0  # with a supervisor or a guard that does not answer
 
+# Taken at import: a caller may later set PYTHONHOME, or the like, for its bots.
+_OWN_ENVIRONMENT = dict(os.environ)
 _DIRECTORY = os.O_DIRECTORY | getattr(os, "O_PATH", os.O_RDONLY)
 
 
-class _Supervisor:
+class _SupervisorProcess:
+    def __init__(self) -> None:
+        command = (
+            own_command(guard.__name__)
+            if IS_EXECUTABLE
+            else (sys.executable, "-P", "-S", guard.__file__)
+        )
+        self._orders, theirs = socket.socketpair()
+        with theirs, ExitStack() as undo:
+            undo.enter_context(self._orders).settimeout(PATIENCE_SECONDS)
+            try:
+                self._process = subprocess.Popen(
+                    command,
+                    stdin=theirs.fileno(),
+                    stdout=subprocess.DEVNULL,
+                    env=_OWN_ENVIRONMENT,
+                    start_new_session=True,
+                )
+            except OSError as error:
+                raise ChildProcessError(ECHILD, f"no supervisor: {error.strerror}") from None
+            undo.pop_all()
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def order(self, tag: bytes, what: int, fds: Sequence[int] = ()) -> None:
+        self._process.send_signal(signal.SIGCONT)  # in case a program stopped it
+        socket.send_fds(self._orders, [tag + bytes([what])], fds)
+
+    def close(self) -> None:
+        self._process.send_signal(signal.SIGCONT)
+        with self._orders, suppress(OSError):
+            self._orders.shutdown(socket.SHUT_WR)
+            self._orders.recv(1)  # returns when it has exited
+        self._process.kill()
+        self._process.wait()
+
+
+class Guard(NamedTuple):
+    """The parent of one running program."""
+
+    pid: int
+    tag: bytes
+    parent: _SupervisorProcess
+
+    def send_signal(self, number: int) -> None:
+        try:
+            self.parent.order(self.tag, number)
+        except OSError:  # the supervisor was killed
+            with suppress(OSError):
+                os.kill(self.pid, number)
+
+
+class _SharedSupervisor:
     """Runs only while it is held, so that a caller of the API is left no process."""
 
     def __init__(self) -> None:
         self._lock = RLock()
         self._holders = 0
-        self._numbers = count()
-        self._running: tuple[subprocess.Popen[bytes], socket.socket] | None = None
+        self._running: _SupervisorProcess | None = None
 
     @contextmanager
     def held(self) -> Iterator[None]:
@@ -45,81 +101,49 @@ class _Supervisor:
         self,
         command: Sequence[str],
         cwd: str | None,
-        memory_mb: int,
+        limits: Sequence[tuple[int, int]],
         streams: Sequence[int],
-        lifeline: int,
-    ) -> int:
-        """Returns the child's number once its program runs. OSError says why it cannot."""
+    ) -> Guard:
+        """Returns once the program runs. OSError says why it cannot. `limits` are rlimits."""
         with ExitStack() as cleanup:
+            with self._lock:
+                if not self._running or not self._running.is_alive:
+                    self._stop()
+                    self._running = _SupervisorProcess()
+                running, tag = self._running, os.urandom(guard.TAG_BYTES)
             directory = os.open(cwd or ".", _DIRECTORY)
             cleanup.callback(os.close, directory)
             ours, theirs = map(cleanup.enter_context, socket.socketpair())
-            with self._lock:
-                number = next(self._numbers)
-                self._start()
-                self._order(number, guard.START, [*streams, directory, theirs.fileno(), lifeline])
+            running.order(tag, guard.START, [*streams, directory, theirs.fileno()])
             theirs.close()
             ours.settimeout(PATIENCE_SECONDS)
-            ours.sendall(_description(command, memory_mb))
+            ours.sendall(_description(command, limits))
             ours.shutdown(socket.SHUT_WR)
-            with suppress(TimeoutError):  # a program can stop its guard, which then never answers
-                if error := ours.recv(16):
-                    raise OSError(int(error), os.strerror(int(error)))
-        return number
-
-    def signal_guard(self, number: int, signal_number: int) -> None:
-        with self._lock, suppress(OSError):
-            self._order(number, signal_number, [])
-
-    def wake(self) -> None:
-        """Make it go on, in case a program has stopped it."""
-        with self._lock:
-            if self._running:
-                self._running[0].send_signal(signal.SIGCONT)
-
-    def _order(self, number: int, what: int, fds: list[int]) -> None:
-        self.wake()
-        if self._running:
-            order = (number << 8 | what).to_bytes(guard.ORDER_BYTES)
-            socket.send_fds(self._running[1], [order], fds)
-
-    def _start(self) -> None:
-        if self._running and self._running[0].poll() is None:
-            return
-        self._stop()
-        command = (
-            own_command(guard.__name__)
-            if IS_EXECUTABLE
-            else (sys.executable, "-P", "-S", guard.__file__)
-        )
-        ours, theirs = socket.socketpair()
-        with theirs, ExitStack() as undo:
-            undo.enter_context(ours).settimeout(PATIENCE_SECONDS)
-            process = subprocess.Popen(
-                command, stdin=theirs.fileno(), stdout=subprocess.DEVNULL, start_new_session=True
-            )
-            undo.pop_all()
-        self._running = process, ours
+            answer = b""
+            with suppress(TimeoutError):  # a program can stop its guard, which keeps this open
+                while part := ours.recv(32):
+                    answer += part
+        pid, _, error = answer.partition(b"!")
+        if error:
+            raise OSError(int(error), os.strerror(int(error)))
+        if not pid:
+            raise ChildProcessError(ECHILD, "the supervisor did not answer")
+        return Guard(int(pid), tag, running)
 
     def _stop(self) -> None:
-        if self._running:
-            (process, orders), self._running = self._running, None
-            process.send_signal(signal.SIGCONT)
-            with orders, suppress(OSError):
-                orders.shutdown(socket.SHUT_WR)
-                orders.recv(1)  # returns when it has exited
-            process.kill()
-            process.wait()
+        running, self._running = self._running, None
+        if running:
+            running.close()
 
 
-def _description(command: Sequence[str], memory_mb: int) -> bytes:
+def _description(command: Sequence[str], limits: Sequence[tuple[int, int]]) -> bytes:
     # A forgotten flush is the commonest fault of a first bot.
     environment = {**os.environb, b"PYTHONUNBUFFERED": b"1"}
     folders = [""] if os.sep in command[0] else os.get_exec_path()
     paths = [os.fsencode(os.path.join(folder, command[0])) for folder in folders]
-    return marshal.dumps((paths, list(map(os.fsencode, command)), environment, memory_mb))
+    return marshal.dumps((paths, list(map(os.fsencode, command)), environment, list(limits)))
 
 
-supervisor = _Supervisor()
+supervisor = _SharedSupervisor()
 # A forked copy of the host must start a supervisor of its own.
-os.register_at_fork(after_in_child=lambda: _Supervisor.__init__(supervisor))
+os.register_at_fork(after_in_child=lambda: _SharedSupervisor.__init__(supervisor))

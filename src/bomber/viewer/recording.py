@@ -135,7 +135,9 @@ class Recording:
         """As the game's scenes keep it, and as far as it may be shown."""
         if not self._scenes or turn > self.turns:
             raise LookupError(f"there is no state at turn {turn}")
-        return next(self._scenes.states(turn, _actions(self._chunk_steps(turn)), self._sight()))
+        return next(
+            self._scenes.states(turn, _actions_between(self._chunk_steps(turn)), self._sight())
+        )
 
     @property
     def has_evaluations(self) -> bool:
@@ -173,7 +175,9 @@ class Recording:
         sight, steps = self._sight(), self._chunk_steps(last)
         scenes: Iterable[object] = repeat(None)
         if self._scenes:
-            scenes = self._scenes.draw(self._scenes.states(first, _actions(steps), sight), sight)
+            scenes = self._scenes.draw(
+                self._scenes.states(first, _actions_between(steps), sight), sight
+            )
         frames = []
         for turn, step, scene in zip(count(first), steps[first % CHUNK_TURNS :], scenes):
             if sight.guarded and not sight.over:
@@ -191,8 +195,8 @@ class Recording:
         return [] if self._scenes else [_cut(view) for view in self._replayer.views()]
 
 
-def _actions(steps: list[_Step]) -> list[list[str | None]]:
-    """Those that lead from the first step's state to the last's."""
+def _actions_between(steps: list[_Step]) -> list[list[str | None]]:
+    """Each turn's actions, for the turns that follow the first step."""
     return [[act.action for act in step.acts] for step in steps[1:]]
 
 

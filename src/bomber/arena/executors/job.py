@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 from bomber.arena.plan import Fixture, GameRecord, Plan
 from bomber.errors import BomberError, GameError
-from bomber.match.result import forfeited
+from bomber.match.blame import why_unscored
 from bomber.runner.run import run_match
 
 
@@ -42,7 +42,4 @@ def play(plan: Plan, job: Job, directory: Path) -> Played:
         return Played(GameRecord(fixture, None, str(error), recorded), log)
     except OSError as error:
         raise BomberError(f"game {fixture.number}: {error}") from None
-    void = all(map(forfeited, result.players))
-    return Played(
-        GameRecord(fixture, result, "no bot made a move" if void else None, job.replay), log
-    )
+    return Played(GameRecord(fixture, result, why_unscored(result), job.replay), log)

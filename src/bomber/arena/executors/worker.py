@@ -9,7 +9,7 @@ from bomber.arena.executors.job import Job, Played, play
 from bomber.arena.plan import Plan
 from bomber.errors import BomberError
 from bomber.system.process import start_own_module
-from bomber.system.signals import exit_when_stdin_ends
+from bomber.system.signals import exit_when_stdin_ends, notice_stops
 from bomber.system.supervisor import supervisor
 
 ATTEMPTS = 3  # at a game whose worker dies
@@ -60,6 +60,7 @@ class Worker:
 def main() -> None:
     connection = Connection(int(sys.argv[1]))
     exit_when_stdin_ends(_GRACE_SECONDS)
+    notice_stops()
     with suppress(EOFError, ConnectionError), supervisor.held():
         plan, directory = connection.recv()
         while True:

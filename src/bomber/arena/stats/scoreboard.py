@@ -7,7 +7,8 @@ import msgspec
 from bomber.arena.plan import GameRecord, Plan, Series
 from bomber.arena.stats.pair_stats import PairStats
 from bomber.arena.stats.ratings import Rating, Record, Skills, bradley_terry
-from bomber.match.result import PlayerResult, forfeited
+from bomber.match.blame import forfeited
+from bomber.match.result import PlayerResult
 
 LOSS, DRAW, WIN = range(3)  # each is also its worth in half points
 

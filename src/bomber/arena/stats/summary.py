@@ -95,6 +95,7 @@ def _standing(board: Scoreboard, entrant: int, rank: int, rating: Rating) -> Sta
     tally = board.tallies[entrant]
     losses, draws, wins = tally.outcomes
     games = losses + draws + wins
+    is_timed = tally.think_ms and tally.moves + tally.missed  # a program's first answer is not
     return Standing(
         rank=rank,
         name=board.plan.entrants[entrant].name,
@@ -109,6 +110,6 @@ def _standing(board: Scoreboard, entrant: int, rank: int, rating: Rating) -> Sta
         faults=dict(tally.faults),
         first_fault=tally.first_fault,
         missed=tally.missed,
-        mean_think_ms=round(tally.think_ms / tally.moves, 3) if tally.moves else None,
-        longest_think_ms=round(tally.longest_ms, 3) if tally.moves else None,
+        mean_think_ms=round(tally.think_ms / (tally.moves + tally.missed), 3) if is_timed else None,
+        longest_think_ms=round(tally.longest_ms, 3) if is_timed else None,
     )

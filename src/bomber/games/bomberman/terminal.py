@@ -11,17 +11,17 @@ class BombermanTerminal:
     KEYS = "arrows or wasd: walk   space: bomb   p: pause   n: new game   q: quit"
 
     def __init__(self, session: PlaySession) -> None:
-        self._sitting = session
+        self._session = session
 
     def lines(self) -> list[str]:
-        recording, controls = self._sitting.recording(1), self._sitting.controls()
+        recording, controls = self._session.recording(1), self._session.controls()
         game = recording.state(recording.turns)
         title = "press a key to go" if controls.paused else f"turn {game.turn}"
         return picture(game, recording.header.players, title)
 
     def press(self, key: str) -> str:
         if key in _KEYS or key in _KEYS.values():
-            self._sitting.send(Press(_KEYS.get(key, key)))
+            self._session.send(Press(_KEYS.get(key, key)))
         elif key in ("p", "n"):
-            self._sitting.send(Pause() if key == "p" else NewGame())
+            self._session.send(Pause() if key == "p" else NewGame())
         return ""

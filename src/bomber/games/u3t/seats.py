@@ -1,8 +1,10 @@
 """Ultimate Tic-Tac-Toe bots that answer in lines: u3tp engines and CodinGame bots."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Sequence
 
+from bomber._core import U3t
 from bomber.errors import ProtocolError
 from bomber.games.u3t import codingame, u3tp
 from bomber.games.u3t.referee import U3tReferee
@@ -11,8 +13,13 @@ from bomber.match.seat import Seat, Table
 from bomber.match.spec import BotSpec
 from bomber.protocols.frames import excerpt
 from bomber.protocols.lines import LineReader
+from bomber.seats.hints import silence_hint
 from bomber.seats.process import ProcessSeat, UnaskedAnswerError
 from bomber.seats.seating import Seating
+
+_MANY_LINES = 64
+_POSSIBLE_REPLY = re.compile(rb"^([^\S\n]*(?:bestmove|u3tp|\d\d(?!\S)).*)\n", re.M)
+_INFO_LINE = re.compile(rb"^info .*\n", re.M)
 
 
 class _LineSeat(ProcessSeat):
@@ -35,7 +42,7 @@ class _LineSeat(ProcessSeat):
         self.has_answered = True
         if not self.waiting:
             raise UnaskedAnswerError("sent a move that was not asked for; send one for each turn")
-        self.answer(move)
+        self.answer(move[:40])
 
 
 class U3tpSeat(_LineSeat):
@@ -56,7 +63,8 @@ class U3tpSeat(_LineSeat):
         if self._greeted:
             super().expire()
         else:
-            fault = "did not answer `u3tp` with `u3tpok`; is its output flushed?"
+            self.has_read = self.has_shown_life
+            fault = f"did not answer `u3tp` with `u3tpok`; {silence_hint(self.has_read)}"
             self.fail("not_started", fault, "no_handshake")
 
     def ask(self) -> None:
@@ -71,6 +79,22 @@ class U3tpSeat(_LineSeat):
     def finish(self, outcome: Outcome) -> None:
         self.send(b"quit\n")
         super().finish(outcome)
+
+    def _read_lines(self, data: bytes) -> None:
+        lines = self._reader.feed(data or b"\n")
+        if len(lines) < _MANY_LINES:
+            for line in filter(None, lines):
+                self._read_line(line)
+            return
+        # Looking at each of a flood's lines in Python would hold up the game.
+        *parts, rest = _POSSIBLE_REPLY.split(b"\n".join(lines) + b"\n")
+        for chatter, line in zip(parts[::2], parts[1::2], strict=True):
+            self._log_chatter(chatter)
+            self._read_line(line)
+        self._log_chatter(rest)
+
+    def _log_chatter(self, lines: bytes) -> None:
+        self.log.write(_INFO_LINE.sub(b"", lines) if b"info " in lines else lines)
 
     def _read_line(self, line: bytes) -> None:
         if line.startswith(b"info "):
@@ -107,6 +131,13 @@ class CodinGameSeat(_LineSeat):
     def ask(self) -> None:
         history = self._referee.history
         self.prompt(codingame.encode_turn(self._referee.position, history[-1] if history else None))
+
+    def settle(self, may_wait: bool) -> None:
+        if self.status == "ok" and not self.asked_at:
+            # It has been sent nothing yet, and only reading something shows that it runs.
+            self.release()
+            self.send(codingame.encode_turn(U3t(), None))
+        super().settle(may_wait)
 
     def _read_line(self, line: bytes) -> None:
         if not line.strip():

@@ -15,12 +15,12 @@ class U3tTerminal:
     KEYS = "arrows, enter or two digits: move   u: undo   h: hint   n: new game   q: quit"
 
     def __init__(self, session: PlaySession) -> None:
-        self._sitting = session
+        self._session = session
         self._x = self._y = 4
         self._typed = ""
 
     def lines(self) -> list[str]:
-        snapshot = self._sitting.snapshot(1)
+        snapshot = self._session.snapshot(1)
         scene, names = snapshot.frame.scene, snapshot.about.players
         assert isinstance(scene, U3tScene)
         rule = "+".join(["-" * 9] * 3)
@@ -38,16 +38,16 @@ class U3tTerminal:
         if key in _STEPS:
             self._x, self._y = (self._x + _STEPS[key][0]) % 9, (self._y + _STEPS[key][1]) % 9
         elif key in ("\n", " "):
-            self._sitting.send(Press(_move_at(self._x, self._y)))
+            self._session.send(Press(_move_at(self._x, self._y)))
         elif key.isdecimal() and typed:
-            self._sitting.send(Press(typed + key))
+            self._session.send(Press(typed + key))
         elif key.isdecimal():
             self._typed = key
             return f"board {key}, cell?"
         elif key in ("u", "n"):
-            self._sitting.send(Undo() if key == "u" else NewGame())
+            self._session.send(Undo() if key == "u" else NewGame())
         elif key == "h":
-            recording = self._sitting.recording(1)
+            recording = self._session.recording(1)
             position, _ = recording.state(recording.turns)
             for move in evaluate(position).line[:1]:
                 self._y, self._x = next(

@@ -14,7 +14,8 @@ from bomber.games.bomberman.server.tokens import joiner
 from bomber.games.bomberman.tcp.connection import Connection
 from bomber.match.result import Status
 from bomber.system.reactor import READ, Reactor, Timer
-from bomber.system.sockets import allow_open_files, format_address
+from bomber.system.resources import allow_open_files
+from bomber.system.sockets import format_address
 
 REMOTE_ADDRESS_LIMIT = 64
 

@@ -12,7 +12,7 @@ from bomber.protocols.lines import LineReader
 from bomber.system.reactor import BROKEN, READ, WRITE, Reactor, Timer
 from bomber.system.sockets import has_unsent_bytes
 
-LINE_BYTES = 1024
+LINE_BYTES = 16 << 10
 
 _READ_BYTES = 4096  # also what is looked at in one turn of a client that floods
 _FLOOD_BYTES = 1 << 18

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from bomber._core import Bomberman
 from bomber.games.bomberman.tcp.connection import LINE_BYTES, Connection
+from bomber.games.bomberman.tcp.late_lines import LateLines
 from bomber.games.bomberman.tcp.seats import update_message
 from bomber.games.bomberman.tcp.wire import UpdateEncoder, parse_move
 from bomber.match.referee import Outcome
@@ -20,10 +21,7 @@ _HOST = "127.0.0.1"
 
 class TcpProcessSeat(ProcessSeat):
     """A turn ends at its first line, or at the deadline. To keep silent is a move in this
-    protocol, so a silent turn is counted but is no strike.
-
-    The first line after one may be a late answer to it. It is played only if no other follows.
-    """
+    protocol, so a silent turn is counted but is no strike."""
 
     spectates = True
 
@@ -43,8 +41,7 @@ class TcpProcessSeat(ProcessSeat):
         self._game = game
         self._encoder = encoder
         self._connection: Connection | None = None
-        self._was_silent = False
-        self._in_doubt: list[bytes] = []
+        self._late = LateLines()
 
     def start(self) -> None:
         super().start()
@@ -54,6 +51,8 @@ class TcpProcessSeat(ProcessSeat):
             self.table.reactor.watch(self._listener.fileno(), READ, self._accept)
 
     def ask(self) -> None:
+        self._late.dropped = []
+        self.let_run()
         self.start_clock()
         self._show(None)
 
@@ -62,17 +61,20 @@ class TcpProcessSeat(ProcessSeat):
             self.release()
         self._show(None)
 
+    @property
+    def has_shown_life(self) -> bool:
+        return self._connection is not None
+
     def expire(self) -> None:
         if not self._connection:
             fault = "did not connect; its command needs {host} and {port}"
             self.fail("not_started", fault, "no_connection")
+        elif moves := self._late.at_deadline():
+            self.answer(moves[0])
         elif self.table.clock.total_ms:
             super().expire()
-        elif self._in_doubt:
-            self.answer(parse_move(self._in_doubt.pop()))
         else:
-            self._was_silent = True
-            self.missed += 1
+            self.count_miss()
             self.proceed()
 
     def dismiss(self) -> None:
@@ -94,13 +96,12 @@ class TcpProcessSeat(ProcessSeat):
         if self.log.tap:
             for line in lines:
                 self.log.tap("tcp>", line)
-        for line in lines[:2]:
+        for line in lines[: self._late.owed + 1]:
             self.has_answered = True
-            asked = self.waiting and not self.released
-            self._in_doubt = [line] if asked and self._was_silent else []
-            if asked and not self._was_silent:
+            if self._late.owed:
+                self._late.drop(parse_move(line))
+            elif self.waiting and not self.released:
                 self.answer(parse_move(line))
-            self._was_silent = False
 
     def on_progress(self) -> None:
         if self._connection and self._connection.input_ended:

@@ -7,6 +7,7 @@ from time import monotonic
 
 from bomber._core import Bomberman
 from bomber.games.bomberman.tcp.connection import Connection
+from bomber.games.bomberman.tcp.late_lines import LateLines
 from bomber.games.bomberman.tcp.wire import UpdateEncoder, parse_move
 from bomber.match.referee import Outcome
 from bomber.match.result import Status
@@ -127,15 +128,21 @@ class RealTimeSeat(TcpSeat):
 class LockstepSeat(TcpSeat):
     """Its n-th line answers its n-th update, and the turn waits for that line."""
 
-    _late_lines = 0
     _keeps_up = True
+
+    def __init__(
+        self, table: Table, index: int, name: str, game: Bomberman, encoder: UpdateEncoder
+    ) -> None:
+        super().__init__(table, index, name, game, encoder)
+        self._late = LateLines()
 
     def attach(self, connection: Connection) -> None:
         super().attach(connection)
         # A client that comes back after its move of this turn still answers the update it gets.
-        self._late_lines = int(self.started and not self.waiting)
+        self._late.owed = int(self.started and not self.waiting)
 
     def ask(self) -> None:
+        self._late.dropped = []
         self.start_clock()
         self.show_once()
         if self._lines or (self.connection and self.connection.input_ended):
@@ -151,7 +158,9 @@ class LockstepSeat(TcpSeat):
             self._keeps_up = False
             self.proceed()
             return
-        self._late_lines += 1
+        if moves := self._late.at_deadline():
+            self.answer(moves[0])
+            return
         self._drop_late_lines()
         super().expire()
 
@@ -160,25 +169,24 @@ class LockstepSeat(TcpSeat):
         if (
             len(lines) == 1
             and self.waiting
-            and not (self._lines or self._late_lines or self.connection.sending)
+            and not (self._lines or self._late.owed or self.connection.sending)
         ):
             self.answer(parse_move(lines[0]))
             return
         self._lines += map(parse_move, lines)
         if len(self._lines) > _LINES_AHEAD:
             self.connection.pause()
-        if self._late_lines:
+        if self._late.owed:
             self._drop_late_lines()
         self.on_progress()
 
     def _drop_late_lines(self) -> None:
         assert self.connection
         # An update that was never sent gets no answer.
-        self._late_lines = max(0, self._late_lines - self.connection.skipped)
+        self._late.owed = max(0, self._late.owed - self.connection.skipped)
         self.connection.skipped = 0
-        while self._late_lines and self._lines:
-            self._late_lines -= 1
-            self._lines.popleft()
+        while self._late.owed and self._lines:
+            self._late.drop(self._lines.popleft())
         if not self._lines:
             self.connection.resume()
 

@@ -10,6 +10,7 @@ from time import monotonic
 from bomber.errors import EngineError, ProtocolError
 from bomber.games.external.engine.exchange import ACTION_DUE, OVER, Exchange
 from bomber.games.external.engine.game import EngineGame, FirstActionError
+from bomber.match.blame import Conditions, start_fault
 from bomber.match.journal import Log
 from bomber.match.loop import RemoteReferee
 from bomber.match.referee import Outcome
@@ -49,6 +50,7 @@ class EngineReferee(RemoteReferee):
 
     def start(self, table: Table, wake: Callable[[], None]) -> None:
         self._table, self._wake = table, wake
+        self._conditions = Conditions()
         self._log = Log(table.journal, 0, "engine", table.limits.log_bytes)
         self._reader = FrameReader(self._on_frame, self._log.write, table.limits.frame_bytes)
         self._timer = Timer(
@@ -69,7 +71,8 @@ class EngineReferee(RemoteReferee):
                 most_unread=table.limits.frame_bytes,
             )
         except OSError as error:
-            raise EngineError(f"cannot start the engine {command[0]!r}: {error.strerror}") from None
+            fault = start_fault(error, command[0]).replace("start", "start the engine", 1)
+            raise EngineError(fault) from None
         self._resources.callback(self._process.close)
         self._process.write(encode_frame(b"players", b"%d\n" % self._seats))
         self._timer.set(monotonic() + self._patience)
@@ -111,6 +114,9 @@ class EngineReferee(RemoteReferee):
                 process.resume_output()
         elif process.exit_code is not None:
             self._on_exit()
+
+    def forgive(self, seconds: float) -> None:
+        self._timer.set(self._timer.when + seconds)
 
     def finish(self) -> None:
         self._log.flush()
@@ -190,6 +196,7 @@ class EngineReferee(RemoteReferee):
         elif verdict.named or verdict.all_told or (verdict.told and left_in_order):
             self._end()
         else:
+            self._conditions.check("the engine", self._process.was_killed_by_another)
             came = self._fault or f"it {self._process.describe_end()} without naming a winner"
             due = excerpt(b"START " + self._exchange.due)
             message = f"the engine failed: expected {due}, but {came}{self._log.quote()}"

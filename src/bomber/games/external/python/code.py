@@ -14,10 +14,11 @@ from threading import RLock
 from types import ModuleType
 from typing import NamedTuple
 
-from bomber.errors import BomberError, GameError, InputError
+from bomber.errors import BomberError, GameError, HostError, InputError
 from bomber.games.external.python.game import MOST_SEATS
 from bomber.games.external.python.state import GameState
 from bomber.games.registry import ENTRY_POINTS
+from bomber.match.blame import is_shortage
 from bomber.system.signals import SignalExit
 from bomber.text import printable, read_text
 
@@ -53,6 +54,8 @@ def user_code(blame: Callable[[BaseException], BomberError]) -> Iterator[None]:
         except (KeyboardInterrupt, SignalExit):
             raise
         except BaseException as error:
+            if isinstance(error, OSError) and is_shortage(error):
+                raise HostError(f"the host failed: {error.strerror}") from error
             raise blame(error) from error
 
 

@@ -1,0 +1,124 @@
+"""Whose failure it is. Every failure is a bot's, the game's or the host's.
+
+| Whose | Shows as | The game is |
+|---|---|---|
+| a bot's | its `status` in the result | scored |
+| the game's | GameError | scored for nobody |
+| the host's | HostError | not played yet |
+"""
+
+import errno
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Protocol
+
+from bomber.errors import HostError
+from bomber.match.referee import Outcome
+from bomber.match.result import Result, Status
+from bomber.system.resources import is_short_of_tasks, memory_kills
+
+# A start that fails in any other way is the host's failure.
+_BAD_PROGRAM = frozenset(
+    {
+        errno.ENOENT,
+        errno.ENOTDIR,
+        errno.EISDIR,
+        errno.EACCES,
+        errno.EPERM,
+        errno.ENOEXEC,
+        errno.ELOOP,
+        errno.ENAMETOOLONG,
+        errno.E2BIG,
+        errno.EINVAL,
+    }
+)
+_SHORTAGES = frozenset(
+    {
+        errno.EMFILE,
+        errno.ENFILE,
+        errno.ENOMEM,
+        errno.ENOBUFS,
+        errno.EAGAIN,
+        errno.ENOSPC,
+        errno.EDQUOT,
+    }
+)
+
+
+def start_fault(error: OSError, program: str) -> str:
+    """Why `program` cannot start, if that is its own fault. Else it raises HostError."""
+    if error.errno not in _BAD_PROGRAM:
+        raise HostError(
+            f"the host could not start {program!r}: {error.strerror or error}"
+        ) from None
+    return f"cannot start {program!r}: {error.strerror}"
+
+
+def is_shortage(error: BaseException) -> bool:
+    """Whether the machine ran out of something."""
+    no_thread = isinstance(error, RuntimeError) and "can't start new thread" in str(error)
+    return (
+        no_thread
+        or isinstance(error, MemoryError)
+        or (isinstance(error, OSError) and error.errno in _SHORTAGES)
+    )
+
+
+@contextmanager
+def host_failures() -> Iterator[None]:
+    """Around a whole game. Bots and games have their own errors, so the system's are the host's."""
+    try:
+        yield
+    except Exception as error:
+        if not (isinstance(error, OSError) or is_shortage(error)) or isinstance(
+            error, BrokenPipeError
+        ):
+            raise
+        raise HostError(
+            f"the host failed: {getattr(error, 'strerror', None) or repr(error)}"
+        ) from None
+
+
+class Conditions:
+    """Tells whether the machine may have caused the failure of a program, from its start on."""
+
+    def __init__(self) -> None:
+        self._memory_kills = memory_kills()
+
+    def check(self, who: str, was_killed: bool) -> None:
+        """Raise HostError if it may have. `was_killed` is by a SIGKILL that we did not send."""
+        if was_killed and memory_kills() > self._memory_kills:
+            raise HostError(
+                f"{who} was killed while the host was out of memory; --memory-mb limits each bot"
+            )
+        if is_short_of_tasks():
+            raise HostError(
+                f"{who} failed while the host was out of processes and threads;"
+                " --max-tasks limits each bot"
+            )
+
+
+class Conduct(Protocol):
+    """A seat, or its result."""
+
+    @property
+    def status(self) -> Status: ...
+    @property
+    def moves(self) -> int: ...
+
+
+def forfeited(player: Conduct) -> bool:
+    """Whether it was out before its first action."""
+    return player.status != "ok" and not player.moves
+
+
+def with_forfeits(outcome: Outcome, players: Sequence[Conduct], always: bool) -> Outcome:
+    """Ranks those who forfeited last: `always`, or else only to keep one from winning."""
+    absent = [forfeited(player) for player in players]
+    if always or (outcome.winner and absent[outcome.winner - 1] and outcome.ranks.count(1) == 1):
+        return outcome.forfeited(absent)
+    return outcome
+
+
+def why_unscored(result: Result) -> str | None:
+    return "no bot made a move" if all(map(forfeited, result.players)) else None

@@ -1,0 +1,24 @@
+"""The likely cause of a program's fault, in words for its author."""
+
+import re
+from collections.abc import Sequence
+
+_OUT_OF_MEMORY = re.compile(r"memory|hs_err|bad_alloc|could not reserve|cannot allocate", re.I)
+_JVM = re.compile(r"java|hs_err|\bVM\b", re.I)
+
+
+def silence_hint(has_read: bool) -> str:
+    """For a program that has never answered."""
+    if has_read:
+        return "it read its input but never answered, so it is slow or does not flush its output"
+    return "it has not read its input, so it is slow to start (--startup-ms) or is stuck"
+
+
+def crash_hint(lines: Sequence[str], memory_mb: int) -> str:
+    """Follows "exited with code 1". `lines` are the last that it printed."""
+    if memory_mb and any(map(_OUT_OF_MEMORY.search, lines)):
+        hint = f" when it ran out of memory under --memory-mb {memory_mb}"
+        if any(map(_JVM.search, lines)):
+            return f"{hint}; give the JVM a heap well below that, such as -Xmx{memory_mb // 4}m"
+        return f"{hint}, after printing {lines[-1]!r}"
+    return f" after printing {lines[-1]!r}" if lines else ""

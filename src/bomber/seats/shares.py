@@ -1,0 +1,44 @@
+"""Holds a bot's processes to their share of the machine."""
+
+from collections.abc import Callable
+from time import monotonic
+
+from bomber.match.seat import Table
+from bomber.system.process import Process
+from bomber.system.reactor import Timer
+from bomber.system.tree import ProcessTree
+
+_COUNT_SECONDS = 0.05
+_SANDBOX_TASKS = 2  # bubblewrap's own
+
+
+class Share:
+    def __init__(self, table: Table, process: Process, on_excess: Callable[[str], None]) -> None:
+        self._tree = ProcessTree(process.guard_pid)
+        self._limit = table.limits.task_limit
+        self._free_tasks = _SANDBOX_TASKS * table.limits.sandbox
+        self._on_excess = on_excess
+        self._is_frozen = False
+        self._timer = Timer(table.reactor, self._check)
+        self._timer.set(monotonic() + _COUNT_SECONDS)
+
+    def freeze(self) -> None:
+        self._is_frozen = True
+        self._tree.stop()
+
+    def thaw(self) -> None:
+        if self._is_frozen:
+            self._is_frozen = False
+            self._tree.go_on()
+
+    def close(self) -> None:
+        self._timer.discard()
+
+    def _check(self) -> None:
+        if self._is_frozen:
+            self._tree.stop()  # again, since a process can arrange to be continued
+        if self._limit and self._tree.count_tasks() - self._free_tasks > self._limit:
+            self._tree.stop()  # so that it starts no more while it is being killed
+            self._on_excess(f"ran more than {self._limit} processes and threads (--max-tasks)")
+        else:
+            self._timer.set(monotonic() + _COUNT_SECONDS)
