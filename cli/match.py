@@ -51,7 +51,7 @@ _MOST_ELO = 1000
     "--max-turns",
     type=COUNT,
     metavar="N",
-    help="End a game here; 0 is never.  [default: by the game]",
+    help="End a game here; 0 is never.  [default: the game's own, such as 3000 for Bomberman]",
 )
 @clock_options("--move-ms")
 @limit_options

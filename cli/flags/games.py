@@ -32,7 +32,7 @@ def _flag(sharing: list[Option]) -> Decorator:
     name, kind, _, metavar, suggestions = sharing[0]
     details: dict[str, Any] = {"help": " ".join(option.help for option in sharing)}
     if isinstance(kind, range):
-        details["type"] = WideRange(kind[0], kind[-1])
+        details["type"] = (click.IntRange if len(kind) < 1000 else WideRange)(kind[0], kind[-1])
     elif isinstance(kind, tuple):
         details["type"] = click.Choice(kind, case_sensitive=False)
     elif kind is bool:

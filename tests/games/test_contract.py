@@ -151,7 +151,7 @@ def test_its_replay_is_verified_and_shown(game, tmp_path):
     assert (replay.game, replay.result) == (game.name, result)
     recording = read_recording(path)
     last = recording.frame(recording.turns)
-    assert last.scene or last.views or all(act.shown for act in last.acts)
+    assert last.scene or last.views or (last.acts and all(act.shown for act in last.acts))
     assert recording.about().title == game.title
 
     *lines, end = path.read_text().splitlines()

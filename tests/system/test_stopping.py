@@ -5,6 +5,7 @@ import time
 import psutil
 import pytest
 
+from bomber import run_match
 from harness import bomber, json_lines, start_bomber, wait_until
 from programs import GOOD, Game, program, running_in, write_config
 
@@ -113,3 +114,10 @@ def test_a_program_inherits_no_descriptor_and_no_ignored_signal(tmp_path):
     *descriptors, _, ignored = (tmp_path / "probe").read_text().split()
     assert descriptors == ["0", "1", "2"]
     assert not int(ignored, 16) & 1 << signal.SIGPIPE - 1
+
+
+def test_a_python_setting_meant_for_bots_does_not_break_their_start(monkeypatch):
+    run_match("u3t", ["random", "random"])
+    monkeypatch.setenv("PYTHONHOME", "/no/such/place")
+    bot = "frames:sh -c 'read line; printf \"START action\\nnonsense\\nSTOP action\\n\"; cat >&2'"
+    assert run_match("u3t", [bot, "random"]).players[0].status in ("illegal", "protocol")

@@ -38,12 +38,14 @@ def run_match(
     """
     if isinstance(bots, str) or not all(isinstance(text, str) for text in (game, *bots)):
         raise TypeError("the game must be a string, and the bots a list of strings")
+    if isinstance(rules, (int, float)):
+        raise TypeError(f"rules must be a name, a path or a Rules, not {type(rules).__name__}")
     settings = {
         "rules": rules,
         "size": None
         if size is None
         else "x".join(str(whole("a side", side)) for side in sides(size)),
-        "map": None if map_path is None else Path(map_path),
+        "map": None if map_path is None else os.fspath(map_path),
         "opening_plies": None if opening_plies is None else whole("opening_plies", opening_plies),
     }
     clock = Clock(move_ms=whole("move_ms", move_ms), nodes=whole("nodes", nodes))

@@ -101,7 +101,7 @@ def read_tournament(path: Path, sandbox: bool, warn: Callable[[str], None]) -> P
 def _type_of(option: Option) -> Any:
     kind = option.kind
     if isinstance(kind, range):
-        return Annotated[int, Meta(ge=kind[0], le=kind[-1])]
+        return Annotated[int, Meta(ge=kind[0], le=min(kind[-1], 10**9))]
     if isinstance(kind, tuple):
         return Literal[kind]
     return bool if kind is bool else str

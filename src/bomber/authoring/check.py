@@ -13,6 +13,7 @@ from bomber.errors import GameError, InputError
 from bomber.match.game import Game
 from bomber.match.spec import BotSpec, Clock, MatchSpec
 from bomber.runner.admission import check_spec
+from bomber.runner.run import run_match
 from bomber.system.programs import check_command, runnable
 
 STARTUP_MS = 4000
@@ -36,8 +37,11 @@ def check_bot(
     game: Game, bot: BotSpec, seats: int, move_ms: int | None, startup_ms: int
 ) -> CheckReport:
     if bot.protocol == "builtin":
-        check_spec(MatchSpec(game, (bot,) * seats))
-        return CheckReport(True, 0, 0.0, [], [])  # it speaks no protocol that it could break
+        # It speaks no protocol that it could break, but a user's game may fail.
+        spec = MatchSpec(game, (bot,) * seats, clock=Clock(move_ms=1), max_turns=_TURNS)
+        check_spec(spec)
+        run_match(spec)
+        return CheckReport(True, 0, 0.0, [], [])
     checks = game.checks() or Checks()
     move_ms = move_ms or checks.wire(bot.protocol).move_ms
     clock = Clock(move_ms, margin_ms=_MARGIN_MS, startup_ms=startup_ms)

@@ -31,7 +31,7 @@ class WireAdvice(NamedTuple):
 
 
 class Checks:
-    """As it stands, it suits any game over frames."""
+    """The defaults suit any game over frames. A game with other wires overrides them."""
 
     rival = "random"  # in a game that lacks this built-in bot, the bot meets its own copies
     advice: ClassVar[dict[str, WireAdvice]] = {}  # by wire
@@ -56,7 +56,7 @@ class Checks:
         return None
 
     def problems(self, trace: SeatTrace) -> Iterable[Finding]:
-        """What cost it moves without putting it out."""
+        """Mistakes that lost the bot some moves, though it stayed in the game."""
         return ()
 
     def notes(self, trace: SeatTrace) -> Iterable[Finding]:

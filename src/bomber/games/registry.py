@@ -9,7 +9,7 @@ from bomber.errors import InputError
 if TYPE_CHECKING:
     from bomber.match.game import Game
 
-# Each by the tag that replays and stores hold. No other text in a file ever leads to an import.
+# The keys are the names that replays and stores hold. No other text in a file leads to an import.
 _BUILT_IN = {
     "bomberman": "bomber.games.bomberman.game:BombermanGame",
     "u3t": "bomber.games.u3t.game:U3tGame",

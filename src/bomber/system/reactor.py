@@ -83,7 +83,7 @@ class Reactor:
 
     @contextmanager
     def on_signals(self, numbers: Iterable[int], handler: Callable[[int], None]) -> Iterator[None]:
-        """Take signals between events, where an exception could land in the middle of one."""
+        """Call `handler` for these signals between events, so that none is cut in two."""
         self.accept_calls()
 
         def on_signal(number: int, frame: object) -> None:

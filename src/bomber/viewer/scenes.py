@@ -18,7 +18,7 @@ class Sight(NamedTuple):
 class Scenes(ABC):
     rules: object = None  # what the page needs besides each turn's scene
     lists_moves = False  # whether the page gets every turn's first action at once
-    # The opinion of one of `states`, for a game that has an engine to give it.
+    # In a game that has an engine: gives its score and best move for one of `states`.
     evaluate: Callable[[Any], object] | None = None
 
     @abstractmethod

@@ -186,6 +186,46 @@ def test_a_game_can_disqualify_a_seat(tmp_path):
     assert (result.winner, result.turns, result.players[0].fault) == (2, 1, "too rude")
 
 
+def test_seats_that_go_out_later_rank_higher(tmp_path):
+    lines = (
+        "def play(self, actions):",
+        "    for seat in [[0], [1, 2]][self.turn]: self.disqualify(seat, '')",
+        "    self.turn += 1",
+    )
+    result = play(words(tmp_path, *lines), *[says("a")] * 3, replay=tmp_path / "r")
+    assert (ranks(result), result.winner) == ([2, 1, 3], 2)  # seat 3 never moved, so it forfeits
+    assert read_replay(tmp_path / "r").result == result
+
+
+def test_a_value_that_hides_a_method_is_named(tmp_path):
+    with pytest.raises(BomberError, match=r"self\.scores is \[0, 0\], but it must be a method"):
+        play(words(tmp_path, "scores = [0, 0]"), says("a"), says("a"))
+
+
+def test_the_file_is_run_once_for_many_calls(tmp_path, capsys):
+    game = words(
+        tmp_path,
+        "print('loading')",
+        "def legal_moves(self, seat): return [1, 2]",
+        "scores = lambda _: [0, 0]",
+    )
+    for seed in range(3):
+        play(game, "random", "random", seed=seed)
+    assert capsys.readouterr().err == "loading\n"
+
+
+def test_check_with_a_built_in_bot_finds_a_broken_game(tmp_path):
+    done = bomber("check", words(tmp_path, "def legal_moves(self, seat): return [1]"), "random")
+    assert (done.returncode, "TypeError" in done.stderr) == (1, True)
+
+
+def test_a_directory_whose_every_game_failed_takes_the_mended_game(tmp_path):
+    for move, exit_code in ("1", 1), ("'a'", 0):
+        game = words(tmp_path, f"def legal_moves(self, seat): return [{move}]")
+        done = bomber("match", game, "random", "random", "--games", 2, "--out", tmp_path / "out")
+        assert done.returncode == exit_code, done.stderr
+
+
 def test_a_game_that_allows_passing_gets_none(tmp_path):
     result = play(words(tmp_path, "may_pass = True"), says(""), says("a"), replay=tmp_path / "r")
     assert [player.status for player in result.players] == ["ok", "ok"]
@@ -228,6 +268,11 @@ def test_a_game_that_never_ends_is_drawn_at_its_limit(tmp_path):
         ("def legal_moves(self, seat): return [(1, 2)]", "not one word"),
         ("def legal_moves(self, seat): return [1, '1']", "two different moves"),
         ("def legal_moves(self, seat): return []", "gave it none"),
+        ("def legal_moves(self, seat): return ['STOPPER']", "starts with START or STOP"),
+        ("def acting(self): return []", "over before it begins"),
+        ("def scores(self): return self.disqualify(0, '') or [1, 0]", "only in play()"),
+        ("def scores(self): return [2**60 + 1, 2**60]", "beyond 2**53"),
+        ("def view(self, seat): return input()", "EOFError"),
     ],
 )
 def test_a_fault_of_the_game_is_shown_with_the_users_line(tmp_path, line, message):
@@ -326,7 +371,8 @@ def test_reading_what_was_stored_never_runs_the_game(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "change", [{"views": ["a"]}, {"acting": [3]}, {"out": [1, 1]}, {"scores": [1]}, {"views": 7}]
+    "change",
+    [{"views": ["a"]}, {"acting": [3]}, {"out": [[1], [1]]}, {"scores": [1]}, {"views": 7}],
 )
 @pytest.mark.parametrize(("line", "key"), [(0, "start"), (2, "state")])
 def test_a_damaged_state_is_refused_with_its_line(starter, change, line, key):

@@ -160,7 +160,11 @@ def writing(directory: Path, plan: Plan) -> Iterator[Store]:
                 database.execute(statement)
             database.execute("INSERT INTO run VALUES (?)", (_json(plan),))
             database.execute("COMMIT")
-        _check_same(directory, store.plan(), plan)
+        stored = store.plan()
+        if stored != plan and not store.count():  # with no games, there is nothing to mix up
+            database.execute("UPDATE run SET plan = ?", (_json(plan),))
+        else:
+            _check_same(directory, stored, plan)
         # With a write-ahead log a commit survives a kill without waiting for the disk,
         # and readers do not hold up the run.
         database.execute("PRAGMA journal_mode = WAL")

@@ -59,7 +59,9 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
 
     def __post_init__(self) -> None:
         if not 0 <= self.opening_plies <= MAX_OPENING_PLIES:
-            raise ValueError(f"opening_plies must be from 0 to {MAX_OPENING_PLIES}")
+            raise ValueError(
+                f"opening_plies must be from 0 to {MAX_OPENING_PLIES}, not {self.opening_plies}"
+            )
 
     @classmethod
     def named(cls, text: str) -> Self | None:

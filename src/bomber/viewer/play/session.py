@@ -49,7 +49,7 @@ class PlaySession(Site):
         self._playing = playing
         self._opponents = opponents
         self._seat = seat
-        has_levels = playing.top_level and is_thinking_builtin(game, opponents[0])
+        has_levels = bool(playing.top_level) and is_thinking_builtin(game, opponents[0])
         self._level = level if has_levels else None
         self._seed = seed
         self._clock = Clock(move_ms=move_ms, strikes=int(not game.may_pass))

@@ -18,7 +18,8 @@ class EngineTranscript(Replayer):
         self._verdict = Verdict(seats)
 
     def follow(self, turn: Turn) -> None:
-        # A live game that starts again with the other action label repeats its first record.
+        # The seat is taken from the record: a live game repeats its first record if the engine
+        # is started again with the other action label.
         [seat], self._begun = turn.seats, turn.turn
         self.turn = turn.turn - (seat < self._seats)
         self.acting = (seat % self._seats,)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from functools import cache
 from hashlib import sha256
+from io import StringIO
 from pathlib import Path
 from threading import RLock
 from types import ModuleType
@@ -47,8 +48,12 @@ class GameCode(NamedTuple):
 
 @contextmanager
 def user_code(blame: Callable[[BaseException], BomberError]) -> Iterator[None]:
-    """Its prints go to stderr, since stdout holds results. What it raises becomes `blame`'s."""
+    """Its prints go to stderr, since stdout holds results, and its input is empty.
+
+    What it raises becomes the error that `blame` makes.
+    """
     with _running, redirect_stdout(sys.stderr):
+        stdin, sys.stdin = sys.stdin, StringIO()
         try:
             yield
         except (KeyboardInterrupt, SignalExit):
@@ -57,6 +62,8 @@ def user_code(blame: Callable[[BaseException], BomberError]) -> Iterator[None]:
             if isinstance(error, OSError) and is_shortage(error):
                 raise HostError(f"the host failed: {error.strerror}") from error
             raise blame(error) from error
+        finally:
+            sys.stdin = stdin
 
 
 def load_file(path: str, cwd: str | None, digest: str = "") -> GameCode:
@@ -66,6 +73,8 @@ def load_file(path: str, cwd: str | None, digest: str = "") -> GameCode:
         return code
     text = read_text(Path(cwd or "", path))
     digest = sha256(text.encode()).hexdigest()[:16]
+    if code := _loaded.get((place, digest)):
+        return code
     # A dataclass looks for its module in sys.modules.
     module = sys.modules[f"_game_{digest}"] = ModuleType(f"_game_{digest}")
     module.__file__ = place
@@ -151,6 +160,10 @@ def _explain(error: BaseException, file: str, line: int, what: str, text: str = 
         why = str(error)
     elif isinstance(error, SyntaxError) and error.filename == file:
         line, why = error.lineno or line, f"{type(error).__name__}: {error.msg}"
+    elif isinstance(error, ModuleNotFoundError) and os.path.isfile(
+        os.path.join(os.path.dirname(file), f"{error.name}.py")
+    ):
+        why += "; a game is one file, and cannot import those beside it"
     if not file:
         return printable(f"{what}: {why:.1000}")
     source = "".join(text.split("\n")[line - 1 : line]).strip()

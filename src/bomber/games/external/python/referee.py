@@ -34,6 +34,7 @@ class PythonReferee(Referee):
         self.legal: dict[int, dict[str, Any]] = {}  # each acting seat's moves, by their words
         self._game, self._code, self._seats = game, code, seats
         self._out: set[int] = set()
+        self._went_out: list[list[int]] = []  # the seats, from 1, of each turn that put some out
         self._method, self._when = "__init__", "at its start"  # for the report of a failure
         with user_code(self._failure):
             self._state = code.rules(seats, random.Random(seed))
@@ -41,6 +42,9 @@ class PythonReferee(Referee):
                 f"PLAYERS {seats}\n{_lines(self._call('settings'), 'settings()')}".encode()
             )
             self._look()
+            if not self.acting:
+                self._method = "acting"
+                raise RuleError("acting() named no seat, so the game is over before it begins")
 
     def settings(self) -> bytes:
         return self._settings
@@ -56,7 +60,8 @@ class PythonReferee(Referee):
                 moves[seat] = self._move(seat, action)
             except ValueError as error:
                 faults[seat] = str(error)
-        self._out |= faults.keys()
+        was_out = self._out
+        self._out = was_out | faults.keys()
         self.turn += 1
         given = ", ".join(
             f"{seat}: {action!r:.60}" for seat, action in zip(self.acting, actions, strict=True)
@@ -71,6 +76,8 @@ class PythonReferee(Referee):
                         self._seat(seat, "disqualify() was given"), printable(str(why)[:300])
                     )
                 self._out |= faults.keys()
+            if newly_out := sorted(seat + 1 for seat in self._out - was_out):
+                self._went_out = [*self._went_out, newly_out]
             self._look()
         if faults:
             raise IllegalActionError(faults)
@@ -123,12 +130,7 @@ class PythonReferee(Referee):
             self.legal = {seat: self._legal_moves(seat) for seat in self.acting}
         views = [self._view(seat) for seat in range(self._seats)]
         scores = self._scores() if self._goes_on and not self.acting else None
-        self._stage = Stage(
-            views,
-            [seat + 1 for seat in self.acting],
-            sorted(seat + 1 for seat in self._out),
-            scores,
-        )
+        self._stage = Stage(views, [seat + 1 for seat in self.acting], self._went_out, scores)
 
     def _acting(self) -> list[int]:
         given = self._listed("acting")
@@ -143,6 +145,11 @@ class PythonReferee(Referee):
             word = str(move)
             if word.split() != [word]:
                 raise RuleError(f"legal_moves() gave {word[:80]!r}, which is not one word")
+            if word.startswith(("START", "STOP")):
+                raise RuleError(
+                    f"legal_moves() gave {word[:80]!r}; no bot can send a move that starts with"
+                    " START or STOP"
+                )
             if moves.setdefault(word, move) != move:
                 raise RuleError(f"legal_moves() gave two different moves that read {word[:80]!r}")
         if not moves and not self._game.may_pass:
@@ -158,6 +165,10 @@ class PythonReferee(Referee):
         is_number = (hasattr(score, "__float__") and math.isfinite(score) for score in scores)
         if len(scores) != self._seats or not all(is_number):
             raise RuleError(f"scores() must return {self._seats} numbers, not {scores!r:.200}")
+        if any(isinstance(score, int) and abs(score) > 2**53 for score in scores):
+            raise RuleError(
+                "scores() gave a number beyond 2**53, which a replay cannot hold exactly"
+            )
         return [float(score) for score in scores]
 
     def _seat(self, seat: Any, what: str) -> int:
@@ -177,7 +188,16 @@ class PythonReferee(Referee):
 
     def _call(self, method: str, *arguments: object) -> Any:
         self._method = method
-        return getattr(self._state, method)(*arguments)
+        function = getattr(self._state, method)
+        if not callable(function):
+            raise RuleError(
+                f"self.{method} is {function!r:.40}, but it must be a method;"
+                " give that value another name"
+            )
+        returned = function(*arguments)
+        if method != "play" and DISQUALIFIED in vars(self._state):
+            raise RuleError("disqualify() may be called only in play()")
+        return returned
 
     def _failure(self, error: BaseException) -> GameError:
         return self._code.failure(error, self._method, self._when)

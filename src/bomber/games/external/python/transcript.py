@@ -1,5 +1,7 @@
 """What a replay keeps of a Python game, and how it is followed without the game's code."""
 
+from itertools import chain
+
 import msgspec
 
 from bomber.errors import InputError
@@ -15,18 +17,20 @@ class Stage(msgspec.Struct, frozen=True):
 
     views: list[str]
     acting: list[int]
-    out: list[int]
+    out: list[list[int]]  # those that went out together, from the earliest on
     scores: list[float] | None  # only if the game has come to its own end
 
     def outcome(self) -> Outcome:
-        """By the scores, with the seats that are out last. Without scores the others are level."""
-        seats = range(1, len(self.views) + 1)
-        scores = self.scores or [0.0] * len(seats)
-        places = [(True, 0.0) if seat in self.out else (False, -scores[seat - 1]) for seat in seats]
+        """By the scores, then the seats that are out, latest first. With no scores the rest tie."""
+        scores = self.scores or [0.0] * len(self.views)
+        places = [(0, -score) for score in scores]
+        for place, seats in enumerate(reversed(self.out), 1):
+            for seat in seats:
+                places[seat - 1] = place, 0.0
         ranks = tuple(1 + sum(other < place for other in places) for place in places)
-        left = len(seats) - len(self.out)
+        left = len(places) - sum(map(len, self.out))
         reason = "scores" if self.scores else "max_turns" if self.acting else "forfeit"
-        return Outcome(ranks, reason, drawn=left != 1 and ranks.count(1) >= left)
+        return Outcome(ranks, reason, drawn=ranks.count(1) >= max(2, left))
 
 
 class PythonTranscript(Replayer):
@@ -55,12 +59,15 @@ class PythonTranscript(Replayer):
         except msgspec.ValidationError as error:
             raise ValueError(f"its state is damaged: {printable(str(error))}") from None
         seats = range(1, self._seats + 1)
-        lists = stage.acting, stage.out
+        out = sorted(chain(*stage.out))
         if (
             not len(stage.views) == self._seats <= MOST_SEATS
-            or any(listed != [seat for seat in seats if seat in listed] for listed in lists)
+            or any(
+                listed != [seat for seat in seats if seat in listed]
+                for listed in (stage.acting, out)
+            )
             or (stage.scores is not None and (len(stage.scores) != self._seats or stage.acting))
-            or (stage.scores is None and not stage.acting and self._seats - len(stage.out) > 1)
+            or (stage.scores is None and not stage.acting and self._seats - len(out) > 1)
         ):
             raise ValueError(f"its state does not fit a game of {self._seats} seats")
         self._stage, self.acting = stage, [seat - 1 for seat in stage.acting]
