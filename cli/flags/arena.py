@@ -19,6 +19,7 @@ _OPTIONS = (
     click.option(
         "--oversubscribe", is_flag=True, help="Let --workers run more thinking bots than cores."
     ),
+    click.option("--pin", is_flag=True, help="Give each game cores of its own."),
     click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."),
     click.option(
         "--out",
@@ -42,9 +43,13 @@ def run_options(command: Command) -> Command:
 
     def gather(values: dict[str, Any]) -> None:
         out = values.pop("out")
+        for other in "oversubscribe", "scheduler":
+            if values["pin"] and values[other]:
+                raise click.UsageError(f"--pin does not work with --{other}")
         values["options"] = RunOptions(
             workers=values.pop("workers"),
             oversubscribe=values.pop("oversubscribe"),
+            pin=values.pop("pin"),
             scheduler=values.pop("scheduler"),
             out=out and out.absolute(),
             replay_suffix=_REPLAY_SUFFIXES[values.pop("replays")],

@@ -5,10 +5,11 @@ from pathlib import Path
 from bomber.arena.plan import GameRecord, Plan
 from bomber.arena.run import RunOptions, run
 from bomber.arena.stats.scoreboard import Scoreboard
-from bomber.arena.stats.summary import summarize
+from bomber.arena.stats.summary import doubts, summarize
 from bomber.arena.store.export import export
-from bomber.cli.terminal.output import print_json
+from bomber.cli.terminal.output import log, print_json
 from bomber.cli.terminal.progress import Progress
+from bomber.errors import HostError
 
 
 def play_and_print(plan: Plan, options: RunOptions, as_json: bool) -> None:
@@ -29,6 +30,9 @@ def play_and_print(plan: Plan, options: RunOptions, as_json: bool) -> None:
         progress.say("interrupted" + (": the same command resumes" if options.out else ""))
         _print_summary(board, as_json, None)
         raise
+    except HostError as error:
+        advice = "; the same command resumes" if options.out else ""
+        raise HostError(f"{error}{advice}") from None
     finally:
         progress.clear()
     _print_summary(board, as_json, options.out)
@@ -42,5 +46,7 @@ def _print_summary(board: Scoreboard, as_json: bool, out: Path | None) -> None:
         from bomber.cli.terminal.tables import print_summary
 
         print_summary(board.plan, summary)
+    for doubt in doubts(board):
+        log(f"warning: {doubt}")
     if out:
-        export(summary, out)
+        export(summary, [bot.name for bot in board.plan.entrants], out)

@@ -277,7 +277,10 @@ class U3tSearch:
 
         `tuning` overrides fields of U3tTuning in src/core/u3t/tree.pxi, which may change.
         """
-    def clear(self) -> None: ...
+    def clear(self) -> None:
+        """Forget every earlier run. The table's size adds nothing to the time that this takes."""
+    def take_memory(self) -> None:
+        """Empty the table by writing all of it, so that no later run waits for its pages."""
     def run(
         self,
         position: U3t,

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from bomber.arena.plan import Fixture, Sprt
+from bomber.arena.plan import Fixture, GameRecord, Sprt
 from bomber.arena.stats.elo import ELO_PER_LOGIT, estimate, moments
 from bomber.arena.stats.pair_stats import PairStats
 from bomber.arena.stats.sprt import log_likelihood_ratio, verdict
@@ -80,5 +80,5 @@ def test_simulated_matches_err_as_often_as_promised(model, elo1):
 def test_a_game_whose_twin_failed_forms_no_pair():
     pair_stats = PairStats(None)
     for number, half_points in (1, 2), (4, 2), (5, 2), (6, 1), (7, 0):
-        pair_stats.add(Fixture(number, 1, 0, (0, 1)), half_points)
+        pair_stats.add(GameRecord(Fixture(number, 1, 0, (0, 1)), None), half_points)
     assert pair_stats.pentanomial == [0, 0, 0, 1, 0]

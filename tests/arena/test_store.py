@@ -1,15 +1,23 @@
+import errno
 import json
+import os
 import shutil
 import sqlite3
+import subprocess
 from contextlib import closing
 from pathlib import Path
 
 import msgspec
 import pytest
-from arena.contests import summary_of
+from arena.contests import plan_of, summary_of
 
+from bomber.arena.plan import Series
+from bomber.arena.run import RunOptions, run
+from bomber.arena.stats.scoreboard import Scoreboard
+from bomber.arena.store.database import writing
 from bomber.arena.store.report import read_report
-from bomber.errors import InputError
+from bomber.errors import BomberError, InputError
+from harness import BOMBER
 
 # Written by the first release. These files must never be made anew.
 SAMPLES = Path(__file__).parent / "stores"
@@ -53,7 +61,7 @@ def test_a_report_has_the_llr_after_each_pair(tmp_path):
 @pytest.mark.parametrize(
     ("statement", "message"),
     [
-        ("PRAGMA user_version = 2", "store version 2 is newer than this bomber's 1"),
+        ("PRAGMA user_version = 3", "store version 3 is newer than this bomber's 2"),
         ("PRAGMA application_id = 0", "not the results of a match or tournament"),
         ("UPDATE games SET result = '{' WHERE number = 2", "damaged"),
         ("UPDATE games SET seed = 1 WHERE number = 2", "game 2 is not the one in the schedule"),
@@ -73,3 +81,39 @@ def test_a_directory_without_a_store_is_refused(tmp_path):
     (tmp_path / "results.sqlite").write_text("name,points\n" * 100)
     with pytest.raises(InputError, match="not a database"):
         read_report(tmp_path)
+
+
+@pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is not installed")
+def test_a_store_that_was_left_in_wal_mode_opens_in_a_read_only_place(tmp_path):
+    directory = copy_of("v1-sprt", tmp_path)
+    edit(directory, "PRAGMA journal_mode = WAL")
+    read_only = "bwrap", "--dev-bind", "/", "/", "--ro-bind", directory, directory
+    view = BOMBER, "view", directory, "--export", tmp_path / "page.html"
+    done = subprocess.run([*read_only, *view], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_disk_without_locks_is_not_taken_for_another_run(tmp_path, monkeypatch):
+    def no_locks(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr("fcntl.lockf", no_locks)
+    with (
+        pytest.raises(BomberError, match="No locks available"),
+        writing(tmp_path, plan_of(Series(2), 2)),
+    ):
+        pass
+
+
+@pytest.mark.parametrize(("kind", "warnings"), [("nfs4", 1), ("ext4", 0)])
+def test_a_network_disk_gets_a_warning(tmp_path, monkeypatch, kind, warnings):
+    device = tmp_path.stat().st_dev
+    mounts = tmp_path / "mountinfo"
+    mounts.write_text(
+        f"9 1 {os.major(device)}:{os.minor(device)} / /home rw shared:1 - {kind} h:/ rw\n"
+    )
+    monkeypatch.setattr("bomber.system.disks._MOUNTS", mounts)
+    said = []
+    options = RunOptions(workers=1, out=tmp_path / "out")
+    run(Scoreboard(plan_of(Series(2), 2)), options, lambda game: None, said.append)
+    assert sum("network disk" in line for line in said) == warnings

@@ -1,4 +1,3 @@
-import json
 import shutil
 import signal
 import socket
@@ -17,39 +16,19 @@ from arena.contests import (
     untimed,
     wait_for_end,
 )
+from dask_cluster import Cluster
 
-from harness import BIN, ENV, bomber, json_lines, start_bomber, wait_until
+from harness import bomber, json_lines, start_bomber, wait_until
 
 pytest.importorskip("distributed")
-
-# Without a host, Dask listens on every interface and looks up its address by a public one.
-LOOPBACK = "--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"
-
-
-class Cluster:
-    def __init__(self, directory, stack):
-        self.directory, self._stack = directory, stack
-        file = directory / "scheduler.json"
-        self._start("scheduler", "--port", "0", "--scheduler-file", file)
-        wait_until(lambda: file.exists() and file.read_text().endswith("}"), 60)
-        self.address = json.loads(file.read_text())["address"]
-        self.worker = self.add_worker()
-
-    def add_worker(self):
-        options = "--no-nanny", "--nthreads", "2", "--local-directory", self.directory
-        return self._start("worker", self.address, *options)
-
-    def _start(self, *arguments):
-        command = [BIN / "dask", *arguments, *LOOPBACK]
-        process = self._stack.enter_context(subprocess.Popen(command, env=ENV, cwd=self.directory))
-        self._stack.callback(process.kill)
-        return process
 
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
     with ExitStack() as stack:
-        yield Cluster(tmp_path_factory.mktemp("cluster"), stack)
+        cluster = Cluster(tmp_path_factory.mktemp("cluster"), stack)
+        cluster.worker = cluster.add_worker()
+        yield cluster
 
 
 def stalling_match(cluster, tmp_path):

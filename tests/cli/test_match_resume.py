@@ -129,7 +129,7 @@ def test_games_past_a_verdict_are_dropped_though_a_kill_came_first(tmp_path):
     games = summary_of(*command)["games"]
     with closing(sqlite3.connect(tmp_path / "results.sqlite")) as database, database:
         database.execute(
-            "INSERT INTO games VALUES (?, 1, 1, '[0,1]', NULL, 'x', NULL)", [games + 1]
+            "INSERT INTO games VALUES (?, 1, 1, '[0,1]', NULL, 'x', NULL, NULL)", [games + 1]
         )
     (tmp_path / f"replays/{games + 1:06}.jsonl").touch()
     assert summary_of(*command)["games"] == games
@@ -154,9 +154,9 @@ def test_ctrl_c_in_the_midst_of_scoring_a_game_leaves_the_summary_whole():
 import signal
 from bomber.arena.stats.pair_stats import PairStats
 from bomber.cli.main import main
-def add(self, fixture, outcome, add=PairStats.add):
-    if fixture.number == 21: signal.raise_signal(signal.SIGINT)
-    add(self, fixture, outcome)
+def add(self, game, outcome, add=PairStats.add):
+    if game.fixture.number == 21: signal.raise_signal(signal.SIGINT)
+    add(self, game, outcome)
 PairStats.add = add
 signal.signal(signal.SIGINT, signal.default_int_handler)
 main("match u3t random random --games 99 --workers 1 --json".split())

@@ -69,3 +69,18 @@ def test_without_bubblewrap_nothing_runs(tmp_path):
     assert run.returncode == 2
     assert "bubblewrap" in run.stderr
     assert not (tmp_path / "heard").exists()
+
+
+@pytest.mark.parametrize(
+    ("complaint", "advice"),
+    [
+        ("Unknown option --size", "bubblewrap 0.7 or later"),
+        ("setting up uid map: Permission denied", "apparmor_restrict_unprivileged_userns"),
+    ],
+)
+def test_a_bubblewrap_that_does_not_work_gets_advice(tmp_path, complaint, advice):
+    (tmp_path / "bwrap").write_text(f"#!/bin/sh\necho 'bwrap: {complaint}' >&2; exit 1\n")
+    (tmp_path / "bwrap").chmod(0o755)
+    env = ENV | {"PATH": f"{tmp_path}:{ENV['PATH']}"}
+    done = bomber("match", "u3t", "frames:true", "random", "--sandbox", env=env)
+    assert (done.returncode, complaint in done.stderr, advice in done.stderr) == (2, True, True)

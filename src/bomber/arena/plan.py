@@ -64,6 +64,7 @@ class GameRecord(msgspec.Struct, frozen=True):
     result: Result | None
     error: str | None = None
     replay: str | None = None  # relative to the run's directory
+    digest: int | None = None  # the same for games that went the same way; store 1 has none
 
 
 class Plan(msgspec.Struct, frozen=True):

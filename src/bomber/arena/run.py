@@ -7,13 +7,15 @@ from pathlib import Path
 
 import msgspec
 
+from bomber.arena.evidence import ProgramWatch
 from bomber.arena.executors.job import Executor, Job, Played
-from bomber.arena.executors.local import fitting_workers, local_executor
+from bomber.arena.executors.local import check_pinning, fitting_workers, local_executor
 from bomber.arena.plan import Fixture, GameRecord, Plan, Series
 from bomber.arena.schedules.schedule import batches
 from bomber.arena.stats.scoreboard import Scoreboard
 from bomber.arena.store.database import REPLAYS, Store, game_file, writing
 from bomber.errors import BomberError, GameError
+from bomber.system.disks import network_file_system
 from bomber.system.installation import how_to_add
 from bomber.system.signals import uninterrupted
 
@@ -25,6 +27,7 @@ class RunOptions(msgspec.Struct, frozen=True):
 
     workers: int | None = None  # games at once; None fills the cores, or the cluster's threads
     oversubscribe: bool = False  # whether `workers` holds even if bots must then share cores
+    pin: bool = False  # whether each game keeps to cores of its own
     scheduler: str | None = None
     out: Path | None = None
     replay_suffix: str | None = ".jsonl"
@@ -37,21 +40,30 @@ def run(
     say: Callable[[str], None],
 ) -> None:
     """Play the board's plan to its end. `on_game` hears of each game once it is on the board."""
+    if options.pin:
+        check_pinning(board.plan)
     with ExitStack() as stack:
         store = stack.enter_context(writing(options.out, board.plan)) if options.out else None
+        watch = ProgramWatch(board.plan, store, say)
+        if store and (kind := network_file_system(store.directory)):
+            say(
+                f"warning: {options.out} is on a network disk ({kind}); until the run ends, opening"
+                " it from another machine can damage it"
+            )
         if store and (stored := store.count()):
             say(
                 f"resuming: {options.out} already holds {stored:,} games,"
                 " which are not played again"
             )
         with _executor(board.plan, options, say) as executor:
-            error = _score(board, _Source(executor, store, options.replay_suffix, say), on_game)
+            source = _Source(executor, store, watch, options.replay_suffix, say)
+            error = _score(board, source, on_game)
         if error:
             # Forget the failed games, so that the same command plays them after a fix.
             if store:
                 store.forget_failures()
             raise GameError(error)
-        if store and board.has_verdict:
+        if store and board.test_has_ended:
             # Workers may have played past the verdict. The results must not depend on how many.
             store.forget_after(board.played)
         board.finished = True
@@ -64,7 +76,8 @@ def _executor(
     if not options.scheduler:
         if options.workers and options.oversubscribe:
             return local_executor(plan, directory, options.workers)
-        return local_executor(plan, directory, fitting_workers(plan, options.workers, say))
+        workers = fitting_workers(plan, options.workers, say)
+        return local_executor(plan, directory, workers, options.pin)
     try:
         from bomber.arena.executors.cluster import Cluster
     except ModuleNotFoundError:
@@ -81,7 +94,7 @@ def _score(
         for game in chain.from_iterable(map(source.games, batches(board))):
             add(game)
             on_game(game)
-            if board.has_verdict:
+            if board.test_has_ended:
                 return None
             failures = failures + 1 if game.error else 0
             if failures == FAILURES_IN_A_ROW and isinstance(board.plan.format, Series):
@@ -96,10 +109,11 @@ class _Source:
         self,
         executor: Executor,
         store: Store | None,
+        watch: ProgramWatch,
         replay_suffix: str | None,
         say: Callable[[str], None],
     ) -> None:
-        self._executor, self._store, self._say = executor, store, say
+        self._executor, self._store, self._watch, self._say = executor, store, watch, say
         self._resumed = store if store and store.count() else None
         self._replay_suffix = replay_suffix if store else None
         self._ended: dict[int, GameRecord] = {}
@@ -131,8 +145,11 @@ class _Source:
             yield game
 
     def _keep(self, played: Played) -> None:
-        game, log = played
+        game, log, host_failure = played
         number = game.fixture.number
+        self._watch.confirm(game.fixture.entrants)
+        if host_failure:
+            self._say(f"game {number} was played again, because {host_failure}")
         if self._store:
             if log or self._resumed:  # an earlier try at this game may have left one
                 self._store.replace_log(number, log)

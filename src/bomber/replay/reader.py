@@ -10,10 +10,9 @@ import msgspec
 
 from bomber.errors import InputError
 from bomber.games.registry import decode_game
+from bomber.replay.limits import LINE_BYTES, check_size
 from bomber.replay.records import FORMAT, VERSION, Event, Header, Stamp
 from bomber.text import printable
-
-LINE_LIMIT = 256 << 20
 
 _EVENTS: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
 _UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
@@ -21,6 +20,8 @@ _UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 def read_records(path: Path) -> tuple[Header, Iterator[tuple[int, Event]]]:
     """The header, and each later record with its line number."""
+    if path.is_file():  # a pipe can be read only once
+        check_size(path)
     lines = _lines(path)
     number, line = next(lines, (1, b""))
     line = line.removeprefix(b"\xef\xbb\xbf")
@@ -57,9 +58,9 @@ def _lines(path: Path) -> Iterator[tuple[int, bytes]]:
     number = 0
     try:
         with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
-            for number, line in enumerate(iter(partial(file.readline, LINE_LIMIT), b""), 1):
-                if len(line) == LINE_LIMIT:
-                    raise InputError(f"{path}:{number}: longer than {LINE_LIMIT >> 20} MiB")
+            for number, line in enumerate(iter(partial(file.readline, LINE_BYTES), b""), 1):
+                if len(line) == LINE_BYTES:
+                    raise InputError(f"{path}:{number}: longer than {LINE_BYTES >> 20} MiB")
                 if not line.isspace():
                     yield number, line
     except EOFError:

@@ -41,4 +41,5 @@ class Share:
             self._tree.stop()  # so that it starts no more while it is being killed
             self._on_excess(f"ran more than {self._limit} processes and threads (--max-tasks)")
         else:
+            self._tree.keep_to_our_cores()
             self._timer.set(monotonic() + _COUNT_SECONDS)

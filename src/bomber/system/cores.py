@@ -3,8 +3,11 @@
 import math
 import os
 import sys
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
+
+CAN_PIN = sys.platform == "linux"
 
 
 def usable_cores() -> int:
@@ -14,6 +17,26 @@ def usable_cores() -> int:
         quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
         cores = min(cores, math.ceil(quota / period))
     return cores
+
+
+def core_shares(count: int) -> list[list[int]]:
+    """This process's cores in `count` equal parts. Threads of one physical core stay together."""
+    assert sys.platform == "linux"
+    cores = sorted(os.sched_getaffinity(0), key=_physical_core)
+    size = len(cores) // count
+    return [cores[part * size : (part + 1) * size] for part in range(count)]
+
+
+def pin(task: int, cores: Collection[int]) -> None:
+    """Keep a task, and those that it starts later, on these cores."""
+    assert sys.platform == "linux"
+    with suppress(OSError):  # it has ended
+        os.sched_setaffinity(task, cores)
+
+
+def _physical_core(core: int) -> tuple[str, int]:
+    path = Path(f"/sys/devices/system/cpu/cpu{core}/topology/thread_siblings_list")
+    return path.read_text() if path.exists() else "", core
 
 
 def give_way() -> None:

@@ -3,6 +3,7 @@
 import shlex
 import shutil
 import sys
+from functools import cache
 from pathlib import Path
 
 IS_EXECUTABLE = hasattr(sys.modules["__main__"], "__compiled__")  # Nuitka's mark
@@ -21,6 +22,19 @@ def typed_command() -> tuple[str, ...]:
     if found and Path(found).resolve() == program.resolve():
         return ("bomber",)
     return (str(program.resolve()),) if IS_EXECUTABLE else own_command()
+
+
+@cache
+def source_digest() -> str:
+    """Tells apart copies of bomber that may play differently, even under one version number."""
+    from hashlib import sha256
+
+    package, digest = Path(__file__).parents[1], sha256()
+    for path in sorted(package.rglob("*")):
+        # An editable install keeps cli/ in another place.
+        if path.suffix in (".py", ".pyi", ".net") and not path.is_relative_to(package / "cli"):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
 
 
 def how_to_add(extra: str) -> str:

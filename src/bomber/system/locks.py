@@ -5,9 +5,9 @@ from typing import BinaryIO
 
 
 def try_lock(file: BinaryIO) -> bool:
-    """Lock `file` until it is closed. False if another process has it."""
+    """Lock `file` until it is closed. False if another process has it; OSError if nobody can."""
     try:
         fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError:
+    except (BlockingIOError, PermissionError):
         return False
     return True

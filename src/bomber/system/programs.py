@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -86,3 +87,20 @@ def check_command(command: Sequence[str], cwd: str | None) -> None:
     else:
         why = "no such file"
     raise InputError(f"cannot start {program!r}: {why}")
+
+
+def why_unrunnable(program: Program) -> str | None:
+    """As `check_command`, but it also looks for the interpreter on a script's first line."""
+    try:
+        check_command(program.command, program.cwd)
+        path = find_program(runnable(program.command)[0], program.cwd)
+        with suppress(OSError), open(path or "", "rb") as script:
+            first = os.fsdecode(script.readline(256))
+            words = first[2:].split() if first.startswith("#!") else []
+            if words[1:] and words[0].endswith("/env") and not re.match(r"-|.*=", words[1]):
+                check_command(words[1:], program.cwd)
+            if words:
+                check_command(words, program.cwd)
+    except InputError as error:
+        return str(error)
+    return None

@@ -59,9 +59,10 @@ def memory_kills() -> int:
 
 def free_memory() -> int:
     """In bytes; 0 where the system does not tell."""
-    if "SC_AVPHYS_PAGES" not in os.sysconf_names:
-        return 0
-    return os.sysconf("SC_AVPHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    with suppress(OSError):
+        if found := re.search(rb"^MemAvailable: *(\d+)", Path("/proc/meminfo").read_bytes(), re.M):
+            return int(found[1]) << 10
+    return 0
 
 
 def _tasks_for_programs() -> int:

@@ -23,6 +23,16 @@ class ProcessTree:
                 total += os.stat(f"/proc/{pid}/task").st_nlink - 2
         return total
 
+    def keep_to_our_cores(self) -> None:
+        """A task may choose its own cores. Take back any that this process may not use."""
+        assert sys.platform == "linux"
+        ours = os.sched_getaffinity(0)
+        for pid in self._pids() if len(ours) != os.cpu_count() else ():
+            with suppress(OSError):
+                for task in map(int, os.listdir(f"/proc/{pid}/task")):
+                    if not os.sched_getaffinity(task) <= ours:
+                        os.sched_setaffinity(task, ours)
+
     def stop(self) -> None:
         stopped: set[str] = set()
         # A process may have started another just before it was stopped.

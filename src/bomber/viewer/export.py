@@ -49,7 +49,7 @@ def _answers(site: Site) -> Iterator[tuple[str, object]]:
     """All that the page may ask its server for."""
     yield "home", site.home
     if site.home.page == "standings":
-        yield "overview", site.overview()
+        yield "overview", site.public_overview()
         return
     recording, snapshot = site.recording(1), site.snapshot(1)
     yield "games/1", snapshot

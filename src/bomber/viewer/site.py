@@ -34,6 +34,10 @@ class Site:
         """The tables, or the standings."""
         raise LookupError("there is only one game here")
 
+    def public_overview(self) -> object:
+        """As an export holds it."""
+        return self.overview()
+
     def results(self, first: int, entrants: set[int]) -> object:
         """A page of the games that all of `entrants` played in, from the number `first` on."""
         raise LookupError("there is no list of games here")

@@ -9,6 +9,7 @@ from time import monotonic
 import msgspec
 
 from bomber.arena.plan import GameRecord, Sprt
+from bomber.arena.stats.public import public_names, public_summary
 from bomber.arena.stats.summary import Summary
 from bomber.arena.store.database import reading
 from bomber.arena.store.report import read_report
@@ -22,8 +23,6 @@ _REST = 4  # times as long as the last reading took, so that the run keeps its c
 
 
 class Standings(msgspec.Struct):
-    """The plan's commands and paths are left out, since an export is meant to be shared."""
-
     game: str
     title: str
     format: str
@@ -50,6 +49,12 @@ class StandingsSite(Site):
             if monotonic() >= self._stale_at:
                 self._read_standings()
             return self._standings
+
+    def public_overview(self) -> Standings:
+        standings = self.overview()
+        names = public_names(standings.entrants)
+        summary = public_summary(standings.summary, names)
+        return msgspec.structs.replace(standings, entrants=list(names.values()), summary=summary)
 
     def results(self, first: int, entrants: set[int]) -> Results:
         # Games end out of order. Past the first gap, a page would skip those still in play.

@@ -90,14 +90,22 @@ cdef class U3tSearch:
         self.network = network
         self.threads = threads
         self.table.count = (<uint64_t>hash_mb << 20) // sizeof(U3tBucket)
+        self.table_pages = Pages(self.table.count * sizeof(U3tBucket))
+        self.table.buckets = <U3tBucket*>self.table_pages.start
         self.clear()
 
     def clear(self):
         self.check_idle()
-        self.table_pages = Pages(self.table.count * sizeof(U3tBucket))
-        self.table.buckets = <U3tBucket*>self.table_pages.start
-        self.table.age = 0
+        self.table.cleared_at = self.table.age
         self.root_pages = Pages(self.threads * ROOT_STRIDE)
+
+    def take_memory(self):
+        self.check_idle()
+        self.wipe_table()
+
+    cdef void wipe_table(self) noexcept:
+        memset(self.table.buckets, 0, self.table.count * sizeof(U3tBucket))
+        self.table.age = self.table.cleared_at = 0
 
     def run(
         self,
@@ -132,6 +140,8 @@ cdef class U3tSearch:
         self.running = True
         self.limits = limits
         self.stop = stop
+        if self.table.age == LAST_AGE:
+            self.wipe_table()
         self.table.age += 1
         for thread in range(self.threads):
             root = self.root(thread)

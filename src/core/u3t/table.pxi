@@ -9,6 +9,7 @@ cdef enum:
     AT_MOST = 2
     EXACTLY = 3
     NO_MOVE = 255
+    LAST_AGE = 65535
     PROVED_DEPTH = 255  # no deeper search could change the entry
 
 
@@ -17,8 +18,8 @@ cdef struct U3tEntry:
     uint8_t move
     uint8_t depth
     uint8_t bound  # 0 if there is no entry
-    uint8_t age  # the run that stored it
-    uint16_t effort  # how much it is worth keeping
+    uint8_t effort  # how much it is worth keeping
+    uint16_t age  # the run that stored it
 
 
 cdef union U3tPacked:
@@ -34,7 +35,8 @@ cdef struct U3tBucket:
 cdef struct U3tTable:
     U3tBucket* buckets
     uint64_t count
-    uint8_t age
+    uint16_t age
+    uint16_t cleared_at  # entries of this age or less count as absent
 
 
 cdef inline U3tBucket* bucket_of(const U3tTable* table, uint64_t key) noexcept nogil:
@@ -47,6 +49,7 @@ cdef inline U3tEntry look_up(const U3tTable* table, uint64_t key) noexcept nogil
     cdef U3tPacked found
     found.bits = second if shared_read(&bucket.checks[1]) ^ second == key else 0
     found.bits = first if shared_read(&bucket.checks[0]) ^ first == key else found.bits
+    found.bits = found.bits if found.entry.age > table.cleared_at else 0
     return found.entry
 
 
@@ -58,6 +61,7 @@ cdef inline void store(U3tTable* table, uint64_t key, U3tEntry entry) noexcept n
     cdef int staleness = <uint8_t>(entry.age - kept.entry.age)
     cdef int place = (
         (shared_read(&bucket.checks[0]) ^ kept.bits != key)
+        & (kept.entry.age > table.cleared_at)
         & (kept.entry.effort > entry.effort + 4 * staleness)
     )
     shared_write(&bucket.entries[place], fresh.bits)

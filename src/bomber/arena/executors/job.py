@@ -1,12 +1,27 @@
 """Plays one fixture. Every way of running games ends in this call."""
 
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from hashlib import blake2b
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
+
+from msgspec.msgpack import Encoder
 
 from bomber.arena.plan import Fixture, GameRecord, Plan
-from bomber.errors import BomberError, GameError
-from bomber.match.blame import why_unscored
+from bomber.errors import GameError, HostError
+from bomber.match.blame import host_failures, why_unscored
+from bomber.match.referee import Referee
+from bomber.match.result import Result
+from bomber.match.seat import Seat
 from bomber.runner.run import run_match
+
+_T = TypeVar("_T")
+
+_PAUSES = 0.25, 0.75, 2.0, 5.0  # seconds, before each new try after a failure of the host
+
+_encode = Encoder().encode
 
 
 class Job(NamedTuple):
@@ -17,6 +32,7 @@ class Job(NamedTuple):
 class Played(NamedTuple):
     game: GameRecord
     log: list[str]  # what the game's programs wrote to stderr, and reports of their faults
+    host_failure: str | None = None  # why an earlier try at it did not count
 
 
 class Executor(Protocol):
@@ -32,14 +48,58 @@ class Executor(Protocol):
 
 
 def play(plan: Plan, job: Job, directory: Path) -> Played:
-    fixture, log = job.fixture, list[str]()
+    """HostError says why this machine could not play it, even after some pauses."""
+    try:
+        played, failure = retried(partial(_play_once, plan, job, directory))
+    except HostError as error:
+        raise HostError(f"game {job.fixture.number} was not played: {error}") from None
+    return played._replace(host_failure=failure) if failure else played
+
+
+def retried(work: Callable[[], _T]) -> tuple[_T, str | None]:
+    """What `work` returns, and the last failure of the host that made it be tried again."""
+    failure, pauses = None, iter(_PAUSES)
+    while True:
+        try:
+            with host_failures():
+                return work(), failure
+        except HostError as error:
+            if not (pause := next(pauses, None)):
+                raise
+            failure = str(error)
+        time.sleep(pause)
+
+
+def _play_once(plan: Plan, job: Job, directory: Path) -> Played:
+    fixture, log, course = job.fixture, list[str](), _Course()
     spec = plan.spec(fixture.entrants, fixture.seed)
     replay = directory / job.replay if job.replay else None
     try:
-        result = run_match(spec, replay=replay, log=log.append)
+        result = run_match(spec, replay=replay, log=log.append, listeners=(course.add_turn,))
     except GameError as error:
         recorded = job.replay if replay and replay.exists() else None
         return Played(GameRecord(fixture, None, str(error), recorded), log)
-    except OSError as error:
-        raise BomberError(f"game {fixture.number}: {error}") from None
-    return Played(GameRecord(fixture, result, why_unscored(result), job.replay), log)
+    digest = course.digest(fixture, result)
+    return Played(GameRecord(fixture, result, why_unscored(result), job.replay, digest), log)
+
+
+class _Course:
+    """How a game went: its first and last states, every action, and who came where."""
+
+    def __init__(self) -> None:
+        self._hash = blake2b(digest_size=7)  # so that it fits an SQLite integer
+        self._referee: Referee | None = None
+
+    def add_turn(
+        self, turn: int, referee: Referee, seats: Sequence[Seat], actions: Sequence[str | None]
+    ) -> None:
+        self._hash.update(_encode(actions))
+        if self._referee is None:
+            self._referee = referee
+            self._hash.update(_encode(referee.record()))
+
+    def digest(self, fixture: Fixture, result: Result) -> int:
+        ranks = [player.rank for player in result.players]
+        last = self._referee and self._referee.record()
+        self._hash.update(_encode((last, fixture.entrants, ranks)))
+        return int.from_bytes(self._hash.digest())

@@ -3,17 +3,17 @@
 import selectors
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from bomber.arena.executors.job import Executor, Job, Played, play
 from bomber.arena.executors.worker import ATTEMPTS, Worker, WorkerLostError
 from bomber.arena.plan import Plan
-from bomber.errors import BomberError
+from bomber.errors import HostError, InputError
 from bomber.runner.run import thinking_bots
 from bomber.seats.seating import is_thinking_builtin
-from bomber.system.cores import usable_cores
+from bomber.system.cores import CAN_PIN, core_shares, usable_cores
 from bomber.system.supervisor import supervisor
 
 # While games end this quickly, jobs are queued at each worker to hide the round trip.
@@ -48,13 +48,26 @@ def fitting_workers(plan: Plan, wanted: int | None, say: Callable[[str], None]) 
     return min(wanted or most, most)
 
 
+def check_pinning(plan: Plan) -> None:
+    if not CAN_PIN:
+        raise InputError("--pin needs Linux")
+    if (needed := cores_per_game(plan)) > (cores := usable_cores()):
+        raise InputError(
+            f"--pin: {needed} bots think at once in a game, but there are {cores} cores"
+        )
+
+
 @contextmanager
-def local_executor(plan: Plan, directory: Path, workers: int) -> Iterator[Executor]:
+def local_executor(
+    plan: Plan, directory: Path, workers: int, pinned: bool = False
+) -> Iterator[Executor]:
     if workers == 1:
         with supervisor.held():
             yield _InProcess(plan, directory)
     else:
-        with closing(_Pool(plan, directory, workers)) as pool:
+        with closing(
+            _Pool(plan, directory, core_shares(workers) if pinned else [[]] * workers)
+        ) as pool:
             yield pool
 
 
@@ -76,10 +89,12 @@ class _InProcess:
 class _Pool:
     """Starts workers as they are needed, and replaces one that dies."""
 
-    def __init__(self, plan: Plan, directory: Path, size: int) -> None:
-        self._plan, self._directory, self._size = plan, directory, size
+    def __init__(self, plan: Plan, directory: Path, cores: Sequence[Collection[int]]) -> None:
+        """There is a worker for each set of `cores`. An empty set is all of them."""
+        self._plan, self._directory, self._size = plan, directory, len(cores)
+        self._free_cores = list(cores)
         self._queues: dict[Worker, deque[Job]] = {}
-        self._selector = selectors.DefaultSelector()
+        self._selector = selectors.PollSelector()
         self._ready: list[selectors.SelectorKey] = []
         self._losses = Counter[int]()  # of workers, by the game that they were playing
         self._depth = 1
@@ -90,7 +105,7 @@ class _Pool:
 
     def submit(self, job: Job) -> None:
         if len(self._queues) < self._size and all(self._queues.values()):
-            worker = Worker(self._plan, self._directory)
+            worker = Worker(self._plan, self._directory, self._free_cores.pop())
             self._queues[worker] = deque()
             self._selector.register(worker, selectors.EVENT_READ, worker)
         worker = min(self._queues, key=lambda each: len(self._queues[each]))
@@ -123,10 +138,11 @@ class _Pool:
     def _replace(self, worker: Worker) -> None:
         self._selector.unregister(worker)
         worker.close()
+        self._free_cores.append(worker.cores)
         if jobs := self._queues.pop(worker):
             number = jobs[0].fixture.number
             self._losses[number] += 1
             if self._losses[number] == ATTEMPTS:
-                raise BomberError(f"game {number}: its worker died {ATTEMPTS} times")
+                raise HostError(f"game {number}: its worker died {ATTEMPTS} times")
         for job in jobs:
             self.submit(job)

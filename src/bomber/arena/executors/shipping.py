@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from bomber.arena.plan import Plan
+from bomber.arena.program_files import is_installed, named_paths, programs_of
 from bomber.errors import InputError
 from bomber.system.programs import Program
 
@@ -24,11 +25,7 @@ class Shipment(msgspec.Struct, frozen=True):
 
 
 def pack(plan: Plan) -> Shipment:
-    programs = [
-        None if bot.protocol == "builtin" else Program(bot.command, bot.cwd)
-        for bot in plan.entrants
-    ]
-    programs.append(plan.game.program)
+    programs = programs_of(plan)
     shipment = Shipment(plan, os.getcwd(), {}, [[] for _ in programs])
     size = 0
     try:
@@ -65,11 +62,8 @@ def unpack(shipment: Shipment, directory: Path) -> Plan:
 def _files(program: Program) -> Iterator[tuple[str, os.stat_result]]:
     """The program's folder, and the files and relative directories that its command names."""
     roots = [os.path.abspath(program.cwd)] if program.cwd else []
-    for word in program.command:
-        path = os.path.abspath(os.path.join(program.cwd or "", word))
-        wanted = os.path.isfile(path) or (word and not os.path.isabs(word) and os.path.isdir(path))
-        covered = any(Path(path).is_relative_to(root) for root in roots)
-        if wanted and not covered and not _installed(path):
+    for path in named_paths(program):
+        if not any(Path(path).is_relative_to(root) for root in roots):
             roots.append(path)
     for root in roots:
         yield root, os.stat(root)
@@ -78,12 +72,6 @@ def _files(program: Program) -> Iterator[tuple[str, os.stat_result]]:
             for name in folders + files:
                 path = os.path.join(folder, name)
                 yield path, os.lstat(path)
-
-
-def _installed(path: str) -> bool:
-    """An interpreter does not work away from its libraries, so each machine has its own."""
-    folder = Path(path).parent
-    return str(folder) in os.get_exec_path() or (folder.parent / "pyvenv.cfg").exists()
 
 
 def _content(path: str, mode: int) -> bytes:
@@ -104,7 +92,8 @@ def _relocate(program: Program, index: int, shipment: Shipment, directory: Path)
     def located(word: str) -> str:
         path = os.path.normpath(os.path.join(cwd, word))
         if path not in manifest:
-            return path if os.sep in word and _installed(path) else word
+            # An interpreter does not work away from its libraries, so each machine has its own.
+            return path if os.sep in word and is_installed(path) else word
         # A file that this machine has too is run in place, where its neighbours are.
         if os.path.isabs(word) and not _is_here(path, shipment.files[path][1]):
             return mirror + path

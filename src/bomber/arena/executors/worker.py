@@ -1,13 +1,16 @@
 """A process that plays fixtures one after another, and cannot outlive its parent."""
 
 import sys
+from collections.abc import Collection, Mapping
 from contextlib import suppress
+from functools import partial
 from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 
-from bomber.arena.executors.job import Job, Played, play
+from bomber.arena.executors.job import Job, Played, play, retried
 from bomber.arena.plan import Plan
-from bomber.errors import BomberError
+from bomber.errors import BomberError, HostError
+from bomber.system.cores import pin
 from bomber.system.process import start_own_module
 from bomber.system.signals import exit_when_stdin_ends, notice_stops
 from bomber.system.supervisor import supervisor
@@ -17,17 +20,28 @@ ATTEMPTS = 3  # at a game whose worker dies
 _GRACE_SECONDS = 2
 
 
-class WorkerLostError(BomberError):
+class WorkerLostError(HostError):
     pass
 
 
 class Worker:
-    """The parent's end. Jobs come back in the order in which they were sent."""
+    """The parent's end. Jobs come back in the order in which they were sent, until one fails."""
 
-    def __init__(self, plan: Plan, directory: Path) -> None:
-        self._connection, theirs = Pipe()
-        with theirs:
-            self._process = start_own_module(__name__, str(theirs.fileno()), theirs.fileno())
+    def __init__(
+        self,
+        plan: Plan,
+        directory: Path,
+        cores: Collection[int] = (),
+        environment: Mapping[str, str] | None = None,
+    ) -> None:
+        """It and its bots keep to `cores`, if any are given."""
+        self.cores = cores
+        try:
+            retried(partial(self._start, environment))
+        except HostError as error:
+            raise HostError(f"cannot start a worker: {error}") from None
+        if cores:
+            pin(self._process.pid, cores)
         self.send((plan, directory))
 
     def fileno(self) -> int:
@@ -56,19 +70,24 @@ class Worker:
         self._process.wait()
         self._connection.close()
 
+    def _start(self, environment: Mapping[str, str] | None) -> None:
+        self._connection, theirs = Pipe()
+        with theirs:
+            fd = theirs.fileno()
+            self._process = start_own_module(__name__, str(fd), fd, environment)
+
 
 def main() -> None:
     connection = Connection(int(sys.argv[1]))
-    exit_when_stdin_ends(_GRACE_SECONDS)
     notice_stops()
     with suppress(EOFError, ConnectionError), supervisor.held():
-        plan, directory = connection.recv()
-        while True:
-            job = connection.recv()
-            try:
-                connection.send(play(plan, job, directory))
-            except BomberError as error:
-                connection.send(error)
+        try:
+            retried(partial(exit_when_stdin_ends, _GRACE_SECONDS))
+            plan, directory = connection.recv()
+            while True:
+                connection.send(play(plan, connection.recv(), directory))
+        except BomberError as error:
+            connection.send(error)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from collections import defaultdict
 import msgspec
 
 from bomber.arena.plan import GameRecord, Plan, Series
+from bomber.arena.stats.distinct import DistinctGames
 from bomber.arena.stats.pair_stats import PairStats
 from bomber.arena.stats.ratings import Rating, Record, Skills, bradley_terry
 from bomber.match.blame import forfeited
@@ -37,6 +38,7 @@ class Scoreboard:
         self.pair_stats = (
             PairStats(plan.sprt) if isinstance(plan.format, Series) and count == 2 else None
         )
+        self.distinct = DistinctGames()
         self.scored = 0
         self.failed = 0  # games scored for nobody
         self.finished = False
@@ -47,8 +49,8 @@ class Scoreboard:
         return self.scored + self.failed
 
     @property
-    def has_verdict(self) -> bool:
-        return bool(self.pair_stats and self.pair_stats.verdict)
+    def test_has_ended(self) -> bool:
+        return bool(self.pair_stats and self.pair_stats.has_ended)
 
     def add(self, game: GameRecord) -> None:
         entrants = game.fixture.entrants
@@ -59,6 +61,7 @@ class Scoreboard:
             self.failed += 1
             return
         self.scored += 1
+        self.distinct.add(game.digest)
         ranks = [player.rank for player in players]
         best = min(ranks)
         drawn = game.result is not None and game.result.winner is None
@@ -77,7 +80,7 @@ class Scoreboard:
                     records[opponent].draws += 1
                     tally.half_points += DRAW
             if self.pair_stats and entrant == 0:
-                self.pair_stats.add(game.fixture, outcome)
+                self.pair_stats.add(game, outcome)
         if self._skills:
             self._skills.add(entrants, ranks)
 

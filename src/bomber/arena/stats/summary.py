@@ -1,5 +1,7 @@
 """A run's standings and statistics, as `--json` prints them."""
 
+from collections.abc import Iterator
+
 import msgspec
 
 from bomber.arena.plan import Gauntlet
@@ -34,6 +36,7 @@ class Summary(msgspec.Struct, frozen=True):
     rating_model: str
     standings: list[Standing]
     crosstable: dict[str, dict[str, Record]]
+    distinct_games: int | None
 
 
 class PairSummary(Summary, frozen=True):
@@ -62,7 +65,8 @@ def summarize(board: Scoreboard) -> Summary:
         for name, row in zip(names, board.records, strict=True)
     }
     model = "openskill" if board.plan.seats > 2 else "bradley-terry"
-    common = board.scored, board.failed, board.finished, model, _standings(board), crosstable
+    standings, distinct = _standings(board), board.distinct.count(board.scored)
+    common = board.scored, board.failed, board.finished, model, standings, crosstable, distinct
     if not board.pair_stats:
         return Summary(*common)
     losses, draws, wins = board.tallies[0].outcomes
@@ -71,7 +75,21 @@ def summarize(board: Scoreboard) -> Summary:
     if not (test := board.plan.sprt):
         return PairSummary(*pair_stats)
     llr = log_likelihood_ratio(test, pairs)
-    return SprtSummary(*pair_stats, llr, bounds(test), verdict(test, llr))
+    accepted = verdict(test, llr) if board.pair_stats.pairs_differ else None
+    return SprtSummary(*pair_stats, llr, bounds(test), accepted)
+
+
+def doubts(board: Scoreboard) -> Iterator[str]:
+    """Why the figures say less than they seem to."""
+    games, distinct = board.scored, board.distinct.count(board.scored)
+    if distinct is not None and 2 * distinct < games:
+        yield (
+            f"only {distinct:,} of the {games:,} games are distinct, so the intervals are too"
+            " narrow; vary the games, with openings, maps or bots that use chance"
+        )
+    pairs = board.pair_stats
+    if board.plan.sprt and pairs and not pairs.pairs_differ and sum(pairs.pentanomial) > 1:
+        yield "--sprt gives no verdict, because every pair of games went the same way"
 
 
 def _standings(board: Scoreboard) -> list[Standing]:

@@ -1,5 +1,6 @@
 """The directory in which a run keeps its plan, games and logs. See docs/file-formats.md."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -15,11 +16,11 @@ from bomber.system.locks import try_lock
 from bomber.text import printable
 
 FILE_NAME = "results.sqlite"
-VERSION = 1
+VERSION = 2
 REPLAYS, LOGS = "replays", "logs"  # folders with a file for each game
 
 _APPLICATION_ID = int.from_bytes(b"bmbr")
-_SCHEMA = (
+_VERSION_1 = (
     "CREATE TABLE run (plan TEXT NOT NULL)",
     """CREATE TABLE games (
         number INTEGER PRIMARY KEY,
@@ -31,7 +32,14 @@ _SCHEMA = (
         replay TEXT
     )""",
     f"PRAGMA application_id = {_APPLICATION_ID}",
-    f"PRAGMA user_version = {VERSION}",
+)
+# What leads from each version to the next, starting with none.
+_STEPS = (
+    _VERSION_1,
+    (
+        "ALTER TABLE games ADD COLUMN digest INTEGER",
+        "CREATE TABLE programs (number INTEGER PRIMARY KEY, files TEXT NOT NULL)",
+    ),
 )
 _DAMAGED = sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR
 
@@ -66,10 +74,10 @@ class Store:
     def games(self, first: int = 1, limit: int = -1) -> Iterator[GameRecord]:
         """In schedule order, from the number `first` on."""
         query = "SELECT * FROM games WHERE number >= ? ORDER BY number LIMIT ?"
-        for *head, entrants, result, error, replay in self._database.execute(query, (first, limit)):
-            number, round_number, seed = head
+        for row in self._database.execute(query, (first, limit)):
+            number, round_number, seed, entrants, result, *rest = row  # version 1 has no digest
             fixture = Fixture(number, round_number, seed, _decode_entrants(entrants))
-            yield GameRecord(fixture, _decode_result(result) if result else None, error, replay)
+            yield GameRecord(fixture, _decode_result(result) if result else None, *rest[:3])
 
     def find(self, fixture: Fixture) -> GameRecord | None:
         for game in self.games(fixture.number, 1):
@@ -85,7 +93,7 @@ class Store:
     def add(self, game: GameRecord) -> None:
         fixture = game.fixture
         self._database.execute(
-            "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 fixture.number,
                 fixture.round,
@@ -94,8 +102,17 @@ class Store:
                 _json(game.result) if game.result else None,
                 game.error,
                 game.replay,
+                game.digest,
             ),
         )
+
+    def fingerprints(self) -> dict[int, dict[str, str]]:
+        """The digests of the files of each program that has played a stored game."""
+        rows = self._database.execute("SELECT number, files FROM programs")
+        return {number: msgspec.json.decode(files, type=dict[str, str]) for number, files in rows}
+
+    def save_fingerprint(self, program: int, digests: dict[str, str]) -> None:
+        self._database.execute("REPLACE INTO programs VALUES (?, ?)", (program, _json(digests)))
 
     def make_folder(self, folder: str) -> None:
         with _explaining_files(self.directory / folder) as path:
@@ -133,6 +150,9 @@ def reading(directory: Path) -> Iterator[Store]:
     if not path.is_file():
         raise InputError(f"{directory}: no {FILE_NAME} here, so it is not the --out of a run")
     address = f"{path.absolute().as_uri()}?mode=ro"
+    # A store that was left in WAL mode needs side files, which cannot be made in such a place.
+    if not os.access(directory, os.W_OK) and not any(directory.glob(f"{FILE_NAME}-*")):
+        address += "&immutable=1"
     with _explaining(path), closing(sqlite3.connect(address, uri=True)) as database:
         database.execute("BEGIN")
         yield Store(directory, database)
@@ -150,21 +170,26 @@ def writing(directory: Path, plan: Plan) -> Iterator[Store]:
             raise InputError(f"{directory}: not a directory") from None
         except OSError as error:
             raise BomberError(f"{directory}: cannot write here: {error.strerror}") from None
-        if not try_lock(lock):
-            raise InputError(f"{directory}: another run is using this directory")
+        try:
+            if not try_lock(lock):
+                raise InputError(f"{directory}: another run is using this directory")
+        except OSError as error:
+            raise BomberError(
+                f"{directory}: cannot lock a file here: {error.strerror}; choose a local disk"
+            ) from None
         database = stack.enter_context(closing(sqlite3.connect(path, isolation_level=None)))
         store = Store(directory, database)
-        if not database.execute("SELECT 1 FROM sqlite_master").fetchall():
-            database.execute("BEGIN")
-            for statement in _SCHEMA:
-                database.execute(statement)
-            database.execute("INSERT INTO run VALUES (?)", (_json(plan),))
-            database.execute("COMMIT")
-        stored = store.plan()
-        if stored != plan and not store.count():  # with no games, there is nothing to mix up
-            database.execute("UPDATE run SET plan = ?", (_json(plan),))
-        else:
+        is_new = not database.execute("SELECT 1 FROM sqlite_master").fetchall()
+        stored = None if is_new else store.plan()
+        if stored and (has_games := store.count()):
             _check_same(directory, stored, plan)
+        database.execute("BEGIN")
+        _upgrade(database)
+        if not stored or not has_games:  # with no games, there is nothing to mix up
+            database.execute("DELETE FROM programs")
+            database.execute("DELETE FROM run")
+            database.execute("INSERT INTO run VALUES (?)", (_json(plan),))
+        database.execute("COMMIT")
         # With a write-ahead log a commit survives a kill without waiting for the disk,
         # and readers do not hold up the run.
         database.execute("PRAGMA journal_mode = WAL")
@@ -177,6 +202,13 @@ def writing(directory: Path, plan: Plan) -> Iterator[Store]:
             # prevent the change, and the store is whole either way.
             with suppress(sqlite3.OperationalError):
                 database.execute("PRAGMA journal_mode = DELETE")
+
+
+def _upgrade(database: sqlite3.Connection) -> None:
+    (version,) = database.execute("PRAGMA user_version").fetchone()
+    for reached, statements in enumerate(_STEPS[version:], version + 1):
+        for statement in (*statements, f"PRAGMA user_version = {reached}"):
+            database.execute(statement)
 
 
 @contextmanager

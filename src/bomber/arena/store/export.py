@@ -1,20 +1,23 @@
 """The standings and the cross table as files, for scripts and spreadsheets."""
 
 import csv
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import msgspec
 
+from bomber.arena.stats.public import public_names, public_summary
 from bomber.arena.stats.summary import Standing, Summary
 from bomber.errors import BomberError
 
 
-def export(summary: Summary, directory: Path) -> None:
+def export(summary: Summary, entrants: Sequence[str], directory: Path) -> None:
+    """The JSON is as `--json` prints it. The CSV files are fit to publish."""
+    public = public_summary(summary, public_names(entrants))
     try:
         (directory / "summary.json").write_bytes(msgspec.json.encode(summary) + b"\n")
-        _write_csv(directory / "standings.csv", _standings(summary))
-        _write_csv(directory / "crosstable.csv", _crosstable(summary))
+        _write_csv(directory / "standings.csv", _standings(public))
+        _write_csv(directory / "crosstable.csv", _crosstable(public))
     except OSError as error:
         raise BomberError(f"{directory}: cannot write the standings: {error.strerror}") from None
 

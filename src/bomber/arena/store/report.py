@@ -34,6 +34,6 @@ def _add_stored(board: Scoreboard, store: Store) -> bool:
             if not (game := store.find(fixture)):
                 return False
             board.add(game)
-            if board.has_verdict:
+            if board.test_has_ended:
                 return True
     return True

@@ -108,3 +108,9 @@ def test_games_that_their_clients_desert_do_not_pile_up():
         server.wait_for("(interrupted)", times=6)
         client = server.connect()
         assert [client.read()["Turn"], client.play(b"")["Turn"]] == [0, 1]
+
+
+def test_an_invalid_line_of_some_kilobytes_is_ignored():
+    with Server("tcp,idle", *LOCKSTEP) as server:
+        client = server.connect()
+        assert [client.read()["Turn"], client.play(b"x" * 2000)["Turn"]] == [0, 1]

@@ -130,3 +130,12 @@ def test_ipv6_works():
         pytest.skip("this machine has no IPv6 loopback")
     with Server("tcp,idle", "--host", "::1") as server:
         assert server.connect().read()["Name"] == "p1"
+
+
+def test_a_line_after_a_silent_turn_is_played_at_the_deadline_as_in_a_match():
+    options = "--lockstep", "--turn-ms", 500, "--max-turns", 3, "--games", 1
+    with Server("tcp,idle", *options) as server:
+        client = server.connect()
+        assert [client.read()["Turn"], client.read()["Turn"]] == [0, 1]
+        client.send(b"right\n")
+        assert client.read_all()[-1]["X"] == 2

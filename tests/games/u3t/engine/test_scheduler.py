@@ -3,6 +3,7 @@
 import random
 import re
 import signal
+import sys
 import threading
 import time
 
@@ -195,3 +196,10 @@ def test_thousands_of_commands_at_random_moments_give_one_legal_move_a_search(cl
     answers = [answer.strip() for answer in answers if answer in (*MOVE_NAMES, "none", "none ")]
     assert len(answers) == len(allowed)
     assert all(map(list.__contains__, allowed, answers))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells how much memory is free")
+def test_a_large_hash_is_in_memory_before_the_first_move_and_after_a_new_game(client):
+    client.send("setoption -Hash 128", "position startpos", "u3tp", "perft 1")
+    client.wait_for("nodes")
+    assert psutil.Process(client.process.pid).memory_info().rss > 128 << 20

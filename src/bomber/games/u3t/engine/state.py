@@ -218,6 +218,12 @@ class _Progress:
 
 def _new_search(options: EngineOptions) -> U3tSearch:
     try:
-        return U3tSearch(load_network(), options.hash, options.threads)
+        search = U3tSearch(load_network(), options.hash, options.threads)
     except MemoryError:
         raise BomberError(f"there is not enough memory for a Hash of {options.hash} MB") from None
+    if options.hash > EngineOptions().hash:
+        from bomber.system.resources import free_memory  # slow to import, and seldom needed
+
+        if options.hash << 20 < free_memory():
+            search.take_memory()
+    return search

@@ -1,0 +1,40 @@
+"""A summary as it may be published."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from bomber.arena.stats.summary import Standing, Summary
+
+# The folders of an absolute path, up to its last part. Within quotes they may hold spaces.
+_FOLDERS = re.compile(r"""(?<=')~?/[^']*/|(?<![\w./~-])~?/[^\s'"]*/""")
+
+
+def public_names(names: Sequence[str]) -> dict[str, str]:
+    """An unnamed bot is called by its command, which may hold paths of the host."""
+    shown: dict[str, str] = {}
+    taken = {name for name in names if not _FOLDERS.search(name)}
+    for name in names:
+        short = base = _FOLDERS.sub("", name)
+        copy = 1
+        while short != name and short in taken:
+            copy += 1
+            short = f"{base}#{copy}"
+        taken.add(short)
+        shown[name] = short
+    return shown
+
+
+def public_summary(summary: Summary, names: dict[str, str]) -> Summary:
+    def public(row: Standing) -> Standing:
+        # A fault's text may quote the bot's output. Its game and its status do not.
+        game = row.first_fault and row.first_fault.partition(":")[0]
+        fault = game and f"{game}: {next(iter(row.faults))}"
+        return replace(row, name=names[row.name], first_fault=fault)
+
+    crosstable = {
+        names[name]: {names[other]: record for other, record in row.items()}
+        for name, row in summary.crosstable.items()
+    }
+    return replace(summary, standings=list(map(public, summary.standings)), crosstable=crosstable)

@@ -1,0 +1,50 @@
+import gzip
+import json
+import random
+from pathlib import Path
+
+import pytest
+
+from bomber.errors import InputError
+from bomber.replay import limits
+from harness import bomber
+
+HEADER = (Path(__file__).parent / "version-1/u3t.jsonl").read_bytes().partition(b"\n")[0] + b"\n"
+NOTE = b'{"type":"note","seat":0,"text":"%b"}\n'
+
+
+@pytest.mark.parametrize(
+    ("start", "part", "times", "words"),
+    [
+        (
+            b'{"type":"turn","actions":[',
+            b"null," * 10**6,
+            50,
+            ":2: more than the limit of 1,000,000",
+        ),
+        (b"", b"\n" * 10**7, 100, "more lines than the limit"),
+        (b"", NOTE % b"" * 10**5, 400, "more lines than the limit"),
+        (b"", NOTE % (b"x" * 10**7), 100, "expands past the limit"),
+        (b"", b"x" * 10**7, 100, ":2: longer than 256 MiB"),
+    ],
+    ids=["actions", "blank lines", "notes", "expansion", "line"],
+)
+def test_a_replay_past_a_limit_is_refused(tmp_path, start, part, times, words):
+    path = tmp_path / "bomb.jsonl.gz"
+    path.write_bytes(gzip.compress(HEADER + start) + gzip.compress(part) * times)
+    for command in ("verify",), ("view", "--export", tmp_path / "page.html"):
+        done = bomber(*command, path)
+        assert (done.returncode, words in done.stderr) == (2, True), done.stderr
+
+
+def test_only_commas_outside_strings_count_as_values(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "LINE_VALUES", 20)
+    rng, path = random.Random(1), tmp_path / "replay"
+    for _ in range(200):
+        monkeypatch.setattr(limits, "_CHUNK", rng.randint(1, 9))
+        texts = ["".join(rng.choices('\\",x', k=rng.randint(0, 30))) for _ in range(10)]
+        path.write_text(json.dumps([*texts, *[0] * 11]) + "\n")
+        limits.check_size(path)
+        path.write_text(json.dumps([*texts, *[0] * 12]) + "\n")
+        with pytest.raises(InputError, match="values"):
+            limits.check_size(path)
