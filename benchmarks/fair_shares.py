@@ -63,9 +63,7 @@ def main() -> None:
         runs = {rival: partial(nodes_a_move, rival, options) for rival in ("calm", "busy")}
         calm, busy = median_rounds(runs, given.repeats, given.games).values()
         lost = 100 * (1 - busy / calm)
-        print(
-            f"{' '.join(options) or 'no option'}: {calm:,.0f} nodes, {busy:,.0f} with a busy rival: {lost:.1f}% lost"
-        )
+        print(f"{' '.join(options) or 'neither'}: {calm:,.0f}, then {busy:,.0f}: {lost:.1f}% lost")
     judge("percent lost with both", lost, at_most=10)
 
 

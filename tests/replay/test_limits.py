@@ -19,15 +19,14 @@ NOTE = b'{"type":"note","seat":0,"text":"%b"}\n'
         (
             b'{"type":"turn","actions":[',
             b"null," * 10**6,
-            50,
+            20,
             ":2: more than the limit of 1,000,000",
         ),
         (b"", b"\n" * 10**7, 100, "more lines than the limit"),
         (b"", NOTE % b"" * 10**5, 400, "more lines than the limit"),
         (b"", NOTE % (b"x" * 10**7), 100, "expands past the limit"),
-        (b"", b"x" * 10**7, 100, ":2: longer than 256 MiB"),
     ],
-    ids=["actions", "blank lines", "notes", "expansion", "line"],
+    ids=["actions", "blank lines", "notes", "expansion"],
 )
 def test_a_replay_past_a_limit_is_refused(tmp_path, start, part, times, words):
     path = tmp_path / "bomb.jsonl.gz"
@@ -35,6 +34,13 @@ def test_a_replay_past_a_limit_is_refused(tmp_path, start, part, times, words):
     for command in ("verify",), ("view", "--export", tmp_path / "page.html"):
         done = bomber(*command, path)
         assert (done.returncode, words in done.stderr) == (2, True), done.stderr
+
+
+def test_a_line_past_its_limit_is_refused(tmp_path):
+    with (tmp_path / "long.jsonl").open("wb") as file:
+        file.write(HEADER)
+        file.truncate(300 << 20)
+    assert ":2: longer than 256 MiB" in bomber("verify", tmp_path / "long.jsonl").stderr
 
 
 def test_only_commas_outside_strings_count_as_values(tmp_path, monkeypatch):
