@@ -10,6 +10,7 @@ from bomber.cli.flags.games import blame_flag, game_flags, suggest_games
 from bomber.cli.terminal.output import print_json
 from bomber.games.choice import parse_bot, with_settings
 from bomber.games.registry import find_game
+from bomber.match.spec import Limits
 from bomber.text import printable
 
 
@@ -30,6 +31,7 @@ from bomber.text import printable
     help="Time for each move.  [default: 1000; 200 for tcp; 50 for u3tp, with 1000 to spare]",
 )
 @number("--startup-ms", STARTUP_MS, "Time for the bot to start.", kind=POSITIVE)
+@click.option("--sandbox", is_flag=True, help="Confine the bot with bubblewrap.")
 @json_option
 def check(
     game: str,
@@ -38,11 +40,12 @@ def check(
     seats: int | None,
     move_ms: int | None,
     startup_ms: int,
+    sandbox: bool,
     as_json: bool,
 ) -> None:
     """Try BOT in a few short games, and say what it gets wrong and how to fix it.
 
-    GAME is bomberman, u3t, FILE.py or engine:COMMAND. BOT is frames:COMMAND,
+    GAME is as for `bomber match`. BOT is frames:COMMAND,
     frames-full:COMMAND, tcp:COMMAND, u3tp:COMMAND or codingame:COMMAND. It exits with 0
     if the bot passes, else 1.
 
@@ -54,7 +57,7 @@ def check(
     tried, found = parse_bot(bot), find_game(game)
     seats = seats or min(max(2, found.seats[0]), found.seats[-1])
     chosen = with_settings(found, settings, [tried], seats, blame_flag)
-    report = check_bot(chosen, tried, seats, move_ms, startup_ms)
+    report = check_bot(chosen, tried, seats, move_ms, startup_ms, Limits(sandbox=sandbox))
     if as_json:
         print_json(report)
     else:
@@ -74,7 +77,8 @@ def _print_report(report: CheckReport) -> None:
         click.echo("The bot does not pass.")
     elif report.answers:
         slowest = f"the slowest in {report.longest_ms:.0f} ms"
-        click.echo(f"The bot passes: it gave {report.answers} answers, {slowest}.")
+        answers = f"{report.answers} answers, {slowest}" if report.answers > 1 else "one answer"
+        click.echo(f"The bot passes: it gave {answers}.")
     else:
         click.echo("The bot passes, though it was never asked for a move.")
 

@@ -1,3 +1,4 @@
+import os
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -6,7 +7,7 @@ from typing import Literal
 import click
 
 import bomber
-from bomber.cli.flags.common import FILE, clock_options, json_option, limit_options, number
+from bomber.cli.flags.common import FILE, SEED, clock_options, json_option, limit_options, number
 from bomber.cli.flags.web import ViewOptions, broadcasting, view_options
 from bomber.cli.terminal.output import describe, log, print_json
 from bomber.errors import InputError
@@ -34,6 +35,7 @@ _EXAMPLES = Path(bomber.__file__).parent / "examples"
 )
 @click.option("--example", is_flag=True, help="CFG names a built-in config: bomberman or u3t.")
 @clock_options("--timeout-ms")
+@click.option("--seed", type=SEED, metavar="N", help="For the engine.  [default: random]")
 @number("--engine-ms", 60_000, "The wait for each of the engine's frames; 0 is no limit.")
 @number("--max-turns", 0, "End the game as a draw after N turns; 0 is no limit.")
 @click.option(
@@ -53,6 +55,7 @@ def dispatch(
     words: Sequence[str],
     example: bool,
     clock: Clock,
+    seed: int | None,
     engine_ms: int,
     max_turns: int,
     action_label: Literal["auto", "action", "actions"],
@@ -74,14 +77,21 @@ def dispatch(
     """
     engine, bots = read_config(_example(str(config)) if example else config, limits.seats)
     game = EngineGame(engine, None, engine_ms, action_label, numbered_turns)
-    spec = MatchSpec(game, bots, clock=clock, limits=limits, max_turns=max_turns)
+    seed = int.from_bytes(os.urandom(4)) >> 1 if seed is None else seed
+    spec = MatchSpec(game, bots, seed, clock, limits, max_turns)
     check_spec(spec)
     listeners: list[TurnListener] = [partial(_display, as_json)] if "display" in words else []
     with broadcasting(view, game, lone_game=True) as broadcast:
         if broadcast:
             listeners.append(broadcast.open_table(1, spec))
-        debug = "debug" in words
-        result = run_match(spec, replay=replay, log=log, listeners=listeners, debug=debug)
+        result = run_match(
+            spec,
+            replay=replay,
+            log=log,
+            listeners=listeners,
+            on_statement=partial(broadcast.pass_on, 1) if broadcast else None,
+            debug="debug" in words,
+        )
         if broadcast:
             broadcast.close_table(1, result)
         if as_json:

@@ -75,7 +75,8 @@ def match(
 ) -> None:
     """Play the BOTs against each other, in sets that share a seed with the seats rotated.
 
-    GAME is bomberman, u3t, FILE.py or engine:COMMAND. BOT is a built-in's name, or
+    GAME is bomberman, u3t, FILE.py, openspiel:NAME, engine:COMMAND, or CodinGame's
+    referee:COMMAND or runner:COMMAND. BOT is a built-in's name, or
     u3tp:COMMAND, frames:COMMAND, frames-full:COMMAND, tcp:COMMAND or codingame:COMMAND.
 
     \b
@@ -93,6 +94,7 @@ def match(
             raise InputError(f"{text!a} is not UTF-8, so results could not hold it")
     entrants = tuple(_named([parse_bot(text) for text in bots], names))
     chosen = choose_game(game, settings, entrants, len(bots), blame_flag)
+    clock = chosen.configured_clock(settings, clock)
     max_turns = chosen.max_turns if max_turns is None else max_turns
     schedule = Series(games or (MOST_GAMES if test else _SETS * len(bots)), test)
     plan = Plan(chosen, entrants, schedule, len(bots), seed, clock, limits, max_turns)

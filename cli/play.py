@@ -8,29 +8,32 @@ from typing import Any
 
 import click
 
-from bomber.cli.flags.common import FILE, SEED, number
-from bomber.cli.flags.games import blame_flag, game_flags, suggest_bots
+from bomber.cli.flags.common import FILE, POSITIVE, SEED, number
+from bomber.cli.flags.games import blame_flag, game_flags, suggest_bots, suggest_games
 from bomber.cli.flags.web import Address, address_options, open_page
 from bomber.cli.terminal.output import describe, log
 from bomber.errors import InputError
 from bomber.games.choice import parse_bot, with_settings
-from bomber.games.registry import built_in_games
+from bomber.games.registry import built_in_games, find_game
 from bomber.viewer.play.session import PlaySession
 
-_GAMES = {game.name: playing for game in built_in_games() if (playing := game.playing())}
-_MOST_SEATS = max(playing.game.seats[-1] for playing in _GAMES.values())
-_TOP_LEVEL = max(playing.top_level for playing in _GAMES.values())
+_TOP_LEVEL = max(playing.top_level for game in built_in_games() if (playing := game.playing()))
 
 
 @click.command()
-@click.argument("game", type=click.Choice(list(_GAMES), case_sensitive=False))
+@click.argument("game", shell_complete=suggest_games)
 @click.argument("bots", metavar="[BOT]...", nargs=-1, shell_complete=suggest_bots)
 @click.option("--terminal", is_flag=True, help="Play here instead of in a browser.")
-@number("--seat", 1, "Your seat. In u3t, 1 is X and begins.", kind=click.IntRange(1, _MOST_SEATS))
+@number("--seat", 1, "Your seat. In u3t, 1 is X and begins.", kind=POSITIVE)
 @number("--level", 3, "The u3t engine's skill.", kind=click.IntRange(1, _TOP_LEVEL))
-@number("--move-ms", 1000, "A u3t bot's time for a move.", kind=click.IntRange(10, 3_600_000))
+@number(
+    "--move-ms",
+    1000,
+    "A bot's time for a move, except in Bomberman.",
+    kind=click.IntRange(10, 3_600_000),
+)
 @number("--turn-ms", 160, "The length of a Bomberman turn.", kind=click.IntRange(10, 60_000))
-@game_flags("rules", "map", "size")
+@game_flags("rules", "map", "size", "action_label", "numbered_turns")
 @click.option("--seed", type=SEED, metavar="N", help="Of the first game.  [default: random]")
 @click.option("--replay", type=FILE, help="Save the last game here when you leave.")
 @address_options
@@ -47,24 +50,28 @@ def play(
     replay: Path | None,
     address: Address,
 ) -> None:
-    """Play against built-in bots or your own. A BOT is written as for `bomber match`.
+    """Play against built-in bots or your own. GAME and BOT are as for `bomber match`.
 
     Bomberman has the modern rules and a 15x13 map, unless you choose others.
 
     \b
     Examples:
       bomber play u3t --level 4
+      bomber play mygame/game.py
       bomber play bomberman search "frames:python3 bot.py" --terminal
     """
-    playing = _GAMES[game]
-    opponents = [parse_bot(bot) for bot in bots or playing.opponents]
+    found = find_game(game)
+    if not (playing := found.playing()):
+        raise InputError(f"a person cannot play {found.label}")
+    if not (opponents := [parse_bot(bot) for bot in bots or playing.opponents]):
+        raise InputError(f"{found.label} has no built-in bot, so name one to play against")
     seats = len(opponents) + 1
     if seat > seats:
         raise InputError(f"--seat {seat}: this game has {seats} seats")
     if replay and (replay.is_dir() or not os.access(replay.parent, os.W_OK)):
         raise InputError(f"--replay {replay}: not a file that can be written")
     chosen = with_settings(playing.game, settings, opponents, seats, blame_flag)
-    move_ms = turn_ms if chosen.simultaneous else move_ms
+    move_ms = turn_ms if playing.in_real_time else move_ms
     seed = secrets.randbits(32) if seed is None else seed
     session = PlaySession(
         chosen, playing, opponents, seat=seat, level=level, seed=seed, move_ms=move_ms
@@ -88,7 +95,7 @@ def _leave(session: PlaySession, replay: Path | None) -> None:
     if recording.result:
         click.echo(describe(recording.result))
     if replay and recording.turns:
-        data = session.replay()
+        data = session.whole_replay()
         try:
             replay.write_bytes(gzip.compress(data) if replay.suffix == ".gz" else data)
         except OSError as error:

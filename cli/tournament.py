@@ -14,8 +14,9 @@ from bomber.cli.terminal.run import play_and_print
 @click.command()
 @click.argument("file", type=FILE, metavar="FILE.toml")
 @click.option("--sandbox", is_flag=True, help="Confine each bot with bubblewrap.")
+@click.option("--freeze", is_flag=True, help="Stop each bot outside its own turns.")
 @run_options
-def tournament(file: Path, sandbox: bool, options: RunOptions, as_json: bool) -> None:
+def tournament(file: Path, sandbox: bool, freeze: bool, options: RunOptions, as_json: bool) -> None:
     """Play the round robin, gauntlet, Swiss or knockout that FILE.toml describes.
 
     \b
@@ -29,6 +30,6 @@ def tournament(file: Path, sandbox: bool, options: RunOptions, as_json: bool) ->
         path = "students"
         bot = "frames-full:python bot.py"
     """
-    plan = read_tournament(file, sandbox, log)
+    plan = read_tournament(file, sandbox, log, freeze)
     with chdir(file.parent):
         play_and_print(plan, options, as_json)

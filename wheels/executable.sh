@@ -19,7 +19,7 @@ options=(
     --onefile-child-grace-time=infinity
     # Subcommands are imported by name. Starters are source files, which Nuitka would leave out.
     --include-package=bomber
-    --include-package-data=bomber.{games,viewer}
+    --include-package-data=bomber.{games,seats,viewer}
     --include-data-files="$package/examples/*.cfg=bomber/examples/"
     --nofollow-import-to='bomber.*.templates,bomber.examples,bomber.envs,bomber.batch,bomber.*.env'
     --nofollow-import-to='bomber.arena.executors.cluster,pygments,markdown_it,setuptools'

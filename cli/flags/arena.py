@@ -34,6 +34,7 @@ _OPTIONS = (
         show_default=True,
         help="How --out keeps each game's replay.",
     ),
+    click.option("--allow-changes", is_flag=True, help="Go on even if a program's files change."),
     json_option,
 )
 
@@ -51,6 +52,7 @@ def run_options(command: Command) -> Command:
             oversubscribe=values.pop("oversubscribe"),
             pin=values.pop("pin"),
             scheduler=values.pop("scheduler"),
+            allow_changes=values.pop("allow_changes"),
             out=out and out.absolute(),
             replay_suffix=_REPLAY_SUFFIXES[values.pop("replays")],
         )

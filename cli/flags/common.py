@@ -67,7 +67,7 @@ def clock_options(move_flag: str) -> Decorator:
     ]
     if move_flag == "--move-ms":
         options += [
-            number("--margin-ms", usual.margin_ms, "How far a u3tp engine may overrun its time."),
+            number("--margin-ms", usual.margin_ms, "How far a u3tp or codingame bot may overrun."),
             number("--nodes", 0, "Limit each search of built-in and u3tp bots to N nodes."),
         ]
 

@@ -23,6 +23,8 @@ def describe(result: Result) -> str:
     if result.winner:
         verdict = f"{' and '.join(best)} {'wins' if len(best) == 1 else 'win'}"
     parts = [f"{verdict} after {result.turns} turns ({result.reason})"]
+    if any(player.score is not None for player in result.players):
+        parts.append(f"scores {' '.join(str(player.score) for player in result.players)}")
     for name, player in zip(names, result.players, strict=True):
         if player.status != "ok":
             parts.append(f"{name}: {player.status}")

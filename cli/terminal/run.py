@@ -16,6 +16,9 @@ def play_and_print(plan: Plan, options: RunOptions, as_json: bool) -> None:
     board = Scoreboard(plan)
     progress = Progress(board)
 
+    for notice in plan.game.notices(plan.spec(tuple(range(len(plan.entrants))))):
+        progress.say(f"note: {notice}")
+
     def on_game(game: GameRecord) -> None:
         if game.error:
             progress.say(f"game {game.fixture.number} is scored for nobody: {game.error}")

@@ -37,6 +37,10 @@ def _print_pairs(plan: Plan, summary: PairSummary) -> None:
         f"LOS          {_figure(summary.los, '.1%')}",
         f"Pentanomial  {summary.pentanomial}",
     ]
+    scores = {row.name: row.mean_score for row in summary.standings}
+    if any(score is not None for score in scores.values()):
+        own, other = (_figure(scores[entrant.name], ".6g") for entrant in plan.entrants)
+        lines.append(f"Mean score   {own} against {other}")
     if isinstance(summary, SprtSummary) and (test := plan.sprt):
         lower, upper = summary.llr_bounds
         lines.append(
@@ -49,8 +53,9 @@ def _print_pairs(plan: Plan, summary: PairSummary) -> None:
 
 def _print_standings(summary: Summary) -> None:
     rating = "Skill" if summary.rating_model == "openskill" else "Elo"
+    scores = ["Mean score"] * any(row.mean_score is not None for row in summary.standings)
     _print_table(
-        ["#", "Name", "Points", "Games", "Won", "Drawn", "Lost", rating, "+/- 95%"],
+        ["#", "Name", "Points", "Games", "Won", "Drawn", "Lost", rating, "+/- 95%", *scores],
         (
             [
                 row.rank,
@@ -62,6 +67,7 @@ def _print_standings(summary: Summary) -> None:
                 row.losses,
                 _figure(row.rating, ".1f"),
                 _figure(row.error95, ".1f"),
+                *(_figure(row.mean_score, ".6g") for _ in scores),
             ]
             for row in summary.standings
         ),

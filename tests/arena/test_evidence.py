@@ -80,6 +80,31 @@ def test_a_match_watches_the_modules_that_a_bot_loads_and_no_others(entry, words
     assert "helper.py has changed" in bomber(*command, cwd=entry).stderr
 
 
+@pytest.mark.parametrize(
+    ("command", "files"),
+    [
+        ("python -S b.py", {"b.py": "from lib.brain import I", "lib/brain.py": "I = 1"}),
+        ("sh run.sh", {"run.sh": "exec ./mybot", "mybot": ""}),
+        ("sh -c 'python sub/b.py'", {"sub/b.py": ""}),
+        ("python -S b.py", {"b.py": "open('weights.txt')", "weights.txt": "1"}),
+        ("python -S sub/b.py", {"pyvenv.cfg": "", "sub/b.py": ""}),
+    ],
+    ids=["namespace package", "wrapper", "shell", "data", "beside an environment"],
+)
+def test_the_last_of_these_files_is_watched(tmp_path, command, files):
+    for name, text in {"new.py": "", **files}.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(f"{text}\n# something new\n")
+    match = "match", "u3t", f"frames:{command}", "random", "--games", 2, "--out", "out"
+    summary_of(*match, cwd=tmp_path)
+    append(tmp_path / "new.py")
+    summary_of(*match, cwd=tmp_path)
+    append(tmp_path / name)
+    assert f"{name} has changed" in bomber(*match, cwd=tmp_path).stderr
+    assert "mix two versions" in bomber(*match, "--allow-changes", cwd=tmp_path).stderr
+    assert "mix two versions" not in bomber(*match, cwd=tmp_path).stderr
+
+
 def test_a_changed_engine_is_refused(tmp_path):
     shutil.copy(BIDDER.with_name("auction.py"), tmp_path)
     command = "match", f"engine:{sys.executable} auction.py", bidder(1), bidder(2), "--games", 2
@@ -97,11 +122,13 @@ def test_a_program_that_changes_during_a_run_ends_it(tmp_path, entry):
     )
     done = bomber("tournament", tmp_path / "t.toml", "--out", tmp_path / "out", "--workers", 1)
     assert (done.returncode, stored_numbers(tmp_path / "out")) == (2, [1])
-    assert "entries/ann/bot.py: changed during the run" in done.stderr
+    assert "entries/ann/bot.py: changed, or was being written, during the run" in done.stderr
 
 
 def test_a_bot_may_write_its_own_data(tmp_path, entry):
-    append(entry / "helper.py", "open('book.bin', 'a').write('1'); open('log', 'a').write('1')")
+    append(
+        entry / "helper.py", "open('book.bin', 'a').write('1'); open('notes.py', 'a').write('1')"
+    )
     command = "tournament", tmp_path / "t.toml", "--out", tmp_path / "out", "--workers", 1
     first, second = bomber(*command), bomber(*command)
     assert (first.returncode, second.returncode) == (0, 0)
@@ -118,10 +145,21 @@ def test_an_unfinished_store_of_the_first_release_is_finished(tmp_path):
     assert stored_numbers(directory) == games
 
 
+def test_repeats_give_no_verdict_either_when_the_first_have_no_digests(tmp_path):
+    command = "match", "u3t", f"{HONEST} 1", f"{HONEST} 2", "--opening-plies", 0, "--move-ms", 0
+    command += "--sprt", "0,100", "--out", tmp_path
+    summary_of(*command)
+    with closing(sqlite3.connect(tmp_path / "results.sqlite")) as database, database:
+        database.execute("DELETE FROM games WHERE number > 7")
+        database.execute("UPDATE games SET digest = NULL")
+    summary = summary_of(*command)
+    assert (summary["verdict"], summary["games"]) == (None, 100)
+
+
 @pytest.mark.parametrize("strides", [(1, 2), (0, 3), (1, 1)])
 def test_one_pair_of_games_repeated_gives_no_verdict(strides):
     bots = (f"{HONEST} {stride}" for stride in strides)
-    options = "--opening-plies", 0, "--sprt", "0,100", "--move-ms", 0, "--json"
+    options = "--opening-plies", 0, "--sprt", "0,5", "--move-ms", 0, "--json"
     done = bomber("match", "u3t", *bots, *options)
     summary = json_lines(done.stdout)[-1]
     assert (summary["verdict"], summary["distinct_games"], summary["games"]) == (None, 2, 100)

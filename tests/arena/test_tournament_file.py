@@ -45,7 +45,7 @@ def test_a_file_as_people_type_it_reads_like_a_clean_one(read, text):
         ("gmes = 2", "2: gmes: unknown key; did you mean games?"),
         ("[clock]\nmovems = 2", "3: clock movems: unknown key; did you mean move_ms?"),
         ("[clock]\nmove_ms = -2", "3: clock move_ms: Expected `int` >= 0"),
-        ("seats = 5", "2: seats: Expected `int` <= 4"),
+        ("seats = 65", "2: seats: Expected `int` <= 64"),
         ('games = "2"', "2: games: Expected `int`, got `str`"),
         ("games = 3", "2: games: must be a multiple of 2"),
         ("games = 2\nGames = 2", "3: games: set twice"),

@@ -3,9 +3,9 @@ import re
 import shlex
 import shutil
 import subprocess
-import sys
 
 import pytest
+from arena.contests import BIDDER
 
 from bomber.authoring.starters import LANGUAGES
 from harness import ENV, bomber, json_lines, shell_blocks, start_bomber
@@ -124,12 +124,15 @@ def test_the_printed_commands_work_without_an_activated_environment(game, protoc
     assert "The bot passes" in shell(new.stdout, **options).stdout
 
 
-def test_the_starter_engine_names_the_seat_that_took_the_last_stick(tmp_path):
+def test_the_starter_engine_scores_the_prizes_and_puts_a_bad_bid_out(tmp_path):
     bomber("new", "engine", tmp_path)
     with (tmp_path / "game.cfg").open("a") as config:
-        config.write(f"{shlex.quote(sys.executable)} -c pass\n")  # a third bot, which leaves
-    shown = bomber("dispatch", "game.cfg", "display", cwd=tmp_path).stdout
-    assert re.findall(r"seat (\d)\nSTICKS", shown)[-1] == shown.split()[-1]
+        config.write(f"{BIDDER} 9\n")  # a third bot, which can bid its 9 only once
+    done = bomber("dispatch", "game.cfg", "--json", "--timeout-ms", 0, cwd=tmp_path)
+    *sound, bad = json_lines(done.stdout)[0]["players"]
+    assert (bad["status"], bad["rank"], bad["score"]) == ("illegal", 3, -1)
+    assert bad["fault"] == "bid '9', which is not in its hand"
+    assert 0 < sum(player["score"] for player in sound) <= 45
 
 
 @pytest.mark.parametrize("name", ["main.cpp", "README.md", "bot"])

@@ -13,6 +13,14 @@ from harness import ENV, bomber, json_lines
 
 distributed = pytest.importorskip("distributed")
 
+LATE = r"""while read line; do [ "$line" = "STOP turn" ] || continue
+[ $moved ] && { rare-sh -c : || exit 1; }
+moved=1; printf 'START action\n2\nSTOP action\n'; done"""
+TWO_TURNS = r"""engine:sh -c 'next() { read a; read b; read c; }; next
+printf "START settings\nSTOP\n"
+for t in 1 2; do s=; for p in 1 2; do printf "START turn $t $p\nBID\nSTOP\n"; next
+s="$s ${b#NOACTION}0"; done; done; printf "START result\nSCORES $s\nSTOP\n"'"""
+
 
 @pytest.fixture(scope="module")
 def tools(tmp_path_factory):
@@ -49,16 +57,19 @@ def cluster(tmp_path_factory, with_tools):
     [
         (f"rare-sh {BIDDER} 2", "is left out: cannot start 'rare-sh'"),
         ("./script 2", "is left out: cannot start 'rare-sh'"),
-        (f"sh -c 'exec rare-sh {BIDDER} 2'", "gets no games of rare, which fails there"),
+        (f"sh -c 'exec rare-sh {BIDDER} 2'", "gets no games of rare, which failed there"),
+        ("sh late.sh", "gets no games of rare, which failed there"),
     ],
-    ids=["command", "first line", "deeper"],
+    ids=["command", "first line", "deeper", "after a move"],
 )
 def test_a_worker_that_cannot_run_a_bot_is_named_and_costs_it_nothing(
     cluster, with_tools, tmp_path, command, words
 ):
     (tmp_path / "script").write_text(f"#!/usr/bin/env rare-sh\n{BIDDER.read_text()}")
     (tmp_path / "script").chmod(0o755)
-    match = "match", AUCTION, f"frames:{command}", bidder(1), "--name", "rare", "--games", 12
+    (tmp_path / "late.sh").write_text(LATE)
+    game = TWO_TURNS if "late" in command else AUCTION
+    match = "match", game, f"frames:{command}", bidder(1), "--name", "rare", "--games", 12
     done = bomber(*match, "--scheduler", cluster.address, "--json", env=with_tools, cwd=tmp_path)
     assert json_lines(done.stdout)[-1]["wins"] == 12
     assert done.stderr.count(words) == 1
@@ -70,6 +81,7 @@ def test_a_bot_that_runs_nowhere_still_forfeits(cluster):
     done = bomber(*match, "--scheduler", cluster.address, "--json")
     assert json_lines(done.stdout)[-1]["losses"] == 6
     assert "gets no games" not in done.stderr
+    assert done.stderr.count("false fails on every worker") == 1
 
 
 def test_with_no_fit_worker_the_games_stay_missing(cluster, tmp_path):

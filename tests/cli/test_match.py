@@ -148,7 +148,7 @@ def test_a_cluster_without_dask_names_the_command_that_adds_it():
     ("arguments", "message"),
     [
         ("u3t random", "at least two bots"),
-        ("chess random random", "'chess' is not bomberman, u3t, FILE.py or engine:COMMAND"),
+        ("chess random random", "'chess' is not bomberman, u3t, FILE.py, openspiel:NAME"),
         ("u3t random u3tp:./gone", "cannot start './gone'"),
         ("u3t random random --sprt 5,0", "ELO0 must be below ELO1"),
         ("u3t random random --sprt nan,1", "ELO0 must be below ELO1"),

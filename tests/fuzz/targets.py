@@ -35,6 +35,7 @@ from bomber.games.u3t.referee import U3tReferee, position_from_view
 from bomber.match.referee import IllegalActionError
 from bomber.protocols.frames import FrameReader, decode_action, encode_frame, winner_in
 from bomber.protocols.lines import LineReader
+from bomber.protocols.pictures import parse_picture
 from bomber.runner.playback import MismatchError, Playback
 from bomber.text import printable
 
@@ -376,3 +377,17 @@ def tcp_lines(data):
             continue
         assert (name, b"s3cret" in line) == ("ann", True)
     return lines
+
+
+@target(
+    "ROW .X#\nPIECE X 1\nrect 0 1 2.5 3 #fff\nLINE 0 0 1 1 red\nCARD 4 0 Q♥\nTEXT 0 3 a\n".encode()
+)
+def scenes(data):
+    try:
+        shapes = parse_picture(data.decode(errors="replace"))
+    except ValueError:
+        return None
+    numbers = [value for shape in shapes for value in shape if isinstance(value, float)]
+    assert all(abs(number) <= 1e6 for number in numbers)
+    assert parse_picture("\n".join(" ".join(map(str, shape)) for shape in shapes)) == shapes
+    return shapes

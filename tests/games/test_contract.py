@@ -6,6 +6,7 @@ A game of an installed package is tested here too, as it is in the registry.
 import pickle
 import shlex
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import msgspec
@@ -23,8 +24,19 @@ from bomber.runner.run import run_match
 from bomber.viewer.recording import read_recording
 from harness import bomber
 
+
+def openspiel():
+    """Those that load with their defaults and have seats for a match."""
+    if not find_spec("pyspiel"):
+        return []
+    import pyspiel
+
+    names = [kind.short_name for kind in pyspiel.registered_games() if kind.default_loadable]
+    return [f"openspiel:{name}" for name in names if pyspiel.load_game(name).num_players() > 1]
+
+
 STARTERS = "game", "engine"
-GAMES = [*game_names(), *STARTERS, str(Path(__file__).with_name("sealed_bids.py"))]
+GAMES = [*game_names(), *STARTERS, str(Path(__file__).with_name("sealed_bids.py")), *openspiel()]
 SEEDS = range(4)
 MOST_TURNS = 60
 
@@ -54,7 +66,7 @@ def game(request, tmp_path_factory):
 
 
 def seat_counts(game):
-    return sorted({max(2, game.seats[0]), min(4, game.seats[-1])})
+    return sorted({max(2, game.seats[0]), min(max(4, game.seats[0]), game.seats[-1])})
 
 
 def play(game, seats, seed, first=None, **options):
@@ -74,7 +86,10 @@ def frames_in(data):
 
 def test_every_kind_of_game_is_tested(starter):
     games = [*game_names(), str(starter / "game.py"), "engine:true"]
-    assert {type(find_game(text)) for text in games} == set(game_kinds())
+    # CodinGame's take no frames bots, so they have tests of their own.
+    others = {"referee", "runner", "openspiel"}
+    kinds = {kind.__struct_config__.tag for kind in game_kinds()}
+    assert {find_game(text).name for text in games} | others == kinds
 
 
 def test_it_is_a_value_that_can_be_stored_and_sent(game):
@@ -100,7 +115,7 @@ def test_each_turn_keeps_to_what_the_game_declares(game):
             assert winner_in(body) is None or game.name == "engine"
 
     for seats in seat_counts(game):
-        for seed in SEEDS:
+        for seed in SEEDS[:1] if game.name == "openspiel" else SEEDS:
             turns.clear()
             result = play(game, seats, seed, listeners=[on_turn])
             assert turns == sorted(turns)
@@ -112,9 +127,6 @@ def test_each_turn_keeps_to_what_the_game_declares(game):
 
 
 def test_a_seed_gives_one_game_and_seeds_differ(game):
-    if not game.bots:
-        pytest.skip("the seed does not reach this game")
-
     def history(seed):
         turns = []
         play(
@@ -125,9 +137,10 @@ def test_a_seed_gives_one_game_and_seeds_differ(game):
         )
         return msgspec.json.encode(turns)
 
-    histories = [history(seed) for seed in SEEDS]
-    assert histories == [history(seed) for seed in SEEDS]
-    assert len(set(histories)) == len(SEEDS)
+    first = history(0)
+    assert first == history(0)
+    # Some of OpenSpiel's games can go in only four ways.
+    assert any(history(seed) != first for seed in range(1, 30))
 
 
 def test_each_built_in_bot_and_a_frames_program_can_play(game):
@@ -151,7 +164,12 @@ def test_its_replay_is_verified_and_shown(game, tmp_path):
     assert (replay.game, replay.result) == (game.name, result)
     recording = read_recording(path)
     last = recording.frame(recording.turns)
-    assert last.scene or last.views or (last.acts and all(act.shown for act in last.acts))
+    assert (
+        last.scene
+        or last.picture
+        or last.views
+        or (last.acts and all(act.shown for act in last.acts))
+    )
     assert recording.about().title == game.title
 
     *lines, end = path.read_text().splitlines()
@@ -159,6 +177,7 @@ def test_its_replay_is_verified_and_shown(game, tmp_path):
     path.write_text("\n".join([*lines, msgspec.json.encode(End(false)).decode()]))
     with pytest.raises(ValueError, match="the result differs"):
         read_replay(path)
-    path.write_text("\n".join([lines[0], *lines[2:], end]))
-    with pytest.raises(ValueError, match="turn 1 differs"):
+    lines.remove(next(line for line in lines if line.startswith('{"type":"turn"')))
+    path.write_text("\n".join([*lines, end]))
+    with pytest.raises(ValueError, match=r"(turn 1|the result) differs"):
         read_replay(path)

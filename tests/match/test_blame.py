@@ -103,7 +103,13 @@ def test_an_entrant_that_leaks_threads_harms_no_other(tmp_path):
     for line in sys.stdin:
         if line.startswith('LEGAL'): time.sleep(0.03); send('action', line.split()[1])
     """
-    bots = f"frames:{program(tmp_path / 'leak.py', leak)}", *(f"{HONEST[:-1]}{n}" for n in range(3))
+    honest = """
+    import threading
+    for line in sys.stdin:
+        if line.startswith('LEGAL'):
+            threading.Thread(target=send, args=('action', line.split()[1])).start()
+    """
+    bots = [f"frames:{program(tmp_path / f'{n}.py', honest if n else leak)}" for n in range(4)]
     entrants = "".join(f'[[entrants]]\nname = "{n}"\nbot = "{bot}"\n' for n, bot in enumerate(bots))
     (tmp_path / "t.toml").write_text(dedent(f'game = "u3t"\nclock.move_ms = 0\n{entrants}'))
     # The limit on tasks binds a user other than root, which here may still read root's files.

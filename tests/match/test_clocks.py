@@ -76,8 +76,8 @@ def test_a_bot_that_is_always_late_is_not_the_fastest(tmp_path):
     rows = summary_of("match", "bomberman", bot, "idle", *options)["standings"]
     [row] = [row for row in rows if row["name"] == "late"]
     assert row["missed"] == 3
-    assert row["longest_think_ms"] > 50
-    assert row["mean_think_ms"] > 50
+    assert row["longest_think_ms"] >= row["mean_think_ms"]
+    assert row["mean_think_ms"] >= 100
 
 
 def test_every_bot_gets_the_settings_before_any_turn_is_answered(tmp_path):

@@ -34,9 +34,10 @@ for line in sys.stdin:
             "for _ in range(20): os.fork() or (os.setsid(), time.sleep(99))\ntime.sleep(99)",
             ("--max-tasks", 20),
         ),
+        (THREADS.format(20).replace("time.sleep(0.5)", ""), ("--max-tasks", 20)),
         (THREADS.format(256), ("--sandbox",)),
     ],
-    ids=["threads", "processes", "sandbox"],
+    ids=["threads", "processes", "in a quick game", "sandbox"],
 )
 def test_a_bot_with_too_many_tasks_is_out(tmp_path, greed, flags):
     if "--sandbox" in flags and not shutil.which("bwrap"):

@@ -19,14 +19,15 @@ NOTE = b'{"type":"note","seat":0,"text":"%b"}\n'
         (
             b'{"type":"turn","actions":[',
             b"null," * 10**6,
-            20,
+            3,
             ":2: more than the limit of 1,000,000",
         ),
         (b"", b"\n" * 10**7, 100, "more lines than the limit"),
         (b"", NOTE % b"" * 10**5, 400, "more lines than the limit"),
         (b"", NOTE % (b"x" * 10**7), 100, "expands past the limit"),
+        (b"", b"x" * 10**7, 12, ":2: a line expands past"),
     ],
-    ids=["actions", "blank lines", "notes", "expansion"],
+    ids=["actions", "blank lines", "notes", "expansion", "line"],
 )
 def test_a_replay_past_a_limit_is_refused(tmp_path, start, part, times, words):
     path = tmp_path / "bomb.jsonl.gz"

@@ -28,7 +28,9 @@ def verify(folder, lines):
 @pytest.mark.parametrize("name", ["classic.jsonl", "modern.jsonl", "u3t.jsonl", "engine.jsonl"])
 def test_version_1_replays_verify(name):
     (report,) = json_lines(bomber("verify", SAMPLES / name, "--json").stdout)
-    assert report["result"] == records(name)[-1]["result"]
+    stored = records(name)[-1]["result"]
+    stored["players"] = [player | {"score": None, "timed": 0} for player in stored["players"]]
+    assert report["result"] == stored
 
 
 def test_dispatch_stores_frames_actions_and_logs(tmp_path):

@@ -14,7 +14,9 @@ import pytest
 from bomber._core import U3t
 from bomber.games.u3t.opponent import Opponent
 from bomber.games.u3t.u3tp import MOVE_NUMBERS
-from harness import ENV, bomber, start_bomber, wait_until
+from harness import ENV, ROOT, bomber, start_bomber, wait_until
+
+SEALED_BIDS = ROOT / "tests/games/sealed_bids.py"
 
 
 def moves_after(served, turns):
@@ -87,6 +89,7 @@ def test_a_higher_level_beats_a_lower():
     [
         (["u3t", "random"], [("h", "hint: "), ("55", "last move 5"), ("55", "must be in")], "q", 0),
         (["bomberman", "idle", "--turn-ms", 10], [(" ", "(idle) wins")], signal.SIGINT, 130),
+        ([SEALED_BIDS], [("\x1b[B", "> low"), ("\n", "ROUND 2")], "q", 0),
         (["bomberman", "idle"], [("\x1b[C", "turn 1")], signal.SIGTERM, 143),
     ],
 )

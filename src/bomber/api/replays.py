@@ -14,7 +14,7 @@ from bomber.runner.playback import MismatchError, Playback
 class Replay:
     """A recorded game, checked as `bomber verify` does. `read_replay` makes one."""
 
-    game: str  # bomberman, u3t, engine or python
+    game: str  # bomberman, u3t, engine, python, openspiel, referee or runner
     seed: int
     players: tuple[str, ...]
     actions: list[list[str | None]]  # by turn and seat, as the bots gave them

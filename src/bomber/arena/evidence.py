@@ -13,8 +13,10 @@ from bomber.text import printable
 class ProgramWatch:
     """Refuses a store whose games were played by other programs."""
 
-    def __init__(self, plan: Plan, store: Store | None, say: Callable[[str], None]) -> None:
-        self._store, self._say = store, say
+    def __init__(
+        self, plan: Plan, store: Store | None, allow_changes: bool, say: Callable[[str], None]
+    ) -> None:
+        self._store, self._allow_changes, self._say = store, allow_changes, say
         self._names = [*(bot.name for bot in plan.entrants), "the game"]
         self._prints = {
             index: Fingerprint(program, store.directory if store else None)
@@ -22,37 +24,40 @@ class ProgramWatch:
             if program
         }
         stored = store.fingerprints() if store else {}
-        self._saved = set(stored)
+        self._have_played, self._saved = set(stored), set(stored)
         for index, fingerprint in self._prints.items():
             name = self._names[index]
             if not fingerprint.is_whole:
                 say(f"warning: only {MOST_FILES:,} of the files of {name} are watched for changes")
             if store and index in stored and (change := fingerprint.difference(stored[index])):
-                raise InputError(
-                    printable(
-                        f"{store.directory}: holds games of another version of {name}: {change};"
-                        " undo the change to resume it, or choose another --out"
-                    )
+                self._refuse(
+                    f"{store.directory}: holds games of another version of {name}: {change}"
                 )
+                self._saved.remove(index)
 
     def confirm(self, entrants: Iterable[int]) -> None:
         """Call it before keeping a game of these entrants. InputError refuses that game."""
         for index in (*entrants, len(self._names) - 1) if self._prints else ():
             if not (fingerprint := self._prints.get(index)):
                 continue
-            for path, is_code in fingerprint.changes():
-                if is_code:
-                    raise InputError(
-                        printable(
-                            f"{path}: changed during the run, so later games would not be those of"
-                            f" the same program; undo the change to go on with {self._names[index]}"
-                        )
-                    )
-                self._say(
-                    f"warning: {path} changed during the run. If the program did not write it"
-                    " itself, these results mix two versions"
-                )
+            for path, is_output in fingerprint.changes(index not in self._have_played):
                 self._saved.discard(index)
+                if is_output:
+                    self._say(
+                        f"warning: {path} changed during the run. If the program did not write it"
+                        " itself, these results mix two versions"
+                    )
+                else:
+                    self._refuse(f"{path}: changed, or was being written, during the run")
+            self._have_played.add(index)
             if self._store and index not in self._saved:
                 self._store.save_fingerprint(index, fingerprint.digests())
                 self._saved.add(index)
+
+    def _refuse(self, change: str) -> None:
+        if not self._allow_changes:
+            raise InputError(
+                f"{printable(change)}. To go on, put it back as it was; or start again, in another"
+                " --out; or add --allow-changes, which lets two versions share a row"
+            )
+        self._say(f"warning: {change}, so these results mix two versions")

@@ -1,11 +1,26 @@
 """Which files make up the programs of a plan."""
 
 import os
+import re
+from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from bomber.arena.plan import Plan
-from bomber.system.programs import Program
+from bomber.system.programs import Program, find_program
+
+_SOURCE_SUFFIXES = (
+    *(".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php", ".lua", ".sh", ".jl", ".r"),
+    *(".c", ".h", ".cc", ".cpp", ".hpp", ".rs", ".go", ".java", ".kt", ".cs", ".hs"),
+)
+_MODULE_SUFFIXES = (*_SOURCE_SUFFIXES, ".class")
+_READ_CHARACTERS = 1 << 20
+_IMPORT = re.compile(
+    r"^\s*(?:from|import|use|mod|require|exec .*-m)\b.*|\brequire\(.*", re.MULTILINE
+)
+_PATH = re.compile(r"[\w./-]{1,200}")
+_NAME = re.compile(r"[\w-]+")
 
 
 def programs_of(plan: Plan) -> list[Program | None]:
@@ -29,4 +44,70 @@ def named_paths(program: Program) -> Iterator[str]:
 def is_installed(path: str) -> bool:
     """Whether it is on PATH or in a virtual environment, as interpreters are."""
     folder = Path(path).parent
-    return str(folder) in os.get_exec_path() or (folder.parent / "pyvenv.cfg").exists()
+    in_environment = folder.name == "bin" and (folder.parent / "pyvenv.cfg").exists()
+    return in_environment or str(folder) in os.get_exec_path()
+
+
+def is_source(path: str) -> bool:
+    return path.lower().endswith(_SOURCE_SUFFIXES)
+
+
+def files_of(program: Program, out: Path | None) -> Iterator[str]:
+    """Its folder, what its command names, and what those files name or import in turn."""
+    base = os.path.abspath(program.cwd or "")
+    words = " ".join(program.command[1:])
+    # Each is a path, and whether only the modules in it are wanted.
+    waiting = deque((path, False) for path in named_paths(program))
+    waiting += [(base, False)] if program.cwd else _mentions([base], words, words)
+    # A program on PATH is taken for an interpreter if it is given a file, and else for the bot.
+    if not waiting and (found := find_program(program.command[0], program.cwd)):
+        waiting.append((str(found), False))
+    seen = set(waiting)
+    given: set[str] = set()
+    while waiting:
+        root, only_modules = waiting.popleft()
+        for path in _within(root, out, only_modules):
+            if path not in given:
+                given.add(path)
+                yield path
+        if not os.path.isfile(root):
+            continue
+        with suppress(OSError), open(root, errors="replace", encoding="utf-8") as file:
+            text = file.read(_READ_CHARACTERS)
+            if is_source(root) or text.startswith("#!"):
+                folders = [os.path.dirname(root), base]
+                new = [*{*_mentions(folders, text, " ".join(_IMPORT.findall(text)))} - seen]
+                seen.update(new)
+                waiting += sorted(new)
+
+
+def _mentions(folders: list[str], text: str, imports: str) -> list[tuple[str, bool]]:
+    """The files whose relative paths stand in `text`, and the modules that `imports` name."""
+    paths = {word for word in _PATH.findall(text) if "." in word or "/" in word}
+    names, found = set(_NAME.findall(imports)), []
+    for folder in dict.fromkeys(folders):
+        for word in sorted(paths):
+            path = os.path.normpath(os.path.join(folder, word))
+            if word[0] != "/" and os.path.isfile(path) and not is_installed(path):
+                found.append((path, False))
+        with suppress(OSError):
+            for name in sorted(os.listdir(folder)):
+                path, stem = os.path.join(folder, name), name.partition(".")[0]
+                if stem in names and (name.endswith(_MODULE_SUFFIXES) or os.path.isdir(path)):
+                    found.append((path, True))
+    return found
+
+
+def _within(root: str, out: Path | None, only_modules: bool) -> Iterator[str]:
+    if os.path.isfile(root) and not (out and Path(root).is_relative_to(out)):
+        yield root
+    for folder, folders, names in os.walk(root):
+        folders[:] = sorted(
+            name
+            for name in folders
+            if not name.startswith((".", "__pycache__")) and Path(folder, name) != out
+        )
+        for name in sorted(names) if Path(folder) != out else ():
+            is_wanted = name.endswith(_MODULE_SUFFIXES) or not only_modules
+            if is_wanted and name[0] != "." and os.path.isfile(path := os.path.join(folder, name)):
+                yield path

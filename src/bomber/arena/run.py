@@ -31,6 +31,7 @@ class RunOptions(msgspec.Struct, frozen=True):
     scheduler: str | None = None
     out: Path | None = None
     replay_suffix: str | None = ".jsonl"
+    allow_changes: bool = False  # whether to go on when a program's files have changed
 
 
 def run(
@@ -44,7 +45,7 @@ def run(
         check_pinning(board.plan)
     with ExitStack() as stack:
         store = stack.enter_context(writing(options.out, board.plan)) if options.out else None
-        watch = ProgramWatch(board.plan, store, say)
+        watch = ProgramWatch(board.plan, store, options.allow_changes, say)
         if store and (kind := network_file_system(store.directory)):
             say(
                 f"warning: {options.out} is on a network disk ({kind}); until the run ends, opening"

@@ -67,7 +67,7 @@ class _Tournament(Struct, kw_only=True):
     game: str
     max_turns: Count | None = None
     format: str = "round-robin"
-    seats: Annotated[int, Meta(ge=2, le=4)] = 2
+    seats: Annotated[int, Meta(ge=2, le=_LIMITS.seats)] = 2
     games: Annotated[int, Meta(ge=1, le=MOST_GAMES)] | None = None
     seed: Annotated[int, Meta(ge=0, le=2**53)] = 0
     challengers: list[str] | None = None
@@ -79,7 +79,9 @@ class _Tournament(Struct, kw_only=True):
     limits: _Limits = msgspec.field(default_factory=_Limits)
 
 
-def read_tournament(path: Path, sandbox: bool, warn: Callable[[str], None]) -> Plan:
+def read_tournament(
+    path: Path, sandbox: bool, warn: Callable[[str], None], freeze: bool = False
+) -> Plan:
     """The plan's relative paths start from the file's directory."""
     file = TomlFile(path)
     keys = [(name, _type_of(option) | None, None) for name, (option, *_) in game_options().items()]
@@ -92,7 +94,9 @@ def read_tournament(path: Path, sandbox: bool, warn: Callable[[str], None]) -> P
         game = choose_game(written.game, settings, bots, written.seats, file.blaming)
         max_turns = game.max_turns if written.max_turns is None else written.max_turns
         schedule = _format(file, written, [bot.name for bot in bots])
-        clock, limits = _clock(file, written.clock), _limits(written.limits, sandbox)
+        clock, limits = _clock(file, written.clock), _limits(written.limits, sandbox, freeze)
+        with file.blaming("clock"):
+            clock = game.configured_clock(settings, clock)
         plan = Plan(game, bots, schedule, written.seats, written.seed, clock, limits, max_turns)
         _check_playable(file, plan, [place for place, _ in placed], warn)
     return plan
@@ -115,7 +119,7 @@ def _clock(file: TomlFile, written: _Clock) -> Clock:
     return Clock(**asdict(written))
 
 
-def _limits(written: _Limits, sandbox: bool) -> Limits:
+def _limits(written: _Limits, sandbox: bool, freeze: bool) -> Limits:
     return Limits(
         frame_bytes=written.frame_mb << 20,
         log_bytes=written.log_kb << 10,
@@ -123,7 +127,7 @@ def _limits(written: _Limits, sandbox: bool) -> Limits:
         sandbox=written.sandbox or sandbox,
         tasks=written.max_tasks,
         action_bytes=written.action_kb << 10,
-        freeze=written.freeze,
+        freeze=written.freeze or freeze,
     )
 
 
@@ -235,8 +239,9 @@ def _check_playable(
         raise file.error(
             ("format",), f"this schedule has {games:,} games, above the limit of {MOST_GAMES:,}"
         )
-    # A frames bot fits every game, so what is wrong with this table is no entrant's fault.
-    stand_ins = (BotSpec("", "frames", ("true",)),) * plan.seats
+    # These bots fit the game, so what is wrong with this table is no entrant's fault.
+    wire = next(wire for wire in plan.game.wires if wire not in plan.game.network_wires)
+    stand_ins = (BotSpec("", wire, ("true",)),) * plan.seats
     with file.blaming("game"):
         check_spec(replace(plan.spec(()), bots=stand_ins))
     for index, (place, bot) in enumerate(zip(places, plan.entrants, strict=True)):

@@ -11,7 +11,7 @@ from bomber.authoring.diagnosis import cannot_start, notes, problems
 from bomber.authoring.trial import OTHER_LABELS, SeatTrace, watch_games
 from bomber.errors import GameError, InputError
 from bomber.match.game import Game
-from bomber.match.spec import BotSpec, Clock, MatchSpec
+from bomber.match.spec import BotSpec, Clock, Limits, MatchSpec
 from bomber.runner.admission import check_spec
 from bomber.runner.run import run_match
 from bomber.system.programs import check_command, runnable
@@ -34,7 +34,7 @@ class CheckReport(msgspec.Struct, frozen=True):
 
 
 def check_bot(
-    game: Game, bot: BotSpec, seats: int, move_ms: int | None, startup_ms: int
+    game: Game, bot: BotSpec, seats: int, move_ms: int | None, startup_ms: int, limits: Limits
 ) -> CheckReport:
     if bot.protocol == "builtin":
         # It speaks no protocol that it could break, but a user's game may fail.
@@ -45,7 +45,7 @@ def check_bot(
     checks = game.checks() or Checks()
     move_ms = move_ms or checks.wire(bot.protocol).move_ms
     clock = Clock(move_ms, margin_ms=_MARGIN_MS, startup_ms=startup_ms)
-    specs = list(_games(game, checks, bot, seats, clock))
+    specs = [replace(spec, limits=limits) for spec in _games(game, checks, bot, seats, clock)]
     check_spec(specs[0])
     try:
         check_command(bot.command, bot.cwd)

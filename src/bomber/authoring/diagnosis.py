@@ -28,6 +28,11 @@ def notes(trace: SeatTrace, checks: Checks) -> Iterator[Finding]:
             "It was still running after the game, and had to be killed.",
             "Exit when the input ends or the connection closes, or when it is told to quit.",
         )
+    if trace.game_lines:
+        fix = "If that is a complaint about the bot's moves, mend them; bomber cannot tell."
+        yield Finding(
+            "game_said", "The game printed this while the bot played.", fix, trace.game_lines
+        )
     yield from checks.notes(trace)
 
 
@@ -110,6 +115,6 @@ def _silence(trace: SeatTrace, checks: Checks, lines: list[str]) -> Finding:
         f"It gave no answer in {seat.took * 1000:.0f} ms. The likely cause is a missing flush,"
         " or a loop that never ends.",
         f"{FLUSH} Read line by line: the input does not end until the game does. If it is only"
-        f" slow, check with a longer {'--move-ms' if seat.margin else '--startup-ms'}.",
+        f" slow, check with a longer {'--move-ms' if handshake else '--startup-ms'}.",
         lines,
     )

@@ -24,13 +24,17 @@ OTHER_LABELS = "other labels"  # a wire for trials: frames, with or without the 
 
 _KEPT_BYTES = 1024
 _KEPT_LINES = 1000
+_GAME_LINES = 10
 
 
 class SeatTrace:
     """What a program did in one seat of one game."""
 
-    def __init__(self, seat: ProcessSeat, spec: MatchSpec, referee: Referee) -> None:
+    def __init__(
+        self, seat: ProcessSeat, spec: MatchSpec, referee: Referee, game_lines: list[str]
+    ) -> None:
         self.seat = seat
+        self.game_lines = game_lines  # the first that the referee's program printed
         self.spec = spec
         self.referee = referee
         self.protocol = spec.bots[seat.index].protocol
@@ -115,14 +119,15 @@ class _WatchedGame:
         on_end: Callable[[Result], None],
     ) -> None:
         clock = replace(spec.clock, strikes=1)
-        table = Table(reactor, Journal(lambda seat, line: None), clock, spec.limits)
+        self._game_lines: list[str] = []
+        table = Table(reactor, Journal(self._on_line), clock, spec.limits)
         referee, makers = (
             make_referee(len(spec.bots), spec.seed),
             {OTHER_LABELS: _other_labels_seat},
         )
         self.match = make_match(table, spec, referee, None, [self._after_turn], on_end, makers)
         self.traces: dict[Seat, SeatTrace] = {
-            seat: SeatTrace(seat, spec, self.match.referee)
+            seat: SeatTrace(seat, spec, self.match.referee, self._game_lines)
             for seat in self.match.seats
             if isinstance(seat, ProcessSeat)
         }
@@ -133,6 +138,10 @@ class _WatchedGame:
         for trace in self.traces.values():
             trace.note_ending()
         self.match.close()
+
+    def _on_line(self, seat: int, line: str) -> None:
+        if not seat and len(self._game_lines) < _GAME_LINES:
+            self._game_lines.append(line[:300])
 
     def _after_turn(
         self, turn: int, referee: Referee, seats: Sequence[Seat], actions: Sequence[str | None]

@@ -17,6 +17,9 @@ _BUILT_IN = {
 _KINDS = {
     **_BUILT_IN,
     "engine": "bomber.games.external.engine.game:EngineGame",
+    "referee": "bomber.games.external.codingame.game:RefereeGame",
+    "runner": "bomber.games.external.codingame.game:RunnerGame",
+    "openspiel": "bomber.games.external.openspiel.game:OpenSpielGame",
     "python": "bomber.games.external.python.game:PythonGame",
 }
 ENTRY_POINTS = "bomber.games"
@@ -49,7 +52,10 @@ def find_game(text: str) -> "Game":
     for tag in _KINDS:
         if game := _kind(tag).named(text):
             return game
-    raise InputError(f"{text!r} is not {', '.join(game_names())}, FILE.py or engine:COMMAND")
+    raise InputError(
+        f"{text!r} is not {', '.join(game_names())}, FILE.py, openspiel:NAME, engine:COMMAND,"
+        " referee:COMMAND or runner:COMMAND"
+    )
 
 
 def decode_game(wanted: type, stored: object) -> "Game":

@@ -8,6 +8,7 @@
 """
 
 import errno
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Protocol
@@ -15,7 +16,7 @@ from typing import Protocol
 from bomber.errors import HostError
 from bomber.match.referee import Outcome
 from bomber.match.result import Result, Status
-from bomber.system.resources import is_short_of_tasks, memory_kills
+from bomber.system.resources import is_short_of_tasks, memory_kills, tight_task_limit
 
 # A start that fails in any other way is the host's failure.
 _BAD_PROGRAM = frozenset(
@@ -42,6 +43,9 @@ _SHORTAGES = frozenset(
         errno.ENOSPC,
         errno.EDQUOT,
     }
+)
+_NO_TASK = re.compile(
+    r"start new thread|native thread|pthread_create|cannot fork|resource temporarily unavail", re.I
 )
 
 
@@ -85,13 +89,15 @@ class Conditions:
     def __init__(self) -> None:
         self._memory_kills = memory_kills()
 
-    def check(self, who: str, was_killed: bool) -> None:
+    def check(self, who: str, was_killed: bool, last_lines: Sequence[str] = ()) -> None:
         """Raise HostError if it may have. `was_killed` is by a SIGKILL that we did not send."""
         if was_killed and memory_kills() > self._memory_kills:
             raise HostError(
                 f"{who} was killed while the host was out of memory; --memory-mb limits each bot"
             )
-        if is_short_of_tasks():
+        # The shortage may be over by now, since the bot that caused it is soon put out.
+        was_refused = tight_task_limit() and any(map(_NO_TASK.search, last_lines))
+        if was_refused or is_short_of_tasks():
             raise HostError(
                 f"{who} failed while the host was out of processes and threads;"
                 " --max-tasks limits each bot"

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from bomber.bench import Workload
     from bomber.match.referee import Referee
     from bomber.match.seat import Seat
-    from bomber.match.spec import BotSpec
+    from bomber.match.spec import BotSpec, Clock, MatchSpec
     from bomber.replay.records import Header
     from bomber.replay.replayer import Replayer
     from bomber.seats.seating import Seating
@@ -132,6 +132,17 @@ class Game:
         """With the values that the user gave to some of `options`."""
         return self
 
+    def configured_clock(self, settings: Mapping[str, Any], clock: "Clock") -> "Clock":
+        """The clock, if one of `options` sets it."""
+        return clock
+
+    def check_conditions(self, spec: "MatchSpec") -> None:
+        """Raise InputError if it cannot keep to the clock or the limits."""
+
+    def notices(self, spec: "MatchSpec") -> Iterable[str]:
+        """What a user should know before trusting the results. `spec` has every entrant."""
+        return ()
+
     def check(self, seats: int, seed: int) -> None:
         """Raise InputError if these settings could never be played."""
 
@@ -149,6 +160,10 @@ class Game:
     def attempt(self, play: Callable[[RefereeMaker], T], log: Callable[[str], None] | None) -> T:
         """Call `play`. A game may call it again with another referee, if the first is no use."""
         return play(self.referee)
+
+    def launcher(self, bot: "BotSpec") -> Sequence[str]:
+        """Words to put before a bot's command, which give it what its wire promises."""
+        return ()
 
     def program_seat(self, seating: "Seating", command: Sequence[str]) -> "Seat | None":
         """The seat of a bot on one of `wires`. None sends it the referee's views as frames."""

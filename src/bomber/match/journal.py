@@ -12,10 +12,19 @@ _QUOTED_CHARACTERS = 300
 
 
 class Journal:
-    """Hands each line to `emit` with its seat (from 1), or with 0 if it is not about a seat."""
+    """Hands each line to `emit` with its seat (from 1), or with 0 if it is not about a seat.
 
-    def __init__(self, emit: Callable[[int, str], None], debug: bool = False) -> None:
+    `state` takes the label and the body of what a referee states between turns, for the replay.
+    """
+
+    def __init__(
+        self,
+        emit: Callable[[int, str], None],
+        debug: bool = False,
+        state: Callable[[str, str], None] = lambda label, body: None,
+    ) -> None:
         self.debug = debug
+        self.state = state
         self._emit = emit
         self._held: list[tuple[int, str]] | None = None
 

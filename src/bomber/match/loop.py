@@ -4,6 +4,7 @@ import sys
 from abc import abstractmethod
 from collections.abc import Callable, Generator, Sequence
 from functools import partial
+from itertools import repeat
 from time import monotonic
 
 import msgspec
@@ -25,6 +26,7 @@ class RemoteReferee(Referee):
     """A referee that takes time to answer."""
 
     waiting = False  # the match loop goes on only once this is false
+    ahead: list[int]  # seats whose next turns are known already; the loop takes them and asks them
 
     @property
     @abstractmethod
@@ -32,7 +34,7 @@ class RemoteReferee(Referee):
         """Whether the present turn only tells the seats the result, so no turn limit cuts it."""
 
     @abstractmethod
-    def start(self, table: Table, wake: Callable[[], None]) -> None: ...
+    def start(self, table: Table, seats: Sequence[Seat], wake: Callable[[], None]) -> None: ...
 
     @abstractmethod
     def forgive(self, seconds: float) -> None:
@@ -93,7 +95,7 @@ class Match:
 
     def _play(self) -> Steps:
         if self._remote:
-            self._remote.start(self._table, self._task.wake)
+            self._remote.start(self._table, self.seats, self._task.wake)
         for seat in self.seats:
             seat.start()
         self._table.reactor.stall_listeners.add(self._on_stall)
@@ -113,7 +115,7 @@ class Match:
         if self._remote:
             self._remote.finish()
         yield from self._wait_for_all()
-        players = tuple(map(Seat.result, self.seats, outcome.ranks))
+        players = tuple(map(Seat.result, self.seats, outcome.ranks, outcome.scores or repeat(None)))
         self._on_end(
             Result(outcome.winner, self.referee.turn, outcome.reason, self._spec.seed, players)
         )
@@ -141,6 +143,8 @@ class Match:
         referee, remote, seats, listeners = self.referee, self._remote, self.seats, self._listeners
         spectators = [seat for seat in seats if seat.spectates]
         last_turn = self._spec.max_turns or sys.maxsize
+        ahead = remote.ahead if remote else []
+        asked_ahead: set[int] = set()
         next_tick = monotonic()
         turns_without_yield = 0
         while referee.acting and not self._cut_off:
@@ -151,11 +155,14 @@ class Match:
             for index in referee.acting:
                 seat = seats[index]
                 acting.append(seat)
+                if index in asked_ahead:
+                    asked_ahead.remove(index)
+                    continue
                 seat.took, seat.cut_action = 0.0, None
                 if seat.status == "ok":
                     seat.ask()
             for seat in spectators:
-                if seat not in acting:
+                if seat not in acting and seat.index not in asked_ahead:
                     seat.spectate()
                     while seat.waiting:
                         yield
@@ -165,6 +172,8 @@ class Match:
             actions = []
             for seat in acting:
                 while seat.waiting:
+                    if ahead:
+                        self._ask_ahead(ahead, asked_ahead)
                     yield
                 actions.append(seat.collect())
             if self._cut_off:
@@ -187,6 +196,15 @@ class Match:
                 turns_without_yield = 0
                 self._task.wake()
                 yield
+
+    def _ask_ahead(self, ahead: list[int], asked: set[int]) -> None:
+        """Their answers wait for their turns, so a game is the same however early they think."""
+        for seat in [self.seats[index] for index in ahead]:
+            asked.add(seat.index)
+            seat.took, seat.cut_action = 0.0, None
+            if seat.status == "ok":
+                seat.ask()
+        ahead.clear()
 
     def _wait_for_tick(
         self, last_tick: float, acting: Sequence[Seat]

@@ -14,6 +14,7 @@ class Outcome(msgspec.Struct, frozen=True):
     ranks: tuple[int, ...]  # one per seat; 1 is the best, and tied seats share a rank
     reason: str
     drawn: bool = False
+    scores: tuple[float, ...] | None = None  # one per seat, in a game that gives them
 
     @property
     def winner(self) -> int | None:
@@ -32,7 +33,7 @@ class Outcome(msgspec.Struct, frozen=True):
             rank_of.setdefault(place, rank)
         ranks = tuple(rank_of[place] for place in places)
         drawn = ranks.count(1) > 1 and (self.drawn or absent[self.ranks.index(1)])
-        return Outcome(ranks, self.reason if ranks == self.ranks else "forfeit", drawn)
+        return Outcome(ranks, self.reason if ranks == self.ranks else "forfeit", drawn, self.scores)
 
 
 class IllegalActionError(Exception):
@@ -75,6 +76,10 @@ class Referee(ABC):
     def first_record(self) -> StateRecord | None:
         """What a replay keeps of the start, if its seed is not enough."""
         return None
+
+    def picture(self, seat: int) -> str:
+        """A scene that a person in `seat` may see. See protocols/pictures.py."""
+        return ""
 
     def state(self) -> Any:
         """What built-in bots look at, for the whole game. One that thinks gets its `copy()`."""

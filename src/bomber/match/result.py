@@ -17,6 +17,8 @@ class PlayerResult(msgspec.Struct, frozen=True):
     think_ms: float = 0.0  # over those actions and the missed turns
     longest_ms: float = 0.0
     fault: str | None = None  # in plain words, when the status is not `ok`
+    score: int | float | None = None  # in a game that ends with scores
+    timed: int = 0  # the turns that `think_ms` covers; results of release 0.1.0 do not say
 
 
 class Result(msgspec.Struct, frozen=True):

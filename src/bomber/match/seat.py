@@ -38,6 +38,7 @@ class Seat(ABC):
         "_strikes",
         "_thought",
         "_timer",
+        "_untimed",
         "cut_action",
     )
 
@@ -63,7 +64,7 @@ class Seat(ABC):
         self.margin = 0.0
         self._increment = table.clock.increment_ms / 1000
         self._startup = table.clock.startup_ms / 1000 or inf
-        self._strikes = 0
+        self._strikes = self._untimed = 0
         self.asked_at = self._thought = self._longest = 0.0
         self._timer = Timer(table.reactor, self.expire)
 
@@ -138,7 +139,7 @@ class Seat(ABC):
             if took > self._longest:
                 self._longest = took
         else:
-            self.warm = True
+            self.warm, self._untimed = True, 1
 
     def collect(self) -> str | None:
         """The action for the turn that is ending."""
@@ -152,7 +153,8 @@ class Seat(ABC):
             self.left -= self.took
             self._thought += self.took
             self._longest = max(self._longest, self.took)
-        self.warm = True
+        else:
+            self.warm, self._untimed = True, 1
 
     def expire(self) -> None:
         """The deadline has passed."""
@@ -179,7 +181,7 @@ class Seat(ABC):
         """The bot is out: let it go, and report why."""
         self.log.remark(f"{self.status}: {self.fault}")
 
-    def result(self, rank: int) -> PlayerResult:
+    def result(self, rank: int, score: float | None = None) -> PlayerResult:
         return PlayerResult(
             self.index + 1,
             self.name,
@@ -190,4 +192,8 @@ class Seat(ABC):
             round(self._thought * 1000, 3),
             round(self._longest * 1000, 3),
             self.fault,
+            int(score)
+            if score is not None and score == int(score) and abs(score) <= 2**53
+            else score,
+            self.moves + self.missed - self._untimed,
         )

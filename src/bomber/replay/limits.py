@@ -15,6 +15,7 @@ LINE_VALUES = 1_000_000  # so also the actions of a turn
 MOST_LINES = 50_000_000
 # A compressed file may grow to so much, and by so much more for each of its own bytes.
 FREE_BYTES, EXPANSION = 128 << 20, 500
+FREE_LINE_BYTES, LINE_EXPANSION = 20 << 20, 20
 FREE_LINES, LINES_PER_BYTE = 300_000, 1
 
 _CHUNK = 1 << 19  # a line within one chunk is within every limit
@@ -63,6 +64,9 @@ def _parts(path: Path) -> Iterator[_Part]:
 def _excess(lines: int, length: int, size: int, taken: int) -> str | None:
     if length >= LINE_BYTES:
         return f"longer than {LINE_BYTES >> 20} MiB"
+    if length > FREE_LINE_BYTES + LINE_EXPANSION * taken:
+        most = f"{FREE_LINE_BYTES >> 20} MiB and {LINE_EXPANSION} times the file's size"
+        return f"a line expands past the limit of {most}"
     if lines > MOST_LINES:
         return f"more than the limit of {MOST_LINES:,} lines"
     if lines > FREE_LINES + LINES_PER_BYTE * taken:

@@ -46,8 +46,15 @@ class Note(msgspec.Struct, frozen=True, tag="note"):
     text: str
 
 
+class Statement(msgspec.Struct, frozen=True, tag="statement"):
+    """What a referee's program said between two turns, such as a scene or the scores."""
+
+    label: str
+    body: str
+
+
 class End(msgspec.Struct, frozen=True, tag="end"):
     result: Result
 
 
-Event = Turn | Note | End
+Event = Turn | Note | Statement | End

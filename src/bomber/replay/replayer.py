@@ -5,19 +5,28 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from bomber.match.referee import IllegalActionError, Outcome, Referee
-from bomber.replay.records import Header, Turn
+from bomber.replay.records import Header, Statement, Turn
 
 
 class Replayer(ABC):
     """Seats count from 0 here."""
 
     checked: str  # what it means that a whole replay was followed
-    turn = 0  # the turns that are complete
+    turn = 0  # of the latest record
     acting: Sequence[int] = ()  # the seats of the next record; empty once the game is over
+    picture = ""  # the scene that the game last gave its spectators
+
+    def check_order(self, turn: Turn) -> None:
+        """Raise ValueError unless this record may come next."""
+        check_place(turn, self.turn + 1, [seat + 1 for seat in self.acting])
 
     @abstractmethod
     def follow(self, turn: Turn) -> None:
         """Take the next record. ValueError says why its state is impossible."""
+
+    def hear(self, statement: Statement) -> None:
+        """ValueError says why the game cannot have said this."""
+        raise ValueError("this game makes no statements")
 
     def compare(self, turn: Turn) -> None:  # noqa: B027
         """Raise ValueError unless the record that was just followed holds the present state."""
@@ -59,6 +68,15 @@ class RefereeReplayer(Replayer):
 
     def outcome(self) -> Outcome:
         return self.referee.outcome()
+
+
+def check_place(turn: Turn, number: int, seats: list[int]) -> None:
+    if not seats:
+        raise ValueError("the game was over before it")
+    if turn.turn != number:
+        raise ValueError(f"the replay has turn {turn.turn} in its place")
+    if list(turn.seats) != seats:
+        raise ValueError(f"seats {seats} are to act, not {list(turn.seats)}")
 
 
 def make_replayer(header: Header) -> Replayer:

@@ -13,7 +13,7 @@ from bomber.match.referee import Referee, StateRecord
 from bomber.match.result import Result
 from bomber.match.seat import Seat
 from bomber.match.spec import MatchSpec
-from bomber.replay.records import FORMAT, VERSION, End, Event, Header, Note, Turn
+from bomber.replay.records import FORMAT, VERSION, End, Event, Header, Note, Statement, Turn
 
 _ENCODER = msgspec.json.Encoder()
 _BATCH_TURNS = 256
@@ -75,6 +75,9 @@ class ReplayWriter:
 
     def write_note(self, seat: int, text: str) -> None:
         self._unwritten.append(Note(seat, text))
+
+    def write_statement(self, statement: Statement) -> None:
+        self._unwritten.append(statement)
 
     def write_end(self, result: Result) -> None:
         self._unwritten.append(End(result))

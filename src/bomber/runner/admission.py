@@ -15,6 +15,7 @@ def check_spec(spec: MatchSpec, own_seats: Container[str] = ()) -> None:
     """`own_seats` holds the protocols whose seats the caller makes itself."""
     check_seats(spec, own_seats)
     spec.game.check(len(spec.bots), spec.seed)
+    spec.game.check_conditions(spec)
     if (
         (spec.limits.freeze or spec.limits.task_limit)
         and not CAN_SEE_TREES

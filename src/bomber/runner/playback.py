@@ -8,7 +8,7 @@ from bomber.match.blame import with_forfeits
 from bomber.match.referee import Outcome
 from bomber.match.result import Result
 from bomber.replay.reader import read_records
-from bomber.replay.records import End, Event, Turn
+from bomber.replay.records import End, Event, Statement, Turn
 from bomber.replay.replayer import make_replayer
 
 
@@ -36,24 +36,21 @@ class Playback:
             try:
                 if isinstance(event, Turn):
                     self._follow(event)
+                elif isinstance(event, Statement):
+                    self.replayer.hear(event)
                 elif isinstance(event, End):
                     self._check_end(event.result)
                     self.result = event.result
             except ValueError as error:
-                part = f"turn {self.turns}" if isinstance(event, Turn) else "the result"
+                part = "the result" if isinstance(event, End) else f"turn {self.turns}"
                 raise MismatchError(f"{self._path}:{line}: {part} differs: {error}") from None
             yield event
 
     def _follow(self, turn: Turn) -> None:
         replayer = self.replayer
-        self.turns, seats = replayer.turn + 1, [seat + 1 for seat in replayer.acting]
-        if not seats:
-            raise ValueError("the game was over before it")
-        if turn.turn != self.turns:
-            raise ValueError(f"the replay has turn {turn.turn} in its place")
-        if list(turn.seats) != seats:
-            raise ValueError(f"seats {seats} are to act, not {list(turn.seats)}")
-        if not len(turn.actions) == len(turn.think_us) == len(seats):
+        self.turns = min(max(turn.turn, replayer.turn, 1), replayer.turn + 1)
+        replayer.check_order(turn)
+        if not len(turn.actions) == len(turn.think_us) == len(turn.seats):
             raise ValueError("it does not have one action and one time for each seat")
         replayer.follow(turn)
         replayer.compare(turn)
@@ -83,5 +80,8 @@ def _compare(outcome: Outcome, result: Result) -> None:
         )
     if ranks != outcome.ranks:
         raise ValueError(f"the ranks are {list(outcome.ranks)}, not {list(ranks)}")
+    scores = [player.score for player in result.players]
+    if scores != list(outcome.scores or [None] * len(scores)):
+        raise ValueError(f"the scores are {outcome.scores or 'none'}, not {scores}")
     if result.reason not in (outcome.reason, "interrupted"):
         raise ValueError(f"the reason is {outcome.reason!r}, not {result.reason!r:.40}")

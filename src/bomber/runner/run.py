@@ -15,6 +15,7 @@ from bomber.match.referee import Referee
 from bomber.match.result import Result
 from bomber.match.seat import Table
 from bomber.match.spec import MatchSpec
+from bomber.replay.records import Statement
 from bomber.replay.writer import ReplayWriter, header_of
 from bomber.seats.builtin import SearchPool
 from bomber.seats.seating import Seating, SeatMaker, is_thinking_builtin, make_seat
@@ -37,6 +38,7 @@ def run_match(
     replay: Path | None = None,
     log: Callable[[str], None] | None = None,
     listeners: Sequence[TurnListener] = (),
+    on_statement: Callable[[Statement], None] | None = None,
     debug: bool = False,
 ) -> Result:
     """Play the game with fresh processes, and leave none behind.
@@ -47,7 +49,9 @@ def run_match(
     if not spec.game.may_pass:
         spec = replace(spec, clock=replace(spec.clock, strikes=1))
     with host_failures():
-        return spec.game.attempt(partial(_play, spec, replay, log, listeners, debug), log)
+        return spec.game.attempt(
+            partial(_play, spec, replay, log, listeners, on_statement, debug), log
+        )
 
 
 def make_match(
@@ -81,6 +85,7 @@ def _play(
     replay: Path | None,
     log: Callable[[str], None] | None,
     listeners: Sequence[TurnListener],
+    on_statement: Callable[[Statement], None] | None,
     debug: bool,
     make_referee: RefereeMaker,
 ) -> Result:
@@ -94,12 +99,18 @@ def _play(
         if writer:
             writer.write_note(seat, line)
 
+    def state(label: str, body: str) -> None:
+        if on_statement:
+            on_statement(Statement(label, body))
+        if writer:
+            writer.write_statement(Statement(label, body))
+
     def end(result: Result) -> None:
         results.append(result)
         table.reactor.stop()
 
     with ExitStack() as cleanup:
-        table = Table(Reactor(), Journal(emit, debug), spec.clock, spec.limits)
+        table = Table(Reactor(), Journal(emit, debug, state), spec.clock, spec.limits)
         cleanup.callback(table.reactor.close)
         programs, searching = _programs(spec), _searches(spec)
         if programs:

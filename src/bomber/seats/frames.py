@@ -9,9 +9,8 @@ from bomber.match.referee import Outcome
 from bomber.match.seat import Table
 from bomber.match.spec import BotSpec
 from bomber.protocols.frames import FrameReader, decode_action, encode_frame, excerpt, winner_in
-from bomber.seats.process import ProcessSeat, UnaskedAnswerError
+from bomber.seats.process import SHORT_ACTION, ProcessSeat, UnaskedAnswerError
 
-_SHORT_ACTION = 32  # longer than any move of a game whose replays are played again
 _ACTION_LABEL = re.compile(rb"action( [0-9]+)?")
 
 
@@ -23,8 +22,6 @@ class FrameBodies(Protocol):
 
 
 class FramesSeat(ProcessSeat):
-    __slots__ = ("_room",)
-
     def __init__(
         self,
         table: Table,
@@ -41,7 +38,6 @@ class FramesSeat(ProcessSeat):
         self._reader = FrameReader(self._on_frame, self.log.write, table.limits.frame_bytes)
         self.read = self._reader.feed
         self._asked = self._answered = 0
-        self._room = table.limits.action_bytes  # in the replay, for long actions
 
     def start(self) -> None:
         super().start()
@@ -92,18 +88,6 @@ class FramesSeat(ProcessSeat):
             )
         if self._answered == self._asked and self.waiting:
             action = decode_action(body)
-            if len(body) > _SHORT_ACTION and action:
-                self._spend_room(action, len(body))
+            if len(body) > SHORT_ACTION and action:
+                self.spend_room(action, len(body))
             self.answer(action)
-
-    def _spend_room(self, action: str, size: int) -> None:
-        self._room -= size
-        if self._room < 0:
-            if self._room + size >= 0:
-                kb = self.table.limits.action_bytes >> 10
-                self.log.remark(
-                    f"its actions passed {kb} KiB (--action-kb);"
-                    " the replay keeps only the start of long ones"
-                )
-            text = action.strip() or " "
-            self.cut_action = text if len(text) <= _SHORT_ACTION else f"{text[:_SHORT_ACTION]}..."

@@ -11,13 +11,14 @@ from bomber.match.result import Status
 from bomber.match.seat import Cause, Seat, Table
 from bomber.match.spec import BotSpec
 from bomber.seats.hints import crash_hint, silence_hint
-from bomber.seats.shares import Share
+from bomber.seats.shares import Share, needs_share
 from bomber.system.process import Process
-from bomber.system.programs import missing_files
+from bomber.system.programs import CANNOT_START, missing_files
 from bomber.system.reactor import Timer
 
+SHORT_ACTION = 32  # longer than any move of a game whose replays are played again
+
 _GRACE_SECONDS = 0.5  # to exit by itself once its input has ended
-_SHELL_CANNOT_START = (126, 127)
 _LOOK_SECONDS = 0.005  # between looks at whether it has read its input
 _FLOOD_BYTES = 1024  # in one read
 _FLOOD_REST = 20  # times as long as reading took
@@ -28,7 +29,7 @@ class UnaskedAnswerError(ProtocolError):
 
 
 class ProcessSeat(Seat):
-    __slots__ = ("_conditions", "_look_timer", "_output_timer", "_share", "has_read")
+    __slots__ = ("_conditions", "_look_timer", "_output_timer", "_room", "_share", "has_read")
 
     def __init__(self, table: Table, index: int, bot: BotSpec, command: Sequence[str]) -> None:
         super().__init__(table, index, bot.name)
@@ -41,6 +42,7 @@ class ProcessSeat(Seat):
         self._bot = bot
         self._command = command
         self._output_ended = False
+        self._room = table.limits.action_bytes  # in the replay, for long actions
         self._conditions = Conditions()
         self._share: Share | None = None
         self._output_timer = Timer(table.reactor, self._resume_output)
@@ -63,7 +65,7 @@ class ProcessSeat(Seat):
         except OSError as error:
             self.fail("not_started", start_fault(error, self._bot.command[0]))
             return
-        if limits.task_limit or limits.freeze:
+        if needs_share(table):
             self._share = Share(table, self.process, self._on_excess)
 
     def send(self, data: bytes) -> None:
@@ -92,6 +94,19 @@ class ProcessSeat(Seat):
         self._resume_output()
         if self._share:
             self._share.thaw()
+
+    def spend_room(self, action: str, size: int) -> None:
+        """Call it for an action that is longer than SHORT_ACTION."""
+        self._room -= size
+        if self._room < 0:
+            if self._room + size >= 0:
+                kb = self.table.limits.action_bytes >> 10
+                self.log.remark(
+                    f"its actions passed {kb} KiB (--action-kb);"
+                    " the replay keeps only the start of long ones"
+                )
+            text = action.strip() or " "
+            self.cut_action = text if len(text) <= SHORT_ACTION else f"{text[:SHORT_ACTION]}..."
 
     @property
     def has_shown_life(self) -> bool:
@@ -182,6 +197,8 @@ class ProcessSeat(Seat):
     def _on_output(self, data: bytes) -> None:
         if not data:
             self._output_ended = True
+        elif not self.has_answered and self._share and self.waiting and self.status == "ok":
+            self._share.check()  # a quick game could end before the first count
         if self.released or self.status != "ok":
             return
         try:
@@ -226,14 +243,16 @@ class ProcessSeat(Seat):
     def _report(self) -> None:
         process = self.process
         if process and self.status != "illegal" and self.cause != "too_many_tasks":
-            self._conditions.check(self.log.label, process.was_killed_by_another)
+            self._conditions.check(
+                self.log.label, process.was_killed_by_another, self.log.last_lines()
+            )
         # A crash also closes a client's connection. Its exit code tells the two apart.
         if self.status == "disconnected" and process and not process.killed:
             self.status = "crashed" if process.exit_code else self.status
         if self.status == "crashed" and process:
             self.fault = process.describe_end()
             if not self.has_answered and (
-                process.exit_code in _SHELL_CANNOT_START
+                process.exit_code in CANNOT_START
                 or missing_files(self._bot.command[1:2], self._bot.cwd)
             ):
                 self.status = "not_started"

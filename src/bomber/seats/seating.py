@@ -32,7 +32,8 @@ def make_seat(seating: Seating) -> Seat:
     table, spec, referee, index, bot, _ = seating
     if bot.protocol == "builtin":
         return builtin_seat(seating, spec.clock.move_ms)
-    command = _confined(bot, spec) if spec.limits.sandbox else runnable(bot.command)
+    sandbox = _sandbox(bot, spec) if spec.limits.sandbox else ()
+    command = *sandbox, *spec.game.launcher(bot), *runnable(bot.command)
     return spec.game.program_seat(seating, command) or FramesSeat(
         table, index, bot, command, referee, spec.game.numbered_turns
     )
@@ -60,7 +61,7 @@ def is_thinking_builtin(game: Game, bot: BotSpec) -> bool:
     return kind is not None and kind.thinks
 
 
-def _confined(bot: BotSpec, spec: MatchSpec) -> list[str]:
+def _sandbox(bot: BotSpec, spec: MatchSpec) -> list[str]:
     programs = [Program(each.command, each.cwd) for each in spec.bots if each.protocol != "builtin"]
     programs += filter(None, [spec.game.program])
     return confine(Program(bot.command, bot.cwd), programs)

@@ -67,6 +67,7 @@ class Process:
         most_unread: int = 0,
         memory_mb: int = 0,
         tasks: int = 0,
+        variables: Mapping[str, str] | None = None,
     ) -> None:
         with ExitStack() as ours, ExitStack() as theirs:
             ours.enter_context(supervisor.held())
@@ -78,7 +79,7 @@ class Process:
                 self._pipes.append(ours.enter_context(FileIO(our_end, "w" if we_write else "r")))
                 streams.append(their_end)
             limits = program_limits(memory_mb, tasks)
-            self._guard = supervisor.start_child(command, cwd, limits, streams)
+            self._guard = supervisor.start_child(command, cwd, variables or {}, limits, streams)
             self._resources = ours.pop_all()
         self.exit_code: int | None = None
         self.killed = False

@@ -15,6 +15,7 @@ from bomber.errors import InputError
 from bomber.system.installation import own_command
 
 LONGEST_COMMAND = 1 << 16
+CANNOT_START = 126, 127  # the exit codes with which a shell or `env` says so
 
 _COMMENT = re.compile(r"\s*#")
 _FILE_NAME = re.compile(r"[^-=\n][^=\n]*\.[A-Za-z]\w{0,4}")

@@ -49,6 +49,12 @@ def is_short_of_tasks() -> bool:
     return bool(os.getuid()) and 0 < room < _machine_tasks() and room < _user_tasks()
 
 
+def tight_task_limit() -> int:
+    """How many tasks all programs together may have, if one of them could soon use those up."""
+    room = _tasks_for_programs() if os.getuid() else 0
+    return room if room <= _BURST_TASKS else 0
+
+
 def memory_kills() -> int:
     """How many processes the kernel has killed for lack of memory. Only Linux tells."""
     with suppress(OSError):

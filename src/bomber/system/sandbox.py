@@ -64,7 +64,7 @@ def remedy(complaint: str) -> str:
 
 
 def confine(bot: Program, programs: Iterable[Program]) -> list[str]:
-    """The command that runs `bot` in a sandbox that hides the others of the game's `programs`."""
+    """The words to put before `bot`'s command. They hide the others of the game's `programs`."""
     own = _named_paths(bot)
     private = {path for other in programs for path in _named_paths(other)} - own
     private |= {Path.home(), Path(_SCRATCH)}
@@ -80,7 +80,7 @@ def confine(bot: Program, programs: Iterable[Program]) -> list[str]:
     shown |= set(filter(hides_nothing, {*folders, *_installations(command[0], bot.cwd)}))
     cwd = os.path.abspath(bot.cwd or "")
     mounts = ["--dir", cwd, *_read_only(sorted(shown)), "--remount-ro", "/"]
-    return [*_confinement(), *mounts, "--chdir", cwd, "--", *command]
+    return [*_confinement(), *mounts, "--chdir", cwd, "--"]
 
 
 def _read_only(paths: Sequence[Path]) -> list[str]:

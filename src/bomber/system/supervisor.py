@@ -6,7 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from errno import ECHILD
 from threading import RLock
@@ -101,6 +101,7 @@ class _SharedSupervisor:
         self,
         command: Sequence[str],
         cwd: str | None,
+        variables: Mapping[str, str],
         limits: Sequence[tuple[int, int]],
         streams: Sequence[int],
     ) -> Guard:
@@ -117,7 +118,7 @@ class _SharedSupervisor:
             running.order(tag, guard.START, [*streams, directory, theirs.fileno()])
             theirs.close()
             ours.settimeout(PATIENCE_SECONDS)
-            ours.sendall(_description(command, limits))
+            ours.sendall(_description(command, variables, limits))
             ours.shutdown(socket.SHUT_WR)
             answer = b""
             with suppress(TimeoutError):  # a program can stop its guard, which keeps this open
@@ -136,9 +137,12 @@ class _SharedSupervisor:
             running.close()
 
 
-def _description(command: Sequence[str], limits: Sequence[tuple[int, int]]) -> bytes:
+def _description(
+    command: Sequence[str], variables: Mapping[str, str], limits: Sequence[tuple[int, int]]
+) -> bytes:
     # A forgotten flush is the commonest fault of a first bot.
     environment = {**os.environb, b"PYTHONUNBUFFERED": b"1"}
+    environment |= {name.encode(): value.encode() for name, value in variables.items()}
     folders = [""] if os.sep in command[0] else os.get_exec_path()
     paths = [os.fsencode(os.path.join(folder, command[0])) for folder in folders]
     return marshal.dumps((paths, list(map(os.fsencode, command)), environment, list(limits)))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from bomber.match.result import PlayerResult
+from bomber.protocols.pictures import Shape
 from bomber.replay.records import Note
 from bomber.viewer.scenes import CHUNK_TURNS
 
@@ -24,6 +25,7 @@ class Frame(msgspec.Struct, gc=False):
     notes: list[Note]
     scene: object  # what the game's own page draws
     views: list[str]  # each seat's, in a game with no scenes
+    picture: list[Shape]  # what such a game has sent to be drawn
 
 
 class Mark(msgspec.Struct):

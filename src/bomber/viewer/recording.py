@@ -9,7 +9,8 @@ import msgspec
 
 from bomber.errors import InputError
 from bomber.match.result import Result
-from bomber.replay.records import End, Event, Header, Note, Turn
+from bomber.protocols.pictures import parse_picture
+from bomber.replay.records import End, Event, Header, Note, Statement, Turn
 from bomber.replay.replayer import Replayer
 from bomber.runner.playback import MismatchError, Playback
 from bomber.viewer.messages import About, Act, Ending, Frame, Mark
@@ -26,6 +27,7 @@ class _Step(msgspec.Struct, array_like=True, gc=False):
     acts: list[Act]
     notes: list[Note]
     views: list[str]
+    picture: str
 
 
 _pack = msgspec.msgpack.Encoder().encode
@@ -36,7 +38,7 @@ class Recording:
     """One thread may add to it while others read.
 
     While a `guarded` game goes on, its actions, its notes and its seats' views are held back.
-    `seat` is that of a person who plays in it, from 0.
+    `seat` is that of a person who plays in it, from 0; the spectators' picture is then held too.
     """
 
     def __init__(
@@ -59,8 +61,7 @@ class Recording:
         self.rules = self._scenes.rules if self._scenes else None
         self._revision = next(_revisions)
         # Packed, since a server has hundreds of games.
-        self._steps = [_pack(_Step([], [], self._views()))]
-        self._acts: dict[int, Act] = {}
+        self._steps = [_pack(_Step([], [], self._views(), replayer.picture))]
         self._notes: list[Note] = []
         self._marks: list[Mark] = []
 
@@ -87,17 +88,15 @@ class Recording:
                 self._mark(self.turns + 1, event.seat, event.text)
             self._notes.append(Note(event.seat, _cut(event.text)))
             self.size += len(event.text) + 100
+        elif isinstance(event, Statement):
+            self._amend([])
         elif isinstance(event, End):
             self.settle()
             self.result = event.result
 
     def settle(self) -> None:
         """No turn follows, so what is left over belongs to the last."""
-        if self._acts:
-            self._end_turn()
-        last = _unpack(self._steps[-1])
-        self._steps[-1] = _pack(_Step(last.acts, last.notes + self._notes, last.views))
-        self._notes = []
+        self._amend([])
 
     def about(self) -> About:
         header, result, turns = self.header, self.result, self.turns
@@ -149,22 +148,30 @@ class Recording:
         return self._scenes.evaluate(self.state(turn))
 
     def _add_turn(self, turn: Turn) -> None:
-        if turn.turn <= self.turns:
-            return  # an engine that refused its first action has been started again
         shown = _cut(turn.state) if isinstance(turn.state, str) else None
-        for seat, action, think_us in zip(turn.seats, turn.actions, turn.think_us, strict=True):
-            self._acts[seat] = Act(seat, think_us, action and _cut(action), shown)
+        acts = [
+            Act(seat, think_us, action and _cut(action), shown)
+            for seat, action, think_us in zip(turn.seats, turn.actions, turn.think_us, strict=True)
+        ]
+        if turn.turn <= self.turns:  # a referee that is a program gives a record for each seat
+            self._amend(acts)
+            return
         if self._scenes:
             for index in self._scenes.note_turn():
-                self._mark(self.turns + 1, index + 1, "died")
-        if self._replayer.turn == turn.turn:
-            self._end_turn()
+                self._mark(turn.turn, index + 1, "died")
+        self._steps.append(_pack(_Step(acts, self._notes, self._views(), self._replayer.picture)))
+        self._notes = []
+        self.size += len(self._steps[-1])
 
-    def _end_turn(self) -> None:
-        step = _pack(_Step(list(self._acts.values()), self._notes, self._views()))
-        self._acts, self._notes = {}, []
-        self.size += len(step)
-        self._steps.append(step)
+    def _amend(self, acts: list[Act]) -> None:
+        """Add these to the latest turn, with the notes and the picture that have come since."""
+        last, self.size = _unpack(self._steps[-1]), self.size - len(self._steps[-1])
+        by_seat = {act.seat: act for act in (*last.acts, *acts)}
+        notes, self._notes = last.notes + self._notes, []
+        self._steps[-1] = _pack(
+            _Step([*by_seat.values()], notes, last.views, self._replayer.picture)
+        )
+        self.size += len(self._steps[-1])
 
     def _mark(self, turn: int, seat: int, text: str) -> None:
         if len(self._marks) < MARK_LIMIT:
@@ -181,8 +188,10 @@ class Recording:
         frames = []
         for turn, step, scene in zip(count(first), steps[first % CHUNK_TURNS :], scenes):
             if sight.guarded and not sight.over:
-                step = _Step([Act(act.seat, act.think_us, None, None) for act in step.acts], [], [])
-            frames.append(Frame(turn, step.acts, step.notes, scene, step.views))
+                acts = [Act(act.seat, act.think_us, None, None) for act in step.acts]
+                step = _Step(acts, [], [], step.picture if sight.seat is None else "")
+            picture = parse_picture(step.picture)
+            frames.append(Frame(turn, step.acts, step.notes, scene, step.views, picture))
         return frames
 
     def _chunk_steps(self, last: int) -> list[_Step]:

@@ -87,13 +87,13 @@ def test_a_given_label_is_never_changed(tmp_path):
         ("sys.exit(7)", "settings", "exited with code 7"),
         ("time.sleep(99)", "settings", "fell silent"),
         ("send('turn 1 1', 1)", "settings", "sent 'START turn 1 1'"),
-        ("send('settings'); send('turn 1 2', 1)", "turn 1 1", "sent 'START turn 1 2'"),
+        ("send('settings'); send('turn 1 3', 1)", "turn 1 1", "sent 'START turn 1 3'"),
         (OPENING + "1 / 0", "turn 1 2", "ZeroDivisionError"),
         (OPENING + "send('turn 1 2', 1); frame()", "turn 2 1", "without naming a winner"),
         (OPENING + "send('turn 1 2', 1); os.abort()", "turn 2 1", "SIGABRT"),
         (OPENING + "send('turn 1 2', 'WINNER -1'); 1 / 0", "turn 2 1", "exited with code 1"),
         (OPENING + "send('turn 1 2', 1); print('START a\\nSTART b')", "turn 2 1", "'START b'"),
-        (OPENING + "send('turn 1 2', 1); send('turn 3 1', 1)", "turn 2 1", "'START turn 3 1'"),
+        (OPENING + "send('turn 1 2', 1); send('turn x 1', 1)", "turn 2 1", "'START turn x 1'"),
     ],
 )
 def test_an_engine_fault_is_an_error_and_never_a_draw(tmp_path, engine, expected, came):

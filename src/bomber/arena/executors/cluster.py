@@ -11,13 +11,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import distributed
 
 from bomber.arena.executors import cluster_worker
 from bomber.arena.executors.job import Job, Played
-from bomber.arena.executors.placement import Placement
+from bomber.arena.executors.placement import Placement, Tries
 from bomber.arena.executors.shipping import pack
 from bomber.arena.executors.worker import ATTEMPTS, WorkerLostError
 from bomber.arena.plan import Plan
@@ -35,7 +36,7 @@ class _Try(NamedTuple):
     job: Job
     worker: str = ""  # its address; empty while the job waits for one
     losses: int = 0  # of workers that had it
-    tried: tuple[str, ...] = ()  # workers whose results did not count
+    tries: Tries = MappingProxyType({})  # whose results did not count
 
 
 class Cluster:
@@ -51,14 +52,13 @@ class Cluster:
     ) -> None:
         self._directory, self._address, self._say = directory, address, say
         self._most_games = most_games
-        self._names = [*(bot.name for bot in plan.entrants), "the game"]
         self._name = f"bomber-{uuid.uuid4().hex}"
         self._playing: dict[Any, _Try] = {}  # by future
         self._waiting: list[_Try] = []
         self._ended = queue.SimpleQueue[Any]()
         self._threads: dict[str, int] = {}  # of each fit worker
         self._unfit: set[str] = set()
-        self._placement = Placement()
+        self._placement = Placement([bot.name for bot in plan.entrants], say)
         self._was_empty = False
         self._counted_at, self._hopeful_at = 0.0, time.monotonic()
         self._fetch_seconds = 5.0
@@ -106,7 +106,9 @@ class Cluster:
         self._client.close()
 
     def _place(self, attempt: _Try) -> None:
-        allowed = self._placement.allowed(attempt.job.fixture.entrants, self._threads)
+        allowed = self._placement.choices(
+            attempt.job.fixture.entrants, self._threads, attempt.tries
+        )
         if not allowed:
             self._waiting.append(attempt)
             return
@@ -124,7 +126,7 @@ class Cluster:
     def _collect(self, future: Any) -> Played | None:
         """None if the game must be played again."""
         attempt = self._playing.pop(future)
-        worker, entrants = attempt.worker, attempt.job.fixture.entrants
+        worker = attempt.worker
         try:
             outcome: tuple[Played, bytes] = future.result(self._fetch_seconds)
         except TimeoutError:  # its worker has just died, or its replay is slow to come
@@ -144,14 +146,9 @@ class Cluster:
         except Exception as error:
             raise self._lost(error) from None
         played, replay = outcome
-        if not self._placement.counts(played.game, worker, self._threads, attempt.tried):
-            self._place(attempt._replace(tried=(*attempt.tried, worker)))
+        if tries := self._placement.review(played.game, worker, self._threads, attempt.tries):
+            self._place(attempt._replace(tries=tries))
             return None
-        for program, address in self._placement.news(entrants):
-            self._say(
-                f"worker {address} gets no games of {self._names[program]}, which fails there"
-                " and runs elsewhere"
-            )
         if played.game.replay:
             self._save(self._directory / played.game.replay, replay)
         return played

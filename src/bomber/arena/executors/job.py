@@ -71,19 +71,21 @@ def retried(work: Callable[[], _T]) -> tuple[_T, str | None]:
 
 
 def _play_once(plan: Plan, job: Job, directory: Path) -> Played:
-    fixture, log, course = job.fixture, list[str](), _Course()
+    fixture, log, digest = job.fixture, list[str](), _GameDigest()
     spec = plan.spec(fixture.entrants, fixture.seed)
     replay = directory / job.replay if job.replay else None
     try:
-        result = run_match(spec, replay=replay, log=log.append, listeners=(course.add_turn,))
-    except GameError as error:
+        result = run_match(spec, replay=replay, log=log.append, listeners=(digest.add_turn,))
+    except GameError as failure:
         recorded = job.replay if replay and replay.exists() else None
-        return Played(GameRecord(fixture, None, str(error), recorded), log)
-    digest = course.digest(fixture, result)
-    return Played(GameRecord(fixture, result, why_unscored(result), job.replay, digest), log)
+        return Played(GameRecord(fixture, None, str(failure), recorded), log)
+    error = why_unscored(result)
+    return Played(
+        GameRecord(fixture, result, error, job.replay, digest.finish(fixture, result)), log
+    )
 
 
-class _Course:
+class _GameDigest:
     """How a game went: its first and last states, every action, and who came where."""
 
     def __init__(self) -> None:
@@ -98,8 +100,8 @@ class _Course:
             self._referee = referee
             self._hash.update(_encode(referee.record()))
 
-    def digest(self, fixture: Fixture, result: Result) -> int:
-        ranks = [player.rank for player in result.players]
+    def finish(self, fixture: Fixture, result: Result) -> int:
+        ranks = [(player.rank, player.score) for player in result.players]
         last = self._referee and self._referee.record()
         self._hash.update(_encode((last, fixture.entrants, ranks)))
         return int.from_bytes(self._hash.digest())

@@ -1,57 +1,93 @@
-"""Which of a cluster's workers may play a game, by what has run on each of them."""
+"""Tells a program's own crashes on a cluster from those of a badly set-up worker.
+
+A game in which a program crashes is played again on the other workers. If the program then plays
+it through, the workers where it crashed lack something, and get no more of its games. If it
+crashes on all of them, the fault is its own, and its later crashes there count at once.
+"""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from bomber.arena.plan import GameRecord
+from bomber.errors import HostError
 from bomber.match.blame import forfeited
 
-GAME = -1  # stands for the game's own program, beside the entrants' indexes
+_GAME = -1  # stands for the game's own program, beside the entrants' indexes
+
+
+class Conduct(NamedTuple):
+    """Of the programs in one try at a game."""
+
+    crashed: list[int]  # or never got going
+    sound: list[int]  # those that played with no fault
+
+
+Tries = Mapping[str, Conduct]  # of one game, by worker
 
 
 class Placement:
-    """A program that fails on a worker where it has never run may lack something there.
+    def __init__(self, entrants: Sequence[str], say: Callable[[str], None]) -> None:
+        self._names, self._say = [*entrants, "the game"], say
+        self._barred = defaultdict[int, set[str]](set)  # workers, by program
+        self._crashes_anyway = defaultdict[int, set[str]](set)
 
-    So its failure counts only where it has run, or once it has failed on every worker.
-    """
+    def choices(self, entrants: Iterable[int], workers: Collection[str], tries: Tries) -> set[str]:
+        """The best workers for a game. A barred one is better than none."""
+        able = self._able(entrants, workers)
+        return able - tries.keys() or able or set(workers)
 
-    def __init__(self) -> None:
-        self._ran = defaultdict[int, set[str]](set)  # workers, by program
-        self._failed = defaultdict[int, set[str]](set)
-        self._named: set[tuple[int, str]] = set()
+    def review(
+        self, game: GameRecord, worker: str, workers: Collection[str], tries: Tries
+    ) -> Tries | None:
+        """Learn from a game. Returns None if it counts, or else the `tries` for its next."""
+        tries = {**tries, worker: _conduct(game)}
+        for there, conduct in tries.items():
+            for program in conduct.sound:
+                if there not in self._crashes_anyway[program]:
+                    self._bar(program, _crashed_on(program, tries))
+        crashed, able = tries[worker].crashed, self._able(game.fixture.entrants, workers)
+        for program in crashed:
+            if worker in self._barred[program] and able:
+                return tries
+            if worker in self._barred[program]:
+                raise HostError(
+                    f"game {game.fixture.number} was not played: no worker that is there can run"
+                    f" both {self._names[program]} and its rivals"
+                )
+        suspects = [each for each in crashed if {worker, *able} - self._crashes_anyway[each]]
+        if suspects and able - tries.keys():
+            return tries
+        for program in suspects:
+            if not self._crashes_anyway[program]:
+                self._say(
+                    f"{self._names[program]} fails on every worker, so that counts as its own"
+                    " fault; if it works on this machine, the workers lack something"
+                )
+            self._crashes_anyway[program] |= _crashed_on(program, tries)
+        return None
 
-    def allowed(self, entrants: Iterable[int], workers: Collection[str]) -> set[str]:
-        allowed = set(workers)
-        for program in (*entrants, GAME):
-            failed = self._failed[program]
-            if self._ran[program] or not failed.issuperset(workers):
-                allowed -= failed
-        return allowed
+    def _able(self, entrants: Iterable[int], workers: Collection[str]) -> set[str]:
+        return set(workers).difference(*(self._barred[each] for each in (*entrants, _GAME)))
 
-    def counts(
-        self, game: GameRecord, worker: str, workers: Collection[str], tried: Iterable[str]
-    ) -> bool:
-        """Take note of a game from `worker`. `tried` are the workers that had it before."""
-        failures = {GAME: game.result is None}
-        if game.result:
-            failures |= dict(
-                zip(game.fixture.entrants, map(forfeited, game.result.players), strict=True)
+    def _bar(self, program: int, workers: Iterable[str]) -> None:
+        for worker in sorted({*workers} - self._barred[program]):
+            self._barred[program].add(worker)
+            self._say(
+                f"worker {worker} gets no games of {self._names[program]}, which failed there in"
+                " a game that it played through elsewhere"
             )
-        for program, has_failed in failures.items():
-            if not has_failed:
-                self._ran[program].add(worker)
-                self._failed[program].discard(worker)
-            elif worker not in self._ran[program]:
-                self._failed[program].add(worker)
-            else:  # this game fails even where the program runs, so it tells nothing of the others
-                self._failed[program].difference_update(tried)
-        failing = [program for program, has_failed in failures.items() if has_failed]
-        return not failing or worker in self.allowed(failing, {*workers, worker})
 
-    def news(self, entrants: Iterable[int]) -> Iterator[tuple[int, str]]:
-        """Each program with a worker that cannot run it though another can, once."""
-        for program in (*entrants, GAME):
-            for worker in sorted(self._failed[program]) if self._ran[program] else ():
-                if (program, worker) not in self._named:
-                    self._named.add((program, worker))
-                    yield program, worker
+
+def _crashed_on(program: int, tries: Tries) -> set[str]:
+    return {worker for worker, conduct in tries.items() if program in conduct.crashed}
+
+
+def _conduct(game: GameRecord) -> Conduct:
+    if not game.result:
+        return Conduct([_GAME], [])
+    seated = list(zip(game.fixture.entrants, game.result.players, strict=True))
+    return Conduct(
+        [entrant for entrant, player in seated if player.status == "crashed" or forfeited(player)],
+        [_GAME, *(entrant for entrant, player in seated if player.status == "ok" and player.moves)],
+    )

@@ -16,26 +16,38 @@ class PairStats:
         self.pairs_differ = False  # one pair played again and again is evidence only once
         self.has_ended = False  # whether the test needs no more games, with or without a verdict
         self._test = test
-        self._twin: tuple[int, int, object] = 0, 0, None  # its number, half points and course
-        self._first_pair: object = None
+        self._twin: tuple[GameRecord, int] | None = None  # with its half points
+        self._first_results: object = None
+        self._first_digests: object = None
 
     def add(self, game: GameRecord, half_points: int) -> None:
         """Count the first bot's score in a game. A game whose twin failed forms no pair."""
         number = game.fixture.number
-        # Without a digest, only the result tells games apart.
-        course = game.digest or (half_points, game.result and game.result.turns)
         if number % 2:
-            self._twin = number, half_points, course
+            self._twin = game, half_points
             return
-        twin, twin_half_points, twin_course = self._twin
-        if twin != number - 1:
+        if not self._twin or self._twin[0].fixture.number != number - 1:
             return
+        twin, twin_half_points = self._twin
         self.pentanomial[twin_half_points + half_points] += 1
-        self._first_pair = self._first_pair or (twin_course, course)
-        self.pairs_differ |= self._first_pair != (twin_course, course)
+        has_digests = twin.digest is not None and game.digest is not None
+        if not self.pairs_differ:
+            # Games from store version 1 have no digests, so only their results tell them apart.
+            results = (
+                twin_half_points,
+                half_points,
+                *(g.result and g.result.turns for g in (twin, game)),
+            )
+            digests = (twin.digest, game.digest) if has_digests else self._first_digests
+            self._first_results = self._first_results or results
+            self._first_digests = self._first_digests or digests
+            self.pairs_differ = (results, digests) != (self._first_results, self._first_digests)
         pairs = sum(self.pentanomial)
         if self._test and pairs % (1 + pairs // _THINNING) == 0:
             llr = log_likelihood_ratio(self._test, self.pentanomial)
             self.trace.append((number, llr))
-            if verdict(self._test, llr):
-                self.has_ended = self.pairs_differ or pairs >= _HOPELESS_REPEATS
+            has_verdict = verdict(self._test, llr) is not None
+            if self.pairs_differ:
+                self.has_ended = has_verdict
+            else:  # a store of version 1 went on to its verdict, and keeps all those games
+                self.has_ended = pairs >= _HOPELESS_REPEATS and (has_digests or has_verdict)

@@ -24,9 +24,11 @@ class Tally(msgspec.Struct):
     faults: dict[str, int] = {}  # games, by status
     first_fault: str | None = None
     missed: int = 0
-    moves: int = 0
+    timed: int = 0  # turns
     think_ms: float = 0.0
     longest_ms: float = 0.0
+    score: float = 0.0  # summed over the games that gave one
+    games_with_score: int = 0
 
 
 class Scoreboard:
@@ -69,6 +71,9 @@ class Scoreboard:
             tally, records, own = self.tallies[entrant], self.records[entrant], player.rank
             outcome = LOSS if own > best else DRAW if drawn else WIN
             tally.outcomes[outcome] += 1
+            if player.score is not None:
+                tally.score += player.score
+                tally.games_with_score += 1
             for opponent, rank in zip(entrants, ranks, strict=True):
                 if own < rank:
                     records[opponent].wins += 1
@@ -94,7 +99,7 @@ class Scoreboard:
 
 def _add_conduct(tally: Tally, player: PlayerResult, number: int) -> None:
     tally.missed += player.missed
-    tally.moves += player.moves
+    tally.timed += player.timed or (player.moves + player.missed if player.think_ms else 0)
     tally.think_ms += player.think_ms
     tally.longest_ms = max(tally.longest_ms, player.longest_ms)
     if player.status != "ok":

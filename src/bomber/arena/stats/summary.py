@@ -27,6 +27,7 @@ class Standing(msgspec.Struct, frozen=True):
     missed: int
     mean_think_ms: float | None
     longest_think_ms: float | None
+    mean_score: float | None
 
 
 class Summary(msgspec.Struct, frozen=True):
@@ -84,7 +85,7 @@ def doubts(board: Scoreboard) -> Iterator[str]:
     games, distinct = board.scored, board.distinct.count(board.scored)
     if distinct is not None and 2 * distinct < games:
         yield (
-            f"only {distinct:,} of the {games:,} games are distinct, so the intervals are too"
+            f"only {distinct:,} of the {games:,} games are distinct, so the intervals may be too"
             " narrow; vary the games, with openings, maps or bots that use chance"
         )
     pairs = board.pair_stats
@@ -113,7 +114,8 @@ def _standing(board: Scoreboard, entrant: int, rank: int, rating: Rating) -> Sta
     tally = board.tallies[entrant]
     losses, draws, wins = tally.outcomes
     games = losses + draws + wins
-    is_timed = tally.think_ms and tally.moves + tally.missed  # a program's first answer is not
+    scored = tally.games_with_score
+    is_timed = tally.think_ms > 0 and tally.timed > 0
     return Standing(
         rank=rank,
         name=board.plan.entrants[entrant].name,
@@ -128,6 +130,7 @@ def _standing(board: Scoreboard, entrant: int, rank: int, rating: Rating) -> Sta
         faults=dict(tally.faults),
         first_fault=tally.first_fault,
         missed=tally.missed,
-        mean_think_ms=round(tally.think_ms / (tally.moves + tally.missed), 3) if is_timed else None,
+        mean_think_ms=round(tally.think_ms / tally.timed, 3) if is_timed else None,
         longest_think_ms=round(tally.longest_ms, 3) if is_timed else None,
+        mean_score=round(tally.score / scored, 6) + 0.0 if scored else None,
     )

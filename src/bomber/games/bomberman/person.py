@@ -57,6 +57,7 @@ class BombermanPerson(Person):
 
 class BombermanPlaying(Playing):
     game = BombermanGame(MODERN, width=15, height=13)
+    in_real_time = True
     opponents = ("simple",) * 3
 
     def person(self, seating: Seating) -> Person:

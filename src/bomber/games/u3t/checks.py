@@ -8,10 +8,13 @@ from msgspec.structs import replace
 from bomber.authoring.checks import Checks, Finding, WireAdvice
 from bomber.authoring.trial import SeatTrace
 from bomber.games.u3t import u3tp
+from bomber.games.u3t.codingame import FIRST_MS, LATER_MS, cell_of
 from bomber.games.u3t.game import U3tGame
 from bomber.games.u3t.referee import U3tReferee
+from bomber.games.u3t.seats import CodinGameSeat
 from bomber.match.game import Game
 from bomber.match.spec import BotSpec, Clock
+from bomber.protocols.frames import excerpt
 
 _OPENINGS = 0, 0, 3, 4  # in plies, one for each game
 
@@ -48,6 +51,25 @@ class U3tChecks(Checks):
                 f" that it had {clock.move_ms}.",
                 "Keep to `setconstraint -time move`: in a match, a late move loses the game.",
             )
+        if isinstance(seat, CodinGameSeat):
+            yield from _site_notes(seat, longest)
+
+
+def _site_notes(seat: CodinGameSeat, longest_ms: float) -> Iterator[Finding]:
+    if seat.first_took * 1000 > FIRST_MS or longest_ms > LATER_MS:
+        yield Finding(
+            "slow_for_codingame",
+            f"It took {seat.first_took * 1000:.0f} ms for its first move, and up to"
+            f" {longest_ms:.0f} for the others. CodinGame allows {FIRST_MS:,} ms, then {LATER_MS}.",
+            "Make it think less, if it is to play there or under --codingame.",
+        )
+    if seat.loose_line is not None:
+        what = f"the line {excerpt(seat.loose_line)}" if seat.loose_line.strip() else "a blank line"
+        yield Finding(
+            "loose_for_codingame",
+            f"It printed {what}. bomber lets that pass, but CodinGame's referee does not.",
+            "Print only `row column` on stdout, with nothing before it.",
+        )
 
 
 def _illegal_move(trace: SeatTrace) -> Finding:
@@ -56,6 +78,11 @@ def _illegal_move(trace: SeatTrace) -> Finding:
     move, history = trace.actions[-1].strip(), referee.history
     legal = " ".join(u3tp.MOVE_NAMES[move] for move in referee.position.legal_moves())
     when = f"after {' '.join(history)}" if history else "on the empty grid"
+    if trace.protocol == "codingame":
+        legal = ", ".join(map(cell_of, legal.split()))
+        when = f"after `{cell_of(history[-1])}`" if history else when
+        what = f"It played `{cell_of(move)}` {when}, where the legal moves were {legal}."
+        return Finding("illegal_move", what, "Choose among the moves that the turn lists.")
     if move not in u3tp.MOVE_NUMBERS:
         fix = "A move is two digits from 1 to 9 with nothing between: the board, then the cell."
     else:
@@ -65,7 +92,5 @@ def _illegal_move(trace: SeatTrace) -> Finding:
         )
     if trace.protocol == "u3tp":
         fix += " Both sides' moves come as `move` commands: `go` must not play its own."
-    elif trace.protocol == "codingame":
-        fix += " These moves are written as board and cell; choose among those that a turn lists."
     what = f"It played {move[:40]!r} {when}, where the legal moves were {legal}."
     return Finding("illegal_move", what, fix)

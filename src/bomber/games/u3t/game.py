@@ -1,6 +1,6 @@
 """Ultimate Tic-Tac-Toe, as the rest of bomber knows it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
@@ -10,9 +10,11 @@ from msgspec.structs import replace
 
 from bomber.errors import InputError
 from bomber.games.u3t.bots import BOTS
+from bomber.games.u3t.codingame import FIRST_MS, LATER_MS
 from bomber.games.u3t.u3tp import MOVE_NUMBERS
 from bomber.match.game import Blame, BuiltinBot, Game, Option
 from bomber.match.referee import IllegalActionError
+from bomber.match.spec import BotSpec, Clock, MatchSpec
 
 if TYPE_CHECKING:
     import click
@@ -23,7 +25,6 @@ if TYPE_CHECKING:
     from bomber.bench import Workload
     from bomber.match.referee import Referee
     from bomber.match.seat import Seat
-    from bomber.match.spec import BotSpec
     from bomber.replay.records import Header
     from bomber.replay.replayer import Replayer
     from bomber.seats.seating import Seating
@@ -34,6 +35,11 @@ OPENING_PLIES = 4
 MAX_OPENING_PLIES = 40
 
 _RULES = "standard", "codingame"
+_SITE_TIMES = LATER_MS, 0, FIRST_MS
+
+
+def _times(clock: Clock) -> tuple[int, int, int]:
+    return clock.move_ms, clock.total_ms, clock.startup_ms
 
 
 class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
@@ -55,6 +61,7 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
             f"  [default: {OPENING_PLIES}; 0 for codingame: bots]",
             "N",
         ),
+        Option("codingame", bool, "Play u3t with CodinGame's scoring and clock."),
     )
 
     def __post_init__(self) -> None:
@@ -68,17 +75,43 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
         return cls(opening_plies=OPENING_PLIES) if text.strip().lower() == "u3t" else None
 
     def configured(
-        self, settings: Mapping[str, Any], bots: Sequence["BotSpec"], seats: int, blame: Blame
+        self, settings: Mapping[str, Any], bots: Sequence[BotSpec], seats: int, blame: Blame
     ) -> Self:
-        given = settings.get("rules") or self.rules
+        on_site = settings.get("codingame")
+        given = settings.get("rules") or ("codingame" if on_site else self.rules)
         rules = str(given).strip().lower()
         with blame("rules"):
             if rules not in _RULES:
                 named = repr(given) if isinstance(given, str) else f"a {type(given).__name__}"
                 raise InputError(f"the rules of u3t are standard or codingame, not {named}")
+            if on_site and rules != "codingame":
+                raise InputError("the codingame option has its own rules")
         # CodinGame's turns show only the last move, so they cannot tell an opening.
         plies = 0 if any(bot.protocol == "codingame" for bot in bots) else self.opening_plies
         return replace(self, rules=rules, opening_plies=settings.get("opening_plies", plies))
+
+    def configured_clock(self, settings: Mapping[str, Any], clock: Clock) -> Clock:
+        if not settings.get("codingame"):
+            return clock
+        if _times(clock) not in (_times(Clock()), _SITE_TIMES):
+            raise InputError("the codingame option has its own clock; only the margin can be set")
+        return replace(clock, move_ms=LATER_MS, startup_ms=FIRST_MS)
+
+    def notices(self, spec: MatchSpec) -> Iterator[str]:
+        if not any(bot.protocol == "codingame" for bot in spec.bots):
+            return
+        ways = []
+        if self.rules != "codingame":
+            ways.append("gives a game with no line to whoever won more boards")
+        if _times(spec.clock) != _SITE_TIMES:
+            ways.append(f"allows {FIRST_MS} ms for the first move, then {LATER_MS}")
+        if ways:
+            yield f"unlike this run, CodinGame {', and '.join(ways)}; --codingame plays as it does"
+
+    def launcher(self, bot: BotSpec) -> Sequence[str]:
+        from bomber.seats.codingame import launcher
+
+        return launcher() if bot.protocol == "codingame" else ()
 
     def referee(self, seats: int, seed: int) -> "Referee":
         from bomber.games.u3t.referee import U3tReferee

@@ -4,7 +4,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Sequence
 
-from bomber._core import U3t
+from bomber._core import Random, U3t
 from bomber.errors import ProtocolError
 from bomber.games.u3t import codingame, u3tp
 from bomber.games.u3t.referee import U3tReferee
@@ -32,11 +32,7 @@ class _LineSeat(ProcessSeat):
         self.read = self._read_lines
 
     @abstractmethod
-    def _read_line(self, line: bytes) -> None: ...
-
-    def _read_lines(self, data: bytes) -> None:
-        for line in filter(None, self._reader.feed(data or b"\n")):
-            self._read_line(line)
+    def _read_lines(self, data: bytes) -> None: ...
 
     def _take_move(self, move: str) -> None:
         self.has_answered = True
@@ -124,13 +120,26 @@ class U3tpSeat(_LineSeat):
 
 
 class CodinGameSeat(_LineSeat):
+    seed = 0  # of the order in which legal moves are listed
+    first_took = 0.0
+    loose_line: bytes | None = None  # the first that CodinGame's own referee would refuse
+
     def start(self) -> None:
         self.warm = False
+        self.margin = self.table.clock.margin_ms / 1000
         super().start()
 
     def ask(self) -> None:
         history = self._referee.history
-        self.prompt(codingame.encode_turn(self._referee.position, history[-1] if history else None))
+        last, rng = history[-1] if history else None, Random(self.seed * 128 + len(history))
+        self.prompt(codingame.encode_turn(self._referee.position, last, rng))
+
+    def _read_lines(self, data: bytes) -> None:
+        lines = self._reader.feed(data or b"\n")
+        if data and self.loose_line is None:
+            self.loose_line = next((line for line in lines if not line[:1].isdigit()), None)
+        for line in filter(None, lines):
+            self._read_line(line)
 
     def settle(self, may_wait: bool) -> None:
         if self.status == "ok" and not self.asked_at:
@@ -147,12 +156,16 @@ class CodinGameSeat(_LineSeat):
         except ValueError:
             raise ProtocolError(f"printed {excerpt(line)} where `row col` was due") from None
         self._take_move(move)
+        self.first_took = self.first_took or self.took
 
 
 def program_seat(seating: Seating, command: Sequence[str]) -> Seat | None:
-    table, _, referee, index, bot, _ = seating
+    table, spec, referee, index, bot, _ = seating
     assert isinstance(referee, U3tReferee)
     if bot.protocol == "frames":
         return None
-    seat_type = U3tpSeat if bot.protocol == "u3tp" else CodinGameSeat
-    return seat_type(table, index, bot, command, referee)
+    if bot.protocol == "u3tp":
+        return U3tpSeat(table, index, bot, command, referee)
+    seat = CodinGameSeat(table, index, bot, command, referee)
+    seat.seed = spec.seed
+    return seat

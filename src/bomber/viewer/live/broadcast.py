@@ -20,13 +20,13 @@ from bomber.match.referee import Referee
 from bomber.match.result import Result
 from bomber.match.seat import Seat
 from bomber.match.spec import MatchSpec
-from bomber.replay.records import End, Header, Turn
+from bomber.replay.records import End, Header, Statement, Turn
 from bomber.replay.writer import header_of, turn_of
 from bomber.system.process import start_own_module
 
 BACKLOG_LIMIT = 200_000  # turns
 
-TableEvent = tuple[int, Header | Turn | End]  # with its table's number
+TableEvent = tuple[int, Header | Turn | Statement | End]  # with its table's number
 
 _BATCH_SECONDS = 0.02
 _BATCH_EVENTS = 256  # bounds how long the sender holds the GIL
@@ -79,6 +79,9 @@ class Broadcast:
             self._queue((number, turn_of(turn, seats, actions, state)))
 
         return on_turn
+
+    def pass_on(self, number: int, statement: Statement) -> None:
+        self._queue((number, statement))
 
     def close_table(self, number: int, result: Result) -> None:
         self._queue((number, End(result)))

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from bomber.games.registry import decode_game
-from bomber.replay.records import End, Header, Turn
+from bomber.replay.records import End, Header, Statement, Turn
 from bomber.replay.replayer import Replayer, make_replayer
 from bomber.system.cores import give_way
 from bomber.viewer.http.server import serving
@@ -46,12 +46,14 @@ class TablesSite(Site):
         self._replayers: dict[int, Replayer] = {}
         self._finished: deque[int] = deque()
 
-    def hear(self, number: int, record: Header | Turn | End) -> None:
+    def hear(self, number: int, record: Header | Turn | Statement | End) -> None:
         if isinstance(record, Header):
             self._open(number, record)
         else:
             if isinstance(record, Turn):
                 self._replayers[number].follow(record)
+            elif isinstance(record, Statement):
+                self._replayers[number].hear(record)
             self._recordings[number].add(record)
         if isinstance(record, End):
             del self._replayers[number]

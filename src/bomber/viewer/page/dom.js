@@ -57,7 +57,11 @@ export function notify(message) {
 export function bindKeys(actions, signal) {
   const press = (event) => {
     const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
-    const taken = event.ctrlKey || event.metaKey || event.altKey || event.target.matches("select");
+    const taken =
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey ||
+      event.target.matches("select, input:not([type])");
     if (!action || taken) return;
     event.preventDefault();
     action(event);

@@ -2,6 +2,7 @@
 import { follow, get } from "./api.js";
 import { html, put } from "./dom.js";
 import { FrameCache } from "./frame_cache.js";
+import { moveList } from "./move_list.js";
 import { panel } from "./panel.js";
 import { Playhead } from "./playhead.js";
 import * as plugin from "./plugin.js";
@@ -22,7 +23,9 @@ export async function showGame(page, number, place, signal) {
   const stage = (plugin.makeStage ?? textStage)(signal, true);
   const cards = plugin.sideCards?.(frames, stage, seek, signal);
   const side = panel(seek);
-  const controls = seat ? plugin.playControls(playhead, stage, signal) : timeline(playhead, signal);
+  const controls = seat
+    ? (plugin.playControls ?? moveList)(playhead, stage, signal)
+    : timeline(playhead, signal);
   const banner = html(".banner", { role: "status" });
 
   function show(frame, glideMs) {

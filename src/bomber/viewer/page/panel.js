@@ -53,6 +53,7 @@ function seatRow(name, seat, frame, about) {
     html(".row", {}, badge(seat), nameOf(name), tag || null),
     actLine(act, about),
     log(frame, seat),
+    typeof outcome?.score === "number" && html("small", {}, `score ${count(outcome.score)}`),
     failed && html("small.bad", {}, outcome.fault),
     outcome?.missed > 0 && html("small.quiet", {}, `missed ${count(outcome.missed)} deadlines`),
   );

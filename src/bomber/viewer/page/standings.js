@@ -54,6 +54,7 @@ const entrantCells = (run, place, name) => [
 
 function standingsTable(run) {
   const digits = run.summary.rating_model === "openskill" ? 1 : 0;
+  const hasScores = run.summary.standings.some(({ mean_score }) => mean_score !== null);
   const row = (standing) => {
     const { rating, error95, mean_think_ms: think, games, wins, draws, losses, missed } = standing;
     const faults = Object.entries(standing.faults).map(([kind, n]) => `${n} ${spaced(kind)}`);
@@ -64,6 +65,7 @@ function standingsTable(run) {
       html("td", {}, html("b", {}, count(standing.points))),
       html("td", {}, rating?.toFixed(digits) ?? NONE, interval),
       [games, wins, draws, losses].map((figure) => html("td", {}, count(figure))),
+      hasScores && html("td", {}, standing.mean_score === null ? NONE : count(standing.mean_score)),
       html("td.quiet", {}, think === null ? NONE : duration(think)),
       html(trouble ? "td.bad" : "td.quiet", { title: standing.first_fault }, trouble || NONE),
     ];
@@ -77,6 +79,7 @@ function standingsTable(run) {
     "Won",
     "Drawn",
     "Lost",
+    ...(hasScores ? ["Mean score"] : []),
     "Think",
     "Faults",
   ];

@@ -1,5 +1,6 @@
-// The stage of a game with no board: what each seat is shown, with its changes marked.
+// The stage of a game with no board of its own: its scene, and what each seat is shown.
 import { html, put } from "./dom.js";
+import { picture } from "./picture.js";
 import { player } from "./seats.js";
 
 const LONGEST_MARKED = 8192; // characters; a longer frame is shown plain
@@ -23,25 +24,42 @@ const panesOf = ({ views, acts }) =>
     : acts.map(([seat, , , shown]) => [seat, shown ?? ""]);
 
 export function textStage() {
-  const element = html(".frames");
+  const [drawing, texts] = [picture(), html(".frames")];
+  const board = html(".card.drawing", {}, drawing.element);
+  const stage = { element: html(".text-stage", {}, board, texts), show, onMove: null };
 
-  function show(frame, about, { before }) {
-    const [panes, earlier] = [panesOf(frame), before ? panesOf(before) : []];
-    if (about.secret || !panes.length) {
+  const pane = (about, seat, text, before) =>
+    html(
+      "section.card",
+      {},
+      player(about.players[seat - 1], seat),
+      html("pre", {}, marked(text, before)),
+    );
+
+  function show(frame, about, { before, seat }) {
+    const own = about.secret && seat?.own_view;
+    const legal = own?.is_asked ? own.legal : null;
+    board.hidden = !drawing.show(own ? own.picture : frame.picture, stage.onMove, legal);
+    const [panes, earlier] = [
+      own ? [[seat.seat, own.text]] : panesOf(frame),
+      before ? panesOf(before) : [],
+    ];
+    const isEmpty = !own && (about.secret || !panes.some(([, text]) => text));
+    texts.hidden = isEmpty && !board.hidden;
+    if (isEmpty) {
       const secret = "Each seat's frames are its own, so they show once the game is over.";
-      const start = "Step on to see what the engine showed each seat.";
-      put(element, html(".card.row", {}, html("p.empty", {}, about.secret ? secret : start)));
+      const start = frame.turn
+        ? "Nothing was recorded of what the seats saw."
+        : "Step on to see what each seat was shown.";
+      put(texts, html(".card.row", {}, html("p.empty", {}, about.secret ? secret : start)));
       return;
     }
-    const pane = ([seat, text], index) =>
-      html(
-        "section.card",
-        {},
-        player(about.players[seat - 1], seat),
-        html("pre", {}, marked(text, earlier[index]?.[1])),
-      );
-    put(element, panes.map(pane));
+    const textOf = (wanted) => earlier.find(([number]) => number === wanted)?.[1];
+    put(
+      texts,
+      panes.map(([number, text]) => pane(about, number, text, textOf(number))),
+    );
   }
 
-  return { element, show };
+  return stage;
 }

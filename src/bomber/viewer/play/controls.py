@@ -4,6 +4,8 @@ from typing import Annotated
 
 import msgspec
 
+from bomber.protocols.pictures import Shape
+
 
 class Press(msgspec.Struct, tag="press"):
     action: str
@@ -31,9 +33,19 @@ class NewGame(msgspec.Struct, tag="new"):
 Command = Press | Hold | Pause | Undo | NewGame
 
 
+class OwnView(msgspec.Struct):
+    """All that a person sees of a game that has no board of its own in the page."""
+
+    text: str
+    picture: list[Shape]
+    is_asked: bool
+    legal: list[str] | None  # None if the game does not list them
+
+
 class Controls(msgspec.Struct):
     seat: int  # from 1
     level: int | None  # None unless the opponent has levels
     paused: bool
     can_undo: bool
     top_level: int
+    own_view: OwnView | None

@@ -1,12 +1,14 @@
 """How a game lets a person play it."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Protocol
 
 from bomber.match.game import Game
 from bomber.match.seat import Seat
 from bomber.seats.seating import Seating
+from bomber.viewer.play.controls import OwnView
 
 if TYPE_CHECKING:
     from bomber.viewer.play.session import PlaySession
@@ -16,9 +18,11 @@ class Person(Seat):
     """A seat with no deadline. ValueError says why a command is refused."""
 
     paused = False
+    own_view: OwnView | None = None
 
     def __init__(self, seating: Seating) -> None:
         super().__init__(seating.table, seating.place, seating.bot.name)
+        self.changed: Callable[[], None] = lambda: None  # call it when `own_view` is new
 
     @abstractmethod
     def press(self, action: str) -> None: ...
@@ -41,11 +45,15 @@ class TerminalGame(Protocol):
 
 
 class Playing(ABC):
-    """A simultaneous game is played in real time. In any other, moves can be taken back."""
-
     game: Game  # with the settings that suit a person
     opponents: tuple[str, ...]  # the usual ones
+    in_real_time = False
+    has_secrets = False  # whether the person sees only `own_view` until the game is over
     top_level = 0  # of its searching bot; 0 if that has no levels
+
+    @property
+    def has_undo(self) -> bool:
+        return not (self.in_real_time or self.has_secrets)
 
     @abstractmethod
     def person(self, seating: Seating) -> Person: ...

@@ -14,7 +14,7 @@ from bomber.match.referee import Referee
 from bomber.match.result import Result
 from bomber.match.seat import Seat, Table
 from bomber.match.spec import BotSpec, Clock, MatchSpec
-from bomber.replay.records import End, Event, Note, Turn
+from bomber.replay.records import End, Event, Note, Statement, Turn
 from bomber.replay.replayer import make_replayer
 from bomber.replay.writer import header_of, turn_of
 from bomber.runner.admission import check_programs, check_spec
@@ -86,13 +86,25 @@ class PlaySession(Site):
     def controls(self) -> Controls:
         person, can_undo = self._person, bool(self._undoable_turns())
         return Controls(
-            person.index + 1, self._level, person.paused, can_undo, self._playing.top_level
+            person.index + 1,
+            self._level,
+            person.paused,
+            can_undo,
+            self._playing.top_level,
+            person.own_view,
         )
 
     def snapshot(self, number: int) -> Snapshot:
         return replace(super().snapshot(number), controls=self.controls())
 
     def replay(self) -> bytes:
+        if self._recording.secret:
+            raise LookupError(
+                "the replay shows every seat's view, so it comes once the game is over"
+            )
+        return self.whole_replay()
+
+    def whole_replay(self) -> bytes:
         """The present game so far, without the moves that were taken back."""
         return msgspec.json.Encoder().encode_lines([self._recording.header, *self._events])
 
@@ -142,7 +154,7 @@ class PlaySession(Site):
 
     def _undoable_turns(self) -> list[int]:
         """Where the person's moves are among the events."""
-        events = enumerate(() if self._game.simultaneous else self._events)
+        events = enumerate(self._events if self._playing.has_undo else ())
         return [at for at, event in events if isinstance(event, Turn) and self._seat in event.seats]
 
     def _spec(self) -> MatchSpec:
@@ -158,14 +170,19 @@ class PlaySession(Site):
         """End the present game, and start one that begins with the `kept` events."""
         self._resources.close()
         spec, playing = self._spec(), self._playing
-        header, referee = header_of(spec), spec.game.referee(len(spec.bots), spec.seed)
+        referee = spec.game.referee(len(spec.bots), spec.seed)
+        header = header_of(spec, referee.first_record())
         replayer = make_replayer(header)
-        recording = Recording(header, replayer, live=True, seat=self._seat - 1)
+        recording = Recording(
+            header, replayer, live=True, guarded=playing.has_secrets, seat=self._seat - 1
+        )
         events: list[Event] = []
 
         def add(event: Event) -> None:
             if isinstance(event, Turn):
                 replayer.follow(event)
+            elif isinstance(event, Statement):
+                replayer.hear(event)
             recording.add(event)
             events.append(event)
             self.changed()
@@ -183,7 +200,10 @@ class PlaySession(Site):
             if isinstance(event, Turn):
                 referee.play(event.actions)
             add(event)
-        journal = Journal(lambda seat, line: None if recording.result else add(Note(seat, line)))
+        journal = Journal(
+            lambda seat, line: None if recording.result else add(Note(seat, line)),
+            state=lambda label, body: add(Statement(label, body)),
+        )
         table = Table(self._reactor, journal, spec.clock, spec.limits)
         pool = SearchPool(self._reactor, len(self._opponents))
         self._resources.callback(pool.close)
@@ -196,7 +216,8 @@ class PlaySession(Site):
         }
         match = make_match(table, spec, referee, pool, [on_turn], on_end, makers)
         at_end.callback(match.close)
-        match.pace = spec.clock.move_ms / 1000 if spec.game.simultaneous else 0.0
+        match.pace = spec.clock.move_ms / 1000 if playing.in_real_time else 0.0
         self._person = cast(Person, match.seats[self._seat - 1])
+        self._person.changed = lambda: self.changed()
         self._recording, self._events = recording, events
         match.start()

@@ -28,7 +28,13 @@ from bomber.runner.stdio_engine import Dispatcher
     shell_complete=suggest_setting("rules", "bomberman"),
 )
 @game_flags("map", "size")
-@click.option("--seed", type=SEED, metavar="N", help="Seeds the map.  [default: random]")
+@click.option(
+    "--seed",
+    type=SEED,
+    metavar="N",
+    envvar="BOMBER_SEED",
+    help="Seeds the map.  [default: the dispatcher's seed, or random]",
+)
 @number(
     "--max-turns", BombermanGame.max_turns, "End the game as a draw after N turns; 0 is no limit."
 )

@@ -4,53 +4,67 @@
 |---|---|---|
 | SETTINGS_DUE | `receive` the settings | TURN_DUE |
 | TURN_DUE | `receive` a seat's frame | ACTION_DUE |
-| ACTION_DUE | `answer` | TURN_DUE, or OVER once every seat has been told the result |
+| ACTION_DUE | `answer` | TURN_DUE, or OVER once one turn has told every seat the result |
+
+Turns are counted here. A new one starts when the engine's number changes or a seat comes again.
 """
 
-from bomber.errors import EngineError, ProtocolError
+import re
+
 from bomber.games.external.engine.verdict import Verdict
 from bomber.protocols.frames import NO_ACTION, excerpt
 
 SETTINGS_DUE, TURN_DUE, ACTION_DUE, OVER = range(4)
 
+_TURN = re.compile(rb"turn ([0-9]{1,18}) ([0-9]{1,9})")
+
 
 class Exchange:
     def __init__(self, seats: int, action_label: str) -> None:
         self.state = SETTINGS_DUE
-        self.due = b"settings"  # the label of the engine's next frame
-        self.turn = self.seat = 1  # of the latest frame, or of the one that is due
+        self.due = b"settings"  # the label of the engine's next frame, in the usual order
+        self.in_usual_order = True
+        self.turn = self.seat = 0  # of the latest frame
         self.turns_played = 0  # without those that only name the winner
-        self.settings = self.view = b""
+        self.settings = b""
         self.verdict = Verdict(seats)
         self._seats = seats
         self._action_label = action_label
-        self._place = " 1 1"  # the turn and the seat, as labels carry them
+        self._number = -1  # the engine's own, for the present turn
+        self._served = 0  # a bit for each seat that has had a frame in it
+        self._usual = 1, 1  # the number and the seat of `due`
+
+    def seat_of(self, label: bytes) -> int | None:
+        """The seat that a turn's label names, if the game has it."""
+        found = _TURN.fullmatch(label)
+        return int(found[2]) if found and 1 <= int(found[2]) <= self._seats else None
 
     def receive(self, label: bytes, body: bytes) -> None:
-        if label != self.due:
-            raise ProtocolError(f"sent {excerpt(b'START ' + label)}")
-        if self.state == SETTINGS_DUE:
+        """ValueError says what is wrong with the frame."""
+        if label == self.due and self.state == TURN_DUE:
+            number, seat = self._usual
+        elif label == self.due:
             self.state, self.due, self.settings = TURN_DUE, b"turn 1 1", body
             return
-        self.state, self.view, verdict = ACTION_DUE, body, self.verdict
+        elif self.state == TURN_DUE and (named := self.seat_of(label)):
+            number, seat, self.in_usual_order = int(label.split()[1]), named, False
+        else:
+            raise ValueError(f"it sent {excerpt(b'START ' + label)}")
+        if number != self._number or self._served >> seat & 1:
+            self.turn, self._number, self._served = self.turn + 1, number, 0
+        self._served |= 1 << seat
+        self.state, self.seat, verdict = ACTION_DUE, seat, self.verdict
         if verdict.told or body.find(b"WINNER") >= 0:
-            try:
-                verdict.hear(self.seat, body)
-            except ValueError as error:
-                raise EngineError(f"the engine named {error}") from None
-        if self.seat not in verdict.told:
+            verdict.hear(seat, body)
+        if seat not in verdict.told:
             self.turns_played = self.turn
 
     def answer(self, action: str | None) -> bytes:
         """The frame to send."""
-        label = self._action_label + self._place
-        if self.seat < self._seats:
-            self.seat += 1
-            self.state = TURN_DUE
-        elif self.verdict.told and self.verdict.all_told:
-            self.state = OVER
-        else:
-            self.turn, self.seat, self.state = self.turn + 1, 1, TURN_DUE
-        self._place = place = f" {self.turn} {self.seat}"
-        self.due = b"turn" + place.encode()
+        number, seat, verdict = self._number, self.seat, self.verdict
+        is_over = verdict.told and verdict.all_told and self._served.bit_count() == self._seats
+        self.state = OVER if is_over else TURN_DUE
+        self._usual = usual = (number, seat + 1) if seat < self._seats else (number + 1, 1)
+        self.due = b"turn %d %d" % usual
+        label = f"{self._action_label} {number} {seat}"
         return f"START {label}\n{action or NO_ACTION}\nSTOP {label}\n".encode()

@@ -1,26 +1,25 @@
 """Runs an engine's process as a referee."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Sequence
 from enum import Enum, auto
 from math import inf
 from time import monotonic
 
 from bomber.errors import EngineError, ProtocolError
-from bomber.games.external.engine.exchange import ACTION_DUE, OVER, Exchange
+from bomber.games.external.engine.exchange import ACTION_DUE, OVER, TURN_DUE, Exchange
 from bomber.games.external.engine.game import EngineGame, FirstActionError
-from bomber.match.blame import Conditions, start_fault
-from bomber.match.journal import Log
-from bomber.match.loop import RemoteReferee
+from bomber.games.external.engine.transcript import ANY_ORDER
+from bomber.games.external.program_referee import EXIT_SECONDS, ProgramReferee
+from bomber.games.external.ranking import parse_scores
 from bomber.match.referee import Outcome
-from bomber.match.seat import Table
 from bomber.protocols.frames import FrameReader, encode_frame, excerpt
-from bomber.system.process import Process
-from bomber.system.programs import runnable
+from bomber.protocols.pictures import parse_picture
 from bomber.system.reactor import Timer
+from bomber.text import printable
 
-_EXIT_SECONDS = 2.0  # for an engine whose game is over, or whose stdout has ended
+_STATEMENTS = b"scene", b"fault", b"result"
+_EARLY_FRAMES = 3  # for each seat; with more of them waiting, the engine's output is left unread
 
 
 class _Label(Enum):
@@ -30,62 +29,32 @@ class _Label(Enum):
     ON_TRIAL = auto()  # between the first action and the frame that follows it
 
 
-class EngineReferee(RemoteReferee):
-    """Failures are raised from the reactor as EngineError, once the engine's last words are in."""
-
-    def __init__(self, game: EngineGame, seats: int, auto_label: str) -> None:
+class EngineReferee(ProgramReferee):
+    def __init__(self, game: EngineGame, seats: int, seed: int, auto_label: str) -> None:
+        super().__init__(game, seats, seed, game.engine_ms)
         self.acting = (0,)
-        self.waiting = True
-        self._game = game
-        self._seats = seats
         is_auto = game.action_label == "auto"
         self._exchange = Exchange(seats, auto_label if is_auto else game.action_label)
         self._guess = _Label.UNTRIED if is_auto else None  # None once the label is sure
         self._may_start_again = is_auto and auto_label == "action"
-        self._patience = game.engine_ms / 1000 or inf
         self._early: deque[tuple[bytes, bytes]] = deque()  # frames that came before they were due
+        self._handed: set[int] = set()  # seats whose early frames have been shown to them
         self._answered_view = b""
-        self._fault: str | None = None
-        self._resources = ExitStack()
-
-    def start(self, table: Table, wake: Callable[[], None]) -> None:
-        self._table, self._wake = table, wake
-        self._conditions = Conditions()
-        self._log = Log(table.journal, 0, "engine", table.limits.log_bytes)
-        self._reader = FrameReader(self._on_frame, self._log.write, table.limits.frame_bytes)
-        self._timer = Timer(
-            table.reactor, lambda: self._fail("it fell silent: is its output flushed?")
+        self._pictures: dict[int, str] = {}  # each seat's own
+        self._was_in_order = True
+        self._is_refused = (
+            False  # whether a whole frame was wrong, which no label or winner excuses
         )
-        self._resources.callback(self._timer.discard)
-        if self._may_start_again and not table.journal.debug:
-            table.journal.hold()  # until the engine has taken its first action
-        command = self._game.command
-        try:
-            self._process = Process(
-                table.reactor,
-                runnable(command),
-                self._game.cwd,
-                self._log,
-                self._on_output,
-                self._on_exit,
-                most_unread=table.limits.frame_bytes,
-            )
-        except OSError as error:
-            fault = start_fault(error, command[0]).replace("start", "start the engine", 1)
-            raise EngineError(fault) from None
-        self._resources.callback(self._process.close)
-        self._process.write(encode_frame(b"players", b"%d\n" % self._seats))
-        self._timer.set(monotonic() + self._patience)
 
     @property
-    def announcing(self) -> bool:
+    def announcing(self) -> bool:  # type: ignore[override]
         return self._exchange.seat in self._exchange.verdict.told
 
     def settings(self) -> bytes:
         return self._exchange.settings
 
-    def view(self, seat: int) -> bytes:
-        return self._exchange.view
+    def picture(self, seat: int) -> str:
+        return self._pictures.get(seat, "")
 
     def record(self) -> str:
         return self._answered_view.decode(errors="replace")
@@ -99,38 +68,31 @@ class EngineReferee(RemoteReferee):
             process.write(exchange.answer(actions[0]))
         except ProtocolError as error:
             self._fail(f"it {error}")
-        self._answered_view = exchange.view
+        self._answered_view = self._views[exchange.seat - 1]
         if exchange.state == OVER:
             self._end()
             return
-        self.turn = exchange.turn - 1
         self.waiting = True
         self._timer.set(monotonic() + self._patience)
         if self._guess:
             self._put_label_on_trial()
-        if self._early:
-            self._on_frame(*self._early.popleft(), early=True)
-            if not self._early:
-                process.resume_output()
-        elif process.exit_code is not None:
-            self._on_exit()
+        if self._early or process.exit_code is not None:
+            # Not at once: the replay must get this turn before anything that follows it.
+            self._early_timer.set(0)
 
-    def forgive(self, seconds: float) -> None:
-        self._timer.set(self._timer.when + seconds)
+    @property
+    def _has_ended_itself(self) -> bool:
+        return self._exchange.verdict.all_told or bool(self._exchange.verdict.scores)
 
-    def finish(self) -> None:
-        self._log.flush()
-        self._log.hold()
-        self._timer.discard()
-        self.acting = ()
-        self.waiting = self._process.exit_code is None
-        if self._exchange.verdict.all_told:
-            self._process.stop(_EXIT_SECONDS)
-        else:
-            self._process.kill()
-
-    def close(self) -> None:
-        self._resources.close()
+    def _begin(self) -> None:
+        table = self._table
+        self._reader = FrameReader(self._on_frame, self._log.write, table.limits.frame_bytes)
+        self._early_timer = Timer(table.reactor, self._take_early_frames)
+        self._resources.callback(self._early_timer.discard)
+        if self._may_start_again and not table.journal.debug:
+            table.journal.hold()  # until the engine has taken its first action
+        self._run((), {"BOMBER_SEED": str(self._seed)})
+        self._process.write(encode_frame(b"players", b"%d\n" % len(self._seats)))
 
     def _put_label_on_trial(self) -> None:
         self._guess = _Label.ON_TRIAL
@@ -146,61 +108,116 @@ class EngineReferee(RemoteReferee):
         except ProtocolError as error:
             self._fail(f"it {error}")
         if not data:
-            self._process.stop(_EXIT_SECONDS)
+            self._process.stop(EXIT_SECONDS)
 
-    def _on_frame(self, label: bytes, body: bytes, early: bool = False) -> None:
-        if not self.waiting or (self._early and not early):
+    def _on_frame(self, label: bytes, body: bytes) -> None:
+        if self._fault or not self.acting:
+            return
+        if self._early or not self.waiting:
             self._early.append((label, body))
-            self._process.pause_output()
+            self._hand_out_early_turns()
+            if len(self._early) > _EARLY_FRAMES * len(self._seats):
+                self._process.pause_output()
             return
-        if self._fault and not early:
-            return
+        # A frame that was written ahead would not show that the engine took the action.
+        if self._guess is _Label.ON_TRIAL and label.startswith((b"turn ", *_STATEMENTS)):
+            self._guess = None
+            self._table.journal.release()
+        self._take(label, body)
+
+    def _take_early_frames(self) -> None:
+        while self._early and self.waiting and self.acting:
+            self._take(*self._early.popleft())
+        self._hand_out_early_turns()
+        if len(self._early) <= _EARLY_FRAMES * len(self._seats):
+            self._process.resume_output()
+        if self._process.exit_code is not None:
+            self._on_exit()
+
+    def _hand_out_early_turns(self) -> None:
+        """Turns for different seats, with no action between them, are thought about together."""
+        busy = {self._exchange.seat}
+        for label, body in () if self.waiting else self._early:
+            if label.startswith(b"scene"):
+                continue
+            if not (seat := self._exchange.seat_of(label)) or seat in busy:
+                return
+            busy.add(seat)
+            if seat not in self._handed:
+                self._handed.add(seat)
+                self._views[seat - 1] = body
+                self.ahead.append(seat - 1)
+                self._wake()
+
+    def _take(self, label: bytes, body: bytes) -> None:
         exchange = self._exchange
         try:
+            if label.startswith(_STATEMENTS) and exchange.state == TURN_DUE:
+                self._take_statement(label, body.decode(errors="replace"))
+                return
             exchange.receive(label, body)
-        except ProtocolError as error:
+        except ValueError as error:
             self._early.clear()
-            self._fail(f"it {error}")
+            self._is_refused = label.startswith((b"turn ", *_STATEMENTS))
+            self._fail(str(error))
             return
         if exchange.state != ACTION_DUE:
             self._timer.set(monotonic() + self._patience)
             return
-        self.acting = (exchange.seat - 1,)
-        if exchange.verdict.told and exchange.verdict.told.get(exchange.seat, 0) > 0:
-            self._patience = min(self._patience, _EXIT_SECONDS)
-        # A frame that was written ahead does not show that the engine took the action.
-        if self._guess and self._guess is _Label.ON_TRIAL and not early:
-            self._guess = None
-            self._table.journal.release()
-        self.waiting = False
-        self._timer.when = inf
-        self._wake()
+        seat = exchange.seat
+        if self._was_in_order and not exchange.in_usual_order:
+            self._was_in_order = False
+            self._table.journal.state(ANY_ORDER, "")
+        if seat in self._handed:
+            self._handed.remove(seat)
+            self.ahead[:] = [index for index in self.ahead if index != seat - 1]
+        self.turn, self.acting, self._views[seat - 1] = exchange.turn - 1, (seat - 1,), body
+        if exchange.verdict.told and exchange.verdict.told.get(seat, 0) > 0:
+            self._patience = min(self._patience, EXIT_SECONDS)
+        self._go_on()
 
-    def _fail(self, fault: str) -> None:
-        self._fault = self._fault or fault
-        if self._process.exit_code is None:
-            self._process.kill()
-        elif self.waiting:
-            self._on_exit()
+    def _take_statement(self, label: bytes, body: str) -> None:
+        kind, _, number = label.partition(b" ")
+        seat = self._exchange.seat_of(b"turn 0 " + number)
+        if label == b"result":
+            self._exchange.verdict.scores = parse_scores(body, len(self._seats))
+            self._table.journal.state("result", body)
+            self._end()
+        elif label == b"scene":
+            parse_picture(body)
+            self._table.journal.state("scene", body)
+        elif kind == b"scene" and seat:
+            parse_picture(body)
+            self._pictures[seat - 1] = body
+        elif kind == b"fault" and seat:
+            why = printable(" ".join(body[:300].split())) or "the engine gave no reason"
+            self._seats[seat - 1].fail("illegal", why)
+        else:
+            raise ValueError(f"it sent {excerpt(b'START ' + label)}")
 
     def _on_exit(self) -> None:
-        if not self.waiting or self._early:
+        if not self.waiting or (self._early and self.acting):
             return
         verdict = self._exchange.verdict
         left_in_order = self._process.exit_code == 0 and not self._fault
         if self._process.exit_code == 0:
             self._log.flush()
         if not self.acting:
-            self.waiting = False
-            self._wake()
-        elif verdict.named or verdict.all_told or (verdict.told and left_in_order):
+            self._go_on()
+        elif not self._is_refused and (
+            verdict.named or verdict.all_told or (verdict.told and left_in_order)
+        ):
             self._end()
         else:
-            self._conditions.check("the engine", self._process.was_killed_by_another)
-            came = self._fault or f"it {self._process.describe_end()} without naming a winner"
             due = excerpt(b"START " + self._exchange.due)
-            message = f"the engine failed: expected {due}, but {came}{self._log.quote()}"
-            if self._guess is not _Label.ON_TRIAL:
+            due += ", another turn or a result" * (self._exchange.state >= TURN_DUE)
+            odd = (
+                f" ({excerpt(verdict.odd_line)} is not WINNER and a seat)"
+                if verdict.odd_line
+                else ""
+            )
+            message = self._failure(due, f"naming a winner{odd}")
+            if self._guess is not _Label.ON_TRIAL or self._is_refused:
                 raise EngineError(message)
             self._table.journal.discard()  # The game starts again, so hide this try's errors.
             raise FirstActionError(message)
@@ -208,6 +225,4 @@ class EngineReferee(RemoteReferee):
     def _end(self) -> None:
         self.acting = ()
         self.turn = self._exchange.turns_played
-        self.waiting = False
-        self._timer.when = inf
-        self._wake()
+        self._go_on()

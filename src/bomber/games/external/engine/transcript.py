@@ -1,40 +1,45 @@
 """An engine's game in a replay. Its command is never run, so only its frames are checked."""
 
 from bomber.games.external.engine.verdict import Verdict
+from bomber.games.external.ranking import parse_scores
+from bomber.games.external.seat_by_seat import SeatBySeatTranscript
 from bomber.match.referee import Outcome
-from bomber.replay.records import Turn
-from bomber.replay.replayer import Replayer
+from bomber.protocols.pictures import parse_picture
+from bomber.replay.records import Statement, Turn
+from bomber.replay.replayer import check_place
+
+ANY_ORDER = "any order"  # stated when an engine first leaves the order of seats and turns
 
 
-class EngineTranscript(Replayer):
-    """Each seat's frame is a record of its own."""
-
+class EngineTranscript(SeatBySeatTranscript):
     checked = "the engine's frames are in order"
 
     def __init__(self, seats: int) -> None:
-        self.acting = (0,)
-        self._seats = seats
-        self._begun = 0
+        super().__init__(seats)
+        self._next_seat: int | None = 1  # None once any may come
         self._verdict = Verdict(seats)
 
+    def check_order(self, turn: Turn) -> None:
+        if self._next_seat:
+            check_place(turn, self.turn + (self._next_seat == 1), [self._next_seat])
+        super().check_order(turn)
+
     def follow(self, turn: Turn) -> None:
-        # The seat is taken from the record: a live game repeats its first record if the engine
-        # is started again with the other action label.
-        [seat], self._begun = turn.seats, turn.turn
-        self.turn = turn.turn - (seat < self._seats)
-        self.acting = (seat % self._seats,)
-        try:
-            self._verdict.hear(seat, str(turn.state).encode())
-        except ValueError as error:
-            raise ValueError(f"it names {error}") from None
+        super().follow(turn)
+        [seat] = turn.seats
+        self._next_seat = self._next_seat and seat % self._seats + 1
+        self._verdict.hear(seat, str(turn.state).encode())
 
-    def check_length(self, turns: int) -> None:
-        # Turns that only name the winner do not count.
-        if not 0 <= turns <= self._begun:
-            raise ValueError(f"the replay has {self._begun} turns, not {turns}")
-
-    def views(self) -> list[str]:
-        return []
+    def hear(self, statement: Statement) -> None:
+        if statement.label == ANY_ORDER:
+            self._next_seat = None
+        elif statement.label == "scene":
+            parse_picture(statement.body)
+            self.picture = statement.body
+        elif statement.label == "result":
+            self._verdict.scores, self.is_over = parse_scores(statement.body, self._seats), True
+        else:
+            raise ValueError(f"an engine makes no statement {statement.label!r:.40}")
 
     def outcome(self) -> Outcome:
         return self._verdict.outcome("max_turns")

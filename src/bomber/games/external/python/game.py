@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from bomber.games.external.python.referee import PythonReferee
     from bomber.replay.records import Header
     from bomber.replay.replayer import Replayer
+    from bomber.viewer.play.person import Playing
 
 MOST_SEATS = 64
 
@@ -72,8 +73,11 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
     def named(cls, text: str) -> Self | None:
         text = text.strip()
         source = os.path.normpath(text) if _is_file(text) else text.lower()
-        if not (code := _load(source, None, "")):
-            return None
+        code = _load(source, None, "")
+        return cls._declared(source, code) if code else None
+
+    @classmethod
+    def _declared(cls, source: str, code: "GameCode") -> Self:
         from bomber.games.external.python.code import declarations
 
         try:
@@ -98,6 +102,11 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
         from bomber.games.external.python.transcript import PythonTranscript
 
         return PythonTranscript(header)
+
+    def playing(self) -> "Playing":
+        from bomber.games.external.person import ViewPlaying
+
+        return ViewPlaying(self)
 
     @classmethod
     def starters(cls) -> "Starters":

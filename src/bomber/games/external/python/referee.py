@@ -17,6 +17,7 @@ from bomber.games.external.python.game import PythonGame
 from bomber.games.external.python.state import DISQUALIFIED
 from bomber.games.external.python.transcript import Stage
 from bomber.match.referee import IllegalActionError, Outcome, Referee, StateRecord
+from bomber.protocols.pictures import parse_picture
 from bomber.text import printable
 
 LONGEST_ACTION = 4096  # characters
@@ -82,6 +83,10 @@ class PythonReferee(Referee):
         if faults:
             raise IllegalActionError(faults)
 
+    def picture(self, seat: int) -> str:
+        with user_code(self._failure):
+            return self._scene(seat)
+
     def outcome(self) -> Outcome:
         return self._stage.outcome()
 
@@ -130,7 +135,9 @@ class PythonReferee(Referee):
             self.legal = {seat: self._legal_moves(seat) for seat in self.acting}
         views = [self._view(seat) for seat in range(self._seats)]
         scores = self._scores() if self._goes_on and not self.acting else None
-        self._stage = Stage(views, [seat + 1 for seat in self.acting], self._went_out, scores)
+        self._stage = Stage(
+            views, [seat + 1 for seat in self.acting], self._went_out, scores, self._scene(None)
+        )
 
     def _acting(self) -> list[int]:
         given = self._listed("acting")
@@ -159,6 +166,17 @@ class PythonReferee(Referee):
     def _view(self, seat: int) -> str:
         legal = " ".join(["LEGAL", *self.legal[seat]]) + "\n" if seat in self.legal else ""
         return _lines(self._call("view", seat), "view()", legal)
+
+    def _scene(self, seat: int | None) -> str:
+        text = self._call("scene", seat)
+        if not isinstance(text, str):
+            raise RuleError(f"scene() must return a str, not {text!r:.80}")
+        text.encode()  # fails here, as the game's fault, if UTF-8 cannot hold it
+        try:
+            parse_picture(text)
+        except ValueError as error:
+            raise RuleError(str(error)) from None
+        return text
 
     def _scores(self) -> list[float]:
         scores = self._listed("scores")

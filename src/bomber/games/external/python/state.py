@@ -45,6 +45,10 @@ class GameState(ABC):
         """Optional: lines that each bot is sent once, before its first turn."""
         return ""
 
+    def scene(self, seat: int | None) -> str:
+        """Optional: a picture for spectators, or of what a person in `seat` may see."""
+        return ""
+
     def disqualify(self, seat: int, why: str) -> None:
         """Call this in `play` for an action that breaks the rules. The seat is ranked last."""
         vars(self).setdefault(DISQUALIFIED, []).append((seat, why))

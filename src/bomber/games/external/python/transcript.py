@@ -6,7 +6,9 @@ import msgspec
 
 from bomber.errors import InputError
 from bomber.games.external.python.game import MOST_SEATS
+from bomber.games.external.ranking import ranked
 from bomber.match.referee import Outcome, StateRecord
+from bomber.protocols.pictures import parse_picture
 from bomber.replay.records import Header, Turn
 from bomber.replay.replayer import Replayer
 from bomber.text import printable
@@ -19,18 +21,12 @@ class Stage(msgspec.Struct, frozen=True):
     acting: list[int]
     out: list[list[int]]  # those that went out together, from the earliest on
     scores: list[float] | None  # only if the game has come to its own end
+    scene: str = ""
 
     def outcome(self) -> Outcome:
-        """By the scores, then the seats that are out, latest first. With no scores the rest tie."""
-        scores = self.scores or [0.0] * len(self.views)
-        places = [(0, -score) for score in scores]
-        for place, seats in enumerate(reversed(self.out), 1):
-            for seat in seats:
-                places[seat - 1] = place, 0.0
-        ranks = tuple(1 + sum(other < place for other in places) for place in places)
-        left = len(places) - sum(map(len, self.out))
+        """Without scores, the seats that are not out are level."""
         reason = "scores" if self.scores else "max_turns" if self.acting else "forfeit"
-        return Outcome(ranks, reason, drawn=ranks.count(1) >= max(2, left))
+        return ranked(self.scores or [0.0] * len(self.views), self.out, reason, bool(self.scores))
 
 
 class PythonTranscript(Replayer):
@@ -70,4 +66,6 @@ class PythonTranscript(Replayer):
             or (stage.scores is None and not stage.acting and self._seats - len(out) > 1)
         ):
             raise ValueError(f"its state does not fit a game of {self._seats} seats")
+        parse_picture(stage.scene)
+        self.picture = stage.scene
         self._stage, self.acting = stage, [seat - 1 for seat in stage.acting]

@@ -4,22 +4,24 @@ import random
 import sys
 
 
-def choose(sticks: int, most: int) -> int:
-    """Win at once if that is possible. Between two players, there is a perfect strategy to find."""
-    return sticks if sticks <= most else random.randint(1, most)
+def choose(prize: int, hand: list[int]) -> int:
+    """Bid about what the prize is worth. A rival that expects this can do better."""
+    worth = prize + random.uniform(-1, 2)
+    return min(hand, key=lambda card: abs(card - worth))
 
 
 def main() -> None:
-    facts: dict[str, str] = {}
+    prize, hand = 0, []
     for line in sys.stdin:
         match line.split():
             case ["WINNER", _]:
                 return
+            case ["PRIZE", value]:
+                prize = int(value)
+            case ["LEGAL", *cards]:
+                hand = [int(card) for card in cards]
             case ["STOP", "turn"]:
-                action = choose(int(facts["STICKS"]), int(facts["MOST"]))
-                print(f"START action\n{action}\nSTOP action", flush=True)
-            case [name, value]:
-                facts[name] = value
+                print(f"START action\n{choose(prize, hand)}\nSTOP action", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,39 +1,48 @@
-"""A game engine for `bomber dispatch`. Replace the class `Game` with your own game.
+"""A game engine for `bomber dispatch`. Replace the rules with your own.
 
-The players take turns to remove 1 to 3 sticks from a pile, and whoever takes the last one wins.
-Only frames may go to stdout, so print your own notes with `file=sys.stderr`.
+Each round, a prize card is turned up, and all players bid one card of their hand at the same time.
+The highest bid that nobody else made takes the prize. Only frames may go to stdout, so print your
+own notes with `file=sys.stderr`.
 """
 
+import os
 import random
-import sys
-from itertools import count
 
-MOST = 3
+CARDS = range(1, 10)
 
 
 class Game:
     """Seats count from 1."""
 
-    def __init__(self, seats: int) -> None:
-        self.sticks = random.randint(10 * seats, 15 * seats)
-        self.winner: int | None = None  # -1 is a draw
-
-    def settings(self) -> list[str]:
-        """What every bot is told once, before its first turn."""
-        return [f"MOST {MOST}"]
+    def __init__(self, seats: int, seed: int) -> None:
+        """Take all chance from the seed, so that bots that swap seats get the same deal."""
+        self.prizes = random.Random(seed).sample(CARDS, len(CARDS))
+        self.hands = {seat: list(CARDS) for seat in range(1, seats + 1)}
+        self.scores = dict.fromkeys(self.hands, 0)
 
     def view(self, seat: int) -> list[str]:
-        """What the bot in `seat` sees on its turn."""
-        return [f"STICKS {self.sticks}"]
+        """What a bot sees. With the LEGAL line, a person can choose a move in `bomber play`."""
+        return [f"PRIZE {self.prizes[0]}", f"LEGAL {' '.join(map(str, self.hands[seat]))}"]
 
-    def play(self, seat: int, action: str) -> None:
-        """Expect any text here. A bot that gave no answer has the action NOACTION."""
-        legal = {str(number): number for number in range(1, min(MOST, self.sticks) + 1)}
-        if action not in legal:
-            print(f"seat {seat} played {action[:20]!r}, so it takes 1", file=sys.stderr)
-        self.sticks -= legal.get(action, 1)
-        if self.sticks == 0:
-            self.winner = seat
+    def scene(self, viewer: int | None) -> list[str]:
+        """A picture for a person in the seat `viewer`, or for spectators, who see every hand."""
+        lines = [f"CARD 3 0 {prize}" for prize in self.prizes[:1]] + ["TEXT 0 0.2 Prize"]
+        for seat, hand in self.hands.items():
+            y = 1.6 * seat
+            lines.append(f"CIRCLE 0.3 {y + 0.7} 0.25 {seat}")
+            lines.append(f"TEXT 0.7 {y + 0.2} has {self.scores[seat]}")
+            for x, card in enumerate(hand, 3):
+                lines.append(f"CARD {x} {y} {card if viewer in (None, seat) else '?'}")
+                lines += [f"CLICK {x} {y} 1 1.4 {card}"] if viewer == seat else []
+        return lines
+
+    def play(self, bids: dict[int, int]) -> None:
+        prize = self.prizes.pop(0)
+        for seat, bid in bids.items():
+            self.hands[seat].remove(bid)
+        alone = [seat for seat in bids if list(bids.values()).count(bids[seat]) == 1]
+        if alone:
+            self.scores[max(alone, key=lambda seat: bids[seat])] += prize
 
 
 def send(label: str, lines: list[str]) -> None:
@@ -50,20 +59,26 @@ def receive() -> str:
 
 
 def main() -> None:
-    seats = int(receive())
-    game = Game(seats)
-    send("settings", game.settings())
-    for turn in count(1):
-        # Every seat gets a frame in every turn, and the last turn tells them all who won.
-        is_last = game.winner is not None
-        for seat in range(1, seats + 1):
-            lines = game.view(seat) if game.winner is None else [f"WINNER {game.winner}"]
-            send(f"turn {turn} {seat}", lines)
-            action = receive()
-            if game.winner is None:
-                game.play(seat, action)
-        if is_last:
-            return
+    game = Game(int(receive()), int(os.environ.get("BOMBER_SEED", "0")))
+    seats = list(game.hands)  # those that are still in
+    send("settings", [f"PLAYERS {len(seats)}"])
+    for turn in range(1, len(CARDS) + 1):
+        send("scene", game.scene(None))
+        for seat in seats:
+            send(f"scene {seat}", game.scene(seat))
+        # These go out before any action is read, so the bots think at the same time.
+        for seat in seats:
+            send(f"turn {turn} {seat}", game.view(seat))
+        actions = {seat: receive() for seat in seats}
+        # Expect any text here. A bot that gave no answer has the action NOACTION.
+        for seat, action in actions.items():
+            if action not in map(str, game.hands[seat]):
+                send(f"fault {seat}", [f"bid {action[:20]!r}, which is not in its hand"])
+                game.scores[seat] = -1
+                seats.remove(seat)
+        game.play({seat: int(actions[seat]) for seat in seats})
+    send("scene", game.scene(None))
+    send("result", ["SCORES", *map(str, game.scores.values())])
 
 
 if __name__ == "__main__":

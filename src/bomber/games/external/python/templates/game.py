@@ -36,6 +36,13 @@ class ConnectFour(GameState):
         ]
         return "\n".join([*rows, f"YOU {MARKS[seat]}"])
 
+    def scene(self, seat: int | None) -> str:
+        """Optional: a picture for the viewer. Nothing is hidden here, so `seat` does not matter."""
+        lines = [f"ROW {row}" for row in self.view(0).split()[:ROWS]]
+        lines += ["PIECE X 1", "PIECE O 2"]  # discs in the colours of the first and second seats
+        lines += [f"CLICK {column - 1} 0 1 {ROWS} {column}" for column in range(1, COLUMNS + 1)]
+        return "\n".join(lines)
+
     def legal_moves(self, seat: int) -> list[int]:
         """Optional. With it, bomber lists the moves, refuses others, and has a `random` bot."""
         return [column for column in range(1, COLUMNS + 1) if (column, ROWS) not in self.discs]

@@ -1,0 +1,1 @@
+"""CodinGame's referees: the old style, `referee:`, and the new, `runner:`."""

@@ -1,0 +1,155 @@
+"""`referee:COMMAND` and `runner:COMMAND`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+
+from msgspec.structs import replace
+
+from bomber.errors import InputError
+from bomber.games.external.program_game import ENGINE_MS, ProgramGame
+from bomber.match.game import Blame, Option
+from bomber.match.spec import BotSpec, Clock, MatchSpec
+
+if TYPE_CHECKING:
+    from bomber.authoring.checks import Checks
+    from bomber.match.referee import Referee
+    from bomber.match.seat import Seat
+    from bomber.replay.records import Header
+    from bomber.replay.replayer import Replayer
+    from bomber.seats.seating import Seating
+
+SeedForm = Literal["auto", "line", "data", "flag", "none"]
+
+_SEED_AS = Option(
+    "seed_as",
+    ("auto", "line", "data", "flag", "none"),
+    "How a CodinGame referee is told the seed: `###Seed N`, `-d seed=N`, `-seed N` or not at all.",
+)
+_UNSEEDED = "so paired games do not share their start, and a run does not repeat"
+
+
+class _CodinGame(ProgramGame, frozen=True):
+    seed_as: SeedForm = "auto"
+
+    title: ClassVar[str] = "CodinGame"
+    seats: ClassVar[range] = range(2, 9)
+    may_pass: ClassVar[bool] = False
+    wires = ("codingame",)
+    seed_forms: ClassVar[tuple[str, ...]]
+
+    def configured(
+        self, settings: Mapping[str, Any], bots: Sequence[BotSpec], seats: int, blame: Blame
+    ) -> Self:
+        game = replace(self, **settings)
+        with blame("seed_as"):
+            if game.seed_as not in ("auto", "none", *self.seed_forms):
+                raise InputError(f"{self.label} takes auto, {', '.join(self.seed_forms)} or none")
+        if game.seed_as != "auto":
+            return game
+        self.check_seat_count(seats)
+        with blame("game"):
+            form = "none" if game.takes_seed_in_command else game.find_seed_form(seats)
+        return replace(game, seed_as=form)
+
+    def notices(self, spec: MatchSpec) -> Iterator[str]:
+        if self.seed_as == "none" and not self.takes_seed_in_command:
+            yield f"the {self.name} is given no seed, {_UNSEEDED}"
+        elif not self.heeds_seed(min(len(spec.bots), 2)):
+            yield f"the {self.name} ignores its seed, {_UNSEEDED}"
+
+    def launcher(self, bot: BotSpec) -> Sequence[str]:
+        from bomber.seats.codingame import launcher
+
+        return launcher()
+
+    def find_seed_form(self, seats: int) -> SeedForm:
+        """By trying the program."""
+        raise NotImplementedError
+
+    def heeds_seed(self, seats: int) -> bool:
+        raise NotImplementedError
+
+
+class RefereeGame(_CodinGame, frozen=True, tag="referee"):
+    """The old style. We start the bots, and pass lines between them and the referee."""
+
+    engine_ms: int = 60_000
+
+    label: ClassVar[str] = "a CodinGame referee"
+    options = ENGINE_MS, _SEED_AS
+    seed_forms = ("line",)
+
+    def find_seed_form(self, seats: int) -> SeedForm:
+        from bomber.games.external.codingame.referee_trials import takes_seed_line
+
+        return "line" if takes_seed_line(self, seats) else "none"
+
+    def heeds_seed(self, seats: int) -> bool:
+        from bomber.games.external.codingame.referee_trials import repeats
+
+        return repeats(self, seats)
+
+    def referee(self, seats: int, seed: int) -> "Referee":
+        from bomber.games.external.codingame.referee import LineReferee
+
+        return LineReferee(self, seats, seed)
+
+    def program_seat(self, seating: "Seating", command: Sequence[str]) -> "Seat":
+        from bomber.games.external.codingame.seats import LinesSeat
+
+        return LinesSeat(seating, command)
+
+    def transcript(self, header: "Header") -> "Replayer":
+        from bomber.games.external.codingame.transcripts import LineTranscript
+
+        return LineTranscript(len(header.players))
+
+    def checks(self) -> "Checks":
+        from bomber.games.external.codingame.seats import LinesChecks
+
+        return LinesChecks()
+
+
+class RunnerGame(_CodinGame, frozen=True, tag="runner"):
+    """The new style, which starts and times the bots itself."""
+
+    game_ms: int = 300_000
+
+    label: ClassVar[str] = "a CodinGame runner"
+    options = (
+        Option("game_ms", range(2**31), "The longest that a runner's game may take.", "N"),
+        _SEED_AS,
+    )
+    seed_forms = "data", "flag"
+
+    def check_conditions(self, spec: MatchSpec) -> None:
+        if spec.clock != Clock() or spec.max_turns or spec.limits.freeze or spec.limits.tasks:
+            raise InputError(
+                "a runner starts and times its bots itself, so it does not work with `check`, the"
+                " clock's settings, --max-turns, --freeze or --max-tasks"
+            )
+
+    def find_seed_form(self, seats: int) -> SeedForm:
+        from bomber.games.external.codingame.runner_trials import accepted_form
+
+        return accepted_form(self, seats)
+
+    def heeds_seed(self, seats: int) -> bool:
+        from bomber.games.external.codingame.runner_trials import echoes_seed
+
+        return echoes_seed(self, seats)
+
+    def referee(self, seats: int, seed: int) -> "Referee":
+        from bomber.games.external.codingame.runner import RunnerReferee
+
+        return RunnerReferee(self, seats, seed)
+
+    def program_seat(self, seating: "Seating", command: Sequence[str]) -> "Seat":
+        from bomber.games.external.codingame.runner import LoggedSeat
+
+        return LoggedSeat(seating, command)
+
+    def transcript(self, header: "Header") -> "Replayer":
+        from bomber.games.external.codingame.transcripts import RunnerTranscript
+
+        return RunnerTranscript(len(header.players))

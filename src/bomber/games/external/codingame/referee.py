@@ -1,0 +1,146 @@
+"""Runs an old-style CodinGame referee. docs/codingame.md has its lines."""
+
+import re
+from collections import deque
+from collections.abc import Sequence
+from time import monotonic
+
+from bomber.errors import EngineError, ProtocolError
+from bomber.games.external.codingame.game import RefereeGame
+from bomber.games.external.codingame.transcripts import Places
+from bomber.games.external.program_referee import EXIT_SECONDS, ProgramReferee
+from bomber.match.referee import Outcome
+from bomber.protocols.frames import excerpt
+from bomber.protocols.lines import LineReader
+from bomber.system.reactor import Timer
+from bomber.text import printable
+
+_DIRECTIVE = re.compile(rb"###(?:Input +(\d)|Output +(\d) +(\d{1,4})|Error +(\d)\b(.*)|End\b(.*))")
+
+
+def opening_lines(game: RefereeGame, seats: int, seed: int) -> bytes:
+    return b"###Seed %d\n" % seed * (game.seed_as == "line") + b"###Start %d\n" % seats
+
+
+class LineReferee(ProgramReferee):
+    def __init__(self, game: RefereeGame, seats: int, seed: int) -> None:
+        super().__init__(game, seats, seed, game.engine_ms)
+        self.acting = (0,)
+        self.lines_wanted = 0  # of the acting seat
+        self.unsent = [bytearray() for _ in range(seats)]  # each seat's input since its last turn
+        self._opening = opening_lines(game, seats, seed)
+        self._places = Places(seats)
+        self._lines: deque[bytes] = deque()
+        self._addressee: int | None = None
+        self._served: set[int] = set()  # in the present turn
+        self._answered_view = b""
+
+    def record(self) -> str:
+        return self._answered_view.decode(errors="replace")
+
+    def outcome(self) -> Outcome:
+        return self._places.outcome()
+
+    def play(self, actions: Sequence[str | None]) -> None:
+        [seat], [action] = self.acting, actions
+        self._answered_view = self._views[seat]
+        if action is None:
+            self._places.put_out(seat + 1)
+        # Some referees would play on for ever, or let the bot that failed win.
+        if self._places.is_decided:
+            self._end()
+            return
+        self.waiting = True
+        self._timer.set(monotonic() + self._patience)
+        try:
+            self._process.write(
+                b"\n" * self.lines_wanted if action is None else f"{action}\n".encode()
+            )
+        except ProtocolError as error:
+            self._fail(f"it {error}")
+        if self._lines or self._process.exit_code is not None:
+            # Not at once: the replay must get this turn before anything that follows it.
+            self._lines_timer.set(0)
+
+    @property
+    def _has_ended_itself(self) -> bool:
+        return self._places.merits is not None
+
+    def _begin(self) -> None:
+        self._reader = LineReader(self._table.limits.frame_bytes)
+        self._lines_timer = Timer(self._table.reactor, self._take_lines)
+        self._resources.callback(self._lines_timer.discard)
+        self._run((), {"BOMBER_SEED": str(self._seed)})
+        self._process.write(self._opening)
+
+    def _on_output(self, data: bytes) -> None:
+        if self._fault or not self.acting:
+            return
+        try:
+            self._lines += self._reader.feed(data or b"\n")
+        except ProtocolError as error:
+            self._fail(f"it {error}")
+        if not data:
+            self._process.stop(EXIT_SECONDS)
+        self._take_lines()
+
+    def _take_lines(self) -> None:
+        while self._lines and self.waiting and self.acting:
+            try:
+                self._take(self._lines.popleft().removesuffix(b"\r"))
+            except ValueError as error:
+                self._lines.clear()
+                self._fail(str(error))
+        if self._lines and self.acting:
+            self._process.pause_output()
+        else:
+            self._process.resume_output()
+        if self._process.exit_code is not None:
+            self._on_exit()
+
+    def _take(self, line: bytes) -> None:
+        if not line.startswith(b"###"):
+            if self._addressee is None:
+                self._log.write(line + b"\n")
+            elif len(unsent := self.unsent[self._addressee]) < self._table.limits.frame_bytes:
+                unsent += line + b"\n"
+            else:
+                raise ValueError("a bot's input passed the limit (--frame-mb)")
+            return
+        found, self._addressee = _DIRECTIVE.fullmatch(line.rstrip()), None
+        if found and found[6] is not None:
+            places = found[6].decode(errors="replace").strip()
+            self._places.hear_end(places)
+            self._table.journal.state("end", places)
+            self._end()
+            return
+        if not found or (seat := int(found[1] or found[2] or found[4])) >= len(self._seats):
+            raise ValueError(f"it sent {excerpt(line)} in a game of {len(self._seats)} bots")
+        if found[1]:
+            self._addressee = seat
+        elif found[4]:
+            why = printable(found[5][:300].decode(errors="replace").strip())
+            self._seats[seat].fail("illegal", why or "the referee gave no reason")
+        elif count := int(found[3]):
+            self._ask(seat, count)
+
+    def _ask(self, seat: int, count: int) -> None:
+        if seat in self._served:
+            self.turn, self._served = self.turn + 1, set()
+        self._served.add(seat)
+        self._views[seat] = bytes(self.unsent[seat])
+        self.unsent[seat].clear()
+        self.acting, self.lines_wanted = (seat,), count
+        self._go_on()
+
+    def _on_exit(self) -> None:
+        if not self.waiting or (self._lines and self.acting):
+            return
+        if self.acting:
+            raise EngineError(self._failure("###Input, ###Output or ###End", "ending the game"))
+        self._go_on()
+
+    def _end(self) -> None:
+        self.acting = ()
+        self.turn += bool(self._served)
+        self._go_on()

@@ -1,0 +1,152 @@
+"""Runs a new-style CodinGame referee to its end, then takes its log through the match loop."""
+
+import os
+import re
+import shlex
+import tempfile
+from collections import deque
+from collections.abc import Sequence
+from pathlib import Path
+
+from bomber.errors import EngineError
+from bomber.games.external.codingame.game import RunnerGame
+from bomber.games.external.codingame.runner_log import Move, RunnerLog, read_log
+from bomber.games.external.program_referee import ProgramReferee
+from bomber.games.external.ranking import parse_scores, ranked
+from bomber.match.referee import Outcome
+from bomber.match.result import Status
+from bomber.match.seat import Seat
+from bomber.seats.hints import crash_hint
+from bomber.seats.seating import Seating
+from bomber.system.programs import CANNOT_START
+from bomber.text import printable
+
+_KEPT_BYTES = 1 << 16  # of the end of its stdout
+_PUT_OUT = -1  # the score of a bot that crashed, was late or broke the rules
+_GUICE_FAILURE = re.compile(r"com\.google\.inject|InaccessibleObject")
+_GUICE = "\non Java 16 and later, try `java --add-opens java.base/java.lang=ALL-UNNAMED`"
+
+
+class LoggedSeat(Seat):
+    """A bot that the runner starts. Its moves come from the log."""
+
+    def __init__(self, seating: Seating, command: Sequence[str]) -> None:
+        super().__init__(seating.table, seating.place, seating.bot.name)
+        assert isinstance(seating.referee, RunnerReferee)
+        self._referee, self._command, self._cwd = seating.referee, command, seating.bot.cwd
+
+    def script(self, exit_file: Path) -> str:
+        """The runner cuts a command at its spaces, and cannot tell a crash from a late answer."""
+        memory_kb = self.table.limits.memory_mb << 10
+        steps = [f"cd {shlex.quote(str(Path(self._cwd).absolute()))}"] if self._cwd else []
+        steps += [f"ulimit -d {memory_kb}"] if memory_kb else []
+        return (
+            f"({' && '.join([*steps, f'exec {shlex.join(self._command)}'])})\n"
+            f"code=$?; kill -0 $PPID 2>/dev/null && echo $code >{shlex.quote(str(exit_file))}\n"
+        )
+
+    def ask(self) -> None:
+        move = self._referee.move
+        self.log.write((move.errors or "").encode(errors="replace"))
+        if move.output:
+            self.account(move.output.rstrip("\r\n"), 0.0)
+
+
+class RunnerReferee(ProgramReferee):
+    announcing = True  # its game is over before the first turn here
+
+    def __init__(self, game: RunnerGame, seats: int, seed: int) -> None:
+        super().__init__(game, seats, seed, game.game_ms)
+        self.silence = f"it was still running after {game.game_ms} ms (--game-ms)"
+        self.log = RunnerLog()
+        self._seed_words = {"data": ["-d", f"seed={seed}"], "flag": ["-seed", str(seed)]}.get(
+            game.seed_as, []
+        )
+        self._printed = b""
+        self._moves: deque[Move] = deque()
+        self._served: set[int] = set()  # in the present turn
+        self._summary = ""
+
+    @property
+    def move(self) -> Move:
+        return self._moves[0]
+
+    def record(self) -> str:
+        return self._summary
+
+    def outcome(self) -> Outcome:
+        return ranked(self._scores, (), "scores", are_scores=True)
+
+    def play(self, actions: Sequence[str | None]) -> None:
+        self._summary = self._moves.popleft().summary
+        self._next_move()
+
+    @property
+    def _has_ended_itself(self) -> bool:
+        return True
+
+    def _begin(self) -> None:
+        # Not $TMPDIR if it has a space, at which the runner would cut the bots' commands.
+        parent = "/tmp" if " " in tempfile.gettempdir() else None
+        folder = tempfile.TemporaryDirectory(prefix="bomber-", dir=parent)
+        self._folder, words = Path(self._resources.enter_context(folder)), []
+        for number, seat in enumerate(self._seats, 1):
+            assert isinstance(seat, LoggedSeat)
+            script = self._folder / f"bot{number}"
+            script.write_bytes(os.fsencode(seat.script(script.with_suffix(".exit"))))
+            words += [f"-p{number}", f"sh {script}"]
+        words += [*self._seed_words, "-l", str(self._folder / "log")]
+        self._run(words, {}, self._table.limits.task_limit * (len(self._seats) + 1))
+
+    def _on_output(self, data: bytes) -> None:
+        self._printed = (self._printed + data)[-_KEPT_BYTES:]
+
+    def _on_exit(self) -> None:
+        try:
+            if not self._fault and not self._process.exit_code:
+                self.log = read_log(self._folder / "log", self._printed, len(self._seats))
+                scores = (self.log.scores[str(seat)] for seat in range(len(self._seats)))
+                result = " ".join(map(str, ["SCORES", *scores]))
+                self._scores = parse_scores(result, len(self._seats))
+        except ValueError as error:
+            self._fault = str(error)
+        if self._fault or self._process.exit_code:
+            message = self._failure("a score for each bot", "giving any")
+            raise EngineError(message + _GUICE * bool(_GUICE_FAILURE.search(message)))
+        self._table.journal.state("settings", "".join(self.log.uinput))
+        self._table.journal.state("result", result)
+        self._moves += self.log.moves(len(self._seats))
+        self._next_move()
+        self._go_on()
+
+    def _next_move(self) -> None:
+        if not self._moves:
+            self.acting = ()
+            self.turn += bool(self._served)
+            for seat in self._seats:
+                self._judge(seat)
+            return
+        if self.move.seat in self._served:
+            self.turn, self._served = self.turn + 1, set()
+        self._served.add(self.move.seat)
+        self.acting = (self.move.seat,)
+
+    def _judge(self, seat: Seat) -> None:
+        path = self._folder / f"bot{seat.index + 1}.exit"
+        code = path.read_text().strip() if path.exists() else ""
+        is_out = self._scores[seat.index] == _PUT_OUT
+        reason = printable(self.log.reason(seat.index) or f"the runner scored it {_PUT_OUT}")[:300]
+        status: Status
+        seat.log.flush()
+        if is_out and (self.log.last_output(seat.index) or "").strip():
+            status, fault = "illegal", reason
+        elif code.isdecimal() and (is_out or (self.log.outputs and not seat.moves)):
+            self._conditions.check(seat.log.label, code == "137")
+            status = "not_started" if int(code) in CANNOT_START and not seat.moves else "crashed"
+            hint = crash_hint(seat.log.last_lines(), self._table.limits.memory_mb)
+            fault = f"exited with code {code}{hint}"
+        elif is_out:
+            status, fault = "timeout" if self.log.outputs else "illegal", reason
+        else:
+            return
+        seat.fail(status, fault)

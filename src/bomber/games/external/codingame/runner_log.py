@@ -1,0 +1,92 @@
+"""What a new-style referee leaves behind: its log file, or else the scores that it printed."""
+
+import re
+from collections.abc import Iterator
+from itertools import zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from bomber.protocols.frames import excerpt
+
+MOST_BYTES = 256 << 20
+
+_INTEGER = re.compile(rb"^[ \t]*(-?[0-9]{1,15})[ \t\r]*$", re.MULTILINE)
+_COLOURING = re.compile("¤[A-Z]+¤|§[A-Z]+§")
+
+
+class Tooltip(msgspec.Struct):
+    turn: int | None = None  # the frame
+    text: str = ""
+    event: int | None = None  # the player
+
+
+class Move(NamedTuple):
+    seat: int
+    output: str | None
+    errors: str | None
+    summary: str
+
+
+class RunnerLog(msgspec.Struct):
+    """Its dicts are by player, and their lists by frame."""
+
+    scores: dict[str, int] = {}
+    outputs: dict[str, list[str | None]] = {}
+    errors: dict[str, list[str | None]] = {}
+    summaries: list[str | None] = []
+    tooltips: list[Tooltip] = []
+    uinput: list[str] = []
+    fail_cause: str | None = msgspec.field(default=None, name="failCause")
+
+    def moves(self, seats: int) -> Iterator[Move]:
+        columns = [
+            by_player.get(str(seat), [])
+            for seat in range(seats)
+            for by_player in (self.outputs, self.errors)
+        ]
+        for summary, *texts in zip_longest(self.summaries, *columns):
+            for seat, (output, errors) in enumerate(zip(texts[::2], texts[1::2], strict=True)):
+                if output is not None or errors:
+                    yield Move(seat, output, errors, plain(summary or ""))
+
+    def last_output(self, seat: int) -> str | None:
+        """What the seat printed in the last frame that it was asked for, as far as that shows."""
+        outputs = self.outputs.get(str(seat), [])
+        for tooltip in reversed(self.tooltips):
+            if (
+                tooltip.event == seat
+                and tooltip.turn is not None
+                and 0 <= tooltip.turn < len(outputs)
+            ):
+                return outputs[tooltip.turn]
+        return None
+
+    def reason(self, seat: int) -> str | None:
+        texts = [tooltip.text for tooltip in self.tooltips if tooltip.event == seat]
+        return plain(texts[-1]) if texts else None
+
+
+def plain(text: str) -> str:
+    return re.sub(r"\$(\d)", lambda player: f"seat {int(player[1]) + 1}", _COLOURING.sub("", text))
+
+
+def read_log(path: Path, printed: bytes, seats: int) -> RunnerLog:
+    """It has a score for each seat. ValueError says what is wrong."""
+    log = RunnerLog()
+    if path.exists():
+        if path.stat().st_size > MOST_BYTES:
+            raise ValueError(f"its log is larger than the limit of {MOST_BYTES >> 20} MiB")
+        try:
+            log = msgspec.json.decode(path.read_text("utf-8", "replace"), type=RunnerLog)
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise ValueError(f"its log is damaged: {error}") from None
+    if log.fail_cause:
+        raise ValueError(f"its log says {log.fail_cause[:300]!r}")
+    if not log.scores:
+        log.scores = {str(seat): int(line) for seat, line in enumerate(_INTEGER.findall(printed))}
+        log.uinput = [printed.decode(errors="replace")]
+    if log.scores.keys() != {*map(str, range(seats))}:
+        raise ValueError(f"it gave {len(log.scores)} scores, and printed {excerpt(printed)}")
+    return log

@@ -1,0 +1,49 @@
+"""Finds out, before any game, whether a new-style referee works and what it does with a seed."""
+
+from functools import cache
+
+from msgspec.structs import replace
+
+from bomber.errors import GameError, InputError
+from bomber.games.external.codingame.game import RunnerGame, SeedForm
+from bomber.match.spec import BotSpec, MatchSpec
+from bomber.replay.records import Statement
+from bomber.runner.run import run_match
+
+_SEED = 1234567
+_TRIAL_MS = 30_000
+_FORMS: tuple[SeedForm, ...] = "data", "flag", "none"
+
+
+def accepted_form(game: RunnerGame, seats: int) -> SeedForm:
+    failures: dict[str, str] = {}
+    for form in _FORMS:
+        try:
+            _said_of_seed(replace(game, seed_as=form), seats)
+        except GameError as error:
+            failures.setdefault(str(error), f"with --seed-as {form}, {error}")
+            if "--game-ms" in str(error):  # it hangs, and would with any seed
+                break
+        else:
+            return form
+    raise InputError(
+        "\n".join(["a trial between bots that give no moves failed", *failures.values()])
+    )
+
+
+def echoes_seed(game: RunnerGame, seats: int) -> bool:
+    """True also if it cannot be told."""
+    try:
+        said = _said_of_seed(game, seats)
+    except GameError:
+        return True  # the games will show why
+    return "seed" not in said or str(_SEED) in said
+
+
+@cache
+def _said_of_seed(game: RunnerGame, seats: int) -> str:
+    game = replace(game, game_ms=min(game.game_ms or _TRIAL_MS, _TRIAL_MS))
+    bots = (BotSpec("", "codingame", ("false",)),) * seats
+    statements: list[Statement] = []
+    run_match(MatchSpec(game, bots, _SEED), on_statement=statements.append)
+    return "".join(each.body for each in statements if each.label == "settings")

@@ -1,0 +1,64 @@
+"""A bot of an old-style CodinGame referee, which answers with a set number of lines."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from bomber.authoring.checks import Checks, WireAdvice
+from bomber.errors import ProtocolError
+from bomber.games.external.codingame.referee import LineReferee
+from bomber.protocols.frames import excerpt
+from bomber.protocols.lines import LineReader
+from bomber.seats.process import SHORT_ACTION, ProcessSeat, UnaskedAnswerError
+from bomber.seats.seating import Seating
+
+_LINE_BYTES = 32 << 10  # a referee written in Go fails on 64 KiB, which would void the game
+
+
+class LinesSeat(ProcessSeat):
+    def __init__(self, seating: Seating, command: Sequence[str]) -> None:
+        super().__init__(seating.table, seating.place, seating.bot, command)
+        assert isinstance(seating.referee, LineReferee)
+        self.warm = False
+        self.margin = seating.table.clock.margin_ms / 1000
+        self.read = self._read_lines
+        self._referee = seating.referee
+        self._reader = LineReader(_LINE_BYTES)
+        self._lines: list[str] = []
+
+    def ask(self) -> None:
+        self.prompt(self._referee.view(self.index))
+
+    def settle(self, may_wait: bool) -> None:
+        if self.status == "ok" and not self.asked_at:
+            # It has been sent nothing yet, and only reading something shows that it runs.
+            self.release()
+            self.send(bytes(self._referee.unsent[self.index]) or b"0\n")
+        super().settle(may_wait)
+
+    def _read_lines(self, data: bytes) -> None:
+        for line in self._reader.feed(data):
+            self._read_line(line)
+
+    def _read_line(self, line: bytes) -> None:
+        self.has_answered = True
+        if not self.waiting:
+            raise UnaskedAnswerError(
+                f"printed {excerpt(line)} when no line was due; use stderr for notes"
+            )
+        text = line.removesuffix(b"\r").decode(errors="replace")
+        # Java ends a line at these too, so the rest would be taken for the rival's move.
+        if any(mark in text for mark in "\r\x85\u2028\u2029"):
+            raise ProtocolError(f"put a line break inside the line {excerpt(line)}")
+        self._lines.append(text)
+        if len(self._lines) == self._referee.lines_wanted:
+            action, self._lines = "\n".join(self._lines), []
+            if len(action) > SHORT_ACTION:
+                self.spend_room(action, len(action))
+            self.answer(action)
+
+
+class LinesChecks(Checks):
+    advice: ClassVar = {
+        "codingame": WireAdvice("Answer each turn with the lines that the game asks for.")
+    }
+    last_line = rb".+"

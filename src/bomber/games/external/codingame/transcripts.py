@@ -1,0 +1,73 @@
+"""The results of CodinGame's referees, from what a replay keeps. No I/O."""
+
+from bomber.games.external.ranking import parse_scores, ranked
+from bomber.games.external.seat_by_seat import SeatBySeatTranscript
+from bomber.match.referee import Outcome
+from bomber.replay.records import Statement, Turn
+
+
+class Places:
+    """An old-style game's. As on CodinGame, a bot that gave no answer comes last."""
+
+    def __init__(self, seats: int) -> None:
+        self._seats = seats
+        self._out: list[list[int]] = []
+        self.merits: list[float] | None = None  # once the referee has ended the game
+
+    @property
+    def is_decided(self) -> bool:
+        return self.merits is not None or self._seats - len(self._out) <= 1
+
+    def put_out(self, seat: int) -> None:
+        if [seat] not in self._out:
+            self._out.append([seat])
+
+    def hear_end(self, text: str) -> None:
+        """What follows `###End`: players from 0, best first, and joined if they are tied."""
+        groups = text.split()
+        if sorted("".join(groups)) != [str(player) for player in range(self._seats)]:
+            raise ValueError(
+                f"{f'###End {text}'[:80]!r} does not list each of {self._seats} players once"
+            )
+        place_of = {digit: place for place, group in enumerate(groups) for digit in group}
+        self.merits = [-place_of[str(player)] for player in range(self._seats)]
+
+    def outcome(self) -> Outcome:
+        reason = "places" if self.merits else "forfeit" if self.is_decided else "max_turns"
+        return ranked(self.merits or [0] * self._seats, self._out, reason)
+
+
+class LineTranscript(SeatBySeatTranscript):
+    checked = "the turns are in order and the result fits the referee's (it was not run)"
+
+    def __init__(self, seats: int) -> None:
+        super().__init__(seats)
+        self._places = Places(seats)
+
+    def follow(self, turn: Turn) -> None:
+        super().follow(turn)
+        if turn.actions[0] is None:
+            self._places.put_out(turn.seats[0])
+        self.is_over = self._places.is_decided
+
+    def hear(self, statement: Statement) -> None:
+        self._places.hear_end(statement.body)
+        self.is_over = True
+
+    def outcome(self) -> Outcome:
+        return self._places.outcome()
+
+
+class RunnerTranscript(SeatBySeatTranscript):
+    checked = "the turns are in order and the result fits the runner's scores (it was not run)"
+
+    _scores: list[float] | None = None
+
+    def hear(self, statement: Statement) -> None:
+        if statement.label == "result":
+            self._scores = parse_scores(statement.body, self._seats)
+
+    def outcome(self) -> Outcome:
+        if not self._scores:
+            raise ValueError("the replay has no scores")
+        return ranked(self._scores, (), "scores", are_scores=True)

@@ -1,0 +1,1 @@
+"""OpenSpiel's games, each as a `GameState`."""

@@ -1,0 +1,120 @@
+"""An OpenSpiel game behind the interface that a user's own game has."""
+
+import difflib
+import random
+import re
+from collections.abc import Sequence
+from functools import cache
+from importlib.metadata import version
+from typing import Any, ClassVar
+
+import pyspiel
+
+from bomber.errors import InputError
+from bomber.games.external.python.code import GameCode
+from bomber.games.external.python.game import MOST_SEATS
+from bomber.games.external.python.state import GameState
+from bomber.protocols.pictures import LIMIT
+from bomber.text import printable
+
+_Type = pyspiel.GameType
+_RESERVED = re.compile(r"\s*(START|STOP|WINNER|LEGAL)")
+_SEED_PARAMETER = "rng_seed"
+
+
+class OpenSpielState(GameState):
+    game: ClassVar[Any]
+
+    def __init__(self, seats: int, random: random.Random) -> None:
+        game, kind = self.game, self.game.get_type()
+        if kind.chance_mode == _Type.ChanceMode.SAMPLED_STOCHASTIC:
+            # Such a game draws its own chances, from a generator that lives as long as it does.
+            seed = {_SEED_PARAMETER: random.randrange(1 << 31)}
+            game = pyspiel.load_game(kind.short_name, game.get_parameters() | seed)
+        # An information state holds all that a seat has seen. Where nothing is hidden it is only
+        # the list of moves, and an observation is the board.
+        is_open = kind.information == _Type.Information.PERFECT_INFORMATION
+        self._shows_history = kind.provides_information_state_string and not (
+            is_open and kind.provides_observation_string
+        )
+        self._seats, self._random, self._state = seats, random, game.new_initial_state()
+        self._play_chances()
+
+    def acting(self) -> list[int]:
+        state = self._state
+        if state.is_simultaneous_node():
+            return [seat for seat in range(self._seats) if state.legal_actions(seat)]
+        return [] if state.is_terminal() else [state.current_player()]
+
+    def view(self, seat: int) -> str:
+        state = self._state
+        show = state.information_state_string if self._shows_history else state.observation_string
+        lines = filter(str.strip, show(seat).splitlines())
+        return "\n".join(f"| {line}" if _RESERVED.match(line) else line for line in lines)
+
+    def legal_moves(self, seat: int) -> list[int]:
+        return list(self._state.legal_actions(seat))
+
+    def play(self, actions: dict[int, Any]) -> None:
+        if self._state.is_simultaneous_node():
+            self._state.apply_actions([actions.get(seat, 0) for seat in range(self._seats)])
+        else:
+            self._state.apply_action(*actions.values())
+        self._play_chances()
+
+    def scores(self) -> Sequence[float]:
+        return list(self._state.returns())
+
+    def scene(self, seat: int | None) -> str:
+        """Names for a person's moves."""
+        moves = self.legal_moves(seat) if seat is not None and seat in self.acting() else []
+        names = {move: " ".join(self._state.action_to_string(seat, move).split()) for move in moves}
+        text = "".join(f"LABEL {move} {name}\n" for move, name in names.items() if name)
+        return text if len(text) <= LIMIT else ""
+
+    def _play_chances(self) -> None:
+        while self._state.is_chance_node():
+            outcomes, weights = zip(*self._state.chance_outcomes(), strict=True)
+            self._state.apply_action(self._random.choices(outcomes, weights)[0])
+
+
+@cache
+def load(source: str) -> GameCode:
+    """InputError says why a game cannot be played here."""
+    name, names = source.partition("(")[0], pyspiel.registered_names()
+    if name not in names:
+        near = ", ".join(difflib.get_close_matches(name, names))
+        raise InputError(f"OpenSpiel has no game {name!r}" + (near and f"; it has {near}"))
+    try:
+        game = pyspiel.load_game(source)
+    except Exception as error:  # its class depends on the game
+        why = printable(str(error).strip().partition("\n")[0][:300])
+        needs = "" if "(" in source else f", so give it parameters, as in {name}(key=value)"
+        raise InputError(f"OpenSpiel cannot load {source}{needs}: {why}") from None
+    if reason := _why_unplayable(game):
+        raise InputError(f"OpenSpiel's {source} cannot be played here: {reason}")
+    kind = game.get_type()
+    declared = {
+        "game": game,
+        "title": kind.long_name[:100],
+        "seats": game.num_players(),
+        "simultaneous": kind.dynamics == _Type.Dynamics.SIMULTANEOUS,
+        "max_turns": 0,  # it has an end of its own
+    }
+    return GameCode(
+        type(name, (OpenSpielState,), declared), "", "", f"OpenSpiel {version('open_spiel')}"
+    )
+
+
+def _why_unplayable(game: Any) -> str | None:
+    kind = game.get_type()
+    if kind.dynamics == _Type.Dynamics.MEAN_FIELD:
+        return "it is a mean-field game, which has a population in place of seats"
+    if not 2 <= game.num_players() <= MOST_SEATS:
+        return f"a match takes 2 to {MOST_SEATS} players, and it has {game.num_players()}"
+    if not (kind.provides_observation_string or kind.provides_information_state_string):
+        return "it cannot show a seat's view as text"
+    is_sampled = kind.chance_mode == _Type.ChanceMode.SAMPLED_STOCHASTIC
+    if is_sampled and _SEED_PARAMETER not in kind.parameter_specification:
+        return "it draws its own chances, and takes no seed"
+    return None

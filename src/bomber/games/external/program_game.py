@@ -1,0 +1,50 @@
+"""What the games whose referee is a program share."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Self
+
+import msgspec
+from msgspec.structs import replace
+
+from bomber.match.game import Blame, Game, Option
+from bomber.system.programs import Program, check_command, split_command
+
+if TYPE_CHECKING:
+    from bomber.match.spec import BotSpec
+
+ENGINE_MS = Option("engine_ms", range(2**31), "The wait for each of a game program's turns.", "N")
+
+
+class ProgramGame(Game, msgspec.Struct, frozen=True, tag_field="name"):
+    """A user names it as its tag, a colon and its command."""
+
+    command: tuple[str, ...]
+    cwd: str | None = None
+
+    @property
+    def program(self) -> Program:
+        return Program(self.command, self.cwd)
+
+    def with_program(self, program: Program) -> Self:
+        return replace(self, command=program.command, cwd=program.cwd)
+
+    @classmethod
+    def named(cls, text: str) -> Self | None:
+        kind, colon, command = text.partition(":")
+        if not colon or kind.strip().lower() != cls.__struct_config__.tag:
+            return None
+        game = cls(split_command(command))
+        check_command(game.command, None)
+        return game
+
+    def configured(
+        self, settings: Mapping[str, Any], bots: Sequence["BotSpec"], seats: int, blame: Blame
+    ) -> Self:
+        return replace(self, **settings)
+
+    @property
+    def takes_seed_in_command(self) -> bool:
+        return any("{seed}" in word for word in self.command)
+
+    def seeded_command(self, seed: int) -> list[str]:
+        return [word.replace("{seed}", str(seed)) for word in self.command]

@@ -1,0 +1,118 @@
+"""What the referees that are child processes share: starting, waiting, failing and ending."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from math import inf
+from time import monotonic
+
+from bomber.errors import EngineError
+from bomber.games.external.program_game import ProgramGame
+from bomber.match.blame import Conditions, start_fault
+from bomber.match.journal import Log
+from bomber.match.loop import RemoteReferee
+from bomber.match.seat import Seat, Table
+from bomber.system.process import Process
+from bomber.system.programs import runnable
+from bomber.system.reactor import Timer
+
+EXIT_SECONDS = 2.0  # for a program whose game is over, or whose stdout has ended
+
+
+class ProgramReferee(RemoteReferee):
+    """Failures are raised from the reactor as EngineError, once the program's last words are in."""
+
+    announcing = False
+    silence = "it fell silent: is its output flushed?"
+
+    def __init__(self, game: ProgramGame, seats: int, seed: int, patience_ms: int) -> None:
+        self.waiting = True
+        self.ahead = []
+        self._title, self._cwd = game.name, game.cwd
+        self._command, self._seed = game.seeded_command(seed), seed
+        self._patience = patience_ms / 1000 or inf
+        self._views = [b""] * seats
+        self._fault: str | None = None
+        self._resources = ExitStack()
+
+    def start(self, table: Table, seats: Sequence[Seat], wake: Callable[[], None]) -> None:
+        self._table, self._seats, self._wake = table, seats, wake
+        self._conditions = Conditions()
+        self._log = Log(table.journal, 0, self._title, table.limits.log_bytes)
+        self._timer = Timer(table.reactor, lambda: self._fail(self.silence))
+        self._resources.callback(self._timer.discard)
+        self._begin()
+        self._timer.set(monotonic() + self._patience)
+
+    def settings(self) -> bytes:
+        return b""
+
+    def view(self, seat: int) -> bytes:
+        return self._views[seat]
+
+    def forgive(self, seconds: float) -> None:
+        self._timer.set(self._timer.when + seconds)
+
+    def finish(self) -> None:
+        self._log.flush()
+        self._log.hold()
+        self._timer.discard()
+        self.acting = ()
+        self.waiting = self._process.exit_code is None
+        if self._has_ended_itself:
+            self._process.stop(EXIT_SECONDS)
+        else:
+            self._process.kill()
+
+    def close(self) -> None:
+        self._resources.close()
+
+    @property
+    @abstractmethod
+    def _has_ended_itself(self) -> bool: ...
+
+    @abstractmethod
+    def _begin(self) -> None:
+        """Call `_run`, and send what the program first reads."""
+
+    @abstractmethod
+    def _on_output(self, data: bytes) -> None: ...
+
+    @abstractmethod
+    def _on_exit(self) -> None: ...
+
+    def _run(self, more_words: Sequence[str], variables: Mapping[str, str], tasks: int = 0) -> None:
+        try:
+            self._process = Process(
+                self._table.reactor,
+                runnable([*self._command, *more_words]),
+                self._cwd,
+                self._log,
+                self._on_output,
+                self._on_exit,
+                most_unread=self._table.limits.frame_bytes,
+                tasks=tasks,
+                variables=variables,
+            )
+        except OSError as error:
+            fault = start_fault(error, self._command[0])
+            raise EngineError(fault.replace("start", f"start the {self._title}", 1)) from None
+        self._resources.callback(self._process.close)
+
+    def _go_on(self) -> None:
+        self.waiting = False
+        self._timer.when = inf
+        self._wake()
+
+    def _fail(self, fault: str) -> None:
+        self._fault = self._fault or fault
+        if self._process.exit_code is None:
+            self._process.kill()
+        elif self.waiting:
+            self._on_exit()
+
+    def _failure(self, expected: str, lacking: str) -> str:
+        """The message for a program that has gone too soon. It raises if the host is to blame."""
+        self._conditions.check(f"the {self._title}", self._process.was_killed_by_another)
+        came = self._fault or f"it {self._process.describe_end()} without {lacking}"
+        return f"the {self._title} failed: expected {expected}, but {came}{self._log.quote()}"

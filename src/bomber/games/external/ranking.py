@@ -1,0 +1,40 @@
+"""From a game's own scores or places to an outcome."""
+
+import math
+from collections.abc import Sequence
+
+from bomber.match.referee import Outcome
+
+_LARGEST = 2**53  # that a replay holds exactly
+
+
+def ranked(
+    merits: Sequence[float], out: Sequence[Sequence[int]], reason: str, are_scores: bool = False
+) -> Outcome:
+    """Higher is better. `out` has groups of seats from 1: they come last, the earliest lowest."""
+    places = [(0, -merit) for merit in merits]
+    for place, seats in enumerate(reversed(out), 1):
+        for seat in seats:
+            places[seat - 1] = place, 0.0
+    first_at: dict[tuple[int, float], int] = {}
+    for rank, each in enumerate(sorted(places), 1):
+        first_at.setdefault(each, rank)
+    ranks = tuple(first_at[each] for each in places)
+    left = len(places) - sum(map(len, out))
+    drawn = ranks.count(1) >= max(2, left)
+    return Outcome(ranks, reason, drawn, tuple(merits) if are_scores else None)
+
+
+def parse_scores(text: str, seats: int) -> list[float]:
+    """`SCORES`, then a number for each seat. ValueError quotes anything else."""
+    keyword, *words = text.split(maxsplit=seats + 1) or [""]
+    try:
+        scores = [float(word) for word in words]
+    except ValueError:
+        scores = []
+    is_sound = all(math.isfinite(score) and abs(score) < _LARGEST for score in scores)
+    if keyword.upper() != "SCORES" or len(scores) != seats or not is_sound:
+        raise ValueError(
+            f"the result {text.strip()[:80]!r} is not SCORES and {seats} numbers, each below 2**53"
+        )
+    return scores

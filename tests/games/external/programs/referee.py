@@ -1,0 +1,32 @@
+"""An old-style CodinGame referee: three rounds, in which the higher number takes a point.
+
+Its argument gives it a habit of the real ones: `unseeded` takes any second line for a move, and
+`careless` takes a seed and ignores it. Any other argument is printed in place of the result.
+"""
+
+import random
+import sys
+
+habit = "".join(sys.argv[1:])
+first = input()
+rng = random.Random()
+if first.startswith("###Seed") and habit != "unseeded":
+    rng.seed(None if habit == "careless" else int(first.split()[1]))
+    first = input()
+seats = range(int(first.split()[1]) if first.startswith("###Start") else 2)
+for seat in seats:
+    print(f"###Input {seat}\nROUNDS 3")
+points = [0 for _ in seats]
+for _ in range(3):
+    deal, numbers = rng.randrange(10**9), []
+    for seat in seats:
+        print(f"###Input {seat}\nDEAL {deal}\n###Output {seat} 2", flush=True)
+        number, _comment = input(), input()
+        numbers.append(int(number) if number.isdigit() else 99)  # so a bot that fails would win
+    points = [have + (number == max(numbers)) for have, number in zip(points, numbers, strict=True)]
+places = [
+    "".join(str(seat) for seat in seats if points[seat] == level)
+    for level in sorted(set(points), reverse=True)
+]
+print(habit if habit.startswith("#") else f"###End {' '.join(places)}", flush=True)
+sys.exit(1)  # as some real ones do, after a sound result

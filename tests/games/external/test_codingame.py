@@ -1,0 +1,149 @@
+"""CodinGame's referees of both styles, through stand-ins with the habits of the real ones."""
+
+import json
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from harness import bomber, json_lines
+from programs import running_in
+
+PROGRAMS = Path(__file__).with_name("programs")
+
+
+def game(style, *arguments):
+    return (
+        f"{style}:{shlex.join([sys.executable, '-IS', str(PROGRAMS / f'{style}.py'), *arguments])}"
+    )
+
+
+REFEREE, RUNNER = game("referee"), game("runner", "data")
+
+
+def says(number, on_second_turn=":"):
+    script = f"""n=0; while read word deal; do [ $word = DEAL ] || continue; n=$((n + 1))
+        echo "dealt $deal" >&2; if [ $n = 2 ]; then {on_second_turn}; fi
+        printf '%s\\nnote\\n' '{number}'; done"""
+    return f"codingame:sh -c {shlex.quote(script)}"
+
+
+def match(folder, *arguments, games=2):
+    done = bomber("match", *arguments, "--games", games, "--json", "--out", "out", cwd=folder)
+    assert done.returncode == 0, done.stderr
+    assert running_in(folder) == []
+    *results, summary = json_lines(done.stdout)
+    assert bomber("verify", folder / "out/replays/000001.jsonl").returncode == 0
+    return results, summary, done.stderr
+
+
+def deals(folder):
+    logs = sorted((folder / "out/logs").iterdir())
+    return [path.read_text().rpartition("dealt ")[2].split()[0] for path in logs]
+
+
+@pytest.mark.parametrize("text", [REFEREE, RUNNER, game("runner", "flag")], ids=range(3))
+def test_the_better_bot_wins_and_paired_games_share_their_deal(tmp_path, text):
+    results, summary, said = match(tmp_path, text, says(5), says(4), games=4)
+    assert (summary["wins"], said) == (4, "")
+    assert [(result["turns"], result["players"][0]["moves"]) for result in results] == [(3, 3)] * 4
+    first, second, third, fourth = deals(tmp_path)
+    assert first == second != third == fourth
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (game("referee", "unseeded"), "the referee is given no seed"),
+        (game("referee", "careless"), "the referee ignores its seed"),
+        (game("runner", "ignored"), "the runner ignores its seed"),
+    ],
+    ids=range(3),
+)
+def test_a_referee_that_takes_no_seed_is_named_and_still_plays_fairly(tmp_path, text, words):
+    _, summary, said = match(tmp_path, text, says(5), says(4))
+    assert (summary["wins"], said.count(words)) == (2, 1)
+
+
+@pytest.mark.parametrize("text", [REFEREE, RUNNER], ids=["referee", "runner"])
+@pytest.mark.parametrize(
+    ("fault", "status"), [("exit 3", "crashed"), ("sleep 99 & trap '' TERM; sleep 99", "timeout")]
+)
+def test_a_bot_that_fails_loses_and_nothing_outlives_it(tmp_path, text, fault, status):
+    results, summary, _ = match(tmp_path, text, says(9, fault), says(1))
+    assert summary["losses"] == 2
+    assert [player["status"] for player in results[0]["players"]] == [status, "ok"]
+    assert status != "crashed" or "exited with code 3" in results[0]["players"][0]["fault"]
+
+
+def test_a_runners_scores_and_reasons_reach_the_results(tmp_path):
+    results, summary, _ = match(tmp_path, RUNNER, says(9, "echo what; continue"), says(1))
+    bad, _ = results[0]["players"]
+    assert (bad["status"], bad["fault"], bad["score"]) == ("illegal", "seat 1 gave nonsense", -1)
+    assert [row["mean_score"] for row in summary["standings"]] == [0, -1]
+
+
+def test_a_runner_that_writes_no_log_is_read_from_its_stdout(tmp_path):
+    results, _, _ = match(tmp_path, game("runner", "nolog"), says(5), says(4))
+    assert [player["score"] for player in results[0]["players"]] == [3, 0]
+
+
+@pytest.mark.parametrize("text", [REFEREE, RUNNER], ids=["referee", "runner"])
+def test_two_broken_bots_are_scored_for_nobody(text):
+    done = bomber("match", text, "codingame:false", "codingame:sh -c 'exit 2'", "--games", 2)
+    assert (done.returncode, done.stderr.count("no bot made a move")) == (1, 2)
+
+
+def test_three_bots_play_on_without_one_that_failed(tmp_path):
+    results, _, _ = match(tmp_path, REFEREE, says(9, "exit 3"), says(1), says(1), games=1)
+    assert [player["rank"] for player in results[0]["players"]] == [3, 1, 1]
+
+
+@pytest.mark.parametrize("line", ["9\\r9", "9\\n9\\n9"], ids=["carriage return", "extra line"])
+def test_a_bot_cannot_move_for_its_rival(tmp_path, line):
+    results, _, _ = match(tmp_path, REFEREE, says(1, f"printf '{line}\\n'"), says(1), games=1)
+    assert [player["status"] for player in results[0]["players"]] == ["protocol", "ok"]
+
+
+@pytest.mark.parametrize("line", ["###End 0", "###End 0 0", "###Output 5 1", "###Ende 0 1"])
+def test_a_wrong_line_is_quoted_and_blamed_on_the_referee(line):
+    done = bomber("match", game("referee", line), says(1), says(2), "--games", 1)
+    assert (done.returncode, "scored for nobody: the referee failed" in done.stderr) == (1, True)
+    assert repr(line) in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("habit", "words"), [("hangs", "still running after 500 ms"), ("silent", "it gave 0 scores")]
+)
+def test_a_runner_that_does_not_work_is_refused_before_any_game(tmp_path, habit, words):
+    limit = 500 if habit == "hangs" else 0
+    done = bomber(
+        "match", game("runner", habit), says(1), says(2), "--game-ms", limit, cwd=tmp_path
+    )
+    assert (done.returncode, words in done.stderr) == (2, True), done.stderr
+    assert running_in(tmp_path) == []
+
+
+def test_a_runner_refuses_a_clock_that_it_would_not_keep():
+    done = bomber("match", RUNNER, says(1), says(2), "--move-ms", 5)
+    assert (done.returncode, "times its bots itself" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("text", [REFEREE, RUNNER], ids=["referee", "runner"])
+def test_a_tournament_runs_each_entry_in_its_own_folder(tmp_path, text):
+    for name, number in ("ann a", 3), ("bob", 2), ("cy", 1):
+        (tmp_path / "entries" / name).mkdir(parents=True)
+        (tmp_path / "entries" / name / "my bot.sh").write_text(shlex.split(says(number))[-1])
+    folders = """{ path = "entries", bot = "codingame:sh 'my bot.sh'" }"""
+    (tmp_path / "t.toml").write_text(f"game = {json.dumps(text)}\nfolders = {folders}")
+    sandbox = ["--sandbox"] * bool(shutil.which("bwrap"))
+    done = bomber("tournament", tmp_path / "t.toml", "--json", *sandbox)
+    rows = json_lines(done.stdout)[-1]["standings"]
+    assert [(row["name"], row["points"]) for row in rows] == [("ann a", 4), ("bob", 2), ("cy", 0)]
+
+
+def test_check_takes_an_old_style_referee():
+    assert bomber("check", REFEREE, says(1), "--startup-ms", 30_000).returncode == 0
+    assert "after answer 1" in bomber("check", REFEREE, says(1, "exit 3")).stdout

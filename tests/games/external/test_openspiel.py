@@ -1,0 +1,56 @@
+"""OpenSpiel's games. The contract test runs on every one that can be played."""
+
+import pytest
+from arena.contests import summary_of
+
+from bomber import run_match
+from bomber.errors import InputError
+from bomber.games.registry import find_game
+from harness import bomber, json_lines
+
+pyspiel = pytest.importorskip("pyspiel")
+
+
+def test_a_seat_sees_its_own_card_and_the_deal_follows_the_seed(tmp_path):
+    def deal(seed):
+        result = run_match("openspiel:kuhn_poker", ["random"] * 2, seed=seed, replay=tmp_path / "r")
+        assert sum(player.score for player in result.players) == 0
+        return tuple(json_lines((tmp_path / "r").read_text())[0]["start"]["views"])
+
+    deals = [deal(seed) for seed in range(40)]
+    assert deals[:5] == [deal(seed) for seed in range(5)]
+    cards = [(a, b) for a in "012" for b in "012" if a != b]
+    assert set(deals) == {(f"{a}\nLEGAL 0 1\n", f"{b}\n") for a, b in cards}
+
+
+def test_simultaneous_moves_are_scored_as_openspiel_scores_them():
+    def throws(action):
+        answer = f'printf "START action\\n{action}\\nSTOP action\\n"'
+        return f"frames:sh -c 'while read word _; do [ $word = LEGAL ] && {answer}; done'"
+
+    rock, paper = throws(0), throws(1)
+    summary = summary_of("match", "OpenSpiel: Matrix_RPS", paper, rock, "--games", 2)
+    assert [row["mean_score"] for row in summary["standings"]] == [1, -1]
+    assert summary["wins"] == 2
+
+
+def test_parameters_reach_the_game_also_in_workers():
+    options = "--games", 6, "--workers", 2, "--oversubscribe"
+    assert (
+        summary_of("match", "openspiel:kuhn_poker(players=3)", *["random"] * 3, *options)["games"]
+        == 6
+    )
+
+
+def test_every_other_game_is_refused_by_name_and_reason():
+    for kind in pyspiel.registered_games():
+        name = kind.short_name
+        if not kind.default_loadable or pyspiel.load_game(name).num_players() < 2:
+            reason = "mean-field|it has 1" + "|give it parameters" * (not kind.default_loadable)
+            with pytest.raises(InputError, match=rf"{name}\b.*({reason})"):
+                find_game(f"openspiel:{name}")
+
+
+def test_a_misspelt_name_gets_the_nearest():
+    done = bomber("match", "openspiel:tictactoe", "random", "random")
+    assert (done.returncode, "it has tic_tac_toe" in done.stderr) == (2, True)
