@@ -155,7 +155,7 @@ class Match:
             for index in referee.acting:
                 seat = seats[index]
                 acting.append(seat)
-                if index in asked_ahead:
+                if asked_ahead and index in asked_ahead:
                     asked_ahead.remove(index)
                     continue
                 seat.took, seat.cut_action = 0.0, None

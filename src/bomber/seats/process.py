@@ -197,7 +197,7 @@ class ProcessSeat(Seat):
     def _on_output(self, data: bytes) -> None:
         if not data:
             self._output_ended = True
-        elif not self.has_answered and self._share and self.waiting and self.status == "ok":
+        elif self._share and not self.has_answered and self.waiting and self.status == "ok":
             self._share.check()  # a quick game could end before the first count
         if self.released or self.status != "ok":
             return

@@ -20,6 +20,7 @@ from bomber.runner.run import run_match
 _T = TypeVar("_T")
 
 _PAUSES = 0.25, 0.75, 2.0, 5.0  # seconds, before each new try after a failure of the host
+_BATCH_TURNS = 256
 
 _encode = Encoder().encode
 
@@ -71,7 +72,7 @@ def retried(work: Callable[[], _T]) -> tuple[_T, str | None]:
 
 
 def _play_once(plan: Plan, job: Job, directory: Path) -> Played:
-    fixture, log, digest = job.fixture, list[str](), _GameDigest()
+    fixture, log, digest = job.fixture, list[str](), _GameDigest(plan, job.fixture)
     spec = plan.spec(fixture.entrants, fixture.seed)
     replay = directory / job.replay if job.replay else None
     try:
@@ -80,28 +81,33 @@ def _play_once(plan: Plan, job: Job, directory: Path) -> Played:
         recorded = job.replay if replay and replay.exists() else None
         return Played(GameRecord(fixture, None, str(failure), recorded), log)
     error = why_unscored(result)
-    return Played(
-        GameRecord(fixture, result, error, job.replay, digest.finish(fixture, result)), log
-    )
+    return Played(GameRecord(fixture, result, error, job.replay, digest.finish(result)), log)
 
 
 class _GameDigest:
     """How a game went: its first and last states, every action, and who came where."""
 
-    def __init__(self) -> None:
+    def __init__(self, plan: Plan, fixture: Fixture) -> None:
         self._hash = blake2b(digest_size=7)  # so that it fits an SQLite integer
         self._referee: Referee | None = None
+        self._unhashed: list[object] = [fixture.entrants]
+        # A program's actions may be large. Those of built-in bots are short, and come quickly.
+        has_programs = any(plan.entrants[each].protocol != "builtin" for each in fixture.entrants)
+        self._batch = 1 if has_programs else _BATCH_TURNS
 
     def add_turn(
         self, turn: int, referee: Referee, seats: Sequence[Seat], actions: Sequence[str | None]
     ) -> None:
-        self._hash.update(_encode(actions))
-        if self._referee is None:
-            self._referee = referee
-            self._hash.update(_encode(referee.record()))
+        self._unhashed.append(actions)
+        if turn % self._batch == 0 or turn == 1:
+            if self._referee is None:
+                self._referee = referee
+                self._unhashed.append(referee.record())
+            self._hash.update(_encode(self._unhashed))
+            self._unhashed.clear()
 
-    def finish(self, fixture: Fixture, result: Result) -> int:
+    def finish(self, result: Result) -> int:
         ranks = [(player.rank, player.score) for player in result.players]
         last = self._referee and self._referee.record()
-        self._hash.update(_encode((last, fixture.entrants, ranks)))
+        self._hash.update(_encode((self._unhashed, last, ranks)))
         return int.from_bytes(self._hash.digest())

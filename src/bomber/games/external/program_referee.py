@@ -22,6 +22,18 @@ EXIT_SECONDS = 2.0  # for a program whose game is over, or whose stdout has ende
 class ProgramReferee(RemoteReferee):
     """Failures are raised from the reactor as EngineError, once the program's last words are in."""
 
+    # As for Seat: few attributes in the dictionary keep all of them quick to reach.
+    __slots__ = (
+        "_command",
+        "_conditions",
+        "_cwd",
+        "_log",
+        "_resources",
+        "_seats",
+        "_seed",
+        "_title",
+    )
+
     announcing = False
     silence = "it fell silent: is its output flushed?"
 

@@ -120,7 +120,11 @@ class EngineReferee(ProgramReferee):
                 self._process.pause_output()
             return
         # A frame that was written ahead would not show that the engine took the action.
-        if self._guess is _Label.ON_TRIAL and label.startswith((b"turn ", *_STATEMENTS)):
+        if (
+            self._guess
+            and self._guess is _Label.ON_TRIAL
+            and label.startswith((b"turn ", *_STATEMENTS))
+        ):
             self._guess = None
             self._table.journal.release()
         self._take(label, body)
@@ -152,7 +156,11 @@ class EngineReferee(ProgramReferee):
     def _take(self, label: bytes, body: bytes) -> None:
         exchange = self._exchange
         try:
-            if label.startswith(_STATEMENTS) and exchange.state == TURN_DUE:
+            if (
+                label != exchange.due
+                and label.startswith(_STATEMENTS)
+                and exchange.state == TURN_DUE
+            ):
                 self._take_statement(label, body.decode(errors="replace"))
                 return
             exchange.receive(label, body)
