@@ -30,7 +30,7 @@ def game_flags(*names: str) -> Decorator:
 
 def _flag(sharing: list[Option]) -> Decorator:
     name, kind, _, metavar, suggestions = sharing[0]
-    details: dict[str, Any] = {"help": " ".join(option.help for option in sharing)}
+    details: dict[str, Any] = {"help": " ".join(dict.fromkeys(option.help for option in sharing))}
     if isinstance(kind, range):
         details["type"] = (click.IntRange if len(kind) < 1000 else WideRange)(kind[0], kind[-1])
     elif isinstance(kind, tuple):

@@ -125,6 +125,15 @@ def test_a_program_that_changes_during_a_run_ends_it(tmp_path, entry):
     assert "entries/ann/bot.py: changed, or was being written, during the run" in done.stderr
 
 
+def test_a_change_that_was_allowed_does_not_allow_the_next(tmp_path, entry):
+    append(entry / "helper.py", "open('bot.py', 'a').write('#')")
+    command = "tournament", tmp_path / "t.toml", "--out", tmp_path / "out", "--workers", 1
+    assert bomber(*command, "--allow-changes").stderr.count("mix two versions") == 1
+    assert bomber(*command).returncode == 0
+    append(entry / "bot.py")
+    assert "bot.py has changed" in bomber(*command).stderr
+
+
 def test_a_bot_may_write_its_own_data(tmp_path, entry):
     append(
         entry / "helper.py", "open('book.bin', 'a').write('1'); open('notes.py', 'a').write('1')"

@@ -60,3 +60,15 @@ def test_a_crash_on_a_barred_worker_never_counts():
         played(placement, (0, 1), ["bad", "good"], crashes, rng)
     with pytest.raises(HostError, match="no worker that is there can run"):
         played(placement, (0, 1), ["bad"], crashes, rng)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_bots_that_crash_by_chance_seldom_get_a_second_try_and_stop_nothing(seed):
+    rng, placement = random.Random(seed), Placement(["a", "b"], lambda line: None)
+    for worker in "vw":
+        played(placement, (0, 1), [worker], lambda *_: False, rng)
+    firsts = [
+        played(placement, (0, 1), ["v", "w"], lambda *_: rng.random() < 0.3, rng)[0]
+        for _ in range(400)
+    ]
+    assert 90 < firsts.count("crashed") < 150

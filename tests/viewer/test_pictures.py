@@ -85,3 +85,16 @@ def test_a_turn_that_lists_no_moves_takes_typed_ones(tmp_path, serve, page):
     page.get_by_label("Your move").fill("north 3")
     page.keyboard.press("Enter")
     wait_until(lambda: (tmp_path / "heard").read_text().startswith("1 north 3\n"))
+
+
+def test_a_turn_that_is_handed_out_early_comes_with_its_scene(tmp_path, serve):
+    engine = """
+    frame(); send('settings')
+    for seat in 1, 2:
+        send(f'scene {seat}', f'TEXT 0 0 for {seat}'); send(f'turn 1 {seat}', 'LEGAL a')
+    time.sleep(99)
+    """
+    engine, bot = write_config(tmp_path, "time.sleep(99)", engine=engine).read_text().splitlines()
+    served = serve("play", f"engine:{engine}", f"frames:{bot}", "--seat", 2)
+    wait_until(lambda: served.get("games/1")["controls"]["own_view"]["is_asked"])
+    assert served.get("games/1")["controls"]["own_view"]["picture"] == [["TEXT", 0, 0, "for 2"]]

@@ -17,6 +17,7 @@ class ProgramWatch:
         self, plan: Plan, store: Store | None, allow_changes: bool, say: Callable[[str], None]
     ) -> None:
         self._store, self._allow_changes, self._say = store, allow_changes, say
+        self._allowed: set[str] = set()
         self._names = [*(bot.name for bot in plan.entrants), "the game"]
         self._prints = {
             index: Fingerprint(program, store.directory if store else None)
@@ -60,4 +61,6 @@ class ProgramWatch:
                 f"{printable(change)}. To go on, put it back as it was; or start again, in another"
                 " --out; or add --allow-changes, which lets two versions share a row"
             )
-        self._say(f"warning: {change}, so these results mix two versions")
+        if change not in self._allowed:
+            self._allowed.add(change)
+            self._say(f"warning: {change}, so these results mix two versions")

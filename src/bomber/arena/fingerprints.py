@@ -69,11 +69,13 @@ class Fingerprint:
                 if stamp == self._stamps[path] or _digest(path, self._room[path]) == digest:
                     self._stamps[path] = stamp
                     continue
+            is_output = not self._is_code(path) or (in_first_game and path != self._main)
             self._digests[path] = _OWN_OUTPUT
-            yield (
-                self._shown(path),
-                not self._is_code(path) or (in_first_game and path != self._main),
-            )
+            if not is_output:  # should the run go on, it is held to the new version
+                with suppress(OSError):
+                    self._stamps[path] = _stamp(path)
+                    self._digests[path] = _digest(path, self._room[path])
+            yield self._shown(path), is_output
 
     def _is_code(self, path: str) -> bool:
         return path == self._main or is_source(path)

@@ -7,7 +7,7 @@ from bomber.text import printable
 
 _BYTES_PER_LINE = 16  # of the cap, besides its text: showing a line costs the host time
 _TAIL_BYTES = 4096
-_TAIL_LINES = 10
+_TAIL_LINES = 16
 _QUOTED_CHARACTERS = 300
 
 

@@ -83,9 +83,6 @@ class Recording:
         if isinstance(event, Turn):
             self._add_turn(event)
         elif isinstance(event, Note):
-            goes_on = any(_is_remark(last) and last.seat == event.seat for last in self._notes[-1:])
-            if _is_remark(event) and not goes_on:
-                self._mark(self.turns + 1, event.seat, event.text)
             self._notes.append(Note(event.seat, _cut(event.text)))
             self.size += len(event.text) + 100
         elif isinstance(event, Statement):
@@ -159,19 +156,29 @@ class Recording:
         if self._scenes:
             for index in self._scenes.note_turn():
                 self._mark(turn.turn, index + 1, "died")
-        self._steps.append(_pack(_Step(acts, self._notes, self._views(), self._replayer.picture)))
-        self._notes = []
+        self._steps.append(
+            _pack(_Step(acts, self._take_notes(turn.turn), self._views(), self._replayer.picture))
+        )
         self.size += len(self._steps[-1])
 
     def _amend(self, acts: list[Act]) -> None:
         """Add these to the latest turn, with the notes and the picture that have come since."""
         last, self.size = _unpack(self._steps[-1]), self.size - len(self._steps[-1])
         by_seat = {act.seat: act for act in (*last.acts, *acts)}
-        notes, self._notes = last.notes + self._notes, []
+        notes = last.notes + self._take_notes(self.turns)
         self._steps[-1] = _pack(
             _Step([*by_seat.values()], notes, last.views, self._replayer.picture)
         )
         self.size += len(self._steps[-1])
+
+    def _take_notes(self, turn: int) -> list[Note]:
+        """The waiting notes, for this turn. Each of the host's remarks gets a mark."""
+        notes, self._notes = self._notes, []
+        for before, note in zip([None, *notes], notes, strict=False):
+            goes_on = before and _is_remark(before) and before.seat == note.seat
+            if _is_remark(note) and not goes_on:
+                self._mark(turn, note.seat, note.text)
+        return notes
 
     def _mark(self, turn: int, seat: int, text: str) -> None:
         if len(self._marks) < MARK_LIMIT:

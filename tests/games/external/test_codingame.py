@@ -57,10 +57,11 @@ def test_the_better_bot_wins_and_paired_games_share_their_deal(tmp_path, text):
     ("text", "words"),
     [
         (game("referee", "unseeded"), "the referee is given no seed"),
+        (game("referee", "slow unseeded"), "the referee is given no seed"),
         (game("referee", "careless"), "the referee ignores its seed"),
         (game("runner", "ignored"), "the runner ignores its seed"),
     ],
-    ids=range(3),
+    ids=range(4),
 )
 def test_a_referee_that_takes_no_seed_is_named_and_still_plays_fairly(tmp_path, text, words):
     _, summary, said = match(tmp_path, text, says(5), says(4))
@@ -83,6 +84,17 @@ def test_a_runners_scores_and_reasons_reach_the_results(tmp_path):
     bad, _ = results[0]["players"]
     assert (bad["status"], bad["fault"], bad["score"]) == ("illegal", "seat 1 gave nonsense", -1)
     assert [row["mean_score"] for row in summary["standings"]] == [0, -1]
+
+
+def test_a_score_of_minus_one_alone_is_no_fault(tmp_path):
+    _, summary, _ = match(tmp_path, game("runner", "zero-sum"), says(5), says(4))
+    assert [row["faults"] for row in summary["standings"]] == [{}, {}]
+
+
+def test_a_bot_that_the_referee_puts_out_at_the_end_is_last(tmp_path):
+    text = game("referee", "###Error 0 cheated\n###End 0 1")
+    [result], _, _ = match(tmp_path, text, says(5), says(4), games=1)
+    assert (result["winner"], result["players"][0]["fault"]) == (2, "cheated")
 
 
 def test_a_runner_that_writes_no_log_is_read_from_its_stdout(tmp_path):
@@ -147,3 +159,8 @@ def test_a_tournament_runs_each_entry_in_its_own_folder(tmp_path, text):
 def test_check_takes_an_old_style_referee():
     assert bomber("check", REFEREE, says(1), "--startup-ms", 30_000).returncode == 0
     assert "after answer 1" in bomber("check", REFEREE, says(1, "exit 3")).stdout
+
+
+def test_an_error_on_stderr_names_the_bots_fault(tmp_path):
+    [result], _, _ = match(tmp_path, game("referee", "complains"), says(5), says(4), games=1)
+    assert [player["fault"] for player in result["players"]] == [None, "too low"]

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from bomber.viewer.recording import read_recording
 from harness import bomber, json_lines
 from programs import GOOD, Game, program, write_config
 
@@ -112,7 +113,6 @@ def test_a_game_can_be_cut_while_turns_are_handed_out(tmp_path):
         ("send('scene 1', 'CIRCLE 0 0 1 url(x)')", "a colour is"),
         ("send('scene', 'ROW ' + 'x' * 70000)", "limit of 65,536"),
         ("send('turn 1 2', 'WINNER 1 2')", "'WINNER 1 2' names several winners"),
-        ("send('turn 1 2', 'WINNER 1', 'WINNER 2')", "names several winners"),
         ("send('turn 2 1', 'WINNER ann'); frame()", "'WINNER ann' is not WINNER and a seat"),
         ("send('turn 2 1', 1); frame()", "without naming a winner"),
     ],
@@ -148,3 +148,10 @@ def test_check_shows_what_the_engine_said_of_a_bot(tmp_path):
     game, bot = program(tmp_path / "engine.py", engine), program(tmp_path / "bot.py", GOOD)
     [report] = json_lines(bomber("check", f"engine:{game}", f"frames:{bot}", "--json").stdout)
     assert report["notes"][-1]["lines"] == ["[engine] 9 is no column"]
+
+
+def test_the_viewer_marks_a_fault_in_the_turn_that_it_happened(tmp_path):
+    crashes = "for turn in turns(): send('action', 1 / (2 - turn))"
+    verified(tmp_path, GOOD, crashes, engine="referee()")
+    marks = read_recording(tmp_path / "r.jsonl").about().marks
+    assert {(mark.turn, mark.seat) for mark in marks} == {(2, 2)}

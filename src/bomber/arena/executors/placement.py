@@ -30,6 +30,7 @@ class Placement:
     def __init__(self, entrants: Sequence[str], say: Callable[[str], None]) -> None:
         self._names, self._say = [*entrants, "the game"], say
         self._barred = defaultdict[int, set[str]](set)  # workers, by program
+        self._has_run = defaultdict[int, set[str]](set)
         self._crashes_anyway = defaultdict[int, set[str]](set)
 
     def choices(self, entrants: Iterable[int], workers: Collection[str], tries: Tries) -> set[str]:
@@ -44,13 +45,14 @@ class Placement:
         tries = {**tries, worker: _conduct(game)}
         for there, conduct in tries.items():
             for program in conduct.sound:
+                self._has_run[program].add(there)
                 if there not in self._crashes_anyway[program]:
                     self._bar(program, _crashed_on(program, tries))
         crashed, able = tries[worker].crashed, self._able(game.fixture.entrants, workers)
         for program in crashed:
             if worker in self._barred[program] and able:
                 return tries
-            if worker in self._barred[program]:
+            if worker in self._barred[program] - self._has_run[program]:
                 raise HostError(
                     f"game {game.fixture.number} was not played: no worker that is there can run"
                     f" both {self._names[program]} and its rivals"

@@ -123,8 +123,9 @@ class ProgramReferee(RemoteReferee):
         elif self.waiting:
             self._on_exit()
 
-    def _failure(self, expected: str, lacking: str) -> str:
+    def _failure(self, expected: str | None, lacking: str) -> str:
         """The message for a program that has gone too soon. It raises if the host is to blame."""
         self._conditions.check(f"the {self._title}", self._process.was_killed_by_another)
         came = self._fault or f"it {self._process.describe_end()} without {lacking}"
-        return f"the {self._title} failed: expected {expected}, but {came}{self._log.quote()}"
+        why = f"expected {expected}, but {came}" if expected else came
+        return f"the {self._title} failed: {why}{self._log.quote()}"

@@ -26,7 +26,7 @@ function actLine(act, about) {
       ? html("span.action.bad", {}, "too late")
       : html(`span.action.${action ? "" : "quiet"}`, { title: action }, actionText(action, about)),
     html("span.meter", { "--used": `${Math.min(used, 1) * 100}%` }),
-    html("span.think.quiet", {}, duration(thinkUs / 1000)),
+    html("span.think.quiet", {}, thinkUs > 0 && duration(thinkUs / 1000)),
   );
 }
 

@@ -36,7 +36,7 @@ function playingCard(x, y, face) {
   const frame = box(`rect.${face === "?" ? "back" : "face"}`, x + 0.04, y, 0.92, CARD_HEIGHT, {
     rx: 0.1,
   });
-  const size = Math.min(0.55, 1.3 / [...face].length);
+  const size = Math.min(0.55, 1.1 / [...face].length);
   const ink = /[♥♦]/.test(face) ? ".red" : ".ink";
   return [frame, face !== "?" && centred(ink, x + 0.5, y + CARD_HEIGHT / 2, face, size)];
 }

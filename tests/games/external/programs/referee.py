@@ -1,16 +1,19 @@
 """An old-style CodinGame referee: three rounds, in which the higher number takes a point.
 
 Its argument gives it a habit of the real ones: `unseeded` takes any second line for a move, and
-`careless` takes a seed and ignores it. Any other argument is printed in place of the result.
+`careless` takes a seed and ignores it; `slow` may come first.
+`complains` blames a bot on stderr. An argument that starts with # is
+printed in place of the result.
 """
 
 import random
 import sys
+import time
 
 habit = "".join(sys.argv[1:])
 first = input()
 rng = random.Random()
-if first.startswith("###Seed") and habit != "unseeded":
+if first.startswith("###Seed") and not habit.endswith("unseeded"):
     rng.seed(None if habit == "careless" else int(first.split()[1]))
     first = input()
 seats = range(int(first.split()[1]) if first.startswith("###Start") else 2)
@@ -22,11 +25,14 @@ for _ in range(3):
     for seat in seats:
         print(f"###Input {seat}\nDEAL {deal}\n###Output {seat} 2", flush=True)
         number, _comment = input(), input()
+        time.sleep(0.5 * habit.startswith("slow"))
         numbers.append(int(number) if number.isdigit() else 99)  # so a bot that fails would win
     points = [have + (number == max(numbers)) for have, number in zip(points, numbers, strict=True)]
 places = [
     "".join(str(seat) for seat in seats if points[seat] == level)
     for level in sorted(set(points), reverse=True)
 ]
+if habit == "complains":
+    print("###Error 1 too low", file=sys.stderr, flush=True)
 print(habit if habit.startswith("#") else f"###End {' '.join(places)}", flush=True)
 sys.exit(1)  # as some real ones do, after a sound result

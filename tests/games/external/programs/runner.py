@@ -1,7 +1,8 @@
 """A new-style CodinGame referee, with the rules of referee.py. It starts and times the bots.
 
 Its first argument is how it takes a seed: `data`, `flag` or `ignored`. With `hangs` it never ends,
-with `silent` it gives no scores, and with `nolog` it only prints them.
+with `silent` it gives no scores, with `nolog` it only prints them, and with `zero-sum` the loser
+gets -1.
 """
 
 import json
@@ -37,10 +38,10 @@ def ask(seat):
         log[name][str(seat)].append(text)
         log[name][str(1 - seat)].append(None)
     log["summaries"].append(f"${seat} was asked")
-    if output and output.split()[0].isdigit():
+    if output and output[0].isdigit():
         return int(output.split()[0])
     text = f"${seat} gave nonsense" if output else "Timeout!"
-    log["tooltips"].append({"turn": len(log["summaries"]) - 1, "text": text, "event": seat})
+    log["tooltips"].append({"turn": len(log["summaries"]) - seat, "text": text, "event": seat})
     scores[seat] = -1
     return None
 
@@ -50,6 +51,8 @@ for _ in range(3):
     if None in numbers:
         break
     scores = [have + (number == max(numbers)) for have, number in zip(scores, numbers, strict=True)]
+if habit == "zero-sum":
+    scores = [1, -1]
 if habit not in ("silent", "nolog"):
     with open(words["-l"], "w") as file:
         json.dump(log | {"scores": dict(enumerate(scores))}, file)

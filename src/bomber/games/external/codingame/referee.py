@@ -16,6 +16,7 @@ from bomber.system.reactor import Timer
 from bomber.text import printable
 
 _DIRECTIVE = re.compile(rb"###(?:Input +(\d)|Output +(\d) +(\d{1,4})|Error +(\d)\b(.*)|End\b(.*))")
+_OTHER_STYLE = "\nif it takes flags such as -p1, name it as runner:COMMAND"
 
 
 def opening_lines(game: RefereeGame, seats: int, seed: int) -> bytes:
@@ -45,7 +46,7 @@ class LineReferee(ProgramReferee):
         [seat], [action] = self.acting, actions
         self._answered_view = self._views[seat]
         if action is None:
-            self._places.put_out(seat + 1)
+            self._places.put_out([seat + 1])
         # Some referees would play on for ever, or let the bot that failed win.
         if self._places.is_decided:
             self._end()
@@ -61,6 +62,14 @@ class LineReferee(ProgramReferee):
         if self._lines or self._process.exit_code is not None:
             # Not at once: the replay must get this turn before anything that follows it.
             self._lines_timer.set(0)
+
+    def finish(self) -> None:
+        # Some write this line to stderr. It tells why a bot lost, and changes no rank.
+        for line in self._log.last_lines():
+            found = _DIRECTIVE.fullmatch(line.encode())
+            if found and found[4] and int(found[4]) < len(self._seats):
+                self._blame(int(found[4]), found[5])
+        super().finish()
 
     @property
     def _has_ended_itself(self) -> bool:
@@ -111,6 +120,9 @@ class LineReferee(ProgramReferee):
         if found and found[6] is not None:
             places = found[6].decode(errors="replace").strip()
             self._places.hear_end(places)
+            if failed := [seat.index + 1 for seat in self._seats if seat.status != "ok"]:
+                self._places.put_out(failed)
+                self._table.journal.state("out", " ".join(map(str, failed)))
             self._table.journal.state("end", places)
             self._end()
             return
@@ -119,10 +131,13 @@ class LineReferee(ProgramReferee):
         if found[1]:
             self._addressee = seat
         elif found[4]:
-            why = printable(found[5][:300].decode(errors="replace").strip())
-            self._seats[seat].fail("illegal", why or "the referee gave no reason")
+            self._blame(seat, found[5])
         elif count := int(found[3]):
             self._ask(seat, count)
+
+    def _blame(self, seat: int, reason: bytes) -> None:
+        why = printable(reason[:300].decode(errors="replace").strip())
+        self._seats[seat].fail("illegal", why or "the referee gave no reason")
 
     def _ask(self, seat: int, count: int) -> None:
         if seat in self._served:
@@ -137,7 +152,8 @@ class LineReferee(ProgramReferee):
         if not self.waiting or (self._lines and self.acting):
             return
         if self.acting:
-            raise EngineError(self._failure("###Input, ###Output or ###End", "ending the game"))
+            message = self._failure("###Input, ###Output or ###End", "ending the game")
+            raise EngineError(message + _OTHER_STYLE * (not self._served))
         self._go_on()
 
     def _end(self) -> None:

@@ -1,4 +1,7 @@
-"""Finds out, before any game, what an old-style referee does with a seed."""
+"""Finds out, before any game, what an old-style referee does with a seed.
+
+A trial starts the referee, gives its first bot's answer one line short, and then ends its input.
+"""
 
 import re
 from collections.abc import Callable, Sequence
@@ -18,67 +21,67 @@ from bomber.system.reactor import Reactor, Timer
 _DEMAND = re.compile(rb"###Output +\d +(\d{1,4})\s")
 _SEED = 12345
 _START_SECONDS = 20.0
-_QUIET_SECONDS = 0.5  # in which a referee shows that it does not wait for the first answer
+_QUIET_SECONDS = 0.3  # before its input ends
+_EXIT_SECONDS = 5.0
 _KEPT_BYTES = 1 << 20
 
 
 def takes_seed_line(game: RefereeGame, seats: int) -> bool:
-    """One that does not may fail, or take `###Start` for the first bot's move and go on."""
-    with_seed, without = _openings(
-        [replace(game, seed_as="line"), replace(game, seed_as="none")], seats
-    )
-    return _demands(with_seed) == _demands(without)
+    """One that does not may fail, or take `###Start` for a line of the answer, and get further."""
+    games = [replace(game, seed_as="line"), replace(game, seed_as="none")]
+    with_seed, without = (trial.progress() for trial in _trials(games, seats))
+    return with_seed == without
 
 
 def repeats(game: RefereeGame, seats: int) -> bool:
-    return len(set(_openings([game] * 3, seats))) == 1
+    starts = {trial.output.partition(b"###Output")[0] for trial in _trials([game] * 3, seats)}
+    return len(starts) == 1
 
 
-def _demands(output: bytes) -> tuple[int, int]:
-    return output.count(b"###Output"), output.count(b"###End")
-
-
-def _openings(games: Sequence[RefereeGame], seats: int) -> list[bytes]:
-    """What each prints when it is started and given no whole answer."""
+def _trials(games: Sequence[RefereeGame], seats: int) -> list["_Trial"]:
     with host_failures(), closing(Reactor()) as reactor, ExitStack() as cleanup:
-        trials = [_Opening(reactor, game, seats) for game in games]
 
-        def on_end() -> None:
-            if all(trial.has_ended for trial in trials):
+        def on_exit() -> None:
+            if all(trial.process.exit_code is not None for trial in trials):
                 reactor.stop()
 
-        for trial in trials:
-            cleanup.enter_context(closing(trial.start(on_end)))
+        trials = []
+        for game in games:
+            trials.append(_Trial(reactor, game, seats, on_exit))
+            cleanup.callback(trials[-1].process.close)
         reactor.run()
-    return [bytes(trial.output) for trial in trials]
+    return trials
 
 
-class _Opening:
-    def __init__(self, reactor: Reactor, game: RefereeGame, seats: int) -> None:
-        self.output = bytearray()
-        self.has_ended = self._is_asking = False
-        self._reactor, self._game, self._seats = reactor, game, seats
-
-    def start(self, on_end: Callable[[], None]) -> Process:
-        def end() -> None:
-            self.has_ended = True
-            on_end()
-
-        game, self._timer = self._game, Timer(self._reactor, end)
+class _Trial:
+    def __init__(
+        self, reactor: Reactor, game: RefereeGame, seats: int, on_exit: Callable[[], None]
+    ) -> None:
+        self.output = b""
+        self._before_end: bytes | None = None  # its output while its input was open
+        self._is_asking = False
+        self._timer = Timer(reactor, self._end_input)
         self._timer.set(monotonic() + min(_START_SECONDS, game.engine_ms / 1000 or _START_SECONDS))
         log = Log(Journal(lambda seat, line: None), 0, "", 0)
         command, variables = runnable(game.seeded_command(_SEED)), {"BOMBER_SEED": str(_SEED)}
-        process = Process(
-            self._reactor, command, game.cwd, log, self._hear, end, variables=variables
+        self.process = Process(
+            reactor, command, game.cwd, log, self._hear, on_exit, variables=variables
         )
-        self._process = process
-        process.write(opening_lines(game, self._seats, _SEED))
-        return process
+        self.process.write(opening_lines(game, seats, _SEED))
+
+    def progress(self) -> list[int]:
+        """Both before its input ended and after, since some take that end for a move."""
+        outputs = self._before_end or self.output, self.output
+        return [output.count(word) for output in outputs for word in (b"###Output", b"###End")]
 
     def _hear(self, data: bytes) -> None:
         self.output += data[: _KEPT_BYTES - len(self.output)]
         if not self._is_asking and (demand := _DEMAND.search(self.output)):
-            # One line short, so that it goes on only if it took one of ours for a move.
             self._is_asking = True
-            self._process.write(b"\n" * (int(demand[1]) - 1))
-            self._timer.set(min(self._timer.when, monotonic() + _QUIET_SECONDS))
+            self.process.write(b"\n" * (int(demand[1]) - 1))
+            self._timer.set(monotonic() + _QUIET_SECONDS)
+
+    def _end_input(self) -> None:
+        self._before_end = self.output
+        if self.process.exit_code is None:
+            self.process.stop(_EXIT_SECONDS)

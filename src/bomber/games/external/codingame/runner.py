@@ -36,7 +36,10 @@ class LoggedSeat(Seat):
         self._referee, self._command, self._cwd = seating.referee, command, seating.bot.cwd
 
     def script(self, exit_file: Path) -> str:
-        """The runner cuts a command at its spaces, and cannot tell a crash from a late answer."""
+        """A shell script that runs the bot, and notes its exit code if it ends before the runner.
+
+        A runner would cut the command itself at its spaces, and takes a crash for a late answer.
+        """
         memory_kb = self.table.limits.memory_mb << 10
         steps = [f"cd {shlex.quote(str(Path(self._cwd).absolute()))}"] if self._cwd else []
         steps += [f"ulimit -d {memory_kb}"] if memory_kb else []
@@ -78,7 +81,8 @@ class RunnerReferee(ProgramReferee):
         return ranked(self._scores, (), "scores", are_scores=True)
 
     def play(self, actions: Sequence[str | None]) -> None:
-        self._summary = self._moves.popleft().summary
+        summary = self._moves.popleft().summary
+        self._summary = summary and f"The referee's summary after this move:\n{summary}"
         self._next_move()
 
     @property
@@ -134,19 +138,20 @@ class RunnerReferee(ProgramReferee):
     def _judge(self, seat: Seat) -> None:
         path = self._folder / f"bot{seat.index + 1}.exit"
         code = path.read_text().strip() if path.exists() else ""
-        is_out = self._scores[seat.index] == _PUT_OUT
-        reason = printable(self.log.reason(seat.index) or f"the runner scored it {_PUT_OUT}")[:300]
+        # A game may also give this score to a bot that only lost, so it takes a second sign.
+        is_lowest = self._scores[seat.index] == _PUT_OUT
+        reason, never_moved = self.log.reason(seat.index), self.log.outputs and not seat.moves
         status: Status
         seat.log.flush()
-        if is_out and (self.log.last_output(seat.index) or "").strip():
-            status, fault = "illegal", reason
-        elif code.isdecimal() and (is_out or (self.log.outputs and not seat.moves)):
-            self._conditions.check(seat.log.label, code == "137")
+        if is_lowest and reason and self.log.answered_last(seat.index, len(self._seats)):
+            status, fault = "illegal", printable(reason[:300])
+        elif code.isdecimal() and (is_lowest or never_moved):
+            self._conditions.check(seat.log.label, code == "137", seat.log.last_lines())
             status = "not_started" if int(code) in CANNOT_START and not seat.moves else "crashed"
             hint = crash_hint(seat.log.last_lines(), self._table.limits.memory_mb)
             fault = f"exited with code {code}{hint}"
-        elif is_out:
-            status, fault = "timeout" if self.log.outputs else "illegal", reason
+        elif is_lowest and (reason or never_moved):
+            status, fault = "timeout", printable((reason or "gave no answer")[:300])
         else:
             return
         seat.fail(status, fault)

@@ -51,17 +51,13 @@ class RunnerLog(msgspec.Struct):
                 if output is not None or errors:
                     yield Move(seat, output, errors, plain(summary or ""))
 
-    def last_output(self, seat: int) -> str | None:
-        """What the seat printed in the last frame that it was asked for, as far as that shows."""
-        outputs = self.outputs.get(str(seat), [])
-        for tooltip in reversed(self.tooltips):
-            if (
-                tooltip.event == seat
-                and tooltip.turn is not None
-                and 0 <= tooltip.turn < len(outputs)
-            ):
-                return outputs[tooltip.turn]
-        return None
+    def answered_last(self, seat: int, seats: int) -> bool:
+        """Whether the seat printed anything in the turn of its last tooltip."""
+        frames = [tooltip.turn for tooltip in self.tooltips if tooltip.event == seat]
+        # Where all move at once, a tooltip is on the turn's last frame, whoever it is about.
+        end = (frames[-1] or 0) + 1 if frames else 0
+        outputs = self.outputs.get(str(seat), [])[max(0, end - seats) : end]
+        return any(output and output.strip() for output in outputs)
 
     def reason(self, seat: int) -> str | None:
         texts = [tooltip.text for tooltip in self.tooltips if tooltip.event == seat]

@@ -12,6 +12,8 @@ from bomber.runner.run import run_match
 
 _SEED = 1234567
 _TRIAL_MS = 30_000
+_FAILED = f"a trial of at most {_TRIAL_MS // 1000} s, between bots that give no moves, failed"
+_OTHER_STYLE = "if it writes lines such as ###Input, name it as referee:COMMAND"
 _FORMS: tuple[SeedForm, ...] = "data", "flag", "none"
 
 
@@ -26,9 +28,7 @@ def accepted_form(game: RunnerGame, seats: int) -> SeedForm:
                 break
         else:
             return form
-    raise InputError(
-        "\n".join(["a trial between bots that give no moves failed", *failures.values()])
-    )
+    raise InputError("\n".join([_FAILED, *failures.values(), _OTHER_STYLE]))
 
 
 def echoes_seed(game: RunnerGame, seats: int) -> bool:

@@ -7,7 +7,7 @@ from bomber.replay.records import Statement, Turn
 
 
 class Places:
-    """An old-style game's. As on CodinGame, a bot that gave no answer comes last."""
+    """An old-style game's. As on CodinGame, a bot that failed comes last."""
 
     def __init__(self, seats: int) -> None:
         self._seats = seats
@@ -16,11 +16,11 @@ class Places:
 
     @property
     def is_decided(self) -> bool:
-        return self.merits is not None or self._seats - len(self._out) <= 1
+        return self.merits is not None or self._seats - sum(map(len, self._out)) <= 1
 
-    def put_out(self, seat: int) -> None:
-        if [seat] not in self._out:
-            self._out.append([seat])
+    def put_out(self, seats: list[int]) -> None:
+        if newly_out := sorted(set(seats).difference(*self._out)):
+            self._out.append(newly_out)
 
     def hear_end(self, text: str) -> None:
         """What follows `###End`: players from 0, best first, and joined if they are tied."""
@@ -47,12 +47,17 @@ class LineTranscript(SeatBySeatTranscript):
     def follow(self, turn: Turn) -> None:
         super().follow(turn)
         if turn.actions[0] is None:
-            self._places.put_out(turn.seats[0])
+            self._places.put_out([*turn.seats])
         self.is_over = self._places.is_decided
 
     def hear(self, statement: Statement) -> None:
-        self._places.hear_end(statement.body)
-        self.is_over = True
+        if statement.label == "end":
+            self._places.hear_end(statement.body)
+            self.is_over = True
+        elif {*statement.body.split()} <= {*map(str, range(1, self._seats + 1))}:
+            self._places.put_out([*map(int, statement.body.split())])
+        else:
+            raise ValueError(f"there are no seats {statement.body!r:.40} to put out")
 
     def outcome(self) -> Outcome:
         return self._places.outcome()

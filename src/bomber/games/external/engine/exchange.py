@@ -17,6 +17,8 @@ from bomber.protocols.frames import NO_ACTION, excerpt
 SETTINGS_DUE, TURN_DUE, ACTION_DUE, OVER = range(4)
 
 _TURN = re.compile(rb"turn ([0-9]{1,18}) ([0-9]{1,9})")
+_WINNER_LINE = re.compile(rb"^[ \t]*(WINNER\b.*?)[ \t]*$", re.MULTILINE)
+_SEVERAL = re.compile(rb"WINNER(?:[ \t,]+[0-9]+){2,}")
 
 
 class Exchange:
@@ -27,6 +29,7 @@ class Exchange:
         self.turn = self.seat = 0  # of the latest frame
         self.turns_played = 0  # without those that only name the winner
         self.settings = b""
+        self.odd_line: bytes | None = None  # the latest that starts with WINNER and names nobody
         self.verdict = Verdict(seats)
         self._seats = seats
         self._action_label = action_label
@@ -56,6 +59,8 @@ class Exchange:
         self.state, self.seat, verdict = ACTION_DUE, seat, self.verdict
         if verdict.told or body.find(b"WINNER") >= 0:
             verdict.hear(seat, body)
+            if seat not in verdict.told and (found := _WINNER_LINE.search(body)):
+                self._note_odd_line(found[1])
         if seat not in verdict.told:
             self.turns_played = self.turn
 
@@ -68,3 +73,11 @@ class Exchange:
         self.due = b"turn %d %d" % usual
         label = f"{self._action_label} {number} {seat}"
         return f"START {label}\n{action or NO_ACTION}\nSTOP {label}\n".encode()
+
+    def _note_odd_line(self, line: bytes) -> None:
+        if _SEVERAL.fullmatch(line):
+            raise ValueError(
+                f"{excerpt(line)} names several winners; end with a `result` frame, in which they"
+                " have the same score"
+            )
+        self.odd_line = line

@@ -24,6 +24,9 @@ _RETRY = (
 class FirstActionError(EngineError):
     """The engine failed in answer to the first action, so it may want the other label."""
 
+    def __str__(self) -> str:
+        return f"{self.args[0]}\nif it wants `actions T P`, add --action-label actions"
+
 
 class EngineGame(ProgramGame, frozen=True, tag="engine"):
     engine_ms: int = 60_000  # the wait for each of the engine's frames
@@ -66,7 +69,7 @@ class EngineGame(ProgramGame, frozen=True, tag="engine"):
                 raise EngineError(
                     "the engine failed at its first action under both labels"
                     " (see --action-label)\n"
-                    f"after `action 1 1`, {first}\nafter `actions 1 1`, {second}"
+                    f"after `action 1 1`, {first.args[0]}\nafter `actions 1 1`, {second.args[0]}"
                 ) from None
 
     def transcript(self, header: "Header") -> "Replayer":

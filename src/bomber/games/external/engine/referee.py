@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 from enum import Enum, auto
 from math import inf
 from time import monotonic
@@ -143,6 +144,10 @@ class EngineReferee(ProgramReferee):
         busy = {self._exchange.seat}
         for label, body in () if self.waiting else self._early:
             if label.startswith(b"scene"):
+                # A person must see their own scene with their turn. A wrong one fails in its time.
+                if (viewer := self._seat_after(label)) and viewer not in busy:
+                    with suppress(ValueError):
+                        self._take_statement(label, body.decode(errors="replace"))
                 continue
             if not (seat := self._exchange.seat_of(label)) or seat in busy:
                 return
@@ -185,8 +190,7 @@ class EngineReferee(ProgramReferee):
         self._go_on()
 
     def _take_statement(self, label: bytes, body: str) -> None:
-        kind, _, number = label.partition(b" ")
-        seat = self._exchange.seat_of(b"turn 0 " + number)
+        kind, seat = label.partition(b" ")[0], self._seat_after(label)
         if label == b"result":
             self._exchange.verdict.scores = parse_scores(body, len(self._seats))
             self._table.journal.state("result", body)
@@ -203,10 +207,14 @@ class EngineReferee(ProgramReferee):
         else:
             raise ValueError(f"it sent {excerpt(b'START ' + label)}")
 
+    def _seat_after(self, label: bytes) -> int | None:
+        """The seat of a label such as `scene 2`."""
+        return self._exchange.seat_of(b"turn 0 " + label.partition(b" ")[2])
+
     def _on_exit(self) -> None:
         if not self.waiting or (self._early and self.acting):
             return
-        verdict = self._exchange.verdict
+        verdict, odd_line = self._exchange.verdict, self._exchange.odd_line
         left_in_order = self._process.exit_code == 0 and not self._fault
         if self._process.exit_code == 0:
             self._log.flush()
@@ -217,14 +225,11 @@ class EngineReferee(ProgramReferee):
         ):
             self._end()
         else:
+            is_clear = self._is_refused and not (self._fault or "").startswith("it sent")
             due = excerpt(b"START " + self._exchange.due)
             due += ", another turn or a result" * (self._exchange.state >= TURN_DUE)
-            odd = (
-                f" ({excerpt(verdict.odd_line)} is not WINNER and a seat)"
-                if verdict.odd_line
-                else ""
-            )
-            message = self._failure(due, f"naming a winner{odd}")
+            odd = f" ({excerpt(odd_line)} is not WINNER and a seat)" if odd_line else ""
+            message = self._failure(None if is_clear else due, f"naming a winner{odd}")
             if self._guess is not _Label.ON_TRIAL or self._is_refused:
                 raise EngineError(message)
             self._table.journal.discard()  # The game starts again, so hide this try's errors.

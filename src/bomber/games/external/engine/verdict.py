@@ -1,13 +1,8 @@
 """Who won an engine's game: by its scores, or by the WINNER lines that it showed to the seats."""
 
-import re
-
 from bomber.games.external.ranking import ranked
 from bomber.match.referee import Outcome
-from bomber.protocols.frames import excerpt, winner_in
-
-_WINNER_LINE = re.compile(rb"^[ \t]*(WINNER\b.*?)[ \t]*$", re.MULTILINE)
-_SEVERAL = re.compile(rb"WINNER(?:[ \t,]+[0-9]+){2,}")
+from bomber.protocols.frames import winner_in
 
 
 class Verdict:
@@ -15,19 +10,12 @@ class Verdict:
         self._seats = seats
         self.told: dict[int, int] = {}  # seat to winner, both from 1, as of the seat's latest frame
         self.scores: list[float] | None = None
-        self.odd_line: bytes | None = None  # the latest that starts with WINNER and names nobody
 
     def hear(self, seat: int, body: bytes) -> None:
-        """ValueError quotes a line that names no seat, or several."""
-        winner, lines = winner_in(body), _WINNER_LINE.findall(body)
-        if any(map(_SEVERAL.fullmatch, lines)) or len({*map(winner_in, lines)} - {None}) > 1:
-            raise ValueError(
-                f"{excerpt(b', '.join(lines))} names several winners; end with a `result` frame,"
-                " in which they have the same score"
-            )
+        """ValueError quotes a line that names no seat."""
+        winner = winner_in(body)
         if winner is None:
             self.told.pop(seat, None)
-            self.odd_line = lines[-1] if lines else self.odd_line
         elif winner > self._seats:
             raise ValueError(f"it names WINNER {winner} in a game of {self._seats} seats")
         else:
