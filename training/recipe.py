@@ -46,4 +46,5 @@ ROUNDS = [
     Round(games=50000, nodes=600, detours=8, hindsight=0.45, window=3, steps=14000, rate=0.003),
     Round(games=28000, nodes=900, detours=8, hindsight=0.4, window=3, steps=22000, rate=0.003),
     Round(games=4000, nodes=900, detours=8, hindsight=0.4, window=4, steps=24000, rate=0.002),
+    Round(games=100000, nodes=2000, detours=8, hindsight=0.35, window=4, steps=60000, rate=0.002),
 ]

@@ -144,6 +144,14 @@ def test_a_bot_may_write_its_own_data(tmp_path, entry):
     assert first.stderr.count("book.bin changed during the run") == 1
 
 
+def test_a_run_that_began_with_an_earlier_built_in_search_says_so(tmp_path):
+    command = "match", "u3t", "search", "random", "--nodes", 9, "--games", 2, "--out", tmp_path
+    assert "warning" not in bomber(*command).stderr + bomber(*command).stderr
+    with closing(sqlite3.connect(tmp_path / "results.sqlite")) as database, database:
+        database.execute("DELETE FROM programs")
+    assert "the built-in search has changed" in bomber(*command).stderr
+
+
 def test_an_unfinished_store_of_the_first_release_is_finished(tmp_path):
     directory = shutil.copytree(SAMPLES / "v1-swiss", tmp_path / "copy")
     games = stored_numbers(directory)

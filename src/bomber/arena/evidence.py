@@ -1,8 +1,8 @@
 """Holds a run to the programs that it began with."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
-from bomber.arena.fingerprints import MOST_FILES, Fingerprint
+from bomber.arena.fingerprints import MOST_FILES, Digests, Fingerprint
 from bomber.arena.plan import Plan
 from bomber.arena.program_files import programs_of
 from bomber.arena.store.database import Store
@@ -26,6 +26,8 @@ class ProgramWatch:
         }
         stored = store.fingerprints() if store else {}
         self._have_played, self._saved = set(stored), set(stored)
+        if store:
+            self._note_built_in_bots(plan, store, stored)
         for index, fingerprint in self._prints.items():
             name = self._names[index]
             if not fingerprint.is_whole:
@@ -54,6 +56,21 @@ class ProgramWatch:
             if self._store and index not in self._saved:
                 self._store.save_fingerprint(index, fingerprint.digests())
                 self._saved.add(index)
+
+    def _note_built_in_bots(self, plan: Plan, store: Store, stored: Mapping[int, Digests]) -> None:
+        """A change there comes with a release, and nobody can undo it, so the run goes on."""
+        has_games = store.count()
+        for index, bot in enumerate(plan.entrants):
+            if bot.protocol != "builtin" or bot.command[0] not in plan.game.bot_versions:
+                continue
+            version = {"built-in": str(plan.game.bot_versions[bot.command[0]])}
+            if not has_games:
+                store.save_fingerprint(index, version)
+            elif stored.get(index) != version:
+                self._say(
+                    f"warning: the built-in {bot.command[0]} has changed since this run began, so"
+                    f" any new games of {bot.name} mix two versions"
+                )
 
     def _refuse(self, change: str) -> None:
         if not self._allow_changes:
