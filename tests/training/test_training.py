@@ -1,3 +1,6 @@
+import fcntl
+from importlib import import_module
+
 import numpy as np
 import pytest
 
@@ -10,6 +13,10 @@ PLAN = {"games": 60, "nodes": 20, "detours": 5, "hindsight": 0.9, "window": 2, "
 @pytest.fixture(autouse=True)
 def importable(monkeypatch):
     monkeypatch.syspath_prepend(ROOT)
+    # The first import builds the kernels, which two test processes must not do at once.
+    with (ROOT / "training" / "kernels.pyx").open() as source:
+        fcntl.flock(source, fcntl.LOCK_EX)
+        import_module("training.kernels")
 
 
 def random_game(seed):
