@@ -66,6 +66,7 @@ def test_a_report_has_the_llr_after_each_pair(tmp_path):
         ("UPDATE games SET result = '{' WHERE number = 2", "damaged"),
         ("UPDATE games SET seed = 1 WHERE number = 2", "game 2 is not the one in the schedule"),
         ("DROP TABLE games", "damaged"),
+        ("ALTER TABLE games ADD COLUMN digest DEFAULT 'text'", "damaged"),
     ],
 )
 def test_a_store_that_cannot_be_read_is_refused_with_the_reason(tmp_path, statement, message):

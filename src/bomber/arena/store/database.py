@@ -43,6 +43,7 @@ _STEPS = (
 )
 _DAMAGED = sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR
 
+_Rest = tuple[str | None, str | None, int | None]  # a game's error, replay and digest
 _decode_entrants = msgspec.json.Decoder(tuple[int, ...]).decode
 _decode_result = msgspec.json.Decoder(Result).decode
 
@@ -77,7 +78,8 @@ class Store:
         for row in self._database.execute(query, (first, limit)):
             number, round_number, seed, entrants, result, *rest = row  # version 1 has no digest
             fixture = Fixture(number, round_number, seed, _decode_entrants(entrants))
-            yield GameRecord(fixture, _decode_result(result) if result else None, *rest[:3])
+            rest = msgspec.convert(rest[:3], _Rest) if rest[2:] else rest
+            yield GameRecord(fixture, _decode_result(result) if result else None, *rest)
 
     def find(self, fixture: Fixture) -> GameRecord | None:
         for game in self.games(fixture.number, 1):
