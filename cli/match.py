@@ -14,6 +14,7 @@ from bomber.errors import InputError
 from bomber.games.choice import choose_game, parse_bot
 from bomber.match.spec import BotSpec, Clock, Limits
 from bomber.runner.admission import check_programs, check_spec
+from bomber.text import unused_name
 
 _SETS = 50
 _MOST_ELO = 1000
@@ -116,12 +117,8 @@ def _parse_sprt(text: str, model: str, alpha: float, beta: float) -> Sprt:
 
 
 def _named(bots: Sequence[BotSpec], names: Sequence[str]) -> Iterator[BotSpec]:
-    taken = set()
+    taken: set[str] = set()
     for index, bot in enumerate(bots):
-        name = base = names[index] if index < len(names) else bot.name
-        copy = 1
-        while name in taken:
-            copy += 1
-            name = f"{base}#{copy}"
+        name = unused_name(names[index] if index < len(names) else bot.name, taken)
         taken.add(name)
         yield replace(bot, name=name)

@@ -1,5 +1,6 @@
 """Users' text on its way in from a file and on its way out to a terminal."""
 
+from collections.abc import Container
 from pathlib import Path
 
 from bomber.errors import InputError
@@ -32,3 +33,12 @@ def read_text(path: Path) -> str:
 def printable(line: str) -> str:
     """`line` with its control characters spelled out, so that it cannot steer a terminal."""
     return line.translate(_ESCAPES)
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    """`name`, or else the first of `name#2`, `name#3` and so on that is not taken."""
+    unused, copy = name, 1
+    while unused in taken:
+        copy += 1
+        unused = f"{name}#{copy}"
+    return unused

@@ -10,6 +10,14 @@ import msgspec
 StateRecord = int | str | dict[str, Any]
 
 
+def ranks_of(places: Sequence[tuple[int, float]]) -> tuple[int, ...]:
+    """The lowest place gets rank 1, and equal places share a rank."""
+    rank_of: dict[tuple[int, float], int] = {}
+    for rank, place in enumerate(sorted(places), 1):
+        rank_of.setdefault(place, rank)
+    return tuple(rank_of[place] for place in places)
+
+
 class Outcome(msgspec.Struct, frozen=True):
     ranks: tuple[int, ...]  # one per seat; 1 is the best, and tied seats share a rank
     reason: str
@@ -28,10 +36,7 @@ class Outcome(msgspec.Struct, frozen=True):
         places = [
             (gone, 0 if gone else rank) for gone, rank in zip(absent, self.ranks, strict=True)
         ]
-        rank_of: dict[tuple[bool, int], int] = {}
-        for rank, place in enumerate(sorted(places), 1):
-            rank_of.setdefault(place, rank)
-        ranks = tuple(rank_of[place] for place in places)
+        ranks = ranks_of(places)
         drawn = ranks.count(1) > 1 and (self.drawn or absent[self.ranks.index(1)])
         return Outcome(ranks, self.reason if ranks == self.ranks else "forfeit", drawn, self.scores)
 

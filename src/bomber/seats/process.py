@@ -147,7 +147,15 @@ class ProcessSeat(Seat):
             self.log.flush()
             self.log.hold()
 
+    def sample_input(self) -> bytes:
+        """Something to read, on a wire that sends a bot nothing before its first turn."""
+        return b""
+
     def settle(self, may_wait: bool) -> None:
+        if self.status == "ok" and not self.asked_at and (sample := self.sample_input()):
+            # Only reading something shows that it runs.
+            self.release()
+            self.send(sample)
         if self.status != "ok" or self.has_answered:
             return
         if self.missed:

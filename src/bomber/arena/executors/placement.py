@@ -16,14 +16,14 @@ from bomber.match.blame import forfeited
 _GAME = -1  # stands for the game's own program, beside the entrants' indexes
 
 
-class Conduct(NamedTuple):
+class TryReport(NamedTuple):
     """Of the programs in one try at a game."""
 
     crashed: list[int]  # or never got going
     sound: list[int]  # those that played with no fault
 
 
-Tries = Mapping[str, Conduct]  # of one game, by worker
+Tries = Mapping[str, TryReport]  # of one game, by worker
 
 
 class Placement:
@@ -42,9 +42,9 @@ class Placement:
         self, game: GameRecord, worker: str, workers: Collection[str], tries: Tries
     ) -> Tries | None:
         """Learn from a game. Returns None if it counts, or else the `tries` for its next."""
-        tries = {**tries, worker: _conduct(game)}
-        for there, conduct in tries.items():
-            for program in conduct.sound:
+        tries = {**tries, worker: _report(game)}
+        for there, report in tries.items():
+            for program in report.sound:
                 self._has_run[program].add(there)
                 if there not in self._crashes_anyway[program]:
                     self._bar(program, _crashed_on(program, tries))
@@ -82,14 +82,14 @@ class Placement:
 
 
 def _crashed_on(program: int, tries: Tries) -> set[str]:
-    return {worker for worker, conduct in tries.items() if program in conduct.crashed}
+    return {worker for worker, report in tries.items() if program in report.crashed}
 
 
-def _conduct(game: GameRecord) -> Conduct:
+def _report(game: GameRecord) -> TryReport:
     if not game.result:
-        return Conduct([_GAME], [])
+        return TryReport([_GAME], [])
     seated = list(zip(game.fixture.entrants, game.result.players, strict=True))
-    return Conduct(
+    return TryReport(
         [entrant for entrant, player in seated if player.status == "crashed" or forfeited(player)],
         [_GAME, *(entrant for entrant, player in seated if player.status == "ok" and player.moves)],
     )

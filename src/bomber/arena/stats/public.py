@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from bomber.arena.stats.summary import Standing, Summary
+from bomber.text import unused_name
 
 # The folders of an absolute path, up to its last part. Within quotes they may hold spaces.
 _FOLDERS = re.compile(r"""(?<=')~?/[^']*/|(?<![\w./~-])~?/[^\s'"]*/""")
@@ -16,13 +17,9 @@ def public_names(names: Sequence[str]) -> dict[str, str]:
     shown: dict[str, str] = {}
     taken = {name for name in names if not _FOLDERS.search(name)}
     for name in names:
-        short = base = _FOLDERS.sub("", name)
-        copy = 1
-        while short != name and short in taken:
-            copy += 1
-            short = f"{base}#{copy}"
-        taken.add(short)
-        shown[name] = short
+        short = _FOLDERS.sub("", name)
+        shown[name] = name if short == name else unused_name(short, taken)
+        taken.add(shown[name])
     return shown
 
 

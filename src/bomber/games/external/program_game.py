@@ -15,6 +15,11 @@ if TYPE_CHECKING:
 ENGINE_MS = Option("engine_ms", range(2**31), "The wait for each of a game program's turns.", "N")
 
 
+def seed_variables(seed: int) -> dict[str, str]:
+    """For the environment of a referee's program, and never of a bot."""
+    return {"BOMBER_SEED": str(seed)}
+
+
 class ProgramGame(Game, msgspec.Struct, frozen=True, tag_field="name"):
     """A user names it as its tag, a colon and its command."""
 

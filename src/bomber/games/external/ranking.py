@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from bomber.match.referee import Outcome
+from bomber.match.referee import Outcome, ranks_of
 
 _LARGEST = 2**53  # that a replay holds exactly
 
@@ -16,10 +16,7 @@ def ranked(
     for place, seats in enumerate(reversed(out), 1):
         for seat in seats:
             places[seat - 1] = place, 0.0
-    first_at: dict[tuple[int, float], int] = {}
-    for rank, each in enumerate(sorted(places), 1):
-        first_at.setdefault(each, rank)
-    ranks = tuple(first_at[each] for each in places)
+    ranks = ranks_of(places)
     left = len(places) - sum(map(len, out))
     drawn = ranks.count(1) >= max(2, left)
     return Outcome(ranks, reason, drawn, tuple(merits) if are_scores else None)

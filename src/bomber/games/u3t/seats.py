@@ -141,12 +141,8 @@ class CodinGameSeat(_LineSeat):
         for line in filter(None, lines):
             self._read_line(line)
 
-    def settle(self, may_wait: bool) -> None:
-        if self.status == "ok" and not self.asked_at:
-            # It has been sent nothing yet, and only reading something shows that it runs.
-            self.release()
-            self.send(codingame.encode_turn(U3t(), None))
-        super().settle(may_wait)
+    def sample_input(self) -> bytes:
+        return codingame.encode_turn(U3t(), None)
 
     def _read_line(self, line: bytes) -> None:
         if not line.strip():

@@ -8,7 +8,9 @@ from time import monotonic
 from bomber.errors import EngineError, ProtocolError
 from bomber.games.external.codingame.game import RefereeGame
 from bomber.games.external.codingame.transcripts import Places
-from bomber.games.external.program_referee import EXIT_SECONDS, ProgramReferee
+from bomber.games.external.codingame.turns import TurnCountingReferee
+from bomber.games.external.program_game import seed_variables
+from bomber.games.external.program_referee import EXIT_SECONDS
 from bomber.match.referee import Outcome
 from bomber.protocols.frames import excerpt
 from bomber.protocols.lines import LineReader
@@ -23,7 +25,7 @@ def opening_lines(game: RefereeGame, seats: int, seed: int) -> bytes:
     return b"###Seed %d\n" % seed * (game.seed_as == "line") + b"###Start %d\n" % seats
 
 
-class LineReferee(ProgramReferee):
+class LineReferee(TurnCountingReferee):
     def __init__(self, game: RefereeGame, seats: int, seed: int) -> None:
         super().__init__(game, seats, seed, game.engine_ms)
         self.acting = (0,)
@@ -33,7 +35,6 @@ class LineReferee(ProgramReferee):
         self._places = Places(seats)
         self._lines: deque[bytes] = deque()
         self._addressee: int | None = None
-        self._served: set[int] = set()  # in the present turn
         self._answered_view = b""
 
     def record(self) -> str:
@@ -79,7 +80,7 @@ class LineReferee(ProgramReferee):
         self._reader = LineReader(self._table.limits.frame_bytes)
         self._lines_timer = Timer(self._table.reactor, self._take_lines)
         self._resources.callback(self._lines_timer.discard)
-        self._run((), {"BOMBER_SEED": str(self._seed)})
+        self._run((), seed_variables(self._seed))
         self._process.write(self._opening)
 
     def _on_output(self, data: bytes) -> None:
@@ -140,12 +141,10 @@ class LineReferee(ProgramReferee):
         self._seats[seat].fail("illegal", why or "the referee gave no reason")
 
     def _ask(self, seat: int, count: int) -> None:
-        if seat in self._served:
-            self.turn, self._served = self.turn + 1, set()
-        self._served.add(seat)
+        self._let_act(seat)
         self._views[seat] = bytes(self.unsent[seat])
         self.unsent[seat].clear()
-        self.acting, self.lines_wanted = (seat,), count
+        self.lines_wanted = count
         self._go_on()
 
     def _on_exit(self) -> None:
@@ -157,6 +156,5 @@ class LineReferee(ProgramReferee):
         self._go_on()
 
     def _end(self) -> None:
-        self.acting = ()
-        self.turn += bool(self._served)
+        self._end_turns()
         self._go_on()

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from bomber.games.external.codingame.game import RefereeGame
 from bomber.games.external.codingame.referee import opening_lines
+from bomber.games.external.program_game import seed_variables
 from bomber.match.blame import host_failures
 from bomber.match.journal import Journal, Log
 from bomber.system.process import Process
@@ -63,7 +64,7 @@ class _Trial:
         self._timer = Timer(reactor, self._end_input)
         self._timer.set(monotonic() + min(_START_SECONDS, game.engine_ms / 1000 or _START_SECONDS))
         log = Log(Journal(lambda seat, line: None), 0, "", 0)
-        command, variables = runnable(game.seeded_command(_SEED)), {"BOMBER_SEED": str(_SEED)}
+        command, variables = runnable(game.seeded_command(_SEED)), seed_variables(_SEED)
         self.process = Process(
             reactor, command, game.cwd, log, self._hear, on_exit, variables=variables
         )

@@ -11,7 +11,7 @@ from pathlib import Path
 from bomber.errors import EngineError
 from bomber.games.external.codingame.game import RunnerGame
 from bomber.games.external.codingame.runner_log import Move, RunnerLog, read_log
-from bomber.games.external.program_referee import ProgramReferee
+from bomber.games.external.codingame.turns import TurnCountingReferee
 from bomber.games.external.ranking import parse_scores, ranked
 from bomber.match.referee import Outcome
 from bomber.match.result import Status
@@ -55,7 +55,7 @@ class LoggedSeat(Seat):
             self.account(move.output.rstrip("\r\n"), 0.0)
 
 
-class RunnerReferee(ProgramReferee):
+class RunnerReferee(TurnCountingReferee):
     announcing = True  # its game is over before the first turn here
 
     def __init__(self, game: RunnerGame, seats: int, seed: int) -> None:
@@ -67,7 +67,6 @@ class RunnerReferee(ProgramReferee):
         )
         self._printed = b""
         self._moves: deque[Move] = deque()
-        self._served: set[int] = set()  # in the present turn
         self._summary = ""
 
     @property
@@ -124,16 +123,12 @@ class RunnerReferee(ProgramReferee):
         self._go_on()
 
     def _next_move(self) -> None:
-        if not self._moves:
-            self.acting = ()
-            self.turn += bool(self._served)
-            for seat in self._seats:
-                self._judge(seat)
+        if self._moves:
+            self._let_act(self.move.seat)
             return
-        if self.move.seat in self._served:
-            self.turn, self._served = self.turn + 1, set()
-        self._served.add(self.move.seat)
-        self.acting = (self.move.seat,)
+        self._end_turns()
+        for seat in self._seats:
+            self._judge(seat)
 
     def _judge(self, seat: Seat) -> None:
         path = self._folder / f"bot{seat.index + 1}.exit"

@@ -28,12 +28,8 @@ class LinesSeat(ProcessSeat):
     def ask(self) -> None:
         self.prompt(self._referee.view(self.index))
 
-    def settle(self, may_wait: bool) -> None:
-        if self.status == "ok" and not self.asked_at:
-            # It has been sent nothing yet, and only reading something shows that it runs.
-            self.release()
-            self.send(bytes(self._referee.unsent[self.index]) or b"0\n")
-        super().settle(may_wait)
+    def sample_input(self) -> bytes:
+        return bytes(self._referee.unsent[self.index]) or b"0\n"
 
     def _read_lines(self, data: bytes) -> None:
         for line in self._reader.feed(data):

@@ -11,6 +11,7 @@ from bomber.errors import EngineError, ProtocolError
 from bomber.games.external.engine.exchange import ACTION_DUE, OVER, TURN_DUE, Exchange
 from bomber.games.external.engine.game import EngineGame, FirstActionError
 from bomber.games.external.engine.transcript import ANY_ORDER
+from bomber.games.external.program_game import seed_variables
 from bomber.games.external.program_referee import EXIT_SECONDS, ProgramReferee
 from bomber.games.external.ranking import parse_scores
 from bomber.match.referee import Outcome
@@ -20,6 +21,7 @@ from bomber.system.reactor import Timer
 from bomber.text import printable
 
 _STATEMENTS = b"scene", b"fault", b"result"
+_KNOWN_LABELS = b"turn ", *_STATEMENTS
 _EARLY_FRAMES = 3  # for each seat; with more of them waiting, the engine's output is left unread
 
 
@@ -43,9 +45,8 @@ class EngineReferee(ProgramReferee):
         self._answered_view = b""
         self._pictures: dict[int, str] = {}  # each seat's own
         self._was_in_order = True
-        self._is_refused = (
-            False  # whether a whole frame was wrong, which no label or winner excuses
-        )
+        # Whether a whole frame was wrong, which no label or winner excuses.
+        self._is_refused = False
 
     @property
     def announcing(self) -> bool:  # type: ignore[override]
@@ -92,7 +93,7 @@ class EngineReferee(ProgramReferee):
         self._resources.callback(self._early_timer.discard)
         if self._may_start_again and not table.journal.debug:
             table.journal.hold()  # until the engine has taken its first action
-        self._run((), {"BOMBER_SEED": str(self._seed)})
+        self._run((), seed_variables(self._seed))
         self._process.write(encode_frame(b"players", b"%d\n" % len(self._seats)))
 
     def _put_label_on_trial(self) -> None:
@@ -121,11 +122,7 @@ class EngineReferee(ProgramReferee):
                 self._process.pause_output()
             return
         # A frame that was written ahead would not show that the engine took the action.
-        if (
-            self._guess
-            and self._guess is _Label.ON_TRIAL
-            and label.startswith((b"turn ", *_STATEMENTS))
-        ):
+        if self._guess and self._guess is _Label.ON_TRIAL and label.startswith(_KNOWN_LABELS):
             self._guess = None
             self._table.journal.release()
         self._take(label, body)
@@ -171,7 +168,7 @@ class EngineReferee(ProgramReferee):
             exchange.receive(label, body)
         except ValueError as error:
             self._early.clear()
-            self._is_refused = label.startswith((b"turn ", *_STATEMENTS))
+            self._is_refused = label.startswith(_KNOWN_LABELS)
             self._fail(str(error))
             return
         if exchange.state != ACTION_DUE:
