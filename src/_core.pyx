@@ -5,5 +5,6 @@
 include "core/random.pxi"
 include "core/clock.pxi"
 include "core/batch.pxi"
+include "core/ratings.pxi"
 include "core/bomberman/contents.pxi"
 include "core/u3t/contents.pxi"

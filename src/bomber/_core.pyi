@@ -1,6 +1,6 @@
 """The rules and the search of every built-in game."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias, final
 
 from typing_extensions import disjoint_base
@@ -14,6 +14,28 @@ class Random:
     def __init__(self, seed: int) -> None: ...
     def below(self, bound: int) -> int:
         """A number from 0 to `bound` - 1; `bound` is less than 2**32."""
+
+@final
+class StrengthFit:
+    """The most probable Bradley-Terry strengths, in logits.
+
+    `records[entrant][opponent]` has `losses`, `draws` and `wins`, and is mirrored by
+    `records[opponent][entrant]`. `prior` is the precision of a normal prior about 0, and each game
+    counts as `worth`.
+    """
+
+    def __new__(
+        cls, records: Iterable[Mapping[int, Any]], prior: float, worth: float = 1
+    ) -> StrengthFit: ...
+    def strengths(self) -> list[float]: ...
+    def information(self) -> list[float]:
+        """The precision that each strength would have if all others were known."""
+
+    def covariances(self, weights: Iterable[float]) -> list[float]:
+        """Of each strength with this weighted sum of them all."""
+
+    def variances(self) -> list[float]:
+        """The time grows with the cube of the number of entrants."""
 
 # Bomberman
 

@@ -1,19 +1,18 @@
 """Ratings with their uncertainty: Bradley-Terry for two seats, openskill for more."""
 
 import math
-from collections.abc import Mapping, Sequence
-from operator import mul
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from operator import mul, sub
 from typing import Any, NamedTuple
 
 import msgspec
 
+from bomber._core import StrengthFit
 from bomber.arena.stats.elo import ELO_PER_LOGIT, Z95
 
 # A normal prior, 1,000 Elo wide, centres the ratings on 0 and keeps a perfect score finite.
 PRIOR_PRECISION = (ELO_PER_LOGIT / 1000) ** 2
-EXACT_ERRORS_UP_TO = 300  # entrants; the cost grows with the cube
-
-Vector = list[float]
+EXACT_ERRORS_UP_TO = 1500  # entrants; the cost grows with the cube
 
 
 class Record(msgspec.Struct, gc=False):
@@ -63,93 +62,40 @@ class Skills:
 
 
 def bradley_terry(records: Sequence[Mapping[int, Record]]) -> list[Rating]:
-    """The most probable Elo ratings for `records[entrant][opponent]`, by Newton's method."""
-    opponents = [list(row) for row in records]
-    games = [[record.games for record in row.values()] for row in records]
-    points = [sum(record.points for record in row.values()) for row in records]
-
-    def slopes(strengths: Vector) -> tuple[Vector, _Curvature]:
-        gradient, weights = [], []
-        for own, met, counts, scored in zip(strengths, opponents, games, points, strict=True):
-            chances = [0.5 + 0.5 * math.tanh((own - strengths[other]) / 2) for other in met]
-            gradient.append(scored - _dot(counts, chances) - PRIOR_PRECISION * own)
-            weights.append([n * p * (1 - p) for n, p in zip(counts, chances, strict=True)])
-        return gradient, _Curvature(opponents, weights)
-
-    strengths = [0.0] * len(records)
-    for _ in range(200):
-        gradient, curvature = slopes(strengths)
-        step = curvature.solve(gradient)
-        longest = max(map(abs, step))
-        # The curvature holds only nearby, so a long step is cut short.
-        strengths = _add(strengths, step, 1 / max(1, longest / 2))
-        if longest < 1e-4:
-            break
+    """The most probable Elo ratings for `records[entrant][opponent]`, about their mean."""
+    fit = StrengthFit(records, PRIOR_PRECISION)
+    errors = Errors(fit, range(len(records))).about_field()
     return [
-        Rating(ELO_PER_LOGIT * strength, ELO_PER_LOGIT * Z95 * math.sqrt(max(variance, 0)))
-        for strength, variance in zip(strengths, curvature.variances(), strict=True)
+        Rating(ELO_PER_LOGIT * strength, error)
+        for strength, error in zip(fit.strengths(), errors, strict=True)
     ]
 
 
-class _Curvature:
-    """The negated Hessian of the log posterior: sparse, symmetric and positive definite."""
+class Errors:
+    """Half the widths of 95% intervals, in Elo. `field` is the entrants whose mean is meant."""
 
-    def __init__(self, opponents: list[list[int]], weights: list[Vector]) -> None:
-        self._diagonal = [sum(row) + PRIOR_PRECISION for row in weights]
-        self._rows = list(zip(self._diagonal, opponents, weights, strict=True))
+    def __init__(self, fit: StrengthFit, field: Collection[int]) -> None:
+        self._fit = fit
+        self._own = [1 / information for information in fit.information()]
+        self._exact = fit.variances() if len(self._own) <= EXACT_ERRORS_UP_TO else None
+        self._field = [(each in field) / (len(field) or 1) for each in range(len(self._own))]
 
-    def solve(self, target: Vector) -> Vector:
-        """Preconditioned conjugate gradients, to the accuracy that a Newton step needs."""
-        solution = direction = [0.0] * len(target)
-        residual, enough, size = target, 1e-4 * _dot(target, target), 1.0
-        for _ in target:
-            if _dot(residual, residual) <= enough + 1e-20:
-                break
-            scaled = [part / own for part, own in zip(residual, self._diagonal, strict=True)]
-            size, before = _dot(residual, scaled), size
-            direction = _add(scaled, direction, size / before)
-            image = self._times(direction)
-            length = size / _dot(direction, image)
-            solution = _add(solution, direction, length)
-            residual = _add(residual, image, -length)
-        return solution
+    def about_field(self) -> list[float]:
+        return _in_elo(self._about(self._field, self._exact) if self._exact else self._own)
 
-    def variances(self) -> Vector:
-        """Of each strength about the mean of all."""
-        count = len(self._rows)
-        if count > EXACT_ERRORS_UP_TO:
-            return [1 / own for own in self._diagonal]
-        factor = self._cholesky()
-        variances = []
-        for start in range(count):
-            column: Vector = []  # of the factor's inverse, from its diagonal down
-            for row in factor[start:]:
-                column.append(((0 if column else 1) - _dot(row[start:], column)) / row[-1])
-            variances.append(_dot(column, column) - 1 / (count * PRIOR_PRECISION))
-        return variances
+    def about_entrant(self, entrant: int) -> list[float]:
+        alone = [float(each == entrant) for each in range(len(self._own))]
+        if self._exact:
+            return _in_elo(self._about(alone, self._exact))
+        lead = list(map(sub, alone, self._field))
+        shared = sum(map(mul, lead, self._fit.covariances(lead)))
+        return _in_elo((own + shared) * (each != entrant) for each, own in enumerate(self._own))
 
-    def _times(self, vector: Vector) -> Vector:
-        return [
-            own * part - sum(map(mul, weights, map(vector.__getitem__, met)))
-            for part, (own, met, weights) in zip(vector, self._rows, strict=True)
-        ]
-
-    def _cholesky(self) -> list[Vector]:
-        factor: list[Vector] = []
-        for own, met, weights in self._rows:
-            weight_of = dict(zip(met, weights, strict=True))
-            row: Vector = []
-            for other, above in enumerate(factor):
-                row.append((-weight_of.get(other, 0) - _dot(row, above)) / above[-1])
-            factor.append([*row, math.sqrt(own - _dot(row, row))])
-        return factor
+    def _about(self, weights: list[float], variances: list[float]) -> list[float]:
+        covariances = self._fit.covariances(weights)
+        shared = sum(map(mul, weights, covariances))
+        return [own - 2 * both + shared for own, both in zip(variances, covariances, strict=True)]
 
 
-def _dot(left: Sequence[float], right: Sequence[float]) -> float:
-    """Over the length of the shorter."""
-    total: float = sum(map(mul, left, right))
-    return total
-
-
-def _add(base: Vector, other: Vector, times: float) -> Vector:
-    return [one + times * two for one, two in zip(base, other, strict=True)]
+def _in_elo(variances: Iterable[float]) -> list[float]:
+    return [ELO_PER_LOGIT * Z95 * math.sqrt(max(variance, 0)) for variance in variances]
