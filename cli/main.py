@@ -21,6 +21,7 @@ _SUMMARIES = {
     "match": "Tell which bot is better, and by how much.",
     "tournament": "Play a round robin, gauntlet, Swiss or knockout.",
     "verify": "Check a replay by playing it again.",
+    "rerun": "Feed a recorded game to a bot again.",
     "view": "Show a replay or standings in a browser.",
     "play": "Play against bots yourself.",
     "new": "Write a small working bot to start from.",

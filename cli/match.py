@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -6,18 +6,15 @@ from msgspec.structs import replace
 
 from bomber.arena.plan import MOST_GAMES, Plan, Series, Sprt
 from bomber.arena.run import RunOptions
+from bomber.arena.series import USUAL_SETS, check_bounds, check_series, named, usual_games
 from bomber.cli.flags.arena import run_options
 from bomber.cli.flags.common import COUNT, SEED, clock_options, limit_options
 from bomber.cli.flags.games import blame_flag, game_flags, suggest_bots, suggest_games
 from bomber.cli.terminal.run import play_and_print
 from bomber.errors import InputError
 from bomber.games.choice import choose_game, parse_bot
+from bomber.match.clocks import changed_clock, parse_clock_changes
 from bomber.match.spec import BotSpec, Clock, Limits
-from bomber.runner.admission import check_programs, check_spec
-from bomber.text import unused_name
-
-_SETS = 50
-_MOST_ELO = 1000
 
 
 @click.command()
@@ -27,7 +24,7 @@ _MOST_ELO = 1000
     "--games",
     type=click.IntRange(1, MOST_GAMES),
     metavar="N",
-    help=f"Games to play.  [default: {_SETS} for each bot; with --sprt, until a verdict]",
+    help=f"Games to play.  [default: {USUAL_SETS} for each bot; with --sprt, until a verdict]",
 )
 @click.option("--sprt", metavar="ELO0,ELO1", help="Stop once the first bot's lead is one or other.")
 @click.option(
@@ -46,6 +43,9 @@ _MOST_ELO = 1000
     metavar="N",
     help="Decides every map and opening.  [default: 0]",
 )
+@click.option(
+    "--game-seed", type=SEED, metavar="N", help="Play one game again, from the seed in its result."
+)
 @click.option("--name", "names", multiple=True, help="Name the bots, in order; repeat for each.")
 @game_flags()
 @click.option(
@@ -55,6 +55,13 @@ _MOST_ELO = 1000
     help="End a game here; 0 is never.  [default: the game's own, such as 3000 for Bomberman]",
 )
 @clock_options("--move-ms")
+@click.option(
+    "--clock",
+    "own_clocks",
+    multiple=True,
+    metavar="BOT:KEY=N,...",
+    help="A bot's own clock, as in 2:nodes=1000 or new:move_ms=50; repeat for each.",
+)
 @limit_options
 @run_options
 def match(
@@ -66,10 +73,12 @@ def match(
     alpha: float,
     beta: float,
     seed: int,
+    game_seed: int | None,
     names: tuple[str, ...],
     settings: dict[str, Any],
     max_turns: int | None,
     clock: Clock,
+    own_clocks: tuple[str, ...],
     limits: Limits,
     options: RunOptions,
     as_json: bool,
@@ -93,14 +102,16 @@ def match(
     for text in (game, *bots, *names):
         if text.encode(errors="replace").decode() != text:
             raise InputError(f"{text!a} is not UTF-8, so results could not hold it")
-    entrants = tuple(_named([parse_bot(text) for text in bots], names))
+    entrants = tuple(named([parse_bot(text) for text in bots], names))
     chosen = choose_game(game, settings, entrants, len(bots), blame_flag)
     clock = chosen.configured_clock(settings, clock)
     max_turns = chosen.max_turns if max_turns is None else max_turns
-    schedule = Series(games or (MOST_GAMES if test else _SETS * len(bots)), test)
+    with blame_flag("clock"):
+        entrants = _with_clocks(entrants, own_clocks, clock)
+    games = games or (usual_games(len(bots), test) if game_seed is None else 1)
+    schedule = Series(games, test, game_seed)
     plan = Plan(chosen, entrants, schedule, len(bots), seed, clock, limits, max_turns)
-    check_spec(plan.spec(tuple(range(len(bots)))))
-    check_programs(entrants)
+    check_series(plan)
     play_and_print(plan, options, as_json)
 
 
@@ -109,16 +120,26 @@ def _parse_sprt(text: str, model: str, alpha: float, beta: float) -> Sprt:
         elo0, elo1 = map(float, text.split(","))
     except ValueError:
         raise InputError(f"--sprt: {text!r} is not ELO0,ELO1, such as 0,5") from None
-    if not -_MOST_ELO <= elo0 < elo1 <= _MOST_ELO:
-        raise InputError(f"--sprt: ELO0 must be below ELO1, and both within {_MOST_ELO} of 0")
+    with blame_flag("sprt"):
+        check_bounds(elo0, elo1)
     if not (0 < alpha < 0.5 and 0 < beta < 0.5):
         raise InputError("--alpha and --beta must be above 0 and below 0.5")
     return Sprt(elo0, elo1, model, alpha, beta)
 
 
-def _named(bots: Sequence[BotSpec], names: Sequence[str]) -> Iterator[BotSpec]:
-    taken: set[str] = set()
-    for index, bot in enumerate(bots):
-        name = unused_name(names[index] if index < len(names) else bot.name, taken)
-        taken.add(name)
-        yield replace(bot, name=name)
+def _with_clocks(
+    bots: Sequence[BotSpec], texts: Sequence[str], usual: Clock
+) -> tuple[BotSpec, ...]:
+    places = {bot.name: index for index, bot in enumerate(bots)}
+    places |= {str(index + 1): index for index in range(len(bots))}
+    changed = list(bots)
+    for text in texts:
+        who, _, changes = text.rpartition(":")
+        if (index := places.get(who.strip())) is None:
+            raise InputError(
+                f"{text!r} must start with a bot's name or its number from 1 to {len(bots)},"
+                " as in 2:nodes=1000"
+            )
+        clock = changed_clock(changed[index].clock or usual, parse_clock_changes(changes))
+        changed[index] = replace(bots[index], clock=clock)
+    return tuple(changed)

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from bomber.errors import InputError
+from bomber.match.clocks import changed_clock
 from bomber.match.spec import SANDBOX_TASKS, Clock, Limits
 
 Command = Callable[..., None]
@@ -74,11 +75,11 @@ def clock_options(move_flag: str) -> Decorator:
     def gather(values: dict[str, Any]) -> None:
         fields = {name: values.pop(name) for name in Clock.__struct_fields__ if name in values}
         source = click.get_current_context().get_parameter_source("move_ms")
-        if fields["total_ms"] and source == click.core.ParameterSource.DEFAULT:
-            fields["move_ms"] = 0
+        if source == click.core.ParameterSource.DEFAULT:
+            del fields["move_ms"]
         if fields["increment_ms"] and not fields["total_ms"]:
             raise InputError("--increment-ms needs --total-ms")
-        values["clock"] = Clock(**fields)
+        values["clock"] = changed_clock(usual, fields)
 
     return grouped(options, gather)
 

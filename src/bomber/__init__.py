@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from bomber._core import BombermanBomb, BombermanFlame, BombermanPlayer
     from bomber.api.frames import play_frames
-    from bomber.api.matches import run_match
+    from bomber.api.matches import run_match, run_series
     from bomber.api.replays import Replay, read_replay
     from bomber.errors import BomberError
     from bomber.games.bomberman.client.observation import BombermanObservation
@@ -52,12 +52,13 @@ __all__ = [
     "play_u3tp",
     "read_replay",
     "run_match",
+    "run_series",
 ]
 
 _MODULES = {
     "_core": ("BombermanBomb", "BombermanFlame", "BombermanPlayer"),
     "games.u3t.analysis": ("Analysis", "Line", "analyse"),
-    "api.matches": ("run_match",),
+    "api.matches": ("run_match", "run_series"),
     "api.replays": ("Replay", "read_replay"),
     "api.frames": ("play_frames",),
     "games.bomberman.client.observation": ("BombermanObservation",),

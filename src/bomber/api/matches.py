@@ -1,12 +1,17 @@
-"""One game between bots, described in the words of `bomber match`."""
+"""Games between bots, described in the words of `bomber match`."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
 
 from bomber import TYPE_CHECKING
 from bomber.api.arguments import as_value_error, sides, whole
 from bomber.games.choice import choose_game, parse_bot
+from bomber.match.clocks import changed_clock
 from bomber.match.result import Result
 from bomber.match.spec import Clock, MatchSpec
 from bomber.runner import run
@@ -15,20 +20,25 @@ from bomber.runner.admission import check_programs, check_spec
 if TYPE_CHECKING:
     from bomber import Rules
 
+_Path = str | os.PathLike[str]
+_Clocks = Sequence[Mapping[str, int] | None]
+
 
 def run_match(
     game: str,
     bots: Sequence[str],
     *,
     seed: int = 0,
-    rules: "str | os.PathLike[str] | Rules | None" = None,
+    rules: "_Path | Rules | None" = None,
     size: tuple[int, int] | None = None,
-    map_path: str | os.PathLike[str] | None = None,
+    map_path: _Path | None = None,
     opening_plies: int | None = None,
+    openings: _Path | None = None,
     move_ms: int = 1000,
     nodes: int = 0,
+    clocks: _Clocks = (),
     max_turns: int | None = None,
-    replay: str | os.PathLike[str] | None = None,
+    replay: _Path | None = None,
 ) -> Result:
     """Play one game. `game`, `bots` and the options are those of `bomber match`.
 
@@ -36,25 +46,126 @@ def run_match(
 
     >>> run_match("u3t", ["search", "u3tp:python my_bot.py"], move_ms=50).winner
     """
-    if isinstance(bots, str) or not all(isinstance(text, str) for text in (game, *bots)):
-        raise TypeError("the game must be a string, and the bots a list of strings")
+    settings = _settings(rules, size, map_path, opening_plies, openings)
+    with as_value_error():
+        spec = _spec(game, bots, seed, settings, move_ms, nodes, clocks, max_turns)
+        return run.run_match(spec, replay=None if replay is None else Path(replay))
+
+
+def run_series(
+    game: str,
+    bots: Sequence[str],
+    *,
+    games: int | None = None,
+    sprt: tuple[float, float] | None = None,
+    names: Sequence[str] = (),
+    seed: int = 0,
+    rules: "_Path | Rules | None" = None,
+    size: tuple[int, int] | None = None,
+    map_path: _Path | None = None,
+    opening_plies: int | None = None,
+    openings: _Path | None = None,
+    move_ms: int = 1000,
+    nodes: int = 0,
+    clocks: _Clocks = (),
+    max_turns: int | None = None,
+    workers: int | None = None,
+    out: _Path | None = None,
+) -> dict[str, Any]:
+    """Play a whole match as `bomber match` does, and return the summary that `--json` prints.
+
+    Its warnings go to the logger `bomber`.
+
+    >>> run_series("u3t", ["search", "random"], games=20, nodes=100)["wins"]
+    """
+    import logging
+
+    from bomber.arena import series
+    from bomber.arena.plan import MOST_GAMES, Plan, Series, Sprt
+    from bomber.arena.run import RunOptions, run
+    from bomber.arena.stats.scoreboard import Scoreboard
+    from bomber.arena.stats.summary import doubts, summarize
+    from bomber.arena.store.export import export
+
+    settings = _settings(rules, size, map_path, opening_plies, openings)
+    warn = logging.getLogger("bomber").warning
+    with as_value_error():
+        spec = _spec(game, bots, seed, settings, move_ms, nodes, clocks, max_turns)
+        seats = len(spec.bots)
+        if isinstance(names, str) or not all(isinstance(name, str) for name in names):
+            raise TypeError("names must be a list of strings")
+        if seats < 2 or len(names) > seats or (sprt and seats != 2):
+            raise ValueError("a match needs two bots or more, sprt two, and each name a bot")
+        test = None
+        if sprt:
+            series.check_bounds(*sprt)
+            test = Sprt(float(sprt[0]), float(sprt[1]))
+        count = series.usual_games(seats, test) if games is None else games
+        schedule = Series(whole("games", count, 1, MOST_GAMES), test)
+        entrants = tuple(series.named(spec.bots, names))
+        plan = Plan(
+            spec.game, entrants, schedule, seats, spec.seed, spec.clock, max_turns=spec.max_turns
+        )
+        options = RunOptions(
+            workers=None if workers is None else whole("workers", workers, 1, 4096),
+            out=None if out is None else Path(out).absolute(),
+        )
+        board = Scoreboard(plan)
+        run(board, options, lambda game: None, warn)
+    summary = summarize(board)
+    for doubt in doubts(board):
+        warn(doubt)
+    if options.out:
+        export(summary, [bot.name for bot in entrants], options.out)
+    return dict(msgspec.json.decode(msgspec.json.encode(summary)))
+
+
+def _settings(
+    rules: object,
+    size: tuple[int, int] | None,
+    map_path: _Path | None,
+    opening_plies: int | None,
+    openings: _Path | None,
+) -> dict[str, object]:
     if isinstance(rules, (int, float)):
         raise TypeError(f"rules must be a name, a path or a Rules, not {type(rules).__name__}")
-    settings = {
+    return {
         "rules": rules,
         "size": None
         if size is None
         else "x".join(str(whole("a side", side)) for side in sides(size)),
         "map": None if map_path is None else os.fspath(map_path),
         "opening_plies": None if opening_plies is None else whole("opening_plies", opening_plies),
+        "openings": None if openings is None else os.fspath(openings),
     }
+
+
+def _spec(
+    game: str,
+    bots: Sequence[str],
+    seed: int,
+    settings: Mapping[str, object],
+    move_ms: int,
+    nodes: int,
+    clocks: _Clocks,
+    max_turns: int | None,
+) -> MatchSpec:
+    if isinstance(bots, str) or not all(isinstance(text, str) for text in (game, *bots)):
+        raise TypeError("the game must be a string, and the bots a list of strings")
     clock = Clock(move_ms=whole("move_ms", move_ms), nodes=whole("nodes", nodes))
-    with as_value_error():
-        seats = tuple(map(parse_bot, bots))
-        chosen = choose_game(game, settings, seats, len(seats), as_value_error)
-        turns = chosen.max_turns if max_turns is None else whole("max_turns", max_turns)
-        seed = whole("seed", seed, 0, 2**53)
-        spec = MatchSpec(chosen, seats, seed, clock, max_turns=turns, forfeits=True)
-        check_spec(spec)
-        check_programs(seats)
-        return run.run_match(spec, replay=None if replay is None else Path(replay))
+    seats = list(map(parse_bot, bots))
+    if not all(changes is None or isinstance(changes, Mapping) for changes in clocks):
+        raise TypeError("clocks must be a list, with a dict or None for each bot")
+    if len(clocks) > len(seats):
+        raise ValueError(f"there are {len(clocks)} clocks for {len(seats)} bots")
+    for index, changes in enumerate(clocks):
+        if changes:
+            numbers = {key: whole(key, value) for key, value in changes.items()}
+            seats[index] = replace(seats[index], clock=changed_clock(clock, numbers))
+    chosen = choose_game(game, settings, seats, len(seats), as_value_error)
+    turns = chosen.max_turns if max_turns is None else whole("max_turns", max_turns)
+    seed = whole("seed", seed, 0, 2**53)
+    spec = MatchSpec(chosen, tuple(seats), seed, clock, max_turns=turns, forfeits=True)
+    check_spec(spec)
+    check_programs(seats)
+    return spec

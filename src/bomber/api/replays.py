@@ -18,13 +18,14 @@ class Replay:
     seed: int
     players: tuple[str, ...]
     actions: list[list[str | None]]  # by turn and seat, as the bots gave them
+    scores: list[list[float | None]]  # by turn and seat, as u3tp engines gave them
     moves: list[Any]  # what `step` takes to get from each state to the next
     result: Result | None  # None if the file is cut off
 
     def __init__(self, playback: Playback) -> None:
         header = playback.header
         self.game, self.seed, self.players = header.game.name, header.seed, header.players
-        self.actions = []
+        self.actions, self.scores = [], []
         self._read_actions(playback)
         self._first: Any
         self._first, self.moves = header.game.states(header, self.actions) or (None, [])
@@ -35,8 +36,11 @@ class Replay:
             if isinstance(event, Turn):
                 if event.turn > len(self.actions):  # an engine's turn has a record for each seat
                     self.actions.append([None] * len(self.players))
+                    self.scores.append([None] * len(self.players))
                 for seat, action in zip(event.seats, event.actions, strict=True):
                     self.actions[-1][seat - 1] = action
+                for seat, score in zip(event.seats, event.scores or (), strict=False):
+                    self.scores[-1][seat - 1] = score
 
     def states(self) -> Iterator[Any]:
         """The first state, then the one after each of `moves`: BombermanStates or U3tStates."""

@@ -27,6 +27,7 @@ class Series(_Format, frozen=True, tag="match"):
     """What `bomber match` plays: every entrant sits in every game."""
 
     sprt: Sprt | None = None
+    game_seed: int | None = None  # of every game, in place of those that the run's seed gives
 
 
 class RoundRobin(_Format, frozen=True, tag="round-robin"):

@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import chdir
 from pathlib import Path
 from typing import Annotated, Any, Literal, cast
@@ -15,6 +15,7 @@ from bomber.arena.plan import MOST_GAMES, Format, Gauntlet, Knockout, Plan, Roun
 from bomber.arena.schedules.schedule import planned_games
 from bomber.errors import InputError
 from bomber.games.choice import choose_game, game_options, parse_bot
+from bomber.match.clocks import changed_clock
 from bomber.match.game import Option
 from bomber.match.spec import BotSpec, Clock, Limits
 from bomber.runner.admission import check_seats, check_spec
@@ -25,30 +26,35 @@ MOST_ENTRANTS = 5000
 
 Count = Annotated[int, Meta(ge=0, le=10**9)]
 
-_CLOCK, _LIMITS = Clock(), Limits()
+_LIMITS = Limits()
 _FORMATS = "round-robin", "gauntlet", "swiss", "knockout"
 _ONLY_FOR = {"challengers": "gauntlet", "rounds": "swiss", "tiebreaks": "knockout"}
+
+
+class _Clock(Struct):
+    move_ms: Count | None = None
+    total_ms: Count | None = None
+    increment_ms: Count | None = None
+    margin_ms: Count | None = None
+    startup_ms: Count | None = None
+    strikes: Count | None = None
+    nodes: Count | None = None
+
+    def over(self, clock: Clock) -> Clock:
+        given = {key: value for key, value in asdict(self).items() if value is not None}
+        return changed_clock(clock, given)
 
 
 class _Entrant(Struct):
     bot: str
     name: Annotated[str, Meta(max_length=255)] | None = None
     folder: str | None = None
+    clock: _Clock | None = None
 
 
 class _Folders(Struct):
     path: str
     bot: str
-
-
-class _Clock(Struct):
-    move_ms: Count | None = None
-    total_ms: Count = _CLOCK.total_ms
-    increment_ms: Count = _CLOCK.increment_ms
-    margin_ms: Count = _CLOCK.margin_ms
-    startup_ms: Count = _CLOCK.startup_ms
-    strikes: Count = _CLOCK.strikes
-    nodes: Count = _CLOCK.nodes
 
 
 class _Limits(Struct):
@@ -94,9 +100,12 @@ def read_tournament(
         game = choose_game(written.game, settings, bots, written.seats, file.blaming)
         max_turns = game.max_turns if written.max_turns is None else written.max_turns
         schedule = _format(file, written, [bot.name for bot in bots])
-        clock, limits = _clock(file, written.clock), _limits(written.limits, sandbox, freeze)
+        with file.blaming("clock", "increment_ms"):
+            clock = written.clock.over(Clock())
         with file.blaming("clock"):
             clock = game.configured_clock(settings, clock)
+        bots = (*_with_clocks(file, written, bots, clock), *bots[len(written.entrants) :])
+        limits = _limits(written.limits, sandbox, freeze)
         plan = Plan(game, bots, schedule, written.seats, written.seed, clock, limits, max_turns)
         _check_playable(file, plan, [place for place, _ in placed], warn)
     return plan
@@ -111,12 +120,13 @@ def _type_of(option: Option) -> Any:
     return bool if kind is bool else str
 
 
-def _clock(file: TomlFile, written: _Clock) -> Clock:
-    if written.increment_ms and not written.total_ms:
-        raise file.error(("clock", "increment_ms"), "needs total_ms")
-    if written.move_ms is None:
-        written.move_ms = 0 if written.total_ms else _CLOCK.move_ms
-    return Clock(**asdict(written))
+def _with_clocks(
+    file: TomlFile, written: _Tournament, bots: Sequence[BotSpec], clock: Clock
+) -> Iterator[BotSpec]:
+    for index, (entrant, bot) in enumerate(zip(written.entrants, bots, strict=False)):
+        with file.blaming("entrants", index, "clock"):
+            own = entrant.clock and entrant.clock.over(clock)
+        yield replace(bot, clock=own)
 
 
 def _limits(written: _Limits, sandbox: bool, freeze: bool) -> Limits:
@@ -247,6 +257,8 @@ def _check_playable(
     for index, (place, bot) in enumerate(zip(places, plan.entrants, strict=True)):
         with file.blaming(*place, "bot"):
             check_seats(plan.spec((index,) * plan.seats))
+        with file.blaming(*place, "clock"):
+            plan.game.check_conditions(plan.spec((index,) * plan.seats))
         if bot.protocol != "builtin":
             try:
                 check_command(bot.command, bot.cwd)

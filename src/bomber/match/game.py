@@ -112,6 +112,15 @@ class Game:
         return {}
 
     @property
+    def starts(self) -> int:
+        """How many set starts it has, of which a seed picks number `seed % starts`. Often none."""
+        return 0
+
+    def for_seed(self, seed: int) -> Self:
+        """The same game, without the starts that this seed does not pick."""
+        return self
+
+    @property
     def program(self) -> "Program | None":
         """Names the user's files that hold its rules: shipped to a cluster, hidden from bots."""
         return None

@@ -54,6 +54,7 @@ class Referee(ABC):
 
     turn: int = 0  # the turns played so far
     acting: Sequence[int] = ()  # the seats whose actions `play` takes; empty once the game is over
+    has_own_settings = False  # whether they come from a user's code, so a replay must keep them
 
     @abstractmethod
     def settings(self) -> bytes:

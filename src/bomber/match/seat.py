@@ -26,6 +26,10 @@ class Table:
     clock: Clock
     limits: Limits
 
+    def with_clock(self, clock: Clock | None) -> "Table":
+        """As a seat with a clock of its own sees it."""
+        return Table(self.reactor, self.journal, clock, self.limits) if clock else self
+
 
 class Seat(ABC):
     # Past 30 attributes in its dictionary, CPython stops taking its fast path to any of them.
@@ -44,6 +48,7 @@ class Seat(ABC):
 
     spectates = False  # whether it is shown the turns in which it does not act
     cause: Cause | None = None
+    score: float | None = None  # what its bot thought of the position, with the latest action
 
     def __init__(self, table: Table, index: int, name: str) -> None:
         self.table = table
@@ -97,6 +102,10 @@ class Seat(ABC):
     def close(self) -> None:
         """Let go of everything, at once."""
         self.waiting = False
+        self._timer.discard()
+
+    def lift_deadlines(self) -> None:
+        """Wait for the bot for as long as it takes, whatever it is told of its time."""
         self._timer.discard()
 
     def await_ready(self) -> None:

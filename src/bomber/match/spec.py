@@ -41,6 +41,7 @@ class BotSpec(msgspec.Struct, frozen=True):
     protocol: str  # "builtin", or one of the game's wires
     command: tuple[str, ...]  # for a built-in bot, its name alone
     cwd: str | None = None  # None is the host's working directory
+    clock: Clock | None = None  # None is the game's
 
 
 class MatchSpec(msgspec.Struct, frozen=True):
@@ -51,3 +52,8 @@ class MatchSpec(msgspec.Struct, frozen=True):
     limits: Limits = Limits()
     max_turns: int = 0  # 0 is no limit
     forfeits: bool = False  # rank a bot last if it is out before its first action
+
+    @property
+    def clocks(self) -> tuple[Clock, ...]:
+        """By seat."""
+        return tuple(bot.clock or self.clock for bot in self.bots)

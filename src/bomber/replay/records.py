@@ -29,14 +29,22 @@ class Header(Stamp, frozen=True, omit_defaults=True, tag="header"):
     max_turns: int
     forfeits: bool
     start: StateRecord | None = None  # as the referee's `first_record` gave it
+    wires: tuple[str, ...] = ()  # each seat's protocol, or "builtin"
+    clocks: tuple[Clock, ...] = ()  # by seat, if any has one of its own
+
+    def clock_of(self, seat: int) -> Clock:
+        """`seat` counts from 0."""
+        return self.clocks[seat] if seat < len(self.clocks) else self.clock
 
 
-class Turn(msgspec.Struct, frozen=True, gc=False, tag="turn"):
+class Turn(msgspec.Struct, frozen=True, gc=False, omit_defaults=True, tag="turn"):
     turn: int  # from 1
     seats: Sequence[int]  # those that acted, from 1
     actions: Sequence[str | None]
     think_us: Sequence[int]
     state: StateRecord
+    scores: Sequence[float | None] | None = None  # those that the bots gave with their actions
+    settings: str | None = None  # in the first record, if only the user's code can tell them
 
 
 class Note(msgspec.Struct, frozen=True, tag="note"):
@@ -58,3 +66,8 @@ class End(msgspec.Struct, frozen=True, tag="end"):
 
 
 Event = Turn | Note | Statement | End
+
+
+def seconds_of(think_us: int) -> float:
+    """A time that is recorded as `think_us`, however its last bits are rounded."""
+    return (think_us + 0.5) / 1e6

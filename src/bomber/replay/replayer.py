@@ -3,9 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
+from bomber.errors import InputError
 from bomber.match.referee import IllegalActionError, Outcome, Referee
 from bomber.replay.records import Header, Statement, Turn
+
+if TYPE_CHECKING:
+    from bomber.replay.recorded_referee import RecordedReferee
 
 
 class Replayer(ABC):
@@ -43,6 +48,16 @@ class Replayer(ABC):
     @abstractmethod
     def outcome(self) -> Outcome: ...
 
+    def shown(self, seat: int, turn: Turn) -> bytes:
+        """What `seat` saw before it acted in `turn`, the next record."""
+        return self.views()[seat].encode()
+
+    def referee_for_seats(self, recorded: "RecordedReferee") -> Referee:
+        """What a seat looks at while it is led through the game again."""
+        if recorded.upcoming and recorded.upcoming.settings is None:
+            raise InputError("this replay is too old to hold all that its bots were sent")
+        return recorded
+
 
 class RefereeReplayer(Replayer):
     """Plays the actions again, through the rules."""
@@ -68,6 +83,9 @@ class RefereeReplayer(Replayer):
 
     def outcome(self) -> Outcome:
         return self.referee.outcome()
+
+    def referee_for_seats(self, recorded: "RecordedReferee") -> Referee:
+        return self.referee
 
 
 def check_place(turn: Turn, number: int, seats: list[int]) -> None:

@@ -24,27 +24,31 @@ def header_of(spec: MatchSpec, start: StateRecord | None = None) -> Header:
     return Header(
         FORMAT,
         VERSION,
-        spec.game,
+        spec.game.for_seed(spec.seed),
         spec.seed,
         names,
         spec.clock,
         spec.max_turns,
         spec.forfeits,
         start,
+        tuple([bot.protocol for bot in spec.bots]),
+        spec.clocks if any(bot.clock for bot in spec.bots) else (),
     )
 
 
 def turn_of(
     turn: int, seats: Sequence[Seat], actions: Sequence[str | None], state: StateRecord
 ) -> Turn:
-    numbers, think_us = [], []
+    numbers, think_us, scores = [], [], None
     for seat in seats:
         numbers.append(seat.index + 1)
         think_us.append(int(seat.took * 1e6))
         if seat.cut_action:
             actions = [*actions]
             actions[len(numbers) - 1] = seat.cut_action
-    return Turn(turn, numbers, actions, think_us, state)
+        if seat.score is not None:
+            scores = [each.score for each in seats]
+    return Turn(turn, numbers, actions, think_us, state, scores)
 
 
 class ReplayWriter:
@@ -52,6 +56,7 @@ class ReplayWriter:
 
     def __init__(self, path: Path, header: Header, live: bool) -> None:
         self._path = path
+        self._is_first_turn = True
         self._batch = 1 if live else _BATCH_TURNS
         try:
             self._file = gzip.open(path, "wb", 6) if path.suffix == ".gz" else path.open("wb")  # noqa: SIM115
@@ -69,7 +74,13 @@ class ReplayWriter:
     def write_turn(
         self, turn: int, referee: Referee, seats: Sequence[Seat], actions: Sequence[str | None]
     ) -> None:
-        self._unwritten.append(turn_of(turn, seats, actions, referee.record()))
+        record = turn_of(turn, seats, actions, referee.record())
+        if self._is_first_turn:
+            self._is_first_turn = False
+            if referee.has_own_settings:
+                settings = referee.settings().decode(errors="replace")
+                record = msgspec.structs.replace(record, settings=settings)
+        self._unwritten.append(record)
         if len(self._unwritten) >= self._batch:
             self._flush()
 

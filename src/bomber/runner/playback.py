@@ -52,6 +52,8 @@ class Playback:
         replayer.check_order(turn)
         if not len(turn.actions) == len(turn.think_us) == len(turn.seats):
             raise ValueError("it does not have one action and one time for each seat")
+        if turn.scores and len(turn.scores) != len(turn.seats):
+            raise ValueError("it does not have one score for each seat")
         replayer.follow(turn)
         replayer.compare(turn)
 

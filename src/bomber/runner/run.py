@@ -47,7 +47,7 @@ def run_match(
     bot's fault is part of the result; the game's is a GameError, and the host's a HostError.
     """
     if not spec.game.may_pass:
-        spec = replace(spec, clock=replace(spec.clock, strikes=1))
+        spec = _with_one_strike(spec)
     with host_failures():
         return spec.game.attempt(
             partial(_play, spec, replay, log, listeners, on_statement, debug), log
@@ -66,10 +66,19 @@ def make_match(
     """The game, not yet started. `own_seats` makes the seats of some protocols another way."""
     makers = own_seats or {}
     seats = [
-        makers.get(bot.protocol, make_seat)(Seating(table, spec, referee, index, bot, pool))
+        makers.get(bot.protocol, make_seat)(
+            Seating(table.with_clock(bot.clock), spec, referee, index, bot, pool)
+        )
         for index, bot in enumerate(spec.bots)
     ]
     return Match(spec, table, referee, seats, listeners, on_end)
+
+
+def _with_one_strike(spec: MatchSpec) -> MatchSpec:
+    bots = [
+        replace(bot, clock=replace(bot.clock, strikes=1)) if bot.clock else bot for bot in spec.bots
+    ]
+    return replace(spec, bots=tuple(bots), clock=replace(spec.clock, strikes=1))
 
 
 def _programs(spec: MatchSpec) -> int:

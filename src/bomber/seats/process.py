@@ -31,6 +31,9 @@ class UnaskedAnswerError(ProtocolError):
 class ProcessSeat(Seat):
     __slots__ = ("_conditions", "_look_timer", "_output_timer", "_room", "_share", "has_read")
 
+    # Set before the start, it takes all that the program would be sent, and none is run.
+    sink: Callable[[bytes], None] | None = None
+
     def __init__(self, table: Table, index: int, bot: BotSpec, command: Sequence[str]) -> None:
         super().__init__(table, index, bot.name)
         self.process: Process | None = None
@@ -50,6 +53,9 @@ class ProcessSeat(Seat):
 
     def start(self) -> None:
         table, limits = self.table, self.table.limits
+        if self.sink:
+            self.has_answered = True
+            return
         try:
             self.process = Process(
                 table.reactor,
@@ -74,6 +80,8 @@ class ProcessSeat(Seat):
                 self.process.write(data)
             except ProtocolError as error:
                 self.fail("protocol", str(error))
+        elif self.sink:
+            self.sink(data)
 
     def prompt(self, data: bytes) -> None:
         """Start its clock, and send what it must answer."""

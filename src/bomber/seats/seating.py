@@ -31,7 +31,7 @@ SeatMaker = Callable[[Seating], Seat]
 def make_seat(seating: Seating) -> Seat:
     table, spec, referee, index, bot, _ = seating
     if bot.protocol == "builtin":
-        return builtin_seat(seating, spec.clock.move_ms)
+        return builtin_seat(seating, table.clock.move_ms)
     sandbox = _sandbox(bot, spec) if spec.limits.sandbox else ()
     command = *sandbox, *spec.game.launcher(bot), *runnable(bot.command)
     return spec.game.program_seat(seating, command) or FramesSeat(

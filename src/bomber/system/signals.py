@@ -85,9 +85,14 @@ def uninterrupted(step: Callable[[_T], None]) -> Iterator[Callable[[_T], None]]:
         if is_pending:
             raise KeyboardInterrupt
 
+    import threading
+
     usual = signal.getsignal(signal.SIGINT)
-    if usual is signal.default_int_handler:
-        signal.signal(signal.SIGINT, on_ctrl_c)
+    is_main = threading.current_thread() is threading.main_thread()  # only it hears signals
+    if usual is not signal.default_int_handler or not is_main:
+        yield step
+        return
+    signal.signal(signal.SIGINT, on_ctrl_c)
     try:
         yield whole_step
     finally:

@@ -15,6 +15,7 @@ class Act(msgspec.Struct, array_like=True, gc=False):
     think_us: int
     action: str | None
     shown: str | None  # the frame that an engine showed the seat
+    score: float | None = None  # the bot's own
 
 
 class Frame(msgspec.Struct, gc=False):
@@ -48,6 +49,7 @@ class About(msgspec.Struct):
     players: Sequence[str]
     turns: int
     move_ms: int
+    seat_move_ms: list[int]
     rules: object
     moves: list[str | None]  # by turn, for a game whose page lists them
     marks: list[Mark]

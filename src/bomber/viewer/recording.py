@@ -108,6 +108,7 @@ class Recording:
             players=header.players,
             turns=turns,
             move_ms=header.clock.move_ms,
+            seat_move_ms=[header.clock_of(seat).move_ms for seat in range(len(header.players))],
             rules=self.rules,
             moves=moves,
             marks=[Mark(min(mark.turn, turns), mark.seat, mark.text) for mark in marks],
@@ -147,8 +148,10 @@ class Recording:
     def _add_turn(self, turn: Turn) -> None:
         shown = _cut(turn.state) if isinstance(turn.state, str) else None
         acts = [
-            Act(seat, think_us, action and _cut(action), shown)
-            for seat, action, think_us in zip(turn.seats, turn.actions, turn.think_us, strict=True)
+            Act(seat, think_us, action and _cut(action), shown, score)
+            for seat, action, think_us, score in zip(
+                turn.seats, turn.actions, turn.think_us, turn.scores or repeat(None), strict=False
+            )
         ]
         if turn.turn <= self.turns:  # a referee that is a program gives a record for each seat
             self._amend(acts)

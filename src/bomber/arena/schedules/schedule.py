@@ -28,7 +28,7 @@ def batches(board: Scoreboard) -> Iterator[Iterator[Fixture]]:
                 if isinstance(plan.format, Series) and number > plan.format.games:
                     return
                 if not shift:
-                    seed = _set_seed(plan.seed, number)
+                    seed = _seed(plan, number, round_number)
                 yield Fixture(number, round_number, seed, table[shift:] + table[:shift])
 
     return map(fixtures, _batches(board))
@@ -53,7 +53,17 @@ def planned_games(plan: Plan) -> int:
     return tables * plan.format.games
 
 
-def _set_seed(run_seed: int, first_game: int) -> int:
+def _seed(plan: Plan, first_game: int, round_number: int) -> int:
+    if isinstance(plan.format, Series) and plan.format.game_seed is not None:
+        return plan.format.game_seed
+    seed, starts = set_seed(plan.seed, first_game), plan.game.starts
+    if not starts or isinstance(plan.format, (Swiss, Knockout)):
+        return seed
+    # A round is one set at each table, so each table goes through the starts in order.
+    return max(0, seed // starts - 1) * starts + (round_number - 1) % starts
+
+
+def set_seed(run_seed: int, first_game: int) -> int:
     # 31 bits, which any bot's or engine's language holds in a plain integer.
     return int.from_bytes(blake2b(f"{run_seed} {first_game}".encode(), digest_size=4).digest()) >> 1
 

@@ -12,10 +12,10 @@ from bomber.seats.seating import Seating
 
 
 def program_seat(seating: Seating, command: Sequence[str]) -> Seat | None:
-    table, spec, referee, index, bot, _ = seating
+    table, _, referee, index, bot, _ = seating
     state: Bomberman = referee.state()
     if bot.protocol == "tcp":
-        encoder = UpdateEncoder(state, spec.clock.move_ms)
+        encoder = UpdateEncoder(state, table.clock.move_ms)
         return TcpProcessSeat(table, index, bot, command, state, encoder)
     if bot.protocol == "frames":
         return FramesSeat(table, index, bot, command, SampleBodies(state))

@@ -35,6 +35,7 @@ class ProgramReferee(RemoteReferee):
     )
 
     announcing = False
+    has_own_settings = True
     silence = "it fell silent: is its output flushed?"
 
     def __init__(self, game: ProgramGame, seats: int, seed: int, patience_ms: int) -> None:

@@ -31,3 +31,6 @@ class SeatBySeatTranscript(Replayer):
 
     def views(self) -> list[str]:
         return []
+
+    def shown(self, seat: int, turn: Turn) -> bytes:
+        return str(turn.state).encode()

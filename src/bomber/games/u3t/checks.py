@@ -36,7 +36,7 @@ class U3tChecks(Checks):
         assert isinstance(game, U3tGame)
         # CodinGame's turns cannot tell a bot of an opening.
         openings = [0 if bot.protocol == "codingame" else plies for plies in _OPENINGS]
-        return [replace(game, opening_plies=plies) for plies in openings]
+        return [replace(game, opening_plies=plies, openings=()) for plies in openings]
 
     def fault(self, trace: SeatTrace) -> Finding | None:
         return _illegal_move(trace) if trace.seat.status == "illegal" else None

@@ -45,6 +45,7 @@ def _times(clock: Clock) -> tuple[int, int, int]:
 class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
     rules: Literal["standard", "codingame"] = "standard"
     opening_plies: int = 0  # moves drawn from the game's seed before the bots take over
+    openings: tuple[str, ...] = ()  # in their place: lists of moves, of which the seed picks one
 
     title: ClassVar[str] = "Ultimate Tic-Tac-Toe"
     label: ClassVar[str] = "u3t"
@@ -62,6 +63,7 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
             f"  [default: {OPENING_PLIES}; 0 for codingame: bots]",
             "N",
         ),
+        Option("openings", Path, "Start u3t games from these lists of moves, one a line."),
         Option("codingame", bool, "Play u3t with CodinGame's scoring and clock."),
     )
 
@@ -89,7 +91,26 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
                 raise InputError("the codingame option has its own rules")
         # CodinGame's turns show only the last move, so they cannot tell an opening.
         plies = 0 if any(bot.protocol == "codingame" for bot in bots) else self.opening_plies
-        return replace(self, rules=rules, opening_plies=settings.get("opening_plies", plies))
+        if "openings" not in settings:
+            return replace(self, rules=rules, opening_plies=settings.get("opening_plies", plies))
+        from bomber.games.u3t.openings import read_openings
+
+        with blame("openings"):
+            if settings.get("opening_plies"):
+                raise InputError("give openings or a number of random plies, not both")
+            openings = read_openings(Path(settings["openings"]), rules == "codingame")
+        return replace(self, rules=rules, opening_plies=0, openings=openings)
+
+    @property
+    def starts(self) -> int:
+        return len(self.openings)
+
+    def for_seed(self, seed: int) -> Self:
+        return replace(self, openings=(self.openings[seed % self.starts],)) if self.starts else self
+
+    def check_conditions(self, spec: MatchSpec) -> None:
+        if self.openings and any(bot.protocol == "codingame" for bot in spec.bots):
+            raise InputError("a codingame bot sees only the last move, so it cannot take openings")
 
     def configured_clock(self, settings: Mapping[str, Any], clock: Clock) -> Clock:
         if not settings.get("codingame"):
@@ -131,11 +152,11 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
         from bomber.games.u3t.state import public_state
 
         referee = U3tReferee(self, header.seed)
-        first = public_state(referee.position)
+        first, opened = public_state(referee.position), len(referee.history)
         with suppress(IllegalActionError):
             for turn in actions:
                 referee.play([turn[referee.acting[0]]])
-        return first, [MOVE_NUMBERS[name] for name in referee.history[self.opening_plies :]]
+        return first, [MOVE_NUMBERS[name] for name in referee.history[opened:]]
 
     def scenes(self, replayer: "Replayer") -> "Scenes":
         from bomber.games.u3t.scenes import U3tScenes

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from bomber._core import Random, U3t
+from bomber._core import U3t
 from bomber.games.u3t.game import U3tGame
+from bomber.games.u3t.openings import Opening, random_opening, written_opening
 from bomber.games.u3t.u3tp import MOVE_NAMES, MOVE_NUMBERS, parse_move
 from bomber.match.referee import IllegalActionError, Outcome, Referee
 
@@ -90,15 +91,8 @@ def position_from_view(settings: bytes, body: bytes) -> U3t:
     return U3t.from_text(text, b"codingame" in settings.split())
 
 
-def _opening(setup: U3tGame, seed: int) -> tuple[U3t, list[str]]:
-    """A position that is still to be decided, and the random moves that led to it."""
-    rng = Random(seed)
-    while True:
-        position = U3t(setup.rules == "codingame")
-        history: list[str] = []
-        while position.result is None:
-            if len(history) == setup.opening_plies:
-                return position, history
-            move = position.random_move(rng)
-            position.play(move)
-            history.append(MOVE_NAMES[move])
+def _opening(setup: U3tGame, seed: int) -> Opening:
+    codingame = setup.rules == "codingame"
+    if setup.openings:
+        return written_opening(setup.for_seed(seed).openings[0], codingame)
+    return random_opening(setup.opening_plies, codingame, seed)

@@ -13,6 +13,7 @@ from bomber.match.seat import Seat, Table
 from bomber.match.spec import BotSpec
 from bomber.protocols.frames import excerpt
 from bomber.protocols.lines import LineReader
+from bomber.replay.records import seconds_of
 from bomber.seats.hints import silence_hint
 from bomber.seats.process import ProcessSeat, UnaskedAnswerError
 from bomber.seats.seating import Seating
@@ -20,6 +21,8 @@ from bomber.seats.seating import Seating
 _MANY_LINES = 64
 _POSSIBLE_REPLY = re.compile(rb"^([^\S\n]*(?:bestmove|u3tp|\d\d(?!\S)).*)\n", re.M)
 _INFO_LINE = re.compile(rb"^info .*\n", re.M)
+_LESSER_LINE = re.compile(rb" multipv +(?!1\b)")
+_SCORED_LINE_BYTES = 1024  # of an `info` line, in which its score is looked for
 
 
 class _LineSeat(ProcessSeat):
@@ -46,6 +49,7 @@ class U3tpSeat(_LineSeat):
 
     _greeted = False
     _moves_sent = 0
+    _best_info = b""  # the latest `info` line with a score for the best move
 
     def start(self) -> None:
         self.margin = self.table.clock.margin_ms / 1000
@@ -54,6 +58,8 @@ class U3tpSeat(_LineSeat):
             self.await_ready()
             # An engine answers whichever it knows, so neither kind is kept waiting.
             self.send(b"u3tp-simple\nu3tp\n")
+            if self.sink:
+                self._read_line(b"u3tpok")
 
     def expire(self) -> None:
         if self._greeted:
@@ -66,11 +72,16 @@ class U3tpSeat(_LineSeat):
     def ask(self) -> None:
         history, clock = self._referee.history, self.table.clock
         commands = "".join([f"move {move}\n" for move in history[self._moves_sent :]])
-        self._moves_sent = len(history)
+        self._moves_sent, self._best_info = len(history), b""
+        self.score = None
         if clock.total_ms:
             left = max(1, int(self.left * 1000))
             commands += f"setconstraint -time total {left}ms+{clock.increment_ms}ms\n"
         self.prompt(f"{commands}go\n".encode())
+
+    def account(self, action: str | None, took: float) -> None:
+        # It is told the time that it has left, so that must follow from what a replay keeps.
+        super().account(action, seconds_of(int(took * 1e6)))
 
     def finish(self, outcome: Outcome) -> None:
         self.send(b"quit\n")
@@ -90,13 +101,20 @@ class U3tpSeat(_LineSeat):
         self._log_chatter(rest)
 
     def _log_chatter(self, lines: bytes) -> None:
-        self.log.write(_INFO_LINE.sub(b"", lines) if b"info " in lines else lines)
+        if b"info " in lines:
+            for line in _INFO_LINE.findall(lines)[-_MANY_LINES:]:
+                self._read_line(line)
+            lines = _INFO_LINE.sub(b"", lines)
+        self.log.write(lines)
 
     def _read_line(self, line: bytes) -> None:
         if line.startswith(b"info "):
+            if b" score " in line and not _LESSER_LINE.search(line):
+                self._best_info = line[:_SCORED_LINE_BYTES]
             return
         text = line.decode(errors="replace")
         if self._greeted and (move := u3tp.parse_reply(text)):
+            self.score = u3tp.parse_score(self._best_info or line[:_SCORED_LINE_BYTES])
             self._take_move(move)
         elif not u3tp.is_handshake_reply(text):
             self.log.write(line + b"\n")

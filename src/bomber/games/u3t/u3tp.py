@@ -12,6 +12,7 @@ MOVE_NUMBERS = {name: move for move, name in enumerate(MOVE_NAMES)}
 _UNIT_MS = {"ms": 1, "s": 1000, "m": 60_000, "h": 3_600_000, "d": 86_400_000}
 _DURATION = r"([0-9]{1,12}(?:\.[0-9]{1,9})?)(ms|s|m|h|d)"
 _MOST_NODES = 10**15
+_SCORE = re.compile(rb"(?: score|^\s*\d\d)\s+([-+]?\d{0,15}\.?\d{1,30}(?:[eE][-+]?\d\d?)?)(?!\S)")
 
 
 class Bare(msgspec.Struct, frozen=True):
@@ -93,6 +94,12 @@ def parse_reply(line: str) -> str | None:
     if first == "bestmove":
         return words[1] if len(words) > 1 else None
     return first if len(first) == 2 and len(words) < 3 and first.isdigit() else None
+
+
+def parse_score(line: bytes) -> float | None:
+    """The number after `score` in an `info` line, or after the move in a simple reply."""
+    found = _SCORE.search(line)
+    return float(found[1]) if found else None
 
 
 def parse_command(line: str) -> Command | None:

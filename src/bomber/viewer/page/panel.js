@@ -3,7 +3,7 @@ import { card, html, onChange, put } from "./dom.js";
 import * as plugin from "./plugin.js";
 import { colourOf } from "./seat_looks.js";
 import { badge, nameOf } from "./seats.js";
-import { count, duration, spaced, verdict } from "./words.js";
+import { count, duration, signed, spaced, verdict } from "./words.js";
 
 // A program's own lines start with its label in brackets; the others are the host's remarks.
 const withoutLabel = (text) => text.replace(/^\[.*?\] |^(seat \d+ .*?|engine): /, "");
@@ -16,8 +16,9 @@ function actionText(action, about) {
 
 function actLine(act, about) {
   if (!act) return html(".facts");
-  const [, thinkUs, action] = act;
-  const used = about.move_ms ? thinkUs / 1000 / about.move_ms : 0;
+  const [seat, thinkUs, action, , score] = act;
+  const allowedMs = about.seat_move_ms[seat - 1];
+  const used = allowedMs ? thinkUs / 1000 / allowedMs : 0;
   const late = used >= 1 && action === null && !about.secret;
   return html(
     ".row.facts",
@@ -25,6 +26,7 @@ function actLine(act, about) {
     late
       ? html("span.action.bad", {}, "too late")
       : html(`span.action.${action ? "" : "quiet"}`, { title: action }, actionText(action, about)),
+    score !== null && html("span.own-score.quiet", { title: "Its own score" }, signed(score, 2)),
     html("span.meter", { "--used": `${Math.min(used, 1) * 100}%` }),
     html("span.think.quiet", {}, thinkUs > 0 && duration(thinkUs / 1000)),
   );

@@ -45,7 +45,7 @@ class TcpProcessSeat(ProcessSeat):
 
     def start(self) -> None:
         super().start()
-        if self.status == "ok":
+        if self.status == "ok" and not self.sink:
             self.await_ready()
             self._listener.setblocking(False)
             self.table.reactor.watch(self._listener.fileno(), READ, self._accept)
@@ -124,9 +124,9 @@ class TcpProcessSeat(ProcessSeat):
         self._listener.close()
 
     def _show(self, outcome: Outcome | None) -> None:
-        if self._connection and self._connection.peer:
-            message = update_message(self._game, self.index, outcome)
-            self._connection.send(self._encoder.encode(self.index, message))
+        connection = self._connection
+        if send := (connection.send if connection and connection.peer else self.sink):
+            send(self._encoder.encode(self.index, update_message(self._game, self.index, outcome)))
 
     def _hang_up(self) -> None:
         if self._connection:

@@ -123,7 +123,7 @@ class RunnerGame(_CodinGame, frozen=True, tag="runner"):
     seed_forms = "data", "flag"
 
     def check_conditions(self, spec: MatchSpec) -> None:
-        if spec.clock != Clock() or spec.max_turns or spec.limits.freeze or spec.limits.tasks:
+        if {*spec.clocks} - {Clock()} or spec.max_turns or spec.limits.freeze or spec.limits.tasks:
             raise InputError(
                 "a runner starts and times its bots itself, so it does not work with `check`, the"
                 " clock's settings, --max-turns, --freeze or --max-tasks"

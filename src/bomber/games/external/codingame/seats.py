@@ -1,7 +1,7 @@
 """A bot of an old-style CodinGame referee, which answers with a set number of lines."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from bomber.authoring.checks import Checks, WireAdvice
 from bomber.errors import ProtocolError
@@ -17,11 +17,10 @@ _LINE_BYTES = 32 << 10  # a referee written in Go fails on 64 KiB, which would v
 class LinesSeat(ProcessSeat):
     def __init__(self, seating: Seating, command: Sequence[str]) -> None:
         super().__init__(seating.table, seating.place, seating.bot, command)
-        assert isinstance(seating.referee, LineReferee)
         self.warm = False
         self.margin = seating.table.clock.margin_ms / 1000
         self.read = self._read_lines
-        self._referee = seating.referee
+        self._referee = cast(LineReferee, seating.referee)  # or a replay in its place
         self._reader = LineReader(_LINE_BYTES)
         self._lines: list[str] = []
 

@@ -1,8 +1,12 @@
 """The results of CodinGame's referees, from what a replay keeps. No I/O."""
 
+from typing import cast
+
+from bomber.errors import InputError
 from bomber.games.external.ranking import parse_scores, ranked
 from bomber.games.external.seat_by_seat import SeatBySeatTranscript
-from bomber.match.referee import Outcome
+from bomber.match.referee import Outcome, Referee
+from bomber.replay.recorded_referee import RecordedReferee
 from bomber.replay.records import Statement, Turn
 
 
@@ -62,6 +66,23 @@ class LineTranscript(SeatBySeatTranscript):
     def outcome(self) -> Outcome:
         return self._places.outcome()
 
+    def referee_for_seats(self, recorded: RecordedReferee) -> Referee:
+        return cast(Referee, _RecordedLines(recorded, self._seats))
+
+
+class _RecordedLines:
+    """As much of a LineReferee as its seats look at."""
+
+    def __init__(self, recorded: RecordedReferee, seats: int) -> None:
+        self.view = recorded.view
+        self.unsent = [bytearray() for _ in range(seats)]
+        self._recorded = recorded
+
+    @property
+    def lines_wanted(self) -> int:
+        turn = self._recorded.upcoming
+        return ((turn and turn.actions[0]) or "").count("\n") + 1
+
 
 class RunnerTranscript(SeatBySeatTranscript):
     checked = "the turns are in order and the result fits the runner's scores (it was not run)"
@@ -71,6 +92,9 @@ class RunnerTranscript(SeatBySeatTranscript):
     def hear(self, statement: Statement) -> None:
         if statement.label == "result":
             self._scores = parse_scores(statement.body, self._seats)
+
+    def referee_for_seats(self, recorded: RecordedReferee) -> Referee:
+        raise InputError("a runner talks to its bots itself, so their input is not recorded")
 
     def outcome(self) -> Outcome:
         if not self._scores:

@@ -31,6 +31,8 @@ class PythonReferee(Referee):
     """It asks the class for every seat's view after each turn, whether or not a replay is kept,
     so that keeping one cannot change a game."""
 
+    has_own_settings = True
+
     def __init__(self, game: PythonGame, code: GameCode, seats: int, seed: int) -> None:
         self.legal: dict[int, dict[str, Any]] = {}  # each acting seat's moves, by their words
         self._game, self._code, self._seats = game, code, seats
