@@ -1,5 +1,7 @@
 """The network in floating point: its outputs, its gradients and its weights file."""
 
+from io import BytesIO
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,6 +13,8 @@ Bytes = NDArray[np.uint8]
 LANES = LAYOUT["lanes"]
 SECOND = 32
 THIRD = 16
+HEADER = b"bomber u3t net 1"
+INPUT_ORDER = np.arange(LANES).reshape(2, -1, 8).transpose(1, 0, 2).ravel()  # as in the file
 
 # Each part is a stack of matrices, as the optimiser wants them.
 SHAPES = {
@@ -46,6 +50,29 @@ def initial_weights(rng: np.random.Generator) -> Floats:
     weights["second_bias"][:] = 0.3 - 0.13 * weights["second"].sum(0)
     weights["third_bias"][:] = 0.3 - 0.3 * weights["third"].sum(0)
     weights["last"][1] = weights["last"][0]
+    return flat
+
+
+def read_weights(file: bytes) -> Floats:
+    """Undo `Model.export`, but for its rounding."""
+    flat = np.zeros(SIZE, np.float32)
+    weights, rest = matrices(flat), BytesIO(file.removeprefix(HEADER))
+
+    def take(count: int, one: int, dtype: str) -> Floats:
+        numbers = np.frombuffer(rest.read(count * np.dtype(dtype).itemsize), dtype)
+        return (numbers / one).astype(np.float32)
+
+    for scoring in range(2):
+        second = take(LANES * SECOND, 65, "i1").reshape(-1, SECOND, 4)
+        weights["second"][INPUT_ORDER] = second.transpose(0, 2, 1).reshape(LANES, SECOND)
+        weights["second_bias"][:] = take(SECOND, 2**13, "<i4")
+        third = take(SECOND * THIRD, 2**10, "<i2").reshape(-1, THIRD, 2)
+        weights["third"][:] = third.transpose(0, 2, 1).reshape(SECOND, THIRD)
+        weights["third_bias"][scoring] = take(THIRD, 2**20, "<i4")
+        weights["last"][scoring] = take(THIRD, 2**10, "<i2")
+        weights["last_bias"][:, scoring] = take(8, 2**20, "<i4")[0]
+    rows = LAYOUT["features"]
+    weights["features"][:rows] = take(rows * LANES, 1016, "<i2").reshape(rows, LANES)
     return flat
 
 
@@ -87,10 +114,9 @@ class Model:
     def export(self) -> bytes:
         """The weights file that docs/engine.md describes."""
         weights = self.weights
-        inputs = np.arange(LANES).reshape(2, -1, 8).transpose(1, 0, 2).ravel()
-        second = weights["second"][inputs].reshape(-1, 4, SECOND).transpose(0, 2, 1)
+        second = weights["second"][INPUT_ORDER].reshape(-1, 4, SECOND).transpose(0, 2, 1)
         third = weights["third"].reshape(-1, 2, THIRD).transpose(0, 2, 1)
-        parts = [b"bomber u3t net 1"]
+        parts = [HEADER]
         for scoring in range(2):
             parts += [
                 fixed_point(second, 65, "i1"),

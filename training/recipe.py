@@ -1,8 +1,7 @@
 """The rounds of play and fitting that make the shipped weights."""
 
+from pathlib import Path
 from typing import NamedTuple
-
-SEED = 1
 
 # Pinned, so that tuning the engine afresh does not change the games.
 TUNING = {
@@ -34,7 +33,13 @@ class Round(NamedTuple):
     rate: float
 
 
-ROUNDS = [
+class Recipe(NamedTuple):
+    seed: int
+    start: Path | None  # a weights file, or None for random weights
+    rounds: list[Round]
+
+
+FIRST_ROUNDS = [
     Round(games=6000, nodes=20, detours=0, hindsight=0.95, window=1, steps=250, rate=0.002),
     Round(games=6000, nodes=40, detours=2, hindsight=0.9, window=1, steps=300, rate=0.002),
     Round(games=8000, nodes=80, detours=4, hindsight=0.85, window=1, steps=500, rate=0.002),
@@ -48,3 +53,13 @@ ROUNDS = [
     Round(games=4000, nodes=900, detours=8, hindsight=0.4, window=4, steps=24000, rate=0.002),
     Round(games=100000, nodes=2000, detours=8, hindsight=0.35, window=4, steps=60000, rate=0.002),
 ]
+SECOND_ROUNDS = [
+    Round(games=100000, nodes=2500, detours=8, hindsight=0.3, window=1, steps=40000, rate=0.001),
+    Round(games=130000, nodes=2500, detours=8, hindsight=0.3, window=2, steps=100000, rate=0.002),
+    Round(games=150000, nodes=2500, detours=8, hindsight=0.3, window=3, steps=160000, rate=0.002),
+]
+
+RECIPES = {
+    "first": Recipe(1, None, FIRST_ROUNDS),
+    "second": Recipe(2, Path(__file__).with_name("first.net"), SECOND_ROUNDS),
+}

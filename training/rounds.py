@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from training.fit import fit
-from training.model import Model, initial_weights
-from training.recipe import Round
+from training.model import Model, initial_weights, read_weights
+from training.recipe import Recipe, Round
 from training.selfplay import Lessons, joined, play_games
 
 GAMES_PER_TASK = 1000  # fixed, so that the games do not depend on the number of workers
@@ -30,12 +30,14 @@ def play_round(weights: bytes, plan: Round, first_seed: int, workers: int) -> Le
         return joined(list(pool.map(partial(play_games, weights, plan), tasks)))
 
 
-def train(
-    rounds: list[Round], seed: int, folder: Path, workers: int
-) -> Iterator[tuple[bytes, float]]:
+def train(recipe: Recipe, folder: Path, workers: int) -> Iterator[tuple[bytes, float]]:
     """Give the weights file and the mean squared error after each round."""
     folder.mkdir(parents=True, exist_ok=True)
-    weights = initial_weights(np.random.default_rng(seed))
+    seed, start, rounds = recipe
+    if start:
+        weights = read_weights(start.read_bytes())
+    else:
+        weights = initial_weights(np.random.default_rng(seed))
     exported = Model(weights, 1).export()
     played: list[Path] = []
     for number, plan in enumerate(rounds, 1):

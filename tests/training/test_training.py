@@ -87,14 +87,21 @@ def test_gradients_predict_the_effect_of_a_small_change():
 
 def test_rounds_repeat_whatever_the_workers_or_interruptions(tmp_path, monkeypatch):
     from training import rounds
-    from training.recipe import Round
+    from training.recipe import Recipe, Round
 
     monkeypatch.setattr(rounds, "GAMES_PER_TASK", 20)
-    recipe = [Round(**PLAN, steps=12)] * 2
-    whole = list(rounds.train(recipe, 1, tmp_path / "whole", workers=1))
-    next(rounds.train(recipe, 1, tmp_path / "resumed", workers=2))
-    assert list(rounds.train(recipe, 1, tmp_path / "resumed", workers=2)) == whole
+    recipe = Recipe(1, None, [Round(**PLAN, steps=12)] * 2)
+    whole = list(rounds.train(recipe, tmp_path / "whole", workers=1))
+    next(rounds.train(recipe, tmp_path / "resumed", workers=2))
+    assert list(rounds.train(recipe, tmp_path / "resumed", workers=2)) == whole
     assert whole[0][0] != whole[1][0]
+
+
+def test_a_recipe_can_start_from_a_weights_file():
+    from training.model import Model, read_weights
+
+    file = Model(varied_weights(), 1).export()
+    assert Model(read_weights(file), 1).export() == file
 
 
 def test_fitting_lowers_the_error():
