@@ -1,17 +1,16 @@
 import sys
-import textwrap
 from typing import Any
 
 import click
 
-from bomber.authoring.check import STARTUP_MS, CheckReport, check_bot
+from bomber.authoring.check import STARTUP_MS, check_bot
+from bomber.authoring.report import report_lines
 from bomber.cli.flags.common import POSITIVE, json_option, number
 from bomber.cli.flags.games import blame_flag, game_flags, suggest_games
 from bomber.cli.terminal.output import print_json
 from bomber.games.choice import parse_bot, with_settings
 from bomber.games.registry import find_game
 from bomber.match.spec import Limits
-from bomber.text import printable
 
 
 @click.command()
@@ -61,27 +60,5 @@ def check(
     if as_json:
         print_json(report)
     else:
-        _print_report(report)
+        click.echo("\n".join(report_lines(report)))
     sys.exit(0 if report.passed else 1)
-
-
-def _print_report(report: CheckReport) -> None:
-    for heading, findings in ("Problem", report.problems), ("Note", report.notes):
-        for finding in findings:
-            _print_paragraph(f"{heading}: {finding.what}")
-            for line in finding.lines:
-                click.echo(f"  | {printable(line)}")
-            _print_paragraph(f"Fix: {finding.fix}")
-            click.echo()
-    if not report.passed:
-        click.echo("The bot does not pass.")
-    elif report.answers:
-        slowest = f"the slowest in {report.longest_ms:.0f} ms"
-        answers = f"{report.answers} answers, {slowest}" if report.answers > 1 else "one answer"
-        click.echo(f"The bot passes: it gave {answers}.")
-    else:
-        click.echo("The bot passes, though it was never asked for a move.")
-
-
-def _print_paragraph(text: str) -> None:
-    click.echo(textwrap.fill(printable(text), 100, subsequent_indent="  ", break_on_hyphens=False))

@@ -20,6 +20,7 @@ _SUMMARIES = {
     "dispatch": "Referee one game between an engine and its bots.",
     "match": "Tell which bot is better, and by how much.",
     "tournament": "Play a round robin, gauntlet, Swiss or knockout.",
+    "league": "Keep a standing league, and add bots at any time.",
     "verify": "Check a replay by playing it again.",
     "rerun": "Feed a recorded game to a bot again.",
     "view": "Show a replay or standings in a browser.",

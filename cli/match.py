@@ -8,8 +8,14 @@ from bomber.arena.plan import MOST_GAMES, Plan, Series, Sprt
 from bomber.arena.run import RunOptions
 from bomber.arena.series import USUAL_SETS, check_bounds, check_series, named, usual_games
 from bomber.cli.flags.arena import run_options
-from bomber.cli.flags.common import COUNT, SEED, clock_options, limit_options
-from bomber.cli.flags.games import blame_flag, game_flags, suggest_bots, suggest_games
+from bomber.cli.flags.common import SEED, clock_options, limit_options
+from bomber.cli.flags.games import (
+    blame_flag,
+    game_flags,
+    max_turns_option,
+    suggest_bots,
+    suggest_games,
+)
 from bomber.cli.terminal.run import play_and_print
 from bomber.errors import InputError
 from bomber.games.choice import choose_game, parse_bot
@@ -48,12 +54,7 @@ from bomber.match.spec import BotSpec, Clock, Limits
 )
 @click.option("--name", "names", multiple=True, help="Name the bots, in order; repeat for each.")
 @game_flags()
-@click.option(
-    "--max-turns",
-    type=COUNT,
-    metavar="N",
-    help="End a game here; 0 is never.  [default: the game's own, such as 3000 for Bomberman]",
-)
+@max_turns_option
 @clock_options("--move-ms")
 @click.option(
     "--clock",

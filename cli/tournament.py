@@ -4,6 +4,7 @@ from pathlib import Path
 import click
 
 from bomber.arena.run import RunOptions
+from bomber.arena.store.database import stored_names
 from bomber.arena.tournament_file import read_tournament
 from bomber.cli.flags.arena import run_options
 from bomber.cli.flags.common import FILE
@@ -30,6 +31,7 @@ def tournament(file: Path, sandbox: bool, freeze: bool, options: RunOptions, as_
         path = "students"
         bot = "frames-full:python bot.py"
     """
-    plan = read_tournament(file, sandbox, log, freeze)
+    known = stored_names(options.out) if options.out else None
+    plan = read_tournament(file, sandbox, log, freeze, known)
     with chdir(file.parent):
         play_and_print(plan, options, as_json)

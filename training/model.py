@@ -60,7 +60,7 @@ def read_weights(file: bytes) -> Floats:
 
     def take(count: int, one: int, dtype: str) -> Floats:
         numbers = np.frombuffer(rest.read(count * np.dtype(dtype).itemsize), dtype)
-        return (numbers / one).astype(np.float32)
+        return np.asarray(numbers / one, np.float32)
 
     for scoring in range(2):
         second = take(LANES * SECOND, 65, "i1").reshape(-1, SECOND, 4)

@@ -1,4 +1,4 @@
-"""The flags of `match` and `tournament` that say where to play and what to keep."""
+"""The flags of `match`, `tournament` and `league run` that say where to play and what to keep."""
 
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,14 @@ from bomber.arena.run import RunOptions
 from bomber.cli.flags.common import Command, grouped, json_option
 
 _REPLAY_SUFFIXES = {"plain": ".jsonl", "gzip": ".jsonl.gz", "none": None}
+DIRECTORY = click.Path(file_okay=False, path_type=Path)
+
+_OUT = click.option(
+    "--out",
+    type=DIRECTORY,
+    metavar="DIR",
+    help="Keep results, replays and logs here. The same command resumes.",
+)
 _OPTIONS = (
     click.option(
         "--workers",
@@ -22,17 +30,11 @@ _OPTIONS = (
     click.option("--pin", is_flag=True, help="Give each game cores of its own."),
     click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."),
     click.option(
-        "--out",
-        type=click.Path(file_okay=False, path_type=Path),
-        metavar="DIR",
-        help="Keep results, replays and logs here. The same command resumes.",
-    ),
-    click.option(
         "--replays",
         type=click.Choice(list(_REPLAY_SUFFIXES), case_sensitive=False),
         default="plain",
         show_default=True,
-        help="How --out keeps each game's replay.",
+        help="How each game's replay is kept.",
     ),
     click.option("--allow-changes", is_flag=True, help="Go on even if a program's files change."),
     json_option,
@@ -40,10 +42,15 @@ _OPTIONS = (
 
 
 def run_options(command: Command) -> Command:
+    """As `playing_options`, with --out."""
+    return _OUT(playing_options(command))
+
+
+def playing_options(command: Command) -> Command:
     """Passes `options` and `as_json`."""
 
     def gather(values: dict[str, Any]) -> None:
-        out = values.pop("out")
+        out = values.pop("out", None)
         for other in "oversubscribe", "scheduler":
             if values["pin"] and values[other]:
                 raise click.UsageError(f"--pin does not work with --{other}")

@@ -8,13 +8,21 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
-from bomber.cli.flags.common import FILE, Decorator, WideRange, grouped
+from bomber.cli.flags.common import COUNT, FILE, Decorator, WideRange, grouped
 from bomber.errors import InputError
 from bomber.games.choice import game_options
 from bomber.games.registry import built_in_games, game_names
 from bomber.match.game import Game, Option
 
 Suggester = Callable[[click.Context, click.Parameter, str], list[CompletionItem]]
+
+
+max_turns_option = click.option(
+    "--max-turns",
+    type=COUNT,
+    metavar="N",
+    help="End a game here; 0 is never.  [default: the game's own, such as 3000 for Bomberman]",
+)
 
 
 def game_flags(*names: str) -> Decorator:

@@ -3,11 +3,11 @@
 import shutil
 import sys
 import time
+from collections.abc import Callable
 
 import click
 
 from bomber.arena.plan import MOST_GAMES
-from bomber.arena.schedules.schedule import planned_games
 from bomber.arena.stats.elo import estimate
 from bomber.arena.stats.scoreboard import Scoreboard
 from bomber.arena.stats.sprt import bounds
@@ -15,9 +15,8 @@ from bomber.text import printable
 
 
 class Progress:
-    def __init__(self, board: Scoreboard) -> None:
-        self._board = board
-        self._total = planned_games(board.plan)
+    def __init__(self, line: Callable[[], str]) -> None:
+        self._line = line
         self._live = sys.stderr.isatty()
         self._pause = 0.1 if self._live else 10.0
         self._due = time.monotonic() + (0 if self._live else self._pause)
@@ -46,22 +45,22 @@ class Progress:
             click.echo(f"\r{' ' * self._drawn}\r", err=True, nl=False)
             self._drawn = 0
 
-    def _line(self) -> str:
-        board = self._board
-        played = board.played
-        of_total = f"/{max(self._total, played):,}" if self._total < MOST_GAMES else ""
-        parts = [f"games {played:,}{of_total}"]
-        if pair_stats := board.pair_stats:
-            losses, draws, wins = board.tallies[0].outcomes
-            parts.append(f"+{wins} ={draws} -{losses}")
-            elo, error95, _ = estimate(pair_stats.pentanomial)
-            if elo is not None and error95 is not None:
-                parts.append(f"Elo {elo:+.1f} +/- {error95:.1f}")
-            if pair_stats.trace and board.plan.sprt:
-                lower, upper = bounds(board.plan.sprt)
-                parts.append(f"LLR {pair_stats.trace[-1][1]:.2f} ({lower:.2f}, {upper:.2f})")
-        else:
-            leader = max(range(len(board.tallies)), key=board.points)
-            name = printable(board.plan.entrants[leader].name)
-            parts.append(f"most points: {name} ({board.points(leader):,.1f})")
-        return "  ".join(parts)
+
+def progress_of(board: Scoreboard, total: int) -> str:
+    played = board.played
+    of_total = f"/{max(total, played):,}" if total < MOST_GAMES else ""
+    parts = [f"games {played:,}{of_total}"]
+    if pair_stats := board.pair_stats:
+        losses, draws, wins = board.tallies[0].outcomes
+        parts.append(f"+{wins} ={draws} -{losses}")
+        elo, error95, _ = estimate(pair_stats.pentanomial)
+        if elo is not None and error95 is not None:
+            parts.append(f"Elo {elo:+.1f} +/- {error95:.1f}")
+        if pair_stats.trace and board.plan.sprt:
+            lower, upper = bounds(board.plan.sprt)
+            parts.append(f"LLR {pair_stats.trace[-1][1]:.2f} ({lower:.2f}, {upper:.2f})")
+    else:
+        leader = max(range(len(board.tallies)), key=board.points)
+        name = printable(board.plan.entrants[leader].name)
+        parts.append(f"most points: {name} ({board.points(leader):,.1f})")
+    return "  ".join(parts)

@@ -1,34 +1,28 @@
 """Plays a match or tournament, with its progress and then its summary."""
 
+from functools import partial
 from pathlib import Path
 
 from bomber.arena.plan import GameRecord, Plan
 from bomber.arena.run import RunOptions, run
+from bomber.arena.schedules.schedule import planned_games
 from bomber.arena.stats.scoreboard import Scoreboard
 from bomber.arena.stats.summary import doubts, summarize
 from bomber.arena.store.export import export
 from bomber.cli.terminal.output import log, print_json
-from bomber.cli.terminal.progress import Progress
+from bomber.cli.terminal.progress import Progress, progress_of
 from bomber.errors import HostError
 
 
 def play_and_print(plan: Plan, options: RunOptions, as_json: bool) -> None:
     board = Scoreboard(plan)
-    progress = Progress(board)
+    progress = Progress(partial(progress_of, board, planned_games(plan)))
 
     for notice in plan.game.notices(plan.spec(tuple(range(len(plan.entrants))))):
         progress.say(f"note: {notice}")
 
-    def on_game(game: GameRecord) -> None:
-        if game.error:
-            progress.say(f"game {game.fixture.number} is scored for nobody: {game.error}")
-        if as_json and game.result and not game.error:
-            progress.clear()
-            print_json(game.result)
-        progress.update()
-
     try:
-        run(board, options, on_game, progress.say)
+        run(board, options, partial(report_game, progress, as_json), progress.say)
     except KeyboardInterrupt:
         progress.say("interrupted" + (": the same command resumes" if options.out else ""))
         _print_summary(board, as_json, None)
@@ -39,6 +33,15 @@ def play_and_print(plan: Plan, options: RunOptions, as_json: bool) -> None:
     finally:
         progress.clear()
     _print_summary(board, as_json, options.out)
+
+
+def report_game(progress: Progress, as_json: bool, game: GameRecord) -> None:
+    if game.error:
+        progress.say(f"game {game.fixture.number} is scored for nobody: {game.error}")
+    if as_json and game.result and not game.error:
+        progress.clear()
+        print_json(game.result)
+    progress.update()
 
 
 def _print_summary(board: Scoreboard, as_json: bool, out: Path | None) -> None:

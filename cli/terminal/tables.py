@@ -1,12 +1,10 @@
 """A run's summary, for a person to read."""
 
+import sys
 from collections.abc import Iterable, Sequence
 
 import click
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
+from rich.cells import cell_len
 
 from bomber.arena.plan import Plan
 from bomber.arena.stats.summary import PairSummary, SprtSummary, Summary
@@ -32,14 +30,14 @@ def _print_pairs(plan: Plan, summary: PairSummary) -> None:
     lines = [
         f"{first} against {second}",
         f"Games        {summary.games}: {summary.wins} won, {summary.draws} drawn, "
-        f"{summary.losses} lost ({_figure(score, '.1%')})",
-        f"Elo          {_figure(summary.elo, '+.1f')} +/- {_figure(summary.error95, '.1f')} (95%)",
-        f"LOS          {_figure(summary.los, '.1%')}",
+        f"{summary.losses} lost ({figure(score, '.1%')})",
+        f"Elo          {figure(summary.elo, '+.1f')} +/- {figure(summary.error95, '.1f')} (95%)",
+        f"LOS          {figure(summary.los, '.1%')}",
         f"Pentanomial  {summary.pentanomial}",
     ]
     scores = {row.name: row.mean_score for row in summary.standings}
     if any(score is not None for score in scores.values()):
-        own, other = (_figure(scores[entrant.name], ".6g") for entrant in plan.entrants)
+        own, other = (figure(scores[entrant.name], ".6g") for entrant in plan.entrants)
         lines.append(f"Mean score   {own} against {other}")
     if isinstance(summary, SprtSummary) and (test := plan.sprt):
         lower, upper = summary.llr_bounds
@@ -54,7 +52,7 @@ def _print_pairs(plan: Plan, summary: PairSummary) -> None:
 def _print_standings(summary: Summary) -> None:
     rating = "Skill" if summary.rating_model == "openskill" else "Elo"
     scores = ["Mean score"] * any(row.mean_score is not None for row in summary.standings)
-    _print_table(
+    print_table(
         ["#", "Name", "Points", "Games", "Won", "Drawn", "Lost", rating, "+/- 95%", *scores],
         (
             [
@@ -65,9 +63,9 @@ def _print_standings(summary: Summary) -> None:
                 row.wins,
                 row.draws,
                 row.losses,
-                _figure(row.rating, ".1f"),
-                _figure(row.error95, ".1f"),
-                *(_figure(row.mean_score, ".6g") for _ in scores),
+                figure(row.rating, ".1f"),
+                figure(row.error95, ".1f"),
+                *(figure(row.mean_score, ".6g") for _ in scores),
             ]
             for row in summary.standings
         ),
@@ -84,20 +82,20 @@ def _print_crosstable(summary: Summary) -> None:
         record = summary.crosstable[name].get(other)
         return f"{_points(record.points)}/{record.games}" if record else "."
 
-    _print_table(
+    print_table(
         ["", "Name", *map(str, range(1, len(names) + 1))],
         ([n, name, *(cell(name, other) for other in names)] for n, name in enumerate(names, 1)),
     )
 
 
 def _print_conduct(summary: Summary) -> None:
-    _print_table(
+    print_table(
         ["Name", "Mean ms", "Longest ms", "Missed", "Faults"],
         (
             [
                 row.name,
-                _figure(row.mean_think_ms, ".1f"),
-                _figure(row.longest_think_ms, ".1f"),
+                figure(row.mean_think_ms, ".1f"),
+                figure(row.longest_think_ms, ".1f"),
                 row.missed,
                 ", ".join(f"{count} {status}" for status, count in row.faults.items()) or "none",
             ]
@@ -109,22 +107,24 @@ def _print_conduct(summary: Summary) -> None:
             click.echo(printable(f"First fault of {row.name}, {row.first_fault}"))
 
 
-def _print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for header in headers:
-        table.add_column(header, justify="left" if header == "Name" else "right")
-    for row in rows:
-        table.add_row(*(Text(printable(str(cell))) for cell in row))
-    # As wide as it needs: squeezing a table would cut figures short.
-    console = Console(width=10_000, force_terminal=False, color_system=None)
-    with console.capture() as capture:
-        console.print(table)
-    click.echo(capture.get())
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """As wide as it needs. rich's own tables would take a second for a thousand rows."""
+    texts = [list(headers), *([printable(str(cell)).expandtabs(1) for cell in row] for row in rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*texts, strict=True)]
+
+    def padded(text: str, header: str, width: int) -> str:
+        gap = " " * (width - cell_len(text))
+        return text + gap if header in ("Name", "State") else gap + text
+
+    lines = ["  ".join(map(padded, row, headers, widths)) for row in texts]
+    rule = "─" if (sys.stdout.encoding or "").lower().startswith("utf") else "-"
+    lines.insert(1, rule * cell_len(lines[0]))
+    click.echo("\n".join(lines) + "\n")
 
 
 def _points(points: float) -> str:
     return f"{points:.2f}".rstrip("0").rstrip(".")
 
 
-def _figure(value: float | None, style: str) -> str:
+def figure(value: float | None, style: str) -> str:
     return "n/a" if value is None else format(value, style)

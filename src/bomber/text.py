@@ -1,5 +1,6 @@
 """Users' text on its way in from a file and on its way out to a terminal."""
 
+import unicodedata
 from collections.abc import Container
 from pathlib import Path
 
@@ -33,6 +34,11 @@ def read_text(path: Path) -> str:
 def printable(line: str) -> str:
     """`line` with its control characters spelled out, so that it cannot steer a terminal."""
     return line.translate(_ESCAPES)
+
+
+def folded(name: str) -> str:
+    """The same for names that a person would take for the same."""
+    return unicodedata.normalize("NFC", name.strip()).casefold()
 
 
 def unused_name(name: str, taken: Container[str]) -> str:

@@ -46,7 +46,14 @@ class Knockout(_Format, frozen=True, tag="knockout"):
     tiebreaks: int  # extra sets at a tied table, after which the better seed goes through
 
 
-Format = Series | RoundRobin | Gauntlet | Swiss | Knockout
+class League(_Format, frozen=True, tag="league"):
+    """It has no end and no schedule, and its store lists its entrants."""
+
+    origin: str = "."  # where the game's relative paths start, from the league's directory
+    live: bool = False  # whether its games are those of a server
+
+
+Format = Series | RoundRobin | Gauntlet | Swiss | Knockout | League
 
 
 class Fixture(msgspec.Struct, frozen=True):
@@ -89,3 +96,9 @@ class Plan(msgspec.Struct, frozen=True):
         return MatchSpec(
             self.game, bots, seed, self.clock, self.limits, self.max_turns, forfeits=True
         )
+
+    def any_table(self) -> MatchSpec:
+        """A game of stand-ins that fit it, so what is wrong with it is no entrant's fault."""
+        wire = next(wire for wire in self.game.wires if wire not in self.game.network_wires)
+        stand_ins = (BotSpec("", wire, ("true",)),) * self.seats
+        return msgspec.structs.replace(self.spec(()), bots=stand_ins)

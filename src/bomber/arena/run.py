@@ -56,7 +56,7 @@ def run(
                 f"resuming: {options.out} already holds {stored:,} games,"
                 " which are not played again"
             )
-        with _executor(board.plan, options, say) as executor:
+        with open_executor(board.plan, options, say) as executor:
             source = _Source(executor, store, watch, options.replay_suffix, say)
             error = _score(board, source, on_game)
         if error:
@@ -70,7 +70,7 @@ def run(
         board.finished = True
 
 
-def _executor(
+def open_executor(
     plan: Plan, options: RunOptions, say: Callable[[str], None]
 ) -> AbstractContextManager[Executor]:
     directory = options.out or Path()

@@ -1,8 +1,7 @@
 """Reads a tournament's TOML file into a plan. docs/file-formats.md lists the keys."""
 
 import os
-import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import chdir
 from pathlib import Path
 from typing import Annotated, Any, Literal, cast
@@ -13,13 +12,16 @@ from msgspec.structs import asdict, replace
 
 from bomber.arena.plan import MOST_GAMES, Format, Gauntlet, Knockout, Plan, RoundRobin, Swiss
 from bomber.arena.schedules.schedule import planned_games
+from bomber.entries.hand_ins import NOT_BUILT, HandIn, find_hand_ins
+from bomber.entries.preparation import Instructions
 from bomber.errors import InputError
 from bomber.games.choice import choose_game, game_options, parse_bot
 from bomber.match.clocks import changed_clock
 from bomber.match.game import Option
-from bomber.match.spec import BotSpec, Clock, Limits
+from bomber.match.spec import BotSpec, Clock, Limits, MatchSpec
 from bomber.runner.admission import check_seats, check_spec
-from bomber.system.programs import check_command
+from bomber.system.programs import check_command, split_command
+from bomber.text import folded
 from bomber.toml_file import Place, TomlFile
 
 MOST_ENTRANTS = 5000
@@ -54,7 +56,9 @@ class _Entrant(Struct):
 
 class _Folders(Struct):
     path: str
-    bot: str
+    bot: str | None = None
+    build: str | None = None
+    protocol: str | None = None
 
 
 class _Limits(Struct):
@@ -86,28 +90,45 @@ class _Tournament(Struct, kw_only=True):
 
 
 def read_tournament(
-    path: Path, sandbox: bool, warn: Callable[[str], None], freeze: bool = False
+    path: Path,
+    sandbox: bool,
+    warn: Callable[[str], None],
+    freeze: bool = False,
+    known: Container[str] | None = None,
 ) -> Plan:
-    """The plan's relative paths start from the file's directory."""
+    """The plan's relative paths start from the file's directory.
+
+    `known` holds the entrants' names, if the tournament has begun.
+    """
     file = TomlFile(path)
     keys = [(name, _type_of(option) | None, None) for name, (option, *_) in game_options().items()]
     shape = msgspec.defstruct("Tournament", keys, bases=(_Tournament,), kw_only=True)
     written = cast(_Tournament, file.read(shape))
     settings = {name: getattr(written, name) for name, *_ in keys}
     with chdir(path.parent):
-        placed = _distinct(file, [*_listed(file, written), *_in_folders(file, written)])
-        bots = tuple(bot for _, bot in placed)
-        game = choose_game(written.game, settings, bots, written.seats, file.blaming)
+        listed, hand_ins = list(_listed(file, written)), _hand_ins(file, written, known, warn)
+        places: list[Place] = [*(place for place, _ in listed), *[("folders",)] * len(hand_ins)]
+        bots, common = [bot for _, bot in listed], _folder_bot(file, written.folders)
+        names = [bot.name for bot in bots] + [hand_in.name for hand_in in hand_ins]
+        _check_distinct(file, places, names)
+        protocol = written.folders and (written.folders.protocol or "").strip().lower()
+        foreseen = [*bots, common or BotSpec("", protocol or "", ())] if hand_ins else bots
+        game = choose_game(written.game, settings, foreseen, written.seats, file.blaming)
         max_turns = game.max_turns if written.max_turns is None else written.max_turns
-        schedule = _format(file, written, [bot.name for bot in bots])
+        schedule = _format(file, written, names)
         with file.blaming("clock", "increment_ms"):
             clock = written.clock.over(Clock())
         with file.blaming("clock"):
             clock = game.configured_clock(settings, clock)
-        bots = (*_with_clocks(file, written, bots, clock), *bots[len(written.entrants) :])
         limits = _limits(written.limits, sandbox, freeze)
-        plan = Plan(game, bots, schedule, written.seats, written.seed, clock, limits, max_turns)
-        _check_playable(file, plan, [place for place, _ in placed], warn)
+        plan = Plan(game, (), schedule, written.seats, written.seed, clock, limits, max_turns)
+        _check_table(file, plan)
+        bots = list(_with_clocks(file, written, bots, clock))
+        if written.folders:
+            given = _instructions(file, written.folders, plan.any_table())
+            bots += (each.bot(plan.any_table(), given, warn) for each in hand_ins)
+        plan = replace(plan, entrants=tuple(bots))
+        _check_playable(file, plan, places, warn)
     return plan
 
 
@@ -156,26 +177,37 @@ def _listed(file: TomlFile, written: _Tournament) -> Iterator[tuple[Place, BotSp
         yield place, bot
 
 
-def _in_folders(file: TomlFile, written: _Tournament) -> Iterator[tuple[Place, BotSpec]]:
-    """One entrant for each folder that is not hidden, or listed with a command of its own."""
+def _hand_ins(
+    file: TomlFile, written: _Tournament, known: Container[str] | None, warn: Callable[[str], None]
+) -> list[HandIn]:
     if not written.folders:
-        return
-    with file.blaming("folders", "bot"):
-        bot = parse_bot(written.folders.bot)
-    place = "folders", "path"
-    directory = _directory(file, place, written.folders.path)
+        return []
+    directory = _directory(file, ("folders", "path"), written.folders.path)
     listed = {Path(entrant.folder).resolve() for entrant in written.entrants if entrant.folder}
-    try:
-        folders = sorted(path for path in directory.iterdir() if path.is_dir())
-    except OSError as error:
-        raise file.error(place, f"{error.filename}: {error.strerror}") from None
-    for folder in folders:
-        # Archivers and Python leave __MACOSX and __pycache__ behind.
-        if folder.name.startswith((".", "__")) or folder.resolve() in listed:
-            continue
-        if any(unicodedata.category(letter) == "Cs" for letter in folder.name):
-            raise file.error(place, f"the name of {folder.name!a} is not UTF-8; rename it")
-        yield ("folders",), replace(bot, name=folder.name, cwd=str(folder))
+    with file.blaming("folders", "path"):
+        return list(find_hand_ins(directory, listed, not written.folders.bot, known, warn))
+
+
+def _folder_bot(file: TomlFile, folders: _Folders | None) -> BotSpec | None:
+    if not folders or folders.bot is None:
+        return None
+    if folders.protocol:
+        raise file.error(("folders", "protocol"), "`bot` names the protocol already")
+    with file.blaming("folders", "bot"):
+        return parse_bot(folders.bot)
+
+
+def _instructions(file: TomlFile, folders: _Folders, table: MatchSpec) -> Instructions:
+    if folders.build is not None:
+        with file.blaming("folders", "build"):
+            split_command(folders.build)
+    if bot := _folder_bot(file, folders):
+        return Instructions(bot.protocol, folders.build, bot.command, check=False)
+    protocol = folders.protocol and folders.protocol.strip().lower()
+    if protocol:
+        with file.blaming("folders", "protocol"):
+            check_seats(replace(table, bots=(BotSpec("", protocol, ("true",)),) * len(table.bots)))
+    return Instructions(protocol, folders.build)
 
 
 def _directory(file: TomlFile, place: Place, text: str) -> Path:
@@ -184,18 +216,13 @@ def _directory(file: TomlFile, place: Place, text: str) -> Path:
     return Path(text)
 
 
-def _distinct(file: TomlFile, placed: list[tuple[Place, BotSpec]]) -> list[tuple[Place, BotSpec]]:
+def _check_distinct(file: TomlFile, places: list[Place], names: list[str]) -> None:
     seen = set()
-    for place, bot in placed:
-        if (key := _folded(bot.name)) in seen:
+    for place, name in zip(places, names, strict=True):
+        if (key := folded(name)) in seen:
             blamed = (*place, "name") if place[0] == "entrants" else place
-            raise file.error(blamed, f"duplicate name {bot.name!r}; each entrant needs its own")
+            raise file.error(blamed, f"duplicate name {name!r}; each entrant needs its own")
         seen.add(key)
-    return placed
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name.strip()).casefold()
 
 
 def _format(file: TomlFile, written: _Tournament, names: list[str]) -> Format:
@@ -231,15 +258,20 @@ def _format(file: TomlFile, written: _Tournament, names: list[str]) -> Format:
 
 
 def _challengers(file: TomlFile, written: _Tournament, names: list[str]) -> tuple[int, ...]:
-    indexes = {_folded(name): index for index, name in enumerate(names)}
+    indexes = {folded(name): index for index, name in enumerate(names)}
     chosen = set()
     for name in written.challengers or names[:1]:
-        if _folded(name) not in indexes:
+        if folded(name) not in indexes:
             raise file.error(("challengers",), f"no entrant is named {name!r}")
-        chosen.add(indexes[_folded(name)])
+        chosen.add(indexes[folded(name)])
     if len(names) - len(chosen) < written.seats - 1:
         raise file.error(("challengers",), "too few other entrants are left to fill a table")
     return tuple(sorted(chosen))
+
+
+def _check_table(file: TomlFile, plan: Plan) -> None:
+    with file.blaming("game"):
+        check_spec(plan.any_table())
 
 
 def _check_playable(
@@ -249,17 +281,12 @@ def _check_playable(
         raise file.error(
             ("format",), f"this schedule has {games:,} games, above the limit of {MOST_GAMES:,}"
         )
-    # These bots fit the game, so what is wrong with this table is no entrant's fault.
-    wire = next(wire for wire in plan.game.wires if wire not in plan.game.network_wires)
-    stand_ins = (BotSpec("", wire, ("true",)),) * plan.seats
-    with file.blaming("game"):
-        check_spec(replace(plan.spec(()), bots=stand_ins))
     for index, (place, bot) in enumerate(zip(places, plan.entrants, strict=True)):
         with file.blaming(*place, "bot"):
             check_seats(plan.spec((index,) * plan.seats))
         with file.blaming(*place, "clock"):
             plan.game.check_conditions(plan.spec((index,) * plan.seats))
-        if bot.protocol != "builtin":
+        if bot.protocol != "builtin" and bot.command != NOT_BUILT:
             try:
                 check_command(bot.command, bot.cwd)
             except InputError as error:

@@ -28,6 +28,7 @@ class WireAdvice(NamedTuple):
     answer: str = "Answer each turn with three lines: `START action`, the move, and `STOP action`."
     move_ms: int = Clock().move_ms  # shorter for bots that may use up every turn's time
     handshake: str = ""  # what a bot must do at the start, as in "It did not ..."
+    arguments: tuple[str, ...] = ()  # that follow the command of a starter on this wire
 
 
 class Checks:
@@ -35,6 +36,8 @@ class Checks:
 
     rival = "random"  # in a game that lacks this built-in bot, the bot meets its own copies
     advice: ClassVar[dict[str, WireAdvice]] = {}  # by wire
+    # What the source of a bot on each wire has in it, with the surest sign first.
+    signs: ClassVar[dict[str, str]] = {}
     # Patterns of lines that end an answer, that were meant as one, and that are never one.
     last_line = rb"STOP.*"
     misspelled_line = rb"st(art|op).?action"

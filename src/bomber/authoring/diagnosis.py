@@ -77,7 +77,7 @@ def crash(trace: SeatTrace, lines: list[str]) -> Finding:
 def _silence(trace: SeatTrace, checks: Checks, lines: list[str]) -> Finding:
     """A deadline passed. What it wrote meanwhile says why."""
     seat, clock, output = trace.seat, trace.spec.clock, trace.output
-    answer, _, handshake = checks.wire(trace.protocol)
+    answer, _, handshake, _ = checks.wire(trace.protocol)
     written = output.decode(errors="backslashreplace").splitlines()[-10:]
     if unfinished := re.search(rb"^\s*(%b)\Z" % checks.last_line, output, re.M):
         return Finding(

@@ -65,6 +65,7 @@ class Game:
     network_wires: ClassVar[tuple[str, ...]] = ()  # those of them that go over a socket
     # Raised when a built-in bot starts to play differently. One that is not listed has version 1.
     bot_versions: ClassVar[Mapping[str, int]] = {}
+    starts_bots: ClassVar[bool] = False  # whether its own program starts and times them
     page: ClassVar[Path | None] = None  # a folder of files that are laid over the viewer's
 
     # What it is.
@@ -149,6 +150,9 @@ class Game:
 
     def check_conditions(self, spec: "MatchSpec") -> None:
         """Raise InputError if it cannot keep to the clock or the limits."""
+
+    def check_late_bot(self, bot: "BotSpec") -> None:
+        """Raise InputError if the settings, chosen before this bot was known, do not suit it."""
 
     def notices(self, spec: "MatchSpec") -> Iterable[str]:
         """What a user should know before trusting the results. `spec` has every entrant."""

@@ -63,7 +63,7 @@ def remedy(complaint: str) -> str:
     )
 
 
-def confine(bot: Program, programs: Iterable[Program]) -> list[str]:
+def confine(bot: Program, programs: Iterable[Program], writable: Path | None = None) -> list[str]:
     """The words to put before `bot`'s command. They hide the others of the game's `programs`."""
     own = _named_paths(bot)
     private = {path for other in programs for path in _named_paths(other)} - own
@@ -79,8 +79,9 @@ def confine(bot: Program, programs: Iterable[Program]) -> list[str]:
     shown = {path for path in own if path.is_file()}
     shown |= set(filter(hides_nothing, {*folders, *_installations(command[0], bot.cwd)}))
     cwd = os.path.abspath(bot.cwd or "")
-    mounts = ["--dir", cwd, *_read_only(sorted(shown)), "--remount-ro", "/"]
-    return [*_confinement(), *mounts, "--chdir", cwd, "--"]
+    mounts = ["--dir", cwd, *_read_only(sorted(shown))]
+    mounts += ["--bind", str(writable), str(writable)] if writable else []
+    return [*_confinement(), *mounts, "--remount-ro", "/", "--chdir", cwd, "--"]
 
 
 def _read_only(paths: Sequence[Path]) -> list[str]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import msgspec
 
-from bomber.arena.plan import GameRecord, Plan, Series
+from bomber.arena.plan import GameRecord, League, Plan, Series
 from bomber.arena.stats.distinct import DistinctGames
 from bomber.arena.stats.pair_stats import PairStats
 from bomber.arena.stats.ratings import Rating, Record, Skills, bradley_terry
@@ -44,7 +44,9 @@ class Scoreboard:
         self.scored = 0
         self.failed = 0  # games scored for nobody
         self.finished = False
-        self._skills = Skills(count) if plan.seats > 2 else None
+        # A league's ratings are anchored, which openskill's cannot be.
+        has_skills = plan.seats > 2 and not isinstance(plan.format, League)
+        self._skills = Skills(count) if has_skills else None
 
     @property
     def played(self) -> int:

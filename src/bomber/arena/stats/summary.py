@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import msgspec
 
 from bomber.arena.plan import Gauntlet
+from bomber.arena.stats.distinct import DistinctGames
 from bomber.arena.stats.elo import estimate
 from bomber.arena.stats.ratings import Rating, Record
 from bomber.arena.stats.scoreboard import Scoreboard
@@ -80,14 +81,19 @@ def summarize(board: Scoreboard) -> Summary:
     return SprtSummary(*pair_stats, llr, bounds(test), accepted)
 
 
+def few_distinct(counter: DistinctGames, games: int) -> str | None:
+    if (distinct := counter.count(games)) is None or 2 * distinct >= games:
+        return None
+    return (
+        f"only {distinct:,} of the {games:,} games are distinct, so the intervals may be too"
+        " narrow; vary the games, with openings, maps or bots that use chance"
+    )
+
+
 def doubts(board: Scoreboard) -> Iterator[str]:
     """Why the figures say less than they seem to."""
-    games, distinct = board.scored, board.distinct.count(board.scored)
-    if distinct is not None and 2 * distinct < games:
-        yield (
-            f"only {distinct:,} of the {games:,} games are distinct, so the intervals may be too"
-            " narrow; vary the games, with openings, maps or bots that use chance"
-        )
+    if doubt := few_distinct(board.distinct, board.scored):
+        yield doubt
     pairs = board.pair_stats
     if board.plan.sprt and pairs and not pairs.pairs_differ and sum(pairs.pentanomial) > 1:
         yield "--sprt gives no verdict, because every pair of games went the same way"
@@ -105,12 +111,12 @@ def _standings(board: Scoreboard) -> list[Standing]:
     ranks: dict[tuple[int, int, float], int] = {}
     order = sorted(range(len(ratings)), key=merit, reverse=True)
     return [
-        _standing(board, entrant, ranks.setdefault(merit(entrant), place), ratings[entrant])
+        standing_of(board, entrant, ranks.setdefault(merit(entrant), place), ratings[entrant])
         for place, entrant in enumerate(order, 1)
     ]
 
 
-def _standing(board: Scoreboard, entrant: int, rank: int, rating: Rating) -> Standing:
+def standing_of(board: Scoreboard, entrant: int, rank: int, rating: Rating) -> Standing:
     tally = board.tallies[entrant]
     losses, draws, wins = tally.outcomes
     games = losses + draws + wins

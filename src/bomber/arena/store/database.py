@@ -2,13 +2,14 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
-from bomber.arena.plan import Fixture, GameRecord, Plan
+from bomber.arena.plan import Fixture, GameRecord, League, Plan
 from bomber.errors import BomberError, InputError
 from bomber.games.registry import decode_game
 from bomber.match.result import Result
@@ -16,7 +17,7 @@ from bomber.system.locks import try_lock
 from bomber.text import printable
 
 FILE_NAME = "results.sqlite"
-VERSION = 2
+VERSION = 3
 REPLAYS, LOGS = "replays", "logs"  # folders with a file for each game
 
 _APPLICATION_ID = int.from_bytes(b"bmbr")
@@ -40,7 +41,30 @@ _STEPS = (
         "ALTER TABLE games ADD COLUMN digest INTEGER",
         "CREATE TABLE programs (number INTEGER PRIMARY KEY, files TEXT NOT NULL)",
     ),
+    (  # Only a league fills these.
+        """CREATE TABLE versions (
+            number INTEGER PRIMARY KEY, about TEXT NOT NULL, log TEXT NOT NULL
+        )""",
+        "CREATE TABLE pending (number INTEGER PRIMARY KEY, fixture TEXT NOT NULL)",
+        """CREATE TABLE seats (
+            version INTEGER, game INTEGER, lost INTEGER NOT NULL, faulted INTEGER NOT NULL,
+            PRIMARY KEY (version, game)
+        ) WITHOUT ROWID""",
+        "CREATE TABLE totals (scored INTEGER NOT NULL, failed INTEGER NOT NULL)",
+        "CREATE TABLE tallies (version INTEGER PRIMARY KEY, tally TEXT NOT NULL)",
+        """CREATE TABLE pairs (
+            first INTEGER, second INTEGER,
+            losses INTEGER NOT NULL, draws INTEGER NOT NULL, wins INTEGER NOT NULL,
+            PRIMARY KEY (first, second)
+        ) WITHOUT ROWID""",
+        """CREATE TABLE history (
+            version INTEGER, games INTEGER, league_games INTEGER NOT NULL, time INTEGER NOT NULL,
+            rating REAL NOT NULL,
+            PRIMARY KEY (version, games)
+        ) WITHOUT ROWID""",
+    ),
 )
+_BUSY_SECONDS = 30.0
 _DAMAGED = sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR
 
 _Rest = tuple[str | None, str | None, int | None]  # a game's error, replay and digest
@@ -52,21 +76,31 @@ def game_file(folder: str, number: int, suffix: str) -> str:
     return f"{folder}/{number:06}{suffix}"
 
 
+def game_in(row: Sequence[Any]) -> GameRecord:
+    number, round_number, seed, entrants, result, *rest = row  # version 1 has no digest
+    fixture = Fixture(number, round_number, seed, _decode_entrants(entrants))
+    rest = list(msgspec.convert(rest[:3], _Rest)) if rest[2:] else rest
+    return GameRecord(fixture, _decode_result(result) if result else None, *rest)
+
+
 class Store:
     def __init__(self, directory: Path, database: sqlite3.Connection) -> None:
         self.directory = directory
-        self._database = database
+        self.database = database
+
+    def is_empty(self) -> bool:
+        return not self.database.execute("SELECT 1 FROM sqlite_master").fetchall()
 
     def plan(self) -> Plan:
         path = self.directory / FILE_NAME
         if self._value("PRAGMA application_id") != _APPLICATION_ID:
-            raise InputError(f"{path}: not the results of a match or tournament")
+            raise InputError(f"{path}: not the results of a match, a tournament or a league")
         if (version := self._value("PRAGMA user_version")) > VERSION:
             raise InputError(
                 f"{path}: store version {version} is newer than this bomber's {VERSION}; "
                 "upgrade bomber"
             )
-        (text,) = self._database.execute("SELECT plan FROM run").fetchone() or ("",)
+        (text,) = self.database.execute("SELECT plan FROM run").fetchone() or ("",)
         return msgspec.json.decode(text, type=Plan, dec_hook=decode_game)
 
     def count(self) -> int:
@@ -75,11 +109,7 @@ class Store:
     def games(self, first: int = 1, limit: int = -1) -> Iterator[GameRecord]:
         """In schedule order, from the number `first` on."""
         query = "SELECT * FROM games WHERE number >= ? ORDER BY number LIMIT ?"
-        for row in self._database.execute(query, (first, limit)):
-            number, round_number, seed, entrants, result, *rest = row  # version 1 has no digest
-            fixture = Fixture(number, round_number, seed, _decode_entrants(entrants))
-            rest = msgspec.convert(rest[:3], _Rest) if rest[2:] else rest
-            yield GameRecord(fixture, _decode_result(result) if result else None, *rest)
+        return map(game_in, self.database.execute(query, (first, limit)))
 
     def find(self, fixture: Fixture) -> GameRecord | None:
         for game in self.games(fixture.number, 1):
@@ -94,14 +124,14 @@ class Store:
 
     def add(self, game: GameRecord) -> None:
         fixture = game.fixture
-        self._database.execute(
+        self.database.execute(
             "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 fixture.number,
                 fixture.round,
                 fixture.seed,
-                _json(fixture.entrants),
-                _json(game.result) if game.result else None,
+                as_json(fixture.entrants),
+                as_json(game.result) if game.result else None,
                 game.error,
                 game.replay,
                 game.digest,
@@ -110,18 +140,18 @@ class Store:
 
     def fingerprints(self) -> dict[int, dict[str, str]]:
         """The digests of the files of each program that has played a stored game."""
-        rows = self._database.execute("SELECT number, files FROM programs")
+        rows = self.database.execute("SELECT number, files FROM programs")
         return {number: msgspec.json.decode(files, type=dict[str, str]) for number, files in rows}
 
     def save_fingerprint(self, program: int, digests: dict[str, str]) -> None:
-        self._database.execute("REPLACE INTO programs VALUES (?, ?)", (program, _json(digests)))
+        self.database.execute("REPLACE INTO programs VALUES (?, ?)", (program, as_json(digests)))
 
     def make_folder(self, folder: str) -> None:
-        with _explaining_files(self.directory / folder) as path:
+        with explaining_files(self.directory / folder) as path:
             path.mkdir(exist_ok=True)
 
     def replace_log(self, number: int, lines: list[str]) -> None:
-        with _explaining_files(self.directory / game_file(LOGS, number, ".log")) as path:
+        with explaining_files(self.directory / game_file(LOGS, number, ".log")) as path:
             if lines:
                 self.make_folder(LOGS)
                 path.write_text("".join(f"{line}\n" for line in lines), "utf-8", "replace")
@@ -129,19 +159,19 @@ class Store:
                 path.unlink(missing_ok=True)
 
     def forget_failures(self) -> None:
-        self._database.execute("DELETE FROM games WHERE error IS NOT NULL")
+        self.database.execute("DELETE FROM games WHERE error IS NOT NULL")
 
     def forget_after(self, number: int) -> None:
-        self._database.execute("DELETE FROM games WHERE number > ?", (number,))
+        self.database.execute("DELETE FROM games WHERE number > ?", (number,))
         for folder in REPLAYS, LOGS:
             for path in (self.directory / folder).glob("*.*"):
                 stem = path.name.partition(".")[0]
                 if stem.isdecimal() and int(stem) > number:
-                    with _explaining_files(path):
+                    with explaining_files(path):
                         path.unlink()
 
     def _value(self, query: str) -> int:
-        value: int = self._database.execute(query).fetchone()[0]
+        value: int = self.database.execute(query).fetchone()[0]
         return value
 
 
@@ -160,11 +190,18 @@ def reading(directory: Path) -> Iterator[Store]:
         yield Store(directory, database)
 
 
+def stored_names(directory: Path) -> set[str] | None:
+    """The entrants of a run that has games here."""
+    with suppress(BomberError), reading(directory) as store:
+        if store.count():
+            return {bot.name for bot in store.plan().entrants}
+    return None
+
+
 @contextmanager
-def writing(directory: Path, plan: Plan) -> Iterator[Store]:
-    """The store for `plan`, new or resumed, and closed to any other run."""
-    path = directory / FILE_NAME
-    with _explaining(path), ExitStack() as stack:
+def locked(directory: Path) -> Iterator[None]:
+    """Makes the directory if need be, and closes it to any other run."""
+    with ExitStack() as stack:
         try:
             directory.mkdir(parents=True, exist_ok=True)
             lock = stack.enter_context((directory / "lock").open("ab"))
@@ -179,18 +216,36 @@ def writing(directory: Path, plan: Plan) -> Iterator[Store]:
             raise BomberError(
                 f"{directory}: cannot lock a file here: {error.strerror}; choose a local disk"
             ) from None
-        database = stack.enter_context(closing(sqlite3.connect(path, isolation_level=None)))
-        store = Store(directory, database)
-        is_new = not database.execute("SELECT 1 FROM sqlite_master").fetchall()
-        stored = None if is_new else store.plan()
+        yield
+
+
+@contextmanager
+def connected(directory: Path) -> Iterator[Store]:
+    """For writing. Each statement is a transaction, unless one has been begun."""
+    path = directory / FILE_NAME
+    with (
+        _explaining(path),
+        closing(sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None)) as database,
+    ):
+        yield Store(directory, database)
+
+
+@contextmanager
+def writing(directory: Path, plan: Plan) -> Iterator[Store]:
+    """The store for `plan`, new or resumed, and closed to any other run."""
+    with locked(directory), connected(directory) as store:
+        database = store.database
+        stored = None if store.is_empty() else store.plan()
+        if stored and isinstance(stored.format, League):
+            raise InputError(f"{directory}: holds a league; choose another --out")
         if stored and (has_games := store.count()):
-            _check_same(directory, stored, plan)
+            check_same(directory, stored, plan)
         database.execute("BEGIN")
-        _upgrade(database)
+        upgrade(database)
         if not stored or not has_games:  # with no games, there is nothing to mix up
             database.execute("DELETE FROM programs")
             database.execute("DELETE FROM run")
-            database.execute("INSERT INTO run VALUES (?)", (_json(plan),))
+            database.execute("INSERT INTO run VALUES (?)", (as_json(plan),))
         database.execute("COMMIT")
         # With a write-ahead log a commit survives a kill without waiting for the disk,
         # and readers do not hold up the run.
@@ -203,10 +258,11 @@ def writing(directory: Path, plan: Plan) -> Iterator[Store]:
             # One plain file can be read in a read-only place. A reader or a full disk may
             # prevent the change, and the store is whole either way.
             with suppress(sqlite3.OperationalError):
+                database.execute("PRAGMA busy_timeout = 5000")
                 database.execute("PRAGMA journal_mode = DELETE")
 
 
-def _upgrade(database: sqlite3.Connection) -> None:
+def upgrade(database: sqlite3.Connection) -> None:
     (version,) = database.execute("PRAGMA user_version").fetchone()
     for reached, statements in enumerate(_STEPS[version:], version + 1):
         for statement in (*statements, f"PRAGMA user_version = {reached}"):
@@ -226,14 +282,14 @@ def _explaining(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _explaining_files(path: Path) -> Iterator[Path]:
+def explaining_files(path: Path) -> Iterator[Path]:
     try:
         yield path
     except OSError as error:
         raise BomberError(f"{path}: {error.strerror}") from None
 
 
-def _check_same(directory: Path, stored: Plan, plan: Plan) -> None:
+def check_same(directory: Path, stored: Plan, plan: Plan) -> None:
     if stored != plan:
         change = next(_changes("", msgspec.to_builtins(stored), msgspec.to_builtins(plan)))
         raise InputError(
@@ -252,8 +308,8 @@ def _changes(place: str, old: object, new: object) -> Iterator[str]:
         for index, (was, now) in enumerate(zip(old, new, strict=False)):
             yield from _changes(f"{place}[{index}]", was, now)
     elif old != new:
-        yield f"{place} was {_json(old)[:200]} and is now {_json(new)[:200]}"
+        yield f"{place} was {as_json(old)[:200]} and is now {as_json(new)[:200]}"
 
 
-def _json(value: object) -> str:
+def as_json(value: object) -> str:
     return msgspec.json.encode(value).decode()

@@ -1,6 +1,7 @@
 """The standings and the cross table as files, for scripts and spreadsheets."""
 
 import csv
+import io
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -16,13 +17,13 @@ def export(summary: Summary, entrants: Sequence[str], directory: Path) -> None:
     public = public_summary(summary, public_names(entrants))
     try:
         (directory / "summary.json").write_bytes(msgspec.json.encode(summary) + b"\n")
-        _write_csv(directory / "standings.csv", _standings(public))
+        _write_csv(directory / "standings.csv", standings_rows(public))
         _write_csv(directory / "crosstable.csv", _crosstable(public))
     except OSError as error:
         raise BomberError(f"{directory}: cannot write the standings: {error.strerror}") from None
 
 
-def _standings(summary: Summary) -> Iterator[Iterable[object]]:
+def standings_rows(summary: Summary) -> Iterator[Iterable[object]]:
     yield Standing.__struct_fields__
     for standing in summary.standings:
         cells = msgspec.structs.asdict(standing)
@@ -39,7 +40,13 @@ def _crosstable(summary: Summary) -> Iterator[Iterable[object]]:
 
 def _write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows(map(_as_text, row) for row in rows)
+        file.write(csv_text(rows))
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_as_text, row) for row in rows)
+    return text.getvalue()
 
 
 def _as_text(cell: object) -> object:

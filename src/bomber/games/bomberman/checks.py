@@ -19,7 +19,12 @@ _TCP_ANSWER = (
 
 class BombermanChecks(Checks):
     rival = "idle"
-    advice: ClassVar = {"tcp": WireAdvice(_TCP_ANSWER, move_ms=200)}
+    advice: ClassVar = {"tcp": WireAdvice(_TCP_ANSWER, move_ms=200, arguments=("{host}", "{port}"))}
+    signs: ClassVar = {
+        "frames-full": r"""play_frames|["'](PLAYER|BOMB|FLAME)[ "']""",
+        "frames": r"NB_BOMBS|BOMB_DURATION|START action",
+        "tcp": r"""play_tcp|(?i:socket)|TcpStream|["'](node:)?net["']""",
+    }
 
     def other_wires(self, game: Game, bot: BotSpec) -> list[str]:
         connects = any("{port}" in word for word in bot.command)

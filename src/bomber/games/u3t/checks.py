@@ -28,6 +28,11 @@ class U3tChecks(Checks):
         ),
         "codingame": WireAdvice("Answer each turn with one line, `row column`, each from 0 to 8."),
     }
+    signs: ClassVar = {
+        "u3tp": r"u3tp",
+        "frames": r"play_frames|\bSTOP\b",
+        "codingame": r"(?i)valid_?action|opponent_?row|codingame",
+    }
     last_line = Checks.last_line + rb"|u3tp(-simple)?ok|bestmove .+|\d[ \d].*"
     misspelled_line = Checks.misspelled_line + rb"|best.?move"
     chatter = rb"info "

@@ -112,6 +112,13 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
         if self.openings and any(bot.protocol == "codingame" for bot in spec.bots):
             raise InputError("a codingame bot sees only the last move, so it cannot take openings")
 
+    def check_late_bot(self, bot: BotSpec) -> None:
+        if self.opening_plies and bot.protocol == "codingame":
+            raise InputError(
+                "a codingame bot sees only the last move, so it needs games with no random opening"
+                " (--opening-plies 0)"
+            )
+
     def configured_clock(self, settings: Mapping[str, Any], clock: Clock) -> Clock:
         if not settings.get("codingame"):
             return clock

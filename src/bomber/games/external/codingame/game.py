@@ -121,6 +121,7 @@ class RunnerGame(_CodinGame, frozen=True, tag="runner"):
         _SEED_AS,
     )
     seed_forms = "data", "flag"
+    starts_bots = True
 
     def check_conditions(self, spec: MatchSpec) -> None:
         if {*spec.clocks} - {Clock()} or spec.max_turns or spec.limits.freeze or spec.limits.tasks:

@@ -1,0 +1,252 @@
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec.structs import asdict
+
+from bomber.arena.plan import MOST_GAMES, GameRecord, League, Plan
+from bomber.arena.run import RunOptions
+from bomber.arena.stats.public import public_names, public_summary
+from bomber.arena.store.database import connected, locked
+from bomber.arena.store.export import csv_text, standings_rows
+from bomber.arena.store.report import read_report
+from bomber.cli.flags.arena import DIRECTORY, playing_options
+from bomber.cli.flags.common import SEED, clock_options, json_option, limit_options
+from bomber.cli.flags.games import blame_flag, game_flags, max_turns_option, suggest_games
+from bomber.cli.terminal.league import print_entrant, print_league
+from bomber.cli.terminal.output import log, print_json
+from bomber.cli.terminal.progress import Progress
+from bomber.cli.terminal.run import report_game
+from bomber.cli.terminal.tables import print_summary
+from bomber.entries.preparation import Instructions
+from bomber.errors import InputError
+from bomber.games.choice import choose_game
+from bomber.league import adding, store
+from bomber.league.run import LeagueRun
+from bomber.league.summary import grades, read_summary, summarize
+from bomber.match.clocks import parse_clock_changes
+from bomber.match.spec import Clock, Limits
+from bomber.runner.admission import check_spec
+from bomber.system.programs import split_command
+from bomber.text import printable
+
+_directory = click.argument("directory", type=DIRECTORY, metavar="DIR")
+
+
+@click.group()
+def league() -> None:
+    """Keep a standing league: add a bot at any time, and see where it stands.
+
+    \b
+    Example:
+      bomber league init class u3t --move-ms 100
+      bomber league add class baseline random
+      bomber league add class alice alice.zip
+      bomber league run class --games 100
+      bomber view class
+    """
+
+
+@league.command()
+@_directory
+@click.argument("game", shell_complete=suggest_games)
+@click.option("--seats", type=click.IntRange(2, 64), metavar="N", help="In a game.  [default: 2]")
+@click.option("--seed", type=SEED, default=0, metavar="N", help="Of the league.  [default: 0]")
+@game_flags()
+@max_turns_option
+@clock_options("--move-ms")
+@limit_options
+def init(
+    directory: Path,
+    game: str,
+    seats: int | None,
+    seed: int,
+    settings: dict[str, Any],
+    max_turns: int | None,
+    clock: Clock,
+    limits: Limits,
+) -> None:
+    """Make a league in DIR. GAME and the flags are as for `bomber match`.
+
+    \b
+    Example: bomber league init class bomberman --seats 4 --rules modern --sandbox
+    """
+    seats = seats or 2
+    chosen = choose_game(game, settings, (), seats, blame_flag)
+    clock = chosen.configured_clock(settings, clock)
+    max_turns = chosen.max_turns if max_turns is None else max_turns
+    origin = os.path.relpath(Path.cwd(), directory.resolve()) if chosen.program else "."
+    if (game + origin).encode(errors="replace").decode() != game + origin:
+        raise InputError(
+            "the game and its folder must have UTF-8 names, for the league to hold them"
+        )
+    plan = Plan(chosen, (), League(seats, origin), seats, seed, clock, limits, max_turns)
+    check_spec(plan.any_table())
+    with locked(directory), connected(directory) as new:
+        if not new.is_empty():
+            raise InputError(
+                f"{directory}: already holds a league or results; name a new directory"
+            )
+        store.create(new, plan)
+    log(printable(f"made the league {directory}; its first entrant will be the anchor, at 0 Elo"))
+
+
+@league.command()
+@_directory
+@click.argument("name")
+@click.argument("source", metavar="BOT|FILE|FOLDER|ZIP", type=click.Path())
+@click.option("--protocol", metavar="P", help="What it speaks.  [default: found out]")
+@click.option("--build", metavar="COMMAND", help="Build it so, in a shell.  [default: found out]")
+@click.option("--run", metavar="COMMAND", help="Run it so.  [default: found out]")
+@click.option("--clock", metavar="KEY=N,...", help="Its own clock, as in nodes=1000.")
+@click.option("--no-check", is_flag=True, help="Let it in without `bomber check`.")
+@json_option
+def add(
+    directory: Path,
+    name: str,
+    source: str,
+    protocol: str | None,
+    build: str | None,
+    run: str | None,
+    clock: str | None,
+    no_check: bool,
+    as_json: bool,
+) -> None:
+    """Copy, build and check a bot, and add it as NAME, or as a new version of NAME.
+
+    It exits with 1 if the bot fails. The last good version then stays in.
+
+    \b
+    Examples:
+      bomber league add class alice alice.zip
+      bomber league add class bob bob/ --build 'go build -o bot' --run ./bot
+    """
+    for text in filter(None, (build, run, source * (not os.path.exists(source)))):
+        if text.encode(errors="replace").decode() != text:
+            raise InputError(f"{text!a} is not UTF-8, so the league could not hold it")
+    with blame_flag("clock"):
+        changes = {} if clock is None else parse_clock_changes(clock)
+    if build is not None:
+        with blame_flag("build"):
+            split_command(build)
+    with blame_flag("run"):
+        command = None if run is None else split_command(run)
+    given = Instructions(protocol and protocol.strip().lower(), build, command, not no_check)
+    with store.editing(directory) as opened:
+        added = adding.add(opened, name, source, given, changes)
+        version = added.version
+        for line in added.log:
+            log(line)
+        if as_json:
+            keys = "name", "version", "state", "failure"
+            print_json({key: getattr(version, key) for key in keys} | {"log": added.log})
+        else:
+            click.echo(printable(adding.announcement(added, opened)))
+    sys.exit(bool(version.failure))
+
+
+@league.command()
+@_directory
+@click.option(
+    "--games",
+    type=click.IntRange(1, MOST_GAMES),
+    metavar="N",
+    help="Play N more games.  [default: until Ctrl-C]",
+)
+@click.option("--watch", type=DIRECTORY, metavar="FOLDER", help="Add what is dropped here.")
+@playing_options
+def run(
+    directory: Path, games: int | None, watch: Path | None, options: RunOptions, as_json: bool
+) -> None:
+    """Play the games that say most about the ratings. Entrants may be added meanwhile.
+
+    \b
+    Example: bomber league run class --watch hand-ins
+    """
+    played = 0
+    progress = Progress(lambda: f"games {played:,}{f'/{games:,}' if games else ''}")
+
+    def on_game(game: GameRecord) -> None:
+        nonlocal played
+        played += 1
+        report_game(progress, as_json, game)
+
+    def print_standings() -> None:
+        progress.clear()
+        (print_json if as_json else print_league)(read_summary(directory))
+
+    try:
+        with store.editing(directory) as opened:
+            LeagueRun(opened, options, games, watch, on_game, progress.say).run()
+    except KeyboardInterrupt:
+        print_standings()
+        raise
+    finally:
+        progress.clear()
+    print_standings()
+
+
+@league.command()
+@_directory
+@click.argument("name", required=False)
+@click.option("--csv", "as_csv", is_flag=True, help="Print a row for each entrant, for grades.")
+@json_option
+def show(directory: Path, name: str | None, as_csv: bool, as_json: bool) -> None:
+    """Print the standings, or the versions and build logs of NAME.
+
+    \b
+    Example: bomber league show class --csv > grades.csv
+    """
+    if as_csv and (as_json or name is not None):
+        raise click.UsageError("--csv does not go with --json or a NAME")
+    if name is not None:
+        _show_entrant(directory, name, as_json)
+    elif directory.is_dir() and not store.is_league(directory):
+        _show_tournament(directory, as_csv, as_json)
+    elif as_csv:
+        click.echo(csv_text(grades(read_summary(directory))).encode(), nl=False)
+    else:
+        (print_json if as_json else print_league)(read_summary(directory))
+
+
+@league.command()
+@_directory
+@click.argument("name")
+def retire(directory: Path, name: str) -> None:
+    """Give NAME no more games. Its results stay, and `add` brings it back.
+
+    \b
+    Example: bomber league retire class alice
+    """
+    with store.editing(directory) as opened:
+        adding.check_not_live(opened)
+        was_playing = opened.retire(name)
+    click.echo(printable(f"{name}: {'retired' if was_playing else 'was not playing'}"))
+
+
+def _show_entrant(directory: Path, name: str, as_json: bool) -> None:
+    with store.reading(directory) as opened:
+        roster = opened.roster()
+        numbers = roster.numbers_of(name)
+        rows = summarize(opened.board(roster), roster).versions
+        versions = [(rows[number], opened.log(number)) for number in numbers]
+        if as_json:
+            for (row, text), number in zip(versions, numbers, strict=True):
+                points = [point._asdict() for point in opened.history(number)]
+                print_json(asdict(row) | {"log": text, "history": points})
+        else:
+            print_entrant(versions)
+
+
+def _show_tournament(directory: Path, as_csv: bool, as_json: bool) -> None:
+    report = read_report(directory)
+    if as_csv:
+        names = public_names([bot.name for bot in report.plan.entrants])
+        rows = standings_rows(public_summary(report.summary, names))
+        click.echo(csv_text(rows).encode(), nl=False)
+    elif as_json:
+        print_json(report.summary)
+    else:
+        print_summary(report.plan, report.summary)

@@ -1,0 +1,128 @@
+"""Runs an entry's build, within limits. A stranger's source can make a compiler do anything."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from time import monotonic
+
+from bomber.entries.files import walk
+from bomber.errors import InputError
+from bomber.match.blame import host_failures, start_fault
+from bomber.match.journal import Journal, Log
+from bomber.match.seat import Table
+from bomber.match.spec import SANDBOX_TASKS, Clock, Limits
+from bomber.seats.shares import Share
+from bomber.system.process import Process
+from bomber.system.programs import Program, check_command, find_program
+from bomber.system.reactor import Reactor, Timer
+from bomber.system.sandbox import confine
+from bomber.system.tree import CAN_SEE_TREES
+
+BUILD_SECONDS = 120
+BUILD_MEMORY_MB = 4096  # for each process
+BUILT_BYTES = 1 << 30
+BUILT_FILES = 50_000
+
+_LOG_BYTES = 64 << 10
+_LOOK_SECONDS = 0.25
+
+
+def build(
+    command: Sequence[str], tool: str, folder: Path, sandbox: bool, say: Callable[[str], None]
+) -> str | None:
+    """Returns why it failed, if it did. `tool` is the program whose installation it needs."""
+    if sandbox and command[0] == "rustc":
+        command = (tool := _real_rustc(), *command[1:])
+    try:
+        check_command(command, str(folder))
+    except InputError as error:
+        return str(error)
+    if sandbox:
+        command = (*confine(Program((tool,), str(folder)), (), writable=folder), *command)
+    failure = _run(command, folder, sandbox, say)
+    if not failure:
+        _remove_links_out(folder, say)
+    return failure
+
+
+@cache
+def _real_rustc() -> str:
+    """The one on PATH may be rustup's stand-in, which needs the home directory."""
+    lines: list[str] = []
+    if find_program("rustc", None):
+        _run(("rustc", "--print", "sysroot"), None, False, lines.append)
+    path = Path(lines[-1] if lines else "", "bin", "rustc")
+    return str(path) if path.is_absolute() and path.exists() else "rustc"
+
+
+def _run(
+    command: Sequence[str], folder: Path | None, sandbox: bool, say: Callable[[str], None]
+) -> str | None:
+    failures: list[str] = []
+    deadline = monotonic() + BUILD_SECONDS
+
+    def stop(why: str) -> None:
+        failures.append(why)
+        process.kill()
+
+    def look() -> None:
+        timer.set(monotonic() + _LOOK_SECONDS)
+        if monotonic() > deadline:
+            stop(f"it took more than the limit of {BUILD_SECONDS} s")
+        elif folder and (why := _excess(folder)):
+            stop(why)
+
+    with host_failures(), ExitStack() as cleanup:
+        reactor = Reactor()
+        cleanup.callback(reactor.close)
+        journal = Journal(lambda seat, line: say(line.removeprefix("[build] ")))
+        log = Log(journal, 0, "build", _LOG_BYTES)
+        try:
+            process = Process(
+                reactor,
+                command,
+                str(folder or os.sep),
+                log,
+                log.write,
+                reactor.stop,
+                memory_mb=BUILD_MEMORY_MB,
+                tasks=SANDBOX_TASKS,
+            )
+        except OSError as error:
+            return start_fault(error, command[0])
+        cleanup.callback(process.close)
+        process.stop(2 * BUILD_SECONDS)  # ends its input, so that it cannot wait for any
+        if CAN_SEE_TREES:
+            table = Table(reactor, journal, Clock(), Limits(sandbox=sandbox, tasks=SANDBOX_TASKS))
+            cleanup.callback(Share(table, process, lambda why: stop(f"it {why}")).close)
+        timer = Timer(reactor, look)
+        timer.set(0)
+        reactor.run()
+        log.flush()
+    if process.exit_code:
+        failures.append(f"it {process.describe_end()}")
+    return failures[0] if failures else _excess(folder) if folder else None
+
+
+def _excess(folder: Path) -> str | None:
+    size = count = 0
+    for root, folders, files in islice(os.walk(folder), BUILT_FILES + 1):
+        count += len(folders) + len(files)
+        if count > BUILT_FILES or root.count(os.sep) > 200:
+            return f"it made more than the limit of {BUILT_FILES:,} files, or too deep a folder"
+        for name in files:
+            with suppress(OSError):
+                size += os.lstat(os.path.join(root, name)).st_size
+    return f"it made more than the limit of {BUILT_BYTES >> 20} MB" if size > BUILT_BYTES else None
+
+
+def _remove_links_out(folder: Path, say: Callable[[str], None]) -> None:
+    """A sandbox shows a bot what its command names, so such a link could show it a rival."""
+    for path in filter(Path.is_symlink, list(walk(folder))):
+        target = Path(os.path.realpath(path))
+        if not target.is_relative_to(folder.resolve()) and not target.is_relative_to("/usr"):
+            path.unlink()
+            say(f"removed {path.relative_to(folder)}: it is a link that leads out of the entry")

@@ -1,0 +1,113 @@
+"""A tournament's `[folders]`: one entrant for each hand-in in a directory."""
+
+import os
+from collections.abc import Callable, Container, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from bomber.entries.archive import OTHER_ARCHIVES, is_zip
+from bomber.entries.files import stamp_of
+from bomber.entries.intake import take
+from bomber.entries.preparation import Instructions, Prepared, prepare, runnable_bot
+from bomber.entries.recognition import is_source
+from bomber.errors import BomberError, InputError
+from bomber.match.spec import BotSpec, MatchSpec
+from bomber.text import folded, printable
+
+COPIES = Path(".bomber-entries")  # beside the tournament's file
+NOT_BUILT = ("./this entry was not built",)
+
+
+class _Kept(msgspec.Struct):
+    key: str  # of the hand-in and of how it was prepared
+    prepared: Prepared
+
+
+class HandIn(NamedTuple):
+    name: str
+    path: Path
+
+    def bot(self, table: MatchSpec, given: Instructions, warn: Callable[[str], None]) -> BotSpec:
+        """One that fails forfeits its games."""
+        if given.protocol and given.run and not given.build and self.path.is_dir():
+            return BotSpec(self.name, given.protocol, given.run, str(self.path))
+        folder = COPIES / "bots" / self.name
+        log = COPIES / "logs" / f"{self.name}.log"
+        try:
+            prepared = self._prepared(folder, table, given, warn)
+            log.parent.mkdir(exist_ok=True)
+            log.write_text("".join(f"{line}\n" for line in prepared.log), "utf-8", "replace")
+        except OSError as error:
+            raise BomberError(f"{error.filename}: {error.strerror}") from None
+        if prepared.failure:
+            warn(printable(f"warning: {self.name} will forfeit: {prepared.failure} (see {log})"))
+            return BotSpec(self.name, table.bots[0].protocol, NOT_BUILT, str(folder))
+        return runnable_bot(BotSpec(self.name, prepared.protocol, prepared.command, str(folder)))
+
+    def _prepared(
+        self, folder: Path, table: MatchSpec, given: Instructions, say: Callable[[str], None]
+    ) -> Prepared:
+        """It is built once, so that a run that resumes finds the same files."""
+        note = COPIES / f"{self.name}.json"
+        key = msgspec.json.encode([stamp_of(self.path), given, table]).decode()
+        with suppress(OSError, msgspec.DecodeError):
+            kept = msgspec.json.decode(note.read_bytes(), type=_Kept)
+            if kept.key == key and folder.is_dir():
+                return kept.prepared
+        say(printable(f"preparing {self.name}"))
+        note.unlink(missing_ok=True)
+        try:
+            notes = take(self.path, folder, COPIES)
+        except InputError as error:
+            return Prepared("", (), [str(error)], str(error))
+        prepared = prepare(folder, table, given)
+        prepared.log[:0] = notes
+        note.write_bytes(msgspec.json.encode(_Kept(key, prepared)))
+        return prepared
+
+
+def is_hidden(path: Path) -> bool:
+    """Archivers and Python leave __MACOSX and __pycache__ behind."""
+    return path.name.startswith((".", "__"))
+
+
+def name_of(path: Path) -> str:
+    if path.name.encode(errors="replace").decode() != path.name:
+        raise InputError(f"the name of {path.name!a} is not UTF-8; rename it")
+    return path.name if path.is_dir() else path.stem
+
+
+def find_hand_ins(
+    directory: Path,
+    listed: Container[Path],
+    takes_files: bool,
+    known: Container[str] | None,
+    warn: Callable[[str], None],
+) -> Iterator[HandIn]:
+    """Folders and zips that are not `listed` already, and source files if it `takes_files`."""
+    try:
+        paths = sorted(directory / name for name in os.listdir(directory))
+    except OSError as error:
+        raise InputError(f"{error.filename}: {error.strerror}") from None
+    folders = {folded(path.name) for path in paths if path.is_dir()}
+    for path in paths:
+        if is_hidden(path) or path.resolve() in listed:
+            continue
+        why = None
+        if path.is_dir():
+            yield HandIn(name_of(path), path)
+        elif path.suffix.lower() in OTHER_ARCHIVES:
+            why = "of archives, only a zip can be taken"
+        elif not is_zip(path) and not (takes_files and is_source(path.name)):
+            continue
+        elif folded(path.stem) in folders:
+            why = "the folder of that name plays"
+        elif known is not None and path.stem not in known:
+            why = "the tournament began without it"
+        else:
+            yield HandIn(name_of(path), path)
+        if why:
+            warn(printable(f"warning: {path} is left out: {why}"))

@@ -1,0 +1,34 @@
+"""Takes the copy of a file, a folder, a zip, or the files that a command names."""
+
+import os
+from pathlib import Path
+
+from bomber.entries.archive import OTHER_ARCHIVES, is_zip, unpack
+from bomber.entries.files import EntryWriter, remove, unwrap, walk
+
+
+def take(source: Path, folder: Path, avoided: Path | None = None) -> list[str]:
+    """Fill `folder` anew, and say what was left out. `avoided` is a folder that is never copied."""
+    writer = fresh_writer(source, folder)
+    if is_zip(source):
+        unpack(source, writer)
+    elif source.is_dir():
+        root = source.resolve()
+        try:
+            writer.copy(walk(root, avoided and avoided.resolve()), root)
+        except OSError as error:
+            raise writer.refusal(f"{error.filename}: {error.strerror}") from None
+    elif source.suffix.lower() in OTHER_ARCHIVES:
+        raise writer.refusal("of archives, only a zip can be taken; unpack it, or zip it")
+    else:
+        writer.copy([source], source.parent, follow_links=True)
+    unwrap(folder)
+    if not os.listdir(folder):
+        raise writer.refusal("it holds no file")
+    return writer.notes
+
+
+def fresh_writer(source: Path, folder: Path) -> EntryWriter:
+    remove(folder)
+    folder.mkdir(parents=True)
+    return EntryWriter(source, folder)

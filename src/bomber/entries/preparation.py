@@ -1,0 +1,147 @@
+"""Makes the files in an entry's folder into a bot: recognised, built and checked."""
+
+import re
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from bomber.authoring import starters
+from bomber.authoring.check import CheckReport, check_bot
+from bomber.authoring.checks import Checks
+from bomber.authoring.report import report_lines
+from bomber.entries.building import build
+from bomber.entries.recognition import PYTHON, UnrecognisedError, read_sources, recognise
+from bomber.errors import InputError
+from bomber.match.spec import BotSpec, Clock, MatchSpec
+from bomber.runner.admission import check_seats
+from bomber.system.programs import split_command
+from bomber.text import printable
+
+_HARMLESS = "no_flush"  # bomber itself runs Python unbuffered
+
+
+class Instructions(NamedTuple):
+    """What the host says of an entry. None leaves it to be found out."""
+
+    protocol: str | None = None
+    build: str | None = None  # for a shell
+    run: tuple[str, ...] | None = None
+    check: bool = True
+
+
+class Prepared(msgspec.Struct, frozen=True):
+    protocol: str
+    command: tuple[str, ...]  # to run in the folder; see `runnable_bot`
+    log: list[str]
+    failure: str | None = None  # in a few words
+
+
+class _FailedError(Exception):
+    pass
+
+
+def runnable_bot(bot: BotSpec) -> BotSpec:
+    command = tuple(starters.PYTHON if word == PYTHON else word for word in bot.command)
+    return replace(bot, command=command)
+
+
+def prepare(folder: Path, table: MatchSpec, given: Instructions) -> Prepared:
+    """`table` is a game as the entry will play it, with a stand-in in each seat."""
+    log: list[str] = []
+    try:
+        wire, command = _prepare(folder.absolute(), table, given, log)
+        failure = None
+    except _FailedError as error:
+        wire, command, failure = "", (), printable(str(error))
+        log.append(f"Failed: {failure}")
+    # The log goes to the entrant, who has no use for the host's paths.
+    log = [printable(line).replace(f"{folder.absolute()}/", "") for line in log]
+    return Prepared(wire, command, log, failure)
+
+
+def check_wire(table: MatchSpec, wire: str) -> None:
+    """InputError says why a bot on this wire cannot play such a game."""
+    game, bots = table.game, (BotSpec("", wire, ("true",)),) * len(table.bots)
+    check_seats(replace(table, bots=bots))
+    game.check_conditions(replace(table, bots=bots))
+    game.check_late_bot(bots[0])
+
+
+def _prepare(
+    folder: Path, table: MatchSpec, given: Instructions, log: list[str]
+) -> tuple[str, tuple[str, ...]]:
+    sources, run = read_sources(folder), given.run
+    command: Sequence[str] = ()
+    if not run:
+        try:
+            language, run, command = recognise(folder, sources)
+        except UnrecognisedError as error:
+            raise _FailedError(f"{error}; --run and --build say what to do") from None
+        log.append(f"Recognised: {language}")
+    if given.build or command:
+        log.append(f"$ {given.build or shlex.join(command)}")
+        tool = split_command(given.build)[0] if given.build else command[0]
+        command = ("sh", "-c", given.build) if given.build else command
+        if why := build(command, tool, folder, table.limits.sandbox, log.append):
+            raise _FailedError(f"the build failed: {why}")
+    checks = table.game.checks() or Checks()
+    bots = [
+        BotSpec("entry", wire, run if given.run else run + checks.wire(wire).arguments, str(folder))
+        for wire in _wires(table, checks, given, "\n".join(sources.values()))
+    ]
+    bot = _passing(bots, table, log) if given.check and not table.game.starts_bots else bots[0]
+    log.append(f"Plays as {bot.protocol}:{shlex.join(bot.command)}")
+    return bot.protocol, bot.command
+
+
+def _wires(table: MatchSpec, checks: Checks, given: Instructions, source: str) -> list[str]:
+    """Those that it may speak, the likeliest first."""
+    game = table.game
+    wires = [given.protocol] if given.protocol else list(game.wires)
+    if given.run and len(wires) > 1:
+        connects = any("{port}" in word for word in given.run)
+        wires = [wire for wire in wires if (wire in game.network_wires) == connects] or wires
+    if len(wires) > 1:
+        signed = [wire for wire, sign in checks.signs.items() if re.search(sign, source)]
+        wires = [wire for wire in signed if wire in wires] or wires
+        if not given.check and not signed:
+            raise _FailedError("its source does not show its protocol; give --protocol")
+    refusals = {}
+    for wire in wires:
+        try:
+            check_wire(table, wire)
+        except InputError as error:
+            refusals[wire] = str(error)
+    if len(refusals) == len(wires):
+        raise _FailedError(refusals[wires[0]])
+    return [wire for wire in wires if wire not in refusals]
+
+
+def _passing(bots: Sequence[BotSpec], table: MatchSpec, log: list[str]) -> BotSpec:
+    clock, usual = table.clock, Clock()
+    # A check is about the protocol. Whether it is quick enough shows in its games.
+    move_ms = clock.move_ms or clock.total_ms // 10
+    move_ms_or_usual = move_ms if move_ms > usual.move_ms else None
+    startup_ms = max(clock.startup_ms, usual.startup_ms // 2)
+    reports: list[CheckReport] = []
+    for bot in bots:
+        report = check_bot(
+            table.game,
+            runnable_bot(bot),
+            len(table.bots),
+            move_ms_or_usual,
+            startup_ms,
+            table.limits,
+        )
+        if all(problem.code == _HARMLESS for problem in report.problems):
+            notes = [*report.problems, *report.notes]
+            log += report_lines(replace(report, passed=True, problems=[], notes=notes))
+            return bot
+        reports.append(report)
+    best = max(range(len(bots)), key=lambda each: reports[each].answers)
+    log += [f"Checked as {bots[best].protocol}:", *report_lines(reports[best])]
+    raise _FailedError(f"it does not pass `check`: {reports[best].problems[0].what}")

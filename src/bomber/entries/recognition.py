@@ -1,0 +1,163 @@
+"""Tells from a folder's files how to build and run the bot in it."""
+
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path, PurePath
+from typing import NamedTuple
+
+from bomber.entries.files import walk
+
+PYTHON = "{python}"  # stands for the Python that runs bomber, wherever that is by then
+
+_BUILT, _CLASSES = "built-bot", "built-classes"
+_READ_BYTES, _ALL_READ_BYTES = 1 << 20, 16 << 20
+_USUAL_NAMES = "main", "__main__", "bot", "index", "player"
+_NOT_THE_BOT = re.compile(
+    r"(^|/)(tests?[/_.]|conftest|setup\.py|build\.rs|target/|v?env/)|[_.]test\."
+)
+_COMMENTS = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+
+Sources = dict[str, str]  # the text of each file, by its relative path
+
+
+class UnrecognisedError(Exception):
+    pass
+
+
+class Recipe(NamedTuple):
+    language: str
+    run: tuple[str, ...]
+    build: tuple[str, ...] = ()
+
+
+class _Language(NamedTuple):
+    suffixes: tuple[str, ...]
+    entry: re.Pattern[str] | None  # what the main file has; None for a script
+    recipe: Callable[[Path, str, Sources], Recipe]  # from the folder, the main file and all files
+
+
+def is_source(name: str) -> bool:
+    return name.lower().endswith(_SUFFIXES)
+
+
+def read_sources(folder: Path) -> Sources:
+    sources, room = {}, _ALL_READ_BYTES
+    for path in walk(folder):
+        name = path.relative_to(folder).as_posix()
+        if is_source(name) and "node_modules/" not in name and path.is_file():
+            with path.open("rb") as file:
+                data = file.read(min(_READ_BYTES, room))
+            sources[name], room = data.decode("utf-8-sig", "replace"), room - len(data)
+    return sources
+
+
+def recognise(folder: Path, sources: Sources) -> Recipe:
+    """It may rename a Java file after its class."""
+    found = [(main, kind) for kind in _LANGUAGES for main in _mains(kind, _own(kind, sources))]
+    if len(found) == 1:
+        [(main, kind)] = found
+        return kind.recipe(folder, main, _own(kind, sources))
+    if found:
+        names = ", ".join(main for main, _ in found[:8])
+        raise UnrecognisedError(f"it is not clear which file is the bot: {names}")
+    files = [path.relative_to(folder) for path in walk(folder) if path.is_file()]
+    programs = [Recipe("Java", ("java", "-jar", f"./{f}")) for f in files if f.suffix == ".jar"]
+    programs += [Recipe("a program", (f"./{f}",)) for f in files if _is_program(folder / f)]
+    if len(programs) != 1:
+        raise UnrecognisedError("it has no main file in Python, JavaScript, C++, C, Java or Rust")
+    return programs[0]
+
+
+def _is_program(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4).startswith((b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe"))
+
+
+def _own(kind: _Language, sources: Sources) -> Sources:
+    return {name: text for name, text in sources.items() if name.lower().endswith(kind.suffixes)}
+
+
+def _mains(kind: _Language, sources: Sources) -> Iterator[str]:
+    """The files that fit best. More than one is a tie."""
+    names = [name for name in sources if not _NOT_THE_BOT.search(name.lower())] or [*sources]
+    imported = set()
+    if kind.entry:
+        names = [name for name in names if kind.entry.search(_code(sources[name]))]
+    else:
+        lines = (line for name in names for line in sources[name].splitlines())
+        imports = (line for line in lines if "import" in line or "require(" in line)
+        imported = {word for line in imports for word in re.findall(r"\w+", line)}
+
+    def merit(name: str) -> tuple[int, bool, int]:
+        stem = PurePath(name).stem
+        usual = (*_USUAL_NAMES, stem.lower()).index(stem.lower())
+        return name.count("/"), stem in imported and "__main__" not in sources[name], usual
+
+    best = min(map(merit, names), default=None)
+    return (name for name in names if merit(name) == best)
+
+
+def _code(text: str) -> str:
+    return _COMMENTS.sub("", text)
+
+
+def _python(folder: Path, main: str, sources: Sources) -> Recipe:
+    return Recipe("Python", (PYTHON, f"./{main}"))
+
+
+def _javascript(folder: Path, main: str, sources: Sources) -> Recipe:
+    return Recipe("JavaScript", ("node", f"./{main}"))
+
+
+def _c_or_cpp(folder: Path, main: str, sources: Sources) -> Recipe:
+    includes = (re.findall(r'#\s*include\s*"([^"\n]+)"', text) for text in sources.values())
+    included = {PurePath(name).name for names in includes for name in names}
+    parts = [
+        name
+        for name, text in sources.items()
+        if PurePath(name).name not in included
+        and not (_NOT_THE_BOT.search(name.lower()) or _C_MAIN.search(_code(text)))
+    ]
+    files = [f"./{name}" for name in dict.fromkeys([main, *parts])]
+    flags = "-O2", "-pthread", "-I.", "-Iinclude", "-o", _BUILT
+    if all(name.lower().endswith(".c") for name in files):
+        return Recipe("C", (f"./{_BUILT}",), ("cc", *flags, "-x", "c", *files, "-lm"))
+    return Recipe("C++", (f"./{_BUILT}",), ("c++", "-std=gnu++20", *flags, "-x", "c++", *files))
+
+
+def _java(folder: Path, main: str, sources: Sources) -> Recipe:
+    files = []
+    for name, text in sources.items():
+        if name != main and _NOT_THE_BOT.search(name.lower()):
+            continue
+        # javac wants the file named after its public class, and uploads are often renamed.
+        public = re.search(r"^public\s+(?:final\s+)?class\s+(\w{1,200})", _code(text), re.MULTILINE)
+        proper = PurePath(name).with_name(f"{public[1]}.java") if public else PurePath(name)
+        if (folder / proper).exists():
+            proper = PurePath(name)
+        (folder / name).rename(folder / proper)
+        files.append(f"./{proper}")
+    code = _code(sources[main])
+    before_main = _JAVA_MAIN.split(code)[0]
+    classes = re.findall(r"^(?:public\s+|final\s+)*class\s+(\w+)", before_main, re.MULTILINE)
+    package = re.findall(r"^[ \t]*package\s+([\w.]+)", code, re.MULTILINE)[:1]
+    name = ".".join([*package, classes[-1] if classes else PurePath(main).stem])
+    build = "javac", "-J-Xmx1g", "-encoding", "UTF-8", "-d", _CLASSES, *files
+    return Recipe("Java", ("java", "-cp", _CLASSES, name), build)
+
+
+def _rust(folder: Path, main: str, sources: Sources) -> Recipe:
+    flags = "--edition=2021", "-O", "--crate-name=bot", "-o", _BUILT
+    return Recipe("Rust", (f"./{_BUILT}",), ("rustc", *flags, f"./{main}"))
+
+
+_C_MAIN = re.compile(r"\bmain\s*\(")
+_JAVA_MAIN = re.compile(r"\bvoid\s+main\s*\(")
+_LANGUAGES = (
+    _Language((".py",), None, _python),
+    _Language((".js", ".mjs", ".cjs"), None, _javascript),
+    _Language((".cpp", ".cc", ".cxx", ".c"), _C_MAIN, _c_or_cpp),
+    _Language((".java",), _JAVA_MAIN, _java),
+    _Language((".rs",), re.compile(r"\bfn\s+main\b"), _rust),
+)
+_SUFFIXES = (".h", ".hpp", ".sh", *(suffix for kind in _LANGUAGES for suffix in kind.suffixes))

@@ -1,0 +1,179 @@
+"""Adds a version of an entrant. Nothing shows in the league until all of it is in place."""
+
+import os
+import re
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import chdir, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from bomber.arena.program_files import files_of, is_installed
+from bomber.arena.store.database import explaining_files
+from bomber.entries.files import digest_of, remove
+from bomber.entries.intake import fresh_writer, take
+from bomber.entries.preparation import Instructions, check_wire, prepare
+from bomber.errors import InputError
+from bomber.games.choice import parse_bot
+from bomber.league.roster import Version, checked_name
+from bomber.league.store import LeagueStore
+from bomber.match.clocks import changed_clock
+from bomber.match.spec import BotSpec, Clock
+from bomber.runner.admission import check_seats, check_spec
+from bomber.system.locks import wait_for_lock
+from bomber.system.programs import Program, check_command
+
+ENTRIES = "entries"
+
+
+class Added(NamedTuple):
+    version: Version
+    log: list[str]
+
+
+@contextmanager
+def at_origin(league: LeagueStore) -> Iterator[None]:
+    """In the directory from which the game's command finds its files."""
+    origin = league.directory.resolve() / league.format.origin
+    if not league.plan.game.program:
+        origin = Path()
+    elif not origin.is_dir():
+        raise InputError(
+            f"{league.directory}: its game's files were in {os.path.normpath(origin)}, which is"
+            " gone; move the league and the game together"
+        )
+    with chdir(origin):
+        yield
+
+
+def check_not_live(league: LeagueStore) -> None:
+    if league.format.live:
+        raise InputError(f"{league.directory}: holds a live contest, whose games a server plays")
+
+
+def add(
+    league: LeagueStore, name: str, text: str, given: Instructions, changes: Mapping[str, int]
+) -> Added:
+    """`text` is a path, or a bot as for `bomber match`. `changes` are to its clock."""
+    check_not_live(league)
+    plan, source = league.plan, Path(text)
+    table = plan.any_table()
+    clock = changed_clock(plan.clock, changes) if changes else None
+    plan.game.check_conditions(replace(table, clock=clock or plan.clock))
+    if given.protocol:
+        check_wire(table, given.protocol)
+    is_builtin = text.strip().lower() in plan.game.bots
+    if os.path.exists(text) and not is_builtin:
+        with Draft(league, name, clock) as draft:
+            draft.take(source)
+            return draft.finish(given)
+    if ":" not in text and not is_builtin:
+        choices = f", nor one of {', '.join(plan.game.bots)}" * bool(plan.game.bots)
+        raise InputError(f"{text}: no such file or folder{choices}")
+    bot = parse_bot(text)
+    if given.protocol or given.run or given.build:
+        raise InputError("--protocol, --build and --run are for a file, a folder or a zip")
+    check_seats(replace(table, bots=(bot,) * plan.seats))
+    with Draft(league, name, clock) as draft:
+        if is_builtin:
+            return draft.record(replace(bot, clock=clock), [])
+        check_wire(table, bot.protocol)
+        check_command(bot.command, None)
+        command = draft.take_named_files(bot.command)
+        return draft.finish(given._replace(protocol=bot.protocol, run=command))
+
+
+class Draft:
+    """A version in the making. Only one process has one at a time."""
+
+    def __init__(
+        self, league: LeagueStore, name: str, clock: Clock | None = None, watched: str | None = None
+    ) -> None:
+        self._league, self._name = league, checked_name(name)
+        self._clock, self._watched = clock, watched
+        self._notes: list[str] = []
+        self._is_kept = False
+        self.digest: str | None = None
+
+    def __enter__(self) -> "Draft":
+        entries = self._league.directory / ENTRIES
+        with explaining_files(entries):
+            entries.mkdir(exist_ok=True)
+            self._lock = (entries / "lock").open("ab")
+            wait_for_lock(self._lock)
+        self.roster = self._league.roster()
+        self._name = self.roster.spelling(self._name) or self._name
+        number = len(self.roster.versions)
+        for orphan in entries.glob(f"{number}-*"):  # of an `add` that was killed
+            remove(orphan)
+        self._cwd = self._folder = (
+            entries / f"{number}-{re.sub('[^A-Za-z0-9]', '_', self._name)[:40]}"
+        )
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            if not self._is_kept:
+                remove(self._folder)
+
+    def take(self, source: Path) -> None:
+        with explaining_files(self._folder):
+            self._notes = take(source, self._folder, self._league.directory)
+            self.digest = digest_of(self._folder)
+
+    def take_named_files(self, command: tuple[str, ...]) -> tuple[str, ...]:
+        """Copy what the command needs, and return the command that runs the copy."""
+        found = files_of(Program(command), self._league.directory)
+        paths = [path for path in found if not is_installed(path)]
+        root = Path(os.path.commonpath([os.getcwd(), *map(os.path.dirname, paths)]))
+        with explaining_files(self._folder):
+            writer = fresh_writer(Path(command[0]), self._folder)
+            writer.copy(map(Path, paths), root, follow_links=True)
+            self._cwd = self._folder / Path.cwd().relative_to(root)
+            self._cwd.mkdir(parents=True, exist_ok=True)
+        self._notes = [f"Copied {os.path.relpath(path)}" for path in paths[:20]]
+        if not paths:
+            self._notes = ["Its command names no file to copy, so it changes if that program does"]
+        return tuple(
+            os.path.join(".", os.path.relpath(word))
+            if os.path.isabs(word) and os.path.normpath(word) in paths
+            else word
+            for word in command
+        )
+
+    def finish(self, given: Instructions) -> Added:
+        plan = self._league.plan
+        table = replace(plan.any_table(), clock=self._clock or plan.clock)
+        with at_origin(self._league):
+            check_spec(table)
+            prepared = prepare(self._cwd, table, given)
+        cwd = str(self._cwd.relative_to(self._league.directory))
+        bot = BotSpec(self._name, prepared.protocol, prepared.command, cwd, self._clock)
+        return self.record(None if prepared.failure else bot, prepared.log, prepared.failure)
+
+    def record(self, bot: BotSpec | None, log: list[str], failure: str | None = None) -> Added:
+        version = Version(
+            self._name,
+            0,
+            "playing" if bot else "failed",
+            int(time.time()),
+            bot,
+            failure,
+            self._watched,
+            self.digest,
+        )
+        # From here on the files stay. Should the version not be stored, the next one clears them.
+        self._is_kept, log = True, [*self._notes, *log]
+        return Added(self._league.add_version(version, log), log)
+
+
+def announcement(added: Added, league: LeagueStore) -> str:
+    version = added.version
+    if not version.failure:
+        return f"{version.name}: version {version.version} is in"
+    roster = league.roster()
+    staying = set(roster.by_name[version.name]) & set(roster.current)
+    stays = "".join(f"; version {roster.versions[each].version} stays in" for each in staying)
+    return f"{version.name}: version {version.version} failed: {version.failure.rstrip('.')}{stays}"

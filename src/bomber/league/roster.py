@@ -1,0 +1,70 @@
+"""A league's entrants, each with its versions."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+import msgspec
+
+from bomber.errors import InputError
+from bomber.match.spec import BotSpec
+from bomber.text import folded, printable
+
+MOST_VERSIONS = 20_000  # of all entrants together
+LONGEST_NAME = 200
+
+State = Literal["playing", "replaced", "retired", "failed"]
+
+
+class Version(msgspec.Struct, frozen=True):
+    """Games name it by its place in the list of all versions, from 0."""
+
+    name: str
+    version: int  # from 1, for each name
+    state: State
+    added: int  # in seconds since 1970
+    bot: BotSpec | None  # its `cwd` starts from the league's directory
+    failure: str | None = None
+    watched: str | None = None  # the name of the file that was dropped into a watched folder
+    digest: str | None = None  # of the files that were handed in
+
+    @property
+    def label(self) -> str:
+        """Its name in results and replays."""
+        return self.name if self.version == 1 else f"{self.name}@{self.version}"
+
+
+class Roster:
+    def __init__(self, versions: Sequence[Version]) -> None:
+        self.versions = versions
+        good = (number for number, each in enumerate(versions) if each.state != "failed")
+        self.anchor = next(good, None)
+        self.current = [number for number, each in enumerate(versions) if each.state == "playing"]
+        # Every rating is measured against the anchor, so it plays on beside its successor.
+        stays = self.anchor is not None and versions[self.anchor].state == "replaced"
+        self.playing = [self.anchor or 0] * stays + self.current
+        self.by_name: dict[str, list[int]] = {}
+        for number, each in enumerate(versions):
+            self.by_name.setdefault(each.name, []).append(number)
+
+    def spelling(self, name: str) -> str | None:
+        """The entrant that a user means, whatever the letter case."""
+        if name in self.by_name:
+            return name
+        return next((known for known in self.by_name if folded(known) == folded(name)), None)
+
+    def numbers_of(self, name: str) -> list[int]:
+        if (known := self.spelling(name)) is None:
+            raise InputError(f"no entrant is named {name!r}")
+        return self.by_name[known]
+
+
+def checked_name(text: str) -> str:
+    name = text.strip()
+    if not 0 < len(name) <= LONGEST_NAME:
+        raise InputError(f"an entrant's name must have 1 to {LONGEST_NAME} characters")
+    if name.encode(errors="replace").decode() != name or printable(name) != name or "\t" in name:
+        raise InputError(f"{name!a} cannot be a name: it is not UTF-8, or has control characters")
+    if re.search(r"@\d+$", name):
+        raise InputError(f"{name!r} cannot be a name: @ and a number stand for a version")
+    return name

@@ -1,0 +1,225 @@
+"""A league in the arena's store. Totals are kept beside the games, so no reader adds those up."""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import combinations
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from bomber.arena.plan import Fixture, GameRecord, League, Plan
+from bomber.arena.stats.ratings import Record
+from bomber.arena.stats.scoreboard import Scoreboard, Tally
+from bomber.arena.store import database
+from bomber.arena.store.database import FILE_NAME, Store, as_json
+from bomber.entries.preparation import runnable_bot
+from bomber.errors import InputError
+from bomber.league.roster import MOST_VERSIONS, Roster, State, Version
+from bomber.match.spec import BotSpec
+
+Kind = Literal["all", "lost", "faulted"]  # of a version's games
+
+_decode_version = msgspec.json.Decoder(Version).decode
+_decode_tally = msgspec.json.Decoder(Tally).decode
+_CONDITIONS = {"all": "1", "lost": "own.lost", "faulted": "own.faulted"}
+
+
+class Point(NamedTuple):
+    """A version's rating at one time."""
+
+    games: int  # its own
+    league_games: int
+    time: int  # in seconds since 1970
+    rating: float
+
+
+class LeagueStore:
+    def __init__(self, store: Store) -> None:
+        self.store, self.directory = store, store.directory
+        self._execute = store.database.execute
+        if store.is_empty():
+            raise InputError(f"{store.directory}: no league here; `bomber league init` makes one")
+        self.plan = store.plan()  # with no entrants
+        if not isinstance(self.plan.format, League):
+            raise InputError(f"{store.directory}: holds a match or a tournament, not a league")
+        self.format: League = self.plan.format
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self._execute("BEGIN IMMEDIATE")
+        with self.store.database:
+            yield
+
+    def changes_by_others(self) -> int:
+        """Differs from the last call's if another process has written since."""
+        return int(self._execute("PRAGMA data_version").fetchone()[0])
+
+    # Entrants.
+
+    def roster(self) -> Roster:
+        rows = self._execute("SELECT about FROM versions ORDER BY number")
+        return Roster([_decode_version(about) for (about,) in rows])
+
+    def log(self, number: int) -> str:
+        return str(
+            self._execute("SELECT log FROM versions WHERE number = ?", (number,)).fetchone()[0]
+        )
+
+    def add_version(self, version: Version, log: Sequence[str] = ()) -> Version:
+        """It gets the next version number of its name, and a good one replaces the last."""
+        with self.transaction():
+            roster = self.roster()
+            if len(roster.versions) >= MOST_VERSIONS:
+                raise InputError(f"{self.directory}: has the limit of {MOST_VERSIONS:,} versions")
+            earlier = roster.by_name.get(version.name, [])
+            if version.state != "failed":
+                self._set_state(roster, set(earlier) & set(roster.current), "replaced")
+            version = replace(version, version=len(earlier) + 1)
+            text = "".join(f"{line}\n" for line in log).encode(errors="replace").decode()
+            row = len(roster.versions), as_json(version), text
+            self._execute("INSERT INTO versions VALUES (?, ?, ?)", row)
+        return version
+
+    def retire(self, name: str) -> bool:
+        """Whether it was playing."""
+        with self.transaction():
+            roster = self.roster()
+            playing = set(roster.numbers_of(name)) & set(roster.playing)
+            self._set_state(roster, playing, "retired")
+        return bool(playing)
+
+    def _set_state(self, roster: Roster, numbers: Iterable[int], state: State) -> None:
+        for number in numbers:
+            about = as_json(replace(roster.versions[number], state=state))
+            self._execute("UPDATE versions SET about = ? WHERE number = ?", (about, number))
+
+    # Games.
+
+    def board(self, roster: Roster) -> Scoreboard:
+        """Its plan has every version as an entrant."""
+        board = Scoreboard(replace(self.plan, entrants=tuple(map(self._bot, roster.versions))))
+        records, tallies = board.records, board.tallies
+        try:
+            [(board.scored, board.failed)] = self._execute("SELECT * FROM totals")
+            for number, tally in self._execute("SELECT * FROM tallies"):
+                tallies[number] = _decode_tally(tally)
+            for first, second, losses, draws, wins in self._execute("SELECT * FROM pairs"):
+                records[first][second] = Record(losses, draws, wins)
+                records[second][first] = Record(wins, draws, losses)
+        except (IndexError, TypeError, ValueError):
+            raise InputError(f"{self.directory / FILE_NAME}: damaged: its totals") from None
+        return board
+
+    def _bot(self, version: Version) -> BotSpec:
+        bot = version.bot or BotSpec("", "", ())
+        cwd = bot.cwd and str(self.directory / bot.cwd)
+        return runnable_bot(replace(bot, name=version.label, cwd=cwd))
+
+    def last_number(self) -> int:
+        """Of all games, played or pending."""
+        tables = "games", "pending"
+        return max(self._execute(f"SELECT max(number) FROM {t}").fetchone()[0] or 0 for t in tables)
+
+    def pending(self) -> list[Fixture]:
+        """The games of sets that were chosen and are not yet played."""
+        rows = self._execute("SELECT fixture FROM pending ORDER BY number")
+        return [msgspec.json.decode(fixture, type=Fixture) for (fixture,) in rows]
+
+    def add_pending(self, fixtures: Iterable[Fixture]) -> None:
+        with self.transaction():
+            for fixture in fixtures:
+                self._execute(
+                    "INSERT INTO pending VALUES (?, ?)", (fixture.number, as_json(fixture))
+                )
+
+    def drop_pending(self, number: int) -> None:
+        self._execute("DELETE FROM pending WHERE number = ?", (number,))
+
+    def keep(self, game: GameRecord, board: Scoreboard) -> None:
+        """Call it within a transaction, once the game is on the board."""
+        number, entrants = game.fixture.number, game.fixture.entrants
+        self.store.add(game)
+        self.drop_pending(number)
+        self._execute("UPDATE totals SET scored = ?, failed = ?", (board.scored, board.failed))
+        players = game.result.players if game.result else ()
+        for seat, entrant in enumerate(entrants):
+            lost = not game.error and players[seat].rank > min(each.rank for each in players)
+            faulted = not players or players[seat].status != "ok"
+            self._execute("INSERT INTO seats VALUES (?, ?, ?, ?)", (entrant, number, lost, faulted))
+            tally = as_json(board.tallies[entrant])
+            self._execute("REPLACE INTO tallies VALUES (?, ?)", (entrant, tally))
+        for first, second in combinations(sorted(entrants), 2):
+            if record := board.records[first].get(second):
+                row = first, second, record.losses, record.draws, record.wins
+                self._execute("REPLACE INTO pairs VALUES (?, ?, ?, ?, ?)", row)
+
+    def games_of(
+        self, entrants: Sequence[int], kind: Kind = "all", before: int = 0, limit: int = -1
+    ) -> Iterator[GameRecord]:
+        """Those of none, one or two versions, the newest first. `kind` is for the first."""
+        query, values = "SELECT * FROM games WHERE number < ? ORDER BY number", [*entrants]
+        if entrants:
+            rival = "JOIN seats AS rival ON rival.game = own.game AND rival.version = ?"
+            values.reverse()
+            query = f"""
+                SELECT games.* FROM seats AS own {rival * (len(entrants) - 1)}
+                JOIN games ON number = own.game
+                WHERE own.version = ? AND {_CONDITIONS[kind]} AND own.game < ? ORDER BY own.game"""
+        rows = self._execute(f"{query} DESC LIMIT ?", (*values, before or 2**62, limit))
+        return map(database.game_in, rows)
+
+    # Ratings over time.
+
+    def history(self, number: int) -> list[Point]:
+        query = "SELECT games, league_games, time, rating FROM history WHERE version = ?"
+        return [Point(*row) for row in self._execute(f"{query} ORDER BY games", (number,))]
+
+    def last_points(self) -> dict[int, int]:
+        """How many games each version had at its latest point."""
+        return dict(self._execute("SELECT version, max(games) FROM history GROUP BY version"))
+
+    def add_points(self, points: Iterable[tuple[int, int, float]], league_games: int) -> None:
+        """Each is a version, its games and its rating."""
+        now = int(time.time())
+        with self.transaction():
+            for number, games, rating in points:
+                row = number, games, league_games, now, round(rating, 1)
+                self._execute("REPLACE INTO history VALUES (?, ?, ?, ?, ?)", row)
+
+
+def create(store: Store, plan: Plan) -> None:
+    # With a write-ahead log, `add` and readers get on beside a run.
+    store.database.execute("PRAGMA journal_mode = WAL")
+    store.database.execute("BEGIN IMMEDIATE")
+    with store.database:
+        database.upgrade(store.database)
+        store.database.execute("INSERT INTO run VALUES (?)", (as_json(plan),))
+        store.database.execute("INSERT INTO totals VALUES (0, 0)")
+
+
+@contextmanager
+def reading(directory: Path) -> Iterator[LeagueStore]:
+    """One snapshot of a league, which a run may be writing."""
+    _check_exists(directory)
+    with database.reading(directory) as store:
+        yield LeagueStore(store)
+
+
+@contextmanager
+def editing(directory: Path) -> Iterator[LeagueStore]:
+    _check_exists(directory)
+    with database.connected(directory.absolute()) as store:
+        yield LeagueStore(store)
+
+
+def is_league(directory: Path) -> bool:
+    with database.reading(directory) as store:
+        return isinstance(store.plan().format, League)
+
+
+def _check_exists(directory: Path) -> None:
+    if not (directory / FILE_NAME).is_file():
+        raise InputError(f"{directory}: no league here; `bomber league init` makes one")

@@ -1,0 +1,198 @@
+import os
+import shutil
+import stat
+import subprocess
+import zipfile
+from pathlib import Path
+
+import pytest
+from league.leagues import SHELL_BOT, League, bot_text, zipped
+
+from bomber.entries import building, files
+from bomber.entries.intake import take
+from bomber.entries.recognition import UnrecognisedError, read_sources, recognise
+from bomber.errors import InputError
+from harness import bomber, json_lines
+
+TOOLS = {"python": "sh", "javascript": "node", "cpp": "c++", "java": "javac", "rust": "rustc"}
+needs_sandbox = pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is not on PATH")
+
+
+def names_in(folder):
+    return sorted(str(path.relative_to(folder)) for path in folder.rglob("*") if not path.is_dir())
+
+
+@needs_sandbox
+@pytest.mark.parametrize("language", TOOLS)
+def test_a_zipped_starter_is_built_in_the_sandbox_and_plays(tmp_path, language):
+    if not shutil.which(TOOLS[language]):
+        pytest.skip(f"{TOOLS[language]} is not on PATH")
+    assert bomber("new", "u3t", "--language", language, tmp_path / "starter").returncode == 0
+    hand_in = {f"My Bot (2)/{p.name}": p.read_text() for p in (tmp_path / "starter").iterdir()}
+    hand_in |= {f"__MACOSX/My Bot (2)/._{Path(name).name}": "\0" for name in hand_in}
+    league = League(tmp_path, "u3t", "--sandbox", "--move-ms", 5000)
+    league.ok("add", "base", "random")
+    league.ok("add", "Zoë B", zipped(tmp_path / "hand in.ZIP", hand_in))
+    league.ok("run", "--games", 1)
+    row = league.standings()["Zoë B"]
+    assert (row["games"], row["faults"]) == (1, {})
+
+
+@pytest.mark.parametrize(
+    ("sources", "run"),
+    [
+        ({"My Bot.PY": ""}, "{python} ./My Bot.PY"),
+        ({"ai.py": "import board", "board.py": "", "test_ai.py": ""}, "{python} ./ai.py"),
+        ({"bot.py": "", "notes.py": ""}, "{python} ./bot.py"),
+        ({"src/a.cc": "int main() {}", "src/b.cc": "// no main()"}, "./built-bot"),
+        ({"Bot (1).java": "package a.b;\npublic class Bot { void main() {} }"}, "a.b.Bot"),
+        ({"src/main.rs": "fn main() {}", "build.rs": "fn main() {}"}, "./built-bot"),
+        ({"run": "#!/bin/sh"}, "./run"),
+    ],
+)
+def test_the_main_file_is_found(tmp_path, sources, run):
+    take(zipped(tmp_path / "a.zip", sources | {"README": ""}), folder := tmp_path / "entry")
+    assert " ".join(recognise(folder, read_sources(folder)).run).endswith(run)
+
+
+def test_two_likely_main_files_are_named_and_not_guessed(tmp_path):
+    take(zipped(tmp_path / "a.zip", {"v1.py": "", "v2.py": ""}), folder := tmp_path / "entry")
+    with pytest.raises(UnrecognisedError, match=r"v1\.py, v2\.py"):
+        recognise(folder, read_sources(folder))
+
+
+@pytest.mark.parametrize("name", ["../out", "a/../../out", "..\\out", "C:/out", "{tmp}/out"])
+def test_an_archive_cannot_write_outside_by_a_path(tmp_path, name):
+    archive = zipped(tmp_path / "a.zip", {"bot.py": "", name.format(tmp=tmp_path): "x"})
+    with pytest.raises(InputError, match="would lie outside the entry"):
+        take(archive, tmp_path / "entry")
+    assert names_in(tmp_path) == ["a.zip"]
+
+
+def test_links_are_left_out_of_an_archive_and_of_a_folder(tmp_path):
+    (outside := tmp_path / "outside").mkdir()
+    (outside / "secret").write_text("x")
+    link = zipfile.ZipInfo("door")
+    link.external_attr = (stat.S_IFLNK | 0o777) << 16
+    archive = zipped(tmp_path / "a.zip", {"bot.py": "", link: str(outside), "door/planted": "x"})
+    assert "left out door" in take(archive, tmp_path / "one")[0]
+    assert names_in(outside) == ["secret"]
+
+    (folder := tmp_path / "given").mkdir()
+    (folder / "bot.py").touch()
+    (folder / "door").symlink_to(outside)
+    os.mkfifo(folder / "pipe")
+    assert len(take(folder, tmp_path / "two")) == 2
+    assert os.listdir(tmp_path / "two") == ["bot.py"]
+
+
+@pytest.mark.parametrize(
+    ("contents", "why"),
+    [
+        (lambda: {"big": bytes(files.MOST_BYTES + 1)}, "limit of 256 MB"),
+        (lambda: {str(n): "" for n in range(files.MOST_FILES + 1)}, "limit of 10,000 files"),
+        (lambda: {"a/" * files.MOST_DEPTH + "b": ""}, "deeper than the limit of 40"),
+        (lambda: {"a": "", "a/b": ""}, "holds a/b twice"),
+        (lambda: {"__MACOSX/._a": ""}, "holds no file"),
+    ],
+)
+def test_an_archive_past_a_limit_is_refused(tmp_path, contents, why):
+    with pytest.raises(InputError, match=why):
+        take(zipped(tmp_path / "a.zip", contents()), tmp_path / "entry")
+
+
+def test_any_damage_to_an_archive_is_a_clear_error_or_harmless(tmp_path):
+    whole = zipped(tmp_path / "a.zip", {"d/bot.py": bot_text(), "d/b": "b"}).read_bytes()
+    refused = 0
+    for place in range(len(whole)):
+        for data in whole[:place], whole[:place] + b"\xff" + whole[place + 1 :]:
+            (tmp_path / "a.zip").write_bytes(data)
+            try:
+                take(tmp_path / "a.zip", tmp_path / "entry")
+            except InputError:
+                refused += 1
+    assert refused > len(whole)
+
+
+def test_a_failed_version_gets_its_log_and_the_last_good_one_stays(tmp_path):
+    league = League(tmp_path)
+    (tmp_path / "bot.py").write_text(bot_text())
+    league.ok("add", "ann", "bot.py")
+    (tmp_path / "bot.py").write_text("valid_actions = (")
+    (tmp_path / "bot.c").write_text("int main() { missing_semicolon }")
+    for source, word in ("bot.py", "SyntaxError"), ("bot.c", "missing_semicolon"):
+        done = league.command("add", "ANN", source)
+        assert done.returncode == 1
+        assert word in done.stderr
+        assert "version 1 stays in" in done.stdout
+    assert "missing_semicolon" in league.ok("show", "ann").stdout
+    league.ok("add", "base", "random")
+    league.ok("run", "--games", 2)
+    row = league.standings()["ann"]
+    assert (row["version"], row["failed_version"], row["games"], row["faults"]) == (1, 3, 2, {})
+
+
+def test_build_and_run_cover_other_languages_and_a_command_is_copied(tmp_path):
+    league = League(tmp_path)
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine" / "source.txt").write_text(SHELL_BOT)
+    assert (
+        "--run and --build"
+        not in league.ok(
+            "add", "built", "mine", "--build", "cp source.txt made && echo done", "--run", "sh made"
+        ).stderr
+    )
+    league.ok("add", "command", "codingame:sh mine/source.txt")
+    shutil.rmtree(tmp_path / "mine")
+    league.ok("run", "--games", 2)
+    assert [(row["games"], row["faults"]) for row in league.standings().values()] == [(2, {})] * 2
+
+
+def test_a_build_is_held_to_its_limits_and_leaves_nothing_running(tmp_path, monkeypatch):
+    monkeypatch.setattr(building, "BUILD_SECONDS", 0.3)
+    said = []
+    script = "sleep 100 & echo $!; cat; wait"
+    assert "limit of 0.3 s" in building.build(
+        ("sh", "-c", script), "sh", tmp_path, False, said.append
+    )
+    assert subprocess.run(["ps", "-p", said[0]], capture_output=True).returncode == 1
+    monkeypatch.setattr(building, "BUILT_BYTES", 1 << 20)
+    script = "head -c 2000000 /dev/zero > big"
+    assert "limit of 1 MB" in building.build(("sh", "-c", script), "sh", tmp_path, False, print)
+
+
+@needs_sandbox
+def test_a_build_in_the_sandbox_reaches_only_its_own_folder(tmp_path):
+    (folder := tmp_path / "entry").mkdir()
+    (tmp_path / "rival").write_text("secret")
+    script = "cat ../rival > seen; echo x > ../planted; ln -s ../rival door; true"
+    assert building.build(("sh", "-c", script), "sh", folder, True, print) is None
+    assert names_in(tmp_path) == ["entry/seen", "rival"]
+    assert (folder / "seen").read_text() == ""
+
+
+def test_a_tournament_takes_zips_and_names_what_it_leaves_out(tmp_path):
+    (students := tmp_path / "students").mkdir()
+    zipped(students / "ann.zip", {"ann/bot.py": bot_text()})
+    zipped(students / "bob.zip", {"bot.py": "valid_actions = ("})
+    (students / "cy.py").write_text(bot_text(-1))
+    (students / "dee.tar.gz").touch()
+    (tmp_path / "t.toml").write_text(
+        'game = "u3t"\n[folders]\npath = "students"\nprotocol = "codingame"\n'
+    )
+    command = "tournament", tmp_path / "t.toml", "--json", "--out", tmp_path / "out"
+    done = bomber(*command)
+    assert done.returncode == 0, done.stderr
+    assert "dee.tar.gz is left out" in done.stderr
+    assert "bob will forfeit" in done.stderr
+    rows = {row["name"]: row for row in json_lines(done.stdout)[-1]["standings"]}
+    assert {name: bool(row["faults"]) for name, row in rows.items()} == {
+        "ann": False,
+        "bob": True,
+        "cy": False,
+    }
+    zipped(students / "late.zip", {"bot.py": bot_text()})
+    again = bomber(*command)
+    assert again.returncode == 0, again.stderr
+    assert "preparing" not in again.stderr
+    assert "late.zip is left out: the tournament began without it" in again.stderr
