@@ -3,6 +3,7 @@ import secrets
 import click
 
 from bomber.api.frames import BotFunction, Client, answer_frames
+from bomber.api.staying import keep_playing
 from bomber.cli.flags.common import SEED, number
 from bomber.errors import InputError
 from bomber.games.registry import built_in_games
@@ -15,6 +16,7 @@ _NAMES = list(dict.fromkeys(name for game in built_in_games() for name in game.b
 @click.option("--connect", "address", metavar="HOST:PORT", help="Play Bomberman on a TCP server.")
 @click.option("--name", help="The name to join a TCP server under.")
 @click.option("--token", help="The secret that goes with --name.")
+@click.option("--stay", is_flag=True, help="Join the TCP server for game after game, until Ctrl-C.")
 @click.option("--seed", type=SEED, metavar="N", help="Seeds the bot's choices.  [default: random]")
 @number("--move-ms", 100, "The longest that `search` thinks about a move; 0 is no limit.")
 @number("--nodes", 0, "Limit each search to N nodes.")
@@ -23,6 +25,7 @@ def bot(
     address: str | None,
     name: str | None,
     token: str | None,
+    stay: bool,
     seed: int | None,
     move_ms: int,
     nodes: int,
@@ -47,11 +50,17 @@ def bot(
         return client.builtin(bot_name, chosen_seed, limits)
 
     if address is None:
-        if name is not None or token is not None:
-            raise InputError("--name and --token need --connect")
+        if name is not None or token is not None or stay:
+            raise InputError("--name, --token and --stay need --connect")
         answer_frames(bot_for)
         return
     served = (game.client() for game in built_in_games() if game.network_wires)
     client = next(filter(None, served))
-    if result := client.connect(bot_for(client), address, name, token):
-        click.echo(result)
+
+    def play_once() -> None:
+        if result := client.connect(bot_for(client), address, name, token):
+            click.echo(result)
+
+    if stay:
+        keep_playing(play_once)
+    play_once()

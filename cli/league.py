@@ -25,7 +25,7 @@ from bomber.errors import InputError
 from bomber.games.choice import choose_game
 from bomber.league import adding, store
 from bomber.league.run import LeagueRun
-from bomber.league.summary import grades, read_summary, summarize
+from bomber.league.summary import grades, read_summary, version_standings
 from bomber.match.clocks import parse_clock_changes
 from bomber.match.spec import Clock, Limits
 from bomber.runner.admission import check_spec
@@ -230,7 +230,7 @@ def _show_entrant(directory: Path, name: str, as_json: bool) -> None:
     with store.reading(directory) as opened:
         roster = opened.roster()
         numbers = roster.numbers_of(name)
-        rows = summarize(opened.board(roster), roster).versions
+        rows = version_standings(opened.board(roster), roster)
         versions = [(rows[number], opened.log(number)) for number in numbers]
         if as_json:
             for (row, text), number in zip(versions, numbers, strict=True):

@@ -12,36 +12,66 @@ from bomber.viewer.site import ReplaySite, Site, title_of
 
 @click.command()
 @click.argument("path", type=FILE)
-@click.option("--export", "file", type=FILE, help="Write one self-contained page, and exit.")
+@click.option(
+    "--export", "out", type=FILE, metavar="OUT", help="Write one self-contained page, and exit."
+)
+@click.option(
+    "--for",
+    "name",
+    metavar="NAME",
+    help="Export only what this entrant of a league may see. OUT may then be a new folder, which"
+    " also gets all its replays and logs.",
+)
 @address_options
-def view(path: Path, file: Path | None, address: Address) -> None:
-    """Show a replay, or the standings in the --out of a match or tournament, in a browser.
+def view(path: Path, out: Path | None, name: str | None, address: Address) -> None:
+    """Show a replay, a league, or the --out of a match or tournament, in a browser.
 
     \b
     Examples:
       bomber view game.jsonl.gz
-      bomber view league/ --export standings.html
+      bomber view results/ --export standings.html
+      bomber view class/ --export alice/ --for alice
     """
-    if file and file.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"--export {file}: the name must end in .html")
-    site = _site(path)
-    if file:
-        from bomber.viewer.export import export
+    if name is not None and not out:
+        raise click.UsageError("--for needs --export")
+    if not out:
+        from bomber.viewer.http.server import serving
 
-        try:
-            file.write_text(export(site), encoding="utf-8")
-        except OSError as error:
-            raise InputError(f"--export {file}: {error.strerror}") from None
+        with serving(_site(path), open_page(address), address.host):
+            Event().wait()
         return
-    from bomber.viewer.http.server import serving
-
-    with serving(site, open_page(address), address.host):
-        Event().wait()
+    try:
+        _export(path, out, name)
+    except OSError as error:
+        raise InputError(f"--export {out}: {error.strerror}") from None
 
 
 def _site(path: Path) -> Site:
     if not path.is_dir():
         return ReplaySite(read_recording(path), title_of(path))
+    from bomber.league.store import is_league
+    from bomber.viewer.leaderboard import LeagueSite
     from bomber.viewer.standings import StandingsSite
 
-    return StandingsSite(path)
+    return LeagueSite(path) if is_league(path) else StandingsSite(path)
+
+
+def _export(path: Path, out: Path, name: str | None) -> None:
+    from bomber.viewer.export import export
+
+    is_page = out.suffix.lower() in (".html", ".htm")
+    if name is None:
+        if not is_page:
+            raise InputError(f"--export {out}: the name must end in .html")
+        out.write_text(export(_site(path)), encoding="utf-8")
+        return
+    from bomber.viewer.entrant_export import EntrantSite
+
+    site = EntrantSite(path, name)
+    if not is_page:
+        out.mkdir(parents=True, exist_ok=True)
+        if any(out.iterdir()):  # it could hold another entrant's files
+            raise InputError(f"--export {out}: the folder must be new or empty")
+        site.write_files(out)
+        out /= "index.html"
+    out.write_text(export(site), encoding="utf-8")

@@ -26,7 +26,8 @@ def print_league(summary: LeagueSummary) -> None:
     lines += [
         f"{row.name}: version {row.version} failed: {row.failure}" for row in latest if row.failure
     ]
-    lines += [f"{row.name}: retired" for row in absentees(summary) if row.state == "retired"]
+    absent = absentees(summary.versions)
+    lines += [f"{row.name}: retired" for row in absent if row.state == "retired"]
     click.echo("\n".join(map(printable, lines)))
 
 

@@ -9,6 +9,7 @@ from arena.contests import BIDDER
 
 from bomber.authoring.starters import LANGUAGES
 from harness import ENV, bomber, json_lines, shell_blocks, start_bomber
+from tcp import LOCKSTEP, Server
 
 KINDS = [("bomberman", "frames"), ("bomberman", "tcp"), ("u3t", "u3tp")]
 NOT_ACTIVATED = ENV | {
@@ -82,6 +83,23 @@ def test_a_u3t_starter_plays_legal_moves_from_any_opening(built, language):
     folder, bot = built(language, "u3t", "u3tp")
     games, _ = play(folder, "u3t", bot, "random", "--games", 2, "--opening-plies", 21, *PATIENT)
     assert {result["reason"] for result in games} <= {"line", "no_line"}
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_tcp_starter_stays_for_game_after_game(built, language, tmp_path):
+    folder, bot = built(language, "bomberman", "tcp")
+    (tmp_path / "tokens").write_text("other y")
+    flags = *LOCKSTEP, "--max-turns", 3, "--games", 3, "--tokens", tmp_path / "tokens"
+    with Server("tcp,idle", *flags) as server:
+        host, port = server.address
+        words = shlex.split(bot.removeprefix("tcp:").format(host=host, port=port))
+        with subprocess.Popen([*words, "me", "x", "--stay"], cwd=folder, env=ENV) as client:
+            try:
+                server.wait_for("wrong token")
+                (tmp_path / "tokens").write_text("me x")
+                assert [result["players"][0]["moves"] for result in server.results()] == [3] * 3
+            finally:
+                client.kill()
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -15,6 +15,7 @@ while True:
     print(valid_actions[{pick}], flush=True)
 """
 SHELL_BOT = """#!/bin/sh
+# For CodinGame.
 while read last; do
     read count; read move
     while [ $((count -= 1)) -gt 0 ]; do read other; done

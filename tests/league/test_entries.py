@@ -135,14 +135,14 @@ def test_a_failed_version_gets_its_log_and_the_last_good_one_stays(tmp_path):
 def test_build_and_run_cover_other_languages_and_a_command_is_copied(tmp_path):
     league = League(tmp_path)
     (tmp_path / "mine").mkdir()
-    (tmp_path / "mine" / "source.txt").write_text(SHELL_BOT)
+    (tmp_path / "mine" / "source.sh").write_text(SHELL_BOT)
     assert (
         "--run and --build"
         not in league.ok(
-            "add", "built", "mine", "--build", "cp source.txt made && echo done", "--run", "sh made"
+            "add", "built", "mine", "--build", "cp source.sh made && echo done", "--run", "sh made"
         ).stderr
     )
-    league.ok("add", "command", "codingame:sh mine/source.txt")
+    league.ok("add", "command", "codingame:sh mine/source.sh")
     shutil.rmtree(tmp_path / "mine")
     league.ok("run", "--games", 2)
     assert [(row["games"], row["faults"]) for row in league.standings().values()] == [(2, {})] * 2

@@ -94,7 +94,8 @@ def _prepare(
         for wire in _wires(table, checks, given, "\n".join(sources.values()))
     ]
     bot = _passing(bots, table, log) if given.check and not table.game.starts_bots else bots[0]
-    log.append(f"Plays as {bot.protocol}:{shlex.join(bot.command)}")
+    shown = ("python" if word == PYTHON else word for word in bot.command)
+    log.append(f"Plays as {bot.protocol}:{shlex.join(shown)}")
     return bot.protocol, bot.command
 
 

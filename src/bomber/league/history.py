@@ -1,5 +1,8 @@
 """Writes down ratings as they move."""
 
+from collections.abc import Callable
+from time import monotonic
+
 from bomber._core import StrengthFit
 from bomber.arena.stats.scoreboard import Scoreboard
 from bomber.league.ratings import anchored
@@ -7,19 +10,26 @@ from bomber.league.roster import Roster
 from bomber.league.store import LeagueStore
 
 _GROWTH = 1.1  # of a version's games between two of its points
+_REST = 20  # times as long as the last fit of the ratings took
 
 
 class History:
     def __init__(self, league: LeagueStore) -> None:
         self._league = league
+        self._due = 0.0
         self._games = league.last_points()
 
-    def note(self, board: Scoreboard, roster: Roster, fit: StrengthFit) -> None:
-        points = []
-        for number, rating in enumerate(anchored(fit, roster.anchor)):
+    @property
+    def is_due(self) -> bool:
+        return monotonic() >= self._due
+
+    def note(self, board: Scoreboard, roster: Roster, fit: Callable[[], StrengthFit]) -> None:
+        began, points = monotonic(), []
+        for number, rating in enumerate(anchored(fit(), roster.anchor)):
             games = sum(board.tallies[number].outcomes)
             if games > self._games.get(number, 0) * _GROWTH:
                 self._games[number] = games
                 points.append((number, games, rating))
         if points:
             self._league.add_points(points, board.scored)
+        self._due = began + _REST * (monotonic() - began)

@@ -27,7 +27,6 @@ from bomber.league.watching import Watcher
 from bomber.runner.admission import check_spec
 
 _IDLE_SECONDS = 0.1
-_REST = 20  # times as long as the last fit of the ratings took
 
 
 class LeagueRun:
@@ -109,7 +108,6 @@ class LeagueRun:
         league, playing = self._league, self._roster.playing
         self._board = board = league.board(self._roster)
         self._matchmaker = Matchmaker(board, self._roster, set_seed(league.plan.seed, board.played))
-        self._refit_at = 0.0
         self._places = {number: place for place, number in enumerate(playing)}
         self._waiting = deque(self._unfinished())
         self._last_number = league.last_number()
@@ -178,10 +176,8 @@ class LeagueRun:
         if not game.error:
             self._scored += 1
             self._distinct.add(game.digest)
-        if time.monotonic() >= self._refit_at:
+        if self._history.is_due:
             self._refit()
 
     def _refit(self) -> None:
-        began = time.monotonic()
-        self._history.note(self._board, self._roster, self._matchmaker.refit())
-        self._refit_at = began + _REST * (time.monotonic() - began)
+        self._history.note(self._board, self._roster, self._matchmaker.refit)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import combinations
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -19,8 +19,6 @@ from bomber.entries.preparation import runnable_bot
 from bomber.errors import InputError
 from bomber.league.roster import MOST_VERSIONS, Roster, State, Version
 from bomber.match.spec import BotSpec
-
-Kind = Literal["all", "lost", "faulted"]  # of a version's games
 
 _decode_version = msgspec.json.Decoder(Version).decode
 _decode_tally = msgspec.json.Decoder(Tally).decode
@@ -56,6 +54,11 @@ class LeagueStore:
     def changes_by_others(self) -> int:
         """Differs from the last call's if another process has written since."""
         return int(self._execute("PRAGMA data_version").fetchone()[0])
+
+    def stamp(self) -> object:
+        """Equal for two readings only if the league is the same in both."""
+        parts = "* FROM totals", "about FROM versions", "count(*) FROM history"
+        return [self._execute(f"SELECT {part}").fetchall() for part in parts]
 
     # Entrants.
 
@@ -157,9 +160,12 @@ class LeagueStore:
                 self._execute("REPLACE INTO pairs VALUES (?, ?, ?, ?, ?)", row)
 
     def games_of(
-        self, entrants: Sequence[int], kind: Kind = "all", before: int = 0, limit: int = -1
+        self, entrants: Sequence[int], kind: str = "all", before: int = 0, limit: int = -1
     ) -> Iterator[GameRecord]:
-        """Those of none, one or two versions, the newest first. `kind` is for the first."""
+        """Those of none, one or two versions, the newest first. `kind` is for the first.
+
+        It is `all`, `lost` or `faulted`.
+        """
         query, values = "SELECT * FROM games WHERE number < ? ORDER BY number", [*entrants]
         if entrants:
             rival = "JOIN seats AS rival ON rival.game = own.game AND rival.version = ?"
@@ -196,7 +202,7 @@ def create(store: Store, plan: Plan) -> None:
     store.database.execute("BEGIN IMMEDIATE")
     with store.database:
         database.upgrade(store.database)
-        store.database.execute("INSERT INTO run VALUES (?)", (as_json(plan),))
+        store.replace_plan(plan)
         store.database.execute("INSERT INTO totals VALUES (0, 0)")
 
 

@@ -45,6 +45,28 @@ def read_summary(directory: Path) -> LeagueSummary:
 
 def summarize(board: Scoreboard, roster: Roster) -> LeagueSummary:
     """Its cross table shares the board's records, so use it before another game is added."""
+    rows = version_standings(board, roster)
+    standings = ranked(rows)
+    names = {row.number: row.name for row in standings}
+    crosstable = {
+        name: {names[other]: met for other, met in board.records[number].items() if other in names}
+        for number, name in names.items()
+    }
+    return LeagueSummary(
+        games=board.scored,
+        failed=board.failed,
+        finished=False,
+        rating_model="bradley-terry",
+        standings=standings,
+        crosstable=crosstable,
+        distinct_games=None,
+        anchor=None if roster.anchor is None else roster.versions[roster.anchor].label,
+        versions=rows,
+    )
+
+
+def version_standings(board: Scoreboard, roster: Roster) -> list[VersionStanding]:
+    """In the order in which they were added."""
     ratings = ratings_of(board, roster)
     rows = [_row(board, roster, number, rating) for number, rating in enumerate(ratings)]
 
@@ -52,27 +74,13 @@ def summarize(board: Scoreboard, roster: Roster) -> LeagueSummary:
         return -1e9 if (rating := rows[number].rating) is None else rating
 
     ranks: dict[float, int] = {}
-    order = sorted(roster.current, key=merit, reverse=True)
-    for place, number in enumerate(order, 1):
+    for place, number in enumerate(sorted(roster.current, key=merit, reverse=True), 1):
         rows[number] = replace(rows[number], rank=ranks.setdefault(merit(number), place))
-    names = {number: rows[number].name for number in order}
-    crosstable = {
-        name: {names[other]: met for other, met in board.records[number].items() if other in names}
-        for number, name in names.items()
-    }
-    anchor = None if roster.anchor is None else roster.versions[roster.anchor].label
-    standings = [rows[number] for number in order]
-    return LeagueSummary(
-        board.scored,
-        board.failed,
-        False,
-        "bradley-terry",
-        standings,
-        crosstable,
-        None,
-        anchor,
-        rows,
-    )
+    return rows
+
+
+def ranked(rows: Iterable[VersionStanding]) -> list[VersionStanding]:
+    return sorted((row for row in rows if row.rank), key=lambda row: row.rank)
 
 
 def _row(board: Scoreboard, roster: Roster, number: int, rating: AnchoredRating) -> VersionStanding:
@@ -93,16 +101,16 @@ def _row(board: Scoreboard, roster: Roster, number: int, rating: AnchoredRating)
     )
 
 
-def absentees(summary: LeagueSummary) -> list[VersionStanding]:
+def absentees(versions: list[VersionStanding]) -> list[VersionStanding]:
     """One row for each entrant that does not play: its last good version, or else its last."""
-    playing = {row.name for row in summary.standings}
-    rows = sorted(summary.versions, key=lambda row: row.state != "failed")
+    playing = {row.name for row in versions if row.rank}
+    rows = sorted(versions, key=lambda row: row.state != "failed")
     return list({row.name: row for row in rows if row.name not in playing}.values())
 
 
 def grades(summary: LeagueSummary) -> Iterator[Iterable[object]]:
     yield _GRADE_COLUMNS
-    for row in *summary.standings, *absentees(summary):
+    for row in *summary.standings, *absentees(summary.versions):
         cells = asdict(row)
         cells |= {"rank": row.rank or None, "faults": sum(row.faults.values())}
         yield [cells[column] for column in _GRADE_COLUMNS]

@@ -4,8 +4,8 @@ import gzip
 import json
 import re
 from base64 import b64encode
-from collections.abc import Iterator
 from hashlib import sha256
+from itertools import chain
 from pathlib import PurePath
 
 import msgspec
@@ -23,7 +23,7 @@ def export(site: Site) -> str:
     modules = json.dumps({"imports": {n: a for n, a in addresses.items() if n.endswith(".js")}})
     answers = {
         path: b64encode(gzip.compress(msgspec.json.encode(answer), 6, mtime=0)).decode()
-        for path, answer in _answers(site)
+        for path, answer in chain([("home", site.home)], site.exported())
     }
     digest = b64encode(sha256(modules.encode()).digest()).decode()
     policy = (
@@ -43,18 +43,3 @@ def _data_address(name: str, body: bytes) -> str:
     body = body.replace(b' from "./', b' from "')
     media_type = MEDIA_TYPES[PurePath(name).suffix].replace(" ", "")
     return f"data:{media_type};base64,{b64encode(body).decode()}"
-
-
-def _answers(site: Site) -> Iterator[tuple[str, object]]:
-    """All that the page may ask its server for."""
-    yield "home", site.home
-    if site.home.page == "standings":
-        yield "overview", site.public_overview()
-        return
-    recording, snapshot = site.recording(1), site.snapshot(1)
-    yield "games/1", snapshot
-    for chunk in range(recording.turns // snapshot.about.chunk_turns + 1):
-        yield f"games/1/chunks/{chunk}", recording.chunk(chunk)
-    if recording.has_evaluations:
-        for turn in range(recording.turns + 1):
-            yield f"games/1/analysis/{turn}", recording.evaluation(turn)

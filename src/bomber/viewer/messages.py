@@ -15,7 +15,6 @@ class Act(msgspec.Struct, array_like=True, gc=False):
     think_us: int
     action: str | None
     shown: str | None  # the frame that an engine showed the seat
-    score: float | None = None  # the bot's own
 
 
 class Frame(msgspec.Struct, gc=False):
@@ -27,6 +26,7 @@ class Frame(msgspec.Struct, gc=False):
     scene: object  # what the game's own page draws
     views: list[str]  # each seat's, in a game with no scenes
     picture: list[Shape]  # what such a game has sent to be drawn
+    scores: dict[int, float]  # by seat: what its bot thought of the position
 
 
 class Mark(msgspec.Struct):

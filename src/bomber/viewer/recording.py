@@ -1,6 +1,6 @@
 """One game as the page reads it: any turn on demand, also while the game goes on."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from itertools import count, repeat
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from bomber.errors import InputError
 from bomber.match.result import Result
 from bomber.protocols.pictures import parse_picture
 from bomber.replay.records import End, Event, Header, Note, Statement, Turn
+from bomber.replay.redaction import redacted
 from bomber.replay.replayer import Replayer
 from bomber.runner.playback import MismatchError, Playback
 from bomber.viewer.messages import About, Act, Ending, Frame, Mark
@@ -28,6 +29,7 @@ class _Step(msgspec.Struct, array_like=True, gc=False):
     notes: list[Note]
     views: list[str]
     picture: str
+    scores: dict[int, float] = {}
 
 
 _pack = msgspec.msgpack.Encoder().encode
@@ -148,20 +150,19 @@ class Recording:
     def _add_turn(self, turn: Turn) -> None:
         shown = _cut(turn.state) if isinstance(turn.state, str) else None
         acts = [
-            Act(seat, think_us, action and _cut(action), shown, score)
-            for seat, action, think_us, score in zip(
-                turn.seats, turn.actions, turn.think_us, turn.scores or repeat(None), strict=False
-            )
+            Act(seat, think_us, action and _cut(action), shown)
+            for seat, action, think_us in zip(turn.seats, turn.actions, turn.think_us, strict=True)
         ]
+        given = zip(turn.seats, turn.scores or (), strict=False)
+        scores = {seat: score for seat, score in given if score is not None}
         if turn.turn <= self.turns:  # a referee that is a program gives a record for each seat
             self._amend(acts)
             return
         if self._scenes:
             for index in self._scenes.note_turn():
                 self._mark(turn.turn, index + 1, "died")
-        self._steps.append(
-            _pack(_Step(acts, self._take_notes(turn.turn), self._views(), self._replayer.picture))
-        )
+        notes = self._take_notes(turn.turn)
+        self._steps.append(_pack(_Step(acts, notes, self._views(), self._replayer.picture, scores)))
         self.size += len(self._steps[-1])
 
     def _amend(self, acts: list[Act]) -> None:
@@ -170,7 +171,7 @@ class Recording:
         by_seat = {act.seat: act for act in (*last.acts, *acts)}
         notes = last.notes + self._take_notes(self.turns)
         self._steps[-1] = _pack(
-            _Step([*by_seat.values()], notes, last.views, self._replayer.picture)
+            _Step([*by_seat.values()], notes, last.views, self._replayer.picture, last.scores)
         )
         self.size += len(self._steps[-1])
 
@@ -201,7 +202,9 @@ class Recording:
                 acts = [Act(act.seat, act.think_us, None, None) for act in step.acts]
                 step = _Step(acts, [], [], step.picture if sight.seat is None else "")
             picture = parse_picture(step.picture)
-            frames.append(Frame(turn, step.acts, step.notes, scene, step.views, picture))
+            frames.append(
+                Frame(turn, step.acts, step.notes, scene, step.views, picture, step.scores)
+            )
         return frames
 
     def _chunk_steps(self, last: int) -> list[_Step]:
@@ -219,12 +222,12 @@ def _actions_between(steps: list[_Step]) -> list[list[str | None]]:
     return [[act.action for act in step.acts] for step in steps[1:]]
 
 
-def read_recording(path: Path) -> Recording:
-    """InputError names the line of a replay that is damaged."""
+def read_recording(path: Path, seats: Container[int] | None = None) -> Recording:
+    """With `seats`, only as those may keep it. InputError names a line that is damaged."""
     playback = Playback(path)
     recording = Recording(playback.header, playback.replayer)
     try:
-        for event in playback:
+        for event in playback if seats is None else redacted(playback, seats):
             recording.add(event)
             if recording.size > SIZE_LIMIT:
                 raise InputError(f"{path}: more than the viewer's limit of {SIZE_LIMIT >> 20} MiB")

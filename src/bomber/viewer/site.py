@@ -1,7 +1,7 @@
 """What one server shows. Whatever a site does not have is a LookupError."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -10,10 +10,13 @@ import msgspec
 from bomber.viewer.messages import Snapshot
 from bomber.viewer.recording import Recording
 
+Answers = Iterator[tuple[str, object]]  # each under the path by which the page asks for it
+
 
 class Home(msgspec.Struct):
-    page: Literal["game", "play", "tables", "standings"]  # a lone game is number 1
+    page: Literal["game", "play", "tables", "standings", "league"]  # a lone game is number 1
     title: str
+    start: str | None = None  # the place to open at, as it would follow `#`
 
 
 class Site:
@@ -26,21 +29,31 @@ class Site:
         raise LookupError(f"there is no game {number}")
 
     def snapshot(self, number: int) -> Snapshot:
-        recording = self.recording(number)
-        about = recording.about()
-        return Snapshot(about, recording.frame(about.turns))
+        return _snapshot_of(self.recording(number))
 
     def overview(self) -> object:
         """The tables, or the standings."""
         raise LookupError("there is only one game here")
 
-    def public_overview(self) -> object:
-        """As an export holds it."""
-        return self.overview()
-
     def results(self, first: int, entrants: set[int]) -> object:
         """A page of the games that all of `entrants` played in, from the number `first` on."""
         raise LookupError("there is no list of games here")
+
+    def entrant(self, number: int) -> object:
+        """The page of one version of a league's entrant."""
+        raise LookupError("there is no league here")
+
+    def latest(self, kind: str, before: int, versions: Sequence[int]) -> object:
+        """A page of a league's games, the newest first. `before` is 0 for the first page."""
+        raise LookupError("there is no league here")
+
+    def exported(self) -> Answers:
+        """What an export carries, besides `home`."""
+        recording = self.recording(1)
+        yield from game_answers(1, recording)
+        if recording.has_evaluations:
+            for turn in range(recording.turns + 1):
+                yield f"games/1/analysis/{turn}", recording.evaluation(turn)
 
     def command(self, body: bytes) -> None:
         """ValueError says why a person's command is refused."""
@@ -57,6 +70,19 @@ class ReplaySite(Site):
 
     def recording(self, number: int) -> Recording:
         return self._recording if number == 1 else super().recording(number)
+
+
+def _snapshot_of(recording: Recording) -> Snapshot:
+    about = recording.about()
+    return Snapshot(about, recording.frame(about.turns))
+
+
+def game_answers(number: int, recording: Recording) -> Answers:
+    """What the page needs to play one game back."""
+    snapshot = _snapshot_of(recording)
+    yield f"games/{number}", snapshot
+    for chunk in range(recording.turns // snapshot.about.chunk_turns + 1):
+        yield f"games/{number}/chunks/{chunk}", recording.chunk(chunk)
 
 
 def title_of(path: Path) -> str:

@@ -23,12 +23,15 @@ def public_names(names: Sequence[str]) -> dict[str, str]:
     return shown
 
 
+def public_fault(row: Standing) -> str | None:
+    """A fault's text may quote the bot's output. Its game and its status do not."""
+    game = row.first_fault and row.first_fault.partition(":")[0]
+    return game and f"{game}: {next(iter(row.faults))}"
+
+
 def public_summary(summary: Summary, names: dict[str, str]) -> Summary:
     def public(row: Standing) -> Standing:
-        # A fault's text may quote the bot's output. Its game and its status do not.
-        game = row.first_fault and row.first_fault.partition(":")[0]
-        fault = game and f"{game}: {next(iter(row.faults))}"
-        return replace(row, name=names[row.name], first_fault=fault)
+        return replace(row, name=names[row.name], first_fault=public_fault(row))
 
     crosstable = {
         names[name]: {names[other]: record for other, record in row.items()}

@@ -103,6 +103,9 @@ class Store:
         (text,) = self.database.execute("SELECT plan FROM run").fetchone() or ("",)
         return msgspec.json.decode(text, type=Plan, dec_hook=decode_game)
 
+    def replace_plan(self, plan: Plan) -> None:
+        self.database.execute("REPLACE INTO run (rowid, plan) VALUES (1, ?)", (as_json(plan),))
+
     def count(self) -> int:
         return self._value("SELECT count(*) FROM games")
 
@@ -244,8 +247,7 @@ def writing(directory: Path, plan: Plan) -> Iterator[Store]:
         upgrade(database)
         if not stored or not has_games:  # with no games, there is nothing to mix up
             database.execute("DELETE FROM programs")
-            database.execute("DELETE FROM run")
-            database.execute("INSERT INTO run VALUES (?)", (as_json(plan),))
+            store.replace_plan(plan)
         database.execute("COMMIT")
         # With a write-ahead log a commit survives a kill without waiting for the disk,
         # and readers do not hold up the run.

@@ -25,6 +25,7 @@ BODY_LIMIT = 4096
 SPECTATOR_LIMIT = 500
 
 _NUMBER = "([0-9]{1,9})"
+_ENTRANTS = "((?:/[0-9]{1,9}){0,2})"
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
@@ -62,7 +63,9 @@ async def _serve(
             ("/api/home", _Home),
             ("/api/overview", _Overview),
             ("/api/overview/events", _Events),
-            (f"/api/results/{_NUMBER}((?:/[0-9]{{1,9}}){{0,2}})", _Results),
+            (f"/api/results/{_NUMBER}{_ENTRANTS}", _Results),
+            (f"/api/latest/(all|lost|faulted)/{_NUMBER}{_ENTRANTS}", _Latest),
+            (f"/api/entrants/{_NUMBER}", _Entrant),
             (f"/api/games/{_NUMBER}", _Snapshot),
             (f"/api/games/{_NUMBER}/events", _Events),
             (f"/api/games/{_NUMBER}/chunks/{_NUMBER}", _Chunk),
@@ -171,6 +174,17 @@ class _Results(_Handler):
     def get(self, first: str, entrants: str) -> Awaitable[None]:
         wanted = set(map(int, entrants.split("/")[1:]))
         return self.answer(lambda: self.site.results(int(first), wanted))
+
+
+class _Latest(_Handler):
+    def get(self, kind: str, before: str, entrants: str) -> Awaitable[None]:
+        wanted = list(map(int, entrants.split("/")[1:]))
+        return self.answer(lambda: self.site.latest(kind, int(before), wanted))
+
+
+class _Entrant(_Handler):
+    def get(self, number: str) -> Awaitable[None]:
+        return self.answer(lambda: self.site.entrant(int(number)))
 
 
 class _Snapshot(_Handler):

@@ -1,6 +1,8 @@
 // The page's one way to its data: a server, or the answers that an export carries.
 import { notify } from "./dom.js";
 
+const POLL_MS = 1500;
+
 const carried = document.getElementById("answers");
 const answers = carried && JSON.parse(carried.textContent);
 
@@ -14,11 +16,23 @@ async function request(path, options) {
   return response.json();
 }
 
+/** Whether `get` can answer. */
+export const has = (path) => !answers || Object.hasOwn(answers, path);
+
 export function get(path) {
   if (!answers) return request(path);
+  if (!has(path)) return Promise.reject(new Error("This export does not hold that page."));
   const bytes = Uint8Array.from(atob(answers[path]), (character) => character.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   return new Response(stream).json();
+}
+
+/** Calls `look` again and again, until `signal` aborts or `look` gives false. */
+export function poll(look, signal) {
+  const again = async () => {
+    if (!signal.aborted && (await look()) !== false) setTimeout(again, POLL_MS);
+  };
+  if (!answers) setTimeout(again, POLL_MS);
 }
 
 let commands = Promise.resolve();

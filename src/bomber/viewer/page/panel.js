@@ -14,9 +14,9 @@ function actionText(action, about) {
   return plugin.actionText?.(action) ?? action;
 }
 
-function actLine(act, about) {
+function actLine(act, score, about) {
   if (!act) return html(".facts");
-  const [seat, thinkUs, action, , score] = act;
+  const [seat, thinkUs, action] = act;
   const allowedMs = about.seat_move_ms[seat - 1];
   const used = allowedMs ? thinkUs / 1000 / allowedMs : 0;
   const late = used >= 1 && action === null && !about.secret;
@@ -26,7 +26,7 @@ function actLine(act, about) {
     late
       ? html("span.action.bad", {}, "too late")
       : html(`span.action.${action ? "" : "quiet"}`, { title: action }, actionText(action, about)),
-    score !== null && html("span.own-score.quiet", { title: "Its own score" }, signed(score, 2)),
+    score !== undefined && html("span.quiet", { title: "Its own score" }, signed(score, 2)),
     html("span.meter", { "--used": `${Math.min(used, 1) * 100}%` }),
     html("span.think.quiet", {}, thinkUs > 0 && duration(thinkUs / 1000)),
   );
@@ -53,7 +53,7 @@ function seatRow(name, seat, frame, about) {
     `.seat.${state.dead ? "out" : ""}`,
     { "--seat": colourOf(seat) },
     html(".row", {}, badge(seat), nameOf(name), tag || null),
-    actLine(act, about),
+    actLine(act, frame.scores[seat], about),
     log(frame, seat),
     typeof outcome?.score === "number" && html("small", {}, `score ${count(outcome.score)}`),
     failed && html("small.bad", {}, outcome.fault),

@@ -3,7 +3,7 @@ import { html, svg } from "./dom.js";
 import { nameOf } from "./seats.js";
 import { count, signed } from "./words.js";
 
-function roundTicks(low, high) {
+export function roundTicks(low, high) {
   const rough = (high - low) / 6;
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * [1, 2, 5, 10].find((factor) => power * factor >= rough);

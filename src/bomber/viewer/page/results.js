@@ -6,10 +6,10 @@ import { count, spaced } from "./words.js";
 
 const UNASKED_ROWS = 50;
 
-function gameRow({ fixture, result, error, replay }, { entrants }) {
+export function gameRow({ fixture, result, error, replay }, names) {
   const seat = (entrant, index) => {
     const won = result?.winner && result.players[index].rank === 1;
-    return player(entrants[entrant], index + 1, won ? "" : ".lost");
+    return player(names[entrant], index + 1, won ? "" : ".lost");
   };
   const faults = result?.players.filter(({ status }) => status !== "ok") ?? [];
   const fault = ({ seat, status }) => html("span.bad", {}, ` · seat ${seat} ${spaced(status)}`);
@@ -26,6 +26,12 @@ function gameRow({ fixture, result, error, replay }, { entrants }) {
   );
 }
 
+export function gamesTable(rows) {
+  const heads = ["#", "", "Seats, winner in bold", "Ending"].map((h) => html("th.left", {}, h));
+  const head = html("thead", {}, html("tr", {}, heads, html("th", {}, "Turns")));
+  return html(".scroll", {}, html("table.games", {}, head, rows));
+}
+
 /** `wanted` holds the entrants that must all be in a game. `refresh` looks for new games. */
 export function resultsList(run, wanted) {
   const rows = html("tbody");
@@ -35,25 +41,15 @@ export function resultsList(run, wanted) {
   async function load() {
     more.disabled = true;
     const { games, next } = await get(["results", first, ...wanted].join("/"));
-    rows.append(...games.map((game) => gameRow(game, run)));
+    rows.append(...games.map((game) => gameRow(game, run.entrants)));
     first = next ?? (games.at(-1)?.fixture.number ?? first - 1) + 1;
     [more.hidden, more.disabled] = [!next, false];
   }
 
   const names = wanted.map((entrant) => run.entrants[entrant]).join(" against ");
-  const heads = ["#", "", "Seats, winner in bold", "Ending"].map((h) => html("th.left", {}, h));
   const element = card(
     wanted.length ? [`Games of ${names} · `, html("a.good", { href: "#" }, "show all")] : "Games",
-    html(
-      ".scroll",
-      {},
-      html(
-        "table.games",
-        {},
-        html("thead", {}, html("tr", {}, heads, html("th", {}, "Turns"))),
-        rows,
-      ),
-    ),
+    gamesTable(rows),
     more,
   );
 

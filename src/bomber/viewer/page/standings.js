@@ -1,16 +1,21 @@
 // A match's or tournament's page, which keeps up with a run that is still going.
-import { exported, get } from "./api.js";
+import { exported, get, poll } from "./api.js";
 import { card, html, onChange, put } from "./dom.js";
 import { llrPlot, ratingPlot } from "./plots.js";
 import { resultsList } from "./results.js";
-import { count, duration, signed, spaced } from "./words.js";
+import {
+  crossTable,
+  crossTitle,
+  faultsCell,
+  NONE,
+  nameCells,
+  ratingCell,
+  table,
+  tile,
+} from "./score_tables.js";
+import { count, duration, signed } from "./words.js";
 
-const POLL_MS = 1500;
 const CROSSED = 40; // entrants; the cross table grows with their square
-const NONE = "–";
-
-const tile = (title, figure, remark) =>
-  card(title, html("b", { title: figure }, figure), html("small.quiet", {}, remark));
 
 function tiles({ title, format, entrants, sprt, summary }) {
   const { games, failed, finished, wins, draws, losses, elo, error95, los, standings } = summary;
@@ -35,39 +40,22 @@ function tiles({ title, format, entrants, sprt, summary }) {
   return list;
 }
 
-function gamesLink(run, names, ...children) {
-  const href = `#bots=${names.map((name) => run.entrants.indexOf(name))}`;
-  return html("a", { href: !exported && href }, ...children);
-}
-
-function table(classes, heads, rows) {
-  const head = heads.map((text, index) => html(index === 1 ? "th.left" : "th", {}, text));
-  const body = rows.map((cells) => html("tr", {}, cells));
-  const parts = [html("thead", {}, html("tr", {}, head)), html("tbody", {}, body)];
-  return html(".scroll", {}, html(`table${classes}`, {}, parts));
-}
-
-const entrantCells = (run, place, name) => [
-  html("td.quiet", {}, place),
-  html("td.left.name", { title: name }, gamesLink(run, [name], name)),
-];
+const gamesOf = (run, names) =>
+  !exported && `#bots=${names.map((name) => run.entrants.indexOf(name))}`;
 
 function standingsTable(run) {
   const digits = run.summary.rating_model === "openskill" ? 1 : 0;
   const hasScores = run.summary.standings.some(({ mean_score }) => mean_score !== null);
   const row = (standing) => {
-    const { rating, error95, mean_think_ms: think, games, wins, draws, losses, missed } = standing;
-    const faults = Object.entries(standing.faults).map(([kind, n]) => `${n} ${spaced(kind)}`);
-    const interval = rating !== null && html("small.quiet", {}, ` ± ${error95.toFixed(digits)}`);
-    const trouble = [...faults, ...(missed ? [`${count(missed)} missed`] : [])].join(", ");
+    const { mean_think_ms: think, games, wins, draws, losses } = standing;
     return [
-      entrantCells(run, standing.rank, standing.name),
+      nameCells(standing.rank, standing.name, gamesOf(run, [standing.name])),
       html("td", {}, html("b", {}, count(standing.points))),
-      html("td", {}, rating?.toFixed(digits) ?? NONE, interval),
+      ratingCell(standing, digits),
       [games, wins, draws, losses].map((figure) => html("td", {}, count(figure))),
       hasScores && html("td", {}, standing.mean_score === null ? NONE : count(standing.mean_score)),
       html("td.quiet", {}, think === null ? NONE : duration(think)),
-      html(trouble ? "td.bad" : "td.quiet", { title: standing.first_fault }, trouble || NONE),
+      faultsCell(standing),
     ];
   };
   const heads = [
@@ -86,26 +74,17 @@ function standingsTable(run) {
   return table(".standings", heads, run.summary.standings.map(row));
 }
 
-function crossTable(run) {
-  const names = run.summary.standings.slice(0, CROSSED).map(({ name }) => name);
-  const cell = (name, other) => {
-    const records = run.summary.crosstable[name];
-    if (!Object.hasOwn(records, other)) return html("td");
-    const { wins, draws, losses } = records[other];
-    const lead = (wins - losses) / (wins + draws + losses);
-    const shade = {
-      "--side": `var(--${lead < 0 ? "bad" : "good"})`,
-      "--lead": `${Math.abs(lead) * 38}%`,
-    };
-    const detail = html("small", {}, `${wins}–${draws}–${losses}`);
-    const link = gamesLink(run, [name, other], `${Math.round(50 + 50 * lead)}%`, detail);
-    return html("td.versus", { ...shade, title: `${name} against ${other}` }, link);
-  };
-  const row = (name, index) => [
-    entrantCells(run, index + 1, name),
-    names.map((other) => cell(name, other)),
-  ];
-  return table(".cross", ["#", "Bot", ...names.map((_, index) => index + 1)], names.map(row));
+function crossCard(run) {
+  const { standings, crosstable } = run.summary;
+  const names = standings.slice(0, CROSSED).map(({ name }) => name);
+  const recordOf = (own, other) =>
+    Object.hasOwn(crosstable[names[own]], names[other]) && crosstable[names[own]][names[other]];
+  const linkTo = (...places) =>
+    gamesOf(
+      run,
+      places.map((place) => names[place]),
+    );
+  return card(crossTitle(names.length, standings.length), crossTable(names, recordOf, linkTo));
 }
 
 function overview(run) {
@@ -113,11 +92,10 @@ function overview(run) {
   const plot = run.sprt
     ? card("Log-likelihood ratio", llrPlot(run.llr_trace, llr_bounds))
     : card(`Ratings at 95% · ${rating_model}`, ratingPlot(standings));
-  const crossed = standings.length > CROSSED ? `Cross table of the top ${CROSSED}` : "Cross table";
   return [
     html(".tiles", {}, tiles(run)),
     card("Standings", standingsTable(run)),
-    html(".pair", {}, plot, card(crossed, crossTable(run))),
+    html(".pair", {}, plot, crossCard(run)),
   ];
 }
 
@@ -135,12 +113,10 @@ export async function showStandings(page, place, signal) {
   draw(run);
   await results?.loaded;
   if (wanted.length) results?.element.scrollIntoView();
-
-  async function poll() {
-    if (signal.aborted || exported || run.summary.finished) return;
+  if (run.summary.finished) return;
+  poll(async () => {
     run = await get("overview");
     draw(run);
-    setTimeout(poll, POLL_MS);
-  }
-  setTimeout(poll, POLL_MS);
+    return !run.summary.finished;
+  }, signal);
 }

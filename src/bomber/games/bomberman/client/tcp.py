@@ -3,7 +3,9 @@
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
+from bomber.api.staying import NoGameError, keep_playing
 from bomber.errors import BomberError, InputError, ProtocolError
 from bomber.games.bomberman.client.observation import (
     BombermanFunction,
@@ -27,12 +29,17 @@ def play_tcp(
     *,
     name: str | None = None,
     token: str | None = None,
+    stay: bool = False,
 ) -> str | None:
     """Play one game at HOST:PORT, and return `victory`, `defeat` or `draw`.
 
     The result is None from a server that never names one. `name` and `token` are for a server
     with a list of players. BomberError says why there was no game, or why it broke off.
+
+    With `stay` it never returns: it joins again after each game, and waits out a restart.
     """
+    if stay:
+        keep_playing(partial(play_tcp, bot, address, name=name, token=token))
     join_line = _join_line(name, token)
     with _connect(address) as server:
         _send(server, join_line)
@@ -53,9 +60,9 @@ def play_tcp(
                 move = ask_bomberman(bot, seen) if is_newest else Move.STAY
             _send(server, f"{WORDS[move]}\n")
     if latest is None:
-        raise BomberError(f"{address}: the server closed the connection without giving a seat")
+        raise NoGameError(f"{address}: the server closed the connection without giving a seat")
     if latest.message:
-        raise BomberError(f"{address}: the connection closed on turn {latest.turn}, in mid-game")
+        raise NoGameError(f"{address}: the connection closed on turn {latest.turn}, in mid-game")
     return None
 
 
@@ -75,7 +82,7 @@ def _connect(address: str) -> socket.socket:
         server = socket.create_connection((host.strip("[]"), int(port)), _CONNECT_SECONDS)
     except (OSError, UnicodeError) as error:
         why = getattr(error, "strerror", None) or error
-        raise BomberError(f"cannot connect to {address}: {why}") from None
+        raise NoGameError(f"cannot connect to {address}: {why}") from None
     server.settimeout(None)
     server.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return server
@@ -94,7 +101,7 @@ def _updates(server: socket.socket, address: str) -> Iterator[tuple[Update, bool
             updates = [decode_update(line) for line in reader.feed(data) if line.strip()]
         for update in updates:
             if isinstance(update, Refusal):
-                raise BomberError(f"{address} refused: {printable(update.error)}")
+                raise NoGameError(f"{address} refused: {printable(update.error)}")
             yield update, update is updates[-1]
 
 

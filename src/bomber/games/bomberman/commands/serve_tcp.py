@@ -1,8 +1,10 @@
 import os
 import secrets
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -10,6 +12,7 @@ from bomber.cli.flags.common import FILE, POSITIVE, SEED, json_option, number
 from bomber.cli.flags.games import game_flags, suggest_setting
 from bomber.cli.flags.web import ViewOptions, broadcasting, view_options
 from bomber.cli.terminal.live_area import can_redraw
+from bomber.cli.terminal.output import log
 from bomber.errors import InputError
 from bomber.games.bomberman.bots import NAMES
 from bomber.games.bomberman.choices import chosen_game
@@ -18,11 +21,14 @@ from bomber.games.bomberman.server.acceptor import REMOTE_ADDRESS_LIMIT
 from bomber.games.bomberman.server.console import Console
 from bomber.games.bomberman.server.lobby import serve
 from bomber.games.bomberman.server.settings import Settings
-from bomber.games.bomberman.server.table import table_spec
-from bomber.games.bomberman.server.tokens import read_tokens
+from bomber.games.bomberman.server.table import entrants_of, table_spec
+from bomber.games.bomberman.server.tokens import TokenFile
 from bomber.games.bomberman.tcp.connection import LINE_BYTES
 from bomber.runner.admission import check_spec
 from bomber.system.sockets import listen
+
+if TYPE_CHECKING:
+    from bomber.league.live import Contest
 
 
 @click.command("serve-tcp")
@@ -53,6 +59,12 @@ from bomber.system.sockets import listen
 @click.option(
     "--replay", type=click.Path(), help="A replay's file, or a directory for every game's."
 )
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Keep results, replays and a leaderboard here. The same command resumes.",
+)
 @click.option("--tokens", type=FILE, help="Admit only these players: one `NAME TOKEN` a line.")
 @number("--max-connections", 4096, "The most connections at once.", kind=POSITIVE)
 @click.option(
@@ -82,6 +94,7 @@ def serve_tcp(
     max_turns: int,
     games: int,
     replay: str | None,
+    out: Path | None,
     tokens: Path | None,
     max_connections: int,
     max_per_address: int | None,
@@ -98,22 +111,27 @@ def serve_tcp(
     \b
     Examples:
       bomber serve-tcp --players simple,simple,simple,search --games 1
-      bomber serve-tcp --players tcp,tcp --rules modern --replay replays/ --view
+      bomber serve-tcp --players tcp,tcp --rules modern --tokens teams.txt --out contest --view
     """
     seats = _seats(players)
     if "tcp" in seats and not turn_ms and not lockstep:
         raise InputError("--turn-ms must be at least 1, except with --lockstep")
+    if out and replay:
+        raise click.UsageError("--out keeps the replays, so leave out --replay")
+    # A leaderboard shows the seeds of finished games, so the next must not follow from them.
+    if seed is None and not out:
+        seed = secrets.randbits(32)
     server = Settings(
         game=chosen_game(rules, settings["map"], settings["size"], len(seats)),
         players=seats,
-        seed=secrets.randbits(32) if seed is None else seed,
+        seed=seed,
         turn_ms=turn_ms,
         lockstep=lockstep,
         move_buffer=move_buffer,
         max_turns=max_turns,
         games=games,
         replay=_replay_place(replay) if replay else None,
-        tokens=read_tokens(tokens) if tokens else None,
+        tokens=TokenFile(tokens, log) if tokens else None,
         line_bytes=line_bytes,
         max_connections=max_connections,
         max_per_address=max_per_address,
@@ -121,10 +139,26 @@ def serve_tcp(
     check_spec(table_spec(server, 1))
     if board is None:
         board = sys.stdout.isatty() and can_redraw() and not as_json
-    listener = listen(host, port) if "tcp" in seats else None
-    with broadcasting(view, server.game, lone_game=games == 1 and not listener) as broadcast:
-        kept_every_replay = serve(server, listener, Console(as_json, board, broadcast))
-    sys.exit(0 if kept_every_replay else 1)
+    with _contest(out, server) as contest:
+        listener = listen(host, port) if "tcp" in seats else None
+        with broadcasting(view, server.game, lone_game=games == 1 and not listener) as broadcast:
+            kept_all = serve(server, listener, Console(as_json, board, broadcast), contest)
+    sys.exit(0 if kept_all else 1)
+
+
+@contextmanager
+def _contest(out: Path | None, server: Settings) -> Iterator["Contest | None"]:
+    if not out:
+        yield None
+        return
+    from bomber.league.live import hosting
+
+    table = table_spec(server, 1)
+    with hosting(out, table, log) as contest:
+        for bot in entrants_of(table, are_named=False):
+            if bot.protocol == "builtin":  # first, since such a bot makes a steady anchor
+                contest.enter(bot)
+        yield contest
 
 
 def _seats(players: str) -> tuple[str, ...]:

@@ -3,14 +3,14 @@
 import ipaddress
 import socket
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from time import monotonic
 
 import msgspec
 
 from bomber.games.bomberman.server.settings import Settings
-from bomber.games.bomberman.server.tokens import joiner
+from bomber.games.bomberman.server.tokens import TokenFile, joiner
 from bomber.games.bomberman.tcp.connection import Connection
 from bomber.match.result import Status
 from bomber.system.reactor import READ, Reactor, Timer
@@ -146,7 +146,7 @@ class _PendingJoin:
         reactor: Reactor,
         connection: Connection,
         address: str,
-        tokens: Mapping[str, str],
+        tokens: TokenFile,
     ) -> None:
         self._acceptor = acceptor
         self._connection = connection
@@ -163,7 +163,7 @@ class _PendingJoin:
         if not lines:
             return
         try:
-            name = joiner(lines[0], self._tokens)
+            name = joiner(lines[0], self._tokens.current())
         except ValueError as error:
             self.refuse(str(error))
             return

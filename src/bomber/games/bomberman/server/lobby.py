@@ -3,40 +3,63 @@
 import os
 import socket
 from contextlib import closing
+from functools import partial
+from itertools import chain, count
+from time import monotonic
+from typing import TYPE_CHECKING
 
 from bomber.games.bomberman.server.acceptor import Acceptor
+from bomber.games.bomberman.server.pairing import Pairing
 from bomber.games.bomberman.server.replays import replay_paths
 from bomber.games.bomberman.server.settings import Settings
-from bomber.games.bomberman.server.table import ServerTable, TableObserver
+from bomber.games.bomberman.server.table import ServerTable, TableObserver, entrants_of
+from bomber.games.bomberman.server.waiting import Waiter
 from bomber.games.bomberman.tcp.connection import Connection
 from bomber.seats.builtin import SearchPool
-from bomber.system.reactor import Reactor
+from bomber.system.reactor import Reactor, Timer
 from bomber.system.signals import STOP_SIGNALS
 from bomber.system.sockets import format_address
+from bomber.text import printable
 
+if TYPE_CHECKING:
+    from bomber.league.live import Contest
+
+_LOOK_SECONDS = 0.25  # between looks at those who wait
 _MOST_DESERTED = 64
 _MOST_HURRYING = 2
+_ALL_BEGUN = "every game has begun (--games)"
 
 
-def serve(settings: Settings, listener: socket.socket | None, observer: TableObserver) -> bool:
-    """Serve until the games are played, and say whether every replay was written.
+def serve(
+    settings: Settings,
+    listener: socket.socket | None,
+    observer: TableObserver,
+    contest: "Contest | None",
+) -> bool:
+    """Serve until the games are played, and say whether every replay and result was written.
 
     A signal ends the games as they stand, and then raises SystemExit.
     """
     with (
         closing(Reactor()) as reactor,
-        closing(_Lobby(reactor, settings, observer)) as lobby,
+        closing(_Lobby(reactor, settings, observer, contest)) as lobby,
         reactor.on_signals(STOP_SIGNALS, lobby.interrupt),
     ):
         lobby.open(listener)
         reactor.run()
     if lobby.stopped_by:
         raise SystemExit(128 + lobby.stopped_by)
-    return not lobby.lost_a_replay
+    return not lobby.lost_a_replay and (not contest or contest.has_stored_all)
 
 
 class _Lobby:
-    def __init__(self, reactor: Reactor, settings: Settings, observer: TableObserver) -> None:
+    def __init__(
+        self,
+        reactor: Reactor,
+        settings: Settings,
+        observer: TableObserver,
+        contest: "Contest | None",
+    ) -> None:
         self.stopped_by = 0
         self.lost_a_replay = False
         self._reactor = reactor
@@ -48,6 +71,15 @@ class _Lobby:
         self._deserted: list[ServerTable] = []  # with no living client, the oldest first
         self._opened = 0
         self._replay_paths = replay_paths(settings.replay) if settings.replay else None
+        self._contest = contest
+        self._numbers = count(contest.first_number if contest else 1)
+        if contest:
+            self._replay_paths = map(contest.replay_path, count(contest.first_number))
+        self._filling: ServerTable | None = None  # it has begun to seat clients
+        self._pairing = Pairing(contest.meetings() if contest else {})
+        self._waiters: dict[str, Waiter] = {}
+        self._since: dict[str, float] = {}  # when each of them came
+        self._look = Timer(reactor, self._seat_waiters)
 
     def open(self, listener: socket.socket | None) -> None:
         if listener:
@@ -56,6 +88,8 @@ class _Lobby:
                 self._reactor, listener, self._settings, self._seat, say, self._go_on
             )
             say(f"listening on {format_address(listener.getsockname())}")
+        if self._contest and self._contest.first_number > 1:
+            self._observer.say(f"resuming the contest with game {self._contest.first_number:,}")
         self._go_on()
 
     def interrupt(self, signal_number: int) -> None:
@@ -66,6 +100,7 @@ class _Lobby:
         self.stopped_by = signal_number
         if self._acceptor:
             self._acceptor.shut()
+        self._seat_waiters()
         for table in list(self._tables.values()):
             table.interrupt()
         self._go_on()
@@ -79,19 +114,68 @@ class _Lobby:
     def _has_more_games(self) -> bool:
         return not self.stopped_by and not 0 < self._settings.games <= self._opened
 
+    @property
+    def _has_free_seats(self) -> bool:
+        return self._has_more_games or bool(self._filling and not self.stopped_by)
+
     def _seat(self, connection: Connection, address: str, name: str | None) -> None:
-        table = next((t for t in self._tables.values() if t.seat_of(name)), None) if name else None
-        newest = self._tables.get(self._opened)
-        if not table and newest and not newest.started:
-            table = newest
-        if not table and not self._has_more_games:
-            raise ValueError("every game has begun (--games)")
-        (table or self._open_table()).admit(connection, address, name)
+        if name and (own := next((t for t in self._tables.values() if t.seat_of(name)), None)):
+            own.admit(connection, address, name)
+        elif not self._has_free_seats:
+            raise ValueError(_ALL_BEGUN)
+        elif name:
+            if name in self._waiters:
+                self._call(name).connection.hang_up()
+            self._waiters[name] = Waiter(connection, address, partial(self._call, name))
+            self._since[name] = monotonic()
+            unseated = chain(self._waiters, self._filling.teams if self._filling else ())
+            self._pairing.on_join(name, unseated, self._since[name])
+            self._seat_waiters()
+            if name in self._waiters:
+                self._observer.say(printable(f"{name} waits for rivals that it has met less"))
+        else:
+            table = self._filling or self._open_table()
+            table.admit(connection, address, None)
+            self._filling = None if table.started else table
+
+    def _call(self, name: str) -> Waiter:
+        """Take it from among those who wait."""
+        del self._since[name]
+        return self._waiters.pop(name)
+
+    def _seat_waiters(self) -> None:
+        now = monotonic()
+        while self._waiters and self._has_free_seats and self._seat_some(now):
+            pass
+        if not self._has_free_seats and self._acceptor:
+            why = "the server is closing" if self.stopped_by else _ALL_BEGUN
+            for waiter in [self._call(name) for name in list(self._waiters)]:
+                self._acceptor.turn_away(waiter.connection, waiter.address, why)
+        if self._waiters:
+            self._look.set(now + _LOOK_SECONDS)
+
+    def _seat_some(self, now: float) -> bool:
+        """A seat cannot be changed once its map is shown, so only one table fills by degrees."""
+        table, size = self._filling, self._settings.players.count("tcp")
+        if team := self._pairing.next_for(table.teams if table else (), self._since, now):
+            teams, table = [team], table or self._open_table()
+        elif self._has_more_games and (whole := self._pairing.whole_table(size, self._since, now)):
+            teams, table = whole, self._open_table()
+        else:
+            return False
+        for name in teams:
+            self._call(name).sit(table, name)
+        if table.started:
+            self._pairing.on_start(table.teams)
+        unstarted = (each for each in self._tables.values() if not each.started)
+        self._filling = next(unstarted, None)
+        return True
 
     def _open_table(self) -> ServerTable:
         self._opened += 1
-        table = self._tables[self._opened] = ServerTable(
-            self._opened,
+        number = next(self._numbers)
+        table = self._tables[number] = ServerTable(
+            number,
             self._settings,
             next(self._replay_paths) if self._replay_paths else None,
             self._reactor,
@@ -118,6 +202,14 @@ class _Lobby:
             self._deserted.remove(table)
         self.lost_a_replay |= bool(table.replay and table.replay.failed)
         del self._tables[table.number]
+        if table is self._filling:
+            self._filling = None
+        if table.result:
+            self._pairing.on_end(table.teams, monotonic())
+            if self._contest:  # first, so that a result that has been printed is never lost
+                entrants = entrants_of(table.spec, bool(self._settings.tokens))
+                self._contest.keep(table.number, entrants, table.result)
+            self._observer.on_result(table, table.result)
         self._go_on()
 
     def _go_on(self) -> None:

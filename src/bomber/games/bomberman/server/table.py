@@ -1,5 +1,6 @@
 """One table of the server: it waits until its seats are full, then plays one game."""
 
+import secrets
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -25,6 +26,7 @@ from bomber.runner.run import make_match
 from bomber.seats.builtin import SearchPool
 from bomber.seats.seating import Seating, builtin_seat
 from bomber.system.reactor import Reactor, Timer
+from bomber.text import unused_name
 
 _LONGEST_THOUGHT_MS = 20  # a built-in gains little from more, and other tables want the core
 
@@ -39,12 +41,24 @@ class TableObserver(Protocol):
     def on_result(self, table: "ServerTable", result: Result) -> None: ...
 
 
+def entrants_of(spec: MatchSpec, are_named: bool) -> list[BotSpec]:
+    """Each seat as a contest knows it. Clients without names go by their seats."""
+    entrants, built_in = [], set[str]()
+    for seat, bot in enumerate(spec.bots, 1):
+        if bot.protocol == "builtin":
+            built_in.add(name := unused_name(bot.name, built_in))
+        else:
+            name = bot.name if are_named else f"p{seat}"
+        entrants.append(replace(bot, name=name))
+    return entrants
+
+
 def table_spec(settings: Settings, number: int) -> MatchSpec:
     bots = (
         BotSpec(name, "tcp" if name == "tcp" else "builtin", (name,)) for name in settings.players
     )
     clock = Clock(move_ms=settings.turn_ms, strikes=0)
-    seed = settings.seed + number - 1
+    seed = secrets.randbits(32) if settings.seed is None else settings.seed + number - 1
     return MatchSpec(settings.game, tuple(bots), seed, clock, max_turns=settings.max_turns)
 
 
@@ -64,6 +78,7 @@ class ServerTable:
         self.spec = table_spec(settings, number)
         self.referee = BombermanReferee(settings.game, len(settings.players), self.spec.seed)
         self.started = False
+        self.result: Result | None = None
         self.replay: TableReplay | None = None
         self._settings = settings
         self._replay_path = replay_path
@@ -84,6 +99,11 @@ class ServerTable:
         self._reminder = Timer(reactor, self._remind)
         if self.clients and not settings.lockstep:
             self._remind()
+
+    @property
+    def teams(self) -> list[str]:
+        """The names of its clients. Before the start, only of those who are here."""
+        return [seat.name for seat in self.clients if seat.connection or self.started]
 
     def seat_of(self, name: str) -> TcpSeat | None:
         """Where a named player sits, or sat when it dropped, while it is still in the game."""
@@ -196,5 +216,5 @@ class ServerTable:
         if self.replay:
             self.replay.write(ReplayWriter.write_end, result)
         self.close()
-        self._observer.on_result(self, result)
+        self.result = result
         self._on_end(self)

@@ -1,11 +1,13 @@
 """Named players: the host's file of secrets, and the join line that proves one."""
 
 import hmac
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
+from stat import S_ISREG
 
 from bomber.errors import InputError
-from bomber.text import read_text
+from bomber.text import printable, read_text
 
 _LONGEST_WORD = 200
 
@@ -27,6 +29,32 @@ def read_tokens(path: Path) -> dict[str, str]:
     if not tokens:
         raise InputError(f"{path}: lists nobody; write one `NAME TOKEN` a line")
     return tokens
+
+
+class TokenFile:
+    """It is read again when it has changed. A faulty file leaves the last list in force."""
+
+    def __init__(self, path: Path, say: Callable[[str], None]) -> None:
+        self._path, self._say = path, say
+        self._stamp = self._present_stamp()
+        self._tokens = read_tokens(path)
+
+    def current(self) -> Mapping[str, str]:
+        if (stamp := self._present_stamp()) != self._stamp and stamp:
+            self._stamp = stamp
+            try:
+                self._tokens = read_tokens(self._path)
+                self._say(printable(f"read {self._path} again: {len(self._tokens)} names"))
+            except InputError as error:
+                self._say(printable(f"warning: {error}; the last list of names stays in force"))
+        return self._tokens
+
+    def _present_stamp(self) -> object:
+        """None for a pipe, which cannot be read twice, and for a file that is being replaced."""
+        with suppress(OSError):
+            if S_ISREG((status := self._path.stat()).st_mode):
+                return status.st_ino, status.st_size, status.st_ctime_ns
+        return None
 
 
 def joiner(line: bytes, tokens: Mapping[str, str]) -> str:

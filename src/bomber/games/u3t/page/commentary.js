@@ -1,5 +1,5 @@
 // u3t's move list, and our engine's view of each position once the game is over.
-import { get } from "./api.js";
+import { get, has } from "./api.js";
 import { card, html, put, svg } from "./dom.js";
 import { signed } from "./words.js";
 
@@ -93,8 +93,8 @@ export function commentary(frames, board, seek, signal) {
 
   function show(frame, about) {
     shown = frame;
-    evaluation.hidden = about.live;
-    if (about.live) analyses = [];
+    evaluation.hidden = about.live || !has(`${frames.path}/analysis/0`);
+    if (evaluation.hidden) analyses = [];
     else if (analysed !== about.revision) analyseAll(about);
     drawMoves();
     drawEvaluation();

@@ -1,4 +1,4 @@
-// Plays over TCP: ./bot HOST PORT [NAME TOKEN].
+// Plays over TCP: ./bot HOST PORT [NAME TOKEN] [--stay].
 // Each update is a line of JSON, and gets one line back.
 #include <netdb.h>
 #include <netinet/in.h>
@@ -6,6 +6,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -66,29 +67,51 @@ const char* play(const std::string& update) {
 }
 
 int connect_to(const char* host, const char* port) {
-    addrinfo wanted{}, *found = nullptr;
+    addrinfo wanted{}, *all = nullptr;
     wanted.ai_socktype = SOCK_STREAM;
-    getaddrinfo(host, port, &wanted, &found);
-    for (; found; found = found->ai_next) {
-        int server = socket(found->ai_family, SOCK_STREAM, 0), on = 1;
+    if (getaddrinfo(host, port, &wanted, &all) != 0) return -1;
+    int server = -1, on = 1;
+    for (addrinfo* found = all; found && server < 0; found = found->ai_next) {
+        server = socket(found->ai_family, SOCK_STREAM, 0);
         setsockopt(server, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
-        if (connect(server, found->ai_addr, found->ai_addrlen) == 0) return server;
-        close(server);
+        if (connect(server, found->ai_addr, found->ai_addrlen) != 0) {
+            close(server);
+            server = -1;
+        }
     }
-    std::fprintf(stderr, "cannot connect to %s:%s\n", host, port);
-    std::exit(1);
+    freeaddrinfo(all);
+    return server;
 }
 
-int main(int argc, char** argv) {
-    int server = connect_to(argc > 1 ? argv[1] : "127.0.0.1", argc > 2 ? argv[2] : "40000");
+// Returns whether there was a game.
+bool play_game(int argc, char** argv) {
+    const char *host = argc > 1 ? argv[1] : "127.0.0.1", *port = argc > 2 ? argv[2] : "40000";
+    int server = connect_to(host, port);
+    if (server < 0) {
+        std::fprintf(stderr, "cannot connect to %s:%s\n", host, port);
+        return false;
+    }
     if (argc > 4) dprintf(server, "join %s %s\n", argv[3], argv[4]);
     FILE* input = fdopen(server, "r");
     char* line = nullptr;
-    for (size_t room = 0; getline(&line, &room, input) > 0;) {
+    bool played = false;
+    for (size_t room = 0; getline(&line, &room, input) > 0 && !std::feof(input);) {
         if (std::strncmp(line, "{\"Error\"", 8) == 0) {
             std::fputs(line, stderr);
-            return 1;
+        } else if (line[0] == '{') {
+            dprintf(server, "%s\n", play(line));
+            played = true;
         }
-        if (line[0] == '{') dprintf(server, "%s\n", play(line));
+    }
+    std::free(line);
+    std::fclose(input);
+    return played;
+}
+
+int main(int argc, char** argv) {
+    std::signal(SIGPIPE, SIG_IGN);  // the server may close before our last answer
+    if (std::strcmp(argv[argc - 1], "--stay") != 0) return play_game(argc, argv) ? 0 : 1;
+    while (true) {
+        if (!play_game(argc - 1, argv)) sleep(1);
     }
 }

@@ -1,4 +1,4 @@
-// Plays over TCP: java Main HOST PORT [NAME TOKEN].
+// Plays over TCP: java Main HOST PORT [NAME TOKEN] [--stay].
 // Each update is a line of JSON, and gets one line back.
 import java.io.*;
 import java.net.Socket;
@@ -60,7 +60,9 @@ public class Main {
         return WORDS.get(lastMove);
     }
 
-    public static void main(String[] args) throws IOException {
+    /** Returns whether there was a game. */
+    static boolean playGame(String[] args) throws IOException {
+        boolean played = false;
         String host = args.length > 0 ? args[0] : "127.0.0.1";
         int port = args.length > 1 ? Integer.parseInt(args[1]) : 40000;
         try (Socket server = new Socket(host, port)) {
@@ -70,8 +72,25 @@ public class Main {
             var input = new BufferedReader(new InputStreamReader(server.getInputStream()));
             for (String line; (line = input.readLine()) != null; ) {
                 if (line.startsWith("{\"Error\"")) throw new IOException(line);
-                if (!line.isEmpty()) output.write((play(line) + "\n").getBytes());
+                if (!line.endsWith("}")) continue;
+                output.write((play(line) + "\n").getBytes());
+                played = true;
             }
+        }
+        return played;
+    }
+
+    public static void main(String[] args) throws IOException, InterruptedException {
+        if (args.length == 0 || !args[args.length - 1].equals("--stay")) {
+            System.exit(playGame(args) ? 0 : 1);
+        }
+        while (true) {
+            try {
+                if (playGame(Arrays.copyOf(args, args.length - 1))) continue;
+            } catch (IOException error) {
+                System.err.println(error.getMessage());
+            }
+            Thread.sleep(1000);
         }
     }
 }

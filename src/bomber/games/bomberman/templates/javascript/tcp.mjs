@@ -1,4 +1,4 @@
-// Plays over TCP: node main.mjs HOST PORT [NAME TOKEN].
+// Plays over TCP: node main.mjs HOST PORT [NAME TOKEN] [--stay].
 // Each update is a line of JSON, and gets one line back.
 import { connect } from "node:net";
 import { createInterface } from "node:readline";
@@ -37,14 +37,28 @@ function play(update) {
   return WORDS[lastMove];
 }
 
-const [host = "127.0.0.1", port = "40000", name, token] = process.argv.slice(2);
-const socket = connect({ host, port: Number(port), noDelay: true });
-socket.on("error", (error) => {
-  console.error(`${host}:${port}: ${error.message}`);
-  process.exit(1);
-});
-if (token) socket.write(`join ${name} ${token}\n`);
-createInterface({ input: socket }).on("line", (line) => {
-  if (line.startsWith('{"Error"')) socket.destroy(new Error(line));
-  else if (line) socket.write(`${play(JSON.parse(line))}\n`);
-});
+const stay = process.argv.at(-1) === "--stay";
+const words = process.argv.slice(2, stay ? -1 : undefined);
+const [host = "127.0.0.1", port = "40000", name, token] = words;
+
+function playGame() {
+  let played = false;
+  const socket = connect({ host, port: Number(port), noDelay: true });
+  if (token) socket.write(`join ${name} ${token}\n`);
+  const lines = createInterface({ input: socket });
+  lines.on("error", (error) => console.error(`${host}:${port}: ${error.message}`));
+  lines.on("line", (line) => {
+    if (line.startsWith('{"Error"')) console.error(line);
+    else if (line.endsWith("}")) {
+      socket.write(`${play(JSON.parse(line))}\n`);
+      played = true;
+    }
+  });
+  socket.on("error", () => {}); // `lines` reports it, unless the game is over
+  socket.on("close", () => {
+    if (stay) setTimeout(playGame, played ? 0 : 1000);
+    else if (!played) process.exitCode = 1;
+  });
+}
+
+playGame();

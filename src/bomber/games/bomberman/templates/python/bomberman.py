@@ -1,6 +1,7 @@
 """A Bomberman bot: run from bombs, blow up rocks and rivals, and collect power-ups.
 
 `python bot.py` speaks frames, and `python bot.py HOST PORT [NAME TOKEN]` plays over TCP.
+With `--stay` at the end, it plays game after game there.
 Ideas: wait out a long fuse (`bomb.turns`), trap a rival, or try moves ahead on `seen.model()`.
 
 `seen.cells[y][x]` is # wall, R rock, . ground, o bomb, * flame, b r k power-ups, ? fog, or 1-4.
@@ -85,10 +86,11 @@ def symbol(seen: BombermanObservation, cell: Cell) -> str:
 
 
 if __name__ == "__main__":
-    match sys.argv[1:]:
+    stay = sys.argv[-1] == "--stay"
+    match sys.argv[1:-1] if stay else sys.argv[1:]:
         case [host, port]:
-            play_tcp(choose, f"{host}:{port}")
+            play_tcp(choose, f"{host}:{port}", stay=stay)
         case [host, port, name, token]:
-            play_tcp(choose, f"{host}:{port}", name=name, token=token)
+            play_tcp(choose, f"{host}:{port}", name=name, token=token, stay=stay)
         case _:
             play_frames(choose)

@@ -1,4 +1,4 @@
-//! Plays over TCP: ./bot HOST PORT [NAME TOKEN].
+//! Plays over TCP: ./bot HOST PORT [NAME TOKEN] [--stay].
 //! Each update is a line of JSON, and gets one line back.
 mod bot;
 
@@ -65,18 +65,19 @@ fn play(update: &str, memory: &mut Memory) -> char {
     memory.last_move
 }
 
-fn main() -> io::Result<()> {
-    let host = std::env::args().nth(1).unwrap_or("127.0.0.1".into());
-    let port = std::env::args().nth(2).map_or(40000, |word| word.parse().expect("a port"));
+/// Returns whether there was a game.
+fn play_game(words: &[String]) -> io::Result<bool> {
+    let host = words.first().map_or("127.0.0.1", String::as_str);
+    let port = words.get(1).map_or(40000, |word| word.parse().expect("a port"));
     let server = TcpStream::connect((host, port))?;
     server.set_nodelay(true)?;
-    if let (Some(name), Some(token)) = (std::env::args().nth(3), std::env::args().nth(4)) {
+    if let [_, _, name, token] = words {
         (&server).write_all(format!("join {name} {token}\n").as_bytes())?;
     }
-    let mut memory = FRESH;
+    let (mut memory, mut played) = (FRESH, false);
     for line in BufReader::new(&server).lines() {
         let line = line?;
-        if line.is_empty() {
+        if !line.ends_with('}') {
             continue;
         }
         if line.starts_with("{\"Error\"") {
@@ -91,6 +92,23 @@ fn main() -> io::Result<()> {
             _ => "\n",
         };
         (&server).write_all(answer.as_bytes())?;
+        played = true;
     }
-    Ok(())
+    Ok(played)
+}
+
+fn main() -> io::Result<()> {
+    let mut words: Vec<String> = std::env::args().skip(1).collect();
+    if words.last().map_or(true, |word| word != "--stay") {
+        return play_game(&words).map(drop);
+    }
+    words.pop();
+    loop {
+        match play_game(&words) {
+            Ok(true) => continue,
+            Ok(false) => {}
+            Err(error) => eprintln!("{error}"),
+        }
+        std::thread::sleep(std::time::Duration::from_secs(1));
+    }
 }

@@ -1,0 +1,111 @@
+// One entrant of a league: its versions, and one version's rivals, log and games.
+import { get, has, poll } from "./api.js";
+import { card, html, onChange, put } from "./dom.js";
+import { historyPlot } from "./history_plot.js";
+import { latestGames } from "./latest_games.js";
+import { entrantLink, FIGURE_HEADS, figureCells } from "./league.js";
+import { NONE, nameCells, table, tile, versusCell } from "./score_tables.js";
+import { count } from "./words.js";
+
+const KINDS = { all: "All games", lost: "Losses", faulted: "Faults" };
+const PLOTTED = 6;
+
+function versionRow(row, shown) {
+  const added = new Date(row.added * 1000).toLocaleString([], {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
+  const link = { href: entrantLink(row.number), "aria-current": row === shown && "page" };
+  return [
+    html("td", {}, html("a.button", link, row.version)),
+    html(`td.left.${row.state === "failed" ? "bad" : ""}`, {}, row.state),
+    html("td.quiet", {}, added),
+    figureCells(row),
+  ];
+}
+
+function rivalsTable(shown, rivals, labels) {
+  if (!rivals.length) return html("p.empty", {}, "It has met nobody yet.");
+  const row = ([number, rating, record]) => [
+    nameCells(rating?.toFixed(0) ?? NONE, labels[number], entrantLink(number)),
+    versusCell(record, null, entrantLink(shown.number, { against: number })),
+  ];
+  return table(".cross.rivals", ["Rating", "Rival", "Score"], rivals.map(row));
+}
+
+function overview({ versions, histories, rivals, log }, number, { labels, games, standings }) {
+  const shown = versions.find((row) => row.number === number);
+  const lines = versions
+    .map((row, place) => [labels[row.number], row, histories[place]])
+    .filter(([, row]) => row.games);
+  const rating = shown.rating?.toFixed(0) ?? NONE;
+  const interval = shown.rating === null ? "no game yet" : `± ${shown.error95.toFixed(0)} at 95%`;
+  const trouble = shown.failure ?? shown.first_fault;
+  const heads = ["Version", "State", "Added", ...FIGURE_HEADS];
+  return [
+    html(
+      ".tiles",
+      {},
+      tile("Entrant", shown.name, `version ${shown.version}, ${shown.state}`),
+      shown.rank > 0 && tile("Rank", count(shown.rank), `of ${count(standings.length)}`),
+      tile("Rating", rating, interval),
+      tile("Won, drawn, lost", `${shown.wins}–${shown.draws}–${shown.losses}`, "by this version"),
+    ),
+    trouble &&
+      card(shown.failure ? "Why it failed" : "First fault", html("p.bad.wrap", {}, trouble)),
+    log && card("Build log", html("pre.wrap", {}, log)),
+    card(
+      "Versions",
+      table(
+        ".standings",
+        heads,
+        versions.map((row) => versionRow(row, shown)),
+      ),
+    ),
+    html(
+      ".pair",
+      {},
+      card("Rating over time", historyPlot(lines.slice(-PLOTTED), games)),
+      card("Head to head", rivalsTable(shown, rivals, labels)),
+    ),
+  ];
+}
+
+/** `name` is called with the version's label, once that is known. */
+export async function showEntrant(page, place, name, signal) {
+  const number = Number(place.get("entrant"));
+  const kind = Object.hasOwn(KINDS, place.get("games")) ? place.get("games") : "all";
+  const rival = place.has("against") ? [Number(place.get("against"))] : [];
+  const list = has(`latest/${kind}/0/${number}`) && latestGames(kind, [number, ...rival]);
+  const [summary, against] = [html(".summary"), html("span")];
+  const draw = onChange((...values) => put(summary, overview(...values)));
+
+  async function look() {
+    const entrant = await get(`entrants/${number}`);
+    const league = await get("overview");
+    if (signal.aborted) return;
+    name(league.labels[number]);
+    put(
+      against,
+      rival.map((other) => ` against ${league.labels[other]}`),
+    );
+    draw(entrant, number, league);
+    if (list) await list.refresh(league.labels);
+  }
+
+  const tab = ([games, text]) => {
+    const current = games === kind && !rival.length && "page";
+    return html(
+      "a.button",
+      { href: entrantLink(number, { games }), "aria-current": current },
+      text,
+    );
+  };
+  const tabs = html(".row.tabs", {}, Object.entries(KINDS).map(tab));
+  const games = list && card([KINDS[kind], against], tabs, list.elements);
+  page.className = "run";
+  put(page, summary, games);
+  await look();
+  if (games && (place.has("games") || rival.length)) games.scrollIntoView();
+  poll(look, signal);
+}

@@ -1,0 +1,53 @@
+// Ratings over time, a line for each version.
+import { html, svg } from "./dom.js";
+import { roundTicks } from "./plots.js";
+import { colourOf } from "./seat_looks.js";
+import { nameOf } from "./seats.js";
+import { count } from "./words.js";
+
+const WILD_GAMES = 10; // ratings from fewer games jump about, and would flatten the rest
+
+/** Each line is a name, its row of the standings, and its points. `games` is the league's count. */
+export function historyPlot(lines, games) {
+  const paths = lines.map(([name, row, history], index) => {
+    const steady = history.filter(([own]) => own >= WILD_GAMES || row.games < 2 * WILD_GAMES);
+    const points = steady.map(([, at, , rating]) => [at, rating]);
+    if (row.state === "playing" && row.games) points.push([games, row.rating]);
+    return { name, points, colour: colourOf(index + 1) };
+  });
+  const all = paths.flatMap(({ points }) => points);
+  if (!all.length) return html("p.empty", {}, "No game has been scored yet.");
+  const ratings = all.map(([, rating]) => rating);
+  const [low, high] = [Math.min(...ratings) - 20, Math.max(...ratings) + 20];
+  const first = Math.min(...all.map(([at]) => at), games - 1);
+  const level = (rating) => {
+    const y = `${(100 * (high - rating)) / (high - low)}%`;
+    const label = svg("text", { y, dx: -6, dy: 4, "text-anchor": "end" }, count(rating));
+    return svg("g.quiet", {}, svg("line", { x2: "100%", y1: y, y2: y }), label);
+  };
+  const line = ({ points, colour }) => {
+    const corners = [...points.slice(0, 1), ...points].map(([at, rating]) => `${at},${-rating}`);
+    return svg("polyline", { points: corners.join(" "), "--stroke": colour });
+  };
+  const frame = {
+    viewBox: `${first} ${-high} ${games - first} ${high - low}`,
+    preserveAspectRatio: "none",
+  };
+  const end = (x, anchor, game) =>
+    svg("text.quiet", { x, y: "100%", dy: 16, "text-anchor": anchor }, `game ${count(game)}`);
+  const key = ({ name, colour }) =>
+    html("span.row", { "--stroke": colour }, html("i"), nameOf(name));
+  return html(
+    ".history",
+    {},
+    svg(
+      "svg.llr",
+      { role: "img", "aria-label": "Rating over the league's games" },
+      roundTicks(low, high).map(level),
+      svg("svg", frame, paths.map(line)),
+      end(0, "start", first),
+      end("100%", "end", games),
+    ),
+    html(".key", {}, paths.map(key)),
+  );
+}

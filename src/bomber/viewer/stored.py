@@ -1,0 +1,70 @@
+"""What the sites of a tournament and of a league share: a store that may still be filling."""
+
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from threading import Lock
+from time import monotonic
+from typing import Generic, TypeVar
+
+import msgspec
+
+from bomber.arena.plan import GameRecord
+from bomber.arena.store.database import reading
+from bomber.viewer.recording import Recording, read_recording
+from bomber.viewer.site import Home, Site
+
+PAGE_GAMES = 50
+
+_T = TypeVar("_T")
+_REST = 4  # times as long as the last reading took, so that the run keeps its cores
+
+
+class Results(msgspec.Struct):
+    games: list[GameRecord]
+    next: int | None  # where the next page starts
+
+
+def page_of(games: Iterable[GameRecord]) -> Results:
+    page = list(islice(games, PAGE_GAMES + 1))
+    more = page.pop().fixture.number if len(page) > PAGE_GAMES else None
+    return Results(page, more)
+
+
+class Reading(Generic[_T]):
+    """A value that is read again when it is asked for, but not too often."""
+
+    def __init__(self, read: Callable[[], _T]) -> None:
+        self._read, self._lock, self._stale_at = read, Lock(), 0.0
+
+    def current(self) -> _T:
+        with self._lock:
+            if (began := monotonic()) >= self._stale_at:
+                self._value = self._read()
+                self._stale_at = monotonic() + _REST * (monotonic() - began)
+            return self._value
+
+
+class StoreSite(Site):
+    def __init__(self, directory: Path, home: Home) -> None:
+        with reading(directory) as store:
+            super().__init__(home, store.plan().game.page)
+        self.directory = directory
+        self._read_recording = lru_cache(4)(read_recording)
+
+    def recording(self, number: int) -> Recording:
+        with reading(self.directory) as store:
+            game = next(store.games(number, 1), None)
+        if not game or game.fixture.number != number:
+            raise LookupError(f"game {number} has no replay")
+        return self._read_recording(self.replay_of(game))
+
+    def replay_of(self, game: GameRecord) -> Path:
+        number = game.fixture.number
+        if not game.replay:
+            raise LookupError(f"game {number} has no replay")
+        path = (self.directory / game.replay).resolve()
+        if not path.is_relative_to(self.directory.resolve()):
+            raise LookupError(f"the replay of game {number} lies outside the run's directory")
+        return path
