@@ -62,3 +62,18 @@ def test_your_own_game_works_as_written(tmp_path):
     (tmp_path / "auction.py").write_text(code)
     result = run_match(str(tmp_path / "auction.py"), ["random"] * 6)
     assert (result.turns, result.reason) == (5, "scores")
+
+
+def test_the_league_works_as_written(tmp_path):
+    (commands,) = shell_blocks("docs/league.md")
+    subprocess.run(["sh", "-ec", commands], cwd=tmp_path, env=ENV, check=True)
+    with (tmp_path / "grades.csv").open() as file:
+        games = {row["name"]: int(row["games"]) for row in csv.DictReader(file)}
+    assert (sorted(games), sum(games.values())) == (["alice", "baseline", "engine"], 24)
+    assert len(list((tmp_path / "for-alice" / "replays").iterdir())) == games["alice"] > 0
+
+
+def test_debugging_works_as_written(tmp_path):
+    (commands,) = shell_blocks("docs/debugging.md")
+    subprocess.run(["sh", "-ec", commands], cwd=tmp_path, env=ENV, check=True)
+    assert (tmp_path / "input.txt").read_text().startswith("u3tp")
