@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 import time
@@ -18,6 +19,9 @@ ROOT = Path(__file__).parent.parent
 MISLEADING = "PYTHONUNBUFFERED", "COLUMNS", "LINES"
 ENV = {name: value for name, value in os.environ.items() if name not in MISLEADING}
 ENV["PATH"] = f"{BIN}{os.pathsep}{ENV['PATH']}"
+
+# A shell's background job ignores Ctrl-C, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def bomber(*arguments, timeout=100, **options):
