@@ -206,7 +206,11 @@ def show(directory: Path, name: str | None, as_csv: bool, as_json: bool) -> None
     elif directory.is_dir() and not store.is_league(directory):
         _show_tournament(directory, as_csv, as_json)
     elif as_csv:
-        click.echo(csv_text(grades(read_summary(directory))).encode(), nl=False)
+        summary = read_summary(directory)
+        for row in summary.standings:
+            if not row.games:
+                log(printable(f"warning: {row.name} has no game yet; `league run` gives it some"))
+        click.echo(csv_text(grades(summary)).encode(), nl=False)
     else:
         (print_json if as_json else print_league)(read_summary(directory))
 
@@ -221,7 +225,6 @@ def retire(directory: Path, name: str) -> None:
     Example: bomber league retire class alice
     """
     with store.editing(directory) as opened:
-        adding.check_not_live(opened)
         was_playing = opened.retire(name)
     click.echo(printable(f"{name}: {'retired' if was_playing else 'was not playing'}"))
 

@@ -8,6 +8,7 @@ from bomber.cli.terminal.output import log, print_json
 from bomber.errors import InputError
 from bomber.games.choice import parse_bot
 from bomber.runner.rerun import Comparison, Rerun
+from bomber.text import printable
 
 
 @click.command()
@@ -32,7 +33,7 @@ def rerun(
 
     \b
     Examples:
-      bomber rerun lost.jsonl --seat 2 > input.txt
+      bomber rerun lost.jsonl --seat 2
       bomber rerun lost.jsonl --seat 2 'u3tp:python bot.py'
     """
     if (protocol and bot) or ((no_deadlines or as_json) and not bot):
@@ -42,6 +43,7 @@ def rerun(
         game.transcribe(_wire(game, seat, protocol), sys.stdout.buffer.write)
         sys.stdout.buffer.flush()
     else:
+        log(printable(f"seat {seat} was played by {game.header.players[seat - 1]}"))
         comparison = game.compare(parse_bot(bot), not no_deadlines, log)
         _print_comparison(comparison, as_json)
         sys.exit(bool(comparison.first))
@@ -57,7 +59,11 @@ def _wire(game: Rerun, seat: int, protocol: str | None) -> str:
     if protocol:
         raise InputError(f"--protocol: {game.header.game.label} takes {', '.join(wires)}")
     why = "held no program" if wire else "has no recorded protocol"
-    raise InputError(f"seat {seat} {why}; choose one with --protocol: {', '.join(wires)}")
+    players = printable(", ".join(game.header.players))
+    raise InputError(
+        f"seat {seat} {why}; choose one with --protocol: {', '.join(wires)}."
+        f" The seats, in order, held: {players}"
+    )
 
 
 def _print_comparison(comparison: Comparison, as_json: bool) -> None:

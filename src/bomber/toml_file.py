@@ -28,7 +28,7 @@ _DEEP_KEY = re.compile(rf"(?:{_DOTTED_PART}){{{_MOST_DOTS + 1}}}")
 
 class TomlFile:
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self._path, self.stem = path, path.stem
         self._text = read_text(path)
 
     def read(self, shape: type[Shape]) -> Shape:

@@ -48,6 +48,12 @@ def test_a_zipped_starter_is_built_in_the_sandbox_and_plays(tmp_path, language):
         ({"Bot (1).java": "package a.b;\npublic class Bot { void main() {} }"}, "a.b.Bot"),
         ({"src/main.rs": "fn main() {}", "build.rs": "fn main() {}"}, "./built-bot"),
         ({"run": "#!/bin/sh"}, "./run"),
+        ({"bot.py": "# important: this bot is final", "old.py": ""}, "./bot.py"),
+        ({"bot.py": "input()", "train.py": "import bot"}, "./bot.py"),
+        ({"play.py": "import bot\ninput()", "bot.py": ""}, "./play.py"),
+        ({"src/bot.py": "input()", "plot.py": ""}, "./src/bot.py"),
+        ({"ai.cpp": "int main() {}", "plot.py": ""}, "./built-bot"),
+        ({"A.java": "final\n" * 170_000 + "void main("}, " A"),
     ],
 )
 def test_the_main_file_is_found(tmp_path, sources, run):
@@ -196,3 +202,28 @@ def test_a_tournament_takes_zips_and_names_what_it_leaves_out(tmp_path):
     assert again.returncode == 0, again.stderr
     assert "preparing" not in again.stderr
     assert "late.zip is left out: the tournament began without it" in again.stderr
+
+
+def test_a_folder_that_the_command_names_is_not_unwrapped(tmp_path):
+    league = League(tmp_path)
+    source = zipped(tmp_path / "a.zip", {"ann/src/bot.py": bot_text()})
+    league.ok("add", "ann", source, "--run", "python src/bot.py", "--protocol", "codingame")
+
+
+def test_a_command_that_names_a_folder_by_its_full_path_runs_the_copy(tmp_path):
+    league = League(tmp_path)
+    (folder := tmp_path / "package").mkdir()
+    (folder / "__main__.py").write_text(bot_text())
+    done = league.ok("add", "ann", f"codingame:python {folder}", "--no-check")
+    assert "Plays as codingame:python ./package" in done.stderr
+
+
+def test_odd_file_names_fail_at_most_their_own_entry(tmp_path):
+    league = League(tmp_path)
+    (folder := tmp_path / "bob").mkdir()
+    (folder / "l\udcf6sung.py").write_text(bot_text())
+    league.ok("add", "bob", folder, "--no-check")
+    (tmp_path / "Main.java").write_text(f"public class {'ж' * 150} {{ void main() {{}} }}")
+    assert "version 1 failed" in league.command("add", "cy", "Main.java").stdout
+    os.mkfifo(tmp_path / "pipe.zip")
+    assert "holds no file" in league.command("add", "dee", "pipe.zip").stderr

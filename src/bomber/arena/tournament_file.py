@@ -21,7 +21,7 @@ from bomber.match.game import Option
 from bomber.match.spec import BotSpec, Clock, Limits, MatchSpec
 from bomber.runner.admission import check_seats, check_spec
 from bomber.system.programs import check_command, split_command
-from bomber.text import folded
+from bomber.text import folded, printable
 from bomber.toml_file import Place, TomlFile
 
 MOST_ENTRANTS = 5000
@@ -185,7 +185,8 @@ def _hand_ins(
     directory = _directory(file, ("folders", "path"), written.folders.path)
     listed = {Path(entrant.folder).resolve() for entrant in written.entrants if entrant.folder}
     with file.blaming("folders", "path"):
-        return list(find_hand_ins(directory, listed, not written.folders.bot, known, warn))
+        name, takes_files = printable(file.stem), not written.folders.bot
+        return list(find_hand_ins(directory, name, listed, takes_files, known, warn))
 
 
 def _folder_bot(file: TomlFile, folders: _Folders | None) -> BotSpec | None:

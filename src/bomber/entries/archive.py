@@ -35,7 +35,7 @@ class _CappedReader(io.BufferedReader):
 
 
 def is_zip(path: Path) -> bool:
-    return path.suffix.lower() == ".zip" and not path.is_dir()
+    return path.suffix.lower() == ".zip" and path.is_file()
 
 
 def unpack(path: Path, writer: EntryWriter) -> None:

@@ -46,6 +46,7 @@ class EntryWriter:
 
     def write(self, parts: Sequence[str], content: IO[bytes], mode: int = 0) -> None:
         self._count(parts)
+        parts = [part.encode(errors="replace").decode() for part in parts]  # stores hold UTF-8
         path, chunk = self._folder.joinpath(*parts), content.read(_CHUNK)
         is_program = mode & stat.S_IXUSR or chunk.startswith(_PROGRAM_STARTS)
         try:
@@ -101,10 +102,12 @@ def walk(root: Path, avoided: Path | None = None) -> Iterator[Path]:
                     waiting.append(path)
 
 
-def unwrap(folder: Path) -> None:
-    """Where all lies in one inner folder, that takes the place of `folder`."""
-    inner = folder
+def unwrap(folder: Path, words: Iterable[str]) -> None:
+    """Where all lies in one inner folder that `words` do not name, it replaces `folder`."""
+    inner, named = folder, {part for word in words for part in Path(word).parts[:1]}
     while len(shown := [*inner.glob("[!.]*")]) == 1 and shown[0].is_dir():
+        if shown[0].name in named:
+            break
         inner = shown[0]
     if inner != folder:
         spare = folder.with_name(f"{folder.name}.unwrapped")

@@ -12,7 +12,7 @@ from bomber.entries.archive import OTHER_ARCHIVES, is_zip
 from bomber.entries.files import stamp_of
 from bomber.entries.intake import take
 from bomber.entries.preparation import Instructions, Prepared, prepare, runnable_bot
-from bomber.entries.recognition import is_source
+from bomber.entries.recognition import is_source_name
 from bomber.errors import BomberError, InputError
 from bomber.match.spec import BotSpec, MatchSpec
 from bomber.text import folded, printable
@@ -29,13 +29,15 @@ class _Kept(msgspec.Struct):
 class HandIn(NamedTuple):
     name: str
     path: Path
+    copies: Path  # a folder that is this tournament's alone
+    has_begun: bool
 
     def bot(self, table: MatchSpec, given: Instructions, warn: Callable[[str], None]) -> BotSpec:
         """One that fails forfeits its games."""
         if given.protocol and given.run and not given.build and self.path.is_dir():
             return BotSpec(self.name, given.protocol, given.run, str(self.path))
-        folder = COPIES / "bots" / self.name
-        log = COPIES / "logs" / f"{self.name}.log"
+        folder = self.copies / "bots" / self.name
+        log = self.copies / "logs" / f"{self.name}.log"
         try:
             prepared = self._prepared(folder, table, given, warn)
             log.parent.mkdir(exist_ok=True)
@@ -50,17 +52,21 @@ class HandIn(NamedTuple):
     def _prepared(
         self, folder: Path, table: MatchSpec, given: Instructions, say: Callable[[str], None]
     ) -> Prepared:
-        """It is built once, so that a run that resumes finds the same files."""
-        note = COPIES / f"{self.name}.json"
+        """It is built once, so that a run that resumes finds the same files.
+
+        A failure may have been the host's, such as a missing compiler. So a new run tries again.
+        """
+        note = self.copies / f"{self.name}.json"
         key = msgspec.json.encode([stamp_of(self.path), given, table]).decode()
         with suppress(OSError, msgspec.DecodeError):
             kept = msgspec.json.decode(note.read_bytes(), type=_Kept)
-            if kept.key == key and folder.is_dir():
+            is_settled = self.has_begun or not kept.prepared.failure
+            if kept.key == key and is_settled and folder.is_dir():
                 return kept.prepared
         say(printable(f"preparing {self.name}"))
         note.unlink(missing_ok=True)
         try:
-            notes = take(self.path, folder, COPIES)
+            notes = take(self.path, folder, COPIES, given.words)
         except InputError as error:
             return Prepared("", (), [str(error)], str(error))
         prepared = prepare(folder, table, given)
@@ -77,11 +83,12 @@ def is_hidden(path: Path) -> bool:
 def name_of(path: Path) -> str:
     if path.name.encode(errors="replace").decode() != path.name:
         raise InputError(f"the name of {path.name!a} is not UTF-8; rename it")
-    return path.name if path.is_dir() else path.stem
+    return path.name if path.is_dir() else path.stem.removesuffix(".tar")
 
 
 def find_hand_ins(
     directory: Path,
+    tournament: str,
     listed: Container[Path],
     takes_files: bool,
     known: Container[str] | None,
@@ -92,22 +99,26 @@ def find_hand_ins(
         paths = sorted(directory / name for name in os.listdir(directory))
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}") from None
+
+    def hand_in(path: Path) -> HandIn:
+        return HandIn(name_of(path), path, COPIES / tournament, known is not None)
+
     folders = {folded(path.name) for path in paths if path.is_dir()}
     for path in paths:
         if is_hidden(path) or path.resolve() in listed:
             continue
         why = None
         if path.is_dir():
-            yield HandIn(name_of(path), path)
+            yield hand_in(path)
         elif path.suffix.lower() in OTHER_ARCHIVES:
             why = "of archives, only a zip can be taken"
-        elif not is_zip(path) and not (takes_files and is_source(path.name)):
+        elif not is_zip(path) and not (takes_files and is_source_name(path.name)):
             continue
         elif folded(path.stem) in folders:
             why = "the folder of that name plays"
         elif known is not None and path.stem not in known:
             why = "the tournament began without it"
         else:
-            yield HandIn(name_of(path), path)
+            yield hand_in(path)
         if why:
             warn(printable(f"warning: {path} is left out: {why}"))

@@ -1,14 +1,20 @@
 """Takes the copy of a file, a folder, a zip, or the files that a command names."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from bomber.entries.archive import OTHER_ARCHIVES, is_zip, unpack
 from bomber.entries.files import EntryWriter, remove, unwrap, walk
 
 
-def take(source: Path, folder: Path, avoided: Path | None = None) -> list[str]:
-    """Fill `folder` anew, and say what was left out. `avoided` is a folder that is never copied."""
+def take(
+    source: Path, folder: Path, avoided: Path | None = None, words: Iterable[str] = ()
+) -> list[str]:
+    """Fill `folder` anew, and say what was left out.
+
+    `avoided` is a folder that is never copied. `words` are of the commands that will run there.
+    """
     writer = fresh_writer(source, folder)
     if is_zip(source):
         unpack(source, writer)
@@ -22,7 +28,7 @@ def take(source: Path, folder: Path, avoided: Path | None = None) -> list[str]:
         raise writer.refusal("of archives, only a zip can be taken; unpack it, or zip it")
     else:
         writer.copy([source], source.parent, follow_links=True)
-    unwrap(folder)
+    unwrap(folder, words)
     if not os.listdir(folder):
         raise writer.refusal("it holds no file")
     return writer.notes

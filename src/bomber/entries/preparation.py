@@ -32,6 +32,10 @@ class Instructions(NamedTuple):
     run: tuple[str, ...] | None = None
     check: bool = True
 
+    @property
+    def words(self) -> list[str]:
+        return [*(self.run or ()), *(self.build or "").split()]
+
 
 class Prepared(msgspec.Struct, frozen=True):
     protocol: str
@@ -80,14 +84,17 @@ def _prepare(
         try:
             language, run, command = recognise(folder, sources)
         except UnrecognisedError as error:
-            raise _FailedError(f"{error}; --run and --build say what to do") from None
+            log.append("The host can say how to build and run it, with --build and --run.")
+            raise _FailedError(str(error)) from None
+        except OSError as error:
+            raise _FailedError(f"its files could not be named or read: {error.strerror}") from None
         log.append(f"Recognised: {language}")
     if given.build or command:
         log.append(f"$ {given.build or shlex.join(command)}")
         tool = split_command(given.build)[0] if given.build else command[0]
         command = ("sh", "-c", given.build) if given.build else command
         if why := build(command, tool, folder, table.limits.sandbox, log.append):
-            raise _FailedError(f"the build failed: {why}")
+            raise _FailedError(f"the build {why.removeprefix('it ')}" if why[:3] == "it " else why)
     checks = table.game.checks() or Checks()
     bots = [
         BotSpec("entry", wire, run if given.run else run + checks.wire(wire).arguments, str(folder))

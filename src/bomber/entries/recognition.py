@@ -15,6 +15,8 @@ _USUAL_NAMES = "main", "__main__", "bot", "index", "player"
 _NOT_THE_BOT = re.compile(
     r"(^|/)(tests?[/_.]|conftest|setup\.py|build\.rs|target/|v?env/)|[_.]test\."
 )
+_IMPORT = re.compile(r"^[ \t]*(?:import|from)\b.*|\brequire\(.*", re.MULTILINE)
+_READS_INPUT = re.compile(r"play_(?:u3tp|frames|tcp)|stdin|input\(|readline|socket|net\b|open\(0")
 _COMMENTS = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 
 Sources = dict[str, str]  # the text of each file, by its relative path
@@ -36,7 +38,7 @@ class _Language(NamedTuple):
     recipe: Callable[[Path, str, Sources], Recipe]  # from the folder, the main file and all files
 
 
-def is_source(name: str) -> bool:
+def is_source_name(name: str) -> bool:
     return name.lower().endswith(_SUFFIXES)
 
 
@@ -44,7 +46,7 @@ def read_sources(folder: Path) -> Sources:
     sources, room = {}, _ALL_READ_BYTES
     for path in walk(folder):
         name = path.relative_to(folder).as_posix()
-        if is_source(name) and "node_modules/" not in name and path.is_file():
+        if is_source_name(name) and "node_modules/" not in name and path.is_file():
             with path.open("rb") as file:
                 data = file.read(min(_READ_BYTES, room))
             sources[name], room = data.decode("utf-8-sig", "replace"), room - len(data)
@@ -53,7 +55,9 @@ def read_sources(folder: Path) -> Sources:
 
 def recognise(folder: Path, sources: Sources) -> Recipe:
     """It may rename a Java file after its class."""
-    found = [(main, kind) for kind in _LANGUAGES for main in _mains(kind, _own(kind, sources))]
+    rated = [(*each, kind) for kind in _LANGUAGES for each in _mains(kind, _own(kind, sources))]
+    best = min((merit for merit, _, _ in rated), default=None)
+    found = [(main, kind) for merit, main, kind in rated if merit == best]
     if len(found) == 1:
         [(main, kind)] = found
         return kind.recipe(folder, main, _own(kind, sources))
@@ -62,13 +66,15 @@ def recognise(folder: Path, sources: Sources) -> Recipe:
         raise UnrecognisedError(f"it is not clear which file is the bot: {names}")
     files = [path.relative_to(folder) for path in walk(folder) if path.is_file()]
     programs = [Recipe("Java", ("java", "-jar", f"./{f}")) for f in files if f.suffix == ".jar"]
-    programs += [Recipe("a program", (f"./{f}",)) for f in files if _is_program(folder / f)]
+    programs += [Recipe("a program", (f"./{f}",)) for f in files if is_program(folder / f)]
+    if not programs and any(file.suffix.lower() == ".zip" for file in files):
+        raise UnrecognisedError("it is a zip inside a zip or a folder; hand in the inner one")
     if len(programs) != 1:
         raise UnrecognisedError("it has no main file in Python, JavaScript, C++, C, Java or Rust")
     return programs[0]
 
 
-def _is_program(path: Path) -> bool:
+def is_program(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(4).startswith((b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe"))
 
@@ -77,24 +83,25 @@ def _own(kind: _Language, sources: Sources) -> Sources:
     return {name: text for name, text in sources.items() if name.lower().endswith(kind.suffixes)}
 
 
-def _mains(kind: _Language, sources: Sources) -> Iterator[str]:
-    """The files that fit best. More than one is a tie."""
+def _mains(kind: _Language, sources: Sources) -> Iterator[tuple[tuple[int, ...], str]]:
+    """Each file that could be the main one, after its merit. The lowest is the best."""
     names = [name for name in sources if not _NOT_THE_BOT.search(name.lower())] or [*sources]
-    imported = set()
+    imports = {name: set[str]() for name in names}
     if kind.entry:
         names = [name for name in names if kind.entry.search(_code(sources[name]))]
     else:
-        lines = (line for name in names for line in sources[name].splitlines())
-        imports = (line for line in lines if "import" in line or "require(" in line)
-        imported = {word for line in imports for word in re.findall(r"\w+", line)}
-
-    def merit(name: str) -> tuple[int, bool, int]:
+        for name, words in imports.items():
+            words.update(re.findall(r"\w+", " ".join(_IMPORT.findall(sources[name]))))
+            words.discard(PurePath(name).stem)
+    imported = set[str]().union(*imports.values())
+    readers = {name for name in names if kind.entry or _READS_INPUT.search(sources[name])}
+    reading_modules = {PurePath(name).stem for name in readers}
+    for name in names:
         stem = PurePath(name).stem
+        reads = name in readers or not imports[name].isdisjoint(reading_modules)
         usual = (*_USUAL_NAMES, stem.lower()).index(stem.lower())
-        return name.count("/"), stem in imported and "__main__" not in sources[name], usual
-
-    best = min(map(merit, names), default=None)
-    return (name for name in names if merit(name) == best)
+        is_module = stem in imported and "__main__" not in sources[name]
+        yield (not reads, name.count("/"), usual == len(_USUAL_NAMES), is_module, usual), name
 
 
 def _code(text: str) -> str:
@@ -139,7 +146,7 @@ def _java(folder: Path, main: str, sources: Sources) -> Recipe:
         files.append(f"./{proper}")
     code = _code(sources[main])
     before_main = _JAVA_MAIN.split(code)[0]
-    classes = re.findall(r"^(?:public\s+|final\s+)*class\s+(\w+)", before_main, re.MULTILINE)
+    classes = re.findall(r"^(?:public\s+|final\s+){0,2}class\s+(\w+)", before_main, re.MULTILINE)
     package = re.findall(r"^[ \t]*package\s+([\w.]+)", code, re.MULTILINE)[:1]
     name = ".".join([*package, classes[-1] if classes else PurePath(main).stem])
     build = "javac", "-J-Xmx1g", "-encoding", "UTF-8", "-d", _CLASSES, *files

@@ -3,7 +3,7 @@
 import os
 import re
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import chdir, contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from bomber.arena.program_files import files_of, is_installed
 from bomber.arena.store.database import explaining_files
 from bomber.entries.files import digest_of, remove
 from bomber.entries.intake import fresh_writer, take
-from bomber.entries.preparation import Instructions, check_wire, prepare
+from bomber.entries.preparation import Instructions, Prepared, check_wire, prepare
 from bomber.errors import InputError
 from bomber.games.choice import parse_bot
 from bomber.league.roster import Version, checked_name
@@ -67,8 +67,8 @@ def add(
     is_builtin = text.strip().lower() in plan.game.bots
     if os.path.exists(text) and not is_builtin:
         with Draft(league, name, clock) as draft:
-            draft.take(source)
-            return draft.finish(given)
+            draft.take(source, given.words)
+            return draft.finish(draft.prepare(given))
     if ":" not in text and not is_builtin:
         choices = f", nor one of {', '.join(plan.game.bots)}" * bool(plan.game.bots)
         raise InputError(f"{text}: no such file or folder{choices}")
@@ -82,7 +82,7 @@ def add(
         check_wire(table, bot.protocol)
         check_command(bot.command, None)
         command = draft.take_named_files(bot.command)
-        return draft.finish(given._replace(protocol=bot.protocol, run=command))
+        return draft.finish(draft.prepare(given._replace(protocol=bot.protocol, run=command)))
 
 
 class Draft:
@@ -118,9 +118,9 @@ class Draft:
             if not self._is_kept:
                 remove(self._folder)
 
-    def take(self, source: Path) -> None:
+    def take(self, source: Path, words: Iterable[str] = ()) -> None:
         with explaining_files(self._folder):
-            self._notes = take(source, self._folder, self._league.directory)
+            self._notes = take(source, self._folder, self._league.directory, words)
             self.digest = digest_of(self._folder)
 
     def take_named_files(self, command: tuple[str, ...]) -> tuple[str, ...]:
@@ -136,19 +136,28 @@ class Draft:
         self._notes = [f"Copied {os.path.relpath(path)}" for path in paths[:20]]
         if not paths:
             self._notes = ["Its command names no file to copy, so it changes if that program does"]
-        return tuple(
-            os.path.join(".", os.path.relpath(word))
-            if os.path.isabs(word) and os.path.normpath(word) in paths
-            else word
-            for word in command
-        )
+        copied = {*paths, *(str(folder) for path in paths for folder in Path(path).parents)}
 
-    def finish(self, given: Instructions) -> Added:
+        def moved(word: str) -> str:
+            path = os.path.normpath(word)
+            is_copied = path in copied and Path(path).is_relative_to(root)
+            return os.path.join(".", os.path.relpath(path)) if is_copied else word
+
+        # A path may also be a flag's value, or part of a class path.
+        return tuple("".join(map(moved, re.split("([=:])", moved(word)))) for word in command)
+
+    @property
+    def earlier(self) -> list[Version]:
+        return [self.roster.versions[each] for each in self.roster.by_name.get(self._name, ())]
+
+    def prepare(self, given: Instructions) -> Prepared:
         plan = self._league.plan
         table = replace(plan.any_table(), clock=self._clock or plan.clock)
         with at_origin(self._league):
             check_spec(table)
-            prepared = prepare(self._cwd, table, given)
+            return prepare(self._cwd, table, given)
+
+    def finish(self, prepared: Prepared) -> Added:
         cwd = str(self._cwd.relative_to(self._league.directory))
         bot = BotSpec(self._name, prepared.protocol, prepared.command, cwd, self._clock)
         return self.record(None if prepared.failure else bot, prepared.log, prepared.failure)
@@ -165,7 +174,7 @@ class Draft:
             self.digest,
         )
         # From here on the files stay. Should the version not be stored, the next one clears them.
-        self._is_kept, log = True, [*self._notes, *log]
+        self._is_kept, log = bool(bot), [*self._notes, *log]
         return Added(self._league.add_version(version, log), log)
 
 

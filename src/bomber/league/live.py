@@ -29,7 +29,7 @@ class Contest:
     def __init__(self, league: LeagueStore, say: Callable[[str], None]) -> None:
         self._league, self._say = league, say
         self._history = History(league)
-        self._roster = league.roster()
+        self._changes, self._roster = league.changes_by_others(), league.roster()
         self._board: Scoreboard | None = None
         self._unstored: deque[tuple[int, Sequence[BotSpec], Result]] = deque()
         league.store.make_folder(REPLAYS)
@@ -64,9 +64,14 @@ class Contest:
         }
 
     def enter(self, bot: BotSpec) -> int:
-        """Its number. It is added if it is new."""
+        """Its number. It is added if it is new, and comes back if it was retired."""
+        if (changes := self._league.changes_by_others()) != self._changes:
+            self._changes, self._roster = changes, self._league.roster()
         for number, version in enumerate(self._roster.versions):
             if version.bot == bot:
+                if version.state == "retired":
+                    self._league.change(self._roster, number, state="playing")
+                    self._roster = self._league.roster()
                 return number
         name = unused_name(bot.name, self._roster.by_name)
         self._league.add_version(Version(name, 0, "playing", int(time.time()), bot))

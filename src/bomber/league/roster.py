@@ -27,6 +27,7 @@ class Version(msgspec.Struct, frozen=True):
     failure: str | None = None
     watched: str | None = None  # the name of the file that was dropped into a watched folder
     digest: str | None = None  # of the files that were handed in
+    may_anchor: bool = True  # not if it was retired before it had a game
 
     @property
     def label(self) -> str:
@@ -37,8 +38,8 @@ class Version(msgspec.Struct, frozen=True):
 class Roster:
     def __init__(self, versions: Sequence[Version]) -> None:
         self.versions = versions
-        good = (number for number, each in enumerate(versions) if each.state != "failed")
-        self.anchor = next(good, None)
+        fit = [each.state != "failed" and each.may_anchor for each in versions]
+        self.anchor = fit.index(True) if any(fit) else None
         self.current = [number for number, each in enumerate(versions) if each.state == "playing"]
         # Every rating is measured against the anchor, so it plays on beside its successor.
         stays = self.anchor is not None and versions[self.anchor].state == "replaced"

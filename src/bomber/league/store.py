@@ -17,7 +17,7 @@ from bomber.arena.store import database
 from bomber.arena.store.database import FILE_NAME, Store, as_json
 from bomber.entries.preparation import runnable_bot
 from bomber.errors import InputError
-from bomber.league.roster import MOST_VERSIONS, Roster, State, Version
+from bomber.league.roster import MOST_VERSIONS, Roster, Version
 from bomber.match.spec import BotSpec
 
 _decode_version = msgspec.json.Decoder(Version).decode
@@ -78,8 +78,8 @@ class LeagueStore:
             if len(roster.versions) >= MOST_VERSIONS:
                 raise InputError(f"{self.directory}: has the limit of {MOST_VERSIONS:,} versions")
             earlier = roster.by_name.get(version.name, [])
-            if version.state != "failed":
-                self._set_state(roster, set(earlier) & set(roster.current), "replaced")
+            for number in set(earlier) & set(roster.current) if version.bot else ():
+                self.change(roster, number, state="replaced")
             version = replace(version, version=len(earlier) + 1)
             text = "".join(f"{line}\n" for line in log).encode(errors="replace").decode()
             row = len(roster.versions), as_json(version), text
@@ -91,13 +91,14 @@ class LeagueStore:
         with self.transaction():
             roster = self.roster()
             playing = set(roster.numbers_of(name)) & set(roster.playing)
-            self._set_state(roster, playing, "retired")
+            for number in playing:
+                has_played = bool([*self.games_of([number], limit=1)])
+                self.change(roster, number, state="retired", may_anchor=has_played)
         return bool(playing)
 
-    def _set_state(self, roster: Roster, numbers: Iterable[int], state: State) -> None:
-        for number in numbers:
-            about = as_json(replace(roster.versions[number], state=state))
-            self._execute("UPDATE versions SET about = ? WHERE number = ?", (about, number))
+    def change(self, roster: Roster, number: int, **fields: object) -> None:
+        about = as_json(replace(roster.versions[number], **fields))
+        self._execute("UPDATE versions SET about = ? WHERE number = ?", (about, number))
 
     # Games.
 

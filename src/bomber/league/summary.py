@@ -112,5 +112,5 @@ def grades(summary: LeagueSummary) -> Iterator[Iterable[object]]:
     yield _GRADE_COLUMNS
     for row in *summary.standings, *absentees(summary.versions):
         cells = asdict(row)
-        cells |= {"rank": row.rank or None, "faults": sum(row.faults.values())}
+        cells |= {"rank": (row.games and row.rank) or None, "faults": sum(row.faults.values())}
         yield [cells[column] for column in _GRADE_COLUMNS]

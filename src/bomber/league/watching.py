@@ -1,17 +1,20 @@
 """Takes what is dropped into a folder, once it has stopped changing."""
 
 import os
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 
-from bomber.entries.archive import DamagedArchiveError
+from bomber.entries.archive import OTHER_ARCHIVES, DamagedArchiveError
 from bomber.entries.files import is_litter, stamp_of
 from bomber.entries.hand_ins import is_hidden, name_of
 from bomber.entries.preparation import Instructions
+from bomber.entries.recognition import is_program, is_source_name
 from bomber.errors import GameError, InputError
 from bomber.league.adding import Added, Draft, announcement
+from bomber.league.roster import Version
 from bomber.league.store import LeagueStore
 
 SETTLE_SECONDS = 2.0
@@ -20,6 +23,8 @@ _LOOK_SECONDS = 0.5
 _REST = 20  # times as long as the last look took
 # The names that browsers, editors and file copiers give to what is not whole yet.
 _UNFINISHED = ".part", ".partial", ".crdownload", ".download", ".tmp", ".filepart", ".swp", "~"
+_SECOND_DOWNLOAD = re.compile(r"(?<=\S) ?\(\d+\)$")  # as a browser names it: `bob (1).zip`
+_PACKAGES = ".zip", ".jar", *OTHER_ARCHIVES
 
 
 class Watcher:
@@ -56,11 +61,12 @@ class Watcher:
                 seen[path] = stamp, since if stamp == before else began
         self._seen = seen
         self._next_look = began + max(_LOOK_SECONDS, _REST * (monotonic() - began))
-        return [
+        settled = (
             path
             for path, (stamp, since) in seen.items()
             if began - since >= SETTLE_SECONDS and self._taken.get(path) != stamp
-        ]
+        )
+        return sorted(settled, key=_changed_at)  # of two under one name, the newer must come last
 
     def take(self, path: Path) -> None:
         self._taken[path] = stamp = self._seen[path][0]
@@ -86,7 +92,10 @@ class Watcher:
     def _add(self, path: Path, stamp: str) -> Added | None:
         if path.is_symlink():  # it could stand for a rival's entry
             raise InputError("it is a link")
-        with Draft(self._league, name_of(path), watched=path.name) as draft:
+        if path.is_file() and not (path.name.lower().endswith(_PACKAGES) or _is_code(path)):
+            raise InputError("it is no source file, program, folder or zip")
+        name = _SECOND_DOWNLOAD.sub("", name_of(path))
+        with Draft(self._league, name, watched=path.name) as draft:
             refusal = None
             try:
                 draft.take(path)
@@ -94,12 +103,35 @@ class Watcher:
                 raise
             except InputError as error:
                 refusal = draft.digest = str(error).removeprefix(f"{path}: ")
-            earlier = [each.digest for each in draft.roster.versions if each.watched == path.name]
-            if earlier[-1:] == [draft.digest] or not _is_still(path, stamp):
+            same = _same_as(draft, path.name)
+            # A failure may have been the host's, such as a missing compiler, so it is tried again.
+            may_pass_now = same and same.failure and same is draft.earlier[-1] and not refusal
+            if (same and not may_pass_now) or not _is_still(path, stamp):
                 return None
             if refusal:
                 return draft.record(None, [f"Failed: {refusal}"], refusal)
-            return draft.finish(Instructions())
+            prepared = draft.prepare(Instructions())
+            return None if same and prepared.failure else draft.finish(prepared)
+
+
+def _same_as(draft: Draft, file_name: str) -> Version | None:
+    """The version that already stands for these files."""
+    earlier = draft.earlier
+    own = [each for each in earlier if each.watched == file_name]
+    likely = [*own[-1:], *earlier[-1:]] if own else earlier
+    return next((each for each in reversed(likely) if each.digest == draft.digest), None)
+
+
+def _is_code(path: Path) -> bool:
+    with suppress(OSError):
+        return is_source_name(path.name) or is_program(path)
+    return False
+
+
+def _changed_at(path: Path) -> float:
+    with suppress(OSError):
+        return path.stat().st_mtime
+    return 0
 
 
 def _is_still(path: Path, stamp: str) -> bool:

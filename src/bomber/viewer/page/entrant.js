@@ -19,8 +19,8 @@ function versionRow(row, shown) {
   return [
     html("td", {}, html("a.button", link, row.version)),
     html(`td.left.${row.state === "failed" ? "bad" : ""}`, {}, row.state),
-    html("td.quiet", {}, added),
     figureCells(row),
+    html("td.quiet", {}, added),
   ];
 }
 
@@ -41,13 +41,14 @@ function overview({ versions, histories, rivals, log }, number, { labels, games,
   const rating = shown.rating?.toFixed(0) ?? NONE;
   const interval = shown.rating === null ? "no game yet" : `± ${shown.error95.toFixed(0)} at 95%`;
   const trouble = shown.failure ?? shown.first_fault;
-  const heads = ["Version", "State", "Added", ...FIGURE_HEADS];
+  const heads = ["Version", "State", ...FIGURE_HEADS, "Added"];
   return [
     html(
       ".tiles",
       {},
       tile("Entrant", shown.name, `version ${shown.version}, ${shown.state}`),
-      shown.rank > 0 && tile("Rank", count(shown.rank), `of ${count(standings.length)}`),
+      shown.rank * shown.games > 0 &&
+        tile("Rank", count(shown.rank), `of ${count(standings.length)}`),
       tile("Rating", rating, interval),
       tile("Won, drawn, lost", `${shown.wins}–${shown.draws}–${shown.losses}`, "by this version"),
     ),

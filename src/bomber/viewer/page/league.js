@@ -41,9 +41,9 @@ function leaderboardRow(row) {
   const trouble = state === "failed" ? " failed" : failed && ` (version ${failed} failed)`;
   const remarks = [state === "retired" && ", retired", trouble && html("span.bad", {}, trouble)];
   return [
-    nameCells(rank || NONE, name, entrantLink(number)),
-    html("td.quiet", {}, version, remarks),
+    nameCells((row.games && rank) || NONE, name, entrantLink(number)),
     figureCells(row),
+    html("td.quiet", {}, version, remarks),
   ];
 }
 
@@ -70,7 +70,7 @@ function overview(league) {
     ),
     card(
       "Leaderboard",
-      table(".standings", ["#", "Bot", "Version", ...FIGURE_HEADS], rows),
+      table(".standings", ["#", "Bot", ...FIGURE_HEADS, "Version"], rows),
       html("p.legend", {}, html("small.quiet", {}, legend)),
     ),
     html(

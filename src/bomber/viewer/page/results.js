@@ -14,6 +14,7 @@ export function gameRow({ fixture, result, error, replay }, names) {
   const faults = result?.players.filter(({ status }) => status !== "ok") ?? [];
   const fault = ({ seat, status }) => html("span.bad", {}, ` · seat ${seat} ${spaced(status)}`);
   const ending = result && `${result.winner ? "" : "draw, "}${spaced(result.reason)}`;
+  const unscored = result?.reason === "interrupted" ? "interrupted" : "failed";
   const link = replay && html("a.button", { href: `#game=${fixture.number}` }, "Watch");
   return html(
     "tr",
@@ -21,7 +22,7 @@ export function gameRow({ fixture, result, error, replay }, names) {
     html("td.quiet", {}, count(fixture.number)),
     html("td.left", {}, link),
     html("td.left", {}, html(".row", {}, fixture.entrants.map(seat))),
-    html("td.left.quiet", { title: error }, error ? "failed" : ending, faults.map(fault)),
+    html("td.left.quiet", { title: error }, error ? unscored : ending, faults.map(fault)),
     html("td", {}, result && count(result.turns)),
   );
 }

@@ -2,6 +2,7 @@ import json
 import random
 import resource
 import signal
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -45,7 +46,8 @@ def test_five_teams_meet_evenly_also_across_a_restart(tokens, tmp_path):
         with suppress(BomberError):
             while True:
                 address = "{}:{}".format(*server.address)
-                play_tcp(lambda seen: None, address, name=team, token=f"{team}!")
+                # Games that took no time would be over before a slow thread had joined.
+                play_tcp(lambda seen: time.sleep(0.05), address, name=team, token=f"{team}!")
 
     flags, results = (*SHORT, "--tokens", tokens, "--out", tmp_path / "out"), []
     for games in 7, 13:

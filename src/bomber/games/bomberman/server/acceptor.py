@@ -7,11 +7,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from time import monotonic
 
-import msgspec
-
 from bomber.games.bomberman.server.settings import Settings
 from bomber.games.bomberman.server.tokens import TokenFile, joiner
 from bomber.games.bomberman.tcp.connection import Connection
+from bomber.games.bomberman.tcp.wire import refusal
 from bomber.match.result import Status
 from bomber.system.reactor import READ, Reactor, Timer
 from bomber.system.resources import allow_open_files
@@ -75,7 +74,7 @@ class Acceptor:
     def turn_away(self, connection: Connection, address: str, why: str) -> None:
         self._note_refusal(address, why)
         if self._settings.tokens:
-            connection.send(_refusal(why))
+            connection.send(refusal(why))
         connection.hang_up()
 
     def _watch(self) -> None:
@@ -111,7 +110,7 @@ class Acceptor:
             self._note_refusal(address, why)
             with client, suppress(OSError):
                 if self._settings.tokens:
-                    client.send(_refusal(why), socket.MSG_DONTWAIT)
+                    client.send(refusal(why), socket.MSG_DONTWAIT)
             return
         connection = Connection(self._reactor, client, self._settings.line_bytes, self._on_close)
         self.connections[connection] = network
@@ -177,10 +176,6 @@ class _PendingJoin:
 
     def on_drop(self, status: Status, why: str) -> None:
         self._timer.discard()
-
-
-def _refusal(why: str) -> bytes:
-    return msgspec.json.encode({"Error": why}) + b"\n\n"
 
 
 def _network_of(host: str) -> tuple[str, bool]:

@@ -15,6 +15,7 @@ from bomber.games.bomberman.server.settings import Settings
 from bomber.games.bomberman.server.table import ServerTable, TableObserver, entrants_of
 from bomber.games.bomberman.server.waiting import Waiter
 from bomber.games.bomberman.tcp.connection import Connection
+from bomber.games.bomberman.tcp.wire import REPLACED
 from bomber.seats.builtin import SearchPool
 from bomber.system.reactor import Reactor, Timer
 from bomber.system.signals import STOP_SIGNALS
@@ -125,6 +126,8 @@ class _Lobby:
             raise ValueError(_ALL_BEGUN)
         elif name:
             if name in self._waiters:
+                self._waiters[name].connection.send(REPLACED)
+            if name in self._waiters:  # unless that write showed that it had gone
                 self._call(name).connection.hang_up()
             self._waiters[name] = Waiter(connection, address, partial(self._call, name))
             self._since[name] = monotonic()

@@ -14,7 +14,7 @@ from bomber.games.bomberman.server.replays import TableReplay
 from bomber.games.bomberman.server.settings import Settings
 from bomber.games.bomberman.tcp.connection import Connection
 from bomber.games.bomberman.tcp.seats import LockstepSeat, RealTimeSeat, TcpSeat
-from bomber.games.bomberman.tcp.wire import UpdateEncoder
+from bomber.games.bomberman.tcp.wire import REPLACED, UpdateEncoder
 from bomber.match.journal import Journal
 from bomber.match.loop import TurnListener
 from bomber.match.referee import Referee
@@ -120,6 +120,8 @@ class ServerTable:
         seat = seat or next(seat for seat in self.clients if not seat.connection)
         if name:
             seat.rename(name)
+        if seat.connection:
+            seat.connection.send(REPLACED)
         seat.log.remark(f"{verb} from {address}")
         seat.attach(connection)
         if not self.started and all(seat.connection for seat in self.clients):

@@ -20,6 +20,14 @@ _TAIL = b',"GameObject":{"Name":"%b"},"Message":%b'
 _ADDITIONS = b',"Kick":%b,"Living":%b,"Fuses":[%b],"Rules":%b'
 
 
+def refusal(why: str) -> bytes:
+    """It takes the place of an update."""
+    return msgspec.json.encode({"Error": why}) + b"\n\n"
+
+
+REPLACED = refusal("another client has joined under this name")
+
+
 def parse_move(line: bytes) -> str | None:
     """The move on a client's line, or None if it is not one of the five."""
     return _MOVES.get(line.strip())

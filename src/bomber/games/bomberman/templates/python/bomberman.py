@@ -7,6 +7,7 @@ Ideas: wait out a long fuse (`bomb.turns`), trap a rival, or try moves ahead on 
 `seen.cells[y][x]` is # wall, R rock, . ground, o bomb, * flame, b r k power-ups, ? fog, or 1-4.
 """
 
+import signal
 import sys
 from collections import deque
 from collections.abc import Callable
@@ -86,6 +87,7 @@ def symbol(seen: BombermanObservation, cell: Cell) -> str:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it with no traceback
     stay = sys.argv[-1] == "--stay"
     match sys.argv[1:-1] if stay else sys.argv[1:]:
         case [host, port]:
