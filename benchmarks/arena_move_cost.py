@@ -5,10 +5,10 @@ cost is the CPU time of the host's own process, without the engines'. Two figure
 
 - per move: a match of whole games less a match of as many games cut off after two moves, over
   the difference in moves. This leaves out what a game costs whatever its length.
-- all in: the match of whole games over its moves. bomber starts both engines anew for each game,
-  and fastchess keeps them running.
+- all in: the match of whole games over its moves. Both hosts keep their engines running, bomber
+  with --reuse.
 
-Target: bomber's cost per move is below fastchess's. Needs a C compiler for the u3tp engine.
+Target: bomber's cost is at most half of fastchess's. It needs a C compiler for the u3tp engine.
 """
 
 import argparse
@@ -31,7 +31,7 @@ Host = Callable[[bool], tuple[float, int]]
 
 def bomber(engine: Path, games: int, whole: bool) -> tuple[float, int]:
     bot = f"u3tp:{shlex.quote(str(engine))}"
-    cost, results = match(bot, bot, "--max-turns", 0 if whole else 2, games=games)
+    cost, results = match(bot, bot, "--max-turns", 0 if whole else 2, "--reuse", games=games)
     moves = sum(player["moves"] for result in results for player in result["players"])
     return cost.own_cpu_seconds, moves
 
@@ -60,7 +60,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("fastchess", type=Path)
     parser.add_argument("uci_engine", type=Path, help="moves at random; its argument is a seed")
-    parser.add_argument("--games", type=int, default=600, help="of u3t; chess gets a sixth")
+    parser.add_argument("--games", type=int, default=3000, help="of u3t; chess gets a sixth")
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
@@ -73,7 +73,7 @@ def main() -> None:
     for figure, label in enumerate(("per move", "all in")):
         ours, theirs = (median(run[host][figure] for run in runs) for host in (0, 1))
         judge(
-            f"{label}: bomber {ours:.1f} us / fastchess {theirs:.1f} us", ours / theirs, at_most=1
+            f"{label}: bomber {ours:.1f} us / fastchess {theirs:.1f} us", ours / theirs, at_most=0.5
         )
 
 

@@ -15,6 +15,12 @@ static void play(int board, int cell) {
     mover = !mover;
 }
 
+static void start_anew(void) {
+    memset(marks, 0, sizeof marks);
+    memset(closed, 0, sizeof closed);
+    mover = 0, forced = -1;
+}
+
 static void go(void) {
     int board, cell;
     do {
@@ -30,6 +36,8 @@ int main(void) {
     while (fgets(line, sizeof line, stdin) && strcmp(line, "quit\n")) {
         if (!strcmp(line, "u3tp\n"))
             puts("u3tpok");
+        else if (!strcmp(line, "position startpos\n"))
+            start_anew();
         else if (!strncmp(line, "move ", 5))
             play(line[5] - '1', line[6] - '1');
         else if (!strcmp(line, "go\n"))

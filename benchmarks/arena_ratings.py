@@ -4,7 +4,7 @@ Tables are drawn at random and decided by hidden strengths. The time, on one cor
 the games to the scoreboard and making the whole summary: ratings, intervals, standings and cross
 table. The correlation with the hidden strengths shows that the ratings are real.
 
-Target: a few seconds, taken as 5, for two seats (Bradley-Terry) and for four (openskill).
+Targets: 5 seconds for two seats (Bradley-Terry), and 3 for four (Plackett-Luce).
 """
 
 import math
@@ -21,7 +21,7 @@ from bomber.games.u3t.game import U3tGame
 from bomber.match.result import PlayerResult, Result
 from bomber.match.spec import BotSpec
 
-ENTRANTS, GAMES, TARGET_SECONDS = 1000, 100_000, 5
+ENTRANTS, GAMES, TARGET_SECONDS = 1000, 100_000, {2: 5, 4: 3}
 
 
 def draw_game(number: int, seats: int, strengths: list[float], dice: random.Random) -> GameRecord:
@@ -37,7 +37,7 @@ def main() -> None:
     dice = random.Random(1)
     strengths = [dice.gauss(0, 1) for _ in range(ENTRANTS)]
     bots = tuple(BotSpec(str(entrant), "builtin", ("random",)) for entrant in range(ENTRANTS))
-    for seats in 2, 4:
+    for seats, target in TARGET_SECONDS.items():
         games = [draw_game(number, seats, strengths, dice) for number in range(1, GAMES + 1)]
         start = time.perf_counter()
         board = Scoreboard(Plan(U3tGame(), bots, RoundRobin(seats), seats))
@@ -50,7 +50,7 @@ def main() -> None:
             [strengths[int(row.name)] for row in summary.standings],
         )
         what = f"{seats} seats, {summary.rating_model}, correlation {fit:.3f}; seconds"
-        judge(what, seconds, at_most=TARGET_SECONDS)
+        judge(what, seconds, at_most=target)
 
 
 if __name__ == "__main__":

@@ -45,9 +45,11 @@ def measure(command: Sequence[object], cores: int = 1) -> Cost:
         return Cost(seconds, own, usage.ru_maxrss / 1024, output.read())
 
 
-def match(*arguments: object, games: int, cores: int = 1) -> tuple[Cost, list[Any]]:
+def match(
+    *arguments: object, games: int, cores: int = 1, bomber: str = BOMBER
+) -> tuple[Cost, list[Any]]:
     """A u3t match's cost and results, after checking that every game was played cleanly."""
-    cost = measure([BOMBER, "match", "u3t", *arguments, "--games", games, "--json"], cores)
+    cost = measure([bomber, "match", "u3t", *arguments, "--games", games, "--json"], cores)
     *results, summary = map(json.loads, cost.output.splitlines())
     if summary["games"] != games or any(row["faults"] for row in summary["standings"]):
         sys.exit(f"the match went wrong: {summary}")

@@ -24,7 +24,7 @@ from measuring import judge, median_rounds, pin_to_one_core
 from bomber._core import BOMBERMAN_CELL_NAMES, Bomberman
 from bomber.games.bomberman.moves import Move
 from bomber.games.bomberman.rules import PRESETS, Rules
-from bomber.games.bomberman.tcp.wire import UpdateEncoder
+from bomber.games.bomberman.tcp.wire import update_encoder
 
 Recording = tuple[Bomberman, list[list[Move]]]
 
@@ -50,7 +50,7 @@ def ours_ns(recordings: list[Recording]) -> int:
     timed = 0
     for fresh, turns in recordings:
         game = fresh.copy()
-        encoder = UpdateEncoder(game, 200)
+        encoder = update_encoder(game, 200)
         for moves in turns:
             game.step(moves)
             start = time.perf_counter_ns()
@@ -73,7 +73,7 @@ def stand_in_ns(recordings: list[Recording], with_lists: bool = True) -> int:
                 start = time.perf_counter_ns()
             board = encode(cells)
             timed += time.perf_counter_ns() - start
-        assert board in UpdateEncoder(game, 200).encode(0, "playing")
+        assert board in update_encoder(game, 200).encode(0, "playing")
     return timed
 
 

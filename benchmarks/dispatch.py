@@ -1,10 +1,10 @@
-"""What `bomber dispatch` costs, beside the original dispatcher and a bare Python relay.
+"""What `bomber dispatch` costs, beside the original dispatcher and bare relays in Python and C.
 
     python benchmarks/dispatch.py [--peer COMMAND]
 
-Targets: exchanges at 80 times the peer's rate and 0.7 of the relay's; a four-bot game starts
-within twice the time that its programs alone need; under 1% of a core while waiting; under 60 MB
-with a flooding bot; memory flat over a million turns.
+Targets: exchanges at 85 times the peer's rate and 0.85 of the Python relay's; a four-bot game
+starts within twice the time that its programs alone need; under 1% of a core while waiting; under
+60 MB with a flooding bot; memory flat over a million turns.
 
 Method: all on one core. An exchange is engine to bot to engine, between the C programs of
 dispatch_programs.c; the engine times them, in alternating rounds, and the median counts. The start
@@ -110,15 +110,16 @@ def main() -> None:
     runs = {
         "bomber": partial(exchange_rate, DISPATCH, 20_000),
         "relay": partial(exchange_rate, [sys.executable, str(HERE / "dispatch_relay.py")], 20_000),
+        "C relay": partial(exchange_rate, ["./trivial", "relay"], 20_000),
     }
     if peer:
         runs["peer"] = partial(exchange_rate, shlex.split(peer), 150)
     rates = median_rounds(runs, 5)
     for name, rate in rates.items():
         print(f"{name:8} {rate:9,.0f} exchanges/s")
-    judge("bomber / relay", rates["bomber"] / rates["relay"], at_least=0.7)
+    judge("bomber / relay", rates["bomber"] / rates["relay"], at_least=0.85)
     if peer:
-        judge("bomber / peer", rates["bomber"] / rates["peer"], at_least=80)
+        judge("bomber / peer", rates["bomber"] / rates["peer"], at_least=85)
 
     Path("engine.py").write_text(PYTHON_ENGINE)
     Path("bot.py").write_text(PYTHON_BOT)

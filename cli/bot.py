@@ -40,14 +40,13 @@ def bot(
       bomber bot simple
       bomber bot search --connect 127.0.0.1:40000
     """
-    chosen_seed = secrets.randbits(32) if seed is None else seed
 
     def limits(allowed_ms: int) -> tuple[int, int]:
         # Half of what the wire allows leaves time for the way there and back.
         return min(filter(None, (move_ms, -(-allowed_ms // 2))), default=0), nodes
 
     def bot_for(client: Client) -> BotFunction:
-        return client.builtin(bot_name, chosen_seed, limits)
+        return client.builtin(bot_name, secrets.randbits(32) if seed is None else seed, limits)
 
     if address is None:
         if name is not None or token is not None or stay:

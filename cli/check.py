@@ -31,6 +31,7 @@ from bomber.match.spec import Limits
 )
 @number("--startup-ms", STARTUP_MS, "Time for the bot to start.", kind=POSITIVE)
 @click.option("--sandbox", is_flag=True, help="Confine the bot with bubblewrap.")
+@click.option("--reuse", is_flag=True, help="Fail a bot that carries state from game to game.")
 @json_option
 def check(
     game: str,
@@ -40,6 +41,7 @@ def check(
     move_ms: int | None,
     startup_ms: int,
     sandbox: bool,
+    reuse: bool,
     as_json: bool,
 ) -> None:
     """Try BOT in a few short games, and say what it gets wrong and how to fix it.
@@ -56,7 +58,10 @@ def check(
     tried, found = parse_bot(bot), find_game(game)
     seats = seats or min(max(2, found.seats[0]), found.seats[-1])
     chosen = with_settings(found, settings, [tried], seats, blame_flag)
-    report = check_bot(chosen, tried, seats, move_ms, startup_ms, Limits(sandbox=sandbox))
+    limits = Limits(sandbox=sandbox)
+    report = check_bot(
+        chosen, tried, seats, move_ms, startup_ms, limits, "problem" if reuse else "note"
+    )
     if as_json:
         print_json(report)
     else:

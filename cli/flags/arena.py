@@ -28,6 +28,7 @@ _OPTIONS = (
         "--oversubscribe", is_flag=True, help="Let --workers run more thinking bots than cores."
     ),
     click.option("--pin", is_flag=True, help="Give each game cores of its own."),
+    click.option("--reuse", is_flag=True, help="Keep programs running from game to game."),
     click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."),
     click.option(
         "--replays",
@@ -60,6 +61,7 @@ def playing_options(command: Command) -> Command:
             pin=values.pop("pin"),
             scheduler=values.pop("scheduler"),
             allow_changes=values.pop("allow_changes"),
+            reuse=values.pop("reuse"),
             out=out and out.absolute(),
             replay_suffix=_REPLAY_SUFFIXES[values.pop("replays")],
         )

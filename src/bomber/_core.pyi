@@ -1,10 +1,11 @@
-"""The rules and the search of every built-in game."""
+"""The built-in games' rules and searches, and the host's wire."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias, final
 
-from typing_extensions import disjoint_base
+from typing_extensions import Buffer, disjoint_base
 
+from bomber.errors import ProtocolError
 from bomber.games.bomberman.rules import Rules
 
 @final
@@ -36,6 +37,15 @@ class StrengthFit:
 
     def variances(self) -> list[float]:
         """The time grows with the cube of the number of entrants."""
+
+@final
+class PlackettLuce:
+    """Skills that each game moves, so they depend on the order in which games are added."""
+
+    def __new__(cls, count: int) -> PlackettLuce: ...
+    def add(self, entrants: Sequence[int], ranks: Sequence[int]) -> None: ...
+    def skills(self) -> list[tuple[float, float]]:
+        """Each entrant's mean and standard deviation."""
 
 # Bomberman
 
@@ -149,16 +159,23 @@ class Bomberman:
         """32 bits of the state, the same on every machine."""
 
 @final
-class BombermanBoardJson:
-    """A game's board as the JSON of a TCP update, kept from call to call and patched."""
+class BombermanUpdates:
+    """A game's TCP updates. The board's JSON is kept from call to call, and patched.
 
-    def __new__(cls, game: Bomberman) -> BombermanBoardJson: ...
-    def between(self, head: bytes, seat: int, tail: bytes) -> bytes:
-        """`head`, the board as `seat` now sees it, and `tail`, joined."""
+    `rules` is their JSON. If it is empty, an update has only the original server's keys.
+    """
 
-    def fuses(self, seat: int) -> bytes:
-        """A JSON object for each bomb that `seat` sees, with commas between them."""
+    def __new__(cls, game: Bomberman, turn_ms: int, rules: bytes) -> BombermanUpdates: ...
+    def encode(self, seat: int, message: str | None = None) -> bytes:
+        """With no `message` it is `playing` or `dead`."""
 
+def bomberman_board_rows(board: Buffer) -> list[str]:
+    """From the `Board` of an update, which must be valid JSON. An unknown cell is fog."""
+
+def bomberman_full_turn(view: Bomberman) -> bytes:
+    """The body of a `turn` frame in the full format."""
+
+def bomberman_read_full_turn(rules: Rules, body: bytes) -> Bomberman: ...
 def bomberman_playouts(games: Iterable[Bomberman], seed: int, max_turns: int) -> int:
     """Play each game to its end with uniformly random moves, and count the turns."""
 
@@ -379,3 +396,170 @@ class U3tBatch(Batch):
         """
     def game(self, index: int) -> U3t:
         """A copy."""
+
+# The host. Times are in seconds, on the clock of `time.monotonic`.
+
+@disjoint_base
+class EventLoop:
+    """Each round calls the handlers of ready descriptors, then due timers, then woken tasks."""
+
+    @property
+    def handlers(self) -> dict[int, Callable[[int], None]]:
+        """By descriptor. Each is given the events that it is ready for."""
+
+    @property
+    def stall_listeners(self) -> set[Callable[[float], None]]:
+        """Each is told for how long the host stood still, before any deadline fires."""
+
+    @property
+    def polled_at(self) -> float:
+        """When this round's events were seen."""
+
+    def serve(
+        self, poll: Callable[[float], Iterable[tuple[int, int]]], units: float, continued: Any
+    ) -> None:
+        """`poll` waits for `units` a second. `continued.at` is when a stop of ours last ended."""
+
+    def stop(self) -> None: ...
+    def clear(self) -> None: ...
+
+@final
+class Timer:
+    """A deadline that is cheap to move, since most are moved long before they come due."""
+
+    when: float
+
+    def __new__(cls, loop: EventLoop, action: Callable[[], object]) -> Timer: ...
+    def set(self, when: float) -> None:
+        """Run the action at `when`; `inf` is never."""
+
+    def discard(self) -> None:
+        """Cancel for good, and let go of the action's owner."""
+
+@final
+class Task:
+    """Runs a generator that yields to wait, and looks again each time it is woken."""
+
+    def __new__(cls, loop: EventLoop, steps: Iterator[None]) -> Task: ...
+    def wake(self) -> None: ...
+    def cancel(self) -> None:
+        """Take no more steps, even if it has been woken."""
+
+@final
+class Channel:
+    """Reads `source` and writes `sink`, which must not block. It closes neither.
+
+    Each write allows `usual_bytes` in answer, which go to `feed`. More goes to `on_excess`.
+    """
+
+    feed: Callable[[bytes], None]
+    on_excess: Callable[[bytes], None]
+    on_refusal: Callable[[ProtocolError], None] | None  # if one of those two raises it
+    on_end: Callable[[bool], None]  # of the source, and whether by an error
+    on_backlog: Callable[[], None]  # a write has left something in `unsent`
+    tap_read: Callable[[bytes], None] | None
+    tap_write: Callable[[bytes], None] | None
+    allowance: int  # what is left of `usual_bytes`
+    most_unsent: int
+    takes_writes: bool
+
+    def __new__(cls, source: int, sink: int, read_bytes: int, usual_bytes: int) -> Channel: ...
+    @property
+    def unsent(self) -> bytearray: ...
+    @property
+    def written(self) -> int: ...
+    def on_ready(self, _events: int) -> None:
+        """Read up to `read_bytes`."""
+
+    def drain(self) -> None:
+        """Read as much as any pipe holds."""
+
+    def write(self, data: bytes) -> None:
+        """Raises ProtocolError if more than `most_unsent` bytes wait already."""
+
+    def flush(self) -> None:
+        """Write what it can of `unsent`. May raise OSError."""
+
+    def close(self) -> None:
+        """Use the descriptors and the handlers no more."""
+
+@final
+class LineReader:
+    def __new__(cls, limit: int) -> LineReader: ...
+    def feed(self, data: bytes) -> list[bytes]:
+        """The lines that `data` completes, without newlines. ProtocolError if one is too long."""
+
+@final
+class FrameReader:
+    """Cuts a stream into frames, and hands lines outside any frame to `on_stray`.
+
+    A label comes with single spaces, and a body with LF endings and no blank lines. `limit` is for
+    all that comes from one frame's end to the next one's.
+    """
+
+    def __new__(
+        cls, on_frame: Callable[[bytes, bytes], None], on_stray: Callable[[bytes], None], limit: int
+    ) -> FrameReader: ...
+    @property
+    def label(self) -> bytes | None:
+        """Of the open frame."""
+
+    @property
+    def unfinished(self) -> bytearray:
+        """The line whose newline has not come yet."""
+
+    def feed(self, data: bytes) -> None:
+        """Take the next bytes; b"" is the end of the stream. May raise ProtocolError."""
+
+def excerpt(data: bytes) -> str:
+    """Its start, quoted for a message."""
+
+@disjoint_base
+class SeatClock:
+    """A seat's deadline, and what its answers have cost. `clock` is a `spec.Clock`."""
+
+    waiting: bool  # the match loop goes on only once this is false
+    wake: Callable[[], None] | None  # called when it turns false
+    warm: bool  # a bot with no handshake is still starting during its first turn
+    action: str | None
+    took: float  # for the latest action
+    asked_at: float
+    left: float  # of its total
+    margin: float  # that it may overrun
+    moves: int
+    missed: int
+    strikes: int  # deadlines missed in a row
+
+    def __init__(self, timer: Timer, clock: Any) -> None: ...
+    @property
+    def timer(self) -> Timer: ...
+    @property
+    def thought(self) -> float: ...
+    @property
+    def longest(self) -> float: ...
+    @property
+    def increment(self) -> float: ...
+    @property
+    def untimed(self) -> int:
+        """The turns that `thought` leaves out."""
+
+    def await_ready(self) -> None:
+        """Wait for as long as a start may take."""
+
+    def start_clock(self) -> None:
+        """Wait for as long as a move may take."""
+
+    def forgive(self, seconds: float) -> None:
+        """The host has stood still for so long, and perhaps the bot with it."""
+
+    def proceed(self) -> None:
+        """Let the match loop go on."""
+
+    def account(self, action: str | None, took: float) -> None: ...
+    def answer(self, action: str | None) -> None:
+        """`account` for an event of this round, leaving out the host's own work, and `proceed`."""
+
+    def collect(self) -> str | None:
+        """The action for the turn that is ending."""
+
+    def count_miss(self) -> None: ...

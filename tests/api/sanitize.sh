@@ -1,5 +1,5 @@
 #!/bin/sh
-# Builds the core with GCC's AddressSanitizer under build/asan, and runs the no-crash tests on it.
+# Builds the core with GCC's AddressSanitizer under build/asan, and runs the no-crash and fuzz tests.
 # Arguments go to pytest. BOMBER_CALL_ROUNDS sets how long they run.
 set -eu
 cd "$(dirname "$0")/../.."
@@ -19,4 +19,5 @@ export PYTHONPATH="$out" PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0
 export BOMBER_CALL_ROUNDS="${BOMBER_CALL_ROUNDS:-1000}"
 export LD_PRELOAD="$(gcc -print-file-name=libasan.so)"
 "$python" -c "import bomber._core as core; assert core.__file__.startswith('$out'), core.__file__"
-exec "$python" -m pytest tests/api/test_no_crash.py --capture=sys --timeout=0 "$@"
+exec "$python" -m pytest tests/api/test_no_crash.py tests/core/test_host.py tests/fuzz \
+    --capture=sys --timeout=0 "$@"

@@ -5,11 +5,12 @@ from collections import defaultdict
 import choix
 import numpy as np
 import pytest
-from openskill.models import PlackettLuce
+from openskill import models
 
+from bomber._core import PlackettLuce
 from bomber.arena.stats import ratings
 from bomber.arena.stats.elo import ELO_PER_LOGIT, Z95
-from bomber.arena.stats.ratings import PRIOR_PRECISION, Record, Skills, bradley_terry
+from bomber.arena.stats.ratings import PRIOR_PRECISION, Record, bradley_terry, plackett_luce
 
 
 def records_of(count, wins):
@@ -68,7 +69,7 @@ def test_two_draws_count_as_a_win_and_a_loss():
 
 
 def test_skills_are_those_of_openskill():
-    dice, skills, model = random.Random(3), Skills(6), PlackettLuce(tau=0)
+    dice, skills, model = random.Random(3), PlackettLuce(6), models.PlackettLuce(tau=0)
     expected = [[model.rating()] for _ in range(6)]
     for _ in range(50):
         table, ranks = dice.sample(range(6), 4), dice.choices([1, 2, 3], k=4)
@@ -77,4 +78,5 @@ def test_skills_are_those_of_openskill():
             table, model.rate([expected[n] for n in table], ranks), strict=True
         ):
             expected[entrant] = team
-    assert skills.ratings() == [(each.mu, Z95 * each.sigma) for (each,) in expected]
+    for rating, (each,) in zip(plackett_luce(skills), expected, strict=True):
+        assert rating == pytest.approx((each.mu, Z95 * each.sigma), rel=1e-12)

@@ -86,6 +86,16 @@ def test_a_u3t_starter_plays_legal_moves_from_any_opening(built, language):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize(("game", "protocol"), [("bomberman", "frames"), ("u3t", "u3tp")])
+def test_a_starter_plays_game_after_game(built, language, game, protocol):
+    folder, bot = built(language, game, protocol)
+    noted = f"""{protocol}:sh -c 'echo >> starts; exec "$@"' sh {bot.partition(":")[2]}"""
+    options = "--games", 4, "--max-turns", 20, "--reuse", "--workers", 1, "--allow-changes"
+    play(folder, game, noted, "random", *options, *PATIENT)
+    assert (folder / "starts").read_text() == "\n"
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_a_tcp_starter_stays_for_game_after_game(built, language, tmp_path):
     folder, bot = built(language, "bomberman", "tcp")
     (tmp_path / "tokens").write_text("other y")

@@ -6,7 +6,7 @@ import pytest
 from bomberman_play import facts, play, random_game, random_turns, stage, walled
 from msgspec.structs import replace
 
-from bomber._core import Bomberman, BombermanBoardJson, bomberman_playouts
+from bomber._core import Bomberman, BombermanUpdates, bomberman_playouts
 from bomber.games.bomberman.rules import CLASSIC
 
 GAME = stage(CLASSIC, "1.2")
@@ -36,9 +36,9 @@ REFUSALS = ValueError, TypeError, IndexError, OverflowError
         lambda: GAME.player(2),
         lambda: GAME.alive(-1),
         lambda: GAME.view(4),
-        lambda: BombermanBoardJson(None),
-        lambda: BombermanBoardJson(GAME).between(b"", 2, b""),
-        lambda: BombermanBoardJson(GAME).fuses(-1),
+        lambda: BombermanUpdates(None, 0, b""),
+        lambda: BombermanUpdates(GAME, 0, b"").encode(2),
+        lambda: BombermanUpdates(GAME, 0, b"").encode(0, '"'),
         lambda: bomberman_playouts([None], 0, 1),
     ],
 )
@@ -70,7 +70,7 @@ def test_corrupt_facts_are_refused_or_play_inside_the_walls():
                 accepted += 1
                 view = odd.view(0)
                 bomberman_playouts([odd, view], seed, 60)
-                BombermanBoardJson(odd).fuses(0)
+                BombermanUpdates(odd, 0, b"{}").encode(0)
                 for rows in odd.rows(), view.rows():
                     edge = rows[0] + rows[-1] + "".join(row[0] + row[-1] for row in rows)
                     assert set(edge) <= set("#?")

@@ -13,12 +13,25 @@ from pathlib import Path
 
 import msgspec
 
-from bomber._core import Bomberman, Random, U3t, bomberman_playouts, bomberman_simple_move
+from bomber._core import (
+    BOMBERMAN_CELL_NAMES,
+    Bomberman,
+    FrameReader,
+    LineReader,
+    Random,
+    U3t,
+    bomberman_board_rows,
+    bomberman_full_turn,
+    bomberman_playouts,
+    bomberman_simple_move,
+)
 from bomber.api.replays import read_replay
 from bomber.arena.plan import Plan
 from bomber.arena.tournament_file import read_tournament
 from bomber.errors import BomberError, InputError, ProtocolError
 from bomber.games.bomberman import frames as bomberman_frames
+from bomber.games.bomberman.client.tracker import Tracker
+from bomber.games.bomberman.client.updates import Refusal, decode_update
 from bomber.games.bomberman.game import SAMPLE, BombermanGame
 from bomber.games.bomberman.maps import read_map
 from bomber.games.bomberman.referee import BombermanReferee
@@ -33,8 +46,7 @@ from bomber.games.u3t.engine.state import Engine
 from bomber.games.u3t.game import U3tGame
 from bomber.games.u3t.referee import U3tReferee, position_from_view
 from bomber.match.referee import IllegalActionError
-from bomber.protocols.frames import FrameReader, decode_action, encode_frame, winner_in
-from bomber.protocols.lines import LineReader
+from bomber.protocols.frames import decode_action, encode_frame, winner_in
 from bomber.protocols.pictures import parse_picture
 from bomber.runner.playback import MismatchError, Playback
 from bomber.text import printable
@@ -46,6 +58,7 @@ AWKWARD_WORDS = [
     b"\xff",
 ]
 TARGETS = {}
+SYMBOLS = {name: symbol for symbol, name in BOMBERMAN_CELL_NAMES.items()}
 
 REPLAYS = Path(__file__).parent.parent / "replay" / "version-1"
 MAP = b"#######\n#1.RB3#\n#b#X#k#\n#4Kr.2#\n#######\n"
@@ -133,11 +146,11 @@ def shown(rules, settings, turn):
 
 
 @target(
-    shown(CLASSIC, bomberman_frames.full_settings, bomberman_frames.full_turn),
+    shown(CLASSIC, bomberman_frames.full_settings, bomberman_full_turn),
     shown(
         msgspec.structs.replace(MODERN, view_radius=2, refill_time=5, kick=True, close_start=9),
         bomberman_frames.full_settings,
-        bomberman_frames.full_turn,
+        bomberman_full_turn,
     ),
     shown(SAMPLE.rules, bomberman_frames.sample_settings, bomberman_frames.sample_turn),
     b"RULES codingame\n\n" + U3tReferee(U3tGame("codingame", 30), 0).view(0),
@@ -155,9 +168,42 @@ def turns(data):
     for game in games:
         play_on(game)
         again = bomberman_frames.TurnReader(bomberman_frames.full_settings(game))
-        text = bomberman_frames.full_turn(game)
-        assert bomberman_frames.full_turn(again.read(text)) == text
+        text = bomberman_full_turn(game)
+        assert bomberman_full_turn(again.read(text)) == text
     return games
+
+
+def first_updates(rules):
+    game = Bomberman.from_map(rules, 2, ["#####", "#1.R#", "#.#b#", "#..2#", "#####"])
+    encoder, lines = bombertcp.update_encoder(game, 200), []
+    for moves in [5, 5], [4, 3]:
+        game.step(moves)
+        lines.append(encoder.encode(0))
+    return b"".join(lines)
+
+
+@target(first_updates(CLASSIC), first_updates(MODERN))
+def tcp_updates(data):
+    """As our client reads them. The core's reading of a board is checked against msgspec's."""
+    with suppress(ValueError):
+        bomberman_board_rows(data)
+    tracker = None
+    for line in data.split():
+        try:
+            update = decode_update(line)
+            if isinstance(update, Refusal):
+                return None
+            tracker = tracker or Tracker(update)
+            game, rows = tracker.read(update, 0), update.rows()
+        except (ValueError, IndexError, OverflowError, RecursionError):
+            return None
+        with suppress(ValueError, RecursionError):
+            columns = msgspec.json.decode(update.board, type=list[list[dict[str, str]]])
+            if b"\\" not in bytes(update.board):
+                cells = [[SYMBOLS.get(cell.get("Name"), "?") for cell in each] for each in columns]
+                assert rows == ["".join(row) for row in zip(*cells, strict=True)]
+        play_on(game)
+    return tracker
 
 
 def late_position():
@@ -240,7 +286,7 @@ def maps(data):
         unused = str.maketrans(dict.fromkeys("1234"[players:], "."))
         assert game.rows(hidden=True) == tuple(row.translate(unused) for row in rows)
         play_on(game)
-        msgspec.json.decode(bombertcp.UpdateEncoder(game, 200).encode(0, "playing"))
+        msgspec.json.decode(bombertcp.update_encoder(game, 200).encode(0, "playing"))
     return True
 
 

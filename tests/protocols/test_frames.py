@@ -2,9 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bomber._core import FrameReader, LineReader
 from bomber.errors import ProtocolError
-from bomber.protocols.frames import FrameReader
-from bomber.protocols.lines import LineReader
 
 PIECES = [b"START", b"STOP", b" a", b" b 1", b" ", b"\n", b"\r\n", b"x", b"STOPS", b"\xff", b"\r"]
 WHOLE_FRAMES = [b"START a\n", b"STOP a\n", b"x\n", b"START a\nx\nSTOP a\n"]

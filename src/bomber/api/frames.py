@@ -5,14 +5,14 @@ import sys
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from bomber._core import FrameReader, excerpt
 from bomber.errors import BomberError, ProtocolError
 from bomber.games.registry import built_in_games
 from bomber.match.spec import Limits
-from bomber.protocols.frames import FrameReader, encode_frame, excerpt, winner_in
-from bomber.system.stdout import send
+from bomber.protocols.frames import encode_frame, winner_in
+from bomber.system.stdout import call_quietly, send
 
 if TYPE_CHECKING:
     from bomber import BombermanObservation, U3tObservation
@@ -47,46 +47,59 @@ class Client(ABC):
 def play_frames(
     bot: Callable[["BombermanObservation"], str | int | None]
     | Callable[["U3tObservation"], str | int],
+    *,
+    before_game: Callable[[], object] | None = None,
 ) -> int | None:
     """Play one game under a dispatcher. The settings say which game, and so what `bot` is given.
 
-    It returns the number on the WINNER line, or None if the input ends without one.
+    It returns the number on the WINNER line, or None if the input ends without one. Under
+    `--reuse` it plays until the input ends. `before_game` is called at the start of each game.
     """
-    return answer_frames(lambda client: bot)
+
+    def bot_for(client: Client) -> BotFunction:
+        if before_game:
+            call_quietly(before_game)
+        return bot
+
+    return answer_frames(bot_for)
 
 
 def answer_frames(bot_for: Callable[[Client], BotFunction]) -> int | None:
     games = {game: client for game in built_in_games() if (client := game.client())}
     most = max(game.seats[-1] for game in games)
-    seat, answer = None, None
+    seat, answer, winner, may_stay = None, None, None, bool(os.environ.get("BOMBER_REUSE"))
     for label, body in _frames():
         kind, _, turn = label.partition(b" ")
         if kind == b"player":
             if body.strip() not in [b"%d" % number for number in range(1, most + 1)]:
                 raise BomberError(f"expected a seat from 1 to {most}, not {excerpt(body)}")
-            seat = int(body) - 1
+            seat, answer, winner = int(body) - 1, None, None
+            if may_stay:
+                send(encode_frame(b"ready", b""))
         elif kind == b"settings" and seat is not None:
             with readable():
                 client = next((each for each in games.values() if each.recognises(body)), None)
                 if not client:
                     names = " or ".join(game.label for game in games)
                     raise ValueError(f"these are not the settings of a {names} game")
-                answer = client.answerer(bot_for(client), body, seat)
+            bot = bot_for(client)
+            with readable():
+                answer = client.answerer(bot, body, seat)
         elif kind != b"turn" or answer is None:
             raise BomberError(f"expected `player`, `settings`, then `turn`, not {excerpt(label)}")
-        elif (winner := winner_in(body)) is not None:
-            return winner
-        else:
+        elif (winner := winner_in(body)) is None:
             label = b"action %b" % turn if turn else b"action"
             send(encode_frame(label, answer(body).encode()))
-    return None
+        elif not may_stay:
+            break
+    return winner
 
 
 def _frames() -> Iterator[tuple[bytes, bytes]]:
     frames: deque[tuple[bytes, bytes]] = deque()
     reader = FrameReader(lambda *frame: frames.append(frame), lambda _: None, Limits().frame_bytes)
     while True:
-        data = os.read(sys.stdin.fileno(), 1 << 20)
+        data = os.read(sys.stdin.fileno(), 1 << 16)
         with readable():
             reader.feed(data)
         while frames:
@@ -95,10 +108,12 @@ def _frames() -> Iterator[tuple[bytes, bytes]]:
             return
 
 
-@contextmanager
-def readable() -> Iterator[None]:
+class readable:  # a generator's context would cost a turn as much as reading it
     """Blames the dispatcher for an error in reading its frames."""
-    try:
-        yield
-    except (ValueError, OverflowError, ProtocolError) as error:
-        raise BomberError(f"cannot read what the dispatcher sent: {error}") from None
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if error and isinstance(error, (ValueError, OverflowError, ProtocolError)):
+            raise BomberError(f"cannot read what the dispatcher sent: {error}") from None

@@ -70,6 +70,7 @@ def run_series(
     clocks: _Clocks = (),
     max_turns: int | None = None,
     workers: int | None = None,
+    reuse: bool = False,
     out: _Path | None = None,
 ) -> dict[str, Any]:
     """Play a whole match as `bomber match` does, and return the summary that `--json` prints.
@@ -108,6 +109,7 @@ def run_series(
         )
         options = RunOptions(
             workers=None if workers is None else whole("workers", workers, 1, 4096),
+            reuse=bool(reuse),
             out=None if out is None else Path(out).absolute(),
         )
         board = Scoreboard(plan)

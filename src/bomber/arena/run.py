@@ -32,6 +32,7 @@ class RunOptions(msgspec.Struct, frozen=True):
     out: Path | None = None
     replay_suffix: str | None = ".jsonl"
     allow_changes: bool = False  # whether to go on when a program's files have changed
+    reuse: bool = False  # whether programs are kept from game to game, where they can be
 
 
 def run(
@@ -57,7 +58,7 @@ def run(
                 " which are not played again"
             )
         with open_executor(board.plan, options, say) as executor:
-            source = _Source(executor, store, watch, options.replay_suffix, say)
+            source = _Source(executor, store, watch, options, say)
             error = _score(board, source, on_game)
         if error:
             # Forget the failed games, so that the same command plays them after a fix.
@@ -111,16 +112,17 @@ class _Source:
         executor: Executor,
         store: Store | None,
         watch: ProgramWatch,
-        replay_suffix: str | None,
+        options: RunOptions,
         say: Callable[[str], None],
     ) -> None:
         self._executor, self._store, self._watch, self._say = executor, store, watch, say
         self._resumed = store if store and store.count() else None
-        self._replay_suffix = replay_suffix if store else None
+        self._replay_suffix = options.replay_suffix if store else None
+        self._reuse = options.reuse
         self._ended: dict[int, GameRecord] = {}
         self._next = 1
         self._playing = 0
-        if store and replay_suffix:
+        if store and options.replay_suffix:
             store.make_folder(REPLAYS)
 
     def games(self, fixtures: Iterator[Fixture]) -> Iterator[GameRecord]:
@@ -130,7 +132,7 @@ class _Source:
             else:
                 suffix = self._replay_suffix
                 replay = suffix and game_file(REPLAYS, fixture.number, suffix)
-                self._executor.submit(Job(fixture, replay))
+                self._executor.submit(Job(fixture, replay, self._reuse))
                 self._playing += 1
             yield from self._due()
             while self._playing and not self._executor.has_room():

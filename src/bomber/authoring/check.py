@@ -2,10 +2,12 @@
 
 import shlex
 from collections.abc import Iterable, Iterator
+from typing import Literal
 
 import msgspec
 from msgspec.structs import replace
 
+from bomber.authoring.carry_over import carry_over
 from bomber.authoring.checks import FLUSH, Checks, Finding
 from bomber.authoring.diagnosis import cannot_start, notes, problems
 from bomber.authoring.trial import OTHER_LABELS, SeatTrace, watch_games
@@ -34,7 +36,13 @@ class CheckReport(msgspec.Struct, frozen=True):
 
 
 def check_bot(
-    game: Game, bot: BotSpec, seats: int, move_ms: int | None, startup_ms: int, limits: Limits
+    game: Game,
+    bot: BotSpec,
+    seats: int,
+    move_ms: int | None,
+    startup_ms: int,
+    limits: Limits,
+    carried_state: Literal["untried", "note", "problem"] = "untried",
 ) -> CheckReport:
     if bot.protocol == "builtin":
         # It speaks no protocol that it could break, but a user's game may fail.
@@ -61,13 +69,16 @@ def check_bot(
         found = list(_buffering(specs[0], checks, bot))
     elif found[0].code not in _HALF_ANSWERS and not any(t.seat.has_answered for t in traces):
         found = _distinct(_other_protocols(specs[0], checks, bot)) or found
+    remarks = [] if found else _recurring([list(notes(seen, checks)) for seen in traces])
+    if not found and carried_state != "untried":
+        (found if carried_state == "problem" else remarks).extend(carry_over(specs[0]))
     results = [seen.seat.result(1) for seen in traces]
     return CheckReport(
         not found,
         sum(result.moves for result in results),
         max(result.longest_ms for result in results),
         found,
-        [] if found else _recurring([list(notes(seen, checks)) for seen in traces]),
+        remarks,
     )
 
 

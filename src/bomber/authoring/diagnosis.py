@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from bomber._core import excerpt
 from bomber.authoring.checks import FLUSH, NEWLINE, ONLY_ONCE, Checks, Finding
 from bomber.authoring.trial import SeatTrace
-from bomber.protocols.frames import excerpt
 
 _UNREAD = (
     "It has not read its input. If it is only slow to start, check with a longer --startup-ms;"

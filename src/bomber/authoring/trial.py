@@ -19,6 +19,7 @@ from bomber.seats.frames import FramesSeat
 from bomber.seats.process import ProcessSeat
 from bomber.seats.seating import Seating, make_seat
 from bomber.system.reactor import Reactor
+from bomber.system.warm import WarmPrograms
 
 OTHER_LABELS = "other labels"  # a wire for trials: frames, with or without the number in `turn T`
 
@@ -66,16 +67,21 @@ class SeatTrace:
             self.socket_lines.append(data)
 
 
-def watch_games(specs: Sequence[MatchSpec], seconds: float) -> list[SeatTrace]:
+def watch_games(
+    specs: Sequence[MatchSpec], seconds: float, warm: WarmPrograms | None = None
+) -> list[SeatTrace]:
     """Play these at once. They differ only in their bots.
 
     Each stops at a fault, or `seconds` after its first turn.
     """
-    return specs[0].game.attempt(partial(_watch, specs, seconds), None)
+    return specs[0].game.attempt(partial(_watch, specs, seconds, warm), None)
 
 
 def _watch(
-    specs: Sequence[MatchSpec], seconds: float, make_referee: RefereeMaker
+    specs: Sequence[MatchSpec],
+    seconds: float,
+    warm: WarmPrograms | None,
+    make_referee: RefereeMaker,
 ) -> list[SeatTrace]:
     traces: list[SeatTrace] = []
     results: list[Result] = []
@@ -89,7 +95,7 @@ def _watch(
     with ExitStack() as cleanup:
         cleanup.callback(reactor.close)
         for spec in specs:
-            game = _WatchedGame(reactor, spec, seconds, make_referee, on_end)
+            game = _WatchedGame(reactor, spec, seconds, warm, make_referee, on_end)
             cleanup.enter_context(closing(game))
             traces += game.traces.values()
             game.match.start()
@@ -115,12 +121,13 @@ class _WatchedGame:
         reactor: Reactor,
         spec: MatchSpec,
         seconds: float,
+        warm: WarmPrograms | None,
         make_referee: RefereeMaker,
         on_end: Callable[[Result], None],
     ) -> None:
         clock = replace(spec.clock, strikes=1)
         self._game_lines: list[str] = []
-        table = Table(reactor, Journal(self._on_line), clock, spec.limits)
+        table = Table(reactor, Journal(self._on_line), clock, spec.limits, warm)
         referee, makers = (
             make_referee(len(spec.bots), spec.seed),
             {OTHER_LABELS: _other_labels_seat},

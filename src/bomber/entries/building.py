@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 from time import monotonic
 
+from bomber._core import Timer
 from bomber.entries.files import walk
 from bomber.errors import InputError
 from bomber.match.blame import host_failures, start_fault
@@ -17,7 +18,7 @@ from bomber.match.spec import SANDBOX_TASKS, Clock, Limits
 from bomber.seats.shares import Share
 from bomber.system.process import Process
 from bomber.system.programs import Program, check_command, find_program
-from bomber.system.reactor import Reactor, Timer
+from bomber.system.reactor import Reactor
 from bomber.system.sandbox import confine
 from bomber.system.tree import CAN_SEE_TREES
 

@@ -154,7 +154,7 @@ class LeagueRun:
         # The executor's plan has only those who play.
         places = tuple([self._places[entrant] for entrant in fixture.entrants])
         replay = suffix and game_file(REPLAYS, fixture.number, suffix)
-        executor.submit(Job(replace(fixture, entrants=places), replay))
+        executor.submit(Job(replace(fixture, entrants=places), replay, self._options.reuse))
         self._left -= 1
 
     def _keep(self, played: Played) -> None:

@@ -9,12 +9,13 @@ from time import monotonic
 
 import msgspec
 
+from bomber._core import Task, Timer
 from bomber.match.blame import with_forfeits
 from bomber.match.referee import IllegalActionError, Outcome, Referee
 from bomber.match.result import Result
 from bomber.match.seat import Seat, Table
 from bomber.match.spec import MatchSpec
-from bomber.system.reactor import Steps, Task, Timer
+from bomber.system.reactor import Steps
 
 # Called after each turn with its number, the referee, the seats that acted, and their actions.
 TurnListener = Callable[[int, Referee, Sequence[Seat], Sequence[str | None]], None]

@@ -21,6 +21,7 @@ from bomber.seats.builtin import SearchPool
 from bomber.seats.seating import Seating, SeatMaker, is_thinking_builtin, make_seat
 from bomber.system.reactor import Reactor
 from bomber.system.resources import allow_open_files
+from bomber.system.warm import WarmPrograms
 
 _FILES_PER_PROGRAM = 4  # three pipes, and perhaps a connection
 _SPARE_FILES = 64
@@ -40,8 +41,9 @@ def run_match(
     listeners: Sequence[TurnListener] = (),
     on_statement: Callable[[Statement], None] | None = None,
     debug: bool = False,
+    warm: WarmPrograms | None = None,
 ) -> Result:
-    """Play the game with fresh processes, and leave none behind.
+    """Play the game, and leave no process behind but those that `warm` keeps.
 
     `log` gets the programs' own lines and their faults, and with `debug` all their traffic. A
     bot's fault is part of the result; the game's is a GameError, and the host's a HostError.
@@ -50,7 +52,7 @@ def run_match(
         spec = _with_one_strike(spec)
     with host_failures():
         return spec.game.attempt(
-            partial(_play, spec, replay, log, listeners, on_statement, debug), log
+            partial(_play, spec, replay, log, listeners, on_statement, debug, warm), log
         )
 
 
@@ -96,6 +98,7 @@ def _play(
     listeners: Sequence[TurnListener],
     on_statement: Callable[[Statement], None] | None,
     debug: bool,
+    warm: WarmPrograms | None,
     make_referee: RefereeMaker,
 ) -> Result:
     referee = make_referee(len(spec.bots), spec.seed)
@@ -119,7 +122,9 @@ def _play(
         table.reactor.stop()
 
     with ExitStack() as cleanup:
-        table = Table(Reactor(), Journal(emit, debug, state), spec.clock, spec.limits)
+        if warm:
+            warm.begin_game([bot.name for bot in spec.bots])
+        table = Table(Reactor(), Journal(emit, debug, state), spec.clock, spec.limits, warm)
         cleanup.callback(table.reactor.close)
         programs, searching = _programs(spec), _searches(spec)
         if programs:

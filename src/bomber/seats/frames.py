@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import Protocol
 
+from bomber._core import FrameReader, excerpt
 from bomber.errors import ProtocolError
 from bomber.match.referee import Outcome
 from bomber.match.seat import Table
 from bomber.match.spec import BotSpec
-from bomber.protocols.frames import FrameReader, decode_action, encode_frame, excerpt, winner_in
+from bomber.protocols.frames import decode_action, encode_frame, winner_in
 from bomber.seats.process import SHORT_ACTION, ProcessSeat, UnaskedAnswerError
 
 _ACTION_LABEL = re.compile(rb"action( [0-9]+)?")
@@ -38,9 +39,13 @@ class FramesSeat(ProcessSeat):
         self._reader = FrameReader(self._on_frame, self.log.write, table.limits.frame_bytes)
         self.read = self._reader.feed
         self._asked = self._answered = 0
+        self._is_stale = False  # whether its frames are still those of its last game
 
     def start(self) -> None:
         super().start()
+        if self.is_reused:
+            self._is_stale = True
+            self.await_ready()
         self.send(encode_frame(b"player", b"%d\n" % (self.index + 1)))
 
     def begin(self) -> None:
@@ -62,6 +67,9 @@ class FramesSeat(ProcessSeat):
         super().finish(outcome)
 
     def expire(self) -> None:
+        if self._is_stale:
+            self.fail("not_started", "did not answer `player` with `ready`")
+            return
         if not self.missed and (self._reader.label or self._reader.unfinished):
             self.log.remark("its output stops short of a whole `STOP action` line")
         super().expire()
@@ -77,6 +85,14 @@ class FramesSeat(ProcessSeat):
         return b"START turn\n" + body + b"STOP turn\n"
 
     def _on_frame(self, label: bytes, body: bytes) -> None:
+        if label == b"ready" and not self.has_answered:
+            self.can_start_anew = True
+            if self._is_stale:
+                self._is_stale = False
+                self.proceed()
+            return
+        if self._is_stale:
+            return
         if label != b"action" and not _ACTION_LABEL.fullmatch(label):
             raise ProtocolError(f"sent {excerpt(b'START ' + label)} where 'START action' was due")
         self.has_answered = True

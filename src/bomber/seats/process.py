@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from math import inf
 from time import monotonic
 
+from bomber._core import Timer
 from bomber.errors import ProtocolError
 from bomber.match.blame import Conditions, start_fault
 from bomber.match.referee import Outcome
@@ -12,15 +13,14 @@ from bomber.match.seat import Cause, Seat, Table
 from bomber.match.spec import BotSpec
 from bomber.seats.hints import crash_hint, silence_hint
 from bomber.seats.shares import Share, needs_share
-from bomber.system.process import Process
+from bomber.system.process import USUAL_OUTPUT, Process
 from bomber.system.programs import CANNOT_START, missing_files
-from bomber.system.reactor import Timer
+from bomber.system.warm import REUSE_VARIABLES, Kept
 
 SHORT_ACTION = 32  # longer than any move of a game whose replays are played again
 
 _GRACE_SECONDS = 0.5  # to exit by itself once its input has ended
 _LOOK_SECONDS = 0.005  # between looks at whether it has read its input
-_FLOOD_BYTES = 1024  # in one read
 _FLOOD_REST = 20  # times as long as reading took
 
 
@@ -29,8 +29,9 @@ class UnaskedAnswerError(ProtocolError):
 
 
 class ProcessSeat(Seat):
-    __slots__ = ("_conditions", "_look_timer", "_output_timer", "_room", "_share", "has_read")
-
+    can_start_anew = False  # whether its program can play another game
+    is_reused = False  # whether its program has played one before
+    farewell = b""  # what asks the program to exit
     # Set before the start, it takes all that the program would be sent, and none is run.
     sink: Callable[[bytes], None] | None = None
 
@@ -57,7 +58,7 @@ class ProcessSeat(Seat):
             self.has_answered = True
             return
         try:
-            self.process = Process(
+            self.process = self._take_over() or Process(
                 table.reactor,
                 self._command,
                 self._bot.cwd,
@@ -67,12 +68,15 @@ class ProcessSeat(Seat):
                 most_unread=limits.frame_bytes,
                 memory_mb=limits.memory_mb,
                 tasks=limits.task_limit,
+                variables=REUSE_VARIABLES if table.warm else None,
             )
         except OSError as error:
             self.fail("not_started", start_fault(error, self._bot.command[0]))
             return
         if needs_share(table):
             self._share = Share(table, self.process, self._on_excess)
+        else:
+            self.process.feed_directly(self.read, self._refuse)
 
     def send(self, data: bytes) -> None:
         if self.process:
@@ -137,6 +141,7 @@ class ProcessSeat(Seat):
 
     def dismiss(self) -> None:
         self._look_timer.set(inf)
+        self._stop_reading()
         if self.status == "timeout" and not self.has_answered:
             self.fault = f"{self.fault}; {silence_hint(self.has_read)}"
         if not self.process or self.process.exit_code is not None:
@@ -150,6 +155,7 @@ class ProcessSeat(Seat):
     def release(self) -> None:
         if not self.released and self.status == "ok":
             self.released = True
+            self._stop_reading()
             self.let_run()
             # Many bots crash when their input ends, and that traceback would only mislead.
             self.log.flush()
@@ -176,6 +182,10 @@ class ProcessSeat(Seat):
 
     def finish(self, outcome: Outcome) -> None:
         self.release()
+        if self._hand_on():
+            return
+        if self.farewell:
+            self.send(self.farewell)
         if self.process and self.process.exit_code is None:
             self.waiting = True
             self.process.stop(_GRACE_SECONDS)
@@ -189,6 +199,29 @@ class ProcessSeat(Seat):
         if self.process:
             self.process.close()
             self.process = None
+
+    def _take_over(self) -> Process | None:
+        warm = self.table.warm
+        if process := warm.take(self._bot.name, self._command) if warm else None:
+            process.attach(self.table.reactor, self.log, self._on_output, self._on_exit)
+            self.is_reused = True
+        return process
+
+    def _hand_on(self) -> bool:
+        """Keep its program for the next game, if that played this one without a fault."""
+        warm, share = self.table.warm, self._share
+        is_faultless = self.status == "ok" and self.has_answered and not self.missed
+        if not (warm and self.process and self.can_start_anew and is_faultless):
+            return False
+        kept = Kept(self._bot.name, self._command, self.process, self.farewell)
+        if not warm.keep(kept._replace(thaw=share.thaw) if share else kept):
+            return False
+        self.process = None
+        if share:
+            share.close()
+            if self.table.limits.freeze:
+                share.freeze()
+        return True
 
     def _look_for_life(self) -> None:
         assert self.process
@@ -218,17 +251,23 @@ class ProcessSeat(Seat):
         if self.released or self.status != "ok":
             return
         try:
-            if len(data) < _FLOOD_BYTES:
+            if len(data) <= USUAL_OUTPUT:
                 self.read(data)
             else:
                 self._read_flood(data)
-        except UnaskedAnswerError as error:
-            self.fail("protocol", str(error), "unasked_answer")
         except ProtocolError as error:
-            self.fail("protocol", str(error))
+            self._refuse(error)
         # A bot that exits between turns is at fault only if it is asked for another move.
         if not data and (self.waiting or not self.has_answered):
             self.fail("crashed", "")
+
+    def _refuse(self, error: ProtocolError) -> None:
+        cause: Cause | None = "unasked_answer" if isinstance(error, UnaskedAnswerError) else None
+        self.fail("protocol", str(error), cause)
+
+    def _stop_reading(self) -> None:
+        if self.process:
+            self.process.feed_directly(self._on_output, self._refuse)
 
     def _read_flood(self, data: bytes) -> None:
         """Outside its own turn, a bot's output gets only a small part of the host's time."""

@@ -1,7 +1,7 @@
 """Makes the seat for a bot."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from bomber.match.game import Game
@@ -12,6 +12,7 @@ from bomber.seats.builtin import BuiltinSeat, SearchPool
 from bomber.seats.frames import FramesSeat
 from bomber.system.programs import Program, runnable
 from bomber.system.sandbox import confine
+from bomber.system.warm import REUSE_VARIABLES
 
 
 class Seating(NamedTuple):
@@ -32,7 +33,9 @@ def make_seat(seating: Seating) -> Seat:
     table, spec, referee, index, bot, _ = seating
     if bot.protocol == "builtin":
         return builtin_seat(seating, table.clock.move_ms)
-    sandbox = _sandbox(bot, spec) if spec.limits.sandbox else ()
+    sandbox = (
+        _sandbox(bot, spec, REUSE_VARIABLES if table.warm else {}) if spec.limits.sandbox else ()
+    )
     command = *sandbox, *spec.game.launcher(bot), *runnable(bot.command)
     return spec.game.program_seat(seating, command) or FramesSeat(
         table, index, bot, command, referee, spec.game.numbered_turns
@@ -61,7 +64,7 @@ def is_thinking_builtin(game: Game, bot: BotSpec) -> bool:
     return kind is not None and kind.thinks
 
 
-def _sandbox(bot: BotSpec, spec: MatchSpec) -> list[str]:
+def _sandbox(bot: BotSpec, spec: MatchSpec, variables: Mapping[str, str]) -> list[str]:
     programs = [Program(each.command, each.cwd) for each in spec.bots if each.protocol != "builtin"]
     programs += filter(None, [spec.game.program])
-    return confine(Program(bot.command, bot.cwd), programs)
+    return confine(Program(bot.command, bot.cwd), programs, variables=variables)

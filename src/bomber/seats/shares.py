@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from time import monotonic
 
+from bomber._core import Timer
 from bomber.match.seat import Table
 from bomber.system.process import Process
-from bomber.system.reactor import Timer
 from bomber.system.resources import tight_task_limit
 from bomber.system.tree import CAN_SEE_TREES, ProcessTree
 

@@ -13,11 +13,14 @@ from io import FileIO
 from time import monotonic
 from typing import Protocol
 
+from bomber._core import Channel, Timer
 from bomber.errors import ProtocolError
 from bomber.system.installation import own_command
-from bomber.system.reactor import READ, WRITE, Reactor, Timer
+from bomber.system.reactor import READ, WRITE, Reactor
 from bomber.system.resources import program_limits
 from bomber.system.supervisor import PATIENCE_SECONDS, supervisor
+
+USUAL_OUTPUT = 1023
 
 _CHUNK = 1 << 16
 _LARGEST_PIPE = 1 << 20
@@ -84,61 +87,66 @@ class Process:
         self.exit_code: int | None = None
         self.killed = False
         self.guard_pid = self._guard.pid
-        self._written = 0
         self._is_gone = False  # with all its descendants
-        self._unread = bytearray()  # input that did not fit into its pipe
         self._stdin, self._stdout, self._stderr = (pipe.fileno() for pipe in self._pipes)
-        self._reactor = reactor
-        self._log = log
-        self._most_unread = most_unread
-        self._on_output = on_output
-        self._on_exit = on_exit
-        self._trace_input = log.tracer("<")
-        self._trace_output = log.tracer(">")
-        self._takes_input = self._gives_output = True
-        self._kill_timer = Timer(reactor, self._kill_overdue)
-        self._log_timer = Timer(reactor, self._watch_stderr)
+        self._gives_output = True
         for fd in (self._stdin, self._stdout, self._stderr):
             os.set_blocking(fd, False)
+        self._channel = channel = Channel(self._stdout, self._stdin, _CHUNK, USUAL_OUTPUT)
+        channel.most_unsent = most_unread
+        channel.on_end, channel.on_backlog = self._on_output_end, self._watch_stdin
+        # Raises ProtocolError once more than `most_unread` bytes of earlier input lies unread.
+        self.write = channel.write
+        self.attach(reactor, log, on_output, on_exit)
+
+    def attach(
+        self,
+        reactor: Reactor,
+        log: ProcessLog,
+        on_output: Callable[[bytes], None],
+        on_exit: Callable[[], None],
+    ) -> None:
+        """After `detach`, it reports to these."""
+        self._reactor, self._log, self._on_output, self._on_exit = reactor, log, on_output, on_exit
+        channel = self._channel
+        channel.feed = channel.on_excess = on_output
+        channel.on_refusal = None
+        channel.tap_write, channel.tap_read = log.tracer("<"), log.tracer(">")
+        self._kill_timer = Timer(reactor, self._kill_overdue)
+        self._log_timer = Timer(reactor, self._watch_stderr)
         self.resume_output()
         self._watch_stderr()
 
-    def write(self, data: bytes) -> None:
-        """Raises ProtocolError once more than `most_unread` bytes of earlier input lies unread."""
-        if not self._takes_input:
-            return
-        if self._trace_input:
-            self._trace_input(data)
-        if self._unread:
-            if len(self._unread) > self._most_unread:
-                raise ProtocolError("does not read its input")
-            self._unread += data
-            return
-        try:
-            sent = os.write(self._stdin, data)
-        except OSError:
-            sent = 0
-        self._written += sent
-        if sent < len(data):
-            self._unread += data[sent:]
-            self._reactor.watch(self._stdin, WRITE, self._write_unread)
+    def detach(self) -> None:
+        """Leave it running, with nobody to hear it."""
+        self._kill_timer.discard()
+        self._log_timer.discard()
+        for pipe in self._pipes:
+            if not pipe.closed:
+                self._reactor.forget(pipe.fileno())
+
+    def feed_directly(
+        self, read: Callable[[bytes], None], on_refusal: Callable[[ProtocolError], None]
+    ) -> None:
+        """Up to USUAL_OUTPUT bytes after each write go to `read`, and not to `on_output`."""
+        self._channel.feed, self._channel.on_refusal = read, on_refusal
 
     def has_read(self) -> bool:
         """Whether it has taken any of its input. Ask before `stop`."""
         waiting = fcntl.ioctl(self._stdin, termios.FIONREAD, bytes(4))
-        return int.from_bytes(waiting, sys.byteorder) < self._written
+        return int.from_bytes(waiting, sys.byteorder) < self._channel.written
 
     def pause_output(self) -> None:
         self._reactor.forget(self._stdout)
 
     def resume_output(self) -> None:
         if self._gives_output:
-            self._reactor.watch(self._stdout, READ, self._read_stdout)
+            self._reactor.watch(self._stdout, READ, self._channel.on_ready)
 
     def stop(self, grace: float) -> None:
         """End its input, and kill it unless it exits within `grace` seconds."""
-        self._takes_input = False
-        if not self._unread:
+        self._channel.takes_writes = False
+        if not self._channel.unsent:
             self._close_stdin()
         if not self.killed:
             self._kill_timer.set(min(self._kill_timer.when, monotonic() + grace))
@@ -150,18 +158,29 @@ class Process:
             self._guard.send_signal(signal.SIGCONT)  # in case the program stopped its guard
             self._kill_timer.set(monotonic() + PATIENCE_SECONDS)
 
+    def see_off(self, farewell: bytes, grace: float) -> None:
+        """For one that is detached: end its input, and wait a while for it to exit."""
+        with suppress(OSError):
+            os.write(self._stdin, farewell)
+        self._close_stdin()
+        self._await_guard(grace)
+
     def close(self) -> None:
         """Kill it if it still runs, wait until it is gone, and free its pipes."""
         with self._resources:
             self.kill()
-            self._kill_timer.discard()
-            self._log_timer.discard()
+            self.detach()
+            self._channel.close()
             if not self._await_guard():
                 self._guard.send_signal(signal.SIGKILL)
                 self._await_guard()
-            self._close_stdin()
-            self._reactor.forget(self._stdout)
-            self._reactor.forget(self._stderr)
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether it runs, can be talked to, and has been given all its input."""
+        channel = self._channel
+        is_open = self._gives_output and channel.takes_writes
+        return is_open and not (self._is_gone or self.killed or channel.unsent)
 
     @property
     def was_killed_by_another(self) -> bool:
@@ -177,9 +196,9 @@ class Process:
         names = {known.value: known.name for known in signal.Signals}
         return f"was killed by signal {number} ({names.get(number, 'unnamed')})"
 
-    def _await_guard(self) -> bool:
+    def _await_guard(self, seconds: float = PATIENCE_SECONDS) -> bool:
         """Whether the guard and all that it guarded ended in time."""
-        deadline, poller = monotonic() + PATIENCE_SECONDS, select.poll()
+        deadline, poller = monotonic() + seconds, select.poll()
         poller.register(self._stderr, READ)
         while not self._is_gone and poller.poll(max(0.0, deadline - monotonic()) * 1000):
             data = os.read(self._stderr, _LARGEST_PIPE)
@@ -195,19 +214,18 @@ class Process:
             self._guard.send_signal(signal.SIGKILL)
             self._end(-signal.SIGKILL)
 
+    def _watch_stdin(self) -> None:
+        self._reactor.watch(self._stdin, WRITE, self._write_unread)
+
     def _write_unread(self, events: int) -> None:
+        channel = self._channel
         try:
-            sent = os.write(self._stdin, self._unread)
-        except BlockingIOError:
-            return
+            channel.flush()
         except BrokenPipeError:
-            self._unread.clear()  # its exit or its missed deadline will be the fault
-        else:
-            self._written += sent
-            del self._unread[:sent]
-        if not self._unread:
+            channel.unsent.clear()  # its exit or its missed deadline will be the fault
+        if not channel.unsent:
             self._reactor.forget(self._stdin)
-            if not self._takes_input:
+            if not channel.takes_writes:
                 self._close_stdin()
 
     def _close_stdin(self) -> None:
@@ -215,17 +233,10 @@ class Process:
             self._reactor.forget(self._stdin)
             self._pipes[0].close()
 
-    def _read_stdout(self, events: int, size: int = _CHUNK) -> None:
-        try:
-            data = os.read(self._stdout, size)
-        except BlockingIOError:
-            return
-        if not data:
-            self._gives_output = False
-            self.pause_output()
-        elif self._trace_output:
-            self._trace_output(data)
-        self._on_output(data)
+    def _on_output_end(self, failed: bool = False) -> None:
+        self._gives_output = False
+        self.pause_output()
+        self._on_output(b"")
 
     def _watch_stderr(self) -> None:
         if not self._is_gone:
@@ -251,10 +262,8 @@ class Process:
         self._is_gone = True
         self._reactor.forget(self._stderr)
         if self._gives_output:
-            self._read_stdout(READ, _LARGEST_PIPE)
+            self._channel.drain()
         if self._gives_output:
-            self._gives_output = False
-            self.pause_output()
-            self._on_output(b"")
+            self._on_output_end()
         self.exit_code = exit_code
         self._on_exit()

@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
@@ -63,7 +63,12 @@ def remedy(complaint: str) -> str:
     )
 
 
-def confine(bot: Program, programs: Iterable[Program], writable: Path | None = None) -> list[str]:
+def confine(
+    bot: Program,
+    programs: Iterable[Program],
+    writable: Path | None = None,
+    variables: Mapping[str, str] | None = None,
+) -> list[str]:
     """The words to put before `bot`'s command. They hide the others of the game's `programs`."""
     own = _named_paths(bot)
     private = {path for other in programs for path in _named_paths(other)} - own
@@ -81,7 +86,8 @@ def confine(bot: Program, programs: Iterable[Program], writable: Path | None = N
     cwd = os.path.abspath(bot.cwd or "")
     mounts = ["--dir", cwd, *_read_only(sorted(shown))]
     mounts += ["--bind", str(writable), str(writable)] if writable else []
-    return [*_confinement(), *mounts, "--remount-ro", "/", "--chdir", cwd, "--"]
+    settings = [word for pair in (variables or {}).items() for word in ("--setenv", *pair)]
+    return [*_confinement(), *settings, *mounts, "--remount-ro", "/", "--chdir", cwd, "--"]
 
 
 def _read_only(paths: Sequence[Path]) -> list[str]:

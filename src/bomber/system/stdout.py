@@ -2,7 +2,11 @@
 
 import os
 import sys
+from collections.abc import Callable
 from contextlib import suppress
+from typing import TypeVar
+
+_T = TypeVar("_T")
 
 
 def send(message: bytes) -> None:
@@ -10,3 +14,12 @@ def send(message: bytes) -> None:
     with suppress(BrokenPipeError):
         sys.stdout.flush()
         os.write(sys.stdout.fileno(), message)
+
+
+def call_quietly(function: Callable[..., _T], *arguments: object) -> _T:
+    """What it prints goes to stderr, since stdout may be the wire."""
+    stdout, sys.stdout = sys.stdout, sys.stderr
+    try:
+        return function(*arguments)
+    finally:
+        sys.stdout = stdout

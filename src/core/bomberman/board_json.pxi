@@ -1,13 +1,12 @@
 # The Board of a TCP update, kept encoded a column at a time. A column is encoded again only when
 # it differs from the copy it was made from, so nothing depends on how often this is called.
 
-from cpython.bytes cimport PyBytes_AsString, PyBytes_FromStringAndSize
+from cpython.bytes cimport PyBytes_AsString
 from libc.string cimport strlen
 
 cdef enum:
     BM_JSON_COPY = 32  # every cell is copied as this many bytes, which needs no call or branch
     BM_JSON_LONGEST = 27
-    BM_JSON_LONGEST_FUSE = 96
 
 cdef struct BmCellJson:
     char text[BM_JSON_COPY - 1]  # with its comma
@@ -68,35 +67,9 @@ cdef size_t bm_encode_column(
     return bm_append(to - 1, b"],", 2) - start
 
 
-cdef inline char* bm_append_text(char* to, const char* text) noexcept nogil:
-    return bm_append(to, text, strlen(text))
-
-
-cdef char* bm_append_number(char* to, uint32_t number) noexcept nogil:
-    if number >= 10:
-        to = bm_append_number(to, number // 10)
-    to[0] = ord("0") + number % 10
-    return to + 1
-
-
-cdef char* bm_append_fuse(
-    char* to, const BmState* state, const BmBomb* bomb, int owner
-) noexcept nogil:
-    cdef const char* owners[BM_NOBODY + 1]
-    cdef const char* directions[BM_RIGHT + 1]
-    owners[:] = [b"p1", b"p2", b"p3", b"p4", b""]
-    directions[:] = [b"", b"up", b"down", b"left", b"right"]
-    to = bm_append_number(bm_append_text(to, b'{"X":'), bomb.at // state.height)
-    to = bm_append_number(bm_append_text(to, b',"Y":'), bomb.at % state.height)
-    to = bm_append_number(bm_append_text(to, b',"Turns":'), bomb.due - state.turn)
-    to = bm_append_number(bm_append_text(to, b',"Radius":'), bomb.radius)
-    to = bm_append_text(bm_append_text(to, b',"Owner":"'), owners[owner])
-    to = bm_append_text(bm_append_text(to, b'","Sliding":"'), directions[bomb.sliding])
-    return bm_append_text(to, b'"},')
-
-
 @cython.final
-cdef class BombermanBoardJson:
+@cython.internal
+cdef class BmBoardJson:
     cdef Bomberman game
     cdef char* columns  # a slot for each, then one for a column of fog
     cdef size_t slot
@@ -140,11 +113,11 @@ cdef class BombermanBoardJson:
                     self.columns + x * self.slot, state, x, 0, height - 1
                 )
 
-    def between(self, bytes head not None, int seat, bytes tail not None):
+    cdef size_t refresh(self, const BmWindow* seen) noexcept:
+        """Returns how many bytes `append_to` will then write."""
         cdef const BmState* state = self.game.state
-        cdef BmWindow seen = bm_window(state, self.game.checked_seat(seat))
-        cdef int x, source, width = state.width
-        cdef size_t size = len(head) + 1 + len(tail)
+        cdef int x, width = state.width
+        cdef size_t size = 1
         if state.rules.view_radius:
             # No two seats see the same, and the few columns in sight are quick to encode.
             for x in range(seen.left, seen.right + 1):
@@ -155,27 +128,12 @@ cdef class BombermanBoardJson:
             self.patch()
         for x in range(width):
             size += self.lengths[x if seen.left <= x <= seen.right else width]
-        update = PyBytes_FromStringAndSize(NULL, size)
-        cdef char* to = bm_append(PyBytes_AsString(update), head, len(head))
+        return size
+
+    cdef char* append_to(self, char* to, const BmWindow* seen) noexcept:
+        cdef int x, source, width = self.game.state.width
         to = bm_append(to, b"[", 1)
         for x in range(width):
             source = x if seen.left <= x <= seen.right else width
             to = bm_append(to, self.columns + source * self.slot, self.lengths[source])
-        to = bm_append(to - 1, b"]", 1)
-        bm_append(to, tail, len(tail))
-        return update
-
-    def fuses(self, int seat):
-        cdef const BmState* state = self.game.state
-        cdef BmWindow seen = bm_window(state, self.game.checked_seat(seat))
-        cdef const BmBomb* bomb
-        cdef uint32_t index
-        room = PyBytes_FromStringAndSize(NULL, state.count * BM_JSON_LONGEST_FUSE)
-        cdef char* start = PyBytes_AsString(room)
-        cdef char* to = start
-        for index in range(state.exploded, state.count):
-            bomb = bm_bombs(state) + index
-            if bomb.at != BM_NOWHERE and bm_has_landed(state, bomb):
-                if bm_sees(&seen, bomb.at // state.height, bomb.at % state.height):
-                    to = bm_append_fuse(to, state, bomb, bm_known_owner(state, bomb, seat))
-        return start[:max(to - start - 1, 0)]
+        return bm_append(to - 1, b"]", 1)

@@ -91,13 +91,23 @@ cdef int bm_open_cell(const BmState* state, object x, object y) except -1:
     return at
 
 
+# A client builds a game with the same frozen rules in every turn.
+cdef object bm_latest_rules = object()
+cdef BmRules bm_latest_checked
+
+
 cdef BmRules bm_checked_rules(object rules, int seats) except *:
-    fields = {name: getattr(rules, name) for name in rules.__struct_fields__}
-    cdef BmRules checked = fields
-    for name in "fuse", "flame_time", "radius", "close_interval":
-        bm_checked(name, fields[name], 1, 255)
-    bm_checked("delayed_moves", checked.delayed_moves, 0, 1)
-    bm_checked("pillar_percent", checked.pillar_percent, 0, 100)
+    global bm_latest_rules, bm_latest_checked
+    cdef BmRules checked = bm_latest_checked
+    if rules is not bm_latest_rules:
+        fields = {name: getattr(rules, name) for name in rules.__struct_fields__}
+        checked = fields
+        for name in "fuse", "flame_time", "radius", "close_interval":
+            bm_checked(name, fields[name], 1, 255)
+        bm_checked("delayed_moves", checked.delayed_moves, 0, 1)
+        bm_checked("pillar_percent", checked.pillar_percent, 0, 100)
+        bm_latest_checked = checked
+        bm_latest_rules = rules
     if checked.teams and seats != BM_SEATS:
         raise ValueError(f"teams need 4 players, not {seats}")
     return checked

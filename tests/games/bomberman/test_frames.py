@@ -3,7 +3,7 @@ import random
 import pytest
 from bomberman_play import facts, play, random_game, random_turns, stage
 
-from bomber._core import Bomberman
+from bomber._core import Bomberman, bomberman_full_turn
 from bomber.games.bomberman import frames
 from bomber.games.bomberman.frames import TurnReader
 from bomber.games.bomberman.game import SAMPLE
@@ -14,7 +14,7 @@ from bomber.games.bomberman.rules import CLASSIC
 def test_a_full_turn_lists_what_the_rows_cannot_show():
     game = stage(CLASSIC, "1..X2", bombs=[(3, 1, 1)], radius=2)
     play(game, "B", "B")
-    assert frames.full_turn(game.view(0)).decode().splitlines() == [
+    assert bomberman_full_turn(game.view(0)).decode().splitlines() == [
         *["7 5", "#######", "#1***2#", "#######", "#######", "#######", "TURN 1"],
         *["PLAYER 1 1 1 1 1 1 1 3 2 0 B", "PLAYER 2 1 5 1 5 1 0 3 2 0 -", "BOMB 1 1 11 2 1 -"],
         *["FLAME 2 1 3 0", "FLAME 3 1 3 0", "FLAME 4 1 3 1"],
@@ -28,7 +28,7 @@ def test_full_frames_read_back_as_the_seats_view_and_play_on_alike():
         assert reader.rules == game.rules
         for moves in random_turns(game, draw):
             view = game.view(draw.randrange(game.seats))
-            read = reader.read(frames.full_turn(view))
+            read = reader.read(bomberman_full_turn(view))
             for _ in range(3):
                 assert (read.turn, read.over, facts(read)) == (view.turn, view.over, facts(view))
                 if not view.over:
@@ -39,14 +39,14 @@ def test_full_frames_read_back_as_the_seats_view_and_play_on_alike():
 def test_lines_and_settings_that_a_later_version_adds_are_ignored():
     game = stage(CLASSIC, "1.2")
     reader = TurnReader(frames.full_settings(game) + b"GRAVITY 1\n")
-    assert facts(reader.read(frames.full_turn(game) + b"METEOR 1 2\n")) == facts(game)
+    assert facts(reader.read(bomberman_full_turn(game) + b"METEOR 1 2\n")) == facts(game)
 
 
 def test_words_that_a_later_version_adds_to_a_line_are_ignored():
     game = stage(CLASSIC, "1.2", fuse=4)
     reader = TurnReader(frames.full_settings(game).replace(b"\n", b" 7\n"))
     assert reader.rules == game.rules
-    turn = frames.full_turn(game).replace(b"\n", b" 7\n").replace(b"# 7", b"#")
+    turn = bomberman_full_turn(game).replace(b"\n", b" 7\n").replace(b"# 7", b"#")
     assert facts(reader.read(turn)) == facts(game)
 
 

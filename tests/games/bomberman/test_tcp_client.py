@@ -10,7 +10,7 @@ from bomber.errors import BomberError
 from bomber.games.bomberman.client.tcp import play_tcp
 from bomber.games.bomberman.moves import Move
 from bomber.games.bomberman.rules import MODERN
-from bomber.games.bomberman.tcp.wire import UpdateEncoder
+from bomber.games.bomberman.tcp.wire import update_encoder
 from harness import bomber, reference_file, start_bomber
 
 
@@ -34,7 +34,7 @@ def scripted(bot):
 
 def updates(*messages):
     game = stage(MODERN, "1...2")
-    encoder = UpdateEncoder(game, 200)
+    encoder = update_encoder(game, 200)
     for message in messages:
         yield encoder.encode(0, message)
         game.step([0, 0])

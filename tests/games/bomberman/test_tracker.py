@@ -9,12 +9,12 @@ from bomber.games.bomberman.client.tracker import Tracker
 from bomber.games.bomberman.client.updates import decode_update
 from bomber.games.bomberman.moves import LETTERS, MOVE_OF_ACTION, Move
 from bomber.games.bomberman.rules import CLASSIC, MODERN
-from bomber.games.bomberman.tcp.wire import UpdateEncoder
+from bomber.games.bomberman.tcp.wire import update_encoder
 
 
 class Client:
     def __init__(self, game):
-        self._encoder = UpdateEncoder(game, 200)
+        self._encoder = update_encoder(game, 200)
         self._tracker = Tracker(self._update())
         self.read(Move.STAY)
 

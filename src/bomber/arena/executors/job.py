@@ -16,6 +16,8 @@ from bomber.match.referee import Referee
 from bomber.match.result import Result
 from bomber.match.seat import Seat
 from bomber.runner.run import run_match
+from bomber.system.warm import REFEREE, Owner, WarmPrograms
+from bomber.text import printable
 
 _T = TypeVar("_T")
 
@@ -28,6 +30,7 @@ _encode = Encoder().encode
 class Job(NamedTuple):
     fixture: Fixture
     replay: str | None  # where to record it, relative to the run's directory
+    reuse: bool = False  # whether programs may be kept from game to game
 
 
 class Played(NamedTuple):
@@ -48,10 +51,11 @@ class Executor(Protocol):
         """Wait for a submitted job to end."""
 
 
-def play(plan: Plan, job: Job, directory: Path) -> Played:
+def play(plan: Plan, job: Job, directory: Path, warm: WarmPrograms) -> Played:
     """HostError says why this machine could not play it, even after some pauses."""
+    work = partial(_play_once, plan, job, directory)
     try:
-        played, failure = retried(partial(_play_once, plan, job, directory))
+        played, failure = retried(partial(_play_warm, work, warm) if job.reuse else work)
     except HostError as error:
         raise HostError(f"game {job.fixture.number} was not played: {error}") from None
     return played._replace(host_failure=failure) if failure else played
@@ -71,12 +75,35 @@ def retried(work: Callable[[], _T]) -> tuple[_T, str | None]:
         time.sleep(pause)
 
 
-def _play_once(plan: Plan, job: Job, directory: Path) -> Played:
+def _play_warm(play_once: Callable[[WarmPrograms], Played], warm: WarmPrograms) -> Played:
+    """A program that fails when it is reused may only have failed to start anew."""
+    played = play_once(warm)
+    if not (suspects := _at_fault(played.game) & warm.reused):
+        return played
+    warm.close()
+    played = play_once(warm)
+    if not (unfit := suspects - _at_fault(played.game)):
+        return played
+    warm.refused |= unfit
+    warm.close()
+    names = " and ".join(sorted(printable(owner or "the engine") for owner in unfit))
+    return played._replace(host_failure=f"{names} failed when reused, and now starts afresh")
+
+
+def _at_fault(game: GameRecord) -> set[Owner]:
+    if not game.result:
+        return {REFEREE}
+    return {player.name for player in game.result.players if player.status != "ok"}
+
+
+def _play_once(plan: Plan, job: Job, directory: Path, warm: WarmPrograms | None = None) -> Played:
     fixture, log, digest = job.fixture, list[str](), _GameDigest(plan, job.fixture)
     spec = plan.spec(fixture.entrants, fixture.seed)
     replay = directory / job.replay if job.replay else None
     try:
-        result = run_match(spec, replay=replay, log=log.append, listeners=(digest.add_turn,))
+        result = run_match(
+            spec, replay=replay, log=log.append, listeners=(digest.add_turn,), warm=warm
+        )
     except GameError as failure:
         recorded = job.replay if replay and replay.exists() else None
         return Played(GameRecord(fixture, None, str(failure), recorded), log)

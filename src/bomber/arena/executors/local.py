@@ -15,6 +15,7 @@ from bomber.runner.run import thinking_bots
 from bomber.seats.seating import is_thinking_builtin
 from bomber.system.cores import CAN_PIN, core_shares, usable_cores
 from bomber.system.supervisor import supervisor
+from bomber.system.warm import WarmPrograms
 
 # While games end this quickly, jobs are queued at each worker to hide the round trip.
 _QUICK_SECONDS = 0.01
@@ -62,8 +63,8 @@ def local_executor(
     plan: Plan, directory: Path, workers: int, pinned: bool = False
 ) -> Iterator[Executor]:
     if workers == 1:
-        with supervisor.held():
-            yield _InProcess(plan, directory)
+        with supervisor.held(), closing(WarmPrograms()) as warm:
+            yield _InProcess(plan, directory, warm)
     else:
         with closing(
             _Pool(plan, directory, core_shares(workers) if pinned else [[]] * workers)
@@ -72,8 +73,8 @@ def local_executor(
 
 
 class _InProcess:
-    def __init__(self, plan: Plan, directory: Path) -> None:
-        self._plan, self._directory = plan, directory
+    def __init__(self, plan: Plan, directory: Path, warm: WarmPrograms) -> None:
+        self._plan, self._directory, self._warm = plan, directory, warm
         self._jobs: list[Job] = []
 
     def has_room(self) -> bool:
@@ -83,7 +84,7 @@ class _InProcess:
         self._jobs.append(job)
 
     def take(self) -> Played:
-        return play(self._plan, self._jobs.pop(), self._directory)
+        return play(self._plan, self._jobs.pop(), self._directory, self._warm)
 
 
 class _Pool:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Collection, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
@@ -14,6 +14,7 @@ from bomber.system.cores import pin
 from bomber.system.process import start_own_module
 from bomber.system.signals import exit_when_stdin_ends, notice_stops
 from bomber.system.supervisor import supervisor
+from bomber.system.warm import WarmPrograms
 
 ATTEMPTS = 3  # at a game whose worker dies
 
@@ -80,12 +81,12 @@ class Worker:
 def main() -> None:
     connection = Connection(int(sys.argv[1]))
     notice_stops()
-    with suppress(EOFError, ConnectionError), supervisor.held():
+    with suppress(EOFError, ConnectionError), supervisor.held(), closing(WarmPrograms()) as warm:
         try:
             retried(partial(exit_when_stdin_ends, _GRACE_SECONDS))
             plan, directory = connection.recv()
             while True:
-                connection.send(play(plan, connection.recv(), directory))
+                connection.send(play(plan, connection.recv(), directory, warm))
         except BomberError as error:
             connection.send(error)
 

@@ -1,13 +1,13 @@
-"""Ratings with their uncertainty: Bradley-Terry for two seats, openskill for more."""
+"""Ratings with their uncertainty: Bradley-Terry for two seats, Plackett-Luce for more."""
 
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from operator import mul, sub
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
-from bomber._core import StrengthFit
+from bomber._core import PlackettLuce, StrengthFit
 from bomber.arena.stats.elo import ELO_PER_LOGIT, Z95
 
 # A normal prior, 1,000 Elo wide, centres the ratings on 0 and keeps a perfect score finite.
@@ -36,29 +36,8 @@ class Rating(NamedTuple):
     error95: float
 
 
-class _Teams(list[Any]):
-    """openskill copies its teams before it rates them, which takes longer than the rating."""
-
-    def __deepcopy__(self, memo: object) -> "_Teams":
-        return self
-
-
-class Skills:
-    """openskill's Plackett-Luce ratings. They depend on the order in which games are added."""
-
-    def __init__(self, entrants: int) -> None:
-        from openskill.models import PlackettLuce
-
-        self._model = PlackettLuce(tau=0)  # a bot's skill does not drift
-        self._skills = [self._model.rating() for _ in range(entrants)]
-
-    def add(self, entrants: Sequence[int], ranks: Sequence[int]) -> None:
-        teams = self._model.rate(_Teams([[self._skills[each]] for each in entrants]), list(ranks))
-        for entrant, (skill,) in zip(entrants, teams, strict=True):
-            self._skills[entrant] = skill
-
-    def ratings(self) -> list[Rating]:
-        return [Rating(skill.mu, Z95 * skill.sigma) for skill in self._skills]
+def plackett_luce(skills: PlackettLuce) -> list[Rating]:
+    return [Rating(mean, Z95 * deviation) for mean, deviation in skills.skills()]
 
 
 def bradley_terry(records: Sequence[Mapping[int, Record]]) -> list[Rating]:

@@ -4,10 +4,11 @@ from collections import defaultdict
 
 import msgspec
 
+from bomber._core import PlackettLuce
 from bomber.arena.plan import GameRecord, League, Plan, Series
 from bomber.arena.stats.distinct import DistinctGames
 from bomber.arena.stats.pair_stats import PairStats
-from bomber.arena.stats.ratings import Rating, Record, Skills, bradley_terry
+from bomber.arena.stats.ratings import Rating, Record, bradley_terry, plackett_luce
 from bomber.match.blame import forfeited
 from bomber.match.result import PlayerResult
 
@@ -44,9 +45,9 @@ class Scoreboard:
         self.scored = 0
         self.failed = 0  # games scored for nobody
         self.finished = False
-        # A league's ratings are anchored, which openskill's cannot be.
+        # A league's ratings are anchored, which these cannot be.
         has_skills = plan.seats > 2 and not isinstance(plan.format, League)
-        self._skills = Skills(count) if has_skills else None
+        self._skills = PlackettLuce(count) if has_skills else None
 
     @property
     def played(self) -> int:
@@ -96,7 +97,7 @@ class Scoreboard:
         return self.tallies[entrant].half_points / (WIN * (self.plan.seats - 1))
 
     def ratings(self) -> list[Rating]:
-        return self._skills.ratings() if self._skills else bradley_terry(self.records)
+        return plackett_luce(self._skills) if self._skills else bradley_terry(self.records)
 
 
 def _add_conduct(tally: Tally, player: PlayerResult, number: int) -> None:

@@ -9,7 +9,7 @@ from bomber.games.bomberman.bots import make_bot
 from bomber.games.bomberman.game import BombermanGame
 from bomber.games.bomberman.referee import BombermanReferee
 from bomber.games.bomberman.rules import CLASSIC
-from bomber.games.bomberman.tcp.wire import UpdateEncoder
+from bomber.games.bomberman.tcp.wire import update_encoder
 
 
 def play_steps(seed: int) -> tuple[int, float, int]:
@@ -22,7 +22,7 @@ def play_steps(seed: int) -> tuple[int, float, int]:
 def encode_updates(seed: int) -> tuple[int, float, int]:
     referee = BombermanReferee(BombermanGame(), 4, seed)
     bots = [make_bot("simple", seed, seat) for seat in range(4)]
-    encoder = UpdateEncoder(referee.game, 200)
+    encoder = update_encoder(referee.game, 200)
     size, took = 0, 0.0
     while referee.acting and referee.turn < 200:
         referee.play([bots[seat].choose(referee.game, 0, 0) for seat in referee.acting])

@@ -5,12 +5,11 @@ import msgspec
 from bomber._core import (
     Bomberman,
     BombermanBomb,
-    BombermanFlame,
     BombermanPlayer,
-    BombermanRefill,
+    bomberman_read_full_turn,
 )
 from bomber.games.bomberman.game import SAMPLE
-from bomber.games.bomberman.moves import LETTERS, Move
+from bomber.games.bomberman.moves import Move
 from bomber.games.bomberman.rules import Rules
 
 _TO_SAMPLE = bytes.maketrans(b"R?.*brk", b"##_____")
@@ -22,22 +21,6 @@ def full_settings(game: Bomberman) -> bytes:
     rules = msgspec.structs.asdict(game.rules)
     lines = ["FORMAT full", f"PLAYERS {game.seats}"]
     return _body(lines + [f"{name.upper()} {value:d}" for name, value in rules.items()])
-
-
-def full_turn(view: Bomberman) -> bytes:
-    lines = [f"{view.width} {view.height}", *view.rows(), f"TURN {view.turn}"]
-    for seat in range(view.seats):
-        alive, x, y, last_x, last_y, bombs, max_bombs, radius, kick, pending = view.player(seat)
-        lines.append(
-            f"PLAYER {seat + 1} {alive:d} {x} {y} {last_x} {last_y} "
-            f"{bombs} {max_bombs} {radius} {kick:d} {LETTERS[pending]}"
-        )
-    for x, y, turns, radius, owner, sliding in view.bombs():
-        number = 0 if owner is None else owner + 1
-        lines.append(f"BOMB {x} {y} {turns} {radius} {number} {LETTERS[sliding]}")
-    lines += [f"FLAME {x} {y} {turns} {rock:d}" for x, y, turns, rock in view.flames()]
-    lines += [f"REFILL {seat + 1} {turns}" for seat, turns in view.refills()]
-    return _body(lines)
 
 
 def sample_settings(game: Bomberman) -> bytes:
@@ -93,40 +76,15 @@ class TurnReader:
 
     def read(self, body: bytes) -> Bomberman:
         try:
-            size, *lines = body.decode().splitlines()
-            height = int(size.split()[1])
-            rows = [row.strip() for row in lines[:height]]
             if self.full_format:
-                return self._read_full(rows, lines[height:])
-            self._previous = self._read_sample(rows)
+                return bomberman_read_full_turn(self.rules, body)
+            size, *lines = body.decode().splitlines()
+            self._previous = self._read_sample(
+                [row.strip() for row in lines[: int(size.split()[1])]]
+            )
             return self._previous
         except (ValueError, IndexError) as error:
             raise ValueError(f"not a Bomberman turn: {error}") from None
-
-    def _read_full(self, rows: list[str], lines: list[str]) -> Bomberman:
-        turn = 0
-        players, bombs, flames, refills = [], [], [], []
-        for kind, *words in map(str.split, lines):
-            if kind == "TURN":
-                turn = int(words[0])
-            elif kind == "PLAYER":
-                alive, x, y, last_x, last_y, used, most, radius, kick = map(int, words[1:10])
-                pending = LETTERS.index(words[10])
-                players.append(
-                    BombermanPlayer(
-                        bool(alive), x, y, last_x, last_y, used, most, radius, bool(kick), pending
-                    )
-                )
-            elif kind == "BOMB":
-                x, y, turns, radius, number = map(int, words[:5])
-                owner = number - 1 if number else None
-                bombs.append(BombermanBomb(x, y, turns, radius, owner, LETTERS.index(words[5])))
-            elif kind == "FLAME":
-                x, y, turns, rock = map(int, words[:4])
-                flames.append(BombermanFlame(x, y, turns, bool(rock)))
-            elif kind == "REFILL":
-                refills.append(BombermanRefill(int(words[0]) - 1, int(words[1])))
-        return Bomberman.from_facts(self.rules, turn, rows, players, bombs, flames, refills)
 
     def _read_sample(self, rows: list[str]) -> Bomberman:
         rules, previous = self.rules, self._previous

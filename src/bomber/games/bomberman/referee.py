@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bomber._core import Bomberman
+from bomber._core import Bomberman, bomberman_full_turn
 from bomber.errors import InputError
 from bomber.games.bomberman import frames
 from bomber.games.bomberman.game import BombermanGame
@@ -26,7 +26,7 @@ class BombermanReferee(Referee):
         return frames.full_settings(self.game)
 
     def view(self, seat: int) -> bytes:
-        return frames.full_turn(self.game.view(seat))
+        return bomberman_full_turn(self.game.view(seat))
 
     def play(self, actions: Sequence[str | None]) -> None:
         game = self.game

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from math import inf
 from time import monotonic
 
+from bomber._core import Timer
 from bomber.errors import EngineError
 from bomber.games.external.program_game import ProgramGame
 from bomber.match.blame import Conditions, start_fault
@@ -14,7 +15,7 @@ from bomber.match.loop import RemoteReferee
 from bomber.match.seat import Seat, Table
 from bomber.system.process import Process
 from bomber.system.programs import runnable
-from bomber.system.reactor import Timer
+from bomber.system.warm import REFEREE, Kept
 
 EXIT_SECONDS = 2.0  # for a program whose game is over, or whose stdout has ended
 
@@ -37,6 +38,7 @@ class ProgramReferee(RemoteReferee):
     announcing = False
     has_own_settings = True
     silence = "it fell silent: is its output flushed?"
+    _can_start_anew = _is_kept = False
 
     def __init__(self, game: ProgramGame, seats: int, seed: int, patience_ms: int) -> None:
         self.waiting = True
@@ -71,7 +73,12 @@ class ProgramReferee(RemoteReferee):
         self._log.hold()
         self._timer.discard()
         self.acting = ()
-        self.waiting = self._process.exit_code is None
+        if self._can_start_anew and self._has_ended_itself and not self._fault:
+            warm = self._table.warm
+            self._is_kept = bool(warm and warm.keep(Kept(REFEREE, self._command, self._process)))
+        self.waiting = self._process.exit_code is None and not self._is_kept
+        if self._is_kept:
+            return
         if self._has_ended_itself:
             self._process.stop(EXIT_SECONDS)
         else:
@@ -110,7 +117,20 @@ class ProgramReferee(RemoteReferee):
         except OSError as error:
             fault = start_fault(error, self._command[0])
             raise EngineError(fault.replace("start", f"start the {self._title}", 1)) from None
-        self._resources.callback(self._process.close)
+        self._resources.callback(self._close_process)
+
+    def _take_over(self) -> bool:
+        """In the place of `_run`. Whether the last game left its program."""
+        warm = self._table.warm
+        if process := warm.take(REFEREE, self._command) if warm else None:
+            self._process = process
+            self._resources.callback(self._close_process)
+            process.attach(self._table.reactor, self._log, self._on_output, self._on_exit)
+        return bool(process)
+
+    def _close_process(self) -> None:
+        if not self._is_kept:
+            self._process.close()
 
     def _go_on(self) -> None:
         self.waiting = False

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
+from bomber._core import excerpt
 from bomber.authoring.checks import Checks, Finding, WireAdvice
 from bomber.authoring.trial import SeatTrace
 from bomber.games.u3t import u3tp
@@ -14,7 +15,6 @@ from bomber.games.u3t.referee import U3tReferee
 from bomber.games.u3t.seats import CodinGameSeat
 from bomber.match.game import Game
 from bomber.match.spec import BotSpec, Clock
-from bomber.protocols.frames import excerpt
 
 _OPENINGS = 0, 0, 3, 4  # in plies, one for each game
 

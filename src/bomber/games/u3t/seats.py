@@ -4,16 +4,12 @@ import re
 from abc import abstractmethod
 from collections.abc import Sequence
 
-from bomber._core import Random, U3t
+from bomber._core import LineReader, Random, U3t, excerpt
 from bomber.errors import ProtocolError
 from bomber.games.u3t import codingame, u3tp
 from bomber.games.u3t.referee import U3tReferee
-from bomber.match.referee import Outcome
 from bomber.match.seat import Seat, Table
 from bomber.match.spec import BotSpec
-from bomber.protocols.frames import excerpt
-from bomber.protocols.lines import LineReader
-from bomber.replay.records import seconds_of
 from bomber.seats.hints import silence_hint
 from bomber.seats.process import ProcessSeat, UnaskedAnswerError
 from bomber.seats.seating import Seating
@@ -47,6 +43,8 @@ class _LineSeat(ProcessSeat):
 class U3tpSeat(_LineSeat):
     """Drives the engine with `move` from the first move on, which u3tp-simple engines need."""
 
+    can_start_anew = True
+    farewell = b"quit\n"
     _greeted = False
     _moves_sent = 0
     _best_info = b""  # the latest `info` line with a score for the best move
@@ -56,6 +54,8 @@ class U3tpSeat(_LineSeat):
         super().start()
         if self.status == "ok":
             self.await_ready()
+            if self.is_reused:  # some engines know only the one, and some only the other
+                self.send(b"position startpos\nclear\n")
             # An engine answers whichever it knows, so neither kind is kept waiting.
             self.send(b"u3tp-simple\nu3tp\n")
             if self.sink:
@@ -78,14 +78,6 @@ class U3tpSeat(_LineSeat):
             left = max(1, int(self.left * 1000))
             commands += f"setconstraint -time total {left}ms+{clock.increment_ms}ms\n"
         self.prompt(f"{commands}go\n".encode())
-
-    def account(self, action: str | None, took: float) -> None:
-        # It is told the time that it has left, so that must follow from what a replay keeps.
-        super().account(action, seconds_of(int(took * 1e6)))
-
-    def finish(self, outcome: Outcome) -> None:
-        self.send(b"quit\n")
-        super().finish(outcome)
 
     def _read_lines(self, data: bytes) -> None:
         lines = self._reader.feed(data or b"\n")

@@ -1,14 +1,13 @@
 """What a bot's function is given, and the check of what it returns."""
 
-import sys
 from collections.abc import Callable, Hashable
-from contextlib import redirect_stdout
 from functools import cached_property
 
 from bomber._core import Bomberman, BombermanBomb, BombermanFlame, BombermanPlayer
 from bomber.games.bomberman.moves import WORDS, Move
 from bomber.games.bomberman.rules import Rules
 from bomber.games.bomberman.state import BombermanState, observed_state
+from bomber.system.stdout import call_quietly
 
 
 class BombermanObservation:
@@ -71,8 +70,7 @@ _MOVES: dict[object, Move] = {
 
 
 def ask_bomberman(bot: BombermanFunction, observation: BombermanObservation) -> Move:
-    with redirect_stdout(sys.stderr):  # stdout may be the wire
-        answer = bot(observation)
+    answer = call_quietly(bot, observation)
     if not isinstance(answer, Hashable) or answer not in _MOVES:
         raise ValueError(
             f"the bot returned {answer!r}; a move is a Move, {', '.join(WORDS[1:])}, stay or None"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 
+from bomber._core import LineReader
 from bomber.api.staying import NoGameError, keep_playing
 from bomber.errors import BomberError, InputError, ProtocolError
 from bomber.games.bomberman.client.observation import (
@@ -16,7 +17,6 @@ from bomber.games.bomberman.client.tracker import Tracker
 from bomber.games.bomberman.client.updates import Refusal, Update, decode_update
 from bomber.games.bomberman.moves import WORDS, Move
 from bomber.match.spec import Limits
-from bomber.protocols.lines import LineReader
 from bomber.text import printable
 
 _CONNECT_SECONDS = 10

@@ -43,7 +43,7 @@ class Tracker:
     def read(self, update: Update, sent: int) -> Bomberman:
         """The game at a later turn. `sent` is the move that answered the previous update."""
         rows, gap = update.rows(), update.turn - self._turn
-        if (len(rows), len(update.board)) != (len(self._rows), len(self._rows[0]) if rows else 0):
+        if (len(rows), len(rows[0])) != (len(self._rows), len(self._rows[0])):
             raise ValueError("the board changed its size")
         if update.fuses is None:
             bombs = self._counted_bombs(rows, gap)

@@ -2,16 +2,10 @@
 
 import msgspec
 
-from bomber._core import BOMBERMAN_CELL_NAMES
+from bomber._core import bomberman_board_rows
 from bomber.games.bomberman.rules import CLASSIC, Rules
 
 SEAT_OF_NAME = {f"p{seat + 1}": seat for seat in range(4)}
-
-_SYMBOLS = {name: symbol for symbol, name in BOMBERMAN_CELL_NAMES.items()}
-
-
-class Cell(msgspec.Struct, rename="pascal", gc=False):
-    name: str
 
 
 class Fuse(msgspec.Struct, rename="pascal"):
@@ -35,24 +29,24 @@ class Update(msgspec.Struct, rename="pascal"):
     max_bomb: int
     max_radius: int
     alive: bool
-    board: list[list[Cell]]
+    board: msgspec.Raw
     message: str = ""
     # The classic rules send none of the rest.
     kick: bool = False
     living: list[str] | None = None
     fuses: list[Fuse] | None = None
-    rule_values: dict[str, object] | None = msgspec.field(default=None, name="Rules")
+    rule_values: msgspec.Raw = msgspec.field(default=msgspec.Raw(), name="Rules")
 
     def rows(self) -> list[str]:
-        columns = [[_SYMBOLS.get(cell.name, "?") for cell in column] for column in self.board]
-        return list(map("".join, zip(*columns, strict=True)))
+        return bomberman_board_rows(self.board)
 
     def rules(self) -> Rules:
-        if self.rule_values is None:
+        if not self.rule_values:
             return CLASSIC
         # A later version may send more rules than these.
-        known = self.rule_values.keys() & Rules.__struct_fields__
-        return msgspec.convert({name: self.rule_values[name] for name in known}, Rules)
+        values = msgspec.json.decode(self.rule_values, type=dict[str, object])
+        known = values.keys() & Rules.__struct_fields__
+        return msgspec.convert({name: values[name] for name in known}, Rules)
 
 
 class Refusal(msgspec.Struct, rename="pascal"):

@@ -7,12 +7,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from time import monotonic
 
+from bomber._core import Timer
 from bomber.games.bomberman.server.settings import Settings
 from bomber.games.bomberman.server.tokens import TokenFile, joiner
 from bomber.games.bomberman.tcp.connection import Connection
 from bomber.games.bomberman.tcp.wire import refusal
 from bomber.match.result import Status
-from bomber.system.reactor import READ, Reactor, Timer
+from bomber.system.reactor import READ, Reactor
 from bomber.system.resources import allow_open_files
 from bomber.system.sockets import format_address
 

@@ -8,6 +8,7 @@ from itertools import chain, count
 from time import monotonic
 from typing import TYPE_CHECKING
 
+from bomber._core import Timer
 from bomber.games.bomberman.server.acceptor import Acceptor
 from bomber.games.bomberman.server.pairing import Pairing
 from bomber.games.bomberman.server.replays import replay_paths
@@ -17,7 +18,7 @@ from bomber.games.bomberman.server.waiting import Waiter
 from bomber.games.bomberman.tcp.connection import Connection
 from bomber.games.bomberman.tcp.wire import REPLACED
 from bomber.seats.builtin import SearchPool
-from bomber.system.reactor import Reactor, Timer
+from bomber.system.reactor import Reactor
 from bomber.system.signals import STOP_SIGNALS
 from bomber.system.sockets import format_address
 from bomber.text import printable

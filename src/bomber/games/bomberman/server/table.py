@@ -9,12 +9,13 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
+from bomber._core import Timer
 from bomber.games.bomberman.referee import BombermanReferee
 from bomber.games.bomberman.server.replays import TableReplay
 from bomber.games.bomberman.server.settings import Settings
 from bomber.games.bomberman.tcp.connection import Connection
 from bomber.games.bomberman.tcp.seats import LockstepSeat, RealTimeSeat, TcpSeat
-from bomber.games.bomberman.tcp.wire import REPLACED, UpdateEncoder
+from bomber.games.bomberman.tcp.wire import REPLACED, update_encoder
 from bomber.match.journal import Journal
 from bomber.match.loop import TurnListener
 from bomber.match.referee import Referee
@@ -25,7 +26,7 @@ from bomber.replay.writer import ReplayWriter
 from bomber.runner.run import make_match
 from bomber.seats.builtin import SearchPool
 from bomber.seats.seating import Seating, builtin_seat
-from bomber.system.reactor import Reactor, Timer
+from bomber.system.reactor import Reactor
 from bomber.text import unused_name
 
 _LONGEST_THOUGHT_MS = 20  # a built-in gains little from more, and other tables want the core
@@ -87,7 +88,7 @@ class ServerTable:
         self._paced_for: int | None = None  # how many lived when the pace was last settled
         self._may_hurry = may_hurry
         table = Table(reactor, Journal(self._say), self.spec.clock, Limits())
-        self._encoder = UpdateEncoder(self.referee.game, settings.turn_ms)
+        self._encoder = update_encoder(self.referee.game, settings.turn_ms)
         self._listeners: list[TurnListener] = []
         makers = {"tcp": self._client_seat, "builtin": self._builtin_seat}
         threads = pool if "tcp" in settings.players else None

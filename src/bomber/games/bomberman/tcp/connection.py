@@ -6,10 +6,9 @@ from contextlib import suppress
 from time import monotonic
 from typing import Protocol
 
-from bomber.errors import ProtocolError
+from bomber._core import Channel, LineReader, Timer
 from bomber.match.result import Status
-from bomber.protocols.lines import LineReader
-from bomber.system.reactor import BROKEN, READ, WRITE, Reactor, Timer
+from bomber.system.reactor import BROKEN, READ, WRITE, Reactor
 from bomber.system.sockets import has_unsent_bytes
 
 LINE_BYTES = 16 << 10
@@ -45,14 +44,19 @@ class Connection:
         self.input_ended = False
         self.skipped = 0  # updates that a newer one replaced, so the client never saw them
         self.sheds_floods = False  # whether what comes past a turn's allowance is thrown away
-        self.sending: memoryview | None = None  # the rest of an update that has begun to go out
+        self._channel = channel = Channel(
+            client.fileno(), client.fileno(), _READ_BYTES, _READ_BYTES
+        )
+        channel.feed, channel.on_excess = self._take, self._take_excess
+        channel.on_end, channel.on_backlog = self._on_input_end, self._on_backlog
+        channel.on_refusal = lambda error: self._drop("protocol", str(error))
+        self.sending = channel.unsent  # the rest of an update that has begun to go out
         self._newest: bytes | None = None  # the only one that waits behind it
         self._reactor = reactor
         self._socket = client
         self._fd = client.fileno()
         self._reader = LineReader(line_bytes)
         self._on_close = on_close
-        self._allowance = _READ_BYTES
         self._send_buffer = 0
         self._paused = False
         self._closing_since: float | None = None
@@ -65,17 +69,15 @@ class Connection:
 
     def send(self, update: bytes) -> None:
         """A reader that is behind gets the update in progress, then the newest."""
-        self._allowance = _READ_BYTES
         if self.sending:
+            self._channel.allowance = _READ_BYTES
             self.skipped += self._newest is not None
             self._newest = update
             return
         if len(update) > self._send_buffer:
             # Room for one update in one write. More would only hold stale ones.
             self._set_send_buffer(max(_SMALLEST_SEND_BUFFER, len(update) * 5 // 4))
-        if (sent := self._write(update)) < len(update):
-            self.sending = memoryview(update)[sent:]
-            self._watch()
+        self._channel.write(update)
 
     def pause(self) -> None:
         self._paused = True
@@ -101,9 +103,10 @@ class Connection:
             self._flood_timer.discard()
             self._linger_timer.discard()
             self._reactor.forget(self._fd)
+            self._channel.close()
             self._socket.close()
             self._fd = -1
-            self.peer = self.sending = self._newest = None
+            self.peer = self._newest = None
             self._on_close(self)
 
     def _set_send_buffer(self, size: int) -> None:
@@ -114,71 +117,65 @@ class Connection:
     def _watch(self) -> None:
         if self._fd >= 0:
             reads = not self._paused and not self.input_ended
-            self._reactor.watch(self._fd, READ * reads | WRITE * bool(self.sending), self._on_ready)
-
-    def _write(self, data: bytes | memoryview) -> int:
-        try:
-            return self._socket.send(data)
-        except BlockingIOError:
-            return 0
-        except OSError:
-            self._drop("disconnected", "closed its connection")
-            return len(data)
+            events = READ * reads | WRITE * bool(self.sending)
+            handler = self._channel.on_ready if events == READ else self._on_ready
+            self._reactor.watch(self._fd, events, handler)
 
     def _on_ready(self, events: int) -> None:
         if events & READ:
-            self._read()
+            self._channel.on_ready(events)
         elif events & BROKEN:
             self._drop("disconnected", "closed its connection")
         if events & WRITE and self.sending:
-            self._write_more(self.sending)
+            self._write_more()
 
-    def _write_more(self, rest: memoryview) -> None:
-        self.sending = rest[self._write(rest) :] or None
+    def _flush(self) -> None:
+        try:
+            self._channel.flush()
+        except OSError:
+            self._drop("disconnected", "closed its connection")
+
+    def _on_backlog(self) -> None:
+        self._flush()
+        self._watch()
+
+    def _write_more(self) -> None:
+        self._flush()
         if not self.sending and self._newest:
-            self.sending, self._newest = memoryview(self._newest), None
+            self.sending += self._newest
+            self._newest = None
         elif not self.sending:
             self._watch()
             self._end_output()
             if self.peer:
                 self.peer.on_progress()
 
-    def _read(self) -> None:
-        sheds = self.sheds_floods or not self.peer
-        try:
-            data = self._socket.recv(_FLOOD_BYTES if sheds else _READ_BYTES)
-        except BlockingIOError:
-            return
-        except OSError:
+    def _on_input_end(self, failed: bool) -> None:
+        if failed:
             self._drop("disconnected", "reset its connection")
             return
-        if not data:
-            self.input_ended = True
-            self._watch()
-            if self.peer:
-                self.peer.on_progress()
-            elif not self.sending:
-                self.close()
-            return
-        if sheds:
-            data = self._shed_flood(data)
+        self.input_ended = True
+        self._watch()
         if self.peer:
-            try:
-                lines = self._reader.feed(data)
-            except ProtocolError as error:
-                self._drop("protocol", str(error))
-            else:
-                self.peer.on_lines(lines)
+            self.peer.on_progress()
+        elif not self.sending:
+            self.close()
 
-    def _shed_flood(self, data: bytes) -> bytes:
-        allowed, self._allowance = self._allowance, max(0, self._allowance - len(data))
-        if len(data) <= allowed:
-            return data
-        self.pause()
-        self._flood_timer.set(monotonic() + _FLOOD_PAUSE)
-        last_line = data.rfind(b"\n", allowed)
-        # The cut leaves half a line, and the NUL keeps that from being read as a move.
-        return data if last_line < 0 else data[:allowed] + b"\0" + data[last_line:]
+    def _take(self, data: bytes) -> None:
+        if self.peer:
+            self.peer.on_lines(self._reader.feed(data))
+
+    def _take_excess(self, data: bytes) -> None:
+        if self.sheds_floods or not self.peer:
+            with suppress(OSError):
+                data += self._socket.recv(_FLOOD_BYTES)
+            allowed, self._channel.allowance = self._channel.allowance, 0
+            self.pause()
+            self._flood_timer.set(monotonic() + _FLOOD_PAUSE)
+            if (last_line := data.rfind(b"\n", allowed)) >= 0:
+                # The cut leaves half a line, and the NUL keeps that from being read as a move.
+                data = data[:allowed] + b"\0" + data[last_line:]
+        self._take(data)
 
     def _drop(self, status: Status, why: str) -> None:
         peer = self.peer

@@ -4,11 +4,11 @@ import socket
 from collections.abc import Sequence
 from contextlib import suppress
 
-from bomber._core import Bomberman
+from bomber._core import Bomberman, BombermanUpdates
 from bomber.games.bomberman.tcp.connection import LINE_BYTES, Connection
 from bomber.games.bomberman.tcp.late_lines import LateLines
-from bomber.games.bomberman.tcp.seats import update_message
-from bomber.games.bomberman.tcp.wire import UpdateEncoder, parse_move
+from bomber.games.bomberman.tcp.seats import last_message
+from bomber.games.bomberman.tcp.wire import parse_move
 from bomber.match.referee import Outcome
 from bomber.match.result import Status
 from bomber.match.seat import Table
@@ -32,7 +32,7 @@ class TcpProcessSeat(ProcessSeat):
         bot: BotSpec,
         command: Sequence[str],
         game: Bomberman,
-        encoder: UpdateEncoder,
+        encoder: BombermanUpdates,
     ) -> None:
         self._listener = socket.create_server((_HOST, 0))
         port = str(self._listener.getsockname()[1])
@@ -82,7 +82,7 @@ class TcpProcessSeat(ProcessSeat):
         super().dismiss()
 
     def finish(self, outcome: Outcome) -> None:
-        self._show(outcome)
+        self._show(last_message(self.index, outcome))
         self._hang_up()
         super().finish(outcome)
 
@@ -123,10 +123,10 @@ class TcpProcessSeat(ProcessSeat):
         self.table.reactor.forget(self._listener.fileno())
         self._listener.close()
 
-    def _show(self, outcome: Outcome | None) -> None:
+    def _show(self, message: str | None) -> None:
         connection = self._connection
         if send := (connection.send if connection and connection.peer else self.sink):
-            send(self._encoder.encode(self.index, update_message(self._game, self.index, outcome)))
+            send(self._encoder.encode(self.index, message))
 
     def _hang_up(self) -> None:
         if self._connection:

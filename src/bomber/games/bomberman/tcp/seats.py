@@ -5,10 +5,10 @@ from collections import deque
 from collections.abc import Callable
 from time import monotonic
 
-from bomber._core import Bomberman
+from bomber._core import Bomberman, BombermanUpdates
 from bomber.games.bomberman.tcp.connection import Connection
 from bomber.games.bomberman.tcp.late_lines import LateLines
-from bomber.games.bomberman.tcp.wire import UpdateEncoder, parse_move
+from bomber.games.bomberman.tcp.wire import parse_move
 from bomber.match.referee import Outcome
 from bomber.match.result import Status
 from bomber.match.seat import Seat, Table
@@ -16,9 +16,7 @@ from bomber.match.seat import Seat, Table
 _LINES_AHEAD = 64
 
 
-def update_message(game: Bomberman, seat: int, outcome: Outcome | None) -> str:
-    if outcome is None:
-        return "playing" if game.alive(seat) else "dead"
+def last_message(seat: int, outcome: Outcome) -> str:
     if outcome.ranks[seat] > 1:
         return "defeat"
     return "draw" if outcome.drawn else "victory"
@@ -31,7 +29,7 @@ class TcpSeat(Seat):
     holds_table = False  # whether a lockstep game waits for it to read, even when it is dead
 
     def __init__(
-        self, table: Table, index: int, name: str, game: Bomberman, encoder: UpdateEncoder
+        self, table: Table, index: int, name: str, game: Bomberman, encoder: BombermanUpdates
     ) -> None:
         super().__init__(table, index, name)
         self.connection: Connection | None = None
@@ -56,10 +54,9 @@ class TcpSeat(Seat):
         self._lines.clear()
         self.on_presence()
 
-    def show(self, outcome: Outcome | None = None) -> None:
+    def show(self, message: str | None = None) -> None:
         if self.connection:
             self._turn_shown = self._game.turn
-            message = update_message(self._game, self.index, outcome)
             self.connection.send(self._encoder.encode(self.index, message))
 
     def spectate(self) -> None:
@@ -70,7 +67,7 @@ class TcpSeat(Seat):
             self.show()
 
     def finish(self, outcome: Outcome) -> None:
-        self.show(outcome)
+        self.show(last_message(self.index, outcome))
         self.detach()
 
     def close(self) -> None:
@@ -131,7 +128,7 @@ class LockstepSeat(TcpSeat):
     _keeps_up = True
 
     def __init__(
-        self, table: Table, index: int, name: str, game: Bomberman, encoder: UpdateEncoder
+        self, table: Table, index: int, name: str, game: Bomberman, encoder: BombermanUpdates
     ) -> None:
         super().__init__(table, index, name, game, encoder)
         self._late = LateLines()

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 from time import monotonic
 
+from bomber._core import LineReader, Timer, excerpt
 from bomber.errors import EngineError, ProtocolError
 from bomber.games.external.codingame.game import RefereeGame
 from bomber.games.external.codingame.transcripts import Places
@@ -12,9 +13,6 @@ from bomber.games.external.codingame.turns import TurnCountingReferee
 from bomber.games.external.program_game import seed_variables
 from bomber.games.external.program_referee import EXIT_SECONDS
 from bomber.match.referee import Outcome
-from bomber.protocols.frames import excerpt
-from bomber.protocols.lines import LineReader
-from bomber.system.reactor import Timer
 from bomber.text import printable
 
 _DIRECTIVE = re.compile(rb"###(?:Input +(\d)|Output +(\d) +(\d{1,4})|Error +(\d)\b(.*)|End\b(.*))")

@@ -10,6 +10,7 @@ from time import monotonic
 
 from msgspec.structs import replace
 
+from bomber._core import Timer
 from bomber.games.external.codingame.game import RefereeGame
 from bomber.games.external.codingame.referee import opening_lines
 from bomber.games.external.program_game import seed_variables
@@ -17,7 +18,7 @@ from bomber.match.blame import host_failures
 from bomber.match.journal import Journal, Log
 from bomber.system.process import Process
 from bomber.system.programs import runnable
-from bomber.system.reactor import Reactor, Timer
+from bomber.system.reactor import Reactor
 
 _DEMAND = re.compile(rb"###Output +\d +(\d{1,4})\s")
 _SEED = 12345

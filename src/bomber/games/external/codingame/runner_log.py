@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from bomber.protocols.frames import excerpt
+from bomber._core import excerpt
 
 MOST_BYTES = 256 << 20
 

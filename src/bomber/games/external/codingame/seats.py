@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import ClassVar, cast
 
+from bomber._core import LineReader, excerpt
 from bomber.authoring.checks import Checks, WireAdvice
 from bomber.errors import ProtocolError
 from bomber.games.external.codingame.referee import LineReferee
-from bomber.protocols.frames import excerpt
-from bomber.protocols.lines import LineReader
 from bomber.seats.process import SHORT_ACTION, ProcessSeat, UnaskedAnswerError
 from bomber.seats.seating import Seating
 

@@ -11,8 +11,9 @@ Turns are counted here. A new one starts when the engine's number changes or a s
 
 import re
 
+from bomber._core import excerpt
 from bomber.games.external.engine.verdict import Verdict
-from bomber.protocols.frames import NO_ACTION, excerpt
+from bomber.protocols.frames import NO_ACTION
 
 SETTINGS_DUE, TURN_DUE, ACTION_DUE, OVER = range(4)
 

@@ -7,17 +7,18 @@ from enum import Enum, auto
 from math import inf
 from time import monotonic
 
+from bomber._core import FrameReader, Timer, excerpt
 from bomber.errors import EngineError, ProtocolError
-from bomber.games.external.engine.exchange import ACTION_DUE, OVER, TURN_DUE, Exchange
+from bomber.games.external.engine.exchange import ACTION_DUE, OVER, SETTINGS_DUE, TURN_DUE, Exchange
 from bomber.games.external.engine.game import EngineGame, FirstActionError
 from bomber.games.external.engine.transcript import ANY_ORDER
 from bomber.games.external.program_game import seed_variables
 from bomber.games.external.program_referee import EXIT_SECONDS, ProgramReferee
 from bomber.games.external.ranking import parse_scores
 from bomber.match.referee import Outcome
-from bomber.protocols.frames import FrameReader, encode_frame, excerpt
+from bomber.protocols.frames import encode_frame
 from bomber.protocols.pictures import parse_picture
-from bomber.system.reactor import Timer
+from bomber.system.warm import REUSE_VARIABLES
 from bomber.text import printable
 
 _STATEMENTS = b"scene", b"fault", b"result"
@@ -47,6 +48,7 @@ class EngineReferee(ProgramReferee):
         self._was_in_order = True
         # Whether a whole frame was wrong, which no label or winner excuses.
         self._is_refused = False
+        self._is_stale = False  # whether its frames are still those of its last game
 
     @property
     def announcing(self) -> bool:  # type: ignore[override]
@@ -93,7 +95,12 @@ class EngineReferee(ProgramReferee):
         self._resources.callback(self._early_timer.discard)
         if self._may_start_again and not table.journal.debug:
             table.journal.hold()  # until the engine has taken its first action
-        self._run((), seed_variables(self._seed))
+        if self._take_over():
+            self._is_stale = True
+            self._process.write(encode_frame(b"seed", b"%d\n" % self._seed))
+        else:
+            self._run((), seed_variables(self._seed) | (REUSE_VARIABLES if table.warm else {}))
+        self._process.feed_directly(self._reader.feed, self._refuse)
         self._process.write(encode_frame(b"players", b"%d\n" % len(self._seats)))
 
     def _put_label_on_trial(self) -> None:
@@ -108,12 +115,19 @@ class EngineReferee(ProgramReferee):
         try:
             self._reader.feed(data)
         except ProtocolError as error:
-            self._fail(f"it {error}")
+            self._refuse(error)
         if not data:
             self._process.stop(EXIT_SECONDS)
 
+    def _refuse(self, error: ProtocolError) -> None:
+        if self.acting:
+            self._fail(f"it {error}")
+
     def _on_frame(self, label: bytes, body: bytes) -> None:
-        if self._fault or not self.acting:
+        if label == b"ready" and self._exchange.state == SETTINGS_DUE:
+            self._can_start_anew, self._is_stale = True, False
+            return
+        if self._fault or self._is_stale or not self.acting:
             return
         if self._early or not self.waiting:
             self._early.append((label, body))

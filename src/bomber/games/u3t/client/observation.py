@@ -1,12 +1,11 @@
 """What a Python bot of u3t is given, and the check of what it returns."""
 
-import sys
 from collections.abc import Callable
-from contextlib import redirect_stdout
 
 from bomber._core import U3t
 from bomber.games.u3t.state import U3tState, public_state
 from bomber.games.u3t.u3tp import MOVE_NAMES
+from bomber.system.stdout import call_quietly
 
 
 class U3tObservation:
@@ -31,8 +30,7 @@ U3tFunction = Callable[[U3tObservation], str | int]
 
 def ask_u3t(bot: U3tFunction, observation: U3tObservation) -> str:
     """The move by its name, such as `35`."""
-    with redirect_stdout(sys.stderr):
-        answer = bot(observation)
+    answer = call_quietly(bot, observation)
     for move in observation.legal:
         if answer in (move, MOVE_NAMES[move]):
             return MOVE_NAMES[move]

@@ -1,19 +1,25 @@
 """Makes a plain function an Ultimate Tic-Tac-Toe engine, on stdin and stdout."""
 
 import sys
+from collections.abc import Callable
 
 from bomber._core import U3t
 from bomber.games.u3t import u3tp
 from bomber.games.u3t.client.observation import U3tFunction, U3tObservation, ask_u3t
-from bomber.system.stdout import send
+from bomber.system.stdout import call_quietly, send
 from bomber.text import printable
 
 _MOVES_TO_GO = 25
 
 
-def play_u3tp(bot: U3tFunction) -> None:
-    """Answer u3tp and u3tp-simple until `quit` or the end of the input. Commands run in order."""
+def play_u3tp(bot: U3tFunction, *, before_game: Callable[[], object] | None = None) -> None:
+    """Answer u3tp and u3tp-simple until `quit` or the end of the input. Commands run in order.
+
+    `before_game` is called at the start, and at each `clear`, which `--reuse` sends between games.
+    """
     orders, is_simple = _Orders(), False
+    if before_game:
+        call_quietly(before_game)
     for line in sys.stdin.buffer:
         try:
             command = u3tp.parse_command(line.decode(errors="replace"))
@@ -27,6 +33,8 @@ def play_u3tp(bot: U3tFunction) -> None:
             case u3tp.Bare("u3tp" | "u3tp-simple" as handshake):
                 is_simple = handshake != "u3tp"
                 send(f"{handshake}ok\n".encode())
+            case u3tp.Bare("clear") if before_game:
+                call_quietly(before_game)
             case u3tp.Bare("go"):
                 seen = U3tObservation(orders.position, orders.move_ms)
                 move = ask_u3t(bot, seen) if seen.legal else "none"

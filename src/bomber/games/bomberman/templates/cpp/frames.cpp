@@ -1,5 +1,6 @@
 // Speaks START/STOP frames on stdin and stdout. Print your own notes to std::cerr.
 #include <cstdio>
+#include <cstdlib>
 #include <iostream>
 
 #include "bot.hpp"
@@ -46,6 +47,8 @@ int main() {
             body.clear();
         } else if (line == "STOP player") {
             seat = std::stoi(body[0]);
+            // With `--reuse` the next game may follow. Forget the last one here.
+            if (std::getenv("BOMBER_REUSE")) std::cout << "START ready\nSTOP ready" << std::endl;
         } else if (line.find("BOMB_RADIUS ") == 0) {
             sample_radius = std::stoi(line.substr(line.find(' '))) + 1;
         } else if (line.find("STOP turn") != 0) {

@@ -46,6 +46,11 @@ public class Main {
                 body.clear();
             } else if (line.equals("STOP player")) {
                 seat = parseInt(body.get(0));
+                // With `--reuse` the next game may follow. Forget the last one here.
+                if (System.getenv("BOMBER_REUSE") != null) {
+                    System.out.print("START ready\nSTOP ready\n");
+                    System.out.flush();
+                }
             } else if (line.startsWith("BOMB_RADIUS ")) {
                 sampleRadius = parseInt(line.split(" ")[1]) + 1;
             } else if (!line.startsWith("STOP turn")) {

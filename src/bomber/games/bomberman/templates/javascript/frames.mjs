@@ -38,6 +38,8 @@ for await (const line of createInterface({ input: process.stdin })) {
     body = [];
   } else if (line === "STOP player") {
     seat = Number(body[0]);
+    // With `--reuse` the next game may follow. Forget the last one here.
+    if (process.env.BOMBER_REUSE) console.log("START ready\nSTOP ready");
   } else if (line.startsWith("BOMB_RADIUS ")) {
     sampleRadius = Number(line.split(" ")[1]) + 1;
   } else if (!line.startsWith("STOP turn")) {

@@ -49,6 +49,11 @@ fn main() -> io::Result<()> {
             body.clear();
         } else if line == "STOP player" {
             me = body[0].parse().expect("a seat");
+            // With `--reuse` the next game may follow. Forget the last one here.
+            if std::env::var_os("BOMBER_REUSE").is_some() {
+                println!("START ready\nSTOP ready");
+                io::stdout().flush()?;
+            }
         } else if line.starts_with("BOMB_RADIUS ") {
             sample_radius = number(&line, 1) + 1;
         } else if !line.starts_with("STOP turn") {

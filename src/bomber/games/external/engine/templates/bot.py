@@ -1,5 +1,6 @@
 """A bot for the game in engine.py. Print your own notes with `file=sys.stderr`."""
 
+import os
 import random
 import sys
 
@@ -11,16 +12,20 @@ def choose(prize: int, hand: list[int]) -> int:
 
 
 def main() -> None:
-    prize, hand = 0, []
+    prize = 0
+    hand: list[int] = []
     for line in sys.stdin:
         match line.split():
+            case ["STOP", "player"] if os.environ.get("BOMBER_REUSE"):
+                # The next game may follow this one. Forget the last one here.
+                print("START ready\nSTOP ready", flush=True)
             case ["WINNER", _]:
-                return
+                hand = []
             case ["PRIZE", value]:
                 prize = int(value)
             case ["LEGAL", *cards]:
                 hand = [int(card) for card in cards]
-            case ["STOP", "turn"]:
+            case ["STOP", "turn"] if hand:
                 print(f"START action\n{choose(prize, hand)}\nSTOP action", flush=True)
 
 

@@ -7,6 +7,7 @@ own notes with `file=sys.stderr`.
 
 import os
 import random
+from contextlib import suppress
 
 CARDS = range(1, 10)
 
@@ -58,8 +59,7 @@ def receive() -> str:
     return "\n".join(lines).strip()
 
 
-def main() -> None:
-    game = Game(int(receive()), int(os.environ.get("BOMBER_SEED", "0")))
+def referee(game: Game) -> None:
     seats = list(game.hands)  # those that are still in
     send("settings", [f"PLAYERS {len(seats)}"])
     for turn in range(1, len(CARDS) + 1):
@@ -79,6 +79,18 @@ def main() -> None:
         game.play({seat: int(actions[seat]) for seat in seats})
     send("scene", game.scene(None))
     send("result", ["SCORES", *map(str, game.scores.values())])
+
+
+def main() -> None:
+    seats, seed = int(receive()), int(os.environ.get("BOMBER_SEED", "0"))
+    if not os.environ.get("BOMBER_REUSE"):
+        referee(Game(seats, seed))
+        return
+    with suppress(EOFError):  # with `--reuse`, game follows game until the input ends
+        while True:
+            send("ready", [])
+            referee(Game(seats, seed))
+            seed, seats = int(receive()), int(receive())
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """A bot for the game in game.py. Print your own notes with `file=sys.stderr`."""
 
+import os
 import sys
 
 DIRECTIONS = (1, 0), (0, 1), (1, 1), (1, -1)
@@ -35,9 +36,12 @@ def main() -> None:
                 me = mark
             case ["LEGAL", *columns]:
                 legal = [int(column) for column in columns]
+            case ["STOP", "player"] if os.environ.get("BOMBER_REUSE"):
+                # The next game may follow this one. Forget the last one here.
+                print("START ready\nSTOP ready", flush=True)
             case ["WINNER", _]:
-                return
-            case ["STOP", "turn"]:
+                legal = []
+            case ["STOP", "turn"] if legal:
                 print(f"START action\n{choose(rows, me, legal)}\nSTOP action", flush=True)
             case [row]:
                 rows.append(row)

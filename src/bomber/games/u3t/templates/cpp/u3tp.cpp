@@ -82,7 +82,8 @@ int main() {
         if (line == "u3tp") {
             std::cout << "u3tpok" << std::endl;  // endl flushes
         } else if (line == "clear") {
-            position = Position();
+            position = Position();  // with `--reuse`, this starts the next game
+            std::srand(1);
         } else if (line.find("move ") == 0) {
             // Both sides' moves come this way, our own too: `go` does not play its move.
             position = position.play(9 * (line[5] - '1') + (line[6] - '1'));
