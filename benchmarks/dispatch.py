@@ -108,13 +108,13 @@ def main() -> None:
     subprocess.run(["cc", "-O2", "-o", "trivial", HERE / "dispatch_programs.c"], check=True)
 
     runs = {
-        "bomber": partial(exchange_rate, DISPATCH, 20_000),
-        "relay": partial(exchange_rate, [sys.executable, str(HERE / "dispatch_relay.py")], 20_000),
-        "C relay": partial(exchange_rate, ["./trivial", "relay"], 20_000),
+        "bomber": partial(exchange_rate, DISPATCH, 10_000),
+        "relay": partial(exchange_rate, [sys.executable, str(HERE / "dispatch_relay.py")], 10_000),
+        "C relay": partial(exchange_rate, ["./trivial", "relay"], 10_000),
     }
     if peer:
-        runs["peer"] = partial(exchange_rate, shlex.split(peer), 150)
-    rates = median_rounds(runs, 5)
+        runs["peer"] = partial(exchange_rate, shlex.split(peer), 75)
+    rates = median_rounds(runs, 15)
     for name, rate in rates.items():
         print(f"{name:8} {rate:9,.0f} exchanges/s")
     judge("bomber / relay", rates["bomber"] / rates["relay"], at_least=0.85)

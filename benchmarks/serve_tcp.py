@@ -2,8 +2,9 @@
 
     python benchmarks/serve_tcp.py [--tables N]... [--seconds S] [-- SERVER FLAGS]
 
-Targets: 250 tables of 4 clients at 200 ms a turn, with the 99th percentile of lateness under 10 ms,
-in under 200 MB; a lockstep game at half the turns a second of a bare Python socket loop.
+Targets: 1,200 tables of 4 clients at 200 ms a turn, with the 99th percentile of lateness under
+10 ms, in under 200 MB; no table later with `search` in three seats of 20 tables than with `simple`,
+taken as within 1 ms; a lockstep game at 0.7 of the turns a second of a bare Python socket loop.
 
 Method: in the load test the server has one core and the clients another. Every client reads each
 51x23 update and answers with a random step. An update's lateness is its arrival, less its place on
@@ -26,7 +27,7 @@ import psutil
 from measuring import BOMBER, judge, median_rounds, pin_to_one_core
 
 TURN_SECONDS = 0.2
-LOCKSTEP_TURNS = 20_000
+LOCKSTEP_TURNS = 10_000
 STEPS = (b"up\n", b"down\n", b"left\n", b"right\n")
 
 
@@ -42,7 +43,7 @@ def server(*flags: str) -> Iterator[tuple[psutil.Popen, tuple[str, int]]]:
                 process.terminate()
 
 
-def lateness_ms(address: tuple[str, int], tables: int, seconds: float) -> list[float]:
+def lateness_ms(address: tuple[str, int], tables: int, seats: int, seconds: float) -> list[float]:
     """Of every update after the tables have filled, sorted."""
     offsets: dict[int, list[float]] = {}
     turns: dict[int, int] = {}
@@ -63,7 +64,7 @@ def lateness_ms(address: tuple[str, int], tables: int, seconds: float) -> list[f
                             offsets[fd].append(arrival - turns[fd] * TURN_SECONDS)
 
         for _ in range(tables):
-            for _ in range(4):
+            for _ in range(seats):
                 client = sockets.enter_context(socket.create_connection(address))
                 clients[client.fileno()], offsets[client.fileno()] = client, []
                 waiter.register(client, select.EPOLLIN)
@@ -73,20 +74,33 @@ def lateness_ms(address: tuple[str, int], tables: int, seconds: float) -> list[f
     return sorted((offset - min(own)) * 1000 for own in offsets.values() for offset in own)
 
 
-def load_test(tables: int, seconds: float, flags: list[str]) -> None:
+def under_load(players: str, tables: int, seconds: float, flags: list[str]) -> tuple[float, float]:
+    """The 99th percentile of lateness, and the server's megabytes."""
     *others, last = sorted(os.sched_getaffinity(0))
     limit = "--max-connections", str(4 * tables)
-    with server("--players", "tcp,tcp,tcp,tcp", *limit, *flags) as (process, address):
+    with server("--players", players, *limit, *flags) as (process, address):
         process.cpu_affinity([last])
         os.sched_setaffinity(0, others)
         started = time.monotonic()
-        late = lateness_ms(address, tables, seconds)
+        late = lateness_ms(address, tables, players.count("tcp"), seconds)
         busy = sum(process.cpu_times()[:2]) / (time.monotonic() - started)
         megabytes = process.memory_info().rss / 1e6
     os.sched_setaffinity(0, [*others, last])
-    print(f"{tables} tables: {len(late):,} updates, server at {busy:.0%} of its core")
-    judge("  99th percentile of lateness, ms", late[len(late) * 99 // 100], at_most=10)
+    print(f"{tables} tables of {players}: {len(late):,} updates, server at {busy:.0%} of its core")
+    return late[len(late) * 99 // 100], megabytes
+
+
+def load_test(tables: int, seconds: float, flags: list[str]) -> None:
+    late, megabytes = under_load("tcp,tcp,tcp,tcp", tables, seconds, flags)
+    judge("  99th percentile of lateness, ms", late, at_most=10)
     judge("  MB", megabytes, at_most=200)
+
+
+def search_test(seconds: float) -> None:
+    simple, search = (
+        under_load(f"tcp,{bot},{bot},{bot}", 20, seconds, [])[0] for bot in ("simple", "search")
+    )
+    judge(f"  99th percentile, ms: {search:.2f} less {simple:.2f}", search - simple, at_most=1)
 
 
 def read_update(client: socket.socket) -> bytes:
@@ -130,20 +144,21 @@ def lockstep_test() -> None:
             ).start()
             return lockstep_rate(listener.getsockname())
 
-    rates = median_rounds({"bomber": ours, "bare loop": bare}, 5)
+    rates = median_rounds({"bomber": ours, "bare loop": bare}, 15)
     for name, rate in rates.items():
         print(f"{name:10} {rate:8,.0f} lockstep turns/s")
-    judge("bomber / bare loop", rates["bomber"] / rates["bare loop"], at_least=0.5)
+    judge("bomber / bare loop", rates["bomber"] / rates["bare loop"], at_least=0.7)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--tables", type=int, action="append", help="default: 250; 0 skips")
+    parser.add_argument("--tables", type=int, action="append", help="default: 1200; 0 skips")
     parser.add_argument("--seconds", type=float, default=15)
     parser.add_argument("flags", nargs="*")
     options = parser.parse_args()
-    for tables in filter(None, options.tables or [250]):
+    for tables in filter(None, options.tables or [1200]):
         load_test(tables, options.seconds, options.flags)
+    search_test(options.seconds)
     lockstep_test()
 
 

@@ -7,6 +7,7 @@ from typing import Literal
 import click
 
 import bomber
+from bomber._core import NO_ACTION
 from bomber.cli.flags.common import FILE, SEED, clock_options, json_option, limit_options, number
 from bomber.cli.flags.web import ViewOptions, broadcasting, view_options
 from bomber.cli.terminal.output import describe, log, print_json
@@ -17,7 +18,6 @@ from bomber.match.loop import TurnListener
 from bomber.match.referee import Referee
 from bomber.match.seat import Seat
 from bomber.match.spec import Clock, Limits, MatchSpec
-from bomber.protocols.frames import NO_ACTION
 from bomber.runner.admission import check_spec
 from bomber.runner.run import run_match
 from bomber.text import printable

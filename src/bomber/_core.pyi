@@ -1,12 +1,14 @@
 """The built-in games' rules and searches, and the host's wire."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, Literal, NamedTuple, TypeAlias, final
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar, final
 
-from typing_extensions import Buffer, disjoint_base
+from typing_extensions import disjoint_base
 
 from bomber.errors import ProtocolError
 from bomber.games.bomberman.rules import Rules
+
+_T = TypeVar("_T")
 
 @final
 class Random:
@@ -169,8 +171,27 @@ class BombermanUpdates:
     def encode(self, seat: int, message: str | None = None) -> bytes:
         """With no `message` it is `playing` or `dead`."""
 
-def bomberman_board_rows(board: Buffer) -> list[str]:
-    """From the `Board` of an update, which must be valid JSON. An unknown cell is fog."""
+def bomberman_cut_board(update: bytes) -> tuple[list[str], bytes]:
+    """The rows of its `Board`, and the update with 0 in its place. An unknown cell is fog."""
+
+@final
+class BombermanTracker:
+    """Follows one seat through a game's TCP updates. ValueError for an impossible one."""
+
+    def __new__(cls, rules: Rules, seat: int, turn: int, rows: list[str]) -> BombermanTracker: ...
+    @property
+    def seat(self) -> int: ...
+    def read(
+        self,
+        update: Any,
+        listed_bombs: Iterable[tuple[int, int, int, int, int | None, int]] | None,
+        living: list[int | None] | None,
+        sent: int,
+    ) -> Bomberman:
+        """A classic update lists neither bombs nor the living. `sent` answered the last one."""
+
+def bomberman_read_sample_turn(rules: Rules, body: bytes, previous: Bomberman | None) -> Bomberman:
+    """The format shows no fuses, so they are counted from the turn before."""
 
 def bomberman_full_turn(view: Bomberman) -> bytes:
     """The body of a `turn` frame in the full format."""
@@ -522,6 +543,9 @@ class SeatClock:
     wake: Callable[[], None] | None  # called when it turns false
     warm: bool  # a bot with no handshake is still starting during its first turn
     action: str | None
+    cut_action: str | None  # what a replay keeps in place of this turn's
+    score: float | None  # what its bot thought of the position, with the latest action
+    index: int
     took: float  # for the latest action
     asked_at: float
     left: float  # of its total
@@ -543,6 +567,9 @@ class SeatClock:
     def untimed(self) -> int:
         """The turns that `thought` leaves out."""
 
+    def clear_turn(self) -> None:
+        """Forget `took` and `cut_action`."""
+
     def await_ready(self) -> None:
         """Wait for as long as a start may take."""
 
@@ -559,7 +586,66 @@ class SeatClock:
     def answer(self, action: str | None) -> None:
         """`account` for an event of this round, leaving out the host's own work, and `proceed`."""
 
+    def think(
+        self,
+        choose: Callable[[_T, int, int], str | None],
+        state: _T,
+        think_ms: int,
+        nodes: int,
+        most: float,
+    ) -> None:
+        """`account` for what `choose` returns, and for its time up to `most` seconds."""
+
     def collect(self) -> str | None:
         """The action for the turn that is ending."""
 
     def count_miss(self) -> None: ...
+
+def turn_record(
+    kind: Callable[..., _T],
+    turn: int,
+    seats: Sequence[SeatClock],
+    actions: Sequence[str | None],
+    state: object,
+) -> _T:
+    """A replay's record of a turn. `kind` is its class."""
+
+def encode_frame(label: bytes, body: bytes) -> bytes:
+    """`body` is whole lines, each with its newline."""
+
+def winner_in(body: bytes) -> int | None:
+    """The k of a `WINNER k` line; -1 and 0 mean a draw."""
+
+def decode_action(body: bytes) -> str | None:
+    """A bot's action as text that is safe to pass on inside another frame. Else ProtocolError."""
+
+NO_ACTION: str
+
+@disjoint_base
+class EngineTurns:
+    """Counts an engine's turns. A new one starts when its number changes or a seat comes again."""
+
+    due: bytes  # the label of the engine's next frame, in the usual order
+    awaits_turn: bool  # and not the settings, or an action of ours
+    is_ending: bool  # whether any seat has been told a winner
+    all_told: bool
+    turns_played: int  # without those that only name the winner
+
+    def __init__(self, seats: int, action_label: str) -> None: ...
+    @property
+    def turn(self) -> int: ...
+    @property
+    def seat(self) -> int:
+        """Of the latest frame, from 1."""
+
+    @property
+    def is_over(self) -> bool:
+        """Whether one turn has told every seat the result, and has been answered."""
+
+    def take_plain(self, label: bytes, body: bytes) -> bool:
+        """Count the frame if it is the turn that was due, and can have nothing to do with a win."""
+
+    def count_due(self) -> None: ...
+    def count(self, number: int, seat: int) -> None: ...
+    def answer(self, action: str | None) -> bytes:
+        """The frame to send."""

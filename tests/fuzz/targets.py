@@ -20,10 +20,12 @@ from bomber._core import (
     LineReader,
     Random,
     U3t,
-    bomberman_board_rows,
     bomberman_full_turn,
     bomberman_playouts,
     bomberman_simple_move,
+    decode_action,
+    encode_frame,
+    winner_in,
 )
 from bomber.api.replays import read_replay
 from bomber.arena.plan import Plan
@@ -46,7 +48,6 @@ from bomber.games.u3t.engine.state import Engine
 from bomber.games.u3t.game import U3tGame
 from bomber.games.u3t.referee import U3tReferee, position_from_view
 from bomber.match.referee import IllegalActionError
-from bomber.protocols.frames import decode_action, encode_frame, winner_in
 from bomber.protocols.pictures import parse_picture
 from bomber.runner.playback import MismatchError, Playback
 from bomber.text import printable
@@ -185,8 +186,6 @@ def first_updates(rules):
 @target(first_updates(CLASSIC), first_updates(MODERN))
 def tcp_updates(data):
     """As our client reads them. The core's reading of a board is checked against msgspec's."""
-    with suppress(ValueError):
-        bomberman_board_rows(data)
     tracker = None
     for line in data.split():
         try:
@@ -194,14 +193,15 @@ def tcp_updates(data):
             if isinstance(update, Refusal):
                 return None
             tracker = tracker or Tracker(update)
-            game, rows = tracker.read(update, 0), update.rows()
+            game = tracker.read(update, 0)
         except (ValueError, IndexError, OverflowError, RecursionError):
             return None
         with suppress(ValueError, RecursionError):
-            columns = msgspec.json.decode(update.board, type=list[list[dict[str, str]]])
-            if b"\\" not in bytes(update.board):
+            board = msgspec.json.decode(line)["Board"] if line.count(b'"Board"') == 1 else None
+            columns = msgspec.convert(board, list[list[dict[str, str]]])
+            if b"\\" not in line:
                 cells = [[SYMBOLS.get(cell.get("Name"), "?") for cell in each] for each in columns]
-                assert rows == ["".join(row) for row in zip(*cells, strict=True)]
+                assert update.rows == ["".join(row) for row in zip(*cells, strict=True)]
         play_on(game)
     return tracker
 

@@ -14,11 +14,10 @@ import pytest
 from msgspec.structs import replace
 
 from bomber import read_replay
-from bomber._core import FrameReader
+from bomber._core import FrameReader, encode_frame, winner_in
 from bomber.games.registry import decode_game, find_game, game_kinds, game_names
 from bomber.match.game import Game
 from bomber.match.spec import BotSpec, Clock, MatchSpec
-from bomber.protocols.frames import encode_frame, winner_in
 from bomber.replay.records import End
 from bomber.runner.playback import Playback
 from bomber.runner.run import run_match

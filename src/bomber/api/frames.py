@@ -7,11 +7,10 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from bomber._core import FrameReader, excerpt
+from bomber._core import FrameReader, encode_frame, excerpt, winner_in
 from bomber.errors import BomberError, ProtocolError
 from bomber.games.registry import built_in_games
 from bomber.match.spec import Limits
-from bomber.protocols.frames import encode_frame, winner_in
 from bomber.system.stdout import call_quietly, send
 
 if TYPE_CHECKING:

@@ -159,7 +159,7 @@ class Match:
                 if asked_ahead and index in asked_ahead:
                     asked_ahead.remove(index)
                     continue
-                seat.took, seat.cut_action = 0.0, None
+                seat.clear_turn()
                 if seat.status == "ok":
                     seat.ask()
             for seat in spectators:
@@ -202,7 +202,7 @@ class Match:
         """Their answers wait for their turns, so a game is the same however early they think."""
         for seat in [self.seats[index] for index in ahead]:
             asked.add(seat.index)
-            seat.took, seat.cut_action = 0.0, None
+            seat.clear_turn()
             if seat.status == "ok":
                 seat.ask()
         ahead.clear()

@@ -36,7 +36,6 @@ class Table:
 class Seat(SeatClock, ABC):
     spectates = False  # whether it is shown the turns in which it does not act
     cause: Cause | None = None
-    score: float | None = None  # what its bot thought of the position, with the latest action
 
     def __init__(self, table: Table, index: int, name: str) -> None:
         super().__init__(Timer(table.reactor, self.expire), table.clock)
@@ -44,7 +43,6 @@ class Seat(SeatClock, ABC):
         self.index = index
         self.log = Log(table.journal, index + 1, "", table.limits.log_bytes)
         self.rename(name)
-        self.cut_action: str | None = None  # what a replay keeps in place of this turn's
         self.status: Status = "ok"
         self.fault: str | None = None
 

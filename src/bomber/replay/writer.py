@@ -3,10 +3,12 @@
 import gzip
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
+from bomber._core import turn_record
 from bomber.errors import BomberError, HostError, InputError
 from bomber.match.blame import is_shortage
 from bomber.match.referee import Referee, StateRecord
@@ -36,19 +38,7 @@ def header_of(spec: MatchSpec, start: StateRecord | None = None) -> Header:
     )
 
 
-def turn_of(
-    turn: int, seats: Sequence[Seat], actions: Sequence[str | None], state: StateRecord
-) -> Turn:
-    numbers, think_us, scores = [], [], None
-    for seat in seats:
-        numbers.append(seat.index + 1)
-        think_us.append(int(seat.took * 1e6))
-        if seat.cut_action:
-            actions = [*actions]
-            actions[len(numbers) - 1] = seat.cut_action
-        if seat.score is not None:
-            scores = [each.score for each in seats]
-    return Turn(turn, numbers, actions, think_us, state, scores)
+turn_of = partial(turn_record, Turn)
 
 
 class ReplayWriter:
@@ -74,7 +64,7 @@ class ReplayWriter:
     def write_turn(
         self, turn: int, referee: Referee, seats: Sequence[Seat], actions: Sequence[str | None]
     ) -> None:
-        record = turn_of(turn, seats, actions, referee.record())
+        record = turn_record(Turn, turn, seats, actions, referee.record())
         if self._is_first_turn:
             self._is_first_turn = False
             if referee.has_own_settings:

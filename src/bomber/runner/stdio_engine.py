@@ -5,14 +5,13 @@ import sys
 from collections import deque
 from contextlib import closing
 
-from bomber._core import FrameReader, excerpt
+from bomber._core import NO_ACTION, FrameReader, encode_frame, excerpt
 from bomber.errors import BomberError, ProtocolError
 from bomber.match.game import Game
 from bomber.match.journal import Journal
 from bomber.match.referee import Referee
 from bomber.match.seat import Seat, Table
 from bomber.match.spec import BotSpec, MatchSpec
-from bomber.protocols.frames import NO_ACTION, encode_frame
 from bomber.runner.run import make_match
 from bomber.seats.frames import FrameBodies
 from bomber.seats.seating import Seating

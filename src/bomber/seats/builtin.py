@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from math import inf
 from time import monotonic
 from typing import Generic, Protocol, Self, TypeVar
 
@@ -62,17 +63,16 @@ class BuiltinSeat(Seat, Generic[State]):
 
     def ask(self) -> None:
         think_ms = self._think_ms_of_total() if self._on_total else self._think_ms
-        self.asked_at = asked_at = monotonic()
         if not self._pool:
-            action, took = self._choose(self._state, think_ms, self._nodes), monotonic() - asked_at
             # It keeps to its time, so anything more was a host that stood still.
-            self.account(action, min(took, think_ms / 1000) if self._on_total else took)
+            most = think_ms / 1000 if self._on_total else inf
+            self.think(self._choose, self._state, think_ms, self._nodes, most)
             return
-        self.waiting = True
+        self.waiting, self.asked_at = True, monotonic()
         self._overtaken = self._busy
         if not self._busy:
             self._busy = True
-            job = partial(self._think, self._state.copy(), think_ms, asked_at)
+            job = partial(self._think, self._state.copy(), think_ms, self.asked_at)
             self._pool.submit(job, self._on_thought)
 
     def _think_ms_of_total(self) -> int:

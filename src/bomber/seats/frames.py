@@ -4,12 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import Protocol
 
-from bomber._core import FrameReader, excerpt
+from bomber._core import FrameReader, decode_action, encode_frame, excerpt, winner_in
 from bomber.errors import ProtocolError
 from bomber.match.referee import Outcome
 from bomber.match.seat import Table
 from bomber.match.spec import BotSpec
-from bomber.protocols.frames import decode_action, encode_frame, winner_in
 from bomber.seats.process import SHORT_ACTION, ProcessSeat, UnaskedAnswerError
 
 _ACTION_LABEL = re.compile(rb"action( [0-9]+)?")
@@ -80,9 +79,7 @@ class FramesSeat(ProcessSeat):
 
     def _next_frame(self, body: bytes) -> bytes:
         self._asked += 1
-        if self.numbered_turns:
-            return encode_frame(b"turn %d" % self._asked, body)
-        return b"START turn\n" + body + b"STOP turn\n"
+        return encode_frame(b"turn %d" % self._asked if self.numbered_turns else b"turn", body)
 
     def _on_frame(self, label: bytes, body: bytes) -> None:
         if label == b"ready" and not self.has_answered:

@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from typing import TypeVar
 
 _T = TypeVar("_T")
@@ -11,9 +10,11 @@ _T = TypeVar("_T")
 
 def send(message: bytes) -> None:
     """Write a short message now. A host that has gone is noticed at the end of the input."""
-    with suppress(BrokenPipeError):
+    try:
         sys.stdout.flush()
         os.write(sys.stdout.fileno(), message)
+    except BrokenPipeError:
+        return
 
 
 def call_quietly(function: Callable[..., _T], *arguments: object) -> _T:

@@ -1,4 +1,4 @@
-# The Board of a TCP update, as a client reads it.
+# The Board of a TCP update, as a client reads it. A JSON library takes longer merely to skip it.
 
 cdef enum:
     BM_CELL_KINDS = 13
@@ -9,6 +9,7 @@ cdef struct BmCellKind:
     char symbol
 
 cdef BmCellKind bm_kinds[BM_CELL_KINDS]
+cdef object BM_BOARD_KEY = re.compile(rb'"Board"\s*:\s*\[')
 
 
 cdef void bm_fill_kinds() except *:
@@ -47,11 +48,15 @@ cdef inline int bm_usual_cell(const char* at, const char* end, char* symbol) noe
     return length + (at + length < end and at[length] == b",")
 
 
-def bomberman_board_rows(const uint8_t[::1] board not None):
-    cdef Py_ssize_t size = len(board), depth = 0, count = 0, width = 0, height = 0, x, y
+def bomberman_cut_board(bytes update not None):
+    found = BM_BOARD_KEY.search(update)
+    if not found:
+        return [], update
+    cdef Py_ssize_t depth = 0, count = 0, width = 0, height = 0, x, y, opening = found.end() - 1
+    cdef Py_ssize_t size = len(update)
     cdef int length
-    cdef const char* at = <const char*>&board[0] if size else NULL
-    cdef const char* end = at + size
+    cdef const char* at = PyBytes_AsString(update) + opening
+    cdef const char* end = PyBytes_AsString(update) + size
     cdef const char* start
     cdef bint after_name = False
     room = PyBytes_FromStringAndSize(NULL, size)
@@ -83,6 +88,10 @@ def bomberman_board_rows(const uint8_t[::1] board not None):
                     cells[count - 1] = bm_symbol_named(start, at - start)
                 after_name = not after_name and at - start == 4 and not memcmp(start, b"Name", 4)
         at += 1
+        if not depth:
+            break
+    if depth:
+        raise ValueError("the board is cut short")
     bm_checked("the board's width", width, BM_MIN_SIDE, BM_MAX_SIDE)
     bm_checked("the board's height", height, BM_MIN_SIDE, BM_MAX_SIDE)
     rows = []
@@ -90,4 +99,4 @@ def bomberman_board_rows(const uint8_t[::1] board not None):
         for x in range(width):
             row[x] = cells[x * height + y]
         rows.append(row[:width].decode("ascii"))
-    return rows
+    return rows, update[:opening] + b"0" + bytes_between(at, end)

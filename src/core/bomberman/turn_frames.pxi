@@ -1,4 +1,4 @@
-# The body of a `turn` frame in the full format, both ways. docs/dispatch.md has its lines.
+# The body of a `turn` frame. docs/dispatch.md has the lines of the full and the sample format.
 
 cdef enum:
     BM_LONGEST_FACT = 64  # with its newline
@@ -118,3 +118,47 @@ def bomberman_read_full_turn(rules, bytes body not None):
         elif bm_is_word(word, b"REFILL"):
             refills.append((bm_next_number(&words) - 1, bm_next_number(&words)))
     return Bomberman.from_facts(rules, turn, rows, players, bombs, flames, refills)
+
+
+def bomberman_read_sample_turn(rules, bytes body not None, Bomberman previous):
+    cdef const char* at = PyBytes_AsString(body)
+    cdef const char* end = at + len(body)
+    cdef BmWords word, words = bm_next_line(&at, end)
+    cdef BmRules checked = bm_checked_rules(rules, BM_SEATS)
+    cdef int x, y, seat, seats = 2 if previous is None else previous.state.seats
+    cdef int used[BM_SEATS]
+    cdef char cell
+    cdef char row[BM_MAX_SIDE]
+    known = {} if previous is None else {bomb[:2]: bomb for bomb in bm_bomb_facts(previous.state)}
+    rows, bombs, places, players = [], [], {}, []
+    used[:] = [0, 0, 0, 0]
+    bm_next_number(&words)
+    for y in range(bm_checked("the board's height", bm_next_number(&words), 0, BM_MAX_SIDE)):
+        words = bm_next_line(&at, end)
+        word = bm_next_word(&words)
+        for x in range(bm_checked("the board's width", word.end - word.at, 0, BM_MAX_SIDE)):
+            cell = word.at[x]
+            row[x] = b"#" if cell == b"#" else b"."
+            if cell == b"#" or cell == b"_":
+                continue
+            if cell != b"o" and not b"1" <= cell <= b"8":
+                raise ValueError(f"{excerpt(word.at[x:x + 1])} is not a cell")
+            owner = None
+            if cell != b"o":
+                owner = seat = (cell - ord("1")) % BM_SEATS
+                places[seat], seats = (x, y), max(seats, seat + 1)
+            if cell > b"4":  # a bomb, or a player on one
+                turns, radius = checked.fuse, checked.radius
+                if (x, y) in known:
+                    _, _, turns, radius, owner, _ = known[x, y]
+                    turns = max(turns - 1, 1)
+                bombs.append((x, y, turns, radius, owner, BM_STAY))
+                if owner is not None:
+                    used[<int>owner] += 1
+        rows.append(row[:word.end - word.at].decode("ascii"))
+    for seat in range(seats):
+        place = places.get(seat, (-1, -1))
+        kit = used[seat], checked.bombs, checked.radius, False
+        players.append((seat in places, *place, *place, *kit, BM_STAY))
+    turn = 0 if previous is None else previous.state.turn + 1
+    return Bomberman.from_facts(rules, turn, rows, players, bombs)

@@ -2,11 +2,11 @@
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
+from cpython.time cimport monotonic
 from libc.math cimport INFINITY
 
-cdef object heappop, heappush, monotonic
+cdef object heappop, heappush
 from heapq import heappop, heappush
-from time import monotonic
 
 cdef double LONGEST_WAIT = 3600  # poll() refuses a timeout that overflows an int
 cdef double HEARTBEAT = 0.1  # while a timer is set; waking late shows that the machine stood still

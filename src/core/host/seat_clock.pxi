@@ -6,8 +6,8 @@ from libc.math cimport floor
 cdef class SeatClock:
     cdef public bint waiting, warm
     cdef public double took, asked_at, left, margin
-    cdef public object action, wake
-    cdef public Py_ssize_t moves, missed, strikes
+    cdef public object action, cut_action, score, wake
+    cdef public Py_ssize_t index, moves, missed, strikes
     cdef readonly Py_ssize_t untimed
     cdef readonly double thought, longest, increment
     cdef readonly Timer timer
@@ -24,6 +24,9 @@ cdef class SeatClock:
         if self.timer is None:
             raise TypeError("the clock has not been initialised")
         return self.timer
+
+    def clear_turn(self):
+        self.took, self.cut_action = 0, None
 
     def await_ready(self):
         self.waiting = True
@@ -52,6 +55,11 @@ cdef class SeatClock:
 
     def account(self, action, double took):
         self.take_action(action, took)
+
+    def think(self, choose, state, think_ms, nodes, double most):
+        self.asked_at = monotonic()
+        action = choose(state, think_ms, nodes)
+        self.take_action(action, min(monotonic() - self.asked_at, most))
 
     def collect(self):
         action, self.action = self.action, None
@@ -85,3 +93,21 @@ cdef class SeatClock:
         self.left += increment - (floor(took * 1e6) + 0.5) / 1e6
         self.thought += took
         self.longest = max(self.longest, took)
+
+
+def turn_record(kind, turn, seats, actions, state):
+    cdef SeatClock seat
+    cdef list numbers = [], think_us = []
+    scores = None
+    for each in seats:
+        seat = <SeatClock?>each
+        numbers.append(seat.index + 1)
+        think_us.append(<long long>(seat.took * 1e6))
+        if seat.cut_action:
+            actions = [
+                seat.cut_action if place == len(numbers) else action
+                for place, action in enumerate(actions, 1)
+            ]
+        if seat.score is not None:
+            scores = [other.score for other in seats]
+    return kind(turn, numbers, actions, think_us, state, scores)

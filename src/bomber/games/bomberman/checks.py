@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
+from bomber._core import NO_ACTION
 from bomber.authoring.checks import NEWLINE, ONLY_ONCE, Checks, Finding, WireAdvice
 from bomber.authoring.diagnosis import crash
 from bomber.authoring.trial import SeatTrace
@@ -10,7 +11,6 @@ from bomber.games.bomberman.moves import LETTERS, MOVE_OF_ACTION, WORDS
 from bomber.games.bomberman.tcp import wire as bombertcp
 from bomber.match.game import Game
 from bomber.match.spec import BotSpec
-from bomber.protocols.frames import NO_ACTION
 
 _TCP_ANSWER = (
     "Send one line for each update: up, down, left, right or bomb, or an empty one to stay."

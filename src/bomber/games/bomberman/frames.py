@@ -4,16 +4,13 @@ import msgspec
 
 from bomber._core import (
     Bomberman,
-    BombermanBomb,
-    BombermanPlayer,
     bomberman_read_full_turn,
+    bomberman_read_sample_turn,
 )
 from bomber.games.bomberman.game import SAMPLE
-from bomber.games.bomberman.moves import Move
 from bomber.games.bomberman.rules import Rules
 
 _TO_SAMPLE = bytes.maketrans(b"R?.*brk", b"##_____")
-_FROM_SAMPLE = str.maketrans("_5678", ".1234")
 _ON_A_BOMB = 4  # added to a player's digit
 
 
@@ -78,43 +75,10 @@ class TurnReader:
         try:
             if self.full_format:
                 return bomberman_read_full_turn(self.rules, body)
-            size, *lines = body.decode().splitlines()
-            self._previous = self._read_sample(
-                [row.strip() for row in lines[: int(size.split()[1])]]
-            )
+            self._previous = bomberman_read_sample_turn(self.rules, body, self._previous)
             return self._previous
         except (ValueError, IndexError) as error:
             raise ValueError(f"not a Bomberman turn: {error}") from None
-
-    def _read_sample(self, rows: list[str]) -> Bomberman:
-        rules, previous = self.rules, self._previous
-        known = {(bomb.x, bomb.y): bomb for bomb in previous.bombs()} if previous else {}
-        places, bombs = {}, []
-        for y, row in enumerate(rows):
-            for x, cell in enumerate(row):
-                if cell in "#_":
-                    continue
-                seat = None if cell == "o" else (int(cell) - 1) % _ON_A_BOMB
-                if seat is not None:
-                    places[seat] = x, y
-                if cell not in "o5678":
-                    continue
-                if bomb := known.get((x, y)):
-                    bombs.append(bomb._replace(turns=max(bomb.turns - 1, 1)))
-                else:
-                    bombs.append(BombermanBomb(x, y, rules.fuse, rules.radius, seat, Move.STAY))
-        players = []
-        for seat in range(max(previous.seats if previous else 2, max(places, default=0) + 1)):
-            x, y = places.get(seat, (-1, -1))
-            used = sum(bomb.owner == seat for bomb in bombs)
-            players.append(
-                BombermanPlayer(
-                    seat in places, x, y, x, y, used, rules.bombs, rules.radius, False, Move.STAY
-                )
-            )
-        turn = previous.turn + 1 if previous else 0
-        terrain = [row.translate(_FROM_SAMPLE) for row in rows]
-        return Bomberman.from_facts(rules, turn, terrain, players, bombs)
 
 
 def _full_rules(values: dict[str, str]) -> Rules:

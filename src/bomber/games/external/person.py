@@ -3,9 +3,9 @@
 import re
 from time import monotonic
 
+from bomber._core import decode_action, winner_in
 from bomber.errors import ProtocolError
 from bomber.match.game import Game
-from bomber.protocols.frames import decode_action, winner_in
 from bomber.protocols.pictures import parse_picture
 from bomber.seats.seating import Seating
 from bomber.text import printable

@@ -1,6 +1,6 @@
 """What a bot's function is given, and the check of what it returns."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import cached_property
 
 from bomber._core import Bomberman, BombermanBomb, BombermanFlame, BombermanPlayer
@@ -71,8 +71,9 @@ _MOVES: dict[object, Move] = {
 
 def ask_bomberman(bot: BombermanFunction, observation: BombermanObservation) -> Move:
     answer = call_quietly(bot, observation)
-    if not isinstance(answer, Hashable) or answer not in _MOVES:
+    try:
+        return _MOVES[answer]
+    except (KeyError, TypeError):
         raise ValueError(
             f"the bot returned {answer!r}; a move is a Move, {', '.join(WORDS[1:])}, stay or None"
-        )
-    return _MOVES[answer]
+        ) from None

@@ -2,7 +2,6 @@
 
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from functools import partial
 
 from bomber._core import LineReader
@@ -21,6 +20,7 @@ from bomber.text import printable
 
 _CONNECT_SECONDS = 10
 _RESULTS = "victory", "defeat", "draw"
+_UNREADABLE = ValueError, IndexError, OverflowError, RecursionError, ProtocolError
 
 
 def play_tcp(
@@ -52,9 +52,11 @@ def play_tcp(
             if not update.alive:
                 continue
             if not is_repeat:
-                with _blaming(address):
+                try:
                     tracker = tracker or Tracker(update)
                     view = tracker.read(update, move)
+                except _UNREADABLE as error:
+                    raise _not_an_update(address, error) from None
                 seen = BombermanObservation(view, tracker.seat, update.turn_duration // 1_000_000)
                 # A move for a turn that has passed would be played on the wrong one.
                 move = ask_bomberman(bot, seen) if is_newest else Move.STAY
@@ -89,32 +91,32 @@ def _connect(address: str) -> socket.socket:
 
 
 def _send(server: socket.socket, text: str) -> None:
-    with suppress(ConnectionError):  # the last update may still be there to read
+    try:
         server.sendall(text.encode())
+    except ConnectionError:  # the last update may still be there to read
+        return
 
 
 def _updates(server: socket.socket, address: str) -> Iterator[tuple[Update, bool]]:
     """Each update, and whether it is the newest that has come."""
-    reader = LineReader(Limits().frame_bytes)
-    while data := _receive(server):
-        with _blaming(address):
-            updates = [decode_update(line) for line in reader.feed(data) if line.strip()]
+    reader, room = LineReader(Limits().frame_bytes), memoryview(bytearray(1 << 20))
+    while data := _receive(server, room):
+        try:
+            updates = [decode_update(line) for line in reader.feed(data) if line.lstrip()]
+        except _UNREADABLE as error:
+            raise _not_an_update(address, error) from None
         for update in updates:
             if isinstance(update, Refusal):
                 raise NoGameError(f"{address} refused: {printable(update.error)}")
             yield update, update is updates[-1]
 
 
-def _receive(server: socket.socket) -> bytes:
+def _receive(server: socket.socket, room: memoryview) -> bytes:
     try:
-        return server.recv(1 << 20)
+        return room[: server.recv_into(room)].tobytes()
     except OSError:
         return b""
 
 
-@contextmanager
-def _blaming(address: str) -> Iterator[None]:
-    try:
-        yield
-    except (ValueError, IndexError, OverflowError, RecursionError, ProtocolError) as error:
-        raise BomberError(f"{address}: not a Bomberman update: {printable(str(error))}") from None
+def _not_an_update(address: str, error: Exception) -> BomberError:
+    return BomberError(f"{address}: not a Bomberman update: {printable(str(error))}")

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from bomber._core import bomberman_board_rows
+from bomber._core import bomberman_cut_board
 from bomber.games.bomberman.rules import CLASSIC, Rules
 
 SEAT_OF_NAME = {f"p{seat + 1}": seat for seat in range(4)}
@@ -29,16 +29,14 @@ class Update(msgspec.Struct, rename="pascal"):
     max_bomb: int
     max_radius: int
     alive: bool
-    board: msgspec.Raw
+    board: int  # what the core leaves in its place
+    rows: list[str] = msgspec.field(default=[], name="")
     message: str = ""
     # The classic rules send none of the rest.
     kick: bool = False
     living: list[str] | None = None
     fuses: list[Fuse] | None = None
     rule_values: msgspec.Raw = msgspec.field(default=msgspec.Raw(), name="Rules")
-
-    def rows(self) -> list[str]:
-        return bomberman_board_rows(self.board)
 
     def rules(self) -> Rules:
         if not self.rule_values:
@@ -53,8 +51,14 @@ class Refusal(msgspec.Struct, rename="pascal"):
     error: str
 
 
+_decode = msgspec.json.Decoder(Update).decode
+
+
 def decode_update(line: bytes) -> Update | Refusal:
     """ValueError if the line is neither."""
     if line.startswith(b'{"Error"'):
         return msgspec.json.decode(line, type=Refusal)
-    return msgspec.json.decode(line, type=Update)
+    rows, rest = bomberman_cut_board(line)
+    update = _decode(rest)
+    update.rows = rows
+    return update

@@ -7,16 +7,15 @@ from enum import Enum, auto
 from math import inf
 from time import monotonic
 
-from bomber._core import FrameReader, Timer, excerpt
+from bomber._core import FrameReader, Timer, encode_frame, excerpt
 from bomber.errors import EngineError, ProtocolError
-from bomber.games.external.engine.exchange import ACTION_DUE, OVER, SETTINGS_DUE, TURN_DUE, Exchange
+from bomber.games.external.engine.exchange import Exchange
 from bomber.games.external.engine.game import EngineGame, FirstActionError
 from bomber.games.external.engine.transcript import ANY_ORDER
 from bomber.games.external.program_game import seed_variables
 from bomber.games.external.program_referee import EXIT_SECONDS, ProgramReferee
 from bomber.games.external.ranking import parse_scores
 from bomber.match.referee import Outcome
-from bomber.protocols.frames import encode_frame
 from bomber.protocols.pictures import parse_picture
 from bomber.system.warm import REUSE_VARIABLES
 from bomber.text import printable
@@ -45,7 +44,6 @@ class EngineReferee(ProgramReferee):
         self._handed: set[int] = set()  # seats whose early frames have been shown to them
         self._answered_view = b""
         self._pictures: dict[int, str] = {}  # each seat's own
-        self._was_in_order = True
         # Whether a whole frame was wrong, which no label or winner excuses.
         self._is_refused = False
         self._is_stale = False  # whether its frames are still those of its last game
@@ -73,7 +71,7 @@ class EngineReferee(ProgramReferee):
         except ProtocolError as error:
             self._fail(f"it {error}")
         self._answered_view = self._views[exchange.seat - 1]
-        if exchange.state == OVER:
+        if exchange.is_over:
             self._end()
             return
         self.waiting = True
@@ -124,7 +122,7 @@ class EngineReferee(ProgramReferee):
             self._fail(f"it {error}")
 
     def _on_frame(self, label: bytes, body: bytes) -> None:
-        if label == b"ready" and self._exchange.state == SETTINGS_DUE:
+        if label == b"ready" and not self._exchange.has_settings:
             self._can_start_anew, self._is_stale = True, False
             return
         if self._fault or self._is_stale or not self.acting:
@@ -171,34 +169,36 @@ class EngineReferee(ProgramReferee):
 
     def _take(self, label: bytes, body: bytes) -> None:
         exchange = self._exchange
+        if not (exchange.take_plain(label, body) or self._take_unusual(label, body)):
+            return
+        seat = exchange.seat
+        if seat in self._handed:
+            self._handed.remove(seat)
+            self.ahead[:] = [index for index in self.ahead if index != seat - 1]
+        self.turn, self.acting, self._views[seat - 1] = exchange.turn - 1, (seat - 1,), body
+        self._go_on()
+
+    def _take_unusual(self, label: bytes, body: bytes) -> bool:
+        """Whether it was a seat's turn."""
+        exchange, was_in_order = self._exchange, self._exchange.in_usual_order
         try:
-            if (
-                label != exchange.due
-                and label.startswith(_STATEMENTS)
-                and exchange.state == TURN_DUE
-            ):
+            if label.startswith(_STATEMENTS) and exchange.awaits_turn:
                 self._take_statement(label, body.decode(errors="replace"))
-                return
+                return False
             exchange.receive(label, body)
         except ValueError as error:
             self._early.clear()
             self._is_refused = label.startswith(_KNOWN_LABELS)
             self._fail(str(error))
-            return
-        if exchange.state != ACTION_DUE:
+            return False
+        if exchange.awaits_turn:
             self._timer.set(monotonic() + self._patience)
-            return
-        seat = exchange.seat
-        if self._was_in_order and not exchange.in_usual_order:
-            self._was_in_order = False
+            return False
+        if was_in_order and not exchange.in_usual_order:
             self._table.journal.state(ANY_ORDER, "")
-        if seat in self._handed:
-            self._handed.remove(seat)
-            self.ahead[:] = [index for index in self.ahead if index != seat - 1]
-        self.turn, self.acting, self._views[seat - 1] = exchange.turn - 1, (seat - 1,), body
-        if exchange.verdict.told and exchange.verdict.told.get(seat, 0) > 0:
+        if exchange.verdict.told.get(exchange.seat, 0) > 0:
             self._patience = min(self._patience, EXIT_SECONDS)
-        self._go_on()
+        return True
 
     def _take_statement(self, label: bytes, body: str) -> None:
         kind, seat = label.partition(b" ")[0], self._seat_after(label)
@@ -238,7 +238,7 @@ class EngineReferee(ProgramReferee):
         else:
             is_clear = self._is_refused and not (self._fault or "").startswith("it sent")
             due = excerpt(b"START " + self._exchange.due)
-            due += ", another turn or a result" * (self._exchange.state >= TURN_DUE)
+            due += ", another turn or a result" * self._exchange.has_settings
             odd = f" ({excerpt(odd_line)} is not WINNER and a seat)" if odd_line else ""
             message = self._failure(None if is_clear else due, f"naming a winner{odd}")
             if self._guess is not _Label.ON_TRIAL or self._is_refused:

@@ -1,8 +1,8 @@
 """Who won an engine's game: by its scores, or by the WINNER lines that it showed to the seats."""
 
+from bomber._core import winner_in
 from bomber.games.external.ranking import ranked
 from bomber.match.referee import Outcome
-from bomber.protocols.frames import winner_in
 
 
 class Verdict:
