@@ -1,5 +1,6 @@
 """`--reuse`, with real programs that note each game that they are given."""
 
+import re
 import shutil
 import signal
 import subprocess
@@ -30,6 +31,21 @@ while True:
     elif label == "turn" and body[-1].startswith("LEGAL"):
         {at_turn}
         send("action", body[-1].split()[{choice}])
+"""
+ENGINE = """
+games = 0
+while True:
+    if frame()[0] == "players":
+        games += 1
+        print("has begun", games, file=sys.stderr, flush=True)
+        send("ready")
+        send("settings")
+        for turn in 1, 2:
+            for seat in 1, 2:
+                send(f"turn {{turn}} {{seat}}", "LEGAL 1")
+                assert frame()[0].split()[0] == "{wants}"
+                if games > 1: {later}
+        send("result", "SCORES 1 0")
 """
 COUNTING = """
 import bomber, sys
@@ -158,6 +174,50 @@ def test_a_bot_loses_nothing_by_failing_to_start_anew(fault, tmp_path):
     assert log.count("played again") == 1
 
 
+def test_the_fault_of_a_try_that_does_not_count_is_still_shown(tmp_path):
+    bot = u3t_bot(tmp_path, at_turn="if games == 3: raise KeyError('a rare bug')")
+    *_, log = match(tmp_path, "u3t", bot, "random", "--reuse")
+    assert "and is kept no more: exited with code 1" in log
+    assert re.search(r"game 3: first try: .* KeyError: 'a rare bug'", log)
+
+
+def engine_match(folder, *flags, wants="action", later="pass", words=""):
+    engine = program(folder / "engine" / "engine.py", ENGINE.format(wants=wants, later=later))
+    bot = u3t_bot(folder, offers="False", at_start="sys.stderr = open(os.devnull, 'w')")
+    results, _, log = match(folder, f"engine:{engine} {words}", bot, bot, *flags)
+    return untimed(results), log
+
+
+@pytest.mark.parametrize("wants", ["action", "actions"])
+@pytest.mark.parametrize("later", ["sys.exit(1)", "send('fault 1', 'it is stale')"])
+def test_no_bot_loses_by_an_engine_that_fails_to_start_anew(wants, later, tmp_path):
+    fresh, _ = engine_match(tmp_path, wants=wants, later=later)
+    warm, log = engine_match(tmp_path, "--reuse", wants=wants, later=later)
+    assert (warm, statuses(warm)) == (fresh, {"ok": 8})
+    assert log.count("the engine failed when reused") == 1
+
+
+@pytest.mark.parametrize(
+    ("wants", "words", "most"),
+    [("action", "", 4), ("actions", "", 4), ("action", "{seed}", 1)],
+)
+def test_an_engine_is_kept_unless_its_command_has_the_seed(wants, words, most, tmp_path):
+    _, log = engine_match(tmp_path, "--reuse", wants=wants, words=words)
+    assert max(map(int, re.findall(r"has begun (\d)", log))) == most
+
+
+def test_an_idle_worker_ends_its_programs(tmp_path):
+    # The bot that is X waits until the one that was O, in the other worker, has gone.
+    wait = (
+        "open(('x' if 'YOU X' in body else 'o') + '.pid', 'w').write(str(os.getpid()))\n"
+        "        while 'YOU X' in body and not (os.path.exists('o.pid') and not"
+        " os.path.exists('/proc/' + open('o.pid').read())): time.sleep(0.01)"
+    )
+    flags = "--reuse", "--workers", 2, "--oversubscribe"
+    results, *_ = match(tmp_path, "u3t", u3t_bot(tmp_path, at_turn=wait), "random", *flags, games=2)
+    assert statuses(results) == {"ok": 4}
+
+
 def test_what_a_bot_writes_after_its_game_is_no_move_in_the_next(tmp_path):
     bot = u3t_bot(tmp_path, at_start="if games > 1: send('action', '00')")
     results, pids, _ = match(tmp_path, "u3t", bot, "random", "--reuse")
@@ -203,3 +263,22 @@ def test_check_finds_a_bot_that_carries_state_over(wire, tmp_path):
     assert findings("None", *PATIENT) == [[], ["carries_state"]]
     assert findings("None", *PATIENT, "--reuse") == [["carries_state"], []]
     assert findings("forget", *PATIENT, "--reuse") == [[], []]
+
+
+@pytest.mark.parametrize(
+    ("bug", "problems", "notes"),
+    [
+        ({"at_turn": "if games == 3: sys.exit(1)"}, ["carries_state"], []),
+        (
+            {"at_start": "if games == 1: seat = int(body[0])", "choice": "1 if seat == 1 else -1"},
+            ["carries_state"],
+            [],
+        ),
+        ({"offers": "False"}, [], ["not_reused"]),
+    ],
+)
+def test_check_tries_three_games_in_both_seats(bug, problems, notes, tmp_path):
+    done = bomber("check", "u3t", u3t_bot(tmp_path, **bug), "--json", "--reuse", *PATIENT)
+    [report] = json_lines(done.stdout)
+    found = [[each["code"] for each in report[kind]] for kind in ("problems", "notes")]
+    assert found == [problems, notes]

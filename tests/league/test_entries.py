@@ -218,6 +218,16 @@ def test_a_command_that_names_a_folder_by_its_full_path_runs_the_copy(tmp_path):
     assert "Plays as codingame:python ./package" in done.stderr
 
 
+def test_a_command_brings_no_neighbour_of_its_file_along(tmp_path):
+    league = League(tmp_path)
+    for name in "ann", "bob":
+        (tmp_path / "class" / name).mkdir(parents=True)
+        (tmp_path / "class" / name / "bot.py").write_text(bot_text())
+    done = league.ok("add", "ann", "codingame:python class/ann/bot.py", "--no-check")
+    assert "Copied class/ann/bot.py" in done.stderr
+    assert done.stderr.count("Copied") == 1
+
+
 def test_odd_file_names_fail_at_most_their_own_entry(tmp_path):
     league = League(tmp_path)
     (folder := tmp_path / "bob").mkdir()

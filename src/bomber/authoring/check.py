@@ -7,7 +7,7 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
-from bomber.authoring.carry_over import carry_over
+from bomber.authoring.carry_over import NOT_REUSED, carry_over
 from bomber.authoring.checks import FLUSH, Checks, Finding
 from bomber.authoring.diagnosis import cannot_start, notes, problems
 from bomber.authoring.trial import OTHER_LABELS, SeatTrace, watch_games
@@ -71,7 +71,11 @@ def check_bot(
         found = _distinct(_other_protocols(specs[0], checks, bot)) or found
     remarks = [] if found else _recurring([list(notes(seen, checks)) for seen in traces])
     if not found and carried_state != "untried":
-        (found if carried_state == "problem" else remarks).extend(carry_over(specs[0]))
+        for finding in carry_over(specs):
+            if finding.code != NOT_REUSED:
+                (found if carried_state == "problem" else remarks).append(finding)
+            elif carried_state == "problem":
+                remarks.append(finding)
     results = [seen.seat.result(1) for seen in traces]
     return CheckReport(
         not found,

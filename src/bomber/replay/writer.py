@@ -64,7 +64,7 @@ class ReplayWriter:
     def write_turn(
         self, turn: int, referee: Referee, seats: Sequence[Seat], actions: Sequence[str | None]
     ) -> None:
-        record = turn_record(Turn, turn, seats, actions, referee.record())
+        record = turn_of(turn, seats, actions, referee.record())
         if self._is_first_turn:
             self._is_first_turn = False
             if referee.has_own_settings:

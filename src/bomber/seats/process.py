@@ -202,10 +202,11 @@ class ProcessSeat(Seat):
 
     def _take_over(self) -> Process | None:
         warm = self.table.warm
-        if process := warm.take(self._bot.name, self._command) if warm else None:
-            process.attach(self.table.reactor, self.log, self._on_output, self._on_exit)
-            self.is_reused = True
-        return process
+        if not (warm and (kept := warm.take(self._bot.name, self._command))):
+            return None
+        kept.process.attach(self.table.reactor, self.log, self._on_output, self._on_exit)
+        self.is_reused = True
+        return kept.process
 
     def _hand_on(self) -> bool:
         """Keep its program for the next game, if that played this one without a fault."""

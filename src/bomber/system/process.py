@@ -158,12 +158,11 @@ class Process:
             self._guard.send_signal(signal.SIGCONT)  # in case the program stopped its guard
             self._kill_timer.set(monotonic() + PATIENCE_SECONDS)
 
-    def see_off(self, farewell: bytes, grace: float) -> None:
-        """For one that is detached: end its input, and wait a while for it to exit."""
+    def see_off(self, farewell: bytes) -> None:
+        """For one that is detached: ask it to exit, and end its input."""
         with suppress(OSError):
             os.write(self._stdin, farewell)
         self._close_stdin()
-        self._await_guard(grace)
 
     def close(self) -> None:
         """Kill it if it still runs, wait until it is gone, and free its pipes."""
@@ -171,9 +170,9 @@ class Process:
             self.kill()
             self.detach()
             self._channel.close()
-            if not self._await_guard():
+            if not self.await_end():
                 self._guard.send_signal(signal.SIGKILL)
-                self._await_guard()
+                self.await_end()
 
     @property
     def is_idle(self) -> bool:
@@ -196,7 +195,7 @@ class Process:
         names = {known.value: known.name for known in signal.Signals}
         return f"was killed by signal {number} ({names.get(number, 'unnamed')})"
 
-    def _await_guard(self, seconds: float = PATIENCE_SECONDS) -> bool:
+    def await_end(self, seconds: float = PATIENCE_SECONDS) -> bool:
         """Whether the guard and all that it guarded ended in time."""
         deadline, poller = monotonic() + seconds, select.poll()
         poller.register(self._stderr, READ)

@@ -1,6 +1,8 @@
 """Programs that are kept from one game for the next."""
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import ExitStack
+from time import monotonic
 from typing import NamedTuple
 
 from bomber.system.process import Process
@@ -20,30 +22,29 @@ class Kept(NamedTuple):
     process: Process
     farewell: bytes = b""  # what asks it to exit
     thaw: Callable[[], None] = lambda: None
+    dialect: str = ""  # how it was spoken to, where that had to be found out
 
 
 class WarmPrograms:
     """Only the last game's are kept, so that none runs beside a game in which it has no part."""
 
     def __init__(self) -> None:
-        self.reused: set[Owner] = set()  # the owners whose programs this game took over
+        self.reused: set[Owner] = set()  # the owners whose programs were taken over
         self.refused: set[Owner] = set()  # those whose programs are never kept
-        self._kept: list[Kept] = []
+        self.kept: list[Kept] = []
 
     def begin_game(self, owners: Collection[Owner]) -> None:
-        self.reused.clear()
-        for kept in [each for each in self._kept if each.owner not in (REFEREE, *owners)]:
-            self._end(kept)
+        self._end([each for each in self.kept if each.owner not in (REFEREE, *owners)])
 
-    def take(self, owner: Owner, command: Sequence[str]) -> Process | None:
-        """The caller must attach it."""
-        for kept in [each for each in self._kept if each.owner == owner]:
+    def take(self, owner: Owner, command: Sequence[str]) -> Kept | None:
+        """The caller must attach its process."""
+        for kept in [each for each in self.kept if each.owner == owner]:
             if kept.command == command:
-                self._kept.remove(kept)
+                self.kept.remove(kept)
                 self.reused.add(owner)
                 kept.thaw()
-                return kept.process
-            self._end(kept)
+                return kept
+            self._end([kept])
         return None
 
     def keep(self, kept: Kept) -> bool:
@@ -51,21 +52,23 @@ class WarmPrograms:
         if kept.owner in self.refused or not kept.process.is_idle:
             return False
         kept.process.detach()
-        self._kept.append(kept)
+        self.kept.append(kept)
         return True
-
-    def has(self, owner: Owner) -> bool:
-        return any(kept.owner == owner for kept in self._kept)
 
     def close(self) -> None:
         """End all that are kept. It can be used again afterwards."""
-        while self._kept:
-            self._end(self._kept[-1])
+        self._end(self.kept[:])
 
-    def _end(self, kept: Kept) -> None:
-        self._kept.remove(kept)
-        try:
-            kept.thaw()
-            kept.process.see_off(kept.farewell, _GRACE_SECONDS)
-        finally:
-            kept.process.close()
+    def _end(self, leaving: list[Kept]) -> None:
+        if not leaving:
+            return
+        with ExitStack() as cleanup:
+            for kept in leaving:
+                self.kept.remove(kept)
+                cleanup.callback(kept.process.close)
+            for kept in leaving:
+                kept.thaw()
+                kept.process.see_off(kept.farewell)
+            deadline = monotonic() + _GRACE_SECONDS
+            for kept in leaving:
+                kept.process.await_end(deadline - monotonic())

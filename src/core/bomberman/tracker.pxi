@@ -223,8 +223,8 @@ cdef class BombermanTracker:
             unseen = player.place == BM_UNSEEN
             facts.append((
                 player.alive,
-                -1 if unseen else player.place % width, player.place // width - unseen,
-                -1 if unseen else player.last % width, player.last // width - unseen,
+                -1 if unseen else player.place % width, -1 if unseen else player.place // width,
+                -1 if unseen else player.last % width, -1 if unseen else player.last // width,
                 update.bombs if seat == self.seat else self.owned_bombs(seat),
                 player.max_bombs, player.radius, player.kick,
                 pending if seat == self.seat else BM_STAY,

@@ -89,7 +89,7 @@ cdef class SeatClock:
         if not self.warm:
             self.warm, self.untimed = True, 1
             return
-        # A bot may be told the time that it has left, so that follows from what a replay keeps.
+        # A bot may be told the time that it has left, so it is charged as a replay's `seconds_of`.
         self.left += increment - (floor(took * 1e6) + 0.5) / 1e6
         self.thought += took
         self.longest = max(self.longest, took)

@@ -77,23 +77,35 @@ def retried(work: Callable[[], _T]) -> tuple[_T, str | None]:
 
 def _play_warm(play_once: Callable[[WarmPrograms], Played], warm: WarmPrograms) -> Played:
     """A program that fails when it is reused may only have failed to start anew."""
-    played = play_once(warm)
-    if not (suspects := _at_fault(played.game) & warm.reused):
-        return played
+    warm.reused.clear()
+    first = play_once(warm)
+    faults = _faults(first.game)
+    if not (suspects := faults.keys() & warm.reused):
+        return first
     warm.close()
-    played = play_once(warm)
-    if not (unfit := suspects - _at_fault(played.game)):
-        return played
+    second = play_once(warm)
+    if not (unfit := suspects - _faults(second.game).keys()):
+        return second
     warm.refused |= unfit
     warm.close()
-    names = " and ".join(sorted(printable(owner or "the engine") for owner in unfit))
-    return played._replace(host_failure=f"{names} failed when reused, and now starts afresh")
+    why = "; ".join(
+        printable(f"{owner or 'the engine'} failed when reused, and is kept no more: ")
+        + printable(faults[owner].partition("\n")[0])
+        for owner in sorted(unfit, key=str)
+    )
+    return Played(second.game, [f"first try: {line}" for line in first.log] + second.log, why)
 
 
-def _at_fault(game: GameRecord) -> set[Owner]:
+def _faults(game: GameRecord) -> dict[Owner, str]:
     if not game.result:
-        return {REFEREE}
-    return {player.name for player in game.result.players if player.status != "ok"}
+        return {REFEREE: game.error or ""}
+    faults: dict[Owner, str] = {}
+    for player in game.result.players:
+        if player.status != "ok":
+            faults[player.name] = player.fault or player.status
+        if player.status == "illegal":  # on the word of a referee, which may be the one at fault
+            faults[REFEREE] = f"it put {player.name} out"
+    return faults
 
 
 def _play_once(plan: Plan, job: Job, directory: Path, warm: WarmPrograms | None = None) -> Played:

@@ -18,6 +18,7 @@ from bomber.system.warm import WarmPrograms
 
 ATTEMPTS = 3  # at a game whose worker dies
 
+_IDLE_SECONDS = 0.5
 _GRACE_SECONDS = 2
 
 
@@ -86,6 +87,9 @@ def main() -> None:
             retried(partial(exit_when_stdin_ends, _GRACE_SECONDS))
             plan, directory = connection.recv()
             while True:
+                # Nobody watches a kept program, and it could slow the other workers' games.
+                if warm.kept and not connection.poll(_IDLE_SECONDS):
+                    warm.close()
                 connection.send(play(plan, connection.recv(), directory, warm))
         except BomberError as error:
             connection.send(error)

@@ -39,6 +39,7 @@ class ProgramReferee(RemoteReferee):
     has_own_settings = True
     silence = "it fell silent: is its output flushed?"
     _can_start_anew = _is_kept = False
+    _dialect = ""  # goes to the next game with a program that is kept
 
     def __init__(self, game: ProgramGame, seats: int, seed: int, patience_ms: int) -> None:
         self.waiting = True
@@ -74,8 +75,8 @@ class ProgramReferee(RemoteReferee):
         self._timer.discard()
         self.acting = ()
         if self._can_start_anew and self._has_ended_itself and not self._fault:
-            warm = self._table.warm
-            self._is_kept = bool(warm and warm.keep(Kept(REFEREE, self._command, self._process)))
+            kept = Kept(REFEREE, self._command, self._process, dialect=self._dialect)
+            self._is_kept = bool(self._table.warm and self._table.warm.keep(kept))
         self.waiting = self._process.exit_code is None and not self._is_kept
         if self._is_kept:
             return
@@ -119,14 +120,14 @@ class ProgramReferee(RemoteReferee):
             raise EngineError(fault.replace("start", f"start the {self._title}", 1)) from None
         self._resources.callback(self._close_process)
 
-    def _take_over(self) -> bool:
-        """In the place of `_run`. Whether the last game left its program."""
+    def _take_over(self) -> Kept | None:
+        """In the place of `_run`, if the last game left its program."""
         warm = self._table.warm
-        if process := warm.take(REFEREE, self._command) if warm else None:
-            self._process = process
+        if kept := warm.take(REFEREE, self._command) if warm else None:
+            self._process = kept.process
             self._resources.callback(self._close_process)
-            process.attach(self._table.reactor, self._log, self._on_output, self._on_exit)
-        return bool(process)
+            kept.process.attach(self._table.reactor, self._log, self._on_output, self._on_exit)
+        return kept
 
     def _close_process(self) -> None:
         if not self._is_kept:

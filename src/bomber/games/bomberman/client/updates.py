@@ -29,8 +29,8 @@ class Update(msgspec.Struct, rename="pascal"):
     max_bomb: int
     max_radius: int
     alive: bool
-    board: int  # what the core leaves in its place
-    rows: list[str] = msgspec.field(default=[], name="")
+    board: int  # the core reads the board into `rows`, and leaves a number in its place
+    rows: list[str] = msgspec.field(default=[], name="")  # under no key of the wire
     message: str = ""
     # The classic rules send none of the rest.
     kick: bool = False
@@ -39,10 +39,10 @@ class Update(msgspec.Struct, rename="pascal"):
     rule_values: msgspec.Raw = msgspec.field(default=msgspec.Raw(), name="Rules")
 
     def rules(self) -> Rules:
-        if not self.rule_values:
+        values = msgspec.json.decode(self.rule_values or b"null", type=dict[str, object] | None)
+        if values is None:
             return CLASSIC
         # A later version may send more rules than these.
-        values = msgspec.json.decode(self.rule_values, type=dict[str, object])
         known = values.keys() & Rules.__struct_fields__
         return msgspec.convert({name: values[name] for name in known}, Rules)
 

@@ -37,7 +37,9 @@ class EngineReferee(ProgramReferee):
         super().__init__(game, seats, seed, game.engine_ms)
         self.acting = (0,)
         is_auto = game.action_label == "auto"
-        self._exchange = Exchange(seats, auto_label if is_auto else game.action_label)
+        self._dialect = auto_label if is_auto else game.action_label
+        self._exchange = Exchange(seats, self._dialect)
+        self._may_stay = not game.takes_seed_in_command
         self._guess = _Label.UNTRIED if is_auto else None  # None once the label is sure
         self._may_start_again = is_auto and auto_label == "action"
         self._early: deque[tuple[bytes, bytes]] = deque()  # frames that came before they were due
@@ -91,13 +93,15 @@ class EngineReferee(ProgramReferee):
         self._reader = FrameReader(self._on_frame, self._log.write, table.limits.frame_bytes)
         self._early_timer = Timer(table.reactor, self._take_early_frames)
         self._resources.callback(self._early_timer.discard)
-        if self._may_start_again and not table.journal.debug:
-            table.journal.hold()  # until the engine has taken its first action
-        if self._take_over():
-            self._is_stale = True
+        if kept := self._take_over():
+            self._is_stale, self._dialect, self._guess = True, kept.dialect, None
+            self._exchange = Exchange(len(self._seats), kept.dialect)
             self._process.write(encode_frame(b"seed", b"%d\n" % self._seed))
         else:
-            self._run((), seed_variables(self._seed) | (REUSE_VARIABLES if table.warm else {}))
+            if self._may_start_again and not table.journal.debug:
+                table.journal.hold()  # until the engine has taken its first action
+            offer = REUSE_VARIABLES if table.warm and self._may_stay else {}
+            self._run((), seed_variables(self._seed) | offer)
         self._process.feed_directly(self._reader.feed, self._refuse)
         self._process.write(encode_frame(b"players", b"%d\n" % len(self._seats)))
 
@@ -123,7 +127,7 @@ class EngineReferee(ProgramReferee):
 
     def _on_frame(self, label: bytes, body: bytes) -> None:
         if label == b"ready" and not self._exchange.has_settings:
-            self._can_start_anew, self._is_stale = True, False
+            self._can_start_anew, self._is_stale = self._may_stay, False
             return
         if self._fault or self._is_stale or not self.acting:
             return

@@ -95,4 +95,5 @@ if __name__ == "__main__":
         case [host, port, name, token]:
             play_tcp(choose, f"{host}:{port}", name=name, token=token, stay=stay)
         case _:
+            # If it comes to remember things, pass before_game= a function that forgets them.
             play_frames(choose)

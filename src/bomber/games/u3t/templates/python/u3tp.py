@@ -37,4 +37,5 @@ def played(state: U3tState, move: int) -> U3tState:
 
 
 if __name__ == "__main__":
+    # If it comes to remember things, pass before_game= a function that forgets them.
     play_u3tp(choose)
