@@ -264,6 +264,8 @@ class U3tNetwork:
 
         `portable` does without the CPU's vector instructions, and changes no result.
         """
+    def expected(self, position: U3t) -> float:
+        """The same as an expected result, from -1 to 1."""
     @property
     def vectors(self) -> Literal["avx2", "portable"]: ...
     def evaluate(self, position: U3t) -> int:
@@ -351,6 +353,7 @@ class U3tSearch:
         depth: int = 0,
         nodes_per_second: int = 0,
         multipv: int = 1,
+        moves: Iterable[int] = (),
         stop: U3tStop | None = None,
         on_iteration: Callable[[U3tReport], object] | None = None,
     ) -> U3tReport:
@@ -359,6 +362,7 @@ class U3tSearch:
         A limit of 0 is none. No iteration starts after `soft_ms`, and `hard_ms` cuts one short.
         However soon it ends, the move is legal; ValueError if the game is over. `on_iteration`
         is called on the calling thread. With one thread and no clock, a run is repeatable.
+        If there are `moves`, only they are searched; ValueError if one is illegal.
         """
 
 # Batched stepping and observation planes. docs/environments.md gives planes and rewards.

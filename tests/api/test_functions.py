@@ -38,6 +38,9 @@ def test_analysis_is_repeatable_and_gives_legal_lines():
     state.step(40)
     analysis = analyse(state, nodes=5000, lines=3)
     assert analysis == analyse(state, nodes=5000, lines=3) == pickle.loads(pickle.dumps(analysis))
+    some = analyse(state, depth=5, lines=9, moves=state.legal_moves()[:2])
+    assert sorted(line.moves[0] for line in some.lines) == state.legal_moves()[:2]
+    assert some.depth == 5
     assert len({line.moves[0] for line in analysis.lines}) == 3
     assert analysis.move == analysis.lines[0].moves[0]
     assert all(-1 < line.expected < 1 and not line.proved for line in analysis.lines)
@@ -119,6 +122,7 @@ def test_a_cut_replay_has_no_result_and_a_false_one_is_refused(tmp_path):
         (lambda: read_replay("absent.jsonl"), FileNotFoundError, "absent"),
         (lambda: read_replay(__file__), ValueError, "not a bomber replay"),
         (lambda: analyse("startpos"), TypeError, "U3tState"),
+        (lambda: analyse(U3tState(), moves=[81]), ValueError, "0 to 80"),
         (lambda: analyse(U3tState(), lines=0), ValueError, "lines"),
     ],
 )

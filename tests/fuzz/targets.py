@@ -221,6 +221,7 @@ def late_position():
     b"setconstraint -time inf -node inf\nsetconstraint -time move 9ms\nhelp\nhelp go\nsetoption\n",
     b"position -notation custom %b\nsetoption -Rules codingame\ngo\nperft 7\nstop\nquit\n"
     % U3tReferee(U3tGame(opening_plies=40), 0).position.text().encode(),
+    b"setconstraint -depth 2\ngo -moves 55 11\nponder -moves 55\neval\nperft 2 -divide\n",
     late_position(),
 )
 def u3tp_commands(data):
@@ -247,7 +248,7 @@ def u3tp_commands(data):
             refused += 1
             continue
         if isinstance(command, u3tp.Perft):
-            assert command.depth > 3 or job.run().startswith("nodes ")
+            assert command.depth > 3 or job.run().splitlines()[-1].startswith("nodes ")
         elif job:
             job.stop.set()
             word = job.run().splitlines()[-1].removeprefix("bestmove ").split()[0]

@@ -114,3 +114,12 @@ def test_fitting_lowers_the_error():
     weights = initial_weights(rng)
     lessons = play_games(Model(weights, 1).export(), Round(**PLAN, steps=0), range(20))
     assert fit(weights, lessons, 120, 0.003, rng) < np.mean(lessons.targets**2) / 2
+
+
+def test_a_book_repeats_and_starts_with_the_empty_grid():
+    from bomber.games.u3t.engine.book import book_key
+    from training.book import make_book
+
+    book = make_book(6, 2000, True)
+    assert (len(book), next(iter(book))) == (6, book_key(U3t(True))[0])
+    assert book == make_book(6, 2000, True)

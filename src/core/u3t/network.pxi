@@ -1,6 +1,7 @@
 # The network: reading its weights, and scoring a node from sums that follow the moves.
 
 cimport cython
+from libc.math cimport tanh
 
 
 cdef enum:
@@ -9,6 +10,10 @@ cdef enum:
     MOST_GUESSED = 8000
 
 cdef bytes WEIGHTS_HEADER = b"bomber u3t net 1"
+
+
+cdef inline double expected_result(int score) noexcept nogil:
+    return tanh(<double>score / SCORE_UNIT)
 
 
 cdef struct U3tWeights:
@@ -161,6 +166,9 @@ cdef class U3tNetwork:
         position.check_going()
         start_node(&node, &position.game)
         return score_afresh(self.tables, &node, &sums)
+
+    def expected(self, U3t position not None):
+        return expected_result(self.evaluate(position))
 
     @property
     def vectors(self):

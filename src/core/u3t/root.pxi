@@ -16,17 +16,18 @@ cdef struct U3tRoot:
     int lines  # how many of them need a score
 
 
-cdef void start_root(U3tRoot* root, const U3tBoard* game, int lines) noexcept nogil:
-    """Score every move at depth 1, which no limit cuts short."""
+cdef void start_root(
+    U3tRoot* root, const U3tBoard* game, const uint8_t* moves, int count, int lines
+) noexcept nogil:
+    """Score these moves at depth 1, which no limit cuts short."""
     cdef U3tWorker* worker = &root.worker
-    cdef uint8_t moves[81]
     cdef int ranked[81]
     cdef int index, best
     worker.nodes = worker.reported = worker.next_check = 0
     worker.halted = False
     start_node(worker.path, game)
     score_afresh(worker.net, worker.path, worker.sums)
-    root.count = u3t_moves(game, moves)
+    root.count = count
     root.lines = min(lines, root.count)
     for index in range(root.count):
         ranked[index] = moves[index]

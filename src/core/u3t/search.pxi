@@ -3,7 +3,6 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.number cimport PyNumber_Index
-from libc.math cimport tanh
 
 
 cdef enum:
@@ -22,7 +21,7 @@ cdef class U3tLine:
 
     @property
     def expected(self):
-        return tanh(<double>self.score / SCORE_UNIT)
+        return expected_result(self.score)
 
     @property
     def proved(self):
@@ -61,6 +60,13 @@ cdef U3tReport report_on(const U3tRoot* root, int depth):
         line.exact = root.choices[index].proved
         report.lines.append(line)
     return report
+
+
+cdef bytes root_moves(U3t position, object moves):
+    chosen = {PyNumber_Index(move) for move in moves}
+    for move in chosen:
+        position.copy().play(move)
+    return bytes(sorted(chosen) or position.legal_moves())
 
 
 @cython.final
@@ -117,6 +123,7 @@ cdef class U3tSearch:
         depth=0,
         nodes_per_second=0,
         multipv=1,
+        moves=(),
         U3tStop stop=None,
         on_iteration=None,
     ):
@@ -136,6 +143,7 @@ cdef class U3tSearch:
         cdef int thread
         cdef U3tRoot* root
         position.check_going()
+        cdef bytes choices = root_moves(position, moves)
         self.check_idle()
         self.running = True
         self.limits = limits
@@ -150,7 +158,7 @@ cdef class U3tSearch:
             root.worker.tuning = self.tuning
             root.worker.limits = &self.limits
             root.worker.claims = &self.claims[0] if self.threads > 1 else NULL
-            start_root(root, &position.game, lines)
+            start_root(root, &position.game, choices, len(choices), lines)
         assistants = []
         try:
             for thread in range(1, self.threads):

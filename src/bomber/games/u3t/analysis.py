@@ -1,5 +1,6 @@
 """The u3t engine's opinion of a position."""
 
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Literal
 
@@ -9,6 +10,7 @@ from bomber._core import U3tSearch, U3tStop
 from bomber.api.arguments import whole
 from bomber.games.u3t.network import DEFAULT_MOVE_MS, load_network
 from bomber.games.u3t.state import U3tState, core_position
+from bomber.games.u3t.u3tp import MOST_DEPTH
 
 
 class Line(msgspec.Struct, frozen=True):
@@ -35,15 +37,19 @@ def analyse(
     lines: int = 1,
     threads: int = 1,
     hash_mb: int = 16,
+    depth: int = 0,
+    moves: Iterable[int] = (),
 ) -> Analysis:
     """Search until a limit is reached or the result is proved; with no limit, for a second.
 
-    With one thread and no `move_ms`, the answer is always the same.
+    With one thread and no `move_ms`, the answer is always the same. If there are `moves`, only
+    they are searched.
 
     >>> analyse(U3tState(), nodes=10_000, lines=3).move
     """
     position = core_position(state).copy()
     move_ms, nodes = whole("move_ms", move_ms), whole("nodes", nodes, 0, 2**62)
+    depth = whole("depth", depth, 0, MOST_DEPTH)
     search = U3tSearch(
         load_network(), whole("hash_mb", hash_mb, 1, 65536), whole("threads", threads, 1, 256)
     )
@@ -54,8 +60,10 @@ def analyse(
             report = pool.submit(
                 search.run,
                 position,
-                hard_ms=move_ms if move_ms or nodes else DEFAULT_MOVE_MS,
+                hard_ms=move_ms if move_ms or nodes or depth else DEFAULT_MOVE_MS,
                 nodes=nodes,
+                depth=depth,
+                moves=moves,
                 multipv=whole("lines", lines, 1, 81),
                 stop=stop,
             ).result()

@@ -9,6 +9,8 @@ import msgspec
 MOVE_NAMES = tuple(board + cell for board in "123456789" for cell in "123456789")
 MOVE_NUMBERS = {name: move for move, name in enumerate(MOVE_NAMES)}
 
+MOST_DEPTH = 250
+
 _UNIT_MS = {"ms": 1, "s": 1000, "m": 60_000, "h": 3_600_000, "d": 86_400_000}
 _DURATION = r"([0-9]{1,12}(?:\.[0-9]{1,9})?)(ms|s|m|h|d)"
 _MOST_NODES = 10**15
@@ -63,6 +65,14 @@ class SetConstraint(msgspec.Struct, frozen=True):
 
     time: TimeConstraint | None
     nodes: NodeConstraint | None
+    depth: int | None = None  # 0 is no limit
+
+
+class SearchMoves(msgspec.Struct, frozen=True):
+    """`go` or `ponder`, among some of the moves."""
+
+    name: str
+    moves: tuple[int, ...]
 
 
 class Position(msgspec.Struct, frozen=True):
@@ -76,9 +86,10 @@ class PlayMove(msgspec.Struct, frozen=True):
 
 class Perft(msgspec.Struct, frozen=True):
     depth: int
+    by_move: bool = False
 
 
-Command = Bare | Help | SetOption | SetConstraint | Position | PlayMove | Perft
+Command = Bare | Help | SetOption | SetConstraint | SearchMoves | Position | PlayMove | Perft
 
 
 def is_handshake_reply(line: str) -> bool:
@@ -108,11 +119,11 @@ def parse_command(line: str) -> Command | None:
     if not words:
         return None
     name = words.pop(0)
-    if name in _BARE:
-        if words:
-            raise ValueError(f"{name}: nothing may follow it")
+    if name in _BARE and not words:
         return _BARE[name]
     if name not in _PARSERS:
+        if name in _BARE:
+            raise ValueError(f"{name}: nothing may follow it")
         raise ValueError(f"unknown command '{name}'; `help` lists the commands")
     try:
         return _PARSERS[name](words)
@@ -203,14 +214,33 @@ def _nodes(words: list[str]) -> NodeConstraint:
     raise ValueError("-node takes `count 100000`, `speed 50000` or `inf`")
 
 
+def _depth(word: str) -> int:
+    return 0 if word == "inf" else parse_number(word, 1, MOST_DEPTH)
+
+
 def _set_constraint(words: list[str]) -> SetConstraint:
     parameters = _parameters(words)
     time, nodes = parameters.pop("time", None), parameters.pop("node", None)
+    depth = parameters.pop("depth", None)
     if parameters:
-        raise ValueError(f"unknown parameter -{min(parameters)}; there are -time and -node")
+        raise ValueError(f"unknown parameter -{min(parameters)}; there are -time, -node and -depth")
     return SetConstraint(
-        None if time is None else _time(time), None if nodes is None else _nodes(nodes)
+        None if time is None else _time(time),
+        None if nodes is None else _nodes(nodes),
+        None if depth is None else _depth(_only(depth, "a number or `inf` after -depth")),
     )
+
+
+def _search_moves(name: str, words: list[str]) -> SearchMoves:
+    if words[0] != "-moves" or len(words) < 2:
+        raise ValueError("nothing may follow it but `-moves 55 51`; limits are for `setconstraint`")
+    return SearchMoves(name, tuple(map(parse_move, words[1:])))
+
+
+def _perft(words: list[str]) -> Perft:
+    depth = _only([word for word in words if word != "-divide"], "a depth")
+    by_move = "-divide" in words
+    return Perft(parse_number(depth, int(by_move), 81), by_move)
 
 
 def _set_option(words: list[str]) -> SetOption:
@@ -236,7 +266,10 @@ def _position(words: list[str]) -> Position:
 
 _BARE = {
     name: Bare(name)
-    for name in ("u3tp", "u3tp-simple", "info", "clear", "go", "ponder", "stop", "debug", "quit")
+    for name in (
+        *("u3tp", "u3tp-simple", "info", "clear", "go", "ponder", "stop"),
+        *("debug", "eval", "quit"),
+    )
 }
 _PARSERS: dict[str, Callable[[list[str]], Command]] = {
     "help": lambda words: Help(_only(words, "one command's name") if words else None),
@@ -244,5 +277,7 @@ _PARSERS: dict[str, Callable[[list[str]], Command]] = {
     "setconstraint": _set_constraint,
     "position": _position,
     "move": lambda words: PlayMove(parse_move(_only(words, "one move, such as 35"))),
-    "perft": lambda words: Perft(parse_number(_only(words, "a depth"), 0, 81)),
+    "go": lambda words: _search_moves("go", words),
+    "ponder": lambda words: _search_moves("ponder", words),
+    "perft": _perft,
 }

@@ -79,7 +79,7 @@ def test_the_second_name_starts_the_same_engine():
 
 def test_help_covers_every_command():
     names = "u3tp u3tp-simple help info setoption setconstraint clear position move go ponder"
-    names = [*names.split(), "stop", "debug", "perft", "quit"]
+    names = [*names.split(), "stop", "debug", "eval", "perft", "quit"]
     assert [line.split()[0] for line in answers("help")[1:]] == names
     topics = answers(*(f"help {name}" for name in names))
     assert [line.split()[0].rstrip(":") for line in topics if line[0] != " "] == names
@@ -94,8 +94,8 @@ def test_options_are_set_in_any_letter_case_and_listed():
         arguments=["-o", "Skill=4"],
     )
     assert lines[0].startswith("id name bomber")
-    assert lines[1:8] == lines[8:]
-    assert {field(line, "name"): field(line, "value") for line in lines[8:]} == {
+    assert lines[1:9] == lines[9:]
+    assert {field(line, "name"): field(line, "value") for line in lines[9:]} == {
         "Threads": "2",
         "Hash": "3",
         "MultiPV": "1",
@@ -103,6 +103,7 @@ def test_options_are_set_in_any_letter_case_and_listed():
         "Skill": "4",
         "Seed": "0",
         "Rules": "codingame",
+        "OwnBook": "true",
     }
 
 
@@ -146,6 +147,8 @@ def test_a_bad_command_changes_nothing_and_gets_one_line():
         "setoption -Rules chess",
         "setconstraint -node count 5 -time move 5",
         "help me",
+        "go -moves 21 55",
+        "setconstraint -depth 3 -time 5",
         "move 21" + " " * 10_000 + "move 21",
     ]
     state = ["debug", "info"]
@@ -164,6 +167,37 @@ def test_input_is_read_as_people_save_it():
 def test_perft_counts_in_full_before_quit():
     lines = answers("perft 0", "perft 7", f"position {FIVE_MOVES_TEXT}", "perft 1", "quit")
     assert lines == ["nodes 1", "nodes 33782544", "nodes 9"]
+
+
+def test_perft_by_move_counts_what_follows_each():
+    *rows, total = answers(FIVE_MOVES, "perft 4 -divide")
+    names = [f"2{cell}" for cell in range(1, 10)]
+    counts = answers(*(f"{FIVE_MOVES} {name}\nperft 3" for name in names))
+    assert rows == [count.replace("nodes", name) for name, count in zip(names, counts, strict=True)]
+    assert [total] == answers(FIVE_MOVES, "perft 4")
+
+
+def test_a_depth_alone_ends_a_search_and_can_be_lifted():
+    script = FIVE_MOVES, "setconstraint -time inf -depth 7", "go"
+    lines = answers(*script, BY_NODES + " -depth inf", "go")
+    limited, lifted = (int(field(report, "depth")) for report in final_reports(lines))
+    assert limited == 7 < lifted
+
+
+def test_only_the_given_moves_are_searched_and_only_once():
+    lines = answers(BY_NODES, FIVE_MOVES, "setoption -MultiPV 81", "go -moves 29 23 23", "go")
+    end = next(at for at, line in enumerate(lines) if line.startswith("bestmove"))
+    assert {field(line, "line") for line in lines[:end]} == {"23", "29"}
+    assert len({field(line, "line") for line in lines[end + 1 : -1]}) == 9
+
+
+def test_the_static_score_is_what_a_search_of_one_move_sees():
+    [report] = final_reports(answers(FIVE_MOVES, "setconstraint -depth 1", "go -moves 25"))
+    [static] = answers(f"{FIVE_MOVES} 25", "eval")
+    assert float(field(static, "eval")) == -float(field(report, "score")) != 0
+    command, position = late_game(1, 0)
+    result = -position.result if position.to_move else position.result
+    assert answers(command, "eval") == [f"eval {result:z.3f}"]
 
 
 def test_perft_agrees_with_the_reference():
@@ -193,7 +227,8 @@ def test_the_speed_cap_holds():
 
 
 def test_a_total_stated_once_is_counted_down():
-    lines = answers("u3tp-simple", "setconstraint -time total 1s", "go", "go", "debug")
+    script = "u3tp-simple", "setconstraint -time total 1s", "go", "go", "debug"
+    lines = answers(*script, arguments=["-oOwnBook=false"])
     assert 0 <= int(re.fullmatch(r"time total (\d+)ms\+0ms-0ms", lines[-2])[1]) < 980
 
 

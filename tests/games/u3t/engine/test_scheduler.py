@@ -66,7 +66,7 @@ def moves_in(done):
 @pytest.mark.parametrize("search", LONG_SEARCHES)
 def test_questions_are_answered_during_a_search_and_stop_ends_it(client, search):
     client.send("move 55", search, "u3tp", "help go", "info", "debug")
-    for start in ("u3tpok", "go: ", "option ", "O to move in board 5"):
+    for start in ("u3tpok", "go [", "option ", "O to move in board 5"):
         client.wait_for(start)
     assert client.moves() == []
     client.send("stop", "stop", "perft 1")

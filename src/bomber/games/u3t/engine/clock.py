@@ -7,6 +7,7 @@ _LEAST_MS = 0.05  # the search takes 0 for no limit
 _SPARE_OVERHEADS = 4  # kept back, against a moment when the machine is busy
 _SOFT_SHARE = 0.65  # the iteration that is under way then brings the mean up to the target
 _HARD_SHARE = 3
+_FORCED_SHARE = 0.02  # for a search with one move to choose from, which only gives its score
 
 
 class MoveClock:
@@ -16,7 +17,9 @@ class MoveClock:
     def __str__(self) -> str:
         return f"move {self._ms:.0f}ms"
 
-    def limits(self, empty_cells: int, overhead: float) -> tuple[float, float]:
+    def limits(
+        self, empty_cells: int, overhead: float, is_forced: bool = False
+    ) -> tuple[float, float]:
         """When to start no new iteration, and when to stop. Time saved would be lost."""
         limit = max(thinking_ms(self._ms, overhead), _LEAST_MS)
         return limit, limit
@@ -40,7 +43,9 @@ class GameClock:
         extras = f"+{stage.increment_ms:.0f}ms-{stage.delay_ms:.0f}ms"
         return f"total {self.remaining:.0f}ms{extras}{moves}"
 
-    def limits(self, empty_cells: int, overhead: float) -> tuple[float, float]:
+    def limits(
+        self, empty_cells: int, overhead: float, is_forced: bool = False
+    ) -> tuple[float, float]:
         """When to start no new iteration, and when to stop."""
         stage = self._stage
         # Games are searched to their end well before the grid fills, and then cost no time.
@@ -51,6 +56,7 @@ class GameClock:
         reserve = (most_moves + _SPARE_OVERHEADS) * overhead
         spare = max(self.remaining - reserve, self.remaining / 8)
         target = thinking_ms(spare / moves + stage.increment_ms + stage.delay_ms, overhead)
+        target *= _FORCED_SHARE if is_forced else 1
         # The increment comes only after the move, so it cannot be spent in advance.
         most = thinking_ms(spare / min(moves, 2) + stage.delay_ms, overhead)
         hard = min(_HARD_SHARE * target, most)

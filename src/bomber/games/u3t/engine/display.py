@@ -20,14 +20,15 @@ _HELP = {
         "Example: setoption -Threads 2 -Hash 64",
     ),
     "setconstraint": (
-        "setconstraint [-time T] [-node N]",
+        "setconstraint -time|-node|-depth ...",
         "set the limits of go",
         "-time move 100ms             for each move; the default is 1s",
         "-time total 45m+30s-1s       for the game, with any increment and delay",
         "-time custom 40/90m+30s,30m  stages, as MOVES/TIME",
         "-node count 100000           for each move",
         "-node speed 50000            at most so many a second",
-        "-time inf, -node inf         no limit",
+        "-depth 12                    for each move",
+        "inf, after any of the three  no limit",
     ),
     "clear": ("clear", "forget what earlier searches found"),
     "position": (
@@ -41,18 +42,31 @@ _HELP = {
         "A move is the board, then the cell, each from 1 to 9 row by row:",
         "move 35 takes the centre of the top right board.",
     ),
-    "go": ("go", "search within the limits", "It names the best move, and does not play it."),
-    "ponder": ("ponder", "search with no limit", "stop, or a command that changes state, ends it."),
+    "go": (
+        "go [-moves MOVE...]",
+        "search within the limits",
+        "It names the best move, or the best of those given, and does not play it.",
+    ),
+    "ponder": (
+        "ponder [-moves MOVE...]",
+        "search with no limit",
+        "stop, or a command that changes state, ends it.",
+    ),
     "stop": ("stop", "end the search, which names its move"),
     "debug": ("debug", "show the board and the limits"),
-    "perft": ("perft DEPTH", "count the sequences of DEPTH legal moves"),
+    "eval": ("eval", "give the network's score, with no search", "It is for the side to move."),
+    "perft": (
+        "perft DEPTH [-divide]",
+        "count the sequences of DEPTH legal moves",
+        "-divide gives the count for each first move too.",
+    ),
     "quit": ("quit", "exit"),
 }
 
 
 def help_text(topic: str | None) -> str:
     if topic is None:
-        rows = [f"  {usage:36}{summary}\n" for usage, summary, *_ in _HELP.values()]
+        rows = [f"  {usage:38}{summary}\n" for usage, summary, *_ in _HELP.values()]
         return "".join(["usage: COMMAND [-PARAMETER VALUE]... [DATA]\n", *rows])
     if topic not in _HELP:
         raise ValueError(f"help: unknown command '{topic}'; `help` alone lists the commands")

@@ -19,6 +19,7 @@ class EngineOptions(msgspec.Struct, frozen=True):
     skill: int = FULL_SKILL
     seed: int = 0
     rules: str = "standard"
+    ownbook: str = "true"
 
 
 _RANGES = {
@@ -29,8 +30,8 @@ _RANGES = {
     "Skill": (0, FULL_SKILL),
     "Seed": (0, 2**64 - 1),
 }
-_RULES = ("standard", "codingame")
-_NAMES = {name.lower(): name for name in (*_RANGES, "Rules")}
+_CHOICES = {"Rules": ("standard", "codingame"), "OwnBook": ("true", "false")}
+_NAMES = {name.lower(): name for name in (*_RANGES, *_CHOICES)}
 
 
 def with_values(options: EngineOptions, values: Iterable[tuple[str, str]]) -> EngineOptions:
@@ -41,8 +42,8 @@ def with_values(options: EngineOptions, values: Iterable[tuple[str, str]]) -> En
 def option_list(options: EngineOptions) -> str:
     lines = []
     for field, name in _NAMES.items():
-        if name == "Rules":
-            allowed = "choices " + " ".join(_RULES)
+        if name in _CHOICES:
+            allowed = "choices " + " ".join(_CHOICES[name])
         else:
             allowed = "min {} max {}".format(*_RANGES[name])
         value, default = getattr(options, field), getattr(EngineOptions(), field)
@@ -54,9 +55,9 @@ def _value(field: str, text: str) -> int | str:
     name = _NAMES.get(field)
     if name is None:
         raise ValueError(f"unknown option '{field}'; there are {', '.join(_NAMES.values())}")
-    if name == "Rules":
-        if text not in _RULES:
-            raise ValueError(f"Rules: '{text}' is not {' or '.join(_RULES)}")
+    if name in _CHOICES:
+        if text not in _CHOICES[name]:
+            raise ValueError(f"{name}: '{text}' is not {' or '.join(_CHOICES[name])}")
         return text
     try:
         return parse_number(text, *_RANGES[name])

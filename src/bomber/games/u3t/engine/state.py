@@ -9,6 +9,7 @@ import msgspec
 from bomber import __version__
 from bomber._core import Random, U3t, U3tReport, U3tSearch, U3tStop
 from bomber.errors import BomberError
+from bomber.games.u3t.engine.book import book_moves
 from bomber.games.u3t.engine.clock import GameClock, MoveClock, make_clock
 from bomber.games.u3t.engine.display import board_text, help_text, info_lines
 from bomber.games.u3t.engine.options import EngineOptions, option_list, with_values
@@ -23,6 +24,7 @@ from bomber.games.u3t.u3tp import (
     Perft,
     PlayMove,
     Position,
+    SearchMoves,
     SetConstraint,
     SetOption,
 )
@@ -58,7 +60,9 @@ class Engine:
         self._position = U3t(options.rules == "codingame")
         self._clock: MoveClock | GameClock | None = MoveClock(DEFAULT_MOVE_MS)
         self._nodes = NodeConstraint()
+        self._depth = 0
         self._search = _new_search(options)  # before the handshake, so on no move's clock
+        book_moves(self._position)  # likewise
 
     def execute(self, command: Command) -> EngineJob | None:
         """Carry out `command`, or give the job that does.
@@ -67,17 +71,20 @@ class Engine:
         """
         match command:
             case PlayMove(move):
-                try:
-                    self._position.play(move)
-                except ValueError as error:
-                    raise ValueError(f"move {MOVE_NAMES[move]}: {error}") from None
+                _play(self._position, move)
             case Bare("go"):
                 return self._search_job(pondering=False)
-            case SetConstraint(time, nodes):
+            case SearchMoves(name, moves):
+                for move in moves:
+                    _play(self._position.copy(), move, f"{name}: ")
+                return self._search_job(name == "ponder", moves)
+            case SetConstraint(time, nodes, depth):
                 if time is not None:
                     self._clock = make_clock(time)
                 if nodes is not None:
                     self._nodes = nodes
+                if depth is not None:
+                    self._depth = depth
             case Bare("ponder"):
                 return self._search_job(pondering=True)
             case Bare("u3tp" | "u3tp-simple" as name):
@@ -98,20 +105,20 @@ class Engine:
                 self._write(help_text(topic))
             case Bare("debug"):
                 self._write(board_text(self._position) + self._limits_text())
-            case Perft(depth):
-                return self._perft_job(depth)
+            case Bare("eval"):
+                self._write(f"eval {_static_score(self._position):z.3f}\n")
+            case Perft():
+                return self._perft_job(command)
         return None
 
     def _read_position(self, command: Position) -> U3t:
         codingame = self._position.codingame
-        place = "position"
         try:
             position = U3t.from_text(command.text, codingame) if command.text else U3t(codingame)
-            for move in command.moves:
-                place = f"position: move {MOVE_NAMES[move]}"
-                position.play(move)
         except ValueError as error:
-            raise ValueError(f"{place}: {error}") from None
+            raise ValueError(f"position: {error}") from None
+        for move in command.moves:
+            _play(position, move, "position: ")
         return position
 
     def _set_options(self, values: tuple[tuple[str, str], ...]) -> None:
@@ -130,29 +137,39 @@ class Engine:
     def _limits_text(self) -> str:
         count, speed = self._nodes.count, self._nodes.speed
         nodes = f"count {count}" if count else f"speed {speed}" if speed else "inf"
-        return f"rules {self._options.rules}\ntime {self._clock or 'inf'}\nnode {nodes}\n"
+        depth = f"depth {self._depth}\n" if self._depth else ""
+        return f"rules {self._options.rules}\ntime {self._clock or 'inf'}\nnode {nodes}\n{depth}"
 
-    def _search_job(self, pondering: bool) -> EngineJob:
+    def _search_job(self, pondering: bool, moves: tuple[int, ...] = ()) -> EngineJob:
         started = time.perf_counter()
         stop = U3tStop()
         if pondering:
             ended_by = Interruption.COMMAND
-        elif self._clock or self._nodes.count:
+        elif self._clock or self._nodes.count or self._depth:
             ended_by = Interruption.NOTHING if self._simple else Interruption.QUIT
         else:
             ended_by = Interruption.COMMAND if self._simple else Interruption.END_OF_INPUT
         return EngineJob(
-            lambda: self._think(stop, pondering, started), stop, ended_by, not self._simple
+            lambda: self._think(stop, pondering, moves, started), stop, ended_by, not self._simple
         )
 
-    def _think(self, stop: U3tStop, pondering: bool, started: float) -> str:
+    def _think(self, stop: U3tStop, pondering: bool, moves: tuple[int, ...], started: float) -> str:
         position, options = self._position, self._options
         if position.result is not None:
             return f"none {position.result:.3f}\n" if self._simple else "bestmove none\n"
         clock, nodes = (None, NodeConstraint()) if pondering else (self._clock, self._nodes)
         weakened = options.skill < FULL_SKILL and not pondering
+        depths = 0 if pondering else self._depth, skill_depth(options.skill) if weakened else 0
+        depth = min(filter(None, depths), default=0)
+        is_playing = clock and options.multipv == 1 and not (moves or depth or nodes.count)
+        if is_playing and options.ownbook == "true":
+            # It is searched all the same, for its line and to fill the table for the next move.
+            moves = book_moves(position)
         empty_cells = position.text().count(".")
-        soft_ms, hard_ms = clock.limits(empty_cells, options.moveoverhead) if clock else (0, 0)
+        is_forced = len(moves or position.legal_moves()) == 1
+        soft_ms, hard_ms = (
+            clock.limits(empty_cells, options.moveoverhead, is_forced) if clock else (0, 0)
+        )
         progress = None if self._simple else _Progress(self._write, options.multipv)
         report = self._search.run(
             position,
@@ -160,7 +177,8 @@ class Engine:
             hard_ms=hard_ms,
             nodes=nodes.count,
             nodes_per_second=nodes.speed,
-            depth=skill_depth(options.skill) if weakened else 0,
+            depth=depth,
+            moves=moves,
             multipv=81 if weakened else options.multipv,
             stop=stop,
             on_iteration=progress,
@@ -176,23 +194,33 @@ class Engine:
             return f"{progress.rest(report)}bestmove {move}\n"
         return f"{move} {-line.expected if position.to_move else line.expected:z.3f}\n"
 
-    def _perft_job(self, depth: int) -> EngineJob:
+    def _perft_job(self, command: Perft) -> EngineJob:
         stop = U3tStop()
 
         def count(position: U3t, depth: int) -> int:
             if depth <= _PERFT_STRIDE:
                 return position.perft(depth)
-            total = 0
+            return sum(by_move(position, depth).values())
+
+        def by_move(position: U3t, depth: int) -> dict[int, int]:
+            counts = {}
             for move in position.legal_moves():
-                if stop.is_set():
+                if stop.is_set() and command.depth > _PERFT_STRIDE:
                     raise ValueError("perft: stopped before the count was complete")
                 child = position.copy()
                 child.play(move)
-                total += count(child, depth - 1)
-            return total
+                counts[move] = count(child, depth - 1)
+            return counts
+
+        def answer() -> str:
+            if not command.by_move:
+                return f"nodes {count(self._position, command.depth)}\n"
+            counts = by_move(self._position, command.depth)
+            rows = "".join(f"{MOVE_NAMES[move]} {nodes}\n" for move, nodes in counts.items())
+            return f"{rows}nodes {sum(counts.values())}\n"
 
         ended_by = Interruption.NOTHING if self._simple else Interruption.STOP
-        return EngineJob(lambda: f"nodes {count(self._position, depth)}\n", stop, ended_by, False)
+        return EngineJob(answer, stop, ended_by, False)
 
 
 class _Progress:
@@ -214,6 +242,20 @@ class _Progress:
     def rest(self, final: U3tReport) -> str:
         """What is still to be printed once the search has ended."""
         return self._held + ("" if final.nodes == self._nodes else info_lines(final, self._multipv))
+
+
+def _play(position: U3t, move: int, command: str = "") -> None:
+    try:
+        position.play(move)
+    except ValueError as error:
+        raise ValueError(f"{command}move {MOVE_NAMES[move]}: {error}") from None
+
+
+def _static_score(position: U3t) -> float:
+    """For the side to move."""
+    if position.result is None:
+        return load_network().expected(position)
+    return -position.result if position.to_move else position.result
 
 
 def _new_search(options: EngineOptions) -> U3tSearch:

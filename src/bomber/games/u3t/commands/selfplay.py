@@ -1,0 +1,84 @@
+import sys
+from typing import Literal
+
+import click
+import msgspec
+
+from bomber._core import Random, U3tSearch
+from bomber.games.u3t.network import load_network
+from bomber.games.u3t.selfplay import Ply, play_itself
+from bomber.games.u3t.u3tp import MOVE_NAMES
+
+_MOST = 2**31 - 1
+
+
+class Labelled(msgspec.Struct):
+    """Scores and results are for the side to move."""
+
+    game: int
+    position: str
+    best: str
+    score: float
+    proved: Literal["win", "loss", "draw"] | None
+    played: str
+    result: int
+
+
+@click.command()
+@click.option("--games", type=click.IntRange(1, _MOST), default=100, show_default=True)
+@click.option(
+    "--nodes",
+    type=click.IntRange(1, _MOST),
+    default=10_000,
+    show_default=True,
+    help="Searched for each move.",
+)
+@click.option(
+    "--random-moves",
+    type=click.IntRange(0, 100),
+    default=8,
+    show_default=True,
+    help="The moves in 100 that are random, after the opening.",
+)
+@click.option(
+    "--rules",
+    type=click.Choice(["standard", "codingame"], case_sensitive=False),
+    default="standard",
+    show_default=True,
+)
+@click.option("--seed", type=click.IntRange(0, _MOST), default=0, show_default=True)
+def selfplay(games: int, nodes: int, random_moves: int, rules: str, seed: int) -> None:
+    """Let the u3t engine play itself, and print each position with its score as a line of JSON.
+
+    \b
+    Example:
+      bomber selfplay --games 1000 --nodes 5000 > positions.jsonl
+    """
+    search, encoder = U3tSearch(load_network()), msgspec.json.Encoder()
+    for game in range(1, games + 1):
+        search.clear()
+        rng = Random(seed << 32 | game)
+        plies = list(play_itself(search, rules == "codingame", nodes, random_moves, rng))
+        result = _result_for_x(plies[-1])
+        rows = [
+            Labelled(
+                game,
+                position.text(),
+                MOVE_NAMES[best.pv[0]],
+                round(best.expected, 4),
+                best.proved,
+                MOVE_NAMES[played],
+                -result if position.to_move else result,
+            )
+            for position, best, played in plies
+        ]
+        sys.stdout.buffer.write(encoder.encode_lines(rows))
+    sys.stdout.buffer.flush()
+
+
+def _result_for_x(last: Ply) -> int:
+    end = last.position.copy()
+    end.play(last.played)
+    if end.result is not None:
+        return end.result
+    return 1 if (last.best.proved == "win") != last.position.to_move else -1

@@ -1,0 +1,50 @@
+"""The opening book. training/book.py writes it."""
+
+import os
+from functools import cache
+
+from bomber._core import U3t
+
+BOOK_PATH = os.path.join(os.path.dirname(__file__), "book.txt")
+
+# Each gives the cell that a cell is turned or mirrored to.
+_SYMMETRIES = [
+    [cells[cell % 3][cell // 3] if swap else cells[cell // 3][cell % 3] for cell in range(9)]
+    for rows in (((0, 1, 2), (3, 4, 5), (6, 7, 8)), ((2, 1, 0), (5, 4, 3), (8, 7, 6)))
+    for cells in (rows, rows[::-1])
+    for swap in (False, True)
+]
+# The move that marks each character of a position's text.
+_MOVES = [(at // 27 * 3 + at % 9 // 3) * 9 + at // 9 % 3 * 3 + at % 3 for at in range(81)]
+
+
+def book_key(position: U3t) -> tuple[str, list[int]]:
+    """The same text for all images of a position, and each move's number in that image."""
+    text = position.text()
+    marks = [(mark, move) for mark, move in zip(text, _MOVES, strict=False) if mark != "."]
+    images = []
+    for cells in _SYMMETRIES:
+        turned = [board * 9 + cell for board in cells for cell in cells]
+        forced = cells[position.forced] if position.forced >= 0 else "-"
+        rules = "c" if position.codingame else "s"
+        placed = "".join(sorted(f"{mark}{turned[move]}" for mark, move in marks))
+        images.append((f"{rules}{forced}{placed}", turned))
+    return min(images)
+
+
+def book_moves(position: U3t) -> tuple[int, ...]:
+    """The book's move, or none."""
+    book, most_marks = _load()
+    if 81 - position.text().count(".") > most_marks:
+        return ()
+    key, turned = book_key(position)
+    return (turned.index(int(book[key])),) if key in book else ()
+
+
+@cache
+def _load() -> tuple[dict[str, str], int]:
+    with open(BOOK_PATH, encoding="ascii") as file:
+        words = file.read().split()
+    keys = words[::2]
+    most_marks = max(key.count("X") + key.count("O") for key in keys)
+    return dict(zip(keys, words[1::2], strict=True)), most_marks
