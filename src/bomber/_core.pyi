@@ -210,7 +210,10 @@ class BombermanSearch:
 
     def __new__(cls, seed: int) -> BombermanSearch: ...
     def choose(self, game: Bomberman, seat: int, ms: float = 0.0, nodes: int = 0) -> int:
-        """Search without the GIL. A limit of 0 is none; with no clock, a seed repeats its moves."""
+        """Search without the GIL. With no clock, a seed repeats its moves.
+
+        A limit of 0 is none. With neither, it searches 5,000 nodes.
+        """
 
     @property
     def nodes(self) -> int:
@@ -337,8 +340,10 @@ class U3tSearch:
     ) -> U3tSearch:
         """`hash_mb` is 1 to 65536, touched only as it is used; `threads` is 1 to 256.
 
-        `tuning` overrides fields of U3tTuning in src/core/u3t/tree.pxi, which may change.
+        `tuning` overrides fields of U3tTuning in src/core/u3t/tuning.pxi, which may change.
         """
+    @property
+    def tuning(self) -> dict[str, int]: ...
     def clear(self) -> None:
         """Forget every earlier run. The table's size adds nothing to the time that this takes."""
     def take_memory(self) -> None:

@@ -159,8 +159,8 @@ def test_lines_are_best_first_wherever_a_search_is_cut_short():
 def test_work_carries_over_to_the_next_move():
     search = new_search()
     position = child(U3t(), 40)
-    after = child(position, search.run(position, depth=14).move)
-    assert search.run(after, depth=12).nodes < new_search().run(after, depth=12).nodes / 2
+    after = child(position, search.run(position, depth=22).move)
+    assert search.run(after, depth=14).nodes < new_search().run(after, depth=14).nodes / 2
 
 
 def test_node_and_depth_limits_are_kept():

@@ -143,5 +143,5 @@ cdef int builtin_move(int kind, const BmState* state, int seat, uint64_t* random
         return random_below(random, BM_MOVES)
     if kind == PLAYER_SIMPLE and bm_stands(state, seat):
         bot_look(&scene, state, seat)
-        return bot_simple_move(&scene, True, random)
+        return bot_simple_move(&scene, True, False, random)
     return BM_STAY

@@ -27,6 +27,7 @@ cdef void start_root(
     worker.halted = False
     start_node(worker.path, game)
     score_afresh(worker.net, worker.path, worker.sums)
+    worker.spreads[0] = spread_of(&worker.tuning, worker.path)
     root.count = count
     root.lines = min(lines, root.count)
     for index in range(root.count):
@@ -48,11 +49,14 @@ cdef int search_choices(
 ) noexcept nogil:
     """Bring the best choice to the front if it beats alpha. `worker.proved` covers them all."""
     cdef int index, move, score, best = -UNBOUNDED
+    cdef int reduced = max(depth - 1 - worker.tuning.root_reduction, 2)
     cdef bint proved = True
     for index in range(count):
         move = choices[index].move
         score = alpha + 1
-        if index:
+        if index > 1 and reduced < depth - 1:
+            score = search_move(worker, 0, move, reduced, alpha, alpha + 1, UNSEEN)
+        if index and score > alpha and not worker.halted:
             score = search_move(worker, 0, move, depth - 1, alpha, alpha + 1, UNSEEN)
         if score > alpha and not worker.halted:
             score = search_move(worker, 0, move, depth - 1, alpha, beta, UNSEEN)
@@ -71,7 +75,8 @@ cdef int search_choices(
 
 cdef void search_line(U3tWorker* worker, U3tChoice* choices, int count, int depth) noexcept nogil:
     """Find the best of these choices, in a window that widens round the last score."""
-    cdef int last = choices[0].score, width = max(worker.tuning.window, 1), score
+    cdef int last = choices[0].score, score
+    cdef int width = max(worker.tuning.window * worker.spreads[0] // USUAL_SPREAD, 1)
     cdef int alpha = last - width, beta = last + width
     if last >= WON:  # a win stands, so look only for a shorter one
         search_choices(worker, choices, count, depth, last, UNBOUNDED)

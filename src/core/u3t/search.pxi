@@ -76,7 +76,7 @@ cdef class U3tSearch:
     cdef U3tTable table
     cdef U3tLimits limits
     cdef U3tStop stop  # which `limits` points into
-    cdef U3tTuning tuning
+    cdef U3tTuning margins
     cdef uint64_t claims[CLAIMS]
     cdef int threads
     cdef bint running
@@ -92,13 +92,17 @@ cdef class U3tSearch:
             if name not in settings or not 0 <= value <= MOST_GUESSED:
                 raise ValueError(f"the tuning cannot have {name!r} at {value}")
             settings[name] = value
-        self.tuning = settings
+        self.margins = settings
         self.network = network
         self.threads = threads
         self.table.count = (<uint64_t>hash_mb << 20) // sizeof(U3tBucket)
         self.table_pages = Pages(self.table.count * sizeof(U3tBucket))
         self.table.buckets = <U3tBucket*>self.table_pages.start
         self.clear()
+
+    @property
+    def tuning(self):
+        return self.margins
 
     def clear(self):
         self.check_idle()
@@ -155,7 +159,7 @@ cdef class U3tSearch:
             root = self.root(thread)
             root.worker.net = self.network.tables
             root.worker.table = self.table
-            root.worker.tuning = self.tuning
+            root.worker.tuning = self.margins
             root.worker.limits = &self.limits
             root.worker.claims = &self.claims[0] if self.threads > 1 else NULL
             start_root(root, &position.game, choices, len(choices), lines)

@@ -130,21 +130,47 @@ def test_simple_outlives_three_random_bots(rules):
 def test_search_beats_three_simple_bots_on_a_small_modern_board():
     games = [Bomberman.generate(MODERN, 4, 11, 9, seed) for seed in range(6)]
     names = "search", "simple", "simple", "simple"
-    ends = [play(game, names, 3000, seed, 0).living() for seed, game in enumerate(games)]
+    ends = [play(game, names, 3000, seed).living() for seed, game in enumerate(games)]
     assert ends.count((0,)) >= 4
 
 
 def test_search_outlasts_a_simple_bot_in_a_crowd_under_the_classic_rules():
-    games = [Bomberman.generate(CLASSIC, 4, 11, 9, seed) for seed in range(4)]
+    games = [Bomberman.generate(CLASSIC, 4, 11, 9, seed) for seed in range(8)]
     names = "search", "simple", "simple", "simple"
-    ends = [play(game, names, 200, seed, 0).living() for seed, game in enumerate(games)]
-    assert sum(0 in living and len(living) < 4 for living in ends) >= 3
+    ends = [play(game, names, 200, seed).living() for seed, game in enumerate(games)]
+    assert sum(0 in living for living in ends) >= 7
+    assert sum(map(len, ends)) <= 3.5 * len(ends)
+
+
+@both_presets
+@pytest.mark.parametrize("size", [(11, 11), (51, 23)])
+@pytest.mark.parametrize("pause", [1, 20, 10_000])
+def test_search_is_not_stalled_by_a_rival_who_only_paces(rules, size, pause):
+    for seed in range(3):
+        game, search = Bomberman.generate(rules, 2, *size, seed), BombermanSearch(seed)
+        while not game.over and game.turn < 3000:
+            step = Move.STAY if game.turn % pause else Move.LEFT + game.turn // pause % 2
+            game.step([search.choose(game, 0, nodes=300), step])
+        assert game.living() == (0,)
+
+
+def test_search_shuts_a_rival_in_a_dead_end():
+    game = stage(MODERN, ".....", "##1##", "##2##", "##.##")
+    assert play(game, ["search", "simple"], 12).living() == (0,)
+
+
+def test_search_does_not_step_into_a_dead_end_beside_a_rival():
+    for seed in range(20):
+        game = stage(MODERN, "...1.2.", "###.###", "###.###")
+        assert BombermanSearch(seed).choose(game, 0, nodes=500) != Move.DOWN
 
 
 def test_search_keeps_to_its_nodes_and_spends_none_with_nobody_near():
     search = BombermanSearch(0)
     search.choose(stage(MODERN, ".....", ".1.2.", "....."), 0, nodes=50)
     assert 50 <= search.nodes <= 70
+    search.choose(stage(MODERN, ".......", ".1...2.", ".......", "......."), 0, nodes=50_000)
+    assert 50_000 <= search.nodes <= 50_020
     search.choose(Bomberman.generate(MODERN, 4, 51, 23, 0), 0, nodes=50)
     assert search.nodes == 0
 

@@ -3,8 +3,6 @@
 from bomber._core import Bomberman, BombermanSearch, Random, bomberman_simple_move
 from bomber.match.game import BuiltinBot
 
-DEFAULT_NODES = 5000  # for a search that is given no limit
-
 _SHARE_TO_THINK = 0.9
 _WORDS = (None, "up", "down", "left", "right", "bomb")  # by the core's move
 
@@ -48,8 +46,9 @@ class SearchBot(BuiltinBot):
         self._seat = seat
 
     def choose(self, game: Bomberman, move_ms: int, nodes: int) -> str | None:
-        nodes = nodes if nodes or move_ms else DEFAULT_NODES
-        return _WORDS[self._search.choose(game, self._seat, move_ms * _SHARE_TO_THINK, nodes)]
+        # A game has hundreds of turns, so it takes ever less of a longer time: 95 ms of a second.
+        ms = min(move_ms * _SHARE_TO_THINK, 3 * move_ms**0.5)
+        return _WORDS[self._search.choose(game, self._seat, ms, nodes)]
 
 
 BOTS: dict[str, type[BuiltinBot]] = {

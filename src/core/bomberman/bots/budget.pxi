@@ -1,4 +1,4 @@
-# When a search must end. A node is one turn played and its survival check.
+# When a search must end. A node is one turn played.
 
 cdef enum:
     BOT_NODES_PER_CHECK = 16
@@ -13,16 +13,14 @@ cdef inline bint bot_is_spent(const BotBudget* budget) noexcept nogil:
     return budget.nodes >= budget.most_nodes
 
 
-cdef void bot_advance(
-    BotGame* child, BotForecast* forecast, const BotScene* scene, const BotGame* game,
-    const uint8_t* moves, BotBudget* budget
+cdef inline void bot_step(
+    BotGame* child, const BotGame* game, const uint8_t* moves, BotBudget* budget
 ) noexcept nogil:
     budget.nodes += 1
     if budget.nodes % BOT_NODES_PER_CHECK == 0 and now_ns() >= budget.deadline:
         budget.most_nodes = 0
     bot_copy(child, game)
     bm_step(&child.state, moves)
-    bot_forecast(forecast, scene, child)
 
 
 cdef int bot_options(const BotForecast* forecast, const BmState* state, int seat) noexcept nogil:

@@ -3,9 +3,10 @@
 
 cdef enum:
     BOT_BEAM = 16
+    BOT_NODES_PER_WIDTH = 125  # of the budget, so that the beam takes about a third
     BOT_HUNT_DEPTH = 8
     BOT_ROOM_STEPS = 4
-    BOT_KILL = 1000  # the worth of one made at once, which sets the scale of all scores
+    BOT_KILL = 1000  # the worth of one made at once
     BOT_KILL_HALVED = 8  # the depth at which it is worth half
     BOT_STEP_COST = 4  # of each step to the hunted rival
     BOT_BOMB_COST = 5  # of each bomb in use
@@ -69,7 +70,7 @@ cdef void bot_appraise(
 ) noexcept nogil:
     """Fill in a node whose game, `first` and earlier `kills` are set."""
     cdef BmState* state = &node.game.state
-    cdef int other, at, asleep, me = state.players[scene.seat].at, freedom = BOT_KILL // 4
+    cdef int other, at, me = state.players[scene.seat].at, freedom = BOT_KILL // 4
     cdef int depth = state.turn - scene.game.state.turn
     cdef int half = BOT_KILL_HALVED * BOT_KILL_HALVED
     cdef int worth = BOT_KILL * half // (half + depth * depth)
@@ -81,13 +82,12 @@ cdef void bot_appraise(
         node.moves[other] = BM_STAY
         if other == scene.seat or not hunted >> other & 1:
             continue
-        at, asleep = state.players[other].at, scene.sleepers >> other & 1
-        if asleep & bot_has(&forecast.threatened, at) or not bot_safe_moves(forecast, state, other):
+        at = state.players[other].at
+        if not bot_safe_moves(forecast, state, other):
             node.kills += worth if scene.rivals >> other & 1 else -worth
             bm_kill(state, other)
             continue
-        if not asleep:
-            node.moves[other] = bot_expected_move(scene, forecast, state, other, random)
+        node.moves[other] = bot_expected_move(scene, forecast, state, other, random)
         node.key = bm_fold(node.key, at)
         if scene.rivals >> other & 1:
             freedom = min(
@@ -97,6 +97,22 @@ cdef void bot_appraise(
         bomb = bm_bombs(state) + index
         node.key = bm_fold(node.key, <uint64_t>bomb.due << 16 | bomb.at)
     node.promise = node.kills - freedom - BOT_BOMB_COST * state.players[scene.seat].bombs
+
+
+cdef void bot_find_root(
+    BotNode* root, const BotScene* scene, const BotForecast* now, uint64_t ties, BotBudget* budget
+) noexcept nogil:
+    """The game in which the move that is being chosen will be made."""
+    cdef BotForecast forecast
+    bot_copy(&root.game, &scene.game)
+    root.kills = root.first = 0
+    bot_appraise(root, scene, now, scene.game.state.standing, ties)
+    if scene.queued != BM_MOVES:
+        root.moves[scene.seat] = scene.queued
+        bot_step(&root.game, &scene.game, root.moves, budget)
+        bot_forecast(&forecast, scene, &root.game)
+        bot_appraise(root, scene, &forecast, root.game.state.standing, ties)
+    root.kills = 0
 
 
 cdef void bot_offer(BotLayer* layer, const BotNode* node, int width) noexcept nogil:
@@ -121,10 +137,11 @@ cdef void bot_offer(BotLayer* layer, const BotNode* node, int width) noexcept no
 
 
 cdef void bot_hunt(
-    int* worths, BotLayer* layers, const BotScene* scene, const BotNode* root, int width,
-    uint64_t random, BotBudget* budget
+    int* worths, BotLayer* layers, const BotScene* scene, const BotNode* root, uint64_t random,
+    BotBudget* budget
 ) noexcept nogil:
     """Raise the worth of each move to that of the best kills after it. It needs two layers."""
+    cdef int width = max(<int>min(budget.most_nodes // BOT_NODES_PER_WIDTH, <uint64_t>BOT_BEAM), 1)
     cdef BotNode child
     cdef BotForecast forecast
     cdef const BotNode* node
@@ -145,7 +162,8 @@ cdef void bot_hunt(
                 if not node.options >> move & 1:
                     continue
                 moves[scene.seat] = move
-                bot_advance(&child.game, &forecast, scene, &node.game, moves, budget)
+                bot_step(&child.game, &node.game, moves, budget)
+                bot_forecast(&forecast, scene, &child.game)
                 if not bot_safe_moves(&forecast, &child.game.state, scene.seat):
                     continue
                 child.first, child.kills = node.first if depth else move, node.kills

@@ -21,8 +21,9 @@ cdef struct BotScene:
     int queued  # the bot's accepted move, or BM_MOVES if the rules do not delay moves
     int seat
     int rivals  # a bit for each seat of another team
-    int sleepers  # a bit for each seat that is not expected to move again
+    bint is_rival_armed  # whether a bomb that may be a rival's is in sight, anywhere on the board
     int left, top  # the board's column and row of the square's border
+    int right, bottom  # the square's column and row of the board's far border
     int heading  # the cell nearest to the closest rival, or to where one may be
     BotPlane rocks
     BotPlane powerups  # they are not in `game`: one that is taken stops no blast
@@ -61,6 +62,17 @@ cdef inline int bot_board_distance(const BmState* state, int one, int other) noe
 cdef inline bint bot_sees(const BmState* state, int seat, int at) noexcept nogil:
     cdef BmWindow seen = bm_window(state, seat)
     return bm_sees(&seen, at // state.height, at % state.height)
+
+
+cdef bint bot_sees_rival_bomb(const BmState* state, int seat) noexcept nogil:
+    cdef const BmBomb* bomb
+    cdef uint32_t index
+    for index in range(state.exploded, state.count):
+        bomb = bm_bombs(state) + index
+        if bomb.at != BM_NOWHERE and bm_has_landed(state, bomb) and bot_sees(state, seat, bomb.at):
+            if not bm_team(state, seat) >> bm_known_owner(state, bomb, seat) & 1:
+                return True
+    return False
 
 
 cdef BmBomb bot_cropped_bomb(
@@ -182,9 +194,11 @@ cdef void bot_look(BotScene* scene, const BmState* state, int seat) noexcept nog
     cdef BotPlane walls, radii
     cdef int at, x
     cdef uint32_t index
-    scene.seat, scene.rivals, scene.sleepers = seat, 15 & ~bm_team(state, seat), 0
+    scene.seat, scene.rivals = seat, 15 & ~bm_team(state, seat)
+    scene.is_rival_armed = bot_sees_rival_bomb(state, seat)
     scene.left = bot_border(state.players[seat].at // state.height, state.width)
     scene.top = bot_border(state.players[seat].at % state.height, state.height)
+    scene.right, scene.bottom = state.width - 1 - scene.left, state.height - 1 - scene.top
     bot_crop(&crop.state, scene, state)
     bm_view(view, &crop.state, seat)
     bot_foresee_rings(scene, state)

@@ -1,163 +1,170 @@
-# `search` travels as `simple` does. Near a rival it weighs each move's risk against its kills,
-# in rounds that look ever further, until they are done or its time or nodes run out.
+# `search` travels as `simple` does. With a rival in reach it fights a duel in its head, ever
+# deeper until its time or nodes run out.
+
+from cpython.mem cimport PyMem_Calloc
 
 cdef enum:
-    BOT_ROUNDS = 3
-    BOT_CONTACT = 9  # a rival further off than this is not searched
+    BOT_DEFAULT_NODES = 5000  # for a search that is given no limit
+    BOT_CONTACT = 9  # a rival who is more steps away than this is not searched
     BOT_HUNT_DISTANCE = 6
-    BOT_DUEL_DISTANCE = 5  # a rival further off than this is searched for one turn only
-    BOT_DEATH = 50 * BOT_KILL
-    BOT_ENOUGH_ROOM = 60
-    BOT_ROOM_WORTH = 3
-    BOT_ROUTE_WORTH = 30
-    BOT_SLEEP_TURNS = 30  # a player who has stood still for this long is taken to stay there
+    BOT_ROUND_DEPTH = 12  # what each round adds
+    BOT_ROUNDS = 32
+    BOT_GATHER_TURNS = 300
+    BOT_ENOUGH_BOMBS = 5
+    # Rivals are taken for harmless after so many turns with no bomb of theirs in sight.
+    BOT_UNARMED_TURNS = 30
+    BOT_DISARMED_TURNS = 150  # once they have had one
+    BOT_SPELL_TURNS = 50  # of one way of attacking them
+    BOT_CARELESS_ROUNDS = 4
+    BOT_ROUTE_WORTH = 15
+    BOT_WHIM = 24  # so that two who block each other do not go on for ever
+    BOT_CARELESS_ROUTE_WORTH = 3000  # only a line that loses outweighs it
+    BOT_SPENT_BOMB_COST = 10  # where the standing counts for too little to say so
 
-cdef struct BotScores:  # by move
-    int comforts[BM_MOVES]
-    int kills[BM_MOVES]
-    float risks[BM_MOVES]
+cdef struct BotMemory:
+    BotLayer layers[2]
+    BotEntry table[BOT_TABLE]
 
 
-cdef void bot_find_risks(
-    BotScores* scores, const BotScene* scene, const BotForecast* now, int options, int depth,
-    BotBudget* budget
-) noexcept nogil:
-    """If the budget runs out first, the scores stay as they were."""
+cdef int bot_rivals_in_reach(const BotScene* scene, const BotForecast* now) noexcept nogil:
+    """A bit for each that is a short walk away once the present bombs have gone off."""
     cdef const BmState* state = &scene.game.state
-    cdef float risks[BM_MOVES]
-    cdef int move, other, distance
-    memset(risks, 0, sizeof(risks))
+    cdef BotPlane floor = scene.game.floor, nothing = bot_no_cells(), goal
+    cdef int other, rivals = 0, at = state.players[scene.seat].at
+    bot_add_all(&floor, &now.threatened)
+    cdef int steps = bot_moves_into(&floor, at)
     for other in range(state.seats):
-        distance = bot_distance(state.players[scene.seat].at, state.players[other].at)
-        if other == scene.seat or not bm_stands(state, other) or distance > BOT_CONTACT:
-            continue
-        for move in range(BM_MOVES):
-            if options >> move & 1:
-                risks[move] += bot_risk(
-                    scene, &scene.game, other, bot_options(now, state, other), scene.queued, move,
-                    depth if distance <= BOT_DUEL_DISTANCE else 1, 1, budget,
-                )
-    if not bot_is_spent(budget):
-        scores.risks = risks
-
-
-cdef void bot_find_comforts(
-    BotScores* scores, const BotScene* scene, const BotNode* root, BotBudget* budget
-) noexcept nogil:
-    """The room that each move keeps, which stands for the dangers beyond the search's depth."""
-    cdef BotGame child
-    cdef BotForecast forecast
-    cdef uint8_t moves[BM_SEATS]
-    cdef int move, room
-    memcpy(moves, root.moves, BM_SEATS)
-    for move in range(BM_MOVES):
-        if not root.options >> move & 1:
-            continue
-        moves[scene.seat] = move
-        bot_advance(&child, &forecast, scene, &root.game, moves, budget)
-        if bot_safe_moves(&forecast, &child.state, scene.seat):
-            room = bot_room(&forecast, &child.state, scene.seat)
-            scores.comforts[move] = BOT_ROOM_WORTH * min(room, BOT_ENOUGH_ROOM)
-        else:
-            scores.comforts[move] = -BOT_DEATH // 8
-
-
-cdef void bot_find_root(
-    BotNode* root, const BotScene* scene, const BotForecast* now, uint64_t ties, BotBudget* budget
-) noexcept nogil:
-    """The game in which the move that is being chosen will be made."""
-    cdef BotForecast forecast
-    bot_copy(&root.game, &scene.game)
-    root.kills = root.first = 0
-    bot_appraise(root, scene, now, scene.game.state.standing, ties)
-    if scene.queued != BM_MOVES:
-        root.moves[scene.seat] = scene.queued
-        bot_advance(&root.game, &forecast, scene, &scene.game, root.moves, budget)
-        bot_appraise(root, scene, &forecast, root.game.state.standing, ties)
-    root.kills = 0
+        if scene.rivals >> other & 1 and bm_stands(state, other):
+            goal = nothing
+            bot_add(&goal, state.players[other].at)
+            if bot_moves_towards(&goal, &floor, &nothing, at, steps, BOT_CONTACT):
+                rivals |= 1 << other
+    return rivals
 
 
 cdef int bot_best_move(
-    const BotScores* scores, int options, int usual, uint64_t* random
+    BotDuel* duel, const BotForecast* now, int rivals, int options, const int* worths, int rounds
 ) noexcept nogil:
-    cdef int move, chosen = BM_MOVES
-    cdef float score, best = 0
-    for move in range(BM_MOVES):
-        score = (
-            scores.kills[move] + scores.comforts[move] - BOT_DEATH * scores.risks[move]
-            + BOT_ROUTE_WORTH * (move == usual) - 2 * BOT_BOMB_COST * (move == BM_PLANT)
-            + random_below(random, 4)
-        )
-        if options >> move & 1 and (chosen == BM_MOVES or score > best):
-            best, chosen = score, move
-    return usual if chosen == BM_MOVES else chosen
+    """The option whose worth and score against its worst rival add up to the most."""
+    cdef const BotScene* scene = duel.scene
+    cdef uint8_t best_replies[BM_SEATS][BM_MOVES]
+    cdef uint64_t salt = duel.salt
+    cdef int untried = options, chosen = bot_take_next(&untried, BM_MOVES, worths)
+    cdef int level, leader, move, other, score, best
+    memset(best_replies, BM_MOVES, sizeof(best_replies))
+    for level in range(rounds):
+        duel.last_turn = min(level + BOT_DOUBT_TURNS, <int>BOT_MOST_TURNS)
+        untried, leader, best = options, chosen, -2 * BOT_WON
+        while untried:
+            move, score = bot_take_next(&untried, leader, worths), BOT_UNBOUNDED
+            for other in range(BM_SEATS):
+                if rivals >> other & 1 and score + worths[move] > best:
+                    duel.rival, duel.salt = other, salt + other
+                    score = min(score, bot_score_move(
+                        duel, &scene.game, scene.queued, move,
+                        bot_replies(now, &scene.game.state, other), &best_replies[other][move],
+                        level * BOT_ROUND_DEPTH, max(best - worths[move], -BOT_UNBOUNDED), score,
+                    ))
+            if bot_is_spent(duel.budget):
+                return chosen
+            if score + worths[move] > best:
+                best = score + worths[move]
+                # If all lose against the best play, the last round's choice makes that hardest.
+                chosen = move if best > -BOT_WON // 2 or not level else chosen
+        if best < -BOT_WON * 3 // 4 or (best > BOT_WON * 3 // 4 and level > 2):
+            break
+    return chosen
+
+
+cdef inline bint bot_is_gathering(const BotScene* scene) noexcept nogil:
+    cdef const BmState* state = &scene.game.state
+    cdef const BmPlayer* me = &state.players[scene.seat]
+    return state.turn < BOT_GATHER_TURNS and me.max_bombs < BOT_ENOUGH_BOMBS
 
 
 cdef int bot_search_move(
-    BotScene* scene, BotLayer* layers, uint64_t* random, BotBudget* budget
+    BotScene* scene, BotMemory* memory, bint harmless, uint64_t* random, BotBudget* budget
 ) noexcept nogil:
-    cdef BotNode root
+    cdef const BmState* state = &scene.game.state
+    cdef bint gathering = bot_is_gathering(scene) and not harmless
+    # Bombing at random kills a rival who takes no care, and only a trap kills one who does.
+    cdef bint careless = harmless and state.turn // BOT_SPELL_TURNS % 3 == 0
     cdef BotForecast now
-    cdef BotScores scores
-    cdef int depth, width, distance = bot_rival_distance(scene, &scene.game.state)
-    # A rival who stands still can always be killed later, so the search would never attack.
-    cdef bint all_asleep = scene.sleepers & scene.rivals and not (
-        scene.rivals & scene.game.state.standing & ~scene.sleepers
-    )
-    cdef int usual = bot_simple_move(scene, all_asleep, random)
-    cdef uint64_t ties = random_bits(random)
-    if distance > BOT_CONTACT or all_asleep:
-        return usual
-    memset(&scores, 0, sizeof(BotScores))
+    # First, so that a rock whose fire ends with an accepted move is known to be floor.
     bot_forecast(&now, scene, &scene.game)
+    cdef int usual = bot_simple_move(scene, harmless or gathering, gathering, random)
+    cdef int rivals = bot_rivals_in_reach(scene, &now)
+    if not rivals:
+        return usual
+
+    cdef BotNode root
+    cdef int worths[BM_MOVES]
+    cdef uint64_t ties = random_bits(random)
     bot_find_root(&root, scene, &now, ties, budget)
-    bot_find_comforts(&scores, scene, &root, budget)
-    for depth in range(1, BOT_ROUNDS + 1):
-        bot_find_risks(&scores, scene, &now, root.options, depth, budget)
-        if distance <= BOT_HUNT_DISTANCE:
-            width = BOT_BEAM >> 2 * (BOT_ROUNDS - depth)
-            bot_hunt(scores.kills, layers, scene, &root, width, ties, budget)
-    return bot_best_move(&scores, root.options, usual, random)
+    if not root.options & root.options - 1:
+        return bot_any_move(root.options, random) if root.options else usual
+    memset(worths, 0, sizeof(worths))
+    if bot_rival_distance(scene, state) <= BOT_HUNT_DISTANCE and not careless:
+        bot_hunt(worths, memory.layers, scene, &root, ties, budget)
+    cdef int move
+    for move in range(BM_MOVES):
+        # Where ground can be held, that wins more often than a trap that needs a careless rival.
+        worths[move] = worths[move] // (10 if state.rules.solid_players else 1)
+        worths[move] += random_below(random, BOT_WHIM if state.rules.solid_players else 4)
+    worths[usual] += BOT_CARELESS_ROUTE_WORTH if careless else BOT_ROUTE_WORTH
+    worths[<int>BM_PLANT] -= BOT_SPENT_BOMB_COST * (not state.rules.solid_players)
+    cdef int mates = bm_team(state, scene.seat) & ~(1 << scene.seat)
+    if mates and bot_doomed_by_bomb(scene, &scene.game, &now) & mates:
+        worths[<int>BM_PLANT] = BOT_BOTH_LOST
+
+    cdef BotDuel duel
+    memset(&duel, 0, sizeof(BotDuel))
+    duel.scene, duel.budget, duel.table, duel.salt = scene, budget, memory.table, ties
+    cdef int rounds = BOT_CARELESS_ROUNDS if careless else BOT_ROUNDS
+    return bot_best_move(&duel, &now, rivals, root.options, worths, rounds)
 
 
 @cython.final
 cdef class BombermanSearch:
-    cdef BotLayer* layers
+    cdef BotMemory* memory
     cdef uint64_t random
-    cdef bint running
-    cdef int places[BM_SEATS]  # where each player was last seen, and since which turn
-    cdef int32_t since[BM_SEATS]
+    cdef bint running, has_begun, has_seen_bomb
+    cdef int32_t quiet_since  # the turn of its first look, or of the last bomb of a rival's
     cdef readonly uint64_t nodes
 
     def __cinit__(self, seed):
         self.random = seed_state(seed)
-        self.layers = <BotLayer*>PyMem_Malloc(2 * sizeof(BotLayer))
-        if self.layers == NULL:
+        self.memory = <BotMemory*>PyMem_Calloc(1, sizeof(BotMemory))
+        if self.memory == NULL:
             raise MemoryError
 
     def __dealloc__(self):
-        PyMem_Free(self.layers)
+        PyMem_Free(self.memory)
 
-    cdef void find_sleepers(self, BotScene* scene, const BmState* board) noexcept:
-        cdef int seat, place
-        for seat in range(board.seats):
-            place = bot_board_cell(scene, board, scene.game.state.players[seat].at)
-            if place != self.places[seat] or not bm_stands(&scene.game.state, seat):
-                self.places[seat], self.since[seat] = place, board.turn
-            scene.sleepers |= (board.turn - self.since[seat] >= BOT_SLEEP_TURNS) << seat
+    cdef bint are_rivals_harmless(self, const BotScene* scene) noexcept:
+        cdef int32_t turn = scene.game.state.turn
+        if scene.is_rival_armed or not self.has_begun:
+            self.quiet_since, self.has_begun = turn, True
+            self.has_seen_bomb |= scene.is_rival_armed
+        if not self.has_seen_bomb:
+            return turn - self.quiet_since >= BOT_UNARMED_TURNS
+        # Once the walls close in, a rival needs no bomb to win.
+        return turn - self.quiet_since >= BOT_DISARMED_TURNS and not scene.rings
 
     def choose(self, Bomberman game not None, int seat, double ms=0, uint64_t nodes=0):
         cdef BotScene scene
         cdef BotBudget budget = BotBudget(0, nodes if nodes else NEVER, deadline_after(ms))
         cdef int move
+        if not nodes and budget.deadline == NEVER:
+            budget.most_nodes = BOT_DEFAULT_NODES
         if self.running:
             raise RuntimeError("this search is already running")
         if not bm_stands(game.state, game.checked_seat(seat)):
             return BM_STAY
         bot_look(&scene, game.state, seat)
-        self.find_sleepers(&scene, game.state)
+        cdef bint harmless = self.are_rivals_harmless(&scene)
         self.running = True
         with nogil:
-            move = bot_search_move(&scene, self.layers, &self.random, &budget)
+            move = bot_search_move(&scene, self.memory, harmless, &self.random, &budget)
         self.running, self.nodes = False, budget.nodes
         return move

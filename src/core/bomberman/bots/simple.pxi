@@ -3,6 +3,7 @@
 
 cdef enum:
     BOT_POWERUP_STEPS = 10  # how far it walks for a power-up
+    BOT_ROCK_SEARCH_STEPS = 8  # and, when gathering, for a rock
     BOT_ROUTE_STEPS = 120
     BOT_ATTACK_DISTANCE = 3
 
@@ -45,7 +46,7 @@ cdef int bot_flight(const BotForecast* forecast, const BmState* state, int seat)
 
 
 cdef int bot_route(
-    const BotScene* scene, const BotGame* game, const BotForecast* forecast
+    const BotScene* scene, const BotGame* game, const BotForecast* forecast, bint gathering
 ) noexcept nogil:
     """The moves towards what is wanted most. One may be into a rock, which must then be dug."""
     cdef BotPlane goals = scene.lasting, nothing = bot_no_cells()
@@ -60,6 +61,11 @@ cdef int bot_route(
         for x in range(1, BOT_WIDTH):
             goals.columns[x] &= game.floor.columns[x]
         moves = bot_moves_towards(&goals, &game.floor, &scene.rocks, at, steps, BOT_ROUTE_STEPS)
+    if gathering and not moves:
+        for x in range(1, BOT_WIDTH):
+            goals.columns[x] = scene.rocks.columns[x] & scene.lasting.columns[x]
+        bot_remove_all(&goals, &forecast.threatened)
+        moves = bot_moves_towards(&goals, &game.floor, &nothing, at, steps, BOT_ROCK_SEARCH_STEPS)
     if moves:
         return moves
     goals = nothing
@@ -99,8 +105,13 @@ cdef int bot_doomed_by_bomb(
     )
 
 
-cdef int bot_simple_move(const BotScene* scene, bint eager, uint64_t* random) noexcept nogil:
-    """Unless `eager`, it attacks nobody and seldom digs off its route."""
+cdef int bot_simple_move(
+    const BotScene* scene, bint eager, bint gathering, uint64_t* random
+) noexcept nogil:
+    """Unless `eager`, it attacks nobody and seldom digs off its route.
+
+    If `gathering`, it digs up the rocks around it for their power-ups before it goes on.
+    """
     cdef BotGame game
     cdef BotForecast forecast
     cdef const BmState* state = &game.state
@@ -114,7 +125,7 @@ cdef int bot_simple_move(const BotScene* scene, bint eager, uint64_t* random) no
     threatened = bot_has(&forecast.threatened, at)
     near = eager and bot_rival_distance(scene, state) <= BOT_ATTACK_DISTANCE
     if not threatened:
-        route = bot_route(scene, &game, &forecast)
+        route = bot_route(scene, &game, &forecast, gathering)
         rocks = bot_moves_into(&scene.rocks, at) & ~bot_moves_into(&forecast.threatened, at)
         wants_bomb = route != 0 and not route & ~rocks
         wants_bomb |= rocks != 0 and random_below(random, 5 if eager else 40) == 0
@@ -138,4 +149,4 @@ def bomberman_simple_move(Bomberman game not None, int seat, Random random not N
     if not bm_stands(game.state, game.checked_seat(seat)):
         return BM_STAY
     bot_look(&scene, game.state, seat)
-    return bot_simple_move(&scene, True, &random.state)
+    return bot_simple_move(&scene, True, False, &random.state)

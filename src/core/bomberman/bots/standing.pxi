@@ -1,0 +1,72 @@
+# How the bot stands against one rival, where the duel's search ends.
+
+cdef enum:
+    BOT_GROUND_STEPS = 5  # at least; the two spread out until the last bomb is gone
+    BOT_ALL_GROUND = 1000  # the worth of endless ground
+    BOT_HALF_GROUND = 10  # what has half that worth; a cell counts 1, or 3 if no blast reaches it
+    BOT_RING_SOON = 16  # a ring that closes within so many turns is no ground any more
+    BOT_RING_COST = 50  # of standing in such a ring
+    BOT_INSET_WORTH = 40  # of each step from the board's edge, once the walls close in
+    BOT_SPARE_BOMB_WORTH = 10  # for each of the first two
+    BOT_DISTANCE_COST = 8
+
+
+cdef inline int bot_inset(const BotScene* scene, int at) noexcept nogil:
+    cdef int x = at // BOT_HEIGHT, y = at % BOT_HEIGHT
+    return min(x + scene.left, y + scene.top, scene.right - x, scene.bottom - y)
+
+
+cdef inline int bot_ground_worth(
+    const BotPlane* own, const BotPlane* other, const BotForecast* forecast
+) noexcept nogil:
+    cdef int x, ground = 0
+    cdef uint32_t cells
+    for x in range(1, BOT_WIDTH):
+        cells = own.columns[x] & ~other.columns[x]
+        ground += bot_count(cells) + 2 * bot_count(cells & ~forecast.threatened.columns[x])
+    return BOT_ALL_GROUND * ground // (ground + BOT_HALF_GROUND)
+
+
+cdef int bot_ground_lead(
+    const BotForecast* forecast, const BotPlane* closing, int at, int rival_at
+) noexcept nogil:
+    """Each spreads out a step a turn, but not into the other, and loses what burns."""
+    cdef BotPlane mine = bot_no_cells(), theirs = mine, mine_before, theirs_before
+    cdef int step, turn, x
+    cdef uint32_t free, fire
+    bot_add(&mine, at)
+    bot_add(&theirs, rival_at)
+    for step in range(1, max(<int>BOT_GROUND_STEPS, forecast.horizon) + 1):
+        turn = min(step, forecast.horizon)
+        mine_before, theirs_before = mine, theirs
+        for x in range(1, BOT_WIDTH):
+            free = forecast.free[turn].columns[x] & ~closing.columns[x]
+            fire = forecast.fire[turn].columns[x]
+            mine.columns[x] = mine_before.columns[x] & ~fire | (
+                bot_beside(&mine_before, x) & free & ~theirs_before.columns[x]
+            )
+            theirs.columns[x] = theirs_before.columns[x] & ~fire | (
+                bot_beside(&theirs_before, x) & free & ~mine_before.columns[x]
+            )
+    return bot_ground_worth(&mine, &theirs, forecast) - bot_ground_worth(&theirs, &mine, forecast)
+
+
+cdef int bot_standing(
+    const BotScene* scene, const BmState* state, const BotForecast* forecast, int other
+) noexcept nogil:
+    cdef const BmPlayer* me = &state.players[scene.seat]
+    cdef const BmPlayer* rival = &state.players[other]
+    cdef BotPlane closing = bot_no_cells()
+    cdef int ring, worth = -BOT_DISTANCE_COST * bot_distance(me.at, rival.at)
+    for ring in range(scene.rings):
+        if scene.ring_turns[ring] <= scene.game.state.turn + BOT_RING_SOON:
+            closing = scene.closed[ring]
+    if scene.rings:
+        worth += BOT_INSET_WORTH * (bot_inset(scene, me.at) - bot_inset(scene, rival.at))
+        worth += BOT_RING_COST * (bot_has(&closing, rival.at) - bot_has(&closing, me.at))
+    worth += BOT_SPARE_BOMB_WORTH * (
+        min(me.max_bombs - me.bombs, 2) - min(rival.max_bombs - rival.bombs, 2)
+    )
+    worth += bot_ground_lead(forecast, &closing, me.at, rival.at)
+    # Where players pass through each other, no ground can be held.
+    return worth if state.rules.solid_players else worth // 10

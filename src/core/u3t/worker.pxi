@@ -1,0 +1,54 @@
+# A thread's state as it searches, and the scale of its scores.
+
+cdef enum:
+    WIN = 30000  # less the moves from the root to the end
+    WON = WIN - 100
+    UNBOUNDED = WIN + 1
+    UNSEEN = -WIN - 2  # in place of the network's score
+    PLIES = 83
+    CORRECTION_BITS = 13
+
+
+cdef struct U3tWorker:  # all that one thread changes as it searches
+    U3tSums sums[PLIES]
+    U3tNode path[PLIES]
+    int spreads[PLIES]
+    int16_t history[2][81]  # by side and move: how often it was the best
+    int16_t replies[2][81][9]  # likewise, by side, the move before and cell
+    int16_t corrections[3][1 << CORRECTION_BITS]  # see guess.pxi
+    const U3tTables* net
+    U3tTable table
+    U3tTuning tuning
+    U3tLimits* limits
+    uint64_t* claims  # NULL for a thread that searches alone
+    uint64_t nodes
+    uint64_t reported  # of the nodes
+    uint64_t next_check
+    bint halted
+    bint proved  # of the score that was last returned
+
+
+cdef void check_limits(U3tWorker* worker) noexcept nogil:
+    cdef uint64_t allowance = next_allowance(worker.limits, worker.nodes - worker.reported)
+    worker.reported = worker.nodes
+    worker.next_check = worker.nodes + allowance
+    worker.halted = allowance == 0
+
+
+cdef inline int shifted(int score, int plies) noexcept nogil:
+    """The score of the same result when its end is so many moves nearer."""
+    return score + plies * ((score >= WON) - (score <= -WON))
+
+
+cdef inline int decided_score(const U3tNode* node, int ply) noexcept nogil:
+    """The score of a game that is over or won with the next move, or else UNSEEN."""
+    if node.game.state == GOING:
+        return WIN - ply - 1 if winning_boards(node) else UNSEEN
+    if node.game.state == DRAWN:
+        return 0
+    return WIN - ply if node.game.state == node.game.side else ply - WIN
+
+
+cdef inline void nudge(int16_t* memory, int change, int most) noexcept nogil:
+    """The nearer it is to `most`, the less it moves that way."""
+    memory[0] += change - memory[0] * abs(change) // most
