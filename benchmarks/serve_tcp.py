@@ -8,7 +8,8 @@ taken as within 1 ms; a lockstep game at 0.7 of the turns a second of a bare Pyt
 
 Method: in the load test the server has one core and the clients another. Every client reads each
 51x23 update and answers with a random step. An update's lateness is its arrival, less its place on
-the 200 ms schedule of its client's most punctual update, so drift counts too. In the lockstep test
+the 200 ms schedule of its client's most punctual update, so drift counts too. The bots of the 20
+tables share a small room, where they search in every turn. In the lockstep test
 server and client share one core; the bare loop sends one recorded update and reads a line.
 """
 
@@ -19,6 +20,7 @@ import random
 import select
 import socket
 import subprocess
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -29,6 +31,13 @@ from measuring import BOMBER, judge, median_rounds, pin_to_one_core
 TURN_SECONDS = 0.2
 LOCKSTEP_TURNS = 10_000
 STEPS = (b"up\n", b"down\n", b"left\n", b"right\n")
+# The client is walled off, so the game goes on, and the bots are close enough to search every turn.
+CROWDED_MAP = """\
+###########
+#1#2.....3#
+###.#.#.#.#
+###...4...#
+###########"""
 
 
 @contextmanager
@@ -97,9 +106,12 @@ def load_test(tables: int, seconds: float, flags: list[str]) -> None:
 
 
 def search_test(seconds: float) -> None:
-    simple, search = (
-        under_load(f"tcp,{bot},{bot},{bot}", 20, seconds, [])[0] for bot in ("simple", "search")
-    )
+    with tempfile.NamedTemporaryFile("w") as board:
+        print(CROWDED_MAP, file=board, flush=True)
+        simple, search = (
+            under_load(f"tcp,{bot},{bot},{bot}", 20, seconds, ["--map", board.name])[0]
+            for bot in ("simple", "search")
+        )
     judge(f"  99th percentile, ms: {search:.2f} less {simple:.2f}", search - simple, at_most=1)
 
 

@@ -23,10 +23,12 @@ State = TypeVar("State", bound=_Copyable)
 class SearchPool:
     """Threads for bots that search, so that the reactor keeps its deadlines meanwhile."""
 
-    def __init__(self, reactor: Reactor, threads: int) -> None:
+    def __init__(
+        self, reactor: Reactor, threads: int, on_start: Callable[[], None] | None = None
+    ) -> None:
         from concurrent.futures import ThreadPoolExecutor  # slow to import, and seldom needed
 
-        self._threads = ThreadPoolExecutor(threads, "search")
+        self._threads = ThreadPoolExecutor(threads, "search", on_start)
         self._reactor = reactor
         reactor.accept_calls()
 

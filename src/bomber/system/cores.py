@@ -42,3 +42,9 @@ def _physical_core(core: int) -> tuple[str, int]:
 def give_way() -> None:
     """Let other processes run first, where cores are few."""
     os.nice(10)
+
+
+def give_way_on_thread() -> None:
+    """The same for the calling thread alone, where a thread has a priority of its own."""
+    if sys.platform == "linux":
+        give_way()

@@ -18,6 +18,7 @@ from bomber.games.bomberman.server.waiting import Waiter
 from bomber.games.bomberman.tcp.connection import Connection
 from bomber.games.bomberman.tcp.wire import REPLACED
 from bomber.seats.builtin import SearchPool
+from bomber.system.cores import give_way_on_thread
 from bomber.system.reactor import Reactor
 from bomber.system.signals import STOP_SIGNALS
 from bomber.system.sockets import format_address
@@ -67,7 +68,8 @@ class _Lobby:
         self._reactor = reactor
         self._settings = settings
         self._observer = observer
-        self._pool = SearchPool(reactor, max(1, (os.cpu_count() or 1) - 1))
+        # A search that shares the server's core must not delay an update.
+        self._pool = SearchPool(reactor, max(1, (os.cpu_count() or 1) - 1), give_way_on_thread)
         self._acceptor: Acceptor | None = None
         self._tables: dict[int, ServerTable] = {}
         self._deserted: list[ServerTable] = []  # with no living client, the oldest first
