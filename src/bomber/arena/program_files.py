@@ -58,7 +58,12 @@ def files_of(program: Program, out: Path | None) -> Iterator[str]:
     words = " ".join(program.command[1:])
     # Each is a path, and whether only the modules in it are wanted.
     waiting = deque((path, False) for path in named_paths(program))
-    modules = " ".join(word for word in words.split() if "/" not in word)
+    # The folders on the way to a file are no modules of it, and may hold other bots.
+    modules = " ".join(
+        os.path.basename(word.rstrip("/"))
+        for word in words.split()
+        if "/" not in word or os.path.isdir(word)
+    )
     waiting += [(base, False)] if program.cwd else _mentions([base], words, modules)
     # A program on PATH is taken for an interpreter if it is given a file, and else for the bot.
     if not waiting and (found := find_program(program.command[0], program.cwd)):

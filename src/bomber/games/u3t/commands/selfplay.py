@@ -52,7 +52,7 @@ def selfplay(games: int, nodes: int, random_moves: int, rules: str, seed: int) -
 
     \b
     Example:
-      bomber selfplay --games 1000 --nodes 5000 > positions.jsonl
+      bomber selfplay --games 1000 --nodes 5000
     """
     search, encoder = U3tSearch(load_network()), msgspec.json.Encoder()
     for game in range(1, games + 1):
