@@ -123,3 +123,14 @@ def test_a_book_repeats_and_starts_with_the_empty_grid():
     book = make_book(6, 2000, True)
     assert (len(book), next(iter(book))) == (6, book_key(U3t(True))[0])
     assert book == make_book(6, 2000, True)
+
+
+def test_tuning_moves_the_margins_only_to_values_that_the_search_takes():
+    from training.tune import Tuner
+
+    tuner = Tuner(pairs=40, move_ms=0.1)
+    first = dict(tuner.values)
+    for number in range(40):
+        tuner.play_pair(number)
+    assert tuner.values != first
+    assert all(0 <= value <= 2 * first[name] + 1 for name, value in tuner.values.items())

@@ -65,7 +65,10 @@ cdef U3tReport report_on(const U3tRoot* root, int depth):
 cdef bytes root_moves(U3t position, object moves):
     chosen = {PyNumber_Index(move) for move in moves}
     for move in chosen:
-        position.copy().play(move)
+        try:
+            position.copy().play(move)
+        except ValueError as error:
+            raise ValueError(f"move number {move}: {error}") from None
     return bytes(sorted(chosen) or position.legal_moves())
 
 

@@ -183,3 +183,17 @@ def test_searches_on_threads_choose_as_they_do_alone():
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(choose, range(12))) == list(map(choose, range(12)))
+
+
+def test_a_search_that_is_used_again_forgets_the_last_games_bombs():
+    search = BombermanSearch(0)
+    armed = stage(MODERN, ".......", ".1...2.", ".......")
+    for _ in range(50):
+        armed.step([Move.STAY, Move.STAY])
+    armed.step([Move.STAY, Move.BOMB])
+    search.choose(armed, 0, nodes=100)
+    quiet = stage(MODERN, ".......", ".1...2.", ".......")
+    for _ in range(40):
+        search.choose(quiet, 0, nodes=20_000)
+        quiet.step([Move.STAY, Move.STAY])
+    assert search.nodes < 20_000  # a harmless rival gets only a few rounds

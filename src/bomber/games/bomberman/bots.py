@@ -46,8 +46,9 @@ class SearchBot(BuiltinBot):
         self._seat = seat
 
     def choose(self, game: Bomberman, move_ms: int, nodes: int) -> str | None:
-        # A game has hundreds of turns, so it takes ever less of a longer time: 95 ms of a second.
-        ms = min(move_ms * _SHARE_TO_THINK, 3 * move_ms**0.5)
+        ms = move_ms * _SHARE_TO_THINK
+        if not nodes:  # a game has hundreds of turns, so it takes ever less of a longer time
+            ms = min(ms, 3 * move_ms**0.5)
         return _WORDS[self._search.choose(game, self._seat, ms, nodes)]
 
 

@@ -233,12 +233,12 @@ def _set_constraint(words: list[str]) -> SetConstraint:
 
 def _search_moves(name: str, words: list[str]) -> SearchMoves:
     if words[0] != "-moves" or len(words) < 2:
-        raise ValueError("nothing may follow it but `-moves 55 51`; limits are for `setconstraint`")
+        raise ValueError("nothing may follow it but `-moves` and some moves, as in `-moves 51 52`")
     return SearchMoves(name, tuple(map(parse_move, words[1:])))
 
 
 def _perft(words: list[str]) -> Perft:
-    depth = _only([word for word in words if word != "-divide"], "a depth")
+    depth = _only([word for word in words if word != "-divide"], "a depth, and maybe `-divide`")
     by_move = "-divide" in words
     return Perft(parse_number(depth, int(by_move), 81), by_move)
 

@@ -27,6 +27,7 @@ cdef struct BotDuel:
     const BotScene* scene
     BotBudget* budget
     BotEntry* table
+    BotGame* path  # one for each turn ahead; they are too large for a small stack
     uint64_t salt  # keeps the entries of other turns and rivals apart
     int rival
     int last_turn  # for lines that are in doubt
@@ -68,6 +69,10 @@ cdef int bot_replies(const BotForecast* forecast, const BmState* state, int seat
     return moves | 1 << BM_STAY
 
 
+cdef inline BotGame* bot_next_game(const BotDuel* duel, const BotGame* game) noexcept nogil:
+    return duel.path + (game.state.turn - duel.scene.game.state.turn)
+
+
 cdef inline int bot_loss(const BotDuel* duel, bint does_rival_live) noexcept nogil:
     """To go down with a rival is a draw only if no other is left."""
     cdef bint are_others_left = duel.scene.game.state.alive & duel.scene.rivals & ~(1 << duel.rival)
@@ -76,14 +81,14 @@ cdef inline int bot_loss(const BotDuel* duel, bint does_rival_live) noexcept nog
 
 cdef (int, int) bot_moves_after(BotDuel* duel, const BotGame* game, int queued) noexcept nogil:
     """The bot's options and its safe moves, once its accepted move is made."""
-    cdef BotGame ahead
+    cdef BotGame* ahead = bot_next_game(duel, game)
     cdef BotForecast forecast
     cdef uint8_t moves[BM_SEATS]
     cdef int seat = duel.scene.seat
     memset(moves, BM_STAY, BM_SEATS)
     moves[seat] = queued
-    bot_step(&ahead, game, moves, duel.budget)
-    bot_forecast(&forecast, duel.scene, &ahead)
+    bot_step(ahead, game, moves, duel.budget)
+    bot_forecast(&forecast, duel.scene, ahead)
     return bot_options(&forecast, &ahead.state, seat), bot_safe_moves(&forecast, &ahead.state, seat)
 
 
@@ -92,7 +97,7 @@ cdef int bot_score_move(
     int depth, int alpha, int beta
 ) noexcept nogil:
     """The score of choosing `move`, against the best of `replies`. `queued` is as in a scene."""
-    cdef BotGame child
+    cdef BotGame* child = bot_next_game(duel, game)
     cdef uint8_t moves[BM_SEATS]
     cdef int score, least = BOT_UNBOUNDED
     cdef int* history = duel.history[1][game.state.players[duel.rival].at]
@@ -102,8 +107,8 @@ cdef int bot_score_move(
         moves[duel.scene.seat], queued = queued, move
     while replies and least > alpha:
         moves[duel.rival] = bot_take_next(&replies, best_reply[0], history)
-        bot_step(&child, game, moves, duel.budget)
-        score = bot_score_game(duel, &child, queued, max(depth, 0), alpha, min(beta, least))
+        bot_step(child, game, moves, duel.budget)
+        score = bot_score_game(duel, child, queued, max(depth, 0), alpha, min(beta, least))
         if bot_is_spent(duel.budget):
             return 0
         if score < least:

@@ -18,12 +18,13 @@ cdef enum:
     BOT_CARELESS_ROUNDS = 4
     BOT_ROUTE_WORTH = 15
     BOT_WHIM = 24  # so that two who block each other do not go on for ever
-    BOT_CARELESS_ROUTE_WORTH = 3000  # only a line that loses outweighs it
+    BOT_CARELESS_ROUTE_WORTH = 1500  # more than any standing, and less than a death
     BOT_SPENT_BOMB_COST = 10  # where the standing counts for too little to say so
 
 cdef struct BotMemory:
     BotLayer layers[2]
     BotEntry table[BOT_TABLE]
+    BotGame path[BOT_MOST_TURNS + 2]  # a line in doubt goes one further
 
 
 cdef int bot_rivals_in_reach(const BotScene* scene, const BotForecast* now) noexcept nogil:
@@ -119,7 +120,8 @@ cdef int bot_search_move(
 
     cdef BotDuel duel
     memset(&duel, 0, sizeof(BotDuel))
-    duel.scene, duel.budget, duel.table, duel.salt = scene, budget, memory.table, ties
+    duel.scene, duel.budget, duel.salt = scene, budget, ties
+    duel.table, duel.path = memory.table, memory.path
     cdef int rounds = BOT_CARELESS_ROUNDS if careless else BOT_ROUNDS
     return bot_best_move(&duel, &now, rivals, root.options, worths, rounds)
 
@@ -130,6 +132,7 @@ cdef class BombermanSearch:
     cdef uint64_t random
     cdef bint running, has_begun, has_seen_bomb
     cdef int32_t quiet_since  # the turn of its first look, or of the last bomb of a rival's
+    cdef int32_t last_turn
     cdef readonly uint64_t nodes
 
     def __cinit__(self, seed):
@@ -143,6 +146,9 @@ cdef class BombermanSearch:
 
     cdef bint are_rivals_harmless(self, const BotScene* scene) noexcept:
         cdef int32_t turn = scene.game.state.turn
+        if turn < self.last_turn:  # another game
+            self.has_begun = self.has_seen_bomb = False
+        self.last_turn = turn
         if scene.is_rival_armed or not self.has_begun:
             self.quiet_since, self.has_begun = turn, True
             self.has_seen_bomb |= scene.is_rival_armed

@@ -57,5 +57,6 @@ def test_every_entry_is_reached_and_answers_alike_in_all_images():
 )
 def test_the_book_is_for_play_and_not_for_analysis(commands, is_used):
     script = f"setconstraint -time move 20ms\n{commands}\n"
-    moves_at_the_root = re.search(r"depth 1 nodes (\d+)", bomber("u3tp", input=script).stdout)[1]
-    assert moves_at_the_root == ("1" if is_used else "81")
+    output = bomber("u3tp", input=script).stdout
+    assert re.search(r"depth 1 nodes (\d+)", output)[1] == ("1" if is_used else "81")
+    assert (" book true " in output) == is_used

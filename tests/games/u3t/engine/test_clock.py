@@ -63,6 +63,12 @@ def test_most_of_the_time_is_used_before_the_endgame():
     assert 3000 < clock.remaining < 20_000
 
 
+def test_a_forced_move_saves_time_only_where_it_can_be_kept():
+    total, move = clock_for("total 60s"), clock_for("move 1s")
+    assert total.limits(81, 5, is_forced=True)[1] < total.limits(81, 5)[0] / 10
+    assert move.limits(81, 5, is_forced=True) == move.limits(81, 5)
+
+
 def test_a_limit_is_never_the_zero_that_means_none():
     rng = random.Random(1)
     for _ in range(1000):

@@ -15,6 +15,7 @@ _MOST = 2**31 - 1
 class Labelled(msgspec.Struct):
     """Scores and results are for the side to move."""
 
+    seed: int
     game: int
     position: str
     best: str
@@ -62,6 +63,7 @@ def selfplay(games: int, nodes: int, random_moves: int, rules: str, seed: int) -
         result = _result_for_x(plies[-1])
         rows = [
             Labelled(
+                seed,
                 game,
                 position.text(),
                 MOVE_NAMES[best.pv[0]],

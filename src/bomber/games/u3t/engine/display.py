@@ -74,7 +74,7 @@ def help_text(topic: str | None) -> str:
     return "".join([f"{usage}: {summary}\n", *[f"  {detail}\n" for detail in details]])
 
 
-def info_lines(report: U3tReport, count: int) -> str:
+def info_lines(report: U3tReport, count: int, from_book: bool = False) -> str:
     """The report's best `count` lines, as the side to move sees them."""
     nodes, ms = report.nodes, report.elapsed_ms
     speed = nodes * 1000 / ms if ms else 0
@@ -82,6 +82,8 @@ def info_lines(report: U3tReport, count: int) -> str:
     text = ""
     for rank, line in enumerate(report.lines[:count], 1):
         text += f"{head} multipv {rank} score {line.expected:z.3f}"
+        if from_book:
+            text += " book true"
         if line.proved:
             text += f" proved {line.proved}"
         if line.distance is not None:

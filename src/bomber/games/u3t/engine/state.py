@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from enum import IntEnum
+from functools import partial
 
 import msgspec
 
@@ -162,15 +163,16 @@ class Engine:
         depths = 0 if pondering else self._depth, skill_depth(options.skill) if weakened else 0
         depth = min(filter(None, depths), default=0)
         is_playing = clock and options.multipv == 1 and not (moves or depth or nodes.count)
-        if is_playing and options.ownbook == "true":
-            # It is searched all the same, for its line and to fill the table for the next move.
-            moves = book_moves(position)
+        # The book's move is searched all the same, for its line and to fill the table.
+        from_book = book_moves(position) if is_playing and options.ownbook == "true" else ()
         empty_cells = position.text().count(".")
-        is_forced = len(moves or position.legal_moves()) == 1
+        is_forced = len(from_book or position.legal_moves()) == 1
         soft_ms, hard_ms = (
             clock.limits(empty_cells, options.moveoverhead, is_forced) if clock else (0, 0)
         )
-        progress = None if self._simple else _Progress(self._write, options.multipv)
+        progress = (
+            None if self._simple else _Progress(self._write, options.multipv, bool(from_book))
+        )
         report = self._search.run(
             position,
             soft_ms=soft_ms,
@@ -178,7 +180,7 @@ class Engine:
             nodes=nodes.count,
             nodes_per_second=nodes.speed,
             depth=depth,
-            moves=moves,
+            moves=moves or from_book,
             multipv=81 if weakened else options.multipv,
             stop=stop,
             on_iteration=progress,
@@ -226,14 +228,14 @@ class Engine:
 class _Progress:
     """Prints a search's `info` lines as its iterations end."""
 
-    def __init__(self, write: Callable[[str], None], multipv: int) -> None:
+    def __init__(self, write: Callable[[str], None], multipv: int, from_book: bool) -> None:
         self._write = write
-        self._multipv = multipv
+        self._lines = partial(info_lines, count=multipv, from_book=from_book)
         self._held = ""
         self._nodes = -1
 
     def __call__(self, report: U3tReport) -> None:
-        self._held += info_lines(report, self._multipv)
+        self._held += self._lines(report)
         self._nodes = report.nodes
         if report.elapsed_ms >= _QUIET_MS:
             self._write(self._held)
@@ -241,7 +243,7 @@ class _Progress:
 
     def rest(self, final: U3tReport) -> str:
         """What is still to be printed once the search has ended."""
-        return self._held + ("" if final.nodes == self._nodes else info_lines(final, self._multipv))
+        return self._held + ("" if final.nodes == self._nodes else self._lines(final))
 
 
 def _play(position: U3t, move: int, command: str = "") -> None:
