@@ -58,7 +58,7 @@ def make_book(positions: int, nodes: int, codingame: bool) -> dict[str, int]:
 @click.command(help=__doc__)
 @click.argument("path", type=click.Path(dir_okay=False, path_type=Path), default=BOOK_PATH)
 @click.option("--positions", type=click.IntRange(1), default=150, help="For each scoring.")
-@click.option("--nodes", type=click.IntRange(REPLY_SHARE), default=10_000_000, help="For each.")
+@click.option("--nodes", type=click.IntRange(REPLY_SHARE), default=6_000_000, help="For each.")
 def main(path: Path, positions: int, nodes: int) -> None:
     with ThreadPoolExecutor(2) as pool:
         books = list(pool.map(partial(make_book, positions, nodes), (False, True)))
