@@ -57,6 +57,6 @@ def test_every_entry_is_reached_and_answers_alike_in_all_images():
 )
 def test_the_book_is_for_play_and_not_for_analysis(commands, is_used):
     script = f"setconstraint -time move 20ms\n{commands}\n"
-    output = bomber("u3tp", input=script).stdout
+    output = bomber("u3tp", "-o", "OwnBook=true", input=script).stdout
     assert re.search(r"depth 1 nodes (\d+)", output)[1] == ("1" if is_used else "81")
     assert (" book true " in output) == is_used

@@ -103,7 +103,7 @@ def test_options_are_set_in_any_letter_case_and_listed():
         "Skill": "4",
         "Seed": "0",
         "Rules": "codingame",
-        "OwnBook": "true",
+        "OwnBook": "false",
     }
 
 
@@ -227,8 +227,7 @@ def test_the_speed_cap_holds():
 
 
 def test_a_total_stated_once_is_counted_down():
-    script = "u3tp-simple", "setconstraint -time total 1s", "go", "go", "debug"
-    lines = answers(*script, arguments=["-oOwnBook=false"])
+    lines = answers("u3tp-simple", "setconstraint -time total 1s", "go", "go", "debug")
     assert 0 <= int(re.fullmatch(r"time total (\d+)ms\+0ms-0ms", lines[-2])[1]) < 980
 
 

@@ -19,7 +19,7 @@ class EngineOptions(msgspec.Struct, frozen=True):
     skill: int = FULL_SKILL
     seed: int = 0
     rules: str = "standard"
-    ownbook: str = "true"
+    ownbook: str = "false"
 
 
 _RANGES = {

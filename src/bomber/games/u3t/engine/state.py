@@ -63,7 +63,6 @@ class Engine:
         self._nodes = NodeConstraint()
         self._depth = 0
         self._search = _new_search(options)  # before the handshake, so on no move's clock
-        book_moves(self._position)  # likewise
 
     def execute(self, command: Command) -> EngineJob | None:
         """Carry out `command`, or give the job that does.
