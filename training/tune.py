@@ -9,10 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import click
 
-from bomber._core import Random, U3t, U3tSearch
+from bomber._core import U3tSearch
+from bomber.games.u3t.game import OPENING_PLIES
 from bomber.games.u3t.network import load_network
+from bomber.games.u3t.openings import random_opening
 
-OPENING_PLIES = 4
 STEP_SHARE = 0.35  # of a margin's first value
 LEAST_STEP = 0.8
 MOST_VALUE = 8000
@@ -22,11 +23,9 @@ RESULTS = {"win": 1, "loss": -1, "draw": 0}
 
 
 def result_for_x(searches: list[U3tSearch], seed: int, move_ms: float) -> int:
-    position, rng = U3t(codingame=bool(seed & 1)), Random(seed)
+    position, _ = random_opening(OPENING_PLIES, bool(seed & 1), seed)
     for search in searches:
         search.clear()
-    for _ in range(OPENING_PLIES):
-        position.play(position.random_move(rng))
     while position.result is None:
         best = searches[position.to_move].run(position, hard_ms=move_ms).lines[0]
         if best.proved:

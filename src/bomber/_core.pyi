@@ -268,7 +268,7 @@ class U3tNetwork:
         `portable` does without the CPU's vector instructions, and changes no result.
         """
     def expected(self, position: U3t) -> float:
-        """The same as an expected result, from -1 to 1."""
+        """The score of `evaluate` as an expected result, from -1 to 1."""
     @property
     def vectors(self) -> Literal["avx2", "portable"]: ...
     def evaluate(self, position: U3t) -> int:

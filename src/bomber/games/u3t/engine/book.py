@@ -22,11 +22,11 @@ def book_key(position: U3t) -> tuple[str, list[int]]:
     """The same text for all images of a position, and each move's number in that image."""
     text = position.text()
     marks = [(mark, move) for mark, move in zip(text, _MOVES, strict=False) if mark != "."]
+    rules = "c" if position.codingame else "s"
     images = []
     for cells in _SYMMETRIES:
         turned = [board * 9 + cell for board in cells for cell in cells]
         forced = cells[position.forced] if position.forced >= 0 else "-"
-        rules = "c" if position.codingame else "s"
         placed = "".join(sorted(f"{mark}{turned[move]}" for mark, move in marks))
         images.append((f"{rules}{forced}{placed}", turned))
     return min(images)
