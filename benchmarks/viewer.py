@@ -37,8 +37,16 @@ TABLES = 10
 SPECTATORS = 100
 QUIET_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
+# What the page sends to open its WebSocket, and to ask for each next event.
+HANDSHAKE = (
+    "GET /api/games/{}/feed HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\n"
+    "Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+    "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+)
+NEXT = b"\x81\x84\0\0\0\0next"
+
 SEEK = """turn => new Promise(resolve => {
-  const [game, slider] = [".game", "input"].map(selector => document.querySelector(selector));
+  const [game, slider] = [".game", "[type=range]"].map(name => document.querySelector(name));
   const start = performance.now();
   const watcher = new MutationObserver(() => {
     game.querySelector("canvas").getContext("2d").getImageData(0, 0, 1, 1); // waits for the paint
@@ -107,13 +115,15 @@ def spectate(port: int, events) -> None:
     waiter, spectators = selectors.DefaultSelector(), []
     for number in range(SPECTATORS):
         spectators.append(spectator := socket.create_connection(("127.0.0.1", port)))
-        path = f"/api/games/{number % TABLES + 1}/events"
-        spectator.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+        spectator.sendall(HANDSHAKE.format(number % TABLES + 1).encode())
         if number >= SPECTATORS // 10:
             waiter.register(spectator, selectors.EVENT_READ)
     while True:
         for key, _ in waiter.select():
-            events.value += key.fileobj.recv(1 << 16).count(b"data: ")
+            data = key.fileobj.recv(1 << 16)
+            events.value += data.count(b'"news":{')
+            if b'"news":' in data:
+                key.fileobj.sendall(NEXT)
 
 
 def lateness(seconds: float, watched: bool) -> float:

@@ -1,10 +1,12 @@
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Literal
 
 import click
+from msgspec.structs import replace
 
 import bomber
 from bomber._core import NO_ACTION
@@ -14,6 +16,7 @@ from bomber.cli.terminal.output import describe, log, print_json
 from bomber.errors import InputError
 from bomber.games.external.engine.config import read_config
 from bomber.games.external.engine.game import EngineGame
+from bomber.match.audience import Audience
 from bomber.match.loop import TurnListener
 from bomber.match.referee import Referee
 from bomber.match.seat import Seat
@@ -81,24 +84,40 @@ def dispatch(
     spec = MatchSpec(game, bots, seed, clock, limits, max_turns)
     check_spec(spec)
     listeners: list[TurnListener] = [partial(_display, as_json)] if "display" in words else []
-    with broadcasting(view, game, lone_game=True) as broadcast:
-        if broadcast:
-            listeners.append(broadcast.open_table(1, spec))
+    with _watched(view, game, spec) as audience:
         result = run_match(
             spec,
             replay=replay,
             log=log,
             listeners=listeners,
-            on_statement=partial(broadcast.pass_on, 1) if broadcast else None,
+            audience=audience,
             debug="debug" in words,
         )
-        if broadcast:
-            broadcast.close_table(1, result)
         if as_json:
             print_json(result)
         else:
             log(describe(result))
             click.echo(result.winner or -1)
+
+
+@contextmanager
+def _watched(
+    view: ViewOptions | None, game: EngineGame, spec: MatchSpec
+) -> Iterator[Audience | None]:
+    """Spectators of one of our own engines are shown the game inside it."""
+    if not view:
+        yield None
+        return
+    from bomber.cli.engine import game_of_own_engine
+    from bomber.runner.mirror import Mirror
+
+    if own := game_of_own_engine(game.seeded_command(spec.seed), len(spec.bots), spec.seed):
+        spec = replace(spec, game=own.game, seed=own.seed, max_turns=own.max_turns)
+    with broadcasting(view, spec.game, lone_game=True) as broadcast:
+        assert broadcast
+        audience = broadcast.open_table(1, spec, Mirror(own) if own else None)
+        broadcast.await_spectator()
+        yield audience
 
 
 def _example(name: str) -> Path:

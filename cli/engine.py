@@ -1,6 +1,15 @@
+import os
+import secrets
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import PurePath
+
 import click
 
+from bomber.cli.flags.common import SEED
+from bomber.errors import InputError
 from bomber.games.registry import built_in_games
+from bomber.runner.stdio_engine import Dispatcher, Hosted, Setup
 
 
 @click.group(commands=[command for game in built_in_games() if (command := game.engine_command())])
@@ -11,3 +20,29 @@ def engine() -> None:
     Example, in a config:
       bomber engine bomberman --rules modern --format full
     """
+
+
+@engine.result_callback()
+def _referee(set_up: Setup) -> None:
+    given = os.environ.get("BOMBER_SEED")
+    seed = SEED.convert(given, None, None) if given else secrets.randbits(32)
+    dispatcher = Dispatcher()
+    dispatcher.referee(set_up(dispatcher.read_seats(), seed))
+
+
+def own_engine_words(command: Sequence[str]) -> Sequence[str]:
+    """The game and its flags, if `command` runs `bomber engine`; else nothing."""
+    start = 1 if "-m" not in command[:3] else command.index("-m") + 2
+    is_ours = command[start : start + 1] and PurePath(command[start - 1]).stem == "bomber"
+    return command[start + 1 :] if is_ours and command[start] == "engine" else ()
+
+
+def game_of_own_engine(command: Sequence[str], seats: int, seed: int) -> Hosted | None:
+    """What `command` will play, if it is one of our engines and its flags are right."""
+    name, *flags = own_engine_words(command) or [""]
+    with suppress(click.ClickException, InputError):
+        if subcommand := engine.commands.get(name):
+            with subcommand.make_context(name, flags, help_option_names=[]) as context:
+                set_up: Setup = subcommand.invoke(context)
+            return set_up(seats, seed)
+    return None

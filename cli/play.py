@@ -15,7 +15,7 @@ from bomber.cli.terminal.output import describe, log
 from bomber.errors import InputError
 from bomber.games.choice import parse_bot, with_settings
 from bomber.games.registry import built_in_games, find_game
-from bomber.viewer.play.session import PlaySession
+from bomber.viewer.play.session import PlaySession, replay_of
 
 _TOP_LEVEL = max(playing.top_level for game in built_in_games() if (playing := game.playing()))
 
@@ -35,7 +35,9 @@ _TOP_LEVEL = max(playing.top_level for game in built_in_games() if (playing := g
 @number("--turn-ms", 160, "The length of a Bomberman turn.", kind=click.IntRange(10, 60_000))
 @game_flags("rules", "map", "size", "action_label", "numbered_turns")
 @click.option("--seed", type=SEED, metavar="N", help="Of the first game.  [default: random]")
-@click.option("--replay", type=FILE, help="Save the last game here when you leave.")
+@click.option(
+    "--replay", type=FILE, help="Save the last game that you played here, when you leave."
+)
 @address_options
 def play(
     game: str,
@@ -91,11 +93,15 @@ def play(
 
 
 def _leave(session: PlaySession, replay: Path | None) -> None:
-    recording = session.recording(1)
+    if not (last := session.last_game()):
+        if replay:
+            log(f"no move was played, so {replay} is not written")
+        return
+    recording, events = last
     if recording.result:
         click.echo(describe(recording.result))
-    if replay and recording.turns:
-        data = session.whole_replay()
+    if replay:
+        data = replay_of(recording, events)
         try:
             replay.write_bytes(gzip.compress(data) if replay.suffix == ".gz" else data)
         except OSError as error:

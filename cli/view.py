@@ -1,13 +1,18 @@
 from pathlib import Path
 from threading import Event
+from time import sleep
 
 import click
 
 from bomber.cli.flags.common import FILE
 from bomber.cli.flags.web import Address, address_options, open_page
+from bomber.cli.terminal.output import log
 from bomber.errors import InputError
+from bomber.system.terminal import is_attended
 from bomber.viewer.recording import read_recording
 from bomber.viewer.site import ReplaySite, Site, title_of
+
+_PATIENCE_SECONDS = 10  # for a script's run to make its folder, which may also be misspelt
 
 
 @click.command()
@@ -35,10 +40,7 @@ def view(path: Path, out: Path | None, name: str | None, address: Address) -> No
     if name is not None and not out:
         raise click.UsageError("--for needs --export")
     if not out:
-        from bomber.viewer.http.server import serving
-
-        with serving(_site(path), open_page(address), address.host):
-            Event().wait()
+        _serve(path, address)
         return
     try:
         _export(path, out, name)
@@ -46,14 +48,31 @@ def view(path: Path, out: Path | None, name: str | None, address: Address) -> No
         raise InputError(f"--export {out}: {error.strerror}") from None
 
 
+def _serve(path: Path, address: Address) -> None:
+    from bomber.viewer.http.server import serving
+
+    may_be_folder = path.is_dir() or not (
+        path.exists() or path.suffix in (".jsonl", ".gz", ".json")
+    )
+    if may_be_folder:
+        from bomber.viewer.folder import FolderSite
+    site = FolderSite(path) if may_be_folder else _site(path)
+    with serving(site, open_page(address), address.host):
+        if may_be_folder and site.current() is site:
+            log(f"waiting for a run with --out {path}")
+            if not is_attended():
+                sleep(_PATIENCE_SECONDS)
+                if site.current() is site:
+                    raise InputError(f"{path}: no replay, and no run has begun there")
+        Event().wait()
+
+
 def _site(path: Path) -> Site:
     if not path.is_dir():
         return ReplaySite(read_recording(path), title_of(path))
-    from bomber.league.store import is_league
-    from bomber.viewer.leaderboard import LeagueSite
-    from bomber.viewer.standings import StandingsSite
+    from bomber.viewer.folder import site_of_store
 
-    return LeagueSite(path) if is_league(path) else StandingsSite(path)
+    return site_of_store(path)
 
 
 def _export(path: Path, out: Path, name: str | None) -> None:

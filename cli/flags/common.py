@@ -11,7 +11,7 @@ from bomber.errors import InputError
 from bomber.match.clocks import changed_clock
 from bomber.match.spec import SANDBOX_TASKS, Clock, Limits
 
-Command = Callable[..., None]
+Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
 
@@ -44,9 +44,9 @@ def number(flag: str, default: int, text: str, *names: str, kind: Any = COUNT) -
 def grouped(options: Sequence[Decorator], gather: Callable[[dict[str, Any]], None]) -> Decorator:
     def decorate(command: Command) -> Command:
         @wraps(command)
-        def gathering(**values: Any) -> None:
+        def gathering(**values: Any) -> Any:
             gather(values)
-            command(**values)
+            return command(**values)
 
         grouped: Command = gathering
         for option in reversed(options):

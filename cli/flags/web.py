@@ -29,6 +29,8 @@ class Address(NamedTuple):
 class ViewOptions(NamedTuple):
     address: Address
     reveal: bool
+    wait: bool | None  # None, like the next, depends on whether a person ran the command
+    pace_ms: int | None
 
 
 def _address_options(flag_prefix: str) -> list[Decorator]:
@@ -70,13 +72,28 @@ def view_options(command: Command) -> Command:
         click.option("--view", is_flag=True, help="Show the games live on a web page."),
         *_address_options("--view-"),
         click.option("--reveal", is_flag=True, help="Show spectators what players cannot see."),
+        click.option(
+            "--view-wait/--no-view-wait",
+            default=None,
+            help="Start once the page is open.  [default: in a terminal]",
+        ),
+        click.option(
+            "--pace-ms",
+            type=click.IntRange(0, 3_600_000),
+            metavar="N",
+            help="The least length of a turn.  [default: the game's own in a terminal, else 0]",
+        ),
     ]
 
     def gather(values: dict[str, Any]) -> None:
-        view = ViewOptions(_take_address(values), values.pop("reveal"))
+        view = ViewOptions(
+            _take_address(values), *map(values.pop, ("reveal", "view_wait", "pace_ms"))
+        )
         asked = values.pop("view")
-        if not asked and view != ViewOptions(Address("127.0.0.1", 0, None), False):
-            raise click.UsageError("--view-host, --view-port, --open and --reveal need --view")
+        if not asked and view != ViewOptions(Address("127.0.0.1", 0, None), False, None, None):
+            raise click.UsageError(
+                "--view-host, --view-port, --view-wait, --pace-ms, --open and --reveal need --view"
+            )
         values["view"] = view if asked else None
 
     return grouped(options, gather)(command)
@@ -104,13 +121,19 @@ def broadcasting(
     if not view:
         yield None
         return
-    from bomber.viewer.live.broadcast import Broadcast
+    from bomber.viewer.live.broadcast import Broadcast, Showing
 
-    address, reveal = view
-    listener = open_page(address, "--view-")
-    broadcast = Broadcast(listener, address.host, game, log, lone_game=lone_game, reveal=reveal)
-    with closing(broadcast):
+    address, attended = view.address, is_attended()
+    showing = Showing(
+        address.host,
+        game,
+        lone_game,
+        view.reveal,
+        waits=attended if view.wait is None else view.wait,
+        pace_ms=game.pace_ms * attended if view.pace_ms is None else view.pace_ms,
+    )
+    with closing(Broadcast(open_page(address, "--view-"), showing, log)) as broadcast:
         yield broadcast
-        if is_attended():
+        if attended:
             log("the viewer stays up until Ctrl-C")
             Event().wait()

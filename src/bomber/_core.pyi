@@ -80,6 +80,16 @@ class BombermanFlame(NamedTuple):
     turns: int  # until the cell is clear
     rock: bool  # a rock burns there, which still stops blasts
 
+class BombermanBlast(NamedTuple):
+    x: int
+    y: int
+    turns: int  # from now
+    owner: int | None
+    up: int  # the cells that it hits that way
+    down: int
+    left: int
+    right: int
+
 class BombermanRefill(NamedTuple):
     """A bomb that is off the board, or out of sight, and not yet back with its owner."""
 
@@ -151,6 +161,12 @@ class Bomberman:
     def bombs(self) -> list[BombermanBomb]: ...
     def flames(self) -> list[BombermanFlame]: ...
     def refills(self) -> list[BombermanRefill]: ...
+    def coming_blasts(self) -> list[BombermanBlast]:
+        """Where and when the bombs go off if nobody moves again, the earliest first."""
+
+    def killers(self, seat: int) -> tuple[int, ...]:
+        """The owners of the fire that `seat` died in, if that was in the latest turn."""
+
     def rows(self, *, hidden: bool = False) -> tuple[str, ...]:
         """The board in a map's characters, with `o` a bomb, `*` a flame and `?` fog.
 

@@ -1,7 +1,9 @@
 import http.client
 import json
 import shutil
+import socket
 import sys
+from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
@@ -15,6 +17,8 @@ QUIET_FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
+
+MAP = "#########\n#1..B..2#\n#.......#\n#...X...#\n#########\n"
 
 # Each seat's frame holds a secret. The game cannot end until a file `gate` lies beside it.
 ENGINE = """
@@ -119,9 +123,49 @@ def page(browser, serve):
     from playwright.sync_api import expect
 
     expect.set_options(timeout=30_000)
-    page, errors = browser.new_page(), []
+    context, errors = browser.new_context(), []
+    page = context.new_page()
+    page.errors = errors
     page.on("console", lambda message: message.type == "error" and errors.append(message.text))
     page.on("pageerror", lambda error: errors.append(error.stack))
     yield page
-    page.close()
+    context.close()
     assert not errors
+
+
+@pytest.fixture
+def cut_off_page(page):
+    """A page that is meant to lose its server, which the browser reports."""
+    yield page
+    page.context.close()
+    expected = "Failed to load resource", "WebSocket connection to"
+    page.errors[:] = [error for error in page.errors if not error.startswith(expected)]
+
+
+@pytest.fixture
+def table(serve, tmp_path):
+    """Starts a lockstep server with `--view`, and seats one client."""
+    (tmp_path / "map.txt").write_text(MAP)
+    with ExitStack() as sockets:
+
+        def start(*flags):
+            usual = "--players", "tcp,idle", "--lockstep", "--turn-ms", 0, "--seed", 987654321
+            served = serve(
+                "serve-tcp", "--port", 0, "--map", "map.txt", *usual, "--view", *flags, cwd=tmp_path
+            )
+            port = int(served.process.stderr.readline().rpartition(":")[2])
+            served.connect = lambda: sockets.enter_context(
+                socket.create_connection(("127.0.0.1", port))
+            )
+            return served, served.connect()
+
+        yield start
+
+
+@pytest.fixture(scope="session")
+def u3t_replay(tmp_path_factory):
+    """Four opening moves, then a search against random moves."""
+    folder = tmp_path_factory.mktemp("u3t")
+    flags = "--nodes", 50, "--games", 2, "--seed", 1, "--workers", 1, "--out", folder
+    assert bomber("match", "u3t", "search", "random", *flags).returncode == 0
+    return folder / "replays/000001.jsonl"

@@ -5,6 +5,8 @@ import os
 import pty
 import signal
 import socket
+import struct
+import time
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
@@ -12,26 +14,8 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
+from bomber import read_replay
 from harness import bomber, start_bomber, wait_until
-
-MAP = "#########\n#1..B..2#\n#.......#\n#...X...#\n#########\n"
-
-
-@pytest.fixture
-def table(serve, tmp_path):
-    """Starts a lockstep server with `--view`, and seats one client."""
-    (tmp_path / "map.txt").write_text(MAP)
-    with ExitStack() as sockets:
-
-        def start(*flags):
-            usual = "--players", "tcp,idle", "--lockstep", "--turn-ms", 0, "--seed", 987654321
-            served = serve(
-                "serve-tcp", "--port", 0, "--map", "map.txt", *usual, "--view", *flags, cwd=tmp_path
-            )
-            port = int(served.process.stderr.readline().rpartition(":")[2])
-            return served, sockets.enter_context(socket.create_connection(("127.0.0.1", port)))
-
-        yield start
 
 
 def news_at(served, turn):
@@ -127,11 +111,22 @@ def test_a_taken_port_names_the_flag_to_change():
 def test_at_a_terminal_the_page_outlasts_the_game_until_ctrl_c(card_game, tmp_path, host):
     command, result = card_game, "2\n"
     if host == "serve-tcp":
-        command = host, "--players", "idle,idle", "--games", 1, "--max-turns", 2, "--seed", 1
+        command = (
+            host,
+            "--lockstep",
+            "--players",
+            "idle,idle",
+            "--games",
+            1,
+            "--max-turns",
+            2,
+            "--seed",
+            1,
+        )
         result = "table 1, seed 1: a draw after 2 turns (max_turns)\n"
     (tmp_path / "gate").touch()
     ours, theirs = pty.openpty()
-    flags = "--view", "--no-open"
+    flags = "--view", "--no-open", "--no-view-wait", "--pace-ms", 0
     with start_bomber(*command, *flags, stdin=theirs, stderr=theirs) as process:
         os.close(theirs)
         with open(ours) as terminal:
@@ -144,3 +139,77 @@ def test_at_a_terminal_the_page_outlasts_the_game_until_ctrl_c(card_game, tmp_pa
             process.send_signal(signal.SIGINT)
             assert (status, process.wait(), process.stdout.read()) == (200, 130, result)
     assert not viewer.is_running()
+
+
+def test_an_action_shows_as_soon_as_every_player_knows_it(table):
+    served, client = table()
+    client.sendall(b"down\nup\n")
+    news_at(served, 2)
+    frames = served.get("games/1/chunks/0")
+    assert [frame["acts"][0][2] for frame in frames[1:]] == ["down", None]  # moves are delayed
+    served, client = table("--rules", "modern")
+    client.sendall(b"down\n")
+    assert news_at(served, 1)["frame"]["acts"][0][2] == "down"
+
+
+def test_a_spectator_learns_of_a_fault_but_not_its_words_or_an_address(table):
+    served, client = table("--players", "tcp,tcp")
+    with served.connect():
+        news_at(served, 0)
+        client.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        client.close()
+        [mark] = wait_until(lambda: served.get("games/1")["about"]["marks"])
+        assert (mark["seat"], mark["text"]) == (1, "disconnected")
+        assert "127.0.0.1" not in json.dumps(served.get("games/1"))
+
+
+def test_fog_keeps_a_killer_secret_until_the_end(table, tmp_path):
+    (tmp_path / "fog.toml").write_text("view_radius = 2")
+    (tmp_path / "three.txt").write_text("#########\n#1.....2#\n#.......#\n#......3#\n#########\n")
+    flags = "--rules", "fog.toml", "--map", "three.txt", "--players", "tcp,tcp,idle"
+    served, client = table(*flags, "--max-turns", 41)
+    other = served.connect()
+    client.sendall(b"bomb\n" + b"\n" * 39)
+    other.sendall(b"\n" * 40)
+    assert [mark["killers"] for mark in news_at(served, 40)["about"]["marks"]] == [None]
+    other.sendall(b"\n")
+    assert [mark["killers"] for mark in news_at(served, 41)["about"]["marks"]] == [[1]]
+
+
+@pytest.mark.parametrize("example", ["bomberman", "u3t"])
+def test_our_own_engines_spectators_see_the_very_game_that_it_plays(serve, tmp_path, example):
+    config = {
+        "bomberman": [
+            "engine bomberman --format full --size 9x9 --max-turns 60",
+            *["bot random"] * 3,
+        ],
+        "u3t": ["engine u3t", "bot random", "bot random"],
+    }[example]
+    (tmp_path / "game.cfg").write_text("".join(f"bomber {line}\n" for line in config))
+    replay = tmp_path / "game.jsonl"
+    served = serve("dispatch", tmp_path / "game.cfg", "--view", "--view-wait", "--replay", replay)
+    wait_until(lambda: served.get("games/1"))
+    with served.open("/api/games/1/events") as stream:
+        served.open("/api/home").close()
+        last = json.loads(stream.read().split(b"data: ")[-1].split(b"\n")[0])
+    about, scene, result = last["about"], last["frame"]["scene"], read_replay(replay).result
+    assert (about["game"], about["ending"]["winner"]) == (example, result.winner)
+    if example == "u3t":
+        assert scene["result"] == {1: 1, 2: -1, None: 0}[result.winner]
+    else:
+        living = [seat for seat, player in enumerate(scene["players"], 1) if player[0]]
+        assert about["turns"] == result.turns
+        assert living == [result.winner] if result.winner else len(living) != 1
+
+
+def test_turns_are_paced_and_no_bot_is_charged_for_the_wait(card_game, tmp_path):
+    (tmp_path / "gate").touch()
+    began = time.monotonic()
+    run = bomber(*card_game, "--timeout-ms", 500, "--view", "--pace-ms", 700, "--json")
+    assert time.monotonic() - began > 1.4
+    assert [player["missed"] for player in json.loads(run.stdout)["players"]] == [0, 0]
+
+
+def test_a_pace_is_refused_where_the_length_of_a_turn_is_a_rule():
+    run = bomber("serve-tcp", "--port", 0, "--view", "--pace-ms", 100)
+    assert (run.returncode, "--turn-ms" in run.stderr) == (2, True)

@@ -100,7 +100,7 @@ def test_bomberman_is_played_by_touch_on_a_phone(page, serve):
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     page.get_by_label("bomb", exact=True).click()
     expect(page.locator(".banner")).to_have_text("idle wins")
-    expect(page.locator(".events")).to_contain_text("you died")
+    expect(page.locator(".events")).to_contain_text("You were killed by your own bomb")
     page.keyboard.press("n")
     at_turn(page, 0)
 

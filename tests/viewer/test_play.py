@@ -137,3 +137,13 @@ def test_what_cannot_be_played_is_refused_at_once(arguments, cause):
     run = bomber("play", *arguments)
     assert run.returncode == 2
     assert cause in run.stderr
+
+
+def test_a_finished_game_is_saved_though_a_new_one_was_opened(serve, tmp_path):
+    path = tmp_path / "game.jsonl"
+    served = serve("play", "bomberman", "idle", "--turn-ms", 10, "--replay", path)
+    served.command(type="press", action="bomb")
+    wait_until(lambda: served.get("games/1")["about"]["ending"])
+    served.command(type="new")
+    assert "saved" in served.stop()[1]
+    assert json.loads(bomber("verify", path, "--json").stdout)["complete"]

@@ -3,11 +3,14 @@
 import sqlite3
 from contextlib import closing
 
+import msgspec
 import pytest
 
 from bomber import run_match
+from bomber.arena.store.report import read_report
 from bomber.replay.records import Turn
 from bomber.runner.playback import Playback
+from bomber.viewer import standings
 from bomber.viewer.recording import read_recording
 from harness import bomber, start_bomber, wait_until
 
@@ -98,3 +101,13 @@ def test_a_fault_with_many_lines_is_one_mark_on_the_timeline(tmp_path):
     [mark] = read_recording(tmp_path / "game.jsonl").about().marks
     assert (mark.turn, mark.seat) == (1, 1)
     assert mark.text.endswith("crashed: exited with code 3")
+
+
+def test_a_large_run_is_read_by_degrees_to_the_same_figures(tmp_path, monkeypatch):
+    bomber("match", "u3t", "random", "random", "--games", 40, "--workers", 1, "--out", tmp_path)
+    monkeypatch.setattr(standings, "_READING_SECONDS", 0)
+    site = standings.StandingsSite(tmp_path)
+    early = site.overview()
+    assert (early.summary.games, early.unread) == (2, 38)
+    assert dict(site.exported())["overview"].summary == read_report(tmp_path).summary
+    assert sum(msgspec.structs.astuple(early.summary.crosstable["random"]["random#2"])) == 2

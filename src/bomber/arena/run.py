@@ -14,6 +14,7 @@ from bomber.arena.plan import Fixture, GameRecord, Plan, Series
 from bomber.arena.schedules.schedule import batches
 from bomber.arena.stats.scoreboard import Scoreboard
 from bomber.arena.store.database import REPLAYS, Store, game_file, writing
+from bomber.arena.store.failures import clear_failures, set_failures_aside
 from bomber.errors import BomberError, GameError
 from bomber.system.disks import network_file_system
 from bomber.system.installation import how_to_add
@@ -46,6 +47,8 @@ def run(
         check_pinning(board.plan)
     with ExitStack() as stack:
         store = stack.enter_context(writing(options.out, board.plan)) if options.out else None
+        if store:
+            clear_failures(store.directory)
         watch = ProgramWatch(board.plan, store, options.allow_changes, say)
         if store and (kind := network_file_system(store.directory)):
             say(
@@ -61,9 +64,8 @@ def run(
             source = _Source(executor, store, watch, options, say)
             error = _score(board, source, on_game)
         if error:
-            # Forget the failed games, so that the same command plays them after a fix.
             if store:
-                store.forget_failures()
+                set_failures_aside(store, error)
             raise GameError(error)
         if store and board.test_has_ended:
             # Workers may have played past the verdict. The results must not depend on how many.

@@ -29,6 +29,7 @@ COMMANDS = {
     "serve-tcp": ("bomber.games.bomberman.commands.serve_tcp", "Serve Bomberman to bots over TCP."),
     "u3tp": ("bomber.games.u3t.commands.u3tp", "Be an Ultimate Tic-Tac-Toe engine."),
     "u3tp-engine": ("bomber.games.u3t.commands.u3tp", "The same as u3tp."),
+    "analyse": ("bomber.games.u3t.commands.analyse", "Study a u3t game, or review its mistakes."),
     "selfplay": (
         "bomber.games.u3t.commands.selfplay",
         "Write labelled u3t positions to train on.",

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from bomber.replay.replayer import Replayer
     from bomber.seats.seating import Seating
     from bomber.system.programs import Program
+    from bomber.viewer.analyst import Analyst
     from bomber.viewer.play.person import Playing
     from bomber.viewer.scenes import Scenes
 
@@ -67,6 +68,7 @@ class Game:
     bot_versions: ClassVar[Mapping[str, int]] = {}
     starts_bots: ClassVar[bool] = False  # whether its own program starts and times them
     page: ClassVar[Path | None] = None  # a folder of files that are laid over the viewer's
+    pace_ms: ClassVar[int] = 400  # the length of a turn that people can follow
 
     # What it is.
 
@@ -200,6 +202,10 @@ class Game:
         """What the page draws. Without it, the page shows each seat's view as text."""
         return None
 
+    def analyst(self) -> "Analyst | None":
+        """What the page's analysis board talks to."""
+        return None
+
     def playing(self) -> "Playing | None":
         """For `bomber play`."""
         return None
@@ -213,7 +219,7 @@ class Game:
         return None
 
     def engine_command(self) -> "click.Command | None":
-        """Its subcommand of `bomber engine`."""
+        """Its subcommand of `bomber engine`, which returns a `stdio_engine.Setup`."""
         return None
 
     def workloads(self) -> Iterable[tuple[str, str, "Workload"]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from bomber.text import printable
 
@@ -9,6 +10,26 @@ _BYTES_PER_LINE = 16  # of the cap, besides its text: showing a line costs the h
 _TAIL_BYTES = 4096
 _TAIL_LINES = 16
 _QUOTED_CHARACTERS = 300
+
+
+class Line(NamedTuple):
+    """A line of a journal, without its label."""
+
+    text: str
+    is_remark: bool  # in the host's voice, and not the program's
+
+
+def seat_label(seat: int, name: str) -> str:
+    """`seat` counts from 1."""
+    return f"seat {seat} {name if len(name) <= 40 else '...' + name[-37:]}"
+
+
+def without_label(line: str, label: str) -> Line:
+    """Undoes what a `Log` of that label adds. Any other line stays whole."""
+    for prefix, is_remark in (f"{label}: ", True), (f"[{label}] ", False), (f"{label} ", False):
+        if line.startswith(prefix):
+            return Line(line[len(prefix) :], is_remark)
+    return Line(line, False)
 
 
 class Journal:

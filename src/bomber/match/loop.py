@@ -64,6 +64,7 @@ class Match:
         self.referee = referee
         self.seats = seats
         self.pace = 0.0  # seconds from turn to turn in real time; 0 goes on once all have answered
+        self.hold: Callable[[], float] | None = None  # gives the time before which no turn begins
         self._spec = spec
         self._table = table
         self._listeners = listeners
@@ -191,6 +192,8 @@ class Match:
             while remote and remote.waiting:
                 turns_without_yield = 0
                 yield
+            if self.hold and referee.acting and (due := self.hold()) > monotonic():
+                yield from self._wait_until(due)
             turns_without_yield += 1
             if turns_without_yield == _TURNS_BETWEEN_YIELDS:
                 # Bots that answer at once must not keep other tables from their turns.
@@ -214,13 +217,16 @@ class Match:
         # again from now, since catching up would leave the players no time to answer.
         now = monotonic()
         tick = last_tick + self.pace if now - last_tick < self.pace else now + self.pace
-        self._tick_timer.set(tick)
-        while self._tick_timer.when == tick:
-            yield
+        yield from self._wait_until(tick)
         for seat in acting:
             if seat.waiting:
                 seat.expire()
         return tick
+
+    def _wait_until(self, time: float) -> Steps:
+        self._tick_timer.set(time)
+        while self._tick_timer.when == time and not self._cut_off:
+            yield
 
     def _outcome(self) -> Outcome:
         outcome = self.referee.outcome()

@@ -5,6 +5,7 @@ from typing import Literal
 import msgspec
 
 Status = Literal["ok", "timeout", "crashed", "protocol", "illegal", "disconnected", "not_started"]
+CAME_BACK = "came back"  # the host's remark on a seat whose status is `ok` again
 
 
 class PlayerResult(msgspec.Struct, frozen=True):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 from bomber._core import SeatClock, Timer
-from bomber.match.journal import Journal, Log
+from bomber.match.journal import Journal, Log, seat_label
 from bomber.match.referee import Outcome
 from bomber.match.result import PlayerResult, Status
 from bomber.match.spec import Clock, Limits
@@ -48,7 +48,7 @@ class Seat(SeatClock, ABC):
 
     def rename(self, name: str) -> None:
         self.name = name
-        self.log.label = f"seat {self.index + 1} {name if len(name) <= 40 else '...' + name[-37:]}"
+        self.log.label = seat_label(self.index + 1, name)
 
     def start(self) -> None:
         """Get the bot ready. One that needs time for it calls `await_ready`."""

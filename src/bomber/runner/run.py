@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from bomber.match.audience import Audience
 from bomber.match.blame import host_failures
 from bomber.match.game import RefereeMaker
 from bomber.match.journal import Journal
@@ -39,7 +40,7 @@ def run_match(
     replay: Path | None = None,
     log: Callable[[str], None] | None = None,
     listeners: Sequence[TurnListener] = (),
-    on_statement: Callable[[Statement], None] | None = None,
+    audience: Audience | None = None,
     debug: bool = False,
     warm: WarmPrograms | None = None,
 ) -> Result:
@@ -52,7 +53,7 @@ def run_match(
         spec = _with_one_strike(spec)
     with host_failures():
         return spec.game.attempt(
-            partial(_play, spec, replay, log, listeners, on_statement, debug, warm), log
+            partial(_play, spec, replay, log, listeners, audience, debug, warm), log
         )
 
 
@@ -96,7 +97,7 @@ def _play(
     replay: Path | None,
     log: Callable[[str], None] | None,
     listeners: Sequence[TurnListener],
-    on_statement: Callable[[Statement], None] | None,
+    audience: Audience | None,
     debug: bool,
     warm: WarmPrograms | None,
     make_referee: RefereeMaker,
@@ -110,10 +111,12 @@ def _play(
             log(line)
         if writer:
             writer.write_note(seat, line)
+        if audience:
+            audience.on_note(seat, line)
 
     def state(label: str, body: str) -> None:
-        if on_statement:
-            on_statement(Statement(label, body))
+        if audience:
+            audience.on_statement(label, body)
         if writer:
             writer.write_statement(Statement(label, body))
 
@@ -135,11 +138,14 @@ def _play(
             )
             cleanup.callback(writer.close)
             listeners = (*listeners, writer.write_turn)
+        if audience:
+            listeners = (*listeners, audience.on_turn)
         pool = None
         if programs and searching:
             pool = SearchPool(table.reactor, searching)
             cleanup.callback(pool.close)
         match = make_match(table, spec, referee, pool, listeners, end)
+        match.hold = audience.ready_at if audience else None
         cleanup.callback(match.close)
         match.start()
         try:
@@ -148,4 +154,6 @@ def _play(
             table.journal.release()
         if writer:
             writer.write_end(results[0])
+        if audience:
+            audience.on_end(results[0])
     return results[0]

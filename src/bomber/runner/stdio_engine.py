@@ -3,7 +3,9 @@
 import os
 import sys
 from collections import deque
+from collections.abc import Callable
 from contextlib import closing
+from typing import NamedTuple
 
 from bomber._core import NO_ACTION, FrameReader, encode_frame, excerpt
 from bomber.errors import BomberError, ProtocolError
@@ -16,6 +18,19 @@ from bomber.runner.run import make_match
 from bomber.seats.frames import FrameBodies
 from bomber.seats.seating import Seating
 from bomber.system.reactor import Reactor
+
+
+class Hosted(NamedTuple):
+    """A game as one of our engines plays it."""
+
+    game: Game
+    seed: int
+    referee: Referee
+    bodies: FrameBodies
+    max_turns: int
+
+
+Setup = Callable[[int, int], Hosted]  # from the number of seats and the dispatcher's seed
 
 
 class Dispatcher:
@@ -38,8 +53,9 @@ class Dispatcher:
         self._seats = int(body)
         return self._seats
 
-    def referee(self, game: Game, referee: Referee, bodies: FrameBodies, max_turns: int) -> None:
+    def referee(self, hosted: Hosted) -> None:
         """Play the game. `read_seats` comes first."""
+        game, _, referee, bodies, max_turns = hosted
         self._bodies = bodies
         self._send(b"settings", bodies.settings())
         bots = (BotSpec("", "dispatcher", ()),) * self._seats

@@ -28,13 +28,17 @@ _FLOOD_PAUSE = 0.001  # between reads of a log that is past its cap, to leave th
 
 
 def start_own_module(
-    module: str, argument: str, fd: int, environment: Mapping[str, str] | None = None
+    module: str,
+    argument: str,
+    fd: int,
+    environment: Mapping[str, str] | None = None,
+    stdout: int = subprocess.DEVNULL,
 ) -> subprocess.Popen[bytes]:
     """A worker of our own, which inherits `fd`. It needs no guard, since it ends with its stdin."""
     return subprocess.Popen(
         [*own_command(module), argument],
         stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
+        stdout=stdout,
         pass_fds=[fd],
         env=environment,
         start_new_session=True,  # Ctrl-C reaches it only through us

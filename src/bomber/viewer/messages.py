@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import msgspec
 
-from bomber.match.result import PlayerResult
+from bomber.match.result import PlayerResult, Status
 from bomber.protocols.pictures import Shape
-from bomber.replay.records import Note
 from bomber.viewer.scenes import CHUNK_TURNS
 
 
@@ -17,22 +16,31 @@ class Act(msgspec.Struct, array_like=True, gc=False):
     shown: str | None  # the frame that an engine showed the seat
 
 
+class Said(msgspec.Struct, gc=False):
+    seat: int  # from 1; 0 is the engine
+    text: str
+    is_remark: bool  # in the host's voice, and not the program's
+
+
 class Frame(msgspec.Struct, gc=False):
     """A turn: what the seats did and said in it, and the scene after it."""
 
     turn: int
     acts: list[Act]
-    notes: list[Note]
+    notes: list[Said]
     scene: object  # what the game's own page draws
     views: list[str]  # each seat's, in a game with no scenes
     picture: list[Shape]  # what such a game has sent to be drawn
     scores: dict[int, float]  # by seat: what its bot thought of the position
+    withheld: bool  # whether its actions are still secret
 
 
 class Mark(msgspec.Struct):
     turn: int
     seat: int
     text: str
+    status: Status | None = None  # the seat's, from here on
+    killers: list[int] | None = None  # of a death, unless they are secret; the walls are none
 
 
 class Ending(msgspec.Struct):
@@ -41,6 +49,7 @@ class Ending(msgspec.Struct):
     winner: int | None
     reason: str
     players: tuple[PlayerResult, ...]
+    turns: int  # an engine's game has one more, which only names the winner
 
 
 class About(msgspec.Struct):
@@ -49,14 +58,17 @@ class About(msgspec.Struct):
     players: Sequence[str]
     turns: int
     move_ms: int
+    pace_ms: int
     seat_move_ms: list[int]
     rules: object
     moves: list[str | None]  # by turn, for a game whose page lists them
     marks: list[Mark]
     ending: Ending | None
     live: bool
-    secret: bool
-    seed: int | None
+    secret: bool  # whether anything is held back until the game is over
+    public_turns: int  # up to this one, the turns' actions may be shown
+    has_notes: bool
+    seed: int | None  # None for a game that is or was live
     revision: str  # frames fetched under another revision no longer hold
     chunk_turns: int = CHUNK_TURNS
 

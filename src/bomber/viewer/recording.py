@@ -14,19 +14,20 @@ from bomber.replay.records import End, Event, Header, Note, Statement, Turn
 from bomber.replay.redaction import redacted
 from bomber.replay.replayer import Replayer
 from bomber.runner.playback import MismatchError, Playback
-from bomber.viewer.messages import About, Act, Ending, Frame, Mark
+from bomber.viewer.marks import Marks
+from bomber.viewer.messages import About, Act, Ending, Frame, Mark, Said
+from bomber.viewer.notes import line_of
 from bomber.viewer.scenes import CHUNK_TURNS, Sight
 
 SIZE_LIMIT = 512 << 20  # of a replay's turns and notes, as they are kept
 TEXT_LIMIT = 64 << 10  # characters that are shown of a frame, an action or a note
-MARK_LIMIT = 200
 
 _revisions = count()
 
 
 class _Step(msgspec.Struct, array_like=True, gc=False):
     acts: list[Act]
-    notes: list[Note]
+    notes: list[Said]
     views: list[str]
     picture: str
     scores: dict[int, float] = {}
@@ -39,7 +40,7 @@ _unpack = msgspec.msgpack.Decoder(_Step).decode
 class Recording:
     """One thread may add to it while others read.
 
-    While a `guarded` game goes on, its actions, its notes and its seats' views are held back.
+    While a `guarded` game goes on, all that some seat cannot know is held back.
     `seat` is that of a person who plays in it, from 0; the spectators' picture is then held too.
     """
 
@@ -56,16 +57,19 @@ class Recording:
         self.result: Result | None = None
         self.size = 0
         self._live = live
-        self._guarded = guarded
+        self._is_abandoned = False
         self._seat = seat
         self._replayer = replayer
         self._scenes = header.game.scenes(replayer)
         self.rules = self._scenes.rules if self._scenes else None
+        self._guarded = guarded and (not self._scenes or self._scenes.has_secrets)
+        self._secret_turns = self._scenes.secret_turns if self._scenes else None
         self._revision = next(_revisions)
         # Packed, since a server has hundreds of games.
         self._steps = [_pack(_Step([], [], self._views(), replayer.picture))]
-        self._notes: list[Note] = []
-        self._marks: list[Mark] = []
+        self._notes: list[Said] = []
+        self._has_notes = False
+        self._marks = Marks()
 
     @property
     def turns(self) -> int:
@@ -78,14 +82,19 @@ class Recording:
     @property
     def ending(self) -> Ending | None:
         result = self.result
-        return Ending(result.winner, result.reason, result.players) if result else None
+        return (
+            Ending(result.winner, result.reason, result.players, result.turns) if result else None
+        )
 
     def add(self, event: Event) -> None:
         """The replayer must be in the state after `event`."""
         if isinstance(event, Turn):
             self._add_turn(event)
         elif isinstance(event, Note):
-            self._notes.append(Note(event.seat, _cut(event.text)))
+            line = line_of(event, self.header)
+            self._notes.append(Said(event.seat, _cut(line.text), line.is_remark))
+            self._marks.add_line(event.seat, line, self.turns)
+            self._has_notes = True
             self.size += len(event.text) + 100
         elif isinstance(event, Statement):
             self._amend([])
@@ -97,26 +106,41 @@ class Recording:
         """No turn follows, so what is left over belongs to the last."""
         self._amend([])
 
+    def abandon(self) -> None:
+        """Its host has gone."""
+        self._is_abandoned = True
+
+    @property
+    def is_live(self) -> bool:
+        return self._live and not self.result and not self._is_abandoned
+
+    def marks(self) -> list[Mark]:
+        is_partial = not self.result and (self._guarded or self._seat is not None)
+        hides_killers = is_partial and self._secret_turns is None
+        return self._marks.shown(reasons=not self.secret, killers=not hides_killers)
+
     def about(self) -> About:
         header, result, turns = self.header, self.result, self.turns
         game = header.game
         moves = []
         if self._scenes and self._scenes.lists_moves:
             moves = [_unpack(step).acts[0].action for step in self._steps[1 : turns + 1]]
-        marks = [] if self.secret else self._marks
         return About(
             game=game.name,
             title=game.title,
             players=header.players,
             turns=turns,
             move_ms=header.clock.move_ms,
+            pace_ms=game.pace_ms,
             seat_move_ms=[header.clock_of(seat).move_ms for seat in range(len(header.players))],
             rules=self.rules,
             moves=moves,
-            marks=[Mark(min(mark.turn, turns), mark.seat, mark.text) for mark in marks],
+            marks=self.marks(),
             ending=self.ending if result else None,
-            live=self._live and not result,
+            live=self.is_live,
             secret=self.secret,
+            public_turns=self._public_turns(turns, self._sight()),
+            has_notes=self._has_notes and (self._seat is not None or not self._live),
             seed=None if self._live else header.seed,
             revision=f"{self._revision}{'.' if result else ''}",
         )
@@ -158,12 +182,12 @@ class Recording:
         if turn.turn <= self.turns:  # a referee that is a program gives a record for each seat
             self._amend(acts)
             return
-        if self._scenes:
-            for index in self._scenes.note_turn():
-                self._mark(turn.turn, index + 1, "died")
         notes = self._take_notes(turn.turn)
+        deaths = self._scenes.note_turn() if self._scenes else []
         self._steps.append(_pack(_Step(acts, notes, self._views(), self._replayer.picture, scores)))
         self.size += len(self._steps[-1])
+        for death in deaths:
+            self._marks.add_death(death, turn.turn)
 
     def _amend(self, acts: list[Act]) -> None:
         """Add these to the latest turn, with the notes and the picture that have come since."""
@@ -175,18 +199,11 @@ class Recording:
         )
         self.size += len(self._steps[-1])
 
-    def _take_notes(self, turn: int) -> list[Note]:
-        """The waiting notes, for this turn. Each of the host's remarks gets a mark."""
+    def _take_notes(self, turn: int) -> list[Said]:
+        """The waiting notes, for this turn."""
         notes, self._notes = self._notes, []
-        for before, note in zip([None, *notes], notes, strict=False):
-            goes_on = before and _is_remark(before) and before.seat == note.seat
-            if _is_remark(note) and not goes_on:
-                self._mark(turn, note.seat, note.text)
+        self._marks.place(turn)
         return notes
-
-    def _mark(self, turn: int, seat: int, text: str) -> None:
-        if len(self._marks) < MARK_LIMIT:
-            self._marks.append(Mark(turn, seat, text[:200]))
 
     def _frames(self, first: int, last: int) -> list[Frame]:
         """The turns must lie in one chunk."""
@@ -196,16 +213,21 @@ class Recording:
             scenes = self._scenes.draw(
                 self._scenes.states(first, _actions_between(steps), sight), sight
             )
-        frames = []
+        frames, public = [], self._public_turns(self.turns, sight)
         for turn, step, scene in zip(count(first), steps[first % CHUNK_TURNS :], scenes):
             if sight.guarded and not sight.over:
-                acts = [Act(act.seat, act.think_us, None, None) for act in step.acts]
+                hidden = [Act(act.seat, act.think_us, None, None) for act in step.acts]
+                acts = hidden if turn > public else step.acts
                 step = _Step(acts, [], [], step.picture if sight.seat is None else "")
             picture = parse_picture(step.picture)
-            frames.append(
-                Frame(turn, step.acts, step.notes, scene, step.views, picture, step.scores)
-            )
+            acts, notes, views, scores = step.acts, step.notes, step.views, step.scores
+            frames.append(Frame(turn, acts, notes, scene, views, picture, scores, turn > public))
         return frames
+
+    def _public_turns(self, turns: int, sight: Sight) -> int:
+        if not sight.guarded or sight.over:
+            return turns
+        return 0 if self._secret_turns is None else max(0, turns - self._secret_turns)
 
     def _chunk_steps(self, last: int) -> list[_Step]:
         return [_unpack(step) for step in self._steps[last - last % CHUNK_TURNS : last + 1]]
@@ -235,11 +257,6 @@ def read_recording(path: Path, seats: Container[int] | None = None) -> Recording
         raise InputError(str(error)) from None
     recording.settle()
     return recording
-
-
-def _is_remark(note: Note) -> bool:
-    """Whether it is in the host's voice, and not the program's."""
-    return not note.text.startswith("[")
 
 
 def _cut(text: str) -> str:

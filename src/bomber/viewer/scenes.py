@@ -15,15 +15,24 @@ class Sight(NamedTuple):
     over: bool  # whether the game has ended
 
 
+class Death(NamedTuple):
+    seat: int  # from 0
+    killers: Sequence[int]  # none if the board itself did it
+
+
 class Scenes(ABC):
     rules: object = None  # what the page needs besides each turn's scene
     lists_moves = False  # whether the page gets every turn's first action at once
+    # How many of the latest turns' actions the other seats cannot know. With None they never
+    # learn them, nor who killed whom.
+    secret_turns: int | None = 0
+    has_secrets = False  # whether spectators are kept from anything
     # In a game that has an engine: gives its score and best move for one of `states`.
     evaluate: Callable[[Any], object] | None = None
 
     @abstractmethod
-    def note_turn(self) -> list[int]:
-        """The replayer has followed a turn. Returns the seats that died in it."""
+    def note_turn(self) -> list[Death]:
+        """The replayer has followed a turn. Returns who died in it."""
 
     @abstractmethod
     def states(

@@ -1,12 +1,15 @@
 """What one server shows. Whatever a site does not have is a LookupError."""
 
 import os
+import secrets
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 
+from bomber.match.game import Game
+from bomber.viewer.analyst import Analyst
 from bomber.viewer.messages import Snapshot
 from bomber.viewer.recording import Recording
 
@@ -14,16 +17,36 @@ Answers = Iterator[tuple[str, object]]  # each under the path by which the page 
 
 
 class Home(msgspec.Struct):
-    page: Literal["game", "play", "tables", "standings", "league"]  # a lone game is number 1
+    # A lone game is number 1.
+    page: Literal["game", "play", "tables", "standings", "league", "analysis", "waiting"]
     title: str
     start: str | None = None  # the place to open at, as it would follow `#`
+    opened_with: object = None  # the game that an analysis board starts with
 
 
 class Site:
-    def __init__(self, home: Home, page: Path | None) -> None:
-        self.page = page  # the game's own files
+    def __init__(self, home: Home, game: Game | None) -> None:
+        self.game = game
+        self.page = game.page if game else None  # the game's own files
+        self.identity = secrets.token_hex(8)  # a page that meets another one loads afresh
         self.home = home
         self.changed: Callable[[], None] = lambda: None  # may be called from any thread
+
+    def current(self) -> "Site":
+        """The site that answers in its place just now."""
+        return self
+
+    def on_visit(self) -> None:
+        """A page has been opened."""
+
+    def lag(self) -> float:
+        """By how many seconds it is behind the games that it shows."""
+        return 0.0
+
+    def analyst(self) -> Analyst:
+        if analyst := self.game and self.game.analyst():
+            return analyst
+        raise LookupError("this game has no analysis board")
 
     def recording(self, number: int) -> Recording:
         raise LookupError(f"there is no game {number}")
@@ -65,7 +88,7 @@ class Site:
 
 class ReplaySite(Site):
     def __init__(self, recording: Recording, title: str) -> None:
-        super().__init__(Home("game", title), recording.header.game.page)
+        super().__init__(Home("game", title), recording.header.game)
         self._recording = recording
 
     def recording(self, number: int) -> Recording:

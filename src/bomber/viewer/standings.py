@@ -6,13 +6,16 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from bomber.arena.plan import Sprt
+from bomber.arena.plan import GameRecord, Sprt
 from bomber.arena.stats.public import public_names, public_summary
 from bomber.arena.stats.summary import Summary
 from bomber.arena.store.database import reading
-from bomber.arena.store.report import read_report
+from bomber.arena.store.failures import Failures, read_failures
+from bomber.arena.store.report import RunReader
 from bomber.viewer.site import Answers, Home, title_of
 from bomber.viewer.stored import Reading, Results, StoreSite, page_of
+
+_READING_SECONDS = 0.3  # at a time, so that the page of a large run shows at once
 
 
 class Standings(msgspec.Struct):
@@ -23,22 +26,31 @@ class Standings(msgspec.Struct):
     sprt: Sprt | None
     summary: Summary
     llr_trace: list[tuple[int, float]]
+    unread: int  # stored games that the figures do not yet include
+    failures: Failures | None
 
 
 class StandingsSite(StoreSite):
     def __init__(self, directory: Path) -> None:
         super().__init__(directory, Home("standings", title_of(directory)))
-        self._standings = Reading(self._read_standings)
+        self._reader = RunReader(self.plan)
+        self._standings = Reading(self._read_standings, lambda standings: standings.unread > 0)
         self.overview()  # a damaged store is refused before anything is served
 
     def overview(self) -> Standings:
         return self._standings.current()
 
     def exported(self) -> Answers:
-        standings = self.overview()
+        while (standings := self.overview()).unread:
+            pass
+        # Why a game failed may quote its programs' output.
+        failures = standings.failures and replace(standings.failures, games=[])
         names = public_names(standings.entrants)
         summary = public_summary(standings.summary, names)
-        yield "overview", replace(standings, entrants=list(names.values()), summary=summary)
+        yield (
+            "overview",
+            replace(standings, entrants=list(names.values()), summary=summary, failures=failures),
+        )
 
     def results(self, first: int, entrants: set[int]) -> Results:
         # Games end out of order. Past the first gap, a page would skip those still in play.
@@ -48,8 +60,20 @@ class StandingsSite(StoreSite):
             counted = takewhile(lambda game: game.fixture.number <= last, store.games(first))
             return page_of(game for game in counted if entrants <= {*game.fixture.entrants})
 
+    def find(self, number: int) -> GameRecord | None:
+        failures = read_failures(self.directory)
+        failed = (
+            game for game in (failures.games if failures else ()) if game.fixture.number == number
+        )
+        return super().find(number) or next(failed, None)
+
     def _read_standings(self) -> Standings:
-        report = read_report(self.directory)
+        with reading(self.directory) as store:
+            if not self._reader.still_fits(store):
+                self._reader = RunReader(store.plan())
+            has_read_all = self._reader.read_on(store, _READING_SECONDS)
+            unread = 0 if has_read_all else store.last_number() - self._reader.board.played
+        report = self._reader.report()
         plan = report.plan
         return Standings(
             plan.game.name,
@@ -57,6 +81,19 @@ class StandingsSite(StoreSite):
             str(plan.format.__struct_config__.tag),
             [entrant.name for entrant in plan.entrants],
             plan.sprt,
-            report.summary,
-            report.llr_trace,
+            _with_own_records(report.summary),
+            list(report.llr_trace),
+            unread,
+            read_failures(self.directory),
         )
+
+
+def _with_own_records(summary: Summary) -> Summary:
+    """Another request may read on while this one is answered."""
+    table = summary.crosstable.items()
+    return replace(
+        summary,
+        crosstable={
+            name: {other: replace(record) for other, record in row.items()} for name, row in table
+        },
+    )

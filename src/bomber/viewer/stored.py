@@ -35,30 +35,52 @@ def page_of(games: Iterable[GameRecord]) -> Results:
 class Reading(Generic[_T]):
     """A value that is read again when it is asked for, but not too often."""
 
-    def __init__(self, read: Callable[[], _T]) -> None:
+    def __init__(
+        self, read: Callable[[], _T], is_partial: Callable[[_T], bool] = lambda value: False
+    ) -> None:
+        self._is_partial = is_partial
         self._read, self._lock, self._stale_at = read, Lock(), 0.0
 
     def current(self) -> _T:
         with self._lock:
             if (began := monotonic()) >= self._stale_at:
                 self._value = self._read()
-                self._stale_at = monotonic() + _REST * (monotonic() - began)
+                if not self._is_partial(self._value):
+                    self._stale_at = monotonic() + _REST * (monotonic() - began)
             return self._value
 
 
 class StoreSite(Site):
     def __init__(self, directory: Path, home: Home) -> None:
         with reading(directory) as store:
-            super().__init__(home, store.plan().game.page)
+            self.plan = store.plan()
+            self._first: GameRecord | None = None
+        super().__init__(home, self.plan.game)
         self.directory = directory
-        self._read_recording = lru_cache(4)(read_recording)
+        # A resumed run may write a game's replay again, so the file's stamp is part of the key.
+        self._read_recording = lru_cache(4)(lambda path, stamp: read_recording(path))
 
-    def recording(self, number: int) -> Recording:
+    def is_same_run(self) -> bool:
+        with reading(self.directory) as store:
+            # Games end out of order, so the first that was seen is looked up by its number.
+            first = next(store.games(self._first.fixture.number if self._first else 1, 1), None)
+            self._first = self._first or first
+            return store.plan() == self.plan and first == self._first
+
+    def find(self, number: int) -> GameRecord | None:
         with reading(self.directory) as store:
             game = next(store.games(number, 1), None)
-        if not game or game.fixture.number != number:
-            raise LookupError(f"game {number} has no replay")
-        return self._read_recording(self.replay_of(game))
+        return game if game and game.fixture.number == number else None
+
+    def recording(self, number: int) -> Recording:
+        if not (game := self.find(number)):
+            raise LookupError(f"there is no game {number}")
+        path = self.replay_of(game)
+        try:
+            status = path.stat()
+        except OSError as error:
+            raise LookupError(f"the replay of game {number}: {error.strerror}") from None
+        return self._read_recording(path, (status.st_mtime_ns, status.st_size))
 
     def replay_of(self, game: GameRecord) -> Path:
         number = game.fixture.number

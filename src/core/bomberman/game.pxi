@@ -136,6 +136,14 @@ cdef class Bomberman:
     def refills(self):
         return bm_refill_facts(self.state)
 
+    def coming_blasts(self):
+        cdef Bomberman future = self.copy()
+        return bm_coming_blasts(future.state)
+
+    def killers(self, int seat):
+        cdef int other, killers = bm_killers(self.state, self.checked_seat(seat))
+        return tuple([other for other in range(BM_SEATS) if killers >> other & 1])
+
     def rows(self, *, bint hidden=False):
         return bm_rows(self.state, hidden)
 

@@ -44,6 +44,7 @@ cdef struct BmPlayer:
     uint16_t at  # x * height + y; the dead keep it, and the unseen are at BM_NOWHERE
     uint16_t last  # `at` one turn earlier
     uint16_t target  # where the accepted move leads; `at` for none, a bomb or a kick
+    uint16_t fatal  # once it is dead, the cell that killed it: `at`, or a flame that it walked into
     uint16_t bombs  # in use
     uint16_t max_bombs
     uint16_t radius
@@ -138,6 +139,7 @@ cdef inline void bm_kill(BmState* state, int seat) noexcept nogil:
     state.alive &= ~(1 << seat)
     state.standing &= ~(1 << seat)
     state.players[seat].died = state.turn
+    state.players[seat].fatal = state.players[seat].target
     state.players[seat].move = BM_STAY
     state.players[seat].target = state.players[seat].at
     bm_judge(state)

@@ -114,16 +114,23 @@ class Store:
         query = "SELECT * FROM games WHERE number >= ? ORDER BY number LIMIT ?"
         return map(game_in, self.database.execute(query, (first, limit)))
 
+    def last_number(self) -> int:
+        return self._value("SELECT coalesce(max(number), 0) FROM games")
+
     def find(self, fixture: Fixture) -> GameRecord | None:
-        for game in self.games(fixture.number, 1):
-            if game.fixture == fixture:
-                return game
-            if game.fixture.number == fixture.number:
-                raise InputError(
-                    f"{self.directory / FILE_NAME}: damaged: "
-                    f"game {fixture.number} is not the one in the schedule"
-                )
-        return None
+        return self.take(fixture, self.games(fixture.number, 1))
+
+    def take(self, fixture: Fixture, games: Iterator[GameRecord]) -> GameRecord | None:
+        """The next of `games`, if it is that of `fixture`."""
+        game = next(games, None)
+        if not game or game.fixture.number != fixture.number:
+            return None
+        if game.fixture != fixture:
+            raise InputError(
+                f"{self.directory / FILE_NAME}: damaged: "
+                f"game {fixture.number} is not the one in the schedule"
+            )
+        return game
 
     def add(self, game: GameRecord) -> None:
         fixture = game.fixture

@@ -1,10 +1,13 @@
 """Reads a run's directory, also while the run goes on."""
 
+from itertools import chain
+from math import inf
 from pathlib import Path
+from time import monotonic
 
 import msgspec
 
-from bomber.arena.plan import Plan
+from bomber.arena.plan import GameRecord, Plan
 from bomber.arena.schedules.schedule import batches
 from bomber.arena.stats.scoreboard import Scoreboard
 from bomber.arena.stats.summary import Summary, summarize
@@ -17,23 +20,45 @@ class RunReport(msgspec.Struct, frozen=True):
     llr_trace: list[tuple[int, float]]  # (game number, LLR); empty without a sequential test
 
 
-def read_report(directory: Path) -> RunReport:
-    """The standings over the games up to the first that is still missing."""
-    with reading(directory) as store:
-        board = Scoreboard(store.plan())
-        board.finished = _add_stored(board, store)
-    return RunReport(
-        board.plan, summarize(board), board.pair_stats.trace if board.pair_stats else []
-    )
+class RunReader:
+    """Adds up the games as far as the first that is still missing, and goes on from there later."""
 
+    def __init__(self, plan: Plan) -> None:
+        self.board = Scoreboard(plan)
+        self._fixtures = chain.from_iterable(batches(self.board))
+        self._due = next(self._fixtures, None)
+        self._landmarks: dict[str, GameRecord] = {}
 
-def _add_stored(board: Scoreboard, store: Store) -> bool:
-    """Returns whether the run is complete."""
-    for batch in batches(board):
-        for fixture in batch:
-            if not (game := store.find(fixture)):
-                return False
+    def still_fits(self, store: Store) -> bool:
+        """Whether the store still holds what was read. A new run or a resumed one may not."""
+        landmarks = self._landmarks.values()
+        return store.plan() == self.board.plan and all(
+            next(store.games(game.fixture.number, 1), None) == game for game in landmarks
+        )
+
+    def read_on(self, store: Store, seconds: float = inf) -> bool:
+        """Returns whether it got through all that can be read."""
+        board, deadline = self.board, monotonic() + seconds
+        games = store.games(board.played + 1)
+        while self._due and (game := store.take(self._due, games)):
             board.add(game)
-            if board.test_has_ended:
-                return True
-    return True
+            self._landmarks.setdefault("first failure" if game.error else "first", game)
+            self._landmarks["last"] = game
+            self._due = None if board.test_has_ended else next(self._fixtures, None)
+            if self._due and monotonic() > deadline:
+                return False
+        board.finished = not self._due
+        return True
+
+    def report(self) -> RunReport:
+        """Use it before more is read."""
+        board = self.board
+        trace = board.pair_stats.trace if board.pair_stats else []
+        return RunReport(board.plan, summarize(board), trace)
+
+
+def read_report(directory: Path) -> RunReport:
+    with reading(directory) as store:
+        reader = RunReader(store.plan())
+        reader.read_on(store)
+    return reader.report()

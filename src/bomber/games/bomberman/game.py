@@ -43,6 +43,7 @@ class BombermanGame(Game, msgspec.Struct, frozen=True, tag="bomberman", tag_fiel
     wires = "tcp", "frames", "frames-full"
     network_wires = ("tcp",)
     page = Path(__file__).with_name("page")
+    pace_ms = 125
     options = (
         Option("rules", str, "For bomberman: classic, modern or FILE.", "R", (*PRESETS, "FILE")),
         Option("map", Path, "Play on this map file."),

@@ -6,10 +6,10 @@ from itertools import islice, repeat, zip_longest
 
 import msgspec
 
-from bomber._core import Bomberman, BombermanBomb, BombermanFlame, BombermanPlayer
+from bomber._core import Bomberman, BombermanBlast, BombermanBomb, BombermanFlame, BombermanPlayer
 from bomber.games.bomberman.referee import BombermanReferee
 from bomber.replay.replayer import RefereeReplayer, Replayer
-from bomber.viewer.scenes import CHUNK_TURNS, Scenes, Sight
+from bomber.viewer.scenes import CHUNK_TURNS, Death, Scenes, Sight
 
 
 class BombermanScene(msgspec.Struct):
@@ -18,10 +18,13 @@ class BombermanScene(msgspec.Struct):
     bombs: list[BombermanBomb]
     flames: list[BombermanFlame]
     next_close: int | None
+    blasts: list[BombermanBlast]
 
 
 class BombermanScenes(Scenes):
     """Keeps one state for each chunk, and plays on from it when asked."""
+
+    has_secrets = True
 
     def __init__(self, replayer: Replayer) -> None:
         assert isinstance(replayer, RefereeReplayer)
@@ -29,14 +32,17 @@ class BombermanScenes(Scenes):
         self._referee = referee = replayer.referee
         self._checkpoints = [_fork(referee)]
         self._living = referee.game.living()
-        self.rules = referee.game.rules
+        self.rules = rules = referee.game.rules
+        self.secret_turns = None if rules.view_radius else int(rules.delayed_moves)
 
-    def note_turn(self) -> list[int]:
+    def note_turn(self) -> list[Death]:
         game = self._referee.game
         if game.turn % CHUNK_TURNS == 0:
             self._checkpoints.append(_fork(self._referee))
         before, self._living = self._living, game.living()
-        return [] if before == self._living else [s for s in before if s not in self._living]
+        if before == self._living:
+            return []
+        return [Death(seat, game.killers(seat)) for seat in before if seat not in self._living]
 
     def states(
         self, first: int, actions: Sequence[Sequence[str | None]], sight: Sight
@@ -59,7 +65,9 @@ class BombermanScenes(Scenes):
             rows = game.rows(hidden=not sight.guarded)
             changed = [None if row == was else row for row, was in zip_longest(rows, before)]
             players = [game.player(seat) for seat in range(game.seats)]
-            yield BombermanScene(changed, players, game.bombs(), game.flames(), game.next_close)
+            yield BombermanScene(
+                changed, players, game.bombs(), game.flames(), game.next_close, game.coming_blasts()
+            )
             before = rows
 
     def _played(self, chunk: int, actions: Sequence[Sequence[str | None]]) -> Iterator[Bomberman]:

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from bomber.replay.records import Header
     from bomber.replay.replayer import Replayer
     from bomber.seats.seating import Seating
+    from bomber.viewer.analyst import Analyst
     from bomber.viewer.play.person import Playing
     from bomber.viewer.scenes import Scenes
 
@@ -54,6 +55,7 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
     bot_versions: ClassVar[Mapping[str, int]] = {"search": 3}
     wires = "u3tp", "frames", "codingame"
     page = Path(__file__).with_name("page")
+    pace_ms = 800
     options = (
         Option("rules", str, "For u3t: standard or codingame.", "R", _RULES),
         Option(
@@ -169,6 +171,11 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
         from bomber.games.u3t.scenes import U3tScenes
 
         return U3tScenes(replayer)
+
+    def analyst(self) -> "Analyst":
+        from bomber.games.u3t.analyst import U3tAnalyst
+
+        return U3tAnalyst()
 
     def playing(self) -> "Playing":
         from bomber.games.u3t.person import U3tPlaying

@@ -48,7 +48,7 @@ class U3tTerminal:
             self._session.send(Undo() if key == "u" else NewGame())
         elif key == "h":
             recording = self._session.recording(1)
-            position, _ = recording.state(recording.turns)
+            position = recording.state(recording.turns).position
             for move in evaluate(position).line[:1]:
                 self._y, self._x = next(
                     (y, x) for y in range(9) for x in range(9) if _move_at(x, y) == move

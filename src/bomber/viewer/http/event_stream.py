@@ -1,4 +1,4 @@
-"""Turns any number of changes into a bounded rate of server-sent events."""
+"""Turns any number of changes into a bounded rate of events."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Callable
@@ -7,7 +7,7 @@ from contextlib import suppress
 import msgspec
 
 _ROUND_SECONDS = 1 / 30
-_HEARTBEAT_SECONDS = 15  # only a write finds out that a reader has gone
+_HEARTBEAT_SECONDS = 1  # so that each side finds out when the other has gone
 _PARTING_SECONDS = 0.5
 
 
@@ -28,23 +28,28 @@ class EventStream:
             self._loop.call_soon_threadsafe(self._loop.call_at, due, self._next_round)
 
     async def follow(self, topic: str, report: Callable[[], object]) -> AsyncGenerator[bytes, None]:
-        """An event now, and one whenever `report` has something else to say."""
+        """An event now, and one whenever `report` has something else to say.
+
+        Each is JSON, except that an empty one only shows that the stream is alive.
+        """
         self.readers += 1
         try:
-            sent = b""
+            sent, beat_at = b"", 0.0
             while True:
                 superseded, last = self._superseded, self._closed
                 if topic not in self._events:
-                    self._events[topic] = b"data: %b\n\n" % msgspec.json.encode(report())
+                    self._events[topic] = msgspec.json.encode(report())
                 if self._events[topic] != sent:
                     yield (sent := self._events[topic])
+                    beat_at = self._loop.time() + _HEARTBEAT_SECONDS
                 if last:
                     return
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(_HEARTBEAT_SECONDS):
+                    async with asyncio.timeout_at(beat_at):
                         await superseded.wait()
-                    continue
-                yield b":\n\n"
+                if self._loop.time() >= beat_at:
+                    yield b""
+                    beat_at = self._loop.time() + _HEARTBEAT_SECONDS
         finally:
             self.readers -= 1
 

@@ -5,36 +5,24 @@ import logging
 import socket
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future
-from contextlib import aclosing, contextmanager, suppress
-from functools import partial
+from contextlib import contextmanager, suppress
+from functools import cache
 from ipaddress import ip_address
 from pathlib import PurePath
 from threading import Thread
 
-import msgspec
 from tornado.httpserver import HTTPServer
-from tornado.iostream import StreamClosedError
-from tornado.web import Application, Finish, RequestHandler
+from tornado.web import Application
 
-from bomber.errors import BomberError
+from bomber.viewer.analyst import MESSAGE_LIMIT, Analyst
 from bomber.viewer.assets import MEDIA_TYPES, read_assets
 from bomber.viewer.http.event_stream import EventStream
+from bomber.viewer.http.handler import Handler
+from bomber.viewer.http.sockets import Events, Feed, Search
 from bomber.viewer.site import Site
-
-BODY_LIMIT = 4096
-SPECTATOR_LIMIT = 500
 
 _NUMBER = "([0-9]{1,9})"
 _ENTRANTS = "((?:/[0-9]{1,9}){0,2})"
-_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
-        " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-    ),
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-store",
-}
 
 
 @contextmanager
@@ -62,14 +50,18 @@ async def _serve(
             (r"/(?:assets/([\w.-]+))?", _Asset),
             ("/api/home", _Home),
             ("/api/overview", _Overview),
-            ("/api/overview/events", _Events),
+            ("/api/overview/events", Events),
+            ("/api/overview/feed", Feed),
             (f"/api/results/{_NUMBER}{_ENTRANTS}", _Results),
             (f"/api/latest/(all|lost|faulted)/{_NUMBER}{_ENTRANTS}", _Latest),
             (f"/api/entrants/{_NUMBER}", _Entrant),
             (f"/api/games/{_NUMBER}", _Snapshot),
-            (f"/api/games/{_NUMBER}/events", _Events),
+            (f"/api/games/{_NUMBER}/events", Events),
+            (f"/api/games/{_NUMBER}/feed", Feed),
             (f"/api/games/{_NUMBER}/chunks/{_NUMBER}", _Chunk),
             (f"/api/games/{_NUMBER}/analysis/{_NUMBER}", _Analysis),
+            ("/api/analyst", _Analyst),
+            ("/api/analyst/search", Search),
             ("/api/play", _Play),
             ("/api/replay", _Replay),
             (".*", _Missing),
@@ -77,11 +69,13 @@ async def _serve(
         log_function=lambda handler: None,
         site=site,
         stream=stream,
-        assets=read_assets(site.page),
+        assets=cache(read_assets),
+        searches=(searches := set[Analyst]()),
+        websocket_max_message_size=MESSAGE_LIMIT,
         knows_host=_host_check(listener, host),
     )
     server = HTTPServer(
-        application, max_body_size=BODY_LIMIT, body_timeout=10, idle_connection_timeout=60
+        application, max_body_size=MESSAGE_LIMIT, body_timeout=10, idle_connection_timeout=60
     )
     listener.setblocking(False)
     server.add_socket(listener)
@@ -89,10 +83,12 @@ async def _serve(
     await stopping.wait()
     site.changed = lambda: None
     server.stop()
+    for analyst in searches:
+        analyst.stop()
     await stream.close()
     await server.close_all_connections()
     if handlers := asyncio.all_tasks() - {asyncio.current_task()}:
-        await asyncio.wait(handlers)
+        await asyncio.wait(handlers, timeout=0.1)  # a page that is stuck never closes its socket
 
 
 def _host_check(listener: socket.socket, host: str) -> Callable[[str], bool]:
@@ -109,124 +105,77 @@ def _host_check(listener: socket.socket, host: str) -> Callable[[str], bool]:
     return knows
 
 
-class _Handler(RequestHandler):
-    @property
-    def site(self) -> Site:
-        site: Site = self.settings["site"]
-        return site
-
-    def set_default_headers(self) -> None:
-        for name, value in _HEADERS.items():
-            self.set_header(name, value)
-
-    def compute_etag(self) -> None:
-        return None
-
-    def prepare(self) -> None:
-        request = self.request
-        if not self.settings["knows_host"](request.host_name):
-            raise self.refusal(403, "unknown host name; use the address that bomber printed")
-        if request.method != "GET" and request.headers.get("Origin") != f"http://{request.host}":
-            raise self.refusal(403, "only the viewer's own page may act")
-
-    def refusal(self, status: int, reason: str) -> Finish:
-        self.set_status(status)
-        self.set_header("Content-Type", "text/plain; charset=utf-8")
-        return Finish(reason.encode(errors="replace"))
-
-    async def answer(self, work: Callable[[], object]) -> None:
-        """Work that may read files or search keeps off the thread that serves."""
-        try:
-            body = await asyncio.to_thread(lambda: msgspec.json.encode(work()))
-        except LookupError as error:
-            raise self.refusal(404, str(error)) from None
-        except (BomberError, ValueError) as error:
-            raise self.refusal(422, str(error)) from None
-        self.set_header("Content-Type", "application/json")
-        self.write(body)
-
-
-class _Missing(_Handler):
+class _Missing(Handler):
     def get(self) -> None:
         raise self.refusal(404, "no such page")
 
 
-class _Asset(_Handler):
+class _Asset(Handler):
     def get(self, name: str | None) -> None:
-        name = name or "index.html"
-        if name not in self.settings["assets"]:
+        name, assets = name or "index.html", self.settings["assets"](self.site.page)
+        if name not in assets:
             raise self.refusal(404, "no such file")
         self.set_header("Content-Type", MEDIA_TYPES[PurePath(name).suffix])
-        self.write(self.settings["assets"][name])
+        self.write(assets[name])
 
 
-class _Home(_Handler):
+class _Home(Handler):
     def get(self) -> Awaitable[None]:
+        self.site.on_visit()
         return self.answer(lambda: self.site.home)
 
 
-class _Overview(_Handler):
+class _Overview(Handler):
     def get(self) -> Awaitable[None]:
         return self.answer(self.site.overview)
 
 
-class _Results(_Handler):
+class _Results(Handler):
     def get(self, first: str, entrants: str) -> Awaitable[None]:
         wanted = set(map(int, entrants.split("/")[1:]))
         return self.answer(lambda: self.site.results(int(first), wanted))
 
 
-class _Latest(_Handler):
+class _Latest(Handler):
     def get(self, kind: str, before: str, entrants: str) -> Awaitable[None]:
         wanted = list(map(int, entrants.split("/")[1:]))
         return self.answer(lambda: self.site.latest(kind, int(before), wanted))
 
 
-class _Entrant(_Handler):
+class _Entrant(Handler):
     def get(self, number: str) -> Awaitable[None]:
         return self.answer(lambda: self.site.entrant(int(number)))
 
 
-class _Snapshot(_Handler):
+class _Snapshot(Handler):
     def get(self, number: str) -> Awaitable[None]:
         return self.answer(lambda: self.site.snapshot(int(number)))
 
 
-class _Chunk(_Handler):
+class _Chunk(Handler):
     def get(self, number: str, chunk: str) -> Awaitable[None]:
         return self.answer(lambda: self.site.recording(int(number)).chunk(int(chunk)))
 
 
-class _Analysis(_Handler):
+class _Analysis(Handler):
     def get(self, number: str, turn: str) -> Awaitable[None]:
         return self.answer(lambda: self.site.recording(int(number)).evaluation(int(turn)))
 
 
-class _Play(_Handler):
+class _Analyst(Handler):
+    def post(self) -> Awaitable[None]:
+        return self.answer(lambda: self.site.analyst().answer(self.request.body))
+
+
+class _Play(Handler):
     def post(self) -> Awaitable[None]:
         return self.answer(lambda: self.site.command(self.request.body))
 
 
-class _Replay(_Handler):
+class _Replay(Handler):
     def get(self) -> None:
         try:
             self.write(self.site.replay())
         except LookupError as error:
             raise self.refusal(404, str(error)) from None
         self.set_header("Content-Type", "application/jsonl")
-
-
-class _Events(_Handler):
-    """Each event is the whole of the present, so a slow spectator just gets fewer of them."""
-
-    async def get(self, number: str | None = None) -> None:
-        stream: EventStream = self.settings["stream"]
-        if stream.readers >= SPECTATOR_LIMIT:
-            raise self.refusal(503, f"{SPECTATOR_LIMIT} spectators are watching already")
-        report = partial(self.site.snapshot, int(number)) if number else self.site.overview
-        self.set_header("Content-Type", "text/event-stream")
-        with suppress(StreamClosedError, LookupError, BomberError):
-            async with aclosing(stream.follow(self.request.path, report)) as events:
-                async for event in events:
-                    self.write(event)
-                    await self.flush()

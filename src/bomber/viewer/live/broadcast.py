@@ -7,59 +7,62 @@ host's GIL or fill its sockets.
 import socket
 import subprocess
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from threading import Event, Thread
-from time import sleep
+from time import monotonic, sleep
 
 import msgspec
 
+from bomber.match.audience import Audience
 from bomber.match.game import Game
-from bomber.match.loop import TurnListener
-from bomber.match.referee import Referee
-from bomber.match.result import Result
-from bomber.match.seat import Seat
 from bomber.match.spec import MatchSpec
-from bomber.replay.records import End, Header, Statement, Turn
-from bomber.replay.writer import header_of, turn_of
+from bomber.replay import records
+from bomber.replay.writer import header_of
+from bomber.runner.mirror import Mirror
 from bomber.system.process import start_own_module
+from bomber.viewer.live.feed import Feed
 
 BACKLOG_LIMIT = 200_000  # turns
 
-TableEvent = tuple[int, Header | Turn | Statement | End]  # with its table's number
-
 _BATCH_SECONDS = 0.02
 _BATCH_EVENTS = 256  # bounds how long the sender holds the GIL
+_PULSE_SECONDS = 1
 _PARTING_SECONDS = 3
 
 
-class Channel(msgspec.Struct):
-    """What the spectators' process is started with."""
+class Showing(msgspec.Struct):
+    """How the games are shown. It is the first line that the spectators' process reads."""
 
-    listener: int
     host: str
-    page: str | None
+    game: Game
     lone_game: bool
     reveal: bool
+    waits: bool  # for the first spectator
+    pace_ms: int
+
+
+class Pulse(msgspec.Struct, tag="pulse"):
+    """All that happened before this time has been sent."""
+
+    time: float
+
+
+Record = records.Header | records.Event | Pulse
+TableEvent = tuple[int, Record]  # with its table's number
 
 
 class Broadcast:
     def __init__(
-        self,
-        listener: socket.socket,
-        host: str,
-        game: Game,
-        say: Callable[[str], None],
-        *,
-        lone_game: bool,
-        reveal: bool,
+        self, listener: socket.socket, showing: Showing, say: Callable[[str], None]
     ) -> None:
-        page = str(game.page) if game.page else None
-        channel = msgspec.json.encode(Channel(listener.fileno(), host, page, lone_game, reveal))
         with listener:
+            fd = listener.fileno()
             self._process = start_own_module(
-                "bomber.viewer.live.spectators", channel.decode(), listener.fileno()
+                "bomber.viewer.live.spectators", str(fd), fd, stdout=subprocess.PIPE
             )
+        self._showing = showing
         self._say = say
         self._backlog: deque[TableEvent] = deque()
         self._pending = Event()
@@ -67,26 +70,20 @@ class Broadcast:
         self._sender = Thread(target=self._send, daemon=True)
         self._sender.start()
 
-    def open_table(self, number: int, spec: MatchSpec) -> TurnListener:
-        header = header_of(spec)
-        self._queue((number, header))
-        needs_states = bool(spec.game.transcript(header))  # else the actions are enough
+    def await_spectator(self) -> None:
+        """Returns at once unless the games are to wait, and as soon as the viewer has died."""
+        assert self._process.stdout
+        if self._showing.waits:
+            self._say("waiting until the page is open; --no-view-wait starts at once")
+            self._process.stdout.readline()
 
-        def on_turn(
-            turn: int, referee: Referee, seats: Sequence[Seat], actions: Sequence[str | None]
-        ) -> None:
-            state = referee.record() if needs_states else 0
-            self._queue((number, turn_of(turn, seats, actions, state)))
-
-        return on_turn
-
-    def pass_on(self, number: int, statement: Statement) -> None:
-        self._queue((number, statement))
-
-    def close_table(self, number: int, result: Result) -> None:
-        self._queue((number, End(result)))
+    def open_table(self, number: int, spec: MatchSpec, mirror: Mirror | None = None) -> Audience:
+        header, send = header_of(spec), partial(self._queue, number)
+        send(header)
+        return Feed(header, send, self._showing.pace_ms / 1000, mirror)
 
     def close(self) -> None:
+        assert self._process.stdout
         self._open = False
         self._pending.set()
         try:
@@ -95,11 +92,12 @@ class Broadcast:
         finally:
             self._process.kill()
             self._process.wait()
+            self._process.stdout.close()
 
-    def _queue(self, event: TableEvent) -> None:
+    def _queue(self, number: int, record: Record) -> None:
         if not self._open:
             return
-        self._backlog.append(event)
+        self._backlog.append((number, record))
         if not self._pending.is_set():
             self._pending.set()
         if len(self._backlog) > BACKLOG_LIMIT:
@@ -112,10 +110,14 @@ class Broadcast:
         assert self._process.stdin
         backlog, encode_lines = self._backlog, msgspec.json.Encoder().encode_lines
         with suppress(OSError, IndexError), self._process.stdin as pipe:
+            pipe.write(encode_lines([self._showing]))
             while self._open or backlog:
-                self._pending.wait()
-                sleep(_BATCH_SECONDS)
-                self._pending.clear()
-                while count := min(len(backlog), _BATCH_EVENTS):
+                backlog.append((0, Pulse(monotonic())))
+                for left in range(len(backlog), 0, -_BATCH_EVENTS):
+                    count = min(left, _BATCH_EVENTS)
                     pipe.write(encode_lines([backlog.popleft() for _ in range(count)]))
                     pipe.flush()
+                if self._open:
+                    self._pending.wait(_PULSE_SECONDS)
+                    sleep(_BATCH_SECONDS)
+                    self._pending.clear()

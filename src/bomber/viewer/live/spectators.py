@@ -1,11 +1,12 @@
 """The process that serves live games. It reads what `broadcast` sends, until that ends."""
 
+import os
 import socket
 import sys
 from collections import deque
 from contextlib import suppress
-from itertools import islice
-from pathlib import Path
+from threading import Event
+from time import monotonic
 
 import msgspec
 
@@ -14,13 +15,15 @@ from bomber.replay.records import End, Header, Statement, Turn
 from bomber.replay.replayer import Replayer, make_replayer
 from bomber.system.cores import give_way
 from bomber.viewer.http.server import serving
-from bomber.viewer.live.broadcast import Channel, TableEvent
-from bomber.viewer.messages import Ending
+from bomber.viewer.live.broadcast import Pulse, Record, Showing, TableEvent
+from bomber.viewer.messages import Ending, Mark
 from bomber.viewer.recording import Recording
 from bomber.viewer.site import Home, Site
 
 FINISHED_KEPT = 24
 BOARDS_SHOWN = 12
+
+_OPENING_SECONDS = 10
 
 
 class TableCard(msgspec.Struct):
@@ -28,6 +31,8 @@ class TableCard(msgspec.Struct):
     players: tuple[str, ...]
     turns: int
     ending: Ending | None
+    live: bool
+    latest_mark: Mark | None
     scene: object
 
 
@@ -37,16 +42,23 @@ class Tables(msgspec.Struct):
 
 
 class TablesSite(Site):
-    def __init__(self, page: Path | None, lone_game: bool, reveal: bool) -> None:
-        home = Home("game", "Live game") if lone_game else Home("tables", "Live tables")
-        super().__init__(home, page)
-        self._reveal = reveal
+    def __init__(self, showing: Showing) -> None:
+        home = Home("game", "Live game") if showing.lone_game else Home("tables", "Live tables")
+        super().__init__(home, showing.game)
+        self._showing = showing
+        self._has_visitor = False
+        self._opened = Event()
+        self._heard_up_to = monotonic()
         self._rules: object = None  # a server's tables all have the same
         self._recordings: dict[int, Recording] = {}
         self._replayers: dict[int, Replayer] = {}
         self._finished: deque[int] = deque()
 
-    def hear(self, number: int, record: Header | Turn | Statement | End) -> None:
+    def hear(self, number: int, record: Record) -> None:
+        if isinstance(record, Pulse):
+            self._heard_up_to = record.time
+            return
+        number = 1 if self._showing.lone_game else number
         if isinstance(record, Header):
             self._open(number, record)
         else:
@@ -62,7 +74,22 @@ class TablesSite(Site):
                 del self._recordings[self._finished.popleft()]
         self.changed()
 
+    def abandon(self) -> None:
+        for recording in self._recordings.values():
+            recording.abandon()
+
+    def on_visit(self) -> None:
+        if not self._has_visitor:
+            self._has_visitor = True
+            with suppress(OSError):  # the host has gone
+                os.write(1, b"\n")  # which lets it start
+
+    def lag(self) -> float:
+        return monotonic() - self._heard_up_to
+
     def recording(self, number: int) -> Recording:
+        if self._showing.lone_game:  # its page may be a moment ahead of it
+            self._opened.wait(_OPENING_SECONDS)
         return self._recordings.get(number) or super().recording(number)
 
     def overview(self) -> Tables:
@@ -75,31 +102,32 @@ class TablesSite(Site):
         for place, (number, recording) in enumerate(tables):
             turns = recording.turns
             scene = recording.frame(turns).scene if place < BOARDS_SHOWN else None
-            cards.append(
-                TableCard(number, recording.header.players, turns, recording.ending, scene)
-            )
+            players, ending, marks = recording.header.players, recording.ending, recording.marks()
+            mark = marks[-1] if marks else None
+            cards.append(TableCard(number, players, turns, ending, recording.is_live, mark, scene))
         return Tables(cards, self._rules)
 
     def _open(self, number: int, header: Header) -> None:
         replayer = self._replayers[number] = make_replayer(header)
-        recording = Recording(header, replayer, live=True, guarded=not self._reveal)
+        recording = Recording(header, replayer, live=True, guarded=not self._showing.reveal)
         self._recordings[number], self._rules = recording, recording.rules
+        self._opened.set()
 
 
 def main() -> None:
-    channel = msgspec.json.decode(sys.argv[1], type=Channel)
     give_way()
-    site = TablesSite(
-        Path(channel.page) if channel.page else None, channel.lone_game, channel.reveal
-    )
     events = map(msgspec.json.Decoder(TableEvent, dec_hook=decode_game).decode, sys.stdin.buffer)
     # A host that is killed may leave half a line.
     with suppress(msgspec.DecodeError):
-        for event in islice(events, channel.lone_game):
-            site.hear(*event)  # so that the page finds its game
-        with serving(site, socket.socket(fileno=channel.listener), channel.host):
-            for event in events:
-                site.hear(*event)
+        first = sys.stdin.buffer.readline()
+        showing = msgspec.json.decode(first, type=Showing, dec_hook=decode_game)
+        site = TablesSite(showing)
+        with serving(site, socket.socket(fileno=int(sys.argv[1])), showing.host):
+            try:
+                for event in events:
+                    site.hear(*event)
+            finally:
+                site.abandon()
 
 
 if __name__ == "__main__":

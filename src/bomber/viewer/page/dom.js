@@ -2,16 +2,19 @@
 
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    if (name.startsWith("on")) node[name] = value;
     else if (name.startsWith("--")) node.style.setProperty(name, value);
     else if (value !== false && value != null) node.setAttribute(name, value);
   }
   return put(node, ...children);
 }
 
-/** Replaces the node's children. Arrays are flattened, and false and null are left out. */
+/** Arrays are flattened, and false and null are left out. */
+export const flattened = (children) =>
+  children.flat(Infinity).filter((child) => child || child === 0);
+
 export function put(node, ...children) {
-  node.replaceChildren(...children.flat(3).filter((child) => child || child === 0));
+  node.replaceChildren(...flattened(children));
   return node;
 }
 
@@ -29,7 +32,7 @@ export const html = builder((tag) => document.createElement(tag));
 export const svg = builder((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
 
 export const card = (title, ...children) =>
-  html("section.card", {}, html("h2", {}, title), ...children);
+  html("section.card", { "data-key": [title].flat()[0] }, html("h2", {}, title), ...children);
 
 /** Wraps `render` so that it runs only when its arguments have changed. */
 export function onChange(render) {
@@ -53,25 +56,12 @@ export function notify(message) {
   }, 4000);
 }
 
-/** Calls `actions[key]` for plain key presses, until `signal` aborts. */
-export function bindKeys(actions, signal) {
-  const press = (event) => {
-    const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
-    const taken =
-      event.ctrlKey ||
-      event.metaKey ||
-      event.altKey ||
-      event.target.matches("select, input:not([type])");
-    if (!action || taken) return;
-    event.preventDefault();
-    action(event);
-  };
-  addEventListener("keydown", press, { signal });
+/** Resolves to whether the browser allowed it. */
+export async function copyText(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    return false;
+  }
 }
-
-export const keyLegend = (keys) =>
-  html(
-    "p.keys.quiet",
-    {},
-    Object.entries(keys).map(([key, does]) => html("span", {}, html("kbd", {}, key), ` ${does}`)),
-  );

@@ -4,7 +4,9 @@ import { card, html, onChange, put } from "./dom.js";
 import { historyPlot } from "./history_plot.js";
 import { latestGames } from "./latest_games.js";
 import { entrantLink, FIGURE_HEADS, figureCells } from "./league.js";
+import { keepPlace } from "./reading_place.js";
 import { NONE, nameCells, table, tile, versusCell } from "./score_tables.js";
+import { update } from "./update.js";
 import { count } from "./words.js";
 
 const KINDS = { all: "All games", lost: "Losses", faulted: "Faults" };
@@ -79,7 +81,7 @@ export async function showEntrant(page, place, name, signal) {
   const rival = place.has("against") ? [Number(place.get("against"))] : [];
   const list = has(`latest/${kind}/0/${number}`) && latestGames(kind, [number, ...rival]);
   const [summary, against] = [html(".summary"), html("span")];
-  const draw = onChange((...values) => put(summary, overview(...values)));
+  const draw = onChange((...values) => update(summary, overview(...values)));
 
   async function look() {
     const entrant = await get(`entrants/${number}`);
@@ -107,6 +109,6 @@ export async function showEntrant(page, place, name, signal) {
   page.className = "run";
   put(page, summary, games);
   await look();
-  if (games && (place.has("games") || rival.length)) games.scrollIntoView();
+  keepPlace(page, signal, (place.has("games") || rival.length > 0) && games);
   poll(look, signal);
 }

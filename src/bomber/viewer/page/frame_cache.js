@@ -25,10 +25,16 @@ export class FrameCache {
     return this.#frames.get(turn);
   }
 
+  /** Nothing if the frame is unknown, or was fetched while its actions were still secret. */
+  fresh(turn) {
+    const frame = this.peek(turn);
+    return frame?.withheld && turn <= this.about.public_turns ? undefined : frame;
+  }
+
   /** Resolves to nothing if the game was taken back meanwhile. */
   async load(turn) {
     // A request that was already under way may predate a live game's turn, hence a second.
-    for (let tries = 0; tries < 2 && turn <= this.about.turns && !this.peek(turn); tries++) {
+    for (let tries = 0; tries < 2 && turn <= this.about.turns && !this.fresh(turn); tries++) {
       await this.#request(Math.floor(turn / this.about.chunk_turns));
     }
     return this.peek(turn);

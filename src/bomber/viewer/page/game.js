@@ -2,13 +2,14 @@
 import { follow, get } from "./api.js";
 import { html, put } from "./dom.js";
 import { FrameCache } from "./frame_cache.js";
+import { bindKeys } from "./keys.js";
 import { moveList } from "./move_list.js";
 import { panel } from "./panel.js";
 import { Playhead } from "./playhead.js";
 import * as plugin from "./plugin.js";
+import { status } from "./status.js";
 import { textStage } from "./text_stage.js";
 import { timeline } from "./timeline.js";
-import { verdict } from "./words.js";
 
 const LONGEST_GLIDE_MS = 250;
 
@@ -17,46 +18,53 @@ export async function showGame(page, number, place, signal) {
   if (signal.aborted) return;
   const frames = new FrameCache(number, snapshot);
   const playhead = new Playhead(frames, show, signal);
-  const seek = (turn) => playhead.seek(turn);
+  const [seek, toPresent] = [(turn) => playhead.seek(turn), () => playhead.toEnd()];
   let seat = snapshot.controls; // of the person who plays, if one does
 
   const stage = (plugin.makeStage ?? textStage)(signal, true);
   const cards = plugin.sideCards?.(frames, stage, seek, signal);
-  const side = panel(seek);
+  const [head, side] = [status(toPresent), panel(seek)];
   const controls = seat
     ? (plugin.playControls ?? moveList)(playhead, stage, signal)
     : timeline(playhead, signal);
-  const banner = html(".banner", { role: "status" });
 
   function show(frame, glideMs) {
     const { about } = frames;
-    const latest = frame.turn === about.turns;
-    const context = { before: frames.peek(frame.turn - 1), glideMs, seat };
-    for (const part of [stage, side, controls, cards]) part?.show(frame, about, context);
-    const pause = seat?.paused && about.live ? "Move to play" : "";
-    banner.textContent = latest && about.ending ? verdict(about.ending) : pause;
-    banner.hidden = !banner.textContent;
+    const hasPresent = about.live || Boolean(seat);
+    const looksBack = hasPresent && frame.turn < about.turns && !playhead.following;
+    const context = { before: frames.peek(frame.turn - 1), glideMs, seat, looksBack };
+    for (const part of [stage, head, side, controls, cards]) part?.show(frame, about, context);
+    page.classList.toggle("looks-back", looksBack);
     page.dataset.turn = frame.turn;
   }
 
   page.className = "game";
   put(
     page,
-    html(".stage", {}, stage.element, banner),
+    head.element,
+    html(".stage", {}, stage.element),
     controls.element,
-    html("aside.side", {}, side.top, cards?.elements, side.events, controls.legend),
+    html("aside.side", {}, side.top, cards?.elements, side.bottom, controls.legend),
   );
+  scrollTo(0, 0);
+  bindKeys({ End: toPresent, Escape: () => (frames.about.live || seat) && toPresent() }, signal);
+  addEventListener("troublechange", () => playhead.redraw(), { signal });
 
+  // A game that is or was live opens as it now stands.
   const linked = Number.parseInt(place.get("turn"), 10);
-  const usual = frames.about.live || seat ? frames.about.turns : 0;
+  const usual = frames.about.seed === null ? frames.about.turns : 0;
   await seek(Number.isNaN(linked) ? usual : linked);
   if (signal.aborted || !(frames.about.live || seat)) return;
 
+  let turnCameAt = performance.now();
   const hear = (latest) => {
     const restarted = seat && latest.about.revision !== frames.about.revision;
+    const isNewTurn = latest.about.turns !== frames.about.turns;
     frames.hear(latest);
     seat = latest.controls;
-    const glideMs = Math.min(latest.about.move_ms, LONGEST_GLIDE_MS);
+    // A move glides for as long as turns now take.
+    const glideMs = Math.min(performance.now() - turnCameAt, LONGEST_GLIDE_MS);
+    if (isNewTurn) turnCameAt = performance.now();
     playhead.following ||= restarted;
     playhead.go(playhead.following ? latest.about.turns : playhead.turn, glideMs);
     return latest.about.live || Boolean(seat);

@@ -1,40 +1,57 @@
 // A league's games, the newest first.
 import { get } from "./api.js";
-import { html, onChange, put } from "./dom.js";
+import { html, onChange } from "./dom.js";
+import { readingPlace } from "./reading_place.js";
 import { gameRow, gamesTable } from "./results.js";
+import { update } from "./update.js";
 
-/** `refresh` takes the versions' labels. It leaves the list alone once older games were asked for. */
+/** `refresh` takes the versions' labels. It leaves the list alone while older games are shown. */
 export function latestGames(kind, versions) {
   const rows = html("tbody");
   const none = html("p.empty", { hidden: true }, "There is no such game.");
   const more = html("button.more", { onclick: older, hidden: true }, "Older games");
+  const resume = html("button", { onclick: newest }, "Show the newest");
+  const held = html("p.row.tabs.quiet", { hidden: true }, "New games are left out.", resume);
   const page = (before) => get(["latest", kind, before, ...versions].join("/"));
-  let [labels, next, looksBack] = [[], null, false];
+  const place = readingPlace();
+  place.list ??= { games: [], next: null, looksBack: false };
+  const { list } = place;
+  let labels = [];
 
-  const drawNewest = onChange((games) => {
-    put(
+  const draw = onChange(({ games, next, looksBack }) => {
+    update(
       rows,
       games.map((game) => gameRow(game, labels)),
     );
-    none.hidden = games.length > 0;
+    [none.hidden, more.hidden, held.hidden] = [games.length > 0, !next, !looksBack];
   });
 
   async function older() {
-    [looksBack, more.disabled] = [true, true];
-    const found = await page(next);
-    rows.append(...found.games.map((game) => gameRow(game, labels)));
-    [next, more.hidden, more.disabled] = [found.next, !found.next, false];
+    const from = list.next;
+    list.looksBack = true;
+    const found = await page(from);
+    if (list.next !== from) return;
+    [list.games, list.next] = [[...list.games, ...found.games], found.next];
+    draw(list);
+  }
+
+  function newest() {
+    list.looksBack = false;
+    return refresh(labels);
   }
 
   async function refresh(latestLabels) {
     labels = latestLabels;
-    if (looksBack) return;
-    const found = await page(0);
-    if (looksBack) return;
-    // A game may be of a version that came after the labels were read.
-    drawNewest(found.games.filter(({ fixture }) => Math.max(...fixture.entrants) < labels.length));
-    [next, more.hidden] = [found.next, !found.next];
+    const found = !list.looksBack && (await page(0));
+    if (found && !list.looksBack) {
+      // A game may be of a version that came after the labels were read.
+      list.games = found.games.filter(
+        ({ fixture }) => Math.max(...fixture.entrants) < labels.length,
+      );
+      list.next = found.next;
+    }
+    draw(list);
   }
 
-  return { elements: [gamesTable(rows), none, more], refresh };
+  return { elements: [held, gamesTable(rows), none, more], refresh };
 }

@@ -3,17 +3,19 @@ import { exported, get, has, poll } from "./api.js";
 import { card, html, onChange, put } from "./dom.js";
 import { historyPlot } from "./history_plot.js";
 import { latestGames } from "./latest_games.js";
+import { keepPlace } from "./reading_place.js";
 import {
-  crossTable,
-  crossTitle,
   faultsCell,
   NONE,
   nameCells,
+  plotAndCross,
   ratingCell,
   table,
   tile,
+  troubleCard,
 } from "./score_tables.js";
-import { count } from "./words.js";
+import { update } from "./update.js";
+import { count, plural } from "./words.js";
 
 /** The address of a version's page, or false if an export lacks it. */
 export function entrantLink(number, { games, against } = {}) {
@@ -53,8 +55,13 @@ function overview(league) {
   const names = standings.slice(0, crosstable.length).map(({ name }) => name);
   const linkTo = (own, other) =>
     entrantLink(standings[own].number, { against: standings[other]?.number });
-  const crossed = crossTable(names, (own, other) => crosstable[own][other], linkTo);
+  const recordOf = (own, other) => crosstable[own][other];
+  const troubles = [...standings, ...absentees].map((row) => [
+    row.name,
+    row.failure ?? row.first_fault,
+  ]);
   const lines = histories.map((history, place) => [names[place], standings[place], history]);
+  const plot = card("The leaders' ratings over time", historyPlot(lines, games));
   const leaders = standings.filter((row) => row.rank === 1 && row.games).map(({ name }) => name);
   const legend =
     "Ratings are in Elo above the anchor, with 95% intervals. “In field” is the interval" +
@@ -65,7 +72,7 @@ function overview(league) {
       {},
       leaders.length > 0 && tile("Leader", leaders.join(", "), league.title),
       tile("Games", count(games), failed ? `${count(failed)} more scored for nobody` : "scored"),
-      tile("Entrants", count(standings.length), `${count(labels.length)} versions`),
+      tile("Entrants", count(standings.length), plural(labels.length, "version")),
       anchor !== null && tile("Anchor", labels[anchor], "stays at 0"),
     ),
     card(
@@ -73,19 +80,15 @@ function overview(league) {
       table(".standings", ["#", "Bot", ...FIGURE_HEADS, "Version"], rows),
       html("p.legend", {}, html("small.quiet", {}, legend)),
     ),
-    html(
-      ".pair",
-      {},
-      card("The leaders' ratings over time", historyPlot(lines, games)),
-      card(crossTitle(names.length, standings.length), crossed),
-    ),
+    troubleCard("First faults", troubles),
+    plotAndCross(plot, names, standings.length, recordOf, linkTo),
   ];
 }
 
 export async function showLeague(page, signal) {
   const summary = html(".summary");
   const list = !exported && latestGames("all", []);
-  const draw = onChange((league) => put(summary, overview(league)));
+  const draw = onChange((league) => update(summary, overview(league)));
 
   async function look() {
     const league = await get("overview");
@@ -96,5 +99,6 @@ export async function showLeague(page, signal) {
   page.className = "run";
   put(page, summary, list && card("Latest games", list.elements));
   await look();
+  keepPlace(page, signal);
   poll(look, signal);
 }

@@ -1,16 +1,18 @@
-// Shows the page that the address names: the site's home, `#game=N&turn=T` or `#entrant=N`.
-import { get } from "./api.js";
+// Shows the page that the address names: the site's home, `#game=N&turn=T`, `#entrant=N` or
+// `#analyse=GAME`.
+import { get, NoConnection, watchServer } from "./api.js";
 import { html, notify, put } from "./dom.js";
 import { showEntrant } from "./entrant.js";
 import { showGame } from "./game.js";
+import { releaseClickedButtons } from "./keys.js";
 import { showLeague } from "./league.js";
+import * as plugin from "./plugin.js";
 import { showStandings } from "./standings.js";
 import { showTables } from "./tables.js";
 import { themeButton } from "./theme.js";
 
 const main = document.querySelector("main");
-const home = await get("home");
-let leaving = new AbortController();
+let [home, leaving] = [null, new AbortController()];
 
 function nameStep(step) {
   document.title = [step, home.title, "bomber"].filter(Boolean).join(" · ");
@@ -18,29 +20,52 @@ function nameStep(step) {
   put(document.getElementById("trail"), trail);
 }
 
+function show(page, place, signal) {
+  nameStep("");
+  if (home.page === "waiting") {
+    return put(page, html("p.card.empty", {}, "No run has begun here. It will show once it has."));
+  }
+  if (plugin.showAnalysis && (home.page === "analysis" || place.has("analyse"))) {
+    if (home.page !== "analysis") nameStep("Analysis");
+    return plugin.showAnalysis(page, place, home.opened_with, signal);
+  }
+  if (home.page === "game" || home.page === "play") return showGame(page, 1, place, signal);
+  const number = Number(place.get("game"));
+  if (number) {
+    nameStep(`${home.page === "tables" ? "Table" : "Game"} ${number}`);
+    return showGame(page, number, place, signal);
+  }
+  if (home.page === "tables") return showTables(page, signal);
+  if (home.page === "standings") return showStandings(page, place, signal);
+  if (place.has("entrant")) return showEntrant(page, place, nameStep, signal);
+  return showLeague(page, signal);
+}
+
 async function route() {
   leaving.abort();
   leaving = new AbortController();
   const { signal } = leaving;
-  const place = new URLSearchParams(location.hash.slice(1));
-  const hasList = home.page !== "game" && home.page !== "play";
-  const number = hasList ? Number(place.get("game")) : 1;
-  nameStep(hasList && number ? `${home.page === "tables" ? "Table" : "Game"} ${number}` : "");
   const page = html("");
   put(main, page);
   try {
-    if (number) await showGame(page, number, place, signal);
-    else if (home.page === "tables") showTables(page, signal);
-    else if (home.page === "standings") await showStandings(page, place, signal);
-    else if (place.has("entrant")) await showEntrant(page, place, nameStep, signal);
-    else await showLeague(page, signal);
+    if (!home) {
+      home = await get("home");
+      if (home.start && !location.hash) history.replaceState(null, "", `#${home.start}`);
+    }
+    await show(page, new URLSearchParams(location.hash.slice(1)), signal);
   } catch (error) {
+    page.className = "";
     put(page, html("p.card.empty", { role: "alert" }, error.message));
+    if (error instanceof NoConnection) addEventListener("troublechange", route, { signal });
   }
 }
 
 put(document.getElementById("tools"), themeButton());
-if (home.start && !location.hash) history.replaceState(null, "", `#${home.start}`);
+releaseClickedButtons();
 addEventListener("hashchange", route);
-addEventListener("unhandledrejection", (event) => notify(event.reason.message));
+addEventListener("unhandledrejection", (event) => {
+  notify(event.reason.message);
+  if (event.reason instanceof NoConnection) event.preventDefault();
+});
+watchServer();
 route();

@@ -1,103 +1,116 @@
-// The side panel: the game's state, each seat's turn, and the turns worth a visit.
-import { card, html, onChange, put } from "./dom.js";
+// The side panel: each seat's turn, what was said in it, and the turns worth a visit.
+import { card, html, onChange } from "./dom.js";
 import * as plugin from "./plugin.js";
 import { colourOf } from "./seat_looks.js";
-import { badge, nameOf } from "./seats.js";
-import { count, duration, signed, spaced, verdict } from "./words.js";
+import { badge, markText, nameOf } from "./seats.js";
+import { update } from "./update.js";
+import { count, duration, plural, seatLabel, signed, spaced } from "./words.js";
 
-// A program's own lines start with its label in brackets; the others are the host's remarks.
-const withoutLabel = (text) => text.replace(/^\[.*?\] |^(seat \d+ .*?|engine): /, "");
-
-function actionText(action, about) {
-  if (about.secret) return "hidden";
-  if (action === null) return "no action";
-  return plugin.actionText?.(action) ?? action;
-}
-
-function actLine(act, score, about) {
+function actLine(act, frame, about) {
   if (!act) return html(".facts");
   const [seat, thinkUs, action] = act;
-  const allowedMs = about.seat_move_ms[seat - 1];
+  const [allowedMs, score] = [about.seat_move_ms[seat - 1], frame.scores[seat]];
   const used = allowedMs ? thinkUs / 1000 / allowedMs : 0;
-  const late = used >= 1 && action === null && !about.secret;
+  const missing = frame.withheld ? "hidden" : used >= 1 ? "too late" : "no action";
   return html(
     ".row.facts",
     {},
-    late
-      ? html("span.action.bad", {}, "too late")
-      : html(`span.action.${action ? "" : "quiet"}`, { title: action }, actionText(action, about)),
-    score !== undefined && html("span.quiet", { title: "Its own score" }, signed(score, 2)),
+    action === null
+      ? html(`span.action.${missing === "too late" ? "bad" : "quiet"}`, {}, missing)
+      : html("span.action", {}, plugin.actionText?.(action) ?? action),
+    score !== undefined && html("span.quiet", {}, `its score ${signed(score, 2)}`),
     html("span.meter", { "--used": `${Math.min(used, 1) * 100}%` }),
     html("span.think.quiet", {}, thinkUs > 0 && duration(thinkUs / 1000)),
   );
 }
 
-function log(frame, seat) {
-  const line = ({ text }) => html(text.startsWith("[") ? "" : ".bad", {}, withoutLabel(text));
-  const lines = frame.notes.filter((note) => note.seat === seat).map(line);
-  return lines.length > 0 && html(".log", {}, lines);
-}
-
 function seatRow(name, seat, frame, about) {
   const state = (frame.scene && plugin.seatState?.(frame.scene, seat)) ?? {};
   const outcome = frame.turn === about.turns && about.ending?.players[seat - 1];
-  const failed = outcome && outcome.status !== "ok";
+  const marks = about.marks.filter((mark) => mark.seat === seat && mark.turn <= frame.turn);
+  const status = (outcome || marks.findLast((mark) => mark.status))?.status ?? "ok";
+  const death = marks.find(({ text }) => text === "died");
   const won = outcome && about.ending.winner && outcome.rank === 1;
-  const tag =
-    (won && html("span.push.tag.good", {}, "winner")) ||
-    (failed && html("span.push.tag.bad", {}, spaced(outcome.status))) ||
-    (state.tag && html("span.push.tag.quiet", {}, state.tag)) ||
-    (state.kit && html("span.push.kit.quiet", {}, state.kit));
+  const score = typeof outcome?.score === "number" && `score ${count(outcome.score)}`;
   const act = frame.acts.find(([actor]) => actor === seat);
   return html(
     `.seat.${state.dead ? "out" : ""}`,
     { "--seat": colourOf(seat) },
-    html(".row", {}, badge(seat), nameOf(name), tag || null),
-    actLine(act, frame.scores[seat], about),
-    log(frame, seat),
-    typeof outcome?.score === "number" && html("small", {}, `score ${count(outcome.score)}`),
-    failed && html("small.bad", {}, outcome.fault),
-    outcome?.missed > 0 && html("small.quiet", {}, `missed ${count(outcome.missed)} deadlines`),
+    html(
+      ".row",
+      {},
+      badge(seat),
+      nameOf(name),
+      html(
+        "span.push.kit.quiet",
+        {},
+        score || (!won && !state.tag && status === "ok" && state.kit) || "",
+      ),
+      status !== "ok" && html("span.tag.bad", {}, spaced(status)),
+      won
+        ? html("span.tag.good", {}, "winner")
+        : state.tag && html("span.tag.quiet", {}, state.tag),
+    ),
+    death
+      ? html(".facts.quiet.cause", {}, markText(death, about.players))
+      : actLine(act, frame, about),
   );
 }
 
-function heading({ title, ending, live, seed, secret }, remark) {
-  const state = ending ? `${verdict(ending)} · ${spaced(ending.reason)}` : "The replay is cut off";
-  const aside = live ? html("span.tag.bad", {}, "● live") : seed !== null && `seed ${seed}`;
-  return [
-    html(".row", {}, html("b", {}, title), html("small.push.quiet", {}, aside)),
-    !live && html("p.quiet.name", { title: state }, state),
-    secret && html("small.quiet", {}, "Actions show once the game is over."),
-    remark && html("p", {}, html("small.quiet", {}, remark)),
-  ];
+/** What holds for the whole game, so that stepping through it moves nothing. */
+function remarks({ ending, secret, players }, isPlayer) {
+  const conduct = ({ seat, status, fault, missed }) => {
+    const label = seatLabel(players, seat);
+    return [
+      status !== "ok" && html("p.bad", {}, `${label}: ${fault ?? spaced(status)}`),
+      missed > 0 && html("p.quiet", {}, `${label} missed ${plural(missed, "deadline")}`),
+    ];
+  };
+  const hidden = "What a player cannot know is hidden until the game is over.";
+  const reveal = isPlayer ? "" : " Run the host with --reveal to show it at once.";
+  return [secret && html("p.quiet", {}, hidden + reveal), ending?.players.map(conduct)];
+}
+
+function logLines({ notes }, { players }) {
+  const line = ({ seat, text, is_remark }) =>
+    html(
+      `.row.${is_remark ? "bad" : ""}`,
+      {},
+      players[seat - 1] === undefined ? html("b.quiet", {}, "engine") : badge(seat),
+      html("span.said", {}, text),
+    );
+  return notes.length ? notes.map(line) : html("span.quiet", {}, "Nothing in this turn.");
 }
 
 export function panel(seek) {
-  const [head, seats, list] = [html("section.card"), html("section.card.seats"), html(".events")];
-  const events = card("Events", list);
+  const [seats, facts] = [html("section.card.seats"), html("section.card.remarks")];
+  const [list, lines] = [html(".events"), html(".log.scroll", { tabindex: 0 })];
+  const [events, log] = [card("Events", list), card("Log", lines)];
   const drawEvents = onChange((marks, players) => {
-    const entry = ({ turn, seat, text }) =>
+    const entry = (mark) =>
       html(
         "button",
-        { onclick: () => seek(turn), title: text },
-        players[seat - 1] !== undefined && badge(seat),
-        html("span.name", {}, text === "died" ? `${players[seat - 1]} died` : withoutLabel(text)),
-        html("span.push.quiet", {}, `turn ${count(turn)}`),
+        { onclick: () => seek(mark.turn) },
+        players[mark.seat - 1] !== undefined && badge(mark.seat),
+        html("span.name", {}, markText(mark, players)),
+        html("span.push.quiet", {}, `turn ${count(mark.turn)}`),
       );
     events.hidden = !marks.length;
-    put(list, marks.map(entry));
+    update(list, marks.map(entry));
   });
 
-  function show(frame, about) {
-    const engineLog = log(frame, 0);
-    put(head, heading(about, frame.scene && plugin.remark?.(frame.scene)));
-    put(
+  function show(frame, about, { seat }) {
+    const remark = frame.scene && plugin.remark?.(frame.scene);
+    update(facts, remark && html("p.quiet", {}, remark), remarks(about, seat));
+    facts.hidden = !facts.hasChildNodes();
+    update(
       seats,
       about.players.map((name, index) => seatRow(name, index + 1, frame, about)),
-      engineLog && html(".seat", {}, nameOf("engine"), engineLog),
     );
+    log.hidden = !about.has_notes || about.secret;
+    update(lines, logLines(frame, about));
     drawEvents(about.marks, about.players);
   }
 
-  return { top: [head, seats], events, show };
+  return { top: [seats, log], bottom: [events, facts], show };
 }

@@ -1,6 +1,5 @@
 // A game's own page files lie beside these, and its plugin.js replaces this one. It may export:
 //
-// TURN_MS                                   the usual length of a turn in a replay
 // makeStage(signal, isLarge)                its board: { element, show(frame, about, context) }
 // sideCards(frames, stage, seek, signal)    more for the side panel: { elements, show }
 // playControls(playhead, stage, signal)     a person's controls: { element, legend, show }
@@ -8,4 +7,6 @@
 // actionText(action)                        an action as people read it
 // seatState(scene, seat)                    { dead, tag, kit }, for the seat's row
 // remark(scene)                             a line under the game's title
+// deathText(mark, labelOf)                  a death as people read it; `labelOf` names a seat
+// showAnalysis(page, place, game, signal)   its analysis board
 export {};

@@ -5,19 +5,23 @@ import { count, spaced } from "./words.js";
 export const NONE = "–";
 
 export const tile = (title, figure, remark) =>
-  card(title, html("b", { title: figure }, figure), html("small.quiet", {}, remark));
+  card(
+    title,
+    html(`b.${figure.length > 16 ? "long" : ""}`, {}, figure),
+    html("small.quiet", {}, remark),
+  );
 
-/** The second column holds names. */
+/** The second column holds names. A row whose first cell has a key stays itself as it moves. */
 export function table(classes, heads, rows) {
   const head = heads.map((text, index) => html(index === 1 ? "th.left" : "th", {}, text));
-  const body = rows.map((cells) => html("tr", {}, cells));
+  const body = rows.map((cells) => html("tr", { "data-key": cells.flat(2)[0].dataset.key }, cells));
   const parts = [html("thead", {}, html("tr", {}, head)), html("tbody", {}, body)];
-  return html(".scroll", {}, html(`table${classes}`, {}, parts));
+  return html(".scroll", { tabindex: 0 }, html(`table${classes}`, {}, parts));
 }
 
 export const nameCells = (place, name, href) => [
-  html("td.quiet", {}, place),
-  html("td.left.name", { title: name }, html("a", { href }, name)),
+  html("td.quiet", { "data-key": name }, place),
+  html("td.left.name", {}, html("a", { href }, html("bdi", {}, name))),
 ];
 
 export function ratingCell({ rating, error95 }, digits = 0) {
@@ -25,11 +29,19 @@ export function ratingCell({ rating, error95 }, digits = 0) {
   return html("td", {}, rating?.toFixed(digits) ?? NONE, interval);
 }
 
-export function faultsCell({ faults, missed, first_fault }, href) {
+export function faultsCell({ faults, missed }, href) {
   const kinds = Object.entries(faults).map(([kind, games]) => `${games} ${spaced(kind)}`);
   const trouble = [...kinds, ...(missed ? [`${count(missed)} missed`] : [])].join(", ");
   if (!trouble) return html("td.quiet", {}, NONE);
-  return html("td.bad", { title: first_fault }, html("a", { href }, trouble));
+  return html("td.bad", {}, html("a", { href }, trouble));
+}
+
+/** Pairs of a name and what went wrong. */
+export function troubleCard(title, troubles) {
+  const entry = ([name, text]) => [html("dt", {}, html("bdi", {}, name)), html("dd.bad", {}, text)];
+  const listed = troubles.filter(([, text]) => text);
+  const list = html("dl.troubles.scroll", { tabindex: 0 }, listed.map(entry));
+  return listed.length > 0 && card(title, list);
 }
 
 /** One entrant's score against another, shaded by who leads. */
@@ -44,8 +56,10 @@ export function versusCell({ wins, draws, losses }, title, href) {
   return html("td.versus", { ...shade, title }, link);
 }
 
+const CROSSED_BESIDE = 4;
+
 /** `recordOf` and `linkTo` take places in `names`: one entrant's, or also its rival's. */
-export function crossTable(names, recordOf, linkTo) {
+function crossTable(names, recordOf, linkTo) {
   const cell = (own, other) => {
     const record = recordOf(own, other);
     const title = `${names[own]} against ${names[other]}`;
@@ -58,5 +72,9 @@ export function crossTable(names, recordOf, linkTo) {
   return table(".cross", ["#", "Bot", ...names.map((_, index) => index + 1)], names.map(row));
 }
 
-export const crossTitle = (shown, all) =>
-  shown < all ? `Cross table of the top ${shown}` : "Cross table";
+/** A plot and the cross table of `names`, the first of `all`: side by side while they fit. */
+export function plotAndCross(plot, names, all, recordOf, linkTo) {
+  const title = names.length < all ? `Cross table of the top ${names.length}` : "Cross table";
+  const cross = card(title, crossTable(names, recordOf, linkTo));
+  return html(`.pair.${names.length > CROSSED_BESIDE ? "stacked" : ""}`, {}, plot, cross);
+}

@@ -2,28 +2,33 @@
 import { exported, get, poll } from "./api.js";
 import { card, html, onChange, put } from "./dom.js";
 import { llrPlot, ratingPlot } from "./plots.js";
-import { resultsList } from "./results.js";
+import { keepPlace } from "./reading_place.js";
+import { gameRow, gamesTable, resultsList } from "./results.js";
 import {
-  crossTable,
-  crossTitle,
   faultsCell,
   NONE,
   nameCells,
+  plotAndCross,
   ratingCell,
   table,
   tile,
+  troubleCard,
 } from "./score_tables.js";
-import { count, duration, signed } from "./words.js";
+import { update } from "./update.js";
+import { count, duration, plural, signed } from "./words.js";
 
 const CROSSED = 40; // entrants; the cross table grows with their square
 
-function tiles({ title, format, entrants, sprt, summary }) {
+function tiles({ title, format, entrants, sprt, summary, unread, failures }) {
   const { games, failed, finished, wins, draws, losses, elo, error95, los, standings } = summary;
-  const state = `${finished ? "finished" : "unfinished"}${failed ? `, ${failed} failed` : ""}`;
+  const progress = failures ? "given up" : finished ? "finished" : "unfinished";
+  const state = unread
+    ? `still reading ${count(unread)} more`
+    : `${progress}${failed ? `, ${count(failed)} more failed` : ""}`;
   const list = [tile("Games", count(games), state)];
   if (!summary.pentanomial) {
     const leaders = standings.filter(({ rank }) => rank === 1).map(({ name }) => name);
-    const points = `${count(standings[0].points)} points`;
+    const points = plural(standings[0].points, "point");
     list.push(tile("Format", format.replace("-", " "), `${title}, ${entrants.length} bots`));
     return [games > 0 && tile(finished ? "Winner" : "Leader", leaders.join(", "), points), list];
   }
@@ -46,6 +51,7 @@ const gamesOf = (run, names) =>
 function standingsTable(run) {
   const digits = run.summary.rating_model === "openskill" ? 1 : 0;
   const hasScores = run.summary.standings.some(({ mean_score }) => mean_score !== null);
+  const hasByes = run.summary.standings.some(({ byes }) => byes);
   const row = (standing) => {
     const { mean_think_ms: think, games, wins, draws, losses } = standing;
     return [
@@ -53,6 +59,7 @@ function standingsTable(run) {
       html("td", {}, html("b", {}, count(standing.points))),
       ratingCell(standing, digits),
       [games, wins, draws, losses].map((figure) => html("td", {}, count(figure))),
+      hasByes && html("td", {}, count(standing.byes)),
       hasScores && html("td", {}, standing.mean_score === null ? NONE : count(standing.mean_score)),
       html("td.quiet", {}, think === null ? NONE : duration(think)),
       faultsCell(standing),
@@ -67,6 +74,7 @@ function standingsTable(run) {
     "Won",
     "Drawn",
     "Lost",
+    ...(hasByes ? ["Byes"] : []),
     ...(hasScores ? ["Mean score"] : []),
     "Think",
     "Faults",
@@ -74,7 +82,7 @@ function standingsTable(run) {
   return table(".standings", heads, run.summary.standings.map(row));
 }
 
-function crossCard(run) {
+function withCrossTable(plot, run) {
   const { standings, crosstable } = run.summary;
   const names = standings.slice(0, CROSSED).map(({ name }) => name);
   const recordOf = (own, other) =>
@@ -84,7 +92,17 @@ function crossCard(run) {
       run,
       places.map((place) => names[place]),
     );
-  return card(crossTitle(names.length, standings.length), crossTable(names, recordOf, linkTo));
+  return plotAndCross(plot, names, standings.length, recordOf, linkTo);
+}
+
+function failuresCard({ failures: { why, games }, entrants }) {
+  const rows = games.map((game) => gameRow(game, entrants));
+  const remedy = "Once that is mended, the same command plays the failed games again.";
+  return card(
+    "Failed games",
+    html("p", {}, html("b.bad", {}, `The run was given up: ${why}. `), remedy),
+    rows.length > 0 && gamesTable(html("tbody", {}, rows)),
+  );
 }
 
 function overview(run) {
@@ -94,8 +112,13 @@ function overview(run) {
     : card(`Ratings at 95% · ${rating_model}`, ratingPlot(standings));
   return [
     html(".tiles", {}, tiles(run)),
+    run.failures && failuresCard(run),
     card("Standings", standingsTable(run)),
-    html(".pair", {}, plot, crossCard(run)),
+    troubleCard(
+      "First faults",
+      standings.map(({ name, first_fault }) => [name, first_fault]),
+    ),
+    withCrossTable(plot, run),
   ];
 }
 
@@ -105,18 +128,17 @@ export async function showStandings(page, place, signal) {
   const wanted = (place.get("bots")?.match(/\d+/g) ?? []).slice(0, 2);
   const results = exported ? null : resultsList(run, wanted);
   const draw = onChange((latest) => {
-    put(summary, overview(latest));
-    results?.refresh();
+    update(summary, overview(latest));
+    results?.refresh(latest);
   });
   page.className = "run";
   put(page, summary, results?.element);
   draw(run);
   await results?.loaded;
-  if (wanted.length) results?.element.scrollIntoView();
-  if (run.summary.finished) return;
-  poll(async () => {
+  keepPlace(page, signal, wanted.length ? results?.element : null);
+  const look = async () => {
     run = await get("overview");
     draw(run);
-    return !run.summary.finished;
-  }, signal);
+  };
+  poll(look, signal, () => run.unread > 0);
 }

@@ -2,13 +2,17 @@
 import { follow } from "./api.js";
 import { html, onChange, put } from "./dom.js";
 import * as plugin from "./plugin.js";
-import { player } from "./seats.js";
+import { keepPlace } from "./reading_place.js";
+import { markText, player } from "./seats.js";
+import { liveTag } from "./status.js";
+import { update } from "./update.js";
 import { count, verdict } from "./words.js";
 
 function tableCard({ number, players }, signal) {
   const gone = new AbortController();
   const board = plugin.makeStage(AbortSignal.any([signal, gone.signal]), false);
   const [turn, state] = [html("span.quiet.counter"), html("span.push.name")];
+  const news = html("small.quiet.name");
   const element = html(
     "a.card.table",
     { href: `#game=${number}` },
@@ -19,15 +23,14 @@ function tableCard({ number, players }, signal) {
       {},
       players.map((name, index) => player(name, index + 1)),
     ),
-  );
-  const drawState = onChange((ending) =>
-    put(state, ending ? verdict(ending) : html("span.tag.bad", {}, "● live")),
+    news,
   );
   let before;
 
-  function show({ turns, ending, scene }, rules) {
+  function show({ turns, ending, live, latest_mark, scene }, rules) {
     turn.textContent = `turn ${count(turns)}`;
-    drawState(ending);
+    update(state, live ? liveTag() : ending ? verdict(ending) : "stopped");
+    news.textContent = latest_mark ? markText(latest_mark, players) : "";
     board.element.hidden = !scene;
     if (!scene || before?.turns === turns) return;
     const context = { before: before?.turns === turns - 1 && before, glideMs: 150 };
@@ -48,14 +51,21 @@ export function showTables(page, signal) {
       cards.delete(number);
     }
     const waiting = html("p.card.empty", {}, "No game yet. A table shows once its seats are full.");
+    const focused = document.activeElement;
     put(page, numbers.length ? numbers.map((number) => cards.get(number).element) : waiting);
+    if (focused?.isConnected) focused.focus({ preventScroll: true });
   });
-  const hear = ({ tables, rules }) => {
+  let latest;
+  const hear = (news) => {
+    const [{ tables, rules }, isFirst] = [news, !latest];
+    latest = news;
     for (const table of tables) {
       if (!cards.has(table.number)) cards.set(table.number, tableCard(table, signal));
     }
     arrange(tables.map((table) => table.number));
     for (const table of tables) cards.get(table.number).show(table, rules);
+    if (isFirst) keepPlace(page, signal);
   };
+  addEventListener("troublechange", () => latest && hear(latest), { signal });
   follow("overview", hear, signal);
 }

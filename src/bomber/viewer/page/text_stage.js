@@ -1,7 +1,8 @@
 // The stage of a game with no board of its own: its scene, and what each seat is shown.
-import { html, put } from "./dom.js";
+import { html } from "./dom.js";
 import { picture } from "./picture.js";
 import { player } from "./seats.js";
+import { update } from "./update.js";
 
 const LONGEST_MARKED = 8192; // characters; a longer frame is shown plain
 
@@ -33,7 +34,7 @@ export function textStage() {
       "section.card",
       {},
       player(about.players[seat - 1], seat),
-      html("pre", {}, marked(text, before)),
+      html("pre.scroll", { tabindex: 0 }, marked(text, before)),
     );
 
   function show(frame, about, { before, seat }) {
@@ -47,15 +48,17 @@ export function textStage() {
     const isEmpty = !own && (about.secret || !panes.some(([, text]) => text));
     texts.hidden = isEmpty && !board.hidden;
     if (isEmpty) {
-      const secret = "Each seat's frames are its own, so they show once the game is over.";
+      const secret =
+        "Each seat's frames are its own, so they show once the game is over." +
+        " To watch them now, run the host with --reveal.";
       const start = frame.turn
         ? "Nothing was recorded of what the seats saw."
         : "Step on to see what each seat was shown.";
-      put(texts, html(".card.row", {}, html("p.empty", {}, about.secret ? secret : start)));
+      update(texts, html(".card.row", {}, html("p.empty", {}, about.secret ? secret : start)));
       return;
     }
     const textOf = (wanted) => earlier.find(([number]) => number === wanted)?.[1];
-    put(
+    update(
       texts,
       panes.map(([number, text]) => pane(about, number, text, textOf(number))),
     );

@@ -1,6 +1,7 @@
 // The timeline, its buttons and their keys.
-import { bindKeys, html, keyLegend, notify, onChange, put } from "./dom.js";
+import { copyText, html, notify, onChange, put } from "./dom.js";
 import { icon, iconButton } from "./icons.js";
+import { bindKeys, keyLegend } from "./keys.js";
 import { colourOf } from "./seat_looks.js";
 import { count } from "./words.js";
 
@@ -14,14 +15,12 @@ function addressOf(turn) {
 
 export function timeline(playhead, signal) {
   const toggle = () => playhead.toggle();
-  const toEnd = () => playhead.seek(playhead.frames.about.turns);
   const slider = html("input", { type: "range", min: 0, "aria-label": "Turn" });
   slider.oninput = () => playhead.seek(slider.valueAsNumber);
   const options = SPEEDS.map((value) => html("option", { value }, `${value}×`));
   const speed = html("select.push", { "aria-label": "Speed" }, options);
   const setSpeed = (value = playhead.speed) => {
     speed.value = playhead.speed = value;
-    speed.blur();
   };
   const shiftSpeed = (by) => setSpeed(SPEEDS[SPEEDS.indexOf(playhead.speed) + by]);
   speed.onchange = () => setSpeed(Number(speed.value));
@@ -29,10 +28,7 @@ export function timeline(playhead, signal) {
 
   async function copyLink() {
     history.replaceState(null, "", addressOf(playhead.turn));
-    const copied = await navigator.clipboard?.writeText(location.href).then(
-      () => true,
-      () => false,
-    );
+    const copied = await copyText(location.href);
     notify(`The link to turn ${playhead.turn} is ${copied ? "copied" : "in the address bar"}.`);
   }
 
@@ -49,7 +45,7 @@ export function timeline(playhead, signal) {
       iconButton("back", "Back a turn", () => playhead.step(-1)),
       playButton,
       iconButton("forward", "On a turn", () => playhead.step(1)),
-      iconButton("last", "Last turn", toEnd, ".wide"),
+      iconButton("last", "Last turn", () => playhead.toEnd(), ".wide"),
       counter,
       speed,
       iconButton("link", "Link to this turn", copyLink),
@@ -63,7 +59,6 @@ export function timeline(playhead, signal) {
       ArrowUp: () => shiftSpeed(1),
       ArrowDown: () => shiftSpeed(-1),
       Home: () => playhead.seek(0),
-      End: toEnd,
     },
     signal,
   );
@@ -72,7 +67,7 @@ export function timeline(playhead, signal) {
   const drawTicks = onChange((marks, turns) => {
     const tick = ({ turn, seat }) => {
       const mark = html("i", { "--seat": colourOf(seat) });
-      mark.style.left = `${(100 * turn) / turns}%`;
+      mark.style.left = `${(100 * turn) / (turns || 1)}%`;
       return mark;
     };
     put(ticks, marks.map(tick));
@@ -81,12 +76,15 @@ export function timeline(playhead, signal) {
   let addressTimer;
   signal.addEventListener("abort", () => clearTimeout(addressTimer));
 
-  function show({ turn }, { turns, marks, live }) {
+  function show({ turn }, { turns, marks, live, ending }) {
     const running = playhead.playing || (playhead.following && live);
     slider.max = turns;
     slider.value = turn;
     slider.style.setProperty("--done", `${turns ? (100 * turn) / turns : 0}%`);
-    put(counter, html("b", {}, count(turn)), html("span.quiet", {}, ` / ${count(turns)}`));
+    // An engine's last frames only name the winner, and are no turn.
+    const played = Math.min(turns, ending?.turns ?? turns);
+    const shown = turn > played ? "end" : count(turn);
+    put(counter, html("b", {}, shown), html("span.quiet", {}, ` / ${count(played)}`));
     drawButton(running);
     drawTicks(marks, turns);
     clearTimeout(addressTimer);

@@ -14,11 +14,25 @@ export function duration(ms) {
 
 export const spaced = (word) => word.replaceAll("_", " ");
 
-export function verdict({ winner, players }) {
+export const plural = (number, one, many = `${one}s`) =>
+  `${count(number)} ${number === 1 ? one : many}`;
+
+/** A seat's name, with its number if another seat has the same. */
+export function seatLabel(names, seat) {
+  const name = names[seat - 1] ?? "engine";
+  return names.filter((other) => other === name).length > 1 ? `${name} (${seat})` : name;
+}
+
+/** Why a game ended, unless that would only repeat its verdict. */
+export const reasonOf = ({ winner, reason }) =>
+  [winner ? "winner" : "draw", "interrupted"].includes(reason) ? "" : spaced(reason);
+
+export function verdict({ winner, players, reason }) {
+  if (reason === "interrupted") return "Interrupted";
   if (!winner) return "Draw";
   const best = players.filter((player) => player.rank === 1);
-  const label = ({ name, seat }) =>
-    players.filter((other) => other.name === name).length > 1 ? `${name} (${seat})` : name;
+  const names = players.map(({ name }) => name);
+  const label = ({ seat }) => seatLabel(names, seat);
   if (best.length === 1 && best[0].name === "you") return "You win";
   return `${best.map(label).join(" and ")} ${best.length > 1 ? "win" : "wins"}`;
 }

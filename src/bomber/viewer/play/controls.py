@@ -20,6 +20,8 @@ class Hold(msgspec.Struct, tag="hold"):
 class Pause(msgspec.Struct, tag="pause"):
     """Pause, or go on."""
 
+    paused: bool | None = None  # None is the other of the two
+
 
 class Undo(msgspec.Struct, tag="undo"):
     """Go back to before the person's latest move."""

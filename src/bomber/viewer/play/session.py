@@ -31,6 +31,10 @@ from bomber.viewer.site import Home, Site
 _PERSON = BotSpec("you", "person", ())
 
 
+def replay_of(recording: Recording, events: Sequence[Event]) -> bytes:
+    return msgspec.json.Encoder().encode_lines([recording.header, *events])
+
+
 class PlaySession(Site):
     def __init__(
         self,
@@ -44,7 +48,7 @@ class PlaySession(Site):
         move_ms: int,
     ) -> None:
         """In real time, `move_ms` is the length of a turn."""
-        super().__init__(Home("play", game.title), game.page)
+        super().__init__(Home("play", game.title), game)
         self._game = game
         self._playing = playing
         self._opponents = opponents
@@ -54,6 +58,7 @@ class PlaySession(Site):
         self._seed = seed
         self._clock = Clock(move_ms=move_ms, strikes=int(not game.may_pass))
         self._events: list[Event] = []
+        self._earlier: tuple[Recording, list[Event]] | None = None  # see `last_game`
         self._resources = ExitStack()  # of the present game
         check_spec(self._spec(), own_seats=("person", "level"))
         check_programs(opponents)
@@ -102,11 +107,15 @@ class PlaySession(Site):
             raise LookupError(
                 "the replay shows every seat's view, so it comes once the game is over"
             )
-        return self.whole_replay()
+        return replay_of(self._recording, self._events)
 
-    def whole_replay(self) -> bytes:
-        """The present game so far, without the moves that were taken back."""
-        return msgspec.json.Encoder().encode_lines([self._recording.header, *self._events])
+    def last_game(self) -> tuple[Recording, list[Event]] | None:
+        """The latest that is over or that the person has moved in, without moves taken back."""
+        has_moved = any(
+            isinstance(each, Turn) and self._seat in each.seats for each in self._events
+        )
+        is_played = has_moved or self._recording.result
+        return (self._recording, self._events) if is_played else self._earlier
 
     def _play_games(self) -> None:
         with self._resources:
@@ -137,6 +146,7 @@ class PlaySession(Site):
                     raise ValueError(f"there is no seat {seat}")
                 if level and 0 < self._playing.top_level < level:
                     raise ValueError(f"there is no level {level}")
+                self._earlier = self.last_game()
                 self._seat = seat or self._seat
                 self._level = self._level and (level or self._level)
                 self._seed += 1
@@ -149,8 +159,8 @@ class PlaySession(Site):
                 person.press(action)
             case Hold(action):
                 person.hold(action)
-            case Pause():
-                person.pause(not person.paused)
+            case Pause(paused):
+                person.pause(not person.paused if paused is None else paused)
 
     def _undoable_turns(self) -> list[int]:
         """Where the person's moves are among the events."""

@@ -1,4 +1,3 @@
-import secrets
 from typing import Any
 
 import click
@@ -9,7 +8,7 @@ from bomber.games.bomberman.choices import chosen_game
 from bomber.games.bomberman.frames import SampleBodies
 from bomber.games.bomberman.game import SAMPLE, BombermanGame
 from bomber.games.bomberman.referee import BombermanReferee
-from bomber.runner.stdio_engine import Dispatcher
+from bomber.runner.stdio_engine import Hosted, Setup
 
 
 @click.command()
@@ -32,7 +31,6 @@ from bomber.runner.stdio_engine import Dispatcher
     "--seed",
     type=SEED,
     metavar="N",
-    envvar="BOMBER_SEED",
     help="Seeds the map.  [default: the dispatcher's seed, or random]",
 )
 @number(
@@ -44,7 +42,7 @@ def bomberman(
     settings: dict[str, Any],
     seed: int | None,
     max_turns: int,
-) -> None:
+) -> Setup:
     """Bomberman for 2 to 4 bots.
 
     The sample format comes with the rules that its bots expect: a 20x20 board with no rocks. The
@@ -54,9 +52,14 @@ def bomberman(
     Example, in a config:
       bomber engine bomberman --size 15x13 --seed 7
     """
-    dispatcher = Dispatcher()
-    seats, full = dispatcher.read_seats(), frame_format == "full"
-    game = chosen_game(rules, settings["map"], settings["size"], seats, None if full else SAMPLE)
-    seed = secrets.randbits(32) if seed is None else seed
-    referee = BombermanReferee(game, seats, seed)
-    dispatcher.referee(game, referee, referee if full else SampleBodies(referee.game), max_turns)
+    full = frame_format == "full"
+
+    def set_up(seats: int, given_seed: int) -> Hosted:
+        usual = None if full else SAMPLE
+        game = chosen_game(rules, settings["map"], settings["size"], seats, usual)
+        map_seed = given_seed if seed is None else seed
+        referee = BombermanReferee(game, seats, map_seed)
+        bodies = referee if full else SampleBodies(referee.game)
+        return Hosted(game, map_seed, referee, bodies, max_turns)
+
+    return set_up

@@ -116,6 +116,10 @@ def serve_tcp(
     seats = _seats(players)
     if "tcp" in seats and not turn_ms and not lockstep:
         raise InputError("--turn-ms must be at least 1, except with --lockstep")
+    if view and view.pace_ms is not None and not lockstep:
+        raise click.UsageError("--pace-ms needs --lockstep; in real time, --turn-ms sets the pace")
+    if view and view.wait is None and "tcp" in seats:
+        view = view._replace(wait=False)  # clients that come first must find the server ready
     if out and replay:
         raise click.UsageError("--out keeps the replays, so leave out --replay")
     # A leaderboard shows the seeds of finished games, so the next must not follow from them.
@@ -142,6 +146,8 @@ def serve_tcp(
     with _contest(out, server) as contest:
         listener = listen(host, port) if "tcp" in seats else None
         with broadcasting(view, server.game, lone_game=games == 1 and not listener) as broadcast:
+            if broadcast:
+                broadcast.await_spectator()
             kept_all = serve(server, listener, Console(as_json, board, broadcast), contest)
     sys.exit(0 if kept_all else 1)
 

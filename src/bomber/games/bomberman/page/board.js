@@ -1,18 +1,22 @@
 // The Bomberman canvas: it fits the board to its box, and glides from one scene to the next.
 import { html } from "./dom.js";
-import { paintBomb, paintFlames, paintPlayer } from "./sprites.js";
+import { paintBlasts, paintBomb, paintFlames, paintPlayer } from "./sprites.js";
 import { isDark } from "./theme.js";
 import { PALETTES, paintTile } from "./tiles.js";
 
 const ZOOMED_CELL = 30;
 const LONGEST_SIDE = 4096; // pixels; phones refuse larger canvases
 const GHOST = 0.4;
+const FOGGED =
+  "This game has fog, so its board shows once it is over. To watch it now, run the host with" +
+  " --reveal.";
 const SLIDES = [null, [0, -1], [0, 1], [-1, 0], [1, 0]];
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Board {
   #canvas = html("canvas", { role: "img", "aria-label": "The board" });
-  #veil = html("p.empty", {}, "This game has fog, so its board shows once it is over.");
+  #veil = html("p.empty", {}, FOGGED);
+  #showsBlasts = true;
   #terrain = document.createElement("canvas");
   #tiles = new Map();
   #painted = []; // the rows that #terrain shows
@@ -38,6 +42,11 @@ export class Board {
     const glide = { start: performance.now(), ms: follows ? glideMs : 0 };
     this.#shown = { scene, before: follows ? last : scene, rules, glide, own: seat?.seat };
     this.element.style.setProperty("--shape", scene.rows[0].length / scene.rows.length);
+    this.#refresh();
+  }
+
+  showBlasts(shown) {
+    this.#showsBlasts = shown;
     this.#refresh();
   }
 
@@ -107,6 +116,7 @@ export class Board {
     pen.resetTransform();
     pen.drawImage(this.#terrain, 0, 0);
     pen.scale(this.#cell, this.#cell);
+    if (this.#showsBlasts) paintBlasts(pen, scene.blasts, rules.fuse);
     paintFlames(pen, scene.flames, rules.flame_time, progress, this.#palette);
 
     const paintSeats = (living) =>

@@ -1,6 +1,7 @@
 // A person's controls, in place of the timeline.
-import { send } from "./api.js";
-import { bindKeys, html, keyLegend } from "./dom.js";
+import { send, sendLast } from "./api.js";
+import { html } from "./dom.js";
+import { bindKeys, keyLegend } from "./keys.js";
 import { button, saveLink } from "./play.js";
 
 const WALKS = {
@@ -15,7 +16,7 @@ const WALKS = {
 };
 const PAD = { up: "↑", down: "↓", left: "←", right: "→", bomb: "Bomb" };
 
-export function playControls(_playhead, _board, signal) {
+export function playControls(playhead, _board, signal) {
   let held = [];
 
   function hold(directions) {
@@ -25,24 +26,39 @@ export function playControls(_playhead, _board, signal) {
   }
   const release = (action) => hold(held.filter((other) => other !== action));
   function press(action) {
+    if (!playhead.following) playhead.toEnd();
     send({ type: "press", action });
     if (action !== "bomb") hold([...held, action]);
   }
 
-  const [pause, restart] = [() => send({ type: "pause" }), () => send({ type: "new" })];
+  const restart = () => send({ type: "new" });
+  function pause() {
+    playhead.toEnd();
+    send({ type: "pause" });
+  }
+  function pressKey(action) {
+    document.activeElement.blur(); // so that Space is a bomb again, and not a button's
+    press(action);
+  }
   const presses = Object.entries({ ...WALKS, " ": "bomb" }).map(([key, action]) => [
     key,
-    (event) => event.repeat || press(action),
+    (event) => event.repeat || pressKey(action),
   ]);
   bindKeys({ ...Object.fromEntries(presses), p: pause, n: restart }, signal);
   const keyUp = ({ key }) => release(WALKS[key] ?? WALKS[key.toLowerCase()]);
   addEventListener("keyup", keyUp, { signal });
   addEventListener("blur", () => hold([]), { signal });
+  // A key that is down while the page closes is never released.
+  const letGo = { type: "hold", action: null };
+  addEventListener("pagehide", () => sendLast(letGo), { signal });
+  send(letGo);
 
   const pad = Object.entries(PAD).map(([action, label]) => {
     const onpointerdown = () => press(action);
     const up = () => release(action);
-    const attributes = { "aria-label": action, onpointerdown, onpointerup: up, onpointerleave: up };
+    const onclick = ({ detail }) => detail || send({ type: "press", action }); // by keyboard
+    const releases = { onpointerup: up, onpointerleave: up, onpointercancel: up };
+    const attributes = { "aria-label": action, onpointerdown, onclick, ...releases };
     const key = html(`button.${action === "bomb" ? "primary" : ""}`, attributes, label);
     key.style.gridArea = action;
     return key;
@@ -58,7 +74,9 @@ export function playControls(_playhead, _board, signal) {
       html(".row.wrap", {}, buttons, counter),
     ),
     legend: keyLegend({ "arrows, wasd": "walk", space: "bomb", p: "pause", n: "new game" }),
-    show(frame, about, { seat }) {
+    show(frame, about, { seat, looksBack }) {
+      // The game must not go on unseen.
+      if (looksBack && about.live && !seat.paused) send({ type: "pause", paused: true });
       pauseButton.textContent = seat.paused ? "Go on" : "Pause";
       pauseButton.disabled = !about.live;
       counter.textContent = `turn ${frame.turn}`;

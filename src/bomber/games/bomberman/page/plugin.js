@@ -1,12 +1,11 @@
 // Bomberman on the page. The viewer's own plugin.js says what each export is for.
 import { Board } from "./board.js";
 
+export { blastSwitch as sideCards } from "./blast_switch.js";
 export { playControls } from "./controls.js";
 
 const ARROWS = { up: "↑", down: "↓", left: "←", right: "→", bomb: "●" };
 const LETTERS = { U: "up", D: "down", L: "left", R: "right", B: "bomb" };
-
-export const TURN_MS = 125;
 
 export const makeStage = (signal, isLarge) => new Board(signal, isLarge);
 
@@ -22,3 +21,11 @@ export function seatState({ players }, seat) {
 }
 
 export const remark = ({ next_close }) => next_close && `The walls close in at turn ${next_close}.`;
+
+export function deathText({ seat, killers }, labelOf) {
+  const victim = labelOf(seat);
+  const cause = (killer) =>
+    killer === seat ? `${victim === "you" ? "your" : "its"} own bomb` : labelOf(killer);
+  const causes = killers.map(cause).join(" and ") || "the walls";
+  return `${victim === "you" ? "You were" : `${victim} was`} killed by ${causes}`;
+}

@@ -48,6 +48,41 @@ export function paintBomb(pen, x, y, { turns, fuse, owner, progress }) {
   });
 }
 
+/** Each coming blast is a cross that grows redder, edged in its owner's colour. */
+export function paintBlasts(pen, blasts, fuse) {
+  const [near, far] = [0.14, 0.86];
+  pen.save();
+  pen.lineJoin = "round";
+  pen.lineWidth = 0.06;
+  for (const [x, y, turns, owner, up, down, left, right] of blasts) {
+    // Clockwise round the upper arm, then the right, the lower and the left one.
+    const corners = [
+      [near, near],
+      [near, near - up],
+      [far, near - up],
+      [far, near],
+      [far + right, near],
+      [far + right, far],
+      [far, far],
+      [far, far + down],
+      [near, far + down],
+      [near, far],
+      [near - left, far],
+      [near - left, near],
+    ];
+    pen.beginPath();
+    for (const [dx, dy] of corners) pen.lineTo(x + dx, y + dy);
+    pen.closePath();
+    pen.globalAlpha = 0.16 + 0.3 * Math.max(0, 1 - (turns - 1) / fuse);
+    pen.fillStyle = FIRE[0][0];
+    pen.fill();
+    pen.globalAlpha = 0.9;
+    pen.strokeStyle = owner === null ? "#fff" : colourOf(owner + 1);
+    pen.stroke();
+  }
+  pen.restore();
+}
+
 function label(pen, text, colour, x, y, size) {
   pen.fillStyle = colour;
   pen.font = `800 ${size}px Inter, system-ui, sans-serif`;

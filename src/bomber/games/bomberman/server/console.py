@@ -10,6 +10,7 @@ from bomber.cli.terminal.live_area import LiveArea, can_redraw
 from bomber.cli.terminal.output import describe, log, print_json
 from bomber.games.bomberman.picture import picture
 from bomber.games.bomberman.server.table import ServerTable
+from bomber.match.audience import Audience
 from bomber.match.loop import TurnListener
 from bomber.match.result import Result
 
@@ -44,14 +45,12 @@ class Console:
         log(line)
 
     def on_start(self, table: ServerTable) -> Sequence[TurnListener]:
-        listeners: list[TurnListener] = [lambda *_: self._on_turn(table)] if self._area else []
-        if self._broadcast:
-            listeners.append(self._broadcast.open_table(table.number, table.spec))
-        return listeners
+        return [lambda *_: self._on_turn(table)] if self._area else []
+
+    def audience(self, table: ServerTable) -> Audience | None:
+        return self._broadcast.open_table(table.number, table.spec) if self._broadcast else None
 
     def on_result(self, table: ServerTable, result: Result) -> None:
-        if self._broadcast:
-            self._broadcast.close_table(table.number, result)
         if self._area and table is self._shown:
             self._draw(self._area, table)
             self._area.keep()

@@ -16,10 +16,11 @@ from bomber.games.bomberman.server.settings import Settings
 from bomber.games.bomberman.tcp.connection import Connection
 from bomber.games.bomberman.tcp.seats import LockstepSeat, RealTimeSeat, TcpSeat
 from bomber.games.bomberman.tcp.wire import REPLACED, update_encoder
+from bomber.match.audience import Audience
 from bomber.match.journal import Journal
 from bomber.match.loop import TurnListener
 from bomber.match.referee import Referee
-from bomber.match.result import Result
+from bomber.match.result import CAME_BACK, Result
 from bomber.match.seat import Seat, Table
 from bomber.match.spec import BotSpec, Clock, Limits, MatchSpec
 from bomber.replay.writer import ReplayWriter
@@ -39,6 +40,7 @@ class TableObserver(Protocol):
 
     def say(self, line: str) -> None: ...
     def on_start(self, table: "ServerTable") -> Sequence[TurnListener]: ...
+    def audience(self, table: "ServerTable") -> Audience | None: ...
     def on_result(self, table: "ServerTable", result: Result) -> None: ...
 
 
@@ -85,6 +87,7 @@ class ServerTable:
         self._replay_path = replay_path
         self._observer = observer
         self._on_end = on_end
+        self._audience: Audience | None = None
         self._paced_for: int | None = None  # how many lived when the pace was last settled
         self._may_hurry = may_hurry
         table = Table(reactor, Journal(self._say), self.spec.clock, Limits())
@@ -117,7 +120,7 @@ class ServerTable:
     def admit(self, connection: Connection, address: str, name: str | None) -> None:
         """Give the client its own seat back, or the first free one."""
         seat = self.seat_of(name) if name else None
-        verb = "came back" if seat else "joined"
+        verb = CAME_BACK if seat else "joined"
         seat = seat or next(seat for seat in self.clients if not seat.connection)
         if name:
             seat.rename(name)
@@ -134,6 +137,9 @@ class ServerTable:
         bots = tuple(replace(bot, name=seat.name) for bot, seat in named)
         self.spec = replace(self.spec, bots=bots)
         self._listeners += [*self._observer.on_start(self), self._after_turn]
+        self._audience = self._observer.audience(self)
+        if self._audience:
+            self._listeners.append(self._audience.on_turn)
         if self._replay_path:
             self.replay = TableReplay(self._replay_path, self.spec, self._observer.say)
             self._listeners.append(partial(self.replay.write, ReplayWriter.write_turn))
@@ -177,6 +183,8 @@ class ServerTable:
         self._observer.say(f"table {self.number}: {line}")
         if self.replay:
             self.replay.write(ReplayWriter.write_note, seat, line)
+        if self._audience:
+            self._audience.on_note(seat, line)
 
     def _remind(self) -> None:
         for seat in self.clients:
@@ -214,10 +222,14 @@ class ServerTable:
             paced = not self._may_hurry(self)
         self._paced_for = len(self.referee.acting) if playing or not self.clients else None
         self._match.pace = settings.turn_ms / 1000 if paced else 0.0
+        waits = settings.lockstep and (playing or not self.clients)
+        self._match.hold = self._audience.ready_at if waits and self._audience else None
 
     def _end(self, result: Result) -> None:
         if self.replay:
             self.replay.write(ReplayWriter.write_end, result)
+        if self._audience:
+            self._audience.on_end(result)
         self.close()
         self.result = result
         self._on_end(self)

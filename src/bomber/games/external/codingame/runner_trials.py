@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from bomber.errors import GameError, InputError
 from bomber.games.external.codingame.game import RunnerGame, SeedForm
+from bomber.match.audience import Audience
 from bomber.match.spec import BotSpec, MatchSpec
-from bomber.replay.records import Statement
 from bomber.runner.run import run_match
 
 _SEED = 1234567
@@ -40,10 +40,17 @@ def echoes_seed(game: RunnerGame, seats: int) -> bool:
     return "seed" not in said or str(_SEED) in said
 
 
+class _SettingsReader(Audience):
+    settings = ""
+
+    def on_statement(self, label: str, body: str) -> None:
+        self.settings += body if label == "settings" else ""
+
+
 @cache
 def _said_of_seed(game: RunnerGame, seats: int) -> str:
     game = replace(game, game_ms=min(game.game_ms or _TRIAL_MS, _TRIAL_MS))
     bots = (BotSpec("", "codingame", ("false",)),) * seats
-    statements: list[Statement] = []
-    run_match(MatchSpec(game, bots, _SEED), on_statement=statements.append)
-    return "".join(each.body for each in statements if each.label == "settings")
+    reader = _SettingsReader()
+    run_match(MatchSpec(game, bots, _SEED), audience=reader)
+    return reader.settings

@@ -4,7 +4,7 @@ import click
 
 from bomber.games.u3t.game import U3tGame
 from bomber.games.u3t.referee import U3tReferee
-from bomber.runner.stdio_engine import Dispatcher
+from bomber.runner.stdio_engine import Hosted, Setup
 
 
 @click.command()
@@ -15,14 +15,18 @@ from bomber.runner.stdio_engine import Dispatcher
     show_default=True,
     help="`codingame` gives a game with no line to whoever won more boards.",
 )
-def u3t(rules: Literal["standard", "codingame"]) -> None:
+def u3t(rules: Literal["standard", "codingame"]) -> Setup:
     """Ultimate Tic-Tac-Toe for 2 bots.
 
     \b
     Example, in a config:
       bomber engine u3t
     """
-    dispatcher, game = Dispatcher(), U3tGame(rules)
-    game.check_seat_count(dispatcher.read_seats())
-    referee = U3tReferee(game, 0)
-    dispatcher.referee(game, referee, referee, 0)
+
+    def set_up(seats: int, _seed: int) -> Hosted:
+        game = U3tGame(rules)
+        game.check_seat_count(seats)
+        referee = U3tReferee(game, 0)
+        return Hosted(game, 0, referee, referee, 0)
+
+    return set_up

@@ -1,5 +1,6 @@
 // The Ultimate Tic-Tac-Toe board. What is legal and what is won comes with each scene.
 import { html, put, svg } from "./dom.js";
+import { bindKeys } from "./keys.js";
 
 const NINE = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 const third = (index) => Math.floor(index / 3);
@@ -10,31 +11,59 @@ export function u3tMark(letter, classes = "") {
   return svg(`svg.mark.${letter}${classes}`, attributes, svg("path", { d }));
 }
 
-export function u3tBoard() {
+/** Where a move's cell is in a position's text. */
+export function placeOf(move) {
+  const [board, cell] = [move[0] - 1, move[1] - 1];
+  return (third(board) * 3 + third(cell)) * 9 + (board % 3) * 3 + (cell % 3);
+}
+
+export const ALL_MOVES = NINE.flatMap((board) => NINE.map((cell) => `${board + 1}${cell + 1}`));
+
+export function u3tBoard(signal) {
   const cells = new Map();
   const owners = NINE.map(() => html(".owner"));
   const boards = NINE.map((board) => {
     const buttons = NINE.map((cell) => {
       const move = `${board + 1}${cell + 1}`;
-      const at = (third(board) * 3 + third(cell)) * 9 + (board % 3) * 3 + (cell % 3);
       const onclick = () => stage.onMove?.(move);
-      const button = html("button.cell", { title: move, "data-move": move, onclick });
-      cells.set(move, { button, at });
+      const button = html("button.cell", { "data-move": move, onclick });
+      cells.set(move, button);
       return button;
     });
     return html(".board", {}, buttons, owners[board]);
   });
 
+  const grid = html(".u3t", { tabindex: -1 }, boards);
+  let typedBoard = null;
+
+  /** Two digits are a move: the board's, then the cell's. */
+  function type(digit) {
+    const move = typedBoard && typedBoard + digit;
+    typedBoard = move || !stage.onMove ? null : digit;
+    for (const board of NINE) boards[board].classList.toggle("typed", board + 1 === +typedBoard);
+    if (move) stage.onMove(move);
+  }
+  const digits = NINE.map((index) => [index + 1, ({ key }) => type(key)]);
+  bindKeys(Object.fromEntries(digits), signal);
+
   function show({ scene, turn }, about, { seat }) {
-    const mayMove = seat?.seat === scene.to_move + 1 && turn === about.turns && about.live;
-    for (const [move, { button, at }] of cells) {
-      const [letter, legal] = [scene.cells[at], scene.legal.includes(move)];
-      put(button, letter !== "." && u3tMark(letter));
+    draw(scene, seat?.seat === scene.to_move + 1 && turn === about.turns && about.live);
+  }
+
+  function draw(scene, mayMove) {
+    const focused = grid.contains(document.activeElement) && document.activeElement;
+    for (const [move, button] of cells) {
+      const [letter, legal] = [scene.cells[placeOf(move)], scene.legal.includes(move)];
+      const label = letter === "." ? move : `${move}, ${letter}`;
+      if (button.getAttribute("aria-label") !== label)
+        put(button, letter !== "." && u3tMark(letter));
+      button.setAttribute("aria-label", label);
       button.className = "cell";
       button.classList.toggle("legal", legal);
       button.classList.toggle("last", move === scene.last);
       button.disabled = !(legal && mayMove);
     }
+    if (focused?.disabled) grid.focus({ preventScroll: true });
     for (const board of NINE) {
       const letter = "XO".includes(scene.boards[board]) && scene.boards[board];
       const open = scene.legal.some((move) => move.startsWith(board + 1));
@@ -44,11 +73,14 @@ export function u3tBoard() {
     }
   }
 
-  const stage = {
-    element: html(".u3t-stage", {}, html(".u3t", {}, boards)),
-    show,
-    suggest: (move) => cells.get(move)?.button.classList.add("best"),
-    onMove: null,
-  };
+  /** Marks the engine's moves, the best first. */
+  function suggest(...moves) {
+    for (const [move, button] of cells) {
+      button.classList.toggle("best", move === moves[0]);
+      button.classList.toggle("candidate", moves.indexOf(move) > 0);
+    }
+  }
+
+  const stage = { element: html(".u3t-stage", {}, grid), show, draw, suggest, onMove: null };
   return stage;
 }

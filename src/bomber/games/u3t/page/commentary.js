@@ -1,104 +1,80 @@
 // u3t's move list, and our engine's view of each position once the game is over.
-import { get, has } from "./api.js";
-import { card, html, put, svg } from "./dom.js";
-import { signed } from "./words.js";
 
-const BLUNDER = 0.6; // of the expected result, which runs from -1 to 1
-const MISTAKE = 0.3;
+import { analysisAddress } from "./analysis.js";
+import { exported, get, has } from "./api.js";
+import { card, copyText, html, notify } from "./dom.js";
+import { GameTree } from "./game_tree.js";
+import { scoreGraph } from "./graph.js";
+import { scoreText, verdictText } from "./scores.js";
+import { treeView } from "./tree_view.js";
 
-function scoreText({ score, proved, line }) {
-  if (!proved && line.length) return signed(score, 2);
-  const sides = line.length ? ["X wins", "O wins"] : ["X won", "O won"];
-  return score ? sides[score > 0 ? 0 : 1] : "Draw";
-}
-
-function graph(analyses, turn, turns) {
-  const area = (letter, clamp) => {
-    const points = analyses.map(({ score }, at) => `${at},${-clamp(score, 0)}`);
-    return svg(`polygon.${letter}`, { points: `0,0 ${points.join(" ")} ${analyses.length - 1},0` });
-  };
-  return [
-    svg("line", { x2: turns }),
-    area("X", Math.max),
-    area("O", Math.min),
-    svg("line.cursor", { x1: turn, x2: turn, y1: -2, y2: 2 }),
-  ];
+function treeOf({ scoring, opening }, moves) {
+  const branches = [...opening, ...moves].map((move, at) => [
+    at,
+    move?.trim().slice(0, 4) || "none",
+  ]);
+  return new GameTree({ rules: scoring, start: null, branches, opening: opening.length });
 }
 
 export function commentary(frames, board, seek, signal) {
-  const [score, line, moves] = [html("span.score"), html("span.line.quiet.name"), html(".moves")];
-  const plot = svg("svg.graph", { preserveAspectRatio: "none", "aria-label": "Evaluation" });
-  plot.onclick = (event) => {
-    const { left, width } = plot.getBoundingClientRect();
-    seek(Math.round(((event.clientX - left) / width) * frames.about.turns));
-  };
-  const evaluation = card("Evaluation for X", html(".row", {}, score, line), plot);
-  const list = card("Moves", moves);
+  const goTo = (node) => seek(node.ply - frames.about.rules.opening.length);
+  const [moves, graph] = [treeView(goTo, false), scoreGraph(goTo)];
+  const [score, line, verdict] = [html("span.score"), html("span.line.quiet"), html("p.verdict")];
+  const analyse = html("a.button.push", { hidden: exported }, "Analyse");
+  const copy = html("button.push", { hidden: !exported, onclick: copyMoves }, "Copy moves");
+  const top = html(".row", {}, score, analyse, copy);
+  const evaluation = card("Evaluation for X", top, line, verdict, graph.element);
+  const list = card("Moves", moves.element);
   list.classList.add("moves-card");
-  let [analyses, analysed, shown] = [[], null, null];
+  let [evaluations, evaluated, shown] = [[], null, null];
 
-  async function analyseAll({ revision, turns }) {
-    [analyses, analysed] = [[], revision];
+  /** The game without a last move that was illegal. */
+  function legalTree() {
+    const { rules, moves, turns } = frames.about;
+    const marks = frames.peek(turns).scene.cells.replaceAll(".", "").length;
+    return treeOf(rules, moves.slice(0, marks - rules.opening.length));
+  }
+
+  async function copyMoves() {
+    const text = legalTree().text();
+    notify((await copyText(text)) ? "The moves are copied, for `bomber analyse`." : text);
+  }
+
+  async function evaluateAll({ revision, turns }) {
+    [evaluations, evaluated] = [[], revision];
     for (let turn = 0; turn <= turns; turn++) {
-      const analysis = await get(`${frames.path}/analysis/${turn}`);
+      const found = await get(`${frames.path}/analysis/${turn}`).catch((error) => {
+        evaluated = null; // so that the next turn on show tries again
+        throw error;
+      });
       if (signal.aborted || frames.about.revision !== revision) return;
-      analyses.push(analysis);
-      drawEvaluation();
-      annotate();
+      evaluations.push(found);
+      draw();
     }
   }
 
-  // 0 for X. An opening may leave O to make the game's first move.
-  const firstMover = () => (shown.turn ? (shown.acts[0][0] + shown.turn) % 2 : shown.scene.to_move);
-
-  function annotate() {
-    moves.querySelectorAll("small").forEach((note, index) => {
-      const [before, after] = [analyses[index], analyses[index + 1]];
-      if (!after) return;
-      const side = (firstMover() + index) % 2 ? -1 : 1;
-      const loss =
-        before.line[0] === frames.about.moves[index] ? 0 : side * (before.score - after.score);
-      const sign = (loss >= BLUNDER && "??") || (loss >= MISTAKE && "?") || "";
-      put(note, sign && html("b", {}, `${sign} `), signed(after.score, 2));
-    });
-  }
-
-  function drawEvaluation() {
-    const [analysis, { turns }] = [analyses[shown.turn], frames.about];
-    score.textContent = analysis ? scoreText(analysis) : "…";
-    line.textContent = analysis?.line.join(" ") ?? "";
-    board.suggest(analysis?.line[0]);
-    plot.setAttribute("viewBox", `0 -1.05 ${turns || 1} 2.1`);
-    put(plot, graph(analyses, shown.turn, turns));
-  }
-
-  function drawMoves() {
-    const first = firstMover();
-    const entry = (move, index) => {
-      const ply = first + index;
-      const attributes = {
-        onclick: () => seek(index + 1),
-        "aria-current": index + 1 === shown.turn,
-      };
-      return [
-        (ply % 2 === 0 || !index) && html("span.quiet", {}, `${Math.floor(ply / 2) + 1}.`),
-        ply % 2 === 1 && !index && html("span"),
-        html("button", attributes, move?.slice(0, 4) ?? "none", html("small")),
-      ];
-    };
-    put(moves, frames.about.moves.map(entry));
-    const current = moves.querySelector("[aria-current]");
-    moves.scrollTop = current ? current.offsetTop - moves.clientHeight / 2 : 0;
+  function draw() {
+    const { rules, moves: played } = frames.about;
+    const tree = treeOf(rules, played);
+    const nodes = tree.onFrom(tree.root).slice(rules.opening.length);
+    for (const [turn, node] of nodes.entries()) node.evaluation = evaluations[turn];
+    const node = nodes[shown.turn] ?? nodes.at(-1);
+    moves.show(tree, node);
+    if (evaluation.hidden) return;
+    graph.show(nodes, node);
+    score.textContent = node.evaluation ? scoreText(node.evaluation) : "…";
+    line.textContent = node.evaluation?.line.join(" ") ?? "";
+    verdict.textContent = verdictText(node);
+    board.suggest(node.evaluation?.line[0]);
+    analyse.href = analysisAddress(legalTree().text(), tree.lineTo(node).moves);
   }
 
   function show(frame, about) {
     shown = frame;
     evaluation.hidden = about.live || !has(`${frames.path}/analysis/0`);
-    if (evaluation.hidden) analyses = [];
-    else if (analysed !== about.revision) analyseAll(about);
-    drawMoves();
-    drawEvaluation();
-    annotate();
+    if (evaluation.hidden) evaluations = [];
+    else if (evaluated !== about.revision) evaluateAll(about);
+    draw();
   }
 
   return { elements: [evaluation, list], show };

@@ -1,11 +1,14 @@
 // A person's controls, in place of the timeline.
 import { get, send } from "./api.js";
-import { bindKeys, html, keyLegend, onChange, put } from "./dom.js";
+import { html, onChange, put } from "./dom.js";
+import { bindKeys, keyLegend } from "./keys.js";
 import { button, saveLink } from "./play.js";
 
 export function playControls(playhead, board, signal) {
   const { frames } = playhead;
-  board.onMove = (action) => send({ type: "press", action });
+  // A move that is typed while looking back was chosen for another position.
+  board.onMove = (action) =>
+    playhead.turn < frames.about.turns ? playhead.toEnd() : send({ type: "press", action });
 
   async function hint() {
     const { turn } = playhead;
@@ -44,7 +47,14 @@ export function playControls(playhead, board, signal) {
       html(".row", {}, undoButton, hintButton, saveLink("u3t")),
       html(".row.push", {}, side, level, newGame),
     ),
-    legend: keyLegend({ u: "undo", h: "hint", n: "new game", "← →": "look back" }),
+    legend: keyLegend({
+      "5 5": "move",
+      u: "undo",
+      h: "hint",
+      n: "new game",
+      "← →": "look back",
+      esc: "return",
+    }),
     show(frame, _about, { seat }) {
       drawChoices(seat.seat, seat.level, seat.top_level);
       undoButton.disabled = !seat.can_undo;

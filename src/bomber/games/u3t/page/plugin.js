@@ -1,11 +1,10 @@
 // u3t on the page. The viewer's own plugin.js says what each export is for.
 import { u3tMark } from "./board.js";
 
+export { showAnalysis } from "./analysis.js";
 export { u3tBoard as makeStage } from "./board.js";
 export { commentary as sideCards } from "./commentary.js";
 export { playControls } from "./controls.js";
-
-export const TURN_MS = 800;
 
 export const badge = (seat) => u3tMark("XO"[seat - 1], ".badge");
 

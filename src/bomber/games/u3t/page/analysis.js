@@ -1,0 +1,187 @@
+// The analysis board. The page keeps the game, and asks the analyst for every rule and score.
+import { post } from "./api.js";
+import { u3tBoard } from "./board.js";
+import { card, html, notify, put } from "./dom.js";
+import { engineLines } from "./engine_lines.js";
+import { gameReview } from "./game_review.js";
+import { gameText } from "./game_text.js";
+import { GameTree } from "./game_tree.js";
+import { iconButton } from "./icons.js";
+import { bindKeys, keyLegend } from "./keys.js";
+import { button } from "./play.js";
+import { positionEditor } from "./position_editor.js";
+import { verdictText } from "./scores.js";
+import { treeView } from "./tree_view.js";
+
+const EMPTY = { rules: "standard", start: null, branches: [] };
+const RESULTS = { 1: "X won", "-1": "O won", 0: "Draw" };
+const KEYS = {
+  "5 5": "move",
+  "← →": "step",
+  "↑ ↓": "variation",
+  space: "best move",
+  e: "engine",
+  r: "review",
+  p: "make main line",
+  del: "delete",
+};
+
+export const analysisAddress = (text, moves) =>
+  `#${new URLSearchParams({ analyse: text, at: moves.join(".") })}`;
+
+export async function showAnalysis(page, place, openedWith, signal) {
+  let [tree, node, steps, addressTimer] = [null, null, Promise.resolve(), null];
+
+  /** Steps run one at a time, so that quick keys cannot overtake each other. */
+  function inTurn(step) {
+    const done = steps.then(step).then(draw);
+    steps = done.catch(() => {});
+    return done;
+  }
+  const act = (step) =>
+    editor.element.hidden && inTurn(step).catch((error) => notify(error.message));
+  const sceneAfter = (line) => post("analyst", { type: "show", ...line });
+
+  async function visit(wanted) {
+    if (!wanted) return;
+    wanted.scene ??= await sceneAfter(tree.lineTo(wanted));
+    node = wanted;
+  }
+
+  async function play(moves) {
+    const line = tree.lineTo(node);
+    const scene = await sceneAfter({ ...line, moves: [...line.moves, ...moves] });
+    node = moves.reduce((parent, move) => tree.add(parent, move), node);
+    node.scene = scene;
+  }
+
+  /** Without `moves`, it goes to the end of the main line. */
+  async function open(game, moves = null) {
+    const opened = new GameTree(game);
+    const child = (at, move) => at.children.find((each) => each.move === move) ?? at;
+    const at = moves ? moves.reduce(child, opened.root) : opened.onFrom(opened.root).at(-1);
+    at.scene = await sceneAfter(opened.lineTo(at));
+    [tree, node, editor.element.hidden] = [opened, at, true];
+  }
+  const read = (text, rules) => post("analyst", { type: "read", text, rules });
+  const load = (text, rules) => inTurn(async () => open(await read(text, rules)));
+
+  const goTo = (wanted) => act(() => visit(wanted));
+  const sibling = (by) => node.parent?.children[node.parent.children.indexOf(node) + by];
+  const actions = {
+    first: () => act(() => visit(tree.root)),
+    back: () => act(() => visit(node.parent)),
+    on: () => act(() => visit(node.children[0])),
+    last: () => act(() => visit(tree.onFrom(node).at(-1))),
+    promote: () => act(() => tree.promote(node)),
+    remove: () =>
+      act(async () => {
+        const unwanted = node;
+        await visit(node.parent);
+        if (unwanted.parent) tree.remove(unwanted);
+      }),
+  };
+
+  const board = u3tBoard(signal);
+  const gauge = html(".gauge", { role: "img", "aria-label": "X's share of the expected result" });
+  const playLine = (moves) => {
+    const from = node;
+    return act(() => node === from && play(moves));
+  };
+  const engine = engineLines(playLine, showLines, signal);
+  const [moves, review] = [treeView(goTo, true), gameReview(goTo, draw, signal)];
+  const editor = positionEditor(board, (text) => load(text, tree.rules), leaveEditor);
+  const text = gameText(load, enterEditor);
+  const [promote, remove] = [
+    button("Make main line", actions.promote),
+    button("Delete", actions.remove),
+  ];
+  const state = html("p.verdict", { role: "status" });
+  const navigation = html(
+    ".row.wrap",
+    {},
+    iconButton("first", "First move", actions.first),
+    iconButton("back", "Back a move", actions.back),
+    iconButton("forward", "On a move", actions.on),
+    iconButton("last", "Last move", actions.last),
+    state,
+    html(".row.push", {}, promote, remove),
+  );
+  board.onMove = (move) => (editor.element.hidden ? act(() => play([move])) : editor.change(move));
+
+  function showLines(lines) {
+    const score = lines[0]?.score ?? node?.scene.result ?? null;
+    board.suggest(...lines.map(({ line }) => line[0]));
+    gauge.classList.toggle("unknown", score === null);
+    if (score !== null) gauge.style.setProperty("--share", `${50 + 50 * score}%`);
+  }
+
+  function enterEditor() {
+    navigation.hidden = true;
+    engine.show(null);
+    editor.open(node.scene);
+    scrollTo(0, 0);
+  }
+
+  function leaveEditor() {
+    editor.element.hidden = true;
+    draw();
+  }
+
+  function draw() {
+    if (signal.aborted || !editor.element.hidden) return;
+    const [{ scene }, line] = [node, tree.lineTo(node)];
+    navigation.hidden = false;
+    board.draw(scene, true);
+    engine.show(scene.legal.length ? line : null);
+    moves.show(tree, node);
+    review.show(tree, node);
+    text.show(tree, scene);
+    state.textContent =
+      verdictText(node) || (RESULTS[scene.result] ?? `${"XO"[scene.to_move]} to move`);
+    promote.disabled = tree.onFrom(tree.root).includes(node);
+    remove.disabled = !node.parent;
+    page.dataset.ply = node.ply;
+    // Browsers limit how often the address may change.
+    clearTimeout(addressTimer);
+    const address = analysisAddress(tree.text(), line.moves);
+    addressTimer = setTimeout(() => signal.aborted || history.replaceState(null, "", address), 300);
+  }
+
+  const list = card("Moves", moves.element);
+  list.classList.add("moves-card");
+  board.element.prepend(gauge);
+  page.className = "game analysis";
+  put(
+    page,
+    html(".stage", {}, board.element),
+    html(".card.controls", {}, navigation, editor.element),
+    engine.element,
+    html("aside.side", {}, list, review.element),
+    html("aside.side.extras", {}, text.element, keyLegend(KEYS)),
+  );
+  scrollTo(0, 0);
+  bindKeys(
+    {
+      Home: actions.first,
+      ArrowLeft: actions.back,
+      ArrowRight: actions.on,
+      End: actions.last,
+      ArrowUp: () => act(() => visit(sibling(-1))),
+      ArrowDown: () => act(() => visit(sibling(1))),
+      " ": engine.playBest,
+      e: engine.toggle,
+      r: review.run,
+      p: actions.promote,
+      Delete: actions.remove,
+    },
+    signal,
+  );
+
+  if (!place.has("analyse")) return inTurn(() => open(openedWith ?? EMPTY));
+  const linked = place.get("analyse");
+  const game = await read(linked, "standard").catch((error) => error);
+  const isWrong = game instanceof Error;
+  await inTurn(() => open(isWrong ? EMPTY : game, place.get("at")?.split(".")));
+  if (isWrong) text.refuse(linked, game.message);
+}

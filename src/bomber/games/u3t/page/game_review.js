@@ -1,0 +1,63 @@
+// The engine's review of the main line: a graph, and each side's mistakes.
+import { post } from "./api.js";
+import { u3tMark } from "./board.js";
+import { card, html } from "./dom.js";
+import { numberOf, sideOf } from "./game_tree.js";
+import { scoreGraph } from "./graph.js";
+import { judgementOf, verdictText } from "./scores.js";
+import { update } from "./update.js";
+import { plural } from "./words.js";
+
+const PLURALS = { inaccuracy: "inaccuracies", mistake: "mistakes", blunder: "blunders" };
+
+/** `redraw` is called as each move is judged. */
+export function gameReview(goTo, redraw, signal) {
+  const [graph, sides] = [scoreGraph(goTo), html(".review")];
+  const start = html("button.primary", { onclick: run }, "Review the game");
+  let [tree, isRunning] = [null, false];
+
+  const unjudged = () => tree.onFrom(tree.root).find((node) => !node.evaluation);
+
+  async function run() {
+    if (isRunning) return;
+    isRunning = true;
+    try {
+      for (let node = unjudged(); node && !signal.aborted; node = unjudged()) {
+        node.evaluation = await post("analyst", { type: "judge", ...tree.lineTo(node) });
+        redraw();
+      }
+    } finally {
+      isRunning = false;
+    }
+  }
+
+  function side(letter, nodes) {
+    const own = nodes.filter((node) => node.parent && sideOf(node.ply) === letter);
+    const tally = ([kind, many]) =>
+      plural(own.filter((node) => judgementOf(node) === kind).length, kind, many);
+    const entry = (node) =>
+      html(
+        `button.${judgementOf(node)}`,
+        { "data-key": node.id, onclick: () => goTo(node) },
+        `${numberOf(node.ply)} ${verdictText(node)}`,
+      );
+    return [
+      html(".row", {}, u3tMark(letter, ".badge"), Object.entries(PLURALS).map(tally).join(", ")),
+      own.filter(judgementOf).map(entry),
+    ];
+  }
+
+  function show(shownTree, current) {
+    tree = shownTree;
+    const nodes = tree.onFrom(tree.root);
+    const left = nodes.filter((node) => !node.evaluation).length;
+    [start.hidden, start.disabled] = [!left, nodes.length < 2];
+    start.textContent =
+      left === nodes.length ? "Review the game" : `Review ${plural(left, "more move")}`;
+    graph.element.toggleAttribute("hidden", left === nodes.length);
+    graph.show(nodes, current);
+    update(sides, left < nodes.length && [side("X", nodes), side("O", nodes)]);
+  }
+
+  return { element: card("Review", start, graph.element, sides), show, run };
+}

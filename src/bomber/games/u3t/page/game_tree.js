@@ -1,0 +1,73 @@
+// A game with its variations. A node's first child is the main line.
+
+export const numberOf = (ply) => `${Math.ceil(ply / 2)}.${ply % 2 ? "" : ".."}`;
+export const sideOf = (ply) => "OX"[ply % 2];
+
+export class GameTree {
+  #made = 0;
+
+  /** Each branch is the place of the move before it, from 1, and a move. */
+  constructor({ rules, start, branches, opening = 0 }) {
+    [this.rules, this.start] = [rules, start];
+    const ply = start?.slice(0, 81).replaceAll(".", "").length ?? 0;
+    this.root = { id: 0, parent: null, move: null, ply, children: [] };
+    const nodes = [this.root];
+    for (const [parent, move] of branches) nodes.push(this.add(nodes[parent], move));
+    for (const node of this.onFrom(this.root).slice(1, opening + 1)) node.isOpening = true;
+  }
+
+  /** The child with that move, which is made if it is new. */
+  add(parent, move) {
+    const known = parent.children.find((child) => child.move === move);
+    if (known) return known;
+    const node = { id: ++this.#made, parent, move, ply: parent.ply + 1, children: [] };
+    parent.children.push(node);
+    return node;
+  }
+
+  remove(node) {
+    node.parent.children = node.parent.children.filter((child) => child !== node);
+  }
+
+  /** Makes the way to `node` the main line. */
+  promote(node) {
+    for (const step of this.path(node)) {
+      this.remove(step);
+      step.parent.children.unshift(step);
+    }
+  }
+
+  path(node) {
+    return node.parent ? [...this.path(node.parent), node] : [];
+  }
+
+  /** `node` and its main line. */
+  onFrom(node) {
+    return node ? [node, ...this.onFrom(node.children[0])] : [];
+  }
+
+  /** How the analyst is told of a position. */
+  lineTo(node) {
+    return { rules: this.rules, start: this.start, moves: this.path(node).map(({ move }) => move) };
+  }
+
+  text() {
+    const rules = this.rules === "standard" ? "" : `[Rules "${this.rules}"]\n`;
+    const start = this.start ? `[Position "${this.start}"]\n` : "";
+    const set = this.onFrom(this.root).filter((node) => node.isOpening).length;
+    const opening = set ? `[Opening "${set}"]\n` : "";
+    return `${rules}${start}${opening}${textFrom(this.root.children[0], true)}`;
+  }
+}
+
+/** The variations beside `node`. They are listed at the main line's move. */
+export const variationsOf = (node) =>
+  node === node.parent.children[0] ? node.parent.children.slice(1) : [];
+
+function textFrom(node, isFirst) {
+  if (!node) return "";
+  const variations = variationsOf(node).map((other) => `(${textFrom(other, true)})`);
+  const number = (isFirst || node.ply % 2) && numberOf(node.ply);
+  const rest = textFrom(node.children[0], variations.length > 0);
+  return [number, node.move, ...variations, rest].filter(Boolean).join(" ");
+}

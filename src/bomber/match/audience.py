@@ -1,0 +1,27 @@
+"""Those who follow a game while it is played."""
+
+from collections.abc import Sequence
+
+from bomber.match.referee import Referee
+from bomber.match.result import Result
+from bomber.match.seat import Seat
+
+
+class Audience:
+    def on_turn(
+        self, turn: int, referee: Referee, seats: Sequence[Seat], actions: Sequence[str | None]
+    ) -> None:
+        """As a `TurnListener`."""
+
+    def on_note(self, seat: int, line: str) -> None:
+        """A line of the journal."""
+
+    def on_statement(self, label: str, body: str) -> None:
+        """What a referee's program has said between two turns."""
+
+    def on_end(self, result: Result) -> None:
+        """Not called for a game that fails."""
+
+    def ready_at(self) -> float:
+        """The next turn does not begin before this time, so that each can be seen."""
+        return 0.0

@@ -1,0 +1,47 @@
+"""One game's way to its spectators."""
+
+from collections.abc import Callable, Sequence
+from time import monotonic
+
+from bomber.match.audience import Audience
+from bomber.match.referee import Referee
+from bomber.match.result import Result
+from bomber.match.seat import Seat
+from bomber.replay.records import End, Event, Header, Note, Statement
+from bomber.replay.writer import turn_of
+from bomber.runner.mirror import Mirror
+from bomber.viewer.notes import public_note
+
+
+class Feed(Audience):
+    """Turns what it hears into a replay's records."""
+
+    def __init__(
+        self, header: Header, send: Callable[[Event], None], pace: float, mirror: Mirror | None
+    ) -> None:
+        self._header, self._send, self._pace, self._mirror = header, send, pace, mirror
+        self._needs_states = bool(header.game.transcript(header))  # else the actions are enough
+        self._turn = 0
+        self._ready_at = 0.0
+
+    def on_turn(
+        self, turn: int, referee: Referee, seats: Sequence[Seat], actions: Sequence[str | None]
+    ) -> None:
+        record = turn_of(turn, seats, actions, referee.record() if self._needs_states else 0)
+        if shown := self._mirror.follow(record) if self._mirror else record:
+            self._send(shown)
+            if self._pace and shown.turn > self._turn:
+                self._turn, self._ready_at = shown.turn, monotonic() + self._pace
+
+    def on_note(self, seat: int, line: str) -> None:
+        if note := public_note(Note(seat, line), self._header):
+            self._send(note)
+
+    def on_statement(self, label: str, body: str) -> None:
+        self._send(Statement(label, body))
+
+    def on_end(self, result: Result) -> None:
+        self._send(End(result))
+
+    def ready_at(self) -> float:
+        return self._ready_at

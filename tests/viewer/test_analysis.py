@@ -1,0 +1,95 @@
+"""The analysis board, in Chromium."""
+
+import re
+
+import pytest
+
+from harness import bomber, json_lines
+
+expect = pytest.importorskip("playwright.sync_api").expect
+
+
+def at_ply(page, ply):
+    expect(page.locator(".analysis")).to_have_attribute("data-ply", str(ply))
+
+
+def game_text(page):
+    return page.get_by_label("Game", exact=True)
+
+
+def test_variations_are_tried_promoted_deleted_and_kept_over_a_reload(page, serve):
+    page.goto(serve("analyse", "--moves", "55 51 15").url)
+    at_ply(page, 3)
+    page.keyboard.press("e")
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.type("1995")
+    page.click("[data-move='59']")
+    expect(game_text(page)).to_have_value("1. 55 51 2. 15 (2. 19 95 3. 59)")
+    page.keyboard.type("11")
+    expect(page.locator("#notice")).to_have_text("the move must be in board 9")
+    page.errors.pop()  # the browser's report of that refusal
+    page.get_by_role("button", name="Make main line").click()
+    expect(game_text(page)).to_have_value("1. 55 51 2. 19 (2. 15) 2... 95 3. 59")
+    expect(page).to_have_url(re.compile(r"%282\.\+15%29"))
+    page.reload()
+    at_ply(page, 5)
+    for key in "ArrowLeft", "ArrowLeft", "ArrowDown", "Delete":
+        page.keyboard.press(key)
+    expect(game_text(page)).to_have_value("1. 55 51 2. 19 95 3. 59")
+    at_ply(page, 2)
+
+
+def test_several_lines_deepen_and_can_be_played(page, serve):
+    page.goto(serve("analyse").url)
+    expect(page.locator(".engine-line")).to_have_count(3)
+    progress = page.locator(".progress")
+    expect(progress).not_to_have_text(progress.inner_text())
+    page.get_by_label("Lines").select_option("5")
+    expect(page.locator(".engine-line")).to_have_count(5)
+    expect(page.locator(".cell.candidate")).to_have_count(4)
+    page.locator(".steps button").nth(2).dispatch_event("click")
+    at_ply(page, 3)
+
+
+def test_a_bad_list_names_its_first_bad_move_and_loses_nothing(cut_off_page, serve):
+    page = cut_off_page
+    page.goto(serve("analyse", "--moves", "55").url)
+    at_ply(page, 1)
+    game_text(page).fill("11, 12\n25 77 99")
+    game_text(page).press("Enter")
+    expect(page.locator(".game-text .bad")).to_have_text("move 4 (77): the move must be in board 5")
+    expect(game_text(page)).to_have_value("11, 12\n25 77 99")
+    expect(page.locator(".moves button")).to_have_text(["55"])
+
+
+def test_a_position_is_set_up_by_hand(cut_off_page, serve):
+    page = cut_off_page
+    page.goto(serve("analyse").url)
+    page.get_by_text("Set up a position").click()
+    for move in "55", "51":
+        page.click(f"[data-move='{move}']")
+    page.get_by_text("Done", exact=True).click()
+    expect(page.locator(".editor .bad")).not_to_be_empty()
+    page.click("[data-move='51']")
+    page.get_by_label("The board to play in").select_option("1")
+    page.get_by_text("Done", exact=True).click()
+    at_ply(page, 2)
+    page.keyboard.type("15")
+    position = "." * 30 + "O" + "." * 9 + "X" + "." * 40 + "1"
+    expect(game_text(page)).to_have_value(f'[Position "{position}"]\n2. 15')
+
+
+def test_a_replay_leads_to_the_board_whose_review_is_the_commands(page, serve, u3t_replay):
+    moves = json_lines(bomber("analyse", u3t_replay, "--json").stdout)
+    flagged = [move for move in moves if move["judgement"] and not move["opening"]]
+    assert flagged
+    page.goto(serve("view", u3t_replay).url + "#turn=10")
+    page.get_by_role("link", name="Analyse").click()
+    at_ply(page, 14)
+    page.keyboard.press("e")
+    page.get_by_text("Review the game").click()
+    by_side = sorted(flagged, key=lambda move: move["side"] == "O")
+    wanted = [re.compile(f"{m['move']}.* {m['judgement']}: {m['best']} was") for m in by_side]
+    expect(page.locator(".review button")).to_have_text(wanted)
+    page.locator(".review button").first.click()
+    at_ply(page, by_side[0]["ply"])
