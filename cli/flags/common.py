@@ -9,7 +9,7 @@ import click
 
 from bomber.errors import InputError
 from bomber.match.clocks import changed_clock
-from bomber.match.spec import SANDBOX_TASKS, Clock, Limits
+from bomber.match.spec import MOST_SEED, SANDBOX_TASKS, Clock, Limits
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -29,7 +29,7 @@ class WideRange(click.ParamType):  # type: ignore[type-arg]  # generic only in r
 
 COUNT = WideRange(0, 2**31 - 1)
 POSITIVE = WideRange(1, 2**31 - 1)
-SEED = WideRange(0, 2**53)  # so that every JSON reader gets it back whole
+SEED = WideRange(0, MOST_SEED)
 FILE = click.Path(path_type=Path)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print results as JSON lines.")

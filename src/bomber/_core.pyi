@@ -141,9 +141,16 @@ class Bomberman:
     def next_close(self) -> int | None:
         """The turn when the next ring of cells turns to wall."""
 
-    def step(self, moves: Sequence[int]) -> None:
-        """Play one turn, with a move for every seat, dead or alive."""
+    def step(self, actions: Sequence[int]) -> None:
+        """Play one turn, with a move for every seat, dead or alive.
 
+        With the radio, each move is followed by its seat's two words.
+        """
+
+    def say(self, seat: int, first: int, second: int) -> None:
+        """Set the words that `seat` sent in the latest turn. The dead are silent."""
+
+    def said(self, seat: int) -> tuple[int, int]: ...
     def copy(self) -> Bomberman: ...
     def view(self, seat: int) -> Bomberman:
         """What `seat` can know, as a game to play on.
@@ -175,6 +182,9 @@ class Bomberman:
 
     def digest(self) -> int:
         """32 bits of the state, the same on every machine."""
+
+    def key(self) -> int:
+        """64 bits of all that decides how the game goes on. The turn itself is no part of it."""
 
 @final
 class BombermanUpdates:
@@ -246,6 +256,8 @@ class U3t:
     def from_text(text: str, codingame: bool = False) -> U3t:
         """Read u3tp's 82 characters. ValueError gives the reason if no game leads there."""
     def text(self) -> str: ...
+    def some_history(self) -> list[int]:
+        """The moves of a game that leads here. ValueError if none is found."""
     def boards(self) -> str:
         """Nine characters: `.` for an open board, `X` or `O` for a won one, `=` for a full one."""
     def copy(self) -> U3t: ...
@@ -398,7 +410,10 @@ def next_game_seed(seed: int) -> int:
 def bomberman_open_moves(game: Bomberman, seat: int) -> list[int]:
     """The moves that the board, as it is, does not turn into a stay."""
 
-def bomberman_planes(game: Bomberman, seat: int, out: _Array) -> None: ...
+def bomberman_mask(game: Bomberman, seat: int, safe: bool) -> list[bool]:
+    """For each move, whether an environment's mask allows it. One always is."""
+
+def bomberman_planes(game: Bomberman, seat: int, out: _Array, owners: bool = False) -> None: ...
 def u3t_planes(position: U3t, side: int, out: _Array) -> None: ...
 
 @disjoint_base
@@ -412,6 +427,9 @@ class Batch:
         """Start the game of each seed."""
     def step(self) -> None:
         """Play a turn of each game. One that had ended starts again with the next seed."""
+    def restart_ended(self) -> None:
+        """Only start those games again that have ended."""
+    def is_going(self, index: int) -> bool: ...
 
 @final
 class BombermanBatch(Batch):
@@ -423,25 +441,50 @@ class BombermanBatch(Batch):
         max_turns: int,
         arrays: Sequence[_Array],
         streaming: bool,
+        *,
+        events: _Array | None = None,
+        action_masks: _Array | None = None,
+        safe: bool = False,
+        owners: bool = False,
+        nodes: int = 1,
     ) -> BombermanBatch:
         """Games start as `first` does, on a map of their own seed if `generated`.
 
-        A seat's kind is 0 for an agent, or 1, 2 or 3 for `idle`, `random` or `simple`. An agent's
-        mask says whether it is still in the game; an action that is no move is a stay.
+        A seat's kind is one of those in src/core/bomberman/episode.pxi. An agent's mask in `arrays`
+        says whether it is still in the game; an action that is no move is a stay.
         `streaming` writes observations past the caches, which is faster if they do not fit there.
         """
     def game(self, index: int) -> Bomberman:
         """A copy."""
+    def history(self, index: int) -> tuple[bool, bytes]:
+        """Whether the game began with `place`, and all that `Bomberman.step` has taken since."""
+    def progress(self, index: int) -> object:
+        """Plain values that say how the episode and its bots stand."""
+    def place(self, index: int, game: Bomberman, progress: object = None) -> None:
+        """Begin an episode with a copy of `game`, or with `progress` go on with one."""
+    def give(self, index: int, seat: int, action: bytes) -> None:
+        """The next action of a seat whose kind takes it from Python."""
+    def whole_planes(self, out: _Array) -> None: ...
 
 @final
 class U3tBatch(Batch):
-    def __new__(cls, codingame: bool, opposed: bool, arrays: Sequence[_Array]) -> U3tBatch:
-        """If `opposed`, `random` plays O for an even seed and X for an odd one.
+    def __new__(cls, codingame: bool, opponent: int, arrays: Sequence[_Array]) -> U3tBatch:
+        """The opponent is 0 for none, 1 for `random`, or 2 for one that plays through `reply`.
 
+        It is O for an even seed and X for an odd one.
         The mask is of the legal moves; any other action loses.
         """
     def game(self, index: int) -> U3t:
         """A copy."""
+    def history(self, index: int) -> tuple[bool, bytes]:
+        """The `is_placed` of its start, and the moves since."""
+    def progress(self, index: int) -> int: ...
+    def place(
+        self, index: int, position: U3t, moves: bytes, progress: int | None, is_placed: bool
+    ) -> None:
+        """Begin an episode at `position`, and play `moves` in it."""
+    def awaiting_reply(self) -> list[int]: ...
+    def reply(self, index: int, move: int) -> None: ...
 
 # The host. Times are in seconds, on the clock of `time.monotonic`.
 

@@ -8,6 +8,20 @@ from libc.stdint cimport uint8_t, uint64_t, uintptr_t
 cdef extern from "streaming.h" nogil:
     void stream_copy(uint8_t* to, const uint8_t* source, size_t size)
     void finish_streaming()
+    void fetch_ahead(const void* start, size_t size)
+
+
+cdef uint8_t BITS_AS_BYTES[512][9]
+
+
+cdef void fill_bits_as_bytes():
+    cdef int mask, cell
+    for mask in range(512):
+        for cell in range(9):
+            BITS_AS_BYTES[mask][cell] = mask >> cell & 1
+
+
+fill_bits_as_bytes()
 
 
 @cython.final
@@ -52,12 +66,14 @@ cdef class Batch:
         self.borrowed.append(memory)
         return memory.view.buf
 
-    cdef Py_ssize_t attach(self, arrays, int agents, Py_ssize_t observed, int masked) except -1:
+    cdef Py_ssize_t attach(
+        self, arrays, int agents, int action_size, Py_ssize_t observed, int masked
+    ) except -1:
         """Borrow the arrays, given the bytes of each game's part, and count the games."""
         actions, observations, masks, rewards, terminated, truncated, seeds = arrays
         cdef Py_ssize_t count = bm_checked("the number of games", len(seeds), 1, 1 << 24)
         self.borrowed = []
-        self.actions = <uint8_t*>self.borrow(actions, count * agents, 1)
+        self.actions = <uint8_t*>self.borrow(actions, count * agents * action_size, 1)
         self.observations = <uint8_t*>self.borrow(observations, count * observed, 1)
         self.masks = <uint8_t*>self.borrow(masks, count * masked, 1)
         self.rewards = <float*>self.borrow(rewards, count * agents, sizeof(float))
@@ -97,6 +113,15 @@ cdef class Batch:
         self.busy = False
 
     def step(self):
+        self.go_on(True)
+
+    def restart_ended(self):
+        self.go_on(False)
+
+    def is_going(self, index):
+        return not self.has_ended(self.checked_index(index))
+
+    cdef go_on(self, bint advances):
         cdef Py_ssize_t index
         self.check_idle()
         self.busy = True
@@ -105,7 +130,7 @@ cdef class Batch:
                 if self.has_ended(index):
                     self.seeds[index] = following_seed(self.seeds[index])
                     self.start(index)
-                else:
+                elif advances:
                     self.advance(index)
             finish_streaming()
         self.busy = False

@@ -24,3 +24,9 @@ static inline void stream_copy(uint8_t *to, const uint8_t *from, size_t size) {
 #define stream_copy memcpy
 #define finish_streaming()
 #endif
+
+/* Asks for memory that will be read soon. */
+static inline void fetch_ahead(const void *start, size_t size) {
+    for (size_t offset = 0; offset < size && offset < 1024; offset += 64)
+        __builtin_prefetch((const char *)start + offset);
+}

@@ -127,8 +127,9 @@ def test_the_turn_limit_truncates_only_those_still_playing(corridor):
     env = parallel_env(rules=QUICK, map_path=corridor, max_turns=2)
     _, terminated, truncated = play(env, [5, 0, 0, 0], [0] * 4)
     assert (terminated, truncated) == ([True, False, False, False], [False, True, True, True])
+    assert env.step({}) == ({}, {}, {}, {}, {})
     with pytest.raises(RuntimeError, match="reset"):
-        env.step({})
+        env.step({"p2": 0})
 
 
 @pytest.mark.parametrize(("rival", "reward"), [("idle", 0), ("random", 1), ("simple", -1)])
@@ -174,7 +175,7 @@ def test_a_pickled_environment_keeps_its_options():
         ({"max_turns": 0}, ValueError, "max_turns"),
         ({"render_mode": "human"}, ValueError, "rgb_array"),
         ({"map_path": "absent.map"}, ValueError, "absent.map"),
-        ({"turns": 5}, TypeError, "no option 'turns'"),
+        ({"turns": 5}, TypeError, "unexpected keyword argument 'turns'"),
     ],
 )
 def test_a_wrong_option_is_named(options, error, words):

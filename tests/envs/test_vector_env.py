@@ -105,7 +105,7 @@ def test_gymnasium_makes_the_batch_and_its_wrappers_work():
     batch.reset(seed=0)
     for _ in range(7):
         seen, *_, info = batch.step(batch.action_space.sample())
-    assert seen is first
+    assert not np.shares_memory(seen, first)
     assert info["episode"]["l"].tolist() == [3] * 4
 
 

@@ -1,7 +1,7 @@
 """Checks of a caller's arguments, which fail with Python's own errors."""
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import SupportsIndex
 
@@ -32,3 +32,15 @@ def sides(size: tuple[int, int]) -> tuple[int, int]:
     if isinstance(size, (str, int)) or len(size) != 2:
         raise ValueError(f"size must be a width and a height, such as (11, 11), not {size!r}")
     return size
+
+
+def name_of(function: object) -> str:
+    return str(getattr(function, "__name__", type(function).__name__))
+
+
+def seat_names(names: Sequence[str], usual: Sequence[str]) -> Sequence[str]:
+    if isinstance(names, str) or not all(isinstance(name, str) for name in names):
+        raise TypeError("names must be a list of strings")
+    if names and len(names) != len(usual):
+        raise ValueError(f"{len(usual)} seats take {len(usual)} names, not {len(names)}")
+    return names or usual

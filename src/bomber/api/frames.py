@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from bomber import BombermanObservation, U3tObservation
 
 BotFunction = Callable[[Any], Any]  # from a game's observation to its move
+Chooser = Callable[[Any, int, int], str | None]  # as a built-in bot's `choose`
 
 
 class Client(ABC):
@@ -29,6 +30,10 @@ class Client(ABC):
     @abstractmethod
     def answerer(self, bot: BotFunction, settings: bytes, seat: int) -> Callable[[bytes], str]:
         """A function from the body of a turn to the body of its action."""
+
+    @abstractmethod
+    def chooser(self, bot: BotFunction, seat: int) -> Chooser:
+        """For a function that plays in the host's own process."""
 
     @abstractmethod
     def builtin(
@@ -44,7 +49,7 @@ class Client(ABC):
 
 
 def play_frames(
-    bot: Callable[["BombermanObservation"], str | int | None]
+    bot: Callable[["BombermanObservation"], str | int | tuple[str | int | None, int, int] | None]
     | Callable[["U3tObservation"], str | int],
     *,
     before_game: Callable[[], object] | None = None,

@@ -1,7 +1,8 @@
 """Games between bots, described in the words of `bomber match`."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,16 +10,21 @@ import msgspec
 from msgspec.structs import replace
 
 from bomber import TYPE_CHECKING
-from bomber.api.arguments import as_value_error, sides, whole
+from bomber.api.arguments import as_value_error, name_of, sides, whole
 from bomber.games.choice import choose_game, parse_bot
 from bomber.match.clocks import changed_clock
 from bomber.match.result import Result
-from bomber.match.spec import Clock, MatchSpec
+from bomber.match.seat import Seat
+from bomber.match.spec import MOST_SEED, BotSpec, Clock, MatchSpec
 from bomber.runner import run
 from bomber.runner.admission import check_programs, check_spec
+from bomber.seats.builtin import BuiltinSeat
+from bomber.seats.seating import Seating
 
 if TYPE_CHECKING:
     from bomber import Rules
+
+_FUNCTION = "function"  # the protocol of such a bot
 
 _Path = str | os.PathLike[str]
 _Clocks = Sequence[Mapping[str, int] | None]
@@ -26,7 +32,7 @@ _Clocks = Sequence[Mapping[str, int] | None]
 
 def run_match(
     game: str,
-    bots: Sequence[str],
+    bots: Sequence[str | Callable[[Any], Any]],
     *,
     seed: int = 0,
     rules: "_Path | Rules | None" = None,
@@ -42,14 +48,18 @@ def run_match(
 ) -> Result:
     """Play one game. `game`, `bots` and the options are those of `bomber match`.
 
-    A bot's fault is part of the result. BomberError says why a game could not finish.
+    A bot may also be a function, as for `play_frames`. It has no clock, and its errors pass
+    through. A program's fault is part of the result. BomberError says why a game could not finish.
 
     >>> run_match("u3t", ["search", "u3tp:python my_bot.py"], move_ms=50).winner
     """
     settings = _settings(rules, size, map_path, opening_plies, openings)
     with as_value_error():
         spec = _spec(game, bots, seed, settings, move_ms, nodes, clocks, max_turns)
-        return run.run_match(spec, replay=None if replay is None else Path(replay))
+        path = None if replay is None else Path(replay)
+        return run.run_match(
+            spec, replay=path, own_seats={_FUNCTION: partial(_function_seat, bots)}
+        )
 
 
 def run_series(
@@ -93,6 +103,8 @@ def run_series(
     with as_value_error():
         spec = _spec(game, bots, seed, settings, move_ms, nodes, clocks, max_turns)
         seats = len(spec.bots)
+        if any(map(callable, bots)):
+            raise TypeError("a series is played in other processes; call run_match for a function")
         if isinstance(names, str) or not all(isinstance(name, str) for name in names):
             raise TypeError("names must be a list of strings")
         if seats < 2 or len(names) > seats or (sprt and seats != 2):
@@ -122,6 +134,22 @@ def run_series(
     return dict(msgspec.json.decode(msgspec.json.encode(summary)))
 
 
+def _bot_spec(bot: object) -> BotSpec:
+    if callable(bot):
+        return BotSpec(name_of(bot), _FUNCTION, ())
+    if not isinstance(bot, str):
+        raise TypeError(f"a bot must be a string or a function, not {type(bot).__name__}")
+    return parse_bot(bot)
+
+
+def _function_seat(bots: Sequence[Any], seating: Seating) -> Seat:
+    table, spec, referee, index, bot, _ = seating
+    client = spec.game.client()
+    assert client
+    choose = client.chooser(bots[index], index)
+    return BuiltinSeat(table, index, bot.name, choose, referee.state(), table.clock.move_ms, None)
+
+
 def _settings(
     rules: object,
     size: tuple[int, int] | None,
@@ -144,7 +172,7 @@ def _settings(
 
 def _spec(
     game: str,
-    bots: Sequence[str],
+    bots: Sequence[Any],
     seed: int,
     settings: Mapping[str, object],
     move_ms: int,
@@ -152,10 +180,10 @@ def _spec(
     clocks: _Clocks,
     max_turns: int | None,
 ) -> MatchSpec:
-    if isinstance(bots, str) or not all(isinstance(text, str) for text in (game, *bots)):
-        raise TypeError("the game must be a string, and the bots a list of strings")
+    if isinstance(bots, str) or not isinstance(game, str):
+        raise TypeError("the game must be a string, and the bots a list of strings or functions")
     clock = Clock(move_ms=whole("move_ms", move_ms), nodes=whole("nodes", nodes))
-    seats = list(map(parse_bot, bots))
+    seats = list(map(_bot_spec, bots))
     if not all(changes is None or isinstance(changes, Mapping) for changes in clocks):
         raise TypeError("clocks must be a list, with a dict or None for each bot")
     if len(clocks) > len(seats):
@@ -166,8 +194,10 @@ def _spec(
             seats[index] = replace(seats[index], clock=changed_clock(clock, numbers))
     chosen = choose_game(game, settings, seats, len(seats), as_value_error)
     turns = chosen.max_turns if max_turns is None else whole("max_turns", max_turns)
-    seed = whole("seed", seed, 0, 2**53)
+    seed = whole("seed", seed, 0, MOST_SEED)
     spec = MatchSpec(chosen, tuple(seats), seed, clock, max_turns=turns, forfeits=True)
-    check_spec(spec)
-    check_programs(seats)
+    if any(map(callable, bots)) and not chosen.client():
+        raise ValueError(f"a function cannot play {chosen.label}")
+    check_spec(spec, own_seats=[_FUNCTION])
+    check_programs(seat for seat in seats if seat.protocol != _FUNCTION)
     return spec

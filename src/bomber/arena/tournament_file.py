@@ -18,7 +18,7 @@ from bomber.errors import InputError
 from bomber.games.choice import choose_game, game_options, parse_bot
 from bomber.match.clocks import changed_clock
 from bomber.match.game import Option
-from bomber.match.spec import BotSpec, Clock, Limits, MatchSpec
+from bomber.match.spec import MOST_SEED, BotSpec, Clock, Limits, MatchSpec
 from bomber.runner.admission import check_seats, check_spec
 from bomber.system.programs import check_command, split_command
 from bomber.text import folded, printable
@@ -79,7 +79,7 @@ class _Tournament(Struct, kw_only=True):
     format: str = "round-robin"
     seats: Annotated[int, Meta(ge=2, le=_LIMITS.seats)] = 2
     games: Annotated[int, Meta(ge=1, le=MOST_GAMES)] | None = None
-    seed: Annotated[int, Meta(ge=0, le=2**53)] = 0
+    seed: Annotated[int, Meta(ge=0, le=MOST_SEED)] = 0
     challengers: list[str] | None = None
     rounds: Annotated[int, Meta(ge=1)] | None = None
     tiebreaks: Annotated[int, Meta(ge=0, le=1000)] | None = None

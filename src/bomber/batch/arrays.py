@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from bomber._core import next_game_seed
 from bomber.api.arguments import whole
+from bomber.match.spec import MOST_SEED
 
 MOST_GAMES = 1 << 24
-MOST_SEED = 2**63 - 1
 
 Planes = NDArray[np.uint8]
 
@@ -28,11 +28,16 @@ class Arrays(NamedTuple):
 
     @classmethod
     def allocate(
-        cls, games: int, agents: tuple[int, ...], planes: tuple[int, ...], mask: tuple[int, ...]
+        cls,
+        games: int,
+        agents: tuple[int, ...],
+        planes: tuple[int, ...],
+        mask: tuple[int, ...],
+        action: tuple[int, ...] = (),
     ) -> Self:
         games = whole("num_envs", games, 1, MOST_GAMES)
         return cls(
-            np.zeros((games, *agents), np.uint8),
+            np.zeros((games, *agents, *action), np.uint8),
             np.zeros((games, *agents, *planes), np.uint8),
             np.zeros((games, *mask), np.bool_),
             np.zeros((games, *agents), np.float32),

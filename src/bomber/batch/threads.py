@@ -25,6 +25,9 @@ class BatchThreads:
             thread.start()
 
     def run(self, job: Job) -> None:
+        if not self._threads:
+            job(self._first)
+            return
         # A child of fork has none of its parent's threads.
         if not self.close.alive or not all(map(Thread.is_alive, self._threads)):
             raise RuntimeError("the environment is closed, or was made in another process")

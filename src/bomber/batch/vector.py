@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,45 +10,47 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from bomber._core import Batch
 from bomber.api.arguments import whole
-from bomber.batch.arrays import MOST_SEED, Arrays, Planes, chosen_seed
+from bomber.batch.arrays import Planes
+from bomber.batch.episodes import Episodes, FilePath, state_option
 from bomber.batch.pictures import METADATA, checked_mode
-from bomber.batch.threads import BatchThreads
+from bomber.match.spec import MOST_SEED
 
-MOST_THREADS = 256
+Info = dict[str, Any]
 
 
 class BatchedEnv(VectorEnv[Planes, Any, NDArray[Any]]):
-    """Every call returns the same arrays, filled afresh; copy what you keep."""
+    """Unless `copy`, every call returns the same arrays, filled afresh.
+
+    With `flat`, each agent is a row of its own. `remake` makes another like it, for a pickle.
+    """
 
     def __init__(
         self,
-        arrays: Arrays,
-        make_batch: Callable[[Arrays], Any],
+        episodes: Episodes[Any, Any],
+        remake: Callable[[], "BatchedEnv"],
         *,
-        threads: int,
-        moves: int,
-        highest: Planes,
-        mask_name: str,
         render_mode: str | None,
-        render: Callable[[Any, str], Any],
+        copy: bool,
+        flat: bool = False,
     ) -> None:
         self.metadata = {**METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}
         self.render_mode = checked_mode(render_mode)
-        self._render = render
-        self.num_envs = games = len(arrays.seeds)
-        parts = min(whole("threads", threads, 1, MOST_THREADS), games)
-        self._starts = [games * part // parts for part in range(parts + 1)]
-        self._batches = [make_batch(arrays.part(*ends)) for ends in pairwise(self._starts)]
-        self._threads = BatchThreads(self._batches)
-        self._arrays, self._moves, self._mask_name = arrays, moves, mask_name
-        self._everywhere = np.ones(games, np.bool_)
-        highest = np.broadcast_to(highest, arrays.observations.shape[1:])
-        self.single_observation_space = Box(0, highest, dtype=np.uint8)
-        self.action_space = MultiDiscrete(np.full(arrays.actions.shape, moves))
+        self.state_space = episodes.state_space
+        self._episodes, self._remake, self._copies = episodes, remake, copy
+        self._rows_per_game = episodes.agents if flat else 1
+        self.num_envs = episodes.count * self._rows_per_game
+        self._actions = self._rows(episodes.arrays.actions)
+        self._everywhere = np.ones(self.num_envs, np.bool_)
+        shape = self._rows(episodes.arrays.observations).shape[1:]
+        self.single_observation_space = Box(
+            0, np.broadcast_to(episodes.highest, shape), dtype=np.uint8
+        )
+        self.action_space = MultiDiscrete(np.full(self._actions.shape, episodes.choices))
         self.single_action_space = (
-            MultiDiscrete(self.action_space.nvec[0]) if arrays.actions.ndim > 1 else Discrete(moves)
+            MultiDiscrete(self.action_space.nvec[0])
+            if self._actions.ndim > 1
+            else Discrete(episodes.choices[0])
         )
 
     @cached_property
@@ -59,9 +60,9 @@ class BatchedEnv(VectorEnv[Planes, Any, NDArray[Any]]):
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Any = None
-    ) -> tuple[Planes, dict[str, Any]]:
+    ) -> tuple[Planes, Info]:
         """Game `i` gets the seed `seed + i`, or `seed[i]` of a list."""
-        games = self.num_envs
+        games = self._episodes.count
         if options and "reset_mask" in options:
             raise ValueError("there is no reset_mask: a game that has ended starts again itself")
         if seed is None:
@@ -72,41 +73,82 @@ class BatchedEnv(VectorEnv[Planes, Any, NDArray[Any]]):
             seed = range(first, first + games)
         if len(seed) != games:
             raise ValueError(f"{games} games take {games} seeds, not {len(seed)}")
-        self._arrays.seeds[:] = list(map(chosen_seed, seed, self._arrays.seeds.tolist()))
-        self._threads.run(Batch.reset)
-        return self._arrays.observations, self._info()
+        states = state_option(options)
+        if states is not None and not isinstance(states, Sequence):
+            states = [states] * games
+        if states is not None and len(states) != games:
+            raise ValueError(f"{games} games take {games} states, not {len(states)}")
+        self._episodes.reset(seed, states or ())
+        return self._observe()
 
     def step(
         self, actions: ArrayLike
-    ) -> tuple[Planes, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
-        arrays, given = self._arrays, np.asarray(actions)
+    ) -> tuple[Planes, NDArray[Any], NDArray[Any], NDArray[Any], Info]:
+        arrays, choices, given = self._episodes.arrays, self._episodes.choices, np.asarray(actions)
         if given.dtype.kind not in "iu":
             raise TypeError(f"the actions must be integers, not {given.dtype}")
-        if given.shape != arrays.actions.shape:
-            raise ValueError(f"the actions' shape is {given.shape}, not {arrays.actions.shape}")
-        if given.min() < 0 or given.max() >= self._moves:
-            raise ValueError(f"an action must be from 0 to {self._moves - 1}")
-        arrays.actions[:] = given
-        self._threads.run(Batch.step)
-        ends = arrays.terminated, arrays.truncated
-        return arrays.observations, arrays.rewards, *ends, self._info()
+        if given.shape != self._actions.shape:
+            raise ValueError(f"the actions' shape is {given.shape}, not {self._actions.shape}")
+        if given.min() < 0 or (given.max() >= min(choices) and (given >= choices).any()):
+            limits = " and ".join(f"from 0 to {count - 1}" for count in dict.fromkeys(choices))
+            raise ValueError(f"an action must be {limits}")
+        self._actions[:] = given
+        self._episodes.step()
+        seen, info = self._observe()
+        ends = map(self._by_game, (arrays.terminated, arrays.truncated))
+        return seen, self._by_agent(arrays.rewards), next(ends), next(ends), info
 
-    def _info(self) -> dict[str, Any]:
-        return {
-            "seed": self._arrays.seeds,
-            "_seed": self._everywhere,
-            self._mask_name: self._arrays.masks,
-            f"_{self._mask_name}": self._everywhere,
-        }
+    def restart_ended(self) -> tuple[Planes, Info]:
+        """Start the next game now in place of each that has ended, and not in the next step."""
+        self._episodes.restart_ended()
+        return self._observe()
+
+    def get_state(self, game: int) -> Any:
+        return self._episodes.get_state(game)
+
+    def set_state(self, game: int, state: Any) -> tuple[Planes, Info]:
+        """Start one game's episode afresh from `state`. Returns what `reset` does."""
+        self._episodes.set_state(game, state)
+        return self._observe()
+
+    def state(self) -> Planes:
+        """Each whole game as planes, for a central critic."""
+        return self._episodes.whole_planes()
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        return self._by_agent(self._episodes.action_masks())
+
+    def save_replay(self, game: int, path: FilePath, names: Sequence[str] = ()) -> None:
+        self._episodes.save_replay(game, path, names)
 
     def render(self) -> tuple[Any, ...] | None:
         if self.render_mode is None:
             return None
-        return tuple(
-            self._render(batch.game(index), self.render_mode)
-            for batch, (start, stop) in zip(self._batches, pairwise(self._starts), strict=True)
-            for index in range(stop - start)
-        )
+        games = range(self._episodes.count)
+        return tuple(self._episodes.picture(index, self.render_mode) for index in games)
 
     def close_extras(self, **options: Any) -> None:
-        self._threads.close()
+        self._episodes.close()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._remake, (), {"progress": self._episodes.progress()}
+
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        self._episodes.resume(stored["progress"])
+
+    def _observe(self) -> tuple[Planes, Info]:
+        arrays = self._episodes.arrays
+        info = {"seed": self._by_game(arrays.seeds), "_seed": self._everywhere}
+        for name, array in self._episodes.info.items():
+            info[name], info[f"_{name}"] = self._by_agent(array), self._everywhere
+        return self._by_agent(arrays.observations), info
+
+    def _rows(self, array: NDArray[Any]) -> NDArray[Any]:
+        return array.reshape(self.num_envs, *array.shape[2:]) if self._rows_per_game > 1 else array
+
+    def _by_agent(self, array: NDArray[Any]) -> NDArray[Any]:
+        return self._rows(array.copy() if self._copies else array)
+
+    def _by_game(self, array: NDArray[Any]) -> NDArray[Any]:
+        is_new = self._copies or self._rows_per_game > 1
+        return array.repeat(self._rows_per_game) if is_new else array

@@ -1,5 +1,8 @@
 """Environments for reinforcement learning; docs/environments.md is their manual."""
 
+from functools import partial
+from typing import Any
+
 from bomber.system.installation import how_to_add
 
 try:
@@ -11,13 +14,25 @@ except ModuleNotFoundError as error:
 
 from bomber.envs import bomberman, u3t
 
-__all__ = ["bomberman", "u3t"]
+__all__ = ["bomberman", "for_sb3", "u3t"]
+
+
+def for_sb3(batch: Any) -> Any:
+    """A `vector_env` as a Stable-Baselines3 `VecEnv`."""
+    from bomber.batch.sb3 import Sb3Batch
+
+    return Sb3Batch(batch)
+
+
+# Gymnasium's own vector environments return copies, so those that it makes of ours do too.
+_bomberman_batch = partial(bomberman.vector_env, copy=True)
+_u3t_batch = partial(u3t.vector_env, copy=True)
 
 gymnasium.register(
     "bomber/Bomberman-v0",
     "bomber.envs.bomberman:gym_env",
-    vector_entry_point="bomber.envs.bomberman:vector_env",
+    vector_entry_point="bomber.envs:_bomberman_batch",
 )
 gymnasium.register(
-    "bomber/U3t-v0", "bomber.envs.u3t:gym_env", vector_entry_point="bomber.envs.u3t:vector_env"
+    "bomber/U3t-v0", "bomber.envs.u3t:gym_env", vector_entry_point="bomber.envs:_u3t_batch"
 )

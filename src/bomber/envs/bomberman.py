@@ -1,19 +1,27 @@
 """The Bomberman environments. Pickles made by 0.1.0 look for the classes here."""
 
 from bomber.games.bomberman.env.environments import (
-    PLANES,
     BombermanEnv,
     BombermanParallelEnv,
     gym_env,
     parallel_env,
-    planes,
     vector_env,
+)
+from bomber.games.bomberman.env.observations import (
+    EVENTS,
+    PLANES,
+    STATE_PLANES,
+    action_mask,
+    planes,
 )
 
 __all__ = [
+    "EVENTS",
     "PLANES",
+    "STATE_PLANES",
     "BombermanEnv",
     "BombermanParallelEnv",
+    "action_mask",
     "gym_env",
     "parallel_env",
     "planes",

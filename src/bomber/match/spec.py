@@ -5,6 +5,7 @@ import msgspec
 from bomber.match.game import Game
 
 SANDBOX_TASKS = 256
+MOST_SEED = 2**63 - 1  # that a store holds, and that an environment gives
 
 
 class Clock(msgspec.Struct, frozen=True):

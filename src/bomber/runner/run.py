@@ -43,6 +43,7 @@ def run_match(
     audience: Audience | None = None,
     debug: bool = False,
     warm: WarmPrograms | None = None,
+    own_seats: Mapping[str, SeatMaker] | None = None,
 ) -> Result:
     """Play the game, and leave no process behind but those that `warm` keeps.
 
@@ -53,7 +54,7 @@ def run_match(
         spec = _with_one_strike(spec)
     with host_failures():
         return spec.game.attempt(
-            partial(_play, spec, replay, log, listeners, audience, debug, warm), log
+            partial(_play, spec, replay, log, listeners, audience, debug, warm, own_seats), log
         )
 
 
@@ -100,6 +101,7 @@ def _play(
     audience: Audience | None,
     debug: bool,
     warm: WarmPrograms | None,
+    own_seats: Mapping[str, SeatMaker] | None,
     make_referee: RefereeMaker,
 ) -> Result:
     referee = make_referee(len(spec.bots), spec.seed)
@@ -144,7 +146,7 @@ def _play(
         if programs and searching:
             pool = SearchPool(table.reactor, searching)
             cleanup.callback(pool.close)
-        match = make_match(table, spec, referee, pool, listeners, end)
+        match = make_match(table, spec, referee, pool, listeners, end, own_seats)
         match.hold = audience.ready_at if audience else None
         cleanup.callback(match.close)
         match.start()

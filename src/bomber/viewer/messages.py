@@ -68,7 +68,7 @@ class About(msgspec.Struct):
     secret: bool  # whether anything is held back until the game is over
     public_turns: int  # up to this one, the turns' actions may be shown
     has_notes: bool
-    seed: int | None  # None for a game that is or was live
+    seed: str | None  # as text, since the page would round it; None if the game is or was live
     revision: str  # frames fetched under another revision no longer hold
     chunk_turns: int = CHUNK_TURNS
 

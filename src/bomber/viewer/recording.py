@@ -141,7 +141,7 @@ class Recording:
             secret=self.secret,
             public_turns=self._public_turns(turns, self._sight()),
             has_notes=self._has_notes and (self._seat is not None or not self._live),
-            seed=None if self._live else header.seed,
+            seed=None if self._live else str(header.seed),
             revision=f"{self._revision}{'.' if result else ''}",
         )
 

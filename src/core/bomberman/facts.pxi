@@ -108,6 +108,8 @@ cdef BmRules bm_checked_rules(object rules, int seats) except *:
         bm_checked("pillar_percent", checked.pillar_percent, 0, 100)
         bm_latest_checked = checked
         bm_latest_rules = rules
+    if checked.radio and not checked.teams:
+        raise ValueError("radio needs teams")
     if checked.teams and seats != BM_SEATS:
         raise ValueError(f"teams need 4 players, not {seats}")
     return checked

@@ -88,20 +88,32 @@ cdef class Bomberman:
             raise IndexError(f"there is no seat {seat}")
         return seat
 
-    def step(self, moves):
-        cdef uint8_t checked[BM_SEATS]
-        cdef int seat, move
-        cdef tuple given = tuple(moves)
-        if len(given) != self.state.seats:
-            raise ValueError(f"a turn takes {self.state.seats} moves, not {len(given)}")
-        for seat in range(BM_SEATS):
-            move = given[seat] if seat < self.state.seats else BM_STAY
-            if not 0 <= move < BM_MOVES:
-                raise ValueError(f"{move} is not a move")
-            checked[seat] = move
+    def step(self, actions):
+        cdef uint8_t checked[BM_SEATS * 3]
+        cdef int place, value, size = bm_action_size(self.state)
+        cdef tuple given = tuple(actions)
+        if len(given) != self.state.seats * size:
+            raise ValueError(f"a turn takes {self.state.seats} moves, not {len(given) // size}")
+        for place in range(len(given)):
+            value = given[place]
+            if place % size:
+                bm_checked("a word", value, 0, BM_WORDS - 1)
+            elif not 0 <= value < BM_MOVES:
+                raise ValueError(f"{value} is not a move")
+            checked[place] = value
         if self.state.over:
             raise ValueError("the game is over")
-        bm_step(self.state, checked)
+        bm_play(self.state, checked)
+
+    def say(self, int seat, first, second):
+        bm_say(
+            self.state, self.checked_seat(seat),
+            bm_checked("a word", first, 0, BM_WORDS - 1 if self.state.rules.radio else 0),
+            bm_checked("a word", second, 0, BM_WORDS - 1 if self.state.rules.radio else 0),
+        )
+
+    def said(self, int seat):
+        return self.state.said[self.checked_seat(seat)][0], self.state.said[seat][1]
 
     def copy(self):
         cdef Bomberman game = bm_allocate_game(self.rules, bm_block_size(self.state))
@@ -149,6 +161,9 @@ cdef class Bomberman:
 
     def digest(self):
         return bm_digest(self.state)
+
+    def key(self):
+        return bm_key(self.state)
 
 
 cdef Bomberman bm_allocate_game(object rules, size_t size):

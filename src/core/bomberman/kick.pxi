@@ -11,6 +11,7 @@ cdef void bm_kick(BmState* state, int seat) noexcept nogil:
     cdef int other, direction = state.players[seat].move
     cdef int at = state.players[seat].at + state.offsets[direction]
     cdef uint32_t index
+    state.kicked |= 1 << seat
     for other in range(BM_SEATS):
         rival = &state.players[other]
         if other != seat and bm_kicks(rival) and rival.at + state.offsets[rival.move] == at:

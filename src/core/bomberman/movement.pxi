@@ -28,25 +28,34 @@ cdef inline void bm_accept_bomb(BmState* state, int seat) noexcept nogil:
         if bombs[index].at == player.at:
             return
     player.bombs += 1
+    state.planted |= 1 << seat
     bm_add_bomb(state, due, player.at, player.radius, seat)
+
+
+cdef enum:  # what becomes of a step
+    BM_BLOCKED, BM_FREE, BM_KICKS
+
+
+cdef inline int bm_way_ahead(const BmState* state, int seat, int offset) noexcept nogil:
+    cdef const BmPlayer* player = &state.players[seat]
+    # A burning rock or bomb shows as a flame, and a flame does not block.
+    cdef uint32_t ahead = bm_cells(state)[player.at + offset]
+    ahead &= (BM_WALL | BM_ROCK | BM_BOMB | BM_FLAME) & -<int>(offset != 0)
+    # Most bombs simply block, and then no branch has to be guessed.
+    if (ahead == BM_BOMB) & ((player.kick != 0) | (state.rules.solid_players == 0)):
+        if bm_shown_seat(state, player.at + offset) != BM_NOBODY:
+            return BM_BLOCKED if state.rules.solid_players else BM_FREE
+        return BM_KICKS if player.kick else BM_BLOCKED
+    return ahead - 1 >= BM_FLAME - 1
 
 
 cdef inline void bm_accept_step(BmState* state, int seat, int move) noexcept nogil:
     """Aim the player; planting, like staying, aims at its own cell."""
     cdef BmPlayer* player = &state.players[seat]
-    cdef int offset = state.offsets[move], at = player.at
-    # A burning rock or bomb shows as a flame, and a flame does not block.
-    cdef uint32_t ahead = bm_cells(state)[at + offset] & (BM_WALL | BM_ROCK | BM_BOMB | BM_FLAME)
-    ahead &= -<int>(offset != 0)
-    cdef int free = -<int>(ahead - 1 >= BM_FLAME - 1)  # all ones, or 0
-    if ahead == BM_BOMB:
-        if bm_shown_seat(state, at + offset) != BM_NOBODY:
-            free = 0 if state.rules.solid_players else -1
-        elif player.kick:
-            offset, free = 0, -1
-            state.sliding = True
-    player.target = at + (offset & free)
-    player.move = move & free
+    cdef int offset = state.offsets[move], way = bm_way_ahead(state, seat, offset)
+    state.sliding |= way == BM_KICKS
+    player.target = player.at + (offset & -<int>(way == BM_FREE))
+    player.move = move & -<int>(way != BM_BLOCKED)
 
 
 cdef inline void bm_accept(BmState* state, const uint8_t* moves) noexcept nogil:
@@ -97,6 +106,7 @@ cdef void bm_settle_conflicts(BmState* state) noexcept nogil:
                         bounced |= (players[other].target != players[other].at) << other
         if not bounced:
             return
+        state.bounced |= bounced
         for seat in range(BM_SEATS):
             if bounced >> seat & 1:
                 players[seat].target, players[seat].move = players[seat].at, BM_STAY
@@ -142,6 +152,7 @@ cdef inline void bm_make_moves(BmState* state) noexcept nogil:
                 bm_kill(state, seat)
             else:
                 bm_collect(state, player)
+                state.collected |= 1 << seat
         player.at = player.target
         player.arrived = max(player.arrived, state.turn & -<int>(player.move != BM_STAY))
         player.move = BM_STAY

@@ -1,10 +1,20 @@
 # What a seat sees, as planes of bytes that run row by row.
 
-cdef enum:  # named in games/bomberman/env/options.py
+cdef enum:  # named in games/bomberman/env/observations.py
     PLANE_WALL, PLANE_ROCK, PLANE_FOG, PLANE_MORE_BOMBS, PLANE_MORE_RADIUS, PLANE_GIVES_KICK
     PLANE_FLAME, PLANE_FUSE, PLANE_BLAST, PLANE_SLIDING, PLANE_CLOSING, PLANE_RADIUS, PLANE_KICK
     PLANE_SELF, PLANE_MATE, PLANE_RIVAL, PLANE_SPARE_BOMBS, PLANE_PENDING
     BM_PLANES
+
+cdef enum:  # these may follow, in this order
+    OWNER_PLANES = 3  # the seat's bombs, its mate's and its rivals'
+    RADIO_PLANES = 2
+
+cdef enum:  # the whole game's planes are a seat's up to PLANE_SELF, and then these
+    WHOLE_SEATS = PLANE_SELF  # the first of one for each seat
+    WHOLE_SPARE_BOMBS = WHOLE_SEATS + BM_SEATS
+    WHOLE_PENDING, WHOLE_OWNER, WHOLE_HIDDEN
+    WHOLE_PLANES
 
 
 cdef inline uint8_t plane_byte(int value) noexcept nogil:
@@ -129,7 +139,58 @@ cdef void draw_view(uint8_t* planes, const BmState* view, int seat) noexcept nog
     draw_own(planes, view, places, seat)
 
 
-def bomberman_planes(Bomberman game not None, int seat, out):
-    cdef Borrowed planes = Borrowed(out, BM_PLANES * game.state.width * game.state.height, 1)
+cdef inline int bm_plane_count(const BmState* state, bint owners) noexcept nogil:
+    return BM_PLANES + OWNER_PLANES * owners + RADIO_PLANES * (state.rules.radio != 0)
+
+
+cdef void draw_optional(
+    uint8_t* planes, const BmState* state, int seat, bint owners
+) noexcept nogil:
+    """The planes after BM_PLANES. Under fog, `state` must be the seat's view."""
+    cdef int word, kind, area = state.width * state.height
+    cdef const BmBomb* bomb
+    cdef uint32_t index
+    planes += BM_PLANES * area
+    if owners:
+        memset(planes, 0, OWNER_PLANES * area)
+        for index in range(state.exploded, state.count):
+            bomb = bm_bombs(state) + index
+            if bomb.at != BM_NOWHERE and bomb.owner != BM_NOBODY and bm_has_landed(state, bomb):
+                kind = 0 if bomb.owner == seat else 2 - (bm_team(state, seat) >> bomb.owner & 1)
+                planes[kind * area + plane_index(state, bomb.at)] = 1
+        planes += OWNER_PLANES * area
+    for word in range(RADIO_PLANES if state.rules.radio else 0):
+        memset(planes + word * area, state.said[bm_mate(seat)][word], area)
+
+
+cdef void draw_whole(uint8_t* planes, const BmState* state) noexcept nogil:
+    cdef int places[BM_SEATS]
+    cdef int seat, at, area = state.width * state.height
+    cdef const BmPlayer* player
+    cdef const BmBomb* bomb
+    cdef uint32_t index
+    draw_shared(planes, state, places)
+    memset(planes + BM_PLANES * area, 0, (WHOLE_PLANES - BM_PLANES) * area)
+    for seat in range(state.seats):
+        if bm_stands(state, seat):
+            player, at = &state.players[seat], places[seat]
+            planes[(WHOLE_SEATS + seat) * area + at] = 1
+            planes[WHOLE_SPARE_BOMBS * area + at] = plane_byte(player.max_bombs - player.bombs)
+            planes[WHOLE_PENDING * area + at] = player.move
+    for index in range(state.exploded, state.count):
+        bomb = bm_bombs(state) + index
+        if bomb.at != BM_NOWHERE and bomb.owner != BM_NOBODY and bm_has_landed(state, bomb):
+            planes[WHOLE_OWNER * area + plane_index(state, bomb.at)] = bomb.owner + 1
+    for at in range(area):
+        if bm_cells(state)[at] & BM_ROCK:
+            planes[WHOLE_HIDDEN * area + plane_index(state, at)] = (
+                (bm_cells(state)[at] & BM_POWERUP) // BM_MORE_BOMBS
+            )
+
+
+def bomberman_planes(Bomberman game not None, int seat, out, bint owners=False):
+    cdef int area = game.state.width * game.state.height
+    cdef Borrowed planes = Borrowed(out, bm_plane_count(game.state, owners) * area, 1)
     cdef Bomberman view = game.view(seat)
     draw_view(<uint8_t*>planes.view.buf, view.state, seat)
+    draw_optional(<uint8_t*>planes.view.buf, view.state, seat, owners)

@@ -106,7 +106,7 @@ cdef void bm_apply_fog(BmState* view, const BmState* state, int seat) noexcept n
 
 
 cdef void bm_view(BmState* view, const BmState* state, int seat) noexcept nogil:
-    """Copy a state less its hidden power-ups, the others' pending moves and all under fog."""
+    """Copy a state less its hidden power-ups, the others' moves and words, and all fogged."""
     cdef BmCell* cells = bm_cells(view)
     cdef BmBomb* bombs
     cdef BmPlayer* player
@@ -119,6 +119,8 @@ cdef void bm_view(BmState* view, const BmState* state, int seat) noexcept nogil:
     for other in range(state.seats):
         if other != seat:
             view.players[other].move, view.players[other].target = BM_STAY, view.players[other].at
+        if not bm_team(state, seat) >> other & 1:
+            bm_say(view, other, 0, 0)
     if state.rules.view_radius:
         bm_apply_fog(view, state, seat)
         return

@@ -12,6 +12,7 @@ cdef enum:
     BM_MIN_SIDE = 5
     BM_MAX_SIDE = 255
     BM_UNLIMITED = 0xFFFF
+    BM_WORDS = 9  # of the radio, with 0 for silence
 
 cdef enum:  # moves
     BM_STAY, BM_UP, BM_DOWN, BM_LEFT, BM_RIGHT, BM_PLANT, BM_MOVES
@@ -32,7 +33,7 @@ ctypedef uint16_t BmCell
 cdef struct BmRules:  # described in bomber/games/bomberman/rules.py
     int32_t close_start
     uint8_t close_interval
-    uint8_t delayed_moves, solid_players, chain_reactions, kick, teams, symmetric
+    uint8_t delayed_moves, solid_players, chain_reactions, kick, teams, symmetric, radio
     uint8_t fuse, flame_time, refill_time
     uint8_t bombs, radius, bomb_limit, radius_limit, view_radius
     uint8_t pillar_percent, rock_percent
@@ -78,6 +79,9 @@ cdef struct BmState:
     uint8_t standing  # alive and on the board; less than `alive` only in a view with fog
     uint8_t sliding  # whether any bomb may be sliding, or about to be kicked
     uint8_t over
+    uint8_t said[BM_SEATS][2]  # over the radio, in the latest turn
+    # A bit for each seat that did so in the latest turn.
+    uint8_t planted, collected, kicked, bounced
 
 
 cdef inline BmCell* bm_cells(const BmState* state) noexcept nogil:
@@ -108,6 +112,11 @@ cdef inline bint bm_stands(const BmState* state, int seat) noexcept nogil:
 cdef inline int bm_team(const BmState* state, int seat) noexcept nogil:
     """The bits of the seats that win with `seat`."""
     return 3 << (seat & 2) if state.rules.teams else 1 << seat
+
+
+cdef inline int bm_mate(int seat) noexcept nogil:
+    """In a game of teams."""
+    return seat ^ 1
 
 
 cdef inline int bm_shown_seat(const BmState* state, int at) noexcept nogil:

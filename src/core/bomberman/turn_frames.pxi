@@ -21,7 +21,7 @@ def bomberman_full_turn(Bomberman view not None):
     cdef int seat
     bombs, flames, refills = bm_bomb_facts(state), bm_flame_facts(state), bm_refill_facts(state)
     cdef bytes rows = "\n".join(bm_rows(state, False)).encode()
-    facts = 3 + state.seats + len(bombs) + len(flames) + len(refills)
+    facts = 3 + 2 * state.seats + len(bombs) + len(flames) + len(refills)
     room = PyBytes_FromStringAndSize(NULL, len(rows) + facts * BM_LONGEST_FACT)
     cdef char* start = PyBytes_AsString(room)
     cdef char* to = bm_append_field(bm_append_number(start, state.width), b" ", state.height)
@@ -37,6 +37,9 @@ def bomberman_full_turn(Bomberman view not None):
         to = bm_append_fact(to, b"FLAME", (x, y, turns, rock), -1)
     for seat, turns in refills:
         to = bm_append_fact(to, b"REFILL", (seat + 1, turns), -1)
+    for seat in range(state.seats):
+        if state.said[seat][0] or state.said[seat][1]:
+            to = bm_append_fact(to, b"RADIO", (seat + 1, *view.said(seat)), -1)
     return bytes_between(start, to)
 
 
@@ -96,7 +99,7 @@ def bomberman_read_full_turn(rules, bytes body not None):
     cdef const char* at = PyBytes_AsString(body)
     cdef const char* end = at + len(body)
     cdef BmWords word, words = bm_next_line(&at, end)
-    rows, players, bombs, flames, refills, turn = [], [], [], [], [], 0
+    rows, players, bombs, flames, refills, said, turn = [], [], [], [], [], [], 0
     bm_next_number(&words)
     for _ in range(bm_checked("the board's height", bm_next_number(&words), 0, BM_MAX_SIDE)):
         words = bm_next_line(&at, end)
@@ -117,7 +120,12 @@ def bomberman_read_full_turn(rules, bytes body not None):
             flames.append(bm_next_numbers(&words, 4))
         elif bm_is_word(word, b"REFILL"):
             refills.append((bm_next_number(&words) - 1, bm_next_number(&words)))
-    return Bomberman.from_facts(rules, turn, rows, players, bombs, flames, refills)
+        elif bm_is_word(word, b"RADIO"):
+            said.append(bm_next_numbers(&words, 3))
+    game = Bomberman.from_facts(rules, turn, rows, players, bombs, flames, refills)
+    for seat, first, second in said:
+        game.say(bm_checked("a seat", seat, 1, game.seats) - 1, first, second)
+    return game
 
 
 def bomberman_read_sample_turn(rules, bytes body not None, Bomberman previous):

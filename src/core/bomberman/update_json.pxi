@@ -73,6 +73,9 @@ cdef char* bm_append_additions(
     cdef uint32_t index
     cdef int other
     to = bm_append_flag(to, b',"Kick":', state.players[seat].kick)
+    if state.rules.radio:
+        to = bm_append_field(to, b',"Radio":[', state.said[bm_mate(seat)][0])
+        to = bm_append_text(bm_append_field(to, b",", state.said[bm_mate(seat)][1]), b"]")
     to = bm_append_text(to, b',"Living":[')
     for other in range(state.seats):
         if state.alive >> other & 1:

@@ -1,21 +1,8 @@
 # A position as one side sees it, in planes of 81 bytes that are indexed by move.
 
-cdef enum:  # named in bomber/envs/u3t.py
+cdef enum:  # named in games/u3t/env/episodes.py
     PLANE_OWN, PLANE_OTHER, PLANE_OWN_BOARD, PLANE_OTHER_BOARD, PLANE_FULL_BOARD, PLANE_LEGAL
     U3T_PLANES
-
-
-cdef uint8_t BITS_AS_BYTES[512][9]
-
-
-cdef void fill_bits_as_bytes():
-    cdef int mask, cell
-    for mask in range(512):
-        for cell in range(9):
-            BITS_AS_BYTES[mask][cell] = mask >> cell & 1
-
-
-fill_bits_as_bytes()
 
 
 cdef void draw_position(uint8_t* planes, const U3tBoard* game, int side) noexcept nogil:

@@ -58,6 +58,9 @@ cdef class U3t:
         grid[81] = c"-" if self.game.forced == FREE else c"1" + self.game.forced
         return grid[:82].decode("ascii")
 
+    def some_history(self):
+        return moves_leading_to(&self.game, 81 - self.text()[:81].count("."))
+
     def boards(self):
         cdef U3tBoard* game = &self.game
         cdef int board

@@ -19,7 +19,8 @@ cdef int unanswered_board(const U3tBoard* game) noexcept nogil:
     return -1
 
 
-cdef bint can_retrace(const U3tBoard* game, int* steps) noexcept nogil:
+cdef bint can_retrace(const U3tBoard* game, int* steps, uint8_t* moves) noexcept nogil:
+    """Unless the steps run out, it leaves the game in `moves`, the last move first."""
     cdef int mover = game.side ^ 1, board, cell
     cdef unsigned sending = game.closed if game.forced == FREE else 1 << game.forced
     cdef U3tBoard before
@@ -38,11 +39,11 @@ cdef bint can_retrace(const U3tBoard* game, int* steps) noexcept nogil:
             u3t_settle(&before)
             if before.state != GOING or before.closed >> board & 1:
                 continue
-            before.forced = board
-            if is_blank(&before) or can_retrace(&before, steps):
+            before.forced, moves[0] = board, board * 9 + cell
+            if is_blank(&before) or can_retrace(&before, steps, moves + 1):
                 return True
             before.forced = FREE
-            if before.closed and can_retrace(&before, steps):
+            if before.closed and can_retrace(&before, steps, moves + 1):
                 return True
     return False
 
@@ -57,6 +58,7 @@ cdef bint is_blank(const U3tBoard* game) noexcept nogil:
 
 cdef int check_can_arise(const U3tBoard* game) except -1:
     cdef int board, steps = RETRACE_STEPS
+    cdef uint8_t moves[82]
     cdef unsigned shared = game.won[0] & game.won[1]
     if shared:
         raise ValueError(f"both sides have a line in board {NTH_BIT[shared][0] + 1}")
@@ -75,6 +77,14 @@ cdef int check_can_arise(const U3tBoard* game) except -1:
     board = unanswered_board(game)
     if board >= 0:
         raise ValueError(f"a side was sent to board {board + 1} and did not play there")
-    if not can_retrace(game, &steps):
+    if not can_retrace(game, &steps, moves):
         raise ValueError("no order of legal moves leads to these marks and this board to play in")
     return 0
+
+
+cdef list moves_leading_to(const U3tBoard* game, int marks):
+    cdef int place, steps = 100 * RETRACE_STEPS
+    cdef uint8_t moves[82]
+    if marks and (not can_retrace(game, &steps, moves) or steps < 0):
+        raise ValueError("no game was found that leads to this position")
+    return [moves[place] for place in reversed(range(marks))]

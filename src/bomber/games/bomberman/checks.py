@@ -7,7 +7,7 @@ from bomber._core import NO_ACTION
 from bomber.authoring.checks import NEWLINE, ONLY_ONCE, Checks, Finding, WireAdvice
 from bomber.authoring.diagnosis import crash
 from bomber.authoring.trial import SeatTrace
-from bomber.games.bomberman.moves import LETTERS, MOVE_OF_ACTION, WORDS
+from bomber.games.bomberman.moves import LETTERS, MOVE_OF_ACTION, WORDS, radio_actions
 from bomber.games.bomberman.tcp import wire as bombertcp
 from bomber.match.game import Game
 from bomber.match.spec import BotSpec
@@ -37,8 +37,9 @@ class BombermanChecks(Checks):
         if trace.protocol == "tcp":
             yield from _tcp_problems(trace)
             return
-        for action in trace.actions:
-            if action and action.strip() not in (*MOVE_OF_ACTION, NO_ACTION):
+        known = radio_actions() if trace.referee.state().rules.radio else MOVE_OF_ACTION
+        for action in filter(None, trace.actions):
+            if action.strip() not in known and action.strip() != NO_ACTION:
                 yield _invalid_move(action, tuple(LETTERS), "U, D, L, R, B, or - to stay")
                 break
 
@@ -95,9 +96,9 @@ def _invalid_move(action: str, moves: tuple[str, ...], listed: str) -> Finding:
 
 
 def _tcp_problems(trace: SeatTrace) -> Iterator[Finding]:
-    lines = trace.socket_lines
+    lines, parse_move = trace.socket_lines, bombertcp.move_parser(trace.referee.state().rules)
     for line in lines:
-        if line.strip() and not bombertcp.parse_move(line):
+        if line.strip() and not parse_move(line):
             text = line.decode(errors="replace")
             yield _invalid_move(text, WORDS, "up, down, left, right, bomb, or nothing to stay")
             break

@@ -8,14 +8,14 @@ from bomber._core import (
     bomberman_read_sample_turn,
 )
 from bomber.games.bomberman.game import SAMPLE
-from bomber.games.bomberman.rules import Rules
+from bomber.games.bomberman.rules import Rules, told_rules
 
 _TO_SAMPLE = bytes.maketrans(b"R?.*brk", b"##_____")
 _ON_A_BOMB = 4  # added to a player's digit
 
 
 def full_settings(game: Bomberman) -> bytes:
-    rules = msgspec.structs.asdict(game.rules)
+    rules = told_rules(game.rules)
     lines = ["FORMAT full", f"PLAYERS {game.seats}"]
     return _body(lines + [f"{name.upper()} {value:d}" for name, value in rules.items()])
 

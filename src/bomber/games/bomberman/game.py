@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import msgspec
 
 from bomber.games.bomberman.bots import BOTS
-from bomber.games.bomberman.moves import MOVE_OF_ACTION, Move
+from bomber.games.bomberman.moves import MOVE_OF_ACTION, Move, radio_action
 from bomber.games.bomberman.rules import CLASSIC, PRESETS, Rules
 from bomber.match.game import Blame, BuiltinBot, Game, Option
 
@@ -87,6 +87,9 @@ class BombermanGame(Game, msgspec.Struct, frozen=True, tag="bomberman", tag_fiel
             first = BombermanState(self.rules, players=players, size=size, seed=header.seed)
         else:
             first = BombermanState.from_map("\n".join(self.rows), self.rules, players=players)
+        if self.rules.radio:
+            spoken = [map(radio_action, turn) for turn in actions]
+            return first, [[(Move(move), *words) for move, *words in turn] for turn in spoken]
         return first, [
             [Move(MOVE_OF_ACTION.get((action or "").strip(), 0)) for action in turn]
             for turn in actions

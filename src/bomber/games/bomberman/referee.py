@@ -6,7 +6,7 @@ from bomber._core import Bomberman, bomberman_full_turn
 from bomber.errors import InputError
 from bomber.games.bomberman import frames
 from bomber.games.bomberman.game import BombermanGame
-from bomber.games.bomberman.moves import MOVE_OF_ACTION
+from bomber.games.bomberman.moves import MOVE_OF_ACTION, radio_action
 from bomber.match.referee import Outcome, Referee
 
 
@@ -20,6 +20,7 @@ class BombermanReferee(Referee):
         except (ValueError, OverflowError) as error:
             raise InputError(f"cannot set up Bomberman: {error}") from None
         self.game = game
+        self._has_radio = setup.rules.radio
         self.acting = game.living()
 
     def settings(self) -> bytes:
@@ -30,10 +31,14 @@ class BombermanReferee(Referee):
 
     def play(self, actions: Sequence[str | None]) -> None:
         game = self.game
-        moves = [0] * game.seats
-        for place, seat in enumerate(self.acting):
-            if action := actions[place]:
-                moves[seat] = MOVE_OF_ACTION.get(action.strip(), 0)
+        if self._has_radio:
+            given = dict(zip(self.acting, actions, strict=False))
+            moves = [part for seat in range(game.seats) for part in radio_action(given.get(seat))]
+        else:
+            moves = [0] * game.seats
+            for place, seat in enumerate(self.acting):
+                if action := actions[place]:
+                    moves[seat] = MOVE_OF_ACTION.get(action.strip(), 0)
         game.step(moves)
         self.turn = game.turn
         self.acting = () if game.over else game.living()

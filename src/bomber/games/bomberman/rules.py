@@ -40,8 +40,12 @@ class Rules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     bomb_powerup_percent: Percent = 5  # of the rocks
     radius_powerup_percent: Percent = 5
     kick_powerup_percent: Percent = 0
+    # New fields go last, since pickles and callers may give them by place.
+    radio: bool = False  # each turn, a player may send its mate two words
 
     def __post_init__(self) -> None:
+        if self.radio and not self.teams:
+            raise ValueError("radio needs teams = true")
         for start, limit in ("bombs", "bomb_limit"), ("radius", "radius_limit"):
             if 0 < getattr(self, limit) < getattr(self, start):
                 raise ValueError(
@@ -74,6 +78,11 @@ MODERN = Rules(
     kick_powerup_percent=4,
 )
 PRESETS = {"classic": CLASSIC, "modern": MODERN}
+
+
+def told_rules(rules: Rules) -> dict[str, int]:
+    """The fields that bots are sent. Without the radio, they get what they always got."""
+    return {name: value for name, value in asdict(rules).items() if value or name != "radio"}
 
 
 def load_rules(name_or_path: str) -> Rules:

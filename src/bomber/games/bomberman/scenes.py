@@ -33,7 +33,7 @@ class BombermanScenes(Scenes):
         self._checkpoints = [_fork(referee)]
         self._living = referee.game.living()
         self.rules = rules = referee.game.rules
-        self.secret_turns = None if rules.view_radius else int(rules.delayed_moves)
+        self.secret_turns = None if rules.view_radius or rules.radio else int(rules.delayed_moves)
 
     def note_turn(self) -> list[Death]:
         game = self._referee.game

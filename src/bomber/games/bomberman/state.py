@@ -15,15 +15,17 @@ from bomber._core import (
     BombermanPlayer,
     bomberman_open_moves,
 )
-from bomber.api.arguments import sides
+from bomber.api.arguments import as_value_error, seat_names, sides, whole
 from bomber.errors import InputError
-from bomber.games.bomberman.moves import Move
+from bomber.games.bomberman.bots import make_bot
+from bomber.games.bomberman.moves import MOVE_OF_ACTION, ActionChoice, Move, action_text, with_words
 from bomber.games.bomberman.rules import Rules, load_rules
 
 RulesChoice = str | os.PathLike[str] | Rules
 
 _MOVES = tuple(Move)
 _VIEW = len(Move)  # in a history, the record of `view(seat)` is this plus the seat
+_SEARCH_NODES = 5000
 
 
 def chosen_rules(rules: RulesChoice) -> Rules:
@@ -111,6 +113,19 @@ class BombermanState:
         """`rows[y][x]` is a map file's character, or `o` a bomb, `*` a flame or `?` fog."""
         return self._game.rows()
 
+    @property
+    def key(self) -> int:
+        """A 64-bit hash. It is the same for games that go on alike, whatever their turn."""
+        return self._game.key()
+
+    def to_map(self) -> str:
+        """The board with what its rocks hide. Before the first turn, `from_map` gives this game."""
+        return "\n".join(self._game.rows(hidden=True))
+
+    def radio(self, seat: int) -> tuple[int, int]:
+        """The two words that `seat` sent in the latest turn."""
+        return self._game.said(seat)
+
     def alive(self, seat: int) -> bool:
         return self._game.alive(seat)
 
@@ -118,9 +133,26 @@ class BombermanState:
         """STAY and each move that the board does not now block; empty for a seat that is out."""
         return [_MOVES[move] for move in bomberman_open_moves(self._game, seat)]
 
-    def step(self, moves: Sequence[int]) -> None:
-        """Play a turn, with a move for every seat, dead or alive. A blocked move is a STAY."""
-        record = bytes([*moves])
+    def bot_move(self, bot: str, seat: int, *, nodes: int = _SEARCH_NODES, seed: int = 0) -> Move:
+        """What a built-in bot would play here. The same state and seed give the same move."""
+        game = self._game
+        game.alive(seat)  # which checks it
+        player = make_bot(bot, game.key() + game.turn + (operator.index(seed) << 32), seat)
+        return _MOVES[MOVE_OF_ACTION[player.choose(game, 0, whole("nodes", nodes, 1)) or ""]]
+
+    def save_replay(self, path: str | os.PathLike[str], names: Sequence[str] = ()) -> None:
+        """Write the game so far as a replay."""
+        save_replay(self, path, names)
+
+    def step(self, moves: Sequence[ActionChoice]) -> None:
+        """Play a turn, with a move for every seat, dead or alive. A blocked move is a STAY.
+
+        With the radio, a seat may have `(move, word, word)`.
+        """
+        parts: Sequence[Any] = moves
+        if self._game.rules.radio:
+            parts = [part for move in moves for part in with_words(move)]
+        record = bytes([*parts])
         self._game.step(record)
         self._history += record
 
@@ -135,7 +167,7 @@ class BombermanState:
         """What `seat` can know, as a game to play on: no hidden power-ups, nothing under fog."""
         twin = self.copy()
         twin._game = self._game.view(seat)
-        twin._history += bytes([_VIEW + seat]) * self._game.seats
+        twin._history += bytes([_VIEW + seat]) * _record_size(self._game)
         return twin
 
     def __copy__(self) -> Self:
@@ -152,12 +184,12 @@ class BombermanState:
     def __setstate__(self, stored: tuple[Any, ...]) -> None:
         kind, rules, arguments, history = stored
         self._begin((kind, msgspec.convert(rules, Rules), *arguments))
-        seats = self._game.seats
-        for start in range(0, len(history), seats):
+        size = _record_size(self._game)
+        for start in range(0, len(history), size):
             if history[start] >= _VIEW:
                 self._game = self._game.view(history[start] - _VIEW)
             else:
-                self._game.step(history[start : start + seats])
+                self._game.step(history[start : start + size])
         self._history += history
 
     def __str__(self) -> str:
@@ -175,6 +207,54 @@ def observed_state(view: Bomberman) -> BombermanState:
     return state
 
 
+def continued_state(
+    start: BombermanState | tuple[Any, ...], game: Bomberman, actions: bytes
+) -> BombermanState:
+    """`actions` have led to `game`, from a state or from what one is made of."""
+    state = BombermanState.__new__(BombermanState)
+    state._origin, before = (
+        (start._origin, start._history)
+        if isinstance(start, BombermanState)
+        else (start, bytearray())
+    )
+    state._game, state._history = game, before + actions
+    return state
+
+
+def save_replay(
+    state: BombermanState, path: str | os.PathLike[str], names: Sequence[str], max_turns: int = 0
+) -> None:
+    from bomber.games.bomberman.game import BombermanGame
+    from bomber.runner.scripted import write_scripted
+
+    origin, history, seats = state._origin, state._history, state._game.seats
+    size = _record_size(state._game)
+    if (
+        isinstance(origin, Bomberman)
+        or origin[0] == "facts"
+        or max(history[::size], default=0) >= _VIEW
+    ):
+        raise ValueError("a seat's view lacks part of the game, so it cannot be saved as a replay")
+    if origin[0] == "seed":
+        game, seed = BombermanGame(state.rules, *state.size), origin[-1] % 2**64
+    else:
+        game, seed = BombermanGame(state.rules, *state.size, tuple(origin[-1])), 0
+    part = size // seats
+    texts = [
+        action_text(with_words(history[at : at + 3] if part > 1 else history[at])) or None
+        for at in range(0, len(history), part)
+    ]
+    script = [texts[start : start + seats] for start in range(0, len(texts), seats)]
+    names = seat_names(names, [f"p{seat + 1}" for seat in range(seats)])
+    with as_value_error():
+        write_scripted(Path(path), game, seed, names, script, max_turns)
+
+
+def mate_of(seat: int) -> int:
+    """In a game of teams."""
+    return seat ^ 1
+
+
 def core_game(state: BombermanState) -> Bomberman:
     """For reading only."""
     if not isinstance(state, BombermanState):
@@ -182,15 +262,27 @@ def core_game(state: BombermanState) -> Bomberman:
     return state._game
 
 
+def _record_size(game: Bomberman) -> int:
+    return game.seats * (3 if game.rules.radio else 1)
+
+
+def _from_facts(rules: Rules, *facts: Any) -> Bomberman:
+    game = Bomberman.from_facts(rules, *facts[:6])
+    for seat, words in enumerate(facts[6:]):
+        game.say(seat, *words)
+    return game
+
+
 def _facts(game: Bomberman) -> tuple[Any, ...]:
     players = [game.player(seat) for seat in range(game.seats)]
     facts = players, game.bombs(), game.flames(), game.refills()
     plain = [[tuple(fact) for fact in kind] for kind in facts]
-    return "facts", game.rules, game.turn, game.rows(hidden=True), *plain
+    said = [game.said(seat) for seat in range(game.seats) if game.rules.radio]
+    return "facts", game.rules, game.turn, game.rows(hidden=True), *plain, *said
 
 
 _MAKERS: dict[str, Any] = {
     "seed": Bomberman.generate,
     "map": Bomberman.from_map,
-    "facts": Bomberman.from_facts,
+    "facts": _from_facts,
 }

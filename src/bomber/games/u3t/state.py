@@ -1,9 +1,13 @@
 """A game of Ultimate Tic-Tac-Toe as the public API shows it."""
 
 import operator
+import os
+from collections.abc import Iterable, Sequence
 from typing import Literal, Self
 
 from bomber._core import U3t
+from bomber.api.arguments import whole
+from bomber.games.u3t.u3tp import MOVE_NUMBERS
 
 U3tRules = Literal["standard", "codingame"]
 
@@ -55,6 +59,32 @@ class U3tState:
     def result(self) -> int | None:
         """1 if X won, -1 if O won, 0 for a draw, None while the game goes on."""
         return self._position.result
+
+    @property
+    def key(self) -> int:
+        """A 64-bit hash. Of a board that is closed, only the owner counts."""
+        return self._position.key
+
+    def bot_move(self, bot: str, *, nodes: int = 1000, seed: int = 0) -> int:
+        """What a built-in bot would play here. The same position and seed give the same move."""
+        from bomber.games.u3t.bots import make_bot
+
+        player = make_bot(bot, self.key + (operator.index(seed) << 32))
+        return MOVE_NUMBERS[player.choose(self._position, 0, whole("nodes", nodes, 1))]
+
+    def save_replay(
+        self, path: str | os.PathLike[str], moves: Iterable[int], names: Sequence[str] = ()
+    ) -> None:
+        """Write `moves`, played from this position, as a replay."""
+        from bomber.games.u3t.saving import save_replay
+
+        ahead, listed = self.copy(), list(map(operator.index, moves))
+        for number, move in enumerate(listed, 1):
+            try:
+                ahead.step(move)
+            except ValueError as error:
+                raise ValueError(f"move {number}: {error}") from None
+        save_replay(self._position, listed, path, names)
 
     def legal_moves(self) -> list[int]:
         """In order; empty once the game is over."""

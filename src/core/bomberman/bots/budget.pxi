@@ -23,9 +23,15 @@ cdef inline void bot_step(
     bm_step(&child.state, moves)
 
 
-cdef int bot_options(const BotForecast* forecast, const BmState* state, int seat) noexcept nogil:
+cdef inline int bot_options(
+    const BotForecast* forecast, const BmState* state, int seat
+) noexcept nogil:
+    return bot_options_beside(bot_safe_moves(forecast, state, seat), state, seat)
+
+
+cdef int bot_options_beside(int safe, const BmState* state, int seat) noexcept nogil:
     """The moves worth a look: the safe ones, and planting or kicking if staying is safe."""
-    cdef int move, at = state.players[seat].at, moves = bot_safe_moves(forecast, state, seat)
+    cdef int move, at = state.players[seat].at, moves = safe
     if moves & 1 << BM_STAY:
         moves |= bm_can_plant(state, seat) << BM_PLANT
     if state.players[seat].kick and bm_stands(state, seat):

@@ -3,6 +3,7 @@
 include "plane.pxi"
 include "scene.pxi"
 include "forecast.pxi"
+include "outlook.pxi"
 include "simple.pxi"
 include "budget.pxi"
 include "hunt.pxi"

@@ -137,10 +137,10 @@ cdef int bot_score_game(
 
     cdef BotForecast forecast
     bot_forecast(&forecast, duel.scene, game)
-    cdef int options = bot_options(&forecast, state, seat)
     cdef int safe = bot_safe_moves(&forecast, state, seat)
-    cdef bint has_hope = bot_options(&forecast, state, duel.rival)
-    cdef bint is_rival_safe = bot_safe_moves(&forecast, state, duel.rival)
+    cdef int options = bot_options_beside(safe, state, seat)
+    cdef bint is_rival_safe = bot_safe_moves(&forecast, state, duel.rival) != 0
+    cdef bint has_hope = is_rival_safe or bot_options_beside(0, state, duel.rival)
     if queued != BM_MOVES and safe and (depth or not safe >> queued & 1):
         options, safe = bot_moves_after(duel, game, queued)
     if not options:

@@ -50,7 +50,8 @@ cdef void bot_forecast(BotForecast* forecast, const BotScene* scene, BotGame* ga
     cdef BmState* state = &future.state
     cdef BotPlane entered = bot_no_cells()
     cdef BotPlane* free
-    cdef int turn, x
+    cdef int turn
+    cdef size_t half, offset, x
     cdef uint32_t index
     bot_find_fire(&forecast.fire[0], scene, &game.state)
     bot_add_all(&game.floor, &forecast.fire[0])
@@ -62,22 +63,31 @@ cdef void bot_forecast(BotForecast* forecast, const BotScene* scene, BotGame* ga
         free[0] = future.floor
         for index in range(state.exploded, state.count):
             bot_remove(free, bm_bombs(state)[index].at)
-        bot_play_alone(&future, 0, BM_STAY)
+        if state.sliding or (turn == 1 and scene.queued != BM_MOVES):
+            bot_play_alone(&future, 0, BM_STAY)
+        else:
+            bm_let_bombs_tick(state)
         bot_find_fire(&forecast.fire[turn], scene, state)
-        for x in range(1, BOT_WIDTH):
-            free.columns[x] &= ~forecast.fire[turn].columns[x]
-            future.floor.columns[x] |= forecast.fire[turn].columns[x]
-            forecast.threatened.columns[x] |= forecast.fire[turn].columns[x]
+        for half in range(bot_halves(state.width)):
+            for offset in range(BOT_HALF):
+                x = 1 + half * BOT_HALF + offset
+                free.columns[x] &= ~forecast.fire[turn].columns[x]
+                future.floor.columns[x] |= forecast.fire[turn].columns[x]
+                forecast.threatened.columns[x] |= forecast.fire[turn].columns[x]
     forecast.safe = future.floor
     bot_remove_all(&forecast.safe, &forecast.fire[forecast.horizon])
     for turn in range(forecast.horizon, 1, -1):
-        for x in range(1, BOT_WIDTH):
-            entered.columns[x] = forecast.safe.columns[x] & forecast.free[turn].columns[x]
-        for x in range(1, BOT_WIDTH):
-            forecast.safe.columns[x] = (
-                (forecast.safe.columns[x] | bot_beside(&entered, x))
-                & ~forecast.fire[turn - 1].columns[x]
-            )
+        for half in range(bot_halves(state.width)):
+            for offset in range(BOT_HALF):
+                x = 1 + half * BOT_HALF + offset
+                entered.columns[x] = forecast.safe.columns[x] & forecast.free[turn].columns[x]
+        for half in range(bot_halves(state.width)):
+            for offset in range(BOT_HALF):
+                x = 1 + half * BOT_HALF + offset
+                forecast.safe.columns[x] = (
+                    (forecast.safe.columns[x] | bot_beside(&entered, x))
+                    & ~forecast.fire[turn - 1].columns[x]
+                )
 
 
 cdef inline int bot_open_moves(

@@ -5,10 +5,15 @@ from libc.stdlib cimport abs
 cdef enum:
     BOT_SPAN = 23  # the side of the square that a bot plans in
     BOT_WIDTH = BOT_SPAN + 2  # with its border
+    BOT_HALF = 12  # columns; the hottest loops leave out the second half of a narrow board
     BOT_HEIGHT = 32  # a cell's index is x * BOT_HEIGHT + y, as in any state
 
 cdef struct BotPlane:
     uint32_t columns[BOT_WIDTH + 1]  # the first and the last stay empty
+
+
+cdef inline size_t bot_halves(int width) noexcept nogil:
+    return 1 + (width - 2 > BOT_HALF)
 
 
 cdef inline BotPlane bot_no_cells() noexcept nogil:
@@ -41,7 +46,7 @@ cdef inline void bot_remove_all(BotPlane* plane, const BotPlane* other) noexcept
         plane.columns[x] &= ~other.columns[x]
 
 
-cdef inline uint32_t bot_beside(const BotPlane* plane, int x) noexcept nogil:
+cdef inline uint32_t bot_beside(const BotPlane* plane, size_t x) noexcept nogil:
     """The cells of a column that are one step from the plane."""
     cdef uint32_t column = plane.columns[x]
     return plane.columns[x - 1] | plane.columns[x + 1] | column << 1 | column >> 1
@@ -69,19 +74,18 @@ cdef inline int bot_moves_into(const BotPlane* plane, uint32_t at) noexcept nogi
     )
 
 
-cdef inline BotPlane bot_cells_with(const BmState* state, BmCell flag) noexcept nogil:
-    """The cells that have a one-bit flag."""
-    cdef BotPlane plane = bot_no_cells()
-    cdef const BmCell* cells
-    cdef uint64_t four
-    cdef int x, y
-    for x in range(1, BOT_SPAN + 1):
-        for y in range(0, BOT_SPAN + 1, 4):
-            cells = bm_cells(state) + x * BOT_HEIGHT + y
-            four = bm_word(cells[0], cells[1], cells[2], cells[3]) // flag & 0x0001000100010001ULL
-            # The product gathers the four bits side by side.
-            plane.columns[x] |= (four * 0x0001000200040008ULL >> 48 & 15) << y
-    return plane
+cdef inline uint32_t bot_flagged(uint64_t four, BmCell flag) noexcept nogil:
+    """A bit for each of a word's four cells that has a one-bit flag."""
+    # The product gathers the four bits side by side.
+    return (four // flag & 0x0001000100010001ULL) * 0x0001000200040008ULL >> 48 & 15
+
+
+cdef inline bint bot_is_empty(const BotPlane* plane) noexcept nogil:
+    cdef uint32_t cells = 0
+    cdef int x
+    for x in range(1, BOT_WIDTH):
+        cells |= plane.columns[x]
+    return not cells
 
 
 cdef enum:
@@ -89,24 +93,51 @@ cdef enum:
 
 
 cdef int bot_moves_towards(
-    const BotPlane* goals, const BotPlane* floor, const BotPlane* rocks, int at, int moves,
-    int limit
+    const BotPlane* goals, const BotPlane* floor, int width, int at, int moves, int limit
 ) noexcept nogil:
     """Those of `moves` that lead soonest from `at` to a goal; none if it is over `limit` steps."""
-    cdef BotPlane waves[BOT_ROCK_STEPS]  # what the latest steps reached
-    cdef BotPlane wave = goals[0]
-    cdef const BotPlane* latest
+    cdef BotPlane waves[2]  # what the latest two steps reached
+    cdef BotPlane* wave = &waves[0]
+    cdef BotPlane* following = &waves[1]
+    cdef size_t half, offset, x
+    if bot_is_empty(goals):
+        return 0
+    waves[0] = waves[1] = goals[0]
+    for _ in range(limit):
+        if moves & bot_moves_into(wave, at):
+            return moves & bot_moves_into(wave, at)
+        for half in range(bot_halves(width)):
+            for offset in range(BOT_HALF):
+                x = 1 + half * BOT_HALF + offset
+                following.columns[x] = wave.columns[x] | bot_beside(wave, x) & floor.columns[x]
+        wave, following = following, wave
+    return 0
+
+
+cdef int bot_moves_digging_towards(
+    const BotPlane* goals, const BotPlane* floor, const BotPlane* rocks, int width, int at,
+    int moves, int limit
+) noexcept nogil:
+    """The same, where a rock counts as BOT_ROCK_STEPS steps."""
+    cdef BotPlane waves[BOT_ROCK_STEPS + 1]  # what the latest steps reached
+    cdef BotPlane* following
+    cdef const BotPlane* wave
     cdef const BotPlane* oldest
-    cdef int step, x
-    for step in range(BOT_ROCK_STEPS):
-        waves[step] = bot_no_cells()
-    for step in range(limit):
-        if moves & bot_moves_into(&wave, at):
-            return moves & bot_moves_into(&wave, at)
-        waves[step % BOT_ROCK_STEPS] = wave
-        latest, oldest = &waves[step % BOT_ROCK_STEPS], &waves[(step + 1) % BOT_ROCK_STEPS]
-        for x in range(1, BOT_WIDTH):
-            wave.columns[x] |= (
-                bot_beside(latest, x) & floor.columns[x] | bot_beside(oldest, x) & rocks.columns[x]
-            )
+    cdef unsigned step
+    cdef size_t half, offset, x
+    memset(waves, 0, sizeof(waves))
+    waves[0] = goals[0]
+    for step in range(<unsigned>limit):
+        wave = &waves[step % (BOT_ROCK_STEPS + 1)]
+        if moves & bot_moves_into(wave, at):
+            return moves & bot_moves_into(wave, at)
+        following = &waves[(step + 1) % (BOT_ROCK_STEPS + 1)]
+        oldest = &waves[(step + 2) % (BOT_ROCK_STEPS + 1)]
+        for half in range(bot_halves(width)):
+            for offset in range(BOT_HALF):
+                x = 1 + half * BOT_HALF + offset
+                following.columns[x] = wave.columns[x] | (
+                    bot_beside(wave, x) & floor.columns[x]
+                    | bot_beside(oldest, x) & rocks.columns[x]
+                )
     return 0

@@ -9,7 +9,7 @@ cdef enum:
     BOT_RINGS = 3  # the closing rings that are foreseen
     BOT_RING_WARNING = 50  # how many turns before its ring closes a cell is given up
 
-cdef struct BotGame:  # laid out as bm_lay_out does it
+cdef struct BotGame:  # room for the largest that bm_lay_out makes of the square
     BmState state
     BmCell cells[BOT_CELLS]
     BmBomb bombs[BOT_KNOWN_BOMBS + BOT_PLANNED_BOMBS + BOT_CELLS]  # fog adds one for each flame
@@ -21,7 +21,6 @@ cdef struct BotScene:
     int queued  # the bot's accepted move, or BM_MOVES if the rules do not delay moves
     int seat
     int rivals  # a bit for each seat of another team
-    bint is_rival_armed  # whether a bomb that may be a rival's is in sight, anywhere on the board
     int left, top  # the board's column and row of the square's border
     int right, bottom  # the square's column and row of the board's far border
     int heading  # the cell nearest to the closest rival, or to where one may be
@@ -60,6 +59,8 @@ cdef inline int bot_board_distance(const BmState* state, int one, int other) noe
 
 
 cdef inline bint bot_sees(const BmState* state, int seat, int at) noexcept nogil:
+    if not state.rules.view_radius:
+        return True
     cdef BmWindow seen = bm_window(state, seat)
     return bm_sees(&seen, at // state.height, at % state.height)
 
@@ -103,15 +104,26 @@ cdef BmBomb bot_cropped_bomb(
     return cropped
 
 
+cdef inline bint bot_fits_square(const BmState* state) noexcept nogil:
+    return max(state.width, state.height) <= BOT_WIDTH
+
+
+cdef inline int bot_side(const BmState* state, int side) noexcept nogil:
+    """How much of the square a side of the board takes. Fog hides where the board ends."""
+    return BOT_WIDTH if state.rules.view_radius else min(side, <int>BOT_WIDTH)
+
+
 cdef void bot_crop(BmState* crop, const BotScene* scene, const BmState* state) noexcept nogil:
     cdef BmCell* cells = bm_cells(crop)
     cdef const BmBomb* bomb
     cdef int x, at, seat, rows = min(BOT_SPAN, state.height - 2)
     cdef uint32_t index
-    bm_lay_out(crop, &state.rules, state.seats, BOT_WIDTH, BOT_HEIGHT, 0)
+    cdef int width = bot_side(state, state.width)
+    cdef bint is_whole = bot_fits_square(state)
+    bm_lay_out(crop, &state.rules, state.seats, width, BOT_HEIGHT, 0)
     crop.turn, crop.alive, crop.standing, crop.next_close = state.turn, state.alive, 0, -1
     crop.capacity = BOT_KNOWN_BOMBS + BOT_PLANNED_BOMBS
-    for at in range(BOT_CELLS):
+    for at in range(width * BOT_HEIGHT):
         cells[at] = BM_WALL
     for x in range(1, min(BOT_SPAN, state.width - 2) + 1):
         at = x * BOT_HEIGHT + 1
@@ -127,7 +139,11 @@ cdef void bot_crop(BmState* crop, const BotScene* scene, const BmState* state) n
     for index in range(state.count):
         bomb = bm_bombs(state) + index
         if crop.count < BOT_KNOWN_BOMBS:
-            bm_bombs(crop)[crop.count] = bot_cropped_bomb(scene, state, bomb)
+            if is_whole and bomb.at != BM_NOWHERE:
+                bm_bombs(crop)[crop.count] = bomb[0]
+                bm_bombs(crop)[crop.count].at = bot_nearest_cell(scene, state, bomb.at)
+            else:
+                bm_bombs(crop)[crop.count] = bot_cropped_bomb(scene, state, bomb)
             crop.count += bm_bombs(crop)[crop.count].at != BM_NOWHERE or bomb.owner == scene.seat
     bm_find_cursors(crop)
 
@@ -186,23 +202,46 @@ cdef inline int bot_border(int position, int side) noexcept nogil:
     return bot_clamp(position - BOT_WIDTH // 2, 0, side - BOT_WIDTH)
 
 
+cdef inline void bot_take_seat(BotScene* scene, const BmState* state, int seat) noexcept nogil:
+    scene.seat, scene.rivals = seat, 15 & ~bm_team(state, seat)
+    scene.heading = bot_heading(scene, state)
+
+
+cdef void bot_read_cells(BotScene* scene, int height) noexcept nogil:
+    """Fill in the scene's planes, and take the power-ups out of its game."""
+    cdef BmCell* cells
+    cdef uint64_t four
+    cdef uint32_t floor, rocks, powerups
+    cdef int x, y
+    scene.game.floor = scene.rocks = scene.powerups = bot_no_cells()
+    for x in range(1, scene.game.state.width - 1):
+        cells, floor, rocks, powerups = bm_cells(&scene.game.state) + x * BOT_HEIGHT, 0, 0, 0
+        for y in range(0, height - 1, 4):
+            four = bm_word(cells[y], cells[y + 1], cells[y + 2], cells[y + 3])
+            floor |= bot_flagged(~(four | four // BM_ROCK), BM_WALL) << y
+            rocks |= bot_flagged(four, BM_ROCK) << y
+            powerups |= bot_flagged(four | four >> 1, BM_MORE_BOMBS) << y
+        scene.game.floor.columns[x] = floor & bot_bits(1, BOT_SPAN)
+        scene.rocks.columns[x] = rocks
+        scene.powerups.columns[x] = powerups & scene.lasting.columns[x]
+        for y in range(BOT_HEIGHT):
+            cells[y] &= ~BM_POWERUP
+
+
 cdef void bot_look(BotScene* scene, const BmState* state, int seat) noexcept nogil:
     """Fill in the scene of a seat that stands on the board."""
     cdef BotGame crop
     cdef BmState* view = &scene.game.state
     cdef BmBomb* bomb
-    cdef BotPlane walls, radii
-    cdef int at, x
     cdef uint32_t index
-    scene.seat, scene.rivals = seat, 15 & ~bm_team(state, seat)
-    scene.is_rival_armed = bot_sees_rival_bomb(state, seat)
+    scene.seat = seat
     scene.left = bot_border(state.players[seat].at // state.height, state.width)
     scene.top = bot_border(state.players[seat].at % state.height, state.height)
     scene.right, scene.bottom = state.width - 1 - scene.left, state.height - 1 - scene.top
     bot_crop(&crop.state, scene, state)
     bm_view(view, &crop.state, seat)
     bot_foresee_rings(scene, state)
-    scene.heading = bot_heading(scene, state)
+    bot_take_seat(scene, state, seat)
 
     scene.queued = view.players[seat].move if view.rules.delayed_moves else BM_MOVES
     view.rules.delayed_moves = False
@@ -212,19 +251,7 @@ cdef void bot_look(BotScene* scene, const BmState* state, int seat) noexcept nog
             bomb.due = min(bomb.due, view.turn + BOT_FUSE + (not bm_has_landed(view, bomb)))
         view.rules.fuse = BOT_FUSE
 
-    walls, scene.rocks = bot_cells_with(view, BM_WALL), bot_cells_with(view, BM_ROCK)
-    scene.powerups = bot_cells_with(view, BM_MORE_BOMBS)
-    radii = bot_cells_with(view, BM_MORE_RADIUS)
-    scene.game.floor = bot_no_cells()
-    for x in range(1, BOT_SPAN + 1):
-        scene.game.floor.columns[x] = (
-            bot_bits(1, BOT_SPAN) & ~(walls.columns[x] | scene.rocks.columns[x])
-        )
-        scene.powerups.columns[x] = (
-            (scene.powerups.columns[x] | radii.columns[x]) & scene.lasting.columns[x]
-        )
-    for at in range(BOT_CELLS):
-        bm_cells(view)[at] &= ~BM_POWERUP
+    bot_read_cells(scene, bot_side(state, state.height))
 
 
 cdef inline void bot_play_alone(BotGame* game, int seat, int move) noexcept nogil:

@@ -21,7 +21,11 @@ cdef enum:
     BOT_CARELESS_ROUTE_WORTH = 1500  # more than any standing, and less than a death
     BOT_SPENT_BOMB_COST = 10  # where the standing counts for too little to say so
 
-cdef struct BotMemory:
+cdef struct BotWatch:  # what it has seen of its rivals in this game; it starts as zeros
+    bint has_begun, has_seen_bomb
+    int32_t quiet_since  # the turn of its first look, or of the last bomb of a rival's
+
+cdef struct BotMemory:  # nothing in it lasts from turn to turn
     BotLayer layers[2]
     BotEntry table[BOT_TABLE]
     BotGame path[BOT_MOST_TURNS + 2]  # a line in doubt goes one further
@@ -30,15 +34,15 @@ cdef struct BotMemory:
 cdef int bot_rivals_in_reach(const BotScene* scene, const BotForecast* now) noexcept nogil:
     """A bit for each that is a short walk away once the present bombs have gone off."""
     cdef const BmState* state = &scene.game.state
-    cdef BotPlane floor = scene.game.floor, nothing = bot_no_cells(), goal
+    cdef BotPlane floor = scene.game.floor, goal
     cdef int other, rivals = 0, at = state.players[scene.seat].at
     bot_add_all(&floor, &now.threatened)
     cdef int steps = bot_moves_into(&floor, at)
     for other in range(state.seats):
         if scene.rivals >> other & 1 and bm_stands(state, other):
-            goal = nothing
+            goal = bot_no_cells()
             bot_add(&goal, state.players[other].at)
-            if bot_moves_towards(&goal, &floor, &nothing, at, steps, BOT_CONTACT):
+            if bot_moves_towards(&goal, &floor, state.width, at, steps, BOT_CONTACT):
                 rivals |= 1 << other
     return rivals
 
@@ -93,7 +97,10 @@ cdef int bot_search_move(
     cdef BotForecast now
     # First, so that a rock whose fire ends with an accepted move is known to be floor.
     bot_forecast(&now, scene, &scene.game)
-    cdef int usual = bot_simple_move(scene, harmless or gathering, gathering, random)
+    cdef BotGame game
+    cdef BotForecast ahead
+    bot_foresee(&game, &ahead, scene)
+    cdef int usual = bot_simple_move(scene, &game, &ahead, harmless or gathering, gathering, random)
     cdef int rivals = bot_rivals_in_reach(scene, &now)
     if not rivals:
         return usual
@@ -126,12 +133,25 @@ cdef int bot_search_move(
     return bot_best_move(&duel, &now, rivals, root.options, worths, rounds)
 
 
+cdef bint bot_are_rivals_harmless(
+    BotWatch* watch, const BotScene* scene, const BmState* state
+) noexcept nogil:
+    cdef bint is_armed = bot_sees_rival_bomb(state, scene.seat)
+    if is_armed or not watch.has_begun:
+        watch.quiet_since, watch.has_begun = state.turn, True
+        watch.has_seen_bomb |= is_armed
+    if not watch.has_seen_bomb:
+        return state.turn - watch.quiet_since >= BOT_UNARMED_TURNS
+    # Once the walls close in, a rival needs no bomb to win.
+    return state.turn - watch.quiet_since >= BOT_DISARMED_TURNS and not scene.rings
+
+
 @cython.final
 cdef class BombermanSearch:
     cdef BotMemory* memory
     cdef uint64_t random
-    cdef bint running, has_begun, has_seen_bomb
-    cdef int32_t quiet_since  # the turn of its first look, or of the last bomb of a rival's
+    cdef bint running
+    cdef BotWatch watch
     cdef int32_t last_turn
     cdef readonly uint64_t nodes
 
@@ -144,19 +164,6 @@ cdef class BombermanSearch:
     def __dealloc__(self):
         PyMem_Free(self.memory)
 
-    cdef bint are_rivals_harmless(self, const BotScene* scene) noexcept:
-        cdef int32_t turn = scene.game.state.turn
-        if turn < self.last_turn:  # another game
-            self.has_begun = self.has_seen_bomb = False
-        self.last_turn = turn
-        if scene.is_rival_armed or not self.has_begun:
-            self.quiet_since, self.has_begun = turn, True
-            self.has_seen_bomb |= scene.is_rival_armed
-        if not self.has_seen_bomb:
-            return turn - self.quiet_since >= BOT_UNARMED_TURNS
-        # Once the walls close in, a rival needs no bomb to win.
-        return turn - self.quiet_since >= BOT_DISARMED_TURNS and not scene.rings
-
     def choose(self, Bomberman game not None, int seat, double ms=0, uint64_t nodes=0):
         cdef BotScene scene
         cdef BotBudget budget = BotBudget(0, nodes if nodes else NEVER, deadline_after(ms))
@@ -168,7 +175,10 @@ cdef class BombermanSearch:
         if not bm_stands(game.state, game.checked_seat(seat)):
             return BM_STAY
         bot_look(&scene, game.state, seat)
-        cdef bint harmless = self.are_rivals_harmless(&scene)
+        if game.state.turn < self.last_turn:  # another game
+            memset(&self.watch, 0, sizeof(BotWatch))
+        self.last_turn = game.state.turn
+        cdef bint harmless = bot_are_rivals_harmless(&self.watch, &scene, game.state)
         self.running = True
         with nogil:
             move = bot_search_move(&scene, self.memory, harmless, &self.random, &budget)

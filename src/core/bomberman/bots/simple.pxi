@@ -30,7 +30,7 @@ cdef inline BotPlane bot_other_players(const BmState* state, int seat) noexcept 
 
 cdef int bot_flight(const BotForecast* forecast, const BmState* state, int seat) noexcept nogil:
     """The best moves towards a cell that no blast will reach."""
-    cdef BotPlane floor = forecast.free[1], shelter, nothing = bot_no_cells(), others
+    cdef BotPlane floor = forecast.free[1], shelter, others
     cdef int at = state.players[seat].at, moves = bot_safe_moves(forecast, state, seat), nearest
     if not moves:
         return bot_open_moves(forecast, state, seat)
@@ -41,7 +41,7 @@ cdef int bot_flight(const BotForecast* forecast, const BmState* state, int seat)
             moves &= ~bot_moves_into(&others, at)
     shelter = floor
     bot_remove_all(&shelter, &forecast.threatened)
-    nearest = bot_moves_towards(&shelter, &floor, &nothing, at, moves, forecast.horizon)
+    nearest = bot_moves_towards(&shelter, &floor, state.width, at, moves, forecast.horizon)
     return nearest if nearest else moves
 
 
@@ -49,28 +49,32 @@ cdef int bot_route(
     const BotScene* scene, const BotGame* game, const BotForecast* forecast, bint gathering
 ) noexcept nogil:
     """The moves towards what is wanted most. One may be into a rock, which must then be dug."""
-    cdef BotPlane goals = scene.lasting, nothing = bot_no_cells()
-    cdef int x, moves = 0, at = game.state.players[scene.seat].at
+    cdef BotPlane goals = scene.lasting
+    cdef int x, moves = 0, at = game.state.players[scene.seat].at, width = game.state.width
     cdef int steps = bot_moves_into(&game.floor, at) | bot_moves_into(&scene.rocks, at)
     if bot_has(&scene.lasting, at):
         goals = scene.powerups
         bot_remove_all(&goals, &forecast.threatened)
         bot_remove(&goals, at)
-        moves = bot_moves_towards(&goals, &game.floor, &nothing, at, steps, BOT_POWERUP_STEPS)
+        moves = bot_moves_towards(&goals, &game.floor, width, at, steps, BOT_POWERUP_STEPS)
     else:
         for x in range(1, BOT_WIDTH):
             goals.columns[x] &= game.floor.columns[x]
-        moves = bot_moves_towards(&goals, &game.floor, &scene.rocks, at, steps, BOT_ROUTE_STEPS)
+        moves = bot_moves_digging_towards(
+            &goals, &game.floor, &scene.rocks, width, at, steps, BOT_ROUTE_STEPS
+        )
     if gathering and not moves:
         for x in range(1, BOT_WIDTH):
             goals.columns[x] = scene.rocks.columns[x] & scene.lasting.columns[x]
         bot_remove_all(&goals, &forecast.threatened)
-        moves = bot_moves_towards(&goals, &game.floor, &nothing, at, steps, BOT_ROCK_SEARCH_STEPS)
+        moves = bot_moves_towards(&goals, &game.floor, width, at, steps, BOT_ROCK_SEARCH_STEPS)
     if moves:
         return moves
-    goals = nothing
+    goals = bot_no_cells()
     bot_add(&goals, scene.heading)
-    return bot_moves_towards(&goals, &game.floor, &scene.rocks, at, steps, BOT_ROUTE_STEPS)
+    return bot_moves_digging_towards(
+        &goals, &game.floor, &scene.rocks, width, at, steps, BOT_ROUTE_STEPS
+    )
 
 
 cdef inline int bot_rival_distance(const BotScene* scene, const BmState* state) noexcept nogil:
@@ -106,47 +110,49 @@ cdef int bot_doomed_by_bomb(
 
 
 cdef int bot_simple_move(
-    const BotScene* scene, bint eager, bint gathering, uint64_t* random
+    const BotScene* scene, const BotGame* game, const BotForecast* forecast, bint eager,
+    bint gathering, uint64_t* random
 ) noexcept nogil:
     """Unless `eager`, it attacks nobody and seldom digs off its route.
 
     If `gathering`, it digs up the rocks around it for their power-ups before it goes on.
     """
-    cdef BotGame game
-    cdef BotForecast forecast
     cdef const BmState* state = &game.state
     cdef int seat = scene.seat, at, route = 0, calm, rocks, doomed
     cdef bint threatened, near, wants_bomb = False
-    bot_copy(&game, &scene.game)
-    if scene.queued != BM_MOVES:
-        bot_play_alone(&game, seat, scene.queued)
-    bot_forecast(&forecast, scene, &game)
     at = state.players[seat].at
     threatened = bot_has(&forecast.threatened, at)
     near = eager and bot_rival_distance(scene, state) <= BOT_ATTACK_DISTANCE
     if not threatened:
-        route = bot_route(scene, &game, &forecast, gathering)
+        route = bot_route(scene, game, forecast, gathering)
         rocks = bot_moves_into(&scene.rocks, at) & ~bot_moves_into(&forecast.threatened, at)
         wants_bomb = route != 0 and not route & ~rocks
         wants_bomb |= rocks != 0 and random_below(random, 5 if eager else 40) == 0
         wants_bomb |= near and random_below(random, 3) == 0
     if (wants_bomb or near) and bm_can_plant(state, seat):
-        doomed = bot_doomed_by_bomb(scene, &game, &forecast)
+        doomed = bot_doomed_by_bomb(scene, game, forecast)
         if not doomed & ~scene.rivals and (wants_bomb or doomed):
             return BM_PLANT
         route = 0 if wants_bomb else route
     if threatened:
-        return bot_any_move(bot_flight(&forecast, state, seat), random)
-    calm = bot_safe_moves(&forecast, state, seat) & ~bot_moves_into(&forecast.threatened, at)
+        return bot_any_move(bot_flight(forecast, state, seat), random)
+    calm = bot_safe_moves(forecast, state, seat) & ~bot_moves_into(&forecast.threatened, at)
     # A stray step now and then ends any standoff.
     if not route or random_below(random, 4 if near else 16) == 0:
         return bot_any_move(calm, random)
     return bot_any_move(calm & route, random)
 
 
-def bomberman_simple_move(Bomberman game not None, int seat, Random random not None):
-    cdef BotScene scene
-    if not bm_stands(game.state, game.checked_seat(seat)):
+cdef inline int bot_simple_turn(
+    BotOutlook* outlook, const BmState* state, int seat, uint64_t* random
+) noexcept nogil:
+    if not bm_stands(state, seat):
         return BM_STAY
-    bot_look(&scene, game.state, seat)
-    return bot_simple_move(&scene, True, False, &random.state)
+    bot_take_outlook(outlook, state, seat, False)  # so that it keeps the moves of every seed
+    return bot_simple_move(&outlook.scene, &outlook.game, &outlook.forecast, True, False, random)
+
+
+def bomberman_simple_move(Bomberman game not None, int seat, Random random not None):
+    cdef BotOutlook outlook
+    outlook.suits_all = False
+    return bot_simple_turn(&outlook, game.state, game.checked_seat(seat), &random.state)

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from functools import cache, partial
 
-from bomber.api.frames import BotFunction, Client, readable
+from bomber._core import Bomberman
+from bomber.api.frames import BotFunction, Chooser, Client, readable
 from bomber.games.bomberman.bots import make_bot
 from bomber.games.bomberman.client.observation import BombermanObservation, ask_bomberman
 from bomber.games.bomberman.frames import TurnReader
-from bomber.games.bomberman.moves import LETTERS
+from bomber.games.bomberman.moves import LETTERS, action_text
 from bomber.games.bomberman.state import core_game
 
 
@@ -23,9 +24,16 @@ class BombermanClient(Client):
                 view = reader.read(body)
             if seat not in view.living():
                 return ""
-            return LETTERS[ask_bomberman(bot, BombermanObservation(view, seat))] + "\n"
+            return action_text(ask_bomberman(bot, BombermanObservation(view, seat)), LETTERS) + "\n"
 
         return answer
+
+    def chooser(self, bot: BotFunction, seat: int) -> Chooser:
+        def choose(game: Bomberman, move_ms: int, nodes: int) -> str | None:
+            seen = BombermanObservation(game.view(seat), seat, move_ms)
+            return action_text(ask_bomberman(bot, seen)) or None
+
+        return choose
 
     def builtin(
         self, name: str, seed: int, limits: Callable[[int], tuple[int, int]]

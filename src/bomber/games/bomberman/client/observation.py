@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import cached_property
 
 from bomber._core import Bomberman, BombermanBomb, BombermanFlame, BombermanPlayer
-from bomber.games.bomberman.moves import WORDS, Move
+from bomber.games.bomberman.moves import WORDS, Action, Move, with_words
 from bomber.games.bomberman.rules import Rules
-from bomber.games.bomberman.state import BombermanState, observed_state
+from bomber.games.bomberman.state import BombermanState, mate_of, observed_state
 from bomber.system.stdout import call_quietly
 
 
@@ -57,23 +57,34 @@ class BombermanObservation:
     def flames(self) -> list[BombermanFlame]:
         return self._view.flames()
 
+    @property
+    def radio(self) -> tuple[int, int]:
+        """The two words that the mate sent in the last turn; 0 is silence."""
+        return self._view.said(mate_of(self.seat)) if self.rules.radio else (0, 0)
+
     def model(self) -> BombermanState:
         """A new game that stands as this one does, to play ahead on."""
         return observed_state(self._view)
 
 
-BombermanFunction = Callable[[BombermanObservation], str | int | None]
+BombermanFunction = Callable[
+    [BombermanObservation], str | int | tuple[str | int | None, int, int] | None
+]
 
 _MOVES: dict[object, Move] = {
     name: move for move in Move for name in (move, move.name.lower(), WORDS[move] or None)
 }
 
 
-def ask_bomberman(bot: BombermanFunction, observation: BombermanObservation) -> Move:
+def ask_bomberman(bot: BombermanFunction, observation: BombermanObservation) -> Action:
     answer = call_quietly(bot, observation)
     try:
-        return _MOVES[answer]
-    except (KeyError, TypeError):
+        if isinstance(answer, (tuple, list)) and observation.rules.radio:
+            return with_words([_MOVES[answer[0]], *answer[1:]])
+        return _MOVES[answer], 0, 0
+    except (LookupError, TypeError, ValueError):
+        words = ", or a tuple of one and two words from 0 to 8" * observation.rules.radio
         raise ValueError(
-            f"the bot returned {answer!r}; a move is a Move, {', '.join(WORDS[1:])}, stay or None"
+            f"the bot returned {answer!r}; a move is a Move, {', '.join(WORDS[1:])},"
+            f" stay or None{words}"
         ) from None

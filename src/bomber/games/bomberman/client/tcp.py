@@ -14,11 +14,12 @@ from bomber.games.bomberman.client.observation import (
 )
 from bomber.games.bomberman.client.tracker import Tracker
 from bomber.games.bomberman.client.updates import Refusal, Update, decode_update
-from bomber.games.bomberman.moves import WORDS, Move
+from bomber.games.bomberman.moves import Action, action_text
 from bomber.match.spec import Limits
 from bomber.text import printable
 
 _CONNECT_SECONDS = 10
+_STAY: Action = 0, 0, 0
 _RESULTS = "victory", "defeat", "draw"
 _UNREADABLE = ValueError, IndexError, OverflowError, RecursionError, ProtocolError
 
@@ -43,7 +44,7 @@ def play_tcp(
     join_line = _join_line(name, token)
     with _connect(address) as server:
         _send(server, join_line)
-        tracker, latest, move = None, None, Move.STAY
+        tracker, latest, action = None, None, _STAY
         for update, is_newest in _updates(server, address):
             is_repeat = latest is not None and update.turn <= latest.turn
             latest = update
@@ -54,13 +55,13 @@ def play_tcp(
             if not is_repeat:
                 try:
                     tracker = tracker or Tracker(update)
-                    view = tracker.read(update, move)
+                    view = tracker.read(update, action[0])
                 except _UNREADABLE as error:
                     raise _not_an_update(address, error) from None
                 seen = BombermanObservation(view, tracker.seat, update.turn_duration // 1_000_000)
                 # A move for a turn that has passed would be played on the wrong one.
-                move = ask_bomberman(bot, seen) if is_newest else Move.STAY
-            _send(server, f"{WORDS[move]}\n")
+                action = ask_bomberman(bot, seen) if is_newest else _STAY
+            _send(server, f"{action_text(action)}\n")
     if latest is None:
         raise NoGameError(f"{address}: the server closed the connection without giving a seat")
     if latest.message:

@@ -3,6 +3,7 @@
 from bomber._core import Bomberman, BombermanTracker
 from bomber.games.bomberman.client.updates import SEAT_OF_NAME, Fuse, Update
 from bomber.games.bomberman.moves import MOVE_OF_ACTION
+from bomber.games.bomberman.state import mate_of
 
 
 class Tracker:
@@ -18,7 +19,10 @@ class Tracker:
         """The game at a later turn. `sent` is the move that answered the previous update."""
         bombs = None if update.fuses is None else map(_bomb, update.fuses)
         living = None if update.living is None else [*map(SEAT_OF_NAME.get, update.living)]
-        return self._core.read(update, bombs, living, sent)
+        game = self._core.read(update, bombs, living, sent)
+        if update.radio:
+            game.say(mate_of(self.seat), *update.radio)
+        return game
 
 
 def _bomb(fuse: Fuse) -> tuple[int, int, int, int, int | None, int]:

@@ -34,6 +34,7 @@ class Update(msgspec.Struct, rename="pascal"):
     message: str = ""
     # The classic rules send none of the rest.
     kick: bool = False
+    radio: tuple[int, int] | None = None
     living: list[str] | None = None
     fuses: list[Fuse] | None = None
     rule_values: msgspec.Raw = msgspec.field(default=msgspec.Raw(), name="Rules")

@@ -2,79 +2,105 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Any, SupportsIndex, Unpack
+from typing import Any, Unpack
 
 import gymnasium
 import numpy as np
-from gymnasium.spaces import Box, Discrete
-from gymnasium.utils import EzPickle
+from gymnasium.spaces import Box, Discrete, MultiDiscrete
+from numpy.typing import NDArray
 from pettingzoo import ParallelEnv  # type: ignore[import-untyped]
 
-from bomber._core import bomberman_planes
 from bomber.api.arguments import whole
-from bomber.batch.arrays import Planes, chosen_seed
+from bomber.batch.arrays import Planes
 from bomber.batch.pictures import METADATA, checked_mode
-from bomber.batch.vector import BatchedEnv
-from bomber.games.bomberman.env.options import HIGHEST, BombermanGames, Options
-from bomber.games.bomberman.env.pictures import render
-from bomber.games.bomberman.moves import Move
-from bomber.games.bomberman.state import BombermanState, core_game
-
-PLANES = tuple(HIGHEST)
+from bomber.batch.single import SingleGame, no_game
+from bomber.batch.vector import BatchedEnv, Info
+from bomber.games.bomberman.env.episodes import BombermanEpisodes
+from bomber.games.bomberman.env.options import Options, Player, settled
+from bomber.games.bomberman.moves import Move, with_words
+from bomber.games.bomberman.state import BombermanState
 
 _ALL_AGENTS = ("agent",) * 4
 _ONE_AGENT = ("agent", "simple", "simple", "simple")
 _LAST_MOVE = len(Move) - 1
-_CACHED_BYTES = 8 << 20  # about what a processor's cache keeps from one step to the next
-
-Info = dict[str, Any]
-
-
-def planes(state: BombermanState, seat: int) -> Planes:
-    """The environments' observation of `state`. In a bot: `planes(seen.model(), seen.seat)`."""
-    game = core_game(state)
-    out = np.empty((len(PLANES), game.height, game.width), np.uint8)
-    bomberman_planes(game, seat, out)
-    return out
 
 
 def vector_env(
-    num_envs: int, *, threads: int = 1, render_mode: str | None = None, **options: Unpack[Options]
+    num_envs: int,
+    *,
+    threads: int = 1,
+    render_mode: str | None = None,
+    copy: bool = False,
+    flat: bool = False,
+    **options: Unpack[Options],
 ) -> BatchedEnv:
-    """Many games that step in one call. With several agents, arrays gain an axis of agents."""
-    games = BombermanGames(_ONE_AGENT, **options)
-    arrays = games.allocate(num_envs, agent_axis=len(games.agents) > 1)
+    """Many games that step in one call. Several agents get an axis, or with `flat` a row each."""
+    found = settled(options, _ONE_AGENT)
+    own: Any = {"render_mode": render_mode, "copy": copy, "flat": flat}
+    episodes = BombermanEpisodes(num_envs, found, agent_axis=False, threads=threads)
     return BatchedEnv(
-        arrays,
-        partial(games.batch, streaming=arrays.observations.nbytes > _CACHED_BYTES),
-        threads=threads,
-        moves=len(Move),
-        highest=games.highest,
-        mask_name="playing",
-        render_mode=render_mode,
-        render=render,
+        episodes, partial(vector_env, num_envs, threads=threads, **own, **found), **own
     )
 
 
-class BombermanParallelEnv(ParallelEnv[str, Planes, Any], EzPickle):  # type: ignore[misc]
+class _OneGame(SingleGame[BombermanState]):
+    def _set_up(self, render_mode: str | None, options: Options, usual: tuple[Player, ...]) -> None:
+        found = settled(options, usual)
+        SingleGame.__init__(self, render_mode=render_mode, **found)
+        self.render_mode = checked_mode(render_mode)
+        self._episodes = episodes = BombermanEpisodes(1, found, agent_axis=True)
+        self._names, self._arrays, self.state_space = (
+            episodes.names,
+            episodes.arrays,
+            episodes.state_space,
+        )
+        self._actions = episodes.arrays.actions[0].data
+        self._has_radio = len(episodes.choices) > 1
+        # PettingZoo and Gymnasium sample with a mask of int8.
+        told = {"events": np.int32, "action_mask": np.int8}
+        self._told = [
+            (key, episodes.info[key][0], told[key]) for key in told if key in episodes.info
+        ]
+
+    def _spaces(self) -> tuple[gymnasium.Space[Any], gymnasium.Space[Any]]:
+        actions = (
+            MultiDiscrete([*self._episodes.choices]) if self._has_radio else Discrete(len(Move))
+        )
+        return Box(0, self._episodes.highest, dtype=np.uint8), actions
+
+    def _take(self, place: int, action: Any) -> None:
+        if self._has_radio:
+            self._arrays.actions[0, place] = with_words(action)
+        else:
+            self._actions[place] = whole("an action", action, 0, _LAST_MOVE)
+
+    def _info(self, place: int) -> Info:
+        return {key: rows[place].astype(kind) for key, rows, kind in self._told}
+
+    def _first_info(self, place: int) -> Info:
+        return {"seed": self._arrays.seeds.item(), **self._info(place)}
+
+    def set_state(self, state: BombermanState) -> Any:
+        """Start the episode afresh from `state`, with the same seed. Returns what `reset` does."""
+        self._episodes.set_state(0, state)
+        return self._opening()
+
+    def _opening(self) -> Any:
+        raise NotImplementedError
+
+
+class BombermanParallelEnv(_OneGame, ParallelEnv[str, Planes, Any]):  # type: ignore[misc]
     """A game in which the agents `p1` to `p4` move at once."""
 
     metadata = {**METADATA, "name": "bomberman_v0"}  # noqa: RUF012
 
     def __init__(self, *, render_mode: str | None = None, **options: Unpack[Options]) -> None:
-        EzPickle.__init__(self, render_mode=render_mode, **options)
-        games = BombermanGames(_ALL_AGENTS, **options)
-        self.render_mode = checked_mode(render_mode)
-        self.possible_agents = games.agents
+        self._set_up(render_mode, options, _ALL_AGENTS)
+        self.possible_agents = self._names
         self.agents: list[str] = []
-        self.observation_spaces = {
-            agent: Box(0, games.highest, dtype=np.uint8) for agent in games.agents
-        }
-        self.action_spaces = {agent: Discrete(len(Move)) for agent in games.agents}
-        self._arrays = games.allocate(1, agent_axis=True)
-        self._batch = games.batch(self._arrays)
-        self._places = {agent: place for place, agent in enumerate(games.agents)}
-        self._actions = self._arrays.actions[0].data
+        self.observation_spaces = {agent: self._spaces()[0] for agent in self._names}
+        self.action_spaces = {agent: self._spaces()[1] for agent in self._names}
+        self._places = {agent: place for place, agent in enumerate(self._names)}
 
     def observation_space(self, agent: str) -> gymnasium.Space[Planes]:
         return self.observation_spaces[agent]
@@ -85,68 +111,88 @@ class BombermanParallelEnv(ParallelEnv[str, Planes, Any], EzPickle):  # type: ig
     def reset(
         self, seed: int | None = None, options: Any = None
     ) -> tuple[dict[str, Planes], dict[str, Info]]:
-        self._arrays.seeds[0] = seed = chosen_seed(seed, self._arrays.seeds.item())
-        self._batch.reset()
-        self.agents = self.possible_agents.copy()
-        seen = dict(zip(self.agents, self._arrays.observations[0].copy(), strict=True))
-        return seen, {agent: {"seed": seed} for agent in self.agents}
+        self.agents = []
+        self._begin(seed, options)
+        return self._opening()
 
     def step(
-        self, actions: Mapping[str, SupportsIndex]
+        self, actions: Mapping[str, Any]
     ) -> tuple[
         dict[str, Planes], dict[str, float], dict[str, bool], dict[str, bool], dict[str, Info]
     ]:
         """Play a turn. Each of `agents` needs an action; any other is ignored."""
         agents, arrays, places = self.agents, self._arrays, self._places
         if not agents:
-            raise RuntimeError("no game is under way: call reset()")
+            if actions or not self._episodes.is_begun:
+                raise no_game()
+            return {}, {}, {}, {}, {}  # SuperSuit steps once more after the end
         for agent in agents:
             if agent not in actions:
                 raise ValueError(f"{agent} has no action")
-            self._actions[places[agent]] = whole("an action", actions[agent], 0, _LAST_MOVE)
-        self._batch.step()
+            self._take(places[agent], actions[agent])
+        self._episodes.step()
         all_seen, is_cut = arrays.observations[0].copy(), arrays.truncated.item()
         all_rewards, playing = arrays.rewards.tolist()[0], arrays.masks.tolist()[0]
-        seen, rewards, terminated, truncated = {}, {}, {}, {}
+        seen, rewards, terminated, truncated, infos = {}, {}, {}, {}, {}
         for agent in agents:
             place = places[agent]
             seen[agent], rewards[agent] = all_seen[place], all_rewards[place]
             terminated[agent], truncated[agent] = not playing[place], playing[place] and is_cut
+            infos[agent] = self._info(place) if self._told else {}
         self.agents = [] if is_cut else [agent for agent in agents if not terminated[agent]]
-        return seen, rewards, terminated, truncated, {agent: {} for agent in agents}
+        return seen, rewards, terminated, truncated, infos
 
-    def render(self) -> Any:
-        return render(self._batch.game(0), self.render_mode)
+    def _opening(self) -> tuple[dict[str, Planes], dict[str, Info]]:
+        seen, playing = self._arrays.observations[0].copy(), self._arrays.masks.tolist()[0]
+        places = {agent: place for agent, place in self._places.items() if playing[place]}
+        self.agents = list(places)
+        infos = {agent: self._first_info(place) for agent, place in places.items()}
+        return {agent: seen[place] for agent, place in places.items()}, infos
+
+    def _own(self) -> dict[str, Any]:
+        return {"agents": self.agents.copy()}
 
 
-class BombermanEnv(gymnasium.Env[Planes, Any], EzPickle):
-    """A game of one agent against built-in bots."""
+class BombermanEnv(_OneGame, gymnasium.Env[Planes, Any]):
+    """A game of one agent against bots."""
 
     metadata = METADATA
 
     def __init__(self, *, render_mode: str | None = None, **options: Unpack[Options]) -> None:
-        EzPickle.__init__(self, render_mode=render_mode, **options)
-        options.setdefault("players", _ONE_AGENT)
-        self._env = BombermanParallelEnv(render_mode=render_mode, **options)
-        if len(self._env.possible_agents) != 1:
+        self._set_up(render_mode, options, _ONE_AGENT)
+        if len(self._names) != 1:
             raise ValueError("one player must be 'agent'; parallel_env takes several")
-        self._agent = self._env.possible_agents[0]
-        self.render_mode = render_mode
-        self.observation_space = self._env.observation_space(self._agent)
-        self.action_space = self._env.action_space(self._agent)
+        self.observation_space, self.action_space = self._spaces()
+        self._is_under_way = False
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Planes, Info]:
-        seen, infos = self._env.reset(seed)
+        self._is_under_way = False
+        self._begin(seed, options)
         super().reset(seed=None if seed is None else int(seed))
-        return seen[self._agent], infos[self._agent]
+        return self._opening()
 
-    def step(self, action: SupportsIndex) -> tuple[Planes, float, bool, bool, Info]:
-        agent = self._agent
-        seen, rewards, terminated, truncated, _ = self._env.step({agent: action})
-        return seen[agent], rewards[agent], terminated[agent], truncated[agent], {}
+    def step(self, action: Any) -> tuple[Planes, float, bool, bool, Info]:
+        if not self._is_under_way:
+            raise no_game()
+        self._take(0, action)
+        self._episodes.step()
+        arrays = self._arrays
+        terminated, truncated = arrays.terminated.item(), arrays.truncated.item()
+        self._is_under_way = not (terminated or truncated)
+        seen = arrays.observations[0, 0].copy()
+        return seen, arrays.rewards.item(), terminated, truncated, self._info(0)
 
-    def render(self) -> Any:
-        return self._env.render()
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The mask, under the name that sb3-contrib looks for."""
+        mask: NDArray[np.bool_] = self._episodes.action_masks()[0, 0]
+        return mask
+
+    def _opening(self) -> tuple[Planes, Info]:
+        self._is_under_way = True
+        return self._arrays.observations[0, 0].copy(), self._first_info(0)
+
+    def _own(self) -> dict[str, Any]:
+        return {"_is_under_way": self._is_under_way}
 
 
 parallel_env = BombermanParallelEnv

@@ -22,7 +22,7 @@ from bomber.match.loop import TurnListener
 from bomber.match.referee import Referee
 from bomber.match.result import CAME_BACK, Result
 from bomber.match.seat import Seat, Table
-from bomber.match.spec import BotSpec, Clock, Limits, MatchSpec
+from bomber.match.spec import MOST_SEED, BotSpec, Clock, Limits, MatchSpec
 from bomber.replay.writer import ReplayWriter
 from bomber.runner.run import make_match
 from bomber.seats.builtin import SearchPool
@@ -61,7 +61,9 @@ def table_spec(settings: Settings, number: int) -> MatchSpec:
         BotSpec(name, "tcp" if name == "tcp" else "builtin", (name,)) for name in settings.players
     )
     clock = Clock(move_ms=settings.turn_ms, strikes=0)
-    seed = secrets.randbits(32) if settings.seed is None else settings.seed + number - 1
+    seed = (
+        secrets.randbits(32) if settings.seed is None else (settings.seed + number - 1) & MOST_SEED
+    )
     return MatchSpec(settings.game, tuple(bots), seed, clock, max_turns=settings.max_turns)
 
 

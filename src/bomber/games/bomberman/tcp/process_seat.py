@@ -8,7 +8,7 @@ from bomber._core import Bomberman, BombermanUpdates
 from bomber.games.bomberman.tcp.connection import LINE_BYTES, Connection
 from bomber.games.bomberman.tcp.late_lines import LateLines
 from bomber.games.bomberman.tcp.seats import last_message
-from bomber.games.bomberman.tcp.wire import parse_move
+from bomber.games.bomberman.tcp.wire import move_parser
 from bomber.match.referee import Outcome
 from bomber.match.result import Status
 from bomber.match.seat import Table
@@ -40,6 +40,7 @@ class TcpProcessSeat(ProcessSeat):
         super().__init__(table, index, bot, words)
         self._game = game
         self._encoder = encoder
+        self._parse_move = move_parser(game.rules)
         self._connection: Connection | None = None
         self._late = LateLines()
 
@@ -99,9 +100,9 @@ class TcpProcessSeat(ProcessSeat):
         for line in lines[: self._late.owed + 1]:
             self.has_answered = True
             if self._late.owed:
-                self._late.drop(parse_move(line))
+                self._late.drop(self._parse_move(line))
             elif self.waiting and not self.released:
-                self.answer(parse_move(line))
+                self.answer(self._parse_move(line))
 
     def on_progress(self) -> None:
         if self._connection and self._connection.input_ended:

@@ -8,7 +8,7 @@ from time import monotonic
 from bomber._core import Bomberman, BombermanUpdates
 from bomber.games.bomberman.tcp.connection import Connection
 from bomber.games.bomberman.tcp.late_lines import LateLines
-from bomber.games.bomberman.tcp.wire import parse_move
+from bomber.games.bomberman.tcp.wire import move_parser
 from bomber.match.referee import Outcome
 from bomber.match.result import Status
 from bomber.match.seat import Seat, Table
@@ -37,6 +37,7 @@ class TcpSeat(Seat):
         self.on_presence: Callable[[], None] = lambda: None  # its client has come or gone
         self._game = game
         self._encoder = encoder
+        self._parse_move = move_parser(game.rules)
         self._lines: deque[str | None] = deque()
         self._turn_shown = -1
 
@@ -111,7 +112,7 @@ class RealTimeSeat(TcpSeat):
     def on_lines(self, lines: list[bytes]) -> None:
         if not self.started:
             return
-        for move in filter(None, map(parse_move, lines)):
+        for move in filter(None, map(self._parse_move, lines)):
             if not self.action and not self._lines:
                 self.account(move, monotonic() - self.asked_at)
             elif len(self._lines) + bool(self.action) < self.move_buffer:
@@ -168,9 +169,9 @@ class LockstepSeat(TcpSeat):
             and self.waiting
             and not (self._lines or self._late.owed or self.connection.sending)
         ):
-            self.answer(parse_move(lines[0]))
+            self.answer(self._parse_move(lines[0]))
             return
-        self._lines += map(parse_move, lines)
+        self._lines += map(self._parse_move, lines)
         if len(self._lines) > _LINES_AHEAD:
             self.connection.pause()
         if self._late.owed:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from bomber.api.frames import BotFunction, Client, readable
+from bomber.api.frames import BotFunction, Chooser, Client, readable
 from bomber.errors import InputError
 from bomber.games.u3t.bots import NAMES, make_bot
 from bomber.games.u3t.client.observation import U3tObservation, ask_u3t
@@ -23,6 +23,9 @@ class U3tClient(Client):
             return ask_u3t(bot, U3tObservation(position)) + "\n"
 
         return answer
+
+    def chooser(self, bot: BotFunction, seat: int) -> Chooser:
+        return lambda position, ms, nodes: ask_u3t(bot, U3tObservation(position.copy(), ms))
 
     def builtin(
         self, name: str, seed: int, limits: Callable[[int], tuple[int, int]]

@@ -1,78 +1,94 @@
 """Ultimate Tic-Tac-Toe for PettingZoo and Gymnasium. An action is board * 9 + cell."""
 
-import secrets
+from copy import deepcopy
 from functools import partial
-from typing import Any, Literal, SupportsIndex
+from typing import Any, SupportsIndex
 
 import gymnasium
 import numpy as np
 from gymnasium.spaces import Box, Dict, Discrete
-from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
-from bomber._core import U3t, U3tBatch, u3t_planes
 from bomber.api.arguments import whole
-from bomber.batch.arrays import Arrays, Planes, chosen_seed
+from bomber.batch.arrays import Planes
+from bomber.batch.episodes import state_option
 from bomber.batch.pictures import METADATA, checked_mode
-from bomber.batch.vector import BatchedEnv
-from bomber.games.u3t.bots import make_bot
-from bomber.games.u3t.env.pictures import render
+from bomber.batch.single import SingleGame, no_game
+from bomber.batch.vector import BatchedEnv, Info
+from bomber.games.u3t.env.episodes import MOVES, PLANES, SHAPE, Opponent, U3tEpisodes, planes_for
 from bomber.games.u3t.state import U3tRules, U3tState, core_position
-from bomber.games.u3t.u3tp import MOVE_NUMBERS
 
-PLANES = ("own", "other", "own_board", "other_board", "full_board", "legal")  # the core's order
+__all__ = ["PLANES", "U3tAecEnv", "U3tEnv", "env", "gym_env", "planes", "vector_env"]
 
-_SHAPE = len(PLANES), 9, 9
-_MOVES = 81
 _SIDES = {"x": 0, "o": 1}
-
-Info = dict[str, Any]
+_NODES = 1000
+_CYCLE = (
+    "agents",
+    "agent_selection",
+    "rewards",
+    "_cumulative_rewards",
+    "terminations",
+    "truncations",
+    "infos",
+)
 
 
 def planes(state: U3tState) -> Planes:
     """The environments' observation for the side to move. In a bot: `planes(seen.model())`."""
-    return _planes(core_position(state), state.to_move)
+    return planes_for(core_position(state), state.to_move)
 
 
 def vector_env(
     num_envs: int,
     *,
-    opponent: Literal["random"] | None = "random",
+    opponent: Opponent | None = "random",
+    nodes: int = _NODES,
     rules: U3tRules = "standard",
     threads: int = 1,
     render_mode: str | None = None,
+    copy: bool = False,
 ) -> BatchedEnv:
     """Many games that step in one call. With no opponent, the agent plays both sides."""
-    if opponent not in ("random", None):
-        raise ValueError(f"the opponent of a batch is 'random' or None, not {opponent!r}")
+    own: Any = {"render_mode": render_mode, "copy": copy}
+    games: Any = {"opponent": opponent, "nodes": nodes, "rules": rules, "threads": threads}
     return BatchedEnv(
-        Arrays.allocate(num_envs, (), _SHAPE, (_MOVES,)),
-        partial(U3tBatch, _first_position(rules).codingame, opponent is not None),
-        threads=threads,
-        moves=_MOVES,
-        highest=np.ones(_SHAPE, np.uint8),
-        mask_name="action_mask",
-        render_mode=render_mode,
-        render=render,
+        U3tEpisodes(num_envs, **games), partial(vector_env, num_envs, **games, **own), **own
     )
 
 
-class U3tAecEnv(AECEnv[str, dict[str, Any], Any], EzPickle):  # type: ignore[misc]
+class _OneGame(SingleGame[U3tState]):
+    def _set_up(self, render_mode: str | None, episodes: U3tEpisodes) -> None:
+        self.render_mode = checked_mode(render_mode)
+        self._episodes, self._arrays, self.state_space = (
+            episodes,
+            episodes.arrays,
+            episodes.state_space,
+        )
+        self._actions = episodes.arrays.actions.data
+
+    def _play(self, action: Any) -> None:
+        """As in a match, an illegal move loses."""
+        self._actions[0] = whole("an action", action, 0, MOVES - 1)
+        self._episodes.step()
+
+
+class U3tAecEnv(_OneGame, AECEnv[str, dict[str, Any], Any]):  # type: ignore[misc]
     """A game in which the agents `x` and `o` take turns."""
 
     metadata = {**METADATA, "name": "u3t_v0", "is_parallelizable": False}  # noqa: RUF012
+    agent_selection: str
+    terminations: dict[str, bool]
 
     def __init__(self, *, rules: U3tRules = "standard", render_mode: str | None = None) -> None:
-        EzPickle.__init__(self, rules=rules, render_mode=render_mode)
-        self.render_mode = checked_mode(render_mode)
-        self._first = self._position = _first_position(rules)
+        SingleGame.__init__(self, rules=rules, render_mode=render_mode)
+        self._set_up(render_mode, U3tEpisodes(1, None, _NODES, rules))
         self.possible_agents = list(_SIDES)
         self.agents: list[str] = []
-        self.action_spaces = {agent: Discrete(_MOVES) for agent in _SIDES}
+        self.action_spaces = {agent: Discrete(MOVES) for agent in _SIDES}
         self.observation_spaces = {
             agent: Dict(
-                observation=Box(0, 1, _SHAPE, np.uint8), action_mask=Box(0, 1, (_MOVES,), np.int8)
+                observation=Box(0, 1, SHAPE, np.uint8), action_mask=Box(0, 1, (MOVES,), np.int8)
             )
             for agent in _SIDES
         }
@@ -85,124 +101,109 @@ class U3tAecEnv(AECEnv[str, dict[str, Any], Any], EzPickle):  # type: ignore[mis
 
     def reset(self, seed: int | None = None, options: Any = None) -> None:
         """The game has no chance in it, so the seed changes nothing."""
-        self._position = self._first.copy()
-        self.agents, self.agent_selection = list(_SIDES), "x"
+        self.agents = []
+        self._begin(0, options)
+        self._open("o" if state_option(options) and self.get_state().to_move else "x")
+
+    def set_state(self, state: U3tState) -> None:
+        self._episodes.set_state(0, state)
+        self._open("xo"[state.to_move])
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        if agent == self.agent_selection and not self.terminations.get(agent, True):
+            seen = self._arrays.observations[0].copy()
+        else:
+            seen = planes_for(core_position(self.get_state()), _SIDES[agent])
+            seen[-1] = 0
+        return {"observation": seen, "action_mask": seen[-1].ravel().astype(np.int8)}
+
+    def step(self, action: SupportsIndex | None) -> None:
+        if not self.agents:
+            raise no_game()
+        mover = self.agent_selection
+        if self.terminations[mover]:
+            self._was_dead_step(action)
+            return
+        self._play(action)
+        self.agent_selection = other = "o" if mover == "x" else "x"
+        if self._arrays.terminated.item():
+            reward = self._arrays.rewards.item()
+            self.rewards = {mover: reward, other: 0.0 - reward}
+            self.terminations = dict.fromkeys(_SIDES, True)
+            self._accumulate_rewards()
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def _open(self, mover: str) -> None:
+        self.agents, self.agent_selection = list(_SIDES), mover
         self.rewards = dict.fromkeys(_SIDES, 0.0)
         self._cumulative_rewards = self.rewards.copy()
         self.terminations = dict.fromkeys(_SIDES, False)
         self.truncations = self.terminations.copy()
         self.infos: dict[str, Info] = {agent: {} for agent in _SIDES}
 
-    def observe(self, agent: str) -> dict[str, Any]:
-        seen = _planes(self._position, _SIDES[agent])
-        if self.terminations.get(agent, True):
-            seen[-1] = 0
-        return {"observation": seen, "action_mask": seen[-1].ravel().astype(np.int8)}
-
-    def step(self, action: SupportsIndex | None) -> None:
-        if not self.agents:
-            raise RuntimeError("no game is under way: call reset()")
-        mover = self.agent_selection
-        if self.terminations[mover]:
-            self._was_dead_step(action)
-            return
-        reward = _play(self._position, action)
-        self.agent_selection = other = "o" if mover == "x" else "x"
-        if reward is not None:
-            self.rewards = {mover: float(reward), other: float(-reward)}
-            self.terminations = dict.fromkeys(_SIDES, True)
-            self._accumulate_rewards()
-
-    def render(self) -> Any:
-        return render(self._position, self.render_mode)
-
-    def close(self) -> None:
-        """There is nothing to release."""
+    def _own(self) -> dict[str, Any]:
+        names = *_CYCLE, "_skip_agent_selection"
+        return deepcopy({name: vars(self)[name] for name in names if name in vars(self)})
 
 
-class U3tEnv(gymnasium.Env[Planes, Any], EzPickle):
-    """A game against `random`, or `search` at `nodes` a move. An even seed makes the agent X."""
+class U3tEnv(_OneGame, gymnasium.Env[Planes, Any]):
+    """A game against a bot; `search` has `nodes` a move. An even seed makes the agent X."""
 
     metadata = METADATA
 
     def __init__(
         self,
         *,
-        opponent: Literal["random", "search"] = "random",
-        nodes: int = 1000,
+        opponent: Opponent = "random",
+        nodes: int = _NODES,
         rules: U3tRules = "standard",
         render_mode: str | None = None,
     ) -> None:
-        EzPickle.__init__(
+        SingleGame.__init__(
             self, opponent=opponent, nodes=nodes, rules=rules, render_mode=render_mode
         )
-        self.render_mode = checked_mode(render_mode)
-        self.observation_space = Box(0, 1, _SHAPE, np.uint8)
-        self.action_space = Discrete(_MOVES)
-        self._first = self._position = _first_position(rules)
-        self._opponent, self._nodes = opponent, whole("nodes", nodes, 1)
-        self._seed = secrets.randbits(63)
-        self._bot = make_bot(opponent, self._seed)
-        self._mask = np.zeros(_MOVES, np.bool_)
+        if opponent is None:
+            raise ValueError("this environment needs an opponent; `env` has both sides")
+        self._set_up(render_mode, U3tEpisodes(1, opponent, nodes, rules))
+        self.observation_space = Box(0, 1, SHAPE, np.uint8)
+        self.action_space = Discrete(MOVES)
         self._is_under_way = False
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Planes, Info]:
-        self._seed = chosen_seed(seed, self._seed)
-        super().reset(seed=None if seed is None else self._seed)
-        self._position, self._bot = self._first.copy(), make_bot(self._opponent, self._seed)
-        self._is_under_way = True
-        if self._seed % 2:
-            self._reply()
-        return self._observe(), {"seed": self._seed, "action_mask": self._mask}
+        self._is_under_way = False
+        self._begin(seed, options)
+        super().reset(seed=None if seed is None else int(seed))
+        return self._opening()
+
+    def set_state(self, state: U3tState) -> tuple[Planes, Info]:
+        """Start the episode afresh, with the agent to move. Returns what `reset` does."""
+        self._episodes.set_state(0, state)
+        return self._opening()
 
     def step(self, action: SupportsIndex) -> tuple[Planes, float, bool, bool, Info]:
         if not self._is_under_way:
-            raise RuntimeError("no game is under way: call reset()")
-        reward = _play(self._position, action)
-        if reward is None and (theirs := self._reply()) is not None:
-            reward = -theirs
-        self._is_under_way = reward is None
-        seen = self._observe()
-        return seen, float(reward or 0), reward is not None, False, {"action_mask": self._mask}
+            raise no_game()
+        self._play(action)
+        arrays = self._arrays
+        self._is_under_way = not arrays.terminated.item()
+        seen, info = arrays.observations[0].copy(), {"action_mask": self.action_masks()}
+        return seen, arrays.rewards.item(), not self._is_under_way, False, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal moves, under the name that sb3-contrib looks for."""
-        return self._mask
+        mask: NDArray[np.bool_] = self._arrays.masks[0].copy()
+        return mask
 
-    def render(self) -> Any:
-        return render(self._position, self.render_mode)
+    def _opening(self) -> tuple[Planes, Info]:
+        self._is_under_way = True
+        info = {"seed": self._arrays.seeds.item(), "action_mask": self.action_masks()}
+        return self._arrays.observations[0].copy(), info
 
-    def _reply(self) -> int | None:
-        return _play(self._position, MOVE_NUMBERS[self._bot.choose(self._position, 0, self._nodes)])
-
-    def _observe(self) -> Planes:
-        seen = _planes(self._position, self._seed % 2)
-        if not self._is_under_way:
-            seen[-1] = 0
-        self._mask = seen[-1].ravel().astype(np.bool_)
-        return seen
+    def _own(self) -> dict[str, Any]:
+        return {"_is_under_way": self._is_under_way}
 
 
 env = U3tAecEnv
 gym_env = U3tEnv
-
-
-def _first_position(rules: U3tRules) -> U3t:
-    return core_position(U3tState(rules))
-
-
-def _planes(position: U3t, side: int) -> Planes:
-    out = np.empty(_SHAPE, np.uint8)
-    u3t_planes(position, side, out)
-    return out
-
-
-def _play(position: U3t, action: Any) -> int | None:
-    """The mover's reward, if the move ends the game. As in a match, an illegal move loses."""
-    move, sign = whole("an action", action, 0, _MOVES - 1), -1 if position.to_move else 1
-    try:
-        position.play(move)
-    except ValueError:
-        return -1
-    result = position.result
-    return None if result is None else sign * result

@@ -1,0 +1,109 @@
+"""The games behind an environment: they start, step, and are read and set as states."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from gymnasium.spaces import Box
+from numpy.typing import NDArray
+
+from bomber._core import Batch
+from bomber.api.arguments import whole
+from bomber.batch.arrays import Arrays, Planes, chosen_seed
+from bomber.batch.threads import BatchThreads
+
+MOST_THREADS = 256
+
+State = TypeVar("State")
+Core = TypeVar("Core", bound=Batch)
+FilePath = str | os.PathLike[str]
+
+
+class Episodes(ABC, Generic[State, Core]):
+    """They are kept in parts, one for each thread."""
+
+    info: dict[str, NDArray[Any]]  # what each step tells, besides the seeds
+    agents = 1  # in each game
+    choices: tuple[int, ...]  # how many values each part of an action has
+    highest: Planes  # of an observation
+    state_space: Box
+
+    def __init__(self, arrays: Arrays, make_part: Callable[[slice], Core], threads: int) -> None:
+        self.arrays = arrays
+        self.count = games = len(arrays.seeds)
+        parts = min(whole("threads", threads, 1, MOST_THREADS), games)
+        ends = [games * part // parts for part in range(parts + 1)]
+        self._parts = [(range(*pair), make_part(slice(*pair))) for pair in pairwise(ends)]
+        self._threads = BatchThreads([core for _, core in self._parts])
+        self._starts: dict[int, State] = {}  # of games that were given one
+        self.is_begun = False
+
+    def reset(self, seeds: Sequence[int | None], states: Sequence[State] = ()) -> None:
+        self.arrays.seeds[:] = list(map(chosen_seed, seeds, self.arrays.seeds.tolist()))
+        self._threads.run(Batch.reset)
+        for index, state in enumerate(states):
+            self.set_state(index, state)
+        self.is_begun = True
+
+    def set_state(self, index: int, state: State) -> None:
+        self._place(index, state)
+        self.is_begun = True
+
+    def step(self) -> None:
+        self._threads.run(Batch.step)
+
+    def restart_ended(self) -> None:
+        self._threads.run(Batch.restart_ended)
+
+    def close(self) -> None:
+        self._threads.close()
+
+    def progress(self) -> list[tuple[Any, ...]] | None:
+        """Plain values from which `resume` goes on, on any machine."""
+        if not self.is_begun:
+            return None
+        seeds = self.arrays.seeds.tolist()
+        return [(seed, *self._progress(index)) for index, seed in enumerate(seeds)]
+
+    def resume(self, progress: list[tuple[Any, ...]] | None) -> None:
+        for index, (seed, *rest) in enumerate(progress or ()):
+            self.arrays.seeds[index], self.is_begun = seed, True
+            self._resume(index, *rest)
+
+    def _locate(self, index: int) -> tuple[Core, int]:
+        index = whole("the game's index", index, 0, self.count - 1)
+        return next((core, index - own.start) for own, core in self._parts if index in own)
+
+    @abstractmethod
+    def get_state(self, index: int) -> State: ...
+
+    @abstractmethod
+    def save_replay(self, index: int, path: FilePath, names: Sequence[str]) -> None: ...
+
+    @abstractmethod
+    def whole_planes(self) -> Planes:
+        """Each game with nothing hidden, for a central critic."""
+
+    @abstractmethod
+    def action_masks(self) -> NDArray[np.bool_]:
+        """As sb3-contrib takes them: the masks of an action's parts, end to end."""
+
+    @abstractmethod
+    def picture(self, index: int, render_mode: str | None) -> Any: ...
+
+    @abstractmethod
+    def _place(self, index: int, state: State) -> None: ...
+
+    @abstractmethod
+    def _progress(self, index: int) -> tuple[Any, ...]: ...
+
+    @abstractmethod
+    def _resume(self, index: int, *progress: Any) -> None: ...
+
+
+def state_option(options: Any) -> Any:
+    """What `reset` was given to start from. The libraries' own tests pass other options."""
+    return options.get("state") if options else None

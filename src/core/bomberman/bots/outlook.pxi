@@ -1,0 +1,42 @@
+# A seat's scene with its forecast. Often all seats have the same, and it is then made only once.
+
+cdef struct BotOutlook:
+    BotScene scene
+    BotGame game  # the one in which the move that is being chosen will be made
+    BotForecast forecast
+    bint suits_all  # set it to False for each new state
+
+
+cdef inline void bot_foresee(
+    BotGame* game, BotForecast* forecast, const BotScene* scene
+) noexcept nogil:
+    bot_copy(game, &scene.game)
+    if scene.queued != BM_MOVES:
+        bot_play_alone(game, scene.seat, scene.queued)
+    bot_forecast(forecast, scene, game)
+
+
+cdef inline bint bot_do_all_see_alike(const BmState* state) noexcept nogil:
+    cdef uint32_t index
+    if state.rules.view_radius or state.rules.delayed_moves:
+        return False
+    for index in range(state.count):
+        if bm_bombs(state)[index].at == BM_NOWHERE:  # only its owner's scene has it
+            return False
+    return bot_fits_square(state)
+
+
+cdef void bot_take_outlook(
+    BotOutlook* outlook, const BmState* state, int seat, bint is_exact
+) noexcept nogil:
+    """Unless `is_exact`, it misses a rock whose fire ends with the accepted move."""
+    cdef BotPlane fire
+    if outlook.suits_all:
+        bot_take_seat(&outlook.scene, state, seat)
+        return
+    bot_look(&outlook.scene, state, seat)
+    if is_exact:
+        bot_find_fire(&fire, &outlook.scene, &outlook.scene.game.state)
+        bot_add_all(&outlook.scene.game.floor, &fire)
+    bot_foresee(&outlook.game, &outlook.forecast, &outlook.scene)
+    outlook.suits_all = bot_do_all_see_alike(state)
