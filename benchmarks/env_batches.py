@@ -1,6 +1,6 @@
 """Batches as they are used in training: against `simple`, with events and masks, and for u3t.
 
-    python benchmarks/env_batches.py [--old PYTHON] [--peer COMMAND]
+    python benchmarks/env_batches.py [--old PYTHON] [--peer COMMAND]...
 
 Targets: one agent against three `simple` steps 3 times as fast as in 84fca98, and events with legal
 masks cost at most 15%. The u3t batch stands beside a batched board-game library.
@@ -62,7 +62,7 @@ def main() -> None:
 
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--old", metavar="PYTHON")
-    parser.add_argument("--peer", metavar="COMMAND")
+    parser.add_argument("--peer", metavar="COMMAND", action="append", default=[])
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=float, default=0.5, help="of each round")
     options = parser.parse_args()
@@ -77,8 +77,8 @@ def main() -> None:
     }
     if options.old:
         runs["84fca98"] = partial(peer_rate, shlex.join([options.old, __file__, "usual"]))
-    if options.peer:
-        runs["peer"] = partial(peer_rate, options.peer)
+    for number, command in enumerate(options.peer, 1):
+        runs[f"peer {number}"] = partial(peer_rate, command)
     rates = median_rounds(runs, options.rounds, options.seconds)
     for name, figure in rates.items():
         print(f"{name:20} {figure:12,.0f} steps/s")
@@ -90,8 +90,6 @@ def main() -> None:
             rates[name] / rates[f"{name}, told"],
             at_most=1.15,
         )
-    if options.peer:
-        judge("u3t / peer", rates["u3t"] / rates["peer"], at_least=1)
 
 
 if __name__ == "__main__":

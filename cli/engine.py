@@ -24,10 +24,16 @@ def engine() -> None:
 
 @engine.result_callback()
 def _referee(set_up: Setup) -> None:
-    given = os.environ.get("BOMBER_SEED")
-    seed = SEED.convert(given, None, None) if given else secrets.randbits(32)
     dispatcher = Dispatcher()
-    dispatcher.referee(set_up(dispatcher.read_seats(), seed))
+    dispatcher.referee(set_up(dispatcher.read_seats(), _given_seed))
+
+
+def _given_seed() -> int:
+    given = os.environ.get("BOMBER_SEED")
+    try:
+        return int(SEED.convert(given, None, None)) if given else secrets.randbits(32)
+    except click.BadParameter as error:
+        raise InputError(f"BOMBER_SEED: {error.message}") from None
 
 
 def own_engine_words(command: Sequence[str]) -> Sequence[str]:
@@ -44,5 +50,5 @@ def game_of_own_engine(command: Sequence[str], seats: int, seed: int) -> Hosted 
         if subcommand := engine.commands.get(name):
             with subcommand.make_context(name, flags, help_option_names=[]) as context:
                 set_up: Setup = subcommand.invoke(context)
-            return set_up(seats, seed)
+            return set_up(seats, lambda: seed)
     return None

@@ -1,5 +1,4 @@
 from pathlib import Path
-from threading import Event
 from time import sleep
 
 import click
@@ -8,6 +7,7 @@ from bomber.cli.flags.common import FILE
 from bomber.cli.flags.web import Address, address_options, open_page
 from bomber.cli.terminal.output import log
 from bomber.errors import InputError
+from bomber.system.signals import wait_for_a_signal
 from bomber.system.terminal import is_attended
 from bomber.viewer.recording import read_recording
 from bomber.viewer.site import ReplaySite, Site, title_of
@@ -64,7 +64,7 @@ def _serve(path: Path, address: Address) -> None:
                 sleep(_PATIENCE_SECONDS)
                 if site.current() is site:
                     raise InputError(f"{path}: no replay, and no run has begun there")
-        Event().wait()
+        wait_for_a_signal()
 
 
 def _site(path: Path) -> Site:

@@ -3,7 +3,7 @@
 import socket
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from threading import Event, Thread
+from threading import Thread
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
@@ -11,6 +11,7 @@ import click
 from bomber.cli.flags.common import Command, Decorator, grouped, number
 from bomber.cli.terminal.output import log
 from bomber.match.game import Game
+from bomber.system.signals import wait_for_a_signal
 from bomber.system.sockets import format_address, listen
 from bomber.system.terminal import has_screen, is_attended
 
@@ -136,4 +137,4 @@ def broadcasting(
         yield broadcast
         if attended:
             log("the viewer stays up until Ctrl-C")
-            Event().wait()
+            wait_for_a_signal()

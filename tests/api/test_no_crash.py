@@ -127,15 +127,17 @@ def test_no_calls_on_a_u3t_state_crash(call):
 def test_no_calls_on_a_batch_crash_even_when_its_arrays_are_overwritten(call):
     rng = call.rng
     for seed in range(ROUNDS // 2):
-        players = ["agent", *rng.choices(["agent", "idle", "random", "simple"], k=3)]
+        players = ["agent", *rng.choices(["agent", "idle", "random", "simple", "search"], k=3)]
         options = {"players": players, "rules": call.rules(), "size": call.size(), "max_turns": 30}
+        options |= {"events": True, "masks": rng.choice(["legal", "safe"]), "owners": seed % 2}
         make = rng.choice([bomberman.vector_env] * 4 + [u3t.vector_env])
         options = options if make is bomberman.vector_env else {"opponent": None}
         env = call(partial(make, 3, render_mode="ansi"), threads=2, **options)
         for _ in range(40 if env else 0):
             if rng.random() < 0.05:
                 call(env.reset, seed=seed)
-                env.render()
+                env.render(), env.state()
+                call(env.set_state, rng.randrange(4), env.get_state(rng.randrange(3)))
             shape = env.action_space.shape
             if outcome := call(env.step, np.reshape(call.moves(np.prod(shape)), shape)):
                 for array in *outcome[:4], *outcome[4].values():

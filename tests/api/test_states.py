@@ -5,7 +5,7 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from bomber import CLASSIC, MODERN, BombermanState, Move, Rules, U3tState
+from bomber import CLASSIC, MODERN, BombermanState, Move, Rules, U3tState, read_replay, run_match
 
 ROOM = """
     #######
@@ -108,3 +108,45 @@ def test_a_wrong_argument_raises_a_plain_error(call, error, words):
 def test_the_facts_of_a_state_can_be_pickled():
     players = BombermanState().players
     assert pickle.loads(pickle.dumps(players)) == players
+
+
+def test_a_map_keeps_its_hidden_power_ups():
+    state = BombermanState("modern", size=(11, 11), seed=2)
+    assert BombermanState.from_map(state.to_map(), "modern").key == state.key
+    assert BombermanState.from_map(str(state), "modern").key != state.key
+
+
+def test_a_key_is_the_same_by_any_way_and_at_any_turn_but_sees_a_fuse():
+    def after(*moves):
+        state = BombermanState.from_map(
+            "#####\n#1..#\n#...#\n#..2#\n#####", Rules(delayed_moves=False), players=2
+        )
+        for move in moves:
+            state.step([move, Move.STAY])
+        return state.key
+
+    assert after(Move.RIGHT, Move.DOWN) == after(Move.DOWN, Move.STAY, Move.RIGHT) != after()
+    assert after(Move.BOMB) == after(Move.STAY, Move.BOMB) != after(Move.BOMB, Move.STAY)
+
+
+def test_built_in_bots_answer_in_any_state_and_a_list_of_moves_becomes_a_replay(tmp_path):
+    state, moves = U3tState(), []
+    while not state.over:
+        moves.append(state.bot_move("random" if state.to_move else "search", nodes=300))
+        state.step(moves[-1])
+    U3tState().save_replay(tmp_path / "game.jsonl", moves, ["search", "random"])
+    replay = read_replay(tmp_path / "game.jsonl")
+    assert (replay.moves, replay.result.winner, state.result) == (moves, 1, 1)
+    with pytest.raises(ValueError, match="move 2: the move must be in board 5"):
+        U3tState().save_replay(tmp_path / "bad.jsonl", [40, 0])
+
+
+def test_functions_sit_in_a_match_and_their_errors_pass_through():
+    def first(seen):
+        return seen.legal[0]
+
+    result = run_match("u3t", [first, "search"], nodes=500)
+    assert (result.winner, result.players[0].name) == (2, "first")
+    assert run_match("bomberman", [lambda seen: "bomb", "idle"], size=(7, 7)).winner == 2
+    with pytest.raises(ZeroDivisionError):
+        run_match("u3t", [lambda seen: 1 // 0, "random"])

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from bomber import U3tState
+from bomber import U3tState, run_match
 from bomber.envs import u3t
 from harness import ROOT, bomber, json_lines
 
@@ -62,3 +62,16 @@ def test_the_bot_scores_moves_as_the_trained_network_does(example, tmp_path):
         expected = network.forward_actor(example["torch"].tensor(planes).float()).detach()[0]
         assert np.allclose(scores(np.load(tmp_path / "agent.npz"), planes), expected, atol=1e-5)
         state.step(state.legal_moves()[0])
+
+
+def test_the_bomberman_bot_is_its_trained_policy_and_plays_a_match(example, tmp_path, capsys):
+    from bomber.examples import train_bomberman, trained_bomberman
+
+    model = train_bomberman.train(tmp_path / "agent.npz", 1)
+    inputs = model.env.reset()[:5]
+    odds = np.exp(trained_bomberman.scores(np.load(tmp_path / "agent.npz"), inputs))
+    policy = model.policy.get_distribution(example["torch"].tensor(inputs)).distribution
+    assert np.allclose(odds / odds.sum(axis=1, keepdims=True), policy.probs.detach(), atol=1e-5)
+    bot = f"frames-full:'{sys.executable}' -m {trained_bomberman.__name__} '{tmp_path}/agent.npz'"
+    result = run_match("bomberman", [bot, "idle"], rules="modern", size=(11, 11), max_turns=40)
+    assert (result.players[0].status, result.players[0].moves) == ("ok", 40)

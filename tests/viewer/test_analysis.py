@@ -28,7 +28,7 @@ def test_variations_are_tried_promoted_deleted_and_kept_over_a_reload(page, serv
     page.keyboard.type("11")
     expect(page.locator("#notice")).to_have_text("the move must be in board 9")
     page.errors.pop()  # the browser's report of that refusal
-    page.get_by_role("button", name="Make main line").click()
+    page.get_by_role("button", name="Make main").click()
     expect(game_text(page)).to_have_value("1. 55 51 2. 19 (2. 15) 2... 95 3. 59")
     expect(page).to_have_url(re.compile(r"%282\.\+15%29"))
     page.reload()
@@ -37,6 +37,11 @@ def test_variations_are_tried_promoted_deleted_and_kept_over_a_reload(page, serv
         page.keyboard.press(key)
     expect(game_text(page)).to_have_value("1. 55 51 2. 19 95 3. 59")
     at_ply(page, 2)
+    game_text(page).fill("11")
+    game_text(page).press("Enter")
+    at_ply(page, 1)
+    page.keyboard.type("uu")
+    expect(game_text(page)).to_have_value("1. 55 51 2. 19 (2. 15) 2... 95 3. 59")
 
 
 def test_several_lines_deepen_and_can_be_played(page, serve):
@@ -47,7 +52,7 @@ def test_several_lines_deepen_and_can_be_played(page, serve):
     page.get_by_label("Lines").select_option("5")
     expect(page.locator(".engine-line")).to_have_count(5)
     expect(page.locator(".cell.candidate")).to_have_count(4)
-    page.locator(".steps button").nth(2).dispatch_event("click")
+    page.locator(".steps").first.locator("button").nth(2).dispatch_event("click")
     at_ply(page, 3)
 
 
@@ -71,7 +76,6 @@ def test_a_position_is_set_up_by_hand(cut_off_page, serve):
     page.get_by_text("Done", exact=True).click()
     expect(page.locator(".editor .bad")).not_to_be_empty()
     page.click("[data-move='51']")
-    page.get_by_label("The board to play in").select_option("1")
     page.get_by_text("Done", exact=True).click()
     at_ply(page, 2)
     page.keyboard.type("15")

@@ -126,7 +126,7 @@ def test_at_a_terminal_the_page_outlasts_the_game_until_ctrl_c(card_game, tmp_pa
         result = "table 1, seed 1: a draw after 2 turns (max_turns)\n"
     (tmp_path / "gate").touch()
     ours, theirs = pty.openpty()
-    flags = "--view", "--no-open", "--no-view-wait", "--pace-ms", 0
+    flags = "--view", "--no-open", "--no-view-wait"
     with start_bomber(*command, *flags, stdin=theirs, stderr=theirs) as process:
         os.close(theirs)
         with open(ours) as terminal:
@@ -213,3 +213,14 @@ def test_turns_are_paced_and_no_bot_is_charged_for_the_wait(card_game, tmp_path)
 def test_a_pace_is_refused_where_the_length_of_a_turn_is_a_rule():
     run = bomber("serve-tcp", "--port", 0, "--view", "--pace-ms", 100)
     assert (run.returncode, "--turn-ms" in run.stderr) == (2, True)
+
+
+def test_spectators_of_our_own_engine_are_told_of_an_illegal_move(serve, card_game, tmp_path):
+    lines = (tmp_path / "game.cfg").read_text().splitlines()
+    (tmp_path / "game.cfg").write_text("\n".join(["bomber engine u3t", *lines[1:]]))
+    served = serve(*card_game, "--view", "--view-wait")
+    with served.open("/api/games/1/events") as stream:
+        served.open("/api/home").close()
+        last = json.loads(stream.read().split(b"data: ")[-1].split(b"\n")[0])
+    loser = last["about"]["ending"]["players"][0]
+    assert (loser["status"], "is not a move" in loser["fault"]) == ("illegal", True)

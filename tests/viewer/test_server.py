@@ -1,5 +1,6 @@
 """`bomber view`: what it serves, and what it refuses."""
 
+import socket
 import sqlite3
 from contextlib import closing
 
@@ -111,3 +112,14 @@ def test_a_large_run_is_read_by_degrees_to_the_same_figures(tmp_path, monkeypatc
     assert (early.summary.games, early.unread) == (2, 38)
     assert dict(site.exported())["overview"].summary == read_report(tmp_path).summary
     assert sum(msgspec.structs.astuple(early.summary.crosstable["random"]["random#2"])) == 2
+
+
+def test_a_socket_that_closes_as_it_opens_is_no_error(serve):
+    served = serve("analyse")
+    upgrade = "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+    for path in ["games/1/feed", "analyst/search"] * 3:
+        with socket.create_connection(served.address) as page:
+            head = f"GET /api/{path} HTTP/1.1\r\nHost: localhost\r\n{upgrade}"
+            page.sendall(f"{head}Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n".encode())
+    assert served.get("home")["page"] == "analysis"
+    assert "Traceback" not in served.stop()[1]

@@ -61,7 +61,7 @@ def train(agent: Path, steps: int) -> MaskablePPO:
     model = MaskablePPO(
         "MlpPolicy",
         Shaped(VecMonitor(for_sb3(batch))),  # the monitor reports the reward without bonuses
-        learning_rate=lambda left: 1e-3 * left,
+        learning_rate=lambda left: 1e-3 * max(left, 0),
         n_steps=TURNS,
         batch_size=2048,
         n_epochs=3,
@@ -78,5 +78,5 @@ def train(agent: Path, steps: int) -> MaskablePPO:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--agent", type=Path, default=Path("bomber.npz"))
-    parser.add_argument("--steps", type=int, default=8_000_000, help="0 saves an untrained agent")
+    parser.add_argument("--steps", type=int, default=5_000_000, help="0 saves an untrained agent")
     train(**vars(parser.parse_args()))

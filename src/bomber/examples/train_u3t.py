@@ -95,7 +95,7 @@ def train(agent: Path, steps: int) -> None:
     model = MaskablePPO(
         BoardPolicy,
         envs,
-        learning_rate=lambda left: 3e-3 * left,
+        learning_rate=lambda left: 3e-3 * max(left, 0),
         n_steps=TURNS,
         batch_size=512,
         n_epochs=2,

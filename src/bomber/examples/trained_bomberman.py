@@ -1,7 +1,7 @@
 """Plays with the weights that train_bomberman.py saved, and without torch, which is slow to load.
 
-bomber match bomberman "frames-full:python -m bomber.examples.trained_bomberman bomber.npz" simple \\
-    --rules modern --size 11x11
+bomber match bomberman "frames-full:python -m bomber.examples.trained_bomberman bomber.npz" \\
+    simple --rules modern --size 11x11
 """
 
 import sys
@@ -44,7 +44,7 @@ def features(planes: Any) -> Any:
     steps = np.arange(-SIGHT, SIGHT + 1)
     ys, xs = (y[:, None] + steps).clip(0, height - 1), (x[:, None] + steps).clip(0, width - 1)
     around = planes[rows[:, None, None], :, ys[:, :, None], xs[:, None, :]]
-    cells = around[..., [PLANE[name] for name in SCALES]] / np.float32([*SCALES.values()])
+    cells = around[..., [PLANE[name] for name in SCALES]] / np.array([*SCALES.values()], np.float32)
     closing = planes[:, PLANE["closing"]].max(axis=(1, 2))
     numbers = [
         2 * x / (width - 1) - 1,

@@ -1,6 +1,6 @@
 """Follows the game inside one of our engines, from the actions that the engine is sent."""
 
-from contextlib import suppress
+from collections.abc import Mapping
 
 from bomber._core import NO_ACTION
 from bomber.match.referee import IllegalActionError
@@ -13,6 +13,7 @@ class Mirror:
 
     def __init__(self, hosted: Hosted) -> None:
         self._referee, self._max_turns = hosted.referee, hosted.max_turns
+        self.faults: Mapping[int, str] = {}  # why the game was lost, by seat from 0
         self._actions: list[str | None] = []
         self._think_us: list[int] = []
 
@@ -28,8 +29,10 @@ class Mirror:
         self._think_us += answer.think_us
         if len(self._actions) < len(seats):
             return None
-        with suppress(IllegalActionError):
+        try:
             referee.play(self._actions)
+        except IllegalActionError as error:
+            self.faults = error.faults
         turn = Turn(referee.turn, seats, self._actions, self._think_us, referee.record())
         self._actions, self._think_us = [], []
         return turn

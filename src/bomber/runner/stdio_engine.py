@@ -30,7 +30,8 @@ class Hosted(NamedTuple):
     max_turns: int
 
 
-Setup = Callable[[int, int], Hosted]  # from the number of seats and the dispatcher's seed
+# From the number of seats, and what gives the dispatcher's seed.
+Setup = Callable[[int, Callable[[], int]], Hosted]
 
 
 class Dispatcher:

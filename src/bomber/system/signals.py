@@ -43,6 +43,12 @@ def exit_on_signals() -> None:
             signal.signal(number, on_signal)
 
 
+def wait_for_a_signal() -> None:
+    """A signal that lands on another thread would not end a wait with no limit."""
+    while True:
+        time.sleep(0.25)
+
+
 def exit_when_stdin_ends(grace: float) -> None:
     """For a worker, whose stdin ends when its parent dismisses it or is killed."""
     import threading

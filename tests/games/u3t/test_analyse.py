@@ -16,7 +16,7 @@ AFTER_55 = "." * 40 + "X" + "." * 40 + "5"
     "text",
     [
         "55 51 15",
-        " 55,51,\r\n\n15 ",
+        " 55;51,\r\n\n15 ",
         "1. 55 51?! 2.15!! {a remark (55)} 1-0",
         "position startpos moves 55 51 15  # from u3tp",
         '[Event "club"]\n1. 55 (1. 11 12) 1... 51 (1... 52 (1... 53)) 2. 15',
@@ -36,7 +36,8 @@ def test_a_position_and_rules_may_come_first():
     ("text", "line", "cause"),
     [
         ("55 51\n77 00", 2, "move 3 (77): the move must be in board 1"),
-        ("55 (11 99)", 1, "move 2 of a variation (99)"),
+        ("55 (11 99)", 1, "move 2 in a variation (99)"),
+        ("1. 55 51 2. 15 59 3. 77", 1, "move 3 of X (77)"),
         ("55 5l", 1, "move 2 (5l): '5l' is not a move"),
         ("55 (11", 1, "never closed"),
         ("55 )", 1, "closes no variation"),

@@ -13,7 +13,7 @@ MOST_MOVES = 5000  # in all variations
 MOST_NESTING = 200
 
 _TOKEN = re.compile(
-    r"""(?P<remark>\{[^{}]*\}|[\#;][^\n]*)
+    r"""(?P<remark>\{[^{}]*\}|\#[^\n]*)
     | \[\s*(?P<tag>\w+)\s+"(?P<value>[^"\n]*)"\s*\]
     | (?P<number>[0-9]{1,4}\.+)
     | (?P<word>[()]|[^\s,(){}\#;]+|[{}])""",
@@ -62,6 +62,8 @@ def read_game(text: str, rules: U3tRules = "standard") -> GameTree:
             place = token.start()
             if token["tag"]:
                 reader.take_tag(token["tag"].lower(), token["value"].strip())
+            elif token["number"]:
+                reader.has_numbers = True
             elif token["word"]:
                 reader.take_word(token["word"])
         if reader.returns:
@@ -75,6 +77,7 @@ class _Reader:
     def __init__(self, rules: U3tRules) -> None:
         self.tree = GameTree(rules)
         self.returns: list[int] = []  # for each open variation, the move that it stands beside
+        self.has_numbers = False
         self._at = 0
         self._reached = [(self.tree.first_position(), 0)]  # by place, with the count of moves
         self._places: dict[tuple[int, str], int] = {}
@@ -121,8 +124,13 @@ class _Reader:
             try:
                 position.play(parse_move(move))
             except ValueError as error:
-                where = " of a variation" if self.returns else ""
-                raise ValueError(f"move {played + 1}{where} ({move}): {error}") from None
+                where = " in a variation" if self.returns else ""
+                # A text with move numbers counts a move of each side as one.
+                marks = 81 - before.text()[:81].count(".")
+                number = (
+                    f"{marks // 2 + 1} of {'XO'[marks % 2]}" if self.has_numbers else played + 1
+                )
+                raise ValueError(f"move {number}{where} ({move}): {error}") from None
             if len(self._places) == MOST_MOVES:
                 raise ValueError(f"more than the limit of {MOST_MOVES:,} moves")
             self.tree.branches.append(Branch(self._at, move))

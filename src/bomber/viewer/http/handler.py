@@ -45,10 +45,13 @@ class Handler(RequestHandler):
         self.set_header("Content-Type", "text/plain; charset=utf-8")
         return Finish(reason.encode(errors="replace"))
 
-    async def answer(self, work: Callable[[], object]) -> None:
+    async def answer(self, work: Callable[[], object], *, searches: bool = False) -> None:
         """Work that may read files or search keeps off the thread that serves."""
+        threads = self.settings["engine_threads"] if searches else None
         try:
-            body = await asyncio.to_thread(lambda: msgspec.json.encode(work()))
+            body = await asyncio.get_running_loop().run_in_executor(
+                threads, lambda: msgspec.json.encode(work())
+            )
         except LookupError as error:
             raise self.refusal(404, str(error)) from None
         except (BomberError, ValueError) as error:

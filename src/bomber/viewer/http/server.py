@@ -4,7 +4,7 @@ import asyncio
 import logging
 import socket
 from collections.abc import Awaitable, Callable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cache
 from ipaddress import ip_address
@@ -14,11 +14,12 @@ from threading import Thread
 from tornado.httpserver import HTTPServer
 from tornado.web import Application
 
+from bomber.system.cores import give_way_on_thread
 from bomber.viewer.analyst import MESSAGE_LIMIT, Analyst
 from bomber.viewer.assets import MEDIA_TYPES, read_assets
 from bomber.viewer.http.event_stream import EventStream
 from bomber.viewer.http.handler import Handler
-from bomber.viewer.http.sockets import Events, Feed, Search
+from bomber.viewer.http.sockets import SEARCH_LIMIT, Events, Feed, Search
 from bomber.viewer.site import Site
 
 _NUMBER = "([0-9]{1,9})"
@@ -71,6 +72,8 @@ async def _serve(
         stream=stream,
         assets=cache(read_assets),
         searches=(searches := set[Analyst]()),
+        # A run that is being timed may share this machine.
+        engine_threads=ThreadPoolExecutor(SEARCH_LIMIT + 1, "engine", give_way_on_thread),
         websocket_max_message_size=MESSAGE_LIMIT,
         knows_host=_host_check(listener, host),
     )
@@ -159,12 +162,14 @@ class _Chunk(Handler):
 
 class _Analysis(Handler):
     def get(self, number: str, turn: str) -> Awaitable[None]:
-        return self.answer(lambda: self.site.recording(int(number)).evaluation(int(turn)))
+        return self.answer(
+            lambda: self.site.recording(int(number)).evaluation(int(turn)), searches=True
+        )
 
 
 class _Analyst(Handler):
     def post(self) -> Awaitable[None]:
-        return self.answer(lambda: self.site.analyst().answer(self.request.body))
+        return self.answer(lambda: self.site.analyst().answer(self.request.body), searches=True)
 
 
 class _Play(Handler):

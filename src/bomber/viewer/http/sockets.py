@@ -52,15 +52,19 @@ class Events(_Follower):
 class Feed(_Follower, WebSocketHandler):
     """The page asks for each next event, so none waits on the way and it is never behind."""
 
-    def open(self, *numbers: str, **_: str) -> None:
+    def initialize(self) -> None:
         self._is_asked = asyncio.Event()
+        self._task: asyncio.Task[None] | None = None
+
+    def open(self, *numbers: str, **_: str) -> None:
         self._task = asyncio.create_task(self._run(numbers[0] if numbers else None))
 
     def on_message(self, message: str | bytes) -> None:
         self._is_asked.set()
 
     def on_close(self) -> None:
-        self._task.cancel()
+        if self._task:  # a socket may close before it has opened
+            self._task.cancel()
 
     async def _run(self, number: str | None) -> None:
         try:
@@ -80,20 +84,23 @@ class Feed(_Follower, WebSocketHandler):
 class Search(Handler, WebSocketHandler):
     """One search of the game's analyst. It ends with its socket."""
 
+    def initialize(self) -> None:
+        self._task: asyncio.Task[None] | None = None
+
     async def prepare(self) -> None:
         await super().prepare()
         try:
             self._analyst = self.site.analyst()
         except LookupError as error:
             raise self.refusal(404, str(error)) from None
-        self._task: asyncio.Task[None] | None = None
 
     def on_message(self, message: str | bytes) -> None:
         order = message.encode() if isinstance(message, str) else message
         self._task = self._task or asyncio.create_task(self._run(order))
 
     def on_close(self) -> None:
-        self._analyst.stop()
+        if self._task:
+            self._analyst.stop()
 
     async def _run(self, order: bytes) -> None:
         loop, running = asyncio.get_running_loop(), self.settings["searches"]
@@ -102,7 +109,8 @@ class Search(Handler, WebSocketHandler):
             return
         running.add(self._analyst)
         try:
-            await asyncio.to_thread(
+            await loop.run_in_executor(
+                self.settings["engine_threads"],
                 self._analyst.search,
                 order,
                 lambda found: loop.call_soon_threadsafe(self._tell, found),

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from time import monotonic
 
+from msgspec.structs import replace
+
 from bomber.match.audience import Audience
 from bomber.match.referee import Referee
 from bomber.match.result import Result
@@ -41,7 +43,15 @@ class Feed(Audience):
         self._send(Statement(label, body))
 
     def on_end(self, result: Result) -> None:
-        self._send(End(result))
+        # To the dispatcher, a bot that broke the game's rules was only told that it lost.
+        faults = self._mirror.faults if self._mirror else {}
+        players = (
+            replace(each, status="illegal", fault=faults[seat])
+            if seat in faults and each.status == "ok"
+            else each
+            for seat, each in enumerate(result.players)
+        )
+        self._send(End(replace(result, players=tuple(players))))
 
     def ready_at(self) -> float:
         return self._ready_at

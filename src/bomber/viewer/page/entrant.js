@@ -44,7 +44,14 @@ function overview({ versions, histories, rivals, log }, number, { labels, games,
   const interval = shown.rating === null ? "no game yet" : `± ${shown.error95.toFixed(0)} at 95%`;
   const trouble = shown.failure ?? shown.first_fault;
   const heads = ["Version", "State", ...FIGURE_HEADS, "Added"];
+  const newest = versions.at(-1);
+  const toNewest = html(
+    "a.button",
+    { href: entrantLink(newest.number) },
+    `Version ${newest.version}`,
+  );
   return [
+    newest !== shown && html("p.card.row.wrap", {}, "There is a newer version.", toNewest),
     html(
       ".tiles",
       {},

@@ -12,7 +12,8 @@ export function historyPlot(lines, games) {
   const paths = lines.map(([name, row, history], index) => {
     const steady = history.filter(([own]) => own >= WILD_GAMES || row.games < 2 * WILD_GAMES);
     const points = steady.map(([, at, , rating]) => [at, rating]);
-    if (row.state === "playing" && row.games) points.push([games, row.rating]);
+    // The rating of a version that no longer plays still moves with its rivals'.
+    if (row.games) points.push([games, row.rating]);
     return { name, points, colour: colourOf(index + 1) };
   });
   const all = paths.flatMap(({ points }) => points);

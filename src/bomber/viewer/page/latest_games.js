@@ -8,7 +8,7 @@ import { update } from "./update.js";
 /** `refresh` takes the versions' labels. It leaves the list alone while older games are shown. */
 export function latestGames(kind, versions) {
   const rows = html("tbody");
-  const none = html("p.empty", { hidden: true }, "There is no such game.");
+  const none = html("p.empty", { hidden: true }, "None so far.");
   const more = html("button.more", { onclick: older, hidden: true }, "Older games");
   const resume = html("button", { onclick: newest }, "Show the newest");
   const held = html("p.row.tabs.quiet", { hidden: true }, "New games are left out.", resume);

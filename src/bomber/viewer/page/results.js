@@ -16,8 +16,8 @@ export function gameRow({ fixture, result, error, replay }, names) {
   const faults = result?.players.filter(({ status }) => status !== "ok") ?? [];
   const fault = ({ seat, status, fault }) =>
     html("small.bad", {}, `seat ${seat} ${spaced(status)}${fault ? `: ${fault}` : ""}`);
-  const words = result ? [result.winner ? "" : "draw", reasonOf(result)] : [];
-  const ending = words.filter(Boolean).join(", ") || "won";
+  const words = result ? [result.winner ? "won" : "draw", reasonOf(result)] : [];
+  const ending = words.filter(Boolean).join(": ");
   const unscored = result?.reason === "interrupted" ? "interrupted" : "failed";
   const link = replay && html("a.button", { href: `#game=${fixture.number}` }, "Watch");
   return html(

@@ -12,11 +12,12 @@ function tableCard({ number, players }, signal) {
   const gone = new AbortController();
   const board = plugin.makeStage(AbortSignal.any([signal, gone.signal]), false);
   const [turn, state] = [html("span.quiet.counter"), html("span.push.name")];
+  const open = html("span.button", {}, "Open");
   const news = html("small.quiet.name");
   const element = html(
     "a.card.table",
     { href: `#game=${number}` },
-    html(".row", {}, html("b.counter", {}, `Table ${number}`), turn, state),
+    html(".row", {}, html("b.counter", {}, `Table ${number}`), turn, state, open),
     board.element,
     html(
       ".row.wrap",

@@ -29,8 +29,12 @@ cdef inline bint bot_do_all_see_alike(const BmState* state) noexcept nogil:
 cdef void bot_take_outlook(
     BotOutlook* outlook, const BmState* state, int seat, bint is_exact
 ) noexcept nogil:
-    """Unless `is_exact`, it misses a rock whose fire ends with the accepted move."""
-    cdef BotPlane fire
+    """Unless `is_exact`, it is the outlook that `simple` has always had.
+
+    That misses a rock whose fire ends with the accepted move, and walks through solid players.
+    """
+    cdef BotPlane fire, others
+    cdef bint are_others_walls = is_exact and state.rules.solid_players
     if outlook.suits_all:
         bot_take_seat(&outlook.scene, state, seat)
         return
@@ -38,5 +42,8 @@ cdef void bot_take_outlook(
     if is_exact:
         bot_find_fire(&fire, &outlook.scene, &outlook.scene.game.state)
         bot_add_all(&outlook.scene.game.floor, &fire)
+    if are_others_walls:
+        others = bot_other_players(&outlook.scene.game.state, seat)
+        bot_remove_all(&outlook.scene.game.floor, &others)
     bot_foresee(&outlook.game, &outlook.forecast, &outlook.scene)
-    outlook.suits_all = bot_do_all_see_alike(state)
+    outlook.suits_all = not are_others_walls and bot_do_all_see_alike(state)

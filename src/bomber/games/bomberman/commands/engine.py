@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -54,10 +55,10 @@ def bomberman(
     """
     full = frame_format == "full"
 
-    def set_up(seats: int, given_seed: int) -> Hosted:
+    def set_up(seats: int, given_seed: Callable[[], int]) -> Hosted:
         usual = None if full else SAMPLE
         game = chosen_game(rules, settings["map"], settings["size"], seats, usual)
-        map_seed = given_seed if seed is None else seed
+        map_seed = given_seed() if seed is None else seed
         referee = BombermanReferee(game, seats, map_seed)
         bodies = referee if full else SampleBodies(referee.game)
         return Hosted(game, map_seed, referee, bodies, max_turns)

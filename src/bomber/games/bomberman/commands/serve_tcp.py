@@ -116,8 +116,10 @@ def serve_tcp(
     seats = _seats(players)
     if "tcp" in seats and not turn_ms and not lockstep:
         raise InputError("--turn-ms must be at least 1, except with --lockstep")
-    if view and view.pace_ms is not None and not lockstep:
-        raise click.UsageError("--pace-ms needs --lockstep; in real time, --turn-ms sets the pace")
+    if view and view.pace_ms is not None and not (lockstep and "tcp" in seats):
+        raise click.UsageError(
+            "--pace-ms is for tcp seats in --lockstep; here --turn-ms sets the pace"
+        )
     if view and view.wait is None and "tcp" in seats:
         view = view._replace(wait=False)  # clients that come first must find the server ready
     if out and replay:

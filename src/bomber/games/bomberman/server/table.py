@@ -224,7 +224,7 @@ class ServerTable:
             paced = not self._may_hurry(self)
         self._paced_for = len(self.referee.acting) if playing or not self.clients else None
         self._match.pace = settings.turn_ms / 1000 if paced else 0.0
-        waits = settings.lockstep and (playing or not self.clients)
+        waits = settings.lockstep and playing
         self._match.hold = self._audience.ready_at if waits and self._audience else None
 
     def _end(self, result: Result) -> None:

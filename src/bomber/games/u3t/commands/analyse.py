@@ -1,5 +1,4 @@
 from pathlib import Path
-from threading import Event
 from typing import NamedTuple
 
 import click
@@ -15,6 +14,7 @@ from bomber.games.u3t.notation import GameTree, NotationError, read_game
 from bomber.games.u3t.recorded import read_recorded
 from bomber.games.u3t.review import HEADING, describe_move, describe_side, review
 from bomber.games.u3t.state import U3tRules
+from bomber.system.signals import wait_for_a_signal
 from bomber.text import printable, read_text
 from bomber.viewer.site import Home, Site, title_of
 
@@ -64,6 +64,8 @@ def analyse(
     """
     if replay and moves is not None:
         raise click.UsageError("give a replay or --moves, not both")
+    if nodes != USUAL_NODES and not (is_review or as_json):
+        raise click.UsageError("--nodes needs --review or --json")
     study = _study(replay, moves, rules)
     if not (is_review or as_json):
         _serve(study.tree, title_of(replay) if replay else "Analysis", address)
@@ -91,7 +93,7 @@ def _serve(tree: GameTree, title: str, address: Address) -> None:
 
     site = Site(Home("analysis", title, opened_with=tree), U3tGame())
     with serving(site, open_page(address), address.host):
-        Event().wait()
+        wait_for_a_signal()
 
 
 def _print_review(study: _Study, nodes: int, as_json: bool) -> None:

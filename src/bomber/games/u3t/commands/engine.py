@@ -23,7 +23,7 @@ def u3t(rules: Literal["standard", "codingame"]) -> Setup:
       bomber engine u3t
     """
 
-    def set_up(seats: int, _seed: int) -> Hosted:
+    def set_up(seats: int, _seed: object) -> Hosted:
         game = U3tGame(rules)
         game.check_seat_count(seats)
         referee = U3tReferee(game, 0)

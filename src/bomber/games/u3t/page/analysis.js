@@ -24,6 +24,7 @@ const KEYS = {
   r: "review",
   p: "make main line",
   del: "delete",
+  u: "undo",
 };
 
 export const analysisAddress = (text, moves) =>
@@ -61,7 +62,18 @@ export async function showAnalysis(page, place, openedWith, signal) {
     const child = (at, move) => at.children.find((each) => each.move === move) ?? at;
     const at = moves ? moves.reduce(child, opened.root) : opened.onFrom(opened.root).at(-1);
     at.scene = await sceneAfter(opened.lineTo(at));
+    if (tree) keepForUndo();
     [tree, node, editor.element.hidden] = [opened, at, true];
+  }
+
+  const earlier = []; // the game before each change that lost something of it
+  const keepForUndo = () => earlier.push([tree.text(), tree.lineTo(node).moves]);
+
+  async function undo() {
+    if (!earlier.length) return;
+    const [text, moves] = earlier.at(-1);
+    await open(await read(text, "standard"), moves);
+    earlier.splice(-2);
   }
   const read = (text, rules) => post("analyst", { type: "read", text, rules });
   const load = (text, rules) => inTurn(async () => open(await read(text, rules)));
@@ -77,9 +89,12 @@ export async function showAnalysis(page, place, openedWith, signal) {
     remove: () =>
       act(async () => {
         const unwanted = node;
+        if (!unwanted.parent) return;
+        keepForUndo();
         await visit(node.parent);
-        if (unwanted.parent) tree.remove(unwanted);
+        tree.remove(unwanted);
       }),
+    undo: () => act(undo),
   };
 
   const board = u3tBoard(signal);
@@ -92,9 +107,10 @@ export async function showAnalysis(page, place, openedWith, signal) {
   const [moves, review] = [treeView(goTo, true), gameReview(goTo, draw, signal)];
   const editor = positionEditor(board, (text) => load(text, tree.rules), leaveEditor);
   const text = gameText(load, enterEditor);
-  const [promote, remove] = [
-    button("Make main line", actions.promote),
+  const [promote, remove, undoButton] = [
+    button("Make main", actions.promote),
     button("Delete", actions.remove),
+    button("Undo", actions.undo),
   ];
   const state = html("p.verdict", { role: "status" });
   const navigation = html(
@@ -105,7 +121,7 @@ export async function showAnalysis(page, place, openedWith, signal) {
     iconButton("forward", "On a move", actions.on),
     iconButton("last", "Last move", actions.last),
     state,
-    html(".row.push", {}, promote, remove),
+    html(".row.push", {}, promote, remove, undoButton),
   );
   board.onMove = (move) => (editor.element.hidden ? act(() => play([move])) : editor.change(move));
 
@@ -141,6 +157,7 @@ export async function showAnalysis(page, place, openedWith, signal) {
       verdictText(node) || (RESULTS[scene.result] ?? `${"XO"[scene.to_move]} to move`);
     promote.disabled = tree.onFrom(tree.root).includes(node);
     remove.disabled = !node.parent;
+    undoButton.disabled = !earlier.length;
     page.dataset.ply = node.ply;
     // Browsers limit how often the address may change.
     clearTimeout(addressTimer);
@@ -174,6 +191,7 @@ export async function showAnalysis(page, place, openedWith, signal) {
       r: review.run,
       p: actions.promote,
       Delete: actions.remove,
+      u: actions.undo,
     },
     signal,
   );

@@ -17,13 +17,17 @@ export function gameText(load, setUp) {
 
   const tryLoading = (text) =>
     load(text, rules.value).then(
-      () => showText(tree.text()),
+      () => {
+        showText(tree.text());
+        field.blur(); // so that the next digits are a move
+      },
       (error) => {
         [problem.textContent, rules.value] = [error.message, tree.rules];
       },
     );
   rules.onchange = () => tryLoading(tree.text().replace(/\[Rules.*\n/, ""));
   field.onkeydown = (event) => {
+    if (event.key === "Escape") field.blur();
     if (event.key !== "Enter" || event.shiftKey) return;
     event.preventDefault();
     tryLoading(field.value);

@@ -4,16 +4,13 @@ import { html } from "./dom.js";
 import { button } from "./play.js";
 
 const NEXT_LETTER = { ".": "X", X: "O", O: "." };
+const NEXT = "-123456789";
+const NEXT_NAMES = { "": "Next: first that fits", "-": "Next: any board" };
 
 /** `done(text)` rejects with what is wrong. `leave` is called without a position. */
 export function positionEditor(board, done, leave) {
-  const option = (value) =>
-    html("option", { value }, value === "-" ? "Next: any board" : `Next: board ${value}`);
-  const next = html(
-    "select",
-    { "aria-label": "The board to play in" },
-    [..."-123456789"].map(option),
-  );
+  const option = (value) => html("option", { value }, NEXT_NAMES[value] ?? `Next: board ${value}`);
+  const next = html("select", { "aria-label": "The board to play in" }, ["", ...NEXT].map(option));
   const problem = html("p.bad", { role: "alert" });
   let cells = [];
 
@@ -28,10 +25,17 @@ export function positionEditor(board, done, leave) {
     draw();
   }
 
-  const finish = () =>
-    done(cells.join("") + next.value).catch((error) => {
-      problem.textContent = error.message;
-    });
+  async function finish() {
+    const causes = new Set();
+    for (const choice of next.value || NEXT) {
+      try {
+        return await done(cells.join("") + choice);
+      } catch (error) {
+        causes.add(error.message);
+      }
+    }
+    problem.textContent = causes.size > 1 ? "no game leads to these marks" : [...causes][0];
+  }
   const element = html(
     ".editor",
     { hidden: true },
@@ -50,7 +54,7 @@ export function positionEditor(board, done, leave) {
   return {
     element,
     open({ text }) {
-      [cells, next.value, element.hidden] = [[...text.slice(0, 81)], text[81], false];
+      [cells, next.value, element.hidden] = [[...text.slice(0, 81)], "", false];
       draw();
     },
     change(move) {
