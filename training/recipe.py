@@ -73,6 +73,7 @@ FIRST_ROUNDS = [
 SECOND_ROUNDS = [
     Round(games=100000, nodes=1500, detours=8, hindsight=0.35, window=1, steps=40000, rate=0.001),
     Round(games=130000, nodes=1800, detours=8, hindsight=0.3, window=2, steps=110000, rate=0.002),
+    Round(games=220000, nodes=2000, detours=8, hindsight=0.3, window=3, steps=220000, rate=0.002),
 ]
 
 RECIPES = {

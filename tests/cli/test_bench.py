@@ -6,7 +6,7 @@ SIGNATURES = {
     "bomberman_steps": 327,
     "bomberman_updates": 3979797,
     "u3t_playouts": 4135,
-    "u3t_search": 19557,
+    "u3t_search": 16733,
     "u3t_games": 1161,
 }
 

@@ -52,7 +52,7 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
     label: ClassVar[str] = "u3t"
     may_pass: ClassVar[bool] = False
     bots: ClassVar[Mapping[str, type[BuiltinBot]]] = BOTS
-    bot_versions: ClassVar[Mapping[str, int]] = {"search": 3}
+    bot_versions: ClassVar[Mapping[str, int]] = {"search": 4}
     wires = "u3tp", "frames", "codingame"
     page = Path(__file__).with_name("page")
     pace_ms = 800
