@@ -1,11 +1,12 @@
 VENV ?= .venv
 EXTRAS ?= dev
+WINDOWS_PYTHON ?= 3.12
 TARGET ?= frames
 FUZZ_SECONDS ?= 180
 BIN := $(VENV)/bin
 TYPED := build/typed
 
-.PHONY: demo build test lint bench wheel executable sanitize fuzz
+.PHONY: demo build test lint bench wheel windows wine executable sanitize fuzz
 
 demo: $(BIN)/bomber
 	$(BIN)/bomber serve-tcp --players search,simple,simple,simple --rules modern --size 21x13 \
@@ -34,6 +35,8 @@ lint: build
 	PATH="$(abspath $(BIN)):$$PATH" cython-lint $$(find src training -name '*.pyx' -o -name '*.pxi')
 	rm -rf $(TYPED) && mkdir -p $(TYPED) && cp -Rp src/bomber $(TYPED) && cp -Rp cli $(TYPED)/bomber
 	MYPYPATH=$(TYPED) $(BIN)/mypy --strict --package bomber --package training
+	MYPYPATH=$(TYPED) $(BIN)/mypy --strict --platform win32 --cache-dir build/mypy-windows \
+		--package bomber.system
 	MYPYPATH=$(TYPED) $(BIN)/python -m mypy.stubtest bomber._core
 	PYTHONPATH=$(TYPED) $(BIN)/lint-imports --no-cache
 	npx --yes @biomejs/biome@2.6.11 ci --error-on-warnings
@@ -43,6 +46,12 @@ bench: build
 
 wheel:
 	wheels/build.sh
+
+windows:
+	wheels/windows.sh $(WINDOWS_PYTHON)
+
+wine: windows
+	wheels/wine.sh $(WINDOWS_PYTHON)
 
 executable: wheel
 	wheels/executable.sh

@@ -1,9 +1,40 @@
 """Builds the Cython core and maps cli/ into the package."""
 
+import os
+import subprocess
+import sys
 from glob import glob
+from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, find_namespace_packages, setup
+from setuptools.command.build_ext import build_ext
+
+# The folder of the Windows Python to build for. wheels/windows.sh names one from Linux.
+WINDOWS_PYTHON = sys.base_prefix if sys.platform == "win32" else os.getenv("BOMBER_WINDOWS_PYTHON")
+
+
+class WindowsBuild(build_ext):
+    """Compiles with the Clang in PyPI's ziglang, since MSVC lacks the built-ins that we use."""
+
+    def run(self) -> None:
+        prefix = Path(WINDOWS_PYTHON or "")
+        [library] = prefix.glob("libs/python3?*.lib")
+        for extension in self.extensions:
+            target = Path(self.get_ext_fullpath(extension.name))
+            scratch = Path(self.build_temp, target.name)  # the linker leaves more files beside it
+            for path in target, scratch:
+                path.parent.mkdir(parents=True, exist_ok=True)
+            command = [sys.executable, "-m", "ziglang", "cc", "-target", "x86_64-windows-gnu"]
+            command += ["-mcpu=baseline", "-shared", "-s", "-DMS_WIN64=", "-o", scratch]
+            command += [f"-I{folder}" for folder in (*extension.include_dirs, prefix / "include")]
+            command += [*extension.extra_compile_args, *extension.sources]
+            subprocess.run([*command, "src/core/system/windows.c", library, "-lws2_32"], check=True)
+            self.copy_file(scratch, target)
+
+    def get_ext_filename(self, fullname: str) -> str:
+        return os.path.join(*fullname.split(".")) + ".pyd"
+
 
 core = Extension(
     "bomber._core",
@@ -25,4 +56,5 @@ setup(
     ],
     package_dir={"bomber": "src/bomber", "bomber.cli": "cli"},
     ext_modules=cythonize([core], build_dir="build"),
+    cmdclass={"build_ext": WindowsBuild} if WINDOWS_PYTHON else {},
 )

@@ -141,7 +141,7 @@ def lateness(seconds: float, watched: bool) -> float:
         if watched:
             time.sleep(1)  # for the viewer's start
             audience.start()
-        late = lateness_ms(address, TABLES, seconds)
+        late = lateness_ms(address, TABLES, 4, seconds)
         if watched:
             audience.terminate()
             assert events.value > SPECTATORS * seconds, "the spectators were shown too little"

@@ -29,6 +29,7 @@ from bomber.league.summary import grades, read_summary, version_standings
 from bomber.match.clocks import parse_clock_changes
 from bomber.match.spec import Clock, Limits
 from bomber.runner.admission import check_spec
+from bomber.system.disks import portable_path
 from bomber.system.programs import split_command
 from bomber.text import printable
 
@@ -77,7 +78,7 @@ def init(
     chosen = choose_game(game, settings, (), seats, blame_flag)
     clock = chosen.configured_clock(settings, clock)
     max_turns = chosen.max_turns if max_turns is None else max_turns
-    origin = os.path.relpath(Path.cwd(), directory.resolve()) if chosen.program else "."
+    origin = portable_path(Path.cwd(), directory.resolve()) if chosen.program else "."
     if (game + origin).encode(errors="replace").decode() != game + origin:
         raise InputError(
             "the game and its folder must have UTF-8 names, for the league to hold them"

@@ -1,12 +1,10 @@
 """The `bomber` command: finds the subcommand, and turns failures into exit codes."""
 
 import errno
-import os
 import signal
 import sys
 from contextlib import suppress
 from importlib import import_module
-from io import TextIOWrapper
 
 import click
 
@@ -14,6 +12,7 @@ from bomber import __version__
 from bomber.errors import BomberError
 from bomber.games.registry import COMMANDS
 from bomber.system.signals import exit_on_signals, notice_stops
+from bomber.system.stdout import is_closed_pipe, prepare_streams
 
 _SUMMARIES = {
     **{name: summary for name, (_, summary) in COMMANDS.items()},
@@ -55,9 +54,10 @@ class _LazyGroup(click.Group):
             click.echo(error, err=True)
             sys.exit(error.exit_code)
         except OSError as error:  # most likely a stdout that is full
-            if error.errno == errno.EPIPE:
+            if not is_closed_pipe(error):
+                click.echo(error, err=True)
+            elif error.errno == errno.EPIPE:
                 raise  # click ends quietly
-            click.echo(error, err=True)
             with suppress(OSError):
                 sys.stdout.close()  # or Python tries again as it exits
             sys.exit(1)
@@ -91,11 +91,7 @@ def bomber() -> None:
 def main(arguments: list[str] | None = None) -> None:
     exit_on_signals()
     notice_stops()
-    # Python gives None for a stream that was closed before it started.
-    sys.stdin = sys.stdin or open(os.devnull)  # noqa: SIM115
-    sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115
-    if isinstance(sys.stdout, TextIOWrapper):  # a bot's name may not fit the terminal's encoding
-        sys.stdout.reconfigure(errors="backslashreplace")
+    prepare_streams()
     bomber(arguments, prog_name="bomber")
 
 

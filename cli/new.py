@@ -1,6 +1,4 @@
 import os
-import shlex
-import shutil
 from pathlib import Path
 
 import click
@@ -10,6 +8,7 @@ from bomber.cli.flags.common import FILE
 from bomber.cli.terminal.output import log
 from bomber.games.registry import game_kinds
 from bomber.system.installation import IS_EXECUTABLE
+from bomber.system.programs import find_program, shell_line
 
 _STARTERS = {each.name: each for kind in game_kinds() if (each := kind.starters())}
 _WIRES = list(dict.fromkeys(wire for each in _STARTERS.values() for wire in each.wires))
@@ -47,7 +46,7 @@ def new(game: str, directory: Path, language: str, protocol: str | None) -> None
     log(f"Wrote {edited} (the one to edit), {', '.join(others)} and README.md.")
     if IS_EXECUTABLE and starter.imports_bomber:
         log("This bot imports bomber, so install bomber's wheel into your python3 too.")
-    log("Next:" if shutil.which(starter.tool) else f"Install {starter.tool}, then:")
+    log("Next:" if find_program(starter.tool, None) else f"Install {starter.tool}, then:")
     place = os.path.join(".", directory) if str(directory).startswith("-") else str(directory)
     for command in ("cd", place), *starter.commands:
-        click.echo(shlex.join(command))
+        click.echo(shell_line(command))

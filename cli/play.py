@@ -15,6 +15,7 @@ from bomber.cli.terminal.output import describe, log
 from bomber.errors import InputError
 from bomber.games.choice import parse_bot, with_settings
 from bomber.games.registry import built_in_games, find_game
+from bomber.system.signals import wait_for_a_signal
 from bomber.viewer.play.session import PlaySession, replay_of
 
 _TOP_LEVEL = max(playing.top_level for game in built_in_games() if (playing := game.playing()))
@@ -89,6 +90,7 @@ def play(
             from bomber.viewer.http.server import serving
 
             stack.enter_context(serving(session, open_page(address), address.host))
+            wait_for_a_signal(unless=games.done)
             games.result()
 
 

@@ -2,6 +2,7 @@
 # cython: initializedcheck=False, auto_pickle=False, autotestdict=False
 """The built-in games' rules and searches, and the host's wire. bomber/_core.pyi is the manual."""
 
+include "core/system/calls.pxi"
 include "core/random.pxi"
 include "core/clock.pxi"
 include "core/batch.pxi"

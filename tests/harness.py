@@ -1,5 +1,6 @@
 """Runs the installed command as a user would, and finds the reference data."""
 
+import ctypes
 import json
 import os
 import re
@@ -20,8 +21,15 @@ MISLEADING = "PYTHONUNBUFFERED", "COLUMNS", "LINES"
 ENV = {name: value for name, value in os.environ.items() if name not in MISLEADING}
 ENV["PATH"] = f"{BIN}{os.pathsep}{ENV['PATH']}"
 
+IS_WINDOWS = sys.platform == "win32"
+unix_only = pytest.mark.skipif(IS_WINDOWS, reason="it is about Unix's signals or scripts")
+
 # A shell's background job ignores Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def is_wine():
+    return IS_WINDOWS and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
 
 
 def bomber(*arguments, timeout=100, **options):

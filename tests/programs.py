@@ -8,7 +8,10 @@ from textwrap import dedent
 
 import psutil
 
-from harness import bomber
+from harness import IS_WINDOWS, bomber
+
+# On Windows, an environment's python.exe only starts the real one, and holds its pipes too.
+PYTHON = sys._base_executable if IS_WINDOWS else sys.executable
 
 PRELUDE = """
 import os, signal, subprocess, sys, time
@@ -53,15 +56,15 @@ ANSWERS = ["a1", "a2", "a3"]
 
 def program(path: Path, code: str) -> str:
     path.parent.mkdir(exist_ok=True)
-    path.write_text(PRELUDE + dedent(code))
-    return shlex.join([sys.executable, "-S", str(path)])
+    path.write_text(PRELUDE + dedent(code), "utf-8")
+    return shlex.join([PYTHON, "-S", str(path)])
 
 
 def write_config(folder: Path, *bots: str, engine: str = "referee()") -> Path:
     lines = [program(folder / "engine.py", engine)]
     lines += [program(folder / f"bot{n}" / "bot.py", code) for n, code in enumerate(bots, 1)]
     config = folder / "game.cfg"
-    config.write_text("\n".join(lines) + "\n")
+    config.write_text("\n".join(lines) + "\n", "utf-8")
     return config
 
 

@@ -11,11 +11,11 @@ export PATH=$scratch/tools/bin:$PATH
 pip install --quiet build auditwheel patchelf
 # Python's own link flags may write a path of the building machine into the wheel.
 LDSHARED="cc -shared" python -m build --outdir "$scratch/raw"
-rm -f wheels/dist/bomber-*
+rm -f wheels/dist/bomber-*{linux*.whl,.tar.gz}
 auditwheel repair --wheel-dir wheels/dist "$scratch"/raw/*.whl
 cp "$scratch"/raw/*.tar.gz wheels/dist
 
 python3 -m venv "$scratch/user"
-"$scratch/user/bin/pip" install --quiet wheels/dist/*.whl
+"$scratch/user/bin/pip" install --quiet wheels/dist/*linux*.whl
 python wheels/smoke.py "$scratch/user/bin/bomber"
 ls wheels/dist

@@ -4,8 +4,8 @@ from concurrent.futures import Future
 from contextlib import closing
 
 from bomber.cli.terminal.output import describe
-from bomber.system.reactor import READ, Reactor
-from bomber.system.terminal import REDRAW_SIGNALS, draw, read_keys, whole_screen
+from bomber.system.reactor import Reactor
+from bomber.system.terminal import REDRAW_SIGNALS, draw, watch_keys, whole_screen
 from bomber.text import printable
 from bomber.viewer.play.person import TerminalGame
 from bomber.viewer.play.session import PlaySession
@@ -26,9 +26,9 @@ def play_in_terminal(session: PlaySession, game: TerminalGame, games: Future[Non
             is_stale = True
             reactor.call_from_thread(redraw)
 
-    def on_keys(events: int) -> None:
+    def on_keys(keys: list[str]) -> None:
         nonlocal message
-        for key in read_keys():
+        for key in keys:
             if key in ("q", "\x04"):
                 reactor.stop()
                 return
@@ -45,7 +45,7 @@ def play_in_terminal(session: PlaySession, game: TerminalGame, games: Future[Non
     ):
         session.changed = on_change
         games.add_done_callback(lambda _: reactor.call_from_thread(reactor.stop))
-        reactor.watch(0, READ, on_keys)
+        watch_keys(reactor, on_keys)
         redraw()
         reactor.run()
     if games.done():

@@ -19,13 +19,13 @@ class Progress:
         self._line = line
         self._live = sys.stderr.isatty()
         self._pause = 0.1 if self._live else 10.0
-        self._due = time.monotonic() + (0 if self._live else self._pause)
+        self._due = time.perf_counter() + (0 if self._live else self._pause)
         self._drawn = 0  # columns. Spaces wipe them, so that no escape sequence is needed.
 
     def update(self) -> None:
-        if time.monotonic() < self._due:
+        if time.perf_counter() < self._due:
             return
-        self._due = time.monotonic() + self._pause
+        self._due = time.perf_counter() + self._pause
         if self._live:
             from rich.cells import cell_len, set_cell_size  # a name may have wide characters
 

@@ -486,7 +486,7 @@ class U3tBatch(Batch):
     def awaiting_reply(self) -> list[int]: ...
     def reply(self, index: int, move: int) -> None: ...
 
-# The host. Times are in seconds, on the clock of `time.monotonic`.
+# The host. Times are in seconds, on the clock of `time.perf_counter`.
 
 @disjoint_base
 class EventLoop:

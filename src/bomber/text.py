@@ -48,3 +48,8 @@ def unused_name(name: str, taken: Container[str]) -> str:
         copy += 1
         unused = f"{name}#{copy}"
     return unused
+
+
+def quoted(text: str) -> str:
+    """As `repr`, but a path keeps its single backslashes."""
+    return repr(text).replace("\\\\", "\\")

@@ -1,15 +1,8 @@
 # The time, for the searches of both games.
 
 from libc.stdint cimport uint64_t
-from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
 cdef uint64_t NEVER = 0xFFFFFFFFFFFFFFFFULL  # in place of a deadline, or of a number of nodes
-
-
-cdef uint64_t now_ns() noexcept nogil:
-    cdef timespec now
-    clock_gettime(CLOCK_MONOTONIC, &now)
-    return <uint64_t>now.tv_sec * 1000000000 + now.tv_nsec
 
 
 cdef uint64_t deadline_after(double ms) except? 0:

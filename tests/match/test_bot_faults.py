@@ -1,10 +1,19 @@
 """Whatever seat 1 does, it gets the right status and seat 2 plays on undisturbed."""
 
+import sys
+
 import pytest
 
+from harness import IS_WINDOWS, is_wine, unix_only
 from programs import ANSWERS, GOOD, Game, write_config
 
 SILENCE = ["NOACTION"] * 3
+# On Windows, ctypes would catch the fault on its own thread.
+SEGFAULT = (
+    "import ctypes; ctypes.windll.kernel32.CreateThread(0, 0, 8, 0, 0, 0); time.sleep(99)"
+    if IS_WINDOWS
+    else "os.kill(os.getpid(), signal.SIGSEGV)"
+)
 BRISK = ("--timeout-ms", 1000, "--startup-ms", 2500)
 
 
@@ -24,10 +33,15 @@ def on_turn_two(code):
     [
         ("1 / 0", "crashed", "exited with code 1"),
         ("sys.exit()", "crashed", "exited with code 0"),
-        ("os.kill(os.getpid(), signal.SIGSEGV)", "crashed", "signal 11 (SIGSEGV)"),
-        ("os.kill(0, signal.SIGKILL)", "crashed", "SIGKILL"),
+        (SEGFAULT, "crashed", "(access violation)" if IS_WINDOWS else "signal 11 (SIGSEGV)"),
+        pytest.param("os.kill(0, signal.SIGKILL)", "crashed", "SIGKILL", marks=unix_only),
         ("print('START action', flush=True); sys.exit(3)", "crashed", "exited with code 3"),
-        ("os.close(1); time.sleep(99)", "crashed", "closed its stdout"),
+        pytest.param(
+            "os.close(1); time.sleep(99)",
+            "crashed",
+            "closed its stdout",
+            marks=pytest.mark.skipif(is_wine(), reason="wine's console host holds the pipe too"),
+        ),
         ("send('move', 'x')", "protocol", "'START move'"),
         ("print('START action\\nx\\nSTOP turn', flush=True)", "protocol", "'STOP turn'"),
         ("send('action', 'x', 'STOP action 2 1', 'START action 2 2', 'y')", "protocol", "STOP"),
@@ -56,6 +70,7 @@ def test_a_crash_is_reported_with_the_last_lines_even_past_the_log_cap(tmp_path)
     assert game.log.count("chatter") < 200
 
 
+@unix_only
 @pytest.mark.parametrize("script", ["#!/no/such/interpreter\n", "#!/bin/sh\nno-such-program\n"])
 def test_a_bot_that_never_starts_is_not_started_and_the_game_goes_on(tmp_path, script):
     config = write_config(tmp_path, GOOD)
@@ -137,6 +152,7 @@ def test_a_total_clock_runs_out_for_the_slow_bot_alone(tmp_path):
     assert game.heard(1) == ANSWERS
 
 
+@pytest.mark.skipif(sys.platform == "darwin" or is_wine(), reason="this system ignores the limit")
 def test_the_memory_limit_stops_a_greedy_bot(tmp_path):
     code = on_turn_two("hoard = bytearray(300 << 20)")
     assert against_a_good_bot(tmp_path, code).statuses[0] == "ok"
@@ -145,6 +161,7 @@ def test_the_memory_limit_stops_a_greedy_bot(tmp_path):
     assert "MemoryError" in game.log
 
 
+@unix_only
 def test_a_bot_that_stops_its_guard_is_still_ended(tmp_path):
     code = f"os.kill(os.getppid(), signal.SIGSTOP)\n{GOOD}\ntime.sleep(99)"
     assert against_a_good_bot(tmp_path, code).statuses[0] == "ok"

@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from bomber.arena.program_files import files_of, is_source, named_paths
+from bomber.system.disks import file_stamp, portable_path
 from bomber.system.programs import Program
 
 MOST_FILES = 10_000
@@ -81,7 +82,7 @@ class Fingerprint:
         return path == self._main or is_source(path)
 
     def _key(self, path: str) -> str:
-        key = os.path.relpath(path, self._base) if Path(path).is_relative_to(self._base) else path
+        key = portable_path(path, self._base) if Path(path).is_relative_to(self._base) else path
         return os.fsencode(key).decode(errors="backslashreplace")
 
     def _shown(self, path: str) -> str:
@@ -90,8 +91,7 @@ class Fingerprint:
 
 
 def _stamp(path: str) -> object:
-    status = os.stat(path)
-    return status.st_ino, status.st_size, status.st_ctime_ns
+    return file_stamp(os.stat(path))
 
 
 def _digest(path: str, room: int) -> str:

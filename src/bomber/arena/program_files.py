@@ -12,6 +12,7 @@ from bomber.system.programs import Program, find_program
 
 _SOURCE_SUFFIXES = (
     *(".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php", ".lua", ".sh", ".jl", ".r"),
+    *(".bat", ".cmd"),
     *(".c", ".h", ".cc", ".cpp", ".hpp", ".rs", ".go", ".java", ".kt", ".cs", ".hs"),
 )
 _MODULE_SUFFIXES = (*_SOURCE_SUFFIXES, ".class")
@@ -34,7 +35,10 @@ def programs_of(plan: Plan) -> list[Program | None]:
 
 def named_paths(program: Program) -> Iterator[str]:
     """The files and the relative directories that its command names, as absolute paths."""
-    for word in program.command:
+    first, *rest = program.command
+    found = find_program(first, program.cwd)
+    # On Windows, ./bot names bot.exe.
+    for word in str(found) if found and found.name != Path(first).name else first, *rest:
         path = os.path.abspath(os.path.join(program.cwd or "", word))
         wanted = os.path.isfile(path) or (word and not os.path.isabs(word) and os.path.isdir(path))
         if wanted and not is_installed(path):
@@ -44,8 +48,8 @@ def named_paths(program: Program) -> Iterator[str]:
 def is_installed(path: str) -> bool:
     """Whether it is on PATH or in a virtual environment, as interpreters are."""
     folder = Path(path).parent
-    in_environment = folder.name == "bin" and (folder.parent / "pyvenv.cfg").exists()
-    return in_environment or str(folder) in os.get_exec_path()
+    in_environment = folder.name in ("bin", "Scripts") and (folder.parent / "pyvenv.cfg").exists()
+    return in_environment or folder in map(Path, os.get_exec_path())
 
 
 def is_source(path: str) -> bool:
@@ -55,7 +59,7 @@ def is_source(path: str) -> bool:
 def files_of(program: Program, out: Path | None) -> Iterator[str]:
     """Its folder, what its command names, and what those files name or import in turn."""
     base = os.path.abspath(program.cwd or "")
-    words = " ".join(program.command[1:])
+    words = " ".join(program.command[1:]).replace(os.sep, "/")
     # Each is a path, and whether only the modules in it are wanted.
     waiting = deque((path, False) for path in named_paths(program))
     # The folders on the way to a file are no modules of it, and may hold other bots.
@@ -81,6 +85,7 @@ def files_of(program: Program, out: Path | None) -> Iterator[str]:
         with suppress(OSError), open(root, errors="replace", encoding="utf-8") as file:
             text = file.read(_READ_CHARACTERS)
             if is_source(root) or text.startswith("#!"):
+                text = text.replace(os.sep, "/")
                 folders = [os.path.dirname(root), base]
                 new = [*{*_mentions(folders, text, " ".join(_IMPORT.findall(text)))} - seen]
                 seen.update(new)

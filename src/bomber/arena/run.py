@@ -15,9 +15,9 @@ from bomber.arena.schedules.schedule import batches
 from bomber.arena.stats.scoreboard import Scoreboard
 from bomber.arena.store.database import REPLAYS, Store, game_file, writing
 from bomber.arena.store.failures import clear_failures, set_failures_aside
-from bomber.errors import BomberError, GameError
+from bomber.errors import BomberError, GameError, InputError
 from bomber.system.disks import network_file_system
-from bomber.system.installation import how_to_add
+from bomber.system.installation import IS_UNIX, how_to_add
 from bomber.system.signals import uninterrupted
 
 FAILURES_IN_A_ROW = 10  # that end a match, whose games all have the same programs
@@ -82,6 +82,8 @@ def open_executor(
             return local_executor(plan, directory, options.workers)
         workers = fitting_workers(plan, options.workers, say)
         return local_executor(plan, directory, workers, options.pin)
+    if not IS_UNIX:
+        raise InputError("--scheduler sends bots to a cluster as Unix files; on Windows, use WSL")
     try:
         from bomber.arena.executors.cluster import Cluster
     except ModuleNotFoundError:

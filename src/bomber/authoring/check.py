@@ -1,6 +1,5 @@
 """Tries a bot in a few short games, and reports what it gets wrong."""
 
-import shlex
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
@@ -16,7 +15,7 @@ from bomber.match.game import Game
 from bomber.match.spec import BotSpec, Clock, Limits, MatchSpec
 from bomber.runner.admission import check_spec
 from bomber.runner.run import run_match
-from bomber.system.programs import check_command, runnable
+from bomber.system.programs import check_command, join_command, runnable, shell_word
 
 STARTUP_MS = 4000
 
@@ -131,9 +130,9 @@ def _other_protocols(spec: MatchSpec, checks: Checks, bot: BotSpec) -> Iterator[
         if not seen.seat.moves or any(problems(seen, checks)):
             continue
         if seen.protocol != OTHER_LABELS:
-            written = f"{seen.protocol}:{shlex.join(bot.command)}"
+            written = f"{seen.protocol}:{join_command(bot.command)}"
             what = f"It gives no answer as a {bot.protocol} bot, but it does in another protocol."
-            yield Finding("other_protocol", what, f"Name it as {shlex.quote(written)}.")
+            yield Finding("other_protocol", what, f"Name it as {shell_word(written)}.")
         elif not spec.game.numbered_turns:
             yield Finding(
                 "numbered_turns",

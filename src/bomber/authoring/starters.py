@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 import sys
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -10,9 +9,13 @@ from functools import partial
 from pathlib import Path
 
 from bomber.errors import BomberError, InputError
-from bomber.system.installation import IS_EXECUTABLE, typed_command
+from bomber.system.compilers import LINK_FLAGS
+from bomber.system.installation import IS_EXECUTABLE, PROGRAM_SUFFIX, typed_command
+from bomber.system.programs import shell_line
 
 PYTHON = "python3" if IS_EXECUTABLE else sys.executable
+
+_BOT = f"bot{PROGRAM_SUFFIX}"
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class Language:
     strategy: str  # the file that holds the strategy, where that is kept apart
     run: tuple[str, ...]
     build: tuple[str, ...] = ()
+    built: str | None = None
 
     @property
     def tool(self) -> str:
@@ -31,16 +35,25 @@ LANGUAGES = {
     "python": Language("bot.py", "bot.py", (PYTHON, "bot.py")),
     "javascript": Language("main.mjs", "bot.mjs", ("node", "main.mjs")),
     "cpp": Language(
-        "main.cpp", "bot.hpp", ("./bot",), ("c++", "-std=c++17", "-O2", "-o", "bot", "main.cpp")
+        "main.cpp",
+        "bot.hpp",
+        (f"./{_BOT}",),
+        ("c++", "-std=c++17", "-O2", "-o", _BOT, "main.cpp", *LINK_FLAGS),
+        _BOT,
     ),
     "java": Language(
         "Main.java",
         "Bot.java",
         ("java", "-cp", "classes", "Main"),
         ("javac", "-d", "classes", "Main.java"),
+        "classes",
     ),
     "rust": Language(
-        "main.rs", "bot.rs", ("./bot",), ("rustc", "--edition=2021", "-O", "-o", "bot", "main.rs")
+        "main.rs",
+        "bot.rs",
+        (f"./{_BOT}",),
+        ("rustc", "--edition=2021", "-O", "-o", _BOT, "main.rs"),
+        _BOT,
     ),
 }
 
@@ -78,7 +91,7 @@ def make_starter(starters: Starters, language: str, wire: str | None) -> Starter
 
 def write_starter(starter: Starter, directory: Path) -> None:
     """Write every file, with a README that keeps the commands, or none if a name is taken."""
-    commands = "".join(f"    {shlex.join(command)}\n" for command in starter.commands)
+    commands = "".join(f"    {shell_line(command)}\n" for command in starter.commands)
     readme = f"Edit {next(iter(starter.files))}, then run these in this directory:\n\n{commands}"
     files = starter.files | {"README.md": readme}
     names = filter(None, [*files, starter.built])
@@ -105,8 +118,7 @@ def bot_starter(
     """A bot in the language `name`. Each command is the arguments of a `bomber`."""
     language = LANGUAGES[name]
     steps = [*filter(None, [language.build]), *((*typed_command(), *each) for each in commands)]
-    built = language.build[-2] if language.build else None
-    return Starter(files, steps, language.tool, built, imports_bomber)
+    return Starter(files, steps, language.tool, language.built, imports_bomber)
 
 
 def template(folder: Path, subject: str, file_name: str) -> str:

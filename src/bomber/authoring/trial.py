@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
-from time import monotonic
+from time import perf_counter
 
 from msgspec.structs import replace
 
@@ -158,6 +158,6 @@ class _WatchedGame:
             if seat in traces:
                 traces[seat].actions.append((action or "")[:_KEPT_BYTES])
         if not self._deadline and all(trace.was_asked for trace in traces.values()):
-            self._deadline = monotonic() + self._seconds
-        if any(seat.status != "ok" for seat in traces) or 0 < self._deadline < monotonic():
+            self._deadline = perf_counter() + self._seconds
+        if any(seat.status != "ok" for seat in traces) or 0 < self._deadline < perf_counter():
             self.match.interrupt()

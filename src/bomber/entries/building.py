@@ -6,7 +6,7 @@ from contextlib import ExitStack, suppress
 from functools import cache
 from itertools import islice
 from pathlib import Path
-from time import monotonic
+from time import perf_counter
 
 from bomber._core import Timer
 from bomber.entries.files import walk
@@ -63,15 +63,15 @@ def _run(
     command: Sequence[str], folder: Path | None, sandbox: bool, say: Callable[[str], None]
 ) -> str | None:
     failures: list[str] = []
-    deadline = monotonic() + BUILD_SECONDS
+    deadline = perf_counter() + BUILD_SECONDS
 
     def stop(why: str) -> None:
         failures.append(why)
         process.kill()
 
     def look() -> None:
-        timer.set(monotonic() + _LOOK_SECONDS)
-        if monotonic() > deadline:
+        timer.set(perf_counter() + _LOOK_SECONDS)
+        if perf_counter() > deadline:
             stop(f"it took more than the limit of {BUILD_SECONDS} s")
         elif folder and (why := _excess(folder)):
             stop(why)

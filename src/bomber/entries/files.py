@@ -10,6 +10,7 @@ from typing import IO
 
 from bomber.errors import BomberError, InputError
 from bomber.match.blame import is_shortage
+from bomber.system.disks import can_name_a_file, changed_at
 from bomber.text import printable
 
 MOST_BYTES = 256 << 20
@@ -47,6 +48,8 @@ class EntryWriter:
     def write(self, parts: Sequence[str], content: IO[bytes], mode: int = 0) -> None:
         self._count(parts)
         parts = [part.encode(errors="replace").decode() for part in parts]  # stores hold UTF-8
+        if not all(map(can_name_a_file, parts)):
+            raise self.refusal(f"{'/'.join(parts)[:200]}: this system has no such file names")
         path, chunk = self._folder.joinpath(*parts), content.read(_CHUNK)
         is_program = mode & stat.S_IXUSR or chunk.startswith(_PROGRAM_STARTS)
         try:
@@ -120,7 +123,7 @@ def unwrap(folder: Path, words: Iterable[str]) -> None:
 def digest_of(folder: Path) -> str:
     digest = sha256()
     for path in filter(Path.is_file, walk(folder)):
-        digest.update(os.fsencode(path.relative_to(folder)) + b"\0")
+        digest.update(os.fsencode(path.relative_to(folder).as_posix()) + b"\0")
         digest.update(sha256(path.read_bytes()).digest())
     return digest.hexdigest()[:32]
 
@@ -131,7 +134,7 @@ def stamp_of(path: Path) -> str:
     for _, each in zip(range(MOST_FILES + 1), paths, strict=False):
         status = each.lstat() if each != path else each.stat()
         if not stat.S_ISDIR(status.st_mode):
-            digest.update(ascii((each.name, status.st_size, status.st_ctime_ns)).encode())
+            digest.update(ascii((each.name, status.st_size, changed_at(status))).encode())
     return digest.hexdigest()[:32]
 
 

@@ -1,7 +1,7 @@
 """Makes the files in an entry's folder into a bot: recognised, built and checked."""
 
+import os
 import re
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from bomber.entries.recognition import PYTHON, UnrecognisedError, read_sources, 
 from bomber.errors import InputError
 from bomber.match.spec import BotSpec, Clock, MatchSpec
 from bomber.runner.admission import check_seats
-from bomber.system.programs import split_command
+from bomber.system.programs import SHELL, join_command, split_command
 from bomber.text import printable
 
 _HARMLESS = "no_flush"  # bomber itself runs Python unbuffered
@@ -63,7 +63,7 @@ def prepare(folder: Path, table: MatchSpec, given: Instructions) -> Prepared:
         wire, command, failure = "", (), printable(str(error))
         log.append(f"Failed: {failure}")
     # The log goes to the entrant, who has no use for the host's paths.
-    log = [printable(line).replace(f"{folder.absolute()}/", "") for line in log]
+    log = [printable(line).replace(f"{folder.absolute()}{os.sep}", "") for line in log]
     return Prepared(wire, command, log, failure)
 
 
@@ -90,9 +90,9 @@ def _prepare(
             raise _FailedError(f"its files could not be named or read: {error.strerror}") from None
         log.append(f"Recognised: {language}")
     if given.build or command:
-        log.append(f"$ {given.build or shlex.join(command)}")
+        log.append(f"$ {given.build or join_command(command)}")
         tool = split_command(given.build)[0] if given.build else command[0]
-        command = ("sh", "-c", given.build) if given.build else command
+        command = (*SHELL, given.build) if given.build else command
         if why := build(command, tool, folder, table.limits.sandbox, log.append):
             raise _FailedError(f"the build {why.removeprefix('it ')}" if why[:3] == "it " else why)
     checks = table.game.checks() or Checks()
@@ -102,7 +102,7 @@ def _prepare(
     ]
     bot = _passing(bots, table, log) if given.check and not table.game.starts_bots else bots[0]
     shown = ("python" if word == PYTHON else word for word in bot.command)
-    log.append(f"Plays as {bot.protocol}:{shlex.join(shown)}")
+    log.append(f"Plays as {bot.protocol}:{join_command(shown)}")
     return bot.protocol, bot.command
 
 

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterator
-from pathlib import Path, PurePath
+from pathlib import Path, PurePath, PurePosixPath
 from typing import NamedTuple
 
 from bomber.entries.files import walk
+from bomber.system.compilers import C_COMPILER, LINK_FLAGS
+from bomber.system.installation import PROGRAM_SUFFIX
+from bomber.system.programs import is_program
 
 PYTHON = "{python}"  # stands for the Python that runs bomber, wherever that is by then
 
-_BUILT, _CLASSES = "built-bot", "built-classes"
+_BUILT, _CLASSES = f"built-bot{PROGRAM_SUFFIX}", "built-classes"
 _READ_BYTES, _ALL_READ_BYTES = 1 << 20, 16 << 20
 _USUAL_NAMES = "main", "__main__", "bot", "index", "player"
 _NOT_THE_BOT = re.compile(
@@ -64,7 +67,9 @@ def recognise(folder: Path, sources: Sources) -> Recipe:
     if found:
         names = ", ".join(main for main, _ in found[:8])
         raise UnrecognisedError(f"it is not clear which file is the bot: {names}")
-    files = [path.relative_to(folder) for path in walk(folder) if path.is_file()]
+    files = [
+        PurePosixPath(*path.relative_to(folder).parts) for path in walk(folder) if path.is_file()
+    ]
     programs = [Recipe("Java", ("java", "-jar", f"./{f}")) for f in files if f.suffix == ".jar"]
     programs += [Recipe("a program", (f"./{f}",)) for f in files if is_program(folder / f)]
     if not programs and any(file.suffix.lower() == ".zip" for file in files):
@@ -72,11 +77,6 @@ def recognise(folder: Path, sources: Sources) -> Recipe:
     if len(programs) != 1:
         raise UnrecognisedError("it has no main file in Python, JavaScript, C++, C, Java or Rust")
     return programs[0]
-
-
-def is_program(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(4).startswith((b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe"))
 
 
 def _own(kind: _Language, sources: Sources) -> Sources:
@@ -128,8 +128,12 @@ def _c_or_cpp(folder: Path, main: str, sources: Sources) -> Recipe:
     files = [f"./{name}" for name in dict.fromkeys([main, *parts])]
     flags = "-O2", "-pthread", "-I.", "-Iinclude", "-o", _BUILT
     if all(name.lower().endswith(".c") for name in files):
-        return Recipe("C", (f"./{_BUILT}",), ("cc", *flags, "-x", "c", *files, "-lm"))
-    return Recipe("C++", (f"./{_BUILT}",), ("c++", "-std=gnu++20", *flags, "-x", "c++", *files))
+        return Recipe(
+            "C", (f"./{_BUILT}",), (C_COMPILER, *flags, "-x", "c", *files, "-lm", *LINK_FLAGS)
+        )
+    return Recipe(
+        "C++", (f"./{_BUILT}",), ("c++", "-std=gnu++20", *flags, "-x", "c++", *files, *LINK_FLAGS)
+    )
 
 
 def _java(folder: Path, main: str, sources: Sources) -> Recipe:
@@ -143,7 +147,7 @@ def _java(folder: Path, main: str, sources: Sources) -> Recipe:
         if (folder / proper).exists():
             proper = PurePath(name)
         (folder / name).rename(folder / proper)
-        files.append(f"./{proper}")
+        files.append(f"./{proper.as_posix()}")
     code = _code(sources[main])
     before_main = _JAVA_MAIN.split(code)[0]
     classes = re.findall(r"^(?:public\s+|final\s+){0,2}class\s+(\w+)", before_main, re.MULTILINE)

@@ -1,13 +1,12 @@
 """Turns a user's words for a game and its bots, from a command line or a file, into values."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 
 from bomber.errors import InputError
 from bomber.games.registry import find_game, game_kinds
 from bomber.match.game import Blame, Game, Option
 from bomber.match.spec import BotSpec
-from bomber.system.programs import split_command
+from bomber.system.programs import join_command, split_command
 
 
 def game_options() -> dict[str, list[Option]]:
@@ -49,4 +48,4 @@ def parse_bot(text: str) -> BotSpec:
         forms = ", ".join(f"{name}:COMMAND" for name in sorted(wires))
         raise InputError(f"{text!r} is not a bot: write a built-in's name, or one of {forms}")
     command = split_command(rest)
-    return BotSpec(shlex.join(command), wire, command)
+    return BotSpec(join_command(command), wire, command)

@@ -22,6 +22,7 @@ from bomber.league.store import LeagueStore
 from bomber.match.clocks import changed_clock
 from bomber.match.spec import BotSpec, Clock
 from bomber.runner.admission import check_seats, check_spec
+from bomber.system.disks import portable_path
 from bomber.system.locks import wait_for_lock
 from bomber.system.programs import Program, check_command
 
@@ -127,7 +128,10 @@ class Draft:
         """Copy what the command needs, and return the command that runs the copy."""
         found = files_of(Program(command), self._league.directory)
         paths = [path for path in found if not is_installed(path)]
-        root = Path(os.path.commonpath([os.getcwd(), *map(os.path.dirname, paths)]))
+        try:
+            root = Path(os.path.commonpath([os.getcwd(), *map(os.path.dirname, paths)]))
+        except ValueError:
+            raise InputError("the bot's files are on another drive; add it from there") from None
         with explaining_files(self._folder):
             writer = fresh_writer(Path(command[0]), self._folder)
             writer.copy(map(Path, paths), root, follow_links=True)
@@ -141,10 +145,12 @@ class Draft:
         def moved(word: str) -> str:
             path = os.path.normpath(word)
             is_copied = path in copied and Path(path).is_relative_to(root)
-            return os.path.join(".", os.path.relpath(path)) if is_copied else word
+            return f"./{portable_path(path)}" if is_copied else word
 
         # A path may also be a flag's value, or part of a class path.
-        return tuple("".join(map(moved, re.split("([=:])", moved(word)))) for word in command)
+        return tuple(
+            "".join(map(moved, re.split(f"([={os.pathsep}])", moved(word)))) for word in command
+        )
 
     @property
     def earlier(self) -> list[Version]:
@@ -158,7 +164,7 @@ class Draft:
             return prepare(self._cwd, table, given)
 
     def finish(self, prepared: Prepared) -> Added:
-        cwd = str(self._cwd.relative_to(self._league.directory))
+        cwd = self._cwd.relative_to(self._league.directory).as_posix()
         bot = BotSpec(self._name, prepared.protocol, prepared.command, cwd, self._clock)
         return self.record(None if prepared.failure else bot, prepared.log, prepared.failure)
 

@@ -1,7 +1,7 @@
 """Writes down ratings as they move."""
 
 from collections.abc import Callable
-from time import monotonic
+from time import perf_counter
 
 from bomber._core import StrengthFit
 from bomber.arena.stats.scoreboard import Scoreboard
@@ -21,10 +21,10 @@ class History:
 
     @property
     def is_due(self) -> bool:
-        return monotonic() >= self._due
+        return perf_counter() >= self._due
 
     def note(self, board: Scoreboard, roster: Roster, fit: Callable[[], StrengthFit]) -> None:
-        began, points = monotonic(), []
+        began, points = perf_counter(), []
         for number, rating in enumerate(anchored(fit(), roster.anchor)):
             games = sum(board.tallies[number].outcomes)
             if games > self._games.get(number, 0) * _GROWTH:
@@ -32,4 +32,4 @@ class History:
                 points.append((number, games, rating))
         if points:
             self._league.add_points(points, board.scored)
-        self._due = began + _REST * (monotonic() - began)
+        self._due = began + _REST * (perf_counter() - began)

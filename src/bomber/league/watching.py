@@ -5,17 +5,18 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from time import monotonic
+from time import perf_counter
 
 from bomber.entries.archive import OTHER_ARCHIVES, DamagedArchiveError
 from bomber.entries.files import is_litter, stamp_of
 from bomber.entries.hand_ins import is_hidden, name_of
 from bomber.entries.preparation import Instructions
-from bomber.entries.recognition import is_program, is_source_name
+from bomber.entries.recognition import is_source_name
 from bomber.errors import GameError, InputError
 from bomber.league.adding import Added, Draft, announcement
 from bomber.league.roster import Version
 from bomber.league.store import LeagueStore
+from bomber.system.programs import is_program
 
 SETTLE_SECONDS = 2.0
 
@@ -40,7 +41,7 @@ class Watcher:
         self._taken: dict[Path, str] = {}
         self._next_look = 0.0
         # Until then a run waits for what was there at its start.
-        self.patience = monotonic() + 2 * SETTLE_SECONDS
+        self.patience = perf_counter() + 2 * SETTLE_SECONDS
 
     @property
     def has_settled(self) -> bool:
@@ -49,7 +50,7 @@ class Watcher:
 
     def ready(self) -> list[Path]:
         """What has changed, and then been still for a while. It does not look at every call."""
-        if (began := monotonic()) < self._next_look:
+        if (began := perf_counter()) < self._next_look:
             return []
         seen, names = {}, []
         with suppress(OSError):
@@ -60,7 +61,7 @@ class Watcher:
                 before, since = self._seen.get(path, ("", began))
                 seen[path] = stamp, since if stamp == before else began
         self._seen = seen
-        self._next_look = began + max(_LOOK_SECONDS, _REST * (monotonic() - began))
+        self._next_look = began + max(_LOOK_SECONDS, _REST * (perf_counter() - began))
         settled = (
             path
             for path, (stamp, since) in seen.items()

@@ -17,6 +17,8 @@ from bomber.errors import HostError
 from bomber.match.referee import Outcome
 from bomber.match.result import Result, Status
 from bomber.system.resources import is_short_of_tasks, memory_kills, tight_task_limit
+from bomber.system.stdout import is_closed_pipe
+from bomber.text import quoted
 
 # A start that fails in any other way is the host's failure.
 _BAD_PROGRAM = frozenset(
@@ -53,9 +55,9 @@ def start_fault(error: OSError, program: str) -> str:
     """Why `program` cannot start, if that is its own fault. Else it raises HostError."""
     if error.errno not in _BAD_PROGRAM:
         raise HostError(
-            f"the host could not start {program!r}: {error.strerror or error}"
+            f"the host could not start {quoted(program)}: {error.strerror or error}"
         ) from None
-    return f"cannot start {program!r}: {error.strerror}"
+    return f"cannot start {quoted(program)}: {error.strerror}"
 
 
 def is_shortage(error: BaseException) -> bool:
@@ -74,9 +76,7 @@ def host_failures() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if not (isinstance(error, OSError) or is_shortage(error)) or isinstance(
-            error, BrokenPipeError
-        ):
+        if not (isinstance(error, OSError) or is_shortage(error)) or is_closed_pipe(error):
             raise
         raise HostError(
             f"the host failed: {getattr(error, 'strerror', None) or repr(error)}"

@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Generator, Sequence
 from functools import partial
 from itertools import repeat
-from time import monotonic
+from time import perf_counter
 
 import msgspec
 
@@ -82,7 +82,7 @@ class Match:
     def interrupt(self) -> None:
         """End the game as it stands, without waiting for the turn's actions."""
         self._cut_off = True
-        self._tick_timer.set(monotonic())
+        self._tick_timer.set(perf_counter())
         for seat in self.seats:
             seat.proceed()
 
@@ -147,7 +147,7 @@ class Match:
         last_turn = self._spec.max_turns or sys.maxsize
         ahead = remote.ahead if remote else []
         asked_ahead: set[int] = set()
-        next_tick = monotonic()
+        next_tick = perf_counter()
         turns_without_yield = 0
         while referee.acting and not self._cut_off:
             turn = referee.turn + 1
@@ -192,7 +192,7 @@ class Match:
             while remote and remote.waiting:
                 turns_without_yield = 0
                 yield
-            if self.hold and referee.acting and (due := self.hold()) > monotonic():
+            if self.hold and referee.acting and (due := self.hold()) > perf_counter():
                 yield from self._wait_until(due)
             turns_without_yield += 1
             if turns_without_yield == _TURNS_BETWEEN_YIELDS:
@@ -215,7 +215,7 @@ class Match:
     ) -> Generator[None, None, float]:
         # Counting from the schedule keeps turns from drifting. After a stall the schedule starts
         # again from now, since catching up would leave the players no time to answer.
-        now = monotonic()
+        now = perf_counter()
         tick = last_tick + self.pace if now - last_tick < self.pace else now + self.pace
         yield from self._wait_until(tick)
         for seat in acting:

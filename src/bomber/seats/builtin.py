@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from math import inf
-from time import monotonic
+from time import perf_counter
 from typing import Generic, Protocol, Self, TypeVar
 
 from bomber.match.seat import Seat, Table
@@ -70,7 +70,7 @@ class BuiltinSeat(Seat, Generic[State]):
             most = think_ms / 1000 if self._on_total else inf
             self.think(self._choose, self._state, think_ms, self._nodes, most)
             return
-        self.waiting, self.asked_at = True, monotonic()
+        self.waiting, self.asked_at = True, perf_counter()
         self._overtaken = self._busy
         if not self._busy:
             self._busy = True
@@ -84,7 +84,7 @@ class BuiltinSeat(Seat, Generic[State]):
 
     def _think(self, state: State, think_ms: int, asked_at: float) -> str | None:
         # Time spent waiting for a thread counts, so on a busy host the bot is weaker but not late.
-        queued_ms = int((monotonic() - asked_at) * 1000)
+        queued_ms = int((perf_counter() - asked_at) * 1000)
         return self._choose(state, think_ms and max(1, think_ms - queued_ms), self._nodes)
 
     def _on_thought(self, action: str | None) -> None:

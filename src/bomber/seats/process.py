@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from math import inf
-from time import monotonic
+from time import perf_counter
 
 from bomber._core import Timer
 from bomber.errors import ProtocolError
@@ -232,7 +232,7 @@ class ProcessSeat(Seat):
         elif self.process.exit_code is not None:
             self._fail_unseen("crashed", "")
         else:
-            self._look_timer.set(monotonic() + _LOOK_SECONDS)
+            self._look_timer.set(perf_counter() + _LOOK_SECONDS)
 
     def _fail_unseen(self, status: Status, fault: str) -> None:
         self.released = False
@@ -272,11 +272,11 @@ class ProcessSeat(Seat):
 
     def _read_flood(self, data: bytes) -> None:
         """Outside its own turn, a bot's output gets only a small part of the host's time."""
-        began = monotonic()
+        began = perf_counter()
         self.read(data)
         if self.process and self.status == "ok" and not self.waiting:
             self.process.pause_output()
-            self._output_timer.set(began + _FLOOD_REST * (monotonic() - began))
+            self._output_timer.set(began + _FLOOD_REST * (perf_counter() - began))
 
     def _resume_output(self) -> None:
         self._output_timer.set(inf)

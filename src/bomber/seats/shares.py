@@ -1,7 +1,7 @@
 """Holds a bot's processes to their share of the machine."""
 
 from collections.abc import Callable
-from time import monotonic
+from time import perf_counter
 
 from bomber._core import Timer
 from bomber.match.seat import Table
@@ -22,7 +22,7 @@ def needs_share(table: Table) -> bool:
 
 class Share:
     def __init__(self, table: Table, process: Process, on_excess: Callable[[str], None]) -> None:
-        self._tree = ProcessTree(process.guard_pid)
+        self._tree = ProcessTree(process.root_pid)
         half = tight_task_limit() // 2
         self._limit = min(filter(None, (table.limits.task_limit, half)), default=0)
         self._why = (
@@ -33,7 +33,7 @@ class Share:
         self._on_excess = on_excess
         self._is_frozen = False
         self._timer = Timer(table.reactor, self.check)
-        self._timer.set(monotonic() + self._pause)
+        self._timer.set(perf_counter() + self._pause)
 
     def freeze(self) -> None:
         self._is_frozen = True
@@ -55,4 +55,4 @@ class Share:
             self._on_excess(f"ran more than {self._limit} processes and threads ({self._why})")
         else:
             self._tree.keep_to_our_cores()
-            self._timer.set(monotonic() + self._pause)
+            self._timer.set(perf_counter() + self._pause)

@@ -1,15 +1,25 @@
-"""What kind of disk a directory is on."""
+"""Disks, and the names and times of their files."""
 
 import os
+import re
+import sys
 from contextlib import suppress
 from pathlib import Path
 
 _NETWORK = ("nfs", "cifs", "smb", "afs", "9p", "lustre", "ceph", "fuse.sshfs", "fuse.glusterfs")
 _MOUNTS = Path("/proc/self/mountinfo")
+_DRIVE_REMOTE = 4
+_NO_WINDOWS_NAME = re.compile(
+    r'[\0-\x1f<>:"/\\|?*]|[. ]$|^(?:con|prn|aux|nul|con(?:in|out)\$|(?:com|lpt)\d) *(?:\.|$)', re.I
+)
 
 
 def network_file_system(directory: Path) -> str | None:
-    """The name of its file system, if other machines can share that. Only Linux tells."""
+    """The name of its file system, if other machines can share that. macOS does not tell."""
+    if sys.platform == "win32":
+        from bomber.system.windows.calls import GetDriveType
+
+        return "a share" if GetDriveType(directory.resolve().anchor) == _DRIVE_REMOTE else None
     with suppress(OSError):
         device = directory.stat().st_dev
         for line in _MOUNTS.read_text(errors="replace").splitlines():
@@ -18,3 +28,25 @@ def network_file_system(directory: Path) -> str | None:
             if is_its and kind.startswith(_NETWORK):
                 return kind
     return None
+
+
+def can_name_a_file(name: str) -> bool:
+    """Windows takes some names for a device, a drive or another file."""
+    return sys.platform != "win32" or not _NO_WINDOWS_NAME.search(name)
+
+
+def changed_at(status: os.stat_result) -> int:
+    """In nanoseconds. On Windows, `st_ctime` is when the file was made."""
+    return status.st_mtime_ns if sys.platform == "win32" else status.st_ctime_ns
+
+
+def file_stamp(status: os.stat_result) -> tuple[int, int, int]:
+    """Changes when the file is written or replaced."""
+    return status.st_ino, status.st_size, changed_at(status)
+
+
+def portable_path(path: str | Path, start: str | Path = ".") -> str:
+    """From `start` and with forward slashes, to be stored. On another drive, it stays whole."""
+    with suppress(ValueError):
+        path = os.path.relpath(path, start)
+    return Path(path).as_posix()

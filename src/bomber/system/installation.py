@@ -1,12 +1,13 @@
 """This copy of bomber, a package or the single executable: how to run it, and how to add to it."""
 
-import shlex
 import shutil
 import sys
 from functools import cache
 from pathlib import Path
 
 IS_EXECUTABLE = hasattr(sys.modules["__main__"], "__compiled__")  # Nuitka's mark
+IS_UNIX = sys.platform != "win32"
+PROGRAM_SUFFIX = "" if IS_UNIX else ".exe"
 
 
 def own_command(module: str = "bomber") -> tuple[str, ...]:
@@ -17,7 +18,10 @@ def own_command(module: str = "bomber") -> tuple[str, ...]:
 
 def typed_command() -> tuple[str, ...]:
     """The shortest command that a user can type to run this copy from any directory."""
-    program = Path(sys.argv[0]) if IS_EXECUTABLE else Path(sys.executable).with_name("bomber")
+    import sysconfig
+
+    script = Path(sysconfig.get_path("scripts"), f"bomber{PROGRAM_SUFFIX}")
+    program = Path(sys.argv[0]) if IS_EXECUTABLE else script
     found = shutil.which("bomber")
     if found and Path(found).resolve() == program.resolve():
         return ("bomber",)
@@ -43,9 +47,11 @@ def how_to_add(extra: str) -> str:
         return f"the executable has no extras: install a wheel or a clone with `[{extra}]`"
     from importlib.metadata import distribution
 
+    from bomber.system.programs import shell_line
+
     # An environment that uv made has no pip. Both keep the bomber that is installed.
     if (distribution("bomber").read_text("INSTALLER") or "").strip() == "uv":
         install = ["uv", "pip", "install", "--python", sys.executable]
     else:
         install = [sys.executable, "-m", "pip", "install"]
-    return f"run: {shlex.join([*install, f'bomber[{extra}]'])}"
+    return f"run: {shell_line([*install, f'bomber[{extra}]'])}"

@@ -1,23 +1,32 @@
 """Commands as users write them: how they split into words, and whether they can start."""
 
-import io
 import os
 import re
-import shlex
-import shutil
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 
 import msgspec
 
 from bomber.errors import InputError
 from bomber.system.installation import own_command
+from bomber.text import quoted
+
+if sys.platform == "win32":
+    from bomber.system.windows import commands
+else:
+    from bomber.system.posix import commands
 
 LONGEST_COMMAND = 1 << 16
 CANNOT_START = 126, 127  # the exit codes with which a shell or `env` says so
+SHELL = commands.SHELL  # takes one more word, which is a line for it
 
-_COMMENT = re.compile(r"\s*#")
+find_program = commands.find_program
+is_program = commands.is_program
+line_buffering = commands.line_buffering
+join_command = commands.join_words  # gives what `split_command` reads back
+shell_line, shell_word = commands.shell_line, commands.shell_word  # give what a user can type
+
 _FILE_NAME = re.compile(r"[^-=\n][^=\n]*\.[A-Za-z]\w{0,4}")
 
 
@@ -36,19 +45,10 @@ def split_command(text: str) -> tuple[str, ...]:
         os.fsencode(text)
     except UnicodeEncodeError:
         raise InputError(f"this locale cannot spell {text.strip()!a}; use a UTF-8 one") from None
-    stream = io.StringIO(text)
-    lexer = shlex.shlex(stream, posix=True)
-    lexer.whitespace_split = True
-    lexer.whitespace += "\xa0"
-    lexer.commenters = ""  # shlex would also cut `C#/bot` short
-    words = []
     try:
-        while not _COMMENT.match(text, stream.tell()):
-            if (word := lexer.get_token()) is None:
-                break
-            words.append(word)
+        words = commands.split_words(text)
     except ValueError as error:
-        raise InputError(f"{str(error).lower()} in {text.strip()!r}") from None
+        raise InputError(f"{str(error).lower()} in {quoted(text.strip())}") from None
     if not words:
         raise InputError("the command is empty")
     return tuple(words)
@@ -56,14 +56,9 @@ def split_command(text: str) -> tuple[str, ...]:
 
 def runnable(command: Sequence[str]) -> Sequence[str]:
     """`command`, made to find this `bomber` even when its environment is not activated."""
-    if command[0] == "bomber" and not shutil.which("bomber"):
+    if command[0] == "bomber" and not find_program("bomber", None):
         return (*own_command(), *command[1:])
     return command
-
-
-def find_program(program: str, cwd: str | None) -> Path | None:
-    found = shutil.which(os.path.join(cwd or "", program) if os.sep in program else program)
-    return Path(found).absolute() if found else None
 
 
 def missing_files(command: Sequence[str], cwd: str | None) -> list[str]:
@@ -74,20 +69,9 @@ def missing_files(command: Sequence[str], cwd: str | None) -> list[str]:
 
 def check_command(command: Sequence[str], cwd: str | None) -> None:
     program = runnable(command)[0]
-    if find_program(program, cwd):
-        return
-    path = os.path.join(cwd or "", program)
-    if os.sep not in program:
-        why = "no such program on PATH"
-        if os.path.isfile(path):
-            why += f"; write ./{program} to run the file of that name"
-    elif os.path.isdir(path):
-        why = "it is a directory"
-    elif os.path.exists(path):
-        why = "it is not executable; run chmod +x on it, or name its interpreter first"
-    else:
-        why = "no such file"
-    raise InputError(f"cannot start {program!r}: {why}")
+    if not find_program(program, cwd):
+        why = commands.why_not_found(program, os.path.join(cwd or "", program))
+        raise InputError(f"cannot start {quoted(program)}: {why}")
 
 
 def why_unrunnable(program: Program) -> str | None:

@@ -15,9 +15,14 @@ from functools import partial
 from bomber._core import EventLoop, Timer
 from bomber.system.signals import continued
 
-READ = select.POLLIN
-WRITE = select.POLLOUT
-BROKEN = select.POLLERR | select.POLLHUP
+if sys.platform == "win32":
+    from bomber.system.windows.poller import POLLERR, POLLHUP, POLLIN, POLLOUT, Poller
+else:
+    from select import POLLERR, POLLHUP, POLLIN, POLLOUT
+
+READ = POLLIN
+WRITE = POLLOUT
+BROKEN = POLLERR | POLLHUP
 
 Steps = Generator[None, None, None]
 
@@ -27,6 +32,9 @@ class Reactor(EventLoop):
         if sys.platform == "linux":
             self._poller = select.epoll()
             self._units_per_second = 1.0
+        elif sys.platform == "win32":
+            self._poller = Poller()
+            self._units_per_second = 1000.0
         else:
             self._poller = select.poll()
             self._units_per_second = 1000.0
@@ -34,7 +42,10 @@ class Reactor(EventLoop):
         self._wake_sockets: tuple[socket.socket, ...] = ()
 
     def watch(self, fd: int, events: int, handler: Callable[[int], None]) -> None:
-        """Call `handler` with the events that `fd` is ready for. BROKEN is always reported."""
+        """Call `handler` with the events that `fd` is ready for.
+
+        BROKEN may come unasked, but only Linux reports it when no event is asked for.
+        """
         if fd in self.handlers:
             self._poller.modify(fd, events)
         else:
@@ -89,7 +100,7 @@ class Reactor(EventLoop):
 
     def close(self) -> None:
         self.clear()
-        if sys.platform == "linux":
+        if sys.platform == "linux" or sys.platform == "win32":
             self._poller.close()
         for end in self._wake_sockets:
             end.close()

@@ -22,6 +22,10 @@ _SCRATCH_BYTES = 256 << 20
 
 def _confinement() -> list[str]:
     """The start of every confined command: the system, read-only, and a scratch directory."""
+    if sys.platform != "linux":
+        raise InputError(
+            "--sandbox needs Linux, whose namespaces confine a bot; on Windows, use WSL"
+        )
     bwrap = shutil.which("bwrap")
     if not bwrap:
         raise InputError(

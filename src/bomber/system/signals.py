@@ -1,7 +1,7 @@
 """The signals that end a command, and how it ends in good order."""
 
-import os
 import signal
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,7 +9,12 @@ from typing import TypeVar
 
 _T = TypeVar("_T")
 
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+if sys.platform == "win32":
+    _HANG_UP = signal.SIGBREAK  # Ctrl-Break, or a console that is closed
+else:
+    _HANG_UP = signal.SIGHUP
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, _HANG_UP)
 
 
 class SignalExit(SystemExit):
@@ -17,7 +22,7 @@ class SignalExit(SystemExit):
 
 
 class _Continued:
-    at = 0.0  # when this process last went on after being stopped, on the monotonic clock
+    at = 0.0  # when this process last went on after being stopped, by `perf_counter`
 
 
 continued = _Continued()
@@ -27,9 +32,10 @@ def notice_stops() -> None:
     """Keep `continued` up to date, so that no bot is charged for a Ctrl-Z."""
 
     def on_signal(number: int, frame: object) -> None:
-        continued.at = time.monotonic()
+        continued.at = time.perf_counter()
 
-    signal.signal(signal.SIGCONT, on_signal)
+    if sys.platform != "win32":
+        signal.signal(signal.SIGCONT, on_signal)
 
 
 def exit_on_signals() -> None:
@@ -38,33 +44,15 @@ def exit_on_signals() -> None:
     def on_signal(number: int, frame: object) -> None:
         raise SignalExit(128 + number)
 
-    for number in (signal.SIGTERM, signal.SIGHUP):
+    for number in (signal.SIGTERM, _HANG_UP):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, on_signal)
 
 
-def wait_for_a_signal() -> None:
-    """A signal that lands on another thread would not end a wait with no limit."""
-    while True:
+def wait_for_a_signal(unless: Callable[[], bool] = lambda: False) -> None:
+    """A wait with no limit would miss a signal on Windows, or one that lands on another thread."""
+    while not unless():
         time.sleep(0.25)
-
-
-def exit_when_stdin_ends(grace: float) -> None:
-    """For a worker, whose stdin ends when its parent dismisses it or is killed."""
-    import threading
-
-    def on_signal(number: int, frame: object) -> None:
-        raise SignalExit
-
-    def watch() -> None:
-        os.read(0, 1)
-        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
-        # A search in the core hears no signal until it returns.
-        time.sleep(grace)
-        os._exit(1)
-
-    signal.signal(signal.SIGTERM, on_signal)
-    threading.Thread(target=watch, daemon=True).start()
 
 
 @contextmanager

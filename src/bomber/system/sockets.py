@@ -1,13 +1,14 @@
 """Listening sockets, and what the system says of connections."""
 
 import errno
-import fcntl
-import os
 import socket
 import sys
-import termios
 
 from bomber.errors import BomberError, InputError
+
+if sys.platform == "linux":
+    import fcntl
+    import termios
 
 
 def listen(host: str, port: int, flag_prefix: str = "--") -> socket.socket:
@@ -22,7 +23,7 @@ def listen(host: str, port: int, flag_prefix: str = "--") -> socket.socket:
     except (socket.gaierror, ValueError) as error:
         raise InputError(f"{flag_prefix}host {host!r}: {error}") from None
     except OSError as error:
-        why = os.strerror(error.errno or 0).lower()
+        why = (error.strerror or "").partition(" (while")[0].lower()
         advice = (
             f"; choose another with {flag_prefix}port" if error.errno == errno.EADDRINUSE else ""
         )

@@ -1,8 +1,10 @@
-"""Stdout as a wire."""
+"""The standard streams, and stdout as a wire."""
 
+import errno
 import os
 import sys
 from collections.abc import Callable
+from io import TextIOWrapper
 from typing import TypeVar
 
 _T = TypeVar("_T")
@@ -13,8 +15,32 @@ def send(message: bytes) -> None:
     try:
         sys.stdout.flush()
         os.write(sys.stdout.fileno(), message)
-    except BrokenPipeError:
-        return
+    except OSError as error:
+        if not is_closed_pipe(error):
+            raise
+
+
+def is_closed_pipe(error: BaseException) -> bool:
+    """Whether a write failed because its reader has gone. Windows calls that EINVAL."""
+    number = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
+    is_of_a_stream = isinstance(error, OSError) and error.errno == number and not error.filename
+    return is_of_a_stream or isinstance(error, BrokenPipeError)
+
+
+def prepare_streams() -> None:
+    """Make the standard streams fit for all that a command prints."""
+    # Python gives None for a stream that was closed before it started.
+    sys.stdin = sys.stdin or open(os.devnull)  # noqa: SIM115
+    sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115
+    if isinstance(sys.stdout, TextIOWrapper):  # a bot's name may not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
+    if sys.platform == "win32":
+        from bomber.system.windows.console import allow_escapes
+
+        for fd, stream in enumerate((sys.stdout, sys.stderr), 1):
+            allow_escapes(fd)
+            if isinstance(stream, TextIOWrapper):  # or a pipe would get an old code page
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def call_quietly(function: Callable[..., _T], *arguments: object) -> _T:

@@ -25,7 +25,8 @@ class ProcessTree:
 
     def keep_to_our_cores(self) -> None:
         """A task may choose its own cores. Take back any that this process may not use."""
-        assert sys.platform == "linux"
+        if sys.platform != "linux":
+            raise NotImplementedError
         ours = os.sched_getaffinity(0)
         for pid in self._pids() if len(ours) != os.cpu_count() else ():
             with suppress(OSError):
@@ -34,6 +35,8 @@ class ProcessTree:
                         os.sched_setaffinity(task, ours)
 
     def stop(self) -> None:
+        if sys.platform != "linux":
+            raise NotImplementedError
         stopped: set[str] = set()
         # A process may have started another just before it was stopped.
         for _ in range(3):
@@ -43,6 +46,8 @@ class ProcessTree:
             stopped |= running
 
     def go_on(self) -> None:
+        if sys.platform != "linux":
+            raise NotImplementedError
         _signal(self._pids(), signal.SIGCONT)
 
     def _pids(self) -> set[str]:

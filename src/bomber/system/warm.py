@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack
-from time import monotonic
+from time import perf_counter
 from typing import NamedTuple
 
 from bomber.system.process import Process
@@ -69,6 +69,6 @@ class WarmPrograms:
             for kept in leaving:
                 kept.thaw()
                 kept.process.see_off(kept.farewell)
-            deadline = monotonic() + _GRACE_SECONDS
+            deadline = perf_counter() + _GRACE_SECONDS
             for kept in leaving:
-                kept.process.await_end(deadline - monotonic())
+                kept.process.await_end(deadline - perf_counter())

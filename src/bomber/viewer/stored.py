@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from threading import Lock
-from time import monotonic
+from time import perf_counter
 from typing import Generic, TypeVar
 
 import msgspec
@@ -43,10 +43,10 @@ class Reading(Generic[_T]):
 
     def current(self) -> _T:
         with self._lock:
-            if (began := monotonic()) >= self._stale_at:
+            if (began := perf_counter()) >= self._stale_at:
                 self._value = self._read()
                 if not self._is_partial(self._value):
-                    self._stale_at = monotonic() + _REST * (monotonic() - began)
+                    self._stale_at = perf_counter() + _REST * (perf_counter() - began)
             return self._value
 
 

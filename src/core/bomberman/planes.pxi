@@ -173,7 +173,8 @@ cdef void draw_whole(uint8_t* planes, const BmState* state) noexcept nogil:
     memset(planes + BM_PLANES * area, 0, (WHOLE_PLANES - BM_PLANES) * area)
     for seat in range(state.seats):
         if bm_stands(state, seat):
-            player, at = &state.players[seat], places[seat]
+            player = &state.players[seat]
+            at = places[seat]
             planes[(WHOLE_SEATS + seat) * area + at] = 1
             planes[WHOLE_SPARE_BOMBS * area + at] = plane_byte(player.max_bombs - player.bombs)
             planes[WHOLE_PENDING * area + at] = player.move

@@ -4,7 +4,6 @@ from cpython.bytearray cimport PyByteArray_AS_STRING
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.exc cimport PyErr_SetFromErrno
 from libc.errno cimport EAGAIN, EINTR, errno
-from posix.unistd cimport read as read_fd, write as write_fd
 
 cdef object ProtocolError
 from bomber.errors import ProtocolError
@@ -19,6 +18,7 @@ cdef char read_buffer[LARGEST_READ]
 @cython.final
 cdef class Channel:
     cdef int source, sink
+    cdef bint is_socket
     cdef Py_ssize_t read_bytes, usual_bytes
     cdef public Py_ssize_t allowance, most_unsent
     cdef public bint takes_writes
@@ -28,6 +28,7 @@ cdef class Channel:
 
     def __cinit__(self, int source, int sink, Py_ssize_t read_bytes, Py_ssize_t usual_bytes):
         self.source, self.sink, self.read_bytes = source, sink, read_bytes
+        self.is_socket = source == sink
         self.allowance = self.usual_bytes = usual_bytes
         self.takes_writes = True
         self.unsent = bytearray()
@@ -47,7 +48,9 @@ cdef class Channel:
     cdef int take(self, Py_ssize_t most) except -1:
         if self.source < 0:
             return 0
-        cdef Py_ssize_t size = read_fd(self.source, read_buffer, max(1, min(most, LARGEST_READ)))
+        cdef Py_ssize_t size = read_some(
+            self.source, self.is_socket, read_buffer, max(1, min(most, LARGEST_READ))
+        )
         if size < 0 and (errno == EAGAIN or errno == EINTR):
             return 0
         if size <= 0:
@@ -83,7 +86,7 @@ cdef class Channel:
             self.unsent += data
             return
         # After an error all of it waits, and `flush` then reports the error.
-        sent = max(0, write_fd(self.sink, PyBytes_AS_STRING(data), len(data)))
+        sent = max(0, write_some(self.sink, self.is_socket, PyBytes_AS_STRING(data), len(data)))
         self.written += sent
         if sent < len(data):
             self.unsent += data[sent:]
@@ -92,7 +95,9 @@ cdef class Channel:
 
     def flush(self):
         cdef Py_ssize_t sent
-        sent = write_fd(self.sink, PyByteArray_AS_STRING(self.unsent), len(self.unsent))
+        sent = write_some(
+            self.sink, self.is_socket, PyByteArray_AS_STRING(self.unsent), len(self.unsent)
+        )
         if sent >= 0:
             self.written += sent
             del self.unsent[:sent]

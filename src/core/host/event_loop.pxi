@@ -2,7 +2,7 @@
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
-from cpython.time cimport monotonic
+from cpython.time cimport perf_counter
 from libc.math cimport INFINITY
 
 cdef object heappop, heappush
@@ -43,17 +43,17 @@ cdef class EventLoop:
 
     def serve(self, poll, double units, continued):
         cdef double now, wait, continued_at
-        self.polled_at = monotonic()
+        self.polled_at = perf_counter()
         while not self.stopped:
             PyErr_CheckSignals()  # a round may run no Python, which would see to them
-            now = monotonic()
+            now = perf_counter()
             wait = 0 if self.woken else LONGEST_WAIT
             if self.timers:
                 wait = max(0, min(wait, HEARTBEAT, self.next_due() - now))
             ready = poll(wait * units)
             PyErr_CheckSignals()
             self.idle_at, self.polled_before = now, self.polled_at
-            self.polled_at = monotonic()
+            self.polled_at = perf_counter()
             continued_at = continued.at
             if continued_at > self.polled_before:  # we were stopped at some time in the last round
                 self.idle_at = self.polled_before

@@ -30,13 +30,13 @@ cdef class SeatClock:
 
     def await_ready(self):
         self.waiting = True
-        self.deadline().move(monotonic() + self.startup)
+        self.deadline().move(perf_counter() + self.startup)
 
     def start_clock(self):
         cdef double allowed = min(self.per_move, self.left)
         if not self.warm:
             allowed = max(allowed, self.startup)
-        self.waiting, self.asked_at = True, monotonic()
+        self.waiting, self.asked_at = True, perf_counter()
         self.deadline().move(self.asked_at + allowed + self.margin)
 
     def forgive(self, double seconds):
@@ -57,9 +57,9 @@ cdef class SeatClock:
         self.take_action(action, took)
 
     def think(self, choose, state, think_ms, nodes, double most):
-        self.asked_at = monotonic()
+        self.asked_at = perf_counter()
         action = choose(state, think_ms, nodes)
-        self.take_action(action, min(monotonic() - self.asked_at, most))
+        self.take_action(action, min(perf_counter() - self.asked_at, most))
 
     def collect(self):
         action, self.action = self.action, None

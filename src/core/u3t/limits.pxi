@@ -1,12 +1,10 @@
 # When a search must end.
 
 cimport cython
-from posix.time cimport nanosleep, timespec
 
 
 cdef enum:
     NODES_PER_CHECK = 1024
-    NAP_NS = 1000000
 
 
 cdef struct U3tDeadlines:  # in the nanoseconds of now_ns
@@ -35,11 +33,10 @@ cdef uint64_t next_allowance(U3tLimits* limits, uint64_t searched) noexcept nogi
     """Report nodes, wait if they came too fast, and learn how many more may be searched."""
     cdef uint64_t nodes = shared_add(&limits.nodes, searched), now = now_ns()
     cdef uint64_t allowance = NODES_PER_CHECK, speed = limits.nodes_per_second
-    cdef timespec nap = timespec(tv_sec=0, tv_nsec=NAP_NS)
     if speed:
         allowance = min(allowance, speed // 1000 + 1)
         while nodes * 1e9 > <double>(now - limits.started) * speed and not past_hard(limits, now):
-            nanosleep(&nap, NULL)
+            sleep_a_millisecond()
             now = now_ns()
     if nodes >= limits.most_nodes or past_hard(limits, now):
         return 0

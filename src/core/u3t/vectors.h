@@ -32,7 +32,11 @@ typedef struct {
 #define U3T_LOAD(from, index) _mm256_loadu_si256((const __m256i *)(from) + (index))
 #define U3T_STORE(to, index, value) _mm256_storeu_si256((__m256i *)(to) + (index), value)
 
+#ifdef _WIN32
+int u3t_has_avx2(void); /* in system/windows.c */
+#else
 static int u3t_has_avx2(void) { return __builtin_cpu_supports("avx2"); }
+#endif
 
 U3T_AVX2 static void u3t_sum_avx2(int16_t *sums, const int16_t **rows, int count) {
     __m256i total[U3T_LANES / 16] = {0};

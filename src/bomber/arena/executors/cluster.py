@@ -60,7 +60,7 @@ class Cluster:
         self._unfit: set[str] = set()
         self._placement = Placement([bot.name for bot in plan.entrants], say)
         self._was_empty = False
-        self._counted_at, self._hopeful_at = 0.0, time.monotonic()
+        self._counted_at, self._hopeful_at = 0.0, time.perf_counter()
         self._fetch_seconds = 5.0
         programs = enumerate(programs_of(plan))
         self._files = cluster_worker.WorkerFiles(
@@ -160,7 +160,7 @@ class Cluster:
 
     def _recount(self) -> None:
         """Workers may join and leave at any time."""
-        if time.monotonic() - self._counted_at < _RECOUNT_SECONDS:
+        if time.perf_counter() - self._counted_at < _RECOUNT_SECONDS:
             return
         try:
             present: dict[str, int] = self._client.nthreads()
@@ -174,7 +174,7 @@ class Cluster:
             raise self._lost(error) from None
         if not present and not self._was_empty:
             self._say(f"waiting for a worker: dask worker {self._address}")
-        self._was_empty, self._counted_at = not present, time.monotonic()
+        self._was_empty, self._counted_at = not present, time.perf_counter()
         waiting, self._waiting = self._waiting, []
         for attempt in waiting:
             self._place(attempt)

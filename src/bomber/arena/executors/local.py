@@ -1,6 +1,5 @@
 """Plays games on this machine."""
 
-import selectors
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -8,14 +7,15 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from bomber.arena.executors.job import Executor, Job, Played, play
-from bomber.arena.executors.worker import ATTEMPTS, Worker, WorkerLostError
+from bomber.arena.executors.worker import ATTEMPTS, Worker, WorkerLostError, answering
 from bomber.arena.plan import Plan
 from bomber.errors import HostError, InputError
 from bomber.runner.run import thinking_bots
 from bomber.seats.seating import is_thinking_builtin
 from bomber.system.cores import CAN_PIN, core_shares, usable_cores
-from bomber.system.supervisor import supervisor
+from bomber.system.process import starting_many
 from bomber.system.warm import WarmPrograms
+from bomber.system.workers import MOST_WORKERS
 
 # While games end this quickly, jobs are queued at each worker to hide the round trip.
 _QUICK_SECONDS = 0.01
@@ -51,7 +51,7 @@ def fitting_workers(plan: Plan, wanted: int | None, say: Callable[[str], None]) 
 
 def check_pinning(plan: Plan) -> None:
     if not CAN_PIN:
-        raise InputError("--pin needs Linux")
+        raise InputError("--pin needs Linux, where a game's processes can be kept to their cores")
     if (needed := cores_per_game(plan)) > (cores := usable_cores()):
         raise InputError(
             f"--pin: {needed} bots think at once in a game, but there are {cores} cores"
@@ -62,8 +62,9 @@ def check_pinning(plan: Plan) -> None:
 def local_executor(
     plan: Plan, directory: Path, workers: int, pinned: bool = False
 ) -> Iterator[Executor]:
+    workers = min(workers, MOST_WORKERS)
     if workers == 1:
-        with supervisor.held(), closing(WarmPrograms()) as warm:
+        with starting_many(), closing(WarmPrograms()) as warm:
             yield _InProcess(plan, directory, warm)
     else:
         with closing(
@@ -95,8 +96,7 @@ class _Pool:
         self._plan, self._directory, self._size = plan, directory, len(cores)
         self._free_cores = list(cores)
         self._queues: dict[Worker, deque[Job]] = {}
-        self._selector = selectors.PollSelector()
-        self._ready: list[selectors.SelectorKey] = []
+        self._ready: list[Worker] = []
         self._losses = Counter[int]()  # of workers, by the game that they were playing
         self._depth = 1
         self._last_end: dict[Worker, float] = {}
@@ -108,22 +108,21 @@ class _Pool:
         if len(self._queues) < self._size and all(self._queues.values()):
             worker = Worker(self._plan, self._directory, self._free_cores.pop())
             self._queues[worker] = deque()
-            self._selector.register(worker, selectors.EVENT_READ, worker)
         worker = min(self._queues, key=lambda each: len(self._queues[each]))
         self._queues[worker].append(job)
         worker.send(job)
 
     def take(self) -> Played:
         while True:
-            self._ready = self._ready or [key for key, _ in self._selector.select()]
-            worker: Worker = self._ready.pop().data
+            self._ready = self._ready or answering(self._queues)
+            worker = self._ready.pop()
             try:
                 played = worker.receive()
             except WorkerLostError:
                 self._replace(worker)
                 continue
             self._queues[worker].popleft()
-            now = time.monotonic()
+            now = time.perf_counter()
             quick = now - self._last_end.get(worker, 0) < _QUICK_SECONDS
             self._depth = min(self._depth + 1, _QUICK_QUEUE) if quick else 1
             self._last_end[worker] = now
@@ -134,10 +133,8 @@ class _Pool:
             worker.dismiss()
         for worker in self._queues:
             worker.close()
-        self._selector.close()
 
     def _replace(self, worker: Worker) -> None:
-        self._selector.unregister(worker)
         worker.close()
         self._free_cores.append(worker.cores)
         if jobs := self._queues.pop(worker):

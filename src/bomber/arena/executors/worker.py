@@ -1,20 +1,19 @@
 """A process that plays fixtures one after another, and cannot outlive its parent."""
 
-import sys
 from collections.abc import Collection, Mapping
 from contextlib import closing, suppress
 from functools import partial
-from multiprocessing.connection import Connection, Pipe
+from multiprocessing.connection import Pipe, wait
 from pathlib import Path
 
 from bomber.arena.executors.job import Job, Played, play, retried
 from bomber.arena.plan import Plan
 from bomber.errors import BomberError, HostError
 from bomber.system.cores import pin
-from bomber.system.process import start_own_module
-from bomber.system.signals import exit_when_stdin_ends, notice_stops
-from bomber.system.supervisor import supervisor
+from bomber.system.process import starting_many
+from bomber.system.signals import notice_stops
 from bomber.system.warm import WarmPrograms
+from bomber.system.workers import exit_when_stdin_ends, given_connection, start_own_module
 
 ATTEMPTS = 3  # at a game whose worker dies
 
@@ -46,16 +45,13 @@ class Worker:
             pin(self._process.pid, cores)
         self.send((plan, directory))
 
-    def fileno(self) -> int:
-        return self._connection.fileno()
-
     def send(self, message: Job | tuple[Plan, Path]) -> None:
         with suppress(ConnectionError):  # `receive` reports the loss
-            self._connection.send(message)
+            self.connection.send(message)
 
     def receive(self) -> Played:
         try:
-            reply: Played | BomberError = self._connection.recv()
+            reply: Played | BomberError = self.connection.recv()
         except (EOFError, OSError):
             raise WorkerLostError("its worker died") from None
         if isinstance(reply, BomberError):
@@ -70,19 +66,24 @@ class Worker:
     def close(self) -> None:
         self.dismiss()
         self._process.wait()
-        self._connection.close()
+        self.connection.close()
 
     def _start(self, environment: Mapping[str, str] | None) -> None:
-        self._connection, theirs = Pipe()
+        self.connection, theirs = Pipe()
         with theirs:
-            fd = theirs.fileno()
-            self._process = start_own_module(__name__, str(fd), fd, environment)
+            self._process = start_own_module(__name__, theirs.fileno(), environment)
+
+
+def answering(workers: Collection[Worker]) -> list[Worker]:
+    """Waits until some have an answer, or have died."""
+    by_connection: dict[object, Worker] = {each.connection: each for each in workers}
+    return [by_connection[ready] for ready in wait([each.connection for each in workers])]
 
 
 def main() -> None:
-    connection = Connection(int(sys.argv[1]))
+    connection = given_connection()
     notice_stops()
-    with suppress(EOFError, ConnectionError), supervisor.held(), closing(WarmPrograms()) as warm:
+    with suppress(EOFError, ConnectionError), starting_many(), closing(WarmPrograms()) as warm:
         try:
             retried(partial(exit_when_stdin_ends, _GRACE_SECONDS))
             plan, directory = connection.recv()

@@ -3,7 +3,7 @@
 from itertools import chain
 from math import inf
 from pathlib import Path
-from time import monotonic
+from time import perf_counter
 
 import msgspec
 
@@ -38,14 +38,14 @@ class RunReader:
 
     def read_on(self, store: Store, seconds: float = inf) -> bool:
         """Returns whether it got through all that can be read."""
-        board, deadline = self.board, monotonic() + seconds
+        board, deadline = self.board, perf_counter() + seconds
         games = store.games(board.played + 1)
         while self._due and (game := store.take(self._due, games)):
             board.add(game)
             self._landmarks.setdefault("first failure" if game.error else "first", game)
             self._landmarks["last"] = game
             self._due = None if board.test_has_ended else next(self._fixtures, None)
-            if self._due and monotonic() > deadline:
+            if self._due and perf_counter() > deadline:
                 return False
         board.finished = not self._due
         return True

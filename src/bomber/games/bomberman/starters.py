@@ -1,6 +1,5 @@
 """`bomber new bomberman`."""
 
-import shlex
 from pathlib import Path
 
 from bomber.authoring.starters import (
@@ -12,6 +11,7 @@ from bomber.authoring.starters import (
     template,
     tournament_config,
 )
+from bomber.system.programs import join_command
 
 _TEMPLATES = Path(__file__).with_name("templates")
 
@@ -25,7 +25,7 @@ class BombermanStarters(Starters):
         files = {kit.strategy: template(folder, "bomberman", kit.strategy)}
         if kit.main not in files:
             files[kit.main] = template(folder, wire, kit.main)
-        run = shlex.join(kit.run)
+        run = join_command(kit.run)
         play: tuple[str, ...]
         if wire == "frames":
             bot, play = f"frames-full:{run}", ("dispatch", "game.cfg", "display")

@@ -1,7 +1,7 @@
 """A person's seat in a game that bomber knows only by its views."""
 
 import re
-from time import monotonic
+from time import perf_counter
 
 from bomber._core import decode_action, winner_in
 from bomber.errors import ProtocolError
@@ -27,7 +27,7 @@ class ViewPerson(Person):
 
     def ask(self) -> None:
         self.waiting = winner_in(self._referee.view(self.index)) is None
-        self.asked_at = monotonic()
+        self.asked_at = perf_counter()
         self.spectate()
 
     def spectate(self) -> None:

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from math import inf
-from time import monotonic
+from time import perf_counter
 
 from bomber._core import Timer
 from bomber.errors import EngineError
@@ -58,7 +58,7 @@ class ProgramReferee(RemoteReferee):
         self._timer = Timer(table.reactor, lambda: self._fail(self.silence))
         self._resources.callback(self._timer.discard)
         self._begin()
-        self._timer.set(monotonic() + self._patience)
+        self._timer.set(perf_counter() + self._patience)
 
     def settings(self) -> bytes:
         return b""

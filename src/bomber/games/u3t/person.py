@@ -1,7 +1,7 @@
 """A person's seat in u3t."""
 
 from contextlib import ExitStack
-from time import monotonic
+from time import perf_counter
 
 from bomber._core import U3t
 from bomber.games.u3t.game import U3tGame
@@ -19,11 +19,11 @@ class U3tPerson(Person):
     def __init__(self, seating: Seating) -> None:
         super().__init__(seating)
         self._position: U3t = seating.referee.state()
-        self.asked_at = monotonic()
+        self.asked_at = perf_counter()
 
     def ask(self) -> None:
         self.waiting = self.action is None  # a move may come while the bot is still starting
-        self.asked_at = monotonic()
+        self.asked_at = perf_counter()
 
     def press(self, action: str) -> None:
         """ValueError says why the move cannot be played. Unlike a bot's, it does not lose."""

@@ -1,6 +1,5 @@
 """`bomber new u3t`."""
 
-import shlex
 from pathlib import Path
 
 from bomber.authoring.starters import (
@@ -11,6 +10,7 @@ from bomber.authoring.starters import (
     template,
     tournament_config,
 )
+from bomber.system.programs import join_command
 
 _TEMPLATES = Path(__file__).with_name("templates")
 
@@ -21,7 +21,7 @@ class U3tStarters(Starters):
 
     def make(self, language: str, wire: str) -> Starter:
         kit = LANGUAGES[language]
-        bot = f"u3tp:{shlex.join(kit.run)}"
+        bot = f"u3tp:{join_command(kit.run)}"
         files = {
             kit.main: template(_TEMPLATES / language, wire, kit.main),
             "tournament.toml": tournament_config({"game": "u3t"}, bot, "random"),

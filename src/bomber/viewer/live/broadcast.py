@@ -11,7 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from threading import Event, Thread
-from time import monotonic, sleep
+from time import perf_counter, sleep
 
 import msgspec
 
@@ -21,7 +21,7 @@ from bomber.match.spec import MatchSpec
 from bomber.replay import records
 from bomber.replay.writer import header_of
 from bomber.runner.mirror import Mirror
-from bomber.system.process import start_own_module
+from bomber.system.workers import start_own_server
 from bomber.viewer.live.feed import Feed
 
 BACKLOG_LIMIT = 200_000  # turns
@@ -58,10 +58,7 @@ class Broadcast:
         self, listener: socket.socket, showing: Showing, say: Callable[[str], None]
     ) -> None:
         with listener:
-            fd = listener.fileno()
-            self._process = start_own_module(
-                "bomber.viewer.live.spectators", str(fd), fd, stdout=subprocess.PIPE
-            )
+            self._process = start_own_server("bomber.viewer.live.spectators", listener)
         self._showing = showing
         self._say = say
         self._backlog: deque[TableEvent] = deque()
@@ -112,7 +109,7 @@ class Broadcast:
         with suppress(OSError, IndexError), self._process.stdin as pipe:
             pipe.write(encode_lines([self._showing]))
             while self._open or backlog:
-                backlog.append((0, Pulse(monotonic())))
+                backlog.append((0, Pulse(perf_counter())))
                 for left in range(len(backlog), 0, -_BATCH_EVENTS):
                     count = min(left, _BATCH_EVENTS)
                     pipe.write(encode_lines([backlog.popleft() for _ in range(count)]))

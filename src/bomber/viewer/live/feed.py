@@ -1,7 +1,7 @@
 """One game's way to its spectators."""
 
 from collections.abc import Callable, Sequence
-from time import monotonic
+from time import perf_counter
 
 from msgspec.structs import replace
 
@@ -33,7 +33,7 @@ class Feed(Audience):
         if shown := self._mirror.follow(record) if self._mirror else record:
             self._send(shown)
             if self._pace and shown.turn > self._turn:
-                self._turn, self._ready_at = shown.turn, monotonic() + self._pace
+                self._turn, self._ready_at = shown.turn, perf_counter() + self._pace
 
     def on_note(self, seat: int, line: str) -> None:
         if note := public_note(Note(seat, line), self._header):

@@ -1,12 +1,11 @@
 """The process that serves live games. It reads what `broadcast` sends, until that ends."""
 
 import os
-import socket
 import sys
 from collections import deque
 from contextlib import suppress
 from threading import Event
-from time import monotonic
+from time import perf_counter
 
 import msgspec
 
@@ -14,6 +13,7 @@ from bomber.games.registry import decode_game
 from bomber.replay.records import End, Header, Statement, Turn
 from bomber.replay.replayer import Replayer, make_replayer
 from bomber.system.cores import give_way
+from bomber.system.workers import given_listener
 from bomber.viewer.http.server import serving
 from bomber.viewer.live.broadcast import Pulse, Record, Showing, TableEvent
 from bomber.viewer.messages import Ending, Mark
@@ -48,7 +48,7 @@ class TablesSite(Site):
         self._showing = showing
         self._has_visitor = False
         self._opened = Event()
-        self._heard_up_to = monotonic()
+        self._heard_up_to = perf_counter()
         self._rules: object = None  # a server's tables all have the same
         self._recordings: dict[int, Recording] = {}
         self._replayers: dict[int, Replayer] = {}
@@ -85,7 +85,7 @@ class TablesSite(Site):
                 os.write(1, b"\n")  # which lets it start
 
     def lag(self) -> float:
-        return monotonic() - self._heard_up_to
+        return perf_counter() - self._heard_up_to
 
     def recording(self, number: int) -> Recording:
         if self._showing.lone_game:  # its page may be a moment ahead of it
@@ -116,13 +116,14 @@ class TablesSite(Site):
 
 def main() -> None:
     give_way()
+    listener = given_listener()
     events = map(msgspec.json.Decoder(TableEvent, dec_hook=decode_game).decode, sys.stdin.buffer)
     # A host that is killed may leave half a line.
     with suppress(msgspec.DecodeError):
         first = sys.stdin.buffer.readline()
         showing = msgspec.json.decode(first, type=Showing, dec_hook=decode_game)
         site = TablesSite(showing)
-        with serving(site, socket.socket(fileno=int(sys.argv[1])), showing.host):
+        with serving(site, listener, showing.host):
             try:
                 for event in events:
                     site.hear(*event)

@@ -183,7 +183,7 @@ def _replay_place(text: str) -> Path:
     """Refuse now what would otherwise fail only once clients have joined."""
     path = Path(text)
     try:
-        if text.endswith(os.sep):
+        if text.endswith(("/", os.sep)):
             path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"--replay {text}: {error.strerror}") from None

@@ -5,7 +5,7 @@ import socket
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from time import monotonic
+from time import perf_counter
 
 from bomber._core import Timer
 from bomber.games.bomberman.server.settings import Settings
@@ -93,9 +93,12 @@ class Acceptor:
                 continue
             except OSError:  # out of files or memory: leave the rest in the backlog for now
                 self._reactor.forget(self._listener.fileno())
-                self._retry.set(monotonic() + _RETRY_SECONDS)
+                self._retry.set(perf_counter() + _RETRY_SECONDS)
                 return
-            self._greet(client, address[0], format_address(address))
+            if address:
+                self._greet(client, address[0], format_address(address))
+            else:  # macOS gives none for a connection that was reset while it waited
+                client.close()
 
     def _greet(self, client: socket.socket, host: str, address: str) -> None:
         network, is_local = _network_of(host)
@@ -111,7 +114,8 @@ class Acceptor:
             self._note_refusal(address, why)
             with client, suppress(OSError):
                 if self._settings.tokens:
-                    client.send(refusal(why), socket.MSG_DONTWAIT)
+                    client.setblocking(False)
+                    client.send(refusal(why))
             return
         connection = Connection(self._reactor, client, self._settings.line_bytes, self._on_close)
         self.connections[connection] = network
@@ -124,8 +128,8 @@ class Acceptor:
             self.let_in(connection, address, None)
 
     def _note_refusal(self, address: str, why: str) -> None:
-        if monotonic() >= self._quiet_until:  # a flood of refusals must not flood the log
-            self._quiet_until = monotonic() + 1
+        if perf_counter() >= self._quiet_until:  # a flood of refusals must not flood the log
+            self._quiet_until = perf_counter() + 1
             self._say(f"refused {address}: {why}")
 
     def _on_close(self, connection: Connection) -> None:
@@ -153,7 +157,7 @@ class _PendingJoin:
         self._address = address
         self._tokens = tokens
         self._timer = Timer(reactor, lambda: self.refuse("no join line came: join NAME TOKEN"))
-        self._timer.set(monotonic() + _JOIN_SECONDS)
+        self._timer.set(perf_counter() + _JOIN_SECONDS)
 
     def refuse(self, why: str) -> None:
         self._timer.discard()

@@ -1,7 +1,7 @@
 """What the host of `serve-tcp` sees: who joined, who won, and on a terminal a live board."""
 
 from collections.abc import Sequence
-from time import monotonic
+from time import perf_counter
 from typing import TYPE_CHECKING
 
 import click
@@ -66,8 +66,8 @@ class Console:
 
     def _on_turn(self, table: ServerTable) -> None:
         self._shown = self._shown or table
-        if self._area and table is self._shown and monotonic() >= self._next_frame:
-            self._next_frame = monotonic() + _FRAME_SECONDS
+        if self._area and table is self._shown and perf_counter() >= self._next_frame:
+            self._next_frame = perf_counter() + _FRAME_SECONDS
             self._draw(self._area, table)
 
     def _draw(self, area: LiveArea, table: ServerTable) -> None:

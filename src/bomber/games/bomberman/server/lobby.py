@@ -5,7 +5,7 @@ import socket
 from contextlib import closing
 from functools import partial
 from itertools import chain, count
-from time import monotonic
+from time import perf_counter
 from typing import TYPE_CHECKING
 
 from bomber._core import Timer
@@ -133,7 +133,7 @@ class _Lobby:
             if name in self._waiters:  # unless that write showed that it had gone
                 self._call(name).connection.hang_up()
             self._waiters[name] = Waiter(connection, address, partial(self._call, name))
-            self._since[name] = monotonic()
+            self._since[name] = perf_counter()
             unseated = chain(self._waiters, self._filling.teams if self._filling else ())
             self._pairing.on_join(name, unseated, self._since[name])
             self._seat_waiters()
@@ -150,7 +150,7 @@ class _Lobby:
         return self._waiters.pop(name)
 
     def _seat_waiters(self) -> None:
-        now = monotonic()
+        now = perf_counter()
         while self._waiters and self._has_free_seats and self._seat_some(now):
             pass
         if not self._has_free_seats and self._acceptor:
@@ -211,7 +211,7 @@ class _Lobby:
         if table is self._filling:
             self._filling = None
         if table.result:
-            self._pairing.on_end(table.teams, monotonic())
+            self._pairing.on_end(table.teams, perf_counter())
             if self._contest:  # first, so that a result that has been printed is never lost
                 entrants = entrants_of(table.spec, bool(self._settings.tokens))
                 self._contest.keep(table.number, entrants, table.result)

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from time import monotonic
+from time import perf_counter
 from typing import Protocol
 
 from msgspec.structs import replace
@@ -191,7 +191,7 @@ class ServerTable:
     def _remind(self) -> None:
         for seat in self.clients:
             seat.show()
-        self._reminder.set(monotonic() + self._settings.turn_ms / 1000)
+        self._reminder.set(perf_counter() + self._settings.turn_ms / 1000)
 
     def _after_turn(
         self, turn: int, referee: Referee, acted: Sequence[Seat], actions: Sequence[str | None]

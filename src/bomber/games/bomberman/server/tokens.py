@@ -7,6 +7,7 @@ from pathlib import Path
 from stat import S_ISREG
 
 from bomber.errors import InputError
+from bomber.system.disks import file_stamp
 from bomber.text import printable, read_text
 
 _LONGEST_WORD = 200
@@ -53,7 +54,7 @@ class TokenFile:
         """None for a pipe, which cannot be read twice, and for a file that is being replaced."""
         with suppress(OSError):
             if S_ISREG((status := self._path.stat()).st_mode):
-                return status.st_ino, status.st_size, status.st_ctime_ns
+                return file_stamp(status)
         return None
 
 

@@ -3,7 +3,7 @@
 import socket
 from collections.abc import Callable
 from contextlib import suppress
-from time import monotonic
+from time import perf_counter
 from typing import Protocol
 
 from bomber._core import Channel, LineReader, Timer
@@ -92,7 +92,7 @@ class Connection:
         """Close once all that was sent has arrived. Closing sooner could make TCP discard it."""
         self.peer = None
         if self._fd >= 0 and self._closing_since is None:
-            self._closing_since = monotonic()
+            self._closing_since = perf_counter()
             self._set_send_buffer(4 * self._send_buffer)
             self.resume()
             self._end_output()
@@ -171,7 +171,7 @@ class Connection:
                 data += self._socket.recv(_FLOOD_BYTES)
             allowed, self._channel.allowance = self._channel.allowance, 0
             self.pause()
-            self._flood_timer.set(monotonic() + _FLOOD_PAUSE)
+            self._flood_timer.set(perf_counter() + _FLOOD_PAUSE)
             if (last_line := data.rfind(b"\n", allowed)) >= 0:
                 # The cut leaves half a line, and the NUL keeps that from being read as a move.
                 data = data[:allowed] + b"\0" + data[last_line:]
@@ -191,10 +191,12 @@ class Connection:
     def _linger(self) -> None:
         assert self._closing_since is not None
         patience = _LINGER_DELIVERED if self._delivered() else _LINGER_UNDELIVERED
-        if (self.input_ended and not self.sending) or monotonic() > self._closing_since + patience:
+        if (
+            self.input_ended and not self.sending
+        ) or perf_counter() > self._closing_since + patience:
             self.close()
         else:
-            self._linger_timer.set(monotonic() + _LINGER_CHECK)
+            self._linger_timer.set(perf_counter() + _LINGER_CHECK)
 
     def _delivered(self) -> bool:
         return not self.sending and not has_unsent_bytes(self._fd)

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections import deque
 from collections.abc import Callable
-from time import monotonic
+from time import perf_counter
 
 from bomber._core import Bomberman, BombermanUpdates
 from bomber.games.bomberman.tcp.connection import Connection
@@ -101,7 +101,7 @@ class RealTimeSeat(TcpSeat):
         super().attach(connection)
 
     def ask(self) -> None:
-        self.asked_at = monotonic()
+        self.asked_at = perf_counter()
         self.show_once()
 
     def collect(self) -> str | None:
@@ -114,7 +114,7 @@ class RealTimeSeat(TcpSeat):
             return
         for move in filter(None, map(self._parse_move, lines)):
             if not self.action and not self._lines:
-                self.account(move, monotonic() - self.asked_at)
+                self.account(move, perf_counter() - self.asked_at)
             elif len(self._lines) + bool(self.action) < self.move_buffer:
                 self._lines.append(move)
 

@@ -9,6 +9,7 @@ from bomber.errors import InputError
 from bomber.games.external.program_game import ENGINE_MS, ProgramGame
 from bomber.match.game import Blame, Option
 from bomber.match.spec import BotSpec, Clock, MatchSpec
+from bomber.system.installation import IS_UNIX
 
 if TYPE_CHECKING:
     from bomber.authoring.checks import Checks
@@ -124,6 +125,8 @@ class RunnerGame(_CodinGame, frozen=True, tag="runner"):
     starts_bots = True
 
     def check_conditions(self, spec: MatchSpec) -> None:
+        if not IS_UNIX:
+            raise InputError("a runner starts its bots through a Unix shell; on Windows, use WSL")
         if {*spec.clocks} - {Clock()} or spec.max_turns or spec.limits.freeze or spec.limits.tasks:
             raise InputError(
                 "a runner starts and times its bots itself, so it does not work with `check`, the"

@@ -3,7 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Sequence
-from time import monotonic
+from time import perf_counter
 
 from bomber._core import LineReader, Timer, excerpt
 from bomber.errors import EngineError, ProtocolError
@@ -51,7 +51,7 @@ class LineReferee(TurnCountingReferee):
             self._end()
             return
         self.waiting = True
-        self._timer.set(monotonic() + self._patience)
+        self._timer.set(perf_counter() + self._patience)
         try:
             self._process.write(
                 b"\n" * self.lines_wanted if action is None else f"{action}\n".encode()

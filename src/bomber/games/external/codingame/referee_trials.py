@@ -6,7 +6,7 @@ A trial starts the referee, gives its first bot's answer one line short, and the
 import re
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
-from time import monotonic
+from time import perf_counter
 
 from msgspec.structs import replace
 
@@ -63,7 +63,9 @@ class _Trial:
         self._before_end: bytes | None = None  # its output while its input was open
         self._is_asking = False
         self._timer = Timer(reactor, self._end_input)
-        self._timer.set(monotonic() + min(_START_SECONDS, game.engine_ms / 1000 or _START_SECONDS))
+        self._timer.set(
+            perf_counter() + min(_START_SECONDS, game.engine_ms / 1000 or _START_SECONDS)
+        )
         log = Log(Journal(lambda seat, line: None), 0, "", 0)
         command, variables = runnable(game.seeded_command(_SEED)), seed_variables(_SEED)
         self.process = Process(
@@ -81,7 +83,7 @@ class _Trial:
         if not self._is_asking and (demand := _DEMAND.search(self.output)):
             self._is_asking = True
             self.process.write(b"\n" * (int(demand[1]) - 1))
-            self._timer.set(monotonic() + _QUIET_SECONDS)
+            self._timer.set(perf_counter() + _QUIET_SECONDS)
 
     def _end_input(self) -> None:
         self._before_end = self.output

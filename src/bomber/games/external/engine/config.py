@@ -1,13 +1,12 @@
 """A dispatch config: the engine's command, then one command for each bot."""
 
 import os
-import shlex
 from pathlib import Path
 
 from bomber.errors import InputError
 from bomber.match.spec import BotSpec
-from bomber.system.programs import check_command, split_command
-from bomber.text import read_text
+from bomber.system.programs import check_command, join_command, shell_word, split_command
+from bomber.text import quoted, read_text
 
 
 def read_config(path: Path, max_seats: int) -> tuple[tuple[str, ...], tuple[BotSpec, ...]]:
@@ -32,15 +31,16 @@ def read_config(path: Path, max_seats: int) -> tuple[tuple[str, ...], tuple[BotS
             " and each other line is a bot's"
         )
     engine, *bots = commands
-    return engine, tuple(BotSpec(shlex.join(bot), "frames", bot) for bot in bots)
+    return engine, tuple(BotSpec(join_command(bot), "frames", bot) for bot in bots)
 
 
 def _check_place(command: tuple[str, ...], folder: Path) -> None:
     for word in command:
-        if ("." in word or os.sep in word) and _lies_only_in(folder, word):
+        if ("." in word or os.path.dirname(word)) and _lies_only_in(folder, word):
             raise InputError(
-                f"{word!r} is not in the working directory, but it lies beside the config;"
-                f" run from {shlex.quote(str(folder))}, or write {shlex.quote(str(folder / word))}"
+                f"{quoted(word)} is not in the working directory, but it lies beside the config;"
+                f" run from {shell_word(str(folder))},"
+                f" or write {join_command([str(folder / word)])}"
             )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from enum import Enum, auto
 from math import inf
-from time import monotonic
+from time import perf_counter
 
 from bomber._core import FrameReader, Timer, encode_frame, excerpt
 from bomber.errors import EngineError, ProtocolError
@@ -77,7 +77,7 @@ class EngineReferee(ProgramReferee):
             self._end()
             return
         self.waiting = True
-        self._timer.set(monotonic() + self._patience)
+        self._timer.set(perf_counter() + self._patience)
         if self._guess:
             self._put_label_on_trial()
         if self._early or process.exit_code is not None:
@@ -109,7 +109,7 @@ class EngineReferee(ProgramReferee):
         self._guess = _Label.ON_TRIAL
         if not self._exchange.verdict.named:
             startup = self._table.clock.startup_ms / 1000 or inf
-            self._timer.set(monotonic() + min(startup, self._patience))
+            self._timer.set(perf_counter() + min(startup, self._patience))
 
     def _on_output(self, data: bytes) -> None:
         if self._fault or not self.acting:
@@ -196,7 +196,7 @@ class EngineReferee(ProgramReferee):
             self._fail(str(error))
             return False
         if exchange.awaits_turn:
-            self._timer.set(monotonic() + self._patience)
+            self._timer.set(perf_counter() + self._patience)
             return False
         if was_in_order and not exchange.in_usual_order:
             self._table.journal.state(ANY_ORDER, "")

@@ -1,6 +1,5 @@
 """`bomber new engine`."""
 
-import shlex
 from pathlib import Path
 
 from bomber.authoring.starters import (
@@ -11,6 +10,7 @@ from bomber.authoring.starters import (
     dispatch_config,
     template,
 )
+from bomber.system.programs import join_command
 
 _TEMPLATES = Path(__file__).with_name("templates")
 
@@ -21,7 +21,7 @@ class EngineStarters(Starters):
 
     def make(self, language: str, wire: str) -> Starter:
         files = {name: template(_TEMPLATES, name, name) for name in ("engine.py", "bot.py")}
-        engine, bot = (shlex.join((PYTHON, name)) for name in files)
+        engine, bot = (join_command((PYTHON, name)) for name in files)
         files["game.cfg"] = dispatch_config(engine, bot, bot)
         check = "check", f"engine:{engine}", f"frames:{bot}"
         return bot_starter(language, files, check, ("dispatch", "game.cfg", "display"))

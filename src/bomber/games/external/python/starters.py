@@ -1,6 +1,5 @@
 """`bomber new game`."""
 
-import shlex
 from pathlib import Path
 
 from bomber.authoring.starters import (
@@ -11,6 +10,7 @@ from bomber.authoring.starters import (
     template,
     tournament_config,
 )
+from bomber.system.programs import join_command
 
 _TEMPLATES = Path(__file__).with_name("templates")
 
@@ -21,7 +21,7 @@ class GameStarters(Starters):
 
     def make(self, language: str, wire: str) -> Starter:
         files = {name: template(_TEMPLATES, name, name) for name in ("game.py", "bot.py")}
-        bot = f"frames:{shlex.join((PYTHON, 'bot.py'))}"
+        bot = f"frames:{join_command((PYTHON, 'bot.py'))}"
         files["tournament.toml"] = tournament_config({"game": "game.py"}, bot, "random")
         match = "match", "game.py", bot, "random", "--games", "10"
         return bot_starter(language, files, ("check", "game.py", bot), match)

@@ -11,6 +11,7 @@ from bomber.errors import BomberError
 from bomber.games.u3t.engine.options import EngineOptions
 from bomber.games.u3t.engine.state import Engine, EngineJob, Interruption
 from bomber.games.u3t.u3tp import Bare, Command, Help, parse_command
+from bomber.system.stdout import is_closed_pipe
 
 LINE_LIMIT = 4096
 WAITING_LIMIT = 10_000
@@ -94,10 +95,9 @@ class _Scheduler:
         try:
             while True:
                 self._run_job()
-        except BrokenPipeError:
-            pass
         except Exception as error:  # such as a thread that the system would not start
-            _complain(f"the engine cannot go on: {error!r}")
+            if not is_closed_pipe(error):
+                _complain(f"the engine cannot go on: {error!r}")
         finally:
             # The main thread may be waiting for input, which would wait for this answer.
             os._exit(1)

@@ -1,16 +1,25 @@
 // Plays over TCP: ./bot HOST PORT [NAME TOKEN] [--stay].
 // Each update is a line of JSON, and gets one line back.
+#ifdef _WIN32
+#define NOMINMAX
+#define NOGDI
+#include <ws2tcpip.h>
+#else
 #include <netdb.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <sys/socket.h>
 #include <unistd.h>
+#define closesocket close
+#endif
 
+#include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <map>
+#include <thread>
 
 #include "bot.hpp"
 
@@ -73,14 +82,18 @@ int connect_to(const char* host, const char* port) {
     int server = -1, on = 1;
     for (addrinfo* found = all; found && server < 0; found = found->ai_next) {
         server = socket(found->ai_family, SOCK_STREAM, 0);
-        setsockopt(server, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+        setsockopt(server, IPPROTO_TCP, TCP_NODELAY, (const char*)&on, sizeof on);
         if (connect(server, found->ai_addr, found->ai_addrlen) != 0) {
-            close(server);
+            closesocket(server);
             server = -1;
         }
     }
     freeaddrinfo(all);
     return server;
+}
+
+void send_line(int server, const std::string& text) {
+    send(server, (text + "\n").c_str(), text.size() + 1, 0);
 }
 
 // Returns whether there was a game.
@@ -91,27 +104,35 @@ bool play_game(int argc, char** argv) {
         std::fprintf(stderr, "cannot connect to %s:%s\n", host, port);
         return false;
     }
-    if (argc > 4) dprintf(server, "join %s %s\n", argv[3], argv[4]);
-    FILE* input = fdopen(server, "r");
-    char* line = nullptr;
+    if (argc > 4) send_line(server, std::string("join ") + argv[3] + " " + argv[4]);
+    std::string input;
+    char part[65536];
     bool played = false;
-    for (size_t room = 0; getline(&line, &room, input) > 0 && !std::feof(input);) {
-        if (std::strncmp(line, "{\"Error\"", 8) == 0) {
-            std::fputs(line, stderr);
-        } else if (line[0] == '{') {
-            dprintf(server, "%s\n", play(line));
-            played = true;
+    for (int count; (count = recv(server, part, sizeof part, 0)) > 0;) {
+        input.append(part, count);
+        for (size_t end; (end = input.find('\n')) != std::string::npos; input.erase(0, end + 1)) {
+            std::string line = input.substr(0, end + 1);
+            if (line.compare(0, 8, "{\"Error\"") == 0) {
+                std::fputs(line.c_str(), stderr);
+            } else if (line[0] == '{') {
+                send_line(server, play(line));
+                played = true;
+            }
         }
     }
-    std::free(line);
-    std::fclose(input);
+    closesocket(server);
     return played;
 }
 
 int main(int argc, char** argv) {
+#ifdef _WIN32
+    WSADATA sockets;
+    WSAStartup(MAKEWORD(2, 2), &sockets);
+#else
     std::signal(SIGPIPE, SIG_IGN);  // the server may close before our last answer
+#endif
     if (std::strcmp(argv[argc - 1], "--stay") != 0) return play_game(argc, argv) ? 0 : 1;
     while (true) {
-        if (!play_game(argc - 1, argv)) sleep(1);
+        if (!play_game(argc - 1, argv)) std::this_thread::sleep_for(std::chrono::seconds(1));
     }
 }

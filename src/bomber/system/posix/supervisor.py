@@ -12,10 +12,11 @@ from errno import ECHILD
 from threading import RLock
 from typing import NamedTuple
 
-from bomber.system import guard
 from bomber.system.installation import IS_EXECUTABLE, own_command
+from bomber.system.piped import PATIENCE_SECONDS
+from bomber.system.posix import guard
 
-PATIENCE_SECONDS = 5.0  # with a supervisor or a guard that does not answer
+assert sys.platform != "win32"
 
 # Taken at import: a caller may later set PYTHONHOME, or the like, for its bots.
 _OWN_ENVIRONMENT = dict(os.environ)
@@ -140,14 +141,13 @@ class _SharedSupervisor:
 def _description(
     command: Sequence[str], variables: Mapping[str, str], limits: Sequence[tuple[int, int]]
 ) -> bytes:
-    # A forgotten flush is the commonest fault of a first bot.
-    environment = {**os.environb, b"PYTHONUNBUFFERED": b"1"}
+    environment = dict(os.environb)
     environment |= {name.encode(): value.encode() for name, value in variables.items()}
     folders = [""] if os.sep in command[0] else os.get_exec_path()
     paths = [os.fsencode(os.path.join(folder, command[0])) for folder in folders]
     return marshal.dumps((paths, list(map(os.fsencode, command)), environment, list(limits)))
 
 
-supervisor = _SharedSupervisor()
+shared = _SharedSupervisor()
 # A forked copy of the host must start a supervisor of its own.
-os.register_at_fork(after_in_child=lambda: _SharedSupervisor.__init__(supervisor))
+os.register_at_fork(after_in_child=lambda: _SharedSupervisor.__init__(shared))

@@ -10,14 +10,16 @@ pipe breaks, the host has gone. The guard's last words in it are the child's tag
 This file is run by its path, and imports little, since a game waits for it to start.
 """
 
+import _socket
 import marshal
 import os
 import resource
 import select
 import signal
 import sys
-from _socket import CMSG_SPACE, socket
 from errno import ENOENT, ENOTDIR
+
+assert sys.platform != "win32"
 
 # An order is a child's random tag, then a byte: START, or a signal for that child's guard.
 TAG_BYTES = 15
@@ -38,7 +40,7 @@ class _Supervisor:
         self._prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else lambda *_: None
         self._guards: dict[int, tuple[bytes, int]] = {}  # by pid: the child's tag and stderr
 
-    def serve(self, host: socket) -> None:
+    def serve(self, host: _socket.socket) -> None:
         """Carry out the host's orders until it closes its socket or dies."""
         self._adopt_orphans()
         signals = _signal_pipe(signal.SIGCHLD)
@@ -47,7 +49,7 @@ class _Supervisor:
                 os.read(signals, 4096)
                 self._reap(os.WNOHANG)
                 continue
-            order, parts, _, _ = host.recvmsg(TAG_BYTES + 1, CMSG_SPACE(4 * _FDS))
+            order, parts, _, _ = host.recvmsg(TAG_BYTES + 1, _socket.CMSG_SPACE(4 * _FDS))
             if not order:
                 break
             tag = order[:-1]
@@ -208,7 +210,7 @@ def _kill(target: int) -> None:
 
 def main() -> None:
     os.chdir("/")
-    _Supervisor().serve(socket(fileno=0))
+    _Supervisor().serve(_socket.socket(fileno=0))
     os._exit(0)  # the host is waiting, and there is nothing to tidy
 
 

@@ -1,0 +1,1 @@
+"""Child processes, commands and the terminal on Linux and macOS."""

@@ -1,0 +1,1 @@
+"""Child processes, waiting, commands and the console on Windows."""

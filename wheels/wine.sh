@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Installs the wheel of windows.sh under wine, and runs the smoke test and the bot-fault tests there.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+version=$1
+export WINEPREFIX=$PWD/build/windows/wine WINEDEBUG=-all LC_ALL=C.UTF-8
+# wine 8 lacks a function that Python's `platform` calls, unless that finds no propsys.dll at all.
+export WINEDLLOVERRIDES=propsys=d
+venv=$PWD/build/windows/venv
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# Python needs real streams, which wine does not make of every file.
+windows() { wine "$@" < <(:) 2>&1 | cat; }
+
+python3 -m venv "$scratch/tools"
+# pip reads markers for the system that it runs on, so it would miss click's need of colorama.
+"$scratch/tools/bin/pip" download --quiet --dest "$scratch/wheels" --platform win_amd64 \
+    --python-version "$version" --only-binary :all: wheels/dist/bomber-*-cp"${version/./}"-win_amd64.whl \
+    colorama hypothesis psutil pytest pytest-timeout
+
+windows winecfg -v win10
+windows "build/windows/python-$version/python.exe" -m venv --clear "Z:$venv"
+windows "$venv/Scripts/python.exe" -m pip install --quiet --no-index --find-links "Z:$scratch/wheels" \
+    bomber hypothesis psutil pytest pytest-timeout
+windows "$venv/Scripts/python.exe" wheels/smoke.py "Z:$venv/Scripts/bomber.exe"
+windows "$venv/Scripts/python.exe" -m pytest -p no:cacheprovider @wheels/windows-tests.txt
