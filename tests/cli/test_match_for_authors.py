@@ -56,6 +56,7 @@ def test_bad_openings_are_refused(text, more, why, tmp_path):
 
 def test_each_bot_may_have_its_own_clock(tmp_path):
     bots = "u3t", "search", "u3tp:bomber u3tp", "--name", "weak", "--nodes", 3000, "--move-ms", 0
+    bots += "--rules", "codingame"  # which has few draws
     summary = summary_of("match", *bots, "--clock", "weak:nodes=2", "--games", 6, "--out", tmp_path)
     assert summary["losses"] >= 5
     nodes = [[clock["nodes"] for clock in header(path)["clocks"]] for path in replays(tmp_path)]

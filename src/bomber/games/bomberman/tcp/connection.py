@@ -3,6 +3,7 @@
 import socket
 from collections.abc import Callable
 from contextlib import suppress
+from math import inf
 from time import perf_counter
 from typing import Protocol
 
@@ -17,6 +18,7 @@ _READ_BYTES = 4096  # also what is looked at in one turn of a client that floods
 _FLOOD_BYTES = 1 << 18
 _FLOOD_PAUSE = 0.01
 _SMALLEST_SEND_BUFFER = 8192
+_RESET_CHECK = 0.05
 _LINGER_CHECK = 0.05
 _LINGER_DELIVERED = 1.0
 _LINGER_UNDELIVERED = 10.0
@@ -62,6 +64,7 @@ class Connection:
         self._closing_since: float | None = None
         self._flood_timer = Timer(reactor, self.resume)
         self._linger_timer = Timer(reactor, self._linger)
+        self._reset_timer = Timer(reactor, self._look_for_reset)
         client.setblocking(False)
         with suppress(OSError):  # it may have been reset already, which the reactor will report
             client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -102,6 +105,7 @@ class Connection:
         if self._fd >= 0:
             self._flood_timer.discard()
             self._linger_timer.discard()
+            self._reset_timer.discard()
             self._reactor.forget(self._fd)
             self._channel.close()
             self._socket.close()
@@ -120,6 +124,18 @@ class Connection:
             events = READ * reads | WRITE * bool(self.sending)
             handler = self._channel.on_ready if events == READ else self._on_ready
             self._reactor.watch(self._fd, events, handler)
+            self._reset_timer.set(inf if events else perf_counter() + _RESET_CHECK)
+
+    def _look_for_reset(self) -> None:
+        """Only Linux reports one on a socket that is neither read nor written."""
+        try:
+            if self._closing_since is None:
+                self._socket.send(b"")
+        except BlockingIOError:
+            pass
+        except OSError:
+            self._drop("disconnected", "closed its connection")
+        self._watch()
 
     def _on_ready(self, events: int) -> None:
         if events & READ:
