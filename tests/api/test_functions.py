@@ -1,7 +1,9 @@
 import pickle
+import shlex
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 from msgspec.structs import replace
@@ -129,3 +131,14 @@ def test_a_cut_replay_has_no_result_and_a_false_one_is_refused(tmp_path):
 def test_a_wrong_argument_raises_a_plain_error(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+def test_a_functions_own_error_passes_through_even_if_the_host_could_have_had_it():
+    with pytest.raises(FileNotFoundError, match=r"none\.npz"):
+        run_match("u3t", [lambda seen: open("none.npz"), "random"])  # noqa: SIM115
+
+
+def test_a_slow_function_does_not_lengthen_a_programs_clock(tmp_path):
+    code = "import bomber, time; bomber.play_frames(lambda seen: time.sleep(0.15))"
+    bots = [f"frames:{shlex.join([sys.executable, '-c', code])}", lambda seen: time.sleep(0.4)]
+    assert run_match("bomberman", bots, size=(9, 9), move_ms=50, max_turns=4).players[0].missed >= 2

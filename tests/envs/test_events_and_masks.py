@@ -1,5 +1,6 @@
 """Events and masks, against what a second game shows."""
 
+import pickle
 import random
 from collections import Counter
 
@@ -7,8 +8,9 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from bomber import CLASSIC, MODERN, BombermanState, Move
+from bomber import CLASSIC, MODERN, BombermanObservation, BombermanState, Move
 from bomber.envs import bomberman
+from bomber.games.bomberman.state import core_game
 
 RULES = {
     "classic": replace(CLASSIC, bomb_powerup_percent=40),
@@ -142,3 +144,35 @@ def test_owner_planes_follow_the_usual_ones_and_the_whole_state_hides_nothing():
     fogged.reset(seed=1)
     seen, *_ = fogged.step(dict.fromkeys(fogged.agents, Move.BOMB))
     assert seen["p1"][18:].sum(axis=(1, 2)).tolist() == [1, 0, 0]
+
+
+@pytest.mark.parametrize("first", [Move.BOMB, Move.STAY])
+def test_a_wall_that_has_closed_over_a_blast_is_no_way_out(first):
+    rows = "#......2#", "#.R.....#", "#..R....#", "#.R.....#", "#1......#", *["#.......#"] * 2
+    board = "\n".join(["#" * 9, *rows, "#" * 9])
+    state = BombermanState.from_map(board, replace(MODERN, close_start=9), players=2)
+    for moves in [(first, 2), (1, 2), (1, 3), (4, 3), *[(0, 0)] * 5]:
+        state.step(moves)
+    assert bomberman.action_mask(state, 0, "safe").tolist() == [1, 0, 0, 0, 0, 0]
+
+
+def test_a_bot_gets_the_environments_safe_mask_while_the_walls_close():
+    rules, rng = replace(MODERN, close_start=12, close_interval=4), np.random.default_rng(0)
+    env, masks = bomberman.parallel_env(rules=rules, masks="safe"), 0
+    for seed in range(30):
+        _, infos = env.reset(seed=seed)
+        while env.agents:
+            state = env.get_state()
+            for agent in env.agents:
+                seat = int(agent[1]) - 1
+                model = BombermanObservation(core_game(state).view(seat), seat).model()
+                rebuilt = pickle.loads(pickle.dumps(model))
+                mask = bomberman.action_mask(rebuilt, seat, "safe")
+                assert mask.tolist() == infos[agent]["action_mask"].tolist()
+                assert rebuilt.key == model.key
+                masks += 1
+            moves = {
+                name: (rng.random(6) + infos[name]["action_mask"]).argmax() for name in env.agents
+            }
+            *_, infos = env.step(moves)
+    assert masks > 1000

@@ -7,7 +7,7 @@ from gymnasium.wrappers import vector as wrappers
 from msgspec.structs import replace
 from pettingzoo.test import parallel_api_test
 
-from bomber import MODERN
+from bomber import MODERN, BombermanState
 from bomber.envs import bomberman, for_sb3, u3t
 
 TINY = {"n_steps": 32, "batch_size": 32, "n_epochs": 1, "policy_kwargs": {"net_arch": [4]}}
@@ -89,3 +89,16 @@ def test_torchrl_rolls_out_each_kind():
     assert several.rollout(20).batch_size == (5,)
     turns = envs.PettingZooWrapper(u3t.env(), use_mask=True, categorical_actions=True)
     assert turns.rollout(100).batch_size[0] >= 17
+
+
+def test_sb3_starts_each_game_from_its_state_and_truncates_only_the_living():
+    pytest.importorskip("stable_baselines3")
+    envs = for_sb3(bomberman.vector_env(2, players=["agent"] * 3, max_turns=14, flat=True))
+    states = [BombermanState("modern", players=3, size=(11, 11), seed=seed) for seed in (5, 6)]
+    envs.set_options([{"state": state} for state in states for _ in range(3)])
+    envs.reset()
+    assert [envs.batch.get_state(game).key for game in (0, 1)] == [state.key for state in states]
+    for _ in range(14):
+        *_, infos = envs.step(np.array([5, 0, 0] * 2))
+    assert [info["TimeLimit.truncated"] for info in infos] == [False, True, True] * 2
+    assert infos[3]["terminal_state"].turn == 14

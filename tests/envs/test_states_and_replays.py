@@ -6,8 +6,9 @@ from copy import deepcopy
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import data_equivalence
+from msgspec.structs import replace
 
-from bomber import BombermanState, U3tState, read_replay, run_match
+from bomber import MODERN, BombermanState, U3tState, read_replay, run_match
 from bomber.envs import bomberman, u3t
 from harness import bomber
 
@@ -166,3 +167,53 @@ def test_a_u3t_batch_against_search_plays_the_single_environments_games():
         moves = info["action_mask"].argmax(axis=1)
         seen, *_, info = batch.step(moves)
         theirs = [env.step(move)[0] for env, move in zip(singles, moves, strict=True)]
+
+
+def test_a_seed_gives_one_game_against_search_however_often_it_is_played():
+    env = bomberman.gym_env(players=["agent", "search"], size=(7, 7), nodes=300, max_turns=120)
+
+    def play(seed):
+        env.reset(seed=seed)
+        keys = []
+        while not any(env.step(env.get_state().bot_move("simple", 0))[2:4]):
+            keys.append(env.get_state().key)
+        return keys
+
+    for seed in range(8):
+        assert play(seed) == play(seed)
+
+
+class Counting:
+    moves = 0
+
+    def __call__(self, seen):
+        self.moves += 1
+        return np.array(0)  # as a policy returns it
+
+
+def test_a_copy_of_a_batch_has_its_own_opponent():
+    opponent = Counting()
+    batch = bomberman.vector_env(2, players=["agent", opponent])
+    batch.reset(seed=0)
+    deepcopy(batch).step([0, 0])
+    batch.step([0, 0])
+    assert opponent.moves == 2
+
+
+def test_fog_and_a_mistyped_option_are_refused():
+    rules = replace(MODERN, view_radius=1)
+    state = BombermanState.from_map("#######\n#12...#\n#.....#\n#.....#\n#######", rules, players=2)
+    env = bomberman.gym_env(players=["agent", "idle"], rules=rules, size=(7, 5))
+    with pytest.raises(ValueError, match="a seat's view"):
+        env.reset(options={"state": state.view(0)})
+    with pytest.raises(ValueError, match="spelled 'state'"):
+        env.reset(options={"State": state})
+
+
+def test_no_action_is_dropped_after_an_opponent_has_failed():
+    env = u3t.gym_env(opponent=lambda seen: 1 / 0)
+    env.reset(seed=0)
+    with pytest.raises(ZeroDivisionError):
+        env.step(40)
+    with pytest.raises(RuntimeError, match="call reset"):
+        env.step(36)

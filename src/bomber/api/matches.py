@@ -30,6 +30,10 @@ _Path = str | os.PathLike[str]
 _Clocks = Sequence[Mapping[str, int] | None]
 
 
+class _FunctionError(Exception):
+    """Carries a function's own error past the code that would take it for the host's."""
+
+
 def run_match(
     game: str,
     bots: Sequence[str | Callable[[Any], Any]],
@@ -54,12 +58,15 @@ def run_match(
     >>> run_match("u3t", ["search", "u3tp:python my_bot.py"], move_ms=50).winner
     """
     settings = _settings(rules, size, map_path, opening_plies, openings)
-    with as_value_error():
-        spec = _spec(game, bots, seed, settings, move_ms, nodes, clocks, max_turns)
-        path = None if replay is None else Path(replay)
-        return run.run_match(
-            spec, replay=path, own_seats={_FUNCTION: partial(_function_seat, bots)}
-        )
+    try:
+        with as_value_error():
+            spec = _spec(game, bots, seed, settings, move_ms, nodes, clocks, max_turns)
+            path = None if replay is None else Path(replay)
+            seats = {_FUNCTION: partial(_function_seat, bots)}
+            return run.run_match(spec, replay=path, own_seats=seats)
+    except _FunctionError as carrier:
+        error = carrier.args[0]
+    raise error
 
 
 def run_series(
@@ -143,11 +150,19 @@ def _bot_spec(bot: object) -> BotSpec:
 
 
 def _function_seat(bots: Sequence[Any], seating: Seating) -> Seat:
-    table, spec, referee, index, bot, _ = seating
+    table, spec, referee, index, bot, pool = seating
     client = spec.game.client()
     assert client
     choose = client.chooser(bots[index], index)
-    return BuiltinSeat(table, index, bot.name, choose, referee.state(), table.clock.move_ms, None)
+
+    def carrying(*arguments: Any) -> str | None:
+        try:
+            return choose(*arguments)
+        except Exception as error:
+            raise _FunctionError(error) from None
+
+    # Beside programs it thinks on a thread, or their clocks would suffer.
+    return BuiltinSeat(table, index, bot.name, carrying, referee.state(), table.clock.move_ms, pool)
 
 
 def _settings(

@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, Generic, TypeVar
 
@@ -106,4 +106,11 @@ class Episodes(ABC, Generic[State, Core]):
 
 def state_option(options: Any) -> Any:
     """What `reset` was given to start from. The libraries' own tests pass other options."""
-    return options.get("state") if options else None
+    if options is None:
+        return None
+    if not isinstance(options, Mapping):
+        raise TypeError("options must be a dict, such as {'state': state}")
+    for key in options:
+        if key != "state" and str(key).strip().lower() in ("state", "states"):
+            raise ValueError(f"the option is spelled 'state', not {key!r}")
+    return options.get("state")

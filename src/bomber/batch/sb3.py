@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from stable_baselines3.common.vec_env import VecEnv
 
 from bomber.batch.arrays import Planes
+from bomber.batch.episodes import state_option
 from bomber.batch.vector import BatchedEnv, Info
 
 
@@ -17,6 +18,10 @@ class Sb3Batch(VecEnv):
     """A game that ends starts again in the same step, and its last observation goes in its info."""
 
     def __init__(self, batch: BatchedEnv) -> None:
+        if not isinstance(batch, BatchedEnv):
+            raise TypeError(
+                "for_sb3 takes a vector_env; Stable-Baselines3 takes a gym_env as it is"
+            )
         if len(batch.single_observation_space.shape or ()) > 3:
             raise ValueError(
                 "Stable-Baselines3 takes one agent a row: make the batch with flat=True"
@@ -25,7 +30,11 @@ class Sb3Batch(VecEnv):
         super().__init__(batch.num_envs, batch.single_observation_space, batch.single_action_space)
 
     def reset(self) -> Planes:
-        seen, _ = self.batch.reset(seed=self._seeds[0], options=self._options[0])
+        states = list(map(state_option, self._options[:: self.batch.rows_per_game]))
+        if 0 < states.count(None) < len(states):
+            raise ValueError("give a state for every game, or for none")
+        options = {"state": None if None in states else states}
+        seen, _ = self.batch.reset(seed=self._seeds[0], options=options)
         self._reset_seeds()
         self._reset_options()
         return seen.copy()
@@ -39,9 +48,13 @@ class Sb3Batch(VecEnv):
         names = [name for name in info if not name.startswith("_")]
         rows = zip(*(info[name].copy() for name in names), strict=True)
         infos = [dict(zip(names, row, strict=True)) for row in rows]
-        for row in np.flatnonzero(ended):
+        for row in np.flatnonzero(ended).tolist():
             infos[row]["terminal_observation"] = seen[row].copy()
-            infos[row]["TimeLimit.truncated"] = bool(truncated[row])
+            infos[row]["terminal_state"] = self.batch.get_state(row // self.batch.rows_per_game)
+            # An agent that died earlier has no future to be guessed.
+            infos[row]["TimeLimit.truncated"] = bool(
+                truncated[row] and infos[row].get("playing", 1)
+            )
         if ended.any():
             seen, _ = self.batch.restart_ended()
         return seen.copy(), rewards, ended, infos

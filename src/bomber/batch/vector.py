@@ -1,5 +1,6 @@
 """Gymnasium's vector interface over the core's batches, for any game."""
 
+import operator
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
@@ -38,8 +39,8 @@ class BatchedEnv(VectorEnv[Planes, Any, NDArray[Any]]):
         self.render_mode = checked_mode(render_mode)
         self.state_space = episodes.state_space
         self._episodes, self._remake, self._copies = episodes, remake, copy
-        self._rows_per_game = episodes.agents if flat else 1
-        self.num_envs = episodes.count * self._rows_per_game
+        self.rows_per_game = episodes.agents if flat else 1
+        self.num_envs = episodes.count * self.rows_per_game
         self._actions = self._rows(episodes.arrays.actions)
         self._everywhere = np.ones(self.num_envs, np.bool_)
         shape = self._rows(episodes.arrays.observations).shape[1:]
@@ -63,6 +64,7 @@ class BatchedEnv(VectorEnv[Planes, Any, NDArray[Any]]):
     ) -> tuple[Planes, Info]:
         """Game `i` gets the seed `seed + i`, or `seed[i]` of a list."""
         games = self._episodes.count
+        states = state_option(options)
         if options and "reset_mask" in options:
             raise ValueError("there is no reset_mask: a game that has ended starts again itself")
         if seed is None:
@@ -73,7 +75,6 @@ class BatchedEnv(VectorEnv[Planes, Any, NDArray[Any]]):
             seed = range(first, first + games)
         if len(seed) != games:
             raise ValueError(f"{games} games take {games} seeds, not {len(seed)}")
-        states = state_option(options)
         if states is not None and not isinstance(states, Sequence):
             states = [states] * games
         if states is not None and len(states) != games:
@@ -131,7 +132,8 @@ class BatchedEnv(VectorEnv[Planes, Any, NDArray[Any]]):
         self._episodes.close()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._remake, (), {"progress": self._episodes.progress()}
+        # As an argument, so that `deepcopy` copies an opponent that has a state of its own.
+        return operator.call, (self._remake,), {"progress": self._episodes.progress()}
 
     def __setstate__(self, stored: dict[str, Any]) -> None:
         self._episodes.resume(stored["progress"])
@@ -144,11 +146,11 @@ class BatchedEnv(VectorEnv[Planes, Any, NDArray[Any]]):
         return self._by_agent(arrays.observations), info
 
     def _rows(self, array: NDArray[Any]) -> NDArray[Any]:
-        return array.reshape(self.num_envs, *array.shape[2:]) if self._rows_per_game > 1 else array
+        return array.reshape(self.num_envs, *array.shape[2:]) if self.rows_per_game > 1 else array
 
     def _by_agent(self, array: NDArray[Any]) -> NDArray[Any]:
         return self._rows(array.copy() if self._copies else array)
 
     def _by_game(self, array: NDArray[Any]) -> NDArray[Any]:
-        is_new = self._copies or self._rows_per_game > 1
-        return array.repeat(self._rows_per_game) if is_new else array
+        is_new = self._copies or self.rows_per_game > 1
+        return array.repeat(self.rows_per_game) if is_new else array

@@ -132,6 +132,8 @@ def _play(
         table = Table(Reactor(), Journal(emit, debug, state), spec.clock, spec.limits, warm)
         cleanup.callback(table.reactor.close)
         programs, searching = _programs(spec), _searches(spec)
+        own = sum(bot.protocol in (own_seats or ()) for bot in spec.bots)
+        programs, searching = programs - own, searching + own
         if programs:
             allow_open_files(_FILES_PER_PROGRAM * programs + _SPARE_FILES)
         if replay:

@@ -4,6 +4,14 @@ cdef enum:
     BM_SPARE_BOMBS = 64  # a state that was made from facts may need more room than its rules do
 
 
+cdef bint bm_has_fog(const BmState* state) noexcept:
+    cdef int at
+    for at in range(state.width * state.height):
+        if bm_cells(state)[at] & BM_FOG:
+            return True
+    return state.standing != state.alive
+
+
 @cython.final
 cdef class BombermanBatch(Batch):
     cdef char* episodes
@@ -111,7 +119,7 @@ cdef class BombermanBatch(Batch):
             raise ValueError("the state has other rules than the environment")
         if (state.width, state.height, state.seats) != (first.width, first.height, first.seats):
             raise ValueError("the state has another size or number of players than the environment")
-        if state.standing != state.alive or state.capacity > first.capacity + BM_SPARE_BOMBS:
+        if bm_has_fog(state) or state.capacity > first.capacity + BM_SPARE_BOMBS:
             raise ValueError("the state is a seat's view, which lacks part of the game")
         if progress is None:
             resumed.playing = self.living_agents(state)

@@ -1,4 +1,4 @@
-# A hash that is the same for games that go on alike, whatever their turn and their past.
+# A hash that is the same for games that go on alike, whatever their past.
 
 cdef uint64_t bm_key(const BmState* state) noexcept nogil:
     cdef const BmPlayer* player
@@ -14,9 +14,7 @@ cdef uint64_t bm_key(const BmState* state) noexcept nogil:
         key = bm_fold(key, cell)
     for index in range(state.seats):
         player = &state.players[index]
-        key = bm_fold(
-            key, bm_word(bm_rank(state, index), state.said[index][0], state.said[index][1], 0)
-        )
+        key = bm_fold(key, bm_word(state.said[index][0], state.said[index][1], 0, 0))
         if state.alive >> index & 1:
             key = bm_fold(key, bm_word(player.at, player.target, player.move, player.kick))
             key = bm_fold(key, bm_word(player.bombs, player.max_bombs, player.radius, 0))

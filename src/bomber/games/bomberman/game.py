@@ -10,6 +10,7 @@ from bomber.games.bomberman.bots import BOTS
 from bomber.games.bomberman.moves import MOVE_OF_ACTION, Move, radio_action
 from bomber.games.bomberman.rules import CLASSIC, PRESETS, Rules
 from bomber.match.game import Blame, BuiltinBot, Game, Option
+from bomber.match.spec import MatchSpec
 
 if TYPE_CHECKING:
     import click
@@ -39,7 +40,7 @@ class BombermanGame(Game, msgspec.Struct, frozen=True, tag="bomberman", tag_fiel
     simultaneous: ClassVar[bool] = True
     max_turns: ClassVar[int] = 3000
     bots: ClassVar[Mapping[str, type[BuiltinBot]]] = BOTS
-    bot_versions: ClassVar[Mapping[str, int]] = {"search": 2}
+    bot_versions: ClassVar[Mapping[str, int]] = {"search": 3}
     wires = "tcp", "frames", "frames-full"
     network_wires = ("tcp",)
     page = Path(__file__).with_name("page")
@@ -59,10 +60,16 @@ class BombermanGame(Game, msgspec.Struct, frozen=True, tag="bomberman", tag_fiel
         seats = min(max(seats, 2), 4)  # another count is no fault of these settings
         with blame("rules"):
             game = chosen_game(rules, None, None, seats, self)
+            if game.rules.teams:
+                game.check(seats, 0)
         with blame("map" if path else "size" if size else "rules"):
             game = chosen_game(None, Path(path) if path else None, size, seats, game)
             game.check(seats, 0)
         return game
+
+    def notices(self, spec: MatchSpec) -> Iterable[str]:
+        if self.rules.teams:
+            yield "the seats rotate, so under rules with teams a bot's mate changes between games"
 
     def check(self, seats: int, seed: int) -> None:
         self.referee(seats, seed)

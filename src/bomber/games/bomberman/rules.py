@@ -108,3 +108,8 @@ def load_rules(name_or_path: str) -> Rules:
     except ValueError as error:
         blamed = next(word for word in re.findall(r"\w+", str(error)) if word in values)
         raise file.error((blamed,), str(error)) from None
+
+
+def mate_of(seat: int) -> int:
+    """In a game of teams."""
+    return seat ^ 1

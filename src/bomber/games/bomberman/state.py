@@ -15,10 +15,10 @@ from bomber._core import (
     BombermanPlayer,
     bomberman_open_moves,
 )
-from bomber.api.arguments import as_value_error, seat_names, sides, whole
+from bomber.api.arguments import sides, whole
 from bomber.errors import InputError
 from bomber.games.bomberman.bots import make_bot
-from bomber.games.bomberman.moves import MOVE_OF_ACTION, ActionChoice, Move, action_text, with_words
+from bomber.games.bomberman.moves import MOVE_OF_ACTION, ActionChoice, Move, with_words
 from bomber.games.bomberman.rules import Rules, load_rules
 
 RulesChoice = str | os.PathLike[str] | Rules
@@ -32,6 +32,8 @@ def chosen_rules(rules: RulesChoice) -> Rules:
     """The rules for a preset's name, a TOML file's path or a `Rules`, which is checked."""
     if isinstance(rules, Rules):
         return msgspec.convert(msgspec.structs.asdict(rules), Rules)
+    if not isinstance(rules, (str, os.PathLike)):
+        raise TypeError(f"rules must be a name, a path or a Rules, not {type(rules).__name__}")
     try:
         return load_rules(os.fspath(Path(rules)))
     except InputError as error:
@@ -224,10 +226,9 @@ def continued_state(
 def save_replay(
     state: BombermanState, path: str | os.PathLike[str], names: Sequence[str], max_turns: int = 0
 ) -> None:
-    from bomber.games.bomberman.game import BombermanGame
-    from bomber.runner.scripted import write_scripted
+    from bomber.games.bomberman.saving import save_actions
 
-    origin, history, seats = state._origin, state._history, state._game.seats
+    origin, history = state._origin, state._history
     size = _record_size(state._game)
     if (
         isinstance(origin, Bomberman)
@@ -235,24 +236,7 @@ def save_replay(
         or max(history[::size], default=0) >= _VIEW
     ):
         raise ValueError("a seat's view lacks part of the game, so it cannot be saved as a replay")
-    if origin[0] == "seed":
-        game, seed = BombermanGame(state.rules, *state.size), origin[-1] % 2**64
-    else:
-        game, seed = BombermanGame(state.rules, *state.size, tuple(origin[-1])), 0
-    part = size // seats
-    texts = [
-        action_text(with_words(history[at : at + 3] if part > 1 else history[at])) or None
-        for at in range(0, len(history), part)
-    ]
-    script = [texts[start : start + seats] for start in range(0, len(texts), seats)]
-    names = seat_names(names, [f"p{seat + 1}" for seat in range(seats)])
-    with as_value_error():
-        write_scripted(Path(path), game, seed, names, script, max_turns)
-
-
-def mate_of(seat: int) -> int:
-    """In a game of teams."""
-    return seat ^ 1
+    save_actions(origin, state.size, bytes(history), path, names, max_turns)
 
 
 def core_game(state: BombermanState) -> Bomberman:

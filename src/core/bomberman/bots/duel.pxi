@@ -29,6 +29,7 @@ cdef struct BotDuel:
     BotEntry* table
     BotGame* path  # one for each turn ahead; they are too large for a small stack
     uint64_t salt  # keeps the entries of other turns and rivals apart
+    uint32_t search  # counts them, so that a seed that comes again meets none of its old entries
     int rival
     int last_turn  # for lines that are in doubt
     int history[2][BOT_CELLS][BM_MOVES]  # for the bot and the rival: how often a move was the best
@@ -128,7 +129,7 @@ cdef int bot_score_game(
     depth = depth if turns < BOT_MOST_TURNS else 0
     cdef uint64_t key = bot_duel_key(duel, state, queued)
     cdef BotEntry entry = duel.table[key % BOT_TABLE]
-    if entry.check != key >> 32:
+    if entry.check != <uint32_t>(key >> 32) ^ duel.search:
         memset(&entry, BM_MOVES, sizeof(BotEntry))
     elif entry.depth >= depth and entry.high <= alpha:
         return entry.high
@@ -160,7 +161,7 @@ cdef int bot_score_game(
         )
         entry.low = score if score > alpha else -BOT_UNBOUNDED
         entry.high = score if score < beta else BOT_UNBOUNDED
-    entry.check, entry.depth = key >> 32, depth
+    entry.check, entry.depth = <uint32_t>(key >> 32) ^ duel.search, depth
     duel.table[key % BOT_TABLE] = entry
     return score
 

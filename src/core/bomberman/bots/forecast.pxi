@@ -21,6 +21,35 @@ cdef inline void bot_add_blast(BotPlane* plane, const BmBomb* bomb) noexcept nog
             plane.columns[column] |= 1U << y
 
 
+cdef void bot_cut_blasts_at_walls(BmState* state) noexcept nogil:
+    """A ring may have closed over part of a blast, and what burns is taken to leave floor."""
+    cdef const BmCell* cells = bm_cells(state)
+    cdef BmBomb* bomb
+    cdef uint32_t index
+    cdef int arm, step
+    for index in range(state.cooled, state.exploded):
+        bomb = bm_bombs(state) + index
+        if bomb.at == BM_NOWHERE:
+            continue
+        for arm in range(4):
+            step = state.offsets[BM_UP + arm]
+            while bomb.arms[arm] and cells[bomb.at + bomb.arms[arm] * step] & BM_WALL:
+                bomb.arms[arm] -= 1
+        if cells[bomb.at] & BM_WALL:
+            bot_move_blast_inwards(state, bomb)
+
+
+cdef inline void bot_move_blast_inwards(const BmState* state, BmBomb* bomb) noexcept nogil:
+    """Its centre is in a closed ring, so one arm at most is left."""
+    cdef int arm
+    for arm in range(4):
+        while bomb.arms[arm] and bm_cells(state)[bomb.at] & BM_WALL:
+            bomb.at += state.offsets[BM_UP + arm]
+            bomb.arms[arm] -= 1
+    if bm_cells(state)[bomb.at] & BM_WALL:
+        bomb.at = BM_NOWHERE
+
+
 cdef inline void bot_find_fire(
     BotPlane* fire, const BotScene* scene, const BmState* state
 ) noexcept nogil:

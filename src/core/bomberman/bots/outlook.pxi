@@ -31,7 +31,8 @@ cdef void bot_take_outlook(
 ) noexcept nogil:
     """Unless `is_exact`, it is the outlook that `simple` has always had.
 
-    That misses a rock whose fire ends with the accepted move, and walks through solid players.
+    That misses a rock whose fire ends with the accepted move, walks through solid players, and
+    takes a wall that has closed over a blast for floor.
     """
     cdef BotPlane fire, others
     cdef bint are_others_walls = is_exact and state.rules.solid_players
@@ -40,6 +41,7 @@ cdef void bot_take_outlook(
         return
     bot_look(&outlook.scene, state, seat)
     if is_exact:
+        bot_cut_blasts_at_walls(&outlook.scene.game.state)
         bot_find_fire(&fire, &outlook.scene, &outlook.scene.game.state)
         bot_add_all(&outlook.scene.game.floor, &fire)
     if are_others_walls:

@@ -25,7 +25,8 @@ cdef struct BotWatch:  # what it has seen of its rivals in this game; it starts 
     bint has_begun, has_seen_bomb
     int32_t quiet_since  # the turn of its first look, or of the last bomb of a rival's
 
-cdef struct BotMemory:  # nothing in it lasts from turn to turn
+cdef struct BotMemory:  # nothing in it affects a later turn
+    uint32_t searches
     BotLayer layers[2]
     BotEntry table[BOT_TABLE]
     BotGame path[BOT_MOST_TURNS + 2]  # a line in doubt goes one further
@@ -95,6 +96,7 @@ cdef int bot_search_move(
     # Bombing at random kills a rival who takes no care, and only a trap kills one who does.
     cdef bint careless = harmless and state.turn // BOT_SPELL_TURNS % 3 == 0
     cdef BotForecast now
+    bot_cut_blasts_at_walls(&scene.game.state)
     # First, so that a rock whose fire ends with an accepted move is known to be floor.
     bot_forecast(&now, scene, &scene.game)
     cdef BotGame game
@@ -128,7 +130,8 @@ cdef int bot_search_move(
     cdef BotDuel duel
     memset(&duel, 0, sizeof(BotDuel))
     duel.scene, duel.budget, duel.salt = scene, budget, ties
-    duel.table, duel.path = memory.table, memory.path
+    memory.searches += 1
+    duel.table, duel.path, duel.search = memory.table, memory.path, memory.searches
     cdef int rounds = BOT_CARELESS_ROUNDS if careless else BOT_ROUNDS
     return bot_best_move(&duel, &now, rivals, root.options, worths, rounds)
 

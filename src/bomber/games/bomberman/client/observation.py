@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import Any
 
 from bomber._core import Bomberman, BombermanBomb, BombermanFlame, BombermanPlayer
 from bomber.games.bomberman.moves import WORDS, Action, Move, with_words
-from bomber.games.bomberman.rules import Rules
-from bomber.games.bomberman.state import BombermanState, mate_of, observed_state
+from bomber.games.bomberman.rules import Rules, mate_of
+from bomber.games.bomberman.state import BombermanState, observed_state
 from bomber.system.stdout import call_quietly
 
 
@@ -77,14 +78,20 @@ _MOVES: dict[object, Move] = {
 
 
 def ask_bomberman(bot: BombermanFunction, observation: BombermanObservation) -> Action:
-    answer = call_quietly(bot, observation)
+    answer: Any = call_quietly(bot, observation)
+    plain = answer.tolist() if hasattr(answer, "tolist") else answer  # as a policy returns it
+    has_radio, has_words = observation.rules.radio, isinstance(plain, (tuple, list))
     try:
-        if isinstance(answer, (tuple, list)) and observation.rules.radio:
-            return with_words([_MOVES[answer[0]], *answer[1:]])
-        return _MOVES[answer], 0, 0
+        if has_words and has_radio:
+            return with_words([_MOVES[plain[0]], *plain[1:]])
+        return _MOVES[plain], 0, 0
     except (LookupError, TypeError, ValueError):
-        words = ", or a tuple of one and two words from 0 to 8" * observation.rules.radio
+        advice = ""
+        if has_radio:
+            advice = "; or give (move, word, word), with each word from 0 to 8"
+        elif has_words:
+            advice = "; words need rules with radio, and for a program frames-full or TCP"
         raise ValueError(
             f"the bot returned {answer!r}; a move is a Move, {', '.join(WORDS[1:])},"
-            f" stay or None{words}"
+            f" stay, None or 0 to 5{advice}"
         ) from None

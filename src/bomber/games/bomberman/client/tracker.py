@@ -3,7 +3,7 @@
 from bomber._core import Bomberman, BombermanTracker
 from bomber.games.bomberman.client.updates import SEAT_OF_NAME, Fuse, Update
 from bomber.games.bomberman.moves import MOVE_OF_ACTION
-from bomber.games.bomberman.state import mate_of
+from bomber.games.bomberman.rules import mate_of
 
 
 class Tracker:

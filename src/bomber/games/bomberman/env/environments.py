@@ -1,5 +1,6 @@
 """Bomberman for PettingZoo and Gymnasium. An action is a `bomber.Move`."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import partial
 from typing import Any, Unpack
@@ -43,7 +44,7 @@ def vector_env(
     )
 
 
-class _OneGame(SingleGame[BombermanState]):
+class _OneGame(SingleGame[BombermanState], ABC):
     def _set_up(self, render_mode: str | None, options: Options, usual: tuple[Player, ...]) -> None:
         found = settled(options, usual)
         SingleGame.__init__(self, render_mode=render_mode, **found)
@@ -85,8 +86,8 @@ class _OneGame(SingleGame[BombermanState]):
         self._episodes.set_state(0, state)
         return self._opening()
 
-    def _opening(self) -> Any:
-        raise NotImplementedError
+    @abstractmethod
+    def _opening(self) -> Any: ...
 
 
 class BombermanParallelEnv(_OneGame, ParallelEnv[str, Planes, Any]):  # type: ignore[misc]

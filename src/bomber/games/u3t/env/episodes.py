@@ -64,6 +64,8 @@ class U3tEpisodes(Episodes[U3tState, U3tBatch]):
         self._reply()
 
     def step(self) -> None:
+        if self._kind == _GIVEN and any(core.awaiting_reply() for _, core in self._parts):
+            raise RuntimeError("the opponent's last move was cut short: call reset()")
         super().step()
         self._reply()
 
