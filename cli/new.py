@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from bomber import __version__
 from bomber.authoring.starters import LANGUAGES, make_starter, write_starter
 from bomber.cli.flags.common import FILE
 from bomber.cli.terminal.output import log
@@ -45,7 +46,12 @@ def new(game: str, directory: Path, language: str, protocol: str | None) -> None
     edited, *others = starter.files
     log(f"Wrote {edited} (the one to edit), {', '.join(others)} and README.md.")
     if IS_EXECUTABLE and starter.imports_bomber:
-        log("This bot imports bomber, so install bomber's wheel into your python3 too.")
+        log(
+            "This bot runs on your own python3 and imports bomber, which the executable cannot lend"
+            f" it. Install the wheel of bomber {__version__} for that Python first:\n"
+            f"  python3 -m pip install bomber-{__version__}-*.whl\n"
+            "The starters in other languages need nothing of the kind."
+        )
     log("Next:" if find_program(starter.tool, None) else f"Install {starter.tool}, then:")
     place = os.path.join(".", directory) if str(directory).startswith("-") else str(directory)
     for command in ("cd", place), *starter.commands:

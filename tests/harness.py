@@ -22,7 +22,7 @@ ENV = {name: value for name, value in os.environ.items() if name not in MISLEADI
 ENV["PATH"] = f"{BIN}{os.pathsep}{ENV['PATH']}"
 
 IS_WINDOWS = sys.platform == "win32"
-unix_only = pytest.mark.skipif(IS_WINDOWS, reason="it is about Unix's signals or scripts")
+unix_only = pytest.mark.skipif(IS_WINDOWS, reason="it needs Unix's signals, scripts or devices")
 
 # A shell's background job ignores Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -1,10 +1,14 @@
-"""Where the executable starts: as `bomber ...`, or as a child given `-P -m MODULE ...`."""
+"""Where the executable starts: as `bomber ...`, or as a child given `-P -m MODULE ...`.
+
+`bomber --licences` is its own, since a wheel bundles nobody else's work.
+"""
 
 import ctypes
 import os
 import signal
 import sys
 from importlib import import_module
+from pathlib import Path
 
 PR_SET_PDEATHSIG = 1
 
@@ -18,6 +22,10 @@ def main() -> None:
         del os.environ[name]
     # The unpacked program, so that a worker starts without the launcher.
     sys.executable = os.readlink("/proc/self/exe")
+    if sys.argv[1:] == ["--licences"]:
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+        sys.stdout.buffer.write(Path(__file__).with_name("NOTICES.txt").read_bytes())
+        return
     module = "bomber"
     if sys.argv[1:3] == ["-P", "-m"]:
         module = sys.argv[3]

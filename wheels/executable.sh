@@ -7,11 +7,14 @@ trap 'rm -rf "$scratch"' EXIT
 
 python3 -m venv "$scratch/venv"
 export PATH=$scratch/venv/bin:$PATH
-pip install --quiet wheels/dist/*linux*.whl 'nuitka[onefile]>=4.4' patchelf
+pip install --quiet wheels/dist/*linux*.whl cython 'nuitka[onefile]>=4.4' patchelf
 package=$(python -P -c 'import bomber; print(*bomber.__path__)')
-build=$(find "$package" -type f ! -name '*.pyc' | sort | xargs cat | sha256sum | cut -c1-12)
+build=$(find "$package" wheels/*.py -type f ! -name '*.pyc' | sort | xargs cat | sha256sum | cut -c1-12)
+
+python wheels/notices.py write "$scratch/NOTICES.txt"
 
 options=(
+    --include-data-files="$scratch/NOTICES.txt=NOTICES.txt" --report="$scratch/report.xml"
     --mode=onefile --deployment --python-flag=safe_path
     # Unpacked once, and not at each start. Builds that run side by side need a folder each.
     --onefile-tempdir-spec="{CACHE_DIR}/bomber/$build" --onefile-cache-mode=cached
@@ -23,6 +26,7 @@ options=(
     --include-data-files="$package/examples/*.cfg=bomber/examples/"
     --nofollow-import-to='bomber.*.templates,bomber.examples,bomber.envs,bomber.batch,bomber.*.env'
     --nofollow-import-to='bomber.arena.executors.cluster,pygments,markdown_it,setuptools'
+    --nofollow-import-to='bomber.system.windows,readline,curses,tkinter'
     # As bytecode they run as in the wheel. Translating them to C would take ten minutes.
     --noinclude-custom-mode={bomber,click,msgspec,rich,tornado}:bytecode
 )
@@ -31,6 +35,7 @@ for game in bomberman u3t external/engine external/python; do
 done
 python -m nuitka "${options[@]}" --output-dir="$scratch" --output-filename=bomber \
     wheels/executable.py
+python wheels/notices.py check "$scratch/NOTICES.txt" "$scratch/report.xml"
 install -D "$scratch/bomber" wheels/dist/bomber
 
 export XDG_CACHE_HOME=$scratch/cache

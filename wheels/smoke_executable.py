@@ -91,6 +91,16 @@ def leaves_no_bot_when_it_is_killed() -> None:
         assert select.select([alive], [], [], 5)[0], "the bot still holds its end"
 
 
+def shows_the_notices_of_what_it_bundles() -> None:
+    notices = subprocess.check_output([EXECUTABLE, "--licences"], text=True)
+    assert all(f"==== {name} " in notices for name in ("bomber", "click", "Python", "libssl"))
+
+
+def says_what_a_python_starter_needs() -> None:
+    done = subprocess.run([EXECUTABLE, "new", "u3t", "mine"], capture_output=True, text=True)
+    assert "python3 -m pip install bomber-" in done.stderr, done.stderr
+
+
 def main() -> None:
     with TemporaryDirectory() as scratch, chdir(scratch):
         for step in (
@@ -99,6 +109,8 @@ def main() -> None:
             saves_results_when_it_is_stopped,
             ends_its_games_in_order_when_the_launcher_is_hung_up_on,
             leaves_no_bot_when_it_is_killed,
+            shows_the_notices_of_what_it_bundles,
+            says_what_a_python_starter_needs,
         ):
             step()
             print(f"{step.__name__}: ok", flush=True)

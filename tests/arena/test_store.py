@@ -17,14 +17,15 @@ from bomber.arena.stats.scoreboard import Scoreboard
 from bomber.arena.store.database import writing
 from bomber.arena.store.report import read_report
 from bomber.errors import BomberError, InputError
-from harness import BOMBER
+from harness import BOMBER, IS_WINDOWS
 
 # Written by the first release. These files must never be made anew.
 SAMPLES = Path(__file__).parent / "stores"
 
 
 def copy_of(name, tmp_path):
-    return shutil.copytree(SAMPLES / name, tmp_path / "a #1?")
+    folder = tmp_path / ("a #1%" if IS_WINDOWS else "a #1?")
+    return shutil.copytree(SAMPLES / name, folder, copy_function=shutil.copy)
 
 
 def edit(directory, statement):

@@ -9,7 +9,7 @@ from bomber.games.u3t.game import U3tGame
 from bomber.match.spec import MatchSpec
 from bomber.runner.playback import Playback
 from bomber.runner.run import run_match
-from harness import bomber, json_lines, start_bomber, wait_until
+from harness import bomber, json_lines, start_bomber, unix_only, wait_until
 from programs import GOOD, Game, write_config
 
 SAMPLES = Path(__file__).parent / "version-1"
@@ -135,6 +135,7 @@ def test_a_newer_version_and_a_damaged_line_are_refused_by_name(tmp_path):
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
+@unix_only
 def test_a_full_disk_is_one_line(tmp_path):
     game = Game(tmp_path, GOOD, flags=["--replay", "/dev/full"])
     assert (game.exit_code, game.log.count("\n")) == (1, 1)
