@@ -1,13 +1,14 @@
 """bomber's own worker processes. They need no guard or job, since each ends with its stdin."""
 
 import os
+import select
 import signal
 import socket
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -18,6 +19,7 @@ if sys.platform == "win32":
     import _winapi
     import msvcrt
     from multiprocessing.connection import PipeConnection as Connection
+    from multiprocessing.connection import wait
 
     MOST_WORKERS = 61  # that one wait can cover
 else:
@@ -29,6 +31,17 @@ else:
 def given_connection() -> "Connection[Any, Any]":
     """In a worker, the end of a `multiprocessing.Pipe` that `start_own_module` was given."""
     return Connection(int(sys.argv[1]))
+
+
+def readable(connections: Collection["Connection[Any, Any]"]) -> list["Connection[Any, Any]"]:
+    """Waits until some can be read. On Unix, multiprocessing's `wait` would slow quick games."""
+    if sys.platform == "win32":
+        ready = wait(connections)
+        return [each for each in connections if each in ready]
+    poller, by_fd = select.poll(), {each.fileno(): each for each in connections}
+    for fd in by_fd:
+        poller.register(fd, select.POLLIN)
+    return [by_fd[fd] for fd, _ in poller.poll()]
 
 
 def start_own_module(

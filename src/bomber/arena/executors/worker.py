@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from contextlib import closing, suppress
 from functools import partial
-from multiprocessing.connection import Pipe, wait
+from multiprocessing.connection import Pipe
 from pathlib import Path
 
 from bomber.arena.executors.job import Job, Played, play, retried
@@ -13,7 +13,7 @@ from bomber.system.cores import pin
 from bomber.system.process import starting_many
 from bomber.system.signals import notice_stops
 from bomber.system.warm import WarmPrograms
-from bomber.system.workers import exit_when_stdin_ends, given_connection, start_own_module
+from bomber.system.workers import exit_when_stdin_ends, given_connection, readable, start_own_module
 
 ATTEMPTS = 3  # at a game whose worker dies
 
@@ -76,8 +76,8 @@ class Worker:
 
 def answering(workers: Collection[Worker]) -> list[Worker]:
     """Waits until some have an answer, or have died."""
-    by_connection: dict[object, Worker] = {each.connection: each for each in workers}
-    return [by_connection[ready] for ready in wait([each.connection for each in workers])]
+    by_connection = {each.connection: each for each in workers}
+    return [by_connection[ready] for ready in readable(by_connection)]
 
 
 def main() -> None:
