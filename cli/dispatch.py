@@ -23,7 +23,7 @@ from bomber.match.seat import Seat
 from bomber.match.spec import Clock, Limits, MatchSpec
 from bomber.runner.admission import check_spec
 from bomber.runner.run import run_match
-from bomber.text import printable
+from bomber.text import printable_lines
 
 _EXAMPLES = Path(bomber.__file__).parent / "examples"
 
@@ -136,4 +136,4 @@ def _display(
 ) -> None:
     action = actions[0] or NO_ACTION
     text = f"-- turn {turn}, seat {seats[0].index + 1}\n{referee.record()}> {action}"
-    click.echo("\n".join(map(printable, text.split("\n"))), err=to_stderr)
+    click.echo(printable_lines(text), err=to_stderr)

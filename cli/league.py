@@ -31,7 +31,7 @@ from bomber.match.spec import Clock, Limits
 from bomber.runner.admission import check_spec
 from bomber.system.disks import portable_path
 from bomber.system.programs import split_command
-from bomber.text import printable
+from bomber.text import is_utf8, printable
 
 _directory = click.argument("directory", type=DIRECTORY, metavar="DIR")
 
@@ -79,7 +79,7 @@ def init(
     clock = chosen.configured_clock(settings, clock)
     max_turns = chosen.max_turns if max_turns is None else max_turns
     origin = portable_path(Path.cwd(), directory.resolve()) if chosen.program else "."
-    if (game + origin).encode(errors="replace").decode() != game + origin:
+    if not is_utf8(game + origin):
         raise InputError(
             "the game and its folder must have UTF-8 names, for the league to hold them"
         )
@@ -125,7 +125,7 @@ def add(
       bomber league add class bob bob/ --build 'go build -o bot' --run ./bot
     """
     for text in filter(None, (build, run, source * (not os.path.exists(source)))):
-        if text.encode(errors="replace").decode() != text:
+        if not is_utf8(text):
             raise InputError(f"{text!a} is not UTF-8, so the league could not hold it")
     with blame_flag("clock"):
         changes = {} if clock is None else parse_clock_changes(clock)

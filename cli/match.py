@@ -21,6 +21,7 @@ from bomber.errors import InputError
 from bomber.games.choice import choose_game, parse_bot
 from bomber.match.clocks import changed_clock, parse_clock_changes
 from bomber.match.spec import BotSpec, Clock, Limits
+from bomber.text import is_utf8
 
 
 @click.command()
@@ -101,7 +102,7 @@ def match(
         raise click.UsageError("--sprt compares two bots")
     test = None if sprt is None else _parse_sprt(sprt, sprt_model, alpha, beta)
     for text in (game, *bots, *names):
-        if text.encode(errors="replace").decode() != text:
+        if not is_utf8(text):
             raise InputError(f"{text!a} is not UTF-8, so results could not hold it")
     entrants = tuple(named([parse_bot(text) for text in bots], names))
     chosen = choose_game(game, settings, entrants, len(bots), blame_flag)

@@ -7,7 +7,7 @@ import click
 
 from bomber.cli.terminal.tables import figure, print_table
 from bomber.league.summary import LeagueSummary, VersionStanding, absentees
-from bomber.text import printable
+from bomber.text import printable, printable_lines
 
 _FIGURES = "Elo", "+/- 95%", "In field", "Games", "Won", "Drawn", "Lost", "Faults"
 
@@ -50,7 +50,7 @@ def print_entrant(versions: Iterable[tuple[VersionStanding, str]]) -> None:
         if row.first_fault:
             click.echo(printable(f"First fault of version {row.version}, {row.first_fault}"))
         if log:
-            click.echo("\n".join(map(printable, [f"Version {row.version}:", *log.split("\n")])))
+            click.echo(printable_lines(f"Version {row.version}:\n{log}"))
 
 
 def _figures(row: VersionStanding) -> list[object]:

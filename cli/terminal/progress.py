@@ -11,7 +11,7 @@ from bomber.arena.plan import MOST_GAMES
 from bomber.arena.stats.elo import estimate
 from bomber.arena.stats.scoreboard import Scoreboard
 from bomber.arena.stats.sprt import bounds
-from bomber.text import printable
+from bomber.text import printable, printable_lines
 
 
 class Progress:
@@ -38,7 +38,7 @@ class Progress:
 
     def say(self, message: str) -> None:
         self.clear()
-        click.echo("\n".join(map(printable, message.split("\n"))), err=True)
+        click.echo(printable_lines(message), err=True)
 
     def clear(self) -> None:
         if self._drawn:

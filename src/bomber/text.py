@@ -36,6 +36,20 @@ def printable(line: str) -> str:
     return line.translate(_ESCAPES)
 
 
+def printable_lines(text: str) -> str:
+    """As `printable`, but it keeps the newlines."""
+    return "\n".join(map(printable, text.split("\n")))
+
+
+def as_utf8(text: str) -> str:
+    """With `?` for each byte of a file name or an argument that was not UTF-8."""
+    return text.encode(errors="replace").decode()
+
+
+def is_utf8(text: str) -> bool:
+    return as_utf8(text) == text
+
+
 def folded(name: str) -> str:
     """The same for names that a person would take for the same."""
     return unicodedata.normalize("NFC", name.strip()).casefold()

@@ -38,9 +38,13 @@ def name_of(function: object) -> str:
     return str(getattr(function, "__name__", type(function).__name__))
 
 
-def seat_names(names: Sequence[str], usual: Sequence[str]) -> Sequence[str]:
+def check_names(names: Sequence[str]) -> None:
     if isinstance(names, str) or not all(isinstance(name, str) for name in names):
         raise TypeError("names must be a list of strings")
+
+
+def seat_names(names: Sequence[str], usual: Sequence[str]) -> Sequence[str]:
+    check_names(names)
     if names and len(names) != len(usual):
         raise ValueError(f"{len(usual)} seats take {len(usual)} names, not {len(names)}")
     return names or usual

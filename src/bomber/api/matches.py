@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from bomber import TYPE_CHECKING
-from bomber.api.arguments import as_value_error, name_of, sides, whole
+from bomber.api.arguments import as_value_error, check_names, name_of, sides, whole
 from bomber.games.choice import choose_game, parse_bot
 from bomber.match.clocks import changed_clock
 from bomber.match.result import Result
@@ -112,8 +112,7 @@ def run_series(
         seats = len(spec.bots)
         if any(map(callable, bots)):
             raise TypeError("a series is played in other processes; call run_match for a function")
-        if isinstance(names, str) or not all(isinstance(name, str) for name in names):
-            raise TypeError("names must be a list of strings")
+        check_names(names)
         if seats < 2 or len(names) > seats or (sprt and seats != 2):
             raise ValueError("a match needs two bots or more, sprt two, and each name a bot")
         test = None

@@ -4,7 +4,7 @@ import msgspec
 
 from bomber.match.game import Game
 from bomber.match.result import Result
-from bomber.match.spec import BotSpec, Clock, Limits, MatchSpec
+from bomber.match.spec import BotSpec, Clock, Limits, MatchSpec, stand_in
 
 MOST_GAMES = 100_000_000
 
@@ -100,5 +100,4 @@ class Plan(msgspec.Struct, frozen=True):
     def any_table(self) -> MatchSpec:
         """A game of stand-ins that fit it, so what is wrong with it is no entrant's fault."""
         wire = next(wire for wire in self.game.wires if wire not in self.game.network_wires)
-        stand_ins = (BotSpec("", wire, ("true",)),) * self.seats
-        return msgspec.structs.replace(self.spec(()), bots=stand_ins)
+        return msgspec.structs.replace(self.spec(()), bots=(stand_in(wire),) * self.seats)

@@ -18,7 +18,7 @@ from bomber.errors import InputError
 from bomber.games.choice import choose_game, game_options, parse_bot
 from bomber.match.clocks import changed_clock
 from bomber.match.game import Option
-from bomber.match.spec import MOST_SEED, BotSpec, Clock, Limits, MatchSpec
+from bomber.match.spec import MOST_SEED, BotSpec, Clock, Limits, MatchSpec, stand_in
 from bomber.runner.admission import check_seats, check_spec
 from bomber.system.programs import check_command, split_command
 from bomber.text import folded, printable
@@ -207,7 +207,7 @@ def _instructions(file: TomlFile, folders: _Folders, table: MatchSpec) -> Instru
     protocol = folders.protocol and folders.protocol.strip().lower()
     if protocol:
         with file.blaming("folders", "protocol"):
-            check_seats(replace(table, bots=(BotSpec("", protocol, ("true",)),) * len(table.bots)))
+            check_seats(replace(table, bots=(stand_in(protocol),) * len(table.bots)))
     return Instructions(protocol, folders.build)
 
 

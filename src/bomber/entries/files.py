@@ -11,7 +11,7 @@ from typing import IO
 from bomber.errors import BomberError, InputError
 from bomber.match.blame import is_shortage
 from bomber.system.disks import can_name_a_file, changed_at
-from bomber.text import printable
+from bomber.text import as_utf8, printable
 
 MOST_BYTES = 256 << 20
 MOST_FILES = 10_000  # with folders
@@ -47,7 +47,7 @@ class EntryWriter:
 
     def write(self, parts: Sequence[str], content: IO[bytes], mode: int = 0) -> None:
         self._count(parts)
-        parts = [part.encode(errors="replace").decode() for part in parts]  # stores hold UTF-8
+        parts = list(map(as_utf8, parts))  # stores hold UTF-8
         if not all(map(can_name_a_file, parts)):
             raise self.refusal(f"{'/'.join(parts)[:200]}: this system has no such file names")
         path, chunk = self._folder.joinpath(*parts), content.read(_CHUNK)

@@ -15,7 +15,7 @@ from bomber.entries.preparation import Instructions, Prepared, prepare, runnable
 from bomber.entries.recognition import is_source_name
 from bomber.errors import BomberError, InputError
 from bomber.match.spec import BotSpec, MatchSpec
-from bomber.text import folded, printable
+from bomber.text import folded, is_utf8, printable
 
 COPIES = Path(".bomber-entries")  # beside the tournament's file
 NOT_BUILT = ("./this entry was not built",)
@@ -81,7 +81,7 @@ def is_hidden(path: Path) -> bool:
 
 
 def name_of(path: Path) -> str:
-    if path.name.encode(errors="replace").decode() != path.name:
+    if not is_utf8(path.name):
         raise InputError(f"the name of {path.name!a} is not UTF-8; rename it")
     return path.name if path.is_dir() else path.stem.removesuffix(".tar")
 

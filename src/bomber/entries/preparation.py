@@ -16,7 +16,7 @@ from bomber.authoring.report import report_lines
 from bomber.entries.building import build
 from bomber.entries.recognition import PYTHON, UnrecognisedError, read_sources, recognise
 from bomber.errors import InputError
-from bomber.match.spec import BotSpec, Clock, MatchSpec
+from bomber.match.spec import BotSpec, Clock, MatchSpec, stand_in
 from bomber.runner.admission import check_seats
 from bomber.system.programs import SHELL, join_command, split_command
 from bomber.text import printable
@@ -69,7 +69,7 @@ def prepare(folder: Path, table: MatchSpec, given: Instructions) -> Prepared:
 
 def check_wire(table: MatchSpec, wire: str) -> None:
     """InputError says why a bot on this wire cannot play such a game."""
-    game, bots = table.game, (BotSpec("", wire, ("true",)),) * len(table.bots)
+    game, bots = table.game, (stand_in(wire),) * len(table.bots)
     check_seats(replace(table, bots=bots))
     game.check_conditions(replace(table, bots=bots))
     game.check_late_bot(bots[0])

@@ -55,7 +55,7 @@ class Contest:
         return {
             name: Counter(
                 {
-                    names[other]: met.wins + met.draws + met.losses
+                    names[other]: met.games
                     for other, met in records[number].items()
                     if other in names
                 }

@@ -8,7 +8,7 @@ import msgspec
 
 from bomber.errors import InputError
 from bomber.match.spec import BotSpec
-from bomber.text import folded, printable
+from bomber.text import folded, is_utf8, printable
 
 MOST_VERSIONS = 20_000  # of all entrants together
 LONGEST_NAME = 200
@@ -64,7 +64,7 @@ def checked_name(text: str) -> str:
     name = text.strip()
     if not 0 < len(name) <= LONGEST_NAME:
         raise InputError(f"an entrant's name must have 1 to {LONGEST_NAME} characters")
-    if name.encode(errors="replace").decode() != name or printable(name) != name or "\t" in name:
+    if not is_utf8(name) or printable(name) != name or "\t" in name:
         raise InputError(f"{name!a} cannot be a name: it is not UTF-8, or has control characters")
     if re.search(r"@\d+$", name):
         raise InputError(f"{name!r} cannot be a name: @ and a number stand for a version")

@@ -19,6 +19,7 @@ from bomber.entries.preparation import runnable_bot
 from bomber.errors import InputError
 from bomber.league.roster import MOST_VERSIONS, Roster, Version
 from bomber.match.spec import BotSpec
+from bomber.text import as_utf8
 
 _decode_version = msgspec.json.Decoder(Version).decode
 _decode_tally = msgspec.json.Decoder(Tally).decode
@@ -39,7 +40,7 @@ class LeagueStore:
         self.store, self.directory = store, store.directory
         self._execute = store.database.execute
         if store.is_empty():
-            raise InputError(f"{store.directory}: no league here; `bomber league init` makes one")
+            raise _no_league(store.directory)
         self.plan = store.plan()  # with no entrants
         if not isinstance(self.plan.format, League):
             raise InputError(f"{store.directory}: holds a match or a tournament, not a league")
@@ -81,7 +82,7 @@ class LeagueStore:
             for number in set(earlier) & set(roster.current) if version.bot else ():
                 self.change(roster, number, state="replaced")
             version = replace(version, version=len(earlier) + 1)
-            text = "".join(f"{line}\n" for line in log).encode(errors="replace").decode()
+            text = as_utf8("".join(f"{line}\n" for line in log))
             row = len(roster.versions), as_json(version), text
             self._execute("INSERT INTO versions VALUES (?, ?, ?)", row)
         return version
@@ -229,4 +230,8 @@ def is_league(directory: Path) -> bool:
 
 def _check_exists(directory: Path) -> None:
     if not (directory / FILE_NAME).is_file():
-        raise InputError(f"{directory}: no league here; `bomber league init` makes one")
+        raise _no_league(directory)
+
+
+def _no_league(directory: Path) -> InputError:
+    return InputError(f"{directory}: no league here; `bomber league init` makes one")

@@ -13,7 +13,7 @@ from bomber.entries.hand_ins import is_hidden, name_of
 from bomber.entries.preparation import Instructions
 from bomber.entries.recognition import is_source_name
 from bomber.errors import GameError, InputError
-from bomber.league.adding import Added, Draft, announcement
+from bomber.league.adding import ENTRIES, Added, Draft, announcement
 from bomber.league.roster import Version
 from bomber.league.store import LeagueStore
 from bomber.system.programs import is_program
@@ -33,9 +33,8 @@ class Watcher:
         if not folder.is_dir():
             raise InputError(f"--watch {folder}: not a directory")
         self._league, self._folder, self._say = league, folder.resolve(), say
-        if self._folder.is_relative_to(league.directory.resolve() / "entries") or (
-            self._folder == league.directory.resolve()
-        ):
+        own = league.directory.resolve()
+        if self._folder == own or self._folder.is_relative_to(own / ENTRIES):
             raise InputError(f"--watch {folder}: the league keeps its own files there")
         self._seen: dict[Path, tuple[str, float]] = {}  # each one's stamp, and since when
         self._taken: dict[Path, str] = {}

@@ -45,6 +45,11 @@ class BotSpec(msgspec.Struct, frozen=True):
     clock: Clock | None = None  # None is the game's
 
 
+def stand_in(wire: str) -> BotSpec:
+    """A bot on this wire whose program is never run."""
+    return BotSpec("", wire, ("true",))
+
+
 class MatchSpec(msgspec.Struct, frozen=True):
     game: Game
     bots: tuple[BotSpec, ...]  # in seat order

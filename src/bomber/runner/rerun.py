@@ -13,7 +13,7 @@ from bomber.match.loop import Match
 from bomber.match.referee import Referee
 from bomber.match.result import Result
 from bomber.match.seat import Seat, Table
-from bomber.match.spec import BotSpec, MatchSpec
+from bomber.match.spec import BotSpec, MatchSpec, stand_in
 from bomber.replay.reader import read_records
 from bomber.replay.recorded_referee import RecordedReferee
 from bomber.replay.records import Turn, seconds_of
@@ -69,7 +69,7 @@ class Rerun:
             assert isinstance(seat, ProcessSeat)
             seat.sink = sink
 
-        self._play(BotSpec("", wire, ("true",)), prepare, lambda line: None)
+        self._play(stand_in(wire), prepare, lambda line: None)
 
     def compare(self, bot: BotSpec, has_deadlines: bool, log: Callable[[str], None]) -> Comparison:
         """The game goes on as it was recorded, whatever `bot` answers."""
