@@ -84,7 +84,7 @@ def dispatch(
     spec = MatchSpec(game, bots, seed, clock, limits, max_turns)
     check_spec(spec)
     listeners: list[TurnListener] = [partial(_display, as_json)] if "display" in words else []
-    with _watched(view, game, spec) as audience:
+    with _audience(view, game, spec) as audience:
         result = run_match(
             spec,
             replay=replay,
@@ -101,10 +101,10 @@ def dispatch(
 
 
 @contextmanager
-def _watched(
+def _audience(
     view: ViewOptions | None, game: EngineGame, spec: MatchSpec
 ) -> Iterator[Audience | None]:
-    """Spectators of one of our own engines are shown the game inside it."""
+    """For `--view`. If the engine is `bomber engine`, the page draws the built-in game."""
     if not view:
         yield None
         return

@@ -12,7 +12,7 @@ from bomber.system.terminal import is_attended
 from bomber.viewer.recording import read_recording
 from bomber.viewer.site import ReplaySite, Site, title_of
 
-_PATIENCE_SECONDS = 10  # for a script's run to make its folder, which may also be misspelt
+_WAIT_SECONDS = 10  # for a run to make the folder, in a script, where a misspelt path must fail
 
 
 @click.command()
@@ -61,7 +61,7 @@ def _serve(path: Path, address: Address) -> None:
         if may_be_folder and site.current() is site:
             log(f"waiting for a run with --out {path}")
             if not is_attended():
-                sleep(_PATIENCE_SECONDS)
+                sleep(_WAIT_SECONDS)
                 if site.current() is site:
                     raise InputError(f"{path}: no replay, and no run has begun there")
         wait_for_a_signal()

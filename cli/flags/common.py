@@ -48,10 +48,10 @@ def grouped(options: Sequence[Decorator], gather: Callable[[dict[str, Any]], Non
             gather(values)
             return command(**values)
 
-        grouped: Command = gathering
+        decorated: Command = gathering
         for option in reversed(options):
-            grouped = option(grouped)
-        return grouped
+            decorated = option(decorated)
+        return decorated
 
     return decorate
 

@@ -74,7 +74,7 @@ _MODULES = {
     "match.result": ("PlayerResult", "Result"),
 }
 
-# Pickles made by 0.1.0 name these modules. All that they can ask for is public, and so is here.
+# Older pickles name these modules. Each class that they ask for is public, so this module has it.
 for _old in (
     "api.analysis",
     "client",

@@ -112,7 +112,7 @@ def _frames() -> Iterator[tuple[bytes, bytes]]:
             return
 
 
-class readable:  # a generator's context would cost a turn as much as reading it
+class readable:  # a class, since @contextmanager would cost as much as reading a turn
     """Blames the dispatcher for an error in reading its frames."""
 
     def __enter__(self) -> None:

@@ -47,7 +47,7 @@ class Fingerprint:
         return {self._key(path): digest for path, digest in self._digests.items()}
 
     def difference(self, stored: Digests) -> str | None:
-        """How it differs from an earlier run's, in words. What was output then is so now."""
+        """How it differs from an earlier run's, in words. That run's output stays unwatched."""
         for path in self._digests:
             if stored.get(self._key(path)) == _OWN_OUTPUT:
                 self._digests[path] = _OWN_OUTPUT

@@ -66,7 +66,7 @@ class Fixture(msgspec.Struct, frozen=True):
 
 
 class GameRecord(msgspec.Struct, frozen=True):
-    """A fixture that has been played. It has a result or an error."""
+    """A fixture that has been played. One with an error is unscored, but may have a result."""
 
     fixture: Fixture
     result: Result | None
@@ -98,6 +98,6 @@ class Plan(msgspec.Struct, frozen=True):
         )
 
     def any_table(self) -> MatchSpec:
-        """A game of stand-ins that fit it, so what is wrong with it is no entrant's fault."""
+        """A game with a stand-in in each seat, for checking the settings apart from any entrant."""
         wire = next(wire for wire in self.game.wires if wire not in self.game.network_wires)
         return msgspec.structs.replace(self.spec(()), bots=(stand_in(wire),) * self.seats)

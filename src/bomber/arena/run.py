@@ -94,7 +94,7 @@ def open_executor(
 def _score(
     board: Scoreboard, source: "_Source", on_game: Callable[[GameRecord], None]
 ) -> str | None:
-    """Returns why the run is hopeless, if it is."""
+    """Returns why the run must be given up, if it must."""
     failures = 0
     with uninterrupted(board.add) as add:  # the board is still summed up after Ctrl-C
         for game in chain.from_iterable(map(source.games, batches(board))):

@@ -51,7 +51,7 @@ class Sb3Batch(VecEnv):
         for row in np.flatnonzero(ended).tolist():
             infos[row]["terminal_observation"] = seen[row].copy()
             infos[row]["terminal_state"] = self.batch.get_state(row // self.batch.rows_per_game)
-            # An agent that died earlier has no future to be guessed.
+            # An agent that died earlier was not cut off, so its value must not be bootstrapped.
             infos[row]["TimeLimit.truncated"] = bool(
                 truncated[row] and infos[row].get("playing", 1)
             )

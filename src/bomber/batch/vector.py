@@ -132,7 +132,7 @@ class BatchedEnv(VectorEnv[Planes, Any, NDArray[Any]]):
         self._episodes.close()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # As an argument, so that `deepcopy` copies an opponent that has a state of its own.
+        # `remake` is an argument, so that `deepcopy` copies an opponent with a state of its own.
         return operator.call, (self._remake,), {"progress": self._episodes.progress()}
 
     def __setstate__(self, stored: dict[str, Any]) -> None:

@@ -33,7 +33,7 @@ class HandIn(NamedTuple):
     has_begun: bool
 
     def bot(self, table: MatchSpec, given: Instructions, warn: Callable[[str], None]) -> BotSpec:
-        """One that fails forfeits its games."""
+        """Its entrant. If the hand-in cannot be prepared, that entrant forfeits its games."""
         if given.protocol and given.run and not given.build and self.path.is_dir():
             return BotSpec(self.name, given.protocol, given.run, str(self.path))
         folder = self.copies / "bots" / self.name

@@ -26,7 +26,7 @@ class Matchmaker:
 
     def __init__(self, board: Scoreboard, roster: Roster, seed: int) -> None:
         self._board, self._roster = board, roster
-        self._dice = random.Random(seed)
+        self._random = random.Random(seed)
         self._seats = board.plan.seats
         self._per_game = _EVEN_GAME * pair_worth(self._seats) * (self._seats - 1)
         self._in_play = [0] * len(roster.versions)  # games
@@ -56,7 +56,7 @@ class Matchmaker:
             weights = [w / self._penalty(each) for w, each in zip(weights, rivals, strict=True)]
         table = [focus]
         while len(table) < self._seats:
-            [place] = self._dice.choices(range(len(rivals)), weights)
+            [place] = self._random.choices(range(len(rivals)), weights)
             table.append(rivals.pop(place))
             del weights[place]
         return tuple(table)

@@ -75,7 +75,7 @@ class LeagueRun:
         while self._watcher:
             for path in self._watcher.ready():
                 self._watcher.take(path)
-            if self._watcher.has_settled or time.perf_counter() > self._watcher.patience:
+            if self._watcher.has_settled or time.perf_counter() > self._watcher.start_deadline:
                 return
             time.sleep(_IDLE_SECONDS)
 

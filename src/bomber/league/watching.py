@@ -39,8 +39,8 @@ class Watcher:
         self._seen: dict[Path, tuple[str, float]] = {}  # each one's stamp, and since when
         self._taken: dict[Path, str] = {}
         self._next_look = 0.0
-        # Until then a run waits for what was there at its start.
-        self.patience = perf_counter() + 2 * SETTLE_SECONDS
+        # A run's first game waits at most until then for the files that are there already.
+        self.start_deadline = perf_counter() + 2 * SETTLE_SECONDS
 
     @property
     def has_settled(self) -> bool:

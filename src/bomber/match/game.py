@@ -64,7 +64,7 @@ class Game:
     options: ClassVar[tuple[Option, ...]] = ()
     wires: ClassVar[tuple[str, ...]] = ("frames",)  # the PROTOCOLs of its `PROTOCOL:COMMAND` bots
     network_wires: ClassVar[tuple[str, ...]] = ()  # those of them that go over a socket
-    # Raised when a built-in bot starts to play differently. One that is not listed has version 1.
+    # Increase a built-in bot's number when it starts to play differently. Unlisted ones have 1.
     bot_versions: ClassVar[Mapping[str, int]] = {}
     starts_bots: ClassVar[bool] = False  # whether its own program starts and times them
     page: ClassVar[Path | None] = None  # a folder of files that are laid over the viewer's

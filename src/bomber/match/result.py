@@ -19,7 +19,7 @@ class PlayerResult(msgspec.Struct, frozen=True):
     longest_ms: float = 0.0
     fault: str | None = None  # in plain words, when the status is not `ok`
     score: int | float | None = None  # in a game that ends with scores
-    timed: int = 0  # the turns that `think_ms` covers; results of release 0.1.0 do not say
+    timed: int = 0  # the turns that `think_ms` covers; 0 in older results
 
 
 class Result(msgspec.Struct, frozen=True):

@@ -1,1 +1,1 @@
-"""Bytes to messages and back, with no I/O."""
+"""Formats that any game may send, parsed with no I/O."""

@@ -68,7 +68,7 @@ class Playback:
         was_cut = outcome.reason == "max_turns" and result.reason != "interrupted"
         if was_cut and result.turns != self.header.max_turns:
             raise ValueError(f"the game is not over after {result.turns} turns")
-        # Without `forfeits`, release 0.1.0 let a bot that forfeited win.
+        # In an older replay without `forfeits`, a bot that forfeited may be the winner.
         if self.header.forfeits or result.reason == "forfeit":
             outcome = with_forfeits(outcome, result.players, self.header.forfeits)
         _compare(outcome, result)

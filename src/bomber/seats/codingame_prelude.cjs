@@ -6,7 +6,7 @@ const chunk = Buffer.alloc(65536);
 let unread = Buffer.alloc(0);
 
 // Once a bot has used `console`, Node may have made its pipes non-blocking.
-function patiently(attempt) {
+function retrying(attempt) {
   for (;;) {
     try {
       return attempt();
@@ -20,13 +20,13 @@ function patiently(attempt) {
 function printer(fd) {
   return (...values) => {
     let rest = Buffer.from(`${format(...values)}\n`);
-    while (rest.length) rest = rest.subarray(patiently(() => writeSync(fd, rest)));
+    while (rest.length) rest = rest.subarray(retrying(() => writeSync(fd, rest)));
   };
 }
 
 globalThis.readline = () => {
   while (!unread.includes(10)) {
-    const size = patiently(() => readSync(0, chunk));
+    const size = retrying(() => readSync(0, chunk));
     if (!size) process.exit(0);
     unread = Buffer.concat([unread, chunk.subarray(0, size)]);
   }

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 _OUT_OF_MEMORY = re.compile(r"memory|hs_err|bad_alloc|could not reserve|cannot allocate", re.I)
 _JVM = re.compile(r"java|hs_err|\bVM\b", re.I)
-_AFTERWORD = re.compile(r"\s+at |Node\.js v")  # what Node and Java print below the error itself
+_TRAILER = re.compile(r"\s+at |Node\.js v")  # what Node and Java print below the error itself
 
 
 def silence_hint(has_read: bool) -> str:
@@ -17,7 +17,7 @@ def silence_hint(has_read: bool) -> str:
 
 def crash_hint(lines: Sequence[str], memory_mb: int) -> str:
     """Follows "exited with code 1". `lines` are the last that it printed."""
-    lines = [line for line in lines if not _AFTERWORD.match(line)] or lines
+    lines = [line for line in lines if not _TRAILER.match(line)] or lines
     if memory_mb and any(map(_OUT_OF_MEMORY.search, lines)):
         hint = f" when it ran out of memory under --memory-mb {memory_mb}"
         if any(map(_JVM.search, lines)):

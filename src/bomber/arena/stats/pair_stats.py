@@ -6,7 +6,7 @@ from bomber.arena.stats.sprt import log_likelihood_ratio, verdict
 # Tests thin out by one pair for each so many played. That bounds their cost and the trace's
 # length, and delays a verdict by at most this fraction of the match.
 _THINNING = 2000
-_HOPELESS_REPEATS = 50  # pairs
+_MOST_REPEATS = 50  # identical pairs, after which the test ends with no verdict
 
 
 class PairStats:
@@ -50,4 +50,4 @@ class PairStats:
             if self.pairs_differ:
                 self.has_ended = has_verdict
             else:  # a store of version 1 went on to its verdict, and keeps all those games
-                self.has_ended = pairs >= _HOPELESS_REPEATS and (has_digests or has_verdict)
+                self.has_ended = pairs >= _MOST_REPEATS and (has_digests or has_verdict)

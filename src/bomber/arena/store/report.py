@@ -27,13 +27,13 @@ class RunReader:
         self.board = Scoreboard(plan)
         self._fixtures = chain.from_iterable(batches(self.board))
         self._due = next(self._fixtures, None)
-        self._landmarks: dict[str, GameRecord] = {}
+        self._samples: dict[str, GameRecord] = {}  # the games that `still_fits` looks for
 
     def still_fits(self, store: Store) -> bool:
         """Whether the store still holds what was read. A new run or a resumed one may not."""
-        landmarks = self._landmarks.values()
+        samples = self._samples.values()
         return store.plan() == self.board.plan and all(
-            next(store.games(game.fixture.number, 1), None) == game for game in landmarks
+            next(store.games(game.fixture.number, 1), None) == game for game in samples
         )
 
     def read_on(self, store: Store, seconds: float = inf) -> bool:
@@ -42,8 +42,8 @@ class RunReader:
         games = store.games(board.played + 1)
         while self._due and (game := store.take(self._due, games)):
             board.add(game)
-            self._landmarks.setdefault("first failure" if game.error else "first", game)
-            self._landmarks["last"] = game
+            self._samples.setdefault("first failure" if game.error else "first", game)
+            self._samples["last"] = game
             self._due = None if board.test_has_ended else next(self._fixtures, None)
             if self._due and perf_counter() > deadline:
                 return False
