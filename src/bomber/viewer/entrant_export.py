@@ -41,7 +41,7 @@ class EntrantSite(LeagueSite):
             for number in self._numbers:
                 yield f"entrants/{number}", replace(self.entrant(number), log=league.log(number))
             shown = set()
-            for game in islice(self._telling_games(league), SHOWN_GAMES):
+            for game in islice(self._games_to_show(league), SHOWN_GAMES):
                 with suppress(LookupError, InputError):  # its replay was not kept, or is damaged
                     recording = read_recording(self.replay_of(game), self._seats(game))
                     yield from game_answers(game.fixture.number, recording)
@@ -65,7 +65,7 @@ class EntrantSite(LeagueSite):
                     with suppress(LookupError, InputError):
                         self._write_replay(game, folder)
 
-    def _telling_games(self, league: LeagueStore) -> Iterator[GameRecord]:
+    def _games_to_show(self, league: LeagueStore) -> Iterator[GameRecord]:
         """The latest version's first: a few with faults, then losses, then any."""
         seen = set()
         for number in reversed(self._numbers):

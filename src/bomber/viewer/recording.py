@@ -86,6 +86,14 @@ class Recording:
             Ending(result.winner, result.reason, result.players, result.turns) if result else None
         )
 
+    def follow(self, event: Event) -> None:
+        """Take the replayer through `event`, and add it."""
+        if isinstance(event, Turn):
+            self._replayer.follow(event)
+        elif isinstance(event, Statement):
+            self._replayer.hear(event)
+        self.add(event)
+
     def add(self, event: Event) -> None:
         """The replayer must be in the state after `event`."""
         if isinstance(event, Turn):

@@ -1,10 +1,11 @@
 """The built-in Bomberman players."""
 
 from bomber._core import Bomberman, BombermanSearch, Random, bomberman_simple_move
+from bomber.games.bomberman.moves import WORDS
 from bomber.match.game import BuiltinBot
 
 _SHARE_TO_THINK = 0.9
-_WORDS = (None, "up", "down", "left", "right", "bomb")  # by the core's move
+_WORDS = (None, *WORDS[1:])  # by the core's move; to stay is no action
 
 
 class IdleBot(BuiltinBot):
@@ -47,7 +48,7 @@ class SearchBot(BuiltinBot):
 
     def choose(self, game: Bomberman, move_ms: int, nodes: int) -> str | None:
         ms = move_ms * _SHARE_TO_THINK
-        if not nodes:  # a game has hundreds of turns, so it takes ever less of a longer time
+        if not nodes:  # a game has hundreds of turns, so use only a small part of a long move time
             ms = min(ms, 3 * move_ms**0.5)
         return _WORDS[self._search.choose(game, self._seat, ms, nodes)]
 

@@ -52,9 +52,8 @@ def radio_action(text: str | None) -> Action:
 
 def with_words(choice: Any) -> Action:
     """A move alone is silent."""
-    is_list = isinstance(choice, Iterable) and getattr(
-        choice, "ndim", True
-    )  # NumPy's may be a scalar
+    # A NumPy array of no dimensions claims to be iterable, but is one number.
+    is_list = isinstance(choice, Iterable) and getattr(choice, "ndim", True)
     parts = list(choice) if is_list else [choice, 0, 0]
     if len(parts) != 3:
         raise ValueError(f"an action is a move, or a move and two words, not {len(parts)} numbers")

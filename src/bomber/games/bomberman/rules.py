@@ -18,7 +18,7 @@ Turn = Annotated[int, msgspec.Meta(ge=0, le=1_000_000)]
 class Rules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Times are in turns. The defaults are the classic rules."""
 
-    delayed_moves: bool = True  # a move shows one update later than the next
+    delayed_moves: bool = True  # a move takes effect one turn late
     solid_players: bool = False
     chain_reactions: bool = False
     fuse: Positive = 10  # from a bomb's landing to its blast
@@ -81,7 +81,7 @@ PRESETS = {"classic": CLASSIC, "modern": MODERN}
 
 
 def told_rules(rules: Rules) -> dict[str, int]:
-    """The fields that bots are sent. Without the radio, they get what they always got."""
+    """The fields that bots are sent. `radio` is left out unless it is on."""
     return {name: value for name, value in asdict(rules).items() if value or name != "radio"}
 
 

@@ -212,14 +212,13 @@ def observed_state(view: Bomberman) -> BombermanState:
 def continued_state(
     start: BombermanState | tuple[Any, ...], game: Bomberman, actions: bytes
 ) -> BombermanState:
-    """`actions` have led to `game`, from a state or from what one is made of."""
+    """`actions` have led to `game`, from `start`: a state, or a state's origin."""
     state = BombermanState.__new__(BombermanState)
-    state._origin, before = (
-        (start._origin, start._history)
-        if isinstance(start, BombermanState)
-        else (start, bytearray())
-    )
-    state._game, state._history = game, before + actions
+    state._game = game
+    if isinstance(start, BombermanState):
+        state._origin, state._history = start._origin, start._history + actions
+    else:
+        state._origin, state._history = start, bytearray(actions)
     return state
 
 

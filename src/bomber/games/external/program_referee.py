@@ -21,7 +21,7 @@ EXIT_SECONDS = 2.0  # for a program whose game is over, or whose stdout has ende
 
 
 class ProgramReferee(RemoteReferee):
-    """Failures are raised from the reactor as EngineError, once the program's last words are in."""
+    """Failures are raised from the reactor as EngineError, once the program has exited."""
 
     # As for Seat: few attributes in the dictionary keep all of them quick to reach.
     __slots__ = (

@@ -54,7 +54,7 @@ def analyse(
         load_network(), whole("hash_mb", hash_mb, 1, 65536), whole("threads", threads, 1, 256)
     )
     stop = U3tStop()
-    # The search runs aside so that this thread can take Ctrl-C.
+    # The search runs on another thread, so that this one can take Ctrl-C.
     with ThreadPoolExecutor(1) as pool:
         try:
             report = pool.submit(

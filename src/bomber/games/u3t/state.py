@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 from bomber._core import U3t
 from bomber.api.arguments import whole
-from bomber.games.u3t.u3tp import MOVE_NUMBERS
+from bomber.games.u3t.u3tp import MOVE_NUMBERS, grid_lines
 
 U3tRules = Literal["standard", "codingame"]
 
@@ -112,11 +112,7 @@ class U3tState:
         self._position = U3t.from_text(stored[0], _is_codingame(stored[1]))
 
     def __str__(self) -> str:
-        text = self.text
-        thirds = [" ".join(text[start : start + 3]) for start in range(0, 81, 3)]
-        rows = [" | ".join(thirds[start : start + 3]) for start in range(0, 27, 3)]
-        bands = ["\n".join(rows[start : start + 3]) for start in range(0, 9, 3)]
-        return "\n------+-------+------\n".join(bands)
+        return "\n".join(grid_lines(self.text))
 
     def __repr__(self) -> str:
         return f"U3tState.from_text({self.text!r}, {self.rules!r})"

@@ -92,6 +92,14 @@ class Perft(msgspec.Struct, frozen=True):
 Command = Bare | Help | SetOption | SetConstraint | SearchMoves | Position | PlayMove | Perft
 
 
+def grid_lines(cells: str) -> list[str]:
+    """The 81 cells of a position's text as nine rows, with rules between the boards."""
+    thirds = [" ".join(cells[start : start + 3]) for start in range(0, 81, 3)]
+    rows = [" | ".join(thirds[start : start + 3]) for start in range(0, 27, 3)]
+    rule = "------+-------+------"
+    return [*rows[:3], rule, *rows[3:6], rule, *rows[6:]]
+
+
 def is_handshake_reply(line: str) -> bool:
     return line.strip() in ("u3tpok", "u3tp-simpleok")
 

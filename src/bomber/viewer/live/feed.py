@@ -1,4 +1,4 @@
-"""One game's way to its spectators."""
+"""Sends one game's records to its spectators."""
 
 from collections.abc import Callable, Sequence
 from time import perf_counter

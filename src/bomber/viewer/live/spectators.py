@@ -10,8 +10,8 @@ from time import perf_counter
 import msgspec
 
 from bomber.games.registry import decode_game
-from bomber.replay.records import End, Header, Statement, Turn
-from bomber.replay.replayer import Replayer, make_replayer
+from bomber.replay.records import End, Header
+from bomber.replay.replayer import make_replayer
 from bomber.system.cores import give_way
 from bomber.system.workers import given_listener
 from bomber.viewer.http.server import serving
@@ -51,7 +51,6 @@ class TablesSite(Site):
         self._heard_up_to = perf_counter()
         self._rules: object = None  # a server's tables all have the same
         self._recordings: dict[int, Recording] = {}
-        self._replayers: dict[int, Replayer] = {}
         self._finished: deque[int] = deque()
 
     def hear(self, number: int, record: Record) -> None:
@@ -62,13 +61,8 @@ class TablesSite(Site):
         if isinstance(record, Header):
             self._open(number, record)
         else:
-            if isinstance(record, Turn):
-                self._replayers[number].follow(record)
-            elif isinstance(record, Statement):
-                self._replayers[number].hear(record)
-            self._recordings[number].add(record)
+            self._recordings[number].follow(record)
         if isinstance(record, End):
-            del self._replayers[number]
             self._finished.append(number)
             if len(self._finished) > FINISHED_KEPT:
                 del self._recordings[self._finished.popleft()]
@@ -108,7 +102,7 @@ class TablesSite(Site):
         return Tables(cards, self._rules)
 
     def _open(self, number: int, header: Header) -> None:
-        replayer = self._replayers[number] = make_replayer(header)
+        replayer = make_replayer(header)
         recording = Recording(header, replayer, live=True, guarded=not self._showing.reveal)
         self._recordings[number], self._rules = recording, recording.rules
         self._opened.set()

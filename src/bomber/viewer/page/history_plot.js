@@ -5,12 +5,12 @@ import { colourOf } from "./seat_looks.js";
 import { nameOf } from "./seats.js";
 import { count } from "./words.js";
 
-const WILD_GAMES = 10; // ratings from fewer games jump about, and would flatten the rest
+const STEADY_GAMES = 10; // ratings from fewer games jump about, and would flatten the rest
 
 /** Each line is a name, its row of the standings, and its points. `games` is the league's count. */
 export function historyPlot(lines, games) {
   const paths = lines.map(([name, row, history], index) => {
-    const steady = history.filter(([own]) => own >= WILD_GAMES || row.games < 2 * WILD_GAMES);
+    const steady = history.filter(([own]) => own >= STEADY_GAMES || row.games < 2 * STEADY_GAMES);
     const points = steady.map(([, at, , rating]) => [at, rating]);
     // The rating of a version that no longer plays still moves with its rivals'.
     if (row.games) points.push([games, row.rating]);

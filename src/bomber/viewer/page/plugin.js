@@ -6,7 +6,7 @@
 // badge(seat)                               a seat's symbol
 // actionText(action)                        an action as people read it
 // seatState(scene, seat)                    { dead, tag, kit }, for the seat's row
-// remark(scene)                             a line under the game's title
+// remark(scene)                             a line among the side panel's remarks
 // deathText(mark, labelOf)                  a death as people read it; `labelOf` names a seat
 // showAnalysis(page, place, game, signal)   its analysis board
 export {};

@@ -8,13 +8,13 @@ import { count, reasonOf, verdict } from "./words.js";
 export const liveTag = () =>
   trouble() ? html("span.tag.quiet", {}, "out of date") : html("span.tag.bad", {}, "● live");
 
-const endless = ({ seed }) =>
+const whyNoResult = ({ seed }) =>
   seed === null ? "The game stopped without a result" : "The replay is cut off";
 
 /** What is said in large letters at the game's latest turn. */
 function headline(about, seat) {
   if (about.ending) return verdict(about.ending);
-  if (!about.live) return endless(about);
+  if (!about.live) return whyNoResult(about);
   const death = about.marks.find((mark) => mark.seat === seat?.seat && mark.text === "died");
   if (death) return `${markText(death, about.players)}${seat.paused ? ". Paused" : ""}`;
   if (seat?.paused) return about.turns ? "Paused. Move to go on" : "Move to play";
@@ -24,7 +24,7 @@ function headline(about, seat) {
 function aside(about, isLatest) {
   const { ending, marks, players, live } = about;
   if (ending) return [!isLatest && verdict(ending), reasonOf(ending)].filter(Boolean).join(" · ");
-  if (!live) return isLatest ? "" : endless(about);
+  if (!live) return isLatest ? "" : whyNoResult(about);
   return marks.length ? markText(marks.at(-1), players) : "";
 }
 

@@ -20,7 +20,7 @@ class Hold(msgspec.Struct, tag="hold"):
 class Pause(msgspec.Struct, tag="pause"):
     """Pause, or go on."""
 
-    paused: bool | None = None  # None is the other of the two
+    paused: bool | None = None  # None toggles it
 
 
 class Undo(msgspec.Struct, tag="undo"):

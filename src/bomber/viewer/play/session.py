@@ -189,11 +189,7 @@ class PlaySession(Site):
         events: list[Event] = []
 
         def add(event: Event) -> None:
-            if isinstance(event, Turn):
-                replayer.follow(event)
-            elif isinstance(event, Statement):
-                replayer.hear(event)
-            recording.add(event)
+            recording.follow(event)
             events.append(event)
             self.changed()
 

@@ -50,11 +50,8 @@ class _OneGame(SingleGame[BombermanState], ABC):
         SingleGame.__init__(self, render_mode=render_mode, **found)
         self.render_mode = checked_mode(render_mode)
         self._episodes = episodes = BombermanEpisodes(1, found, agent_axis=True)
-        self._names, self._arrays, self.state_space = (
-            episodes.names,
-            episodes.arrays,
-            episodes.state_space,
-        )
+        self._names, self._arrays = episodes.names, episodes.arrays
+        self.state_space = episodes.state_space
         self._actions = episodes.arrays.actions[0].data
         self._has_radio = len(episodes.choices) > 1
         # PettingZoo and Gymnasium sample with a mask of int8.

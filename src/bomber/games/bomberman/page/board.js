@@ -11,11 +11,11 @@ const FOGGED =
   "This game has fog, so its board shows once it is over. To watch it now, run the host with" +
   " --reveal.";
 const SLIDES = [null, [0, -1], [0, 1], [-1, 0], [1, 0]];
-const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Board {
   #canvas = html("canvas", { role: "img", "aria-label": "The board" });
-  #veil = html("p.empty", {}, FOGGED);
+  #fogNotice = html("p.empty", {}, FOGGED);
   #showsBlasts = true;
   #terrain = document.createElement("canvas");
   #tiles = new Map();
@@ -25,7 +25,7 @@ export class Board {
   #animation;
 
   constructor(signal, zoomable = false) {
-    this.element = html(".board", {}, this.#canvas, this.#veil);
+    this.element = html(".board", {}, this.#canvas, this.#fogNotice);
     const observer = new ResizeObserver(() => this.#refresh());
     observer.observe(this.element);
     signal.addEventListener("abort", () => observer.disconnect());
@@ -34,11 +34,11 @@ export class Board {
   }
 
   show({ scene }, { rules }, { before, glideMs, seat } = {}) {
-    this.#veil.hidden = Boolean(scene);
+    this.#fogNotice.hidden = Boolean(scene);
     this.#canvas.hidden = !scene;
     const last = this.#shown?.scene;
     if (scene === last || !scene) return;
-    const follows = last && last === before?.scene && !stillness.matches;
+    const follows = last && last === before?.scene && !reducedMotion.matches;
     const glide = { start: performance.now(), ms: follows ? glideMs : 0 };
     this.#shown = { scene, before: follows ? last : scene, rules, glide, own: seat?.seat };
     this.element.style.setProperty("--shape", scene.rows[0].length / scene.rows.length);

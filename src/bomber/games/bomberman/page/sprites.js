@@ -10,6 +10,8 @@ const FIRE = [
   ["#fff3b0", 0.34],
 ];
 
+const ownerColour = (owner) => (owner === null ? "#fff" : colourOf(owner + 1));
+
 function disc(pen, colour, x, y, radius) {
   pen.fillStyle = colour;
   pen.beginPath();
@@ -36,11 +38,11 @@ export function paintBomb(pen, x, y, { turns, fuse, owner, progress }) {
     disc(pen, "#ffffff55", -0.13, -0.14, 0.07);
     pen.lineCap = "round";
     pen.lineWidth = 0.09;
-    pen.strokeStyle = owner === null ? "#fff" : colourOf(owner + 1);
+    pen.strokeStyle = ownerColour(owner);
+    const spark = (2 * left - 0.5) * Math.PI; // the angle at which the ring ends
     pen.beginPath();
-    pen.arc(0, 0, 0.41, -Math.PI / 2, (2 * left - 0.5) * Math.PI);
+    pen.arc(0, 0, 0.41, -Math.PI / 2, spark);
     pen.stroke();
-    const spark = (2 * left - 0.5) * Math.PI;
     disc(pen, "#ff8a1f", 0.41 * Math.cos(spark), 0.41 * Math.sin(spark), 0.12);
     disc(pen, "#fff6c2", 0.41 * Math.cos(spark), 0.41 * Math.sin(spark), 0.06);
     pen.scale(1 / 24, 1 / 24);
@@ -77,7 +79,7 @@ export function paintBlasts(pen, blasts, fuse) {
     pen.fillStyle = FIRE[0][0];
     pen.fill();
     pen.globalAlpha = 0.9;
-    pen.strokeStyle = owner === null ? "#fff" : colourOf(owner + 1);
+    pen.strokeStyle = ownerColour(owner);
     pen.stroke();
   }
   pen.restore();

@@ -27,7 +27,7 @@ from bomber.text import printable
 if TYPE_CHECKING:
     from bomber.league.live import Contest
 
-_LOOK_SECONDS = 0.25  # between looks at those who wait
+_SEATING_SECONDS = 0.25  # between tries to seat the clients that wait
 _MOST_DESERTED = 64
 _MOST_HURRYING = 2
 _ALL_BEGUN = "every game has begun (--games)"
@@ -83,7 +83,7 @@ class _Lobby:
         self._pairing = Pairing(contest.meetings() if contest else {})
         self._waiters: dict[str, Waiter] = {}
         self._since: dict[str, float] = {}  # when each of them came
-        self._look = Timer(reactor, self._seat_waiters)
+        self._seating_timer = Timer(reactor, self._seat_waiters)
 
     def open(self, listener: socket.socket | None) -> None:
         if listener:
@@ -131,8 +131,8 @@ class _Lobby:
             if name in self._waiters:
                 self._waiters[name].connection.send(REPLACED)
             if name in self._waiters:  # unless that write showed that it had gone
-                self._call(name).connection.hang_up()
-            self._waiters[name] = Waiter(connection, address, partial(self._call, name))
+                self._take_waiter(name).connection.hang_up()
+            self._waiters[name] = Waiter(connection, address, partial(self._take_waiter, name))
             self._since[name] = perf_counter()
             unseated = chain(self._waiters, self._filling.teams if self._filling else ())
             self._pairing.on_join(name, unseated, self._since[name])
@@ -144,8 +144,7 @@ class _Lobby:
             table.admit(connection, address, None)
             self._filling = None if table.started else table
 
-    def _call(self, name: str) -> Waiter:
-        """Take it from among those who wait."""
+    def _take_waiter(self, name: str) -> Waiter:
         del self._since[name]
         return self._waiters.pop(name)
 
@@ -155,10 +154,10 @@ class _Lobby:
             pass
         if not self._has_free_seats and self._acceptor:
             why = "the server is closing" if self.stopped_by else _ALL_BEGUN
-            for waiter in [self._call(name) for name in list(self._waiters)]:
+            for waiter in [self._take_waiter(name) for name in list(self._waiters)]:
                 self._acceptor.turn_away(waiter.connection, waiter.address, why)
         if self._waiters:
-            self._look.set(now + _LOOK_SECONDS)
+            self._seating_timer.set(now + _SEATING_SECONDS)
 
     def _seat_some(self, now: float) -> bool:
         """A seat cannot be changed once its map is shown, so only one table fills by degrees."""
@@ -170,7 +169,7 @@ class _Lobby:
         else:
             return False
         for name in teams:
-            self._call(name).sit(table, name)
+            self._take_waiter(name).sit(table, name)
         if table.started:
             self._pairing.on_start(table.teams)
         unstarted = (each for each in self._tables.values() if not each.started)

@@ -33,7 +33,10 @@ class Pairing:
         self._expected |= dict.fromkeys(self._expected.keys() & teams, now + RETURN_SECONDS)
 
     def on_join(self, team: str, unseated: Iterable[str], now: float) -> None:
-        """One who is new, or was away, is put just one round behind: all would wait for it."""
+        """A team that is new, or was away, counts as at most one round behind the others.
+
+        Otherwise they would all wait while it caught up.
+        """
         if now < self._expected.pop(team, 0):
             return
         others = {*unseated, *self._coming(now)} - {team}

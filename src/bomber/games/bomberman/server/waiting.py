@@ -3,10 +3,8 @@
 from collections.abc import Callable
 
 from bomber.games.bomberman.server.table import ServerTable
-from bomber.games.bomberman.tcp.connection import Connection
+from bomber.games.bomberman.tcp.connection import LINES_AHEAD, Connection
 from bomber.match.result import Status
-
-_LINES_AHEAD = 64
 
 
 class Waiter:
@@ -29,7 +27,7 @@ class Waiter:
 
     def on_lines(self, lines: list[bytes]) -> None:
         self._lines += lines
-        if len(self._lines) > _LINES_AHEAD:
+        if len(self._lines) > LINES_AHEAD:
             self.connection.pause()
 
     def on_progress(self) -> None:

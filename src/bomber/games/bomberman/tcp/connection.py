@@ -13,6 +13,7 @@ from bomber.system.reactor import BROKEN, READ, WRITE, Reactor
 from bomber.system.sockets import has_unsent_bytes
 
 LINE_BYTES = 16 << 10
+LINES_AHEAD = 64  # with more lines than this waiting to be played, a peer pauses its connection
 
 _READ_BYTES = 4096  # also what is looked at in one turn of a client that floods
 _FLOOD_BYTES = 1 << 18
@@ -207,9 +208,8 @@ class Connection:
     def _linger(self) -> None:
         assert self._closing_since is not None
         patience = _LINGER_DELIVERED if self._delivered() else _LINGER_UNDELIVERED
-        if (
-            self.input_ended and not self.sending
-        ) or perf_counter() > self._closing_since + patience:
+        is_done = self.input_ended and not self.sending
+        if is_done or perf_counter() > self._closing_since + patience:
             self.close()
         else:
             self._linger_timer.set(perf_counter() + _LINGER_CHECK)

@@ -6,14 +6,12 @@ from collections.abc import Callable
 from time import perf_counter
 
 from bomber._core import Bomberman, BombermanUpdates
-from bomber.games.bomberman.tcp.connection import Connection
+from bomber.games.bomberman.tcp.connection import LINES_AHEAD, Connection
 from bomber.games.bomberman.tcp.late_lines import LateLines
 from bomber.games.bomberman.tcp.wire import move_parser
 from bomber.match.referee import Outcome
 from bomber.match.result import Status
 from bomber.match.seat import Seat, Table
-
-_LINES_AHEAD = 64
 
 
 def last_message(seat: int, outcome: Outcome) -> str:
@@ -172,7 +170,7 @@ class LockstepSeat(TcpSeat):
             self.answer(self._parse_move(lines[0]))
             return
         self._lines += map(self._parse_move, lines)
-        if len(self._lines) > _LINES_AHEAD:
+        if len(self._lines) > LINES_AHEAD:
             self.connection.pause()
         if self._late.owed:
             self._drop_late_lines()

@@ -64,7 +64,7 @@ class EngineReferee(ProgramReferee):
         return self._answered_view.decode(errors="replace")
 
     def outcome(self) -> Outcome:
-        return self._exchange.verdict.outcome("max_turns")
+        return self._exchange.verdict.outcome()
 
     def play(self, actions: Sequence[str | None]) -> None:
         process, exchange = self._process, self._exchange

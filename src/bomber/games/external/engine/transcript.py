@@ -42,4 +42,4 @@ class EngineTranscript(SeatBySeatTranscript):
             raise ValueError(f"an engine makes no statement {statement.label!r:.40}")
 
     def outcome(self) -> Outcome:
-        return self._verdict.outcome("max_turns")
+        return self._verdict.outcome()

@@ -35,7 +35,7 @@ class Verdict:
         named = {winner for winner in self.told.values() if winner > 0}
         return {seat for seat in named if self.told.get(seat) == seat} or named
 
-    def outcome(self, reason_if_open: str) -> Outcome:
+    def outcome(self) -> Outcome:
         if self.scores:
             return ranked(self.scores, (), "scores", are_scores=True)
         named = self.named
@@ -43,4 +43,4 @@ class Verdict:
         ranks = tuple(1 if seat in named else behind for seat in range(1, self._seats + 1))
         if len(named) == 1:
             return Outcome(ranks, "winner")
-        return Outcome(ranks, "draw" if self.told else reason_if_open, drawn=True)
+        return Outcome(ranks, "draw" if self.told else "max_turns", drawn=True)

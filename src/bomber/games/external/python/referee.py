@@ -44,7 +44,7 @@ class PythonReferee(Referee):
             self._settings = (
                 f"PLAYERS {seats}\n{_lines(self._call('settings'), 'settings()')}".encode()
             )
-            self._look()
+            self._read_stage()
             if not self.acting:
                 self._method = "acting"
                 raise RuleError("acting() named no seat, so the game is over before it begins")
@@ -81,7 +81,7 @@ class PythonReferee(Referee):
                 self._out |= faults.keys()
             if newly_out := sorted(seat + 1 for seat in self._out - was_out):
                 self._went_out = [*self._went_out, newly_out]
-            self._look()
+            self._read_stage()
         if faults:
             raise IllegalActionError(faults)
 
@@ -131,7 +131,7 @@ class PythonReferee(Referee):
             return None
         return next(iter(self.legal[seat].values())) if self._game.lists_moves else ""
 
-    def _look(self) -> None:
+    def _read_stage(self) -> None:
         self.acting = self._acting() if self._goes_on else []
         if self._game.lists_moves:
             self.legal = {seat: self._legal_moves(seat) for seat in self.acting}

@@ -1,7 +1,7 @@
 """The engine's longer answers: help, search reports and the board."""
 
 from bomber._core import U3t, U3tReport
-from bomber.games.u3t.u3tp import MOVE_NAMES
+from bomber.games.u3t.u3tp import MOVE_NAMES, grid_lines
 
 # Each command's forms, what it does, and any more that `help COMMAND` says.
 _HELP = {
@@ -99,15 +99,10 @@ def board_text(position: U3t) -> str:
     for move in position.legal_moves():
         board, cell = divmod(move, 9)
         cells[(board // 3 * 3 + cell // 3) * 9 + board % 3 * 3 + cell % 3] = "*"
-    rows = [
-        " | ".join(" ".join(cells[start : start + 3]) for start in range(row, row + 9, 3))
-        for row in range(0, 81, 9)
-    ]
+    lines = grid_lines("".join(cells))
     for row in range(3):
-        rows[3 + row] += "     " + " ".join(boards[3 * row : 3 * row + 3])
-    rule = "------+-------+------"
-    lines = [*rows[:3], rule, *rows[3:6], rule, *rows[6:], _status(position), f"position {text}"]
-    return "\n".join(lines) + "\n"
+        lines[4 + row] += "     " + " ".join(boards[3 * row : 3 * row + 3])
+    return "\n".join([*lines, _status(position), f"position {text}"]) + "\n"
 
 
 def _status(position: U3t) -> str:

@@ -45,7 +45,7 @@ class _Scheduler:
         self._job_ended = threading.Condition(lock)
         self._job: EngineJob | None = None
         self._waiting: deque[Command] = deque()
-        self._interruption = Interruption.COMMAND  # what a job meets if something waits for it
+        self._interruption = Interruption.COMMAND  # ends a job if anything waits behind it
         # A daemon, so that Ctrl-C need not wait for a job.
         threading.Thread(target=self._work, daemon=True).start()
 
@@ -67,7 +67,7 @@ class _Scheduler:
                 self._job_ended.wait()  # so that a question asked next sees what `command` did
 
     def finish(self, interruption: Interruption) -> None:
-        """Run every command so far, with `interruption` meeting each job among them."""
+        """Run every command so far, and stop each job among them that `interruption` may end."""
         with self._job_ended:
             self._interruption = interruption
             self._advance()

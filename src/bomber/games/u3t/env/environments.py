@@ -60,11 +60,8 @@ def vector_env(
 class _OneGame(SingleGame[U3tState]):
     def _set_up(self, render_mode: str | None, episodes: U3tEpisodes) -> None:
         self.render_mode = checked_mode(render_mode)
-        self._episodes, self._arrays, self.state_space = (
-            episodes,
-            episodes.arrays,
-            episodes.state_space,
-        )
+        self._episodes, self._arrays = episodes, episodes.arrays
+        self.state_space = episodes.state_space
         self._actions = episodes.arrays.actions.data
 
     def _play(self, action: Any) -> None:

@@ -41,11 +41,8 @@ class U3tEpisodes(Episodes[U3tState, U3tBatch]):
     ) -> None:
         if not callable(opponent) and opponent not in ("random", "search", None):
             raise ValueError(f"the opponent is 'random', 'search' or a function, not {opponent!r}")
-        self._first, self._opponent, self._nodes = (
-            U3tState(rules),
-            opponent,
-            whole("nodes", nodes, 1),
-        )
+        self._first, self._opponent = U3tState(rules), opponent
+        self._nodes = whole("nodes", nodes, 1)
         self._search = U3tSearch(load_network()) if opponent == "search" else None
         self._kind = kind = 0 if opponent is None else 1 if opponent == "random" else _GIVEN
         self.highest = np.ones(SHAPE, np.uint8)
@@ -97,13 +94,13 @@ class U3tEpisodes(Episodes[U3tState, U3tBatch]):
 
     def whole_planes(self) -> Planes:
         """As X sees each game, with the legal moves of whoever is to move."""
-        whole = np.empty((self.count, *SHAPE), np.uint8)
-        for index, planes in enumerate(whole):
+        out = np.empty((self.count, *SHAPE), np.uint8)
+        for index, planes in enumerate(out):
             core, place = self._locate(index)
             position = core.game(place)
             planes[:] = planes_for(position, 0)
             planes[-1] = planes_for(position, position.to_move)[-1]
-        return whole
+        return out
 
     def action_masks(self) -> NDArray[np.bool_]:
         return self.arrays.masks.copy()

@@ -4,7 +4,7 @@ import { html } from "./dom.js";
 import { scoreText } from "./scores.js";
 import { recall, remember } from "./storage.js";
 import { update } from "./update.js";
-import { count } from "./words.js";
+import { count, plural } from "./words.js";
 
 const MOST_LINES = 5;
 const SETTLING_MS = 80; // a position that is only passed through is not searched
@@ -16,7 +16,7 @@ const compact = new Intl.NumberFormat("en", { notation: "compact" });
 export function engineLines(play, onLines, signal) {
   const [list, progress] = [html(".lines"), html("small.quiet.progress")];
   const isOn = html("input", { type: "checkbox", checked: true, onchange: restart });
-  const option = (_, at) => html("option", { value: at + 1 }, `${at + 1} line${at ? "s" : ""}`);
+  const option = (_, at) => html("option", { value: at + 1 }, plural(at + 1, "line"));
   const options = Array.from({ length: MOST_LINES }, option);
   const wanted = html("select.push", { "aria-label": "Lines", onchange: restart }, options);
   wanted.value = recall("localStorage", "lines") ?? 3;

@@ -40,8 +40,8 @@ export function gameText(load, setUp) {
     notify(copied ? `The ${what} is copied.` : `The ${what} is selected, ready to copy.`);
   }
 
-  function showText(text) {
-    [field.value, problem.textContent] = [text, ""];
+  function showText(text, why = "") {
+    [field.value, problem.textContent] = [text, why];
   }
   const drawText = onChange(showText);
 
@@ -72,9 +72,5 @@ export function gameText(load, setUp) {
     [position.value, rules.value] = [scene.text, tree.rules];
   }
 
-  function refuse(text, why) {
-    [field.value, problem.textContent] = [text, why];
-  }
-
-  return { element, show, refuse };
+  return { element, show, refuse: showText };
 }

@@ -24,11 +24,12 @@ export function treeView(goTo, canVisitOpening) {
     return html("button", attributes, words, aside);
   }
 
+  const variationsBeside = (node) =>
+    variationsOf(node).map((other) => html(".variation", {}, variation(other, true)));
+
   function variation(node, isFirst) {
     if (!node) return [];
-    const others = variationsOf(node).map((other) =>
-      html(".variation", {}, variation(other, true)),
-    );
+    const others = variationsBeside(node);
     const number = isFirst || node.ply % 2 ? `${numberOf(node.ply)}\u00a0` : "";
     return [entry(node, number), others, variation(node.children[0], others.length > 0)];
   }
@@ -40,7 +41,7 @@ export function treeView(goTo, canVisitOpening) {
       startsRow && html("span.number.quiet", {}, `${Math.ceil(node.ply / 2)}.`),
       startsRow && !isX && html("span.gap.quiet", {}, "…"),
       entry(node),
-      variationsOf(node).map((other) => html(".variation", {}, variation(other, true))),
+      variationsBeside(node),
     ];
   }
 
