@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from glob import glob
+from importlib.resources import files
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -19,7 +20,7 @@ class WindowsBuild(build_ext):
 
     def run(self) -> None:
         prefix = Path(WINDOWS_PYTHON or "")
-        [library] = prefix.glob("libs/python3?*.lib")
+        [library] = prefix.glob("libs/python3[0-9][0-9].lib")
         for extension in self.extensions:
             target = Path(self.get_ext_fullpath(extension.name))
             scratch = Path(self.build_temp, target.name)  # the linker leaves more files beside it
@@ -31,6 +32,9 @@ class WindowsBuild(build_ext):
             command += [*extension.extra_compile_args, *extension.sources]
             subprocess.run([*command, "src/core/system/windows.c", library, "-lws2_32"], check=True)
             self.copy_file(scratch, target)
+            # The module holds some of MinGW-w64's start-up code.
+            notice = files("ziglang") / "lib/libc/mingw/COPYING"
+            target.with_name("MINGW-NOTICE.txt").write_bytes(notice.read_bytes())
 
     def get_ext_filename(self, fullname: str) -> str:
         return os.path.join(*fullname.split(".")) + ".pyd"

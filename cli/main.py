@@ -92,7 +92,7 @@ def main(arguments: list[str] | None = None) -> None:
     exit_on_signals()
     notice_stops()
     prepare_streams()
-    bomber(arguments, prog_name="bomber")
+    bomber(arguments, prog_name="bomber", windows_expand_args=False)
 
 
 def u3tp_engine() -> None:

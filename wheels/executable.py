@@ -1,6 +1,6 @@
 """Where the executable starts: as `bomber ...`, or as a child given `-P -m MODULE ...`.
 
-`bomber --licences` is its own, since a wheel bundles nobody else's work.
+`bomber --licences` is its own, since a wheel bundles no other package.
 """
 
 import ctypes

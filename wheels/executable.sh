@@ -7,7 +7,7 @@ trap 'rm -rf "$scratch"' EXIT
 
 python3 -m venv "$scratch/venv"
 export PATH=$scratch/venv/bin:$PATH
-pip install --quiet wheels/dist/*linux*.whl cython 'nuitka[onefile]>=4.4' patchelf
+pip install --quiet wheels/dist/*linux*.whl 'nuitka[onefile]>=4.4' patchelf
 package=$(python -P -c 'import bomber; print(*bomber.__path__)')
 build=$(find "$package" wheels/*.py -type f ! -name '*.pyc' | sort | xargs cat | sha256sum | cut -c1-12)
 

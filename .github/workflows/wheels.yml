@@ -81,6 +81,7 @@ jobs:
         with:
           python-version: "3.11"
       - run: sudo apt-get update && sudo apt-get install --yes bubblewrap
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0 # for bubblewrap
       - run: make executable
       - uses: actions/upload-artifact@v4
         with:

@@ -308,8 +308,6 @@ class U3tStop:
 
     def set(self) -> None:
         """End it now."""
-    def set_after(self, soft_ms: float, hard_ms: float) -> None:
-        """Give it time limits counted from now, as when pondering turns into thinking."""
     def is_set(self) -> bool: ...
 
 @final

@@ -1,4 +1,4 @@
-"""Pickles made by release 0.1.0. Each loads in a new Python, which has imported nothing yet."""
+"""Pickles made by the first release. Each loads in a new Python, which has imported nothing yet."""
 
 import subprocess
 import sys

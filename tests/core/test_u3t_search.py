@@ -182,17 +182,15 @@ def test_speed_cap_slows_the_search():
 def test_stop_set_before_the_run_still_gives_a_legal_move():
     stop = U3tStop()
     stop.set()
-    stop.set_after(60_000, 60_000)
     report = new_search(threads=2).run(child(U3t(), 40), stop=stop)
     assert stop.is_set()
     assert report.depth == 1
     assert report.move in child(U3t(), 40).legal_moves()
 
 
-@pytest.mark.parametrize("end", [U3tStop.set, lambda stop: stop.set_after(5, 10)])
-def test_another_thread_ends_an_unlimited_search(end):
+def test_another_thread_ends_an_unlimited_search():
     stop = U3tStop()
-    threading.Timer(0.02, end, [stop]).start()
+    threading.Timer(0.02, stop.set).start()
     assert new_search(threads=2).run(U3t(), stop=stop).move in range(81)
 
 

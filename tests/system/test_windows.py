@@ -1,18 +1,25 @@
 """What only Windows does. `make wine` runs these."""
 
+import ctypes
 import json
 import re
+import shutil
 import socket
 import subprocess
 import sys
+import sysconfig
 import time
+import venv
 import zipfile
 from contextlib import ExitStack, closing
 
 import pytest
 
 from bomber._core import Timer
+from bomber.errors import HostError
+from bomber.match.blame import start_fault
 from bomber.system.reactor import READ, Reactor
+from bomber.system.stdout import is_closed_pipe
 from harness import ENV, IS_WINDOWS, bomber, is_wine, json_lines, start_bomber, wait_until
 from programs import ANSWERS, GOOD, PYTHON, Game, program, running_in, write_config
 
@@ -133,14 +140,47 @@ def test_what_windows_lacks_is_refused_with_the_reason(flags):
     assert re.search("Linux|Unix", done.stderr)
 
 
+SHELLS = {
+    "bat": (["cmd", "/c"], "if errorlevel 1 exit 1"),
+    "ps1": (["pwsh", "-ExecutionPolicy", "Bypass", "-File"], "if (-not $?) { exit 1 }"),
+}
+
+
+@pytest.mark.parametrize("suffix", SHELLS)
 @pytest.mark.parametrize("kind", ["bomberman", "bomberman --protocol tcp", "u3t", "engine", "game"])
-def test_the_commands_that_new_prints_work_in_cmd(tmp_path, kind):
-    printed = bomber("new", *kind.split(), "my bot", cwd=tmp_path).stdout.splitlines()
-    (tmp_path / "next.bat").write_text(
-        "".join(f"{line}\nif errorlevel 1 exit 1\n" for line in printed)
-    )
-    done = subprocess.run("next.bat", shell=True, cwd=tmp_path, env=ENV, capture_output=True)
+def test_the_commands_that_new_prints_work_in_each_shell(tmp_path, kind, suffix):
+    shell, check = SHELLS[suffix]
+    if not shutil.which(shell[0]):
+        pytest.skip("PowerShell is not installed")
+    # An environment that is not activated, in a folder whose name has a space.
+    venv.create(home := tmp_path / "Al Smith")
+    (home / "Lib/site-packages/outer.pth").write_text(sysconfig.get_path("purelib"))
+    new = [home / "Scripts/python", "-m", "bomber", "new", *kind.split(), "my bot"]
+    printed = subprocess.check_output(new, cwd=tmp_path, text=True).splitlines()
+    assert "Al Smith" in printed[-1]
+    (script := tmp_path / f"next.{suffix}").write_text("".join(f"{x}\n{check}\n" for x in printed))
+    done = subprocess.run([*shell, script], cwd=tmp_path, capture_output=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_arguments_are_taken_as_they_are():
+    name = "*$$%%~"
+    assert name in bomber("match", "u3t", "random", "random", "--name", name, "--games", 2).stdout
+
+
+def test_a_batch_file_that_names_a_missing_program_has_not_started(tmp_path):
+    config = write_config(tmp_path, GOOD)
+    (tmp_path / "run.bat").write_text("no-such-program\n")
+    config.write_text(config.read_text() + "run")
+    assert Game(tmp_path, config=config).statuses == ["ok", "not_started"]
+
+
+def test_a_failure_of_the_host_is_not_taken_for_a_bots_or_for_a_closed_pipe():
+    from bomber.system.windows.calls import system_error
+
+    assert not is_closed_pipe(ctypes.WinError(1450))
+    with pytest.raises(HostError):
+        start_fault(system_error(1450), "bot")
 
 
 def test_a_league_takes_a_folder_and_refuses_names_that_leave_it(tmp_path):

@@ -40,6 +40,6 @@ def test_joined_words_are_read_back(words):
 
 
 def test_a_printed_command_never_starts_with_a_quote():
-    line = shell_line([r"C:\My Apps\python.exe", "check", r"tcp:'C:\a b\c' {host}", "x&y"])
-    assert line == r"""C:\"My Apps"\python.exe check "tcp:'C:\a b\c' {host}" "x&y" """.strip()
+    line = shell_line([r"C:\My Apps\a.exe", "check", r"tcp:'C:\a b' {host}", "x"])
+    assert line == r"""cmd /c call "C:\My Apps\a.exe" check "tcp:'C:\a b' {host}" x"""
     assert shell_line(["./bot", "a b\\"]) == r'.\bot "a b\\"'

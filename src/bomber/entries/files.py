@@ -10,7 +10,7 @@ from typing import IO
 
 from bomber.errors import BomberError, InputError
 from bomber.match.blame import is_shortage
-from bomber.system.disks import can_name_a_file, changed_at
+from bomber.system.disks import can_name_a_file, changed_at, is_junction
 from bomber.text import as_utf8, printable
 
 MOST_BYTES = 256 << 20
@@ -101,7 +101,7 @@ def walk(root: Path, avoided: Path | None = None) -> Iterator[Path]:
         for entry in found:
             if not is_litter(entry.name) and (path := Path(entry.path)) != avoided:
                 yield path
-                if entry.is_dir(follow_symlinks=False):
+                if entry.is_dir(follow_symlinks=False) and not is_junction(entry):
                     waiting.append(path)
 
 

@@ -1,4 +1,4 @@
-"""The Bomberman environments. Pickles made by 0.1.0 look for the classes here."""
+"""The Bomberman environments. Stored pickles look for the classes here."""
 
 from bomber.games.bomberman.env.environments import (
     BombermanEnv,

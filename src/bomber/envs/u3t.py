@@ -1,4 +1,4 @@
-"""The u3t environments. Pickles made by 0.1.0 look for the classes here."""
+"""The u3t environments. Stored pickles look for the classes here."""
 
 from bomber.games.u3t.env.environments import (
     PLANES,

@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -50,3 +51,10 @@ def portable_path(path: str | Path, start: str | Path = ".") -> str:
     with suppress(ValueError):
         path = os.path.relpath(path, start)
     return Path(path).as_posix()
+
+
+def is_junction(entry: os.DirEntry[str]) -> bool:
+    """A link to a folder, which Windows does not count among its symbolic links."""
+    if sys.platform == "win32":
+        return entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
+    return False

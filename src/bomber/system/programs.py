@@ -18,7 +18,7 @@ else:
     from bomber.system.posix import commands
 
 LONGEST_COMMAND = 1 << 16
-CANNOT_START = 126, 127  # the exit codes with which a shell or `env` says so
+CANNOT_START = commands.CANNOT_START  # the exit codes with which a shell or `env` says so
 SHELL = commands.SHELL  # takes one more word, which is a line for it
 
 find_program = commands.find_program

@@ -10,7 +10,7 @@ from typing import TypeVar
 _T = TypeVar("_T")
 
 if sys.platform == "win32":
-    _HANG_UP = signal.SIGBREAK  # Ctrl-Break, or a console that is closed
+    _HANG_UP = signal.SIGBREAK  # Ctrl-Break
 else:
     _HANG_UP = signal.SIGHUP
 

@@ -22,9 +22,9 @@ def send(message: bytes) -> None:
 
 def is_closed_pipe(error: BaseException) -> bool:
     """Whether a write failed because its reader has gone. Windows calls that EINVAL."""
-    number = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
-    is_of_a_stream = isinstance(error, OSError) and error.errno == number and not error.filename
-    return is_of_a_stream or isinstance(error, BrokenPipeError)
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return not (error.filename or error.winerror)
+    return isinstance(error, BrokenPipeError)
 
 
 def prepare_streams() -> None:

@@ -1,4 +1,4 @@
-# Bomberman. C names start with bm_, Bm or BM_; state.pxi is the manual of the state.
+# Bomberman. The rules' C names start with bm_, Bm or BM_; state.pxi is the manual of the state.
 
 include "state.pxi"
 include "explosion.pxi"

@@ -14,7 +14,7 @@ cdef struct U3tDeadlines:  # in the nanoseconds of now_ns
 
 cdef struct U3tLimits:  # shared by the threads of one run
     U3tDeadlines own
-    const U3tDeadlines* outside  # of the caller's U3tStop
+    const uint64_t* stop  # the deadline of the caller's U3tStop
     uint64_t started
     uint64_t most_nodes
     uint64_t nodes_per_second  # 0 for any speed
@@ -22,11 +22,11 @@ cdef struct U3tLimits:  # shared by the threads of one run
 
 
 cdef inline bint past_hard(const U3tLimits* limits, uint64_t now) noexcept nogil:
-    return now >= min(shared_read(&limits.own.hard), shared_read(&limits.outside.hard))
+    return now >= min(shared_read(&limits.own.hard), shared_read(limits.stop))
 
 
 cdef inline bint past_soft(const U3tLimits* limits, uint64_t now) noexcept nogil:
-    return past_hard(limits, now) or now >= min(limits.own.soft, shared_read(&limits.outside.soft))
+    return past_hard(limits, now) or now >= limits.own.soft
 
 
 cdef uint64_t next_allowance(U3tLimits* limits, uint64_t searched) noexcept nogil:
@@ -45,18 +45,13 @@ cdef uint64_t next_allowance(U3tLimits* limits, uint64_t searched) noexcept nogi
 
 @cython.final
 cdef class U3tStop:
-    cdef U3tDeadlines deadlines
+    cdef uint64_t deadline
 
     def __cinit__(self):
-        self.deadlines = U3tDeadlines(NEVER, NEVER)
+        self.deadline = NEVER
 
     def set(self):
-        shared_write(&self.deadlines.hard, 0)
-
-    def set_after(self, double soft_ms, double hard_ms):
-        cdef uint64_t soft = deadline_after(soft_ms), hard = deadline_after(hard_ms)
-        shared_write(&self.deadlines.soft, min(soft, self.deadlines.soft))
-        shared_write(&self.deadlines.hard, min(hard, self.deadlines.hard))
+        shared_write(&self.deadline, 0)
 
     def is_set(self):
-        return now_ns() >= self.deadlines.hard
+        return self.deadline != NEVER

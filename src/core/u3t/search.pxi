@@ -140,7 +140,7 @@ cdef class U3tSearch:
             stop = U3tStop()
         cdef U3tLimits limits = U3tLimits(
             own=U3tDeadlines(deadline_after(soft_ms), deadline_after(hard_ms)),
-            outside=&stop.deadlines,
+            stop=&stop.deadline,
             started=now_ns(),
             most_nodes=min(nodes or NEVER, NEVER),
             nodes_per_second=min(nodes_per_second, NEVER),

@@ -1,6 +1,7 @@
 """The directory in which a run keeps its plan, games and logs. See docs/file-formats.md."""
 
 import os
+import re
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -191,7 +192,8 @@ def reading(directory: Path) -> Iterator[Store]:
     path = directory / FILE_NAME
     if not path.is_file():
         raise InputError(f"{directory}: no {FILE_NAME} here, so it is not the --out of a run")
-    address = f"{path.absolute().as_uri()}?mode=ro"
+    # SQLite takes no host in a URI, so the server of a Windows share goes in the path.
+    address = re.sub("^file://(?!/)", "file:////", f"{path.absolute().as_uri()}?mode=ro")
     # A store that was left in WAL mode needs side files, which cannot be made in such a place.
     if not os.access(directory, os.W_OK) and not any(directory.glob(f"{FILE_NAME}-*")):
         address += "&immutable=1"

@@ -7,6 +7,7 @@ import shlex
 import shutil
 from pathlib import Path
 
+CANNOT_START = 126, 127
 SHELL = "sh", "-c"
 
 _COMMENT = re.compile(r"\s*#")

@@ -1,6 +1,7 @@
 """The functions of Windows that Python's library lacks, by Microsoft's names."""
 
 import ctypes
+import errno
 import sys
 from collections.abc import Callable
 from ctypes import c_int, c_size_t, c_void_p
@@ -10,6 +11,15 @@ from typing import Any
 assert sys.platform == "win32"
 
 _kernel, _sockets = (ctypes.WinDLL(name, use_last_error=True) for name in ("kernel32", "ws2_32"))
+
+
+_SHORTAGES = range(1450, 1456)  # of resources, quota or paging file
+
+
+def system_error(number: int) -> OSError:
+    """Python gives EINVAL to all that it does not know, and that would blame a bot."""
+    error = ctypes.WinError(number)
+    return OSError(errno.ENOMEM, error.strerror) if number in _SHORTAGES else error
 
 
 def _bound(function: Any, result: type, *arguments: type) -> Callable[..., int]:
@@ -23,7 +33,7 @@ def _checked(function: Any, result: type, *arguments: type) -> Callable[..., int
 
     def check(value: int, *_: object) -> int:
         if not value:
-            raise ctypes.WinError(ctypes.get_last_error())
+            raise system_error(ctypes.get_last_error())
         return value
 
     function.errcheck = check

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from subprocess import list2cmdline
 
+NOT_FOUND = 9009  # cmd's exit code, and that of the Store's stand-in for Python
+CANNOT_START = NOT_FOUND, 0xC0000135  # the latter for a missing DLL
 PROGRAM_SUFFIXES = ".exe", ".com", ".bat", ".cmd"
 SHELL = "cmd.exe", "/d", "/q", "/s", "/c"  # with /q, a batch file does not print its commands
 
@@ -49,8 +51,8 @@ def shell_line(words: Sequence[str]) -> str:
     program, *arguments = words
     if program == "cd" and os.path.splitdrive(arguments[0])[0]:
         program = "pushd"  # cmd's `cd` stays on its drive
-    program = "\\".join(part and shell_word(part) for part in re.split(r"[/\\]", program))
-    return " ".join([program, *map(shell_word, arguments)])
+    line = " ".join(map(shell_word, [program.replace("/", "\\"), *arguments]))
+    return f"cmd /c call {line}" if line.startswith('"') else line
 
 
 def shell_word(word: str) -> str:
@@ -58,7 +60,7 @@ def shell_word(word: str) -> str:
 
 
 def find_program(program: str, cwd: str | None) -> Path | None:
-    """A bare name is sought in `cwd` too, but last, so that no hand-in replaces a compiler."""
+    """A bare name is sought in `cwd` too, but last, so that a file there replaces no tool."""
     folders = [] if os.path.dirname(program) else [each.strip('"') for each in os.get_exec_path()]
     suffixes = [""] if program.lower().endswith(PROGRAM_SUFFIXES) else PROGRAM_SUFFIXES
     for folder in *filter(os.path.isabs, folders), cwd or "":

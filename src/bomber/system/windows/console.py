@@ -60,8 +60,9 @@ def watch_keys(reactor: "Reactor", on_keys: Callable[[list[str]], None]) -> None
 def _read_keys() -> list[str]:
     keys = []
     while msvcrt.kbhit():
-        key = msvcrt.getwch()
-        keys.append(_ARROWS.get(msvcrt.getwch(), "") if key in _KEY_PREFIXES else key.lower())
+        key = msvcrt.getch().decode("latin-1")
+        is_special = key in _KEY_PREFIXES and msvcrt.kbhit()  # a prefix may also be a letter
+        keys.append(_ARROWS.get(chr(msvcrt.getch()[0]), "") if is_special else key.lower())
     return keys
 
 

@@ -12,7 +12,7 @@ from bomber._core import Channel, Timer
 from bomber.system.piped import CHUNK, PATIENCE_SECONDS, Launch, PipedProcess, ProcessLog
 from bomber.system.reactor import READ, Reactor
 from bomber.system.windows import job, pipes
-from bomber.system.windows.commands import launch_of
+from bomber.system.windows.commands import NOT_FOUND, launch_of
 
 assert sys.platform == "win32"
 
@@ -97,6 +97,8 @@ class WindowsProcess(PipedProcess):
     def _describe_exit(self, code: int) -> str:
         if code in _EXCEPTIONS:
             return f"ended with exception 0x{code:X} ({_EXCEPTIONS[code]})"
+        if code == NOT_FOUND:
+            return f"exited with code {code} (a program was not found)"
         signed = code - (1 << 32)
         return f"exited with code {signed if signed > -256 else _number(code)}"
 

@@ -29,7 +29,7 @@ cdef inline bint bot_do_all_see_alike(const BmState* state) noexcept nogil:
 cdef void bot_take_outlook(
     BotOutlook* outlook, const BmState* state, int seat, bint is_exact
 ) noexcept nogil:
-    """Unless `is_exact`, it is the outlook that `simple` has always had.
+    """Unless `is_exact`, it is the outlook of `simple`, whose moves must not change.
 
     That misses a rock whose fire ends with the accepted move, walks through solid players, and
     takes a wall that has closed over a blast for floor.

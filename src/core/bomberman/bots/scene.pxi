@@ -1,5 +1,5 @@
 # What a bot plans on: its seat's view of the square around it, as a small game that bm_step plays.
-# So a turn costs the same on any board, and this is the only file that reads the true state.
+# So a turn costs the same on any board.
 
 cdef enum:
     BOT_CELLS = BOT_WIDTH * BOT_HEIGHT

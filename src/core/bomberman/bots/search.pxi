@@ -1,4 +1,4 @@
-# `search` travels as `simple` does. With a rival in reach it fights a duel in its head, ever
+# `search` travels as `simple` does. With a rival in reach it searches a duel with it, ever
 # deeper until its time or nodes run out.
 
 from cpython.mem cimport PyMem_Calloc
