@@ -67,7 +67,7 @@ def check(target: Path, report: Path) -> None:
     bundled = {each.get("dest_path", "") for each in tree.iter("included_dll")}
     bundled |= {each.get("distribution", "") for each in tree.iter("module")} - {""}
     names = {re.sub(r"^libpython.*", "python", each.lower()).partition(".")[0] for each in bundled}
-    assert "click" in names, f"{report} names no packages"
+    assert {"click", "libsqlite3"} <= names, f"{report} is not laid out as expected"
     assert names <= named, f"the executable bundles these with no notice: {sorted(names - named)}"
 
 

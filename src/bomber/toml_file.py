@@ -1,6 +1,7 @@
 """A hand-written TOML file whose mistakes are named with their line."""
 
 import difflib
+import os
 import re
 import tomllib
 from collections import Counter
@@ -24,6 +25,13 @@ _KEY = re.compile(r"""[\s"']*([\w-]+)["']?\s*[=.]""")
 _MOST_DOTS = 32
 _DOTTED_PART = r"""\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*')[ \t]*"""
 _DEEP_KEY = re.compile(rf"(?:{_DOTTED_PART}){{{_MOST_DOTS + 1}}}")
+# A comment or a string. Only the last kind is of one line, and has escapes.
+_TOKEN = re.compile(
+    r"#.*|'{3}[\s\S]*?'{3,5}|'[^']*'"
+    r'|"{3}(?:[^\\]|\\[\s\S])*?"{3,5}|"(?P<escaped>(?:[^"\\]|\\.)*+)"'
+)
+_LOST_BACKSLASHES = {*"bfnrt"} if os.sep == "\\" else {*"bf"}
+_BACKSLASH_ADVICE = "in double quotes a backslash is an escape, so write / or use 'single quotes'"
 
 
 class TomlFile:
@@ -61,11 +69,21 @@ class TomlFile:
             line = self._text.count("\n", 0, deep.start()) + 1
             raise InputError(f"{self._path}:{line}: a name has more than {_MOST_DOTS} dots")
         try:
-            return tomllib.loads(self._text)
+            table = tomllib.loads(self._text)
         except (ValueError, RecursionError) as error:
             found = re.search(r"\(at line (\d+), column \d+\)$", str(error))
             line = int(found[1]) if found else self._text.rstrip().count("\n") + 1
-            raise InputError(f"{self._path}:{line}: not valid TOML: {error}") from None
+            advice = f"; {_BACKSLASH_ADVICE}" * bool(re.search("hex value|Unescaped", str(error)))
+            raise InputError(f"{self._path}:{line}: not valid TOML: {error}{advice}") from None
+        self._refuse_lost_backslashes()
+        return table
+
+    def _refuse_lost_backslashes(self) -> None:
+        """TOML reads "bots\\best" as having a backspace in it."""
+        for token in _TOKEN.finditer(self._text):
+            if _LOST_BACKSLASHES & {*re.findall(r"\\(.)", token["escaped"] or "")}:
+                line = self._text.count("\n", 0, token.start()) + 1
+                raise InputError(printable(f"{self._path}:{line}: {token[0]}: {_BACKSLASH_ADVICE}"))
 
     def _with_known_keys(self, value: object, shape: type[msgspec.Struct], place: Place) -> object:
         if isinstance(value, list) and not isinstance(place[-1], int):

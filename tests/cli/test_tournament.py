@@ -96,3 +96,13 @@ def test_a_bad_file_is_refused_before_any_game(tmp_path):
     assert done.returncode == 2
     assert done.stderr.startswith(f"{file}:2: sets: unknown key")
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("path", [r"my\bot.py", r"C:\Users\bot.py", r"my\own.py"])
+def test_a_windows_path_in_double_quotes_is_refused_with_its_line(path, tmp_path):
+    text = """game = 'u3t'  # not "a\\b"\n[[entrants]]\nname = 'a"\\b"'\n"""
+    text += f'bot = "u3tp:python {path}"\n'
+    (tmp_path / "t.toml").write_text(text + '[[entrants]]\nbot = "random"\n')
+    done = bomber("tournament", "t.toml", cwd=tmp_path)
+    assert (done.returncode, done.stderr[:10]) == (2, "t.toml:4: ")
+    assert "use 'single quotes'" in done.stderr

@@ -227,3 +227,19 @@ def test_a_first_entrant_that_never_played_is_no_anchor_once_retired(tmp_path):
     done = league.ok("show", "--csv")
     assert "n30 has no game yet" in done.stderr
     assert next(csv.DictReader(done.stdout.splitlines()))["rank"] == ""
+
+
+def test_no_game_is_played_while_the_machine_cannot_start_an_entrant(tmp_path):
+    league = League(tmp_path)
+    (tmp_path / "bot.exe").write_bytes(b"MZ")
+    (tmp_path / "bot.exe").chmod(0o755)
+    (tmp_path / "bot.rb").touch()
+    league.ok("add", "base", "random")
+    unchecked = "--no-check", "--protocol", "u3tp", "--run"
+    league.ok("add", "ann", "bot.exe", *unchecked, "./bot.exe")
+    league.ok("add", "bob", "bot.rb", *unchecked, "no-such-ruby bot.rb")
+    done = bomber("league", "run", league.path, "--games", 2)
+    assert done.returncode == 2
+    assert "ann cannot start on this machine: './bot.exe' is a program for another" in done.stderr
+    assert "bob cannot start on this machine: 'no-such-ruby' is not on PATH" in done.stderr
+    assert league.summary()["games"] == 0

@@ -194,7 +194,8 @@ def test_a_league_takes_a_folder_and_refuses_names_that_leave_it(tmp_path):
     for name in "a/C:escaped.py", "bot.py:stream", "a/.. /bot.py", "NUL.py":
         with zipfile.ZipFile(tmp_path / "bad.zip", "w") as archive:
             archive.writestr(name, "print()")
-        assert "no such file names" in league("add", "class", "bad", "bad.zip").stderr
+        assert "does not allow this name" in league("add", "class", "bad", "bad.zip").stderr
+    assert "python mine/bot.py" in league("add", "class", "b", r"u3tp:python mine\bot.py").stderr
     assert league("run", "class", "--games", 2).returncode == 0
     shown = json.loads(league("show", "class", "--json").stdout)
     assert "mine" in str(shown)

@@ -49,7 +49,7 @@ class EntryWriter:
         self._count(parts)
         parts = list(map(as_utf8, parts))  # stores hold UTF-8
         if not all(map(can_name_a_file, parts)):
-            raise self.refusal(f"{'/'.join(parts)[:200]}: this system has no such file names")
+            raise self.refusal(f"{'/'.join(parts)[:200]}: Windows does not allow this name")
         path, chunk = self._folder.joinpath(*parts), content.read(_CHUNK)
         is_program = mode & stat.S_IXUSR or chunk.startswith(_PROGRAM_STARTS)
         try:

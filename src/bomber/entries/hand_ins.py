@@ -96,7 +96,7 @@ def find_hand_ins(
 ) -> Iterator[HandIn]:
     """Folders and zips that are not `listed` already, and source files if it `takes_files`."""
     try:
-        paths = sorted(directory / name for name in os.listdir(directory))
+        paths = [directory / name for name in sorted(os.listdir(directory))]
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}") from None
 

@@ -44,6 +44,8 @@ def parse_bot(text: str) -> BotSpec:
     if not colon and prefix.isidentifier():
         return BotSpec(prefix.lower(), "builtin", (prefix.lower(),))
     wire, wires = prefix.strip().lower(), {wire for kind in game_kinds() for wire in kind.wires}
+    if text.startswith("'"):
+        raise InputError(f"{text} is not a bot: in cmd, put it in double quotes, not single ones")
     if not colon or wire not in wires:
         forms = ", ".join(f"{name}:COMMAND" for name in sorted(wires))
         raise InputError(f"{text!r} is not a bot: write a built-in's name, or one of {forms}")

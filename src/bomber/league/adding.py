@@ -145,7 +145,10 @@ class Draft:
         def moved(word: str) -> str:
             path = os.path.normpath(word)
             is_copied = path in copied and Path(path).is_relative_to(root)
-            return f"./{portable_path(path)}" if is_copied else word
+            if is_copied:
+                return f"./{portable_path(path)}"
+            # With forward slashes, the league can move to another system.
+            return word.replace(os.sep, "/") if os.path.abspath(word) in copied else word
 
         # A path may also be a flag's value, or part of a class path.
         return tuple(

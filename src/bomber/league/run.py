@@ -25,6 +25,8 @@ from bomber.league.matchmaking import Matchmaker
 from bomber.league.store import LeagueStore
 from bomber.league.watching import Watcher
 from bomber.runner.admission import check_spec
+from bomber.system.programs import Program, why_not_for_this_machine
+from bomber.text import printable
 
 _IDLE_SECONDS = 0.1
 
@@ -63,6 +65,8 @@ class LeagueRun:
                 league.plan, league.store, self._options.allow_changes, self._say
             )
             self._take_first_drops()
+            if not self._options.scheduler:
+                self._check_entrants()
             try:
                 while self._left:
                     self._wait_for_entrants()
@@ -70,6 +74,20 @@ class LeagueRun:
             finally:
                 if doubt := few_distinct(self._distinct, self._scored):
                     self._say(f"warning: in this run, {doubt}")
+
+    def _check_entrants(self) -> None:
+        """Forfeits stay in the ratings, so none may be the machine's doing."""
+        roster = self._league.roster()
+        bots, problems = self._league.board(roster).plan.entrants, []
+        for number in roster.playing:
+            bot = bots[number]
+            if bot.protocol != "builtin" and (
+                why := why_not_for_this_machine(Program(bot.command, bot.cwd))
+            ):
+                problems.append(printable(f"{bot.name} cannot start on this machine: {why}"))
+        if problems:
+            advice = "install what is missing, or retire each and add it again"
+            raise InputError("\n".join([*problems, advice]))
 
     def _take_first_drops(self) -> None:
         while self._watcher:

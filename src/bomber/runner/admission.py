@@ -21,7 +21,9 @@ def check_spec(spec: MatchSpec, own_seats: Container[str] = ()) -> None:
         and not CAN_SEE_TREES
         and not spec.limits.sandbox
     ):
-        raise InputError("--freeze and --max-tasks need Linux, whose /proc shows a bot's processes")
+        raise InputError(
+            "--freeze and --max-tasks need Linux or WSL, whose /proc shows a bot's processes"
+        )
     if spec.limits.sandbox:
         log = Log(Journal(lambda seat, line: None), 0, "bwrap", 0)
         if not sandbox_works(log):

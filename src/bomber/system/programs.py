@@ -74,6 +74,18 @@ def check_command(command: Sequence[str], cwd: str | None) -> None:
         raise InputError(f"cannot start {quoted(program)}: {why}")
 
 
+def why_not_for_this_machine(program: Program) -> str | None:
+    """As after a move: its interpreter is not installed, or it was built for another system."""
+    first = runnable(program.command)[0]
+    path = os.path.join(program.cwd or "", first)
+    if not os.path.dirname(first):
+        return None if find_program(first, program.cwd) else f"{quoted(first)} is not on PATH"
+    with suppress(OSError):
+        if os.path.isfile(path) and commands.is_of_another_system(path):
+            return f"{quoted(first)} is a program for another system"
+    return None
+
+
 def why_unrunnable(program: Program) -> str | None:
     """As `check_command`, but it also looks for the interpreter on a script's first line."""
     try:

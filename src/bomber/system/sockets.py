@@ -24,12 +24,9 @@ def listen(host: str, port: int, flag_prefix: str = "--") -> socket.socket:
         raise InputError(f"{flag_prefix}host {host!r}: {error}") from None
     except OSError as error:
         why = (error.strerror or "").partition(" (while")[0].lower()
-        advice = (
-            f"; choose another with {flag_prefix}port" if error.errno == errno.EADDRINUSE else ""
-        )
-        raise BomberError(
-            f"cannot listen on {format_address((host, port))}: {why}{advice}"
-        ) from None
+        if error.errno == errno.EADDRINUSE:
+            why = f"address already in use; choose another with {flag_prefix}port"
+        raise BomberError(f"cannot listen on {format_address((host, port))}: {why}") from None
 
 
 def format_address(address: tuple[str, int]) -> str:

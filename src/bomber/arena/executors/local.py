@@ -51,7 +51,7 @@ def fitting_workers(plan: Plan, wanted: int | None, say: Callable[[str], None]) 
 
 def check_pinning(plan: Plan) -> None:
     if not CAN_PIN:
-        raise InputError("--pin needs Linux, where a game's processes can be kept to their cores")
+        raise InputError("--pin needs Linux or WSL, which can keep a game to its cores")
     if (needed := cores_per_game(plan)) > (cores := usable_cores()):
         raise InputError(
             f"--pin: {needed} bots think at once in a game, but there are {cores} cores"

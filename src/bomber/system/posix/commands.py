@@ -58,3 +58,10 @@ def line_buffering() -> tuple[str, ...]:
 def is_program(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(4).startswith((b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe"))
+
+
+def is_of_another_system(path: str) -> bool:
+    """WSL runs Windows' programs too."""
+    with open(path, "rb") as file:
+        is_windows = file.read(2) == b"MZ" or path.lower().endswith((".bat", ".cmd"))
+    return is_windows and "WSL_INTEROP" not in os.environ

@@ -10,8 +10,13 @@ from subprocess import list2cmdline
 NOT_FOUND = 9009  # cmd's exit code, and that of the Store's stand-in for Python
 CANNOT_START = NOT_FOUND, 0xC0000135  # the latter for a missing DLL
 PROGRAM_SUFFIXES = ".exe", ".com", ".bat", ".cmd"
-SHELL = "cmd.exe", "/d", "/q", "/s", "/c"  # with /q, a batch file does not print its commands
+_CMD = os.path.join(os.getenv("SYSTEMROOT", ""), "System32", "cmd.exe")
+SHELL = _CMD, "/d", "/q", "/s", "/c"  # with /q, a batch file does not print its commands
 
+_WHERE_TO_FIND = {
+    "python3": "; on Windows it is named python",
+    **dict.fromkeys(("gcc", "g++", "c++"), "; install MinGW-w64, which MSYS2 and WinLibs offer"),
+}
 _SINGLY_QUOTED = r"(?<![^\s=])'(.*?)'(?!\S)"  # not the apostrophe in C:\Users\O'Hara
 _DOUBLY_QUOTED = r'"((?:[^"]|"")*+)"'
 _PART = re.compile(rf"""{_SINGLY_QUOTED}|{_DOUBLY_QUOTED}|((?<![^\s=])'|")|(\s+)|(.)""", re.DOTALL)
@@ -77,7 +82,7 @@ def why_not_found(program: str, path: str) -> str:
     if os.path.isfile(path):
         return "it is no .exe or .bat; name its interpreter first, as in `python bot.py`"
     if not os.path.dirname(program):
-        return "no such program on PATH"
+        return "no such program on PATH" + _WHERE_TO_FIND.get(program, "")
     advice = "; put a path that has spaces in quotes" * os.path.isabs(program)
     return "it is a directory" if os.path.isdir(path) else f"no such file{advice}"
 
@@ -91,11 +96,14 @@ def is_program(path: Path) -> bool:
     return path.suffix.lower() in PROGRAM_SUFFIXES
 
 
+def is_of_another_system(path: str) -> bool:
+    return not find_program(path, None)
+
+
 def launch_of(command: Sequence[str], cwd: str | None) -> tuple[str, str]:
     """The program to start, and its command line. OSError says why there are none."""
-    shell = os.path.join(os.environ["SYSTEMROOT"], "System32", SHELL[0])
     if tuple(command[:-1]) == SHELL:
-        return shell, f'{" ".join(SHELL)} "{command[-1]}"'
+        return _CMD, f'{" ".join(SHELL)} "{command[-1]}"'
     if not (program := find_program(command[0], cwd)):
         raise OSError(errno.ENOENT, os.strerror(errno.ENOENT))
     words = [str(program), *command[1:]]
@@ -105,7 +113,7 @@ def launch_of(command: Sequence[str], cwd: str | None) -> tuple[str, str]:
         raise OSError(errno.EINVAL, 'cmd would not pass a " or % to a batch file as it is')
     # In quotes, & and | are text. At =, a batch file would cut a word in two.
     line = " ".join(w if re.fullmatch(r"[\w./\\:-]+", w) else _in_quotes(w) for w in words)
-    return shell, f'{" ".join(SHELL)} "{line}"'
+    return _CMD, f'{" ".join(SHELL)} "{line}"'
 
 
 def _in_quotes(word: str) -> str:

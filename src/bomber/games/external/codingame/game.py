@@ -125,8 +125,7 @@ class RunnerGame(_CodinGame, frozen=True, tag="runner"):
     starts_bots = True
 
     def check_conditions(self, spec: MatchSpec) -> None:
-        if not IS_UNIX:
-            raise InputError("a runner starts its bots through a Unix shell; on Windows, use WSL")
+        _check_system()
         if {*spec.clocks} - {Clock()} or spec.max_turns or spec.limits.freeze or spec.limits.tasks:
             raise InputError(
                 "a runner starts and times its bots itself, so it does not work with `check`, the"
@@ -136,6 +135,7 @@ class RunnerGame(_CodinGame, frozen=True, tag="runner"):
     def find_seed_form(self, seats: int) -> SeedForm:
         from bomber.games.external.codingame.runner_trials import accepted_form
 
+        _check_system()
         return accepted_form(self, seats)
 
     def heeds_seed(self, seats: int) -> bool:
@@ -157,3 +157,8 @@ class RunnerGame(_CodinGame, frozen=True, tag="runner"):
         from bomber.games.external.codingame.transcripts import RunnerTranscript
 
         return RunnerTranscript(len(header.players))
+
+
+def _check_system() -> None:
+    if not IS_UNIX:
+        raise InputError("a runner starts its bots through a Unix shell; on Windows, use WSL")
