@@ -19,6 +19,9 @@ python3 -m venv "$scratch/tools"
     --python-version "$version" --only-binary :all: wheels/dist/bomber-*-cp"${version/./}"-win_amd64.whl \
     colorama hypothesis psutil pytest pytest-timeout
 
+# Nor has it CopyFile2, without which Python copies files by itself.
+echo 'import _winapi; vars(_winapi).pop("CopyFile2", None)' \
+    > "build/windows/python-$version/Lib/sitecustomize.py"
 windows winecfg -v win10
 windows "build/windows/python-$version/python.exe" -m venv --clear "Z:$venv"
 windows "$venv/Scripts/python.exe" -m pip install --quiet --no-index --find-links "Z:$scratch/wheels" \
