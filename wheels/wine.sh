@@ -3,12 +3,13 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 version=$1
-export WINEPREFIX=$PWD/build/windows/wine WINEDEBUG=-all LC_ALL=C.UTF-8
-# wine 8 lacks a function that Python's `platform` calls, unless that finds no propsys.dll at all.
-export WINEDLLOVERRIDES=propsys=d
-venv=$PWD/build/windows/venv
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
+# Outside the checkout, since it holds a link to /, which a linter would follow.
+export WINEPREFIX=$scratch/wine WINEDEBUG=-all LC_ALL=C.UTF-8
+# wine 8 lacks a function that Python's `platform` calls, unless that finds no propsys.dll at all.
+export WINEDLLOVERRIDES=propsys=d
+venv=$scratch/venv
 
 # Python needs real streams, which wine does not make of every file.
 windows() { wine "$@" < <(:) 2>&1 | cat; }

@@ -132,6 +132,18 @@ def test_the_frames_that_only_name_the_winner_are_not_counted(page, serve, card_
     expect(page.locator(".counter")).to_have_text("end / 2")
 
 
+def test_a_run_that_begins_while_the_page_loads_gets_its_own_board(cut_off_page, serve, tmp_path):
+    def begin_run(route):
+        bomber("match", "bomberman", "idle", "idle", "--max-turns", 5, "--games", 1, "--out", run)
+        route.continue_()
+
+    page, run = cut_off_page, tmp_path / "run"
+    run.mkdir()
+    page.route("**/api/home", begin_run, times=1)
+    page.goto(serve("view", run).url + "#game=1")
+    expect(page.locator(".board canvas")).to_be_visible()
+
+
 def test_an_open_page_follows_its_folder_from_nothing_to_a_run_and_to_another(
     cut_off_page, serve, tmp_path
 ):

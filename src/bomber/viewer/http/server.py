@@ -119,7 +119,8 @@ class _Asset(Handler):
         if name not in assets:
             raise self.refusal(404, "no such file")
         self.set_header("Content-Type", MEDIA_TYPES[PurePath(name).suffix])
-        self.write(assets[name])
+        marked = f'data-site="{self.site.identity}"'.encode()
+        self.write(assets[name].replace(b'data-site=""', marked))
 
 
 class _Home(Handler):

@@ -15,11 +15,11 @@ export const exported = Boolean(answers);
 
 export class NoConnection extends Error {}
 
-let [site, heardAt] = [null, new Date()];
+const { site } = document.documentElement.dataset; // the one that gave the page its scripts
+let heardAt = new Date();
 
 /** What the page holds is of one site. If another answers at its address, it starts afresh. */
 function hearFrom(identity) {
-  site ??= identity;
   heardAt = new Date();
   setTrouble("server", "");
   if (!identity || identity === site) return true;

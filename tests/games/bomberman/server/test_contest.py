@@ -141,6 +141,8 @@ def test_a_kill_loses_no_result_and_a_cut_game_is_scored_for_nobody(tokens, tmp_
         server.wait_for("table 1, seed 10")
         assert join(server, "b").read()
         server.wait_for("table 2")
+        server.process.kill()  # before its client leaves, which would end the game
+        server.process.wait()
     with Server("tcp,idle", *flags) as server:
         assert join(server, "c").read()
         server.process.send_signal(signal.SIGINT)
