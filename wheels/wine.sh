@@ -7,8 +7,6 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 # Outside the checkout, since it holds a link to /, which a linter would follow.
 export WINEPREFIX=$scratch/wine WINEDEBUG=-all LC_ALL=C.UTF-8
-# wine 8 lacks a function that Python's `platform` calls, unless that finds no propsys.dll at all.
-export WINEDLLOVERRIDES=propsys=d
 venv=$scratch/venv
 
 # Python needs real streams, which wine does not make of every file.
@@ -20,10 +18,12 @@ python3 -m venv "$scratch/tools"
     --python-version "$version" --only-binary :all: wheels/dist/bomber-*-cp"${version/./}"-win_amd64.whl \
     colorama hypothesis psutil pytest pytest-timeout
 
+windows winecfg -v win10  # first, since making the prefix needs every library
+# wine 8 lacks a function that Python's `platform` calls, unless that finds no propsys.dll at all.
+export WINEDLLOVERRIDES=propsys=d
 # Nor has it CopyFile2, without which Python copies files by itself.
 echo 'import _winapi; vars(_winapi).pop("CopyFile2", None)' \
     > "build/windows/python-$version/Lib/sitecustomize.py"
-windows winecfg -v win10
 windows "build/windows/python-$version/python.exe" -m venv --clear "Z:$venv"
 windows "$venv/Scripts/python.exe" -m pip install --quiet --no-index --find-links "Z:$scratch/wheels" \
     bomber hypothesis psutil pytest pytest-timeout
