@@ -45,9 +45,6 @@ class PipedProcess(ABC):
     _KILLED_CODE: ClassVar[int]  # the exit code of one that we killed
 
     root_pid: int  # all its processes descend from this one
-    _stdin: int
-    _stdout: int
-    _stderr: int
 
     def __init__(
         self,
@@ -178,7 +175,7 @@ class PipedProcess(ABC):
 
     @abstractmethod
     def _start(self, launch: Launch, ours: ExitStack) -> None:
-        """Set `root_pid` and the pipes. `_input` is to close stdin, and `ours` all else."""
+        """Call `_make_pipes`, and set `root_pid`. `ours` is closed with the process."""
 
     @abstractmethod
     def _terminate(self, by_force: bool) -> None:
@@ -189,6 +186,24 @@ class PipedProcess(ABC):
 
     @abstractmethod
     def _read_stderr(self, events: int) -> None: ...
+
+    def _make_pipes(
+        self,
+        make_pipe: Callable[[bool], tuple[int, int]],
+        close: Callable[[int], None],
+        ours: ExitStack,
+        theirs: ExitStack,
+    ) -> list[int]:
+        """Returns the child's ends. `make_pipe` hears whether we write, and gives our end first."""
+        ends, streams = [], []
+        for we_write in (True, False, False):
+            end, stream = make_pipe(we_write)
+            (self._input if we_write else ours).callback(close, end)
+            theirs.callback(close, stream)
+            ends.append(end)
+            streams.append(stream)
+        self._stdin, self._stdout, self._stderr = ends
+        return streams
 
     def _kill_overdue(self) -> None:
         if not self.killed:

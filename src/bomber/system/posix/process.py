@@ -43,20 +43,11 @@ class PosixProcess(PipedProcess):
     def _start(self, launch: Launch, ours: ExitStack) -> None:
         ours.enter_context(supervisor.shared.held())
         with ExitStack() as theirs:
-            pipes, streams = [], []
-            for we_write in (True, False, False):
-                reader, writer = os.pipe()
-                pipe, stream = (writer, reader) if we_write else (reader, writer)
-                (self._input if we_write else ours).callback(os.close, pipe)
-                theirs.callback(os.close, stream)
-                os.set_blocking(pipe, False)
-                pipes.append(pipe)
-                streams.append(stream)
+            streams = self._make_pipes(_make_pipe, os.close, ours, theirs)
             command, cwd, variables, memory_mb, tasks = launch
             rlimits = limits.program_limits(memory_mb, tasks)
             self._guard = supervisor.shared.start_child(command, cwd, variables, rlimits, streams)
         self.root_pid = self._guard.pid
-        self._stdin, self._stdout, self._stderr = pipes
 
     def _terminate(self, by_force: bool) -> None:
         if by_force:
@@ -85,3 +76,10 @@ class PosixProcess(PipedProcess):
             self._end(int(exit_code) if exit_code.lstrip(b"-").isdigit() else -signal.SIGKILL)
         else:
             self._take_stderr(data)
+
+
+def _make_pipe(we_write: bool) -> tuple[int, int]:
+    reader, writer = os.pipe()
+    ours, theirs = (writer, reader) if we_write else (reader, writer)
+    os.set_blocking(ours, False)
+    return ours, theirs

@@ -72,20 +72,13 @@ class WindowsProcess(PipedProcess):
         # The wire is UTF-8, whatever the machine's code page.
         environment = {"PYTHONIOENCODING": "utf-8", **os.environ, **variables}
         with ExitStack() as theirs:
-            ends, streams = [], []
-            for we_write in (True, False, False):
-                pipe, stream = pipes.make_pipe(we_write)
-                (self._input if we_write else ours).callback(_winapi.CloseHandle, pipe)
-                theirs.callback(_winapi.CloseHandle, stream)
-                ends.append(pipe)
-                streams.append(stream)
+            streams = self._make_pipes(pipes.make_pipe, _winapi.CloseHandle, ours, theirs)
             cwd = launch.cwd and os.path.abspath(launch.cwd)
             self._job = job.Job(
                 *launch_of(command, cwd), cwd, environment, streams, launch.memory_mb
             )
         ours.callback(self._job.close)
         self.root_pid = self._job.pid
-        self._stdin, self._stdout, self._stderr = ends
         self._errors = errors = Channel(self._stderr, -1, CHUNK, 0)
         errors.on_excess = self._take_stderr
         errors.on_end = lambda failed: self._reactor.forget(self._stderr)
