@@ -77,10 +77,9 @@ class LeagueRun:
 
     def _check_entrants(self) -> None:
         """Forfeits stay in the ratings, so none may be the machine's doing."""
-        roster = self._league.roster()
-        bots, problems = self._league.board(roster).plan.entrants, []
+        roster, problems = self._league.roster(), []
         for number in roster.playing:
-            bot = bots[number]
+            bot = self._league.bot(roster.versions[number])
             if bot.protocol != "builtin" and (
                 why := why_not_for_this_machine(Program(bot.command, bot.cwd))
             ):

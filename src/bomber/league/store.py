@@ -105,7 +105,7 @@ class LeagueStore:
 
     def board(self, roster: Roster) -> Scoreboard:
         """Its plan has every version as an entrant."""
-        board = Scoreboard(replace(self.plan, entrants=tuple(map(self._bot, roster.versions))))
+        board = Scoreboard(replace(self.plan, entrants=tuple(map(self.bot, roster.versions))))
         records, tallies = board.records, board.tallies
         try:
             [(board.scored, board.failed)] = self._execute("SELECT * FROM totals")
@@ -118,7 +118,7 @@ class LeagueStore:
             raise InputError(f"{self.directory / FILE_NAME}: damaged: its totals") from None
         return board
 
-    def _bot(self, version: Version) -> BotSpec:
+    def bot(self, version: Version) -> BotSpec:
         bot = version.bot or BotSpec("", "", ())
         cwd = bot.cwd and str(self.directory / bot.cwd)
         return runnable_bot(replace(bot, name=version.label, cwd=cwd))
