@@ -9,6 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from bomber import CLASSIC, MODERN, BombermanObservation, BombermanState, Move
+from bomber._core import Bomberman, BombermanBomb, bomberman_mask
 from bomber.envs import bomberman
 from bomber.games.bomberman.state import core_game
 
@@ -154,6 +155,19 @@ def test_a_wall_that_has_closed_over_a_blast_is_no_way_out(first):
     for moves in [(first, 2), (1, 2), (1, 3), (4, 3), *[(0, 0)] * 5]:
         state.step(moves)
     assert bomberman.action_mask(state, 0, "safe").tolist() == [1, 0, 0, 0, 0, 0]
+
+
+@pytest.mark.parametrize(("cell", "may_stay"), [(".", True), ("b", False)])
+def test_the_safe_mask_knows_that_a_power_up_stops_a_kicked_bomb(cell, may_stay):
+    board = f"###########\n#1...{cell}..#2#\n##.########\n##.########\n###########"
+    start = core_game(BombermanState.from_map(board, MODERN, players=2))
+    bomb = BombermanBomb(3, 1, 2, 4, None, Move.RIGHT)
+    game = Bomberman.from_facts(MODERN, 0, start.rows(), map(start.player, (0, 1)), [bomb])
+    mask = bomberman_mask(game, 0, True)
+    assert (mask[Move.STAY], mask[Move.RIGHT]) == (may_stay, True)
+    for _ in range(2):
+        game.step([Move.STAY, Move.STAY])
+    assert game.alive(0) == may_stay
 
 
 def test_a_bot_gets_the_environments_safe_mask_while_the_walls_close():

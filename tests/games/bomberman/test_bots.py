@@ -96,6 +96,24 @@ def test_a_bot_gets_away_from_the_closing_walls(name):
     assert len(game.living()) == 4
 
 
+def test_search_digs_to_the_middle_before_the_walls_drive_it_there():
+    inside = ["." * 19] * 6 + ["......RRRRRRR......"] * 7 + ["." * 19] * 6
+    inside[3] = "...1".ljust(19, ".")
+    inside[14:17] = (row.ljust(19, ".") for row in ("...#", "..#2#", "...#"))  # out of reach
+    for seed in range(5):
+        game = stage(MODERN, *inside, close_start=40, close_interval=40)
+        me = play(game, ["search", "idle"], 105, seed, nodes=100).player(0)
+        assert abs(me.x - 10) + abs(me.y - 10) <= 4
+
+
+def test_search_knows_that_a_power_up_stops_a_sliding_bomb():
+    start = stage(MODERN, "1...b...#2", "#.#######.")
+    bomb = BombermanBomb(3, 1, 2, 4, None, Move.RIGHT)
+    for seed in range(10):
+        game = Bomberman.from_facts(MODERN, 0, start.rows(), map(start.player, (0, 1)), [bomb])
+        assert play(game, ["search", "idle"], 4, seed).alive(0)
+
+
 @both_planners
 def test_a_bot_spares_its_team_mate(name):
     game = stage(MODERN, "21...#3", "###.##4", "###..##", teams=True, close_start=0)

@@ -82,6 +82,7 @@ cdef void bot_forecast(BotForecast* forecast, const BotScene* scene, BotGame* ga
     cdef int turn
     cdef size_t half, offset, x
     cdef uint32_t index
+    cdef bint has_powerups = scene.powerup_count
     bot_find_fire(&forecast.fire[0], scene, &game.state)
     bot_add_all(&game.floor, &forecast.fire[0])
     bot_copy(&future, game)
@@ -92,6 +93,10 @@ cdef void bot_forecast(BotForecast* forecast, const BotScene* scene, BotGame* ga
         free[0] = future.floor
         for index in range(state.exploded, state.count):
             bot_remove(free, bm_bombs(state)[index].at)
+        # A power-up stops a sliding bomb. It is no shelter, as whoever flees past it takes it.
+        if has_powerups and not state.sliding:
+            bot_remove_powerups(state, scene)
+            has_powerups = False
         if state.sliding or (turn == 1 and scene.queued != BM_MOVES):
             bot_play_alone(&future, 0, BM_STAY)
         else:

@@ -25,14 +25,6 @@ cdef struct BotLayer:
     BotNode nodes[BOT_BEAM]
 
 
-cdef inline int bot_count(uint32_t bits) noexcept nogil:
-    cdef int count = 0
-    while bits:
-        bits &= bits - 1
-        count += 1
-    return count
-
-
 cdef int bot_room(const BotForecast* forecast, const BmState* state, int seat) noexcept nogil:
     """From 0 to 100, by the sheltered cells nearby that the seat reaches before any other."""
     cdef BotPlane mine = bot_no_cells(), theirs = bot_other_players(state, seat)

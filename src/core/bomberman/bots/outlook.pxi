@@ -31,8 +31,8 @@ cdef void bot_take_outlook(
 ) noexcept nogil:
     """Unless `is_exact`, it is the outlook of `simple`, whose moves must not change.
 
-    That misses a rock whose fire ends with the accepted move, walks through solid players, and
-    takes a wall that has closed over a blast for floor.
+    That misses a rock whose fire ends with the accepted move, walks through solid players, slides
+    bombs through power-ups, and takes a wall that has closed over a blast for floor.
     """
     cdef BotPlane fire, others
     cdef bint are_others_walls = is_exact and state.rules.solid_players
@@ -44,6 +44,9 @@ cdef void bot_take_outlook(
         bot_cut_blasts_at_walls(&outlook.scene.game.state)
         bot_find_fire(&fire, &outlook.scene, &outlook.scene.game.state)
         bot_add_all(&outlook.scene.game.floor, &fire)
+    else:
+        bot_remove_powerups(&outlook.scene.game.state, &outlook.scene)
+        outlook.scene.powerup_count = 0
     if are_others_walls:
         others = bot_other_players(&outlook.scene.game.state, seat)
         bot_remove_all(&outlook.scene.game.floor, &others)

@@ -56,6 +56,14 @@ cdef inline uint32_t bot_bits(int first, int last) noexcept nogil:
     return (2U << last) - (1U << first)
 
 
+cdef inline int bot_count(uint32_t bits) noexcept nogil:
+    cdef int count = 0
+    while bits:
+        bits &= bits - 1
+        count += 1
+    return count
+
+
 cdef inline int bot_distance(uint32_t one, uint32_t other) noexcept nogil:
     return (
         abs(<int>(one // BOT_HEIGHT - other // BOT_HEIGHT))

@@ -25,7 +25,9 @@ cdef struct BotScene:
     int right, bottom  # the square's column and row of the board's far border
     int heading  # the cell nearest to the closest rival, or to where one may be
     BotPlane rocks
-    BotPlane powerups  # they are not in `game`: one that is taken stops no blast
+    BotPlane powerups  # those that are worth a walk
+    int powerup_count
+    uint16_t powerup_cells[BOT_SPAN * BOT_SPAN]  # of all that are in `game`
     BotPlane lasting  # not about to turn to wall
     int rings
     int32_t ring_turns[BOT_RINGS]
@@ -208,12 +210,12 @@ cdef inline void bot_take_seat(BotScene* scene, const BmState* state, int seat) 
 
 
 cdef void bot_read_cells(BotScene* scene, int height) noexcept nogil:
-    """Fill in the scene's planes, and take the power-ups out of its game."""
-    cdef BmCell* cells
+    cdef const BmCell* cells
     cdef uint64_t four
     cdef uint32_t floor, rocks, powerups
     cdef int x, y
     scene.game.floor = scene.rocks = scene.powerups = bot_no_cells()
+    scene.powerup_count = 0
     for x in range(1, scene.game.state.width - 1):
         cells, floor, rocks, powerups = bm_cells(&scene.game.state) + x * BOT_HEIGHT, 0, 0, 0
         for y in range(0, height - 1, 4):
@@ -224,8 +226,17 @@ cdef void bot_read_cells(BotScene* scene, int height) noexcept nogil:
         scene.game.floor.columns[x] = floor & bot_bits(1, BOT_SPAN)
         scene.rocks.columns[x] = rocks
         scene.powerups.columns[x] = powerups & scene.lasting.columns[x]
-        for y in range(BOT_HEIGHT):
-            cells[y] &= ~BM_POWERUP
+        while powerups:
+            y = bot_count(~powerups & powerups - 1)  # the lowest bit's
+            scene.powerup_cells[scene.powerup_count] = x * BOT_HEIGHT + y
+            scene.powerup_count += 1
+            powerups &= powerups - 1
+
+
+cdef inline void bot_remove_powerups(BmState* state, const BotScene* scene) noexcept nogil:
+    cdef int index
+    for index in range(scene.powerup_count):
+        bm_cells(state)[scene.powerup_cells[index]] &= ~BM_POWERUP
 
 
 cdef void bot_look(BotScene* scene, const BmState* state, int seat) noexcept nogil:

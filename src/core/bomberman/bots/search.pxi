@@ -20,6 +20,7 @@ cdef enum:
     BOT_WHIM = 24  # so that two who block each other do not go on for ever
     BOT_CARELESS_ROUTE_WORTH = 1500  # more than any standing, and less than a death
     BOT_SPENT_BOMB_COST = 10  # where the standing counts for too little to say so
+    BOT_MIDDLE_STEPS = 2  # so near to the ring that closes last, it turns to its rival again
 
 cdef struct BotWatch:  # what it has seen of its rivals in this game; it starts as zeros
     bint has_begun, has_seen_bomb
@@ -80,6 +81,22 @@ cdef int bot_best_move(
         if best < -BOT_WON * 3 // 4 or (best > BOT_WON * 3 // 4 and level > 2):
             break
     return chosen
+
+
+cdef int bot_nearest_in_last_ring(const BmState* state, int at) noexcept nogil:
+    cdef int inset = (min(state.width, state.height) - 1) // 2
+    return (
+        bot_clamp(at // state.height, inset, state.width - 1 - inset) * state.height
+        + bot_clamp(at % state.height, inset, state.height - 1 - inset)
+    )
+
+
+cdef void bot_head_inwards(BotScene* scene, const BmState* state) noexcept nogil:
+    """Dig to the middle early. One who follows a rival along the edge finds it still rock."""
+    cdef int me = state.players[scene.seat].at, goal = bot_nearest_in_last_ring(state, me)
+    if bot_board_distance(state, me, goal) <= BOT_MIDDLE_STEPS:
+        goal = bot_nearest_in_last_ring(state, bot_board_cell(scene, state, scene.heading))
+    scene.heading = bot_nearest_cell(scene, state, goal)
 
 
 cdef inline bint bot_is_gathering(const BotScene* scene) noexcept nogil:
@@ -178,6 +195,8 @@ cdef class BombermanSearch:
         if not bm_stands(game.state, game.checked_seat(seat)):
             return BM_STAY
         bot_look(&scene, game.state, seat)
+        if scene.rings:
+            bot_head_inwards(&scene, game.state)
         if game.state.turn < self.last_turn:  # another game
             memset(&self.watch, 0, sizeof(BotWatch))
         self.last_turn = game.state.turn
