@@ -172,6 +172,18 @@ def test_search_is_not_stalled_by_a_rival_who_only_paces(rules, size, pause):
         assert game.living() == (0,)
 
 
+def test_search_holds_the_last_cell_against_a_rival_who_has_never_planted():
+    for seed in range(10):
+        game = stage(MODERN, "#.#", ".12", "#.#", close_start=45)
+        search = BombermanSearch(seed)
+        for _ in range(30):  # it only watches
+            search.choose(game, 0, nodes=10)
+            game.step([Move.STAY, Move.STAY])
+        while not game.over:
+            game.step([search.choose(game, 0, nodes=2000), Move.LEFT])
+        assert game.living() == (0,)
+
+
 def test_search_shuts_a_rival_in_a_dead_end():
     game = stage(MODERN, ".....", "##1##", "##2##", "##.##")
     assert play(game, ["search", "simple"], 12).living() == (0,)

@@ -18,7 +18,7 @@ cdef enum:
     BOT_CARELESS_ROUNDS = 4
     BOT_ROUTE_WORTH = 15
     BOT_WHIM = 24  # so that two who block each other do not go on for ever
-    BOT_CARELESS_ROUTE_WORTH = 1500  # more than any standing, and less than a death
+    BOT_CARELESS_ROUTE_WORTH = 1500  # more than any ground, and less than being shut in
     BOT_SPENT_BOMB_COST = 10  # where the standing counts for too little to say so
     BOT_MIDDLE_STEPS = 2  # so near to the ring that closes last, it turns to its rival again
 
@@ -105,13 +105,22 @@ cdef inline bint bot_is_gathering(const BotScene* scene) noexcept nogil:
     return state.turn < BOT_GATHER_TURNS and me.max_bombs < BOT_ENOUGH_BOMBS
 
 
+cdef inline void bot_disarm_rivals(BotScene* scene) noexcept nogil:
+    cdef int seat
+    for seat in range(BM_SEATS):
+        if scene.rivals >> seat & 1:
+            scene.game.state.players[seat].max_bombs = 0
+
+
 cdef int bot_search_move(
     BotScene* scene, BotMemory* memory, bint harmless, uint64_t* random, BotBudget* budget
 ) noexcept nogil:
     cdef const BmState* state = &scene.game.state
     cdef bint gathering = bot_is_gathering(scene) and not harmless
     # Bombing at random kills a rival who takes no care, and only a trap kills one who does.
-    cdef bint careless = harmless and state.turn // BOT_SPELL_TURNS % 3 == 0
+    cdef bint careless = harmless and not scene.rings and state.turn // BOT_SPELL_TURNS % 3 == 0
+    if harmless and scene.rings:  # or it gives up the last cell for fear of a bomb that never comes
+        bot_disarm_rivals(scene)
     cdef BotForecast now
     bot_cut_blasts_at_walls(&scene.game.state)
     # First, so that a rock whose fire ends with an accepted move is known to be floor.

@@ -4,9 +4,10 @@ cdef enum:
     BOT_GROUND_STEPS = 5  # at least; the two spread out until the last bomb is gone
     BOT_ALL_GROUND = 1000  # the worth of endless ground
     BOT_HALF_GROUND = 10  # what has half that worth; a cell counts 1, or 3 if no blast reaches it
+    BOT_SHUT_IN_COST = 2000  # where the rival can block every way out of the fire
     BOT_RING_SOON = 16  # a ring that closes within so many turns is no ground any more
     BOT_RING_COST = 50  # of standing in such a ring
-    BOT_INSET_WORTH = 40  # of each step from the board's edge, once the walls close in
+    BOT_INSET_WORTH = 80  # of each step from the board's edge, once the walls close in
     BOT_SPARE_BOMB_WORTH = 10  # for each of the first two
     BOT_DISTANCE_COST = 8
 
@@ -28,12 +29,15 @@ cdef inline int bot_ground_worth(
 
 
 cdef int bot_ground_lead(
-    const BotForecast* forecast, const BotPlane* closing, int at, int rival_at
+    const BotForecast* forecast, const BotPlane* closing, int at, int rival_at, bint are_solid
 ) noexcept nogil:
-    """Each spreads out a step a turn, but not into the other, and loses what burns."""
+    """Each spreads out a step a turn, but not into the other, and loses what burns.
+
+    Solid players who step into one cell both stay, so a cell that both can enter is neither's.
+    """
     cdef BotPlane mine = bot_no_cells(), theirs = mine, mine_before, theirs_before
     cdef int step, turn, x
-    cdef uint32_t free, fire
+    cdef uint32_t free, fire, my_steps, their_steps, solid = -are_solid
     bot_add(&mine, at)
     bot_add(&theirs, rival_at)
     for step in range(1, max(<int>BOT_GROUND_STEPS, forecast.horizon) + 1):
@@ -42,13 +46,18 @@ cdef int bot_ground_lead(
         for x in range(1, BOT_WIDTH):
             free = forecast.free[turn].columns[x] & ~closing.columns[x]
             fire = forecast.fire[turn].columns[x]
+            my_steps, their_steps = bot_beside(&mine_before, x), bot_beside(&theirs_before, x)
+            free &= ~(my_steps & their_steps & solid)
             mine.columns[x] = mine_before.columns[x] & ~fire | (
-                bot_beside(&mine_before, x) & free & ~theirs_before.columns[x]
+                my_steps & free & ~theirs_before.columns[x]
             )
             theirs.columns[x] = theirs_before.columns[x] & ~fire | (
-                bot_beside(&theirs_before, x) & free & ~mine_before.columns[x]
+                their_steps & free & ~mine_before.columns[x]
             )
-    return bot_ground_worth(&mine, &theirs, forecast) - bot_ground_worth(&theirs, &mine, forecast)
+    return (
+        bot_ground_worth(&mine, &theirs, forecast) - bot_ground_worth(&theirs, &mine, forecast)
+        - BOT_SHUT_IN_COST * (are_solid and bot_is_empty(&mine))
+    )
 
 
 cdef int bot_standing(
@@ -67,6 +76,6 @@ cdef int bot_standing(
     worth += BOT_SPARE_BOMB_WORTH * (
         min(me.max_bombs - me.bombs, 2) - min(rival.max_bombs - rival.bombs, 2)
     )
-    worth += bot_ground_lead(forecast, &closing, me.at, rival.at)
+    worth += bot_ground_lead(forecast, &closing, me.at, rival.at, state.rules.solid_players)
     # Where players pass through each other, no ground can be held.
     return worth if state.rules.solid_players else worth // 10
