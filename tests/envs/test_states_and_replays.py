@@ -169,6 +169,21 @@ def test_a_u3t_batch_against_search_plays_the_single_environments_games():
         theirs = [env.step(move)[0] for env, move in zip(singles, moves, strict=True)]
 
 
+def test_search_digs_to_the_middle_in_an_environment_too(tmp_path):
+    inside = ["." * 19] * 6 + ["......RRRRRRR......"] * 7 + ["." * 19] * 6
+    inside[3] = "...1".ljust(19, ".")
+    inside[14:17] = (row.ljust(19, ".") for row in ("...#", "..#2#", "...#"))  # out of reach
+    path = tmp_path / "rocks.map"
+    path.write_text("\n".join(["#" * 21, *(f"#{row}#" for row in inside), "#" * 21]))
+    rules = replace(MODERN, close_start=40, close_interval=40)
+    env = bomberman.gym_env(players=["search", "agent"], rules=rules, map_path=path, nodes=100)
+    env.reset(seed=0)
+    for _ in range(105):
+        env.step(0)
+    search = env.get_state().players[0]
+    assert abs(search.x - 10) + abs(search.y - 10) <= 4
+
+
 def test_a_seed_gives_one_game_against_search_however_often_it_is_played():
     env = bomberman.gym_env(players=["agent", "search"], size=(7, 7), nodes=300, max_turns=120)
 

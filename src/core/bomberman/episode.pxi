@@ -55,25 +55,13 @@ cdef inline void take_action(
         episode.actions[seat * size + part] = value
 
 
-cdef int choose_by_search(
-    BmEpisode* episode, int seat, BotMemory* memory, uint64_t nodes
-) noexcept nogil:
-    cdef const BmState* state = episode_state(episode)
-    cdef BotBudget budget = BotBudget(0, nodes, NEVER)
-    cdef BotScene scene
-    if not bm_stands(state, seat):
-        return BM_STAY
-    bot_look(&scene, state, seat)
-    cdef bint harmless = bot_are_rivals_harmless(&episode.watches[seat], &scene, state)
-    return bot_search_move(&scene, memory, harmless, &episode.random, &budget)
-
-
 cdef void choose_bots_moves(
     BmEpisode* episode, const int* kinds, BotMemory* memory, uint64_t nodes
 ) noexcept nogil:
     """Built-in bots say nothing on the radio."""
     cdef const BmState* state = episode_state(episode)
     cdef BotOutlook outlook
+    cdef BotBudget budget
     cdef uint8_t action[3]
     cdef int seat
     outlook.suits_all = False
@@ -84,7 +72,10 @@ cdef void choose_bots_moves(
         elif kinds[seat] == PLAYER_SIMPLE:
             action[0] = bot_simple_turn(&outlook, state, seat, &episode.random)
         elif kinds[seat] == PLAYER_SEARCH:
-            action[0] = choose_by_search(episode, seat, memory, nodes)
+            budget = BotBudget(0, nodes, NEVER)
+            action[0] = bot_search_turn(
+                state, seat, &episode.watches[seat], memory, &episode.random, &budget
+            )
         elif kinds[seat] != PLAYER_IDLE:
             continue
         take_action(episode, seat, action)

@@ -114,6 +114,15 @@ def test_search_knows_that_a_power_up_stops_a_sliding_bomb():
         assert play(game, ["search", "idle"], 4, seed).alive(0)
 
 
+@pytest.mark.parametrize("far_bomb", [Move.STAY, Move.RIGHT])
+def test_search_takes_no_power_up_for_shelter(far_bomb):
+    start = stage(MODERN, "..1b.#####", "#.########", "##########", "2#........")
+    bombs = [BombermanBomb(1, 1, 2, 6, None, Move.STAY), BombermanBomb(3, 4, 7, 2, None, far_bomb)]
+    for seed in range(10):
+        game = Bomberman.from_facts(MODERN, 0, start.rows(), map(start.player, (0, 1)), bombs)
+        assert play(game, ["search", "idle"], 4, seed).alive(0)
+
+
 @both_planners
 def test_a_bot_spares_its_team_mate(name):
     game = stage(MODERN, "21...#3", "###.##4", "###..##", teams=True, close_start=0)
@@ -193,6 +202,16 @@ def test_search_does_not_step_into_a_dead_end_beside_a_rival():
     for seed in range(20):
         game = stage(MODERN, "...1.2.", "###.###", "###.###")
         assert BombermanSearch(seed).choose(game, 0, nodes=500) != Move.DOWN
+
+
+def test_search_does_not_plant_where_a_rival_can_block_its_way_out():
+    # Two who step into one cell both stay, for more turns than so few nodes can see.
+    start = stage(MODERN, "###1R####", ".......#3", "###2#####")
+    players = start.player(0), start.player(1)._replace(radius=1), start.player(2)
+    bomb = BombermanBomb(1, 2, 1, 7, None, Move.STAY)
+    game = Bomberman.from_facts(MODERN, 0, start.rows(), players, [bomb])
+    for seed in range(20):
+        assert BombermanSearch(seed).choose(game, 0, nodes=300) != Move.BOMB
 
 
 def test_search_keeps_to_its_nodes_and_spends_none_with_nobody_near():

@@ -73,6 +73,19 @@ cdef inline int bot_horizon(const BotScene* scene, const BmState* state) noexcep
     return min(horizon, BOT_HORIZON)
 
 
+cdef void bot_stop_at_powerups(
+    BmState* future, const BmState* present, const BotPlane* burnt
+) noexcept nogil:
+    """Stop the bombs that would next slide into a power-up, which only `present` still has."""
+    cdef uint32_t index
+    cdef int target
+    for index in range(future.exploded, future.count):
+        if bm_bombs(future)[index].sliding:
+            target = bm_slide_target(future, bm_bombs(future) + index)
+            if bm_cells(present)[target] & BM_POWERUP and not bot_has(burnt, target):
+                bm_bombs(future)[index].sliding = BM_STAY
+
+
 cdef void bot_forecast(BotForecast* forecast, const BotScene* scene, BotGame* game) noexcept nogil:
     """It also adds the rocks that now burn to the game's floor."""
     cdef BotGame future
@@ -82,10 +95,10 @@ cdef void bot_forecast(BotForecast* forecast, const BotScene* scene, BotGame* ga
     cdef int turn
     cdef size_t half, offset, x
     cdef uint32_t index
-    cdef bint has_powerups = scene.powerup_count
     bot_find_fire(&forecast.fire[0], scene, &game.state)
     bot_add_all(&game.floor, &forecast.fire[0])
     bot_copy(&future, game)
+    bot_remove_powerups(state, scene)  # they are no shelter, as whoever flees past one takes it
     forecast.horizon = bot_horizon(scene, state)
     forecast.threatened = bot_no_cells()
     for turn in range(1, forecast.horizon + 1):
@@ -93,10 +106,8 @@ cdef void bot_forecast(BotForecast* forecast, const BotScene* scene, BotGame* ga
         free[0] = future.floor
         for index in range(state.exploded, state.count):
             bot_remove(free, bm_bombs(state)[index].at)
-        # A power-up stops a sliding bomb. It is no shelter, as whoever flees past it takes it.
-        if has_powerups and not state.sliding:
-            bot_remove_powerups(state, scene)
-            has_powerups = False
+        if state.sliding:
+            bot_stop_at_powerups(state, &game.state, &forecast.threatened)
         if state.sliding or (turn == 1 and scene.queued != BM_MOVES):
             bot_play_alone(&future, 0, BM_STAY)
         else:

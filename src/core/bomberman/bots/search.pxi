@@ -175,6 +175,20 @@ cdef bint bot_are_rivals_harmless(
     return state.turn - watch.quiet_since >= BOT_DISARMED_TURNS and not scene.rings
 
 
+cdef int bot_search_turn(
+    const BmState* state, int seat, BotWatch* watch, BotMemory* memory, uint64_t* random,
+    BotBudget* budget
+) noexcept nogil:
+    cdef BotScene scene
+    if not bm_stands(state, seat):
+        return BM_STAY
+    bot_look(&scene, state, seat)
+    if scene.rings:
+        bot_head_inwards(&scene, state)
+    cdef bint harmless = bot_are_rivals_harmless(watch, &scene, state)
+    return bot_search_move(&scene, memory, harmless, random, budget)
+
+
 @cython.final
 cdef class BombermanSearch:
     cdef BotMemory* memory
@@ -194,7 +208,6 @@ cdef class BombermanSearch:
         PyMem_Free(self.memory)
 
     def choose(self, Bomberman game not None, int seat, double ms=0, uint64_t nodes=0):
-        cdef BotScene scene
         cdef BotBudget budget = BotBudget(0, nodes if nodes else NEVER, deadline_after(ms))
         cdef int move
         if not nodes and budget.deadline == NEVER:
@@ -203,15 +216,13 @@ cdef class BombermanSearch:
             raise RuntimeError("this search is already running")
         if not bm_stands(game.state, game.checked_seat(seat)):
             return BM_STAY
-        bot_look(&scene, game.state, seat)
-        if scene.rings:
-            bot_head_inwards(&scene, game.state)
         if game.state.turn < self.last_turn:  # another game
             memset(&self.watch, 0, sizeof(BotWatch))
         self.last_turn = game.state.turn
-        cdef bint harmless = bot_are_rivals_harmless(&self.watch, &scene, game.state)
         self.running = True
         with nogil:
-            move = bot_search_move(&scene, self.memory, harmless, &self.random, &budget)
+            move = bot_search_turn(
+                game.state, seat, &self.watch, self.memory, &self.random, &budget
+            )
         self.running, self.nodes = False, budget.nodes
         return move
