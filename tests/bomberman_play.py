@@ -14,6 +14,14 @@ def walled(*inside):
     return (edge, *(f"#{row}#" for row in inside), edge)
 
 
+def rocky_middle():
+    """The inside of a 21x21 board whose middle must be dug out."""
+    inside = ["." * 19] * 6 + ["......RRRRRRR......"] * 7 + ["." * 19] * 6
+    inside[3] = "...1".ljust(19, ".")
+    inside[14:17] = (row.ljust(19, ".") for row in ("...#", "..#2#", "...#"))  # out of reach
+    return inside
+
+
 def stage(rules, *inside, bombs=(), **changes):
     """A game on `inside`, padded with wall. Each bomb is (x, y, turns) and has no owner."""
     rules = replace(rules, **changes)

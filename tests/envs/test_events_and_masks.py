@@ -6,6 +6,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from bomberman_play import stage
 from msgspec.structs import replace
 
 from bomber import CLASSIC, MODERN, BombermanObservation, BombermanState, Move
@@ -159,8 +160,7 @@ def test_a_wall_that_has_closed_over_a_blast_is_no_way_out(first):
 
 @pytest.mark.parametrize(("cell", "may_stay"), [(".", True), ("b", False)])
 def test_the_safe_mask_knows_that_a_power_up_stops_a_kicked_bomb(cell, may_stay):
-    board = f"###########\n#1...{cell}..#2#\n##.########\n##.########\n###########"
-    start = core_game(BombermanState.from_map(board, MODERN, players=2))
+    start = stage(MODERN, f"1...{cell}..#2", "#.#######", "#.#######")
     bomb = BombermanBomb(3, 1, 2, 4, None, Move.RIGHT)
     game = Bomberman.from_facts(MODERN, 0, start.rows(), map(start.player, (0, 1)), [bomb])
     mask = bomberman_mask(game, 0, True)

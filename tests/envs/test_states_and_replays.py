@@ -5,6 +5,7 @@ from copy import deepcopy
 
 import numpy as np
 import pytest
+from bomberman_play import rocky_middle, walled
 from gymnasium.utils.env_checker import data_equivalence
 from msgspec.structs import replace
 
@@ -170,11 +171,8 @@ def test_a_u3t_batch_against_search_plays_the_single_environments_games():
 
 
 def test_search_digs_to_the_middle_in_an_environment_too(tmp_path):
-    inside = ["." * 19] * 6 + ["......RRRRRRR......"] * 7 + ["." * 19] * 6
-    inside[3] = "...1".ljust(19, ".")
-    inside[14:17] = (row.ljust(19, ".") for row in ("...#", "..#2#", "...#"))  # out of reach
     path = tmp_path / "rocks.map"
-    path.write_text("\n".join(["#" * 21, *(f"#{row}#" for row in inside), "#" * 21]))
+    path.write_text("\n".join(walled(*rocky_middle())))
     rules = replace(MODERN, close_start=40, close_interval=40)
     env = bomberman.gym_env(players=["search", "agent"], rules=rules, map_path=path, nodes=100)
     env.reset(seed=0)

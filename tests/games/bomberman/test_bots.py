@@ -1,7 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from bomberman_play import random_game, random_turns, stage
+from bomberman_play import random_game, random_turns, rocky_middle, stage
 from msgspec.structs import replace
 
 from bomber._core import Bomberman, BombermanBomb, BombermanSearch
@@ -97,11 +97,8 @@ def test_a_bot_gets_away_from_the_closing_walls(name):
 
 
 def test_search_digs_to_the_middle_before_the_walls_drive_it_there():
-    inside = ["." * 19] * 6 + ["......RRRRRRR......"] * 7 + ["." * 19] * 6
-    inside[3] = "...1".ljust(19, ".")
-    inside[14:17] = (row.ljust(19, ".") for row in ("...#", "..#2#", "...#"))  # out of reach
     for seed in range(5):
-        game = stage(MODERN, *inside, close_start=40, close_interval=40)
+        game = stage(MODERN, *rocky_middle(), close_start=40, close_interval=40)
         me = play(game, ["search", "idle"], 105, seed, nodes=100).player(0)
         assert abs(me.x - 10) + abs(me.y - 10) <= 4
 
