@@ -40,7 +40,7 @@ class BombermanGame(Game, msgspec.Struct, frozen=True, tag="bomberman", tag_fiel
     simultaneous: ClassVar[bool] = True
     max_turns: ClassVar[int] = 3000
     bots: ClassVar[Mapping[str, type[BuiltinBot]]] = BOTS
-    bot_versions: ClassVar[Mapping[str, int]] = {"search": 4}
+    bot_versions: ClassVar[Mapping[str, int]] = {"search": 5}
     wires = "tcp", "frames", "frames-full"
     network_wires = ("tcp",)
     page = Path(__file__).with_name("page")

@@ -63,11 +63,12 @@ cdef inline int bot_take_next(int* moves, int first, const int* worths) noexcept
 
 cdef int bot_replies(const BotForecast* forecast, const BmState* state, int seat) noexcept nogil:
     """One who cannot get away may still take the bot along."""
-    cdef int moves = bot_options(forecast, state, seat)
-    if moves or not bm_stands(state, seat):
-        return moves if moves else 1 << BM_STAY
-    moves = bot_open_moves(forecast, state, seat) | bm_can_plant(state, seat) << BM_PLANT
-    return moves | 1 << BM_STAY
+    if not bm_stands(state, seat):
+        return 1 << BM_STAY
+    cdef int moves = bot_safe_moves(forecast, state, seat)
+    if not moves:
+        moves = bot_open_moves(forecast, state, seat) | 1 << BM_STAY
+    return bot_options_beside(moves, state, seat)
 
 
 cdef inline BotGame* bot_next_game(const BotDuel* duel, const BotGame* game) noexcept nogil:
