@@ -120,6 +120,25 @@ def test_search_takes_no_power_up_for_shelter(far_bomb):
         assert play(game, ["search", "idle"], 4, seed).alive(0)
 
 
+def test_search_does_not_count_on_a_doomed_rival_to_kick():
+    start = stage(MODERN, "..1.2..", "..##.#.", "#......", bombs=[(5, 3, 3), (4, 1, 2)], radius=6)
+    players = [start.player(seat)._replace(kick=True) for seat in (0, 1)]
+    for seed in range(10):
+        game = Bomberman.from_facts(start.rules, 0, start.rows(), players, start.bombs())
+        assert play(game, ["search", "idle"], 10, seed).alive(0)
+
+
+def test_search_fears_no_bomb_that_is_due_after_the_last_ring():
+    start = stage(MODERN, "#" * 11, "#1.......2#", close_start=1, close_interval=7)
+    bombs = [
+        BombermanBomb(2, 2, 3, 2, None, Move.STAY),
+        BombermanBomb(9, 2, 8, 12, None, Move.STAY),
+    ]
+    for seed in range(20):
+        game = Bomberman.from_facts(start.rules, 1, start.rows(), map(start.player, (0, 1)), bombs)
+        assert play(game, ["search", "idle"], 7, seed).alive(0)
+
+
 @both_planners
 def test_a_bot_spares_its_team_mate(name):
     game = stage(MODERN, "21...#3", "###.##4", "###..##", teams=True, close_start=0)

@@ -8,6 +8,7 @@ cdef enum:
     BOT_WON = 10000  # less the turns until it is certain
     BOT_UNBOUNDED = BOT_WON + 1
     BOT_BOTH_LOST = -3000
+    BOT_BOTH_LOST_AT_END = -200  # where the last ring is about to draw the game anyway
     BOT_IN_DOUBT = 2000  # against a side whose only hope is a kick
     BOT_DOUBT_TURNS = 3  # such a line is followed so much further
     BOT_MOST_TURNS = 16
@@ -78,7 +79,9 @@ cdef inline BotGame* bot_next_game(const BotDuel* duel, const BotGame* game) noe
 cdef inline int bot_loss(const BotDuel* duel, bint does_rival_live) noexcept nogil:
     """To go down with a rival is a draw only if no other is left."""
     cdef bint are_others_left = duel.scene.game.state.alive & duel.scene.rivals & ~(1 << duel.rival)
-    return -BOT_WON if does_rival_live or are_others_left else BOT_BOTH_LOST
+    if does_rival_live or are_others_left:
+        return -BOT_WON
+    return BOT_BOTH_LOST_AT_END if duel.scene.end_turn else BOT_BOTH_LOST
 
 
 cdef (int, int) bot_moves_after(BotDuel* duel, const BotGame* game, int queued) noexcept nogil:
@@ -127,6 +130,8 @@ cdef int bot_score_game(
     cdef int seat = duel.scene.seat, turns = state.turn - duel.scene.game.state.turn
     if not bm_stands(state, seat):
         return turns + bot_loss(duel, bm_stands(state, duel.rival))
+    if duel.scene.end_turn and state.turn >= duel.scene.end_turn - 1:
+        return 0 if bm_stands(state, duel.rival) else BOT_WON - turns
     depth = depth if turns < BOT_MOST_TURNS else 0
     cdef uint64_t key = bot_duel_key(duel, state, queued)
     cdef BotEntry entry = duel.table[key % BOT_TABLE]

@@ -5,6 +5,10 @@ cdef enum:
     BOT_BEAM = 16
     BOT_NODES_PER_WIDTH = 125  # of the budget, so that the beam takes about a third
     BOT_HUNT_DEPTH = 8
+    # Against harmless rivals the duel has little to find, so the beam takes most of the budget.
+    BOT_LONG_BEAM = 24
+    BOT_LONG_NODES_PER_WIDTH = 80
+    BOT_LONG_HUNT_DEPTH = 13
     BOT_ROOM_STEPS = 4
     BOT_KILL = 1000  # the worth of one made at once
     BOT_KILL_HALVED = 8  # the depth at which it is worth half
@@ -22,7 +26,7 @@ cdef struct BotNode:
 
 cdef struct BotLayer:
     int count
-    BotNode nodes[BOT_BEAM]
+    BotNode nodes[BOT_LONG_BEAM]
 
 
 cdef int bot_room(const BotForecast* forecast, const BmState* state, int seat) noexcept nogil:
@@ -128,12 +132,18 @@ cdef void bot_offer(BotLayer* layer, const BotNode* node, int width) noexcept no
     kept.promise, kept.key = node.promise, node.key
 
 
+cdef inline int bot_beam_width(const BotBudget* budget, bint is_long) noexcept nogil:
+    cdef uint64_t cost = BOT_LONG_NODES_PER_WIDTH if is_long else BOT_NODES_PER_WIDTH
+    cdef uint64_t most = BOT_LONG_BEAM if is_long else BOT_BEAM
+    return max(<int>min(budget.most_nodes // cost, most), 1)
+
+
 cdef void bot_hunt(
-    int* worths, BotLayer* layers, const BotScene* scene, const BotNode* root, uint64_t random,
-    BotBudget* budget
+    int* worths, BotLayer* layers, const BotScene* scene, const BotNode* root, bint is_long,
+    uint64_t random, BotBudget* budget
 ) noexcept nogil:
     """Raise the worth of each move to that of the best kills after it. It needs two layers."""
-    cdef int width = max(<int>min(budget.most_nodes // BOT_NODES_PER_WIDTH, <uint64_t>BOT_BEAM), 1)
+    cdef int width = bot_beam_width(budget, is_long)
     cdef BotNode child
     cdef BotForecast forecast
     cdef const BotNode* node
@@ -143,7 +153,7 @@ cdef void bot_hunt(
     memset(unaware, BM_STAY, BM_SEATS)
     layers[0].count = 0
     bot_offer(&layers[0], root, width)
-    for depth in range(BOT_HUNT_DEPTH):
+    for depth in range(BOT_LONG_HUNT_DEPTH if is_long else BOT_HUNT_DEPTH):
         layers[1 - depth % 2].count = 0
         for index in range(layers[depth % 2].count):
             node = &layers[depth % 2].nodes[index]

@@ -96,6 +96,14 @@ cdef inline bint bot_is_empty(const BotPlane* plane) noexcept nogil:
     return not cells
 
 
+cdef inline bint bot_overlap(const BotPlane* one, const BotPlane* other) noexcept nogil:
+    cdef uint32_t cells = 0
+    cdef int x
+    for x in range(1, BOT_WIDTH):
+        cells |= one.columns[x] & other.columns[x]
+    return cells != 0
+
+
 cdef enum:
     BOT_ROCK_STEPS = 4  # the detour that is as good as digging through one rock
 

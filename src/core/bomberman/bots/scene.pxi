@@ -32,6 +32,9 @@ cdef struct BotScene:
     int rings
     int32_t ring_turns[BOT_RINGS]
     BotPlane closed[BOT_RINGS]  # all that is wall from that turn on
+    # Only `search` fills these in.
+    BotPlane middle  # the ring that closes last
+    int32_t end_turn  # when it does, or 0 until that is within a ring's warning
 
 
 cdef inline void bot_copy(BotGame* to, const BotGame* game) noexcept nogil:
@@ -150,12 +153,14 @@ cdef void bot_crop(BmState* crop, const BotScene* scene, const BmState* state) n
     bm_find_cursors(crop)
 
 
-cdef BotPlane bot_within_rings(const BotScene* scene, const BmState* board) noexcept nogil:
+cdef BotPlane bot_within_rings(
+    const BotScene* scene, int rings, const BmState* board
+) noexcept nogil:
     cdef BotPlane plane = bot_no_cells()
-    cdef int x, first = max(board.rings - scene.top, 1)
-    cdef int last = min(board.height - 1 - board.rings - scene.top, BOT_SPAN)
+    cdef int x, first = max(rings - scene.top, 1)
+    cdef int last = min(board.height - 1 - rings - scene.top, BOT_SPAN)
     for x in range(1, BOT_SPAN + 1 if first <= last else 0):
-        if board.rings <= scene.left + x < board.width - board.rings:
+        if rings <= scene.left + x < board.width - rings:
             plane.columns[x] = bot_bits(first, last)
     return plane
 
@@ -165,14 +170,14 @@ cdef void bot_foresee_rings(BotScene* scene, const BmState* state) noexcept nogi
     cdef BmState board = state[0]  # only its header is used
     cdef int32_t turn
     cdef int x
-    scene.rings = 0
-    scene.lasting = bot_within_rings(scene, &board)
+    scene.rings = scene.end_turn = 0
+    scene.lasting = bot_within_rings(scene, board.rings, state)
     while 0 < board.next_close <= state.turn + BOT_RING_WARNING:
         turn = board.next_close
         bm_count_ring(&board)
         if board.next_close < 0:
             return
-        scene.lasting = bot_within_rings(scene, &board)
+        scene.lasting = bot_within_rings(scene, board.rings, state)
         if scene.rings < BOT_RINGS:
             scene.ring_turns[scene.rings] = turn
             scene.closed[scene.rings] = bot_no_cells()

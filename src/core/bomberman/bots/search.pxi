@@ -9,18 +9,18 @@ cdef enum:
     BOT_HUNT_DISTANCE = 6
     BOT_ROUND_DEPTH = 12  # what each round adds
     BOT_ROUNDS = 32
-    BOT_GATHER_TURNS = 300
+    BOT_GATHER_TURNS = 180
     BOT_ENOUGH_BOMBS = 5
     # Rivals are taken for harmless after so many turns with no bomb of theirs in sight.
     BOT_UNARMED_TURNS = 30
     BOT_DISARMED_TURNS = 150  # once they have had one
     BOT_SPELL_TURNS = 50  # of one way of attacking them
+    BOT_SPELLS = 9  # the first of so many is careless
     BOT_CARELESS_ROUNDS = 4
     BOT_ROUTE_WORTH = 15
     BOT_WHIM = 24  # so that two who block each other do not go on for ever
     BOT_CARELESS_ROUTE_WORTH = 1500  # more than any ground, and less than being shut in
     BOT_SPENT_BOMB_COST = 10  # where the standing counts for too little to say so
-    BOT_MIDDLE_STEPS = 2  # so near to the ring that closes last, it turns to its rival again
 
 cdef struct BotWatch:  # what it has seen of its rivals in this game; it starts as zeros
     bint has_begun, has_seen_bomb
@@ -83,22 +83,6 @@ cdef int bot_best_move(
     return chosen
 
 
-cdef int bot_nearest_in_last_ring(const BmState* state, int at) noexcept nogil:
-    cdef int inset = (min(state.width, state.height) - 1) // 2
-    return (
-        bot_clamp(at // state.height, inset, state.width - 1 - inset) * state.height
-        + bot_clamp(at % state.height, inset, state.height - 1 - inset)
-    )
-
-
-cdef void bot_head_inwards(BotScene* scene, const BmState* state) noexcept nogil:
-    """Dig to the middle early. One who follows a rival along the edge finds it still rock."""
-    cdef int me = state.players[scene.seat].at, goal = bot_nearest_in_last_ring(state, me)
-    if bot_board_distance(state, me, goal) <= BOT_MIDDLE_STEPS:
-        goal = bot_nearest_in_last_ring(state, bot_board_cell(scene, state, scene.heading))
-    scene.heading = bot_nearest_cell(scene, state, goal)
-
-
 cdef inline bint bot_is_gathering(const BotScene* scene) noexcept nogil:
     cdef const BmState* state = &scene.game.state
     cdef const BmPlayer* me = &state.players[scene.seat]
@@ -118,7 +102,8 @@ cdef int bot_search_move(
     cdef const BmState* state = &scene.game.state
     cdef bint gathering = bot_is_gathering(scene) and not harmless
     # Bombing at random kills a rival who takes no care, and only a trap kills one who does.
-    cdef bint careless = harmless and not scene.rings and state.turn // BOT_SPELL_TURNS % 3 == 0
+    cdef int spell = state.turn // BOT_SPELL_TURNS % BOT_SPELLS
+    cdef bint careless = harmless and not scene.rings and spell == 0
     if harmless and scene.rings:  # or it gives up the last cell for fear of a bomb that never comes
         bot_disarm_rivals(scene)
     cdef BotForecast now
@@ -141,11 +126,10 @@ cdef int bot_search_move(
         return bot_any_move(root.options, random) if root.options else usual
     memset(worths, 0, sizeof(worths))
     if bot_rival_distance(scene, state) <= BOT_HUNT_DISTANCE and not careless:
-        bot_hunt(worths, memory.layers, scene, &root, ties, budget)
+        bot_hunt(worths, memory.layers, scene, &root, harmless, ties, budget)
     cdef int move
     for move in range(BM_MOVES):
-        # Where ground can be held, that wins more often than a trap that needs a careless rival.
-        worths[move] = worths[move] // (10 if state.rules.solid_players else 1)
+        worths[move] = worths[move] // (10 if bot_is_racing_for_middle(scene) else 1)
         worths[move] += random_below(random, BOT_WHIM if state.rules.solid_players else 4)
     worths[usual] += BOT_CARELESS_ROUTE_WORTH if careless else BOT_ROUTE_WORTH
     worths[<int>BM_PLANT] -= BOT_SPENT_BOMB_COST * (not state.rules.solid_players)
@@ -183,6 +167,7 @@ cdef int bot_search_turn(
     if not bm_stands(state, seat):
         return BM_STAY
     bot_look(&scene, state, seat)
+    bot_foresee_end(&scene, state)
     if scene.rings:
         bot_head_inwards(&scene, state)
     cdef bint harmless = bot_are_rivals_harmless(watch, &scene, state)

@@ -8,8 +8,9 @@ cdef enum:
     BOT_RING_SOON = 16  # a ring that closes within so many turns is no ground any more
     BOT_RING_COST = 50  # of standing in such a ring
     BOT_INSET_WORTH = 80  # of each step from the board's edge, once the walls close in
+    BOT_MIDDLE_WORTH = 1000  # of a way to the ring that closes last, likewise
     BOT_SPARE_BOMB_WORTH = 10  # for each of the first two
-    BOT_DISTANCE_COST = 8
+    BOT_DISTANCE_COST = 23
 
 
 cdef inline int bot_inset(const BotScene* scene, int at) noexcept nogil:
@@ -28,23 +29,21 @@ cdef inline int bot_ground_worth(
     return BOT_ALL_GROUND * ground // (ground + BOT_HALF_GROUND)
 
 
-cdef int bot_ground_lead(
-    const BotForecast* forecast, const BotPlane* closing, int at, int rival_at, bint are_solid
+cdef inline void bot_share_ground(
+    BotPlane* mine, BotPlane* theirs, const BotForecast* forecast, bint are_solid
 ) noexcept nogil:
     """Each spreads out a step a turn, but not into the other, and loses what burns.
 
     Solid players who step into one cell both stay, so a cell that both can enter is neither's.
     """
-    cdef BotPlane mine = bot_no_cells(), theirs = mine, mine_before, theirs_before
+    cdef BotPlane mine_before, theirs_before
     cdef int step, turn, x
     cdef uint32_t free, fire, my_steps, their_steps, solid = -are_solid
-    bot_add(&mine, at)
-    bot_add(&theirs, rival_at)
     for step in range(1, max(<int>BOT_GROUND_STEPS, forecast.horizon) + 1):
         turn = min(step, forecast.horizon)
-        mine_before, theirs_before = mine, theirs
+        mine_before, theirs_before = mine[0], theirs[0]
         for x in range(1, BOT_WIDTH):
-            free = forecast.free[turn].columns[x] & ~closing.columns[x]
+            free = forecast.free[turn].columns[x]
             fire = forecast.fire[turn].columns[x]
             my_steps, their_steps = bot_beside(&mine_before, x), bot_beside(&theirs_before, x)
             free &= ~(my_steps & their_steps & solid)
@@ -54,10 +53,27 @@ cdef int bot_ground_lead(
             theirs.columns[x] = theirs_before.columns[x] & ~fire | (
                 their_steps & free & ~mine_before.columns[x]
             )
-    return (
+
+
+cdef int bot_ground_lead(
+    const BotScene* scene, const BotForecast* forecast, const BotPlane* closing, int at,
+    int rival_at
+) noexcept nogil:
+    cdef bint are_solid = scene.game.state.rules.solid_players
+    cdef BotPlane mine = bot_no_cells(), theirs = mine
+    bot_add(&mine, at)
+    bot_add(&theirs, rival_at)
+    bot_share_ground(&mine, &theirs, forecast, are_solid)
+    bot_remove_all(&mine, closing)  # only now, since a way may lead through it
+    bot_remove_all(&theirs, closing)
+    cdef int lead = (
         bot_ground_worth(&mine, &theirs, forecast) - bot_ground_worth(&theirs, &mine, forecast)
-        - BOT_SHUT_IN_COST * (are_solid and bot_is_empty(&mine))
     )
+    if scene.rings:
+        lead += BOT_MIDDLE_WORTH * (
+            bot_overlap(&mine, &scene.middle) - bot_overlap(&theirs, &scene.middle)
+        )
+    return lead - BOT_SHUT_IN_COST * (are_solid and bot_is_empty(&mine))
 
 
 cdef int bot_standing(
@@ -76,6 +92,6 @@ cdef int bot_standing(
     worth += BOT_SPARE_BOMB_WORTH * (
         min(me.max_bombs - me.bombs, 2) - min(rival.max_bombs - rival.bombs, 2)
     )
-    worth += bot_ground_lead(forecast, &closing, me.at, rival.at, state.rules.solid_players)
+    worth += bot_ground_lead(scene, forecast, &closing, me.at, rival.at)
     # Where players pass through each other, no ground can be held.
     return worth if state.rules.solid_players else worth // 10
