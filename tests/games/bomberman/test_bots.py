@@ -1,10 +1,11 @@
+import random
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from bomberman_play import random_game, random_turns, rocky_middle, stage
 from msgspec.structs import replace
 
-from bomber._core import Bomberman, BombermanBomb, BombermanSearch
+from bomber._core import Bomberman, BombermanBomb, BombermanSearch, Random, bomberman_simple_move
 from bomber.games.bomberman.bots import NAMES, make_bot
 from bomber.games.bomberman.moves import MOVE_OF_ACTION, Move
 from bomber.games.bomberman.rules import CLASSIC, MODERN
@@ -27,9 +28,9 @@ def test_an_unknown_name_lists_the_bots():
 
 def test_idle_stays_and_random_makes_every_move():
     game = Bomberman.generate(CLASSIC, 2, 9, 9, 0)
-    idle, random = make_bot("idle", 0, 0), make_bot("random", 0, 0)
+    idle, restless = make_bot("idle", 0, 0), make_bot("random", 0, 0)
     assert {idle.choose(game, 0, 0) for _ in range(100)} == {None}
-    moves = {random.choose(game, 0, 0) for _ in range(100)}
+    moves = {restless.choose(game, 0, 0) for _ in range(100)}
     assert moves == {None, "up", "down", "left", "right", "bomb"}
 
 
@@ -128,15 +129,47 @@ def test_search_does_not_count_on_a_doomed_rival_to_kick():
         assert play(game, ["search", "idle"], 10, seed).alive(0)
 
 
-def test_search_fears_no_bomb_that_is_due_after_the_last_ring():
+@pytest.mark.parametrize("due", [7, 8])
+def test_search_fears_no_bomb_that_is_due_with_the_last_ring_or_later(due):
     start = stage(MODERN, "#" * 11, "#1.......2#", close_start=1, close_interval=7)
     bombs = [
         BombermanBomb(2, 2, 3, 2, None, Move.STAY),
-        BombermanBomb(9, 2, 8, 12, None, Move.STAY),
+        BombermanBomb(9, 2, due, 12, None, Move.STAY),
     ]
     for seed in range(20):
         game = Bomberman.from_facts(start.rules, 1, start.rows(), map(start.player, (0, 1)), bombs)
         assert play(game, ["search", "idle"], 7, seed).alive(0)
+
+
+def wins_by_force(game, move, turns):
+    """Whether seat 0 is alone within so many turns, whatever its rival answers."""
+
+    def wins(reply):
+        after = game.copy()
+        after.step([move, reply])
+        if after.over or turns == 1:
+            return after.living() == (0,)
+        return any(wins_by_force(after, following, turns - 1) for following in Move)
+
+    return all(map(wins, Move))
+
+
+# With longer intervals a bomb can win too, later than this test looks.
+@pytest.mark.parametrize("interval", [1, 2, 3, 7])
+def test_search_keeps_a_rival_in_a_closing_ring_when_that_wins_by_force(interval):
+    chances = 0
+    for seed in range(600):
+        draw = random.Random(seed)
+        cells = draw.choices("...#", k=27)
+        me, rival = draw.randrange(9, 18), draw.choice([*range(9), *range(18, 27)])
+        cells[me], cells[rival] = "1", "2"
+        rows = ["".join(cells[start : start + 9]) for start in (0, 9, 18)]
+        game = stage(MODERN, *rows, close_start=2, close_interval=interval)
+        winning = [move for move in Move if wins_by_force(game, move, 2)]
+        if winning and Move.STAY not in winning:
+            chances += 1
+            assert BombermanSearch(seed).choose(game, 0, nodes=500) in winning, rows
+    assert chances >= 20
 
 
 @both_planners
@@ -194,6 +227,16 @@ def test_search_is_not_stalled_by_a_rival_who_only_paces(rules, size, pause):
         while not game.over and game.turn < 3000:
             step = Move.STAY if game.turn % pause else Move.LEFT + game.turn // pause % 2
             game.step([search.choose(game, 0, nodes=300), step])
+        assert game.living() == (0,)
+
+
+def test_search_traps_a_rival_who_only_dodges_on_a_small_classic_board():
+    for seed in range(5):
+        game, search = Bomberman.generate(CLASSIC, 2, 11, 11, seed), BombermanSearch(seed)
+        rng = Random(seed)
+        while not game.over and game.turn < 3000:
+            dodge = bomberman_simple_move(game, 1, rng) % Move.BOMB
+            game.step([search.choose(game, 0, nodes=2000), dodge])
         assert game.living() == (0,)
 
 

@@ -84,6 +84,15 @@ cdef inline int bot_loss(const BotDuel* duel, bint does_rival_live) noexcept nog
     return BOT_BOTH_LOST_AT_END if duel.scene.end_turn else BOT_BOTH_LOST
 
 
+cdef inline void bot_kill_if_walled(const BotScene* scene, BmState* state, int seat) noexcept nogil:
+    """No ring closes in a scene's own game."""
+    cdef int ring
+    for ring in range(scene.rings):
+        if scene.ring_turns[ring] == state.turn and bm_stands(state, seat):
+            if bot_has(&scene.closed[ring], state.players[seat].at):
+                bm_kill(state, seat)
+
+
 cdef (int, int) bot_moves_after(BotDuel* duel, const BotGame* game, int queued) noexcept nogil:
     """The bot's options and its safe moves, once its accepted move is made."""
     cdef BotGame* ahead = bot_next_game(duel, game)
@@ -113,6 +122,8 @@ cdef int bot_score_move(
     while replies and least > alpha:
         moves[duel.rival] = bot_take_next(&replies, best_reply[0], history)
         bot_step(child, game, moves, duel.budget)
+        bot_kill_if_walled(duel.scene, &child.state, duel.scene.seat)
+        bot_kill_if_walled(duel.scene, &child.state, duel.rival)
         score = bot_score_game(duel, child, queued, max(depth, 0), alpha, min(beta, least))
         if bot_is_spent(duel.budget):
             return 0

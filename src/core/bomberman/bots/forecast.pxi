@@ -70,8 +70,8 @@ cdef inline int bot_horizon(const BotScene* scene, const BmState* state) noexcep
     for ring in range(scene.rings):
         if scene.ring_turns[ring] <= state.turn + BOT_RING_HORIZON:
             horizon = max(horizon, scene.ring_turns[ring] - state.turn)
-    if scene.end_turn:  # a bomb that is due later harms nobody
-        horizon = bot_clamp(scene.end_turn - state.turn, 1, horizon)
+    if scene.end_turn:  # all die then, so a bomb must be due sooner to matter
+        horizon = bot_clamp(scene.end_turn - 1 - state.turn, 1, horizon)
     return min(horizon, BOT_HORIZON)
 
 

@@ -18,6 +18,10 @@ cdef void bot_foresee_end(BotScene* scene, const BmState* state) noexcept nogil:
     scene.middle = bot_within_rings(scene, bot_last_ring(state), state)
 
 
+cdef inline bint bot_is_ring_near(const BotScene* scene) noexcept nogil:
+    return scene.rings or scene.end_turn
+
+
 cdef int bot_nearest_in_last_ring(const BmState* state, int at) noexcept nogil:
     cdef int inset = bot_last_ring(state)
     return (

@@ -103,8 +103,9 @@ cdef int bot_search_move(
     cdef bint gathering = bot_is_gathering(scene) and not harmless
     # Bombing at random kills a rival who takes no care, and only a trap kills one who does.
     cdef int spell = state.turn // BOT_SPELL_TURNS % BOT_SPELLS
-    cdef bint careless = harmless and not scene.rings and spell == 0
-    if harmless and scene.rings:  # or it gives up the last cell for fear of a bomb that never comes
+    cdef bint careless = harmless and not bot_is_ring_near(scene) and spell == 0
+    # Or it gives up the last cell for fear of a bomb that never comes.
+    if harmless and bot_is_ring_near(scene):
         bot_disarm_rivals(scene)
     cdef BotForecast now
     bot_cut_blasts_at_walls(&scene.game.state)
@@ -156,7 +157,7 @@ cdef bint bot_are_rivals_harmless(
     if not watch.has_seen_bomb:
         return state.turn - watch.quiet_since >= BOT_UNARMED_TURNS
     # Once the walls close in, a rival needs no bomb to win.
-    return state.turn - watch.quiet_since >= BOT_DISARMED_TURNS and not scene.rings
+    return state.turn - watch.quiet_since >= BOT_DISARMED_TURNS and not bot_is_ring_near(scene)
 
 
 cdef int bot_search_turn(
