@@ -23,6 +23,11 @@ def test_the_readme_installs_a_whole_bomber_and_its_tour_works(tmp_path):
     shutil.copytree(ROOT, clone, symlinks=True, ignore=built)
     home.mkdir()
     env = {name: value for name, value in ENV.items() if name not in OURS}
+    # The other tests have an optimised core, and a second would take most of this test's time.
+    compiler = tmp_path / "cc"
+    compiler.write_text(f'#!/bin/sh\nexec {env.get("CC", "cc")} "$@" -O0\n')
+    compiler.chmod(0o755)
+    env["CC"] = str(compiler)
 
     def run(command, cwd=home):
         done = subprocess.run(command, shell=True, cwd=cwd, env=env, capture_output=True, text=True)

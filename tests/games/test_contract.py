@@ -32,6 +32,8 @@ def openspiel():
     import pyspiel
 
     names = [kind.short_name for kind in pyspiel.registered_games() if kind.default_loadable]
+    # By default this one solves ten deals to score each game.
+    names[names.index("bridge_uncontested_bidding")] += "(num_redeals=1)"
     return [f"openspiel:{name}" for name in names if pyspiel.load_game(name).num_players() > 1]
 
 
