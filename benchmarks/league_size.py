@@ -88,7 +88,7 @@ def main(directory: Path) -> None:
     if not directory.exists():
         fill(directory)
     with sync_playwright() as playwright:
-        chromium = shutil.which("chromium")
+        chromium = shutil.which("chromium") or shutil.which("chromium-headless-shell")
         page = playwright.chromium.launch(executable_path=chromium, args=QUIET_FLAGS).new_page()
         runs = {"show": show, "the first view": partial(first_view, page)}
         for what, seconds in median_rounds(runs, 5, directory).items():

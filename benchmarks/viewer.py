@@ -93,7 +93,7 @@ def open_and_seek(page: Page, replay: Path, turns: int, seeks: list[float]) -> f
 def replay_test() -> None:
     seeks: dict[int, list[float]] = {TURNS: [], 10 * TURNS: []}
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        chromium = shutil.which("chromium")
+        chromium = shutil.which("chromium") or shutil.which("chromium-headless-shell")
         page = playwright.chromium.launch(executable_path=chromium, args=QUIET_FLAGS).new_page()
         runs = {
             str(turns): partial(open_and_seek, page, write_replay(Path(folder), turns), turns, ms)

@@ -113,7 +113,7 @@ def card_game(tmp_path):
 def browser():
     # The first is the same engine without its windows, and opens a page with less work.
     if not (chromium := shutil.which("chromium-headless-shell") or shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
+        pytest.skip("neither chromium nor chromium-headless-shell is on PATH")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET_FLAGS)
 
