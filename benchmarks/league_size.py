@@ -12,7 +12,6 @@ median of five.
 """
 
 import random
-import shutil
 import statistics
 import subprocess
 import sys
@@ -24,7 +23,7 @@ from pathlib import Path
 from league_matchmaking import BOT, SPREAD, play_set
 from measuring import BOMBER, judge, median_rounds
 from playwright.sync_api import Page, sync_playwright
-from viewer import QUIET_FLAGS
+from viewer import new_page
 
 from bomber.league import store
 from bomber.league.history import History
@@ -88,8 +87,7 @@ def main(directory: Path) -> None:
     if not directory.exists():
         fill(directory)
     with sync_playwright() as playwright:
-        chromium = shutil.which("chromium") or shutil.which("chromium-headless-shell")
-        page = playwright.chromium.launch(executable_path=chromium, args=QUIET_FLAGS).new_page()
+        page = new_page(playwright)
         runs = {"show": show, "the first view": partial(first_view, page)}
         for what, seconds in median_rounds(runs, 5, directory).items():
             judge(f"{what}, s", seconds, at_most=2)

@@ -29,7 +29,7 @@ from functools import partial
 from pathlib import Path
 
 from measuring import BOMBER, judge, median_rounds
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page, Playwright, sync_playwright
 from serve_tcp import lateness_ms, server
 
 TURNS = 3000
@@ -76,6 +76,11 @@ def write_replay(folder: Path, turns: int) -> Path:
     return folder / f"{turns}.jsonl.gz"
 
 
+def new_page(playwright: Playwright) -> Page:
+    chromium = shutil.which("chromium") or shutil.which("chromium-headless-shell")
+    return playwright.chromium.launch(executable_path=chromium, args=QUIET_FLAGS).new_page()
+
+
 def open_and_seek(page: Page, replay: Path, turns: int, seeks: list[float]) -> float:
     page.goto("about:blank")
     start = time.perf_counter()
@@ -93,8 +98,7 @@ def open_and_seek(page: Page, replay: Path, turns: int, seeks: list[float]) -> f
 def replay_test() -> None:
     seeks: dict[int, list[float]] = {TURNS: [], 10 * TURNS: []}
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        chromium = shutil.which("chromium") or shutil.which("chromium-headless-shell")
-        page = playwright.chromium.launch(executable_path=chromium, args=QUIET_FLAGS).new_page()
+        page = new_page(playwright)
         runs = {
             str(turns): partial(open_and_seek, page, write_replay(Path(folder), turns), turns, ms)
             for turns, ms in seeks.items()
