@@ -1,4 +1,4 @@
-"""Builds the Cython core and maps cli/ into the package."""
+"""Builds the Cython core and the guard's module, and maps cli/ into the package."""
 
 import os
 import subprocess
@@ -44,9 +44,16 @@ core = Extension(
     "bomber._core",
     ["src/_core.pyx"],
     include_dirs=["src/core"],
-    depends=glob("src/core/**/*.h", recursive=True),
+    depends=[path for path in glob("src/core/**/*.h", recursive=True) if "guard" not in path],
     # A fused multiply-add rounds differently, and a seed must give one game on every machine.
     extra_compile_args=["-O3", "-g0", "-ffp-contract=off"],
+)
+
+guard = Extension(
+    "bomber.system.posix._native",
+    ["src/core/guard/module.c"],
+    depends=glob("src/core/guard/*.h"),
+    extra_compile_args=["-g0"],
 )
 
 setup(
@@ -59,6 +66,6 @@ setup(
         "bomber.cli.terminal",
     ],
     package_dir={"bomber": "src/bomber", "bomber.cli": "cli"},
-    ext_modules=cythonize([core], build_dir="build"),
+    ext_modules=[*cythonize([core], build_dir="build"), *([] if WINDOWS_PYTHON else [guard])],
     cmdclass={"build_ext": WindowsBuild} if WINDOWS_PYTHON else {},
 )

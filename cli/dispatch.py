@@ -49,7 +49,7 @@ _EXAMPLES = Path(bomber.__file__).parent / "examples"
     help="The label of the engine's action frames.",
 )
 @click.option("--numbered-turns", is_flag=True, help="Speak `turn T` to bots.")
-@limit_options
+@limit_options(Limits())
 @click.option("--replay", type=FILE, help="Write a replay here; a .gz name is compressed.")
 @view_options
 @json_option

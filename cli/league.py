@@ -4,16 +4,25 @@ from pathlib import Path
 from typing import Any
 
 import click
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from bomber.arena.plan import MOST_GAMES, GameRecord, League, Plan
 from bomber.arena.run import RunOptions
+from bomber.arena.seeds import new_secret
 from bomber.arena.stats.public import public_names, public_summary
 from bomber.arena.store.database import connected, locked
 from bomber.arena.store.export import csv_text, standings_rows
 from bomber.arena.store.report import read_report
 from bomber.cli.flags.arena import DIRECTORY, playing_options
-from bomber.cli.flags.common import SEED, clock_options, json_option, limit_options
+from bomber.cli.flags.common import (
+    SEED,
+    cap_options,
+    clock_options,
+    freeze_option,
+    json_option,
+    limit_options,
+    sandbox_option,
+)
 from bomber.cli.flags.games import blame_flag, game_flags, max_turns_option, suggest_games
 from bomber.cli.terminal.league import print_entrant, print_league
 from bomber.cli.terminal.output import log, print_json
@@ -25,6 +34,7 @@ from bomber.errors import InputError
 from bomber.games.choice import choose_game
 from bomber.league import adding, store
 from bomber.league.run import LeagueRun
+from bomber.league.settings import change_limits
 from bomber.league.summary import grades, read_summary, version_standings
 from bomber.match.clocks import parse_clock_changes
 from bomber.match.spec import Clock, Limits
@@ -54,16 +64,16 @@ def league() -> None:
 @_directory
 @click.argument("game", shell_complete=suggest_games)
 @click.option("--seats", type=click.IntRange(2, 64), metavar="N", help="In a game.  [default: 2]")
-@click.option("--seed", type=SEED, default=0, metavar="N", help="Of the league.  [default: 0]")
+@click.option("--seed", type=SEED, metavar="N", help="Of the league.  [default: a secret one]")
 @game_flags()
 @max_turns_option
 @clock_options("--move-ms")
-@limit_options
+@limit_options(Limits(sandbox=True, freeze=None))
 def init(
     directory: Path,
     game: str,
     seats: int | None,
-    seed: int,
+    seed: int | None,
     settings: dict[str, Any],
     max_turns: int | None,
     clock: Clock,
@@ -72,7 +82,7 @@ def init(
     """Make a league in DIR. GAME and the flags are as for `bomber match`.
 
     \b
-    Example: bomber league init class bomberman --seats 4 --rules modern --sandbox
+    Example: bomber league init class bomberman --seats 4 --rules modern
     """
     seats = seats or 2
     chosen = choose_game(game, settings, (), seats, blame_flag)
@@ -83,8 +93,10 @@ def init(
         raise InputError(
             "the game and its folder must have UTF-8 names, for the league to hold them"
         )
-    plan = Plan(chosen, (), League(seats, origin), seats, seed, clock, limits, max_turns)
+    plan = Plan(chosen, (), League(seats, origin), seats, seed or 0, clock, limits, max_turns)
     check_spec(plan.any_table())
+    if seed is None:
+        plan = replace(plan, secret=new_secret(chosen, seats))
     with locked(directory), connected(directory) as new:
         if not new.is_empty():
             raise InputError(
@@ -157,9 +169,15 @@ def add(
     help="Play N more games.  [default: until Ctrl-C]",
 )
 @click.option("--watch", type=DIRECTORY, metavar="FOLDER", help="Add what is dropped here.")
+@freeze_option("as the league is set")
 @playing_options
 def run(
-    directory: Path, games: int | None, watch: Path | None, options: RunOptions, as_json: bool
+    directory: Path,
+    games: int | None,
+    watch: Path | None,
+    freeze: bool | None,
+    options: RunOptions,
+    as_json: bool,
 ) -> None:
     """Play the games that say most about the ratings. Entrants may be added meanwhile.
 
@@ -180,7 +198,7 @@ def run(
 
     try:
         with store.editing(directory) as opened:
-            LeagueRun(opened, options, games, watch, on_game, progress.say).run()
+            LeagueRun(opened, options, games, watch, freeze, on_game, progress.say).run()
     except KeyboardInterrupt:
         print_standings()
         raise
@@ -228,6 +246,24 @@ def retire(directory: Path, name: str) -> None:
     with store.editing(directory) as opened:
         was_playing = opened.retire(name)
     click.echo(printable(f"{name}: {'retired' if was_playing else 'was not playing'}"))
+
+
+@league.command("set")
+@_directory
+@sandbox_option("unchanged")
+@freeze_option("unchanged")
+@cap_options
+def set_limits(directory: Path, **given: object) -> None:
+    """Change the league's limits, also while it runs. The games so far stay as they are.
+
+    \b
+    Example: bomber league set class --memory-mb 4096
+    """
+    if not (changes := {name: value for name, value in given.items() if value is not None}):
+        raise click.UsageError("name a setting to change, such as --no-sandbox")
+    with store.editing(directory) as opened:
+        change_limits(opened, changes, log)
+    log(printable(f"changed the league {directory}"))
 
 
 def _show_entrant(directory: Path, name: str, as_json: bool) -> None:

@@ -64,7 +64,7 @@ from bomber.text import is_utf8
     metavar="BOT:KEY=N,...",
     help="A bot's own clock, as in 2:nodes=1000 or new:move_ms=50; repeat for each.",
 )
-@limit_options
+@limit_options(Limits(freeze=None))
 @run_options
 def match(
     game: str,

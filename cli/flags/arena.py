@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from bomber.arena.run import RunOptions
+from bomber.arena.run import RunOptions, check_options
 from bomber.cli.flags.common import Command, grouped, json_option
 
 _REPLAY_SUFFIXES = {"plain": ".jsonl", "gzip": ".jsonl.gz", "none": None}
@@ -27,7 +27,11 @@ _OPTIONS = (
     click.option(
         "--oversubscribe", is_flag=True, help="Let --workers run more thinking bots than cores."
     ),
-    click.option("--pin", is_flag=True, help="Give each game cores of its own."),
+    click.option(
+        "--pin/--no-pin",
+        default=None,
+        help="Give each game cores of its own.  [default: where that can be done]",
+    ),
     click.option("--reuse", is_flag=True, help="Keep programs running from game to game."),
     click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."),
     click.option(
@@ -65,5 +69,6 @@ def playing_options(command: Command) -> Command:
             out=out and out.absolute(),
             replay_suffix=_REPLAY_SUFFIXES[values.pop("replays")],
         )
+        check_options(values["options"])
 
     return grouped(_OPTIONS, gather)(command)

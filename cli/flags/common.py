@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import click
+from msgspec.structs import replace
 
 from bomber.errors import InputError
 from bomber.match.clocks import changed_clock
-from bomber.match.spec import MOST_SEED, SANDBOX_TASKS, Clock, Limits
+from bomber.match.spec import MOST_SEED, SANDBOX_MEMORY_MB, SANDBOX_TASKS, Clock, Limits
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -84,39 +85,69 @@ def clock_options(move_flag: str) -> Decorator:
     return grouped(options, gather)
 
 
-def limit_options(command: Command) -> Command:
+def sandbox_option(usual: str) -> Decorator:
+    """Passes `sandbox`, which is None if neither flag is given."""
+    text = f"Confine each bot to its own files.  [default: {usual}]"
+    return click.option("--sandbox/--no-sandbox", default=None, help=text)
+
+
+def freeze_option(usual: str = "where that can be done") -> Decorator:
+    """Passes `freeze`, which is None if neither flag is given."""
+    text = f"Stop each bot outside its own turns.  [default: {usual}]"
+    return click.option("--freeze/--no-freeze", default=None, help=text)
+
+
+def cap_options(command: Command) -> Command:
+    """Passes `memory_mb`, `tasks` and `scratch_mb`, each None if it is not given."""
+    for flag, name, kind, text in (
+        (
+            "--scratch-mb",
+            "scratch_mb",
+            POSITIVE,
+            f"Files that a confined bot may keep.  [default: {Limits().scratch_mb}]",
+        ),
+        (
+            "--max-tasks",
+            "tasks",
+            COUNT,
+            f"Processes and threads for each bot.  [default: {SANDBOX_TASKS} if confined]",
+        ),
+        (
+            "--memory-mb",
+            "memory_mb",
+            COUNT,
+            f"Memory for each bot.  [default: {SANDBOX_MEMORY_MB} if confined]",
+        ),
+    ):
+        command = click.option(flag, name, type=kind, metavar="N", help=text)(command)
+    return command
+
+
+def limit_options(usual: Limits) -> Decorator:
     """Passes `limits`."""
-    usual = Limits()
     options = [
         number("--max-seats", usual.seats, "The most bots in a game.", kind=POSITIVE),
         number("--frame-mb", usual.frame_bytes >> 20, "The largest frame.", kind=POSITIVE),
         number("--log-kb", usual.log_bytes >> 10, "How much of each program's log is shown."),
-        number("--memory-mb", 0, "Memory for each process of a bot; 0 is no limit."),
         number(
             "--action-kb",
             usual.action_bytes >> 10,
             "How much of each bot's long actions a replay keeps.",
         ),
-        click.option(
-            "--max-tasks",
-            type=COUNT,
-            metavar="N",
-            help=f"Processes and threads for each bot.  [default: {SANDBOX_TASKS} with --sandbox]",
-        ),
-        click.option("--freeze", is_flag=True, help="Stop each bot outside its own turns."),
-        click.option("--sandbox", is_flag=True, help="Confine each bot with bubblewrap."),
+        cap_options,
+        freeze_option("no") if usual.freeze is False else freeze_option(),
+        sandbox_option("yes" if usual.sandbox else "no"),
     ]
 
     def gather(values: dict[str, Any]) -> None:
-        values["limits"] = Limits(
+        names = "memory_mb", "tasks", "scratch_mb", "freeze", "sandbox"
+        values["limits"] = replace(
+            usual,
             seats=values.pop("max_seats"),
             frame_bytes=values.pop("frame_mb") << 20,
             log_bytes=values.pop("log_kb") << 10,
-            memory_mb=values.pop("memory_mb"),
-            sandbox=values.pop("sandbox"),
-            tasks=values.pop("max_tasks"),
             action_bytes=values.pop("action_kb") << 10,
-            freeze=values.pop("freeze"),
+            **{name: value for name in names if (value := values.pop(name)) is not None},
         )
 
-    return grouped(options, gather)(command)
+    return grouped(options, gather)

@@ -102,7 +102,7 @@ def test_a_disk_without_locks_is_not_taken_for_another_run(tmp_path, monkeypatch
     monkeypatch.setattr("fcntl.lockf", no_locks)
     with (
         pytest.raises(BomberError, match="No locks available"),
-        writing(tmp_path, plan_of(Series(2), 2)),
+        writing(tmp_path, plan_of(Series(2), 2), print),
     ):
         pass
 

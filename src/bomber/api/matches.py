@@ -15,7 +15,7 @@ from bomber.games.choice import choose_game, parse_bot
 from bomber.match.clocks import changed_clock
 from bomber.match.result import Result
 from bomber.match.seat import Seat
-from bomber.match.spec import MOST_SEED, BotSpec, Clock, MatchSpec
+from bomber.match.spec import MOST_SEED, BotSpec, Clock, Limits, MatchSpec
 from bomber.runner import run
 from bomber.runner.admission import check_programs, check_spec
 from bomber.seats.builtin import BuiltinSeat
@@ -88,6 +88,8 @@ def run_series(
     max_turns: int | None = None,
     workers: int | None = None,
     reuse: bool = False,
+    freeze: bool | None = None,
+    pin: bool | None = None,
     out: _Path | None = None,
 ) -> dict[str, Any]:
     """Play a whole match as `bomber match` does, and return the summary that `--json` prints.
@@ -100,7 +102,7 @@ def run_series(
 
     from bomber.arena import series
     from bomber.arena.plan import MOST_GAMES, Plan, Series, Sprt
-    from bomber.arena.run import RunOptions, run
+    from bomber.arena.run import RunOptions, check_options, run
     from bomber.arena.stats.scoreboard import Scoreboard
     from bomber.arena.stats.summary import doubts, summarize
     from bomber.arena.store.export import export
@@ -122,14 +124,18 @@ def run_series(
         count = series.usual_games(seats, test) if games is None else games
         schedule = Series(whole("games", count, 1, MOST_GAMES), test)
         entrants = tuple(series.named(spec.bots, names))
+        limits = Limits(freeze=None if freeze is None else bool(freeze))
         plan = Plan(
-            spec.game, entrants, schedule, seats, spec.seed, spec.clock, max_turns=spec.max_turns
+            spec.game, entrants, schedule, seats, spec.seed, spec.clock, limits, spec.max_turns
         )
+        series.check_series(plan)
         options = RunOptions(
             workers=None if workers is None else whole("workers", workers, 1, 4096),
+            pin=None if pin is None else bool(pin),
             reuse=bool(reuse),
             out=None if out is None else Path(out).absolute(),
         )
+        check_options(options)
         board = Scoreboard(plan)
         run(board, options, lambda game: None, warn)
     summary = summarize(board)

@@ -1,5 +1,7 @@
 """What a match or tournament is to play, and the record that each of its games leaves."""
 
+from typing import Annotated, Literal
+
 import msgspec
 
 from bomber.match.game import Game
@@ -75,6 +77,13 @@ class GameRecord(msgspec.Struct, frozen=True):
     digest: int | None = None  # the same for games that went the same way; store 1 has none
 
 
+class Secret(msgspec.Struct, frozen=True):
+    """What decides the games' seeds in the place of a typed seed, so that no bot can know them."""
+
+    key: Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{32}$")]
+    bits: Literal[31, 63]  # in each game's seed
+
+
 class Plan(msgspec.Struct, frozen=True):
     """All that decides a run's results. How and where it is played is no part of it."""
 
@@ -86,6 +95,7 @@ class Plan(msgspec.Struct, frozen=True):
     clock: Clock = Clock()
     limits: Limits = Limits()
     max_turns: int = 0
+    secret: Secret | None = None
 
     @property
     def sprt(self) -> Sprt | None:

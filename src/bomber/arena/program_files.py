@@ -8,7 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from bomber.arena.plan import Plan
-from bomber.system.programs import Program, find_program
+from bomber.seats.seating import program_of
+from bomber.system.programs import Program, find_program, is_installed
 
 _SOURCE_SUFFIXES = (
     *(".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php", ".lua", ".sh", ".jl", ".r"),
@@ -26,11 +27,7 @@ _NAME = re.compile(r"[\w-]+")
 
 def programs_of(plan: Plan) -> list[Program | None]:
     """Each entrant's, then the game's. What is built in has none."""
-    bots = [
-        None if bot.protocol == "builtin" else Program(bot.command, bot.cwd)
-        for bot in plan.entrants
-    ]
-    return [*bots, plan.game.program]
+    return [*map(program_of, plan.entrants), plan.game.program]
 
 
 def named_paths(program: Program) -> Iterator[str]:
@@ -43,13 +40,6 @@ def named_paths(program: Program) -> Iterator[str]:
         wanted = os.path.isfile(path) or (word and not os.path.isabs(word) and os.path.isdir(path))
         if wanted and not is_installed(path):
             yield path
-
-
-def is_installed(path: str) -> bool:
-    """Whether it is on PATH or in a virtual environment, as interpreters are."""
-    folder = Path(path).parent
-    in_environment = folder.name in ("bin", "Scripts") and (folder.parent / "pyvenv.cfg").exists()
-    return in_environment or folder in map(Path, os.get_exec_path())
 
 
 def is_source(path: str) -> bool:

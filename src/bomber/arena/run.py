@@ -9,13 +9,14 @@ import msgspec
 
 from bomber.arena.evidence import ProgramWatch
 from bomber.arena.executors.job import Executor, Job, Played
-from bomber.arena.executors.local import check_pinning, fitting_workers, local_executor
+from bomber.arena.executors.local import fitting_workers, local_executor
 from bomber.arena.plan import Fixture, GameRecord, Plan, Series
 from bomber.arena.schedules.schedule import batches
 from bomber.arena.stats.scoreboard import Scoreboard
 from bomber.arena.store.database import REPLAYS, Store, game_file, writing
 from bomber.arena.store.failures import clear_failures, set_failures_aside
 from bomber.errors import BomberError, GameError, InputError
+from bomber.system.cores import CAN_PIN
 from bomber.system.disks import network_file_system
 from bomber.system.installation import IS_UNIX, how_to_add
 from bomber.system.signals import uninterrupted
@@ -28,12 +29,22 @@ class RunOptions(msgspec.Struct, frozen=True):
 
     workers: int | None = None  # games at once; None fills the cores, or the cluster's threads
     oversubscribe: bool = False  # whether `workers` holds even if bots must then share cores
-    pin: bool = False  # whether each game keeps to cores of its own
+    pin: bool | None = None  # whether each game keeps to cores of its own; None is where it can
     scheduler: str | None = None
     out: Path | None = None
     replay_suffix: str | None = ".jsonl"
     allow_changes: bool = False  # whether to go on when a program's files have changed
     reuse: bool = False  # whether programs are kept from game to game, where they can be
+
+    @property
+    def pins(self) -> bool:
+        shares_cores = self.scheduler or (self.workers and self.oversubscribe)
+        return CAN_PIN and self.pin is not False and not shares_cores
+
+
+def check_options(options: RunOptions) -> None:
+    if options.pin and not CAN_PIN:
+        raise InputError("--pin needs Linux or WSL, which can keep a game to its cores")
 
 
 def run(
@@ -43,10 +54,8 @@ def run(
     say: Callable[[str], None],
 ) -> None:
     """Play the board's plan to its end. `on_game` hears of each game once it is on the board."""
-    if options.pin:
-        check_pinning(board.plan)
     with ExitStack() as stack:
-        store = stack.enter_context(writing(options.out, board.plan)) if options.out else None
+        store = stack.enter_context(writing(options.out, board.plan, say)) if options.out else None
         if store:
             clear_failures(store.directory)
         watch = ProgramWatch(board.plan, store, options.allow_changes, say)
@@ -81,7 +90,7 @@ def open_executor(
         if options.workers and options.oversubscribe:
             return local_executor(plan, directory, options.workers)
         workers = fitting_workers(plan, options.workers, say)
-        return local_executor(plan, directory, workers, options.pin)
+        return local_executor(plan, directory, workers, options.pins)
     if not IS_UNIX:
         raise InputError("--scheduler sends bots to a cluster as Unix files; on Windows, use WSL")
     try:
@@ -122,7 +131,7 @@ class _Source:
         self._executor, self._store, self._watch, self._say = executor, store, watch, say
         self._resumed = store if store and store.count() else None
         self._replay_suffix = options.replay_suffix if store else None
-        self._reuse = options.reuse
+        self._reuse, self._pin = options.reuse, options.pins
         self._ended: dict[int, GameRecord] = {}
         self._next = 1
         self._playing = 0
@@ -136,7 +145,7 @@ class _Source:
             else:
                 suffix = self._replay_suffix
                 replay = suffix and game_file(REPLAYS, fixture.number, suffix)
-                self._executor.submit(Job(fixture, replay, self._reuse))
+                self._executor.submit(Job(fixture, replay, self._reuse, self._pin))
                 self._playing += 1
             yield from self._due()
             while self._playing and not self._executor.has_room():

@@ -10,8 +10,19 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
-from bomber.arena.plan import MOST_GAMES, Format, Gauntlet, Knockout, Plan, RoundRobin, Swiss
+from bomber.arena.plan import (
+    MOST_GAMES,
+    Format,
+    Gauntlet,
+    Knockout,
+    Plan,
+    RoundRobin,
+    Secret,
+    Swiss,
+)
 from bomber.arena.schedules.schedule import planned_games
+from bomber.arena.seeds import new_secret
+from bomber.arena.store.database import Begun
 from bomber.entries.hand_ins import NOT_BUILT, HandIn, find_hand_ins
 from bomber.entries.preparation import Instructions
 from bomber.errors import InputError
@@ -19,7 +30,9 @@ from bomber.games.choice import choose_game, game_options, parse_bot
 from bomber.match.clocks import changed_clock
 from bomber.match.game import Option
 from bomber.match.spec import MOST_SEED, BotSpec, Clock, Limits, MatchSpec, stand_in
-from bomber.runner.admission import check_seats, check_spec
+from bomber.runner.admission import check_confinement, check_seats, check_spec
+from bomber.seats.seating import program_of
+from bomber.seats.shares import private_paths
 from bomber.system.programs import check_command, split_command
 from bomber.text import folded, printable
 from bomber.toml_file import Place, TomlFile
@@ -65,10 +78,11 @@ class _Limits(Struct):
     frame_mb: Annotated[int, Meta(ge=1, le=1024)] = _LIMITS.frame_bytes >> 20
     log_kb: Count = _LIMITS.log_bytes >> 10
     memory_mb: Count = _LIMITS.memory_mb
-    sandbox: bool = _LIMITS.sandbox
+    sandbox: bool | None = None
     max_tasks: Count | None = _LIMITS.tasks
     action_kb: Count = _LIMITS.action_bytes >> 10
-    freeze: bool = _LIMITS.freeze
+    freeze: bool | None = None
+    scratch_mb: Annotated[int, Meta(ge=1, le=10**9)] = _LIMITS.scratch_mb
 
 
 class _Tournament(Struct, kw_only=True):
@@ -79,7 +93,7 @@ class _Tournament(Struct, kw_only=True):
     format: str = "round-robin"
     seats: Annotated[int, Meta(ge=2, le=_LIMITS.seats)] = 2
     games: Annotated[int, Meta(ge=1, le=MOST_GAMES)] | None = None
-    seed: Annotated[int, Meta(ge=0, le=MOST_SEED)] = 0
+    seed: Annotated[int, Meta(ge=0, le=MOST_SEED)] | None = None
     challengers: list[str] | None = None
     rounds: Annotated[int, Meta(ge=1)] | None = None
     tiebreaks: Annotated[int, Meta(ge=0, le=1000)] | None = None
@@ -91,20 +105,25 @@ class _Tournament(Struct, kw_only=True):
 
 def read_tournament(
     path: Path,
-    sandbox: bool,
+    sandbox: bool | None,
     warn: Callable[[str], None],
-    freeze: bool = False,
-    known: Container[str] | None = None,
+    freeze: bool | None = None,
+    seed: int | None = None,
+    begun: Begun | None = None,
 ) -> Plan:
     """The plan's relative paths start from the file's directory.
 
-    `known` holds the entrants' names, if the tournament has begun.
+    `sandbox`, `freeze` and `seed` go before those of the file, unless they are None.
     """
     file = TomlFile(path)
     keys = [(name, _type_of(option) | None, None) for name, (option, *_) in game_options().items()]
     shape = msgspec.defstruct("Tournament", keys, bases=(_Tournament,), kw_only=True)
     written = cast(_Tournament, file.read(shape))
     settings = {name: getattr(written, name) for name, *_ in keys}
+    sandbox = written.limits.sandbox if sandbox is None else sandbox
+    freeze = written.limits.freeze if freeze is None else freeze
+    seed = written.seed if seed is None else seed
+    known = {bot.name for bot in begun.plan.entrants} if begun and begun.has_games else None
     with chdir(path.parent):
         listed, hand_ins = list(_listed(file, written)), _hand_ins(file, written, known, warn)
         places: list[Place] = [*(place for place, _ in listed), *[("folders",)] * len(hand_ins)]
@@ -120,16 +139,38 @@ def read_tournament(
             clock = written.clock.over(Clock())
         with file.blaming("clock"):
             clock = game.configured_clock(settings, clock)
-        limits = _limits(written.limits, sandbox, freeze)
-        plan = Plan(game, (), schedule, written.seats, written.seed, clock, limits, max_turns)
+        limits = _limits(written.limits, bool(sandbox), freeze)
+        plan = Plan(game, (), schedule, written.seats, seed or 0, clock, limits, max_turns)
+        confines_hand_ins = bool(written.folders) and sandbox is not False
+        if sandbox or confines_hand_ins:
+            check_confinement()
         _check_table(file, plan)
         bots = list(_with_clocks(file, written, bots, clock))
         if written.folders:
-            given = _instructions(file, written.folders, plan.any_table())
-            bots += (each.bot(plan.any_table(), given, warn) for each in hand_ins)
+            table = replace(plan.any_table(), limits=replace(limits, sandbox=confines_hand_ins))
+            given = _instructions(file, written.folders, table)
+            bots = [
+                replace(bot, confined=confines_hand_ins and _is_in(bot, written.folders.path))
+                for bot in bots
+            ]
+            for hand_in in hand_ins:
+                bots.append(replace(hand_in.bot(table, given, warn), confined=confines_hand_ins))
         plan = replace(plan, entrants=tuple(bots))
         _check_playable(file, plan, places, warn)
-    return plan
+        return plan if seed is not None else replace(plan, secret=_secret(plan, begun))
+
+
+def _secret(plan: Plan, begun: Begun | None) -> Secret | None:
+    """A run that has games goes on as it began, which may be with the seed 0 and no secret."""
+    if begun and (begun.has_games or (begun.plan.secret and begun.plan.game == plan.game)):
+        return begun.plan.secret
+    return new_secret(plan.game, plan.seats)
+
+
+def _is_in(bot: BotSpec, directory: str) -> bool:
+    """Whether a listed entrant runs files from among the hand-ins, which are a stranger's too."""
+    root = Path(directory).resolve()
+    return any(path.is_relative_to(root) for path in private_paths([program_of(bot)]))
 
 
 def _type_of(option: Option) -> Any:
@@ -150,15 +191,16 @@ def _with_clocks(
         yield replace(bot, clock=own)
 
 
-def _limits(written: _Limits, sandbox: bool, freeze: bool) -> Limits:
+def _limits(written: _Limits, sandbox: bool, freeze: bool | None) -> Limits:
     return Limits(
         frame_bytes=written.frame_mb << 20,
         log_bytes=written.log_kb << 10,
         memory_mb=written.memory_mb,
-        sandbox=written.sandbox or sandbox,
+        sandbox=sandbox,
         tasks=written.max_tasks,
         action_bytes=written.action_kb << 10,
-        freeze=written.freeze or freeze,
+        freeze=freeze,
+        scratch_mb=written.scratch_mb,
     )
 
 

@@ -13,36 +13,38 @@ from bomber.entries.files import walk
 from bomber.errors import InputError
 from bomber.match.blame import host_failures, start_fault
 from bomber.match.journal import Journal, Log
-from bomber.match.seat import Table
-from bomber.match.spec import SANDBOX_TASKS, Clock, Limits
-from bomber.seats.shares import Share
+from bomber.match.spec import SANDBOX_TASKS, Limits
+from bomber.seats.shares import Inspector, sandbox_for
 from bomber.system.process import Process
 from bomber.system.programs import Program, check_command, find_program
 from bomber.system.reactor import Reactor
-from bomber.system.sandbox import confine
+from bomber.system.sandbox.settings import Sandbox
 from bomber.system.tree import CAN_SEE_TREES
 
 BUILD_SECONDS = 120
-BUILD_MEMORY_MB = 4096  # for each process
+BUILD_MEMORY_MB = 4096  # of all its processes if it is confined, and else of each
 BUILT_BYTES = 1 << 30
 BUILT_FILES = 50_000
 
+_LIMITS = Limits(memory_mb=BUILD_MEMORY_MB, tasks=SANDBOX_TASKS, scratch_mb=BUILT_BYTES >> 20)
 _LOG_BYTES = 64 << 10
 _LOOK_SECONDS = 0.25
 
 
 def build(
-    command: Sequence[str], tool: str, folder: Path, sandbox: bool, say: Callable[[str], None]
+    command: Sequence[str], tool: str, folder: Path, is_confined: bool, say: Callable[[str], None]
 ) -> str | None:
     """Returns why it failed, if it did. `tool` is the program whose installation it needs."""
-    if sandbox and command[0] == "rustc":
+    if is_confined and command[0] == "rustc":
         command = (tool := _real_rustc(), *command[1:])
     try:
         check_command(command, str(folder))
     except InputError as error:
         return str(error)
-    if sandbox:
-        command = (*confine(Program((tool,), str(folder)), (), writable=folder), *command)
+    sandbox = None
+    if is_confined:
+        sandbox = sandbox_for(Program((tool,), str(folder)), _LIMITS, frozenset())
+        sandbox = sandbox._replace(writable=(str(folder.resolve()),))
     failure = _run(command, folder, sandbox, say)
     if not failure:
         _remove_links_out(folder, say)
@@ -54,13 +56,13 @@ def _real_rustc() -> str:
     """The one on PATH may be rustup's stand-in, which needs the home directory."""
     lines: list[str] = []
     if find_program("rustc", None):
-        _run(("rustc", "--print", "sysroot"), None, False, lines.append)
+        _run(("rustc", "--print", "sysroot"), None, None, lines.append)
     path = Path(lines[-1] if lines else "", "bin", "rustc")
     return str(path) if path.is_absolute() and path.exists() else "rustc"
 
 
 def _run(
-    command: Sequence[str], folder: Path | None, sandbox: bool, say: Callable[[str], None]
+    command: Sequence[str], folder: Path | None, sandbox: Sandbox | None, say: Callable[[str], None]
 ) -> str | None:
     failures: list[str] = []
     deadline = perf_counter() + BUILD_SECONDS
@@ -91,18 +93,21 @@ def _run(
                 reactor.stop,
                 memory_mb=BUILD_MEMORY_MB,
                 tasks=SANDBOX_TASKS,
+                sandbox=sandbox,
             )
         except OSError as error:
             return start_fault(error, command[0])
         cleanup.callback(process.close)
         process.stop(2 * BUILD_SECONDS)  # ends its input, so that it cannot wait for any
-        if CAN_SEE_TREES:
-            table = Table(reactor, journal, Clock(), Limits(sandbox=sandbox, tasks=SANDBOX_TASKS))
-            cleanup.callback(Share(table, process, lambda why: stop(f"it {why}")).close)
+        if CAN_SEE_TREES and not sandbox:
+            inspector = Inspector(reactor, process, _LIMITS, (), lambda why: stop(f"it {why}"))
+            cleanup.callback(inspector.close)
         timer = Timer(reactor, look)
         timer.set(0)
         reactor.run()
         log.flush()
+    if sandbox and process.excess:
+        failures.append(f"it {sandbox.describe(process.excess)}")
     if process.exit_code:
         failures.append(f"it {process.describe_end()}")
     return failures[0] if failures else _excess(folder) if folder else None
@@ -121,7 +126,7 @@ def _excess(folder: Path) -> str | None:
 
 
 def _remove_links_out(folder: Path, say: Callable[[str], None]) -> None:
-    """A sandbox shows a bot what its command names, so such a link could show it a rival."""
+    """Such a link could lead the host, or a bot that is not confined, to a rival's files."""
     for path in filter(Path.is_symlink, list(walk(folder))):
         target = Path(os.path.realpath(path))
         if not target.is_relative_to(folder.resolve()) and not target.is_relative_to("/usr"):

@@ -61,7 +61,10 @@ class HandIn(NamedTuple):
         with suppress(OSError, msgspec.DecodeError):
             kept = msgspec.json.decode(note.read_bytes(), type=_Kept)
             is_settled = self.has_begun or not kept.prepared.failure
-            if kept.key == key and is_settled and folder.is_dir():
+            # Once it has begun, the store refuses another game, and the limits may have new fields.
+            parts = 2 if self.has_begun else None
+            is_same = msgspec.json.decode(kept.key)[:parts] == msgspec.json.decode(key)[:parts]
+            if is_same and is_settled and folder.is_dir():
                 return kept.prepared
         say(printable(f"preparing {self.name}"))
         note.unlink(missing_ok=True)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bomber.arena.program_files import files_of, is_installed
+from bomber.arena.program_files import files_of
 from bomber.arena.store.database import explaining_files
 from bomber.entries.files import digest_of, remove
 from bomber.entries.intake import fresh_writer, take
@@ -20,11 +20,11 @@ from bomber.games.choice import parse_bot
 from bomber.league.roster import Version, checked_name
 from bomber.league.store import LeagueStore
 from bomber.match.clocks import changed_clock
-from bomber.match.spec import BotSpec, Clock
-from bomber.runner.admission import check_seats, check_spec
+from bomber.match.spec import BotSpec, Clock, Limits
+from bomber.runner.admission import check_confinement, check_seats, check_spec
 from bomber.system.disks import portable_path
 from bomber.system.locks import wait_for_lock
-from bomber.system.programs import Program, check_command
+from bomber.system.programs import Program, check_command, is_installed, shell_word
 
 ENTRIES = "entries"
 
@@ -52,6 +52,13 @@ def at_origin(league: LeagueStore) -> Iterator[None]:
 def check_not_live(league: LeagueStore) -> None:
     if league.format.live:
         raise InputError(f"{league.directory}: holds a live contest, whose games a server plays")
+
+
+def check_playable(league: LeagueStore, limits: Limits) -> None:
+    """Refuse a league that cannot be played here under `limits`. Call it at the league's origin."""
+    if limits.sandbox:
+        check_confinement(f"`bomber league set {shell_word(str(league.directory))} --no-sandbox`")
+    check_spec(replace(league.plan.any_table(), limits=limits))
 
 
 def add(
@@ -160,10 +167,11 @@ class Draft:
         return [self.roster.versions[each] for each in self.roster.by_name.get(self._name, ())]
 
     def prepare(self, given: Instructions) -> Prepared:
+        self._league.read_plan()
         plan = self._league.plan
         table = replace(plan.any_table(), clock=self._clock or plan.clock)
         with at_origin(self._league):
-            check_spec(table)
+            check_playable(self._league, plan.limits)
             return prepare(self._cwd, table, given)
 
     def finish(self, prepared: Prepared) -> Added:

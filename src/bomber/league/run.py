@@ -11,20 +11,20 @@ from msgspec.structs import replace
 
 from bomber.arena.evidence import ProgramWatch
 from bomber.arena.executors.job import Executor, Job, Played
-from bomber.arena.executors.local import check_pinning
 from bomber.arena.plan import Fixture, GameRecord
 from bomber.arena.run import FAILURES_IN_A_ROW, RunOptions, open_executor
-from bomber.arena.schedules.schedule import set_seed
+from bomber.arena.seeds import set_seed
 from bomber.arena.stats.distinct import DistinctGames
 from bomber.arena.stats.summary import few_distinct
 from bomber.arena.store.database import REPLAYS, game_file, locked
 from bomber.errors import GameError, InputError
-from bomber.league.adding import at_origin, check_not_live
+from bomber.league.adding import at_origin, check_not_live, check_playable
 from bomber.league.history import History
 from bomber.league.matchmaking import Matchmaker
+from bomber.league.settings import bring_up_to_date
 from bomber.league.store import LeagueStore
 from bomber.league.watching import Watcher
-from bomber.runner.admission import check_spec
+from bomber.match.spec import Limits
 from bomber.system.programs import Program, why_not_for_this_machine
 from bomber.text import printable
 
@@ -32,7 +32,7 @@ _IDLE_SECONDS = 0.1
 
 
 class LeagueRun:
-    """`games` is how many more to play; None has no end."""
+    """`games` is how many more to play; None has no end. `freeze` goes before the league's."""
 
     def __init__(
         self,
@@ -40,6 +40,7 @@ class LeagueRun:
         options: RunOptions,
         games: int | None,
         watched: Path | None,
+        freeze: bool | None,
         on_game: Callable[[GameRecord], None],
         say: Callable[[str], None],
     ) -> None:
@@ -48,6 +49,7 @@ class LeagueRun:
         self._options = replace(options, out=league.directory)
         self._left = games or inf  # that are still to be handed out
         self._watcher = Watcher(league, watched, say) if watched else None
+        self._freeze = freeze
         self._dropped: list[Path] = []
         self._history = History(league)
         self._distinct, self._scored = DistinctGames(), 0
@@ -56,7 +58,8 @@ class LeagueRun:
     def run(self) -> None:
         league = self._league
         with locked(league.directory), at_origin(league):
-            check_spec(league.plan.any_table())
+            check_playable(league, self._limits())
+            bring_up_to_date(league, self._say)
             league.store.database.execute("PRAGMA synchronous = NORMAL")
             if self._options.replay_suffix:
                 league.store.make_folder(REPLAYS)
@@ -74,6 +77,10 @@ class LeagueRun:
             finally:
                 if doubt := few_distinct(self._distinct, self._scored):
                     self._say(f"warning: in this run, {doubt}")
+
+    def _limits(self) -> Limits:
+        limits = self._league.plan.limits
+        return limits if self._freeze is None else replace(limits, freeze=self._freeze)
 
     def _check_entrants(self) -> None:
         """Forfeits stay in the ratings, so none may be the machine's doing."""
@@ -102,6 +109,7 @@ class LeagueRun:
             while self._watcher and self._dropped:
                 self._watcher.take(self._dropped.pop(0))
             self._changes = self._league.changes_by_others()
+            self._league.read_plan()
             self._roster = self._league.roster()
             count, seats = len(self._roster.playing), self._league.plan.seats
             if count >= seats:
@@ -124,13 +132,12 @@ class LeagueRun:
         """Games in play end before an entry is built, so that no build takes their cores."""
         league, playing = self._league, self._roster.playing
         self._board = board = league.board(self._roster)
-        self._matchmaker = Matchmaker(board, self._roster, set_seed(league.plan.seed, board.played))
+        self._matchmaker = Matchmaker(board, self._roster, set_seed(league.plan, board.played))
         self._places = {number: place for place, number in enumerate(playing)}
         self._waiting = deque(self._unfinished())
         self._last_number = league.last_number()
-        plan = replace(board.plan, entrants=tuple(board.plan.entrants[each] for each in playing))
-        if self._options.pin:
-            check_pinning(plan)
+        entrants = tuple(board.plan.entrants[each] for each in playing)
+        plan = replace(board.plan, entrants=entrants, limits=self._limits())
         in_play, is_stale = 0, False
         with open_executor(plan, self._options, self._say) as executor:
             while in_play or (self._left and not is_stale):
@@ -159,7 +166,7 @@ class LeagueRun:
     def _hand_out(self, executor: Executor) -> None:
         if not self._waiting:
             table, first = self._matchmaker.choose(), self._last_number + 1
-            seed = set_seed(self._league.plan.seed, first)
+            seed = set_seed(self._league.plan, first)
             for shift in range(len(table)):
                 self._waiting.append(
                     Fixture(first + shift, first, seed, table[shift:] + table[:shift])
@@ -171,7 +178,8 @@ class LeagueRun:
         # The executor's plan has only those who play.
         places = tuple([self._places[entrant] for entrant in fixture.entrants])
         replay = suffix and game_file(REPLAYS, fixture.number, suffix)
-        executor.submit(Job(replace(fixture, entrants=places), replay, self._options.reuse))
+        fixture = replace(fixture, entrants=places)
+        executor.submit(Job(fixture, replay, self._options.reuse, self._options.pins))
         self._left -= 1
 
     def _keep(self, played: Played) -> None:

@@ -41,10 +41,24 @@ class LeagueStore:
         self._execute = store.database.execute
         if store.is_empty():
             raise _no_league(store.directory)
-        self.plan = store.plan()  # with no entrants
-        if not isinstance(self.plan.format, League):
-            raise InputError(f"{store.directory}: holds a match or a tournament, not a league")
-        self.format: League = self.plan.format
+        self.read_plan()
+
+    def read_plan(self) -> None:
+        """Set `plan`, which has no entrants. Another process may have changed its limits."""
+        plan = self.store.plan()
+        if not isinstance(plan.format, League):
+            raise InputError(f"{self.directory}: holds a match or a tournament, not a league")
+        self.format: League = plan.format
+        if not self.store.has_safe_defaults and not self.format.live:
+            limits = replace(plan.limits, sandbox=True, freeze=plan.limits.freeze or None)
+            plan = replace(plan, limits=limits)
+        self.plan = plan
+
+    def replace_plan(self, plan: Plan) -> None:
+        """Call it within a transaction."""
+        database.upgrade(self.store.database)
+        self.store.replace_plan(plan)
+        self.plan = plan
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Protocol, Self, TypeVar
 
 from bomber.errors import InputError
 
@@ -118,6 +118,10 @@ class Game:
     def starts(self) -> int:
         """How many set starts it has, of which a seed picks number `seed % starts`. Often none."""
         return 0
+
+    def seed_bits(self, seats: int) -> Literal[31, 63]:
+        """How large a seed it takes. A game whose referee is a program may start that to see."""
+        return 63
 
     def for_seed(self, seed: int) -> Self:
         """The same game, without the starts that this seed does not pick."""

@@ -98,14 +98,13 @@ class Match:
     def _play(self) -> Steps:
         if self._remote:
             self._remote.start(self._table, self.seats, self._task.wake)
-        for seat in self.seats:
-            seat.start()
         self._table.reactor.stall_listeners.add(self._on_stall)
+        yield from self._start_seats()
         yield from self._wait_for_all()
         for seat in self.seats:
             seat.begin()
-        if self._spec.limits.freeze:
-            self._freeze_between_turns()
+            if self._spec.limits.freezes:
+                seat.freeze()
         yield from self._play_turns()
         for seat in self.seats:
             seat.settle(may_wait=not self._cut_off)
@@ -122,14 +121,19 @@ class Match:
             Result(outcome.winner, self.referee.turn, outcome.reason, self._spec.seed, players)
         )
 
-    def _freeze_between_turns(self) -> None:
+    def _start_seats(self) -> Steps:
         def on_proceed(seat: Seat) -> None:
             seat.freeze()
             self._task.wake()
 
         for seat in self.seats:
-            seat.freeze()
-            seat.wake = partial(on_proceed, seat)
+            if self._spec.limits.freezes:
+                seat.wake = partial(on_proceed, seat)
+            seat.start()
+            if self._table.one_at_a_time:
+                while seat.waiting:
+                    yield
+                seat.freeze()
 
     def _on_stall(self, seconds: float) -> None:
         for seat in self.seats:
@@ -145,7 +149,8 @@ class Match:
         referee, remote, seats, listeners = self.referee, self._remote, self.seats, self._listeners
         spectators = [seat for seat in seats if seat.spectates]
         last_turn = self._spec.max_turns or sys.maxsize
-        ahead = remote.ahead if remote else []
+        one_at_a_time = self._table.one_at_a_time
+        ahead = remote.ahead if remote and not one_at_a_time else []
         asked_ahead: set[int] = set()
         next_tick = perf_counter()
         turns_without_yield = 0
@@ -163,6 +168,8 @@ class Match:
                 seat.clear_turn()
                 if seat.status == "ok":
                     seat.ask()
+                while one_at_a_time and seat.waiting:
+                    yield
             for seat in spectators:
                 if seat not in acting and seat.index not in asked_ahead:
                     seat.spectate()

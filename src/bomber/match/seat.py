@@ -1,7 +1,8 @@
 """A place at a game, with its clock. Subclasses say how the bot in it is reached."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
 from bomber._core import SeatClock, Timer
@@ -12,10 +13,13 @@ from bomber.match.spec import Clock, Limits
 from bomber.system.reactor import Reactor
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
+    from bomber.system.sandbox.settings import Sandbox
     from bomber.system.warm import WarmPrograms
 
 # The faults that `bomber check` must tell apart from others of the same status.
-Cause = Literal["unasked_answer", "no_handshake", "no_connection", "too_many_tasks"]
+Cause = Literal["unasked_answer", "no_handshake", "no_connection", "excess"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +31,12 @@ class Table:
     clock: Clock
     limits: Limits
     warm: "WarmPrograms | None" = None  # if programs are kept from game to game
+    one_at_a_time: bool = False  # whether bots start and think one after another
+    cores: Mapping[int, Collection[int]] = field(
+        default_factory=dict
+    )  # of seats that have their own
+    private: "frozenset[Path]" = frozenset()  # in a contest, the files of all its programs
+    sandbox: "Sandbox | None" = None  # as a confined seat sees it
 
     def with_clock(self, clock: Clock | None) -> "Table":
         """As a seat with a clock of its own sees it."""

@@ -3,8 +3,10 @@
 import msgspec
 
 from bomber.match.game import Game
+from bomber.system.installation import IS_UNIX
 
 SANDBOX_TASKS = 256
+SANDBOX_MEMORY_MB = 2048
 MOST_SEED = 2**63 - 1  # that a store holds, and that an environment gives
 
 
@@ -26,15 +28,25 @@ class Limits(msgspec.Struct, frozen=True):
     seats: int = 64
     frame_bytes: int = 16 << 20
     log_bytes: int = 64 << 10  # of each program's stderr and debug prints, per game
-    memory_mb: int = 0  # per bot; 0 is no limit
-    sandbox: bool = False
+    memory_mb: int = 0  # per bot; 0 is no limit, or the usual one for a confined bot
+    sandbox: bool = False  # whether every bot is confined
     tasks: int | None = None  # processes and threads per bot; 0 is no limit, None is the usual
     action_bytes: int = 256 << 10  # of each bot's long actions that a replay keeps whole
-    freeze: bool = False  # stop each bot's processes outside its turns
+    # Whether each bot's processes are stopped outside its turns. None is wherever that can be done.
+    freeze: bool | None = False
+    scratch_mb: int = 256  # that a confined bot may keep in files
 
     @property
     def task_limit(self) -> int:
         return SANDBOX_TASKS * self.sandbox if self.tasks is None else self.tasks
+
+    @property
+    def freezes(self) -> bool:
+        return IS_UNIX and self.freeze is not False
+
+    @property
+    def confined_memory_mb(self) -> int:
+        return self.memory_mb or SANDBOX_MEMORY_MB
 
 
 class BotSpec(msgspec.Struct, frozen=True):
@@ -43,6 +55,7 @@ class BotSpec(msgspec.Struct, frozen=True):
     command: tuple[str, ...]  # for a built-in bot, its name alone
     cwd: str | None = None  # None is the host's working directory
     clock: Clock | None = None  # None is the game's
+    confined: bool = False  # even if the limits do not confine every bot
 
 
 def stand_in(wire: str) -> BotSpec:

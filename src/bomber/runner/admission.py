@@ -3,12 +3,14 @@
 from collections.abc import Container, Iterable
 
 from bomber.errors import InputError
+from bomber.match.blame import host_failures
 from bomber.match.journal import Journal, Log
 from bomber.match.spec import BotSpec, MatchSpec
+from bomber.system.installation import IS_UNIX
 from bomber.system.programs import check_command
-from bomber.system.sandbox import remedy, sandbox_works
 from bomber.system.tree import CAN_SEE_TREES
-from bomber.text import printable
+
+_can_confine = False  # once a trial has shown it
 
 
 def check_spec(spec: MatchSpec, own_seats: Container[str] = ()) -> None:
@@ -16,19 +18,29 @@ def check_spec(spec: MatchSpec, own_seats: Container[str] = ()) -> None:
     check_seats(spec, own_seats)
     spec.game.check(len(spec.bots), spec.seed)
     spec.game.check_conditions(spec)
-    if (
-        (spec.limits.freeze or spec.limits.task_limit)
-        and not CAN_SEE_TREES
-        and not spec.limits.sandbox
-    ):
+    if spec.limits.freeze and not IS_UNIX:
+        raise InputError("--freeze needs Linux, macOS or WSL, which can stop a bot's processes")
+    if spec.limits.sandbox or any(bot.confined for bot in spec.bots):
+        check_confinement()
+    elif spec.limits.task_limit and not CAN_SEE_TREES:
+        raise InputError("--max-tasks needs Linux or WSL, whose /proc shows a bot's processes")
+
+
+def check_confinement(remedy: str = "--no-sandbox") -> None:
+    """`remedy` is what a user types to go without."""
+    global _can_confine
+    if _can_confine:
+        return
+    from bomber.system.sandbox.trial import why_not_confinable
+
+    with host_failures():
+        why = why_not_confinable(Log(Journal(lambda seat, line: None), 0, "", 0))
+    if why:
         raise InputError(
-            "--freeze and --max-tasks need Linux or WSL, whose /proc shows a bot's processes"
+            f"bots cannot be confined on this machine: {why}\n"
+            f"if you trust them with your files, use {remedy}"
         )
-    if spec.limits.sandbox:
-        log = Log(Journal(lambda seat, line: None), 0, "bwrap", 0)
-        if not sandbox_works(log):
-            why = printable(" ".join(log.last_lines()))
-            raise InputError(f"--sandbox: bubblewrap does not work here: {why}\n{remedy(why)}")
+    _can_confine = True
 
 
 def check_seats(spec: MatchSpec, own_seats: Container[str] = ()) -> None:
@@ -40,10 +52,6 @@ def check_seats(spec: MatchSpec, own_seats: Container[str] = ()) -> None:
             raise InputError(f"{game.label} has no bot {bot.command[0]!r}; choose from {forms}")
         if bot.protocol not in ("builtin", *game.wires) and bot.protocol not in own_seats:
             raise InputError(f"a {bot.protocol} bot cannot play {game.label}; use {forms}")
-        if bot.protocol in game.network_wires and spec.limits.sandbox:
-            raise InputError(
-                f"a {bot.protocol} bot cannot run with --sandbox, which has no network"
-            )
 
 
 def check_programs(bots: Iterable[BotSpec]) -> None:

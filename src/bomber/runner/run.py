@@ -1,9 +1,10 @@
 """Plays one game from its spec: the same call in a terminal, in a pool and on a cluster."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -20,12 +21,20 @@ from bomber.replay.records import Statement
 from bomber.replay.writer import ReplayWriter, header_of
 from bomber.seats.builtin import SearchPool
 from bomber.seats.seating import Seating, SeatMaker, is_thinking_builtin, make_seat
+from bomber.system.cores import CAN_PIN, core_shares, pin, usable_cores
 from bomber.system.reactor import Reactor
 from bomber.system.resources import allow_open_files
 from bomber.system.warm import WarmPrograms
 
 _FILES_PER_PROGRAM = 4  # three pipes, and perhaps a connection
 _SPARE_FILES = 64
+
+
+class Isolation(NamedTuple):
+    """How the bots of a contest are kept apart, beyond what one game's spec says."""
+
+    private: frozenset[Path]  # the files of the contest and of all its programs
+    pin: bool  # whether the cores of this process are this game's alone
 
 
 def thinking_bots(spec: MatchSpec) -> int:
@@ -44,6 +53,7 @@ def run_match(
     debug: bool = False,
     warm: WarmPrograms | None = None,
     own_seats: Mapping[str, SeatMaker] | None = None,
+    isolation: Isolation | None = None,
 ) -> Result:
     """Play the game, and leave no process behind but those that `warm` keeps.
 
@@ -53,9 +63,8 @@ def run_match(
     if not spec.game.may_pass:
         spec = _with_one_strike(spec)
     with host_failures():
-        return spec.game.attempt(
-            partial(_play, spec, replay, log, listeners, audience, debug, warm, own_seats), log
-        )
+        settings = replay, log, listeners, audience, debug, warm, own_seats, isolation
+        return spec.game.attempt(partial(_play, spec, *settings), log)
 
 
 def make_match(
@@ -93,6 +102,24 @@ def _searches(spec: MatchSpec) -> int:
     return sum(is_thinking_builtin(spec.game, bot) for bot in spec.bots)
 
 
+def _own_cores(spec: MatchSpec) -> dict[int, list[int]]:
+    """Cores for each seat that thinks beside others, by its index; none if there are too few."""
+    count = thinking_bots(spec)
+    if not CAN_PIN or count == 1 or count > usable_cores():
+        return {}
+    thinking = (
+        index
+        for index, bot in enumerate(spec.bots)
+        if bot.protocol != "builtin" or is_thinking_builtin(spec.game, bot)
+    )
+    return dict(zip(thinking, core_shares(count), strict=True))
+
+
+def _search_cores(spec: MatchSpec, cores: Mapping[int, Collection[int]]) -> list[int]:
+    built_in = (index for index in cores if spec.bots[index].protocol == "builtin")
+    return [core for index in built_in for core in cores[index]]
+
+
 def _play(
     spec: MatchSpec,
     replay: Path | None,
@@ -102,6 +129,7 @@ def _play(
     debug: bool,
     warm: WarmPrograms | None,
     own_seats: Mapping[str, SeatMaker] | None,
+    isolation: Isolation | None,
     make_referee: RefereeMaker,
 ) -> Result:
     referee = make_referee(len(spec.bots), spec.seed)
@@ -129,9 +157,19 @@ def _play(
     with ExitStack() as cleanup:
         if warm:
             warm.begin_game([bot.name for bot in spec.bots])
-        table = Table(Reactor(), Journal(emit, debug, state), spec.clock, spec.limits, warm)
-        cleanup.callback(table.reactor.close)
         programs, searching = _programs(spec), _searches(spec)
+        cores = _own_cores(spec) if programs and isolation and isolation.pin else {}
+        table = Table(
+            Reactor(),
+            Journal(emit, debug, state),
+            spec.clock,
+            spec.limits,
+            warm,
+            one_at_a_time=bool(programs and isolation and spec.limits.freezes and not cores),
+            cores=cores,
+            private=isolation.private if isolation else frozenset(),
+        )
+        cleanup.callback(table.reactor.close)
         own = sum(bot.protocol in (own_seats or ()) for bot in spec.bots)
         programs, searching = programs - own, searching + own
         if programs:
@@ -146,7 +184,8 @@ def _play(
             listeners = (*listeners, audience.on_turn)
         pool = None
         if programs and searching:
-            pool = SearchPool(table.reactor, searching)
+            on_start = partial(pin, 0, _search_cores(spec, cores)) if cores else None
+            pool = SearchPool(table.reactor, searching, on_start)
             cleanup.callback(pool.close)
         match = make_match(table, spec, referee, pool, listeners, end, own_seats)
         match.hold = audience.ready_at if audience else None

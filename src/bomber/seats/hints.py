@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 _OUT_OF_MEMORY = re.compile(r"memory|hs_err|bad_alloc|could not reserve|cannot allocate", re.I)
+_REFUSED = re.compile(r"permission denied|EACCES", re.I)
 _JVM = re.compile(r"java|hs_err|\bVM\b", re.I)
 _TRAILER = re.compile(r"\s+at |Node\.js v")  # what Node and Java print below the error itself
 
@@ -15,7 +16,7 @@ def silence_hint(has_read: bool) -> str:
     return "it has not read its input, so it is slow to start (--startup-ms) or is stuck"
 
 
-def crash_hint(lines: Sequence[str], memory_mb: int) -> str:
+def crash_hint(lines: Sequence[str], memory_mb: int, is_confined: bool = False) -> str:
     """Follows "exited with code 1". `lines` are the last that it printed."""
     lines = [line for line in lines if not _TRAILER.match(line)] or lines
     if memory_mb and any(map(_OUT_OF_MEMORY.search, lines)):
@@ -23,4 +24,7 @@ def crash_hint(lines: Sequence[str], memory_mb: int) -> str:
         if any(map(_JVM.search, lines)):
             return f"{hint}; give the JVM a heap well below that, such as -Xmx{memory_mb // 4}m"
         return f"{hint}, after printing {lines[-1]!r}"
-    return f" after printing {lines[-1]!r}" if lines else ""
+    hint = f" after printing {lines[-1]!r}" if lines else ""
+    if is_confined and any(map(_REFUSED.search, lines)):
+        return f"{hint}; a confined bot has no network, and may write only in $TMPDIR"
+    return hint

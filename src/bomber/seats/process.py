@@ -12,9 +12,10 @@ from bomber.match.result import Status
 from bomber.match.seat import Cause, Seat, Table
 from bomber.match.spec import BotSpec
 from bomber.seats.hints import crash_hint, silence_hint
-from bomber.seats.shares import Share, needs_share
+from bomber.seats.shares import Inspector, excess_fault, task_limit
 from bomber.system.process import USUAL_OUTPUT, Process
 from bomber.system.programs import CANNOT_START, missing_files
+from bomber.system.tree import CAN_SEE_TREES
 from bomber.system.warm import REUSE_VARIABLES, Kept
 
 SHORT_ACTION = 32  # longer than any move of a game whose replays are played again
@@ -31,6 +32,7 @@ class UnaskedAnswerError(ProtocolError):
 class ProcessSeat(Seat):
     can_start_anew = False  # whether its program can play another game
     is_reused = False  # whether its program has played one before
+    _is_finished = False
     farewell = b""  # what asks the program to exit
     # Set before the start, it takes all that the program would be sent, and none is run.
     sink: Callable[[bytes], None] | None = None
@@ -48,12 +50,13 @@ class ProcessSeat(Seat):
         self._output_ended = False
         self._room = table.limits.action_bytes  # in the replay, for long actions
         self._conditions = Conditions()
-        self._share: Share | None = None
+        self._inspector: Inspector | None = None
         self._output_timer = Timer(table.reactor, self._resume_output)
         self._look_timer = Timer(table.reactor, self._look_for_life)
 
     def start(self) -> None:
         table, limits = self.table, self.table.limits
+        cores = table.cores.get(self.index, ())
         if self.sink:
             self.has_answered = True
             return
@@ -69,13 +72,17 @@ class ProcessSeat(Seat):
                 memory_mb=limits.memory_mb,
                 tasks=limits.task_limit,
                 variables=REUSE_VARIABLES if table.warm else None,
+                sandbox=table.sandbox,
+                cores=cores,
             )
         except OSError as error:
             self.fail("not_started", start_fault(error, self._bot.command[0]))
             return
-        if needs_share(table):
-            self._share = Share(table, self.process, self._on_excess)
-        else:
+        if CAN_SEE_TREES and not table.sandbox and (limits.freezes or cores or task_limit(limits)):
+            self._inspector = Inspector(table.reactor, self.process, limits, cores, self._on_excess)
+        if self.is_reused and table.cores:
+            self.process.inspect(cores)  # its last game may have given it other cores
+        if self.is_reused or not self._inspector:
             self.process.feed_directly(self.read, self._refuse)
 
     def send(self, data: bytes) -> None:
@@ -90,22 +97,25 @@ class ProcessSeat(Seat):
     def prompt(self, data: bytes) -> None:
         """Start its clock, and send what it must answer."""
         if self._output_ended:
+            self.let_run()
             self.fail("crashed", "")
             return
-        if self._share or self._output_timer.when != inf:
-            self.let_run()
+        if self._output_timer.when != inf:
+            self._resume_output()
         self.start_clock()
         self.send(data)
+        if self.process and self.process.is_frozen:
+            self.process.thaw()  # last, so that it wakes only once
 
     def freeze(self) -> None:
-        if self._share and self.status == "ok" and not self.released:
-            self._share.freeze()
+        if self.process and self.status == "ok" and not self._is_finished:
+            self.process.freeze()
 
     def let_run(self) -> None:
         """Undo `freeze`, and any pause in reading its output."""
         self._resume_output()
-        if self._share:
-            self._share.thaw()
+        if self.process:
+            self.process.thaw()
 
     def spend_room(self, action: str, size: int) -> None:
         """Call it for an action that is longer than SHORT_ACTION."""
@@ -146,8 +156,8 @@ class ProcessSeat(Seat):
             self.fault = f"{self.fault}; {silence_hint(self.has_read)}"
         if not self.process or self.process.exit_code is not None:
             self._report()
-        elif self.status in ("crashed", "disconnected"):
-            self.let_run()
+        elif self.status in ("crashed", "disconnected") and not self.process.is_frozen:
+            self._resume_output()
             self.process.stop(_GRACE_SECONDS)
         else:
             self.process.kill()
@@ -156,7 +166,7 @@ class ProcessSeat(Seat):
         if not self.released and self.status == "ok":
             self.released = True
             self._stop_reading()
-            self.let_run()
+            self._resume_output()
             # Many bots crash when their input ends, and that traceback would only mislead.
             self.log.flush()
             self.log.hold()
@@ -182,6 +192,7 @@ class ProcessSeat(Seat):
 
     def finish(self, outcome: Outcome) -> None:
         self.release()
+        self._is_finished = True
         if self._hand_on():
             return
         if self.farewell:
@@ -194,8 +205,7 @@ class ProcessSeat(Seat):
         super().close()
         self._output_timer.discard()
         self._look_timer.discard()
-        if self._share:
-            self._share.close()
+        self._stop_inspecting()
         if self.process:
             self.process.close()
             self.process = None
@@ -210,19 +220,19 @@ class ProcessSeat(Seat):
 
     def _hand_on(self) -> bool:
         """Keep its program for the next game, if that played this one without a fault."""
-        warm, share = self.table.warm, self._share
+        warm = self.table.warm
         is_faultless = self.status == "ok" and self.has_answered and not self.missed
         if not (warm and self.process and self.can_start_anew and is_faultless):
             return False
-        kept = Kept(self._bot.name, self._command, self.process, self.farewell)
-        if not warm.keep(kept._replace(thaw=share.thaw) if share else kept):
+        if not warm.keep(Kept(self._bot.name, self._command, self.process, self.farewell)):
             return False
         self.process = None
-        if share:
-            share.close()
-            if self.table.limits.freeze:
-                share.freeze()
+        self._stop_inspecting()
         return True
+
+    def _stop_inspecting(self) -> None:
+        if self._inspector:
+            self._inspector.close()
 
     def _look_for_life(self) -> None:
         assert self.process
@@ -240,15 +250,15 @@ class ProcessSeat(Seat):
 
     def _on_excess(self, fault: str) -> None:
         if not self.released:
-            self.fail("protocol", fault, "too_many_tasks")
+            self.fail("protocol", fault, "excess")
         elif self.process:
             self.process.kill()
 
     def _on_output(self, data: bytes) -> None:
         if not data:
             self._output_ended = True
-        elif self._share and not self.has_answered and self.waiting and self.status == "ok":
-            self._share.check()  # a quick game could end before the first count
+        elif self._inspector and self.waiting and self.status == "ok" and not self.has_answered:
+            self._inspector.look()  # a quick game could end before the first look
         if self.released or self.status != "ok":
             return
         try:
@@ -258,6 +268,8 @@ class ProcessSeat(Seat):
                 self._read_flood(data)
         except ProtocolError as error:
             self._refuse(error)
+        if self.process and self.has_answered and self.status == "ok" and not self.released:
+            self.process.feed_directly(self.read, self._refuse)
         # A bot that exits between turns is at fault only if it is asked for another move.
         if not data and (self.waiting or not self.has_answered):
             self.fail("crashed", "")
@@ -285,8 +297,10 @@ class ProcessSeat(Seat):
 
     def _on_exit(self) -> None:
         assert self.process
-        if self._share:
-            self._share.close()
+        self._stop_inspecting()
+        if (fault := self._excess_fault()) and self.status == "ok" and not self.released:
+            self.fail("protocol", fault, "excess")
+            return
         if self._look_timer.when != inf:
             self._look_for_life()
             return
@@ -296,9 +310,17 @@ class ProcessSeat(Seat):
             self.log.flush()
         self.proceed()
 
+    def _excess_fault(self) -> str | None:
+        process, sandbox = self.process, self.table.sandbox
+        if process and process.excess and sandbox:
+            return excess_fault(process.excess, sandbox, self.table.limits)
+        return None
+
     def _report(self) -> None:
         process = self.process
-        if process and self.status != "illegal" and self.cause != "too_many_tasks":
+        if self.status in ("crashed", "disconnected") and (fault := self._excess_fault()):
+            self.status, self.fault, self.cause = "protocol", fault, "excess"
+        if process and self.status != "illegal" and self.cause != "excess":
             self._conditions.check(
                 self.log.label, process.was_killed_by_another, self.log.last_lines()
             )
@@ -315,4 +337,5 @@ class ProcessSeat(Seat):
         self.log.flush()
         lines = self.log.last_lines() if self.status in ("crashed", "not_started") else []
         self.log.remark(f"{self.status}: {self.fault}{self.log.quote()}")
-        self.fault = f"{self.fault}{crash_hint(lines, self.table.limits.memory_mb)}"
+        hint = crash_hint(lines, self.table.limits.memory_mb, bool(self.table.sandbox))
+        self.fault = f"{self.fault}{hint}"

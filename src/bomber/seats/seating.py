@@ -1,8 +1,11 @@
 """Makes the seat for a bot."""
 
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
+
+import msgspec
 
 from bomber.match.game import Game
 from bomber.match.referee import Referee
@@ -10,9 +13,8 @@ from bomber.match.seat import Seat, Table
 from bomber.match.spec import BotSpec, MatchSpec
 from bomber.seats.builtin import BuiltinSeat, SearchPool
 from bomber.seats.frames import FramesSeat
+from bomber.seats.shares import private_paths, sandbox_for
 from bomber.system.programs import Program, runnable
-from bomber.system.sandbox import confine
-from bomber.system.warm import REUSE_VARIABLES
 
 
 class Seating(NamedTuple):
@@ -33,10 +35,10 @@ def make_seat(seating: Seating) -> Seat:
     table, spec, referee, index, bot, _ = seating
     if bot.protocol == "builtin":
         return builtin_seat(seating, table.clock.move_ms)
-    sandbox = (
-        _sandbox(bot, spec, REUSE_VARIABLES if table.warm else {}) if spec.limits.sandbox else ()
-    )
-    command = *sandbox, *spec.game.launcher(bot), *runnable(bot.command)
+    if table.limits.sandbox or bot.confined:
+        table = _confining(table, spec, bot)
+        seating = seating._replace(table=table)
+    command = *spec.game.launcher(bot), *runnable(bot.command)
     return spec.game.program_seat(seating, command) or FramesSeat(
         table, index, bot, command, referee, spec.game.numbered_turns
     )
@@ -64,7 +66,13 @@ def is_thinking_builtin(game: Game, bot: BotSpec) -> bool:
     return kind is not None and kind.thinks
 
 
-def _sandbox(bot: BotSpec, spec: MatchSpec, variables: Mapping[str, str]) -> list[str]:
-    programs = [Program(each.command, each.cwd) for each in spec.bots if each.protocol != "builtin"]
-    programs += filter(None, [spec.game.program])
-    return confine(Program(bot.command, bot.cwd), programs, variables=variables)
+def program_of(bot: BotSpec) -> Program | None:
+    return None if bot.protocol == "builtin" else Program(bot.command, bot.cwd)
+
+
+def _confining(table: Table, spec: MatchSpec, bot: BotSpec) -> Table:
+    """The table as a confined seat sees it."""
+    private = table.private or private_paths([*map(program_of, spec.bots), spec.game.program])
+    limits = msgspec.structs.replace(table.limits, sandbox=True)
+    sandbox = sandbox_for(Program(bot.command, bot.cwd), limits, private)
+    return replace(table, limits=limits, sandbox=sandbox)

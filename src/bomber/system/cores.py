@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Collection
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 if sys.platform == "win32":
@@ -43,6 +44,7 @@ def pin(task: int, cores: Collection[int]) -> None:
         os.sched_setaffinity(task, cores)
 
 
+@cache
 def _physical_core(core: int) -> tuple[str, int]:
     path = Path(f"/sys/devices/system/cpu/cpu{core}/topology/thread_siblings_list")
     return path.read_text() if path.exists() else "", core

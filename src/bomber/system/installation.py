@@ -16,6 +16,15 @@ def own_command(module: str = "bomber") -> tuple[str, ...]:
     return sys.executable, "-P", "-m", module
 
 
+def quick_command(module: str) -> tuple[str, ...]:
+    """Like `own_command`, for a module whose `main` needs no other package. It starts sooner."""
+    if IS_EXECUTABLE:
+        return own_command(module)
+    root = str(Path(__file__).parents[2])
+    code = f"import sys; sys.path.append({root!a}); from {module} import main; main()"
+    return sys.executable, "-P", "-S", "-c", code
+
+
 def typed_command() -> tuple[str, ...]:
     """The shortest command that a user can type to run this copy from any directory."""
     import sysconfig

@@ -1,7 +1,7 @@
 """What every system's child process shares: pipes that never block the host, and its end."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack
 from time import perf_counter
 from typing import ClassVar, NamedTuple, Protocol
@@ -9,10 +9,13 @@ from typing import ClassVar, NamedTuple, Protocol
 from bomber._core import Channel, Timer
 from bomber.errors import ProtocolError
 from bomber.system.reactor import READ, WRITE, Reactor
+from bomber.system.sandbox.settings import Sandbox
 
 USUAL_OUTPUT = 1023
 CHUNK = 1 << 16
 PATIENCE_SECONDS = 5.0  # with a program that was killed, or a helper of ours that does not answer
+# A forgotten flush is the commonest fault of a first bot.
+USUAL_VARIABLES = {"PYTHONUNBUFFERED": "1"}
 
 _FLOOD_PAUSE = 0.001  # between reads of a log that is past its cap, to leave the host's core free
 
@@ -31,8 +34,10 @@ class Launch(NamedTuple):
     command: Sequence[str]
     cwd: str | None
     variables: Mapping[str, str]
-    memory_mb: int
-    tasks: int
+    memory_mb: int = 0  # that each of its processes may allocate
+    tasks: int = 0
+    sandbox: Sandbox | None = None
+    cores: Collection[int] = ()  # none means those of the host
 
 
 class PipedProcess(ABC):
@@ -44,7 +49,8 @@ class PipedProcess(ABC):
 
     _KILLED_CODE: ClassVar[int]  # the exit code of one that we killed
 
-    root_pid: int  # all its processes descend from this one
+    is_frozen = False
+    excess = ""  # the limit of its sandbox for which it was ended, if any
 
     def __init__(
         self,
@@ -59,12 +65,13 @@ class PipedProcess(ABC):
         memory_mb: int = 0,
         tasks: int = 0,
         variables: Mapping[str, str] | None = None,
+        sandbox: Sandbox | None = None,
+        cores: Collection[int] = (),
     ) -> None:
-        # A forgotten flush is the commonest fault of a first bot.
-        variables = {"PYTHONUNBUFFERED": "1", **(variables or {})}
+        variables = {**USUAL_VARIABLES, **(variables or {})}
         with ExitStack() as ours:
             self._input = ours.enter_context(ExitStack())
-            self._start(Launch(command, cwd, variables, memory_mb, tasks), ours)
+            self._start(Launch(command, cwd, variables, memory_mb, tasks, sandbox, cores), ours)
             self._resources = ours.pop_all()
         self.exit_code: int | None = None
         self.killed = False
@@ -117,8 +124,19 @@ class PipedProcess(ABC):
         if self._gives_output:
             self._reactor.watch(self._stdout, READ, self._channel.on_ready)
 
+    def freeze(self) -> None:  # noqa: B027
+        """Keep its processes from running, where the system can."""
+
+    def thaw(self) -> None:  # noqa: B027
+        """Undo `freeze`."""
+
+    def inspect(self, cores: Collection[int]) -> int:
+        """Count its tasks, bring any back to `cores`, and note them for `freeze`. Only on Linux."""
+        raise NotImplementedError
+
     def stop(self, grace: float) -> None:
         """End its input, and kill it unless it exits within `grace` seconds."""
+        self.thaw()
         self._channel.takes_writes = False
         if not self._channel.unsent:
             self._close_stdin()
@@ -136,6 +154,7 @@ class PipedProcess(ABC):
         channel = self._channel
         channel.tap_write, channel.on_backlog = None, lambda: None
         channel.write(farewell)
+        self.thaw()
         self._close_stdin()
 
     def close(self) -> None:
@@ -175,7 +194,7 @@ class PipedProcess(ABC):
 
     @abstractmethod
     def _start(self, launch: Launch, ours: ExitStack) -> None:
-        """Call `_make_pipes`, and set `root_pid`. `ours` is closed with the process."""
+        """Call `_make_pipes`. `ours` is closed with the process."""
 
     @abstractmethod
     def _terminate(self, by_force: bool) -> None:

@@ -1,17 +1,21 @@
 """The one way to run a child process: nothing that it does blocks or outlives the host."""
 
+import marshal
 import sys
 from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
 
-from bomber.system.piped import USUAL_OUTPUT, ProcessLog
+from bomber.system.installation import quick_command
+from bomber.system.piped import USUAL_OUTPUT, Launch, ProcessLog
 
 if sys.platform == "win32":
     from bomber.system.windows.process import WindowsProcess as Process
 else:
     from bomber.system.posix import supervisor
+    from bomber.system.posix.description import describe
     from bomber.system.posix.process import PosixProcess as Process
 
-__all__ = ["USUAL_OUTPUT", "Process", "ProcessLog", "starting_many"]
+__all__ = ["USUAL_OUTPUT", "Process", "ProcessLog", "confined_command", "starting_many"]
 
 
 def starting_many() -> AbstractContextManager[None]:
@@ -19,3 +23,14 @@ def starting_many() -> AbstractContextManager[None]:
     if sys.platform != "win32":
         return supervisor.shared.held()
     return nullcontext()
+
+
+def confined_command(launch: Launch, file: Path) -> tuple[str, ...]:
+    """A command with which another program can start `launch`. It reads `file`, which is written.
+
+    The scratch folder lies beside that file, so the caller can remove both.
+    """
+    if sys.platform == "win32":
+        raise NotImplementedError
+    file.write_bytes(marshal.dumps(describe(launch, str(file.parent))))
+    return *quick_command("bomber.system.posix.lone_guard"), str(file)

@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 
 import msgspec
 
@@ -59,6 +60,13 @@ def runnable(command: Sequence[str]) -> Sequence[str]:
     if command[0] == "bomber" and not find_program("bomber", None):
         return (*own_command(), *command[1:])
     return command
+
+
+def is_installed(path: str) -> bool:
+    """Whether it is on PATH or in a virtual environment, as interpreters are."""
+    folder = Path(path).parent
+    in_environment = folder.name in ("bin", "Scripts") and (folder.parent / "pyvenv.cfg").exists()
+    return in_environment or folder in map(Path, os.get_exec_path())
 
 
 def missing_files(command: Sequence[str], cwd: str | None) -> list[str]:

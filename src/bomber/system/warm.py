@@ -1,6 +1,6 @@
 """Programs that are kept from one game for the next."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import ExitStack
 from time import perf_counter
 from typing import NamedTuple
@@ -21,7 +21,6 @@ class Kept(NamedTuple):
     command: Sequence[str]
     process: Process
     farewell: bytes = b""  # what asks it to exit
-    thaw: Callable[[], None] = lambda: None
     dialect: str = ""  # how it was spoken to, where that had to be found out
 
 
@@ -42,7 +41,7 @@ class WarmPrograms:
             if kept.command == command:
                 self.kept.remove(kept)
                 self.reused.add(owner)
-                kept.thaw()
+                kept.process.thaw()
                 return kept
             self._end([kept])
         return None
@@ -67,7 +66,6 @@ class WarmPrograms:
                 self.kept.remove(kept)
                 cleanup.callback(kept.process.close)
             for kept in leaving:
-                kept.thaw()
                 kept.process.see_off(kept.farewell)
             deadline = perf_counter() + _GRACE_SECONDS
             for kept in leaving:

@@ -15,7 +15,9 @@ from bomber.match.blame import host_failures, why_unscored
 from bomber.match.referee import Referee
 from bomber.match.result import Result
 from bomber.match.seat import Seat
-from bomber.runner.run import run_match
+from bomber.runner.run import Isolation, run_match
+from bomber.seats.seating import program_of
+from bomber.seats.shares import private_paths
 from bomber.system.warm import REFEREE, Owner, WarmPrograms
 from bomber.text import printable
 
@@ -31,6 +33,7 @@ class Job(NamedTuple):
     fixture: Fixture
     replay: str | None  # where to record it, relative to the run's directory
     reuse: bool = False  # whether programs may be kept from game to game
+    pin: bool = False  # whether its worker has cores that no other game uses
 
 
 class Played(NamedTuple):
@@ -114,13 +117,39 @@ def _play_once(plan: Plan, job: Job, directory: Path, warm: WarmPrograms | None 
     replay = directory / job.replay if job.replay else None
     try:
         result = run_match(
-            spec, replay=replay, log=log.append, listeners=(digest.add_turn,), warm=warm
+            spec,
+            replay=replay,
+            log=log.append,
+            listeners=(digest.add_turn,),
+            warm=warm,
+            isolation=Isolation(_private.of(plan, directory), job.pin),
         )
     except GameError as failure:
         recorded = job.replay if replay and replay.exists() else None
         return Played(GameRecord(fixture, None, str(failure), recorded), log)
     error = why_unscored(result)
     return Played(GameRecord(fixture, result, error, job.replay, digest.finish(result)), log)
+
+
+class _PrivatePaths:
+    """What confined bots may not see of a run. It is worked out once for all of a plan's games."""
+
+    _plan: Plan | None = None
+    _paths: frozenset[Path] = frozenset()
+
+    def of(self, plan: Plan, directory: Path) -> frozenset[Path]:
+        if plan is not self._plan:
+            self._plan, self._paths = plan, frozenset()
+            if plan.limits.sandbox or any(bot.confined for bot in plan.entrants):
+                # The directory holds the secret seed, and a league's entries.
+                root = directory.absolute()
+                others = [bot for bot in plan.entrants if root not in Path(bot.cwd or "").parents]
+                programs = *map(program_of, others), plan.game.program
+                self._paths = private_paths(programs) | {root.resolve()}
+        return self._paths
+
+
+_private = _PrivatePaths()
 
 
 class _GameDigest:

@@ -9,9 +9,9 @@ import msgspec
 from msgspec.structs import replace
 
 from bomber.arena.plan import Plan
-from bomber.arena.program_files import is_installed, named_paths, programs_of
+from bomber.arena.program_files import named_paths, programs_of
 from bomber.errors import InputError
-from bomber.system.programs import Program
+from bomber.system.programs import Program, is_installed
 
 MOST_BYTES = 512 << 20
 MOST_FILES = 100_000

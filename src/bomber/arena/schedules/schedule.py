@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from hashlib import blake2b
 from itertools import combinations, count
 
 from bomber.arena.plan import Fixture, Gauntlet, Knockout, Plan, RoundRobin, Series, Swiss
 from bomber.arena.schedules.pairing import Tablemates, knockout_tables, swiss_tables
+from bomber.arena.seeds import set_seed
 from bomber.arena.stats.scoreboard import WIN, Scoreboard
 
 # Sets to play, each given as its round and its table.
@@ -56,16 +56,11 @@ def planned_games(plan: Plan) -> int:
 def _seed(plan: Plan, first_game: int, round_number: int) -> int:
     if isinstance(plan.format, Series) and plan.format.game_seed is not None:
         return plan.format.game_seed
-    seed, starts = set_seed(plan.seed, first_game), plan.game.starts
+    seed, starts = set_seed(plan, first_game), plan.game.starts
     if not starts or isinstance(plan.format, (Swiss, Knockout)):
         return seed
     # A round is one set at each table, so each table goes through the starts in order.
     return max(0, seed // starts - 1) * starts + (round_number - 1) % starts
-
-
-def set_seed(run_seed: int, first_game: int) -> int:
-    # 31 bits, which any bot's or engine's language holds in a plain integer.
-    return int.from_bytes(blake2b(f"{run_seed} {first_game}".encode(), digest_size=4).digest()) >> 1
 
 
 def _batches(board: Scoreboard) -> Iterator[_Batch]:

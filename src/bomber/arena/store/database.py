@@ -3,12 +3,13 @@
 import os
 import re
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from bomber.arena.plan import Fixture, GameRecord, League, Plan
 from bomber.errors import BomberError, InputError
@@ -18,7 +19,7 @@ from bomber.system.locks import try_lock
 from bomber.text import printable
 
 FILE_NAME = "results.sqlite"
-VERSION = 3
+VERSION = 4
 REPLAYS, LOGS = "replays", "logs"  # folders with a file for each game
 
 _APPLICATION_ID = int.from_bytes(b"bmbr")
@@ -64,7 +65,9 @@ _STEPS = (
             PRIMARY KEY (version, games)
         ) WITHOUT ROWID""",
     ),
+    (),  # The plan may hold a secret, and where it neither confines nor freezes, that was chosen.
 )
+_SAFE_DEFAULTS_VERSION = 4
 _BUSY_SECONDS = 30.0
 _DAMAGED = sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR
 
@@ -91,6 +94,11 @@ class Store:
 
     def is_empty(self) -> bool:
         return not self.database.execute("SELECT 1 FROM sqlite_master").fetchall()
+
+    @property
+    def has_safe_defaults(self) -> bool:
+        """Whether its plan was made when confining, freezing and a secret seed were the default."""
+        return self._value("PRAGMA user_version") >= _SAFE_DEFAULTS_VERSION
 
     def plan(self) -> Plan:
         path = self.directory / FILE_NAME
@@ -202,11 +210,16 @@ def reading(directory: Path) -> Iterator[Store]:
         yield Store(directory, database)
 
 
-def stored_names(directory: Path) -> set[str] | None:
-    """The entrants of a run that has games here."""
+class Begun(NamedTuple):
+    """What a directory holds of an earlier run."""
+
+    plan: Plan
+    has_games: bool
+
+
+def begun_in(directory: Path) -> Begun | None:
     with suppress(BomberError), reading(directory) as store:
-        if store.count():
-            return {bot.name for bot in store.plan().entrants}
+        return Begun(store.plan(), bool(store.count()))
     return None
 
 
@@ -243,7 +256,7 @@ def connected(directory: Path) -> Iterator[Store]:
 
 
 @contextmanager
-def writing(directory: Path, plan: Plan) -> Iterator[Store]:
+def writing(directory: Path, plan: Plan, say: Callable[[str], None]) -> Iterator[Store]:
     """The store for `plan`, new or resumed, and closed to any other run."""
     with locked(directory), connected(directory) as store:
         database = store.database
@@ -251,12 +264,14 @@ def writing(directory: Path, plan: Plan) -> Iterator[Store]:
         if stored and isinstance(stored.format, League):
             raise InputError(f"{directory}: holds a league; choose another --out")
         if stored and (has_games := store.count()):
+            if not store.has_safe_defaults:
+                stored = _with_safe_defaults(stored, plan, say)
             check_same(directory, stored, plan)
         database.execute("BEGIN")
         upgrade(database)
         if not stored or not has_games:  # with no games, there is nothing to mix up
             database.execute("DELETE FROM programs")
-            store.replace_plan(plan)
+        store.replace_plan(plan)
         database.execute("COMMIT")
         # With a write-ahead log a commit survives a kill without waiting for the disk,
         # and readers do not hold up the run.
@@ -271,6 +286,16 @@ def writing(directory: Path, plan: Plan) -> Iterator[Store]:
             with suppress(sqlite3.OperationalError):
                 database.execute("PRAGMA busy_timeout = 5000")
                 database.execute("PRAGMA journal_mode = DELETE")
+
+
+def _with_safe_defaults(stored: Plan, plan: Plan, say: Callable[[str], None]) -> Plan:
+    """An older plan, as the command that made it would make it today."""
+    confined = {bot.name for bot in plan.entrants if bot.confined}
+    if confined and not stored.limits.sandbox:
+        say("note: this tournament's hand-ins are now confined; --no-sandbox runs them as before")
+    entrants = tuple(replace(bot, confined=bot.name in confined) for bot in stored.entrants)
+    limits = replace(stored.limits, freeze=stored.limits.freeze or plan.limits.freeze)
+    return replace(stored, entrants=entrants, limits=limits)
 
 
 def upgrade(database: sqlite3.Connection) -> None:
@@ -301,8 +326,12 @@ def explaining_files(path: Path) -> Iterator[Path]:
 
 
 def check_same(directory: Path, stored: Plan, plan: Plan) -> None:
+    if False not in (stored.limits.freeze, plan.limits.freeze):  # --freeze only insists
+        stored = replace(stored, limits=replace(stored.limits, freeze=plan.limits.freeze))
     if stored != plan:
         change = next(_changes("", msgspec.to_builtins(stored), msgspec.to_builtins(plan)))
+        if stored.secret != plan.secret:
+            change = "it began with " + ("no seed" if stored.secret else f"the seed {stored.seed}")
         raise InputError(
             f"{directory}: holds a run with a different config: {printable(change)}; "
             "undo the change to resume it, or choose another --out"

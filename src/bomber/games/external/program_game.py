@@ -1,7 +1,7 @@
 """What the games whose referee is a program share."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import msgspec
 from msgspec.structs import replace
@@ -46,6 +46,11 @@ class ProgramGame(Game, msgspec.Struct, frozen=True, tag_field="name"):
         self, settings: Mapping[str, Any], bots: Sequence["BotSpec"], seats: int, blame: Blame
     ) -> Self:
         return replace(self, **settings)
+
+    def seed_bits(self, seats: int) -> Literal[31, 63]:
+        from bomber.games.external.seed_trials import takes_wide_seeds
+
+        return 63 if takes_wide_seeds(self, seats) else 31
 
     @property
     def takes_seed_in_command(self) -> bool:

@@ -11,6 +11,7 @@ assert sys.platform != "win32"
 _MOST_RESERVED_TASKS = 1024
 _BURST_TASKS = 4096  # the most that a program can start between two counts of its tasks
 _FEW_TASKS = 8
+_CONFINED_FILES = 1024  # each open pipe or socket holds memory that no count shows
 
 
 def allow_open_files(wanted: int) -> int:
@@ -23,12 +24,16 @@ def allow_open_files(wanted: int) -> int:
     return resource.getrlimit(resource.RLIMIT_NOFILE)[0]
 
 
-def program_limits(memory_mb: int, tasks: int) -> list[tuple[int, int]]:
-    """The rlimits of a child. 0 is no limit of its own."""
+def program_limits(memory_mb: int, tasks: int, file_mb: int) -> list[tuple[int, int]]:
+    """The rlimits of a child. 0 is no limit of its own; only a confined one has `file_mb`."""
     limits = {resource.RLIMIT_CORE: 0}
     if memory_mb:
         # Not RLIMIT_AS: the JVM, Go and Node reserve gigabytes that they never touch.
         limits[resource.RLIMIT_DATA] = memory_mb << 20
+    if file_mb:
+        # A little more, so that a file that has stopped growing shows as too large.
+        limits[resource.RLIMIT_FSIZE] = (file_mb + 1) << 20
+        limits[resource.RLIMIT_NOFILE] = _CONFINED_FILES
     # This limit counts all of a user's tasks, so it is only a backstop for the program's own.
     bounds = _tasks_for_programs(), tasks and _machine_tasks() + tasks + _BURST_TASKS
     if any(bounds):

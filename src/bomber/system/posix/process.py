@@ -1,17 +1,23 @@
 """A child process on Linux or macOS, under a guard."""
 
 import fcntl
+import marshal
 import os
 import select
 import signal
 import sys
 import termios
+from collections.abc import Collection
 from contextlib import ExitStack, suppress
 from time import perf_counter
 
+from bomber.errors import HostError
 from bomber.system.piped import CHUNK, PATIENCE_SECONDS, Launch, PipedProcess
-from bomber.system.posix import limits, supervisor
+from bomber.system.posix import supervisor
+from bomber.system.posix.description import describe
+from bomber.system.posix.guard import GUARD_FAILED
 from bomber.system.reactor import READ
+from bomber.system.tree import processes_under
 
 assert sys.platform != "win32"
 
@@ -23,8 +29,35 @@ class PosixProcess(PipedProcess):
 
     @property
     def was_killed_by_another(self) -> bool:
-        # A sandbox or a shell passes a signal on as 128 plus its number.
-        return not self.killed and self.exit_code in (-signal.SIGKILL, 128 + signal.SIGKILL)
+        # A shell passes a signal on as 128 plus its number.
+        was_killed = self.exit_code in (-signal.SIGKILL, 128 + signal.SIGKILL)
+        return was_killed and not (self.killed or self.excess)
+
+    def freeze(self) -> None:
+        self.is_frozen = True
+        self._signal(signal.SIGSTOP)
+
+    def thaw(self) -> None:
+        if self.is_frozen:
+            self.is_frozen = False
+            self._signal(signal.SIGCONT)
+
+    def inspect(self, cores: Collection[int]) -> int:
+        if sys.platform != "linux":
+            raise NotImplementedError
+        guard, processes = self._guard.pid, processes_under(self._guard.pid)
+        targets, allowed = {-self._guard.program}, set(cores or os.sched_getaffinity(0))
+        for pid, tasks in {**processes, guard: [guard]}.items():
+            with suppress(OSError):  # it has ended
+                if pid != guard:
+                    targets.add(pid if (group := os.getpgid(pid)) == guard else -group)
+                for task in tasks:
+                    if not os.sched_getaffinity(task) <= allowed:
+                        os.sched_setaffinity(task, allowed)
+        self._targets = list(targets)
+        if self.is_frozen:
+            self.freeze()  # again, since a process can arrange to be continued
+        return sum(map(len, processes.values()))
 
     def has_read(self) -> bool:
         waiting = fcntl.ioctl(self._stdin, termios.FIONREAD, bytes(4))
@@ -42,12 +75,22 @@ class PosixProcess(PipedProcess):
 
     def _start(self, launch: Launch, ours: ExitStack) -> None:
         ours.enter_context(supervisor.shared.held())
+        description = describe(launch)
+        if sys.platform == "linux" and launch.sandbox:
+            from bomber.system.sandbox.scratch import remove_folder
+
+            ours.callback(remove_folder, description[-1])  # in case its guard is killed
         with ExitStack() as theirs:
             streams = self._make_pipes(_make_pipe, os.close, ours, theirs)
-            command, cwd, variables, memory_mb, tasks = launch
-            rlimits = limits.program_limits(memory_mb, tasks)
-            self._guard = supervisor.shared.start_child(command, cwd, variables, rlimits, streams)
-        self.root_pid = self._guard.pid
+            self._guard = supervisor.shared.start_child(description, launch.cwd, streams)
+        self._targets = [-self._guard.program]  # what `kill` takes to reach all its processes
+
+    def _signal(self, number: int) -> None:
+        for target in () if self._is_gone else self._targets:
+            try:
+                os.kill(target, number)
+            except OSError:  # it has ended
+                continue
 
     def _terminate(self, by_force: bool) -> None:
         if by_force:
@@ -70,12 +113,17 @@ class PosixProcess(PipedProcess):
                     data += os.read(self._stderr, _LARGEST_PIPE)
         except BlockingIOError:
             return
-        words, tag, exit_code = data.partition(self._guard.tag)
-        if tag or not data:  # with no tag, its guard was killed
-            self._log.write(words)
-            self._end(int(exit_code) if exit_code.lstrip(b"-").isdigit() else -signal.SIGKILL)
-        else:
+        words, tag, ending = data.partition(self._guard.tag)
+        if data and not tag:
             self._take_stderr(data)
+            return
+        self._log.write(words)
+        # With no tag, its guard was killed.
+        exit_code, self.excess = marshal.loads(ending) if tag else (-signal.SIGKILL, "")
+        if self.excess.startswith(GUARD_FAILED):
+            self._is_gone = True
+            raise HostError(f"the host failed: a program's {self.excess}")
+        self._end(exit_code)
 
 
 def _make_pipe(we_write: bool) -> tuple[int, int]:

@@ -1,4 +1,4 @@
-"""The host's end of the supervisor, whose own program is guard.py."""
+"""The host's end of the supervisor, whose own program is guards.py."""
 
 import marshal
 import os
@@ -6,15 +6,18 @@ import signal
 import socket
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from errno import ECHILD
 from threading import RLock
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from bomber.system.installation import IS_EXECUTABLE, own_command
+from bomber.system.installation import quick_command
 from bomber.system.piped import PATIENCE_SECONDS
-from bomber.system.posix import guard
+from bomber.system.posix import guards
+
+if TYPE_CHECKING:
+    from bomber.system.posix.guard import Description
 
 assert sys.platform != "win32"
 
@@ -25,17 +28,12 @@ _DIRECTORY = os.O_DIRECTORY | getattr(os, "O_PATH", os.O_RDONLY)
 
 class _SupervisorProcess:
     def __init__(self) -> None:
-        command = (
-            own_command(guard.__name__)
-            if IS_EXECUTABLE
-            else (sys.executable, "-P", "-S", guard.__file__)
-        )
         self._orders, theirs = socket.socketpair()
         with theirs, ExitStack() as undo:
             undo.enter_context(self._orders).settimeout(PATIENCE_SECONDS)
             try:
                 self._process = subprocess.Popen(
-                    command,
+                    quick_command(guards.__name__),
                     stdin=theirs.fileno(),
                     stdout=subprocess.DEVNULL,
                     env=_OWN_ENVIRONMENT,
@@ -66,6 +64,7 @@ class Guard(NamedTuple):
     """The parent of one running program."""
 
     pid: int
+    program: int  # its pid, and that of its process group
     tag: bytes
     parent: _SupervisorProcess
 
@@ -99,53 +98,38 @@ class _SharedSupervisor:
                     self._stop()
 
     def start_child(
-        self,
-        command: Sequence[str],
-        cwd: str | None,
-        variables: Mapping[str, str],
-        limits: Sequence[tuple[int, int]],
-        streams: Sequence[int],
+        self, description: "Description", cwd: str | None, streams: Sequence[int]
     ) -> Guard:
-        """Returns once the program runs. OSError says why it cannot. `limits` are rlimits."""
+        """Returns once the program runs. OSError says why it cannot."""
         with ExitStack() as cleanup:
             with self._lock:
                 if not self._running or not self._running.is_alive:
                     self._stop()
                     self._running = _SupervisorProcess()
-                running, tag = self._running, os.urandom(guard.TAG_BYTES)
+                running, tag = self._running, os.urandom(guards.TAG_BYTES)
             directory = os.open(cwd or ".", _DIRECTORY)
             cleanup.callback(os.close, directory)
             ours, theirs = map(cleanup.enter_context, socket.socketpair())
-            running.order(tag, guard.START, [*streams, directory, theirs.fileno()])
+            running.order(tag, guards.START, [*streams, directory, theirs.fileno()])
             theirs.close()
             ours.settimeout(PATIENCE_SECONDS)
-            ours.sendall(_description(command, variables, limits))
+            ours.sendall(marshal.dumps(description))
             ours.shutdown(socket.SHUT_WR)
             answer = b""
             with suppress(TimeoutError):  # a program can stop its guard, which keeps this open
-                while part := ours.recv(32):
+                while part := ours.recv(4096):
                     answer += part
-        pid, _, error = answer.partition(b"!")
-        if error:
-            raise OSError(int(error), os.strerror(int(error)))
-        if not pid:
+        if not answer:
             raise ChildProcessError(ECHILD, "the supervisor did not answer")
-        return Guard(int(pid), tag, running)
+        first, second = marshal.loads(answer)
+        if isinstance(second, str):
+            raise OSError(first, second)
+        return Guard(first, second, tag, running)
 
     def _stop(self) -> None:
         running, self._running = self._running, None
         if running:
             running.close()
-
-
-def _description(
-    command: Sequence[str], variables: Mapping[str, str], limits: Sequence[tuple[int, int]]
-) -> bytes:
-    environment = dict(os.environb)
-    environment |= {name.encode(): value.encode() for name, value in variables.items()}
-    folders = [""] if os.sep in command[0] else os.get_exec_path()
-    paths = [os.fsencode(os.path.join(folder, command[0])) for folder in folders]
-    return marshal.dumps((paths, list(map(os.fsencode, command)), environment, list(limits)))
 
 
 shared = _SharedSupervisor()

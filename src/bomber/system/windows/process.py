@@ -78,7 +78,6 @@ class WindowsProcess(PipedProcess):
                 *launch_of(command, cwd), cwd, environment, streams, launch.memory_mb
             )
         ours.callback(self._job.close)
-        self.root_pid = self._job.pid
         self._errors = errors = Channel(self._stderr, -1, CHUNK, 0)
         errors.on_excess = self._take_stderr
         errors.on_end = lambda failed: self._reactor.forget(self._stderr)

@@ -3,6 +3,7 @@
 import socket
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from bomber._core import Bomberman, BombermanUpdates
 from bomber.games.bomberman.tcp.connection import LINE_BYTES, Connection
@@ -35,8 +36,10 @@ class TcpProcessSeat(ProcessSeat):
         encoder: BombermanUpdates,
     ) -> None:
         self._listener = socket.create_server((_HOST, 0))
-        port = str(self._listener.getsockname()[1])
-        words = [word.replace("{host}", _HOST).replace("{port}", port) for word in command]
+        port = self._listener.getsockname()[1]
+        if table.sandbox:
+            table = replace(table, sandbox=table.sandbox._replace(port=port))
+        words = [word.replace("{host}", _HOST).replace("{port}", str(port)) for word in command]
         super().__init__(table, index, bot, words)
         self._game = game
         self._encoder = encoder
@@ -53,9 +56,9 @@ class TcpProcessSeat(ProcessSeat):
 
     def ask(self) -> None:
         self._late.dropped = []
-        self.let_run()
         self.start_clock()
         self._show(None)
+        self.let_run()
 
     def spectate(self) -> None:
         if not self._game.alive(self.index):

@@ -143,6 +143,11 @@ class RunnerGame(_CodinGame, frozen=True, tag="runner"):
 
         return echoes_seed(self, seats)
 
+    def seed_bits(self, seats: int) -> Literal[31, 63]:
+        from bomber.games.external.codingame.runner_trials import takes_wide_seed
+
+        return 63 if takes_wide_seed(self, seats) else 31
+
     def referee(self, seats: int, seed: int) -> "Referee":
         from bomber.games.external.codingame.runner import RunnerReferee
 

@@ -18,6 +18,8 @@ from bomber.match.result import Status
 from bomber.match.seat import Seat
 from bomber.seats.hints import crash_hint
 from bomber.seats.seating import Seating
+from bomber.system.piped import USUAL_VARIABLES, Launch
+from bomber.system.process import confined_command
 from bomber.system.programs import CANNOT_START
 from bomber.text import printable
 
@@ -40,11 +42,17 @@ class LoggedSeat(Seat):
 
         A runner would cut the command itself at its spaces, and takes a crash for a late answer.
         """
-        memory_kb = self.table.limits.memory_mb << 10
+        limits, command = self.table.limits, self._command
+        if self.table.sandbox:
+            launch = Launch(
+                command, None, USUAL_VARIABLES, 0, limits.task_limit, self.table.sandbox
+            )
+            command = confined_command(launch, exit_file.with_suffix(".start"))
+        memory_kb = limits.memory_mb << 10
         steps = [f"cd {shlex.quote(str(Path(self._cwd).absolute()))}"] if self._cwd else []
         steps += [f"ulimit -d {memory_kb}"] if memory_kb else []
         return (
-            f"({' && '.join([*steps, f'exec {shlex.join(self._command)}'])})\n"
+            f"({' && '.join([*steps, f'exec {shlex.join(command)}'])})\n"
             f"code=$?; kill -0 $PPID 2>/dev/null && echo $code >{shlex.quote(str(exit_file))}\n"
         )
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from bomber.errors import GameError, InputError
 from bomber.games.external.codingame.game import RunnerGame, SeedForm
+from bomber.games.external.seed_trials import WIDE_SEEDS
 from bomber.match.audience import Audience
 from bomber.match.spec import BotSpec, MatchSpec
 from bomber.runner.run import run_match
@@ -40,6 +41,14 @@ def echoes_seed(game: RunnerGame, seats: int) -> bool:
     return "seed" not in said or str(_SEED) in said
 
 
+def takes_wide_seed(game: RunnerGame, seats: int) -> bool:
+    try:
+        said = _said_of_seed(game, seats, WIDE_SEEDS[0])
+    except GameError:
+        return False
+    return "seed" not in said or str(WIDE_SEEDS[0]) in said
+
+
 class _SettingsReader(Audience):
     settings = ""
 
@@ -48,9 +57,9 @@ class _SettingsReader(Audience):
 
 
 @cache
-def _said_of_seed(game: RunnerGame, seats: int) -> str:
+def _said_of_seed(game: RunnerGame, seats: int, seed: int = _SEED) -> str:
     game = replace(game, game_ms=min(game.game_ms or _TRIAL_MS, _TRIAL_MS))
     bots = (BotSpec("", "codingame", ("false",)),) * seats
     reader = _SettingsReader()
-    run_match(MatchSpec(game, bots, _SEED), audience=reader)
+    run_match(MatchSpec(game, bots, seed), audience=reader)
     return reader.settings

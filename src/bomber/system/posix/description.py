@@ -1,0 +1,41 @@
+"""A `Launch`, as a guard takes it."""
+
+import os
+import sys
+import tempfile
+from typing import TYPE_CHECKING
+
+from bomber.system.piped import Launch
+from bomber.system.posix.limits import program_limits
+from bomber.system.sandbox.settings import SCRATCH_PREFIX
+
+if TYPE_CHECKING:
+    from bomber.system.posix.guard import Description
+
+assert sys.platform != "win32"
+
+# All that a confined program gets of the user's environment.
+_KEPT_VARIABLES = "PATH", "LANG", "LC_ALL", "JAVA_HOME", "PYENV_VERSION"
+
+
+def describe(launch: Launch, scratch_parent: str | None = None) -> "Description":
+    command, sandbox, scratch = launch.command, launch.sandbox, ""
+    if sandbox:
+        parent = os.path.realpath(scratch_parent or tempfile.gettempdir())
+        scratch = os.path.join(parent, f"{SCRATCH_PREFIX}{os.urandom(6).hex()}")
+        environment = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
+        environment |= {"HOME": scratch, "TMPDIR": scratch}
+    else:
+        environment = dict(os.environ)
+    environment |= launch.variables
+    folders = [""] if os.sep in command[0] else os.get_exec_path()
+    file_mb = sandbox.scratch_mb if sandbox else 0
+    return (
+        [os.fsencode(os.path.join(folder, command[0])) for folder in folders],
+        list(map(os.fsencode, command)),
+        [os.fsencode(f"{name}={value}") for name, value in environment.items()],
+        program_limits(launch.memory_mb, launch.tasks, file_mb),
+        sorted(launch.cores or (os.sched_getaffinity(0) if sys.platform == "linux" else ())),
+        tuple(sandbox or ()),
+        scratch,
+    )

@@ -1,0 +1,107 @@
+"""One confined program, as its guard keeps it."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from errno import EBUSY, ECHILD, EINVAL, ENOSYS, EOPNOTSUPP
+from time import perf_counter
+
+from bomber.system.posix import _native
+from bomber.system.sandbox.calls import Call
+from bomber.system.sandbox.files import Files
+from bomber.system.sandbox.landlock import make_ruleset
+from bomber.system.sandbox.paths import Paths
+from bomber.system.sandbox.processes import Processes
+from bomber.system.sandbox.scratch import Scratch
+from bomber.system.sandbox.seccomp import make_filter
+from bomber.system.sandbox.settings import ExcessError, Sandbox
+from bomber.system.sandbox.sockets import Sockets
+from bomber.system.sandbox.usage import Usage
+
+assert sys.platform == "linux"
+
+_NAMES = {number: name for name, number in _native.CHECKED_CALLS.items()}
+_REASONS = {
+    ENOSYS: "the kernel has no Landlock (Linux 5.13 and later do), or a container hides it",
+    EOPNOTSUPP: "Landlock is turned off; add landlock to the kernel's lsm= setting",
+    EBUSY: "a container already holds the one seccomp listener that a process can have",
+}
+
+
+class Confinement:
+    """Starts the program. ChildProcessError says why this machine cannot confine it."""
+
+    def __init__(
+        self,
+        sandbox: Sandbox,
+        scratch_path: str,
+        start: tuple[list[bytes], list[bytes], list[bytes], int, list[tuple[int, int]]],
+    ) -> None:
+        """`start` holds the first arguments of `_native.spawn`."""
+        self.excess = ""  # the limit that it has passed; it must then be killed
+        with ExitStack() as resources:
+            with _explained(f"cannot make a scratch folder in {os.path.dirname(scratch_path)}"):
+                scratch = Scratch(scratch_path, sandbox.scratch_mb << 20)
+            resources.callback(scratch.close)
+            with _explained("Landlock"):
+                ruleset = make_ruleset(sandbox.readable, (scratch_path, *sandbox.writable))
+            try:
+                self.program, self.listener = _native.spawn(*start, ruleset, make_filter())
+            except ChildProcessError as error:
+                with _explained("seccomp"):
+                    raise error
+            finally:
+                os.close(ruleset)
+            resources.callback(os.close, self.listener)
+            cwd = os.readlink(f"/proc/self/fd/{start[3]}")
+            paths = Paths(sandbox.readable, sandbox.writable, scratch_path, cwd)
+            self._usage, sockets = Usage(sandbox, scratch), Sockets(paths, sandbox.port)
+            resources.callback(sockets.close)
+            self._answers = {
+                **Files(paths, scratch).answers(),
+                **sockets.answers(),
+                **Processes(self._usage, sandbox.memory_mb << 20).answers(),
+            }
+            self._resources = resources.pop_all()
+
+    def answer(self) -> None:
+        """Call it when `listener` can be read."""
+        try:
+            call = Call(self.listener, self.program)
+        except OSError:
+            return
+        try:
+            result = self._answers[_NAMES[call.number]](call, *call.arguments)
+        except OSError as error:
+            result = -(error.errno or EINVAL)
+        except ExcessError as error:
+            self.excess = error.excess
+            return
+        call.finish(result)
+
+    def look_if_due(self) -> float:
+        """Returns the seconds until it must be called again."""
+        if perf_counter() >= self._usage.due:
+            try:
+                self._usage.look()
+            except ExcessError as error:
+                self.excess = error.excess
+        return max(0.0, self._usage.due - perf_counter())
+
+    def close(self) -> None:
+        """Call it once all its processes are gone."""
+        with self._resources, suppress(OSError):
+            try:  # a full scratch folder may be why it ended
+                self._usage.check_scratch()
+            except ExcessError as error:
+                self.excess = self.excess or error.excess
+
+
+@contextmanager
+def _explained(step: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        reason = _REASONS.get(error.errno or 0, error.strerror)
+        raise ChildProcessError(ECHILD, f"{step}: {reason}") from None

@@ -1,0 +1,78 @@
+"""Holds all of a confined program's processes together to its limits."""
+
+import os
+import signal
+import sys
+from collections.abc import Iterable, Sequence
+from time import perf_counter
+
+from bomber.system.sandbox.scratch import Scratch
+from bomber.system.sandbox.settings import ExcessError, Sandbox
+from bomber.system.tree import processes_under, read_proc
+
+assert sys.platform == "linux"
+
+_LOOK_SECONDS = 0.05
+_SECOND_LOOK_SECONDS = 0.01
+_LONGEST_REST = 1.0
+_REST = 50  # times as long as a look took, since it may take the core in a rival's turn
+_RESIDENT = b"RssAnon:", b"RssShmem:", b"VmSwap:", b"VmPTE:"
+_PROPORTIONAL = b"Pss_Anon:", b"Pss_Shmem:", b"SwapPss:"
+_WAKING_TIMER = b"signal: %d/" % signal.SIGCONT
+
+
+class Usage:
+    """Its methods raise ExcessError."""
+
+    def __init__(self, sandbox: Sandbox, scratch: Scratch) -> None:
+        self.has_timers = False
+        self.due = perf_counter() + _LOOK_SECONDS  # when to look next
+        self._sandbox, self._scratch = sandbox, scratch
+        self._tasks = 1  # at most; some may have ended since they were counted
+        self._was_over = False  # its memory, at the last look
+
+    def add_task(self) -> None:
+        """Call it before the program starts a process or a thread."""
+        if self._tasks >= self._sandbox.tasks > 0:
+            self._tasks = sum(map(len, processes_under(os.getpid()).values()))
+            if self._tasks >= self._sandbox.tasks:
+                raise ExcessError("tasks")
+        self._tasks += 1
+
+    def look(self) -> None:
+        began, processes = perf_counter(), processes_under(os.getpid())
+        if sum(map(len, processes.values())) > self._sandbox.tasks > 0:
+            raise ExcessError("tasks")
+        self.check_scratch()
+        for pid in processes if self.has_timers else ():
+            if _WAKING_TIMER in read_proc(f"{pid}/timers"):
+                raise ExcessError("timer")
+        is_over = self._has_too_much_memory(processes.values())
+        # While a process starts another, both show the same memory for a moment.
+        if is_over and self._was_over:
+            raise ExcessError("memory")
+        self._was_over, ended = is_over, perf_counter()
+        rest = min(max(_LOOK_SECONDS, _REST * (ended - began)), _LONGEST_REST)
+        self.due = ended + (_SECOND_LOOK_SECONDS if is_over else rest)
+
+    def check_scratch(self) -> None:
+        if self._scratch.is_too_large():
+            raise ExcessError("scratch")
+
+    def _has_too_much_memory(self, processes: Iterable[Sequence[int]]) -> bool:
+        most_kb = self._sandbox.memory_mb << 10
+        sizes = [(tasks, _kilobytes(tasks, "status", _RESIDENT)) for tasks in processes]
+        if sum(size for _, size in sizes) <= most_kb:
+            return False
+        # That sum counts a shared page once for each process. The true one is slow to read.
+        shares = (_kilobytes(tasks, "smaps_rollup", _PROPORTIONAL) or size for tasks, size in sizes)
+        return sum(shares) > most_kb
+
+
+def _kilobytes(tasks: Sequence[int], name: str, fields: tuple[bytes, ...]) -> int:
+    """Of one process. A thread that has ended shows nothing, even if it is the first."""
+    for task in tasks:
+        lines = read_proc(f"{task}/{name}").split(b"\n")
+        if size := sum(int(line.split()[1]) for line in lines if line.startswith(fields)):
+            return size
+    return 0
