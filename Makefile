@@ -36,8 +36,8 @@ lint: build
 	rm -rf $(TYPED) && mkdir -p $(TYPED) && cp -Rp src/bomber $(TYPED) && cp -Rp cli $(TYPED)/bomber
 	MYPYPATH=$(TYPED) $(BIN)/mypy --strict --package bomber --package training
 	MYPYPATH=$(TYPED) $(BIN)/mypy --strict --platform win32 --cache-dir build/mypy-windows \
-		--package bomber.system
-	MYPYPATH=$(TYPED) $(BIN)/python -m mypy.stubtest bomber._core
+		--package bomber.system --exclude 'system/(posix|sandbox)/' --follow-imports silent
+	MYPYPATH=$(TYPED) $(BIN)/python -m mypy.stubtest bomber._core bomber.system.posix._native
 	PYTHONPATH=$(TYPED) $(BIN)/lint-imports --no-cache
 	npx --yes @biomejs/biome@2.6.11 ci --error-on-warnings
 

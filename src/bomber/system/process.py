@@ -12,7 +12,6 @@ if sys.platform == "win32":
     from bomber.system.windows.process import WindowsProcess as Process
 else:
     from bomber.system.posix import supervisor
-    from bomber.system.posix.description import describe
     from bomber.system.posix.process import PosixProcess as Process
 
 __all__ = ["USUAL_OUTPUT", "Process", "ProcessLog", "confined_command", "starting_many"]
@@ -32,5 +31,7 @@ def confined_command(launch: Launch, file: Path) -> tuple[str, ...]:
     """
     if sys.platform == "win32":
         raise NotImplementedError
+    from bomber.system.posix.description import describe
+
     file.write_bytes(marshal.dumps(describe(launch, str(file.parent))))
     return *quick_command("bomber.system.posix.lone_guard"), str(file)
