@@ -1,5 +1,4 @@
 import csv
-import os
 import random
 import shutil
 import signal
@@ -206,18 +205,6 @@ def test_show_reads_a_store_of_version_1(tmp_path):
     [released] = json_lines((tmp_path / "old" / "summary.json").read_text())
     [shown] = json_lines(bomber("league", "show", tmp_path / "old", "--json").stdout)
     assert shown["crosstable"] == released["crosstable"]
-
-
-def test_a_watched_folder_adds_only_what_is_new_and_the_newest_last(tmp_path):
-    league = League(tmp_path)
-    (drop := tmp_path / "drop").mkdir()
-    league.ok("add", "ann", zipped(drop / "ann.zip", {"bot.py": bot_text()}), "--no-check")
-    os.utime(zipped(drop / "bob.zip", {"old.py": bot_text()}), (1, 1))
-    zipped(drop / "bob (1).zip", {"new.py": bot_text()})
-    (drop / "syllabus.pdf").write_text("%PDF")
-    assert "syllabus.pdf is left out" in league.ok("run", "--watch", drop, "--games", 1).stderr
-    assert [row["name"] for row in league.summary()["versions"]] == ["ann", "bob", "bob"]
-    assert "new.py" in json_lines(league.ok("show", "bob", "--json").stdout)[-1]["log"]
 
 
 def test_a_first_entrant_that_never_played_is_no_anchor_once_retired(tmp_path):

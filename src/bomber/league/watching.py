@@ -1,7 +1,6 @@
 """Takes what is dropped into a folder, once it has stopped changing."""
 
 import os
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -9,14 +8,16 @@ from time import perf_counter
 
 from bomber.entries.archive import OTHER_ARCHIVES, DamagedArchiveError
 from bomber.entries.files import is_litter, stamp_of
-from bomber.entries.hand_ins import is_hidden, name_of
+from bomber.entries.hand_ins import is_hidden
 from bomber.entries.preparation import Instructions
 from bomber.entries.recognition import is_source_name
 from bomber.errors import GameError, InputError
 from bomber.league.adding import ENTRIES, Added, Draft, announcement
+from bomber.league.drop_names import entrant_of, why_refused
 from bomber.league.roster import Version
 from bomber.league.store import LeagueStore
 from bomber.system.programs import is_program
+from bomber.text import printable
 
 SETTLE_SECONDS = 2.0
 
@@ -24,8 +25,7 @@ _LOOK_SECONDS = 0.5
 _REST = 20  # times as long as the last look took
 # The names that browsers, editors and file copiers give to what is not whole yet.
 _UNFINISHED = ".part", ".partial", ".crdownload", ".download", ".tmp", ".filepart", ".swp", "~"
-_SECOND_DOWNLOAD = re.compile(r"(?<=\S) ?\(\d+\)$")  # as a browser names it: `bob (1).zip`
-_PACKAGES = ".zip", ".jar", *OTHER_ARCHIVES
+_PACKAGES = ".zip", ".jar"
 
 
 class Watcher:
@@ -66,7 +66,7 @@ class Watcher:
             for path, (stamp, since) in seen.items()
             if began - since >= SETTLE_SECONDS and self._taken.get(path) != stamp
         )
-        return sorted(settled, key=_changed_at)  # of two under one name, the newer must come last
+        return sorted(settled, key=_changed_at)  # of two that want one name, the older gets it
 
     def take(self, path: Path) -> None:
         self._taken[path] = stamp = self._seen[path][0]
@@ -75,7 +75,7 @@ class Watcher:
         except DamagedArchiveError as error:
             self._say(f"warning: {error}; it is tried again when it changes")
         except (InputError, GameError) as error:
-            self._say(f"warning: {path} is left out: {error}")
+            self._say(printable(f"warning: {path} is left out: {error}"))
         else:
             if added:
                 self._say(announcement(added, self._league))
@@ -92,9 +92,12 @@ class Watcher:
     def _add(self, path: Path, stamp: str) -> Added | None:
         if path.is_symlink():  # it could stand for a rival's entry
             raise InputError("it is a link")
+        if path.is_file() and path.name.lower().endswith(tuple(OTHER_ARCHIVES)):
+            # No version is recorded, so that the name stays free for the zip.
+            raise InputError("of archives, only a zip can be taken; unpack it, or zip it")
         if path.is_file() and not (path.name.lower().endswith(_PACKAGES) or _is_code(path)):
             raise InputError("it is no source file, program, folder or zip")
-        name = _SECOND_DOWNLOAD.sub("", name_of(path))
+        name = entrant_of(path, self._league.roster())
         with Draft(self._league, name, watched=path.name) as draft:
             refusal = None
             try:
@@ -104,13 +107,21 @@ class Watcher:
             except InputError as error:
                 refusal = draft.digest = str(error).removeprefix(f"{path}: ")
             same = _same_as(draft, path.name)
+            closed = why_refused(path.name, name, draft.digest, draft.roster)
             # A failure may have been the host's, such as a missing compiler, so it is tried again.
-            may_pass_now = same and same.failure and same is draft.earlier[-1] and not refusal
+            may_pass_now = (
+                same and same.failure and same is draft.earlier[-1] and not (refusal or closed)
+            )
             if (same and not may_pass_now) or not _is_still(path, stamp):
                 return None
+            if closed:
+                raise InputError(closed)
             if refusal:
                 return draft.record(None, [f"Failed: {refusal}"], refusal)
             prepared = draft.prepare(Instructions())
+            # The host may have retired it while it was built.
+            if closed := why_refused(path.name, name, draft.digest, self._league.roster()):
+                raise InputError(closed)
             return None if same and prepared.failure else draft.finish(prepared)
 
 
@@ -118,7 +129,7 @@ def _same_as(draft: Draft, file_name: str) -> Version | None:
     """The version that already stands for these files."""
     earlier = draft.earlier
     own = [each for each in earlier if each.watched == file_name]
-    likely = [*own[-1:], *earlier[-1:]] if own else earlier
+    likely = [*own[-1:], *earlier[-1:]] if own else [each for each in earlier if not each.watched]
     return next((each for each in reversed(likely) if each.digest == draft.digest), None)
 
 
