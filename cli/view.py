@@ -1,3 +1,4 @@
+import secrets
 from pathlib import Path
 from time import sleep
 
@@ -7,10 +8,11 @@ from bomber.cli.flags.common import FILE
 from bomber.cli.flags.web import Address, address_options, open_page
 from bomber.cli.terminal.output import log
 from bomber.errors import InputError
+from bomber.replay.redaction import EVERY_SEAT
 from bomber.system.signals import wait_for_a_signal
 from bomber.system.terminal import is_attended
 from bomber.viewer.recording import read_recording
-from bomber.viewer.site import ReplaySite, Site, title_of
+from bomber.viewer.site import PUBLIC_VIEW, ReplaySite, Site
 
 _WAIT_SECONDS = 10  # for a run to make the folder, in a script, where a misspelt path must fail
 
@@ -27,8 +29,9 @@ _WAIT_SECONDS = 10  # for a run to make the folder, in a script, where a misspel
     help="Export only what this entrant of a league may see. OUT may then be a new folder, which"
     " also gets all its replays and logs.",
 )
+@click.option("--with-logs", is_flag=True, help="Keep the bots' output in the export of a replay.")
 @address_options
-def view(path: Path, out: Path | None, name: str | None, address: Address) -> None:
+def view(path: Path, out: Path | None, name: str | None, with_logs: bool, address: Address) -> None:
     """Show a replay, a league, or the --out of a match or tournament, in a browser.
 
     \b
@@ -39,11 +42,13 @@ def view(path: Path, out: Path | None, name: str | None, address: Address) -> No
     """
     if name is not None and not out:
         raise click.UsageError("--for needs --export")
+    if with_logs and (not out or name is not None or path.is_dir()):
+        raise click.UsageError("--with-logs is for the --export of one replay")
     if not out:
         _serve(path, address)
         return
     try:
-        _export(path, out, name)
+        _export(path, out, name, with_logs)
     except OSError as error:
         raise InputError(f"--export {out}: {error.strerror}") from None
 
@@ -56,8 +61,9 @@ def _serve(path: Path, address: Address) -> None:
     )
     if may_be_folder:
         from bomber.viewer.folder import FolderSite
-    site = FolderSite(path) if may_be_folder else _site(path)
-    with serving(site, open_page(address), address.host):
+    site = FolderSite(path) if may_be_folder else ReplaySite(read_recording(path), path)
+    host_key = secrets.token_hex(16)
+    with serving(site, open_page(address, host_key=host_key), address.host, host_key):
         if may_be_folder and site.current() is site:
             log(f"waiting for a run with --out {path}")
             if not is_attended():
@@ -67,22 +73,25 @@ def _serve(path: Path, address: Address) -> None:
         wait_for_a_signal()
 
 
-def _site(path: Path) -> Site:
-    if not path.is_dir():
-        return ReplaySite(read_recording(path), title_of(path))
-    from bomber.viewer.folder import site_of_store
+def _published(path: Path, with_logs: bool) -> Site:
+    if path.is_dir():
+        from bomber.viewer.folder import site_of_store
+        from bomber.viewer.public import public_site
 
-    return site_of_store(path)
+        return public_site(site_of_store(path))
+    site = ReplaySite(read_recording(path, EVERY_SEAT if with_logs else ()), path)
+    site.home.left_out = None if with_logs else PUBLIC_VIEW
+    return site
 
 
-def _export(path: Path, out: Path, name: str | None) -> None:
+def _export(path: Path, out: Path, name: str | None, with_logs: bool) -> None:
     from bomber.viewer.export import export
 
     is_page = out.suffix.lower() in (".html", ".htm")
     if name is None:
         if not is_page:
             raise InputError(f"--export {out}: the name must end in .html")
-        out.write_text(export(_site(path)), encoding="utf-8")
+        out.write_text(export(_published(path, with_logs)), encoding="utf-8")
         return
     from bomber.viewer.entrant_export import EntrantSite
 

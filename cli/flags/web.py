@@ -100,13 +100,18 @@ def view_options(command: Command) -> Command:
     return grouped(options, gather)(command)
 
 
-def open_page(address: Address, flag_prefix: str = "--") -> socket.socket:
+def open_page(
+    address: Address, flag_prefix: str = "--", host_key: str | None = None
+) -> socket.socket:
     """Listen, and say where. A browser that comes before the server waits in the queue."""
     listener = listen(address.host, address.port, flag_prefix)
     host, port = listener.getsockname()[:2]
     everywhere = {"0.0.0.0": "127.0.0.1", "::": "::1"}
     url = f"http://{format_address((everywhere.get(host, host), port))}/"
     log(f"viewer on {url}")
+    if host_key:
+        url += f"?host={host_key}"
+        log(f"the host's link, which shows everything: {url}")
     if is_attended() and has_screen() if address.browse is None else address.browse:
         import webbrowser
 

@@ -54,6 +54,8 @@ class Served:
             self.said.append(line)
         self.url = line.split()[-1]
         self.address = urlsplit(self.url).hostname, urlsplit(self.url).port
+        if arguments[0] == "view":
+            self.host_url = self.process.stderr.readline().split()[-1]
 
     def open(self, path, body=None, **headers):
         connection = http.client.HTTPConnection(*self.address, timeout=30)

@@ -42,7 +42,8 @@ def test_a_replay_is_scrubbed_stepped_played_and_linked(page, serve, replay):
 def test_an_export_needs_nothing_else_and_keeps_bots_text_as_text(page, card_game, tmp_path):
     (tmp_path / "gate").touch()
     assert bomber(*card_game, "--replay", tmp_path / "game.jsonl").stdout == "2\n"
-    assert bomber("view", tmp_path / "game.jsonl", "--export", tmp_path / "a.html").returncode == 0
+    export = "--export", tmp_path / "a.html", "--with-logs"
+    assert bomber("view", tmp_path / "game.jsonl", *export).returncode == 0
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.goto((tmp_path / "a.html").as_uri() + "#turn=2")

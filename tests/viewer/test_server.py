@@ -12,6 +12,7 @@ from bomber.arena.store.report import read_report
 from bomber.replay.records import Turn
 from bomber.runner.playback import Playback
 from bomber.viewer import standings
+from bomber.viewer.public import public_site
 from bomber.viewer.recording import read_recording
 from harness import bomber, start_bomber, wait_until
 
@@ -110,7 +111,7 @@ def test_a_large_run_is_read_by_degrees_to_the_same_figures(tmp_path, monkeypatc
     site = standings.StandingsSite(tmp_path)
     early = site.overview()
     assert (early.summary.games, early.unread) == (2, 38)
-    assert dict(site.exported())["overview"].summary == read_report(tmp_path).summary
+    assert dict(public_site(site).exported())["overview"].summary == read_report(tmp_path).summary
     assert sum(msgspec.structs.astuple(early.summary.crosstable["random"]["random#2"])) == 2
 
 

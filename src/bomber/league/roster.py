@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Literal
 
 import msgspec
 
 from bomber.errors import InputError
 from bomber.match.spec import BotSpec
+from bomber.replay.redaction import public_names
 from bomber.text import folded, is_utf8, printable
 
 MOST_VERSIONS = 20_000  # of all entrants together
@@ -47,6 +49,15 @@ class Roster:
         self.by_name: dict[str, list[int]] = {}
         for number, each in enumerate(versions):
             self.by_name.setdefault(each.name, []).append(number)
+
+    @cached_property
+    def public_labels(self) -> dict[str, str]:
+        """The label of each version as it may be published, by its own label."""
+        names = public_names(list(self.by_name))
+        return {
+            each.label: names[each.name] + each.label.removeprefix(each.name)
+            for each in self.versions
+        }
 
     def spelling(self, name: str) -> str | None:
         """The entrant that a user means, whatever the letter case."""

@@ -1,16 +1,19 @@
 """A league's standings, as `--json` prints them and as a file of grades."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from msgspec.structs import asdict, replace
 
+from bomber.arena.stats.public import public_standing
 from bomber.arena.stats.ratings import Rating
 from bomber.arena.stats.scoreboard import Scoreboard
 from bomber.arena.stats.summary import Standing, Summary, standing_of
 from bomber.league.ratings import AnchoredRating, ratings_of
 from bomber.league.roster import Roster, State
 from bomber.league.store import reading
+from bomber.replay.host_paths import without_paths
+from bomber.replay.redaction import public_names
 
 _GRADE_COLUMNS = (
     *("rank", "name", "version", "state", "rating", "error95", "field_error95"),
@@ -108,9 +111,18 @@ def absentees(versions: list[VersionStanding]) -> list[VersionStanding]:
     return list({row.name: row for row in rows if row.name not in playing}.values())
 
 
+def public_version(
+    row: VersionStanding, names: Mapping[str, str], is_own: bool = False
+) -> VersionStanding:
+    """As anyone may know it, or its owner. Why it failed may quote its source or its output."""
+    failure = without_paths(row.failure) if row.failure and is_own else None
+    return replace(public_standing(row, names, is_own), failure=failure)
+
+
 def grades(summary: LeagueSummary) -> Iterator[Iterable[object]]:
     yield _GRADE_COLUMNS
+    names = public_names([row.name for row in summary.versions])
     for row in *summary.standings, *absentees(summary.versions):
-        cells = asdict(row)
+        cells = asdict(public_version(row, names))
         cells |= {"rank": (row.games and row.rank) or None, "faults": sum(row.faults.values())}
         yield [cells[column] for column in _GRADE_COLUMNS]

@@ -1,7 +1,6 @@
 """What one entrant of a league may see: its games, its logs, and nobody else's output."""
 
 import gzip
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
@@ -14,42 +13,52 @@ from bomber.arena.plan import GameRecord
 from bomber.arena.store.database import LOGS, REPLAYS, game_file
 from bomber.errors import InputError
 from bomber.league.store import LeagueStore, reading
+from bomber.league.summary import public_version
+from bomber.replay.host_paths import without_paths
 from bomber.replay.reader import read_records
-from bomber.replay.redaction import redacted, redacted_result
+from bomber.replay.redaction import Redaction, illegal_answers, own_log_lines
 from bomber.viewer.leaderboard import LeagueSite
+from bomber.viewer.public import PublicLeague, listed_game
 from bomber.viewer.recording import read_recording
 from bomber.viewer.site import Answers, game_answers
-from bomber.viewer.stored import Results
+from bomber.viewer.stored import ListedGame, Results
 
 SHOWN_GAMES = 30  # that the page can play back
 LISTED_GAMES = 500  # in each of its lists
 
 _KINDS = "faulted", "lost", "all"
-_SEAT_OF_LINE = re.compile(r"\[?seat (\d+) ")
 
 
-class EntrantSite(LeagueSite):
+class EntrantSite(PublicLeague):
     def __init__(self, directory: Path, name: str) -> None:
         with reading(directory) as league:
             self._numbers = league.roster().numbers_of(name)
-        super().__init__(directory)
-        self.home = replace(self.home, start=f"entrant={self._numbers[-1]}")
+        super().__init__(LeagueSite(directory))
+        self.directory = directory
+        start = f"entrant={self._numbers[-1]}"
+        self.home = replace(self.home, start=start, left_out="Entrant's view: no output of rivals")
 
     def exported(self) -> Answers:
-        yield "overview", self.public_overview()
+        yield "overview", self.overview()
+        names = self.names()
         with reading(self.directory) as league:
             for number in self._numbers:
-                yield f"entrants/{number}", replace(self.entrant(number), log=league.log(number))
+                page = self._whole.entrant(number)
+                versions = [public_version(row, names, is_own=True) for row in page.versions]
+                log = without_paths(league.log(number))
+                yield f"entrants/{number}", replace(page, versions=versions, log=log)
             shown = set()
             for game in islice(self._games_to_show(league), SHOWN_GAMES):
                 with suppress(LookupError, InputError):  # its replay was not kept, or is damaged
-                    recording = read_recording(self.replay_of(game), self._seats(game))
+                    recording = read_recording(
+                        self._whole.replay_of(game), self._seats(game), names
+                    )
                     yield from game_answers(game.fixture.number, recording)
                     shown.add(game.fixture.number)
             for number in self._numbers:
                 for kind in _KINDS:
                     games = league.games_of([number], kind, limit=LISTED_GAMES)
-                    listed = [self._listed(game, game.fixture.number in shown) for game in games]
+                    listed = [self._own_game(game, game.fixture.number in shown) for game in games]
                     yield f"latest/{kind}/0/{number}", Results(listed, None)
 
     def write_files(self, folder: Path) -> None:
@@ -59,7 +68,7 @@ class EntrantSite(LeagueSite):
         with reading(self.directory) as league:
             for version, number in enumerate(self._numbers, 1):
                 if log := league.log(number):
-                    (folder / f"build-{version}.log").write_text(log, "utf-8")
+                    (folder / f"build-{version}.log").write_text(without_paths(log), "utf-8")
                 for game in league.games_of([number]):
                     self._write_log(game, folder)
                     with suppress(LookupError, InputError):
@@ -79,29 +88,25 @@ class EntrantSite(LeagueSite):
     def _seats(self, game: GameRecord) -> set[int]:
         return {seat for seat, each in enumerate(game.fixture.entrants, 1) if each in self._numbers}
 
-    def _listed(self, game: GameRecord, is_shown: bool) -> GameRecord:
-        return replace(
-            game,
-            result=game.result and redacted_result(game.result, self._seats(game)),
-            error=game.error and "scored for nobody",
-            replay=game.replay if is_shown else None,
-        )
+    def _own_game(self, game: GameRecord, is_shown: bool) -> ListedGame:
+        listed = listed_game(game, self._seats(game), self.names())
+        return listed if is_shown else replace(listed, replay=None)
 
     def _write_replay(self, game: GameRecord, folder: Path) -> None:
-        header, numbered = read_records(self.replay_of(game))
-        events = redacted((event for _, event in numbered), self._seats(game))
+        path = self._whole.replay_of(game)
+        header, numbered = read_records(path)
+        redaction = Redaction(header, self._seats(game), self.names(), illegal_answers(path))
+        events = redaction.events(event for _, event in numbered)
         with gzip.open(folder / game_file(REPLAYS, game.fixture.number, ".jsonl.gz"), "wb") as file:
-            for record in chain([header], events):
+            for record in chain([redaction.header], events):
                 file.write(msgspec.json.encode(record) + b"\n")
 
     def _write_log(self, game: GameRecord, folder: Path) -> None:
-        name, seats = game_file(LOGS, game.fixture.number, ".log"), self._seats(game)
+        name = game_file(LOGS, game.fixture.number, ".log")
         if (self.directory / name).exists():
+            versions, entrants = self._whole.roster().versions, game.fixture.entrants
+            players = {seat: versions[entrants[seat - 1]].label for seat in self._seats(game)}
             with (self.directory / name).open(encoding="utf-8", newline="\n") as lines:
-                own = [
-                    line
-                    for line in lines
-                    if (label := _SEAT_OF_LINE.match(line)) and int(label[1]) in seats
-                ]
+                own = "".join(own_log_lines(lines, players, self.names()))
             if own:
-                (folder / name).write_text("".join(own), "utf-8")
+                (folder / name).write_text(own, "utf-8")

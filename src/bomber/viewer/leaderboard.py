@@ -1,19 +1,18 @@
 """The site of a league: its leaderboard, and a page for each version of each entrant."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
-from msgspec.structs import replace
 
-from bomber.arena.stats.public import public_fault
+from bomber.arena.plan import GameRecord
 from bomber.arena.stats.ratings import Record
 from bomber.arena.stats.scoreboard import Scoreboard
 from bomber.league.roster import Roster
 from bomber.league.store import LeagueStore, Point, reading
 from bomber.league.summary import VersionStanding, absentees, ranked, version_standings
-from bomber.viewer.site import Answers, Home, title_of
+from bomber.viewer.site import Home, title_of
 from bomber.viewer.stored import PAGE_GAMES, Reading, Results, StoreSite, page_of
 
 _CROSSED = 40  # entrants; the cross table grows with their square
@@ -70,23 +69,19 @@ class LeagueSite(StoreSite):
         with reading(self.directory) as league:
             return _entrant_page(league, snapshot, number)
 
-    def latest(self, kind: str, before: int, versions: Sequence[int]) -> Results:
+    def latest(self, kind: str, before: int, versions: Sequence[int]) -> Results[GameRecord]:
         with reading(self.directory) as league:
             return page_of(league.games_of(versions, kind, before and before + 1, PAGE_GAMES + 1))
 
-    def public_overview(self) -> Leaderboard:
-        whole = self.overview()
-        return replace(
-            whole, standings=_public(whole.standings), absentees=_public(whole.absentees)
-        )
+    def roster(self) -> Roster:
+        return self._snapshots.current().roster
 
-    def exported(self) -> Answers:
-        yield "overview", self.public_overview()
+    def entrant_pages(self) -> Iterator[EntrantPage]:
+        """The page of each version, in order."""
         snapshot = self._snapshots.current()
         with reading(self.directory) as league:
             for number in range(len(snapshot.rows)):
-                page = _entrant_page(league, snapshot, number)
-                yield f"entrants/{number}", replace(page, versions=_public(page.versions))
+                yield _entrant_page(league, snapshot, number)
 
     def _read_if_changed(self) -> _Snapshot:
         with reading(self.directory) as league:
@@ -123,8 +118,3 @@ def _entrant_page(league: LeagueStore, snapshot: _Snapshot, number: int) -> Entr
     rivals = [Rival(other, rows[other].rating, record) for other, record in records.items()]
     rivals.sort(key=lambda rival: -(rival.rating or 0))
     return EntrantPage([rows[each] for each in numbers], [*map(league.history, numbers)], rivals)
-
-
-def _public(rows: list[VersionStanding]) -> list[VersionStanding]:
-    """Why a version failed may quote its source or its output."""
-    return [replace(row, first_fault=public_fault(row), failure=None) for row in rows]

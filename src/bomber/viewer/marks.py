@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from bomber.match.journal import Line
+from bomber.replay.notes import public_words, status_in
 from bomber.viewer.messages import Mark
-from bomber.viewer.notes import public_words, status_in
 from bomber.viewer.scenes import Death
 
 MARK_LIMIT = 200

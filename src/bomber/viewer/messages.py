@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from bomber.match.result import PlayerResult, Status
+from bomber.match.result import PlayerResult, Result, Status
 from bomber.protocols.pictures import Shape
 from bomber.viewer.scenes import CHUNK_TURNS
 
@@ -52,6 +52,10 @@ class Ending(msgspec.Struct):
     turns: int  # an engine's game has one more, which only names the winner
 
 
+def ending_of(result: Result) -> Ending:
+    return Ending(result.winner, result.reason, result.players, result.turns)
+
+
 class About(msgspec.Struct):
     game: str
     title: str
@@ -65,10 +69,11 @@ class About(msgspec.Struct):
     marks: list[Mark]
     ending: Ending | None
     live: bool
+    was_live: bool  # whether it is followed as it is played, and not read from a replay
     secret: bool  # whether anything is held back until the game is over
     public_turns: int  # up to this one, the turns' actions may be shown
     has_notes: bool
-    seed: str | None  # as text, since the page would round it; None if the game is or was live
+    seed: str | None  # as text, since the page would round it; None if it is held back
     revision: str  # frames fetched under another revision no longer hold
     chunk_turns: int = CHUNK_TURNS
 

@@ -1,6 +1,6 @@
 """One game as the page reads it: any turn on demand, also while the game goes on."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from itertools import count, repeat
 from pathlib import Path
 from typing import Any
@@ -10,13 +10,13 @@ import msgspec
 from bomber.errors import InputError
 from bomber.match.result import Result
 from bomber.protocols.pictures import parse_picture
+from bomber.replay.notes import line_of
 from bomber.replay.records import End, Event, Header, Note, Statement, Turn
-from bomber.replay.redaction import redacted
+from bomber.replay.redaction import Redaction, illegal_answers
 from bomber.replay.replayer import Replayer
 from bomber.runner.playback import MismatchError, Playback
 from bomber.viewer.marks import Marks
-from bomber.viewer.messages import About, Act, Ending, Frame, Mark, Said
-from bomber.viewer.notes import line_of
+from bomber.viewer.messages import About, Act, Ending, Frame, Mark, Said, ending_of
 from bomber.viewer.scenes import CHUNK_TURNS, Sight
 
 SIZE_LIMIT = 512 << 20  # of a replay's turns and notes, as they are kept
@@ -52,11 +52,13 @@ class Recording:
         live: bool = False,
         guarded: bool = False,
         seat: int | None = None,
+        shows_seed: bool = True,
     ) -> None:
         self.header = header
         self.result: Result | None = None
         self.size = 0
         self._live = live
+        self._shows_seed = shows_seed and not live
         self._is_abandoned = False
         self._seat = seat
         self._replayer = replayer
@@ -81,10 +83,7 @@ class Recording:
 
     @property
     def ending(self) -> Ending | None:
-        result = self.result
-        return (
-            Ending(result.winner, result.reason, result.players, result.turns) if result else None
-        )
+        return ending_of(self.result) if self.result else None
 
     def follow(self, event: Event) -> None:
         """Take the replayer through `event`, and add it."""
@@ -146,10 +145,11 @@ class Recording:
             marks=self.marks(),
             ending=self.ending if result else None,
             live=self.is_live,
+            was_live=self._live,
             secret=self.secret,
             public_turns=self._public_turns(turns, self._sight()),
             has_notes=self._has_notes and (self._seat is not None or not self._live),
-            seed=None if self._live else str(header.seed),
+            seed=str(header.seed) if self._shows_seed else None,
             revision=f"{self._revision}{'.' if result else ''}",
         )
 
@@ -252,12 +252,26 @@ def _actions_between(steps: list[_Step]) -> list[list[str | None]]:
     return [[act.action for act in step.acts] for step in steps[1:]]
 
 
-def read_recording(path: Path, seats: Container[int] | None = None) -> Recording:
-    """With `seats`, only as those may keep it. InputError names a line that is damaged."""
+def read_recording(
+    path: Path,
+    seats: Container[int] | None = None,
+    names: Mapping[str, str] | None = None,
+    *,
+    guarded: bool = False,
+) -> Recording:
+    """Read a replay whole, or with `seats` as a `Redaction` gives it to their owner.
+
+    With no seat of its own, a reader does not get the seed. InputError names a damaged line.
+    """
     playback = Playback(path)
-    recording = Recording(playback.header, playback.replayer)
+    header, events = playback.header, iter(playback)
+    if seats is not None:
+        redaction = Redaction(header, seats, names, illegal_answers(path))
+        header, events = redaction.header, redaction.events(events)
+    shows_seed = seats is None or any(seat + 1 in seats for seat in range(len(header.players)))
+    recording = Recording(header, playback.replayer, guarded=guarded, shows_seed=shows_seed)
     try:
-        for event in playback if seats is None else redacted(playback, seats):
+        for event in events:
             recording.add(event)
             if recording.size > SIZE_LIMIT:
                 raise InputError(f"{path}: more than the viewer's limit of {SIZE_LIMIT >> 20} MiB")

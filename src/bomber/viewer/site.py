@@ -15,6 +15,8 @@ from bomber.viewer.recording import Recording
 
 Answers = Iterator[tuple[str, object]]  # each under the path by which the page asks for it
 
+PUBLIC_VIEW = "Public view: no bot output, fault details or seeds"
+
 
 class Home(msgspec.Struct):
     # A lone game is number 1.
@@ -22,9 +24,12 @@ class Home(msgspec.Struct):
     title: str
     start: str | None = None  # the place to open at, as it would follow `#`
     opened_with: object = None  # the game that an analysis board starts with
+    left_out: str | None = None  # if it is not the whole site: as PUBLIC_VIEW, with a colon
 
 
 class Site:
+    has_hand_ins = False  # whether its bots may be other people's
+
     def __init__(self, home: Home, game: Game | None) -> None:
         self.game = game
         self.page = game.page if game else None  # the game's own files
@@ -35,6 +40,10 @@ class Site:
     def current(self) -> "Site":
         """The site that answers in its place just now."""
         return self
+
+    def explain(self, error: Exception) -> str:
+        """What its reader is told of an error."""
+        return str(error)
 
     def on_visit(self) -> None:
         """A page has been opened."""
@@ -87,9 +96,9 @@ class Site:
 
 
 class ReplaySite(Site):
-    def __init__(self, recording: Recording, title: str) -> None:
-        super().__init__(Home("game", title), recording.header.game)
-        self._recording = recording
+    def __init__(self, recording: Recording, path: Path) -> None:
+        super().__init__(Home("game", title_of(path)), recording.header.game)
+        self._recording, self.path = recording, path
 
     def recording(self, number: int) -> Recording:
         return self._recording if number == 1 else super().recording(number)

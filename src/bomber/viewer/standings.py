@@ -7,12 +7,10 @@ import msgspec
 from msgspec.structs import replace
 
 from bomber.arena.plan import GameRecord, Sprt
-from bomber.arena.stats.public import public_names, public_summary
 from bomber.arena.stats.summary import Summary
-from bomber.arena.store.database import reading
 from bomber.arena.store.failures import Failures, read_failures
 from bomber.arena.store.report import RunReader
-from bomber.viewer.site import Answers, Home, title_of
+from bomber.viewer.site import Home, title_of
 from bomber.viewer.stored import Reading, Results, StoreSite, page_of
 
 _READING_SECONDS = 0.3  # at a time, so that the page of a large run shows at once
@@ -40,23 +38,11 @@ class StandingsSite(StoreSite):
     def overview(self) -> Standings:
         return self._standings.current()
 
-    def exported(self) -> Answers:
-        while (standings := self.overview()).unread:
-            pass
-        # Why a game failed may quote its programs' output.
-        failures = standings.failures and replace(standings.failures, games=[])
-        names = public_names(standings.entrants)
-        summary = public_summary(standings.summary, names)
-        yield (
-            "overview",
-            replace(standings, entrants=list(names.values()), summary=summary, failures=failures),
-        )
-
-    def results(self, first: int, entrants: set[int]) -> Results:
+    def results(self, first: int, entrants: set[int]) -> Results[GameRecord]:
         # Games end out of order. Past the first gap, a page would skip those still in play.
         summary = self.overview().summary
         last = summary.games + summary.failed
-        with reading(self.directory) as store:
+        with self.own_store() as store:
             counted = takewhile(lambda game: game.fixture.number <= last, store.games(first))
             return page_of(game for game in counted if entrants <= {*game.fixture.entrants})
 
@@ -68,9 +54,9 @@ class StandingsSite(StoreSite):
         return super().find(number) or next(failed, None)
 
     def _read_standings(self) -> Standings:
-        with reading(self.directory) as store:
+        with self.own_store() as store:
             if not self._reader.still_fits(store):
-                self._reader = RunReader(store.plan())
+                self._reader = RunReader(self.plan)
             has_read_all = self._reader.read_on(store, _READING_SECONDS)
             unread = 0 if has_read_all else store.last_number() - self._reader.board.played
         report = self._reader.report()

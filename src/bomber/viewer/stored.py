@@ -1,6 +1,7 @@
 """What the sites of a tournament and of a league share: a store that may still be filling."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -10,8 +11,9 @@ from typing import Generic, TypeVar
 
 import msgspec
 
-from bomber.arena.plan import GameRecord
-from bomber.arena.store.database import reading
+from bomber.arena.plan import GameRecord, League
+from bomber.arena.store.database import Store, reading
+from bomber.viewer.messages import Ending
 from bomber.viewer.recording import Recording, read_recording
 from bomber.viewer.site import Home, Site
 
@@ -21,12 +23,26 @@ _T = TypeVar("_T")
 _REST = 4  # times as long as the last reading took, so that the run keeps its cores
 
 
-class Results(msgspec.Struct):
-    games: list[GameRecord]
+class ListedFixture(msgspec.Struct):
+    number: int
+    entrants: tuple[int, ...]
+
+
+class ListedGame(msgspec.Struct):
+    """What the page's lists need of a GameRecord. It has no place for a seed."""
+
+    fixture: ListedFixture
+    result: Ending | None
+    error: str | None
+    replay: str | None
+
+
+class Results(msgspec.Struct, Generic[_T]):
+    games: list[_T]
     next: int | None  # where the next page starts
 
 
-def page_of(games: Iterable[GameRecord]) -> Results:
+def page_of(games: Iterable[GameRecord]) -> Results[GameRecord]:
     page = list(islice(games, PAGE_GAMES + 1))
     more = page.pop().fixture.number if len(page) > PAGE_GAMES else None
     return Results(page, more)
@@ -57,6 +73,9 @@ class StoreSite(Site):
             self._first: GameRecord | None = None
         super().__init__(home, self.plan.game)
         self.directory = directory
+        self.has_hand_ins = isinstance(self.plan.format, League) or any(
+            bot.cwd for bot in self.plan.entrants
+        )
         # A resumed run may write a game's replay again, so the file's stamp is part of the key.
         self._read_recording = lru_cache(4)(lambda path, stamp: read_recording(path))
 
@@ -67,12 +86,24 @@ class StoreSite(Site):
             self._first = self._first or first
             return store.plan() == self.plan and first == self._first
 
-    def find(self, number: int) -> GameRecord | None:
+    @contextmanager
+    def own_store(self) -> Iterator[Store]:
+        """A snapshot of the store. Another run in its place may not be for this site's readers."""
         with reading(self.directory) as store:
+            if store.plan() != self.plan:
+                raise LookupError("another run has taken this one's place")
+            yield store
+
+    def find(self, number: int) -> GameRecord | None:
+        with self.own_store() as store:
             game = next(store.games(number, 1), None)
         return game if game and game.fixture.number == number else None
 
     def recording(self, number: int) -> Recording:
+        return self._read_recording(*self.stamped_replay(number))
+
+    def stamped_replay(self, number: int) -> tuple[Path, tuple[int, int]]:
+        """A game's replay, with a value that changes when the file does."""
         if not (game := self.find(number)):
             raise LookupError(f"there is no game {number}")
         path = self.replay_of(game)
@@ -80,7 +111,7 @@ class StoreSite(Site):
             status = path.stat()
         except OSError as error:
             raise LookupError(f"the replay of game {number}: {error.strerror}") from None
-        return self._read_recording(path, (status.st_mtime_ns, status.st_size))
+        return path, (status.st_mtime_ns, status.st_size)
 
     def replay_of(self, game: GameRecord) -> Path:
         number = game.fixture.number

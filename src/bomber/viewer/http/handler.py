@@ -7,6 +7,7 @@ import msgspec
 from tornado.web import Finish, RequestHandler
 
 from bomber.errors import BomberError
+from bomber.viewer.http.access import Access
 from bomber.viewer.site import Site
 
 _HEADERS = {
@@ -36,8 +37,9 @@ class Handler(RequestHandler):
             raise self.refusal(403, "unknown host name; use the address that bomber printed")
         if request.method != "GET" and request.headers.get("Origin") != f"http://{request.host}":
             raise self.refusal(403, "only the viewer's own page may act")
-        site: Site = self.settings["site"]
-        self.site = await asyncio.to_thread(site.current)  # which may read a store
+        self.access: Access = self.settings["access"]
+        key = self.get_cookie(self.access.cookie) or ""
+        self.site = await asyncio.to_thread(self.access.site_for, key)
         self.set_header("Bomber-Site", self.site.identity)
 
     def refusal(self, status: int, reason: str) -> Finish:
@@ -53,8 +55,8 @@ class Handler(RequestHandler):
                 threads, lambda: msgspec.json.encode(work())
             )
         except LookupError as error:
-            raise self.refusal(404, str(error)) from None
+            raise self.refusal(404, self.site.explain(error)) from None
         except (BomberError, ValueError) as error:
-            raise self.refusal(422, str(error)) from None
+            raise self.refusal(422, self.site.explain(error)) from None
         self.set_header("Content-Type", "application/json")
         self.write(body)

@@ -17,6 +17,7 @@ from tornado.web import Application
 from bomber.system.cores import give_way_on_thread
 from bomber.viewer.analyst import MESSAGE_LIMIT, Analyst
 from bomber.viewer.assets import MEDIA_TYPES, read_assets
+from bomber.viewer.http.access import Access
 from bomber.viewer.http.event_stream import EventStream
 from bomber.viewer.http.handler import Handler
 from bomber.viewer.http.sockets import SEARCH_LIMIT, Events, Feed, Search
@@ -27,10 +28,15 @@ _ENTRANTS = "((?:/[0-9]{1,9}){0,2})"
 
 
 @contextmanager
-def serving(site: Site, listener: socket.socket, host: str) -> Iterator[None]:
-    """`host` is the name that `listener` was bound by."""
+def serving(
+    site: Site, listener: socket.socket, host: str, host_key: str | None = None
+) -> Iterator[None]:
+    """`host` is the name that `listener` was bound by. `host_key` is the host's link's secret."""
+    access = Access(site, host_key, is_local(listener), listener.getsockname()[1])
     started: Future[Callable[[], object]] = Future()
-    thread = Thread(target=asyncio.run, args=[_serve(site, listener, host, started)], daemon=True)
+    thread = Thread(
+        target=asyncio.run, args=[_serve(site, access, listener, host, started)], daemon=True
+    )
     thread.start()
     stop = started.result()
     try:
@@ -41,7 +47,11 @@ def serving(site: Site, listener: socket.socket, host: str) -> Iterator[None]:
 
 
 async def _serve(
-    site: Site, listener: socket.socket, host: str, started: Future[Callable[[], object]]
+    site: Site,
+    access: Access,
+    listener: socket.socket,
+    host: str,
+    started: Future[Callable[[], object]],
 ) -> None:
     logging.getLogger("tornado.general").setLevel(logging.ERROR)  # it reports every bad request
     stream, stopping, loop = EventStream(), asyncio.Event(), asyncio.get_running_loop()
@@ -68,7 +78,7 @@ async def _serve(
             (".*", _Missing),
         ],
         log_function=lambda handler: None,
-        site=site,
+        access=access,
         stream=stream,
         assets=cache(read_assets),
         searches=(searches := set[Analyst]()),
@@ -94,9 +104,14 @@ async def _serve(
         await asyncio.wait(handlers, timeout=0.1)  # a page that is stuck never closes its socket
 
 
+def is_local(listener: socket.socket) -> bool:
+    """Whether only this machine can reach it."""
+    return ip_address(listener.getsockname()[0]).is_loopback
+
+
 def _host_check(listener: socket.socket, host: str) -> Callable[[str], bool]:
     """Which Host headers to accept. A stranger's site could point its own name at this machine."""
-    local = ip_address(listener.getsockname()[0]).is_loopback
+    local = is_local(listener)
     machine = socket.gethostname().lower()
     names = {"localhost", host.lower(), *([] if local else [machine, f"{machine}.local"])}
 
@@ -115,12 +130,24 @@ class _Missing(Handler):
 
 class _Asset(Handler):
     def get(self, name: str | None) -> None:
+        if not name and (keys := self.request.query_arguments.get("host")):
+            self._admit_host(keys[0].decode(errors="replace"))
+            return
         name, assets = name or "index.html", self.settings["assets"](self.site.page)
         if name not in assets:
             raise self.refusal(404, "no such file")
         self.set_header("Content-Type", MEDIA_TYPES[PurePath(name).suffix])
         marked = f'data-site="{self.site.identity}"'.encode()
         self.write(assets[name].replace(b'data-site=""', marked))
+
+    def _admit_host(self, key: str) -> None:
+        """Move the secret from the address, which a class may see on a screen, to a cookie."""
+        if not self.access.is_host(key):
+            raise self.refusal(
+                403, "This is not the host's link. bomber prints a new one at each start."
+            )
+        self.set_cookie(self.access.cookie, key, httponly=True, samesite="Lax")
+        self.redirect("./", status=303)
 
 
 class _Home(Handler):

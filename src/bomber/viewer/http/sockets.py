@@ -30,8 +30,9 @@ class _Follower(Handler):
 
     async def follow(self, number: str | None, send: Callable[[bytes], Awaitable[None]]) -> None:
         report = partial(self.site.snapshot, int(number)) if number else self.site.overview
+        topic = f"{self.site.identity} {number}"  # the host and a visitor never share an event
         with suppress(StreamClosedError, WebSocketClosedError):
-            async with aclosing(self.stream.follow(number or "", report)) as events:
+            async with aclosing(self.stream.follow(topic, report)) as events:
                 async for event in events:
                     await send(event)
 
@@ -70,7 +71,7 @@ class Feed(_Follower, WebSocketHandler):
         try:
             await self.follow(number, self._send)
         except (LookupError, BomberError) as error:
-            self.close(_REFUSED, _reason(error))
+            self.close(_REFUSED, _reason(self.site.explain(error)))
         else:
             self.close()
 
@@ -116,7 +117,7 @@ class Search(Handler, WebSocketHandler):
                 lambda found: loop.call_soon_threadsafe(self._tell, found),
             )
         except ValueError as error:
-            self.close(_REFUSED, _reason(error))
+            self.close(_REFUSED, _reason(self.site.explain(error)))
         else:
             self.close(_DONE)
         finally:
@@ -130,6 +131,6 @@ class Search(Handler, WebSocketHandler):
             )
 
 
-def _reason(error: Exception) -> str:
+def _reason(text: str) -> str:
     """A closing frame has room for little."""
-    return str(error).encode(errors="replace")[:120].decode(errors="ignore")
+    return text.encode(errors="replace")[:120].decode(errors="ignore")

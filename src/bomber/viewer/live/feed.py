@@ -9,10 +9,10 @@ from bomber.match.audience import Audience
 from bomber.match.referee import Referee
 from bomber.match.result import Result
 from bomber.match.seat import Seat
+from bomber.replay.notes import line_of, status_in, status_note
 from bomber.replay.records import End, Event, Header, Note, Statement
 from bomber.replay.writer import turn_of
 from bomber.runner.mirror import Mirror
-from bomber.viewer.notes import public_note
 
 
 class Feed(Audience):
@@ -36,8 +36,8 @@ class Feed(Audience):
                 self._turn, self._ready_at = shown.turn, perf_counter() + self._pace
 
     def on_note(self, seat: int, line: str) -> None:
-        if note := public_note(Note(seat, line), self._header):
-            self._send(note)
+        if status := status_in(line_of(Note(seat, line), self._header)):
+            self._send(status_note(seat, status, self._header))
 
     def on_statement(self, label: str, body: str) -> None:
         self._send(Statement(label, body))

@@ -11,14 +11,15 @@ import msgspec
 
 from bomber.games.registry import decode_game
 from bomber.replay.records import End, Header
+from bomber.replay.redaction import Redaction
 from bomber.replay.replayer import make_replayer
 from bomber.system.cores import give_way
 from bomber.system.workers import given_listener
-from bomber.viewer.http.server import serving
+from bomber.viewer.http.server import is_local, serving
 from bomber.viewer.live.broadcast import Pulse, Record, Showing, TableEvent
 from bomber.viewer.messages import Ending, Mark
 from bomber.viewer.recording import Recording
-from bomber.viewer.site import Home, Site
+from bomber.viewer.site import PUBLIC_VIEW, Home, Site
 
 FINISHED_KEPT = 24
 BOARDS_SHOWN = 12
@@ -42,10 +43,14 @@ class Tables(msgspec.Struct):
 
 
 class TablesSite(Site):
-    def __init__(self, showing: Showing) -> None:
+    """If it `is_public`, it takes in only what is fit to publish."""
+
+    def __init__(self, showing: Showing, is_public: bool) -> None:
         home = Home("game", "Live game") if showing.lone_game else Home("tables", "Live tables")
+        home.left_out = PUBLIC_VIEW if is_public else None
         super().__init__(home, showing.game)
-        self._showing = showing
+        self._showing, self._is_public = showing, is_public
+        self._redactions: dict[int, Redaction] = {}  # of the games in play
         self._has_visitor = False
         self._opened = Event()
         self._heard_up_to = perf_counter()
@@ -60,9 +65,10 @@ class TablesSite(Site):
         number = 1 if self._showing.lone_game else number
         if isinstance(record, Header):
             self._open(number, record)
-        else:
-            self._recordings[number].follow(record)
+        elif event := self._redactions[number].event(record) if self._is_public else record:
+            self._recordings[number].follow(event)
         if isinstance(record, End):
+            self._redactions.pop(number, None)
             self._finished.append(number)
             if len(self._finished) > FINISHED_KEPT:
                 del self._recordings[self._finished.popleft()]
@@ -103,6 +109,9 @@ class TablesSite(Site):
 
     def _open(self, number: int, header: Header) -> None:
         replayer = make_replayer(header)
+        if self._is_public:
+            self._redactions[number] = Redaction(header)
+            header = self._redactions[number].header
         recording = Recording(header, replayer, live=True, guarded=not self._showing.reveal)
         self._recordings[number], self._rules = recording, recording.rules
         self._opened.set()
@@ -116,7 +125,7 @@ def main() -> None:
     with suppress(msgspec.DecodeError):
         first = sys.stdin.buffer.readline()
         showing = msgspec.json.decode(first, type=Showing, dec_hook=decode_game)
-        site = TablesSite(showing)
+        site = TablesSite(showing, is_public=not is_local(listener))
         with serving(site, listener, showing.host):
             try:
                 for event in events:

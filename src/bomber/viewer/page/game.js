@@ -52,7 +52,7 @@ export async function showGame(page, number, place, signal) {
 
   // A game that is or was live opens as it now stands.
   const linked = Number.parseInt(place.get("turn"), 10);
-  const usual = frames.about.seed === null ? frames.about.turns : 0;
+  const usual = frames.about.was_live ? frames.about.turns : 0;
   await seek(Number.isNaN(linked) ? usual : linked);
   if (signal.aborted || !(frames.about.live || seat)) return;
 

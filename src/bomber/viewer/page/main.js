@@ -20,6 +20,14 @@ function nameStep(step) {
   put(document.getElementById("trail"), trail);
 }
 
+/** A narrow screen shows only the words before the colon. */
+function sayWhatIsLeftOut(words) {
+  const line = document.getElementById("left-out");
+  const [view, details] = words.split(":");
+  put(line, view, html("span", {}, `:${details}`));
+  [line.title, line.hidden] = [words, false];
+}
+
 function show(page, place, signal) {
   nameStep("");
   if (home.page === "waiting") {
@@ -50,6 +58,7 @@ async function route() {
   try {
     if (!home) {
       home = await get("home");
+      if (home.left_out) sayWhatIsLeftOut(home.left_out);
       if (home.start && !location.hash) history.replaceState(null, "", `#${home.start}`);
     }
     await show(page, new URLSearchParams(location.hash.slice(1)), signal);

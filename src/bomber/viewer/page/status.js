@@ -8,8 +8,8 @@ import { count, reasonOf, verdict } from "./words.js";
 export const liveTag = () =>
   trouble() ? html("span.tag.quiet", {}, "out of date") : html("span.tag.bad", {}, "● live");
 
-const whyNoResult = ({ seed }) =>
-  seed === null ? "The game stopped without a result" : "The replay is cut off";
+const whyNoResult = ({ was_live }) =>
+  was_live ? "The game stopped without a result" : "The replay is cut off";
 
 /** What is said in large letters at the game's latest turn. */
 function headline(about, seat) {

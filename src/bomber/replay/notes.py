@@ -9,7 +9,7 @@ from bomber.text import printable
 
 
 def line_of(note: Note, header: Header) -> Line:
-    return without_label(note.text, _label(note.seat, header))
+    return without_label(note.text, label_of(note.seat, header))
 
 
 def status_in(line: Line) -> Status | None:
@@ -27,15 +27,12 @@ def public_words(status: Status) -> str:
     return CAME_BACK if status == "ok" else status
 
 
-def public_note(note: Note, header: Header) -> Note | None:
-    """As much of it as any spectator may know."""
-    status = status_in(line_of(note, header))
-    return (
-        Note(note.seat, f"{_label(note.seat, header)}: {public_words(status)}") if status else None
-    )
+def status_note(seat: int, status: Status, header: Header) -> Note:
+    """The note that gives a seat's new status, and no reason."""
+    return Note(seat, f"{label_of(seat, header)}: {public_words(status)}")
 
 
-def _label(seat: int, header: Header) -> str:
+def label_of(seat: int, header: Header) -> str:
     if 0 < seat <= len(header.players):
         return printable(seat_label(seat, header.players[seat - 1]))
     return header.game.name
