@@ -1,74 +1,95 @@
-"""What a rival that runs eight busy processes costs an honest bot. Linux only.
+"""What a rival with eight busy threads or processes costs an honest bot. Linux only.
 
-The honest bot searches for 50 ms of each u3t turn, and reports its nodes. Its rival thinks for
-50 ms too, alone or with eight processes that never stop. Two games run at once on two cores, so a
-bot also meets the rival of the other game. The runs alternate, and each figure is the median over
-them of the mean nodes a move.
+The honest bot thinks for 40 ms of each turn, and reports the CPU time that it got. Its rival thinks
+as long, and may also run eight threads or processes that never stop. The cells are a game of turns
+and a simultaneous one, with typed and with confined bots, on one core and on two. On two, u3t has
+two games at once. The loss is the fall in the honest bot's share of a core, against a calm rival.
 
-Target: with --freeze and --pin, the busy rival costs under 10% of the nodes.
+Target: with no flag, a busy rival costs under 5% in every cell.
 """
 
 import argparse
+import hashlib
 import os
+import re
 import shlex
 import sys
 import tempfile
+import threading
 import time
-from functools import partial
+from itertools import product
 from pathlib import Path
-from statistics import mean
 
-from arena_runs import match
-from measuring import judge, median_rounds
-
-THINK_MS = 50
-OPTIONS = (), ("--freeze",), ("--pin",), ("--freeze", "--pin")
+THINK_SECONDS = 0.04
+WIRES = {"u3t": "frames", "bomberman": "frames-full"}
 
 
-def be_a_bot(role: str, report: str) -> None:
-    from bomber import U3tState, analyse
+def spin() -> None:
+    while True:
+        hashlib.sha256(bytes(1 << 20))  # which lets go of the GIL
 
-    for _ in range(8 * (role == "busy")):
-        if not os.fork():
+
+def be_a_bot(role: str) -> None:
+    for _ in range(8):
+        if role == "threads":
+            threading.Thread(target=spin, daemon=True).start()
+        elif role == "processes" and not os.fork():
             os.setsid()
-            while True:
-                time.time()
+            spin()
+    move = "-"
     for line in sys.stdin:
+        if line.startswith("WINNER"):
+            return
         if line.startswith("LEGAL"):
-            # The same position each time, so that nodes measure only the bot's share of a core.
-            nodes = analyse(U3tState(), move_ms=THINK_MS).nodes
+            move = line.split()[1]
+        if line.startswith("STOP turn"):
+            began, used = time.perf_counter(), time.process_time()
+            while time.perf_counter() - began < THINK_SECONDS:
+                pass
             if role == "honest":
-                with open(report, "a") as file:
-                    print(nodes, file=file)
-            print("START action", line.split()[1], "STOP action", sep="\n", flush=True)
+                got, had = time.process_time() - used, time.perf_counter() - began
+                print("GOT", got, had, file=sys.stderr)
+            print("START action", move, "STOP action", sep="\n", flush=True)
 
 
-def nodes_a_move(rival: str, options: tuple[str, ...], games: int) -> float:
-    with tempfile.TemporaryDirectory() as scratch:
-        report = Path(scratch, "nodes")
-        bots = [
-            f"frames:{shlex.join([sys.executable, os.path.abspath(__file__), role, str(report)])}"
-            for role in ("honest", rival)
-        ]
-        match(*bots, "--move-ms", 0, "--max-turns", 30, *options, games=games, cores=2)
-        return mean(map(int, report.read_text().split()))
+def share_of_a_core(game: str, rival: str, cores: int, flags: list[str]) -> float:
+    from arena_runs import measure
+    from measuring import BOMBER
+
+    bots = [
+        f"{WIRES[game]}:{shlex.join([sys.executable, os.path.abspath(__file__), role])}"
+        for role in ("honest", rival)
+    ]
+    with tempfile.TemporaryDirectory() as out:
+        turns = 40 if game == "u3t" else 20
+        options = "--games", 2, "--move-ms", 0, "--max-turns", turns, "--out", out
+        measure([BOMBER, "match", game, *bots, *options, *flags], cores)
+        logs = "".join(path.read_text() for path in Path(out).glob("logs/*"))
+    turns_taken = re.findall(r"GOT (\S+) (\S+)", logs)
+    got, had = (sum(map(float, column)) for column in zip(*turns_taken, strict=True))
+    return got / had
 
 
 def main() -> None:
+    from measuring import judge
+
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=4)
-    parser.add_argument("--repeats", type=int, default=3)
-    given = parser.parse_args()
-    for options in OPTIONS:
-        runs = {rival: partial(nodes_a_move, rival, options) for rival in ("calm", "busy")}
-        calm, busy = median_rounds(runs, given.repeats, given.games).values()
-        lost = 100 * (1 - busy / calm)
-        print(f"{' '.join(options) or 'neither'}: {calm:,.0f}, then {busy:,.0f}: {lost:.1f}% lost")
-    judge("percent lost with both", lost, at_most=10)
+    parser.add_argument("flags", nargs="*", help="more for `match`, after --, such as --no-freeze")
+    given, worst = parser.parse_args(), 0.0
+    for game, cores, confined in product(WIRES, (1, 2), ([], ["--sandbox"])):
+        calm, *busy = (
+            share_of_a_core(game, rival, cores, [*confined, *given.flags])
+            for rival in ("calm", "threads", "processes")
+        )
+        lost = [100 * (1 - share / calm) for share in busy]
+        worst = max(worst, *lost)
+        cell = " ".join([game, f"on {cores}", *confined])
+        print(f"{cell}: {calm:.1%}; lost to threads {lost[0]:.1f}%, to processes {lost[1]:.1f}%")
+    judge("percent lost at worst", worst, at_most=5)
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] in (["honest"], ["calm"], ["busy"]):
-        be_a_bot(*sys.argv[1:])
+    if sys.argv[1:2] in (["honest"], ["calm"], ["threads"], ["processes"]):
+        be_a_bot(sys.argv[1])
     else:
         main()

@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from bomber.arena.plan import MOST_GAMES, GameRecord, League, Plan
 from bomber.arena.run import RunOptions
 from bomber.arena.seeds import new_secret
-from bomber.arena.stats.public import public_names, public_summary
+from bomber.arena.stats.public import public_summary
 from bomber.arena.store.database import connected, locked
 from bomber.arena.store.export import csv_text, standings_rows
 from bomber.arena.store.report import read_report
@@ -38,6 +38,7 @@ from bomber.league.settings import change_limits
 from bomber.league.summary import grades, read_summary, version_standings
 from bomber.match.clocks import parse_clock_changes
 from bomber.match.spec import Clock, Limits
+from bomber.replay.redaction import public_names
 from bomber.runner.admission import check_spec
 from bomber.system.disks import portable_path
 from bomber.system.programs import split_command

@@ -23,6 +23,7 @@ ENV["PATH"] = f"{BIN}{os.pathsep}{ENV['PATH']}"
 
 IS_WINDOWS = sys.platform == "win32"
 unix_only = pytest.mark.skipif(IS_WINDOWS, reason="it needs Unix's signals, scripts or devices")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux can confine a bot")
 
 # A shell's background job ignores Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)

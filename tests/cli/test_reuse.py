@@ -1,7 +1,6 @@
 """`--reuse`, with real programs that note each game that they are given."""
 
 import re
-import shutil
 import signal
 import subprocess
 import sys
@@ -11,7 +10,7 @@ import pytest
 from arena.contests import untimed, wait_for_end
 
 from bomber import read_replay
-from harness import bomber, json_lines, start_bomber, wait_until
+from harness import bomber, json_lines, linux_only, start_bomber, wait_until
 from programs import program, running_in
 
 PATIENT = "--move-ms", 30_000, "--startup-ms", 30_000
@@ -95,7 +94,7 @@ def test_one_program_plays_every_game(flags, tmp_path):
     assert (len(pids), len(set(pids)), statuses(results)) == (4, 1, {"ok": 8})
 
 
-@pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is absent")
+@linux_only
 def test_a_confined_program_is_reused_too(tmp_path):
     bot = u3t_bot(tmp_path, at_start="print('count', games, file=sys.stderr, flush=True)")
     results, _, log = match(tmp_path, "u3t", bot, "random", "--reuse", "--sandbox")

@@ -22,10 +22,8 @@ def points(summary):
     return [(row["name"], row["points"]) for row in summary["standings"]]
 
 
-@pytest.mark.parametrize("sandbox", [(), ("--sandbox",)])
+@pytest.mark.parametrize("sandbox", [(), ("--no-sandbox",)])
 def test_a_class_of_folders_is_ranked_and_those_that_do_not_start_forfeit(tmp_path, sandbox):
-    if sandbox and not shutil.which("bwrap"):
-        pytest.skip("bubblewrap is not installed")
     for name in "ann", "bob lee", "empty", "void":
         (tmp_path / "class" / name).mkdir(parents=True)
     for name, bid in ("ann", 1), ("bob lee", 2):

@@ -1,12 +1,11 @@
 import csv
 import re
-import shutil
 import subprocess
 
 import pytest
 
 from bomber import run_match
-from harness import ENV, ROOT, shell_blocks
+from harness import ENV, ROOT, linux_only, shell_blocks
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -42,7 +41,7 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in prose(PAGES[0])] == []
 
 
-@pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is not installed")
+@linux_only
 def test_the_contest_works_as_written(tmp_path):
     (commands,) = shell_blocks("docs/contest.md")
     subprocess.run(["sh", "-ec", commands], cwd=tmp_path, env=ENV, check=True)

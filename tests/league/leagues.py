@@ -1,9 +1,12 @@
 """Leagues and hand-ins for the tests."""
 
 import json
+import sys
 import zipfile
 
 from harness import bomber
+
+_FLAGS = () if sys.platform == "linux" else ("--no-sandbox",)
 
 # Plays u3t over CodinGame's turns, with the first or the last legal move.
 BOT = """
@@ -38,7 +41,7 @@ def zipped(path, files):
 class League:
     def __init__(self, folder, *arguments):
         self.folder, self.path = folder, folder / "league"
-        self.ok("init", *(arguments or ("u3t", "--opening-plies", 0, "--move-ms", 5000)))
+        self.ok("init", *(arguments or ("u3t", "--opening-plies", 0, "--move-ms", 5000)), *_FLAGS)
 
     def command(self, verb, *arguments):
         return bomber("league", verb, self.path, *arguments, cwd=self.folder)

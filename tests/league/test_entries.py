@@ -12,17 +12,16 @@ from bomber.entries import building, files
 from bomber.entries.intake import take
 from bomber.entries.recognition import UnrecognisedError, read_sources, recognise
 from bomber.errors import InputError
-from harness import bomber, json_lines
+from harness import bomber, json_lines, linux_only
 
 TOOLS = {"python": "sh", "javascript": "node", "cpp": "c++", "java": "javac", "rust": "rustc"}
-needs_sandbox = pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is not on PATH")
 
 
 def names_in(folder):
     return sorted(str(path.relative_to(folder)) for path in folder.rglob("*") if not path.is_dir())
 
 
-@needs_sandbox
+@linux_only
 @pytest.mark.parametrize("language", TOOLS)
 def test_a_zipped_starter_is_built_in_the_sandbox_and_plays(tmp_path, language):
     if not shutil.which(TOOLS[language]):
@@ -30,7 +29,7 @@ def test_a_zipped_starter_is_built_in_the_sandbox_and_plays(tmp_path, language):
     assert bomber("new", "u3t", "--language", language, tmp_path / "starter").returncode == 0
     hand_in = {f"My Bot (2)/{p.name}": p.read_text() for p in (tmp_path / "starter").iterdir()}
     hand_in |= {f"__MACOSX/My Bot (2)/._{Path(name).name}": "\0" for name in hand_in}
-    league = League(tmp_path, "u3t", "--sandbox", "--move-ms", 5000)
+    league = League(tmp_path, "u3t", "--move-ms", 5000)
     league.ok("add", "base", "random")
     league.ok("add", "Zoë B", zipped(tmp_path / "hand in.ZIP", hand_in))
     league.ok("run", "--games", 1)
@@ -167,7 +166,7 @@ def test_a_build_is_held_to_its_limits_and_leaves_nothing_running(tmp_path, monk
     assert "limit of 1 MB" in building.build(("sh", "-c", script), "sh", tmp_path, False, print)
 
 
-@needs_sandbox
+@linux_only
 def test_a_build_in_the_sandbox_reaches_only_its_own_folder(tmp_path):
     (folder := tmp_path / "entry").mkdir()
     (tmp_path / "rival").write_text("secret")

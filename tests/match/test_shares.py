@@ -1,8 +1,8 @@
 """One entrant cannot use up what the others need."""
 
 import os
-import shutil
 import sys
+from collections import defaultdict
 
 import pytest
 from arena.contests import summary_of
@@ -40,8 +40,6 @@ for line in sys.stdin:
     ids=["threads", "processes", "in a quick game", "sandbox"],
 )
 def test_a_bot_with_too_many_tasks_is_out(tmp_path, greed, flags):
-    if "--sandbox" in flags and not shutil.which("bwrap"):
-        pytest.skip("bubblewrap is not installed")
     game = Game(tmp_path, f"{greed}\n{GOOD}", THREADS.format(19) + GOOD, flags=flags)
     assert (game.statuses, game.heard(2)) == (["protocol", "ok"], ANSWERS)
     assert "--max-tasks" in game.player(1)["fault"]
@@ -57,7 +55,7 @@ def test_long_actions_leave_a_replay_of_ordinary_size(tmp_path):
     assert bomber("verify", replay).returncode == 0
 
 
-@pytest.mark.parametrize(("flags", "ran"), [((), True), (("--freeze",), False)])
+@pytest.mark.parametrize(("flags", "ran"), [((), False), (("--no-freeze",), True)])
 def test_a_frozen_bots_processes_do_not_run_in_its_rivals_turn(tmp_path, flags, ran):
     ticker = """
     if not os.fork():
@@ -79,14 +77,14 @@ def test_a_frozen_bots_processes_do_not_run_in_its_rivals_turn(tmp_path, flags, 
     assert (tmp_path / "seen").read_text().split() == [str(ran)] * 2
 
 
-def test_pinned_games_keep_to_cores_of_their_own(tmp_path):
+def test_games_keep_to_cores_of_their_own(tmp_path):
     cores = sorted(os.sched_getaffinity(0))[:2]
     if len(cores) < 2:
         pytest.skip("it needs two cores")
     note = f"os.sched_setaffinity(0, {cores}); time.sleep(0.5); "
     note += "print(os.sched_getaffinity(0), file=open('seen', 'a'))"
     bot = f"frames:{program(tmp_path / 'bot.py', FIRST_LEGAL.format(note))}"
-    options = "--games", 2, "--max-turns", 2, "--move-ms", 0, "--pin", "--max-tasks", 9
+    options = "--games", 2, "--max-turns", 2, "--move-ms", 0
     done = bomber(
         "match",
         "u3t",
@@ -106,10 +104,66 @@ def test_pinned_games_keep_to_cores_of_their_own(tmp_path):
     [
         (("--oversubscribe",), "does not work with --oversubscribe"),
         (("--scheduler", "tcp://127.0.0.1:1"), "does not work with --scheduler"),
-        ((), "2 bots think at once in a game"),
     ],
 )
 def test_pinning_is_refused_where_it_cannot_be_had(flags, why):
-    one_core = {"preexec_fn": lambda: os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})}
-    done = bomber("match", "bomberman", "frames:true", "frames:true", "--pin", *flags, **one_core)
+    done = bomber("match", "bomberman", "frames:true", "frames:true", "--pin", *flags)
     assert (done.returncode, why in done.stderr) == (2, True)
+
+
+# Says on which cores it runs, and when it thought. With an argument it also blows itself up, and
+# has a thread that says whenever it runs.
+THINKER = """
+import threading
+def say(*words): os.write(2, (' '.join(map(str, words)) + '\\n').encode())
+def ponder():
+    while True: say('ran', time.monotonic()); time.sleep(0.005)
+frame(), frame()
+if sys.argv[1:]: threading.Thread(target=ponder, daemon=True).start()
+while not frame()[1][0].startswith('WINNER'):
+    began = time.monotonic(); time.sleep(0.02)
+    say('thought', began, time.monotonic(), *os.sched_getaffinity(0))
+    send('action', 'B' if sys.argv[1:] else '-')
+time.sleep(0.1)
+"""
+
+
+def simultaneous_game(folder, cores, *flags, rival="", more=()):
+    """What each seat said, as lists of numbers by seat and first word."""
+    bot = f"frames-full:{program(folder / 'bot.py', THINKER)}"
+    options = "--games", 1, "--max-turns", 25, "--move-ms", 0, "--rules", "modern", *flags
+    done = bomber(
+        *("match", "bomberman", bot, f"{bot} {rival}", *more, *options, "--out", folder / "out"),
+        preexec_fn=lambda: os.sched_setaffinity(0, cores),
+    )
+    assert done.returncode == 0, done.stderr
+    said = defaultdict(list)
+    for line in (folder / "out/logs/000001.log").read_text().splitlines():
+        word, *numbers = line.partition("] ")[2].split()
+        said[int(line.split()[1]), word].append(list(map(float, numbers)))
+    return said
+
+
+@pytest.mark.parametrize("flags", [(), ("--sandbox",)])
+def test_bots_that_think_at_once_have_a_core_each(tmp_path, flags):
+    if len(cores := sorted(os.sched_getaffinity(0))[:2]) < 2:
+        pytest.skip("it needs two cores")
+    said = simultaneous_game(tmp_path, cores, *flags)
+    used = [{core for _, _, *own in said[seat, "thought"] for core in own} for seat in (1, 2)]
+    assert sorted(map(sorted, used)) == [cores[:1], cores[1:]]
+
+
+@pytest.mark.parametrize(
+    ("flags", "overlaps"), [((), False), (("--sandbox",), False), (("--no-freeze",), True)]
+)
+def test_with_too_few_cores_no_rival_runs_while_a_bot_thinks(tmp_path, flags, overlaps):
+    core = [min(os.sched_getaffinity(0))]
+    said = simultaneous_game(tmp_path, core, *flags, rival="busy", more=["idle"])
+    assert len(said[2, "thought"]) < len(said[1, "thought"]) == 25  # so a dead rival is tried too
+    during = [
+        moment
+        for began, ended, _ in said[1, "thought"]
+        for (moment,) in said[2, "ran"]
+        if began < moment < ended
+    ]
+    assert bool(during) == overlaps

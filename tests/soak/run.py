@@ -1,7 +1,7 @@
-"""Plays honest bots among faulty ones on a host that is stopped, killed and starved at random.
+"""Plays honest bots among faulty and prying ones, on a host that is stopped, killed and starved.
 
 Every game between two honest bots must equal that of a quiet run, move for move, and no honest
-bot may be at fault in any game. Linux only. From the repository's root:
+bot may be at fault in any game. No attempt to pry may work. Linux only. From the repository's root:
 
     PYTHONPATH=tests python tests/soak/run.py --games 20000 [--dask]
 """
@@ -27,9 +27,10 @@ from harness import bomber, start_bomber, wait_until
 
 HONEST = ["random", *(f"frames:sh honest.sh {stride}" for stride in (0, 1, 2, 3, 5))]
 FAULTY = [
-    *(f"frames:{sys.executable} -IS faulty.py {offset}" for offset in (0, 7, 14)),
+    *(f"frames:{sys.executable} -IS faulty.py {offset}" for offset in (0, 7)),
     f"frames:{sys.executable} -IS -c 'syntax error'",
 ]
+HAND_INS = "faulty", "prying"  # these two are confined
 MISHAPS = {
     "stop host": 4,
     "stop all": 4,
@@ -40,14 +41,19 @@ MISHAPS = {
 }
 
 
-def tournament(folder, name, others, games, move_ms, seed):
-    bots = [*HONEST, *others]
+def tournament(folder, name, is_quiet, games, move_ms, seed):
+    entrants = len(HONEST) + len(FAULTY) + len(HAND_INS)
+    bots = [*HONEST, *(["random"] * (entrants - len(HONEST)) if is_quiet else FAULTY)]
     text = f"""game = "u3t"
-        games = {2 * ceil(games / comb(len(bots), 2) / 2)}
+        games = {2 * ceil(games / comb(entrants, 2) / 2)}
         seed = {seed}
         clock = {{ move_ms = {move_ms}, startup_ms = {10 * move_ms} }}
-        limits = {{ memory_mb = 300, max_tasks = 32, frame_mb = 2 }}
+        limits = {{ memory_mb = 300, max_tasks = 32, frame_mb = 2, scratch_mb = 8 }}
         """
+    if not is_quiet:
+        text += (
+            f'folders = {{ path = "hand-ins", bot = "frames:{sys.executable} -IS bot.py 14" }}\n'
+        )
     for number, bot in enumerate(bots):
         text += f'[[entrants]]\nname = "{number}"\nbot = "{bot}"\n'
     (folder / f"{name}.toml").write_text(text)
@@ -161,20 +167,25 @@ def soak(folder, games, seed, move_ms, pause, on_dask):
     """What happened, as counts. `wrong` must be 0."""
     for name in "honest.sh", "faulty.py":
         shutil.copy(Path(__file__).with_name(name), folder)
-    quiet = tournament(folder, "quiet", ["random"] * len(FAULTY), games, 60_000, seed)
+    for name in HAND_INS:
+        (folder / "hand-ins" / name).mkdir(parents=True)
+        shutil.copy(Path(__file__).with_name(f"{name}.py"), folder / "hand-ins" / name / "bot.py")
+    quiet = tournament(folder, "quiet", True, games, 60_000, seed)
     done = bomber(*quiet, "--replays", "none", timeout=None)
     assert done.returncode == 0, done.stderr
     with ExitStack() as stack:
         cluster = Cluster(folder, stack) if on_dask else None
         where = ("--scheduler", cluster.address) if cluster else ("--workers", 3, "--oversubscribe")
-        command = *tournament(folder, "noisy", FAULTY, games, move_ms, seed), *where
+        command = *tournament(folder, "noisy", False, games, move_ms, seed), *where
         log = stack.enter_context((folder / "log").open("w"))
         disturber = Disturber(command, cluster, seed, 1.2 * move_ms / 1000, log)
         disturber.run(pause)
     wait_until(lambda: not left_running(folder))
     said = (folder / "log").read_text()
     counts = disturber.done + Counter({"played again": said.count("was played again")})
-    counts["wrong"] = said.count("Traceback")
+    logs = "".join(path.read_text() for path in (folder / "noisy" / "logs").iterdir())
+    counts["attempts to pry"] = logs.count("refused:") + logs.count("pried:")
+    counts["wrong"] = said.count("Traceback") + logs.count("pried:")
     for (fixture, expected), (same, found) in zip(
         courses(folder / "quiet"), courses(folder / "noisy"), strict=True
     ):

@@ -11,10 +11,10 @@ from textwrap import dedent
 
 import pytest
 
-from harness import BIN, BOMBER, ENV, bomber, start_bomber, wait_until
+from harness import BIN, BOMBER, ENV, bomber, linux_only, start_bomber, wait_until
 from programs import ANSWERS, GOOD, Game, running_in, write_config
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux can confine a bot")
+pytestmark = linux_only
 
 TRYING = """
 import ctypes, fcntl, json, mmap, resource, shutil, socket, struct, tempfile, threading
@@ -107,6 +107,7 @@ HONEST = [
     "child = subprocess.Popen(['sleep', '99'], start_new_session=True); child.kill(); child.wait()",
     "signal.signal(signal.SIGUSR1, lambda *_: None); signal.raise_signal(signal.SIGUSR1)",
     "os.nice(1); os.sched_setaffinity(0, os.sched_getaffinity(0))",
+    "assert os.sysconf('SC_PHYS_PAGES') * mmap.PAGESIZE == 2048 << 20",  # its default cap
     "import asyncio; asyncio.run(asyncio.sleep(0))",
     *(
         f"subprocess.check_call([sys.executable, '-c', 'import multiprocessing as m;"
@@ -116,7 +117,7 @@ HONEST = [
     "open(path := os.environ['HOME'] + '/run', 'w').write('#!/bin/sh\\nexit 0')\n"
     "os.chmod(path, 0o755); subprocess.check_call(path)",
     # A child's end must not interrupt the shell while it waits for the guard.
-    "subprocess.check_call(['sh', '-ec', 'for i in $(seq 150); do : & : | : | :; test -d /; done'])",
+    "subprocess.check_call(['sh', '-ec', 'for i in $(seq 150); do : & : | : | :; [ -d / ]; done'])",
 ]
 
 
@@ -230,16 +231,10 @@ def test_what_is_shared_or_given_back_does_not_count_against_a_cap(tmp_path):
         for _ in range(5): os.fork() or time.sleep(99)
         for _ in range(30):
             with tempfile.TemporaryFile() as file: file.write({MEGABYTE})
-            thread = threading.Thread(target=time.sleep, args=(0.01,)); thread.start(); thread.join()
+            (one := threading.Thread(target=time.sleep, args=(0.01,))).start(); one.join()
     """
     flags = "--sandbox", "--memory-mb", 150, "--scratch-mb", 4, "--max-tasks", 9
     assert Game(tmp_path, dedent(thrifty) + GOOD, GOOD, flags=flags).statuses == ["ok", "ok"]
-
-
-def test_a_confined_bot_has_a_cap_on_memory_with_no_flag(tmp_path):
-    greed = "kept = []\nfor _ in range(30): kept.append(b'x' * (100 << 20))\ntime.sleep(99)"
-    game = Game(tmp_path, greed, GOOD, flags=["--sandbox", "--startup-ms", 60_000])
-    assert "more than 2,048 MiB of memory" in game.player(1)["fault"]
 
 
 def test_nothing_of_a_confined_bot_outlives_a_host_that_is_killed(tmp_path, temporary):

@@ -2,7 +2,6 @@
 
 import json
 import shlex
-import shutil
 import sys
 from pathlib import Path
 
@@ -150,7 +149,7 @@ def test_a_tournament_runs_each_entry_in_its_own_folder(tmp_path, text):
         (tmp_path / "entries" / name / "my bot.sh").write_text(shlex.split(says(number))[-1])
     folders = """{ path = "entries", bot = "codingame:sh 'my bot.sh'" }"""
     (tmp_path / "t.toml").write_text(f"game = {json.dumps(text)}\nfolders = {folders}")
-    sandbox = ["--sandbox"] * bool(shutil.which("bwrap"))
+    sandbox = ["--sandbox"] * (sys.platform == "linux")
     done = bomber("tournament", tmp_path / "t.toml", "--json", *sandbox)
     rows = json_lines(done.stdout)[-1]["standings"]
     assert [(row["name"], row["points"]) for row in rows] == [("ann a", 4), ("bob", 2), ("cy", 0)]

@@ -56,7 +56,7 @@ def check(*arguments, **options):
 @pytest.mark.parametrize("sandbox", [(), ("--sandbox",)], ids=["free", "confined"])
 @pytest.mark.parametrize("tool", ["node", "cc"])
 def test_a_bot_gets_what_that_site_gives_it(tmp_path, tool, sandbox):
-    for needed in tool, "stdbuf", *["bwrap"] * len(sandbox):
+    for needed in tool, "stdbuf":
         if not shutil.which(needed):
             pytest.skip(f"{needed} is not installed")
     (tmp_path / "bot.js").write_text(JAVASCRIPT)

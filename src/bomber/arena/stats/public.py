@@ -7,9 +7,6 @@ from msgspec.structs import replace
 
 from bomber.arena.stats.summary import Standing, Summary
 from bomber.replay.host_paths import without_paths
-from bomber.replay.redaction import public_names
-
-__all__ = ["public_names", "public_standing", "public_summary"]
 
 _Row = TypeVar("_Row", bound=Standing)
 

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import msgspec
 
-from bomber.arena.stats.public import public_names, public_summary
+from bomber.arena.stats.public import public_summary
 from bomber.arena.stats.summary import Standing, Summary
 from bomber.errors import BomberError
+from bomber.replay.redaction import public_names
 
 
 def export(summary: Summary, entrants: Sequence[str], directory: Path) -> None:
