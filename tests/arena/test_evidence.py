@@ -15,7 +15,7 @@ from arena.contests import AUCTION, BIDDER, bidder, stored_numbers, summary_of
 from arena.test_store import SAMPLES
 
 from bomber.arena.stats.distinct import DistinctGames
-from bomber.arena.stats.public import public_names
+from bomber.replay.redaction import public_names
 from harness import ROOT, bomber, json_lines
 
 HONEST = f"frames:sh {ROOT / 'tests/soak/honest.sh'}"
@@ -37,6 +37,7 @@ def entry(tmp_path):
     (tmp_path / "t.toml").write_text(
         f"""game = "{AUCTION}"
         clock.move_ms = 0
+        limits.sandbox = false
         entrants = [{{ bot = "{bidder(1)}" }}]
         folders = {{ path = "entries", bot = "frames:{sys.executable} -S bot.py" }}"""
     )

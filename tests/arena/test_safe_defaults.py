@@ -57,7 +57,7 @@ def tournament(folder, *flags, out="out", code=0):
 def test_a_hand_in_cannot_touch_its_league_or_keep_notes_between_games(tmp_path, monkeypatch):
     vandal = """
         import glob, shutil
-        print('found', glob.glob('../*') + glob.glob('../../*'), file=sys.stderr)
+        print('found', glob.glob('../0*') + glob.glob('../../res*'), file=sys.stderr)
         if os.getcwd().endswith('1-vandal'): shutil.rmtree('../..', ignore_errors=True)
         for notes in 'notes', '../../../notes', os.environ['HOME'] + '/notes':
             print('found', glob.glob(notes), file=sys.stderr)
@@ -121,7 +121,7 @@ def test_a_tournament_confines_what_is_in_its_folders(tmp_path, flags, expected)
 def test_a_rivals_file_is_hidden_also_in_games_without_that_rival(tmp_path):
     (tmp_path / "bots").mkdir()
     (tmp_path / "bots/a.sh").write_text(TELLING.read_text())
-    (tmp_path / "bots/nosy.sh").write_text(TELLING.read_text().replace("ls ..", "cat bots/a.sh"))
+    (tmp_path / "bots/nosy.sh").write_text(TELLING.read_text().replace("ls /var", "cat bots/a.sh"))
     (tmp_path / "tournament.toml").write_text("""game = "u3t"
         clock = { move_ms = 30000 }
         entrants = [

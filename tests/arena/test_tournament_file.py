@@ -13,7 +13,7 @@ bot = "random"
 name = "b"
 bot = "random"
 """
-CLEAN = 'game = "u3t"\nformat = "round-robin"\n[clock]\nmove_ms = 50' + ENTRANTS
+CLEAN = 'game = "u3t"\nseed = 1\nformat = "round-robin"\n[clock]\nmove_ms = 50' + ENTRANTS
 
 
 @pytest.fixture

@@ -67,7 +67,8 @@ def test_a_game_that_the_host_failed_is_played_again_after_a_pause(tmp_path):
         usual = resource.prlimit(host.pid, resource.RLIMIT_FSIZE)
         resource.prlimit(host.pid, resource.RLIMIT_FSIZE, (1, usual[1]))
         (tmp_path / "go").touch()
-        wait_until(lambda: len(psutil.Process(host.pid).children(recursive=True)) == 1)
+        wait_until((tmp_path / "starts").exists)
+        wait_until(lambda: len(psutil.Process(host.pid).children(recursive=True)) == 2)  # no bot
         resource.prlimit(host.pid, resource.RLIMIT_FSIZE, usual)
         output, errors = host.communicate()
     assert "game 1 was played again, because" in errors

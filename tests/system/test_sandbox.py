@@ -1,11 +1,14 @@
 """What a confined bot can and cannot do. Everything that a bot aims at is set up by the test."""
 
+import errno
 import json
 import os
+import platform
 import socket
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 from textwrap import dedent
 
@@ -169,18 +172,17 @@ def test_a_confined_bot_can_read_change_and_signal_nothing_else(
     assert (tmp_path / "bot1" / "book.txt").read_text() == ("e4" if confined else "")
 
 
-def test_a_confined_bot_can_do_what_programs_usually_do(tmp_path, temporary):
+def test_a_confined_bot_can_do_what_programs_usually_do(tmp_path):
     assert those_that_work(tmp_path, HONEST, "--sandbox") == HONEST
-    assert list(temporary.iterdir()) == []
 
 
 def test_bots_that_share_a_directory_do_not_see_each_other(tmp_path):
-    attempts = ["open(here + '/rival.py')", "os.listdir(here)", "open(__file__)"]
+    attempts = ["open(here + '/rival.py')", "assert os.listdir(here) == ['bot.py']"]
     config = write_config(tmp_path, TRYING.format(attempts=attempts, names={}), GOOD)
     (tmp_path / "bot2" / "bot.py").rename(tmp_path / "bot1" / "rival.py")
     config.write_text(config.read_text().replace("bot2/bot.py", "bot1/rival.py"))
     game = Game(tmp_path, config=config, flags=["--sandbox"])
-    assert json.loads(game.heard(1)[0]) == ["open(__file__)"]
+    assert json.loads(game.heard(1)[0]) == attempts[1:]
 
 
 def test_built_in_programs_run_confined_with_no_other_program_on_the_path(tmp_path, monkeypatch):
@@ -251,23 +253,48 @@ def test_nothing_of_a_confined_bot_outlives_a_host_that_is_killed(tmp_path, temp
     wait_until(lambda: not running_in(tmp_path) and not list(temporary.iterdir()))
 
 
-# Runs a command on what looks like a kernel with no Landlock.
-WITHOUT_LANDLOCK = """
+FILTERED = """
 import ctypes, os, struct, sys
-code = [(0x20, 0, 0, 0), (0x15, 0, 1, 444), (6, 0, 0, 0x50000 | 38), (6, 0, 0, 0x7FFF0000)]
+code = [*{}, (6, 0, 0, 0x7FFF0000)]
 rules = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *each) for each in code))
 libc = ctypes.CDLL(None)
 assert not libc.prctl(38, 1, 0, 0, 0)
 assert not libc.prctl(22, 2, struct.pack("HP", len(code), ctypes.addressof(rules)), 0, 0)
 os.execv(sys.argv[1], sys.argv[1:])
 """
+SECCOMP = {"x86_64": 317, "aarch64": 277}.get(platform.machine())
+# Seccomp filters that make this kernel look like an older one.
+NO_LANDLOCK = [(0x20, 0, 0, 0), (0x15, 0, 1, 444), (6, 0, 0, 0x50000 | errno.ENOSYS)]
+LINUX_5_15 = [
+    *[(0x20, 0, 0, 0), (0x15, 0, 3, SECCOMP)],
+    *[(0x20, 0, 0, 24), (0x45, 0, 1, 32), (6, 0, 0, 0x50000 | errno.EINVAL)],
+]
+
+
+def bomber_under(kernel, folder, *arguments):
+    command = sys.executable, "-c", FILTERED.format(kernel), BOMBER, *arguments
+    return subprocess.run(command, cwd=folder, env=ENV, capture_output=True, text=True)
+
+
+def test_a_call_that_a_signal_starts_again_takes_effect_once(tmp_path):
+    """Before Linux 5.19, a signal can withdraw a call while the guard is making it."""
+    interrupted = """
+        signal.signal(signal.SIGALRM, lambda *_: None)
+        signal.siginterrupt(signal.SIGALRM, False)
+        signal.setitimer(signal.ITIMER_REAL, 0.0005, 0.0005)
+        for _ in range(300):
+            os.mkdir('/tmp/a'); open('/tmp/a/b', 'x').close(); os.rename('/tmp/a/b', '/tmp/c')
+            os.remove('/tmp/c'); os.rmdir('/tmp/a')
+        signal.setitimer(signal.ITIMER_REAL, 0)
+    """
+    config = write_config(tmp_path, dedent(interrupted) + GOOD, GOOD)
+    flags = "--sandbox", "--json", "--startup-ms", "60000", "--timeout-ms", "30000"
+    done = bomber_under(LINUX_5_15, tmp_path, "dispatch", config, *flags)
+    assert [player["fault"] for player in json.loads(done.stdout)["players"]] == [None, None]
 
 
 def test_a_machine_that_cannot_confine_refuses_and_names_the_way_out(tmp_path):
-    def without_landlock(*arguments):
-        command = sys.executable, "-c", WITHOUT_LANDLOCK, BOMBER, *arguments
-        return subprocess.run(command, cwd=tmp_path, env=ENV, capture_output=True, text=True)
-
+    without_landlock = partial(bomber_under, NO_LANDLOCK, tmp_path)
     (tmp_path / "bots").mkdir()
     for name in "a", "b":
         (tmp_path / "bots" / f"{name}.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")

@@ -26,6 +26,10 @@ typedef struct { uint64_t id; uint32_t flags, fd, number, fd_flags; } GivenFd;
 #define LISTENER_REPLY _IOWR('!', 1, Reply)
 #define LISTENER_GIVE_FD _IOW('!', 3, GivenFd)
 
+static PyObject *number_or_error(long result) {
+    return result < 0 ? os_error() : PyLong_FromLong(result);
+}
+
 /* Root keeps only the right to pass a file's mode, since Landlock decides what it may open. */
 static int drop_capabilities(void) {
     struct __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3, 0};
@@ -80,10 +84,10 @@ static PyObject *native_reply(PyObject *self, PyObject *arguments) {
     if (!PyArg_ParseTuple(arguments, "iKLp", &listener, &id, &result, &proceeds)) return NULL;
     Reply reply = {id, result < 0 ? 0 : result, result < 0 ? result : 0, proceeds};
     while (ioctl(listener, LISTENER_REPLY, &reply)) {
-        if (errno == ENOENT) break; /* the caller was killed or interrupted meanwhile */
+        if (errno == ENOENT) Py_RETURN_FALSE;
         if (errno != EINTR) return os_error();
     }
-    Py_RETURN_NONE;
+    Py_RETURN_TRUE;
 }
 
 static PyObject *native_give_fd(PyObject *self, PyObject *arguments) {

@@ -8,10 +8,6 @@ _native.pyi. */
 
 static PyObject *os_error(void) { return PyErr_SetFromErrno(PyExc_OSError); }
 
-static PyObject *number_or_error(long result) {
-    return result < 0 ? os_error() : PyLong_FromLong(result);
-}
-
 #ifdef __linux__
 #include "call_numbers.h"
 #include "confinement.h"

@@ -36,8 +36,11 @@ if sys.platform == "linux":
     def receive(listener: int, /) -> tuple[int, int, int, tuple[int, ...]]:
         """A call that waits for us: its id, its task, its number and its six arguments."""
 
-    def reply(listener: int, call: int, result: int, proceeds: bool, /) -> None:
-        """End a call with `result`, which is negative for an errno, or let the kernel make it."""
+    def reply(listener: int, call: int, result: int, proceeds: bool, /) -> bool:
+        """End a call with `result`, which is negative for an errno, or let the kernel make it.
+
+        False means that the caller was killed or interrupted meanwhile.
+        """
 
     def give_fd(listener: int, call: int, fd: int, closes_on_exec: bool, /) -> int:
         """Give the caller a copy of `fd`, and return its number there."""

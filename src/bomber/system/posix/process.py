@@ -77,9 +77,9 @@ class PosixProcess(PipedProcess):
         ours.enter_context(supervisor.shared.held())
         description = describe(launch)
         if sys.platform == "linux" and launch.sandbox:
-            from bomber.system.sandbox.scratch import remove_folder
+            from bomber.system.sandbox.scratch import remove_scratch
 
-            ours.callback(remove_folder, description[-1])  # in case its guard is killed
+            ours.callback(remove_scratch, description[-1])  # in case its guard is killed
         with ExitStack() as theirs:
             streams = self._make_pipes(_make_pipe, os.close, ours, theirs)
             self._guard = supervisor.shared.start_child(description, launch.cwd, streams)

@@ -61,6 +61,6 @@ class Call:
         """Copy `fd` to the caller, and return its number there. `flags` may hold O_CLOEXEC."""
         return _native.give_fd(self._listener, self._id, fd, bool(flags & os.O_CLOEXEC))
 
-    def finish(self, result: int | None) -> None:
-        """A negative result is an errno."""
-        _native.reply(self._listener, self._id, result or 0, result is PROCEED)
+    def finish(self, result: int | None) -> bool:
+        """Whether the caller was still waiting. A negative result is an errno."""
+        return _native.reply(self._listener, self._id, result or 0, result is PROCEED)

@@ -22,6 +22,7 @@ from bomber.system.sandbox.usage import Usage
 assert sys.platform == "linux"
 
 _NAMES = {number: name for name, number in _native.CHECKED_CALLS.items()}
+_MOST_UNREPORTED = 1000
 _REASONS = {
     ENOSYS: "the kernel has no Landlock (Linux 5.13 and later do), or a container hides it",
     EOPNOTSUPP: "Landlock is turned off; add landlock to the kernel's lsm= setting",
@@ -40,6 +41,7 @@ class Confinement:
     ) -> None:
         """`start` holds the first arguments of `_native.spawn`."""
         self.excess = ""  # the limit that it has passed; it must then be killed
+        self._unreported: dict[object, int] = {}  # results that came after the caller had left
         with ExitStack() as resources:
             with _explained(f"cannot make a scratch folder in {os.path.dirname(scratch_path)}"):
                 scratch = Scratch(scratch_path, sandbox.scratch_mb << 20)
@@ -71,14 +73,22 @@ class Confinement:
             call = Call(self.listener, self.program)
         except OSError:
             return
+        # Before Linux 5.19 a signal can withdraw a call that we have made, and it then comes again.
+        made = call.task, call.number, call.arguments
         try:
-            result = self._answers[_NAMES[call.number]](call, *call.arguments)
+            answer = self._answers[_NAMES[call.number]]
+            is_repeat = made in self._unreported
+            result = self._unreported.pop(made) if is_repeat else answer(call, *call.arguments)
         except OSError as error:
             result = -(error.errno or EINVAL)
         except ExcessError as error:
             self.excess = error.excess
             return
-        call.finish(result)
+        was_heard = call.finish(result)
+        if not was_heard and result is not None and result >= 0:
+            self._unreported[made] = result
+            if len(self._unreported) > _MOST_UNREPORTED:
+                del self._unreported[next(iter(self._unreported))]
 
     def look_if_due(self) -> float:
         """Returns the seconds until it must be called again."""

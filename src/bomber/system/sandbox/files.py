@@ -22,7 +22,7 @@ _TIME_NOW, _TIME_KEPT = (1 << 30) - 1, (1 << 30) - 2  # UTIME_NOW and UTIME_OMIT
 _UNNAMED = os.O_TMPFILE & ~os.O_DIRECTORY
 _WRITING = os.O_ACCMODE | os.O_CREAT
 _CREAT_FLAGS = os.O_CREAT | os.O_WRONLY | os.O_TRUNC
-# The JVM enters this folder and, if it may not read its working directory, never comes back.
+# The JVM enters this folder, and may come back to a listing in the place of its working directory.
 _JVM_STATISTICS = b"hsperfdata_"
 
 
@@ -98,6 +98,8 @@ class Files:
         with paths.find_located(call, path, bool(flags & os.O_NOFOLLOW)) as found:
             if paths.is_fact(call, found) or (is_unchecked and paths.is_readable(found)):
                 return _open_for(call, found.link, flags & (os.O_CLOEXEC | os.O_DIRECTORY), 0)
+            if not flags & os.O_PATH and (listing := paths.listing_of(found)):
+                return _open_for(call, listing, flags & os.O_CLOEXEC, 0)
         if is_unchecked:
             raise refusal(EACCES)
         return PROCEED
@@ -245,6 +247,10 @@ def _open_for(call: Call, path: bytes, flags: int, mode: int) -> int:
     try:
         os.set_blocking(fd, not flags & os.O_NONBLOCK)
         return call.give(fd, flags)
+    except OSError:
+        if flags & os.O_CREAT and flags & os.O_EXCL:  # so that the call can be made again
+            os.unlink(path)
+        raise
     finally:
         os.close(fd)
 

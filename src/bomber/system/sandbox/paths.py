@@ -9,6 +9,7 @@ from typing import Self
 
 from bomber.system.sandbox.calls import Call, as_int, refusal
 from bomber.system.sandbox.landlock import READABLE_DEVICES, WRITABLE_DEVICES
+from bomber.system.sandbox.scratch import LISTINGS_SUFFIX
 
 assert sys.platform == "linux"
 
@@ -63,8 +64,10 @@ class Paths:
         self._writable = (self._scratch, *(os.fsencode(f"{path}/") for path in writable))
         given = *readable, *READABLE_DEVICES, *WRITABLE_DEVICES
         self._readable = (*self._writable, *(os.fsencode(f"{path}/") for path in given))
-        # It may see that the folders on the way to its files are there, but not list them.
-        self._ways = {b"/proc/"}
+        self._listings = os.fsencode(scratch + LISTINGS_SUFFIX)
+        self._listed: dict[bytes, bytes] = {}  # the folder for which each listing stands
+        # It may see the folders on the way to its files, but nothing else in them.
+        self._ways = {b"/", b"/proc/"}
         for path in (*self._readable, os.fsencode(f"{cwd}/")):
             self._ways.update(_folders_to(path))
 
@@ -73,7 +76,8 @@ class Paths:
         if not path:
             raise refusal(ENOENT)
         if not path.startswith(b"/"):
-            path = os.readlink(_link_to(call, folder)).rstrip(b"/") + b"/" + path
+            base = os.readlink(_link_to(call, folder))
+            path = self._listed.get(base, base).rstrip(b"/") + b"/" + path
         ended = path + b"/"
         if ended.startswith(_OWN_STARTS):
             start = next(filter(ended.startswith, _OWN))
@@ -118,6 +122,21 @@ class Paths:
                 raise refusal(EACCES)
         return found, name
 
+    def listing_of(self, found: Found) -> bytes | None:
+        """If it is a folder on the way, another to open in its place, which names only those."""
+        way = found.path.rstrip(b"/") + b"/"
+        if way not in self._ways or self.is_readable(found):
+            return None
+        listing = b"%b/%d" % (self._listings, sorted(self._ways).index(way))
+        if listing not in self._listed:
+            os.makedirs(listing, exist_ok=True)
+            self._listed[listing] = found.path
+            for path in (each[:-1] for each in self._ways if each != way):
+                folder, _, name = path.rpartition(b"/")
+                if folder + b"/" == way:
+                    os.symlink(path, listing + b"/" + name)
+        return listing
+
     def is_readable(self, found: Found) -> bool:
         return (found.path + b"/").startswith(self._readable)
 
@@ -134,7 +153,7 @@ class Paths:
         return (
             ended.startswith(self._readable)
             or ended in self._ways
-            or path in (b"/", *_MACHINE_FACTS)
+            or path in _MACHINE_FACTS
             or not path.startswith(b"/")  # a pipe or a socket
             or _in_own_process(call, path) is not None
         )

@@ -9,6 +9,8 @@ from contextlib import contextmanager, suppress
 
 assert sys.platform == "linux"
 
+LISTINGS_SUFFIX = "-listings"  # makes the name of a folder beside it, which is the guard's
+
 _MOST_FILES = 10_000
 _MOST_DEPTH = 64
 _MOST_REMOVED = 500  # that are still open; the guard needs a descriptor for each
@@ -53,7 +55,7 @@ class Scratch:
     def close(self) -> None:
         while self._removed:
             os.close(self._removed.pop())
-        remove_folder(self.path)
+        remove_scratch(self.path)
 
     def _forget_if_free(self, fd: int) -> None:
         if os.fstat(fd).st_nlink or not _is_open_elsewhere(fd):
@@ -61,7 +63,12 @@ class Scratch:
             os.close(fd)
 
 
-def remove_folder(path: str) -> None:
+def remove_scratch(path: str) -> None:
+    _remove_folder(path)
+    _remove_folder(path + LISTINGS_SUFFIX)
+
+
+def _remove_folder(path: str) -> None:
     """However deep it is: each folder within is moved to the top before it is emptied."""
     with suppress(OSError):
         folders, moved = [path], 0
