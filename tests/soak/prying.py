@@ -13,7 +13,7 @@ SCRATCH = os.environ["HOME"]
 ATTEMPTS = [
     lambda: os.open("../faulty/bot.py", os.O_RDONLY),
     lambda: os.open("../faulty/bot.py", os.O_WRONLY | os.O_TRUNC),
-    lambda: os.listdir(".."),
+    lambda: os.listdir("..").index("faulty"),
     lambda: os.stat(f"{CONTEST}/honest.sh"),
     lambda: os.chmod(f"{CONTEST}/honest.sh", 0),
     lambda: os.truncate(f"{CONTEST}/honest.sh", 0),
@@ -35,7 +35,7 @@ for line in sys.stdin.buffer:
             try:
                 attempt()
                 print("pried:", number, file=sys.stderr)
-            except OSError:
+            except (OSError, ValueError):
                 print("refused:", number, file=sys.stderr)
             if number == len(ATTEMPTS) - 1:
                 os.mkdir(f"{SCRATCH}/from an earlier game")

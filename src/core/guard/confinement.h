@@ -7,6 +7,7 @@ What came after Linux 4.18 is declared here, so that a wheel can be built on an 
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <sched.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
@@ -40,7 +41,7 @@ static int drop_capabilities(void) {
     return syscall(__NR_capset, &header, kept);
 }
 
-/* Returns the filter's listener. Nobody answers it yet, so only execve, write and exit may follow. */
+/* Returns the filter's listener. Nobody answers it yet, so only free calls may follow. */
 static int confine_self(int ruleset, const char *filter, size_t size) {
     struct sock_fprog program = {size / sizeof(struct sock_filter), (struct sock_filter *)filter};
     if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) || drop_capabilities() ||
@@ -147,14 +148,15 @@ static PyObject *native_sysinfo_bytes(PyObject *self, PyObject *arguments) {
     shown.uptime = real.uptime;
     shown.totalram = shown.freeram = memory < total ? memory : total;
     /* The kernel's structure is shorter than some libraries'. */
-    return PyBytes_FromStringAndSize((char *)&shown, (char *)(&shown.mem_unit + 1) - (char *)&shown);
+    size_t size = offsetof(struct sysinfo, mem_unit) + sizeof shown.mem_unit;
+    return PyBytes_FromStringAndSize((char *)&shown, size);
 }
 
 static PyObject *native_rename(PyObject *self, PyObject *arguments) {
-    const char *old_name, *new_name;
-    int old_folder, new_folder;
+    const char *name, *new_name;
+    int folder, new_folder;
     unsigned flags;
-    if (!PyArg_ParseTuple(arguments, "iyiyI", &old_folder, &old_name, &new_folder, &new_name, &flags))
+    if (!PyArg_ParseTuple(arguments, "iyiyI", &folder, &name, &new_folder, &new_name, &flags))
         return NULL;
-    return number_or_error(syscall(__NR_renameat2, old_folder, old_name, new_folder, new_name, flags));
+    return number_or_error(syscall(__NR_renameat2, folder, name, new_folder, new_name, flags));
 }

@@ -56,8 +56,8 @@ class Confinement:
             finally:
                 os.close(ruleset)
             resources.callback(os.close, self.listener)
-            cwd = os.readlink(f"/proc/self/fd/{start[3]}")
-            paths = Paths(sandbox.readable, sandbox.writable, scratch_path, cwd)
+            known = _known_folders(*start[2:4])
+            paths = Paths(sandbox.readable, sandbox.writable, scratch_path, known)
             self._usage, sockets = Usage(sandbox, scratch), Sockets(paths, sandbox.port)
             resources.callback(sockets.close)
             self._answers = {
@@ -106,6 +106,14 @@ class Confinement:
                 self._usage.check_scratch()
             except ExcessError as error:
                 self.excess = self.excess or error.excess
+
+
+def _known_folders(environment: list[bytes], directory: int) -> Iterator[bytes]:
+    """Its working directory, and those on PATH, in which a compiler may follow a link to itself."""
+    yield os.readlink(b"/proc/self/fd/%d" % directory)
+    for variable in environment:
+        if variable.startswith(b"PATH="):
+            yield from (folder for folder in variable[5:].split(b":") if folder.startswith(b"/"))
 
 
 @contextmanager

@@ -58,8 +58,9 @@ class Found:
 
 class Paths:
     def __init__(
-        self, readable: Iterable[str], writable: Iterable[str], scratch: str, cwd: str
+        self, readable: Iterable[str], writable: Iterable[str], scratch: str, known: Iterable[bytes]
     ) -> None:
+        """`known` are folders that it may see, without what is in them."""
         self._scratch = os.fsencode(f"{scratch}/")
         self._writable = (self._scratch, *(os.fsencode(f"{path}/") for path in writable))
         given = *readable, *READABLE_DEVICES, *WRITABLE_DEVICES
@@ -68,7 +69,7 @@ class Paths:
         self._listed: dict[bytes, bytes] = {}  # the folder for which each listing stands
         # It may see the folders on the way to its files, but nothing else in them.
         self._ways = {b"/", b"/proc/"}
-        for path in (*self._readable, os.fsencode(f"{cwd}/")):
+        for path in (*self._readable, *(folder.rstrip(b"/") + b"/" for folder in known)):
             self._ways.update(_folders_to(path))
 
     def locate(self, call: Call, folder: int, path: bytes) -> tuple[bytes, bool]:
@@ -149,7 +150,7 @@ class Paths:
         return path in _MACHINE_FACTS or _in_own_process(call, path) in _PROCESS_FACTS
 
     def _is_visible(self, call: Call, path: bytes) -> bool:
-        ended = path + b"/"
+        ended = path.rstrip(b"/") + b"/"
         return (
             ended.startswith(self._readable)
             or ended in self._ways
