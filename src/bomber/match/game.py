@@ -52,6 +52,19 @@ class BuiltinBot(Protocol):
         """The action in `Referee.state`. A limit of 0 is none."""
 
 
+class OwnProcess(Protocol):
+    """A process in which a game's code may hang or crash, and its referee needs no round trip."""
+
+    @property
+    def is_running(self) -> bool:
+        """If not, the next `run` starts it anew."""
+
+    def run(self, function: Callable[..., T], *arguments: object) -> T:
+        """Call `function` there; all is pickled. GameError says why the game ended the process."""
+
+    def close(self) -> None: ...
+
+
 class Game:
     """A game with its settings.
 
@@ -144,6 +157,11 @@ class Game:
         game = cls()
         return game if text.strip().lower() == game.name else None
 
+    @classmethod
+    def named_within(cls, text: str, settings: Mapping[str, Any]) -> Self | None:
+        """As `named`, for a game whose loading must keep to limits among the user's `settings`."""
+        return cls.named(text)
+
     def configured(
         self, settings: Mapping[str, Any], bots: Sequence["BotSpec"], seats: int, blame: Blame
     ) -> "Game":
@@ -177,6 +195,10 @@ class Game:
 
     def referee(self, seats: int, seed: int) -> "Referee":
         raise NotImplementedError
+
+    def own_process(self) -> OwnProcess | None:
+        """Where whole games are best played, if not in the caller's process."""
+        return None
 
     def attempt(self, play: Callable[[RefereeMaker], T], log: Callable[[str], None] | None) -> T:
         """Call `play`. A game may call it again with another referee, if the first is no use."""

@@ -87,6 +87,9 @@ class Referee(ABC):
         """A scene that a person in `seat` may see. See protocols/pictures.py."""
         return ""
 
+    def close(self) -> None:  # noqa: B027
+        """Let go of what it holds, such as a process. It may be called twice."""
+
     def state(self) -> Any:
         """What built-in bots look at, for the whole game. One that thinks gets its `copy()`."""
         return self
