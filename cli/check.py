@@ -16,7 +16,7 @@ from bomber.match.spec import Limits
 @click.command()
 @click.argument("game", shell_complete=suggest_games)
 @click.argument("bot")
-@game_flags("rules", "numbered_turns")
+@game_flags("rules", "numbered_turns", "engine_ms", "engine_mb")
 @click.option(
     "--seats",
     type=click.IntRange(1, 64),
@@ -55,7 +55,7 @@ def check(
       bomber check u3t u3tp:./engine
       bomber check bomberman 'tcp:node main.mjs {host} {port}'
     """
-    tried, found = parse_bot(bot), find_game(game)
+    tried, found = parse_bot(bot), find_game(game, settings)
     seats = seats or min(max(2, found.seats[0]), found.seats[-1])
     chosen = with_settings(found, settings, [tried], seats, blame_flag)
     limits = Limits(sandbox=sandbox)

@@ -34,7 +34,7 @@ _TOP_LEVEL = max(playing.top_level for game in built_in_games() if (playing := g
     kind=click.IntRange(10, 3_600_000),
 )
 @number("--turn-ms", 160, "The length of a Bomberman turn.", kind=click.IntRange(10, 60_000))
-@game_flags("rules", "map", "size", "action_label", "numbered_turns")
+@game_flags("rules", "map", "size", "action_label", "numbered_turns", "engine_ms", "engine_mb")
 @click.option("--seed", type=SEED, metavar="N", help="Of the first game.  [default: random]")
 @click.option(
     "--replay", type=FILE, help="Save the last game that you played here, when you leave."
@@ -63,7 +63,7 @@ def play(
       bomber play mygame/game.py
       bomber play bomberman search "frames:python3 bot.py" --terminal
     """
-    found = find_game(game)
+    found = find_game(game, settings)
     if not (playing := found.playing()):
         raise InputError(f"a person cannot play {found.label}")
     if not (opponents := [parse_bot(bot) for bot in bots or playing.opponents]):

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from bomber.authoring.checks import Checks
 from bomber.authoring.report import report_lines
 from bomber.entries.building import build
 from bomber.entries.recognition import PYTHON, UnrecognisedError, read_sources, recognise
-from bomber.errors import InputError
+from bomber.errors import GameError, InputError
 from bomber.match.spec import BotSpec, Clock, MatchSpec, stand_in
 from bomber.runner.admission import check_seats
 from bomber.system.programs import SHELL, join_command, split_command
@@ -53,11 +53,20 @@ def runnable_bot(bot: BotSpec) -> BotSpec:
     return replace(bot, command=command)
 
 
-def prepare(folder: Path, table: MatchSpec, given: Instructions) -> Prepared:
-    """`table` is a game as the entry will play it, with a stand-in in each seat."""
+def prepare(
+    folder: Path,
+    table: MatchSpec,
+    given: Instructions,
+    on_game_failure: Callable[[GameError], None] | None = None,
+) -> Prepared:
+    """`table` is a game as the entry will play it, with a stand-in in each seat.
+
+    If the game fails in the check, the entry is not at fault. With `on_game_failure` it then goes
+    unchecked; without, the GameError is raised.
+    """
     log: list[str] = []
     try:
-        wire, command = _prepare(folder.absolute(), table, given, log)
+        wire, command = _prepare(folder.absolute(), table, given, log, on_game_failure)
         failure = None
     except _FailedError as error:
         wire, command, failure = "", (), printable(str(error))
@@ -76,7 +85,11 @@ def check_wire(table: MatchSpec, wire: str) -> None:
 
 
 def _prepare(
-    folder: Path, table: MatchSpec, given: Instructions, log: list[str]
+    folder: Path,
+    table: MatchSpec,
+    given: Instructions,
+    log: list[str],
+    on_game_failure: Callable[[GameError], None] | None,
 ) -> tuple[str, tuple[str, ...]]:
     sources, run = read_sources(folder), given.run
     command: Sequence[str] = ()
@@ -100,7 +113,15 @@ def _prepare(
         BotSpec("entry", wire, run if given.run else run + checks.wire(wire).arguments, str(folder))
         for wire in _wires(table, checks, given, "\n".join(sources.values()))
     ]
-    bot = _passing(bots, table, log) if given.check and not table.game.starts_bots else bots[0]
+    bot = bots[0]
+    if given.check and not table.game.starts_bots:
+        try:
+            bot = _passing(bots, table, log)
+        except GameError as error:
+            if not on_game_failure:
+                raise
+            on_game_failure(error)
+            log.append("Not checked: the game itself failed.")  # its message quotes the game
     shown = ("python" if word == PYTHON else word for word in bot.command)
     log.append(f"Plays as {bot.protocol}:{join_command(shown)}")
     return bot.protocol, bot.command

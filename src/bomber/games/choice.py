@@ -22,7 +22,7 @@ def choose_game(
     text: str, settings: Mapping[str, object], bots: Sequence[BotSpec], seats: int, blame: Blame
 ) -> Game:
     with blame("game"):
-        game = find_game(text)
+        game = find_game(text, settings)
     return with_settings(game, settings, bots, seats, blame)
 
 

@@ -1,5 +1,6 @@
 """Finds games. They are named here as text, and imported only when they are asked for."""
 
+from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -52,10 +53,13 @@ def game_names() -> list[str]:
     return list(dict.fromkeys([*_BUILT_IN, *sorted(entry_points(group=ENTRY_POINTS).names)]))
 
 
-def find_game(text: str) -> "Game":
-    """The game that a user means by GAME `text`, with its usual settings."""
+def find_game(text: str, settings: Mapping[str, object] | None = None) -> "Game":
+    """The game that a user means by GAME `text`, with its usual settings.
+
+    The user's `settings` only limit the loading of it.
+    """
     for tag in _KINDS:
-        if game := _kind(tag).named(text):
+        if game := _kind(tag).named_within(text, settings or {}):
             return game
     raise InputError(
         f"{text!r} is not {', '.join(game_names())}, FILE.py, openspiel:NAME, engine:COMMAND,"

@@ -54,3 +54,9 @@ def test_every_other_game_is_refused_by_name_and_reason():
 def test_a_misspelt_name_gets_the_nearest():
     done = bomber("match", "openspiel:tictactoe", "random", "random")
     assert (done.returncode, "it has tic_tac_toe" in done.stderr) == (2, True)
+
+
+def test_a_crash_in_openspiel_is_the_games_failure():
+    done = bomber("match", "openspiel:connect_four(rows=0)", "random", "random", "--games", 2)
+    assert (done.returncode, done.stderr.count("is scored for nobody")) == (1, 2)
+    assert "it was killed by signal" in done.stderr

@@ -6,15 +6,14 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from bomber.arena.executors.job import Executor, Job, Played, play
+from bomber.arena.executors.job import Executor, Job, Played
+from bomber.arena.executors.player import JobPlayer, job_player
 from bomber.arena.executors.worker import ATTEMPTS, Worker, WorkerLostError, answering
 from bomber.arena.plan import Plan
 from bomber.errors import HostError, InputError
 from bomber.runner.run import thinking_bots
 from bomber.seats.seating import is_thinking_builtin
 from bomber.system.cores import CAN_PIN, core_shares, usable_cores
-from bomber.system.process import starting_many
-from bomber.system.warm import WarmPrograms
 from bomber.system.workers import MOST_WORKERS
 
 # While games end this quickly, jobs are queued at each worker to hide the round trip.
@@ -64,8 +63,8 @@ def local_executor(
 ) -> Iterator[Executor]:
     workers = min(workers, MOST_WORKERS)
     if workers == 1:
-        with starting_many(), closing(WarmPrograms()) as warm:
-            yield _InProcess(plan, directory, warm)
+        with job_player(plan, directory) as player:
+            yield _InProcess(player)
     else:
         with closing(
             _Pool(plan, directory, core_shares(workers) if pinned else [[]] * workers)
@@ -74,8 +73,8 @@ def local_executor(
 
 
 class _InProcess:
-    def __init__(self, plan: Plan, directory: Path, warm: WarmPrograms) -> None:
-        self._plan, self._directory, self._warm = plan, directory, warm
+    def __init__(self, player: JobPlayer) -> None:
+        self._player = player
         self._jobs: list[Job] = []
 
     def has_room(self) -> bool:
@@ -85,7 +84,7 @@ class _InProcess:
         self._jobs.append(job)
 
     def take(self) -> Played:
-        return play(self._plan, self._jobs.pop(), self._directory, self._warm)
+        return self._player.play(self._jobs.pop())
 
 
 class _Pool:

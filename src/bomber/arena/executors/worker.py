@@ -1,18 +1,17 @@
 """A process that plays fixtures one after another, and cannot outlive its parent."""
 
 from collections.abc import Collection, Mapping
-from contextlib import closing, suppress
+from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Pipe
 from pathlib import Path
 
-from bomber.arena.executors.job import Job, Played, play, retried
+from bomber.arena.executors.job import Job, Played, retried
+from bomber.arena.executors.player import job_player
 from bomber.arena.plan import Plan
 from bomber.errors import BomberError, HostError
 from bomber.system.cores import pin
-from bomber.system.process import starting_many
 from bomber.system.signals import notice_stops
-from bomber.system.warm import WarmPrograms
 from bomber.system.workers import exit_when_stdin_ends, given_connection, readable, start_own_module
 
 ATTEMPTS = 3  # at a game whose worker dies
@@ -83,15 +82,15 @@ def answering(workers: Collection[Worker]) -> list[Worker]:
 def main() -> None:
     connection = given_connection()
     notice_stops()
-    with suppress(EOFError, ConnectionError), starting_many(), closing(WarmPrograms()) as warm:
+    with suppress(EOFError, ConnectionError):
         try:
             retried(partial(exit_when_stdin_ends, _GRACE_SECONDS))
-            plan, directory = connection.recv()
-            while True:
-                # Nobody watches a kept program, and it could slow the other workers' games.
-                if warm.kept and not connection.poll(_IDLE_SECONDS):
-                    warm.close()
-                connection.send(play(plan, connection.recv(), directory, warm))
+            with job_player(*connection.recv()) as player:
+                while True:
+                    # Nobody watches a kept program, and it could slow the other workers' games.
+                    if player.keeps_programs and not connection.poll(_IDLE_SECONDS):
+                        player.end_programs()
+                    connection.send(player.play(connection.recv()))
         except BomberError as error:
             connection.send(error)
 

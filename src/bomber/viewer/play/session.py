@@ -1,8 +1,9 @@
 """A person's games, one after another, on the match loop in a thread of their own."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, closing, contextmanager
+from threading import Thread
 from typing import cast
 
 import msgspec
@@ -29,6 +30,7 @@ from bomber.viewer.recording import Recording
 from bomber.viewer.site import Home, Site
 
 _PERSON = BotSpec("you", "person", ())
+_LEAVE_SECONDS = 2.0  # for the games to stop; a call into a user's game may never return
 
 
 def replay_of(recording: Recording, events: Sequence[Event]) -> bytes:
@@ -66,14 +68,17 @@ class PlaySession(Site):
     @contextmanager
     def playing(self) -> Iterator[Future[None]]:
         """Gives a future that ends only if the games cannot go on."""
-        with closing(Reactor()) as self._reactor, ThreadPoolExecutor(1) as thread:
+        self._games: Future[None] = Future()
+        thread = Thread(target=self._play_games, daemon=True)
+        with closing(Reactor()) as self._reactor:
             self._reactor.accept_calls()
+            thread.start()
             try:
-                self._games = thread.submit(self._play_games)
                 self._carry_out(lambda: self._start_game([]))
                 yield self._games
             finally:
                 self._reactor.call_from_thread(self._reactor.stop)
+                thread.join(_LEAVE_SECONDS)
 
     def send(self, command: Command) -> None:
         """ValueError says why the command is refused."""
@@ -118,8 +123,13 @@ class PlaySession(Site):
         return (self._recording, self._events) if is_played else self._earlier
 
     def _play_games(self) -> None:
-        with self._resources:
-            self._reactor.run()
+        try:
+            with self._resources:
+                self._reactor.run()
+        except BaseException as error:
+            self._games.set_exception(error)
+        else:
+            self._games.set_result(None)
 
     def _carry_out(self, step: Callable[[], None]) -> None:
         """Run `step` between the games' turns. Any failure but a ValueError ends the games."""
@@ -181,6 +191,7 @@ class PlaySession(Site):
         self._resources.close()
         spec, playing = self._spec(), self._playing
         referee = spec.game.referee(len(spec.bots), spec.seed)
+        self._resources.callback(referee.close)
         header = header_of(spec, referee.first_record())
         replayer = make_replayer(header)
         recording = Recording(

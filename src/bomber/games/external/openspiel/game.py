@@ -1,13 +1,14 @@
 """`openspiel:NAME`."""
 
-from typing import TYPE_CHECKING, Self
+from functools import cache
+from typing import TYPE_CHECKING
 
 from bomber.errors import InputError
 from bomber.games.external.python.game import PythonGame
 from bomber.system.installation import how_to_add
 
 if TYPE_CHECKING:
-    from bomber.games.external.python.code import GameCode
+    from bomber.games.external.python.source import Source
 
 
 class OpenSpielGame(PythonGame, frozen=True, kw_only=True, tag="openspiel"):
@@ -18,27 +19,31 @@ class OpenSpielGame(PythonGame, frozen=True, kw_only=True, tag="openspiel"):
         return None
 
     @classmethod
-    def named(cls, text: str) -> Self | None:
+    def starters(cls) -> None:  # type: ignore[override]
+        return None
+
+    @classmethod
+    def _source_named(cls, text: str) -> "Source | None":
         kind, colon, name = text.partition(":")
         if not colon or kind.strip().lower() != "openspiel":
             return None
         short, bracket, parameters = name.strip().partition("(")
-        source = short.strip().lower() + bracket + parameters.replace(" ", "")
-        return cls._declared(source, _load(source))
+        return _find(short.strip().lower() + bracket + parameters.replace(" ", ""))
 
-    @classmethod
-    def starters(cls) -> None:  # type: ignore[override]
-        return None
-
-    def _code(self) -> "GameCode":
-        if (code := _load(self.source)).digest != self.digest:
-            raise InputError(f"this run needs {self.digest}, and {code.digest} is installed")
-        return code
+    def _source(self) -> "Source":
+        if (source := _find(self.source)).digest != self.digest:
+            raise InputError(f"this run needs {self.digest}, and {source.digest} is installed")
+        return source
 
 
-def _load(source: str) -> "GameCode":
-    try:
-        from bomber.games.external.openspiel.state import load
-    except ModuleNotFoundError:
-        raise InputError(f"openspiel: games need OpenSpiel; {how_to_add('openspiel')}") from None
-    return load(source)
+@cache
+def _find(name: str) -> "Source":
+    from importlib.metadata import version
+    from importlib.util import find_spec
+
+    from bomber.games.external.python.source import Source
+
+    if not find_spec("pyspiel"):
+        raise InputError(f"openspiel: games need OpenSpiel; {how_to_add('openspiel')}")
+    loader = "bomber.games.external.openspiel.state:load"
+    return Source(loader, name, name, f"OpenSpiel {version('open_spiel')}")

@@ -4,15 +4,13 @@ import difflib
 import random
 import re
 from collections.abc import Sequence
-from functools import cache
-from importlib.metadata import version
 from typing import Any, ClassVar
 
 import pyspiel
 
-from bomber.errors import InputError
-from bomber.games.external.python.code import GameCode
+from bomber.games.external.python.code import RefusalError
 from bomber.games.external.python.game import MOST_SEATS
+from bomber.games.external.python.source import Source
 from bomber.games.external.python.state import GameState
 from bomber.protocols.pictures import LIMIT
 from bomber.text import printable
@@ -78,21 +76,21 @@ class OpenSpielState(GameState):
             self._state.apply_action(self._random.choices(outcomes, weights)[0])
 
 
-@cache
-def load(source: str) -> GameCode:
-    """InputError says why a game cannot be played here."""
+def load(found: Source) -> type[GameState]:
+    """RefusalError says why a game cannot be played here."""
+    source = found.name
     name, names = source.partition("(")[0], pyspiel.registered_names()
     if name not in names:
         near = ", ".join(difflib.get_close_matches(name, names))
-        raise InputError(f"OpenSpiel has no game {name!r}" + (near and f"; it has {near}"))
+        raise RefusalError(f"OpenSpiel has no game {name!r}" + (near and f"; it has {near}"))
     try:
         game = pyspiel.load_game(source)
     except Exception as error:  # its class depends on the game
         why = printable(str(error).strip().partition("\n")[0][:300])
         needs = "" if "(" in source else f", so give it parameters, as in {name}(key=value)"
-        raise InputError(f"OpenSpiel cannot load {source}{needs}: {why}") from None
+        raise RefusalError(f"OpenSpiel cannot load {source}{needs}: {why}") from None
     if reason := _why_unplayable(game):
-        raise InputError(f"OpenSpiel's {source} cannot be played here: {reason}")
+        raise RefusalError(f"OpenSpiel's {source} cannot be played here: {reason}")
     kind = game.get_type()
     declared = {
         "game": game,
@@ -101,9 +99,7 @@ def load(source: str) -> GameCode:
         "simultaneous": kind.dynamics == _Type.Dynamics.SIMULTANEOUS,
         "max_turns": 0,  # it has an end of its own
     }
-    return GameCode(
-        type(name, (OpenSpielState,), declared), "", "", f"OpenSpiel {version('open_spiel')}"
-    )
+    return type(name, (OpenSpielState,), declared)
 
 
 def _why_unplayable(game: Any) -> str | None:

@@ -1,27 +1,40 @@
 """`FILE.py`, or the name of an entry point."""
 
 import os
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Annotated, Self
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, closing
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import msgspec
 from msgspec.structs import replace
 
 from bomber._core import Random
-from bomber.errors import InputError
-from bomber.match.game import BuiltinBot, Game
+from bomber.errors import GameError, InputError
+from bomber.games.external.program_game import ENGINE_MS
+from bomber.match.game import Blame, BuiltinBot, Game, Option, RefereeMaker, T
+from bomber.system.installation import IS_UNIX
 from bomber.system.programs import Program
 
 if TYPE_CHECKING:
     from bomber.authoring.starters import Starters
-    from bomber.games.external.python.code import GameCode
+    from bomber.games.external.python.process import GameProcess
     from bomber.games.external.python.referee import PythonReferee
+    from bomber.games.external.python.source import Source
+    from bomber.match.spec import BotSpec
     from bomber.replay.records import Header
     from bomber.replay.replayer import Replayer
     from bomber.viewer.play.person import Playing
 
 MOST_SEATS = 64
 
+_ENGINE_MS = ENGINE_MS._replace(help="The wait for each call into a Python or OpenSpiel game.")
+_ENGINE_MB = Option(
+    "engine_mb", range(2**31), "The memory of a Python or OpenSpiel game.  [default: 2048]", "N"
+)
+_USUAL_MS, _USUAL_MB = 60_000, 2048
+_LEAST_MB = 256
+
+_Count = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
 _Seats = Annotated[int, msgspec.Meta(ge=2, le=MOST_SEATS)]
 
 
@@ -33,7 +46,7 @@ class RandomBot(BuiltinBot):
         self._seat = seat
 
     def choose(self, referee: "PythonReferee", move_ms: int, nodes: int) -> str | None:
-        moves = list(referee.legal[self._seat])
+        moves = referee.legal_moves(self._seat)
         return moves[self._rng.below(len(moves))] if moves else None
 
 
@@ -50,6 +63,10 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
     may_pass: bool = False
     max_turns: Annotated[int, msgspec.Meta(ge=0, le=10**9)] = 0
     lists_moves: bool
+    engine_ms: _Count = _USUAL_MS  # for each call into its code; 0 is no limit
+    engine_mb: _Count = _USUAL_MB  # for the process that runs its code; 0 is no limit
+
+    options = _ENGINE_MS, _ENGINE_MB
 
     @property
     def seats(self) -> range:
@@ -71,32 +88,49 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
 
     @classmethod
     def named(cls, text: str) -> Self | None:
-        text = text.strip()
-        source = os.path.normpath(text) if _is_file(text) else text.lower()
-        code = _load(source, None, "")
-        return cls._declared(source, code) if code else None
+        return cls.named_within(text, {})
 
     @classmethod
-    def _declared(cls, source: str, code: "GameCode") -> Self:
-        from bomber.games.external.python.code import declarations
+    def named_within(cls, text: str, settings: Mapping[str, Any]) -> Self | None:
+        if not (source := cls._source_named(text)):
+            return None
+        engine_ms, engine_mb = settings.get("engine_ms"), settings.get("engine_mb")
+        if engine_mb and engine_mb < _LEAST_MB:
+            raise InputError(f"--engine-mb must be at least {_LEAST_MB}, or 0 for no limit")
+        declared = _load(
+            source,
+            _USUAL_MS if engine_ms is None else engine_ms,
+            _USUAL_MB if engine_mb is None else engine_mb,
+        )
+        return cls(**msgspec.structs.asdict(declared))
 
-        try:
-            return msgspec.convert(
-                {"source": source, "digest": code.digest, **declarations(code)}, cls
-            )
-        except msgspec.ValidationError as error:
-            problem, _, where = str(error).partition(" - at `$.")
-            raise InputError(
-                f"{code.file}: {code.rules.__name__}.{where[:-1]}: {problem}"
-            ) from None
+    def configured(
+        self, settings: Mapping[str, Any], bots: Sequence["BotSpec"], seats: int, blame: Blame
+    ) -> Self:
+        return replace(self, **settings)
 
     def check(self, seats: int, seed: int) -> None:
-        self._code()
+        _load(self._source(), self.engine_ms, self.engine_mb)
 
     def referee(self, seats: int, seed: int) -> "PythonReferee":
         from bomber.games.external.python.referee import PythonReferee
 
-        return PythonReferee(self, self._code(), seats, seed)
+        return PythonReferee(self, seats, seed)
+
+    def process(self) -> "GameProcess":
+        from bomber.games.external.python.process import GameProcess
+
+        return GameProcess(self._source(), self.engine_ms, self.engine_mb)
+
+    def own_process(self) -> "GameProcess | None":
+        # On Windows, bots that were started from there would inherit the game's memory limit.
+        return self.process() if IS_UNIX else None
+
+    def attempt(self, play: Callable[[RefereeMaker], T], log: Callable[[str], None] | None) -> T:
+        with ExitStack() as referees:
+            return play(
+                lambda seats, seed: referees.enter_context(closing(self.referee(seats, seed)))
+            )
 
     def transcript(self, header: "Header") -> "Replayer":
         from bomber.games.external.python.transcript import PythonTranscript
@@ -114,19 +148,36 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
 
         return GameStarters()
 
-    def _code(self) -> "GameCode":
-        if not (code := _load(self.source, self.cwd, self.digest)):
+    @classmethod
+    def _source_named(cls, text: str) -> "Source | None":
+        text = text.strip()
+        return _find(os.path.normpath(text) if _is_file(text) else text.lower(), None, "")
+
+    def _source(self) -> "Source":
+        if not (source := _find(self.source, self.cwd, self.digest)):
             raise InputError(f"the game {self.source} is not installed here")
-        if code.digest != self.digest:
+        if source.digest != self.digest:
             raise InputError(f"{self.source}: the game has changed since the run began")
-        return code
+        return source
 
 
 def _is_file(source: str) -> bool:
     return source.lower().endswith(".py")
 
 
-def _load(source: str, cwd: str | None, digest: str) -> "GameCode | None":
-    from bomber.games.external.python.code import load_file, load_installed
+def _find(name: str, cwd: str | None, digest: str) -> "Source | None":
+    from bomber.games.external.python.source import file_source, installed_source
 
-    return load_file(source, cwd, digest) if _is_file(source) else load_installed(source)
+    return file_source(name, cwd, digest) if _is_file(name) else installed_source(name)
+
+
+def _load(source: "Source", engine_ms: int, engine_mb: int) -> PythonGame:
+    """The game as its class declares it. InputError says why it cannot be loaded."""
+    from bomber.games.external.python.process import GameProcess
+    from bomber.match.blame import host_failures
+
+    try:
+        with host_failures(), closing(GameProcess(source, engine_ms, engine_mb)) as process:
+            return process.load()
+    except GameError as error:
+        raise InputError(str(error)) from error.__cause__

@@ -1,0 +1,124 @@
+"""All of a user's game code runs through here, in the game's process: timed, and with a cap on
+its memory. What it raises becomes the game's failure."""
+
+import inspect
+import linecache
+import sys
+from collections.abc import Callable, Sequence
+from errno import EMFILE, ENOMEM
+from importlib import import_module
+from typing import Any, NamedTuple
+
+import msgspec
+
+from bomber.errors import BomberError, HostError, InputError
+from bomber.games.external.python.code import RefusalError, declared_game
+from bomber.games.external.python.failures import (
+    SHOWN_ACTION,
+    START,
+    Moment,
+    cause_and_line,
+    failure,
+)
+from bomber.games.external.python.game import PythonGame
+from bomber.games.external.python.rules import CheckedRules
+from bomber.games.external.python.source import Source
+from bomber.games.external.python.state import GameState
+from bomber.match.blame import is_shortage
+from bomber.system.heartbeat import Heartbeat
+from bomber.system.memory_cap import memory_cap
+from bomber.system.signals import SignalExit
+
+
+class _Loaded(NamedTuple):
+    rules: type[GameState]
+    game: PythonGame
+    source: Source  # with its file and text
+
+
+class GameCalls:
+    """It plays one game at a time, of the class that was loaded last."""
+
+    def __init__(self, heartbeat: Heartbeat) -> None:
+        self.is_spent = False  # whether a game has used up what this process may have
+        self._heartbeat = heartbeat
+        self._all_loaded: dict[Source, _Loaded] = {}
+        self._rules: CheckedRules | None = None
+
+    def load(self, fields: Sequence[str], memory_mb: int) -> tuple[bytes, str, str]:
+        """The game as its class declares it, in JSON, then that class's file and its text."""
+        self._source = source = Source(*fields)
+        self._memory_mb = memory_mb
+        self._impose_cap, self._lift_cap = memory_cap(memory_mb)
+        if source not in self._all_loaded:
+            module, _, name = source.loader.partition(":")
+            loader = getattr(import_module(module), name)  # ours, so its import has no limit
+            self._all_loaded[source] = self._guarded(None, self._load, loader)
+        self._loaded = self._all_loaded[source]
+        self._source = self._loaded.source
+        return msgspec.json.encode(self._loaded.game), self._source.file, self._source.text
+
+    def start(self, seats: int, seed: int) -> Any:
+        return self._guarded(START, self._start, seats, seed)
+
+    def play(self, actions: Sequence[str | None]) -> Any:
+        rules = self._rules
+        assert rules
+        shown = [action and action[:SHOWN_ACTION] for action in actions]
+        return self._guarded((self._moment[0] + 1, rules.acting, shown), rules.play, actions)
+
+    def scene(self, seat: int) -> Any:
+        assert self._rules
+        return self._guarded(self._moment, self._rules.scene, seat)
+
+    def _load(self, loader: Callable[[Source], type[GameState]]) -> _Loaded:
+        rules = loader(source := self._source)
+        # A class that the loader itself has made is in no module, and has no file.
+        module = sys.modules.get(rules.__module__)
+        if not source.file and hasattr(module, rules.__qualname__.partition(".")[0]):
+            file = inspect.getfile(rules)
+            source = source._replace(file=file, text="".join(linecache.getlines(file)))
+        return _Loaded(rules, declared_game(rules, source), source)
+
+    def _start(self, seats: int, seed: int) -> object:
+        self._rules = CheckedRules(self._loaded.game, seats, self._heartbeat.begin_step)
+        return self._rules.start(self._loaded.rules, seed)
+
+    def _guarded(self, moment: Moment | None, work: Callable[..., Any], *arguments: object) -> Any:
+        self._moment = moment or START
+        heartbeat = self._heartbeat
+        heartbeat.write_note(moment)
+        heartbeat.begin_step()
+        try:
+            self._impose_cap()
+            try:
+                return work(*arguments)
+            finally:
+                self._lift_cap()
+        except SignalExit:
+            raise
+        except BaseException as error:
+            raise self._blamed(error, moment) from error
+        finally:
+            heartbeat.end_steps()
+
+    def _blamed(self, error: BaseException, moment: Moment | None) -> BomberError:
+        if isinstance(error, RefusalError):
+            return InputError(str(error))
+        errno = error.errno if isinstance(error, OSError) else None
+        is_out_of_memory = isinstance(error, MemoryError) or errno == ENOMEM
+        if is_out_of_memory or errno == EMFILE:  # these are limits of this process alone
+            self.is_spent = True
+        elif isinstance(error, OSError) and is_shortage(error):
+            return HostError(f"the host failed: {error.strerror}")
+        why, line = cause_and_line(error, self._source.file, self._line_of_call() if moment else 1)
+        if is_out_of_memory and self._memory_mb:
+            why += f"; it may use {self._memory_mb:,} MB (--engine-mb)"
+        return failure(self._source, moment, why, line)
+
+    def _line_of_call(self) -> int:
+        """Where the method that was called last begins."""
+        assert self._rules
+        function = inspect.unwrap(getattr(self._loaded.rules, self._rules.method))
+        code = getattr(function, "__code__", None)
+        return int(code.co_firstlineno) if code and code.co_filename == self._source.file else 1

@@ -1,0 +1,56 @@
+"""Words the failures of a game's code, each with its place."""
+
+import os
+import traceback
+from collections.abc import Sequence
+
+from bomber.errors import GameError
+from bomber.games.external.python.source import Source
+from bomber.text import printable
+
+SHOWN_ACTION = 60  # characters
+
+# A turn's number, the seats that acted in it, and their actions.
+Moment = tuple[int, Sequence[int], Sequence[str | None]]
+START: Moment = 0, (), ()
+
+
+class RuleError(Exception):
+    """A method returned what the interface does not allow."""
+
+
+def failure(source: Source, moment: Moment | None, why: str, line: int | None) -> GameError:
+    """Without a `moment`, the game was being loaded."""
+    if not moment:
+        what = "cannot load the game" if source.file else f"cannot load the game {source.name}"
+    elif not moment[0]:
+        what = "the game failed at its start"
+    else:
+        turn, seats, actions = moment
+        pairs = zip(seats, actions, strict=True)
+        given = ", ".join(f"{seat}: {repr(action)[:SHOWN_ACTION]}" for seat, action in pairs)
+        what = f"the game failed on turn {turn}, whose actions were {{{given}}}"
+    message = f"{what}: {why:.1000}"
+    if not (source.file and line):
+        return GameError(printable(f"{source.file}: {message}" if source.file else message))
+    quoted = "".join(source.text.split("\n")[line - 1 : line]).strip()
+    return GameError(
+        f"{printable(f'{source.file}:{line}: {message}')}\n  | {printable(quoted[:200])}"
+    )
+
+
+def cause_and_line(error: BaseException, file: str, line: int) -> tuple[str, int]:
+    """`error` in words, and the deepest line of `file` in its traceback, or else `line`."""
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        if frame.f_code.co_filename == file:
+            line = number
+    why = f"{type(error).__name__}: {error}".removesuffix(": ")
+    if isinstance(error, RuleError):
+        why = str(error)
+    elif isinstance(error, SyntaxError) and error.filename == file:
+        line, why = error.lineno or line, f"{type(error).__name__}: {error.msg}"
+    elif isinstance(error, ModuleNotFoundError) and os.path.isfile(
+        os.path.join(os.path.dirname(file), f"{error.name}.py")
+    ):
+        why += "; a game is one file, and cannot import those beside it"
+    return why, line

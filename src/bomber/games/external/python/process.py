@@ -1,0 +1,116 @@
+"""The host's end of the process in which a game's own code runs. child.py is its program.
+
+A round trip to it costs more than many games' turns. So `run` plays whole games there, and only a
+game that someone follows here, as in `play` and `check`, is played through `start` and `play`.
+"""
+
+import atexit
+import os
+import pickle
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import msgspec
+
+from bomber.errors import HostError
+from bomber.games.external.python.failures import START, failure
+from bomber.games.external.python.game import PythonGame
+from bomber.games.external.python.source import Source
+from bomber.system.called import CalledProcess, CallError
+from bomber.system.installation import IS_UNIX
+from bomber.system.surroundings import surroundings
+
+_T = TypeVar("_T")
+
+_CHILD = "bomber.games.external.python.child"
+
+# Children that wait for another game, each with the memory limit that it was started with.
+_idle: list[tuple[CalledProcess, int]] = []
+
+
+class GameProcess:
+    """Has a child to itself until `close`. After a failure that ends it, it starts another."""
+
+    def __init__(self, source: Source, limit_ms: int, memory_mb: int) -> None:
+        self._source = self._loaded = source
+        self._limit_ms, self._memory_mb = limit_ms, memory_mb
+        # Elsewhere the child caps itself, and only while the game's code runs.
+        self._start_mb = 0 if IS_UNIX else memory_mb
+        self._child: CalledProcess | None = None
+
+    @property
+    def is_running(self) -> bool:
+        return bool(self._child and self._child.is_open)
+
+    def load(self) -> PythonGame:
+        """The game as its class declares it. GameError says why it cannot be loaded."""
+        self.close()
+        self._loaded = self._source
+        self._child = self._take_idle() or CalledProcess(_CHILD, self._start_mb)
+        try:
+            self._call("adopt", surroundings())
+            declared, file, text = self._call("load", tuple(self._source), self._memory_mb)
+        except BaseException:
+            self.close()
+            raise
+        self._loaded = self._source._replace(file=file, text=text)
+        return msgspec.json.decode(declared, type=PythonGame)
+
+    def run(self, function: Callable[..., _T], *arguments: object) -> _T:
+        if not self.is_running:
+            self.load()
+        returned: _T = pickle.loads(self._call("run", pickle.dumps((function, arguments))))
+        return returned
+
+    def start(self, seats: int, seed: int) -> Any:
+        self.load()
+        return self._call("start", seats, seed)
+
+    def play(self, actions: Sequence[str | None]) -> Any:
+        return self._call("play", actions)
+
+    def scene(self, seat: int) -> Any:
+        return self._call("scene", seat)
+
+    def close(self) -> None:
+        child, self._child = self._child, None
+        if child and child.is_open:
+            _idle.append((child, self._start_mb))
+
+    def _take_idle(self) -> CalledProcess | None:
+        with suppress(IndexError):  # another thread may take the last
+            while True:
+                child, start_mb = _idle.pop()
+                if start_mb == self._start_mb and child.is_running():
+                    return child
+                child.close()
+        return None
+
+    def _call(self, *request: object) -> Any:
+        assert self._child
+        try:
+            answer, pickled_error, is_fit = self._child.call(request, self._limit_ms)
+        except CallError as error:
+            if error.was_killed_untimed:
+                raise HostError("the game's process was killed") from None
+            moment = None if request[0] == "load" else error.note or START
+            why = f"it {error} (--engine-ms)" if error.is_overdue else f"it {error}"
+            raise failure(self._loaded, moment, why, error.line_in(self._loaded.file)) from None
+        if not is_fit:
+            self._child.close()
+        if pickled_error:
+            raised, cause = pickle.loads(pickled_error)
+            raise raised from cause
+        return answer
+
+
+@atexit.register
+def _close_idle() -> None:
+    while _idle:
+        _idle.pop()[0].close()
+
+
+if sys.platform != "win32":  # a forked copy of the host must start children of its own
+    os.register_at_fork(after_in_child=_idle.clear)

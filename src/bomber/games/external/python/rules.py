@@ -1,0 +1,232 @@
+"""Calls a user's class, in the game's process. Nothing that it returns is taken on trust."""
+
+import math
+import operator
+import random
+import re
+import textwrap
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+from bomber.games.external.python.failures import RuleError
+from bomber.games.external.python.game import PythonGame
+from bomber.games.external.python.state import DISQUALIFIED, GameState
+from bomber.protocols.pictures import LIMIT, parse_picture
+from bomber.text import printable
+
+LONGEST_ACTION = 4096  # characters
+LONGEST_VIEW = 1 << 20  # characters, its legal moves included
+
+# A bot would take such a line for the edge of a frame, or for the end of the game.
+_RESERVED_LINE = re.compile(r"\s*(START|STOP|WINNER)(\s|$)")
+
+
+# The acting seats, and the fields of a `Stage`.
+_Position = tuple[list[int], tuple[list[str], list[int], list[list[int]], list[float] | None, str]]
+
+
+class CheckedRules:
+    """One game. It asks the class for every seat's view after each turn, whether or not a replay
+    is kept, so that keeping one cannot change a game."""
+
+    def __init__(self, game: PythonGame, seats: int, before_call: Callable[[], None]) -> None:
+        self.method = "__init__"  # the one that was called last
+        self._game, self._seats, self._before_call = game, seats, before_call
+        self.acting: list[int] = []
+        self._legal: dict[int, dict[str, Any]] = {}  # each acting seat's moves, by their words
+        self._out: set[int] = set()
+        self._went_out: list[list[int]] = []  # the seats, from 1, of each turn that put some out
+
+    def start(self, rules: type[GameState], seed: int) -> tuple[bytes, _Position]:
+        """The body of the `settings` frame, and the first position."""
+        self._state = rules(self._seats, random.Random(seed))
+        settings = f"PLAYERS {self._seats}\n{_lines(self._call('settings'), 'settings()')}"
+        position = self._position()
+        if not self.acting:
+            self.method = "acting"
+            raise RuleError("acting() named no seat, so the game is over before it begins")
+        return settings.encode(), position
+
+    def play(self, actions: Sequence[str | None]) -> tuple[dict[int, str], _Position]:
+        """Why the actions have put seats out, and the next position."""
+        faults: dict[int, str] = {}
+        moves: dict[int, Any] = {}
+        for seat, action in zip(self.acting, actions, strict=True):
+            try:
+                moves[seat] = self._move(seat, action)
+            except ValueError as error:
+                faults[seat] = str(error)
+                moves[seat] = self._stand_in(seat)
+        if self._seats - len(self._out) - len(faults) > 1:
+            self._call("play", moves)
+            for seat, why in vars(self._state).pop(DISQUALIFIED, ()):
+                faults.setdefault(
+                    self._seat(seat, "disqualify() was given"), printable(str(why)[:300])
+                )
+        if faults and (newly_out := faults.keys() - self._out):
+            self._out |= newly_out
+            self._went_out = [*self._went_out, sorted(seat + 1 for seat in newly_out)]
+        return faults, self._position()
+
+    def scene(self, seat: int | None) -> str:
+        text = self._call("scene", seat)
+        if not isinstance(text, str):
+            raise RuleError(f"scene() must return a str, not {text!r:.80}")
+        if not text:
+            return ""
+        text = str.encode(text).decode()  # a plain str, and one that UTF-8 can hold
+        try:
+            if len(text) > LIMIT:
+                parse_picture(text)
+            for line in text.split("\n"):
+                _check_scene_line(line)
+        except ValueError as error:
+            raise RuleError(str(error)) from None
+        return text
+
+    def _move(self, seat: int, action: str | None) -> Any:
+        """What the class gets for `action`. ValueError says why it puts the seat out."""
+        text = (action or "").strip()
+        if seat in self._out:
+            return self._stand_in(seat)
+        if not text and self._game.may_pass:
+            return None
+        if not text:
+            raise ValueError("no move was given, and there is no passing")
+        if self._game.lists_moves:
+            if text not in self._legal[seat]:
+                listed = textwrap.shorten(" ".join(self._legal[seat]), 200, placeholder=" ...")
+                raise ValueError(f"{text[:40]!r} is not one of the legal moves: {listed}")
+            return self._legal[seat][text]
+        # A game may show one seat's text to another, and must not fail because of it.
+        if len(text) > LONGEST_ACTION:
+            raise ValueError(
+                f"the action is longer than the limit of {LONGEST_ACTION:,} characters"
+            )
+        if any(map(_RESERVED_LINE.match, text.splitlines())):
+            raise ValueError("a line of the action starts with START, STOP or WINNER")
+        return text
+
+    def _stand_in(self, seat: int) -> Any:
+        """The move of a seat that is out, in a game that the others go on with."""
+        if self._game.may_pass:
+            return None
+        return next(iter(self._legal[seat].values())) if self._game.lists_moves else ""
+
+    def _position(self) -> _Position:
+        goes_on = self._seats - len(self._out) > 1
+        acting = self.acting = self._acting_seats() if goes_on else []
+        legal = self._legal = {}
+        endings = [""] * self._seats
+        for seat in acting if self._game.lists_moves else ():
+            legal[seat], endings[seat] = self._legal_moves(seat)
+        views = [
+            _lines(self._call("view", seat), "view()", end) for seat, end in enumerate(endings)
+        ]
+        scores = self._scores() if goes_on and not acting else None
+        from_one = [seat + 1 for seat in acting]
+        return acting, (views, from_one, self._went_out, scores, self.scene(None))
+
+    def _acting_seats(self) -> list[int]:
+        given = self._listed("acting")
+        if len(given) == 1:
+            return [self._seat(given[0], "acting() named")]
+        acting = sorted({self._seat(seat, "acting() named") for seat in given})
+        if len(acting) > 1 and not self._game.simultaneous:
+            raise RuleError("acting() named several seats, so set `simultaneous = True`")
+        return acting
+
+    def _legal_moves(self, seat: int) -> tuple[dict[str, Any], str]:
+        """The moves by their words, and the line that lists them."""
+        given = self._listed("legal_moves", seat)
+        words = list(map(str, given))
+        moves, line = dict(zip(words, given, strict=True)), " ".join(words)
+        # Looking at the whole line is quick, and clears nearly every list.
+        if len(moves) < len(words) or line.split() != words or "START" in line or "STOP" in line:
+            moves = _checked_moves(words, given)
+            line = " ".join(moves)
+        if not moves and not self._game.may_pass:
+            raise RuleError(f"seat {seat} must act, but legal_moves() gave it none")
+        return moves, f"LEGAL {line}\n" if moves else "LEGAL\n"
+
+    def _scores(self) -> list[float]:
+        scores = list(self._listed("scores"))
+        is_number = (hasattr(score, "__float__") and math.isfinite(score) for score in scores)
+        if len(scores) != self._seats or not all(is_number):
+            raise RuleError(f"scores() must return {self._seats} numbers, not {scores!r:.200}")
+        if any(isinstance(score, int) and abs(score) > 2**53 for score in scores):
+            raise RuleError(
+                "scores() gave a number beyond 2**53, which a replay cannot hold exactly"
+            )
+        return [float(score) for score in scores]
+
+    def _seat(self, seat: Any, what: str) -> int:
+        if not hasattr(seat, "__index__") or not 0 <= seat < self._seats:
+            raise RuleError(f"{what} {seat!r:.80}, but the seats are 0 to {self._seats - 1}")
+        return operator.index(seat)
+
+    def _listed(self, method: str, *arguments: object) -> Sequence[Any]:
+        given = self._call(method, *arguments)
+        if type(given) in (list, tuple, range):  # the checks below are slow
+            return given[:LONGEST_VIEW]  # type: ignore[no-any-return]
+        # Scores in a dict or a set would be given to the wrong seats.
+        unordered = (Mapping, set, frozenset) if method == "scores" else ()
+        if not isinstance(given, Iterable) or isinstance(given, (str, unordered)):
+            raise RuleError(f"{method}() must return a list, not {given!r:.80}")
+        items = list(islice(given, LONGEST_VIEW))  # more could not be shown
+        # A set's own order would differ from run to run.
+        return sorted(items, key=str) if isinstance(given, (set, frozenset)) else items
+
+    def _call(self, method: str, *arguments: object) -> Any:
+        self.method = method
+        self._before_call()
+        function = getattr(self._state, method)
+        if not callable(function):
+            raise RuleError(
+                f"self.{method} is {function!r:.40}, but it must be a method;"
+                " give that value another name"
+            )
+        returned = function(*arguments)
+        if method != "play" and DISQUALIFIED in vars(self._state):
+            raise RuleError("disqualify() may be called only in play()")
+        return returned
+
+
+def _checked_moves(words: Sequence[str], given: Sequence[Any]) -> dict[str, Any]:
+    moves: dict[str, Any] = {}
+    for word, move in zip(words, given, strict=True):
+        if word.split() != [word]:
+            raise RuleError(f"legal_moves() gave {word[:80]!r}, which is not one word")
+        if word.startswith(("START", "STOP")):
+            raise RuleError(
+                f"legal_moves() gave {word[:80]!r}; no bot can send a move that starts with"
+                " START or STOP"
+            )
+        if moves.setdefault(word, move) != move:
+            raise RuleError(f"legal_moves() gave two different moves that read {word[:80]!r}")
+    return moves
+
+
+@lru_cache(4096)
+def _check_scene_line(line: str) -> None:
+    """Most lines of a scene are the same from turn to turn."""
+    parse_picture(line)
+
+
+def _lines(text: object, method: str, ending: str = "") -> str:
+    """`text` as whole lines, then `ending`."""
+    if not isinstance(text, str):
+        raise RuleError(f"{method} must return a str, not {text!r:.80}")
+    if len(text) + len(ending) > LONGEST_VIEW:
+        raise RuleError(f"{method} gave more than the limit of {LONGEST_VIEW:,} characters")
+    lines = text.splitlines()
+    if "START" in text or "STOP" in text or "WINNER" in text:
+        for line in filter(_RESERVED_LINE.match, lines):
+            raise RuleError(
+                f"{method} gave the line {line[:80]!r}; START, STOP and WINNER are reserved"
+            )
+    body = "\n".join(lines) + "\n" + ending if lines else ending
+    body.encode()  # fails here, as the game's fault, if UTF-8 cannot hold it
+    return body
