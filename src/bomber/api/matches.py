@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from msgspec.structs import replace
 from bomber import TYPE_CHECKING
 from bomber.api.arguments import as_value_error, check_names, name_of, sides, whole
 from bomber.games.choice import choose_game, parse_bot
+from bomber.match.blame import host_failures
 from bomber.match.clocks import changed_clock
 from bomber.match.result import Result
 from bomber.match.seat import Seat
@@ -62,6 +64,9 @@ def run_match(
         with as_value_error():
             spec = _spec(game, bots, seed, settings, move_ms, nodes, clocks, max_turns)
             path = None if replay is None else Path(replay)
+            if process := spec.game.own_process():
+                with host_failures(), closing(process):
+                    return process.run(partial(run.run_match, spec, replay=path))
             seats = {_FUNCTION: partial(_function_seat, bots)}
             return run.run_match(spec, replay=path, own_seats=seats)
     except _FunctionError as carrier:
