@@ -72,7 +72,12 @@ class HandIn(NamedTuple):
             notes = take(self.path, folder, COPIES, given.words)
         except InputError as error:
             return Prepared("", (), [str(error)], str(error))
-        prepared = prepare(folder, table, given)
+        prepared = prepare(
+            folder,
+            table,
+            given,
+            lambda error: say(f"warning: {printable(self.name)} is not checked: {error}"),
+        )
         prepared.log[:0] = notes
         note.write_bytes(msgspec.json.encode(_Kept(key, prepared)))
         return prepared
