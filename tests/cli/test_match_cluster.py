@@ -120,3 +120,11 @@ def test_a_python_game_is_shipped_with_its_bot(cluster, tmp_path):
     assert len(here) == 4
     assert results("--scheduler", cluster.address, "--out", "out") == here
     assert bomber("verify", tmp_path / "out/replays/000004.jsonl").returncode == 0
+
+    with (tmp_path / "game.py").open("a") as file:
+        file.write("    def scores(self): return [1, 0] if self.winner else 10**10**10\n")
+    options = "--json", "--engine-ms", 300, "--scheduler", cluster.address
+    done = bomber(*command, *options, cwd=tmp_path)
+    failed = sum(winner != 2 for winner, _ in here)
+    assert 0 < failed == done.stderr.count("did not return in 300 ms") < 4
+    assert json_lines(done.stdout)[-1]["failed"] == failed
