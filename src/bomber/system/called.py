@@ -199,7 +199,7 @@ class Caller:
 
     def serve(self, answer: Callable[[Any], object]) -> None:
         """Until the host goes. `answer` must not return None."""
-        with self._requests, suppress(BrokenPipeError):
+        with self._requests, suppress(OSError):
             self._send(os.getpid())
             while size := int.from_bytes(self._requests.read(_HEAD)):
                 self._send(answer(marshal.loads(self._requests.read(size))))

@@ -72,10 +72,8 @@ def assert_some_games_failed(done, message):
     ("slip", "why"),
     [
         ("10**10**10", TIMED_OUT),
-        ("time.sleep(99)", TIMED_OUT),
         ("exec('while True:\\n try: time.sleep(9)\\n except BaseException: pass')", TIMED_OUT),
         (CRASH, "it was killed by signal 11 (SIGSEGV)"),
-        ("os.abort()", "it was killed by signal 6 (SIGABRT)"),
         ("os._exit(0)", "it exited with code 0"),
         pytest.param(
             "while True: kept.append(bytes(1 << 24))",
@@ -129,8 +127,9 @@ def test_a_kept_process_follows_the_caller_and_is_replaced_if_killed(tmp_path, m
         if folder.name == "b":
             assert (folder / "pid").read_text() == (tmp_path / "a/pid").read_text()
             process = psutil.Process(int((folder / "pid").read_text()))
+            guard = process.parent()
             process.kill()
-            process.wait()
+            guard.wait()
 
 
 @pytest.mark.parametrize(

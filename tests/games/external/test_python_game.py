@@ -254,6 +254,7 @@ def test_a_game_that_never_ends_is_drawn_at_its_limit(tmp_path):
         ("def play(self, actions): sys.exit(0)", "SystemExit"),
         ("def play(self, actions): self.play(actions)", "RecursionError"),
         ("def play(self, actions): self.disqualify(2, '')", "seats are 0 to 1"),
+        ("def play(self, actions): raise type('Odd', (Exception,), {'__str__': None})", "Odd"),
         ("def play(self): pass", "TypeError"),
         ("def view(self, seat): pass", "must return a str, not None"),
         ("def view(self, seat): return 'a\\n WINNER 1'", "reserved"),

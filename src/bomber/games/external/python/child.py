@@ -12,6 +12,7 @@ from typing import Any
 
 from bomber.errors import BomberError
 from bomber.games.external.python.calls import GameCalls
+from bomber.games.external.python.failures import message_of
 from bomber.games.external.python.referee import PythonReferee
 from bomber.system.called import Caller
 from bomber.system.surroundings import adopt
@@ -49,9 +50,9 @@ def _portable(error: BaseException) -> BaseException:
     """A copy of `error` in the nearest built-in class, since the host has none of the game's."""
     kind = next(each for each in type(error).__mro__ if vars(builtins).get(each.__name__) is each)
     try:
-        copy: BaseException = kind(f"{error!s:.1000}")
+        copy: BaseException = kind(message_of(error))
     except TypeError:  # its class takes other arguments
-        copy = Exception(f"{kind.__name__}: {error!s:.1000}")
+        copy = Exception(f"{kind.__name__}: {message_of(error)}")
     copy.add_note("".join(["In the game's process:\n", *traceback.format_tb(error.__traceback__)]))
     return copy
 

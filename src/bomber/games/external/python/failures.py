@@ -39,12 +39,19 @@ def failure(source: Source, moment: Moment | None, why: str, line: int | None) -
     )
 
 
+def message_of(error: BaseException) -> str:
+    try:
+        return str(error)[:1000]
+    except Exception:  # its class is the game's own
+        return ""
+
+
 def cause_and_line(error: BaseException, file: str, line: int) -> tuple[str, int]:
     """`error` in words, and the deepest line of `file` in its traceback, or else `line`."""
     for frame, number in traceback.walk_tb(error.__traceback__):
         if frame.f_code.co_filename == file:
             line = number
-    why = f"{type(error).__name__}: {error}".removesuffix(": ")
+    why = f"{type(error).__name__}: {message_of(error)}".removesuffix(": ")
     if isinstance(error, RuleError):
         why = str(error)
     elif isinstance(error, SyntaxError) and error.filename == file:

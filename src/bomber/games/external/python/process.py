@@ -26,8 +26,18 @@ _T = TypeVar("_T")
 
 _CHILD = "bomber.games.external.python.child"
 
-# Children that wait for another game, each with the memory limit that it was started with.
-_idle: list[tuple[CalledProcess, int]] = []
+
+class _Child(CalledProcess):
+    """Remembers what it has loaded, so that the same game is not sent to it again."""
+
+    def __init__(self, start_mb: int) -> None:
+        super().__init__(_CHILD, start_mb)
+        self.start_mb = start_mb
+        self.setting: object = None  # all that it was told for its last load
+        self.loaded = b"", "", ""  # its answer to that
+
+
+_idle: list[_Child] = []  # these wait for another game
 
 
 class GameProcess:
@@ -38,7 +48,7 @@ class GameProcess:
         self._limit_ms, self._memory_mb = limit_ms, memory_mb
         # Elsewhere the child caps itself, and only while the game's code runs.
         self._start_mb = 0 if IS_UNIX else memory_mb
-        self._child: CalledProcess | None = None
+        self._child: _Child | None = None
 
     @property
     def is_running(self) -> bool:
@@ -48,13 +58,18 @@ class GameProcess:
         """The game as its class declares it. GameError says why it cannot be loaded."""
         self.close()
         self._loaded = self._source
-        self._child = self._take_idle() or CalledProcess(_CHILD, self._start_mb)
-        try:
-            self._call("adopt", surroundings())
-            declared, file, text = self._call("load", tuple(self._source), self._memory_mb)
-        except BaseException:
-            self.close()
-            raise
+        self._child = child = self._take_idle() or _Child(self._start_mb)
+        around = surroundings()
+        if child.setting != (setting := (around, self._source, self._memory_mb)):
+            child.setting = None
+            try:
+                self._call("adopt", around)
+                child.loaded = self._call("load", tuple(self._source), self._memory_mb)
+            except BaseException:
+                self.close()
+                raise
+            child.setting = setting
+        declared, file, text = child.loaded
         self._loaded = self._source._replace(file=file, text=text)
         return msgspec.json.decode(declared, type=PythonGame)
 
@@ -77,13 +92,13 @@ class GameProcess:
     def close(self) -> None:
         child, self._child = self._child, None
         if child and child.is_open:
-            _idle.append((child, self._start_mb))
+            _idle.append(child)
 
-    def _take_idle(self) -> CalledProcess | None:
+    def _take_idle(self) -> _Child | None:
         with suppress(IndexError):  # another thread may take the last
             while True:
-                child, start_mb = _idle.pop()
-                if start_mb == self._start_mb and child.is_running():
+                child = _idle.pop()
+                if child.start_mb == self._start_mb and child.is_running():
                     return child
                 child.close()
         return None
@@ -109,7 +124,7 @@ class GameProcess:
 @atexit.register
 def _close_idle() -> None:
     while _idle:
-        _idle.pop()[0].close()
+        _idle.pop().close()
 
 
 if sys.platform != "win32":  # a forked copy of the host must start children of its own
