@@ -42,6 +42,7 @@ class CheckedRules:
     def start(self, rules: type[GameState], seed: int) -> tuple[bytes, _Position]:
         """The body of the `settings` frame, and the first position."""
         self._state = rules(self._seats, random.Random(seed))
+        self._has_scenes = getattr(self._state.scene, "__func__", None) is not GameState.scene
         settings = f"PLAYERS {self._seats}\n{_lines(self._call('settings'), 'settings()')}"
         position = self._position()
         if not self.acting:
@@ -127,7 +128,8 @@ class CheckedRules:
         ]
         scores = self._scores() if goes_on and not acting else None
         from_one = [seat + 1 for seat in acting]
-        return acting, (views, from_one, self._went_out, scores, self.scene(None))
+        scene = self.scene(None) if self._has_scenes else ""
+        return acting, (views, from_one, self._went_out, scores, scene)
 
     def _acting_seats(self) -> list[int]:
         given = self._listed("acting")
