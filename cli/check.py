@@ -30,7 +30,7 @@ from bomber.match.spec import Limits
     help="Time for each move.  [default: 1000; 200 for tcp; 50 for u3tp, with 1000 to spare]",
 )
 @number("--startup-ms", STARTUP_MS, "Time for the bot to start.", kind=POSITIVE)
-@click.option("--sandbox", is_flag=True, help="Confine the bot with bubblewrap.")
+@click.option("--sandbox", is_flag=True, help="Confine the bot, as a contest confines a hand-in.")
 @click.option("--reuse", is_flag=True, help="Fail a bot that carries state from game to game.")
 @json_option
 def check(

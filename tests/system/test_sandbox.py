@@ -323,3 +323,13 @@ def test_a_scratch_folder_that_cannot_be_made_is_the_hosts_failure(tmp_path, tem
     words[0] = words[0].replace("frames:", "engine:")
     done = bomber("match", *words, "--sandbox", "--games", 2, "--workers", 1, cwd=tmp_path)
     assert (done.returncode, "cannot make a scratch folder" in done.stderr) == (1, True)
+
+
+def test_scratch_folders_end_also_with_a_python_game_that_crashes(tmp_path, temporary):
+    assert bomber("new", "game", tmp_path / "mine").returncode == 0
+    game = tmp_path / "mine" / "game.py"
+    game.write_text(f"{game.read_text()}\n    def play(self, _): __import__('os').abort()\n")
+    bot = f"frames:{sys.executable} mine/bot.py"
+    flags = "--sandbox", "--games", 1, "--move-ms", 30_000
+    done = bomber("match", game, bot, bot, *flags, cwd=tmp_path)
+    assert ("SIGABRT" in done.stderr, list(temporary.iterdir())) == (True, [])

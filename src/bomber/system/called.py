@@ -92,6 +92,7 @@ class CalledProcess:
                 self._on_output,
                 lambda: self._leave.set(0),
                 memory_mb=memory_mb,
+                is_host=True,
             )
             resources.callback(self._process.close)
             self._resources = resources.pop_all()

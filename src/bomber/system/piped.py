@@ -38,6 +38,7 @@ class Launch(NamedTuple):
     tasks: int = 0
     sandbox: Sandbox | None = None
     cores: Collection[int] = ()  # none means those of the host
+    is_host: bool = False  # whether it is bomber too, whose own guards need a moment to tidy up
 
 
 class PipedProcess(ABC):
@@ -67,11 +68,13 @@ class PipedProcess(ABC):
         variables: Mapping[str, str] | None = None,
         sandbox: Sandbox | None = None,
         cores: Collection[int] = (),
+        is_host: bool = False,
     ) -> None:
         variables = {**USUAL_VARIABLES, **(variables or {})}
         with ExitStack() as ours:
             self._input = ours.enter_context(ExitStack())
-            self._start(Launch(command, cwd, variables, memory_mb, tasks, sandbox, cores), ours)
+            launch = Launch(command, cwd, variables, memory_mb, tasks, sandbox, cores, is_host)
+            self._start(launch, ours)
             self._resources = ours.pop_all()
         self.exit_code: int | None = None
         self.killed = False

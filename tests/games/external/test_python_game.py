@@ -12,7 +12,7 @@ from textwrap import dedent
 import pytest
 
 from bomber import BomberError, read_replay, run_match
-from harness import ENV, bomber, json_lines, start_bomber, wait_until
+from harness import ENV, bomber, json_lines, linux_only, start_bomber, wait_until
 
 SEALED_BIDS = Path(__file__).parents[1] / "sealed_bids.py"
 STARTER_BOT = f"frames:{shlex.quote(sys.executable)} bot.py"
@@ -108,7 +108,8 @@ def test_the_starter_knows_four_in_a_row(starter, moves, scores):
 
 def test_a_tournament_gives_the_same_results_in_workers_and_resumes(starter, tmp_path):
     def summary(*options):
-        done = bomber("tournament", starter / "tournament.toml", "--json", *options, cwd=tmp_path)
+        flags = "--json", "--seed", 1, *options
+        done = bomber("tournament", starter / "tournament.toml", *flags, cwd=tmp_path)
         assert done.returncode == 0, done.stderr
         return [(game["winner"], game["turns"]) for game in json_lines(done.stdout)[:-1]]
 
@@ -411,7 +412,7 @@ def test_an_installed_package_adds_a_game(tmp_path):
     assert "Bids" in match("chess").stderr
 
 
-@pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is not installed")
+@linux_only
 def test_a_confined_bot_cannot_read_the_game_beside_it(starter):
     with (starter / "bot.py").open("r+") as file:
         text = file.read()

@@ -10,10 +10,10 @@ from bomber.arena.executors.job import Executor, Job, Played
 from bomber.arena.executors.player import JobPlayer, job_player
 from bomber.arena.executors.worker import ATTEMPTS, Worker, WorkerLostError, answering
 from bomber.arena.plan import Plan
-from bomber.errors import HostError, InputError
+from bomber.errors import HostError
 from bomber.runner.run import thinking_bots
 from bomber.seats.seating import is_thinking_builtin
-from bomber.system.cores import CAN_PIN, core_shares, usable_cores
+from bomber.system.cores import core_shares, usable_cores
 from bomber.system.workers import MOST_WORKERS
 
 # While games end this quickly, jobs are queued at each worker to hide the round trip.
@@ -39,22 +39,14 @@ def fitting_workers(plan: Plan, wanted: int | None, say: Callable[[str], None]) 
     cores, needed = usable_cores(), cores_per_game(plan)
     most = max(1, cores // needed)
     if needed > cores:
-        say(f"{needed} bots think at once in a game, so they must share {cores} cores")
+        way = "think one after another" if plan.limits.freezes else "must share them"
+        say(f"{needed} bots act at once in a game, and there are {cores} cores, so they {way}")
     if wanted and wanted > most:
         say(
             f"playing {most} at once, not {wanted}: with {cores} cores, more would "
             "cost the bots thinking time (--oversubscribe allows it)"
         )
     return min(wanted or most, most)
-
-
-def check_pinning(plan: Plan) -> None:
-    if not CAN_PIN:
-        raise InputError("--pin needs Linux or WSL, which can keep a game to its cores")
-    if (needed := cores_per_game(plan)) > (cores := usable_cores()):
-        raise InputError(
-            f"--pin: {needed} bots think at once in a game, but there are {cores} cores"
-        )
 
 
 @contextmanager

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 assert sys.platform != "win32"
 
+_TIDYING_SECONDS = 2.0
 # All that a confined program gets of the user's environment.
 _KEPT_VARIABLES = "PATH", "LANG", "LC_ALL", "JAVA_HOME", "PYENV_VERSION"
 
@@ -36,6 +37,7 @@ def describe(launch: Launch, scratch_parent: str | None = None) -> "Description"
         [os.fsencode(f"{name}={value}") for name, value in environment.items()],
         program_limits(launch.memory_mb, launch.tasks, file_mb),
         sorted(launch.cores or (os.sched_getaffinity(0) if sys.platform == "linux" else ())),
+        _TIDYING_SECONDS if launch.is_host else 0.0,
         tuple(sandbox or ()),
         scratch,
     )

@@ -14,6 +14,7 @@ import os
 import select
 import signal
 import sys
+import time
 
 from bomber import TYPE_CHECKING
 from bomber.system.posix import _native
@@ -24,15 +25,15 @@ if TYPE_CHECKING:
 
     from bomber.system.sandbox.confinement import Confinement
 
-    # Paths to try, the command, its environment, rlimits, cores, and a sandbox with its scratch.
     Description = tuple[
-        list[bytes],
-        list[bytes],
-        list[bytes],
-        list[tuple[int, int]],
-        list[int],
-        tuple[Any, ...],
-        str,
+        list[bytes],  # the paths to try
+        list[bytes],  # the command
+        list[bytes],  # its environment
+        list[tuple[int, int]],  # rlimits
+        list[int],  # cores
+        float,  # the seconds that those who have left its process group get, to end by themselves
+        tuple[Any, ...],  # the fields of a Sandbox, or none
+        str,  # where to make its scratch folder
     ]
     Ending = tuple[int, str]  # the exit code, and the limit that it passed, if any
 
@@ -77,7 +78,7 @@ class Guard:
 
     def start(self, description: "Description", directory: int) -> None:
         """The program gets our standard streams. OSError says why it cannot start."""
-        paths, command, environment, limits, cores, sandbox, scratch = description
+        paths, command, environment, limits, cores, self._patience, sandbox, scratch = description
         self._take_signals()  # any so far were meant for the last program
         start = paths, command, environment, directory, limits
         if sys.platform == "linux":
@@ -101,7 +102,7 @@ class Guard:
         if status is None:
             _kill(program)  # it may have left its group
             status = os.waitpid(program, 0)[1]
-        _kill_descendants(is_one_group=bool(confinement), group=program)
+        _kill_descendants(program if confinement else 0, self._patience)
         self._program, self._confinement = 0, None
         if confinement:
             confinement.close()
@@ -185,16 +186,21 @@ def kill_children(spared: "Container[int]" = ()) -> list[int]:
     return killed
 
 
-def _kill_descendants(is_one_group: bool, group: int) -> None:
-    """`group` has been sent a SIGKILL. Looking for other processes is slow."""
+def _kill_descendants(group: int, patience: float) -> None:
+    """If they are known to be one process `group`, that saves a slow search for them."""
+    deadline = time.perf_counter() + patience
     try:
         while True:
-            if not os.waitpid(-1, os.WNOHANG)[0]:
-                if is_one_group:
-                    _kill(-group)
-                else:
-                    kill_children()
-                os.waitpid(-1, 0)
+            if os.waitpid(-1, os.WNOHANG)[0]:
+                continue
+            if time.perf_counter() < deadline:
+                time.sleep(0.001)
+                continue
+            if group:
+                _kill(-group)
+            else:
+                kill_children()
+            os.waitpid(-1, 0)
     except ChildProcessError:
         return
 
