@@ -11,6 +11,8 @@ import errno
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from math import inf
+from time import perf_counter
 from typing import Protocol
 
 from bomber.errors import HostError
@@ -46,6 +48,7 @@ _SHORTAGES = frozenset(
         errno.EDQUOT,
     }
 )
+_RECOUNT_SECONDS = 0.1
 _NO_TASK = re.compile(
     r"start new thread|native thread|pthread_create|cannot fork|resource temporarily unavail", re.I
 )
@@ -86,8 +89,13 @@ def host_failures() -> Iterator[None]:
 class Conditions:
     """Tells whether the machine may have caused the failure of a program, from its start on."""
 
+    _last = -inf, 0  # when the kills were last counted, and the count
+
     def __init__(self) -> None:
-        self._memory_kills = memory_kills()
+        # Counting takes as long as several turns, so programs that start together share a count.
+        if perf_counter() - Conditions._last[0] > _RECOUNT_SECONDS:
+            Conditions._last = perf_counter(), memory_kills()
+        self._memory_kills = Conditions._last[1]
 
     def check(self, who: str, was_killed: bool, last_lines: Sequence[str] = ()) -> None:
         """Raise HostError if it may have. `was_killed` is by a SIGKILL that we did not send."""

@@ -31,7 +31,7 @@ def confined_command(launch: Launch, file: Path) -> tuple[str, ...]:
     """
     if sys.platform == "win32":
         raise NotImplementedError
-    from bomber.system.posix.description import describe
+    from bomber.system.posix import description
 
-    file.write_bytes(marshal.dumps(describe(launch, str(file.parent))))
+    file.write_bytes(marshal.dumps(description.describe(launch, str(file.parent))))
     return *quick_command("bomber.system.posix.lone_guard"), str(file)

@@ -34,8 +34,9 @@ class PosixProcess(PipedProcess):
         return was_killed and not (self.killed or self.excess)
 
     def freeze(self) -> None:
-        self.is_frozen = True
-        self._signal(signal.SIGSTOP)
+        if not self.is_frozen:
+            self.is_frozen = True
+            self._signal(signal.SIGSTOP)
 
     def thaw(self) -> None:
         if self.is_frozen:
@@ -56,7 +57,7 @@ class PosixProcess(PipedProcess):
                         os.sched_setaffinity(task, allowed)
         self._targets = list(targets)
         if self.is_frozen:
-            self.freeze()  # again, since a process can arrange to be continued
+            self._signal(signal.SIGSTOP)  # again, since a process can arrange to be continued
         return sum(map(len, processes.values()))
 
     def has_read(self) -> bool:
