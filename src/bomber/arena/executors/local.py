@@ -39,8 +39,8 @@ def fitting_workers(plan: Plan, wanted: int | None, say: Callable[[str], None]) 
     cores, needed = usable_cores(), cores_per_game(plan)
     most = max(1, cores // needed)
     if needed > cores:
-        way = "think one after another" if plan.limits.freezes else "must share them"
-        say(f"{needed} bots act at once in a game, and there are {cores} cores, so they {way}")
+        way = "think one after another" if plan.limits.freezes else "must share cores"
+        say(f"{needed} bots act at once in a game, which is more than the cores, so they {way}")
     if wanted and wanted > most:
         say(
             f"playing {most} at once, not {wanted}: with {cores} cores, more would "
