@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 
 from bomber.arena.plan import MOST_GAMES, GameRecord, League, Plan
 from bomber.arena.run import RunOptions
-from bomber.arena.seeds import new_secret
+from bomber.arena.seeds import fitted, new_secret
 from bomber.arena.stats.public import public_summary
 from bomber.arena.store.database import connected, locked
 from bomber.arena.store.export import csv_text, standings_rows
@@ -34,7 +34,7 @@ from bomber.errors import InputError
 from bomber.games.choice import choose_game
 from bomber.league import adding, store
 from bomber.league.run import LeagueRun
-from bomber.league.settings import change_limits
+from bomber.league.settings import change_settings
 from bomber.league.summary import grades, read_summary, version_standings
 from bomber.match.clocks import parse_clock_changes
 from bomber.match.spec import Clock, Limits
@@ -97,7 +97,7 @@ def init(
     plan = Plan(chosen, (), League(seats, origin), seats, seed or 0, clock, limits, max_turns)
     check_spec(plan.any_table())
     if seed is None:
-        plan = replace(plan, secret=new_secret(chosen, seats))
+        plan = fitted(replace(plan, secret=new_secret()), log)
     with locked(directory), connected(directory) as new:
         if not new.is_empty():
             raise InputError(
@@ -254,17 +254,35 @@ def retire(directory: Path, name: str) -> None:
 @sandbox_option("unchanged")
 @freeze_option("unchanged")
 @cap_options
-def set_limits(directory: Path, **given: object) -> None:
+@game_flags("engine_ms", "engine_mb", "wide_seeds")
+def set_limits(directory: Path, settings: dict[str, Any], **limits: object) -> None:
     """Change the league's limits, also while it runs. The games so far stay as they are.
+
+    Each entrant is tried under the new limits. One that cannot run is held back, and not scored.
 
     \b
     Example: bomber league set class --memory-mb 4096
     """
-    if not (changes := {name: value for name, value in given.items() if value is not None}):
+    limits, settings = (
+        {name: value for name, value in given.items() if value is not None}
+        for given in (limits, settings)
+    )
+    if not limits and not settings:
         raise click.UsageError("name a setting to change, such as --no-sandbox")
     with store.editing(directory) as opened:
-        change_limits(opened, changes, log)
-    log(printable(f"changed the league {directory}"))
+        change_settings(opened, limits, settings, blame_flag, log)
+        log(printable(f"in {directory}, {_describe(opened.plan.limits)}"))
+
+
+def _describe(limits: Limits) -> str:
+    memory_mb = limits.confined_memory_mb if limits.sandbox else limits.memory_mb
+    memory = f"{memory_mb:,} MiB of memory" if memory_mb else "any memory"
+    scratch = f", {limits.scratch_mb:,} MiB of scratch" if limits.sandbox else ""
+    return (
+        f"bots are {'confined' if limits.sandbox else 'not confined'} and"
+        f" {'frozen' if limits.freezes else 'not frozen'}; each may have {memory}{scratch} and"
+        f" {limits.task_limit or 'any number of'} tasks"
+    )
 
 
 def _show_entrant(directory: Path, name: str, as_json: bool) -> None:

@@ -4,6 +4,7 @@ from pathlib import Path
 import click
 
 from bomber.arena.run import RunOptions
+from bomber.arena.seeds import fitted
 from bomber.arena.store.database import begun_in
 from bomber.arena.tournament_file import read_tournament
 from bomber.cli.flags.arena import run_options
@@ -44,4 +45,6 @@ def tournament(
     begun = begun_in(options.out) if options.out else None
     plan = read_tournament(file, sandbox, log, freeze, seed, begun)
     with chdir(file.parent):
+        if not (begun and begun.plan.secret == plan.secret):
+            plan = fitted(plan, log)
         play_and_print(plan, options, as_json)

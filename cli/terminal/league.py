@@ -26,6 +26,7 @@ def print_league(summary: LeagueSummary) -> None:
     lines += [
         f"{row.name}: version {row.version} failed: {row.failure}" for row in latest if row.failure
     ]
+    lines += [f"{row.name}: held back by the limits" for row in summary.standings if row.held_back]
     absent = absentees(summary.versions)
     lines += [f"{row.name}: retired" for row in absent if row.state == "retired"]
     click.echo("\n".join(map(printable, lines)))

@@ -14,7 +14,7 @@ from league.leagues import League
 from bomber.arena.store.database import reading
 from bomber.games.external.engine.game import EngineGame
 from bomber.system.programs import split_command
-from harness import ENV, bomber, linux_only, start_bomber, wait_until
+from harness import ENV, bomber, json_lines, linux_only, start_bomber, wait_until
 from programs import program
 
 pytestmark = linux_only
@@ -186,20 +186,68 @@ def test_a_league_has_a_secret_unless_a_seed_is_typed(tmp_path, flags):
 
 
 @pytest.mark.parametrize(
-    ("deal", "bits"),
+    ("first", "later", "is_wide"),
     [
-        ("seed % 1009", 63),
-        ("'a secret'", 63),
-        ("seed.to_bytes(4)", 31),
-        ("min(seed, 2**31 - 1)", 31),
-        ("seed if seed < 2**31 else os.urandom(8)", 31),
+        ("seed % 1009", "0", True),
+        ("0", "seed % 1009", True),
+        ("0", "0", False),
+        ("seed.to_bytes(4)", "0", False),
+        ("0", "min(seed, 2**31 - 1)", False),
+        ("seed if seed < 2**31 else os.urandom(8)", "0", False),
     ],
-    ids=["any", "hidden", "fails", "cuts", "draws its own"],
+    ids=["any", "shown later", "never shown", "fails", "cuts", "draws its own"],
 )
-def test_an_engine_gets_as_large_a_seed_as_it_takes(tmp_path, deal, bits):
-    code = f"seed = int(os.environ['BOMBER_SEED']); frame(); send('settings', {deal})\n"
-    command = program(tmp_path / "engine.py", f"{code}send('turn 1 1', 'go'); frame()")
-    assert EngineGame(split_command(command)).seed_bits(2) == bits
+def test_an_engine_gets_a_wide_seed_only_if_it_follows_one(tmp_path, first, later, is_wide):
+    code = f"""
+        seed = int(os.environ['BOMBER_SEED']); frame(); send('settings', {first})
+        send('turn 1 1', 'go'); frame(); send('turn 1 2', {later}); frame()
+    """
+    game = EngineGame(split_command(program(tmp_path / "engine.py", code)))
+    assert game.takes_wide_seeds(2) == is_wide
+
+
+def test_a_league_says_when_its_seeds_are_narrow_and_can_be_told_otherwise(tmp_path):
+    engine = f"engine:{program(tmp_path / 'engine.py', 'referee()')}"
+    made = bomber("league", "init", "league", engine, cwd=tmp_path)
+    assert "its seeds have 31" in made.stderr
+    for flags, bits in ((), 31), (("--wide-seeds",), 63):
+        bomber("league", "set", "league", "--freeze", *flags, cwd=tmp_path)
+        with reading(tmp_path / "league") as store:
+            assert store.plan().secret.bits == bits
+
+
+WRITING = "#!/bin/sh\nset -e; : > debug.log\nset +e\n"  # the start of a bot that logs beside itself
+
+
+def test_an_entrant_that_new_limits_would_break_is_held_back_and_not_scored(tmp_path):
+    path = shutil.copytree(SAMPLES / "v3-league", tmp_path / "league")
+    (path / "entries/1-ann/bot.sh").write_text(WRITING + TELLING.read_text())
+    assert bomber("league", "add", path, "other", "random").returncode == 0
+
+    def ann_after_a_run():
+        done = bomber("league", "run", path, "--games", 6, "--workers", 1, "--json")
+        [row] = [row for row in json_lines(done.stdout)[-1]["standings"] if row["name"] == "ann"]
+        assert ("ann is held back" in done.stderr) == row["held_back"]
+        return row["held_back"], row["games"] > 4, row["faults"]
+
+    assert ann_after_a_run() == (True, False, {})
+    assert bomber("league", "set", path, "--no-sandbox").returncode == 0
+    assert ann_after_a_run() == (False, True, {})
+
+
+def test_a_stored_tournament_is_not_finished_by_forfeits_that_confining_causes(tmp_path):
+    folder = shutil.copytree(SAMPLES / "v3-folders", tmp_path / "contest")
+    forget_games_after(folder / "out", 1)
+    text = (folder / "tournament.toml").read_text()
+    (folder / "tournament.toml").write_text(
+        text.replace('protocol = "frames"', 'bot = "frames:./bot.sh"')
+    )
+    (folder / "students/ann/bot.sh").write_text(WRITING + TELLING.read_text())
+    for name in "ann", "bob":
+        (folder / f"students/{name}/bot.sh").chmod(0o755)
+    said = tournament(folder, code=2)
+    assert "ann has played unconfined" in said
+    assert "--no-sandbox" in said
 
 
 def test_a_stored_league_becomes_safe_at_its_next_run_and_says_so(tmp_path):
@@ -225,4 +273,6 @@ def test_a_stored_tournament_goes_on_confined_with_the_same_games(tmp_path):
     assert "now confined" in tournament(folder)
     assert [game.digest for game in games_in(folder / "out")] == [game.digest for game in whole]
     assert said_in(folder / "out", 4) == {"ann": "confined", "bob": "confined"}
-    assert "now confined" not in tournament(folder, "--freeze")
+    assert "note" not in tournament(folder, "--freeze")
+    said = tournament(folder, "--no-sandbox", "--no-freeze")
+    assert ("confined no more" in said, "frozen no more" in said) == (True, True)

@@ -2,6 +2,7 @@ import os
 import shutil
 import stat
 import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -236,3 +237,20 @@ def test_odd_file_names_fail_at_most_their_own_entry(tmp_path):
     assert "version 1 failed" in league.command("add", "cy", "Main.java").stdout
     os.mkfifo(tmp_path / "pipe.zip")
     assert "holds no file" in league.command("add", "dee", "pipe.zip").stderr
+
+
+@linux_only
+@pytest.mark.parametrize("tool", ["rustc", "python3", "node"])
+def test_a_confined_build_gets_the_tool_that_is_on_the_path(tmp_path, tool):
+    if not shutil.which(tool):
+        pytest.skip(f"{tool} is not on PATH")
+    script = f"{tool} --version > version"
+    assert building.build(("sh", "-c", script), "sh", tmp_path, True, print) is None
+    expected = subprocess.run([tool, "--version"], capture_output=True, text=True, cwd="/").stdout
+    assert (tmp_path / "version").read_text() == expected
+
+
+def test_a_build_that_leaves_too_long_a_path_fails_alone(tmp_path):
+    script = "import os\nfor _ in range(30): os.mkdir('d' * 200); os.chdir('d' * 200)"
+    why = building.build((sys.executable, "-c", script), sys.executable, tmp_path, False, print)
+    assert "cannot be read" in why

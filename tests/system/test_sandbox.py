@@ -8,14 +8,20 @@ import socket
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from textwrap import dedent
 
 import pytest
 
+from bomber.errors import HostError
+from bomber.match.blame import start_fault
+from bomber.system.process import Process
+from bomber.system.reactor import Reactor
+from bomber.system.sandbox.settings import Sandbox
 from harness import BIN, BOMBER, ENV, bomber, linux_only, start_bomber, wait_until
-from programs import ANSWERS, GOOD, Game, running_in, write_config
+from programs import ANSWERS, GOOD, Game, program, running_in, write_config
 
 pytestmark = linux_only
 
@@ -111,6 +117,10 @@ HONEST = [
     "signal.signal(signal.SIGUSR1, lambda *_: None); signal.raise_signal(signal.SIGUSR1)",
     "os.nice(1); os.sched_setaffinity(0, os.sched_getaffinity(0))",
     "assert os.sysconf('SC_PHYS_PAGES') * mmap.PAGESIZE == 2048 << 20",  # its default cap
+    "assert subprocess.call(['timeout', '0.05', 'sleep', '99']) == 124",
+    "child = subprocess.Popen(['sh', '-c', 'sleep 99'], start_new_session=True)\n"
+    "os.killpg(os.getpgid(child.pid), signal.SIGKILL); assert child.wait() == -signal.SIGKILL",
+    "import getpass; assert getpass.getuser()",
     "import asyncio; asyncio.run(asyncio.sleep(0))",
     *(
         f"subprocess.check_call([sys.executable, '-c', 'import multiprocessing as m;"
@@ -215,8 +225,18 @@ MEGABYTE = "bytes(1 << 20)"
             "--scratch-mb",
         ),
         ("for _ in range(20): os.fork() or time.sleep(99)", "--max-tasks"),
+        ("import tempfile; kept = [tempfile.TemporaryFile() for _ in range(999)]", "--scratch-mb"),
     ],
-    ids=["processes", "shared", "files", "one file", "removed files", "deep", "tasks"],
+    ids=[
+        "processes",
+        "shared",
+        "files",
+        "one file",
+        "removed files",
+        "deep",
+        "tasks",
+        "open files",
+    ],
 )
 def test_passing_a_cap_is_the_bots_own_fault(tmp_path, temporary, greed, flag):
     flags = "--sandbox", "--memory-mb", 100, "--scratch-mb", 4, "--max-tasks", 20
@@ -258,6 +278,7 @@ import ctypes, os, struct, sys
 code = [*{}, (6, 0, 0, 0x7FFF0000)]
 rules = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *each) for each in code))
 libc = ctypes.CDLL(None)
+os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])  # as in a pinned game
 assert not libc.prctl(38, 1, 0, 0, 0)
 assert not libc.prctl(22, 2, struct.pack("HP", len(code), ctypes.addressof(rules)), 0, 0)
 os.execv(sys.argv[1], sys.argv[1:])
@@ -277,7 +298,7 @@ def bomber_under(kernel, folder, *arguments):
 
 
 def test_a_call_that_a_signal_starts_again_takes_effect_once(tmp_path):
-    """Before Linux 5.19, a signal can withdraw a call while the guard is making it."""
+    """On most kernels a signal can withdraw a call while the guard is making it."""
     interrupted = """
         signal.signal(signal.SIGALRM, lambda *_: None)
         signal.siginterrupt(signal.SIGALRM, False)
@@ -316,13 +337,74 @@ def test_a_machine_that_cannot_confine_refuses_and_names_the_way_out(tmp_path):
     assert os.path.exists(tmp_path / "ran")
 
 
-def test_a_scratch_folder_that_cannot_be_made_is_the_hosts_failure(tmp_path, temporary):
-    engine = f"os.rmdir({str(temporary)!r}); referee()"
-    config = write_config(tmp_path, GOOD, GOOD, engine=engine)
-    words = [f"frames:{line}" for line in config.read_text().splitlines()]
-    words[0] = words[0].replace("frames:", "engine:")
-    done = bomber("match", *words, "--sandbox", "--games", 2, "--workers", 1, cwd=tmp_path)
-    assert (done.returncode, "cannot make a scratch folder" in done.stderr) == (1, True)
+def test_a_scratch_folder_that_cannot_be_made_is_the_hosts_failure(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "gone"))
+    sandbox = Sandbox((), tasks=1, memory_mb=1, scratch_mb=1)
+    with closing(Reactor()) as reactor, pytest.raises(ChildProcessError) as failure:
+        Process(reactor, ["true"], None, None, print, print, sandbox=sandbox)
+    with pytest.raises(HostError, match="cannot make a scratch folder in"):
+        start_fault(failure.value, "true")
+
+
+def test_no_argument_of_a_file_call_makes_the_guard_fail(tmp_path):
+    from bomber.system.posix._native import CHECKED_CALLS
+
+    words = "at", "stat", "link", "chmod", "truncate", "rename", "dir", "bind", "listen", "connect"
+    numbers = [n for name, n in CHECKED_CALLS.items() if any(word in name for word in words)]
+    numbers.remove(CHECKED_CALLS["timer_create"])
+    code = f"""
+        import ctypes, random, socket
+        os.chdir(os.environ['HOME']); os.mkdir('d'); kept = socket.socket(socket.AF_UNIX)
+        texts = [b'', b'a', b'd', b'd/b', b'.', b'x' * 5000, b'\\1\\0a', b'\\x7f' * 8 + bytes(8)]
+        random.seed(1)
+        for _ in range(8000):
+            buffers = [ctypes.create_string_buffer(text * 2, 10240) for text in texts]
+            values = [*map(ctypes.addressof, buffers), 0, -1, -100, -100, 9, 2**62, kept.fileno()]
+            arguments = [ctypes.c_long(random.choice(values)) for _ in range(5)]
+            ctypes.CDLL(None).syscall(random.choice({numbers}), *arguments)
+    """
+    flags = "--sandbox", "--startup-ms", 60_000
+    game = Game(tmp_path, dedent(code) + GOOD, GOOD, flags=flags)
+    assert (game.statuses, "the host failed" in game.log) == (["ok", "ok"], False)
+
+
+def test_a_rival_is_not_asked_while_a_frozen_bot_is_still_in_the_kernel(tmp_path):
+    answering = """
+        for line in sys.stdin:
+            if line.startswith('LEGAL'):
+                {}
+                send('action', line.split()[1])
+    """
+    # No signal interrupts the filling of a mapping.
+    lingering = """
+        import ctypes, threading
+        libc = ctypes.CDLL(None)
+        def linger():
+            libc.mmap(None, ctypes.c_size_t(2 << 30), 1, 0x8022, -1, ctypes.c_size_t(0))
+    """
+    begin = "threading.Thread(target=linger).start(); time.sleep(0.002)"
+    (tmp_path / "bots").mkdir()
+    program(tmp_path / "bots/a/bot.py", dedent(lingering) + dedent(answering).format(begin))
+    states = "[psutil.Process(t.id).status() for p in rivals() for t in p.threads()]"
+    watcher = f"""
+        import psutil, sys
+        def rivals():
+            folder = {str(tmp_path / "bots/a")!r}
+            return [p for p in psutil.process_iter(['cwd']) if p.info['cwd'] == folder]
+        for line in sys.stdin:
+            if line.startswith('LEGAL'):
+                print(*{states}, file=open('seen', 'a'))
+                print('START action', line.split()[1], 'STOP action', sep='\\n')
+    """
+    (tmp_path / "watcher.py").write_text(dedent(watcher))
+    (tmp_path / "t.toml").write_text(f"""game = "u3t"
+        max_turns = 6
+        clock = {{ move_ms = 30000 }}
+        entrants = [{{ bot = "frames:{sys.executable} watcher.py" }}]
+        folders = {{ path = "bots", bot = "frames:{sys.executable} -S bot.py" }}
+    """)
+    assert bomber("tournament", "t.toml", "--workers", 1, cwd=tmp_path).returncode == 0
+    assert set((tmp_path / "seen").read_text().split()) == {"stopped"}
 
 
 def test_scratch_folders_end_also_with_a_python_game_that_crashes(tmp_path, temporary):

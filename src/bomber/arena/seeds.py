@@ -1,15 +1,27 @@
 """The seed of each set of games, from a run's typed seed or from its secret."""
 
 import os
+from collections.abc import Callable
 from hashlib import blake2b
 
+from msgspec.structs import replace
+
 from bomber.arena.plan import Plan, Secret
-from bomber.match.game import Game
 
 
-def new_secret(game: Game, seats: int) -> Secret:
-    """It may start the game's program, to find out how large a seed that takes."""
-    return Secret(os.urandom(16).hex(), game.seed_bits(seats))
+def new_secret() -> Secret:
+    return Secret(os.urandom(16).hex(), 63)
+
+
+def fitted(plan: Plan, say: Callable[[str], None]) -> Plan:
+    """With a new secret's seeds as large as the game takes. It may start the game's program."""
+    if not plan.secret or plan.game.takes_wide_seeds(plan.seats):
+        return plan
+    say(
+        "note: a trial did not show that the game follows a seed of 63 bits, so its seeds have 31,"
+        " which a bot could search; if it does, give --wide-seeds, or wide_seeds = true"
+    )
+    return replace(plan, secret=replace(plan.secret, bits=31))
 
 
 def set_seed(plan: Plan, first_game: int) -> int:

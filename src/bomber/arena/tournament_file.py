@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import chdir
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, cast
 
@@ -24,7 +25,7 @@ from bomber.arena.schedules.schedule import planned_games
 from bomber.arena.seeds import new_secret
 from bomber.arena.store.database import Begun
 from bomber.entries.hand_ins import NOT_BUILT, HandIn, find_hand_ins
-from bomber.entries.preparation import Instructions
+from bomber.entries.preparation import Instructions, why_unable_to_run
 from bomber.errors import InputError
 from bomber.games.choice import choose_game, game_options, parse_bot
 from bomber.match.clocks import changed_clock
@@ -123,7 +124,7 @@ def read_tournament(
     sandbox = written.limits.sandbox if sandbox is None else sandbox
     freeze = written.limits.freeze if freeze is None else freeze
     seed = written.seed if seed is None else seed
-    known = {bot.name for bot in begun.plan.entrants} if begun and begun.has_games else None
+    known = {bot.name for bot in begun.plan.entrants} if begun and begun.games else None
     with chdir(path.parent):
         listed, hand_ins = list(_listed(file, written)), _hand_ins(file, written, known, warn)
         places: list[Place] = [*(place for place, _ in listed), *[("folders",)] * len(hand_ins)]
@@ -157,14 +158,32 @@ def read_tournament(
                 bots.append(replace(hand_in.bot(table, given, warn), confined=confines_hand_ins))
         plan = replace(plan, entrants=tuple(bots))
         _check_playable(file, plan, places, warn)
-        return plan if seed is not None else replace(plan, secret=_secret(plan, begun))
+        if begun:
+            _check_newly_confined(plan, begun)
+    return plan if seed is not None else replace(plan, secret=_secret(plan, begun))
+
+
+def _check_newly_confined(plan: Plan, begun: Begun) -> None:
+    """A hand-in that has played must not forfeit the rest because it is confined from now on."""
+    was_free = {bot.name for bot in begun.plan.entrants if not bot.confined}
+    if begun.plan.limits.sandbox or not 0 < begun.games < planned_games(begun.plan):
+        return
+    table, faultless = plan.any_table(), cache(begun.faultless)
+    for bot in plan.entrants:
+        if bot.confined and bot.name in was_free:
+            why = bot.name in faultless() and why_unable_to_run(bot, table)
+            if why:
+                raise InputError(
+                    printable(f"{bot.name} has played unconfined, and fails if confined. {why}")
+                    + "\nto finish this tournament as it began, add --no-sandbox"
+                )
 
 
 def _secret(plan: Plan, begun: Begun | None) -> Secret | None:
     """A run that has games goes on as it began, which may be with the seed 0 and no secret."""
-    if begun and (begun.has_games or (begun.plan.secret and begun.plan.game == plan.game)):
+    if begun and (begun.games or (begun.plan.secret and begun.plan.game == plan.game)):
         return begun.plan.secret
-    return new_secret(plan.game, plan.seats)
+    return new_secret()
 
 
 def _is_in(bot: BotSpec, directory: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from bomber._core import excerpt
 from bomber.authoring.checks import FLUSH, NEWLINE, ONLY_ONCE, Checks, Finding
 from bomber.authoring.trial import SeatTrace
+from bomber.seats.hints import was_refused
 
 _UNREAD = (
     "It has not read its input. If it is only slow to start, check with a longer --startup-ms;"
@@ -47,6 +48,8 @@ def _fault(trace: SeatTrace, checks: Checks) -> Finding:
             return Finding("illegal_move", f"Its answer {seat.moves} was refused: {fault}.", fix)
         case "protocol" if seat.cause == "unasked_answer":
             return Finding("two_answers", "It sent an answer that no turn asked for.", ONLY_ONCE)
+        case "protocol" if seat.cause == "excess":
+            return Finding("past_limit", f"It {fault}.", "Make it use less, or raise that limit.")
         case "protocol":
             return Finding("protocol", f"It {fault}.", answer)
         case "not_started" if seat.cause != "no_handshake":
@@ -71,6 +74,8 @@ def crash(trace: SeatTrace, lines: list[str]) -> Finding:
     fix = "Mend the error in its last lines." if lines else "Print to stderr to see where it stops."
     if any("No module named 'bomber'" in line for line in lines):
         fix = "Run it with a Python that has bomber installed, from a wheel or a clone."
+    if trace.seat.table.sandbox and was_refused(lines):
+        fix = "A confined bot has no network, and may write only in the folder that $TMPDIR names."
     return Finding("crash", what, fix, lines)
 
 

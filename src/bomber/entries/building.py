@@ -1,7 +1,7 @@
 """Runs an entry's build, within limits. A stranger's source can make a compiler do anything."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from functools import cache
 from itertools import islice
@@ -35,34 +35,42 @@ def build(
     command: Sequence[str], tool: str, folder: Path, is_confined: bool, say: Callable[[str], None]
 ) -> str | None:
     """Returns why it failed, if it did. `tool` is the program whose installation it needs."""
-    if is_confined and command[0] == "rustc":
-        command = (tool := _real_rustc(), *command[1:])
     try:
         check_command(command, str(folder))
     except InputError as error:
         return str(error)
-    sandbox = None
+    sandbox, variables = None, {}
     if is_confined:
         sandbox = sandbox_for(Program((tool,), str(folder)), _LIMITS, frozenset())
         sandbox = sandbox._replace(writable=(str(folder.resolve()),))
-    failure = _run(command, folder, sandbox, say)
-    if not failure:
-        _remove_links_out(folder, say)
+        if rust := _rust_toolchain():
+            sandbox = sandbox._replace(readable=(*sandbox.readable, str(rust)))
+            variables["PATH"] = os.pathsep.join([str(rust / "bin"), *os.get_exec_path()])
+    failure = _run(command, folder, sandbox, variables, say)
+    try:
+        if not failure:
+            _remove_links_out(folder, say)
+    except OSError as error:
+        return f"it made files that cannot be read: {error.strerror}"
     return failure
 
 
 @cache
-def _real_rustc() -> str:
-    """The one on PATH may be rustup's stand-in, which needs the home directory."""
-    lines: list[str] = []
-    if find_program("rustc", None):
-        _run(("rustc", "--print", "sysroot"), None, None, lines.append)
-    path = Path(lines[-1] if lines else "", "bin", "rustc")
-    return str(path) if path.is_absolute() and path.exists() else "rustc"
+def _rust_toolchain() -> Path | None:
+    """Where the real rustc is, if the one on PATH is rustup's, which needs the home directory."""
+    found, lines = find_program("rustc", None), list[str]()
+    if found and found.with_name("rustup").exists():
+        _run(("rustc", "--print", "sysroot"), None, None, {}, lines.append)
+    root = Path(lines[-1] if lines else "")
+    return root.resolve() if "toolchains" in root.parts else None
 
 
 def _run(
-    command: Sequence[str], folder: Path | None, sandbox: Sandbox | None, say: Callable[[str], None]
+    command: Sequence[str],
+    folder: Path | None,
+    sandbox: Sandbox | None,
+    variables: Mapping[str, str],
+    say: Callable[[str], None],
 ) -> str | None:
     failures: list[str] = []
     deadline = perf_counter() + BUILD_SECONDS
@@ -93,6 +101,7 @@ def _run(
                 reactor.stop,
                 memory_mb=BUILD_MEMORY_MB,
                 tasks=SANDBOX_TASKS,
+                variables=variables,
                 sandbox=sandbox,
             )
         except OSError as error:

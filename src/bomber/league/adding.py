@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from bomber.arena.plan import Plan
 from bomber.arena.program_files import files_of
 from bomber.arena.store.database import explaining_files
 from bomber.entries.files import digest_of, remove
@@ -20,7 +21,7 @@ from bomber.games.choice import parse_bot
 from bomber.league.roster import Version, checked_name
 from bomber.league.store import LeagueStore
 from bomber.match.clocks import changed_clock
-from bomber.match.spec import BotSpec, Clock, Limits
+from bomber.match.spec import BotSpec, Clock
 from bomber.runner.admission import check_confinement, check_seats, check_spec
 from bomber.system.disks import portable_path
 from bomber.system.locks import wait_for_lock
@@ -54,11 +55,11 @@ def check_not_live(league: LeagueStore) -> None:
         raise InputError(f"{league.directory}: holds a live contest, whose games a server plays")
 
 
-def check_playable(league: LeagueStore, limits: Limits) -> None:
-    """Refuse a league that cannot be played here under `limits`. Call it at the league's origin."""
-    if limits.sandbox:
+def check_playable(league: LeagueStore, plan: Plan) -> None:
+    """Refuse a plan for the league that cannot be played here. Call it at the league's origin."""
+    if plan.limits.sandbox:
         check_confinement(f"`bomber league set {shell_word(str(league.directory))} --no-sandbox`")
-    check_spec(replace(league.plan.any_table(), limits=limits))
+    check_spec(plan.any_table())
 
 
 def add(
@@ -171,7 +172,7 @@ class Draft:
         plan = self._league.plan
         table = replace(plan.any_table(), clock=self._clock or plan.clock)
         with at_origin(self._league):
-            check_playable(self._league, plan.limits)
+            check_playable(self._league, plan)
             return prepare(self._cwd, table, given)
 
     def finish(self, prepared: Prepared) -> Added:

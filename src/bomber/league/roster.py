@@ -30,6 +30,7 @@ class Version(msgspec.Struct, frozen=True):
     watched: str | None = None  # the name of the file that was dropped into a watched folder
     digest: str | None = None  # of the files that were handed in
     may_anchor: bool = True  # not if it was retired before it had a game
+    held: str | None = None  # why it cannot run under the league's limits, and so gets no games
 
     @property
     def label(self) -> str:
@@ -45,7 +46,8 @@ class Roster:
         self.current = [number for number, each in enumerate(versions) if each.state == "playing"]
         # Every rating is measured against the anchor, so it plays on beside its successor.
         stays = self.anchor is not None and versions[self.anchor].state == "replaced"
-        self.playing = [self.anchor or 0] * stays + self.current
+        self.due = [self.anchor or 0] * stays + self.current
+        self.playing = [number for number in self.due if not versions[number].held]
         self.by_name: dict[str, list[int]] = {}
         for number, each in enumerate(versions):
             self.by_name.setdefault(each.name, []).append(number)

@@ -21,7 +21,7 @@ from bomber.errors import GameError, InputError
 from bomber.league.adding import at_origin, check_not_live, check_playable
 from bomber.league.history import History
 from bomber.league.matchmaking import Matchmaker
-from bomber.league.settings import bring_up_to_date
+from bomber.league.settings import bring_up_to_date, held_back
 from bomber.league.store import LeagueStore
 from bomber.league.watching import Watcher
 from bomber.match.spec import Limits
@@ -58,8 +58,10 @@ class LeagueRun:
     def run(self) -> None:
         league = self._league
         with locked(league.directory), at_origin(league):
-            check_playable(league, self._limits())
+            check_playable(league, replace(league.plan, limits=self._limits()))
             bring_up_to_date(league, self._say)
+            for line in held_back(league.roster()):
+                self._say(line)
             league.store.database.execute("PRAGMA synchronous = NORMAL")
             if self._options.replay_suffix:
                 league.store.make_folder(REPLAYS)

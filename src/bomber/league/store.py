@@ -105,7 +105,7 @@ class LeagueStore:
         """Whether it was playing."""
         with self.transaction():
             roster = self.roster()
-            playing = set(roster.numbers_of(name)) & set(roster.playing)
+            playing = set(roster.numbers_of(name)) & set(roster.due)
             for number in playing:
                 has_played = bool([*self.games_of([number], limit=1)])
                 self.change(roster, number, state="retired", may_anchor=has_played)

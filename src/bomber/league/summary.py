@@ -31,6 +31,7 @@ class VersionStanding(Standing, frozen=True):
     field_error95: float | None
     failed_version: int | None  # the entrant's latest, if that came after this one and failed
     failure: str | None
+    held_back: bool  # since it cannot run under the league's limits
 
 
 class LeagueSummary(Summary, frozen=True):
@@ -101,6 +102,7 @@ def _row(board: Scoreboard, roster: Roster, number: int, rating: AnchoredRating)
         field_error95=round(rating.field_error95, 2) if standing.games else None,
         failed_version=latest.version if latest.state == "failed" else None,
         failure=version.failure,
+        held_back=bool(version.held) and version.state == "playing",
     )
 
 

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
 
 from bomber.errors import InputError
 
@@ -132,9 +132,9 @@ class Game:
         """How many set starts it has, of which a seed picks number `seed % starts`. Often none."""
         return 0
 
-    def seed_bits(self, seats: int) -> Literal[31, 63]:
-        """How large a seed it takes. A game whose referee is a program may start that to see."""
-        return 63
+    def takes_wide_seeds(self, seats: int) -> bool:
+        """Whether a seed may have 63 bits, and not only 31. It may start its program to see."""
+        return True
 
     def for_seed(self, seed: int) -> Self:
         """The same game, without the starts that this seed does not pick."""

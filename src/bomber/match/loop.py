@@ -21,6 +21,8 @@ from bomber.system.reactor import Steps
 TurnListener = Callable[[int, Referee, Sequence[Seat], Sequence[str | None]], None]
 
 _TURNS_BETWEEN_YIELDS = 16
+_LOOK_SECONDS, _MOST_LOOKS = 0.001, 5000  # at whether a frozen bot has come to rest
+_THINKING_SECONDS = 0.002  # a bot that never takes so long has no time that a rival could take
 
 
 class RemoteReferee(Referee):
@@ -165,6 +167,8 @@ class Match:
                 if asked_ahead and index in asked_ahead:
                     asked_ahead.remove(index)
                     continue
+                if one_at_a_time and (seat.longest > _THINKING_SECONDS or not seat.moves):
+                    yield from self._await_stillness(seat)
                 seat.clear_turn()
                 if seat.status == "ok":
                     seat.ask()
@@ -207,6 +211,15 @@ class Match:
                 turns_without_yield = 0
                 self._task.wake()
                 yield
+
+    def _await_stillness(self, thinker: Seat) -> Steps:
+        for seat in self.seats:
+            looks = 0
+            while seat is not thinker and looks < _MOST_LOOKS and not seat.is_still():
+                looks += 1
+                yield from self._wait_until(perf_counter() + _LOOK_SECONDS)
+            if looks == _MOST_LOOKS:
+                seat.fail("protocol", "kept running for seconds after its turn", "excess")
 
     def _ask_ahead(self, ahead: list[int], asked: set[int]) -> None:
         """Their answers wait for their turns, so a game is the same however early they think."""

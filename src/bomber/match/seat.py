@@ -76,6 +76,10 @@ class Seat(SeatClock, ABC):
     def freeze(self) -> None:
         """Keep the bot from running until it is asked again."""
 
+    def is_still(self) -> bool:
+        """Whether a frozen bot has come to rest, so that a rival can have its cores."""
+        return True
+
     def settle(self, may_wait: bool) -> None:
         """The last turn is over. Put the bot out if it never ran; set `waiting` to find out."""
 

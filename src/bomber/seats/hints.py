@@ -16,6 +16,11 @@ def silence_hint(has_read: bool) -> str:
     return "it has not read its input, so it is slow to start (--startup-ms) or is stuck"
 
 
+def was_refused(lines: Sequence[str]) -> bool:
+    """Whether a program's last lines say that it was not allowed to do something."""
+    return any(map(_REFUSED.search, lines))
+
+
 def crash_hint(lines: Sequence[str], memory_mb: int, is_confined: bool = False) -> str:
     """Follows "exited with code 1". `lines` are the last that it printed."""
     lines = [line for line in lines if not _TRAILER.match(line)] or lines
@@ -25,6 +30,6 @@ def crash_hint(lines: Sequence[str], memory_mb: int, is_confined: bool = False) 
             return f"{hint}; give the JVM a heap well below that, such as -Xmx{memory_mb // 4}m"
         return f"{hint}, after printing {lines[-1]!r}"
     hint = f" after printing {lines[-1]!r}" if lines else ""
-    if is_confined and any(map(_REFUSED.search, lines)):
+    if is_confined and was_refused(lines):
         return f"{hint}; a confined bot has no network, and may write only in $TMPDIR"
     return hint

@@ -111,6 +111,10 @@ class ProcessSeat(Seat):
         if self.process and self.status == "ok" and not self._is_finished:
             self.process.freeze()
 
+    def is_still(self) -> bool:
+        # One that is not confined may have processes that we are not allowed to stop.
+        return not (self.process and self.table.sandbox) or self.process.is_still()
+
     def let_run(self) -> None:
         """Undo `freeze`, and any pause in reading its output."""
         self._resume_output()

@@ -25,6 +25,12 @@ def quick_command(module: str) -> tuple[str, ...]:
     return sys.executable, "-P", "-S", "-c", code
 
 
+def user_packages() -> list[str]:
+    """The folder of `pip install --user`, if this Python uses it. bomber may be there too."""
+    site = sys.modules.get("site")
+    return [site.USER_SITE] if site and getattr(site, "USER_SITE", None) in sys.path else []
+
+
 def typed_command() -> tuple[str, ...]:
     """The shortest command that a user can type to run this copy from any directory."""
     import sysconfig

@@ -133,6 +133,10 @@ class PipedProcess(ABC):
     def thaw(self) -> None:  # noqa: B027
         """Undo `freeze`."""
 
+    def is_still(self) -> bool:
+        """Whether none of its tasks needs a core. A long system call outlasts `freeze`."""
+        return True
+
     def inspect(self, cores: Collection[int]) -> int:
         """Count its tasks, bring any back to `cores`, and note them for `freeze`. Only on Linux."""
         raise NotImplementedError

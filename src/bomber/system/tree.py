@@ -15,6 +15,16 @@ def read_proc(name: str) -> bytes:
         return b""
 
 
+def status_field(task: int, name: bytes) -> bytes:
+    """A line of the task's `status`, after its name; nothing if the task has gone."""
+    return read_proc(f"{task}/status").partition(b"\n%b:\t" % name)[2].partition(b"\n")[0]
+
+
+def state_of(task: int) -> bytes:
+    """R if it runs or waits for a core, T if it is stopped, and so on; nothing if it has gone."""
+    return read_proc(f"{task}/task/{task}/stat").rpartition(b") ")[2][:1]
+
+
 def processes_under(root: int) -> dict[int, list[int]]:
     """The threads of each process. `root` is left out; it must adopt the tree's orphans."""
     found: dict[int, list[int]] = {}

@@ -57,16 +57,16 @@ static const Call free_calls[] = {
     /* Without a capability, these can only name the user that it is already. */
     CALL(setuid), CALL(setgid), CALL(setreuid), CALL(setregid), CALL(setresuid), CALL(setresgid),
     /* Questions. */
-    CALL(getpid), CALL(getppid), CALL(gettid), CALL(getpgid), CALL(getsid), CALL(getuid),
-    CALL(geteuid), CALL(getgid), CALL(getegid), CALL(getresuid), CALL(getresgid), CALL(getgroups),
-    CALL(capget), CALL(getpriority), CALL(sched_getaffinity), CALL(sched_getparam),
-    CALL(sched_getscheduler), CALL(sched_getattr), CALL(sched_get_priority_max),
-    CALL(sched_get_priority_min), CALL(getcpu), CALL(uname), CALL(getrandom),
+    CALL(getpid), CALL(getppid), CALL(gettid), CALL(getsid), CALL(getuid), CALL(geteuid),
+    CALL(getgid), CALL(getegid), CALL(getresuid), CALL(getresgid), CALL(getgroups), CALL(capget),
+    CALL(getpriority), CALL(sched_getaffinity), CALL(sched_getparam), CALL(sched_getscheduler),
+    CALL(sched_getattr), CALL(sched_get_priority_max), CALL(sched_get_priority_min), CALL(getcpu),
+    CALL(uname), CALL(getrandom),
 #endif
 #ifdef __x86_64__
     CALL(dup2), CALL(pipe), CALL(getdents), CALL(poll), CALL(select), CALL(epoll_create),
     CALL(epoll_wait), CALL(eventfd), CALL(signalfd), CALL(pause), CALL(alarm), CALL(time),
-    CALL(getpgrp), CALL(arch_prctl),
+    CALL(arch_prctl),
 #endif
     {NULL, 0},
 };
@@ -83,13 +83,14 @@ static const Call checked_calls[] = {
     CALL(fsetxattr), CALL(socket), CALL(socketpair), CALL(bind), CALL(listen), CALL(connect),
     CALL(sendto), CALL(sendmsg), CALL(sendmmsg), CALL(clone), CALL(kill), CALL(tkill), CALL(tgkill),
     CALL(rt_sigqueueinfo), CALL(rt_tgsigqueueinfo), CALL(rt_sigaction), CALL(timer_create),
-    CALL(setsid), CALL(setpgid), CALL(setpriority), CALL(sched_setaffinity), CALL(sched_setparam),
-    CALL(sched_setscheduler), CALL(sched_setattr), CALL(prlimit64), CALL(prctl), CALL(sysinfo),
+    CALL(setsid), CALL(setpgid), CALL(getpgid), CALL(setpriority), CALL(sched_setaffinity),
+    CALL(sched_setparam), CALL(sched_setscheduler), CALL(sched_setattr), CALL(prlimit64),
+    CALL(prctl), CALL(sysinfo),
 #endif
 #ifdef __x86_64__
     CALL(open), CALL(creat), CALL(stat), CALL(lstat), CALL(access), CALL(readlink), CALL(mkdir),
     CALL(rmdir), CALL(unlink), CALL(rename), CALL(link), CALL(symlink), CALL(chmod), CALL(chown),
-    CALL(lchown), CALL(fork), CALL(vfork),
+    CALL(lchown), CALL(fork), CALL(vfork), CALL(getpgrp),
 #endif
     {NULL, 0},
 };

@@ -213,13 +213,20 @@ def reading(directory: Path) -> Iterator[Store]:
 class Begun(NamedTuple):
     """What a directory holds of an earlier run."""
 
+    directory: Path
     plan: Plan
-    has_games: bool
+    games: int
+
+    def faultless(self) -> set[str]:
+        """The entrants that have played a game without a fault."""
+        with reading(self.directory) as store:
+            results = (game.result for game in store.games() if game.result)
+            return {p.name for result in results for p in result.players if p.status == "ok"}
 
 
 def begun_in(directory: Path) -> Begun | None:
     with suppress(BomberError), reading(directory) as store:
-        return Begun(store.plan(), bool(store.count()))
+        return Begun(directory, store.plan(), store.count())
     return None
 
 
@@ -264,9 +271,9 @@ def writing(directory: Path, plan: Plan, say: Callable[[str], None]) -> Iterator
         if stored and isinstance(stored.format, League):
             raise InputError(f"{directory}: holds a league; choose another --out")
         if stored and (has_games := store.count()):
-            if not store.has_safe_defaults:
-                stored = _with_safe_defaults(stored, plan, say)
-            check_same(directory, stored, plan)
+            check_same(directory, _kept_apart_as(plan, stored), plan)
+            for change in _changes_of_isolation(stored, plan):
+                say(f"note: {change}")
         database.execute("BEGIN")
         upgrade(database)
         if not stored or not has_games:  # with no games, there is nothing to mix up
@@ -288,14 +295,21 @@ def writing(directory: Path, plan: Plan, say: Callable[[str], None]) -> Iterator
                 database.execute("PRAGMA journal_mode = DELETE")
 
 
-def _with_safe_defaults(stored: Plan, plan: Plan, say: Callable[[str], None]) -> Plan:
-    """An older plan, as the command that made it would make it today."""
+def _kept_apart_as(plan: Plan, stored: Plan) -> Plan:
+    """`stored`, with bots frozen and hand-ins confined as in `plan`. A resume may change those."""
     confined = {bot.name for bot in plan.entrants if bot.confined}
-    if confined and not stored.limits.sandbox:
-        say("note: this tournament's hand-ins are now confined; --no-sandbox runs them as before")
     entrants = tuple(replace(bot, confined=bot.name in confined) for bot in stored.entrants)
-    limits = replace(stored.limits, freeze=stored.limits.freeze or plan.limits.freeze)
+    limits = replace(stored.limits, freeze=plan.limits.freeze)
     return replace(stored, entrants=entrants, limits=limits)
+
+
+def _changes_of_isolation(stored: Plan, plan: Plan) -> Iterator[str]:
+    was, now = (any(bot.confined for bot in each.entrants) for each in (stored, plan))
+    if was != now and not plan.limits.sandbox:
+        yield f"hand-ins are {'now confined; see --no-sandbox' if now else 'confined no more'}"
+    has_programs = any(bot.protocol != "builtin" for bot in plan.entrants)
+    if has_programs and stored.limits.freezes != (now := plan.limits.freezes):
+        yield f"bots are {'now frozen between turns; see --no-freeze' if now else 'frozen no more'}"
 
 
 def upgrade(database: sqlite3.Connection) -> None:
@@ -326,8 +340,6 @@ def explaining_files(path: Path) -> Iterator[Path]:
 
 
 def check_same(directory: Path, stored: Plan, plan: Plan) -> None:
-    if False not in (stored.limits.freeze, plan.limits.freeze):  # --freeze only insists
-        stored = replace(stored, limits=replace(stored.limits, freeze=plan.limits.freeze))
     if stored != plan:
         change = next(_changes("", msgspec.to_builtins(stored), msgspec.to_builtins(plan)))
         if stored.secret != plan.secret:

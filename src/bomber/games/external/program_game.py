@@ -1,7 +1,7 @@
 """What the games whose referee is a program share."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import msgspec
 from msgspec.structs import replace
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from bomber.match.spec import BotSpec
 
 ENGINE_MS = Option("engine_ms", range(2**31), "The wait for each of a game program's turns.", "N")
+WIDE_SEEDS = Option("wide_seeds", bool, "The game's program takes a secret seed of 63 bits.")
 
 
 def seed_variables(seed: int) -> dict[str, str]:
@@ -46,11 +47,6 @@ class ProgramGame(Game, msgspec.Struct, frozen=True, tag_field="name"):
         self, settings: Mapping[str, Any], bots: Sequence["BotSpec"], seats: int, blame: Blame
     ) -> Self:
         return replace(self, **settings)
-
-    def seed_bits(self, seats: int) -> Literal[31, 63]:
-        from bomber.games.external.seed_trials import takes_wide_seeds
-
-        return 63 if takes_wide_seeds(self, seats) else 31
 
     @property
     def takes_seed_in_command(self) -> bool:

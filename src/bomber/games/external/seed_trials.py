@@ -1,6 +1,7 @@
 """Finds out, before any game, whether a referee's program takes a seed of 63 bits."""
 
-from functools import partial
+import re
+from contextlib import suppress
 
 from bomber.errors import GameError
 from bomber.match.game import Game
@@ -9,43 +10,44 @@ from bomber.match.spec import BotSpec, MatchSpec
 from bomber.runner.run import run_match
 from bomber.seats.seating import Seating
 
-WIDE_SEEDS = 0x7123456789ABCDEF, 0x6FEDCBA987654321
+TRIAL_SEEDS = 0x7123456789ABCDEF, 0x6FEDCBA987654321
+TRIAL_MS = 10_000  # the longest wait for the program
 
-_NARROW_SEEDS = 12345, 67890
+_TURNS = 100
 _WIRE = "trial"
-
-
-class _ShownError(Exception):
-    """Ends a trial at its first turn, and carries what the seat was shown."""
+_FIRST_LEGAL = re.compile(rb"^LEGAL +(\S+)", re.MULTILINE)
 
 
 class _TrialSeat(Seat):
-    def __init__(self, seating: Seating) -> None:
+    """Notes what it is shown, and plays the first legal move if the moves are listed."""
+
+    def __init__(self, seating: Seating, shown: list[object]) -> None:
         super().__init__(seating.table, seating.place, "")
-        self._referee = seating.referee
+        self._referee, self._shown = seating.referee, shown
 
     def ask(self) -> None:
-        raise _ShownError(self._referee.settings() + self._referee.view(self.index))
+        view = self._referee.view(self.index)
+        self._shown.append(hash(self._referee.settings() + view))
+        legal = _FIRST_LEGAL.search(view)
+        self.account(legal[1].decode(errors="replace") if legal else None, 0.0)
 
 
-def takes_wide_seeds(game: Game, seats: int) -> bool:
-    """Not if such a seed makes it fail, or if it then no longer starts as its seed says."""
-    start = partial(_first_turn, game, seats)
-    first, second = map(start, WIDE_SEEDS)
-    if first is None or second is None:
+def follows_wide_seeds(game: Game, seats: int) -> bool:
+    """Whether two such seeds give two games, and one of them gives the same game again.
+
+    Anything less is no proof: the program may fail on them, cut both down to the largest number
+    that it holds, or draw a seed of its own.
+    """
+    first = _course(game, seats, TRIAL_SEEDS[0])
+    if not first or first == _course(game, seats, TRIAL_SEEDS[1]):
         return False
-    if first == second:  # it may have cut both down to the largest seed that it holds
-        return start(_NARROW_SEEDS[0]) == start(_NARROW_SEEDS[1])
-    # It may have drawn a seed of its own instead.
-    return first == start(WIDE_SEEDS[0]) or start(_NARROW_SEEDS[0]) != start(_NARROW_SEEDS[0])
+    return first == _course(game, seats, TRIAL_SEEDS[0])
 
 
-def _first_turn(game: Game, seats: int, seed: int) -> bytes | None:
-    spec = MatchSpec(game, (BotSpec("", _WIRE, ()),) * seats, seed)
-    try:
-        run_match(spec, own_seats={_WIRE: _TrialSeat})
-    except _ShownError as shown:
-        return bytes(shown.args[0])
-    except GameError:
-        return None
-    return None
+def _course(game: Game, seats: int, seed: int) -> list[object]:
+    shown: list[object] = []
+    spec = MatchSpec(game, (BotSpec("", _WIRE, ()),) * seats, seed, max_turns=_TURNS)
+    with suppress(GameError):  # it may not take a seat that gives no move
+        result = run_match(spec, own_seats={_WIRE: lambda seating: _TrialSeat(seating, shown)})
+        shown.append([(player.rank, player.score) for player in result.players])
+    return shown

@@ -1,10 +1,12 @@
 """A `Launch`, as a guard takes it."""
 
 import os
+import site
 import sys
 import tempfile
 from typing import TYPE_CHECKING
 
+from bomber.system.installation import user_packages
 from bomber.system.piped import Launch
 from bomber.system.posix.limits import program_limits
 from bomber.system.sandbox.settings import SCRATCH_PREFIX
@@ -25,11 +27,13 @@ def describe(launch: Launch, scratch_parent: str | None = None) -> "Description"
         parent = os.path.realpath(scratch_parent or tempfile.gettempdir())
         scratch = os.path.join(parent, f"{SCRATCH_PREFIX}{os.urandom(6).hex()}")
         environment = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
-        environment |= {"HOME": scratch, "TMPDIR": scratch}
+        environment |= {"HOME": scratch, "TMPDIR": scratch, "USER": "bot", "LOGNAME": "bot"}
+        if user_packages():
+            environment["PYTHONUSERBASE"] = site.getuserbase()
     else:
         environment = dict(os.environ)
     environment |= launch.variables
-    folders = [""] if os.sep in command[0] else os.get_exec_path()
+    folders = [""] if os.sep in command[0] else os.get_exec_path(environment)
     file_mb = sandbox.scratch_mb if sandbox else 0
     return (
         [os.fsencode(os.path.join(folder, command[0])) for folder in folders],

@@ -9,6 +9,7 @@ import sys
 import termios
 from collections.abc import Collection
 from contextlib import ExitStack, suppress
+from itertools import chain
 from time import perf_counter
 
 from bomber.errors import HostError
@@ -17,7 +18,7 @@ from bomber.system.posix import supervisor
 from bomber.system.posix.description import describe
 from bomber.system.posix.guard import GUARD_FAILED
 from bomber.system.reactor import READ
-from bomber.system.tree import processes_under
+from bomber.system.tree import processes_under, state_of
 
 assert sys.platform != "win32"
 
@@ -42,6 +43,13 @@ class PosixProcess(PipedProcess):
         if self.is_frozen:
             self.is_frozen = False
             self._signal(signal.SIGCONT)
+
+    def is_still(self) -> bool:
+        if self._is_gone:
+            return True
+        os.sched_yield()  # a task must run to stop
+        tasks = chain([self._guard.pid], *processes_under(self._guard.pid).values())
+        return all(state_of(task) != b"R" for task in tasks)
 
     def inspect(self, cores: Collection[int]) -> int:
         if sys.platform != "linux":

@@ -5,7 +5,7 @@ All else runs in the program's guard, which makes a `Confinement` of it:
 
 - Landlock decides which files the program may open (landlock.py).
 - A seccomp filter lets harmless calls through, and hands the guard those that Landlock does not
-  cover (seccomp.py). The guard answers them in files.py, sockets.py and processes.py.
+  cover (seccomp.py). The guard answers them in files.py, sockets.py, processes.py and groups.py.
 - The guard measures the program's memory, tasks and scratch folder (usage.py).
 
 A program can change its memory after the guard has read it. So the guard lets the kernel go on

@@ -3,9 +3,10 @@
 import os
 import sys
 from collections.abc import Callable
-from errno import EFAULT, ENAMETOOLONG
+from errno import EFAULT, ENAMETOOLONG, ESRCH
 
 from bomber.system.posix import _native
+from bomber.system.tree import status_field
 
 assert sys.platform == "linux"
 
@@ -39,6 +40,18 @@ class Call:
             return task > 0 and os.getpgid(task) == self._group
         except ProcessLookupError:
             return False
+
+    def check_own(self, task: int) -> None:
+        """To a confined program, no other process is there."""
+        if not self.is_own(task):
+            raise refusal(ESRCH)
+
+    def has_signal_waiting(self) -> bool:
+        own, shared, blocked = (
+            int(status_field(self.task, name) or b"0", 16)
+            for name in (b"SigPnd", b"ShdPnd", b"SigBlk")
+        )
+        return bool((own | shared) & ~blocked)
 
     def read(self, address: int, size: int) -> bytes:
         data = _native.read_memory(self.task, address, size)

@@ -8,8 +8,9 @@ from errno import EBUSY, ECHILD, EINVAL, ENOSYS, EOPNOTSUPP
 from time import perf_counter
 
 from bomber.system.posix import _native
-from bomber.system.sandbox.calls import Call
+from bomber.system.sandbox.calls import PROCEED, Call
 from bomber.system.sandbox.files import Files
+from bomber.system.sandbox.groups import Groups
 from bomber.system.sandbox.landlock import make_ruleset
 from bomber.system.sandbox.paths import Paths
 from bomber.system.sandbox.processes import Processes
@@ -22,7 +23,8 @@ from bomber.system.sandbox.usage import Usage
 assert sys.platform == "linux"
 
 _NAMES = {number: name for name, number in _native.CHECKED_CALLS.items()}
-_MOST_UNREPORTED = 1000
+# How the names start of the calls that fail if they are made twice.
+_ONCE_ONLY = "open", "mk", "rmdir", "unlink", "rename", "link", "symlink", "bind", "listen", "conn"
 _REASONS = {
     ENOSYS: "the kernel has no Landlock (Linux 5.13 and later do), or a container hides it",
     EOPNOTSUPP: "Landlock is turned off; add landlock to the kernel's lsm= setting",
@@ -41,7 +43,7 @@ class Confinement:
     ) -> None:
         """`start` holds the first arguments of `_native.spawn`."""
         self.excess = ""  # the limit that it has passed; it must then be killed
-        self._unreported: dict[object, int] = {}  # results that came after the caller had left
+        self._unheard: dict[int, tuple[str, tuple[int, ...], int]] = {}  # by task; see `answer`
         with ExitStack() as resources:
             with _explained(f"cannot make a scratch folder in {os.path.dirname(scratch_path)}"):
                 scratch = Scratch(scratch_path, sandbox.scratch_mb << 20)
@@ -63,6 +65,7 @@ class Confinement:
             self._answers = {
                 **Files(paths, scratch).answers(),
                 **sockets.answers(),
+                **Groups(self.program).answers(),
                 **Processes(self._usage, sandbox.memory_mb << 20).answers(),
             }
             self._resources = resources.pop_all()
@@ -73,22 +76,26 @@ class Confinement:
             call = Call(self.listener, self.program)
         except OSError:
             return
-        # Before Linux 5.19 a signal can withdraw a call that we have made, and it then comes again.
-        made = call.task, call.number, call.arguments
+        name, unheard = _NAMES[call.number], self._unheard.pop(call.task, None)
         try:
-            answer = self._answers[_NAMES[call.number]]
-            is_repeat = made in self._unreported
-            result = self._unreported.pop(made) if is_repeat else answer(call, *call.arguments)
+            result = self._answers[name](call, *call.arguments)
         except OSError as error:
             result = -(error.errno or EINVAL)
+        except (ArithmeticError, ValueError):  # such as a time that no file can have
+            result = -EINVAL
         except ExcessError as error:
             self.excess = error.excess
             return
-        was_heard = call.finish(result)
-        if not was_heard and result is not None and result >= 0:
-            self._unreported[made] = result
-            if len(self._unreported) > _MOST_UNREPORTED:
-                del self._unreported[next(iter(self._unreported))]
+        if result is PROCEED or not name.startswith(_ONCE_ONLY):
+            call.finish(result)
+            return
+        # On most kernels a signal makes the caller miss our answer and call again. Such a repeat
+        # fails, since the first call has done its work, and must get the first one's result.
+        if result < 0 and unheard and unheard[:2] == (name, call.arguments):
+            result = unheard[2]
+        may_miss = result >= 0 and call.has_signal_waiting()
+        if (not call.finish(result) or may_miss) and result >= 0:
+            self._unheard[call.task] = name, call.arguments, result
 
     def look_if_due(self) -> float:
         """Returns the seconds until it must be called again."""

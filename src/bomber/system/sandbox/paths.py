@@ -124,7 +124,7 @@ class Paths:
         return found, name
 
     def listing_of(self, found: Found) -> bytes | None:
-        """If it is a folder on the way, another to open in its place, which names only those."""
+        """For a folder that only leads to the caller's files, a copy that lists only the way on."""
         way = found.path.rstrip(b"/") + b"/"
         if way not in self._ways or self.is_readable(found):
             return None

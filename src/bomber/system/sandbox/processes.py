@@ -1,10 +1,10 @@
-"""Answers a confined program's calls about processes and signals."""
+"""Answers a confined program's calls about its processes."""
 
 import os
 import signal
 import struct
 import sys
-from errno import EINVAL, EPERM, ESRCH
+from errno import EINVAL, EPERM
 
 from bomber.system.posix import _native
 from bomber.system.sandbox.calls import PROCEED, Answer, Call, as_int, refusal
@@ -31,11 +31,6 @@ class Processes:
             "clone": self._clone,
             "fork": lambda call, *_: self._clone(call, signal.SIGCHLD),
             "vfork": lambda call, *_: self._clone(call, signal.SIGCHLD),
-            "kill": _kill,
-            "tkill": _signal_task,
-            "rt_sigqueueinfo": _signal_task,
-            "tgkill": lambda call, process, *rest: _signal_task(call, *rest),
-            "rt_tgsigqueueinfo": lambda call, process, *rest: _signal_task(call, *rest),
             "rt_sigaction": _handle_child_signal,
             "timer_create": self._make_timer,
             "prlimit64": _set_limit,
@@ -57,30 +52,13 @@ class Processes:
     def _make_timer(self, call: Call, clock: int, event: int, *_: int) -> int | None:
         if event and struct.unpack("8xi", call.read(event, 12))[0] == signal.SIGCONT:
             raise refusal(EPERM)
-        self._usage.has_timers = True  # it may change the signal now, so its timers are watched
+        self._usage.has_timers = True  # another thread could still swap the signal for SIGCONT
         return PROCEED
 
     def _describe_machine(self, call: Call, out: int, *_: int) -> int:
         """The JVM and Node size their heaps by the machine's memory, so that is the program's."""
         call.write(out, _native.sysinfo_bytes(self._memory_bytes))
         return 0
-
-
-def _check_own(call: Call, task: int) -> None:
-    """To a confined program, no other process is there."""
-    if not call.is_own(task):
-        raise refusal(ESRCH)
-
-
-def _kill(call: Call, target: int, number: int, *_: int) -> int | None:
-    if as_int(target) in (0, -os.getpgid(call.task)):
-        return _signal_task(call, call.task, number)
-    return _signal_task(call, target, number)
-
-
-def _signal_task(call: Call, task: int, number: int, *_: int) -> int | None:
-    _check_own(call, as_int(task))
-    return 0 if as_int(number) == signal.SIGCONT else PROCEED
 
 
 def _handle_child_signal(call: Call, number: int, action: int, *_: int) -> int | None:
@@ -96,13 +74,13 @@ def _handle_child_signal(call: Call, number: int, action: int, *_: int) -> int |
 
 
 def _set_limit(call: Call, task: int, *_: int) -> int | None:
-    _check_own(call, as_int(task))
+    call.check_own(as_int(task))
     return PROCEED
 
 
 def _set_scheduling(call: Call, task: int, *_: int) -> int:
     """It succeeds and changes nothing, so the program keeps to its cores and its priority."""
-    _check_own(call, as_int(task) or call.task)
+    call.check_own(as_int(task) or call.task)
     return 0
 
 

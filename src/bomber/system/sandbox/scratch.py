@@ -7,13 +7,15 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from bomber.system.sandbox.settings import ExcessError
+
 assert sys.platform == "linux"
 
 LISTINGS_SUFFIX = "-listings"  # makes the name of a folder beside it, which is the guard's
 
 _MOST_FILES = 10_000
 _MOST_DEPTH = 64
-_MOST_REMOVED = 500  # that are still open; the guard needs a descriptor for each
+_MOST_REMOVED = 500  # that are still open
 
 
 class Scratch:
@@ -32,6 +34,10 @@ class Scratch:
             if fd is not None:
                 self._removed.append(fd)
                 self._forget_if_free(fd)
+            # The guard needs a descriptor for each, and must not run out.
+            most = min(_MOST_REMOVED, os.sysconf("SC_OPEN_MAX") // 2)
+            if len(self._removed) > most and (self.is_too_large() or len(self._removed) > most):
+                raise ExcessError("scratch")
 
     def is_too_large(self) -> bool:
         for fd in self._removed[:]:
@@ -50,7 +56,7 @@ class Scratch:
                 return os.path.isdir(self.path)
             if count > _MOST_FILES or depth > _MOST_DEPTH:
                 return True
-        return size > self.most_bytes or len(self._removed) > _MOST_REMOVED
+        return size > self.most_bytes
 
     def close(self) -> None:
         while self._removed:

@@ -59,9 +59,6 @@ def _rules() -> dict[str, _Code]:
         "sendto": _sending(3),
         "sendmsg": _sending(2),
         "sendmmsg": _sending(3),
-        # It stays one process group, which one signal stops, continues or kills.
-        "setsid": _fail(0),
-        "setpgid": _fail(0),
         # These would cost the whole machine time.
         **dict.fromkeys(["sync", "syncfs", "fadvise64"], _fail(0)),
         **dict.fromkeys(["fallocate", *attributes], _fail(errno.EOPNOTSUPP)),

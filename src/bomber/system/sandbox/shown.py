@@ -8,8 +8,10 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
 
+from bomber.system.installation import user_packages
 from bomber.system.programs import Program, find_program, is_installed, runnable
 
 _SYSTEM = tuple(map(Path, ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")))
@@ -17,6 +19,7 @@ _SETTINGS = (  # in /etc
     *("alternatives", "ld.so.*", "localtime", "hosts", "java*", "python3*"),
     *("ssl/openssl.cnf", "pki/tls/openssl.cnf", "crypto-policies"),
 )
+_RUNTIMES = "python3", "python", "node", "java"
 _HARDWARE = "/sys/devices/system/cpu", "/sys/kernel/mm/transparent_hugepage"
 _PROJECTS = Path("/usr/src"), Path("/usr/local/src")  # where containers keep a user's files
 # The parts of an installation, which are shown even if it has other things beside them.
@@ -80,7 +83,7 @@ def _is_own_file(path: str) -> bool:
 
 
 def _parts(installation: Path, holders: Collection[Path]) -> Iterator[Path]:
-    """It whole, or else those of its parts that hold nothing private."""
+    """The installation if it holds nothing private, and else those of its parts that do not."""
     if installation not in holders:
         yield installation
         return
@@ -93,9 +96,11 @@ def _parts(installation: Path, holders: Collection[Path]) -> Iterator[Path]:
 
 
 def _installations(program: Program) -> Iterator[Path]:
-    """Where its interpreter and this Python are installed."""
+    """Where this Python, its interpreter and those that a script may start are installed."""
+    yield from map(Path, user_packages())
     yield from map(Path, (sys.prefix, sys.base_prefix))
-    for path in _interpreters(program):
+    starters = program, *(Program((name,)) for name in _RUNTIMES)
+    for path in chain(*map(_interpreters, starters)):
         prefix = path.parent.parent
         is_runtime = path.parent.name in ("bin", "shims") and prefix.name != ".local"
         has_parts = (prefix / "lib").is_dir() or (prefix / "versions").is_dir()

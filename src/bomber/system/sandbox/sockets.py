@@ -45,7 +45,7 @@ class Sockets:
         _check_stream(kind)
         if len(self._kept) == _MOST_KEPT:
             self._forget(next(iter(self._kept)))
-        made = socket.socket(as_int(family), socket.SOCK_STREAM)
+        made = socket.socket(as_int(family), as_int(kind) & ~_FLAGS)
         self._kept[os.fstat(made.fileno()).st_ino] = made
         os.set_blocking(made.fileno(), not kind & socket.SOCK_NONBLOCK)
         return call.give(made.fileno(), kind)

@@ -3,18 +3,19 @@
 import os
 import signal
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from time import perf_counter
 
 from bomber.system.sandbox.scratch import Scratch
 from bomber.system.sandbox.settings import ExcessError, Sandbox
-from bomber.system.tree import processes_under, read_proc
+from bomber.system.tree import processes_under, read_proc, state_of
 
 assert sys.platform == "linux"
 
 _LOOK_SECONDS = 0.05
 _SECOND_LOOK_SECONDS = 0.01
 _LONGEST_REST = 1.0
+_LONGEST_TRUST = 5.0
 _REST = 50  # times as long as a look took, since it may take the core in a rival's turn
 _RESIDENT = b"RssAnon:", b"RssShmem:", b"VmSwap:", b"VmPTE:"
 _PROPORTIONAL = b"Pss_Anon:", b"Pss_Shmem:", b"SwapPss:"
@@ -30,6 +31,8 @@ class Usage:
         self._sandbox, self._scratch = sandbox, scratch
         self._tasks = 1  # at most; some may have ended since they were counted
         self._was_over = False  # its memory, at the last look
+        self._is_slow = False  # to measure
+        self._shared_kb, self._shared_until = 0, 0.0
 
     def add_task(self) -> None:
         """Call it before the program starts a process or a thread."""
@@ -41,32 +44,45 @@ class Usage:
 
     def look(self) -> None:
         began, processes = perf_counter(), processes_under(os.getpid())
+        # A slow look would take the core in a rival's turn, and a frozen program does not grow.
+        if not (self._is_slow and all(state_of(pid) in b"TZ" for pid in processes)):
+            self._measure(processes)
+            self._is_slow = _REST * (perf_counter() - began) > _LOOK_SECONDS
+        ended = perf_counter()
+        rest = min(max(_LOOK_SECONDS, _REST * (ended - began)), _LONGEST_REST)
+        self.due = ended + (_SECOND_LOOK_SECONDS if self._was_over else rest)
+
+    def check_scratch(self) -> None:
+        if self._scratch.is_too_large():
+            raise ExcessError("scratch")
+
+    def _measure(self, processes: Mapping[int, Sequence[int]]) -> None:
         if sum(map(len, processes.values())) > self._sandbox.tasks > 0:
             raise ExcessError("tasks")
         self.check_scratch()
         for pid in processes if self.has_timers else ():
             if _WAKING_TIMER in read_proc(f"{pid}/timers"):
                 raise ExcessError("timer")
-        is_over = self._has_too_much_memory(processes.values())
+        is_over = self._memory_kb(processes.values()) > self._sandbox.memory_mb << 10
         # While a process starts another, both show the same memory for a moment.
         if is_over and self._was_over:
             raise ExcessError("memory")
-        self._was_over, ended = is_over, perf_counter()
-        rest = min(max(_LOOK_SECONDS, _REST * (ended - began)), _LONGEST_REST)
-        self.due = ended + (_SECOND_LOOK_SECONDS if is_over else rest)
+        self._was_over = is_over
 
-    def check_scratch(self) -> None:
-        if self._scratch.is_too_large():
-            raise ExcessError("scratch")
-
-    def _has_too_much_memory(self, processes: Iterable[Sequence[int]]) -> bool:
-        most_kb = self._sandbox.memory_mb << 10
+    def _memory_kb(self, processes: Iterable[Sequence[int]]) -> int:
+        """Exact only if it is over the limit."""
+        most_kb, began = self._sandbox.memory_mb << 10, perf_counter()
         sizes = [(tasks, _kilobytes(tasks, "status", _RESIDENT)) for tasks in processes]
-        if sum(size for _, size in sizes) <= most_kb:
-            return False
-        # That sum counts a shared page once for each process. The true one is slow to read.
-        shares = (_kilobytes(tasks, "smaps_rollup", _PROPORTIONAL) or size for tasks, size in sizes)
-        return sum(shares) > most_kb
+        total = sum(size for _, size in sizes)
+        # That counts a shared page once for each process. The true sum is slow to read, so what
+        # was shared at the last reading is taken to be shared still, for a while.
+        estimate = total - (self._shared_kb if began < self._shared_until else 0)
+        if estimate <= most_kb:
+            return estimate
+        exact = sum(_kilobytes(tasks, "smaps_rollup", _PROPORTIONAL) or kb for tasks, kb in sizes)
+        self._shared_kb = total - exact
+        self._shared_until = began + min(_REST * (perf_counter() - began), _LONGEST_TRUST)
+        return exact
 
 
 def _kilobytes(tasks: Sequence[int], name: str, fields: tuple[bytes, ...]) -> int:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 from msgspec.structs import replace
 
 from bomber.errors import InputError
-from bomber.games.external.program_game import ENGINE_MS, ProgramGame
+from bomber.games.external.program_game import ENGINE_MS, WIDE_SEEDS, ProgramGame
 from bomber.match.game import Blame, Option
 from bomber.match.spec import BotSpec, Clock, MatchSpec
 from bomber.system.installation import IS_UNIX
@@ -75,9 +75,10 @@ class RefereeGame(_CodinGame, frozen=True, tag="referee"):
     """The old style. We start the bots, and pass lines between them and the referee."""
 
     engine_ms: int = 60_000
+    wide_seeds: bool = False
 
     label: ClassVar[str] = "a CodinGame referee"
-    options = ENGINE_MS, _SEED_AS
+    options = ENGINE_MS, _SEED_AS, WIDE_SEEDS
     seed_forms = ("line",)
 
     def find_seed_form(self, seats: int) -> SeedForm:
@@ -89,6 +90,12 @@ class RefereeGame(_CodinGame, frozen=True, tag="referee"):
         from bomber.games.external.codingame.referee_trials import repeats
 
         return repeats(self, seats)
+
+    def takes_wide_seeds(self, seats: int) -> bool:
+        from bomber.games.external.seed_trials import TRIAL_MS, follows_wide_seeds
+
+        patience = min(self.engine_ms or TRIAL_MS, TRIAL_MS)
+        return self.wide_seeds or follows_wide_seeds(replace(self, engine_ms=patience), seats)
 
     def referee(self, seats: int, seed: int) -> "Referee":
         from bomber.games.external.codingame.referee import LineReferee
@@ -115,11 +122,13 @@ class RunnerGame(_CodinGame, frozen=True, tag="runner"):
     """The new style, which starts and times the bots itself."""
 
     game_ms: int = 300_000
+    wide_seeds: bool = False
 
     label: ClassVar[str] = "a CodinGame runner"
     options = (
         Option("game_ms", range(2**31), "The longest that a runner's game may take.", "N"),
         _SEED_AS,
+        WIDE_SEEDS,
     )
     seed_forms = "data", "flag"
     starts_bots = True
@@ -143,10 +152,10 @@ class RunnerGame(_CodinGame, frozen=True, tag="runner"):
 
         return echoes_seed(self, seats)
 
-    def seed_bits(self, seats: int) -> Literal[31, 63]:
-        from bomber.games.external.codingame.runner_trials import takes_wide_seed
+    def takes_wide_seeds(self, seats: int) -> bool:
+        from bomber.games.external.codingame.runner_trials import echoes_wide_seed
 
-        return 63 if takes_wide_seed(self, seats) else 31
+        return self.wide_seeds or echoes_wide_seed(self, seats)
 
     def referee(self, seats: int, seed: int) -> "Referee":
         from bomber.games.external.codingame.runner import RunnerReferee

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bomber.errors import GameError, InputError
 from bomber.games.external.codingame.game import RunnerGame, SeedForm
-from bomber.games.external.seed_trials import WIDE_SEEDS
+from bomber.games.external.seed_trials import TRIAL_SEEDS
 from bomber.match.audience import Audience
 from bomber.match.spec import BotSpec, MatchSpec
 from bomber.runner.run import run_match
@@ -41,12 +41,11 @@ def echoes_seed(game: RunnerGame, seats: int) -> bool:
     return "seed" not in said or str(_SEED) in said
 
 
-def takes_wide_seed(game: RunnerGame, seats: int) -> bool:
+def echoes_wide_seed(game: RunnerGame, seats: int) -> bool:
     try:
-        said = _said_of_seed(game, seats, WIDE_SEEDS[0])
+        return str(TRIAL_SEEDS[0]) in _said_of_seed(game, seats, TRIAL_SEEDS[0])
     except GameError:
         return False
-    return "seed" not in said or str(WIDE_SEEDS[0]) in said
 
 
 class _SettingsReader(Audience):

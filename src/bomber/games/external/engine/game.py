@@ -4,8 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Literal
 
+from msgspec.structs import replace
+
 from bomber.errors import EngineError
-from bomber.games.external.program_game import ENGINE_MS, ProgramGame
+from bomber.games.external.program_game import ENGINE_MS, WIDE_SEEDS, ProgramGame
 from bomber.match.game import Option, RefereeMaker, T
 
 if TYPE_CHECKING:
@@ -33,18 +35,26 @@ class EngineGame(ProgramGame, frozen=True, tag="engine"):
     action_label: Literal["auto", "action", "actions"] = "auto"
     numbered_turns: bool = False
     simultaneous: bool = False
+    wide_seeds: bool = False
 
     title: ClassVar[str] = "Engine game"
     label: ClassVar[str] = "an engine's game"
     seats: ClassVar[range] = range(1, 1 << 16)
     options = (
         ENGINE_MS,
+        WIDE_SEEDS,
         Option("action_label", ("auto", "action", "actions"), "As for dispatch."),
         Option("numbered_turns", bool, "As for dispatch."),
         Option(
             "simultaneous", bool, "The engine hands out turns together, so bots need more cores."
         ),
     )
+
+    def takes_wide_seeds(self, seats: int) -> bool:
+        from bomber.games.external.seed_trials import TRIAL_MS, follows_wide_seeds
+
+        patience = min(self.engine_ms or TRIAL_MS, TRIAL_MS)
+        return self.wide_seeds or follows_wide_seeds(replace(self, engine_ms=patience), seats)
 
     def referee(self, seats: int, seed: int, auto_label: str = "action") -> "Referee":
         from bomber.games.external.engine.referee import EngineReferee
