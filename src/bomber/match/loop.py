@@ -167,7 +167,8 @@ class Match:
                 if asked_ahead and index in asked_ahead:
                     asked_ahead.remove(index)
                     continue
-                if one_at_a_time and (seat.longest > _THINKING_SECONDS or not seat.moves):
+                # A first answer may be untimed, so it takes two to tell whether a bot thinks.
+                if one_at_a_time and (seat.longest > _THINKING_SECONDS or seat.moves < 2):
                     yield from self._await_stillness(seat)
                 seat.clear_turn()
                 if seat.status == "ok":
