@@ -1,7 +1,7 @@
 """Takes the host's folders out of text that is to be published.
 
-The text may have been written on another system, or before a league was moved. So a path is known
-by its form, and not by what is on this disk.
+The folders that are known here are found whatever their names hold. But the text may have been
+written on another system, or before a league was moved, so other paths are found by their form.
 """
 
 import os
@@ -9,7 +9,8 @@ import re
 import sys
 import tempfile
 from contextlib import suppress
-from functools import cache
+from functools import lru_cache
+from pathlib import Path
 
 _SLASH = r"[\\/]+"  # a `repr` doubles backslashes
 # A path may directly follow a compiler's flag, an escaped newline or a terminal's colour code.
@@ -31,29 +32,22 @@ _TO_LANDMARK = re.compile(
     rf"(?P<more>{_SLASH})?"
 )
 
-# Outside quotes a folder's name may hold spaces, but the path ends at a space that follows a
-# file's ending or a comma, or that comes before a flag.
-_POSIX_WORD = rf"""(?:{_APOSTROPHE}|\\ |[^\s/\\'":;<>|])++"""
-_POSIX_SPACE = r"(?<!,)(?<!\.[a-z])(?<!\.[a-z]{2})(?<!\.[a-z]{3})(?<!\.[a-z]{4}) (?!-\w|\w+=)"
-_FOLDERS = re.compile(
-    "|".join(
-        [
-            rf'(?<="){_ROOT}[^"\n]*[\\/]',
-            rf"(?<='){_ROOT}(?:{_APOSTROPHE}|[^'\n])*[\\/]",
-            rf"{_WINDOWS_ROOT}(?:[^\\/:*\"<>|\n]++{_SLASH})*",
-            rf"{_POSIX_ROOT}(?:{_POSIX_WORD}(?:{_POSIX_SPACE}{_POSIX_WORD}){{0,9}}/+)+",
-        ]
-    )
-)
+_QUOTED_FOLDERS = rf"""(?<="){_ROOT}[^"\n]*[\\/]|(?<='){_ROOT}(?:{_APOSTROPHE}|[^'\n])*[\\/]"""
+# Outside quotes, a space ends a path.
+_POSIX_FOLDER = rf"""(?:(?:{_APOSTROPHE}|\\ |[^\s/\\'":;<>|])++/+)"""
+_WINDOWS_FOLDER = rf"""(?:[^\s\\/:*"<>|]++{_SLASH})"""
 _COMMAND_WORD = re.compile(r"""(?:'[^']*'|"[^"]*"|\S)+""")
 
 
-def without_paths(text: str) -> str:
-    """`text` with each absolute path cut down to its last part, or its place in an entry."""
+def without_paths(text: str, folder: Path | None = None) -> str:
+    """`text` with each absolute path cut down to its last part, or its place in an entry.
+
+    `folder` is that of the run or the replay from which the text comes.
+    """
     if "/" not in text and "\\" not in text:
         return text
     text = _TO_LANDMARK.sub(_from_landmark, text)
-    return _FOLDERS.sub("", _own_folders().sub("~", text))
+    return _folders(folder).sub("", _whole_own_folder().sub("~", text))
 
 
 def command_without_paths(command: str) -> str:
@@ -72,11 +66,35 @@ def _from_landmark(path: re.Match[str]) -> str:
     return "" if path["more"] else "."
 
 
-@cache
-def _own_folders() -> re.Pattern[str]:
-    """This process's folders, which are found whatever characters their names hold."""
-    folders = {os.path.expanduser("~"), sys.prefix, sys.base_prefix}
+def _own_folders() -> list[str]:
+    folders = [os.path.expanduser("~"), sys.prefix, sys.base_prefix]
     with suppress(OSError):
-        folders |= {tempfile.gettempdir(), os.getcwd()}
-    longest_first = sorted((each for each in folders if len(each) > 3), key=len, reverse=True)
-    return re.compile(rf"{_BOUNDARY}(?:{'|'.join(map(re.escape, longest_first))})(?=/|$|['\"])")
+        folders += tempfile.gettempdir(), os.getcwd()
+    return folders
+
+
+@lru_cache(1)
+def _whole_own_folder() -> re.Pattern[str]:
+    """A path that ends at one of this process's folders, whose last part may name the user."""
+    return re.compile(rf"""{_any_of(_own_folders())}(?=$|['"](?![\w"]))""")
+
+
+@lru_cache(8)
+def _folders(folder: Path | None) -> re.Pattern[str]:
+    """The part of a path that comes before its last name."""
+    known = _own_folders()
+    if folder:
+        known += os.path.abspath(folder), os.path.realpath(folder)
+    known += [str(parent) for each in known for parent in Path(each).parents]
+    forms = (
+        _QUOTED_FOLDERS,
+        rf"{_any_of(known)}(?:/+{_POSIX_FOLDER}*|\\+{_WINDOWS_FOLDER}*)",
+        f"{_WINDOWS_ROOT}{_WINDOWS_FOLDER}*",
+        f"{_POSIX_ROOT}{_POSIX_FOLDER}+",
+    )
+    return re.compile("|".join(forms))
+
+
+def _any_of(folders: list[str]) -> str:
+    longest_first = sorted({each for each in folders if len(each) > 3}, key=len, reverse=True)
+    return f"{_BOUNDARY}(?:file://)?(?:{'|'.join(map(re.escape, longest_first))})"

@@ -6,20 +6,19 @@ paths are for nobody.
 """
 
 import re
+from collections import deque
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import asdict, replace
 
-from bomber.errors import InputError
 from bomber.match.game import Game
 from bomber.match.journal import seat_label
-from bomber.match.result import PlayerResult, Result
+from bomber.match.result import PlayerResult, Result, Status
 from bomber.replay.host_paths import command_without_paths, without_paths, word_without_paths
 from bomber.replay.notes import label_of, line_of, status_in, status_note
-from bomber.replay.reader import read_records
 from bomber.replay.records import End, Event, Header, Note, Turn
+from bomber.replay.replayer import Replayer
 from bomber.system.programs import Program
 from bomber.text import unused_name
 
@@ -52,68 +51,53 @@ def public_game(game: Game) -> Game:
     return replace(game, **texts)  # type: ignore[type-var]
 
 
-def public_result(result: Result, seats: Container[int], names: Mapping[str, str]) -> Result:
+def public_result(
+    result: Result, seats: Container[int], names: Mapping[str, str], folder: Path | None = None
+) -> Result:
     """As the owner of `seats` may know it. `names` are from `public_names`."""
 
     def public(player: PlayerResult) -> PlayerResult:
-        fault = without_paths(player.fault) if player.fault and player.seat in seats else None
+        is_own = player.seat in seats
+        fault = without_paths(player.fault, folder) if player.fault and is_own else None
         return replace(player, name=_public_name(player.name, names), fault=fault)
 
     return replace(result, players=tuple(map(public, result.players)))
 
 
 def own_log_lines(
-    lines: Iterable[str], players: Mapping[int, str], names: Mapping[str, str]
+    lines: Iterable[str], players: Mapping[int, str], names: Mapping[str, str], folder: Path
 ) -> Iterator[str]:
     """The lines of a game's log that are about `players`, who are given by seat."""
     for line in lines:
         if (label := _SEAT_OF_LINE.match(line)) and (seat := int(label[1])) in players:
             name = players[seat]
             old, new = seat_label(seat, name), seat_label(seat, _public_name(name, names))
-            yield _public_line(line, old, new)
-
-
-def illegal_answers(path: Path) -> dict[int, int]:
-    """The turn of the last answer of each seat that was put out for an illegal one.
-
-    Such an answer is often a debug print. Only the end of a replay tells which it was.
-    """
-    last_turns: dict[int, int] = {}
-    with suppress(InputError):  # whoever reads the replay next reports that
-        for _, event in read_records(path)[1] if path.is_file() else ():  # a pipe is read once
-            if isinstance(event, Turn):
-                answers = zip(event.seats, event.actions, strict=False)
-                last_turns.update((seat, event.turn) for seat, action in answers if action)
-            elif isinstance(event, End):
-                out = {each.seat for each in event.result.players if each.status == "illegal"}
-                return {seat: turn for seat, turn in last_turns.items() if seat in out}
-    return {}
+            yield _public_line(line, old, new, folder)
 
 
 class Redaction:
     """One game's records, as the owner of `seats` may keep them. They still make a true replay.
 
     `seats` count from 1. `names` are the public names of the whole run, if the game is of one.
-    `illegal` is from `illegal_answers`.
+    `folder` holds the replay. `replayer` must follow each record before the record is given here.
     """
 
     def __init__(
         self,
         header: Header,
+        replayer: Replayer,
         seats: Container[int] = (),
         names: Mapping[str, str] | None = None,
-        illegal: Mapping[int, int] | None = None,
+        folder: Path | None = None,
     ) -> None:
-        self._whole, self._seats = header, seats
+        self._whole, self.replayer, self._seats, self._folder = header, replayer, seats, folder
         self._names = names or public_names(header.players)
         players = tuple(_public_name(name, self._names) for name in header.players)
         self.header = replace(header, game=public_game(header.game), players=players)
-        self._withheld = {
-            (seat, turn) for seat, turn in (illegal or {}).items() if seat not in seats
-        }
 
     def events(self, events: Iterable[Event]) -> Iterator[Event]:
-        return filter(None, map(self.event, events))
+        public = filter(None, map(self.event, events))
+        return self._awaiting_verdicts(public) if self.replayer.put_out is None else public
 
     def event(self, event: Event) -> Event | None:
         if isinstance(event, Turn):
@@ -121,13 +105,43 @@ class Redaction:
         if isinstance(event, Note):
             return self._note(event)
         if isinstance(event, End):
-            return End(public_result(event.result, self._seats, self._names))
+            return End(public_result(event.result, self._seats, self._names, self._folder))
         return event
+
+    def _awaiting_verdicts(self, events: Iterable[Event]) -> Iterator[Event]:
+        """Withhold the illegal answers of a game whose referee is a program.
+
+        Such a referee refuses an answer only after its turn is recorded. So a seat's latest turn
+        is held back until that seat acts again or goes out.
+        """
+        held: deque[Event] = deque()
+        released = 0
+        latest: dict[int, int] = {}  # the place in the replay of each seat's latest turn
+        for place, event in enumerate(events):
+            held.append(event)
+            if isinstance(event, Turn):
+                latest.update(dict.fromkeys(event.seats, place))
+            for seat, status in self._statuses_in(event):
+                if (last := latest.pop(seat, None)) is not None and status == "illegal":
+                    turn = held[last - released]
+                    assert isinstance(turn, Turn)
+                    held[last - released] = self._withholding(turn, [seat])
+            while held and released not in latest.values():
+                released += 1
+                yield held.popleft()
+        yield from held
+
+    def _statuses_in(self, event: Event) -> list[tuple[int, Status]]:
+        if isinstance(event, End):
+            return [(player.seat, player.status) for player in event.result.players]
+        if isinstance(event, Note) and (status := status_in(line_of(event, self.header))):
+            return [(event.seat, status)]
+        return []
 
     def _note(self, note: Note) -> Note | None:
         if note.seat in self._seats:
             old, new = label_of(note.seat, self._whole), label_of(note.seat, self.header)
-            return Note(note.seat, _public_line(note.text, old, new))
+            return Note(note.seat, _public_line(note.text, old, new, self._folder))
         status = status_in(line_of(note, self._whole))
         return status_note(note.seat, status, self.header) if status else None
 
@@ -135,18 +149,22 @@ class Redaction:
         if turn.scores:
             scores = zip(turn.seats, turn.scores, strict=False)
             turn = replace(turn, scores=[s if seat in self._seats else None for seat, s in scores])
-        if self._withheld:
-            actions = [
-                _WITHHELD_ACTION if action and (seat, turn.turn) in self._withheld else action
-                for seat, action in zip(turn.seats, turn.actions, strict=False)
-            ]
-            turn = replace(turn, actions=actions)
+        if put_out := self.replayer.put_out:
+            turn = self._withholding(turn, [seat + 1 for seat in put_out])
         return turn
 
+    def _withholding(self, turn: Turn, out: Container[int]) -> Turn:
+        """`turn` without the answers of the seats that went `out`, which are often debug prints."""
+        actions = [
+            _WITHHELD_ACTION if action and seat in out and seat not in self._seats else action
+            for seat, action in zip(turn.seats, turn.actions, strict=False)
+        ]
+        return replace(turn, actions=actions)
 
-def _public_line(line: str, label: str, public_label: str) -> str:
+
+def _public_line(line: str, label: str, public_label: str, folder: Path | None) -> str:
     # A label holds only the end of a long name, in which a path cannot be recognised.
-    return without_paths(line.replace(label, public_label, 1))
+    return without_paths(line.replace(label, public_label, 1), folder)
 
 
 def _public_name(name: str, names: Mapping[str, str]) -> str:

@@ -1,13 +1,12 @@
 """Follows a game from its recorded turns."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 from bomber.errors import InputError
 from bomber.match.referee import IllegalActionError, Outcome, Referee
-from bomber.replay.records import Header, Statement, Turn
+from bomber.replay.records import Event, Header, Statement, Turn
 
 if TYPE_CHECKING:
     from bomber.replay.recorded_referee import RecordedReferee
@@ -20,6 +19,8 @@ class Replayer(ABC):
     turn = 0  # of the latest record
     acting: Sequence[int] = ()  # the seats of the next record; empty once the game is over
     picture = ""  # the scene that the game last gave its spectators
+    # The seats that the latest record put out. None if the game's records do not tell that.
+    put_out: Collection[int] | None = None
 
     def check_order(self, turn: Turn) -> None:
         """Raise ValueError unless this record may come next."""
@@ -32,6 +33,13 @@ class Replayer(ABC):
     def hear(self, statement: Statement) -> None:
         """ValueError says why the game cannot have said this."""
         raise ValueError("this game makes no statements")
+
+    def take(self, event: Event) -> None:
+        """Follow a record of any kind, with no check of its order or its state."""
+        if isinstance(event, Turn):
+            self.follow(event)
+        elif isinstance(event, Statement):
+            self.hear(event)
 
     def compare(self, turn: Turn) -> None:  # noqa: B027
         """Raise ValueError unless the record that was just followed holds the present state."""
@@ -63,6 +71,7 @@ class RefereeReplayer(Replayer):
     """Plays the actions again, through the rules."""
 
     checked = "every state matches"
+    put_out: Collection[int] = ()
 
     def __init__(self, referee: Referee, seats: int) -> None:
         self.referee = referee
@@ -70,8 +79,11 @@ class RefereeReplayer(Replayer):
         self._seats = seats
 
     def follow(self, turn: Turn) -> None:
-        with suppress(IllegalActionError):
+        self.put_out = ()
+        try:
             self.referee.play(turn.actions)
+        except IllegalActionError as error:
+            self.put_out = error.faults.keys()
         self.turn, self.acting = self.referee.turn, self.referee.acting
 
     def compare(self, turn: Turn) -> None:

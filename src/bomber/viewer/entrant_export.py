@@ -13,10 +13,10 @@ from bomber.arena.plan import GameRecord
 from bomber.arena.store.database import LOGS, REPLAYS, game_file
 from bomber.errors import InputError
 from bomber.league.store import LeagueStore, reading
-from bomber.league.summary import public_version
+from bomber.league.summary import VersionStanding, public_version
 from bomber.replay.host_paths import without_paths
-from bomber.replay.reader import read_records
-from bomber.replay.redaction import Redaction, illegal_answers, own_log_lines
+from bomber.replay.redaction import Redaction, own_log_lines
+from bomber.runner.playback import MismatchError, Playback
 from bomber.viewer.leaderboard import LeagueSite
 from bomber.viewer.public import PublicLeague, listed_game
 from bomber.viewer.recording import read_recording
@@ -44,8 +44,8 @@ class EntrantSite(PublicLeague):
         with reading(self.directory) as league:
             for number in self._numbers:
                 page = self._whole.entrant(number)
-                versions = [public_version(row, names, is_own=True) for row in page.versions]
-                log = without_paths(league.log(number))
+                versions = [self._own_version(row) for row in page.versions]
+                log = without_paths(league.log(number), self.directory)
                 yield f"entrants/{number}", replace(page, versions=versions, log=log)
             shown = set()
             for game in islice(self._games_to_show(league), SHOWN_GAMES):
@@ -68,10 +68,11 @@ class EntrantSite(PublicLeague):
         with reading(self.directory) as league:
             for version, number in enumerate(self._numbers, 1):
                 if log := league.log(number):
-                    (folder / f"build-{version}.log").write_text(without_paths(log), "utf-8")
+                    public = without_paths(log, self.directory)
+                    (folder / f"build-{version}.log").write_text(public, "utf-8")
                 for game in league.games_of([number]):
                     self._write_log(game, folder)
-                    with suppress(LookupError, InputError):
+                    with suppress(LookupError, InputError, MismatchError):
                         self._write_replay(game, folder)
 
     def _games_to_show(self, league: LeagueStore) -> Iterator[GameRecord]:
@@ -88,15 +89,23 @@ class EntrantSite(PublicLeague):
     def _seats(self, game: GameRecord) -> set[int]:
         return {seat for seat, each in enumerate(game.fixture.entrants, 1) if each in self._numbers}
 
+    def _own_version(self, row: VersionStanding) -> VersionStanding:
+        return replace(
+            public_version(row, self.names()),
+            failure=row.failure and without_paths(row.failure, self.directory),
+            first_fault=row.first_fault and without_paths(row.first_fault, self.directory),
+        )
+
     def _own_game(self, game: GameRecord, is_shown: bool) -> ListedGame:
-        listed = listed_game(game, self._seats(game), self.names())
+        listed = listed_game(game, self._seats(game), self.names(), self.directory)
         return listed if is_shown else replace(listed, replay=None)
 
     def _write_replay(self, game: GameRecord, folder: Path) -> None:
-        path = self._whole.replay_of(game)
-        header, numbered = read_records(path)
-        redaction = Redaction(header, self._seats(game), self.names(), illegal_answers(path))
-        events = redaction.events(event for _, event in numbered)
+        playback = Playback(self._whole.replay_of(game))
+        redaction = Redaction(
+            playback.header, playback.replayer, self._seats(game), self.names(), self.directory
+        )
+        events = redaction.events(playback)
         with gzip.open(folder / game_file(REPLAYS, game.fixture.number, ".jsonl.gz"), "wb") as file:
             for record in chain([redaction.header], events):
                 file.write(msgspec.json.encode(record) + b"\n")
@@ -107,6 +116,6 @@ class EntrantSite(PublicLeague):
             versions, entrants = self._whole.roster().versions, game.fixture.entrants
             players = {seat: versions[entrants[seat - 1]].label for seat in self._seats(game)}
             with (self.directory / name).open(encoding="utf-8", newline="\n") as lines:
-                own = "".join(own_log_lines(lines, players, self.names()))
+                own = "".join(own_log_lines(lines, players, self.names(), self.directory))
             if own:
                 (folder / name).write_text(own, "utf-8")

@@ -5,6 +5,7 @@ It passes on only what it names, so a new part of a site is private until it is 
 
 from collections.abc import Container, Mapping, Sequence
 from functools import cached_property, lru_cache
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -147,12 +148,14 @@ class PublicLeague(_PublicStore):
         return [public_version(row, names) for row in rows]
 
 
-def listed_game(game: GameRecord, seats: Container[int], names: Mapping[str, str]) -> ListedGame:
+def listed_game(
+    game: GameRecord, seats: Container[int], names: Mapping[str, str], folder: Path | None = None
+) -> ListedGame:
     """A game in a list, as the owner of `seats` may know it. Its error may quote any program."""
     fixture = game.fixture
     return ListedGame(
         ListedFixture(fixture.number, fixture.entrants),
-        ending_of(public_result(game.result, seats, names)) if game.result else None,
+        ending_of(public_result(game.result, seats, names, folder)) if game.result else None,
         game.error and "scored for nobody",
         game.replay,
     )

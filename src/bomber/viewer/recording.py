@@ -12,8 +12,8 @@ from bomber.match.result import Result
 from bomber.protocols.pictures import parse_picture
 from bomber.replay.notes import line_of
 from bomber.replay.records import End, Event, Header, Note, Statement, Turn
-from bomber.replay.redaction import Redaction, illegal_answers
-from bomber.replay.replayer import Replayer
+from bomber.replay.redaction import Redaction
+from bomber.replay.replayer import Replayer, make_replayer
 from bomber.runner.playback import MismatchError, Playback
 from bomber.viewer.marks import Marks
 from bomber.viewer.messages import About, Act, Ending, Frame, Mark, Said, ending_of
@@ -87,10 +87,7 @@ class Recording:
 
     def follow(self, event: Event) -> None:
         """Take the replayer through `event`, and add it."""
-        if isinstance(event, Turn):
-            self._replayer.follow(event)
-        elif isinstance(event, Statement):
-            self._replayer.hear(event)
+        self._replayer.take(event)
         self.add(event)
 
     def add(self, event: Event) -> None:
@@ -265,14 +262,17 @@ def read_recording(
     """
     playback = Playback(path)
     header, events = playback.header, iter(playback)
+    replayer, take = playback.replayer, Recording.add
     if seats is not None:
-        redaction = Redaction(header, seats, names, illegal_answers(path))
+        redaction = Redaction(header, replayer, seats, names, path.parent)
+        # A redaction may read ahead, so the recording follows the game with its own replayer.
+        replayer, take = make_replayer(header), Recording.follow
         header, events = redaction.header, redaction.events(events)
     shows_seed = seats is None or any(seat + 1 in seats for seat in range(len(header.players)))
-    recording = Recording(header, playback.replayer, guarded=guarded, shows_seed=shows_seed)
+    recording = Recording(header, replayer, guarded=guarded, shows_seed=shows_seed)
     try:
         for event in events:
-            recording.add(event)
+            take(recording, event)
             if recording.size > SIZE_LIMIT:
                 raise InputError(f"{path}: more than the viewer's limit of {SIZE_LIMIT >> 20} MiB")
     except MismatchError as error:

@@ -65,8 +65,12 @@ class TablesSite(Site):
         number = 1 if self._showing.lone_game else number
         if isinstance(record, Header):
             self._open(number, record)
-        elif event := self._redactions[number].event(record) if self._is_public else record:
-            self._recordings[number].follow(event)
+        elif redaction := self._redactions.get(number):
+            redaction.replayer.take(record)
+            if event := redaction.event(record):
+                self._recordings[number].add(event)
+        else:
+            self._recordings[number].follow(record)
         if isinstance(record, End):
             self._redactions.pop(number, None)
             self._finished.append(number)
@@ -110,7 +114,7 @@ class TablesSite(Site):
     def _open(self, number: int, header: Header) -> None:
         replayer = make_replayer(header)
         if self._is_public:
-            self._redactions[number] = Redaction(header)
+            self._redactions[number] = Redaction(header, replayer)
             header = self._redactions[number].header
         recording = Recording(header, replayer, live=True, guarded=not self._showing.reveal)
         self._recordings[number], self._rules = recording, recording.rules

@@ -34,13 +34,16 @@ class PythonTranscript(Replayer):
 
     def __init__(self, header: Header) -> None:
         self._seats = len(header.players)
+        self.put_out = ()
         try:
             self._enter(header.start)
         except ValueError as error:
             raise InputError(f"damaged header: {error}") from None
 
     def follow(self, turn: Turn) -> None:
+        earlier = len(self._stage.out)
         self._enter(turn.state)
+        self.put_out = [seat - 1 for seat in chain(*self._stage.out[earlier:])]
         self.turn += 1
 
     def views(self) -> list[str]:
