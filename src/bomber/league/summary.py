@@ -12,7 +12,6 @@ from bomber.arena.stats.summary import Standing, Summary, standing_of
 from bomber.league.ratings import AnchoredRating, ratings_of
 from bomber.league.roster import Roster, State
 from bomber.league.store import reading
-from bomber.replay.host_paths import without_paths
 from bomber.replay.redaction import public_names
 
 _GRADE_COLUMNS = (
@@ -113,12 +112,9 @@ def absentees(versions: list[VersionStanding]) -> list[VersionStanding]:
     return list({row.name: row for row in rows if row.name not in playing}.values())
 
 
-def public_version(
-    row: VersionStanding, names: Mapping[str, str], is_own: bool = False
-) -> VersionStanding:
-    """As anyone may know it, or its owner. Why it failed may quote its source or its output."""
-    failure = without_paths(row.failure) if row.failure and is_own else None
-    return replace(public_standing(row, names, is_own), failure=failure)
+def public_version(row: VersionStanding, names: Mapping[str, str]) -> VersionStanding:
+    """As anyone may know it. Why it failed may quote its source or its output."""
+    return replace(public_standing(row, names), failure=None)
 
 
 def grades(summary: LeagueSummary) -> Iterator[Iterable[object]]:

@@ -6,17 +6,16 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from bomber.arena.stats.summary import Standing, Summary
-from bomber.replay.host_paths import without_paths
 
 _Row = TypeVar("_Row", bound=Standing)
 
 
-def public_standing(row: _Row, names: Mapping[str, str], is_own: bool = False) -> _Row:
-    """As anyone may know it, or its owner. Of a fault, anyone may know the game and the status."""
+def public_standing(row: _Row, names: Mapping[str, str]) -> _Row:
+    """As anyone may know it. Of a fault, anyone may know the game and the status."""
     fault = row.first_fault
     if fault:
         game = fault.partition(":")[0]
-        fault = without_paths(fault) if is_own else f"{game}: {next(iter(row.faults))}"
+        fault = f"{game}: {next(iter(row.faults))}"
     return replace(row, name=names[row.name], first_fault=fault)
 
 
