@@ -1,5 +1,6 @@
 """All of a user's game code runs through here, in the game's process: timed, and with a cap on
-its memory. What it raises becomes the game's failure."""
+its memory. What it raises becomes the game's failure. Bots are started from this process too, so
+the game's changes to its surroundings are set aside before they start, and after each game."""
 
 import inspect
 import linecache
@@ -28,6 +29,7 @@ from bomber.match.blame import is_shortage
 from bomber.system.heartbeat import Heartbeat
 from bomber.system.memory_cap import memory_cap
 from bomber.system.signals import SignalExit
+from bomber.system.surroundings import Guest, Surroundings, adopt
 
 
 class _Loaded(NamedTuple):
@@ -44,12 +46,19 @@ class GameCalls:
         self._heartbeat = heartbeat
         self._all_loaded: dict[Source, _Loaded] = {}
         self._rules: CheckedRules | None = None
+        self._guests: dict[Source, Guest] = {}
+        self._guest: Guest | None = None  # of the class that was loaded last
+
+    def adopt(self, given: Surroundings) -> None:
+        self.close()
+        adopt(given)
 
     def load(self, fields: Sequence[str], memory_mb: int) -> tuple[bytes, str, str]:
         """The game as its class declares it, in JSON, then that class's file and its text."""
         self._source = source = Source(*fields)
         self._memory_mb = memory_mb
         self._impose_cap, self._lift_cap = memory_cap(memory_mb)
+        self._guest = self._guests.setdefault(source, Guest())
         if source not in self._all_loaded:
             module, _, name = source.loader.partition(":")
             loader = getattr(import_module(module), name)  # ours, so its import has no limit
@@ -71,6 +80,11 @@ class GameCalls:
         assert self._rules
         return self._guarded(self._moment, self._rules.scene, seat)
 
+    def close(self) -> None:
+        """The game is over."""
+        if self._guest:
+            self._guest.leave()
+
     def _load(self, loader: Callable[[Source], type[GameState]]) -> _Loaded:
         rules = loader(source := self._source)
         # A class that the loader itself has made is in no module, and has no file.
@@ -86,15 +100,21 @@ class GameCalls:
 
     def _guarded(self, moment: Moment | None, work: Callable[..., Any], *arguments: object) -> Any:
         self._moment = moment or START
-        heartbeat = self._heartbeat
+        heartbeat, guest = self._heartbeat, self._guest
+        assert guest
         heartbeat.write_note(moment)
         heartbeat.begin_step()
         try:
+            guest.enter()
             self._impose_cap()
             try:
                 return work(*arguments)
             finally:
                 self._lift_cap()
+                if self._moment is START:
+                    guest.leave()
+                else:
+                    guest.pause()
         except SignalExit:
             raise
         except BaseException as error:
@@ -113,7 +133,7 @@ class GameCalls:
             return HostError(f"the host failed: {error.strerror}")
         why, line = cause_and_line(error, self._source.file, self._line_of_call() if moment else 1)
         if is_out_of_memory and self._memory_mb:
-            why += f"; it may use {self._memory_mb:,} MB (--engine-mb)"
+            why += f"; it may use {self._memory_mb:,} MiB (--engine-mb)"
         return failure(self._source, moment, why, line)
 
     def _line_of_call(self) -> int:

@@ -15,14 +15,13 @@ from bomber.games.external.python.calls import GameCalls
 from bomber.games.external.python.failures import message_of
 from bomber.games.external.python.referee import PythonReferee
 from bomber.system.called import Caller
-from bomber.system.surroundings import adopt
 
 
 def main() -> None:
     caller = Caller()
     calls = PythonReferee.calls_here = GameCalls(caller.heartbeat)
     requests: dict[str, Callable[..., object]] = {
-        "adopt": adopt,
+        "adopt": calls.adopt,
         "load": calls.load,
         "start": calls.start,
         "play": calls.play,

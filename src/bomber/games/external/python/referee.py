@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, ClassVar
 import msgspec
 
 from bomber.games.external.python.game import PythonGame
-from bomber.games.external.python.process import GameProcess
 from bomber.games.external.python.transcript import Stage
 from bomber.match.referee import IllegalActionError, Outcome, Referee, StateRecord
 
@@ -58,5 +57,4 @@ class PythonReferee(Referee):
         return self.record()
 
     def close(self) -> None:
-        if isinstance(self._calls, GameProcess):
-            self._calls.close()
+        self._calls.close()
