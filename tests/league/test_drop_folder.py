@@ -65,6 +65,31 @@ def test_a_name_belongs_to_the_first_file_that_took_it(league):
     assert league.labels == ["zoé"]
 
 
+def test_another_ending_takes_over_once_the_earlier_file_is_gone(league):
+    drop(league, "alice.py", "alice.zip", "Alice.py")
+    if len(os.listdir(league.drop)) < 3:
+        pytest.skip("this file system ignores letter case")
+    said = []
+    with editing(league.path) as store:
+        watcher = watching.Watcher(store, league.drop, said.append)
+
+        def look():
+            for path in watcher.ready():
+                watcher.take(path)
+            return [version.watched for version in store.roster().versions]
+
+        assert look() == ["alice.py"]
+        assert "to update alice, remove alice.py from the folder" in said[1]
+        (league.drop / "alice.py").unlink()
+        assert look() == ["alice.py", "alice.zip"]
+        assert "Alice.py is left out: the name alice belongs to alice.zip" in said[-1]
+        drop(league, "alice.py")
+        assert look() == ["alice.py", "alice.zip"]
+        (league.drop / "alice.zip").unlink()
+        assert look() == ["alice.py", "alice.zip", "alice.py"]
+        assert list(store.roster().by_name) == ["alice"]
+
+
 def test_a_drop_neither_takes_the_hosts_entrant_nor_revives_a_retired_one(league):
     league.ok("add", "baseline", "random")
     league.ok("add", "ann", zipped(league.drop / "ann.zip", {"bot.py": bot_text()}), "--no-check")

@@ -13,11 +13,11 @@ from bomber.entries.preparation import Instructions
 from bomber.entries.recognition import is_source_name
 from bomber.errors import GameError, InputError
 from bomber.league.adding import ENTRIES, Added, Draft, announcement
-from bomber.league.drop_names import entrant_of, why_refused
+from bomber.league.drop_names import entrant_of, file_of, why_refused
 from bomber.league.roster import Version
 from bomber.league.store import LeagueStore
 from bomber.system.programs import is_program
-from bomber.text import printable
+from bomber.text import printable, printable_lines
 
 SETTLE_SECONDS = 2.0
 
@@ -38,6 +38,7 @@ class Watcher:
             raise InputError(f"--watch {folder}: the league keeps its own files there")
         self._seen: dict[Path, tuple[str, float]] = {}  # each one's stamp, and since when
         self._taken: dict[Path, str] = {}
+        self._blocked: dict[Path, str] = {}  # refused drops, each with the file that has its name
         self._next_look = 0.0
         # A run's first game waits at most until then for the files that are there already.
         self.start_deadline = perf_counter() + 2 * SETTLE_SECONDS
@@ -54,6 +55,10 @@ class Watcher:
         seen, names = {}, []
         with suppress(OSError):
             names = sorted(os.listdir(self._folder))
+        for path in [path for path, owner in self._blocked.items() if owner not in names]:
+            del self._blocked[path]
+            self._seen.pop(path, None)  # It settles again, in case the owner is being replaced.
+        self._taken = {path: stamp for path, stamp in self._taken.items() if path in self._seen}
         for path in filter(self._is_wanted, map(self._folder.joinpath, names)):
             with suppress(OSError):  # it is being moved
                 stamp = stamp_of(path)
@@ -74,7 +79,9 @@ class Watcher:
             added = self._add(path, stamp)
         except DamagedArchiveError as error:
             self._say(f"warning: {error}; it is tried again when it changes")
-        except (InputError, GameError) as error:
+        except GameError as error:  # its second line quotes the game
+            self._say(printable(f"warning: {path} is left out: ") + printable_lines(str(error)))
+        except InputError as error:
             self._say(printable(f"warning: {path} is left out: {error}"))
         else:
             if added:
@@ -107,7 +114,12 @@ class Watcher:
             except InputError as error:
                 refusal = draft.digest = str(error).removeprefix(f"{path}: ")
             same = _same_as(draft, path.name)
-            closed = why_refused(path.name, name, draft.digest, draft.roster)
+            closed = why_refused(path, name, draft.digest, draft.roster)
+            owner = file_of(name, draft.roster)
+            if closed and owner and owner != path.name and path.with_name(owner) in self._seen:
+                self._blocked[path] = owner
+            if same and not closed and same.watched != owner:
+                same = None  # An earlier file has come back, in the place of a later one.
             # A failure may have been the host's, such as a missing compiler, so it is tried again.
             may_pass_now = (
                 same and same.failure and same is draft.earlier[-1] and not (refusal or closed)
@@ -120,7 +132,7 @@ class Watcher:
                 return draft.record(None, [f"Failed: {refusal}"], refusal)
             prepared = draft.prepare(Instructions())
             # The host may have retired it while it was built.
-            if closed := why_refused(path.name, name, draft.digest, self._league.roster()):
+            if closed := why_refused(path, name, draft.digest, self._league.roster()):
                 raise InputError(closed)
             return None if same and prepared.failure else draft.finish(prepared)
 
