@@ -30,7 +30,7 @@ from bomber.cli.terminal.progress import Progress
 from bomber.cli.terminal.run import report_game
 from bomber.cli.terminal.tables import print_summary
 from bomber.entries.preparation import Instructions
-from bomber.errors import InputError
+from bomber.errors import GameError, InputError
 from bomber.games.choice import choose_game
 from bomber.league import adding, store
 from bomber.league.run import LeagueRun
@@ -149,7 +149,13 @@ def add(
         command = None if run is None else split_command(run)
     given = Instructions(protocol and protocol.strip().lower(), build, command, not no_check)
     with store.editing(directory) as opened:
-        added = adding.add(opened, name, source, given, changes)
+        try:
+            added = adding.add(opened, name, source, given, changes)
+        except GameError as error:
+            raise GameError(
+                f"{error}\n{printable(name)} is left out, since the game failed while checking it;"
+                " fix the game, or add the hand-in with --no-check"
+            ) from None
         version = added.version
         for line in added.log:
             log(line)
@@ -191,7 +197,7 @@ def run(
     def on_game(game: GameRecord) -> None:
         nonlocal played
         played += 1
-        report_game(progress, as_json, game)
+        report_game(progress, as_json, lambda each: opened.roster().versions[each].label, game)
 
     def print_standings() -> None:
         progress.clear()

@@ -1,5 +1,6 @@
 """Plays a match or tournament, with its progress and then its summary."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from bomber.arena.store.export import export
 from bomber.cli.terminal.output import log, print_json
 from bomber.cli.terminal.progress import Progress, progress_of
 from bomber.errors import HostError
+from bomber.text import printable
 
 
 def play_and_print(plan: Plan, options: RunOptions, as_json: bool) -> None:
@@ -21,8 +23,9 @@ def play_and_print(plan: Plan, options: RunOptions, as_json: bool) -> None:
     for notice in plan.game.notices(plan.spec(tuple(range(len(plan.entrants))))):
         progress.say(f"note: {notice}")
 
+    on_game = partial(report_game, progress, as_json, lambda entrant: plan.entrants[entrant].name)
     try:
-        run(board, options, partial(report_game, progress, as_json), progress.say)
+        run(board, options, on_game, progress.say)
     except KeyboardInterrupt:
         progress.say("interrupted" + (": the same command resumes" if options.out else ""))
         _print_summary(board, as_json, None)
@@ -35,9 +38,12 @@ def play_and_print(plan: Plan, options: RunOptions, as_json: bool) -> None:
     _print_summary(board, as_json, options.out)
 
 
-def report_game(progress: Progress, as_json: bool, game: GameRecord) -> None:
+def report_game(
+    progress: Progress, as_json: bool, name_of: Callable[[int], str], game: GameRecord
+) -> None:
     if game.error:
-        progress.say(f"game {game.fixture.number} is scored for nobody: {game.error}")
+        players = printable(" vs ".join(map(name_of, game.fixture.entrants)))
+        progress.say(f"game {game.fixture.number} ({players}) is scored for nobody: {game.error}")
     if as_json and game.result and not game.error:
         progress.clear()
         print_json(game.result)

@@ -132,7 +132,7 @@ def test_a_broken_engine_stops_the_match_and_its_games_are_played_once_it_is_men
 def test_a_game_that_nobody_started_is_not_a_draw():
     done = bomber("match", "u3t", "u3tp:false", "u3tp:false", "--games", 2, "--json")
     assert (done.returncode, done.stdout) == (1, "")
-    assert "game 1 is scored for nobody" in done.stderr
+    assert "game 1 (false vs false#2) is scored for nobody" in done.stderr
 
 
 def test_a_cluster_without_dask_names_the_command_that_adds_it():
