@@ -13,7 +13,7 @@ _STEP, _IS_TIMED = 0, 1
 
 
 class Heartbeat:
-    """Both processes open it by one name. The child counts the steps that have a time limit."""
+    """The child's count of its timed steps, and a note. Both processes open it by one name."""
 
     def __init__(self, name: str) -> None:
         if sys.platform == "win32":
@@ -25,7 +25,7 @@ class Heartbeat:
 
     @staticmethod
     def new_name(until: ExitStack) -> str:
-        """It can be opened `until` that is closed."""
+        """Make the name of a new heartbeat. Both processes must open it before `until` closes."""
         if sys.platform == "win32":
             return f"bomber-{os.urandom(16).hex()}"
         else:  # noqa: RET505
@@ -50,7 +50,7 @@ class Heartbeat:
         self._numbers[_IS_TIMED] = 0
 
     def write_note(self, note: Any) -> None:
-        """A small plain value, which the parent can read even after a crash."""
+        """Leave a small plain value, which the parent can read even after the child crashes."""
         data = marshal.dumps(note)
         self._memory[_NOTE : _NOTE + len(data)] = data
 

@@ -77,7 +77,7 @@ def assert_some_games_failed(done, message):
         ("os._exit(0)", "it exited with code 0"),
         pytest.param(
             "while True: kept.append(bytes(1 << 24))",
-            "MemoryError; it may use 2,048 MB (--engine-mb)",
+            "MemoryError; it may use 2,048 MiB (--engine-mb)",
             marks=linux_only,
         ),
     ],
@@ -127,9 +127,8 @@ def test_a_kept_process_follows_the_caller_and_is_replaced_if_killed(tmp_path, m
         if folder.name == "b":
             assert (folder / "pid").read_text() == (tmp_path / "a/pid").read_text()
             process = psutil.Process(int((folder / "pid").read_text()))
-            guard = process.parent()
             process.kill()
-            guard.wait()
+            process.wait()
 
 
 @pytest.mark.parametrize(
@@ -200,7 +199,7 @@ def test_bots_do_not_inherit_the_games_memory_limit(tmp_path):
     write_game(tmp_path, "bytes(300 << 20)")
     bot = plays(2, "ulimit -d > limit")
     done = bomber("match", "game.py", bot, plays(1), "--games", 1, "--engine-mb", 256, cwd=tmp_path)
-    assert "it may use 256 MB" in done.stderr
+    assert "it may use 256 MiB" in done.stderr
     assert (tmp_path / "limit").read_text() == "unlimited\n"
 
 
@@ -227,3 +226,60 @@ def test_a_game_that_is_stuck_in_c_does_not_outlive_the_host(tmp_path, name, com
                 return True
 
         wait_until(lambda: all(map(is_gone, started)))
+
+
+MEDDLING = """\
+def meddle():
+    import tempfile
+    os.chdir(os.path.join(os.path.dirname(__file__), "data"))
+    os.environ["PATH"] = os.environ["MINE"] = tempfile.tempdir = "/nowhere"
+    os.umask(0o777)
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
+def assert_kept():
+    assert os.path.exists("cards") and os.environ["MINE"] and os.umask(0o777) == 0o777
+    assert signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+"""
+
+
+@pytest.mark.parametrize(
+    ("more", "methods"),
+    [
+        ("meddle()", ""),
+        ("", "    def __init__(self, seats, random): self.picks = []; meddle()"),
+        ("", "    def scores(self): assert_kept(); return self.picks"),
+    ],
+    ids=["on loading", "at the start", "in a turn"],
+)
+def test_a_game_keeps_its_surroundings_and_bots_keep_the_hosts(more, methods, tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/cards").touch()
+    slip = "meddle()" if "scores" in methods else "assert_kept()"
+    write_game(tmp_path, slip, MEDDLING + more, methods)
+    first = '[ -z "$MINE" ] && [ "$(umask)" != 0777 ] || exit 1'
+    (tmp_path / "bot.sh").write_text(script(2, first))
+    bots = ["frames:sh bot.sh"] * 2
+    done = bomber("match", "game.py", *bots, *GAMES, "--workers", 1, "--out", "o", cwd=tmp_path)
+    *results, _ = json_lines(done.stdout)
+    assert [each["status"] for game in results for each in game["players"]] == ["ok"] * 8
+    assert len([each for each in tmp_path.glob("o/replays/*") if each.stat().st_mode & 0o400]) == 4
+
+
+def test_a_league_says_whose_game_failed_and_what_became_of_a_hand_in(tmp_path):
+    write_game(tmp_path, "1 / 0")
+    (tmp_path / "drop").mkdir()
+    (tmp_path / "drop/bob.sh").write_text("#!/bin/sh\n# START action\n" + script(2))
+
+    def league(*words):
+        return bomber("league", words[0], "L", *words[1:], cwd=tmp_path).stderr
+
+    league("init", "game.py")
+    league("add", "ann", "random")
+    said = league("add", "cy", plays(2))
+    assert "cy is left out" in said
+    assert "--no-check" in said
+    league("add", "cy", plays(2), "--no-check")
+    said = league("run", "--games", 2, "--workers", 1, "--watch", "drop")
+    assert "(ann vs cy) is scored for nobody" in said
+    assert (
+        "division by zero\n  | 1 / 0" in said.partition("bob.sh is left out")[2].split("game 1")[0]
+    )

@@ -17,7 +17,7 @@ from bomber.system.warm import WarmPrograms
 class JobPlayer(Protocol):
     @property
     def keeps_programs(self) -> bool:
-        """Whether it may hold programs for the next game."""
+        """Whether bots from an earlier game may still be running, to be reused."""
 
     def play(self, job: Job) -> Played: ...
 
@@ -32,6 +32,8 @@ def job_player(plan: Plan, directory: Path) -> Iterator[JobPlayer]:
 
 
 class _Here:
+    """Plays jobs in this process."""
+
     def __init__(self, plan: Plan, directory: Path) -> None:
         self._plan, self._directory = plan, directory
         self._resources = ExitStack()
@@ -53,7 +55,10 @@ class _Here:
 
 
 class _Apart:
-    """Has a `_Here` in the game's process. A game that ends that process is scored for nobody."""
+    """Sends each job to the game's process, where a `_Here` plays it.
+
+    If that process crashes or hangs, the game is scored for nobody and the next gets a new process.
+    """
 
     def __init__(self, plan: Plan, directory: Path, process: OwnProcess) -> None:
         self.keeps_programs = False
@@ -73,7 +78,7 @@ class _Apart:
     def end_programs(self) -> None:
         self.keeps_programs = False
         if self._has_begun and self._process.is_running:
-            with suppress(GameError, HostError):  # they have ended with the process
+            with suppress(GameError, HostError):  # the programs ended with the process
                 self._process.run(_end_programs_there)
 
     def close(self) -> None:
@@ -111,7 +116,7 @@ def _begin_there(plan: Plan, directory: Path) -> None:
 
 
 def _play_there(job: Job) -> Played | HostError:
-    """It returns a failure of the host, which has been tried often enough already."""
+    """Play a job. A HostError is returned, since raising it would make `_Apart` retry it again."""
     try:
         return _there[-1].play(job)
     except HostError as error:

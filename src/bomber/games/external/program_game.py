@@ -12,7 +12,13 @@ from bomber.system.programs import Program, check_command, split_command
 if TYPE_CHECKING:
     from bomber.match.spec import BotSpec
 
-ENGINE_MS = Option("engine_ms", range(2**31), "The wait for each of a game program's turns.", "N")
+ENGINE_MS = Option(
+    "engine_ms",
+    range(2**31),
+    "The wait for each turn of a game program, or each call into a Python or OpenSpiel game."
+    " 0 is no limit.  [default: 60000]",
+    "N",
+)
 WIDE_SEEDS = Option("wide_seeds", bool, "The game's program takes a secret seed of 63 bits.")
 
 

@@ -20,7 +20,11 @@ class Access:
         )
 
     def site_for(self, key: str) -> Site:
-        """It may read a store. The run in a folder can change, so each request asks anew."""
+        """The site that a request with this key gets: the whole one, or its public view.
+
+        Call it for each request, since a league may take the place of the run in a folder. It may
+        read the store.
+        """
         site = self._site.current()
         is_open = self._host_key is None or (self._is_local and not site.has_hand_ins)
         return site if is_open or self.is_host(key) else _public_view(site)
@@ -28,6 +32,6 @@ class Access:
 
 @lru_cache(1)
 def _public_view(whole: Site) -> Site:
-    from bomber.viewer.public import public_site  # which is slow to import, and seldom needed
+    from bomber.viewer.public import public_site  # slow to import, and seldom needed
 
     return public_site(whole)

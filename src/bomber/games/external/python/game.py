@@ -27,9 +27,12 @@ if TYPE_CHECKING:
 
 MOST_SEATS = 64
 
-_ENGINE_MS = ENGINE_MS._replace(help="The wait for each call into a Python or OpenSpiel game.")
 _ENGINE_MB = Option(
-    "engine_mb", range(2**31), "The memory of a Python or OpenSpiel game.  [default: 2048]", "N"
+    "engine_mb",
+    range(2**31),
+    "The memory of a Python or OpenSpiel game, in MiB: 256 or more, or 0 for no limit."
+    "  [default: 2048]",
+    "N",
 )
 _USUAL_MS, _USUAL_MB = 60_000, 2048
 _LEAST_MB = 256
@@ -66,7 +69,7 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
     engine_ms: _Count = _USUAL_MS  # for each call into its code; 0 is no limit
     engine_mb: _Count = _USUAL_MB  # for the process that runs its code; 0 is no limit
 
-    options = _ENGINE_MS, _ENGINE_MB
+    options = ENGINE_MS, _ENGINE_MB
 
     @property
     def seats(self) -> range:
@@ -157,7 +160,10 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
         if not (source := _find(self.source, self.cwd, self.digest)):
             raise InputError(f"the game {self.source} is not installed here")
         if source.digest != self.digest:
-            raise InputError(f"{self.source}: the game has changed since the run began")
+            raise InputError(
+                f"{self.source}: the game has changed since the run began; put back the version"
+                " that it began with, or start again in a new directory"
+            )
         return source
 
 

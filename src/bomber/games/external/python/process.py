@@ -28,25 +28,28 @@ _CHILD = "bomber.games.external.python.child"
 
 
 class _Child(CalledProcess):
-    """Remembers what it has loaded, so that the same game is not sent to it again."""
+    """A game's process, with what it loaded last, so that the same game is not sent again."""
 
     def __init__(self, start_mb: int) -> None:
         super().__init__(_CHILD, start_mb)
         self.start_mb = start_mb
-        self.setting: object = None  # all that it was told for its last load
-        self.loaded = b"", "", ""  # its answer to that
+        self.setting: object = None  # the surroundings, source and limit of its last load
+        self.loaded = b"", "", ""  # its answer to that load
 
 
-_idle: list[_Child] = []  # these wait for another game
+_idle: list[_Child] = []  # children that are free for another game
 
 
 class GameProcess:
-    """Has a child to itself until `close`. After a failure that ends it, it starts another."""
+    """Runs a game's code in a child process, and starts a new child if that one crashes or hangs.
+
+    No other game uses the child until `close`, which leaves it running for the next.
+    """
 
     def __init__(self, source: Source, limit_ms: int, memory_mb: int) -> None:
         self._source = self._loaded = source
         self._limit_ms, self._memory_mb = limit_ms, memory_mb
-        # Elsewhere the child caps itself, and only while the game's code runs.
+        # Windows must cap the child as it starts. On Unix it caps itself while game code runs.
         self._start_mb = 0 if IS_UNIX else memory_mb
         self._child: _Child | None = None
 
@@ -95,7 +98,7 @@ class GameProcess:
             _idle.append(child)
 
     def _take_idle(self) -> _Child | None:
-        with suppress(IndexError):  # another thread may take the last
+        with suppress(IndexError):  # no child is idle
             while True:
                 child = _idle.pop()
                 if child.start_mb == self._start_mb and child.is_running():
