@@ -41,10 +41,10 @@ for line in sys.stdin:
 """
 
 
-def turn_us(bomber: str, cores: int, game: Path, bot: str, games: int) -> float:
+def turn_us(bomber: str, cores: int, game: Path, bot: str, games: int, *more: str) -> float:
     seconds, turns = [], []
     for count in 2, games:
-        flags = "--games", count, "--seed", 1, "--workers", 1, "--json"
+        flags = "--games", count, "--seed", 1, "--workers", 1, "--json", *more
         cost = measure([bomber, "match", game, bot, bot, *flags], cores)
         *results, summary = map(json.loads, cost.output.splitlines())
         if summary["games"] != count or any(row["faults"] for row in summary["standings"]):
@@ -74,6 +74,10 @@ def main() -> None:
         for name, match in matches.items():
             ours, others = median_rounds(runs, 5, cores, *match).values()
             judge(f"{name}: {ours:.1f} / {others:.1f} µs a turn", ours / others, at_most=1.1)
+        # Only this release freezes by default. Without that, the game's own part is left.
+        runs["ours"] = lambda *match: turn_us(BOMBER, *match, "--no-freeze")
+        ours, others = median_rounds(runs, 5, cores, *match).values()
+        judge(f"the same, not frozen: {ours:.1f} / {others:.1f} µs", ours / others, at_most=1.1)
 
 
 if __name__ == "__main__":

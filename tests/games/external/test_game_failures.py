@@ -4,6 +4,7 @@ import shlex
 import signal
 import sys
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -190,7 +191,8 @@ def test_time_in_which_all_stood_still_does_not_count(tmp_path):
         time.sleep(0.1)
         (tmp_path / "go").touch()
         for process in stopped:
-            process.resume()
+            with suppress(psutil.NoSuchProcess):  # the game has ended already
+                process.resume()
         assert host.wait() == 0, host.stderr.read()
 
 
