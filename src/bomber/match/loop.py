@@ -167,8 +167,7 @@ class Match:
                 if asked_ahead and index in asked_ahead:
                     asked_ahead.remove(index)
                     continue
-                # A first answer may be untimed, so it takes two to tell whether a bot thinks.
-                if one_at_a_time and (seat.longest > _THINKING_SECONDS or seat.moves < 2):
+                if one_at_a_time and _may_think(seat):
                     yield from self._await_stillness(seat)
                 seat.clear_turn()
                 if seat.status == "ok":
@@ -254,3 +253,7 @@ class Match:
         if self._cut_off and self.referee.acting:
             return msgspec.structs.replace(outcome, reason="interrupted")
         return with_forfeits(outcome, self.seats, self._spec.forfeits)
+
+
+def _may_think(seat: Seat) -> bool:
+    return not seat.moves or seat.longest > _THINKING_SECONDS or seat.took > _THINKING_SECONDS

@@ -113,7 +113,8 @@ class ProcessSeat(Seat):
 
     def is_still(self) -> bool:
         # One that is not confined may have processes that we are not allowed to stop.
-        return not (self.process and self.table.sandbox) or self.process.is_still()
+        process = self.process if self.table.sandbox else None
+        return not (process and (process.is_frozen or process.killed)) or process.is_still()
 
     def let_run(self) -> None:
         """Undo `freeze`, and any pause in reading its output."""

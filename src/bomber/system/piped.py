@@ -134,7 +134,7 @@ class PipedProcess(ABC):
         """Undo `freeze`."""
 
     def is_still(self) -> bool:
-        """Whether none of its tasks needs a core. A long system call outlasts `freeze`."""
+        """Whether all tasks of a frozen one have stopped. A system call can delay that."""
         return True
 
     def inspect(self, cores: Collection[int]) -> int:

@@ -7,6 +7,7 @@ What came after Linux 4.18 is declared here, so that a wheel can be built on an 
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <sched.h>
+#include <signal.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/ioctl.h>
@@ -159,4 +160,10 @@ static PyObject *native_rename(PyObject *self, PyObject *arguments) {
     if (!PyArg_ParseTuple(arguments, "iyiyI", &folder, &name, &new_folder, &new_name, &flags))
         return NULL;
     return number_or_error(syscall(__NR_renameat2, folder, name, new_folder, new_name, flags));
+}
+
+static PyObject *native_stop_task(PyObject *self, PyObject *arguments) {
+    int process, task;
+    if (!PyArg_ParseTuple(arguments, "ii", &process, &task)) return NULL;
+    return PyBool_FromLong(!syscall(__NR_tgkill, process, task, SIGSTOP));
 }

@@ -32,6 +32,7 @@ static PyMethodDef methods[] = {
     METHOD(statx_bytes),
     METHOD(sysinfo_bytes),
     METHOD(rename),
+    METHOD(stop_task),
 #endif
     {NULL, NULL, 0, NULL},
 };

@@ -56,3 +56,6 @@ if sys.platform == "linux":
 
     def rename(folder: int, name: bytes, new_folder: int, new_name: bytes, flags: int, /) -> int:
         """Linux's `renameat2`."""
+
+    def stop_task(process: int, task: int, /) -> bool:
+        """Send SIGSTOP to one thread, and return whether that is still there."""

@@ -9,12 +9,11 @@ import sys
 import termios
 from collections.abc import Collection
 from contextlib import ExitStack, suppress
-from itertools import chain
 from time import perf_counter
 
 from bomber.errors import HostError
 from bomber.system.piped import CHUNK, PATIENCE_SECONDS, Launch, PipedProcess
-from bomber.system.posix import supervisor
+from bomber.system.posix import _native, supervisor
 from bomber.system.posix.description import describe
 from bomber.system.posix.guard import GUARD_FAILED
 from bomber.system.reactor import READ
@@ -45,11 +44,16 @@ class PosixProcess(PipedProcess):
             self._signal(signal.SIGCONT)
 
     def is_still(self) -> bool:
-        if self._is_gone:
+        if self._is_gone or sys.platform != "linux":
             return True
         os.sched_yield()  # a task must run to stop
-        tasks = chain([self._guard.pid], *processes_under(self._guard.pid).values())
-        return all(state_of(task) != b"R" for task in tasks)
+        is_still = state_of(self._guard.pid) != b"R"
+        for pid, tasks in processes_under(self._guard.pid).items():
+            for task in tasks:
+                # One thread gets a process's SIGSTOP. Until it can act on it, the others run on.
+                if state_of(task) in (b"R", b"S") and _native.stop_task(pid, task):
+                    is_still = False
+        return is_still
 
     def inspect(self, cores: Collection[int]) -> int:
         if sys.platform != "linux":
