@@ -234,7 +234,7 @@ def show(directory: Path, name: str | None, as_csv: bool, as_json: bool) -> None
     elif as_csv:
         summary = read_summary(directory)
         for row in summary.standings:
-            if not row.games:
+            if not row.games and not row.held_back:
                 log(printable(f"warning: {row.name} has no game yet; `league run` gives it some"))
         click.echo(csv_text(grades(summary)).encode(), nl=False)
     else:
@@ -264,7 +264,7 @@ def retire(directory: Path, name: str) -> None:
 def set_limits(directory: Path, settings: dict[str, Any], **limits: object) -> None:
     """Change the league's limits, also while it runs. The games so far stay as they are.
 
-    Each entrant is tried under the new limits. One that cannot run is held back, and not scored.
+    Under tighter limits each entrant is tried, and one that cannot play is held back.
 
     \b
     Example: bomber league set class --memory-mb 4096

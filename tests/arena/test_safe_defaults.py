@@ -1,5 +1,6 @@
 """With no flag, a contest confines its hand-ins and keeps its seeds secret. So does an old one."""
 
+import csv
 import os
 import shutil
 import socket
@@ -192,10 +193,11 @@ def test_a_league_has_a_secret_unless_a_seed_is_typed(tmp_path, flags):
         ("0", "seed % 1009", True),
         ("0", "0", False),
         ("seed.to_bytes(4)", "0", False),
+        ("seed % 1009", "seed.to_bytes(4)", False),
         ("0", "min(seed, 2**31 - 1)", False),
         ("seed if seed < 2**31 else os.urandom(8)", "0", False),
     ],
-    ids=["any", "shown later", "never shown", "fails", "cuts", "draws its own"],
+    ids=["any", "shown later", "never shown", "fails", "fails later", "cuts", "draws its own"],
 )
 def test_an_engine_gets_a_wide_seed_only_if_it_follows_one(tmp_path, first, later, is_wide):
     code = f"""
@@ -219,9 +221,12 @@ def test_a_league_says_when_its_seeds_are_narrow_and_can_be_told_otherwise(tmp_p
 WRITING = "#!/bin/sh\nset -e; : > debug.log\nset +e\n"  # the start of a bot that logs beside itself
 
 
-def test_an_entrant_that_new_limits_would_break_is_held_back_and_not_scored(tmp_path):
+@pytest.mark.parametrize(
+    "start", [WRITING, "#!/bin/sh\ntouch log || printf 'START action\\nerror\\nSTOP action\\n'\n"]
+)
+def test_an_entrant_that_new_limits_would_break_is_held_back_and_not_scored(tmp_path, start):
     path = shutil.copytree(SAMPLES / "v3-league", tmp_path / "league")
-    (path / "entries/1-ann/bot.sh").write_text(WRITING + TELLING.read_text())
+    (path / "entries/1-ann/bot.sh").write_text(start + TELLING.read_text())
     assert bomber("league", "add", path, "other", "random").returncode == 0
 
     def ann_after_a_run():
@@ -233,6 +238,18 @@ def test_an_entrant_that_new_limits_would_break_is_held_back_and_not_scored(tmp_
     assert ann_after_a_run() == (True, False, {})
     assert bomber("league", "set", path, "--no-sandbox").returncode == 0
     assert ann_after_a_run() == (False, True, {})
+
+
+def test_only_a_tighter_limit_holds_an_entrant_back_and_then_another_is_the_anchor(tmp_path):
+    (tmp_path / "bot.sh").write_text(WRITING + TELLING.read_text())
+    league = League(tmp_path, "u3t", "--move-ms", 30_000)
+    league.ok("add", "ann", "bot.sh", "--protocol", "frames", "--no-check")
+    league.ok("add", "base", "random")
+    assert "held back" not in league.ok("set", "--memory-mb", 4000).stderr
+    assert "held back" in league.ok("set", "--memory-mb", 1000).stderr
+    assert league.summary()["anchor"] == "base"
+    rows = csv.DictReader(league.ok("show", "--csv").stdout.splitlines())
+    assert {row["name"]: row["held_back"] for row in rows} == {"ann": "True", "base": "False"}
 
 
 def test_a_stored_tournament_is_not_finished_by_forfeits_that_confining_causes(tmp_path):

@@ -120,6 +120,8 @@ HONEST = [
     "assert subprocess.call(['timeout', '0.05', 'sleep', '99']) == 124",
     "child = subprocess.Popen(['sh', '-c', 'sleep 99'], start_new_session=True)\n"
     "os.killpg(os.getpgid(child.pid), signal.SIGKILL); assert child.wait() == -signal.SIGKILL",
+    "child = subprocess.Popen('sleep 99 & exit', shell=True, start_new_session=True)\n"
+    "child.wait(); os.killpg(child.pid, signal.SIGKILL)",
     "import getpass; assert getpass.getuser()",
     "import asyncio; asyncio.run(asyncio.sleep(0))",
     *(
@@ -300,12 +302,14 @@ def bomber_under(kernel, folder, *arguments):
 def test_a_call_that_a_signal_starts_again_takes_effect_once(tmp_path):
     """On most kernels a signal can withdraw a call while the guard is making it."""
     interrupted = """
+        libc, path = __import__('ctypes').CDLL(None), b'/tmp/a'
         signal.signal(signal.SIGALRM, lambda *_: None)
         signal.siginterrupt(signal.SIGALRM, False)
         signal.setitimer(signal.ITIMER_REAL, 0.0005, 0.0005)
         for _ in range(300):
             os.mkdir('/tmp/a'); open('/tmp/a/b', 'x').close(); os.rename('/tmp/a/b', '/tmp/c')
-            os.remove('/tmp/c'); os.rmdir('/tmp/a')
+            os.remove('/tmp/c')
+            assert [libc.rmdir(path), libc.rmdir(path)] == [0, -1]
         signal.setitimer(signal.ITIMER_REAL, 0)
     """
     config = write_config(tmp_path, dedent(interrupted) + GOOD, GOOD)

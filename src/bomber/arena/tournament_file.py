@@ -2,8 +2,7 @@
 
 import os
 from collections.abc import Callable, Container, Iterator, Sequence
-from contextlib import chdir
-from functools import cache
+from contextlib import chdir, suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal, cast
 
@@ -25,8 +24,9 @@ from bomber.arena.schedules.schedule import planned_games
 from bomber.arena.seeds import new_secret
 from bomber.arena.store.database import Begun
 from bomber.entries.hand_ins import NOT_BUILT, HandIn, find_hand_ins
-from bomber.entries.preparation import Instructions, why_unable_to_run
-from bomber.errors import InputError
+from bomber.entries.limits_trial import why_unable_to_play
+from bomber.entries.preparation import Instructions
+from bomber.errors import GameError, InputError
 from bomber.games.choice import choose_game, game_options, parse_bot
 from bomber.match.clocks import changed_clock
 from bomber.match.game import Option
@@ -168,15 +168,16 @@ def _check_newly_confined(plan: Plan, begun: Begun) -> None:
     was_free = {bot.name for bot in begun.plan.entrants if not bot.confined}
     if begun.plan.limits.sandbox or not 0 < begun.games < planned_games(begun.plan):
         return
-    table, faultless = plan.any_table(), cache(begun.faultless)
     for bot in plan.entrants:
+        why = None
         if bot.confined and bot.name in was_free:
-            why = bot.name in faultless() and why_unable_to_run(bot, table)
-            if why:
-                raise InputError(
-                    printable(f"{bot.name} has played unconfined, and fails if confined. {why}")
-                    + "\nto finish this tournament as it began, add --no-sandbox"
-                )
+            with suppress(GameError):  # its games will show that
+                why = why_unable_to_play(bot, plan.any_table())
+        if why and bot.name in begun.faultless():
+            raise InputError(
+                f"{printable(bot.name)} has played unconfined, and fails if confined ({why})\n"
+                "to finish this tournament as it began, add --no-sandbox"
+            )
 
 
 def _secret(plan: Plan, begun: Begun | None) -> Secret | None:

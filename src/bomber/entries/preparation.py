@@ -22,7 +22,6 @@ from bomber.system.programs import SHELL, join_command, split_command
 from bomber.text import printable
 
 _HARMLESS = "no_flush"  # bomber itself runs Python unbuffered
-_CANNOT_RUN = "crash", "cannot_start", "exits_early", "past_limit"
 
 
 class Instructions(NamedTuple):
@@ -151,37 +150,22 @@ def _wires(table: MatchSpec, checks: Checks, given: Instructions, source: str) -
     return [wire for wire in wires if wire not in refusals]
 
 
-def why_unable_to_run(bot: BotSpec, table: MatchSpec) -> str | None:
-    """A sentence, if the table's limits leave the bot unable to play. Its moves are not judged."""
-    if table.game.starts_bots:
-        return None
-    try:
-        problems = _checked(bot, table).problems
-    except GameError:
-        return None
-    for problem in (each for each in problems if each.code in _CANNOT_RUN):
-        return printable(" ".join([problem.what, *(f"({line})" for line in problem.lines[-1:])]))
-    return None
-
-
-def _checked(bot: BotSpec, table: MatchSpec) -> CheckReport:
-    clock, usual = bot.clock or table.clock, Clock()
+def _passing(bots: Sequence[BotSpec], table: MatchSpec, log: list[str]) -> BotSpec:
+    clock, usual = table.clock, Clock()
     # A check is about the protocol. Whether it is quick enough shows in its games.
     move_ms = clock.move_ms or clock.total_ms // 10
-    return check_bot(
-        table.game,
-        replace(runnable_bot(bot), clock=None),
-        len(table.bots),
-        move_ms if move_ms > usual.move_ms else None,
-        max(clock.startup_ms, usual.startup_ms // 2),
-        table.limits,
-    )
-
-
-def _passing(bots: Sequence[BotSpec], table: MatchSpec, log: list[str]) -> BotSpec:
+    move_ms_or_usual = move_ms if move_ms > usual.move_ms else None
+    startup_ms = max(clock.startup_ms, usual.startup_ms // 2)
     reports: list[CheckReport] = []
     for bot in bots:
-        report = _checked(bot, table)
+        report = check_bot(
+            table.game,
+            runnable_bot(bot),
+            len(table.bots),
+            move_ms_or_usual,
+            startup_ms,
+            table.limits,
+        )
         if all(problem.code == _HARMLESS for problem in report.problems):
             notes = [*report.problems, *report.notes]
             log += report_lines(replace(report, passed=True, problems=[], notes=notes))

@@ -1,25 +1,30 @@
 """Changes to a league's settings, and the safe defaults that an older league is given."""
 
 from collections.abc import Callable, Mapping
+from math import inf
+from operator import lt
 
 from msgspec.structs import replace
 
 from bomber.arena.plan import Plan
 from bomber.arena.seeds import fitted, new_secret
-from bomber.entries.preparation import why_unable_to_run
+from bomber.entries.limits_trial import why_unable_to_play
+from bomber.errors import GameError
 from bomber.games.choice import with_settings
 from bomber.league.adding import at_origin, check_not_live, check_playable
 from bomber.league.roster import Roster
 from bomber.league.store import LeagueStore
 from bomber.match.game import Blame
-from bomber.system.programs import Program, shell_word, why_not_for_this_machine
+from bomber.match.spec import Limits
+from bomber.seats.seating import program_of
+from bomber.system.programs import shell_word, why_not_for_this_machine
 from bomber.text import printable
 
 
 def bring_up_to_date(league: LeagueStore, say: Callable[[str], None]) -> None:
     """Store the safe defaults, if the league is older than they are. Call it at its origin."""
     if not league.store.has_safe_defaults:
-        _change_plan(league, league.plan, say)
+        _change_plan(league, lambda plan: plan, say)
 
 
 def change_settings(
@@ -30,42 +35,48 @@ def change_settings(
     say: Callable[[str], None],
 ) -> None:
     """`limits` holds fields of Limits, and `settings` the game's. A run takes both up at once."""
-    check_not_live(league)
-    plan = league.plan
-    with at_origin(league):
+
+    def change(plan: Plan) -> Plan:
         if settings:
             plan = replace(plan, game=with_settings(plan.game, settings, (), plan.seats, blame))
-        plan = replace(plan, limits=replace(plan.limits, **limits))
-        check_playable(league, plan)
-        _change_plan(league, plan, say)
+        return replace(plan, limits=replace(plan.limits, **limits))
+
+    check_not_live(league)
+    with at_origin(league):
+        check_playable(league, change(league.plan))
+        _change_plan(league, change, say)
     for line in held_back(league.roster()):
         say(line)
 
 
 def held_back(roster: Roster) -> list[str]:
-    """A warning for each version that cannot run under the league's limits."""
-    advice = "It gets no games until it is handed in anew, or `league set` changes the limits"
+    """A warning for each entrant that cannot play under the league's limits."""
+    advice = "it gets no games until it is handed in anew, or `league set` changes the limits"
     return [
-        printable(f"warning: {version.label} is held back. {version.held} {advice}")
-        for version in map(roster.versions.__getitem__, roster.due)
+        printable(f"warning: {version.label} is held back ({version.held}); {advice}")
+        for version in map(roster.versions.__getitem__, roster.current)
         if version.held
     ]
 
 
-def _change_plan(league: LeagueStore, plan: Plan, say: Callable[[str], None]) -> None:
-    """Forfeits stay in the ratings, so an entrant that new limits would break is held back."""
+def _change_plan(
+    league: LeagueStore, change: Callable[[Plan], Plan], say: Callable[[str], None]
+) -> None:
     before, is_old = league.store.plan(), not league.store.has_safe_defaults
+    plan = change(league.plan)
     if is_old and not plan.seed:
         plan = fitted(replace(plan, secret=new_secret()), say)
     elif plan.secret and plan.game != before.game:
         plan = fitted(replace(plan, secret=replace(plan.secret, bits=63)), say)
-    has_new_caps = is_old or replace(before.limits, freeze=plan.limits.freeze) != plan.limits
-    reasons = _reasons_to_hold(league, plan, say) if has_new_caps else {}
+    holds = _holds(league, plan, _is_tighter(plan.limits, before.limits), say)
     with league.transaction():
-        league.replace_plan(plan)
+        league.read_plan()  # the trials take time, in which another command may have changed it
+        league.replace_plan(replace(change(league.plan), secret=plan.secret))
         roster = league.roster()
-        for number, why in reasons.items():
-            league.change(roster, number, held=why)
+        for number, why in holds.items():
+            is_unrated = why and not [*league.games_of([number], limit=1)]
+            may_anchor = roster.versions[number].may_anchor and not is_unrated
+            league.change(roster, number, held=why, may_anchor=may_anchor)
     undo = f"`bomber league set {shell_word(str(league.directory))}"
     if is_old and plan.limits.sandbox and not before.limits.sandbox:
         say(f"note: this league's bots are now confined; {undo} --no-sandbox` ends that")
@@ -75,16 +86,34 @@ def _change_plan(league: LeagueStore, plan: Plan, say: Callable[[str], None]) ->
         say("note: its seed was 0, which bots can guess, so its later games have a secret one")
 
 
-def _reasons_to_hold(
-    league: LeagueStore, plan: Plan, say: Callable[[str], None]
+def _is_tighter(new: Limits, old: Limits) -> bool:
+    def caps(limits: Limits) -> list[float]:
+        memory_mb = limits.confined_memory_mb if limits.sandbox else limits.memory_mb
+        scratch_mb = limits.scratch_mb if limits.sandbox else 0
+        return [cap or inf for cap in (memory_mb, limits.task_limit, scratch_mb)]
+
+    return any(map(lt, caps(new), caps(old)))
+
+
+def _holds(
+    league: LeagueStore, plan: Plan, is_tighter: bool, say: Callable[[str], None]
 ) -> dict[int, str | None]:
-    roster = league.roster()
-    bots = {
-        number: bot
-        for number in roster.due
-        if (bot := league.bot(roster.versions[number])).protocol != "builtin"
-        and not why_not_for_this_machine(Program(bot.command, bot.cwd))
-    }
-    if bots:
-        say(f"trying the entrants under the new limits: {len(bots):,} to go")
-    return {number: why_unable_to_run(bot, plan.any_table()) for number, bot in bots.items()}
+    """Why each version that was tried must be held back, if it must.
+
+    Forfeits stay in the ratings, so none may be the doing of a new limit. A version that has
+    faults in most of its games has them anyway.
+    """
+    roster, holds = league.roster(), dict[int, str | None]()
+    board = league.board(roster)
+    for number in roster.due:
+        bot, tally = board.plan.entrants[number], board.tallies[number]
+        is_sound = 2 * sum(tally.faults.values()) <= sum(tally.outcomes)
+        is_at_risk = roster.versions[number].held or (is_tighter and is_sound)
+        program = program_of(bot)
+        if is_at_risk and program and not why_not_for_this_machine(program):
+            say(printable(f"trying {bot.name} under the new limits"))
+            try:
+                holds[number] = why_unable_to_play(bot, plan.any_table())
+            except GameError as error:
+                say(f"warning: {printable(bot.name)} could not be tried: {error}")
+    return holds

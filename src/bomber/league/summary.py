@@ -17,6 +17,7 @@ from bomber.replay.redaction import public_names
 _GRADE_COLUMNS = (
     *("rank", "name", "version", "state", "rating", "error95", "field_error95"),
     *("points", "games", "wins", "draws", "losses", "faults", "missed", "failed_version"),
+    "held_back",
 )
 
 

@@ -1,7 +1,6 @@
 """Finds out, before any game, whether a referee's program takes a seed of 63 bits."""
 
 import re
-from contextlib import suppress
 
 from bomber.errors import GameError
 from bomber.match.game import Game
@@ -13,6 +12,8 @@ from bomber.seats.seating import Seating
 TRIAL_SEEDS = 0x7123456789ABCDEF, 0x6FEDCBA987654321
 TRIAL_MS = 10_000  # the longest wait for the program
 
+_NARROW_SEED = 12345
+_FAILED = "failed"
 _TURNS = 100
 _WIRE = "trial"
 _FIRST_LEGAL = re.compile(rb"^LEGAL +(\S+)", re.MULTILINE)
@@ -24,6 +25,7 @@ class _TrialSeat(Seat):
     def __init__(self, seating: Seating, shown: list[object]) -> None:
         super().__init__(seating.table, seating.place, "")
         self._referee, self._shown = seating.referee, shown
+        shown.clear()  # an engine's game may start again, under its other label
 
     def ask(self) -> None:
         view = self._referee.view(self.index)
@@ -39,15 +41,19 @@ def follows_wide_seeds(game: Game, seats: int) -> bool:
     that it holds, or draw a seed of its own.
     """
     first = _course(game, seats, TRIAL_SEEDS[0])
-    if not first or first == _course(game, seats, TRIAL_SEEDS[1]):
+    if first == _course(game, seats, TRIAL_SEEDS[1]):
         return False
+    has_failed = first[-1] is _FAILED
+    if has_failed and _course(game, seats, _NARROW_SEED)[len(first) - 1 :] != [_FAILED]:
+        return False  # it fails there only on such a seed
     return first == _course(game, seats, TRIAL_SEEDS[0])
 
 
 def _course(game: Game, seats: int, seed: int) -> list[object]:
     shown: list[object] = []
     spec = MatchSpec(game, (BotSpec("", _WIRE, ()),) * seats, seed, max_turns=_TURNS)
-    with suppress(GameError):  # it may not take a seat that gives no move
+    try:
         result = run_match(spec, own_seats={_WIRE: lambda seating: _TrialSeat(seating, shown)})
-        shown.append([(player.rank, player.score) for player in result.players])
-    return shown
+    except GameError:  # it may not take a seat that gives no move
+        return [*shown, _FAILED]
+    return [*shown, [(player.rank, player.score) for player in result.players]]

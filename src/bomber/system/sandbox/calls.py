@@ -2,11 +2,12 @@
 
 import os
 import sys
+import time
 from collections.abc import Callable
 from errno import EFAULT, ENAMETOOLONG, ESRCH
 
 from bomber.system.posix import _native
-from bomber.system.tree import status_field
+from bomber.system.tree import state_of
 
 assert sys.platform == "linux"
 
@@ -15,6 +16,7 @@ Answer = Callable[..., int | None]
 PROCEED = None  # the kernel makes the call itself
 
 _USUAL_PATH, _LONGEST_PATH = 256, 4096
+_LOOK_SECONDS, _MOST_LOOKS = 0.00005, 200
 
 
 def refusal(error: int) -> OSError:
@@ -46,12 +48,12 @@ class Call:
         if not self.is_own(task):
             raise refusal(ESRCH)
 
-    def has_signal_waiting(self) -> bool:
-        own, shared, blocked = (
-            int(status_field(self.task, name) or b"0", 16)
-            for name in (b"SigPnd", b"ShdPnd", b"SigBlk")
-        )
-        return bool((own | shared) & ~blocked)
+    def let_caller_settle(self) -> None:
+        """A caller that a signal has woken may miss an answer. Once it has run, `finish` tells."""
+        for _ in range(_MOST_LOOKS):
+            if state_of(self.task) != b"R":
+                return
+            time.sleep(_LOOK_SECONDS)
 
     def read(self, address: int, size: int) -> bytes:
         data = _native.read_memory(self.task, address, size)

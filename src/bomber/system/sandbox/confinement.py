@@ -93,8 +93,9 @@ class Confinement:
         # fails, since the first call has done its work, and must get the first one's result.
         if result < 0 and unheard and unheard[:2] == (name, call.arguments):
             result = unheard[2]
-        may_miss = result >= 0 and call.has_signal_waiting()
-        if (not call.finish(result) or may_miss) and result >= 0:
+        if result >= 0:
+            call.let_caller_settle()
+        if not call.finish(result) and result >= 0:
             self._unheard[call.task] = name, call.arguments, result
 
     def look_if_due(self) -> float:

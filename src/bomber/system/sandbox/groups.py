@@ -5,6 +5,7 @@ program such as `timeout` makes a group and signals that, and must not hit the r
 """
 
 import os
+import resource
 import signal
 import sys
 from contextlib import suppress
@@ -15,13 +16,14 @@ from bomber.system.tree import processes_under, status_field
 
 assert sys.platform == "linux"
 
-_MOST_NOTED = 4096
+# RLIMIT_LOCKS, which Linux keeps for each process and passes on to its children, but never uses.
+_GROUP_NOTE = 10
 
 
 class Groups:
     def __init__(self, real_group: int) -> None:
         self._real = real_group
-        self._joined: dict[int, int] = {}  # by pid; any other process is in its parent's group
+        self._unnoted, self._most = resource.getrlimit(_GROUP_NOTE)
 
     def answers(self) -> dict[str, Answer]:
         return {
@@ -41,20 +43,19 @@ class Groups:
         return _process_of(call, 0)
 
     def _join(self, call: Call, task: int, group: int, *_: int) -> int:
-        if len(self._joined) >= _MOST_NOTED:
-            living = processes_under(os.getpid())
-            self._joined = {pid: its for pid, its in self._joined.items() if pid in living}
         pid = _process_of(call, task)
-        self._joined[pid] = as_int(group) or pid
+        resource.prlimit(pid, _GROUP_NOTE, (abs(as_int(group)) or pid, self._most))
         return 0
 
     def _group_of_task(self, call: Call, task: int, *_: int) -> int:
         return self._group_of(_process_of(call, task))
 
     def _group_of(self, pid: int) -> int:
-        while pid not in self._joined and pid not in (0, os.getpid()):
-            pid = int(status_field(pid, b"PPid") or 0)
-        return self._joined.get(pid, self._real)
+        try:
+            noted = resource.prlimit(pid, _GROUP_NOTE)[0]
+        except ProcessLookupError:
+            return 0
+        return self._real if noted == self._unnoted else noted & 0x7FFFFFFF
 
     def _kill(self, call: Call, target: int, number: int, *_: int) -> int | None:
         if as_int(target) > 0:

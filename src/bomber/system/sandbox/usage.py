@@ -32,6 +32,7 @@ class Usage:
         self._tasks = 1  # at most; some may have ended since they were counted
         self._was_over = False  # its memory, at the last look
         self._is_slow = False  # to measure
+        self._measured_at = 0.0
         self._shared_kb, self._shared_until = 0, 0.0
 
     def add_task(self) -> None:
@@ -45,7 +46,11 @@ class Usage:
     def look(self) -> None:
         began, processes = perf_counter(), processes_under(os.getpid())
         # A slow look would take the core in a rival's turn, and a frozen program does not grow.
-        if not (self._is_slow and all(state_of(pid) in b"TZ" for pid in processes)):
+        may_wait = (
+            self._is_slow and not self._was_over and began < self._measured_at + _LONGEST_TRUST
+        )
+        if not (may_wait and all(state_of(pid) in b"TZ" for pid in processes)):
+            self._measured_at = began
             self._measure(processes)
             self._is_slow = _REST * (perf_counter() - began) > _LOOK_SECONDS
         ended = perf_counter()
