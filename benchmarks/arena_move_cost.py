@@ -6,7 +6,7 @@ cost is the CPU time of the host's own process, without the engines'. Two figure
 - per move: a match of whole games less a match of as many games cut off after two moves, over
   the difference in moves. This leaves out what a game costs whatever its length.
 - all in: the match of whole games over its moves. Both hosts keep their engines running, bomber
-  with --reuse.
+  with --reuse. Neither freezes them.
 
 Target: bomber's cost is at most half of fastchess's. It needs a C compiler for the u3tp engine.
 """
@@ -31,7 +31,9 @@ Host = Callable[[bool], tuple[float, int]]
 
 def bomber(engine: Path, games: int, whole: bool) -> tuple[float, int]:
     bot = f"u3tp:{shlex.quote(str(engine))}"
-    cost, results = match(bot, bot, "--max-turns", 0 if whole else 2, "--reuse", games=games)
+    cost, results = match(
+        bot, bot, "--max-turns", 0 if whole else 2, "--reuse", "--no-freeze", games=games
+    )
     moves = sum(player["moves"] for result in results for player in result["players"])
     return cost.own_cpu_seconds, moves
 

@@ -101,11 +101,12 @@ class Match:
         if self._remote:
             self._remote.start(self._table, self.seats, self._task.wake)
         self._table.reactor.stall_listeners.add(self._on_stall)
-        yield from self._start_seats()
+        freezes = self._spec.limits.freezes and any(seat.can_freeze for seat in self.seats)
+        yield from self._start_seats(freezes)
         yield from self._wait_for_all()
         for seat in self.seats:
             seat.begin()
-            if self._spec.limits.freezes:
+            if freezes:
                 seat.freeze()
         yield from self._play_turns()
         for seat in self.seats:
@@ -123,13 +124,13 @@ class Match:
             Result(outcome.winner, self.referee.turn, outcome.reason, self._spec.seed, players)
         )
 
-    def _start_seats(self) -> Steps:
+    def _start_seats(self, freezes: bool) -> Steps:
         def on_proceed(seat: Seat) -> None:
             seat.freeze()
             self._task.wake()
 
         for seat in self.seats:
-            if self._spec.limits.freezes:
+            if freezes:
                 seat.wake = partial(on_proceed, seat)
             seat.start()
             if self._table.one_at_a_time:

@@ -45,6 +45,7 @@ class Table:
 
 class Seat(SeatClock, ABC):
     spectates = False  # whether it is shown the turns in which it does not act
+    can_freeze = False
     cause: Cause | None = None
 
     def __init__(self, table: Table, index: int, name: str) -> None:

@@ -37,7 +37,7 @@ def check_confinement(remedy: str = "--no-sandbox") -> None:
         why = why_not_confinable(Log(Journal(lambda seat, line: None), 0, "", 0))
     if why:
         raise InputError(
-            f"bots cannot be confined on this machine: {why}\n"
+            f"this machine cannot confine bots (--sandbox): {why}\n"
             f"if you trust them with your files, use {remedy}"
         )
     _can_confine = True

@@ -30,6 +30,7 @@ class UnaskedAnswerError(ProtocolError):
 
 
 class ProcessSeat(Seat):
+    can_freeze = True
     can_start_anew = False  # whether its program can play another game
     is_reused = False  # whether its program has played one before
     _is_finished = False
