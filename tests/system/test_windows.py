@@ -188,7 +188,8 @@ def test_a_league_takes_a_folder_and_refuses_names_that_leave_it(tmp_path):
         return bomber("league", *words, cwd=tmp_path)
 
     bomber("new", "u3t", "mine", cwd=tmp_path)
-    league("init", "class", "u3t", *PATIENT)
+    assert "--no-sandbox" in league("init", "class", "u3t").stderr
+    league("init", "class", "u3t", "--no-sandbox", *PATIENT)
     for name, source in ("mine", ".\\mine\\"), ("chance", "random"):
         assert league("add", "class", name, source).returncode == 0
     for name in "a/C:escaped.py", "bot.py:stream", "a/.. /bot.py", "NUL.py":
@@ -199,6 +200,16 @@ def test_a_league_takes_a_folder_and_refuses_names_that_leave_it(tmp_path):
     assert league("run", "class", "--games", 2).returncode == 0
     shown = json.loads(league("show", "class", "--json").stdout)
     assert "mine" in str(shown)
+
+
+def test_a_python_games_endless_loop_costs_only_that_game(tmp_path):
+    bomber("new", "game", ".", cwd=tmp_path)
+    words = "match", "game.py", "random", "random", "--games", 2, "--workers", 1
+    assert bomber(*words, cwd=tmp_path).returncode == 0
+    with (tmp_path / "game.py").open("a") as file:
+        file.write("\n    def play(self, actions):\n        while True: pass\n")
+    done = bomber(*words, "--engine-ms", 3000, cwd=tmp_path)
+    assert done.stderr.count("did not return in 3,000 ms") == 2
 
 
 def test_a_run_holds_its_folder_and_resumes_after_a_kill(tmp_path):
