@@ -281,7 +281,7 @@ def set_limits(directory: Path, settings: dict[str, Any], **limits: object) -> N
 
 
 def _describe(limits: Limits) -> str:
-    memory_mb = limits.confined_memory_mb if limits.sandbox else limits.memory_mb
+    memory_mb = limits.memory_limit_mb
     memory = f"{memory_mb:,} MiB of memory" if memory_mb else "any memory"
     scratch = f", {limits.scratch_mb:,} MiB of scratch" if limits.sandbox else ""
     return (

@@ -74,7 +74,7 @@ def _change_plan(
         league.replace_plan(replace(change(league.plan), secret=plan.secret))
         roster = league.roster()
         for number, why in holds.items():
-            is_unrated = why and not [*league.games_of([number], limit=1)]
+            is_unrated = why and not league.has_played(number)
             may_anchor = roster.versions[number].may_anchor and not is_unrated
             league.change(roster, number, held=why, may_anchor=may_anchor)
     undo = f"`bomber league set {shell_word(str(league.directory))}"
@@ -88,9 +88,8 @@ def _change_plan(
 
 def _is_tighter(new: Limits, old: Limits) -> bool:
     def caps(limits: Limits) -> list[float]:
-        memory_mb = limits.confined_memory_mb if limits.sandbox else limits.memory_mb
         scratch_mb = limits.scratch_mb if limits.sandbox else 0
-        return [cap or inf for cap in (memory_mb, limits.task_limit, scratch_mb)]
+        return [cap or inf for cap in (limits.memory_limit_mb, limits.task_limit, scratch_mb)]
 
     return any(map(lt, caps(new), caps(old)))
 

@@ -107,8 +107,7 @@ class LeagueStore:
             roster = self.roster()
             playing = set(roster.numbers_of(name)) & set(roster.due)
             for number in playing:
-                has_played = bool([*self.games_of([number], limit=1)])
-                self.change(roster, number, state="retired", may_anchor=has_played)
+                self.change(roster, number, state="retired", may_anchor=self.has_played(number))
         return bool(playing)
 
     def change(self, roster: Roster, number: int, **fields: object) -> None:
@@ -174,6 +173,9 @@ class LeagueStore:
             if record := board.records[first].get(second):
                 row = first, second, record.losses, record.draws, record.wins
                 self._execute("REPLACE INTO pairs VALUES (?, ?, ?, ?, ?)", row)
+
+    def has_played(self, number: int) -> bool:
+        return bool([*self.games_of([number], limit=1)])
 
     def games_of(
         self, entrants: Sequence[int], kind: str = "all", before: int = 0, limit: int = -1

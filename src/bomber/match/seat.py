@@ -32,9 +32,7 @@ class Table:
     limits: Limits
     warm: "WarmPrograms | None" = None  # if programs are kept from game to game
     one_at_a_time: bool = False  # whether bots start and think one after another
-    cores: Mapping[int, Collection[int]] = field(
-        default_factory=dict
-    )  # of seats that have their own
+    cores: Mapping[int, Collection[int]] = field(default_factory=dict)  # of seats with their own
     private: "frozenset[Path]" = frozenset()  # in a contest, the files of all its programs
     sandbox: "Sandbox | None" = None  # as a confined seat sees it
 

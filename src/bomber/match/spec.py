@@ -45,6 +45,10 @@ class Limits(msgspec.Struct, frozen=True):
         return IS_UNIX and self.freeze is not False
 
     @property
+    def memory_limit_mb(self) -> int:
+        return self.confined_memory_mb if self.sandbox else self.memory_mb
+
+    @property
     def confined_memory_mb(self) -> int:
         return self.memory_mb or SANDBOX_MEMORY_MB
 

@@ -4,6 +4,7 @@ import os
 import signal
 import struct
 import sys
+from contextlib import suppress
 from errno import EINVAL, EPERM
 
 from bomber.system.posix import _native
@@ -66,10 +67,8 @@ def _handle_child_signal(call: Call, number: int, action: int, *_: int) -> int |
     if action:
         [flags] = struct.unpack("Q", call.read(action + 8, 8))
         if not flags & _SA_RESTART:
-            try:
+            with suppress(OSError):  # it is a constant
                 call.write(action + 8, struct.pack("Q", flags | _SA_RESTART))
-            except OSError:  # it is a constant
-                return PROCEED
     return PROCEED
 
 
