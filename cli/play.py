@@ -15,6 +15,7 @@ from bomber.cli.terminal.output import describe, log
 from bomber.errors import InputError
 from bomber.games.choice import parse_bot, with_settings
 from bomber.games.registry import built_in_games, find_game
+from bomber.replay.records import End
 from bomber.system.signals import wait_for_a_signal
 from bomber.viewer.play.session import PlaySession, replay_of
 
@@ -80,16 +81,19 @@ def play(
         chosen, playing, opponents, seat=seat, level=level, seed=seed, move_ms=move_ms
     )
     with ExitStack() as stack:
-        games = stack.enter_context(session.playing())
-        stack.callback(_leave, session, replay)
         if terminal:
             from bomber.cli.terminal.play import play_in_terminal
 
+            games = stack.enter_context(session.playing(is_public=False))
+            stack.callback(_leave, session, replay)
             play_in_terminal(session, playing.terminal(session), games)
         else:
-            from bomber.viewer.http.server import serving
+            from bomber.viewer.http.server import is_local, serving
 
-            stack.enter_context(serving(session, open_page(address), address.host))
+            listener = stack.enter_context(open_page(address))
+            games = stack.enter_context(session.playing(is_public=not is_local(listener)))
+            stack.callback(_leave, session, replay)
+            stack.enter_context(serving(session, listener, address.host))
             wait_for_a_signal(unless=games.done)
             games.result()
 
@@ -99,11 +103,11 @@ def _leave(session: PlaySession, replay: Path | None) -> None:
         if replay:
             log(f"no move was played, so {replay} is not written")
         return
-    recording, events = last
-    if recording.result:
-        click.echo(describe(recording.result))
+    header, events = last
+    if isinstance(events[-1], End):
+        click.echo(describe(events[-1].result))
     if replay:
-        data = replay_of(recording, events)
+        data = replay_of(header, events)
         try:
             replay.write_bytes(gzip.compress(data) if replay.suffix == ".gz" else data)
         except OSError as error:

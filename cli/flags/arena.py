@@ -56,9 +56,8 @@ def playing_options(command: Command) -> Command:
 
     def gather(values: dict[str, Any]) -> None:
         out = values.pop("out", None)
-        for other in "oversubscribe", "scheduler":
-            if values["pin"] and values[other]:
-                raise click.UsageError(f"--pin does not work with --{other}")
+        if values["pin"] and values["oversubscribe"]:
+            raise click.UsageError("--pin does not work with --oversubscribe")
         values["options"] = RunOptions(
             workers=values.pop("workers"),
             oversubscribe=values.pop("oversubscribe"),

@@ -208,6 +208,12 @@ def test_an_engine_gets_a_wide_seed_only_if_it_follows_one(tmp_path, first, late
     assert game.takes_wide_seeds(2) == is_wide
 
 
+def test_a_league_cannot_be_set_to_less_memory_than_a_python_game_needs(tmp_path):
+    assert bomber("new", "game", tmp_path / "game").returncode == 0
+    done = League(tmp_path, "game/game.py").command("set", "--engine-mb", 10)
+    assert (done.returncode, "--engine-mb: must be at least 256" in done.stderr) == (2, True)
+
+
 def test_a_league_says_when_its_seeds_are_narrow_and_can_be_told_otherwise(tmp_path):
     engine = f"engine:{program(tmp_path / 'engine.py', 'referee()')}"
     made = bomber("league", "init", "league", engine, cwd=tmp_path)

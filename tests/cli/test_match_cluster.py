@@ -1,3 +1,5 @@
+import os
+import re
 import shutil
 import signal
 import socket
@@ -18,7 +20,7 @@ from arena.contests import (
 )
 from dask_cluster import Cluster
 
-from harness import bomber, json_lines, start_bomber, wait_until
+from harness import bomber, json_lines, linux_only, start_bomber, wait_until
 
 pytest.importorskip("distributed")
 
@@ -43,6 +45,30 @@ def test_a_cluster_gives_the_results_and_replays_of_a_local_run(cluster, tmp_pat
     remote = summary_of(*command, "--scheduler", cluster.address, "--out", tmp_path)
     assert untimed(remote) == untimed(summary_of(*command))
     assert bomber("verify", tmp_path / "replays" / "000020.jsonl").returncode == 0
+
+
+@linux_only
+def test_games_on_one_machine_keep_to_cores_of_their_own(cluster, tmp_path):
+    if len(os.sched_getaffinity(0)) < 2:
+        pytest.skip("it needs two cores")
+    note = "grep Cpus_allowed_list /proc/self/status >&2; sleep 0.3; exit 1"
+    bot = f"frames:sh -c '{note}'"
+    summary_of(
+        "match",
+        "u3t",
+        bot,
+        "random",
+        "--games",
+        4,
+        "--scheduler",
+        cluster.address,
+        "--out",
+        tmp_path,
+    )
+    shares = {
+        re.search(r"allowed_list:\s*(\S+)", log.read_text())[1] for log in tmp_path.glob("logs/*")
+    }
+    assert len(shares) == 2
 
 
 def test_a_bot_is_shipped_with_its_run_bit(cluster, tmp_path):

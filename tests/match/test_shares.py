@@ -99,16 +99,9 @@ def test_games_keep_to_cores_of_their_own(tmp_path):
     assert set((tmp_path / "seen").read_text().split()) == {f"{{{core}}}" for core in cores}
 
 
-@pytest.mark.parametrize(
-    ("flags", "why"),
-    [
-        (("--oversubscribe",), "does not work with --oversubscribe"),
-        (("--scheduler", "tcp://127.0.0.1:1"), "does not work with --scheduler"),
-    ],
-)
-def test_pinning_is_refused_where_it_cannot_be_had(flags, why):
-    done = bomber("match", "bomberman", "frames:true", "frames:true", "--pin", *flags)
-    assert (done.returncode, why in done.stderr) == (2, True)
+def test_pinning_is_refused_where_it_cannot_be_had():
+    done = bomber("match", "bomberman", "frames:true", "frames:true", "--pin", "--oversubscribe")
+    assert (done.returncode, "does not work with --oversubscribe" in done.stderr) == (2, True)
 
 
 # Says on which cores it runs, and when it thought. With an argument it also blows itself up, and

@@ -64,3 +64,9 @@ def test_a_command_keeps_its_other_words():
     command = """/usr/bin/python3 bots/a.py '/srv/Ann'"'"'s, v1.b x/b.py' "C:\\a b\\c.exe" """
     assert command_without_paths(command) == """python3 bots/a.py 'b.py' "c.exe" """
     assert word_without_paths("/srv/a, b: c/game.py") == "game.py"
+
+
+def test_a_folder_that_exists_here_goes_whatever_its_name(tmp_path):
+    (folder := tmp_path / "Ann Lee" / "term 2").mkdir(parents=True)
+    text = f"{folder / 'a.py'} and {folder / 'b.py'} won 3/4"
+    assert without_paths(text) == "a.py and b.py won 3/4"

@@ -12,7 +12,7 @@ import pytest
 from league.leagues import League, bot_text
 from viewer.test_league_page import all_text
 
-from harness import bomber
+from harness import bomber, wait_until
 
 SEED = 2**63 - 25
 PRIVATE = r"ann-thinks|bob-gives-up|does not pass|old class|\"seed\":\"?\d"
@@ -131,6 +131,20 @@ def test_a_live_page_beyond_loopback_gives_no_reason_and_no_path(serve, card_gam
             endings[host] = [line for line in stream if b'"ending":{' in line][-1].decode()
     for private in "bob-gives-up", str(tmp_path):
         assert [host for host, text in endings.items() if private in text] == ["127.0.0.1"]
+
+
+@pytest.mark.parametrize(("host", "is_shown"), [("127.0.0.1", True), ("0.0.0.0", False)])
+def test_play_beyond_loopback_keeps_an_opponents_output_for_the_hosts_replay(
+    serve, tmp_path, host, is_shown
+):
+    bot = "frames:sh -c 'echo bob-$0 >&2' gives-up"
+    served = serve("play", "u3t", bot, "--seat", 2, "--host", host, "--replay", tmp_path / "r")
+    wait_until(lambda: served.get("games/1")["about"]["ending"])
+    for route in "games/1", "games/1/chunks/0", "replay":
+        with served.open(f"/api/{route}") as response:
+            assert (response.status, b"bob-gives-up" in response.read()) == (200, is_shown)
+    served.stop()
+    assert "bob-gives-up" in (tmp_path / "r").read_text()
 
 
 def test_the_page_says_that_it_is_public_until_the_hosts_link_is_opened(league, serve, page):

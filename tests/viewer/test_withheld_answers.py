@@ -9,7 +9,8 @@ from threading import Thread
 import pytest
 from league.leagues import League
 
-from bomber.viewer.recording import read_recording
+from bomber.runner.playback import Playback
+from bomber.viewer.recording import PublicRecording, read_recording
 from harness import bomber, unix_only
 
 LEFT_OUT = "(left out)"
@@ -71,8 +72,12 @@ def replay_of(folder, game, *answers):
 
 
 def published(path):
+    return answers_in(read_recording(path, ()))
+
+
+def answers_in(recording):
     """The first seat's answers. A legal move of u3t is given as `*`."""
-    acts = [act for frame in read_recording(path, ()).chunk(0) for act in frame.acts]
+    acts = [act for frame in recording.chunk(0) for act in frame.acts]
     return [
         "*" if act.action.isdigit() else act.action for act in acts if act.seat == 1 and act.action
     ]
@@ -93,6 +98,11 @@ def published(path):
 def test_only_the_refused_answer_is_withheld(game, answers, expected, tmp_path):
     replay = replay_of(tmp_path, game, *answers)
     assert published(replay) == expected
+    playback = Playback(replay)
+    live = PublicRecording(playback.header, guarded=True)
+    for event in playback:
+        live.follow(event)
+    assert answers_in(live) == expected
     # The same from a pipe, and without the result.
     os.mkfifo(pipe := tmp_path / "pipe")
     cut = "".join(replay.read_text().splitlines(keepends=True)[:-1])

@@ -1,5 +1,6 @@
 """What a match or tournament is to play, and the record that each of its games leaves."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
@@ -7,6 +8,8 @@ import msgspec
 from bomber.match.game import Game
 from bomber.match.result import Result
 from bomber.match.spec import BotSpec, Clock, Limits, MatchSpec, stand_in
+from bomber.seats.seating import program_of
+from bomber.seats.shares import private_paths
 
 MOST_GAMES = 100_000_000
 
@@ -106,6 +109,15 @@ class Plan(msgspec.Struct, frozen=True):
         return MatchSpec(
             self.game, bots, seed, self.clock, self.limits, self.max_turns, forfeits=True
         )
+
+    def private_paths(self, directory: Path) -> frozenset[Path]:
+        """What a confined bot may not see of a run in `directory`, unless it is the bot's own."""
+        if not (self.limits.sandbox or any(bot.confined for bot in self.entrants)):
+            return frozenset()
+        # The directory holds the secret seed, and a league's entries.
+        root = directory.absolute()
+        others = [bot for bot in self.entrants if root not in Path(bot.cwd or "").parents]
+        return private_paths([*map(program_of, others), self.game.program]) | {root.resolve()}
 
     def any_table(self) -> MatchSpec:
         """A game with a stand-in in each seat, for checking the settings apart from any entrant."""

@@ -38,8 +38,9 @@ class RunOptions(msgspec.Struct, frozen=True):
 
     @property
     def pins(self) -> bool:
-        shares_cores = self.scheduler or (self.workers and self.oversubscribe)
-        return CAN_PIN and self.pin is not False and not shares_cores
+        """On a cluster, each worker's own system decides whether it can."""
+        can_pin = CAN_PIN or bool(self.scheduler)
+        return can_pin and self.pin is not False and not (self.workers and self.oversubscribe)
 
 
 def check_options(options: RunOptions) -> None:

@@ -168,12 +168,16 @@ def _check_newly_confined(plan: Plan, begun: Begun) -> None:
     was_free = {bot.name for bot in begun.plan.entrants if not bot.confined}
     if begun.plan.limits.sandbox or not 0 < begun.games < planned_games(begun.plan):
         return
-    for bot in plan.entrants:
+    newly_confined = [bot for bot in plan.entrants if bot.confined and bot.name in was_free]
+    if not newly_confined:
+        return
+    faultless, private = begun.faultless(), plan.private_paths(begun.directory)
+    for bot in newly_confined:
         why = None
-        if bot.confined and bot.name in was_free:
+        if bot.name in faultless:
             with suppress(GameError):  # its games will show that
-                why = why_unable_to_play(bot, plan.any_table())
-        if why and bot.name in begun.faultless():
+                why = why_unable_to_play(bot, plan.any_table(), private)
+        if why:
             raise InputError(
                 f"{printable(bot.name)} has played unconfined, and fails if confined ({why})\n"
                 "to finish this tournament as it began, add --no-sandbox"

@@ -104,6 +104,7 @@ def _holds(
     """
     roster, holds = league.roster(), dict[int, str | None]()
     board = league.board(roster)
+    private = replace(plan, entrants=board.plan.entrants).private_paths(league.directory)
     for number in roster.due:
         bot, tally = board.plan.entrants[number], board.tallies[number]
         is_sound = 2 * sum(tally.faults.values()) <= sum(tally.outcomes)
@@ -112,7 +113,7 @@ def _holds(
         if is_at_risk and program and not why_not_for_this_machine(program):
             say(printable(f"trying {bot.name} under the new limits"))
             try:
-                holds[number] = why_unable_to_play(bot, plan.any_table())
+                holds[number] = why_unable_to_play(bot, plan.any_table(), private)
             except GameError as error:
                 say(f"warning: {printable(bot.name)} could not be tried: {error}")
     return holds

@@ -33,7 +33,10 @@ _TO_LANDMARK = re.compile(
 )
 
 _QUOTED_FOLDERS = rf"""(?<="){_ROOT}[^"\n]*[\\/]|(?<='){_ROOT}(?:{_APOSTROPHE}|[^'\n])*[\\/]"""
-# Outside quotes, a space ends a path.
+# Outside quotes, a space ends a path, unless the folder whose name it is in exists here.
+_WITH_SPACES = re.compile(
+    rf"""(?:{_POSIX_ROOT}|(?<!\w)[A-Za-z]:[\\/])(?:(?!\s{_ROOT})[^\n":]){{1,400}}"""
+)
 _POSIX_FOLDER = rf"""(?:(?:{_APOSTROPHE}|\\ |[^\s/\\'":;<>|])++/+)"""
 _WINDOWS_FOLDER = rf"""(?:[^\s\\/:*"<>|]++{_SLASH})"""
 _COMMAND_WORD = re.compile(r"""(?:'[^']*'|"[^"]*"|\S)+""")
@@ -47,6 +50,7 @@ def without_paths(text: str, folder: Path | None = None) -> str:
     if "/" not in text and "\\" not in text:
         return text
     text = _TO_LANDMARK.sub(_from_landmark, text)
+    text = _WITH_SPACES.sub(_without_spaces_in_folders, text)
     return _folders(folder).sub("", _whole_own_folder().sub("~", text))
 
 
@@ -64,6 +68,16 @@ def _from_landmark(path: re.Match[str]) -> str:
     if path["scratch"]:
         return f"scratch{path['more'] or ''}"
     return "" if path["more"] else "."
+
+
+def _without_spaces_in_folders(start: re.Match[str]) -> str:
+    """The same text, with `_` for each space in the existing folders with which it begins."""
+    text, known = start[0], 0
+    for slash in re.finditer(_SLASH, text) if " " in text else ():
+        if not os.path.isdir(os.path.expanduser(text[: slash.end()].removeprefix("file://"))):
+            break
+        known = slash.end()
+    return text[:known].replace(" ", "_") + text[known:]
 
 
 def _own_folders() -> list[str]:

@@ -18,13 +18,13 @@ from bomber.match.result import PlayerResult, Result, Status
 from bomber.replay.host_paths import command_without_paths, without_paths, word_without_paths
 from bomber.replay.notes import label_of, line_of, status_in, status_note
 from bomber.replay.records import End, Event, Header, Note, Turn
-from bomber.replay.replayer import Replayer
+from bomber.replay.replayer import Replayer, make_replayer
 from bomber.system.programs import Program
 from bomber.text import unused_name
 
 EVERY_SEAT = range(1 << 32)  # with 0, which is the engine
+WITHHELD_ACTION = "(left out)"
 
-_WITHHELD_ACTION = "(left out)"
 _SEAT_OF_LINE = re.compile(r"\[?seat (\d+) ")
 
 
@@ -108,6 +108,13 @@ class Redaction:
             return End(public_result(event.result, self._seats, self._names, self._folder))
         return event
 
+    def refused_in(self, event: Event) -> list[int]:
+        """The seats whose last answer `event` shows to be illegal, after that was passed on."""
+        if self.replayer.put_out is not None:
+            return []
+        refused = (seat for seat, status in self._statuses_in(event) if status == "illegal")
+        return [seat for seat in refused if seat not in self._seats]
+
     def _awaiting_verdicts(self, events: Iterable[Event]) -> Iterator[Event]:
         """Withhold the illegal answers of a game whose referee is a program.
 
@@ -156,10 +163,24 @@ class Redaction:
     def _withholding(self, turn: Turn, out: Container[int]) -> Turn:
         """`turn` without the answers of the seats that went `out`, which are often debug prints."""
         actions = [
-            _WITHHELD_ACTION if action and seat in out and seat not in self._seats else action
+            WITHHELD_ACTION if action and seat in out and seat not in self._seats else action
             for seat, action in zip(turn.seats, turn.actions, strict=False)
         ]
         return replace(turn, actions=actions)
+
+
+def public_replay(
+    header: Header, events: Iterable[Event], seats: Container[int]
+) -> tuple[Header, Iterator[Event]]:
+    """A game's records, as the owner of `seats` may keep them."""
+    redaction = Redaction(header, make_replayer(header), seats)
+
+    def followed() -> Iterator[Event]:
+        for event in events:
+            redaction.replayer.take(event)
+            yield event
+
+    return redaction.header, redaction.events(followed())
 
 
 def _public_line(line: str, label: str, public_label: str, folder: Path | None) -> str:

@@ -39,8 +39,10 @@ class Isolation(NamedTuple):
 
 def thinking_bots(spec: MatchSpec) -> int:
     """How many of the game's bots may think at the same moment."""
-    programs = _programs(spec)
-    return programs + _searches(spec) if programs and spec.game.simultaneous else 1
+    programs, game = _programs(spec), spec.game
+    # A game that starts its bots does not tell us whose turn it is, so none can be frozen.
+    at_once = game.simultaneous or game.starts_bots
+    return programs + _searches(spec) if programs and at_once else 1
 
 
 def run_match(

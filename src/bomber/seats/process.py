@@ -113,8 +113,7 @@ class ProcessSeat(Seat):
             self.process.freeze()
 
     def is_still(self) -> bool:
-        # One that is not confined may have processes that we are not allowed to stop.
-        process = self.process if self.table.sandbox else None
+        process = self.process
         return not (process and (process.is_frozen or process.killed)) or process.is_still()
 
     def let_run(self) -> None:

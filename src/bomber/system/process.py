@@ -14,7 +14,14 @@ else:
     from bomber.system.posix import supervisor
     from bomber.system.posix.process import PosixProcess as Process
 
-__all__ = ["USUAL_OUTPUT", "Process", "ProcessLog", "confined_command", "starting_many"]
+__all__ = [
+    "USUAL_OUTPUT",
+    "Process",
+    "ProcessLog",
+    "guarded_command",
+    "start_error",
+    "starting_many",
+]
 
 
 def starting_many() -> AbstractContextManager[None]:
@@ -24,7 +31,7 @@ def starting_many() -> AbstractContextManager[None]:
     return nullcontext()
 
 
-def confined_command(launch: Launch, file: Path) -> tuple[str, ...]:
+def guarded_command(launch: Launch, file: Path) -> tuple[str, ...]:
     """A command with which another program can start `launch`. It reads `file`, which is written.
 
     The scratch folder lies beside that file, so the caller can remove both.
@@ -35,3 +42,9 @@ def confined_command(launch: Launch, file: Path) -> tuple[str, ...]:
 
     file.write_bytes(marshal.dumps(description.describe(launch, str(file.parent))))
     return *quick_command("bomber.system.posix.lone_guard"), str(file)
+
+
+def start_error(file: Path) -> OSError | None:
+    """Why the `guarded_command` that read `file` could not start or guard its program."""
+    failure = Path(f"{file}.failure")
+    return OSError(*marshal.loads(failure.read_bytes())) if failure.exists() else None

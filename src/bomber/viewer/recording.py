@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from bomber.errors import InputError
 from bomber.match.result import Result
 from bomber.protocols.pictures import parse_picture
 from bomber.replay.notes import line_of
 from bomber.replay.records import End, Event, Header, Note, Statement, Turn
-from bomber.replay.redaction import Redaction
+from bomber.replay.redaction import WITHHELD_ACTION, Redaction
 from bomber.replay.replayer import Replayer, make_replayer
 from bomber.runner.playback import MismatchError, Playback
 from bomber.viewer.marks import Marks
@@ -242,6 +243,31 @@ class Recording:
 
     def _views(self) -> list[str]:
         return [] if self._scenes else [_cut(view) for view in self._replayer.views()]
+
+
+class PublicRecording(Recording):
+    """A game in play, of which it takes in only what is fit to publish."""
+
+    def __init__(self, header: Header, *, guarded: bool, seat: int | None = None) -> None:
+        replayer = make_replayer(header)
+        self._redaction = Redaction(header, replayer, () if seat is None else (seat + 1,))
+        super().__init__(self._redaction.header, replayer, live=True, guarded=guarded, seat=seat)
+
+    def follow(self, event: Event) -> None:
+        self._replayer.take(event)
+        if public := self._redaction.event(event):
+            for seat in self._redaction.refused_in(public):
+                self._withhold_latest_action(seat)
+            self.add(public)
+
+    def _withhold_latest_action(self, seat: int) -> None:
+        for turn in range(self.turns, 0, -1):
+            step = _unpack(self._steps[turn])
+            for place, act in enumerate(step.acts):
+                if act.seat == seat:
+                    step.acts[place] = replace(act, action=act.action and WITHHELD_ACTION)
+                    self._steps[turn], self._revision = _pack(step), next(_revisions)
+                    return
 
 
 def _actions_between(steps: list[_Step]) -> list[list[str | None]]:

@@ -1,13 +1,22 @@
 """CodinGame's referees of both styles, through stand-ins with the habits of the real ones."""
 
 import json
+import os
+import re
 import shlex
 import sys
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
-from harness import bomber, json_lines
+from bomber.errors import HostError
+from bomber.games.choice import parse_bot
+from bomber.games.registry import find_game
+from bomber.match.spec import Limits, MatchSpec
+from bomber.runner.run import run_match
+from bomber.system.posix import description
+from harness import bomber, json_lines, linux_only
 from programs import running_in
 
 PROGRAMS = Path(__file__).with_name("programs")
@@ -135,6 +144,29 @@ def test_a_runner_that_does_not_work_is_refused_before_any_game(tmp_path, habit,
     )
     assert (done.returncode, words in done.stderr) == (2, True), done.stderr
     assert running_in(tmp_path) == []
+
+
+@linux_only
+@pytest.mark.parametrize("flags", [(), ("--sandbox",)])
+def test_a_runners_bots_have_cores_of_their_own(tmp_path, flags):
+    if len(os.sched_getaffinity(0)) < 2:
+        pytest.skip("it needs two cores")
+    bot = says(1, "echo cores $(taskset -p $$ | cut -d: -f2) >&2")
+    match(tmp_path, RUNNER, bot, bot, *flags, games=1)
+    masks = re.findall(r"\] cores (\w+)", (tmp_path / "out/logs/000001.log").read_text())
+    first, second = (int(mask, 16) for mask in masks)
+    assert first & second == 0
+
+
+@linux_only
+def test_a_bot_that_cannot_be_confined_is_the_hosts_failure_under_a_runner(monkeypatch):
+    describe = description.describe
+    nowhere = "/no such folder/scratch"
+    monkeypatch.setattr(description, "describe", lambda *given: (*describe(*given)[:-1], nowhere))
+    bots = parse_bot(says(1)), parse_bot(says(2))
+    runner = replace(find_game(RUNNER), seed_as="data")
+    with pytest.raises(HostError, match="cannot make a scratch folder"):
+        run_match(MatchSpec(runner, bots, limits=Limits(sandbox=True)))
 
 
 def test_a_runner_refuses_a_clock_that_it_would_not_keep():

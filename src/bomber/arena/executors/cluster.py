@@ -13,6 +13,7 @@ from importlib import import_module
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 import distributed
 
@@ -115,13 +116,18 @@ class Cluster:
         load = Counter(each.worker for each in self._playing.values())
         worker = min(sorted(allowed), key=lambda each: load[each] / self._threads[each])
         try:
-            future = self._client.submit(
-                cluster_worker.play, self._name, attempt.job, pure=False, workers=[worker]
-            )
+            task = cluster_worker.play, self._name, attempt.job, self._place_on_machine(worker)
+            future = self._client.submit(*task, pure=False, workers=[worker])
         except Exception as error:  # Dask has no class for a closed client
             raise self._lost(error) from None
         self._playing[future] = attempt._replace(worker=worker)
         future.add_done_callback(self._ended.put)
+
+    def _place_on_machine(self, worker: str) -> cluster_worker.Place:
+        machine = urlsplit(worker).hostname
+        beside = [each for each in self._threads if urlsplit(each).hostname == machine]
+        first = sum(self._threads[each] for each in beside if each < worker)
+        return cluster_worker.Place(first, sum(self._threads[each] for each in beside))
 
     def _collect(self, future: Any) -> Played | None:
         """None if the game must be played again."""

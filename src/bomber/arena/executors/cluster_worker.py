@@ -6,7 +6,7 @@ import tempfile
 import threading
 from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import distributed
 
@@ -17,6 +17,7 @@ from bomber.arena.program_files import programs_of
 from bomber.errors import HostError
 from bomber.match.blame import host_failures
 from bomber.runner.admission import check_spec
+from bomber.system.cores import CAN_PIN, core_shares, usable_cores
 from bomber.system.programs import why_unrunnable
 
 # Dask sets these for its own sake. Bots get the client's values, as they would in a local run.
@@ -24,6 +25,16 @@ DASK_VARIABLES = (
     *("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"),
     *("MALLOC_TRIM_THRESHOLD_", "PYTHONHASHSEED"),
 )
+
+
+_numbering, _thread_numbers = threading.Lock(), dict[int, int]()  # the same for every run
+
+
+class Place(NamedTuple):
+    """Where a Dask worker's threads stand among all those on its machine."""
+
+    first: int
+    threads: int  # on the machine
 
 
 class NotSetUpError(HostError):
@@ -69,15 +80,17 @@ class WorkerFiles(distributed.WorkerPlugin):
             each.close()
         shutil.rmtree(self._directory, ignore_errors=True)
 
-    def play(self, job: Job) -> tuple[Played, bytes]:
-        thread = threading.get_ident()
+    def play(self, job: Job, place: Place) -> tuple[Played, bytes]:
+        thread, cores = threading.get_ident(), _own_cores(place) if job.pin else []
         with self._lock:
             if (workers := self._workers) is None:
                 raise WorkerLostError
+            if thread in workers and workers[thread].cores != cores:
+                workers.pop(thread).close()
             if thread not in workers:
-                workers[thread] = Worker(self._plan, self._directory, environment=self._environment)
+                workers[thread] = Worker(self._plan, self._directory, cores, self._environment)
             worker = workers[thread]
-            worker.send(job)
+            worker.send(job._replace(pin=bool(cores)))
         try:
             played = worker.receive()
         except Exception:
@@ -122,8 +135,17 @@ async def clear(name: str, dask_worker: Any) -> None:
     await dask_worker.plugin_remove(name=name)
 
 
-def play(name: str, job: Job) -> tuple[Played, bytes]:
+def play(name: str, job: Job, place: Place) -> tuple[Played, bytes]:
     files = distributed.get_worker().plugins.get(name)
     if not isinstance(files, WorkerFiles):
         raise NotSetUpError
-    return files.play(job)
+    return files.play(job, place)
+
+
+def _own_cores(place: Place) -> list[int]:
+    """This thread's share of its machine; none if the machine has more threads than cores."""
+    if not CAN_PIN or place.threads > usable_cores():
+        return []
+    with _numbering:
+        number = _thread_numbers.setdefault(threading.get_ident(), len(_thread_numbers))
+    return core_shares(place.threads)[(place.first + number) % place.threads]

@@ -16,8 +16,6 @@ from bomber.match.referee import Referee
 from bomber.match.result import Result
 from bomber.match.seat import Seat
 from bomber.runner.run import Isolation, run_match
-from bomber.seats.seating import program_of
-from bomber.seats.shares import private_paths
 from bomber.system.warm import REFEREE, Owner, WarmPrograms
 from bomber.text import printable
 
@@ -27,6 +25,10 @@ _PAUSES = 0.25, 0.75, 2.0, 5.0  # seconds, before each new try after a failure o
 _BATCH_TURNS = 256
 
 _encode = Encoder().encode
+
+
+class NotPlayedError(HostError):
+    """The host failed in every try at a game."""
 
 
 class Job(NamedTuple):
@@ -57,10 +59,17 @@ class Executor(Protocol):
 def play(plan: Plan, job: Job, directory: Path, warm: WarmPrograms) -> Played:
     """HostError says why this machine could not play it, even after some pauses."""
     work = partial(_play_once, plan, job, directory)
+    return play_retrying(job, partial(_play_warm, work, warm) if job.reuse else work)
+
+
+def play_retrying(job: Job, play_once: Callable[[], Played]) -> Played:
+    """Call `play_once` again while the host fails, and note such a failure in the result."""
     try:
-        played, failure = retried(partial(_play_warm, work, warm) if job.reuse else work)
+        played, failure = retried(play_once)
+    except NotPlayedError:
+        raise
     except HostError as error:
-        raise HostError(f"game {job.fixture.number} was not played: {error}") from None
+        raise NotPlayedError(f"game {job.fixture.number} was not played: {error}") from None
     return played._replace(host_failure=failure) if failure else played
 
 
@@ -72,7 +81,7 @@ def retried(work: Callable[[], _T]) -> tuple[_T, str | None]:
             with host_failures():
                 return work(), failure
         except HostError as error:
-            if not (pause := next(pauses, None)):
+            if isinstance(error, NotPlayedError) or not (pause := next(pauses, None)):
                 raise
             failure = str(error)
         time.sleep(pause)
@@ -132,20 +141,14 @@ def _play_once(plan: Plan, job: Job, directory: Path, warm: WarmPrograms | None 
 
 
 class _PrivatePaths:
-    """What confined bots may not see of a run. It is worked out once for all of a plan's games."""
+    """Works `Plan.private_paths` out once for all of a plan's games."""
 
     _plan: Plan | None = None
     _paths: frozenset[Path] = frozenset()
 
     def of(self, plan: Plan, directory: Path) -> frozenset[Path]:
         if plan is not self._plan:
-            self._plan, self._paths = plan, frozenset()
-            if plan.limits.sandbox or any(bot.confined for bot in plan.entrants):
-                # The directory holds the secret seed, and a league's entries.
-                root = directory.absolute()
-                others = [bot for bot in plan.entrants if root not in Path(bot.cwd or "").parents]
-                programs = *map(program_of, others), plan.game.program
-                self._paths = private_paths(programs) | {root.resolve()}
+            self._plan, self._paths = plan, plan.private_paths(directory)
         return self._paths
 
 

@@ -39,7 +39,8 @@ def fitting_workers(plan: Plan, wanted: int | None, say: Callable[[str], None]) 
     cores, needed = usable_cores(), cores_per_game(plan)
     most = max(1, cores // needed)
     if needed > cores:
-        way = "think one after another" if plan.limits.freezes else "must share cores"
+        freezes = plan.limits.freezes and not plan.game.starts_bots
+        way = "think one after another" if freezes else "must share cores"
         say(f"{needed} bots act at once in a game, which is more than the cores, so they {way}")
     if wanted and wanted > most:
         say(

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol
 
-from bomber.arena.executors.job import Job, Played, play, retried
+from bomber.arena.executors.job import Job, Played, play, play_retrying
 from bomber.arena.plan import GameRecord, Plan
 from bomber.errors import GameError, HostError
 from bomber.match.game import OwnProcess
@@ -67,13 +67,7 @@ class _Apart:
 
     def play(self, job: Job) -> Played:
         self.keeps_programs = job.reuse
-        try:
-            played, failure = retried(partial(self._play_once, job))
-        except HostError as error:
-            raise HostError(f"game {job.fixture.number} was not played: {error}") from None
-        if isinstance(played, HostError):
-            raise played
-        return played._replace(host_failure=failure) if failure else played
+        return play_retrying(job, partial(self._play_once, job))
 
     def end_programs(self) -> None:
         self.keeps_programs = False
@@ -86,7 +80,7 @@ class _Apart:
             if self._has_begun and self._process.is_running:
                 self._process.run(_close_there)
 
-    def _play_once(self, job: Job) -> Played | HostError:
+    def _play_once(self, job: Job) -> Played:
         try:
             if not (self._has_begun and self._process.is_running):
                 self._has_begun = False
@@ -115,12 +109,8 @@ def _begin_there(plan: Plan, directory: Path) -> None:
     _there.append(_Here(plan, directory))
 
 
-def _play_there(job: Job) -> Played | HostError:
-    """Play a job. A HostError is returned, since raising it would make `_Apart` retry it again."""
-    try:
-        return _there[-1].play(job)
-    except HostError as error:
-        return error
+def _play_there(job: Job) -> Played:
+    return _there[-1].play(job)
 
 
 def _end_programs_there() -> None:

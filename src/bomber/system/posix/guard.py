@@ -115,7 +115,7 @@ class Guard:
         try:
             self.start(description, directory)
         finally:
-            silence_streams()
+            silence_streams(0, 1, STDERR)
 
     def _wait(self, stderr: int) -> int | None:
         """The program's wait status, or None if it must be killed."""
@@ -162,9 +162,9 @@ def signal_pipe(*numbers: int) -> int:
     return reader
 
 
-def silence_streams() -> None:
+def silence_streams(*numbers: int) -> None:
     nothing = os.open(os.devnull, os.O_RDWR)
-    for number in range(3):
+    for number in numbers:
         os.dup2(nothing, number)
     os.close(nothing)
 

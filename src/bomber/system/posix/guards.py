@@ -153,7 +153,7 @@ def _be_guard(line: _socket.socket) -> None:
     for fd in map(int, os.listdir("/dev/fd")):
         if fd > 2 and fd != line.fileno():
             os.closerange(fd, fd + 1)  # which allows that the listing's own is closed already
-    silence_streams()
+    silence_streams(0, 1, 2)
     guard = Guard()
     try:
         while (received := _receive(line))[0]:

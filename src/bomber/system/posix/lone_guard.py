@@ -1,13 +1,15 @@
-"""A guard with no supervisor, for a confined bot that another program starts.
+"""A guard with no supervisor, for a bot that another program starts.
 
-Its argument is a file that holds the bot's `Description`. It exits as the bot did.
+Its argument is a file that holds the bot's `Description`. It exits as the bot did. If it fails
+itself, it leaves an errno and its text in that file's name with `.failure` added.
 """
 
 import marshal
 import os
 import sys
+from errno import ECHILD
 
-from bomber.system.posix.guard import GUARD_FAILED, Guard
+from bomber.system.posix.guard import GUARD_FAILED, Guard, silence_streams
 from bomber.system.sandbox.settings import Sandbox
 
 assert sys.platform != "win32"
@@ -20,14 +22,19 @@ def main() -> None:
     try:
         guard.start(description, os.open(".", os.O_RDONLY))
     except OSError as error:
-        print(f"cannot start the bot: {error.strerror}", file=sys.stderr)
+        _fail(error.errno, error.strerror)
         sys.exit(127)
     # Whoever reads the bot's output must see it end.
-    nothing = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nothing, 0)
-    os.dup2(nothing, 1)
+    silence_streams(0, 1)
     code, why = guard.watch(stderr=2)
-    if why:
-        sandbox = Sandbox(*description[-2])
-        print(why if why.startswith(GUARD_FAILED) else sandbox.describe(why), file=sys.stderr)
+    if why.startswith(GUARD_FAILED):
+        _fail(ECHILD, why)
+    elif why:
+        print(Sandbox(*description[-2]).describe(why), file=sys.stderr)
     sys.exit(code if code >= 0 else 128 - code)
+
+
+def _fail(number: int | None, why: str | None) -> None:
+    with open(f"{sys.argv[1]}.failure", "wb") as file:
+        marshal.dump((number, why), file)
+    print(f"cannot start the bot: {why}", file=sys.stderr)

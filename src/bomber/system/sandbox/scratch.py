@@ -77,14 +77,13 @@ def remove_scratch(path: str) -> None:
 def _remove_folder(path: str) -> None:
     """However deep it is: each folder within is moved to the top before it is emptied."""
     with suppress(OSError):
-        folders, moved = [path], 0
+        folders = [path]
         for folder in folders:
             for entry in list(os.scandir(folder)):
                 if not entry.is_dir(follow_symlinks=False):
                     os.unlink(entry.path)
                     continue
-                moved += 1
-                folders.append(f"{path}/{moved}-{os.urandom(8).hex()}")
+                folders.append(f"{path}/{os.urandom(8).hex()}")
                 os.rename(entry.path, folders[-1])
         for folder in reversed(folders):
             os.rmdir(folder)

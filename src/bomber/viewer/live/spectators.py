@@ -11,14 +11,13 @@ import msgspec
 
 from bomber.games.registry import decode_game
 from bomber.replay.records import End, Header
-from bomber.replay.redaction import Redaction
 from bomber.replay.replayer import make_replayer
 from bomber.system.cores import give_way
 from bomber.system.workers import given_listener
 from bomber.viewer.http.server import is_local, serving
 from bomber.viewer.live.broadcast import Pulse, Record, Showing, TableEvent
 from bomber.viewer.messages import Ending, Mark
-from bomber.viewer.recording import Recording
+from bomber.viewer.recording import PublicRecording, Recording
 from bomber.viewer.site import PUBLIC_VIEW, Home, Site
 
 FINISHED_KEPT = 24
@@ -50,7 +49,6 @@ class TablesSite(Site):
         home.left_out = PUBLIC_VIEW if is_public else None
         super().__init__(home, showing.game)
         self._showing, self._is_public = showing, is_public
-        self._redactions: dict[int, Redaction] = {}  # of the games in play
         self._has_visitor = False
         self._opened = Event()
         self._heard_up_to = perf_counter()
@@ -65,14 +63,9 @@ class TablesSite(Site):
         number = 1 if self._showing.lone_game else number
         if isinstance(record, Header):
             self._open(number, record)
-        elif redaction := self._redactions.get(number):
-            redaction.replayer.take(record)
-            if event := redaction.event(record):
-                self._recordings[number].add(event)
         else:
             self._recordings[number].follow(record)
         if isinstance(record, End):
-            self._redactions.pop(number, None)
             self._finished.append(number)
             if len(self._finished) > FINISHED_KEPT:
                 del self._recordings[self._finished.popleft()]
@@ -112,11 +105,12 @@ class TablesSite(Site):
         return Tables(cards, self._rules)
 
     def _open(self, number: int, header: Header) -> None:
-        replayer = make_replayer(header)
-        if self._is_public:
-            self._redactions[number] = Redaction(header, replayer)
-            header = self._redactions[number].header
-        recording = Recording(header, replayer, live=True, guarded=not self._showing.reveal)
+        guarded = not self._showing.reveal
+        recording = (
+            PublicRecording(header, guarded=guarded)
+            if self._is_public
+            else Recording(header, make_replayer(header), live=True, guarded=guarded)
+        )
         self._recordings[number], self._rules = recording, recording.rules
         self._opened.set()
 

@@ -1,6 +1,6 @@
 """A person's games, one after another, on the match loop in a thread of their own."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, closing, contextmanager
 from threading import Thread
@@ -15,7 +15,8 @@ from bomber.match.referee import Referee
 from bomber.match.result import Result
 from bomber.match.seat import Seat, Table
 from bomber.match.spec import BotSpec, Clock, MatchSpec
-from bomber.replay.records import End, Event, Note, Statement, Turn
+from bomber.replay.records import End, Event, Header, Note, Statement, Turn
+from bomber.replay.redaction import public_replay
 from bomber.replay.replayer import make_replayer
 from bomber.replay.writer import header_of, turn_of
 from bomber.runner.admission import check_programs, check_spec
@@ -26,15 +27,15 @@ from bomber.system.reactor import Reactor
 from bomber.viewer.messages import Snapshot
 from bomber.viewer.play.controls import Command, Controls, Hold, NewGame, Pause, Press, Undo
 from bomber.viewer.play.person import Person, Playing
-from bomber.viewer.recording import Recording
-from bomber.viewer.site import Home, Site
+from bomber.viewer.recording import PublicRecording, Recording
+from bomber.viewer.site import PUBLIC_VIEW, Home, Site
 
 _PERSON = BotSpec("you", "person", ())
 _LEAVE_SECONDS = 2.0  # for the games to stop; a call into a user's game may never return
 
 
-def replay_of(recording: Recording, events: Sequence[Event]) -> bytes:
-    return msgspec.json.Encoder().encode_lines([recording.header, *events])
+def replay_of(header: Header, events: Iterable[Event]) -> bytes:
+    return msgspec.json.Encoder().encode_lines([header, *events])
 
 
 class PlaySession(Site):
@@ -60,14 +61,19 @@ class PlaySession(Site):
         self._seed = seed
         self._clock = Clock(move_ms=move_ms, strikes=int(not game.may_pass))
         self._events: list[Event] = []
-        self._earlier: tuple[Recording, list[Event]] | None = None  # see `last_game`
+        self._earlier: tuple[Header, list[Event]] | None = None  # see `last_game`
         self._resources = ExitStack()  # of the present game
         check_spec(self._spec(), own_seats=("person", "level"))
         check_programs(opponents)
 
     @contextmanager
-    def playing(self) -> Iterator[Future[None]]:
-        """Gives a future that ends only if the games cannot go on."""
+    def playing(self, is_public: bool) -> Iterator[Future[None]]:
+        """Gives a future that ends only if the games cannot go on.
+
+        If it `is_public`, its page gets only what is fit to publish.
+        """
+        self._is_public = is_public
+        self.home.left_out = PUBLIC_VIEW if is_public else None
         self._games: Future[None] = Future()
         thread = Thread(target=self._play_games, daemon=True)
         with closing(Reactor()) as self._reactor:
@@ -112,15 +118,17 @@ class PlaySession(Site):
             raise LookupError(
                 "the replay shows every seat's view, so it comes once the game is over"
             )
-        return replay_of(self._recording, self._events)
+        if self._is_public:
+            return replay_of(*public_replay(self._header, self._events[:], [self._seat]))
+        return replay_of(self._header, self._events)
 
-    def last_game(self) -> tuple[Recording, list[Event]] | None:
+    def last_game(self) -> tuple[Header, list[Event]] | None:
         """The latest that is over or that the person has moved in, without moves taken back."""
         has_moved = any(
             isinstance(each, Turn) and self._seat in each.seats for each in self._events
         )
         is_played = has_moved or self._recording.result
-        return (self._recording, self._events) if is_played else self._earlier
+        return (self._header, self._events) if is_played else self._earlier
 
     def _play_games(self) -> None:
         try:
@@ -193,9 +201,11 @@ class PlaySession(Site):
         referee = spec.game.referee(len(spec.bots), spec.seed)
         self._resources.callback(referee.close)
         header = header_of(spec, referee.first_record())
-        replayer = make_replayer(header)
-        recording = Recording(
-            header, replayer, live=True, guarded=playing.has_secrets, seat=self._seat - 1
+        guarded, seat = playing.has_secrets, self._seat - 1
+        recording = (
+            PublicRecording(header, guarded=guarded, seat=seat)
+            if self._is_public
+            else Recording(header, make_replayer(header), live=True, guarded=guarded, seat=seat)
         )
         events: list[Event] = []
 
@@ -236,5 +246,5 @@ class PlaySession(Site):
         match.pace = spec.clock.move_ms / 1000 if playing.in_real_time else 0.0
         self._person = cast(Person, match.seats[self._seat - 1])
         self._person.changed = lambda: self.changed()
-        self._recording, self._events = recording, events
+        self._header, self._recording, self._events = header, recording, events
         match.start()

@@ -13,13 +13,14 @@ from bomber.games.external.codingame.game import RunnerGame
 from bomber.games.external.codingame.runner_log import Move, RunnerLog, read_log
 from bomber.games.external.codingame.turns import TurnCountingReferee
 from bomber.games.external.ranking import parse_scores, ranked
+from bomber.match.blame import start_fault
 from bomber.match.referee import Outcome
 from bomber.match.result import Status
 from bomber.match.seat import Seat
 from bomber.seats.hints import crash_hint
 from bomber.seats.seating import Seating
 from bomber.system.piped import USUAL_VARIABLES, Launch
-from bomber.system.process import confined_command
+from bomber.system.process import guarded_command, start_error
 from bomber.system.programs import CANNOT_START
 from bomber.text import printable
 
@@ -43,11 +44,10 @@ class LoggedSeat(Seat):
         A runner would cut the command itself at its spaces, and takes a crash for a late answer.
         """
         limits, command = self.table.limits, self._command
-        if self.table.sandbox:
-            launch = Launch(
-                command, None, USUAL_VARIABLES, 0, limits.task_limit, self.table.sandbox
-            )
-            command = confined_command(launch, exit_file.with_suffix(".start"))
+        sandbox, cores = self.table.sandbox, self.table.cores.get(self.index, ())
+        if sandbox or cores:
+            launch = Launch(command, None, USUAL_VARIABLES, 0, limits.task_limit, sandbox, cores)
+            command = guarded_command(launch, exit_file.with_suffix(".start"))
         memory_kb = limits.memory_mb << 10
         steps = [f"cd {shlex.quote(str(Path(self._cwd).absolute()))}"] if self._cwd else []
         steps += [f"ulimit -d {memory_kb}"] if memory_kb else []
@@ -113,6 +113,9 @@ class RunnerReferee(TurnCountingReferee):
         self._printed = (self._printed + data)[-_KEPT_BYTES:]
 
     def _on_exit(self) -> None:
+        for seat in self._seats:
+            if failure := start_error(self._folder / f"bot{seat.index + 1}.start"):
+                start_fault(failure, seat.name)  # which raises if the host is to blame
         try:
             if not self._fault and not self._process.exit_code:
                 self.log = read_log(self._folder / "log", self._printed, len(self._seats))

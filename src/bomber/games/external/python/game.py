@@ -98,18 +98,19 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
         if not (source := cls._source_named(text)):
             return None
         engine_ms, engine_mb = settings.get("engine_ms"), settings.get("engine_mb")
-        if engine_mb and engine_mb < _LEAST_MB:
-            raise InputError(f"--engine-mb must be at least {_LEAST_MB}, or 0 for no limit")
         declared = _load(
             source,
             _USUAL_MS if engine_ms is None else engine_ms,
-            _USUAL_MB if engine_mb is None else engine_mb,
+            _USUAL_MB if engine_mb is None else engine_mb and max(engine_mb, _LEAST_MB),
         )
         return cls(**msgspec.structs.asdict(declared))
 
     def configured(
         self, settings: Mapping[str, Any], bots: Sequence["BotSpec"], seats: int, blame: Blame
     ) -> Self:
+        if 0 < settings.get("engine_mb", 0) < _LEAST_MB:
+            with blame("engine_mb"):
+                raise InputError(f"must be at least {_LEAST_MB}, or 0 for no limit")
         return replace(self, **settings)
 
     def check(self, seats: int, seed: int) -> None:
