@@ -114,7 +114,11 @@ class ProcessSeat(Seat):
 
     def is_still(self) -> bool:
         process = self.process
-        return not (process and (process.is_frozen or process.killed)) or process.is_still()
+        if not process or not (process.is_frozen or process.killed):
+            return True
+        # Looking takes as long as several quick turns, and the signal stops a lone task at once.
+        is_lone = self._inspector and process.inspected_tasks <= 1
+        return bool(is_lone) or process.is_still()
 
     def let_run(self) -> None:
         """Undo `freeze`, and any pause in reading its output."""

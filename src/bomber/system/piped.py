@@ -51,6 +51,7 @@ class PipedProcess(ABC):
     _KILLED_CODE: ClassVar[int]  # the exit code of one that we killed
 
     is_frozen = False
+    inspected_tasks = 0  # as `inspect` last counted them
     excess = ""  # the limit of its sandbox for which it was ended, if any
 
     def __init__(

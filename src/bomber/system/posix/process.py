@@ -70,7 +70,8 @@ class PosixProcess(PipedProcess):
         self._targets = list(targets)
         if self.is_frozen:
             self._signal(signal.SIGSTOP)  # again, since a process can arrange to be continued
-        return sum(map(len, processes.values()))
+        self.inspected_tasks = sum(map(len, processes.values()))
+        return self.inspected_tasks
 
     def has_read(self) -> bool:
         waiting = fcntl.ioctl(self._stdin, termios.FIONREAD, bytes(4))
