@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from Cython.Build import cythonize
-from setuptools import Extension, find_namespace_packages, setup
+from setuptools import Extension, find_namespace_packages, find_packages, setup
 from setuptools.command.build_ext import build_ext
 
 # The folder of the Windows Python to build for. wheels/windows.sh names one from Linux.
@@ -62,8 +62,7 @@ setup(
             "src", include=["bomber*"], exclude=["*__pycache__", "*.egg-info"]
         ),
         "bomber.cli",
-        "bomber.cli.flags",
-        "bomber.cli.terminal",
+        *(f"bomber.cli.{name}" for name in find_packages("cli")),
     ],
     package_dir={"bomber": "src/bomber", "bomber.cli": "cli"},
     ext_modules=[*cythonize([core], build_dir="build"), *([] if WINDOWS_PYTHON else [guard])],

@@ -14,9 +14,9 @@ from statistics import correlation
 
 from measuring import judge, pin_to_one_core
 
-from bomber.arena.plan import Fixture, GameRecord, Plan, RoundRobin
-from bomber.arena.stats.scoreboard import Scoreboard
-from bomber.arena.stats.summary import summarize
+from bomber.contest.plan import Fixture, GameRecord, Plan, RoundRobin
+from bomber.contest.stats.scoreboard import Scoreboard
+from bomber.contest.stats.summary import summarize
 from bomber.games.u3t.game import U3tGame
 from bomber.match.result import PlayerResult, Result
 from bomber.match.spec import BotSpec

@@ -19,12 +19,12 @@ from statistics import fmean
 
 from measuring import judge
 
-from bomber.arena.plan import Fixture, GameRecord, League, Plan
-from bomber.arena.stats.scoreboard import Scoreboard
+from bomber.contest.league.matchmaking import Matchmaker
+from bomber.contest.league.ratings import ratings_of
+from bomber.contest.league.roster import Roster, Version
+from bomber.contest.plan import Fixture, GameRecord, League, Plan
+from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.games.u3t.game import U3tGame
-from bomber.league.matchmaking import Matchmaker
-from bomber.league.ratings import ratings_of
-from bomber.league.roster import Roster, Version
 from bomber.match.result import PlayerResult, Result
 from bomber.match.spec import BotSpec
 

@@ -25,10 +25,10 @@ from measuring import BOMBER, judge, median_rounds
 from playwright.sync_api import Page, sync_playwright
 from viewer import new_page
 
-from bomber.league import store
-from bomber.league.history import History
-from bomber.league.matchmaking import Matchmaker
-from bomber.league.roster import Version
+from bomber.contest.league import store
+from bomber.contest.league.history import History
+from bomber.contest.league.matchmaking import Matchmaker
+from bomber.contest.league.roster import Version
 
 ENTRANTS, GAMES, BATCH = 1000, 1_000_000, 5000
 

@@ -6,7 +6,7 @@ from bomber.api.frames import BotFunction, Client, answer_frames
 from bomber.api.staying import keep_playing
 from bomber.cli.flags.common import SEED, number
 from bomber.errors import InputError
-from bomber.games.registry import built_in_games
+from bomber.games.registry import built_in_games, game_part
 
 _NAMES = list(dict.fromkeys(name for game in built_in_games() for name in game.bots))
 
@@ -53,8 +53,8 @@ def bot(
             raise InputError("--name, --token and --stay need --connect")
         answer_frames(bot_for)
         return
-    served = (game.client() for game in built_in_games() if game.network_wires)
-    client = next(filter(None, served))
+    served = next(g for g in built_in_games() if any(wire.connects for wire in g.wires.values()))
+    client: Client = game_part(served, "client")
 
     def play_once() -> None:
         if result := client.connect(bot_for(client), address, name, token):

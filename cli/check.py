@@ -3,11 +3,11 @@ from typing import Any
 
 import click
 
-from bomber.authoring.check import STARTUP_MS, check_bot
-from bomber.authoring.report import report_lines
 from bomber.cli.flags.common import POSITIVE, json_option, number
-from bomber.cli.flags.games import blame_flag, game_flags, suggest_games
+from bomber.cli.flags.games import game_flags, locate_flag, suggest_games
 from bomber.cli.terminal.output import print_json
+from bomber.entries.checking.check import STARTUP_MS, check_bot
+from bomber.entries.checking.report import report_lines
 from bomber.games.choice import parse_bot, with_settings
 from bomber.games.registry import find_game
 from bomber.match.spec import Limits
@@ -57,7 +57,7 @@ def check(
     """
     tried, found = parse_bot(bot), find_game(game, settings)
     seats = seats or min(max(2, found.seats[0]), found.seats[-1])
-    chosen = with_settings(found, settings, [tried], seats, blame_flag)
+    chosen = with_settings(found, settings, [tried], seats, locate_flag)
     limits = Limits(sandbox=sandbox)
     report = check_bot(
         chosen, tried, seats, move_ms, startup_ms, limits, "problem" if reuse else "note"

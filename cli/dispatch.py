@@ -16,13 +16,14 @@ from bomber.cli.terminal.output import describe, log, print_json
 from bomber.errors import InputError
 from bomber.games.external.engine.config import read_config
 from bomber.games.external.engine.game import EngineGame
+from bomber.match.admission import check_spec
 from bomber.match.audience import Audience
 from bomber.match.loop import TurnListener
 from bomber.match.referee import Referee
+from bomber.match.run import run_match
 from bomber.match.seat import Seat
 from bomber.match.spec import Clock, Limits, MatchSpec
-from bomber.runner.admission import check_spec
-from bomber.runner.run import run_match
+from bomber.replay.writer import recording_to
 from bomber.text import printable_lines
 
 _EXAMPLES = Path(bomber.__file__).parent / "examples"
@@ -84,13 +85,12 @@ def dispatch(
     spec = MatchSpec(game, bots, seed, clock, limits, max_turns)
     check_spec(spec)
     listeners: list[TurnListener] = [partial(_display, as_json)] if "display" in words else []
-    with _audience(view, game, spec) as audience:
+    with _spectators(view, game, spec) as spectators:
         result = run_match(
             spec,
-            replay=replay,
             log=log,
             listeners=listeners,
-            audience=audience,
+            audiences=[*recording_to(replay), *spectators],
             debug="debug" in words,
         )
         if as_json:
@@ -101,15 +101,15 @@ def dispatch(
 
 
 @contextmanager
-def _audience(
+def _spectators(
     view: ViewOptions | None, game: EngineGame, spec: MatchSpec
-) -> Iterator[Audience | None]:
+) -> Iterator[list[Audience]]:
     """For `--view`. If the engine is `bomber engine`, the page draws the built-in game."""
     if not view:
-        yield None
+        yield []
         return
     from bomber.cli.engine import game_of_own_engine
-    from bomber.runner.mirror import Mirror
+    from bomber.replay.mirror import Mirror
 
     if own := game_of_own_engine(game.seeded_command(spec.seed), len(spec.bots), spec.seed):
         spec = replace(spec, game=own.game, seed=own.seed, max_turns=own.max_turns)
@@ -117,7 +117,7 @@ def _audience(
         assert broadcast
         audience = broadcast.open_table(1, spec, Mirror(own) if own else None)
         broadcast.await_spectator()
-        yield audience
+        yield [audience]
 
 
 def _example(name: str) -> Path:

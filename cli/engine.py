@@ -6,13 +6,14 @@ from pathlib import PurePath
 
 import click
 
+from bomber.cli.bomberman.engine import bomberman
 from bomber.cli.flags.common import SEED
+from bomber.cli.u3t.engine import u3t
 from bomber.errors import InputError
-from bomber.games.registry import built_in_games
-from bomber.runner.stdio_engine import Dispatcher, Hosted, Setup
+from bomber.match.stdio_engine import Dispatcher, Hosted, Setup
 
 
-@click.group(commands=[command for game in built_in_games() if (command := game.engine_command())])
+@click.group(commands=[bomberman, u3t])
 def engine() -> None:
     """Be the game engine on the first line of a dispatch config.
 

@@ -6,13 +6,6 @@ from typing import Any
 import click
 from msgspec.structs import asdict, replace
 
-from bomber.arena.plan import MOST_GAMES, GameRecord, League, Plan
-from bomber.arena.run import RunOptions
-from bomber.arena.seeds import fitted, new_secret
-from bomber.arena.stats.public import public_summary
-from bomber.arena.store.database import connected, locked
-from bomber.arena.store.export import csv_text, standings_rows
-from bomber.arena.store.report import read_report
 from bomber.cli.flags.arena import DIRECTORY, playing_options
 from bomber.cli.flags.common import (
     SEED,
@@ -23,23 +16,30 @@ from bomber.cli.flags.common import (
     limit_options,
     sandbox_option,
 )
-from bomber.cli.flags.games import blame_flag, game_flags, max_turns_option, suggest_games
+from bomber.cli.flags.games import game_flags, locate_flag, max_turns_option, suggest_games
 from bomber.cli.terminal.league import print_entrant, print_league
 from bomber.cli.terminal.output import log, print_json
 from bomber.cli.terminal.progress import Progress
 from bomber.cli.terminal.run import report_game
 from bomber.cli.terminal.tables import print_summary
+from bomber.contest.league import adding, store
+from bomber.contest.league.run import LeagueRun
+from bomber.contest.league.settings import change_settings
+from bomber.contest.league.summary import grades, read_summary, version_standings
+from bomber.contest.plan import MOST_GAMES, GameRecord, League, Plan
+from bomber.contest.run import RunOptions
+from bomber.contest.seeds import fitted, new_secret
+from bomber.contest.stats.public import public_summary
+from bomber.contest.store.database import connected, locked
+from bomber.contest.store.export import csv_text, standings_rows
+from bomber.contest.store.report import read_report
 from bomber.entries.preparation import Instructions
 from bomber.errors import GameError, InputError
 from bomber.games.choice import choose_game
-from bomber.league import adding, store
-from bomber.league.run import LeagueRun
-from bomber.league.settings import change_settings
-from bomber.league.summary import grades, read_summary, version_standings
+from bomber.match.admission import check_spec
 from bomber.match.clocks import parse_clock_changes
 from bomber.match.spec import Clock, Limits
 from bomber.replay.redaction import public_names
-from bomber.runner.admission import check_spec
 from bomber.system.disks import portable_path
 from bomber.system.programs import split_command
 from bomber.text import is_utf8, printable
@@ -86,7 +86,7 @@ def init(
     Example: bomber league init class bomberman --seats 4 --rules modern
     """
     seats = seats or 2
-    chosen = choose_game(game, settings, (), seats, blame_flag)
+    chosen = choose_game(game, settings, (), seats, locate_flag)
     clock = chosen.configured_clock(settings, clock)
     max_turns = chosen.max_turns if max_turns is None else max_turns
     origin = portable_path(Path.cwd(), directory.resolve()) if chosen.program else "."
@@ -95,7 +95,7 @@ def init(
             "the game and its folder must have UTF-8 names, for the league to hold them"
         )
     plan = Plan(chosen, (), League(seats, origin), seats, seed or 0, clock, limits, max_turns)
-    check_spec(plan.any_table())
+    check_spec(plan.sample_spec())
     if seed is None:
         plan = fitted(replace(plan, secret=new_secret()), log)
     with locked(directory), connected(directory) as new:
@@ -140,12 +140,12 @@ def add(
     for text in filter(None, (build, run, source * (not os.path.exists(source)))):
         if not is_utf8(text):
             raise InputError(f"{text!a} is not UTF-8, so the league could not hold it")
-    with blame_flag("clock"):
+    with locate_flag("clock"):
         changes = {} if clock is None else parse_clock_changes(clock)
     if build is not None:
-        with blame_flag("build"):
+        with locate_flag("build"):
             split_command(build)
-    with blame_flag("run"):
+    with locate_flag("run"):
         command = None if run is None else split_command(run)
     given = Instructions(protocol and protocol.strip().lower(), build, command, not no_check)
     with store.editing(directory) as opened:
@@ -276,7 +276,7 @@ def set_limits(directory: Path, settings: dict[str, Any], **limits: object) -> N
     if not limits and not settings:
         raise click.UsageError("name a setting to change, such as --no-sandbox")
     with store.editing(directory) as opened:
-        change_settings(opened, limits, settings, blame_flag, log)
+        change_settings(opened, limits, settings, locate_flag, log)
         log(printable(f"in {directory}, {_describe(opened.plan.limits)}"))
 
 

@@ -10,12 +10,15 @@ import click
 
 from bomber import __version__
 from bomber.errors import BomberError
-from bomber.games.registry import COMMANDS
 from bomber.system.signals import exit_on_signals, notice_stops
 from bomber.system.stdout import is_closed_pipe, prepare_streams
 
 _SUMMARIES = {
-    **{name: summary for name, (_, summary) in COMMANDS.items()},
+    "serve-tcp": "Serve Bomberman to bots over TCP.",
+    "u3tp": "Be an Ultimate Tic-Tac-Toe engine.",
+    "u3tp-engine": "The same as u3tp.",
+    "analyse": "Study a u3t game, or review its mistakes.",
+    "selfplay": "Write labelled u3t positions to train on.",
     "dispatch": "Referee one game between an engine and its bots.",
     "match": "Tell which bot is better, and by how much.",
     "tournament": "Play a round robin, gauntlet, Swiss or knockout.",
@@ -30,6 +33,14 @@ _SUMMARIES = {
     "bot": "Be a built-in bot, in a dispatch config or over TCP.",
     "bench": "Measure this machine's speed.",
 }
+# A command is in the module of its name, unless it is one game's.
+_MODULES = {
+    "serve-tcp": "bomberman.serve_tcp",
+    "u3tp": "u3t.u3tp",
+    "u3tp-engine": "u3t.u3tp",
+    "analyse": "u3t.analyse",
+    "selfplay": "u3t.selfplay",
+}
 
 
 class _LazyGroup(click.Group):
@@ -43,7 +54,7 @@ class _LazyGroup(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name, command, rest = super().resolve_command(ctx, args)
         if name:
-            module = COMMANDS.get(name, (f"bomber.cli.{name}",))[0]
+            module = f"bomber.cli.{_MODULES.get(name, name)}"
             command = getattr(import_module(module), module.rpartition(".")[2])
         return name, command, rest
 

@@ -4,19 +4,19 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
-from bomber.arena.plan import MOST_GAMES, Plan, Series, Sprt
-from bomber.arena.run import RunOptions
-from bomber.arena.series import USUAL_SETS, check_bounds, check_series, named, usual_games
 from bomber.cli.flags.arena import run_options
 from bomber.cli.flags.common import SEED, clock_options, limit_options
 from bomber.cli.flags.games import (
-    blame_flag,
     game_flags,
+    locate_flag,
     max_turns_option,
     suggest_bots,
     suggest_games,
 )
 from bomber.cli.terminal.run import play_and_print
+from bomber.contest.plan import MOST_GAMES, Plan, Series, Sprt
+from bomber.contest.run import RunOptions
+from bomber.contest.series import USUAL_SETS, check_bounds, check_series, named, usual_games
 from bomber.errors import InputError
 from bomber.games.choice import choose_game, parse_bot
 from bomber.match.clocks import changed_clock, parse_clock_changes
@@ -105,10 +105,10 @@ def match(
         if not is_utf8(text):
             raise InputError(f"{text!a} is not UTF-8, so results could not hold it")
     entrants = tuple(named([parse_bot(text) for text in bots], names))
-    chosen = choose_game(game, settings, entrants, len(bots), blame_flag)
+    chosen = choose_game(game, settings, entrants, len(bots), locate_flag)
     clock = chosen.configured_clock(settings, clock)
     max_turns = chosen.max_turns if max_turns is None else max_turns
-    with blame_flag("clock"):
+    with locate_flag("clock"):
         entrants = _with_clocks(entrants, own_clocks, clock)
     games = games or (usual_games(len(bots), test) if game_seed is None else 1)
     schedule = Series(games, test, game_seed)
@@ -122,7 +122,7 @@ def _parse_sprt(text: str, model: str, alpha: float, beta: float) -> Sprt:
         elo0, elo1 = map(float, text.split(","))
     except ValueError:
         raise InputError(f"--sprt: {text!r} is not ELO0,ELO1, such as 0,5") from None
-    with blame_flag("sprt"):
+    with locate_flag("sprt"):
         check_bounds(elo0, elo1)
     if not (0 < alpha < 0.5 and 0 < beta < 0.5):
         raise InputError("--alpha and --beta must be above 0 and below 0.5")

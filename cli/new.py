@@ -4,14 +4,14 @@ from pathlib import Path
 import click
 
 from bomber import __version__
-from bomber.authoring.starters import LANGUAGES, make_starter, write_starter
 from bomber.cli.flags.common import FILE
 from bomber.cli.terminal.output import log
-from bomber.games.registry import game_kinds
+from bomber.entries.starters import LANGUAGES, make_starter, write_starter
+from bomber.games.registry import game_kinds, game_part
 from bomber.system.installation import IS_EXECUTABLE
 from bomber.system.programs import find_program, shell_line
 
-_STARTERS = {each.name: each for kind in game_kinds() if (each := kind.starters())}
+_STARTERS = {each.name: each for kind in game_kinds() if (each := game_part(kind, "starters"))}
 _WIRES = list(dict.fromkeys(wire for each in _STARTERS.values() for wire in each.wires))
 
 

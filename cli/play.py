@@ -9,17 +9,19 @@ from typing import Any
 import click
 
 from bomber.cli.flags.common import FILE, POSITIVE, SEED, number
-from bomber.cli.flags.games import blame_flag, game_flags, suggest_bots, suggest_games
+from bomber.cli.flags.games import game_flags, locate_flag, suggest_bots, suggest_games
 from bomber.cli.flags.web import Address, address_options, open_page
 from bomber.cli.terminal.output import describe, log
 from bomber.errors import InputError
 from bomber.games.choice import parse_bot, with_settings
-from bomber.games.registry import built_in_games, find_game
+from bomber.games.registry import built_in_games, find_game, game_part
 from bomber.replay.records import End
 from bomber.system.signals import wait_for_a_signal
-from bomber.viewer.play.session import PlaySession, replay_of
+from bomber.web.play.session import PlaySession, replay_of
 
-_TOP_LEVEL = max(playing.top_level for game in built_in_games() if (playing := game.playing()))
+_TOP_LEVEL = max(
+    playing.top_level for game in built_in_games() if (playing := game_part(game, "playing", game))
+)
 
 
 @click.command()
@@ -65,7 +67,7 @@ def play(
       bomber play bomberman search "frames:python3 bot.py" --terminal
     """
     found = find_game(game, settings)
-    if not (playing := found.playing()):
+    if not (playing := game_part(found, "playing", found)):
         raise InputError(f"a person cannot play {found.label}")
     if not (opponents := [parse_bot(bot) for bot in bots or playing.opponents]):
         raise InputError(f"{found.label} has no built-in bot, so name one to play against")
@@ -74,7 +76,7 @@ def play(
         raise InputError(f"--seat {seat}: this game has {seats} seats")
     if replay and (replay.is_dir() or not os.access(replay.parent, os.W_OK)):
         raise InputError(f"--replay {replay}: not a file that can be written")
-    chosen = with_settings(playing.game, settings, opponents, seats, blame_flag)
+    chosen = with_settings(playing.game, settings, opponents, seats, locate_flag)
     move_ms = turn_ms if playing.in_real_time else move_ms
     seed = secrets.randbits(32) if seed is None else seed
     session = PlaySession(
@@ -88,7 +90,7 @@ def play(
             stack.callback(_leave, session, replay)
             play_in_terminal(session, playing.terminal(session), games)
         else:
-            from bomber.viewer.http.server import is_local, serving
+            from bomber.web.http.server import is_local, serving
 
             listener = stack.enter_context(open_page(address))
             games = stack.enter_context(session.playing(is_public=not is_local(listener)))

@@ -7,7 +7,7 @@ from bomber.cli.flags.common import FILE, POSITIVE, json_option
 from bomber.cli.terminal.output import log, print_json
 from bomber.errors import InputError
 from bomber.games.choice import parse_bot
-from bomber.runner.rerun import Comparison, Rerun
+from bomber.replay.rerun import Comparison, Rerun
 from bomber.text import printable
 
 
@@ -50,7 +50,7 @@ def rerun(
 
 
 def _wire(game: Rerun, seat: int, protocol: str | None) -> str:
-    wires = game.header.game.wires
+    wires = list(game.header.game.wires)
     wire = protocol.strip().lower() if protocol else game.wire
     if wire is None and len(wires) == 1:
         return wires[0]

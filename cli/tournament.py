@@ -3,14 +3,14 @@ from pathlib import Path
 
 import click
 
-from bomber.arena.run import RunOptions
-from bomber.arena.seeds import fitted
-from bomber.arena.store.database import begun_in
-from bomber.arena.tournament_file import read_tournament
 from bomber.cli.flags.arena import run_options
 from bomber.cli.flags.common import FILE, SEED, freeze_option, sandbox_option
 from bomber.cli.terminal.output import log
 from bomber.cli.terminal.run import play_and_print
+from bomber.contest.run import RunOptions
+from bomber.contest.seeds import fitted
+from bomber.contest.store.database import begun_in
+from bomber.contest.tournament_file import read_tournament
 
 
 @click.command()

@@ -5,7 +5,7 @@ import click
 
 from bomber.cli.flags.common import FILE, json_option
 from bomber.cli.terminal.output import describe, print_json
-from bomber.runner.playback import Playback
+from bomber.replay.playback import Playback
 
 
 @click.command()

@@ -11,8 +11,8 @@ from bomber.errors import InputError
 from bomber.replay.redaction import EVERY_SEAT
 from bomber.system.signals import wait_for_a_signal
 from bomber.system.terminal import is_attended
-from bomber.viewer.recording import read_recording
-from bomber.viewer.site import PUBLIC_VIEW, ReplaySite, Site
+from bomber.web.recording import read_recording
+from bomber.web.site import PUBLIC_VIEW, ReplaySite, Site
 
 _WAIT_SECONDS = 10  # for a run to make the folder, in a script, where a misspelt path must fail
 
@@ -54,13 +54,13 @@ def view(path: Path, out: Path | None, name: str | None, with_logs: bool, addres
 
 
 def _serve(path: Path, address: Address) -> None:
-    from bomber.viewer.http.server import serving
+    from bomber.web.http.server import serving
 
     may_be_folder = path.is_dir() or not (
         path.exists() or path.suffix in (".jsonl", ".gz", ".json")
     )
     if may_be_folder:
-        from bomber.viewer.folder import FolderSite
+        from bomber.web.folder import FolderSite
     site = FolderSite(path) if may_be_folder else ReplaySite(read_recording(path), path)
     host_key = secrets.token_hex(16)
     with serving(site, open_page(address, host_key=host_key), address.host, host_key):
@@ -75,8 +75,8 @@ def _serve(path: Path, address: Address) -> None:
 
 def _published(path: Path, with_logs: bool) -> Site:
     if path.is_dir():
-        from bomber.viewer.folder import site_of_store
-        from bomber.viewer.public import public_site
+        from bomber.web.folder import site_of_store
+        from bomber.web.public import public_site
 
         return public_site(site_of_store(path))
     site = ReplaySite(read_recording(path, EVERY_SEAT if with_logs else ()), path)
@@ -85,7 +85,7 @@ def _published(path: Path, with_logs: bool) -> Site:
 
 
 def _export(path: Path, out: Path, name: str | None, with_logs: bool) -> None:
-    from bomber.viewer.export import export
+    from bomber.web.export import export
 
     is_page = out.suffix.lower() in (".html", ".htm")
     if name is None:
@@ -93,7 +93,7 @@ def _export(path: Path, out: Path, name: str | None, with_logs: bool) -> None:
             raise InputError(f"--export {out}: the name must end in .html")
         out.write_text(export(_published(path, with_logs)), encoding="utf-8")
         return
-    from bomber.viewer.entrant_export import EntrantSite
+    from bomber.web.entrant_export import EntrantSite
 
     site = EntrantSite(path, name)
     if not is_page:

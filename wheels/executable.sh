@@ -22,10 +22,10 @@ options=(
     --onefile-child-grace-time=infinity
     # Subcommands are imported by name. Starters are source files, which Nuitka would leave out.
     --include-package=bomber
-    --include-package-data=bomber.{games,seats,viewer}
+    --include-package-data=bomber.{games,match,web}
     --include-data-files="$package/examples/*.cfg=bomber/examples/"
     --nofollow-import-to='bomber.*.templates,bomber.examples,bomber.envs,bomber.batch,bomber.*.env'
-    --nofollow-import-to='bomber.arena.executors.cluster,pygments,markdown_it,setuptools'
+    --nofollow-import-to='bomber.contest.executors.cluster,pygments,markdown_it,setuptools'
     --nofollow-import-to='bomber.system.windows,readline,curses,tkinter'
     # As bytecode they run as in the wheel. Translating them to C would take ten minutes.
     --noinclude-custom-mode={bomber,click,msgspec,rich,tornado}:bytecode

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from bomber.arena.run import RunOptions, check_options
 from bomber.cli.flags.common import Command, grouped, json_option
+from bomber.contest.run import RunOptions, check_options
 
 _REPLAY_SUFFIXES = {"plain": ".jsonl", "gzip": ".jsonl.gz", "none": None}
 DIRECTORY = click.Path(file_okay=False, path_type=Path)

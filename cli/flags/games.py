@@ -53,7 +53,7 @@ def _flag(sharing: list[Option]) -> Decorator:
 
 
 @contextmanager
-def blame_flag(key: str) -> Iterator[None]:
+def locate_flag(key: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:

@@ -16,7 +16,7 @@ from bomber.system.sockets import format_address, listen
 from bomber.system.terminal import has_screen, is_attended
 
 if TYPE_CHECKING:
-    from bomber.viewer.live.broadcast import Broadcast
+    from bomber.web.live.broadcast import Broadcast
 
 _PORT = click.IntRange(0, 65535)
 
@@ -127,7 +127,7 @@ def broadcasting(
     if not view:
         yield None
         return
-    from bomber.viewer.live.broadcast import Broadcast, Showing
+    from bomber.web.live.broadcast import Broadcast, Showing
 
     address, attended = view.address, is_attended()
     showing = Showing(

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import click
 
 from bomber.cli.terminal.tables import figure, print_table
-from bomber.league.summary import LeagueSummary, VersionStanding, absentees
+from bomber.contest.league.summary import LeagueSummary, VersionStanding, absentees
 from bomber.text import printable, printable_lines
 
 _FIGURES = "Elo", "+/- 95%", "In field", "Games", "Won", "Drawn", "Lost", "Faults"

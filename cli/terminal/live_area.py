@@ -1,15 +1,7 @@
-"""Colours, and lines that are redrawn in place on a terminal."""
+"""Lines that are redrawn in place on a terminal."""
 
 import os
 import sys
-
-import click
-
-
-def paint(text: str, colour: str | None, reverse: bool = False) -> str:
-    if not colour or os.environ.get("NO_COLOR"):
-        return text
-    return click.style(text, fg=colour, reverse=reverse or None)
 
 
 class LiveArea:

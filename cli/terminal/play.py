@@ -7,8 +7,8 @@ from bomber.cli.terminal.output import describe
 from bomber.system.reactor import Reactor
 from bomber.system.terminal import REDRAW_SIGNALS, draw, watch_keys, whole_screen
 from bomber.text import printable
-from bomber.viewer.play.person import TerminalGame
-from bomber.viewer.play.session import PlaySession
+from bomber.web.play.person import TerminalGame
+from bomber.web.play.session import PlaySession
 
 
 def play_in_terminal(session: PlaySession, game: TerminalGame, games: Future[None]) -> None:

@@ -7,10 +7,10 @@ from collections.abc import Callable
 
 import click
 
-from bomber.arena.plan import MOST_GAMES
-from bomber.arena.stats.elo import estimate
-from bomber.arena.stats.scoreboard import Scoreboard
-from bomber.arena.stats.sprt import bounds
+from bomber.contest.plan import MOST_GAMES
+from bomber.contest.stats.elo import estimate
+from bomber.contest.stats.scoreboard import Scoreboard
+from bomber.contest.stats.sprt import bounds
 from bomber.text import printable, printable_lines
 
 

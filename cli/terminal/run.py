@@ -4,14 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from bomber.arena.plan import GameRecord, Plan
-from bomber.arena.run import RunOptions, run
-from bomber.arena.schedules.schedule import planned_games
-from bomber.arena.stats.scoreboard import Scoreboard
-from bomber.arena.stats.summary import doubts, summarize
-from bomber.arena.store.export import export
 from bomber.cli.terminal.output import log, print_json
 from bomber.cli.terminal.progress import Progress, progress_of
+from bomber.contest.plan import GameRecord, Plan
+from bomber.contest.run import RunOptions, run
+from bomber.contest.schedules.schedule import planned_games
+from bomber.contest.stats.scoreboard import Scoreboard
+from bomber.contest.stats.summary import doubts, summarize
+from bomber.contest.store.export import export
 from bomber.errors import HostError
 from bomber.text import printable
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 import click
 from rich.cells import cell_len
 
-from bomber.arena.plan import Plan
-from bomber.arena.stats.summary import PairSummary, SprtSummary, Summary
+from bomber.contest.plan import Plan
+from bomber.contest.stats.summary import PairSummary, SprtSummary, Summary
 from bomber.text import printable
 
 _CROSS_TABLE_UP_TO = 20  # entrants

@@ -6,7 +6,7 @@ from time import perf_counter
 
 import msgspec
 
-from bomber.games.registry import built_in_games
+from bomber.games.registry import built_in_games, game_part
 
 # Does one seeded batch of work. Gives how many units that was, the seconds that they took, and
 # a number that depends on everything that was computed.
@@ -22,7 +22,7 @@ class Figure(msgspec.Struct, frozen=True):
 
 def measure(seconds: float) -> Iterator[Figure]:
     """Each figure in turn, from `seconds` of work on one core."""
-    workloads = [each for game in built_in_games() for each in game.workloads()]
+    workloads = [each for game in built_in_games() for each in game_part(game, "workloads") or ()]
     for name, unit, workload in workloads:
         end = perf_counter() + seconds
         units, took, signature = workload(0)

@@ -58,7 +58,7 @@ class TomlFile:
         return InputError(printable(f"{self._path}:{line}: {label}{problem}"))
 
     @contextmanager
-    def blaming(self, *place: str | int) -> Iterator[None]:
+    def locating(self, *place: str | int) -> Iterator[None]:
         try:
             yield
         except InputError as error:

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from arena.contests import AUCTION, BIDDER, bidder, stored_numbers
+from contest.contests import AUCTION, BIDDER, bidder, stored_numbers
 from dask_cluster import Cluster
 
 import bomber as package

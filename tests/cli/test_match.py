@@ -5,12 +5,12 @@ import subprocess
 import sys
 
 import pytest
-from arena.contests import AUCTION, bidder, summary_of, untimed
 from click.testing import CliRunner
+from contest.contests import AUCTION, bidder, summary_of, untimed
 
-from bomber.arena.executors.local import cores_per_game
-from bomber.arena.plan import Plan, RoundRobin
 from bomber.cli import main
+from bomber.contest.executors.local import cores_per_game
+from bomber.contest.plan import Plan, RoundRobin
 from bomber.games.bomberman.game import BombermanGame
 from bomber.games.choice import parse_bot
 from bomber.games.u3t.game import U3tGame

@@ -8,7 +8,7 @@ import sys
 from contextlib import ExitStack
 
 import pytest
-from arena.contests import (
+from contest.contests import (
     AUCTION,
     BIDDER,
     Ledger,
@@ -114,7 +114,7 @@ def test_an_address_that_dask_cannot_use_ends_the_run_with_the_cause(address, ca
 
 
 def test_a_port_that_is_not_a_schedulers_is_given_up_on():
-    hurried = "import bomber.arena.executors.cluster as c; c._CONNECT_SECONDS = 0.2; "
+    hurried = "import bomber.contest.executors.cluster as c; c._CONNECT_SECONDS = 0.2; "
     hurried += "import bomber.cli.main as m; m.main()"
     with socket.create_server(("127.0.0.1", 0)) as mute:
         address = f"127.0.0.1:{mute.getsockname()[1]}"

@@ -5,7 +5,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from arena.contests import summary_of, untimed
+from contest.contests import summary_of, untimed
 
 from bomber import read_replay, run_match, run_series
 from bomber.games.u3t.u3tp import parse_score

@@ -9,7 +9,7 @@ from contextlib import closing
 
 import psutil
 import pytest
-from arena.contests import (
+from contest.contests import (
     AUCTION,
     Ledger,
     bidder,
@@ -19,7 +19,7 @@ from arena.contests import (
     wait_for_end,
 )
 
-from bomber.arena.store.report import read_report
+from bomber.contest.store.report import read_report
 from harness import bomber, json_lines, start_bomber, wait_until
 
 RANDOMS = "match", "u3t", "random", "random"
@@ -152,7 +152,7 @@ def test_a_game_that_is_played_again_does_not_keep_its_old_log(tmp_path):
 def test_ctrl_c_in_the_midst_of_scoring_a_game_leaves_the_summary_whole():
     code = """
 import signal
-from bomber.arena.stats.pair_stats import PairStats
+from bomber.contest.stats.pair_stats import PairStats
 from bomber.cli.main import main
 def add(self, game, outcome, add=PairStats.add):
     if game.fixture.number == 21: signal.raise_signal(signal.SIGINT)

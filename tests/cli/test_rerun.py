@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from arena.contests import AUCTION, bidder
+from contest.contests import AUCTION, bidder
 
 from bomber import read_replay
 from harness import ROOT, bomber, json_lines

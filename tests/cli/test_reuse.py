@@ -7,7 +7,7 @@ import sys
 from collections import Counter
 
 import pytest
-from arena.contests import untimed, wait_for_end
+from contest.contests import untimed, wait_for_end
 
 from bomber import read_replay
 from harness import bomber, json_lines, linux_only, start_bomber, wait_until

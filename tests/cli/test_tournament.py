@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from arena.contests import AUCTION, BIDDER, bidder, summary_of, untimed
+from contest.contests import AUCTION, BIDDER, bidder, summary_of, untimed
 
 from harness import bomber
 

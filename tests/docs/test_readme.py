@@ -57,7 +57,7 @@ def test_the_readme_installs_a_whole_bomber_and_its_tour_works(tmp_path):
     assert "numpy" not in run("pip list")
     refusal = run("! bomber match u3t random random --scheduler 127.0.0.1:1 2>&1")
     run(refusal.rpartition("; run: ")[2])
-    run("python -c 'import bomber.arena.executors.cluster'")
+    run("python -c 'import bomber.contest.executors.cluster'")
 
 
 def serve_until_ctrl_c(line, cwd, env):

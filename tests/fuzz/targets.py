@@ -28,8 +28,8 @@ from bomber._core import (
     winner_in,
 )
 from bomber.api.replays import read_replay
-from bomber.arena.plan import Plan
-from bomber.arena.tournament_file import read_tournament
+from bomber.contest.plan import Plan
+from bomber.contest.tournament_file import read_tournament
 from bomber.errors import BomberError, InputError, ProtocolError
 from bomber.games.bomberman import frames as bomberman_frames
 from bomber.games.bomberman.client.tracker import Tracker
@@ -47,9 +47,9 @@ from bomber.games.u3t.engine.options import EngineOptions
 from bomber.games.u3t.engine.state import Engine
 from bomber.games.u3t.game import U3tGame
 from bomber.games.u3t.referee import U3tReferee, position_from_view
+from bomber.match.pictures import parse_picture
 from bomber.match.referee import IllegalActionError
-from bomber.protocols.pictures import parse_picture
-from bomber.runner.playback import MismatchError, Playback
+from bomber.replay.playback import MismatchError, Playback
 from bomber.text import printable
 
 AWKWARD_WORDS = [

@@ -8,6 +8,7 @@ import shlex
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from pkgutil import resolve_name
 
 import msgspec
 import pytest
@@ -17,11 +18,12 @@ from bomber import read_replay
 from bomber._core import FrameReader, encode_frame, winner_in
 from bomber.games.registry import decode_game, find_game, game_kinds, game_names
 from bomber.match.game import Game
+from bomber.match.run import run_match
 from bomber.match.spec import BotSpec, Clock, MatchSpec
+from bomber.replay.playback import Playback
 from bomber.replay.records import End
-from bomber.runner.playback import Playback
-from bomber.runner.run import run_match
-from bomber.viewer.recording import read_recording
+from bomber.replay.writer import recording_to
+from bomber.web.recording import read_recording
 from harness import bomber
 
 
@@ -101,7 +103,8 @@ def test_it_is_a_value_that_can_be_stored_and_sent(game):
     assert {game, replace(game)} == {game}
     assert game.title
     assert "frames" in game.wires
-    assert set(game.network_wires) <= set(game.wires)
+    assert all(callable(resolve_name(wire.seat)) for wire in game.wires.values())
+    assert all(callable(resolve_name(part)) for part in game.parts.values())
 
 
 def test_each_turn_keeps_to_what_the_game_declares(game):
@@ -153,7 +156,9 @@ def test_each_built_in_bot_and_a_frames_program_can_play(game):
 
 def test_a_bot_that_never_moves_is_last_and_spoils_nothing(game, tmp_path):
     for seats in seat_counts(game):
-        absent, *others = play(game, seats, 1, ABSENT, replay=tmp_path / "game.jsonl").players
+        absent, *others = play(
+            game, seats, 1, ABSENT, audiences=recording_to(tmp_path / "game.jsonl")
+        ).players
         assert (absent.status, absent.rank) == ("crashed", seats)
         assert {player.status for player in others} == {"ok"}
         assert list(Playback(tmp_path / "game.jsonl"))
@@ -161,7 +166,7 @@ def test_a_bot_that_never_moves_is_last_and_spoils_nothing(game, tmp_path):
 
 def test_its_replay_is_verified_and_shown(game, tmp_path):
     path = tmp_path / "game.jsonl"
-    result = play(game, seat_counts(game)[-1], 2, replay=path)
+    result = play(game, seat_counts(game)[-1], 2, audiences=recording_to(path))
     replay = read_replay(path)
     assert (replay.game, replay.result) == (game.name, result)
     recording = read_recording(path)

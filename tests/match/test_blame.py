@@ -9,7 +9,7 @@ from textwrap import dedent
 
 import psutil
 import pytest
-from arena.contests import AUCTION, bidder, stored_numbers, summary_of
+from contest.contests import AUCTION, bidder, stored_numbers, summary_of
 
 from harness import BOMBER, ENV, ROOT, bomber, json_lines, start_bomber, wait_until
 from programs import GOOD, Game, program

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 import psutil
 import pytest
-from arena.contests import summary_of
+from contest.contests import summary_of
 
 from harness import json_lines, start_bomber, wait_until
 from programs import GOOD, Game, program

@@ -5,7 +5,7 @@ import sys
 from collections import defaultdict
 
 import pytest
-from arena.contests import summary_of
+from contest.contests import summary_of
 
 from harness import bomber, json_lines
 from programs import ANSWERS, GOOD, Game, program

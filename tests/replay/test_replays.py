@@ -6,9 +6,10 @@ import pytest
 
 from bomber.games.choice import parse_bot
 from bomber.games.u3t.game import U3tGame
+from bomber.match.run import run_match
 from bomber.match.spec import MatchSpec
-from bomber.runner.playback import Playback
-from bomber.runner.run import run_match
+from bomber.replay.playback import Playback
+from bomber.replay.writer import recording_to
 from harness import bomber, json_lines, start_bomber, unix_only, wait_until
 from programs import GOOD, Game, write_config
 
@@ -56,7 +57,9 @@ def test_a_replay_is_written_as_the_game_goes(tmp_path):
 @pytest.mark.parametrize("name", ["g.jsonl", "g.jsonl.gz"])
 def test_a_replay_cut_at_any_byte_opens_up_to_the_cut(tmp_path, name):
     path = tmp_path / name
-    result = run_match(MatchSpec(U3tGame(), (parse_bot("random"),) * 2, 5), replay=path)
+    result = run_match(
+        MatchSpec(U3tGame(), (parse_bot("random"),) * 2, 5), audiences=recording_to(path)
+    )
     whole, turns = path.read_bytes(), []
     for size in [*range(500, len(whole), 7), len(whole)]:
         path.write_bytes(whole[:size])

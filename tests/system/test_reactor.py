@@ -13,8 +13,8 @@ import pytest
 from bomber._core import Timer
 from bomber.games.bomberman.game import BombermanGame
 from bomber.games.choice import parse_bot
+from bomber.match.run import run_match
 from bomber.match.spec import Clock, MatchSpec
-from bomber.runner.run import run_match
 from bomber.system.reactor import BROKEN, READ, WRITE, Reactor
 
 

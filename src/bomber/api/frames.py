@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from bomber._core import FrameReader, encode_frame, excerpt, winner_in
 from bomber.errors import BomberError, ProtocolError
-from bomber.games.registry import built_in_games
+from bomber.games.registry import built_in_games, game_part
 from bomber.match.spec import Limits
 from bomber.system.stdout import call_quietly, send
 
@@ -44,7 +44,7 @@ class Client(ABC):
     def connect(
         self, bot: BotFunction, address: str, name: str | None, token: str | None
     ) -> str | None:
-        """Play on a server, for a game that has `network_wires`. Returns how the game ended."""
+        """Play on a server, for a game with a wire that connects. Returns how the game ended."""
         raise NotImplementedError
 
 
@@ -69,7 +69,7 @@ def play_frames(
 
 
 def answer_frames(bot_for: Callable[[Client], BotFunction]) -> int | None:
-    games = {game: client for game in built_in_games() if (client := game.client())}
+    games = {game: client for game in built_in_games() if (client := game_part(game, "client"))}
     most = max(game.seats[-1] for game in games)
     seat, answer, winner, may_stay = None, None, None, bool(os.environ.get("BOMBER_REUSE"))
     for label, body in _frames():

@@ -5,26 +5,28 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from msgspec.structs import replace
 
-from bomber import TYPE_CHECKING
 from bomber.api.arguments import as_value_error, check_names, name_of, sides, whole
 from bomber.games.choice import choose_game, parse_bot
+from bomber.games.registry import game_part
+from bomber.match import run
+from bomber.match.admission import check_programs, check_spec
 from bomber.match.blame import host_failures
 from bomber.match.clocks import changed_clock
 from bomber.match.result import Result
 from bomber.match.seat import Seat
+from bomber.match.seats.builtin import BuiltinSeat
+from bomber.match.seats.seating import Seating
 from bomber.match.spec import MOST_SEED, BotSpec, Clock, Limits, MatchSpec
-from bomber.runner import run
-from bomber.runner.admission import check_programs, check_spec
-from bomber.seats.builtin import BuiltinSeat
-from bomber.seats.seating import Seating
+from bomber.replay.writer import recording_to
 
 if TYPE_CHECKING:
     from bomber import Rules
+    from bomber.api.frames import Client
 
 _FUNCTION = "function"  # the protocol of such a bot
 
@@ -63,12 +65,12 @@ def run_match(
     try:
         with as_value_error():
             spec = _spec(game, bots, seed, settings, move_ms, nodes, clocks, max_turns)
-            path = None if replay is None else Path(replay)
+            audiences = recording_to(None if replay is None else Path(replay))
             if process := spec.game.own_process():
                 with host_failures(), closing(process):
-                    return process.run(partial(run.run_match, spec, replay=path))
+                    return process.run(partial(run.run_match, spec, audiences=audiences))
             seats = {_FUNCTION: partial(_function_seat, bots)}
-            return run.run_match(spec, replay=path, own_seats=seats)
+            return run.run_match(spec, audiences=audiences, own_seats=seats)
     except _FunctionError as carrier:
         error = carrier.args[0]
     raise error
@@ -105,12 +107,12 @@ def run_series(
     """
     import logging
 
-    from bomber.arena import series
-    from bomber.arena.plan import MOST_GAMES, Plan, Series, Sprt
-    from bomber.arena.run import RunOptions, check_options, run
-    from bomber.arena.stats.scoreboard import Scoreboard
-    from bomber.arena.stats.summary import doubts, summarize
-    from bomber.arena.store.export import export
+    from bomber.contest import series
+    from bomber.contest.plan import MOST_GAMES, Plan, Series, Sprt
+    from bomber.contest.run import RunOptions, check_options, run
+    from bomber.contest.stats.scoreboard import Scoreboard
+    from bomber.contest.stats.summary import doubts, summarize
+    from bomber.contest.store.export import export
 
     settings = _settings(rules, size, map_path, opening_plies, openings)
     warn = logging.getLogger("bomber").warning
@@ -160,9 +162,8 @@ def _bot_spec(bot: object) -> BotSpec:
 
 
 def _function_seat(bots: Sequence[Any], seating: Seating) -> Seat:
-    table, spec, referee, index, bot, pool = seating
-    client = spec.game.client()
-    assert client
+    context, spec, referee, index, bot, pool = seating
+    client: Client = game_part(spec.game, "client")
     choose = client.chooser(bots[index], index)
 
     def carrying(*arguments: Any) -> str | None:
@@ -172,7 +173,9 @@ def _function_seat(bots: Sequence[Any], seating: Seating) -> Seat:
             raise _FunctionError(error) from None
 
     # Beside programs it thinks on a thread, or their clocks would suffer.
-    return BuiltinSeat(table, index, bot.name, carrying, referee.state(), table.clock.move_ms, pool)
+    return BuiltinSeat(
+        context, index, bot.name, carrying, referee.state(), context.clock.move_ms, pool
+    )
 
 
 def _settings(
@@ -221,7 +224,7 @@ def _spec(
     turns = chosen.max_turns if max_turns is None else whole("max_turns", max_turns)
     seed = whole("seed", seed, 0, MOST_SEED)
     spec = MatchSpec(chosen, tuple(seats), seed, clock, max_turns=turns, forfeits=True)
-    if any(map(callable, bots)) and not chosen.client():
+    if any(map(callable, bots)) and not game_part(chosen, "client"):
         raise ValueError(f"a function cannot play {chosen.label}")
     check_spec(spec, own_seats=[_FUNCTION])
     check_programs(seat for seat in seats if seat.protocol != _FUNCTION)

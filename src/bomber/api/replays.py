@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from bomber.errors import InputError
+from bomber.games.registry import game_part
 from bomber.match.result import Result
+from bomber.replay.playback import MismatchError, Playback
 from bomber.replay.records import Turn
-from bomber.runner.playback import MismatchError, Playback
 
 
 class Replay:
@@ -28,7 +29,10 @@ class Replay:
         self.actions, self.scores = [], []
         self._read_actions(playback)
         self._first: Any
-        self._first, self.moves = header.game.states(header, self.actions) or (None, [])
+        self._first, self.moves = game_part(header.game, "states", header, self.actions) or (
+            None,
+            [],
+        )
         self.result = playback.result
 
     def _read_actions(self, playback: Playback) -> None:

@@ -13,8 +13,8 @@ from bomber.entries.files import walk
 from bomber.errors import InputError
 from bomber.match.blame import host_failures, start_fault
 from bomber.match.journal import Journal, Log
+from bomber.match.seats.shares import Inspector, sandbox_for
 from bomber.match.spec import SANDBOX_TASKS, Limits
-from bomber.seats.shares import Inspector, sandbox_for
 from bomber.system.process import Process
 from bomber.system.programs import Program, check_command, find_program
 from bomber.system.reactor import Reactor

@@ -32,32 +32,32 @@ class HandIn(NamedTuple):
     copies: Path  # a folder that is this tournament's alone
     has_begun: bool
 
-    def bot(self, table: MatchSpec, given: Instructions, warn: Callable[[str], None]) -> BotSpec:
+    def bot(self, spec: MatchSpec, given: Instructions, warn: Callable[[str], None]) -> BotSpec:
         """Its entrant. If the hand-in cannot be prepared, that entrant forfeits its games."""
         if given.protocol and given.run and not given.build and self.path.is_dir():
             return BotSpec(self.name, given.protocol, given.run, str(self.path))
         folder = self.copies / "bots" / self.name
         log = self.copies / "logs" / f"{self.name}.log"
         try:
-            prepared = self._prepared(folder, table, given, warn)
+            prepared = self._prepared(folder, spec, given, warn)
             log.parent.mkdir(exist_ok=True)
             log.write_text("".join(f"{line}\n" for line in prepared.log), "utf-8", "replace")
         except OSError as error:
             raise BomberError(f"{error.filename}: {error.strerror}") from None
         if prepared.failure:
             warn(printable(f"warning: {self.name} will forfeit: {prepared.failure} (see {log})"))
-            return BotSpec(self.name, table.bots[0].protocol, NOT_BUILT, str(folder))
+            return BotSpec(self.name, spec.bots[0].protocol, NOT_BUILT, str(folder))
         return runnable_bot(BotSpec(self.name, prepared.protocol, prepared.command, str(folder)))
 
     def _prepared(
-        self, folder: Path, table: MatchSpec, given: Instructions, say: Callable[[str], None]
+        self, folder: Path, spec: MatchSpec, given: Instructions, say: Callable[[str], None]
     ) -> Prepared:
         """It is built once, so that a run that resumes finds the same files.
 
         A failure may have been the host's, such as a missing compiler. So a new run tries again.
         """
         note = self.copies / f"{self.name}.json"
-        key = msgspec.json.encode([stamp_of(self.path), given, table]).decode()
+        key = msgspec.json.encode([stamp_of(self.path), given, spec]).decode()
         with suppress(OSError, msgspec.DecodeError):
             kept = msgspec.json.decode(note.read_bytes(), type=_Kept)
             is_settled = self.has_begun or not kept.prepared.failure
@@ -74,7 +74,7 @@ class HandIn(NamedTuple):
             return Prepared("", (), [str(error)], str(error))
         prepared = prepare(
             folder,
-            table,
+            spec,
             given,
             lambda error: say(f"warning: {printable(self.name)} is not checked: {error}"),
         )

@@ -4,18 +4,18 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from bomber.match.run import Isolation, run_match
 from bomber.match.spec import BotSpec, MatchSpec
-from bomber.runner.run import Isolation, run_match
 from bomber.text import printable
 
 _TURNS = 6
 _SEEDS = 1, 2  # a fault must come in both games, or it may be chance
 
 
-def why_unable_to_play(bot: BotSpec, table: MatchSpec, private: frozenset[Path]) -> str | None:
+def why_unable_to_play(bot: BotSpec, spec: MatchSpec, private: frozenset[Path]) -> str | None:
     """Its fault in short games against itself. GameError means that it could not be tried."""
-    turns = 0 if table.game.starts_bots else min(table.max_turns or _TURNS, _TURNS)
-    spec = replace(table, bots=(bot,) * len(table.bots), max_turns=turns)
+    turns = 0 if spec.game.starts_bots else min(spec.max_turns or _TURNS, _TURNS)
+    spec = replace(spec, bots=(bot,) * len(spec.bots), max_turns=turns)
     for seed in _SEEDS:
         result = run_match(replace(spec, seed=seed), isolation=Isolation(private, pin=False))
         # One that answers and is late has not been broken; the machine may be busy.

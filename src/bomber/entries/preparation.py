@@ -9,15 +9,15 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from bomber.authoring import starters
-from bomber.authoring.check import CheckReport, check_bot
-from bomber.authoring.checks import Checks
-from bomber.authoring.report import report_lines
+from bomber.entries import starters
 from bomber.entries.building import build
+from bomber.entries.checking.check import CheckReport, check_bot
+from bomber.entries.checking.checks import Checks, checks_of
+from bomber.entries.checking.report import report_lines
 from bomber.entries.recognition import PYTHON, UnrecognisedError, read_sources, recognise
 from bomber.errors import GameError, InputError
+from bomber.match.admission import check_seats
 from bomber.match.spec import BotSpec, Clock, MatchSpec, stand_in
-from bomber.runner.admission import check_seats
 from bomber.system.programs import SHELL, join_command, split_command
 from bomber.text import printable
 
@@ -55,18 +55,18 @@ def runnable_bot(bot: BotSpec) -> BotSpec:
 
 def prepare(
     folder: Path,
-    table: MatchSpec,
+    spec: MatchSpec,
     given: Instructions,
     on_game_failure: Callable[[GameError], None] | None = None,
 ) -> Prepared:
-    """`table` is a game as the entry will play it, with a stand-in in each seat.
+    """`spec` is a game as the entry will play it, with a stand-in in each seat.
 
     If the game fails in the check, the entry is not at fault. With `on_game_failure` it then goes
     unchecked; without, the GameError is raised.
     """
     log: list[str] = []
     try:
-        wire, command = _prepare(folder.absolute(), table, given, log, on_game_failure)
+        wire, command = _prepare(folder.absolute(), spec, given, log, on_game_failure)
         failure = None
     except _FailedError as error:
         wire, command, failure = "", (), printable(str(error))
@@ -76,17 +76,17 @@ def prepare(
     return Prepared(wire, command, log, failure)
 
 
-def check_wire(table: MatchSpec, wire: str) -> None:
+def check_wire(spec: MatchSpec, wire: str) -> None:
     """InputError says why a bot on this wire cannot play such a game."""
-    game, bots = table.game, (stand_in(wire),) * len(table.bots)
-    check_seats(replace(table, bots=bots))
-    game.check_conditions(replace(table, bots=bots))
+    game, bots = spec.game, (stand_in(wire),) * len(spec.bots)
+    check_seats(replace(spec, bots=bots))
+    game.check_conditions(replace(spec, bots=bots))
     game.check_late_bot(bots[0])
 
 
 def _prepare(
     folder: Path,
-    table: MatchSpec,
+    spec: MatchSpec,
     given: Instructions,
     log: list[str],
     on_game_failure: Callable[[GameError], None] | None,
@@ -106,17 +106,17 @@ def _prepare(
         log.append(f"$ {given.build or join_command(command)}")
         tool = split_command(given.build)[0] if given.build else command[0]
         command = (*SHELL, given.build) if given.build else command
-        if why := build(command, tool, folder, table.limits.sandbox, log.append):
+        if why := build(command, tool, folder, spec.limits.sandbox, log.append):
             raise _FailedError(f"the build {why.removeprefix('it ')}" if why[:3] == "it " else why)
-    checks = table.game.checks() or Checks()
+    checks = checks_of(spec.game)
     bots = [
         BotSpec("entry", wire, run if given.run else run + checks.wire(wire).arguments, str(folder))
-        for wire in _wires(table, checks, given, "\n".join(sources.values()))
+        for wire in _wires(spec, checks, given, "\n".join(sources.values()))
     ]
     bot = bots[0]
-    if given.check and not table.game.starts_bots:
+    if given.check and not spec.game.starts_bots:
         try:
-            bot = _passing(bots, table, log)
+            bot = _passing(bots, spec, log)
         except GameError as error:
             if not on_game_failure:
                 raise
@@ -127,13 +127,13 @@ def _prepare(
     return bot.protocol, bot.command
 
 
-def _wires(table: MatchSpec, checks: Checks, given: Instructions, source: str) -> list[str]:
+def _wires(spec: MatchSpec, checks: Checks, given: Instructions, source: str) -> list[str]:
     """Those that it may speak, the likeliest first."""
-    game = table.game
+    game = spec.game
     wires = [given.protocol] if given.protocol else list(game.wires)
     if given.run and len(wires) > 1:
         connects = any("{port}" in word for word in given.run)
-        wires = [wire for wire in wires if (wire in game.network_wires) == connects] or wires
+        wires = [wire for wire in wires if game.wires[wire].connects == connects] or wires
     if len(wires) > 1:
         signed = [wire for wire, sign in checks.signs.items() if re.search(sign, source)]
         wires = [wire for wire in signed if wire in wires] or wires
@@ -142,7 +142,7 @@ def _wires(table: MatchSpec, checks: Checks, given: Instructions, source: str) -
     refusals = {}
     for wire in wires:
         try:
-            check_wire(table, wire)
+            check_wire(spec, wire)
         except InputError as error:
             refusals[wire] = str(error)
     if len(refusals) == len(wires):
@@ -150,8 +150,8 @@ def _wires(table: MatchSpec, checks: Checks, given: Instructions, source: str) -
     return [wire for wire in wires if wire not in refusals]
 
 
-def _passing(bots: Sequence[BotSpec], table: MatchSpec, log: list[str]) -> BotSpec:
-    clock, usual = table.clock, Clock()
+def _passing(bots: Sequence[BotSpec], spec: MatchSpec, log: list[str]) -> BotSpec:
+    clock, usual = spec.clock, Clock()
     # A check is about the protocol. Whether it is quick enough shows in its games.
     move_ms = clock.move_ms or clock.total_ms // 10
     move_ms_or_usual = move_ms if move_ms > usual.move_ms else None
@@ -159,12 +159,12 @@ def _passing(bots: Sequence[BotSpec], table: MatchSpec, log: list[str]) -> BotSp
     reports: list[CheckReport] = []
     for bot in bots:
         report = check_bot(
-            table.game,
+            spec.game,
             runnable_bot(bot),
-            len(table.bots),
+            len(spec.bots),
             move_ms_or_usual,
             startup_ms,
-            table.limits,
+            spec.limits,
         )
         if all(problem.code == _HARMLESS for problem in report.problems):
             notes = [*report.problems, *report.notes]

@@ -16,6 +16,11 @@ from bomber.envs import bomberman, u3t
 
 __all__ = ["bomberman", "for_sb3", "u3t"]
 
+# A pickle names the module of a class or a function, so that must be the public one.
+for _module in bomberman, u3t:
+    for _value in filter(callable, map(vars(_module).get, _module.__all__)):
+        _value.__module__ = _module.__name__
+
 
 def for_sb3(batch: Any) -> Any:
     """A `vector_env` as a Stable-Baselines3 `VecEnv`."""

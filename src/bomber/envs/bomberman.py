@@ -1,4 +1,4 @@
-"""The Bomberman environments. Stored pickles look for the classes here."""
+"""The Bomberman environments."""
 
 from bomber.games.bomberman.env.environments import (
     BombermanEnv,

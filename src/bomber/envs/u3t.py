@@ -1,4 +1,4 @@
-"""The u3t environments. Stored pickles look for the classes here."""
+"""The u3t environments."""
 
 from bomber.games.u3t.env.environments import (
     PLANES,

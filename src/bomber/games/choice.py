@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from bomber.errors import InputError
 from bomber.games.registry import find_game, game_kinds
-from bomber.match.game import Blame, Game, Option
-from bomber.match.spec import BotSpec
+from bomber.match.game import Game, Locate, Option
+from bomber.match.spec import BotSpec, builtin
 from bomber.system.programs import join_command, split_command
 
 
@@ -19,30 +19,30 @@ def game_options() -> dict[str, list[Option]]:
 
 
 def choose_game(
-    text: str, settings: Mapping[str, object], bots: Sequence[BotSpec], seats: int, blame: Blame
+    text: str, settings: Mapping[str, object], bots: Sequence[BotSpec], seats: int, locate: Locate
 ) -> Game:
-    with blame("game"):
+    with locate("game"):
         game = find_game(text, settings)
-    return with_settings(game, settings, bots, seats, blame)
+    return with_settings(game, settings, bots, seats, locate)
 
 
 def with_settings(
-    game: Game, settings: Mapping[str, object], bots: Sequence[BotSpec], seats: int, blame: Blame
+    game: Game, settings: Mapping[str, object], bots: Sequence[BotSpec], seats: int, locate: Locate
 ) -> Game:
     """A setting of None is one that the user left alone."""
     given = {key: value for key, value in settings.items() if value is not None}
     for key in given:
         if key not in (option.name for option in game.options):
-            with blame(key):
+            with locate(key):
                 raise InputError(f"not a setting of {game.name} games")
-    return game.configured(given, bots, seats, blame)
+    return game.configured(given, bots, seats, locate)
 
 
 def parse_bot(text: str) -> BotSpec:
     """A built-in's name, or PROTOCOL:COMMAND."""
     prefix, colon, rest = text.strip().partition(":")
     if not colon and prefix.isidentifier():
-        return BotSpec(prefix.lower(), "builtin", (prefix.lower(),))
+        return builtin(prefix.lower())
     wire, wires = prefix.strip().lower(), {wire for kind in game_kinds() for wire in kind.wires}
     if text.startswith("'"):
         raise InputError(f"{text} is not a bot: in cmd, put it in double quotes, not single ones")

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 from functools import cache
-from importlib import import_module
-from typing import TYPE_CHECKING
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
 
 from bomber.errors import InputError
 
@@ -24,18 +24,6 @@ _KINDS = {
     "python": "bomber.games.external.python.game:PythonGame",
 }
 ENTRY_POINTS = "bomber.games"
-
-# The games' own subcommands, each with its module and its summary.
-COMMANDS = {
-    "serve-tcp": ("bomber.games.bomberman.commands.serve_tcp", "Serve Bomberman to bots over TCP."),
-    "u3tp": ("bomber.games.u3t.commands.u3tp", "Be an Ultimate Tic-Tac-Toe engine."),
-    "u3tp-engine": ("bomber.games.u3t.commands.u3tp", "The same as u3tp."),
-    "analyse": ("bomber.games.u3t.commands.analyse", "Study a u3t game, or review its mistakes."),
-    "selfplay": (
-        "bomber.games.u3t.commands.selfplay",
-        "Write labelled u3t positions to train on.",
-    ),
-}
 
 
 def game_kinds() -> list[type["Game"]]:
@@ -59,12 +47,30 @@ def find_game(text: str, settings: Mapping[str, object] | None = None) -> "Game"
     The user's `settings` only limit the loading of it.
     """
     for tag in _KINDS:
-        if game := _kind(tag).named_within(text, settings or {}):
+        if game := _kind(tag).named(text, settings or {}):
             return game
     raise InputError(
         f"{text!r} is not {', '.join(game_names())}, FILE.py, openspiel:NAME, engine:COMMAND,"
         " referee:COMMAND or runner:COMMAND"
     )
+
+
+def game_part(game: "Game | type[Game]", name: str, *arguments: object) -> Any:
+    """Make one of the game's `parts` from `arguments`. None if the game has no such part.
+
+    | Name | Arguments | Gives |
+    |---|---|---|
+    | `transcript` | a replay's header | a `Replayer` that needs none of a user's code |
+    | `states` | the header, all actions | the API's first state, and the moves for its `step` |
+    | `scenes` | a `Replayer` | the `Scenes` that the page draws, in the place of text |
+    | `analyst` | | the `Analyst` behind the page's analysis board |
+    | `playing` | the game | a `Playing`, for `bomber play` |
+    | `checks` | | the `Checks` of its own wires, for `bomber check` |
+    | `client` | | a `Client`, for `play_frames` and `bomber bot` |
+    | `workloads` | | a name, a unit and a `Workload` for each row of `bomber bench` |
+    | `starters` | | the `Starters` of `bomber new` |
+    """
+    return resolve_name(game.parts[name])(*arguments) if name in game.parts else None
 
 
 def decode_game(wanted: type, stored: object) -> "Game":
@@ -79,6 +85,5 @@ def decode_game(wanted: type, stored: object) -> "Game":
 
 @cache
 def _kind(tag: str) -> type["Game"]:
-    module, _, name = _KINDS[tag].partition(":")
-    kind: type[Game] = getattr(import_module(module), name)
+    kind: type[Game] = resolve_name(_KINDS[tag])
     return kind

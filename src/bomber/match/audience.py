@@ -1,13 +1,19 @@
-"""Those who follow a game while it is played."""
+"""Those who follow a game while it is played: a replay's writer, or a live page."""
 
 from collections.abc import Sequence
 
 from bomber.match.referee import Referee
 from bomber.match.result import Result
 from bomber.match.seat import Seat
+from bomber.match.spec import MatchSpec
 
 
 class Audience:
+    sets_pace = False  # whether the loop asks it `ready_at`
+
+    def on_start(self, spec: MatchSpec, referee: Referee) -> None:
+        """The game is about to begin. After `close` it may begin again, with another referee."""
+
     def on_turn(
         self, turn: int, referee: Referee, seats: Sequence[Seat], actions: Sequence[str | None]
     ) -> None:
@@ -25,3 +31,6 @@ class Audience:
     def ready_at(self) -> float:
         """The next turn does not begin before this time, so that each can be seen."""
         return 0.0
+
+    def close(self) -> None:
+        """The game is over, however it went."""

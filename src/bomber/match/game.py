@@ -1,4 +1,4 @@
-"""All that the rest of bomber knows of a game. docs/contributing.md says how to add one."""
+"""What setting a game up and playing it needs. docs/contributing.md says how to add one."""
 
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -9,28 +9,15 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, Self, Typ
 from bomber.errors import InputError
 
 if TYPE_CHECKING:
-    import click
-
-    from bomber.api.frames import Client
-    from bomber.authoring.checks import Checks
-    from bomber.authoring.starters import Starters
-    from bomber.bench import Workload
     from bomber.match.referee import Referee
-    from bomber.match.seat import Seat
     from bomber.match.spec import BotSpec, Clock, MatchSpec
-    from bomber.replay.records import Header
-    from bomber.replay.replayer import Replayer
-    from bomber.seats.seating import Seating
     from bomber.system.programs import Program
-    from bomber.viewer.analyst import Analyst
-    from bomber.viewer.play.person import Playing
-    from bomber.viewer.scenes import Scenes
 
 T = TypeVar("T")
 
 RefereeMaker = Callable[[int, int], "Referee"]  # from the number of seats and the seed
 # Gives an InputError that is raised inside it the place of the named setting.
-Blame = Callable[[str], AbstractContextManager[None]]
+Locate = Callable[[str], AbstractContextManager[None]]
 
 
 class Option(NamedTuple):
@@ -41,6 +28,16 @@ class Option(NamedTuple):
     help: str
     metavar: str | None = None
     suggestions: tuple[str, ...] = ()  # what Tab offers; "FILE" stands for the names of files
+
+
+class Wire(NamedTuple):
+    """A protocol over which a program plays a game."""
+
+    seat: str  # `MODULE:NAME` of what makes the program's seat from a `Seating`
+    connects: bool = False  # whether it goes over a socket, and not over stdin and stdout
+
+
+FRAMES = Wire("bomber.match.seats.seating:frames_seat")
 
 
 class BuiltinBot(Protocol):
@@ -69,19 +66,19 @@ class Game:
     """A game with its settings.
 
     Each subclass is also a frozen `msgspec.Struct`, tagged with its name, so that replays and
-    stores can hold it. Most commands import these classes, so their methods import what they need.
+    stores can hold it. Most commands import these classes, so they import the rest when it is used.
     """
 
     __slots__ = ()
 
     options: ClassVar[tuple[Option, ...]] = ()
-    wires: ClassVar[tuple[str, ...]] = ("frames",)  # the PROTOCOLs of its `PROTOCOL:COMMAND` bots
-    network_wires: ClassVar[tuple[str, ...]] = ()  # those of them that go over a socket
+    wires: ClassVar[Mapping[str, Wire]] = {"frames": FRAMES}  # by the PROTOCOL of a bot
     # Increase a built-in bot's number when it starts to play differently. Unlisted ones have 1.
     bot_versions: ClassVar[Mapping[str, int]] = {}
     starts_bots: ClassVar[bool] = False  # whether its own program starts and times them
-    page: ClassVar[Path | None] = None  # a folder of files that are laid over the viewer's
     pace_ms: ClassVar[int] = 400  # the length of a turn that people can follow
+    # What it offers beyond playing, each as `MODULE:NAME`. `registry.game_part` lists them.
+    parts: ClassVar[Mapping[str, str]] = {}
 
     # What it is.
 
@@ -152,18 +149,16 @@ class Game:
     # Setting it up.
 
     @classmethod
-    def named(cls, text: str) -> Self | None:
-        """The game with its usual settings, if this is what a user means by GAME `text`."""
+    def named(cls, text: str, settings: Mapping[str, Any]) -> Self | None:
+        """The game with its usual settings, if this is what a user means by GAME `text`.
+
+        The user's `settings` only limit the loading of it.
+        """
         game = cls()
         return game if text.strip().lower() == game.name else None
 
-    @classmethod
-    def named_within(cls, text: str, settings: Mapping[str, Any]) -> Self | None:
-        """As `named`, for a game whose loading must keep to limits among the user's `settings`."""
-        return cls.named(text)
-
     def configured(
-        self, settings: Mapping[str, Any], bots: Sequence["BotSpec"], seats: int, blame: Blame
+        self, settings: Mapping[str, Any], bots: Sequence["BotSpec"], seats: int, locate: Locate
     ) -> "Game":
         """With the values that the user gave to some of `options`."""
         return self
@@ -203,56 +198,3 @@ class Game:
     def attempt(self, play: Callable[[RefereeMaker], T], log: Callable[[str], None] | None) -> T:
         """Call `play`. A game may call it again with another referee, if the first is no use."""
         return play(self.referee)
-
-    def launcher(self, bot: "BotSpec") -> Sequence[str]:
-        """Words to put before a bot's command, which give it what its wire promises."""
-        return ()
-
-    def program_seat(self, seating: "Seating", command: Sequence[str]) -> "Seat | None":
-        """The seat of a bot on one of `wires`. None sends it the referee's views as frames."""
-        return None
-
-    def transcript(self, header: "Header") -> "Replayer | None":
-        """What follows a replay in the referee's place, if the rules are a user's code."""
-        return None
-
-    # Optional parts.
-
-    def states(
-        self, header: "Header", actions: Sequence[Sequence[str | None]]
-    ) -> tuple[Any, list[Any]] | None:
-        """For the Python API: a replay's first state, and the moves that its `step` takes."""
-        return None
-
-    def scenes(self, replayer: "Replayer") -> "Scenes | None":
-        """What the page draws. Without it, the page shows each seat's view as text."""
-        return None
-
-    def analyst(self) -> "Analyst | None":
-        """What the page's analysis board talks to."""
-        return None
-
-    def playing(self) -> "Playing | None":
-        """For `bomber play`."""
-        return None
-
-    def checks(self) -> "Checks | None":
-        """What `bomber check` knows of it, beyond what holds for any frames bot."""
-        return None
-
-    def client(self) -> "Client | None":
-        """For `play_frames` and `bomber bot`."""
-        return None
-
-    def engine_command(self) -> "click.Command | None":
-        """Its subcommand of `bomber engine`, which returns a `stdio_engine.Setup`."""
-        return None
-
-    def workloads(self) -> Iterable[tuple[str, str, "Workload"]]:
-        """For `bomber bench`: each with its name and its unit."""
-        return ()
-
-    @classmethod
-    def starters(cls) -> "Starters | None":
-        """For `bomber new`."""
-        return None

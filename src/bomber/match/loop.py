@@ -13,7 +13,7 @@ from bomber._core import Task, Timer
 from bomber.match.blame import with_forfeits
 from bomber.match.referee import IllegalActionError, Outcome, Referee
 from bomber.match.result import Result
-from bomber.match.seat import Seat, Table
+from bomber.match.seat import Context, Seat
 from bomber.match.spec import MatchSpec
 from bomber.system.reactor import Steps
 
@@ -37,7 +37,7 @@ class RemoteReferee(Referee):
         """Whether the present turn only tells the seats the result, so no turn limit cuts it."""
 
     @abstractmethod
-    def start(self, table: Table, seats: Sequence[Seat], wake: Callable[[], None]) -> None: ...
+    def start(self, context: Context, seats: Sequence[Seat], wake: Callable[[], None]) -> None: ...
 
     @abstractmethod
     def forgive(self, seconds: float) -> None:
@@ -57,7 +57,7 @@ class Match:
     def __init__(
         self,
         spec: MatchSpec,
-        table: Table,
+        context: Context,
         referee: Referee,
         seats: Sequence[Seat],
         listeners: Sequence[TurnListener],
@@ -68,13 +68,13 @@ class Match:
         self.pace = 0.0  # seconds from turn to turn in real time; 0 goes on once all have answered
         self.hold: Callable[[], float] | None = None  # gives the time before which no turn begins
         self._spec = spec
-        self._table = table
+        self._context = context
         self._listeners = listeners
         self._on_end = on_end
         self._remote = referee if isinstance(referee, RemoteReferee) else None
         self._cut_off = False
-        self._task = Task(table.reactor, self._play())
-        self._tick_timer = Timer(table.reactor, self._task.wake)
+        self._task = Task(context.reactor, self._play())
+        self._tick_timer = Timer(context.reactor, self._task.wake)
         for seat in seats:
             seat.wake = self._task.wake
 
@@ -90,7 +90,7 @@ class Match:
 
     def close(self) -> None:
         self._task.cancel()
-        self._table.reactor.stall_listeners.discard(self._on_stall)
+        self._context.reactor.stall_listeners.discard(self._on_stall)
         self._tick_timer.discard()
         for seat in self.seats:
             seat.close()
@@ -99,8 +99,8 @@ class Match:
 
     def _play(self) -> Steps:
         if self._remote:
-            self._remote.start(self._table, self.seats, self._task.wake)
-        self._table.reactor.stall_listeners.add(self._on_stall)
+            self._remote.start(self._context, self.seats, self._task.wake)
+        self._context.reactor.stall_listeners.add(self._on_stall)
         freezes = self._spec.limits.freezes and any(seat.can_freeze for seat in self.seats)
         yield from self._start_seats(freezes)
         yield from self._wait_for_all()
@@ -133,7 +133,7 @@ class Match:
             if freezes:
                 seat.wake = partial(on_proceed, seat)
             seat.start()
-            if self._table.one_at_a_time:
+            if self._context.one_at_a_time:
                 while seat.waiting:
                     yield
                 seat.freeze()
@@ -152,7 +152,7 @@ class Match:
         referee, remote, seats, listeners = self.referee, self._remote, self.seats, self._listeners
         spectators = [seat for seat in seats if seat.spectates]
         last_turn = self._spec.max_turns or sys.maxsize
-        one_at_a_time = self._table.one_at_a_time
+        one_at_a_time = self._context.one_at_a_time
         ahead = remote.ahead if remote and not one_at_a_time else []
         asked_ahead: set[int] = set()
         next_tick = perf_counter()

@@ -23,7 +23,7 @@ Cause = Literal["unasked_answer", "no_handshake", "no_connection", "excess"]
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class Context:
     """What the seats and the referee of one game share."""
 
     reactor: Reactor
@@ -36,7 +36,7 @@ class Table:
     private: "frozenset[Path]" = frozenset()  # in a contest, the files of all its programs
     sandbox: "Sandbox | None" = None  # as a confined seat sees it
 
-    def with_clock(self, clock: Clock | None) -> "Table":
+    def with_clock(self, clock: Clock | None) -> "Context":
         """As a seat with a clock of its own sees it."""
         return replace(self, clock=clock) if clock else self
 
@@ -46,11 +46,11 @@ class Seat(SeatClock, ABC):
     can_freeze = False
     cause: Cause | None = None
 
-    def __init__(self, table: Table, index: int, name: str) -> None:
-        super().__init__(Timer(table.reactor, self.expire), table.clock)
-        self.table = table
+    def __init__(self, context: Context, index: int, name: str) -> None:
+        super().__init__(Timer(context.reactor, self.expire), context.clock)
+        self.context = context
         self.index = index
-        self.log = Log(table.journal, index + 1, "", table.limits.log_bytes)
+        self.log = Log(context.journal, index + 1, "", context.limits.log_bytes)
         self.rename(name)
         self.status: Status = "ok"
         self.fault: str | None = None
@@ -100,9 +100,9 @@ class Seat(SeatClock, ABC):
         self.strikes += 1
         if self.left <= 0:
             self.fail("timeout", "used up its total time")
-        elif self.strikes == self.table.clock.strikes == 1:
+        elif self.strikes == self.context.clock.strikes == 1:
             self.fail("timeout", f"gave no answer in {self.took * 1000:.0f} ms")
-        elif self.strikes == self.table.clock.strikes:
+        elif self.strikes == self.context.clock.strikes:
             self.fail("timeout", f"missed {self.strikes} deadlines in a row")
         else:
             self.left += self.increment

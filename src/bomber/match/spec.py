@@ -4,7 +4,9 @@ import msgspec
 
 from bomber.match.game import Game
 from bomber.system.installation import IS_UNIX
+from bomber.system.programs import Program
 
+BUILTIN = "builtin"  # stands in the place of a wire
 SANDBOX_TASKS = 256
 SANDBOX_MEMORY_MB = 2048
 MOST_SEED = 2**63 - 1  # that a store holds, and that an environment gives
@@ -55,11 +57,24 @@ class Limits(msgspec.Struct, frozen=True):
 
 class BotSpec(msgspec.Struct, frozen=True):
     name: str  # as shown in results
-    protocol: str  # "builtin", or one of the game's wires
+    protocol: str  # BUILTIN, or one of the game's wires
     command: tuple[str, ...]  # for a built-in bot, its name alone
     cwd: str | None = None  # None is the host's working directory
     clock: Clock | None = None  # None is the game's
     confined: bool = False  # even if the limits do not confine every bot
+
+    @property
+    def is_builtin(self) -> bool:
+        return self.protocol == BUILTIN
+
+    @property
+    def program(self) -> Program | None:
+        return None if self.is_builtin else Program(self.command, self.cwd)
+
+
+def builtin(name: str) -> BotSpec:
+    """The built-in bot of this name."""
+    return BotSpec(name, BUILTIN, (name,))
 
 
 def stand_in(wire: str) -> BotSpec:
@@ -80,3 +95,8 @@ class MatchSpec(msgspec.Struct, frozen=True):
     def clocks(self) -> tuple[Clock, ...]:
         """By seat."""
         return tuple(bot.clock or self.clock for bot in self.bots)
+
+    def searches(self, bot: BotSpec) -> bool:
+        """Whether the bot is built in and takes real time over a move."""
+        kind = self.game.bots.get(bot.command[0]) if bot.is_builtin else None
+        return kind is not None and kind.thinks

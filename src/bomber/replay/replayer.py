@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 from bomber.errors import InputError
+from bomber.games.registry import game_part
 from bomber.match.referee import IllegalActionError, Outcome, Referee
 from bomber.replay.records import Event, Header, Statement, Turn
 
@@ -112,7 +113,8 @@ def check_place(turn: Turn, number: int, seats: list[int]) -> None:
 def make_replayer(header: Header) -> Replayer:
     """It runs no code that the header names. InputError says why the game cannot be set up."""
     game, seats = header.game, len(header.players)
-    if transcript := game.transcript(header):
+    transcript: Replayer | None = game_part(game, "transcript", header)
+    if transcript:
         return transcript
     game.check_seat_count(seats)
     return RefereeReplayer(game.referee(seats, header.seed), seats)

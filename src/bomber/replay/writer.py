@@ -4,12 +4,14 @@ import gzip
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from io import BufferedIOBase
 from pathlib import Path
 
 import msgspec
 
 from bomber._core import turn_record
 from bomber.errors import BomberError, HostError, InputError
+from bomber.match.audience import Audience
 from bomber.match.blame import is_shortage
 from bomber.match.referee import Referee, StateRecord
 from bomber.match.result import Result
@@ -41,27 +43,28 @@ def header_of(spec: MatchSpec, start: StateRecord | None = None) -> Header:
 turn_of = partial(turn_record, Turn)
 
 
-class ReplayWriter:
-    """`live` writes each turn through at once. Games that take microseconds do without."""
+class ReplayWriter(Audience):
+    """If it is `live`, each turn reaches the file at once. None leaves that to the bots' speed."""
 
-    def __init__(self, path: Path, header: Header, live: bool) -> None:
-        self._path = path
-        self._is_first_turn = True
-        self._batch = 1 if live else _BATCH_TURNS
+    def __init__(self, path: Path, live: bool | None = None) -> None:
+        self._path, self._live = path, live
+        self._file: BufferedIOBase | None = None
+        self._unwritten: list[Header | Event] = []
+
+    def on_start(self, spec: MatchSpec, referee: Referee) -> None:
+        path, live = self._path, self._live
+        if live is None:
+            live = not all(bot.is_builtin and not spec.searches(bot) for bot in spec.bots)
+        self._is_first_turn, self._batch = True, 1 if live else _BATCH_TURNS
+        self._unwritten = [header_of(spec, referee.first_record())]
         try:
             self._file = gzip.open(path, "wb", 6) if path.suffix == ".gz" else path.open("wb")  # noqa: SIM115
         except OSError as error:
-            kind = HostError if is_shortage(error) else InputError
-            raise kind(f"{path}: cannot write the replay: {error.strerror}") from None
-        self._unwritten: list[Header | Event] = [header]
+            self._fail(HostError if is_shortage(error) else InputError, error)
         if live:
-            try:
-                self._flush()
-            except BomberError:
-                self.close()  # the caller never gets a writer to close
-                raise
+            self._flush()
 
-    def write_turn(
+    def on_turn(
         self, turn: int, referee: Referee, seats: Sequence[Seat], actions: Sequence[str | None]
     ) -> None:
         record = turn_of(turn, seats, actions, referee.record())
@@ -74,31 +77,46 @@ class ReplayWriter:
         if len(self._unwritten) >= self._batch:
             self._flush()
 
-    def write_note(self, seat: int, text: str) -> None:
-        self._unwritten.append(Note(seat, text))
+    def on_note(self, seat: int, line: str) -> None:
+        self._unwritten.append(Note(seat, line))
 
-    def write_statement(self, statement: Statement) -> None:
-        self._unwritten.append(statement)
+    def on_statement(self, label: str, body: str) -> None:
+        self._unwritten.append(Statement(label, body))
 
-    def write_end(self, result: Result) -> None:
+    def on_end(self, result: Result) -> None:
         self._unwritten.append(End(result))
         self._flush(last=True)
 
     def close(self) -> None:
-        """Keep what there is of a game that did not reach `write_end`."""
-        if not self._file.closed:
-            with suppress(BomberError):
-                self._flush(last=True)
-            with suppress(OSError):
-                self._file.close()
+        """Keep what there is of a game that did not reach its end."""
+        with suppress(BomberError):
+            self._flush(last=True)
+
+    def report(self, error: BomberError) -> None:
+        """The replay cannot be written, and nothing more will be."""
+        raise error from None
 
     def _flush(self, last: bool = False) -> None:
         records, self._unwritten = self._unwritten, []
+        if not (file := self._file):
+            return
         try:
-            self._file.write(_ENCODER.encode_lines(records))
+            file.write(_ENCODER.encode_lines(records))
             if last:
-                self._file.close()
+                self._file = None
+                file.close()
             else:
-                self._file.flush()
+                file.flush()
         except OSError as error:
-            raise HostError(f"{self._path}: cannot write the replay: {error.strerror}") from None
+            self._file = None
+            with suppress(OSError):
+                file.close()
+            self._fail(HostError, error)
+
+    def _fail(self, kind: type[BomberError], error: OSError) -> None:
+        self.report(kind(f"{self._path}: cannot write the replay: {error.strerror}"))
+
+
+def recording_to(path: Path | None) -> list[Audience]:
+    """The audiences of a game that is recorded only if a path is given."""
+    return [ReplayWriter(path)] if path else []

@@ -13,8 +13,8 @@ from msgspec.structs import replace
 from bomber.errors import HostError
 from bomber.games.choice import parse_bot
 from bomber.games.registry import find_game
+from bomber.match.run import run_match
 from bomber.match.spec import Limits, MatchSpec
-from bomber.runner.run import run_match
 from bomber.system.posix import description
 from harness import bomber, json_lines, linux_only
 from programs import running_in

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from bomber.viewer.recording import read_recording
+from bomber.web.recording import read_recording
 from harness import bomber, json_lines
 from programs import GOOD, Game, program, write_config
 

@@ -1,7 +1,7 @@
 """OpenSpiel's games. The contract test runs on every one that can be played."""
 
 import pytest
-from arena.contests import summary_of
+from contest.contests import summary_of
 
 from bomber import run_match
 from bomber.errors import InputError

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from arena.contests import summary_of
+from contest.contests import summary_of
 
 from harness import bomber, json_lines
 

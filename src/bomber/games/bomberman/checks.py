@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from bomber._core import NO_ACTION
-from bomber.authoring.checks import NEWLINE, ONLY_ONCE, Checks, Finding, WireAdvice
-from bomber.authoring.diagnosis import crash
-from bomber.authoring.trial import SeatTrace
+from bomber.entries.checking.checks import NEWLINE, ONLY_ONCE, Checks, Finding, WireAdvice
+from bomber.entries.checking.diagnosis import crash
+from bomber.entries.checking.trial import SeatTrace
 from bomber.games.bomberman.moves import LETTERS, MOVE_OF_ACTION, WORDS, radio_actions
 from bomber.games.bomberman.tcp import wire as bombertcp
 from bomber.match.game import Game

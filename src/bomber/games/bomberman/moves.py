@@ -12,6 +12,8 @@ from bomber.api.arguments import whole
 class Move(IntEnum):
     """The core's numbers."""
 
+    __module__ = "bomber"  # which a pickle names
+
     STAY = 0
     UP = 1
     DOWN = 2

@@ -2,13 +2,15 @@
 
 from collections import deque
 
+from msgspec.structs import replace
+
 from bomber.games.bomberman.game import BombermanGame
 from bomber.games.bomberman.moves import WORDS, Move
 from bomber.games.bomberman.rules import MODERN
 from bomber.games.bomberman.terminal import BombermanTerminal
-from bomber.seats.seating import Seating
-from bomber.viewer.play.person import Person, Playing, TerminalGame
-from bomber.viewer.play.session import PlaySession
+from bomber.match.seats.seating import Seating
+from bomber.web.play.person import Person, Playing, TerminalGame
+from bomber.web.play.session import PlaySession
 
 _KEYS_KEPT = 2  # more would make the player run on after the fingers have stopped
 
@@ -56,9 +58,11 @@ class BombermanPerson(Person):
 
 
 class BombermanPlaying(Playing):
-    game = BombermanGame(MODERN, width=15, height=13)
     in_real_time = True
     opponents = ("simple",) * 3
+
+    def __init__(self, game: BombermanGame) -> None:
+        super().__init__(replace(game, rules=MODERN, width=15, height=13))
 
     def person(self, seating: Seating) -> Person:
         return BombermanPerson(seating)

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Sequence
 
 from bomber._core import Bomberman
-from bomber.cli.terminal.live_area import paint
+from bomber.system.colours import paint
 from bomber.text import printable
 
 _PLAYER_COLOURS = ("cyan", "magenta", "green", "blue")

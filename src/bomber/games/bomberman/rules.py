@@ -18,6 +18,8 @@ Turn = Annotated[int, msgspec.Meta(ge=0, le=1_000_000)]
 class Rules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Times are in turns. The defaults are the classic rules."""
 
+    __module__ = "bomber"  # which a pickle names
+
     delayed_moves: bool = True  # a move takes effect one turn late
     solid_players: bool = False
     chain_reactions: bool = False

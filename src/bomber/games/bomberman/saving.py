@@ -8,7 +8,7 @@ from typing import Any
 from bomber.api.arguments import as_value_error, seat_names
 from bomber.games.bomberman.game import BombermanGame
 from bomber.games.bomberman.moves import action_text, with_words
-from bomber.runner.scripted import write_scripted
+from bomber.replay.scripted import write_scripted
 
 
 def save_actions(

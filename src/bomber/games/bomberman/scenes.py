@@ -9,7 +9,7 @@ import msgspec
 from bomber._core import Bomberman, BombermanBlast, BombermanBomb, BombermanFlame, BombermanPlayer
 from bomber.games.bomberman.referee import BombermanReferee
 from bomber.replay.replayer import RefereeReplayer, Replayer
-from bomber.viewer.scenes import CHUNK_TURNS, Death, Scenes, Sight
+from bomber.web.scenes import CHUNK_TURNS, Death, Scenes, Sight
 
 
 class BombermanScene(msgspec.Struct):

@@ -47,6 +47,8 @@ class BombermanState:
     >>> state.step([Move.BOMB, Move.STAY])
     """
 
+    __module__ = "bomber"  # which a pickle names
+
     # A pickle holds how the game began and what was done since. Unlike the core's bytes, that is
     # the same on every machine and is checked as it loads.
     __slots__ = ("_game", "_history", "_origin")

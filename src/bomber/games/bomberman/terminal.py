@@ -1,8 +1,8 @@
 """`bomber play bomberman --terminal`."""
 
 from bomber.games.bomberman.picture import picture
-from bomber.viewer.play.controls import NewGame, Pause, Press
-from bomber.viewer.play.session import PlaySession
+from bomber.web.play.controls import NewGame, Pause, Press
+from bomber.web.play.session import PlaySession
 
 _KEYS = {"w": "up", "s": "down", "a": "left", "d": "right", " ": "bomb"}
 

@@ -6,12 +6,12 @@ from time import perf_counter
 from bomber._core import decode_action, winner_in
 from bomber.errors import ProtocolError
 from bomber.match.game import Game
-from bomber.protocols.pictures import parse_picture
-from bomber.seats.seating import Seating
+from bomber.match.pictures import parse_picture
+from bomber.match.seats.seating import Seating
 from bomber.text import printable
-from bomber.viewer.play.controls import NewGame, OwnView, Press
-from bomber.viewer.play.person import Person, Playing, TerminalGame
-from bomber.viewer.play.session import PlaySession
+from bomber.web.play.controls import NewGame, OwnView, Press
+from bomber.web.play.person import Person, Playing, TerminalGame
+from bomber.web.play.session import PlaySession
 
 _LEGAL = re.compile(r"^LEGAL\b(.*)\n", re.MULTILINE)
 _SHOWN_MOVES = 9
@@ -97,7 +97,7 @@ class ViewPlaying(Playing):
     has_secrets = True
 
     def __init__(self, game: Game) -> None:
-        self.game = game
+        super().__init__(game)
         self.opponents = ("random",) * (game.seats[0] - 1) * ("random" in game.bots)
 
     def person(self, seating: Seating) -> Person:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 import msgspec
 from msgspec.structs import replace
 
-from bomber.match.game import Blame, Game, Option
+from bomber.match.game import Game, Locate, Option
 from bomber.system.programs import Program, check_command, split_command
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class ProgramGame(Game, msgspec.Struct, frozen=True, tag_field="name"):
         return replace(self, command=program.command, cwd=program.cwd)
 
     @classmethod
-    def named(cls, text: str) -> Self | None:
+    def named(cls, text: str, settings: Mapping[str, Any]) -> Self | None:
         kind, colon, command = text.partition(":")
         if not colon or kind.strip().lower() != cls.__struct_config__.tag:
             return None
@@ -50,7 +50,7 @@ class ProgramGame(Game, msgspec.Struct, frozen=True, tag_field="name"):
         return game
 
     def configured(
-        self, settings: Mapping[str, Any], bots: Sequence["BotSpec"], seats: int, blame: Blame
+        self, settings: Mapping[str, Any], bots: Sequence["BotSpec"], seats: int, locate: Locate
     ) -> Self:
         return replace(self, **settings)
 

@@ -12,7 +12,7 @@ from bomber.games.external.program_game import ProgramGame
 from bomber.match.blame import Conditions, start_fault
 from bomber.match.journal import Log
 from bomber.match.loop import RemoteReferee
-from bomber.match.seat import Seat, Table
+from bomber.match.seat import Context, Seat
 from bomber.system.process import Process
 from bomber.system.programs import runnable
 from bomber.system.warm import REFEREE, Kept
@@ -51,11 +51,11 @@ class ProgramReferee(RemoteReferee):
         self._fault: str | None = None
         self._resources = ExitStack()
 
-    def start(self, table: Table, seats: Sequence[Seat], wake: Callable[[], None]) -> None:
-        self._table, self._seats, self._wake = table, seats, wake
+    def start(self, context: Context, seats: Sequence[Seat], wake: Callable[[], None]) -> None:
+        self._context, self._seats, self._wake = context, seats, wake
         self._conditions = Conditions()
-        self._log = Log(table.journal, 0, self._title, table.limits.log_bytes)
-        self._timer = Timer(table.reactor, lambda: self._fail(self.silence))
+        self._log = Log(context.journal, 0, self._title, context.limits.log_bytes)
+        self._timer = Timer(context.reactor, lambda: self._fail(self.silence))
         self._resources.callback(self._timer.discard)
         self._begin()
         self._timer.set(perf_counter() + self._patience)
@@ -76,7 +76,7 @@ class ProgramReferee(RemoteReferee):
         self.acting = ()
         if self._can_start_anew and self._has_ended_itself and not self._fault:
             kept = Kept(REFEREE, self._command, self._process, dialect=self._dialect)
-            self._is_kept = bool(self._table.warm and self._table.warm.keep(kept))
+            self._is_kept = bool(self._context.warm and self._context.warm.keep(kept))
         self.waiting = self._process.exit_code is None and not self._is_kept
         if self._is_kept:
             return
@@ -105,13 +105,13 @@ class ProgramReferee(RemoteReferee):
     def _run(self, more_words: Sequence[str], variables: Mapping[str, str], tasks: int = 0) -> None:
         try:
             self._process = Process(
-                self._table.reactor,
+                self._context.reactor,
                 runnable([*self._command, *more_words]),
                 self._cwd,
                 self._log,
                 self._on_output,
                 self._on_exit,
-                most_unread=self._table.limits.frame_bytes,
+                most_unread=self._context.limits.frame_bytes,
                 tasks=tasks,
                 variables=variables,
             )
@@ -122,11 +122,11 @@ class ProgramReferee(RemoteReferee):
 
     def _take_over(self) -> Kept | None:
         """In the place of `_run`, if the last game left its program."""
-        warm = self._table.warm
+        warm = self._context.warm
         if kept := warm.take(REFEREE, self._command) if warm else None:
             self._process = kept.process
             self._resources.callback(self._close_process)
-            kept.process.attach(self._table.reactor, self._log, self._on_output, self._on_exit)
+            kept.process.attach(self._context.reactor, self._log, self._on_output, self._on_exit)
         return kept
 
     def _close_process(self) -> None:

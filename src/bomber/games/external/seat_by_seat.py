@@ -1,13 +1,13 @@
 """Follows a game whose referee is a program. Each record is one seat's, and holds what it saw."""
 
-from bomber.replay.records import Turn
+from bomber.replay.records import Header, Turn
 from bomber.replay.replayer import Replayer
 
 
 class SeatBySeatTranscript(Replayer):
-    def __init__(self, seats: int) -> None:
+    def __init__(self, header: Header) -> None:
         self.is_over = False
-        self._seats = seats
+        self._seats = len(header.players)
         self._served: set[int] = set()  # in the present turn
 
     def check_order(self, turn: Turn) -> None:

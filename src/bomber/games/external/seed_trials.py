@@ -4,10 +4,10 @@ import re
 
 from bomber.errors import GameError
 from bomber.match.game import Game
+from bomber.match.run import run_match
 from bomber.match.seat import Seat
+from bomber.match.seats.seating import Seating
 from bomber.match.spec import BotSpec, MatchSpec
-from bomber.runner.run import run_match
-from bomber.seats.seating import Seating
 
 TRIAL_SEEDS = 0x7123456789ABCDEF, 0x6FEDCBA987654321
 TRIAL_MS = 10_000  # the longest wait for the program
@@ -23,7 +23,7 @@ class _TrialSeat(Seat):
     """Notes what it is shown, and plays the first legal move if the moves are listed."""
 
     def __init__(self, seating: Seating, shown: list[object]) -> None:
-        super().__init__(seating.table, seating.place, "")
+        super().__init__(seating.context, seating.place, "")
         self._referee, self._shown = seating.referee, shown
         shown.clear()  # an engine's game may start again, under its other label
 

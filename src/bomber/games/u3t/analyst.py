@@ -12,7 +12,7 @@ from bomber.games.u3t.notation import GameTree, read_game
 from bomber.games.u3t.scenes import scene_of
 from bomber.games.u3t.state import U3tRules
 from bomber.games.u3t.u3tp import parse_move
-from bomber.viewer.analyst import Analyst
+from bomber.web.analyst import Analyst
 
 _SEARCH_MS = 60_000
 _HASH_MB = 64

@@ -10,8 +10,8 @@ from bomber.games.choice import parse_bot
 from bomber.games.u3t.game import U3tGame
 from bomber.games.u3t.network import load_network
 from bomber.games.u3t.referee import U3tReferee
+from bomber.match.run import run_match
 from bomber.match.spec import MatchSpec
-from bomber.runner.run import run_match
 
 
 def play_out(seed: int) -> tuple[int, float, int]:

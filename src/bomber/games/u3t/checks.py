@@ -6,8 +6,8 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from bomber._core import excerpt
-from bomber.authoring.checks import Checks, Finding, WireAdvice
-from bomber.authoring.trial import SeatTrace
+from bomber.entries.checking.checks import Checks, Finding, WireAdvice
+from bomber.entries.checking.trial import SeatTrace
 from bomber.games.u3t import u3tp
 from bomber.games.u3t.codingame import FIRST_MS, LATER_MS, cell_of
 from bomber.games.u3t.game import U3tGame

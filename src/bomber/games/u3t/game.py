@@ -1,7 +1,6 @@
 """Ultimate Tic-Tac-Toe, as the rest of bomber knows it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
@@ -11,26 +10,11 @@ from msgspec.structs import replace
 from bomber.errors import InputError
 from bomber.games.u3t.bots import BOTS
 from bomber.games.u3t.codingame import FIRST_MS, LATER_MS
-from bomber.games.u3t.u3tp import MOVE_NUMBERS
-from bomber.match.game import Blame, BuiltinBot, Game, Option
-from bomber.match.referee import IllegalActionError
+from bomber.match.game import FRAMES, BuiltinBot, Game, Locate, Option, Wire
 from bomber.match.spec import BotSpec, Clock, MatchSpec
 
 if TYPE_CHECKING:
-    import click
-
-    from bomber.api.frames import Client
-    from bomber.authoring.checks import Checks
-    from bomber.authoring.starters import Starters
-    from bomber.bench import Workload
     from bomber.match.referee import Referee
-    from bomber.match.seat import Seat
-    from bomber.replay.records import Header
-    from bomber.replay.replayer import Replayer
-    from bomber.seats.seating import Seating
-    from bomber.viewer.analyst import Analyst
-    from bomber.viewer.play.person import Playing
-    from bomber.viewer.scenes import Scenes
 
 OPENING_PLIES = 4
 MAX_OPENING_PLIES = 40
@@ -53,8 +37,21 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
     may_pass: ClassVar[bool] = False
     bots: ClassVar[Mapping[str, type[BuiltinBot]]] = BOTS
     bot_versions: ClassVar[Mapping[str, int]] = {"search": 4}
-    wires = "u3tp", "frames", "codingame"
-    page = Path(__file__).with_name("page")
+    wires: ClassVar[Mapping[str, Wire]] = {
+        "u3tp": Wire("bomber.games.u3t.seats:u3tp_seat"),
+        "frames": FRAMES,
+        "codingame": Wire("bomber.games.u3t.seats:codingame_seat"),
+    }
+    parts: ClassVar[Mapping[str, str]] = {
+        "states": "bomber.games.u3t.recorded:recorded_states",
+        "scenes": "bomber.games.u3t.scenes:U3tScenes",
+        "analyst": "bomber.games.u3t.analyst:U3tAnalyst",
+        "playing": "bomber.games.u3t.person:U3tPlaying",
+        "checks": "bomber.games.u3t.checks:U3tChecks",
+        "client": "bomber.games.u3t.client.frames:U3tClient",
+        "workloads": "bomber.games.u3t.bench:workloads",
+        "starters": "bomber.games.u3t.starters:U3tStarters",
+    }
     pace_ms = 800
     options = (
         Option("rules", str, "For u3t: standard or codingame.", "R", _RULES),
@@ -76,16 +73,16 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
             )
 
     @classmethod
-    def named(cls, text: str) -> Self | None:
+    def named(cls, text: str, settings: Mapping[str, Any]) -> Self | None:
         return cls(opening_plies=OPENING_PLIES) if text.strip().lower() == "u3t" else None
 
     def configured(
-        self, settings: Mapping[str, Any], bots: Sequence[BotSpec], seats: int, blame: Blame
+        self, settings: Mapping[str, Any], bots: Sequence[BotSpec], seats: int, locate: Locate
     ) -> Self:
         on_site = settings.get("codingame")
         given = settings.get("rules") or ("codingame" if on_site else self.rules)
         rules = str(given).strip().lower()
-        with blame("rules"):
+        with locate("rules"):
             if rules not in _RULES:
                 named = repr(given) if isinstance(given, str) else f"a {type(given).__name__}"
                 raise InputError(f"the rules of u3t are standard or codingame, not {named}")
@@ -97,7 +94,7 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
             return replace(self, rules=rules, opening_plies=settings.get("opening_plies", plies))
         from bomber.games.u3t.openings import read_openings
 
-        with blame("openings"):
+        with locate("openings"):
             if settings.get("opening_plies"):
                 raise InputError("give openings or a number of random plies, not both")
             openings = read_openings(Path(settings["openings"]), rules == "codingame")
@@ -139,71 +136,7 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
         if ways:
             yield f"unlike this run, CodinGame {', and '.join(ways)}; --codingame plays as it does"
 
-    def launcher(self, bot: BotSpec) -> Sequence[str]:
-        from bomber.seats.codingame import launcher
-
-        return launcher() if bot.protocol == "codingame" else ()
-
     def referee(self, seats: int, seed: int) -> "Referee":
         from bomber.games.u3t.referee import U3tReferee
 
         return U3tReferee(self, seed)
-
-    def program_seat(self, seating: "Seating", command: Sequence[str]) -> "Seat | None":
-        from bomber.games.u3t.seats import program_seat
-
-        return program_seat(seating, command)
-
-    def states(
-        self, header: "Header", actions: Sequence[Sequence[str | None]]
-    ) -> tuple[Any, list[Any]]:
-        from bomber.games.u3t.referee import U3tReferee
-        from bomber.games.u3t.state import public_state
-
-        referee = U3tReferee(self, header.seed)
-        first, opened = public_state(referee.position), len(referee.history)
-        with suppress(IllegalActionError):
-            for turn in actions:
-                referee.play([turn[referee.acting[0]]])
-        return first, [MOVE_NUMBERS[name] for name in referee.history[opened:]]
-
-    def scenes(self, replayer: "Replayer") -> "Scenes":
-        from bomber.games.u3t.scenes import U3tScenes
-
-        return U3tScenes(replayer)
-
-    def analyst(self) -> "Analyst":
-        from bomber.games.u3t.analyst import U3tAnalyst
-
-        return U3tAnalyst()
-
-    def playing(self) -> "Playing":
-        from bomber.games.u3t.person import U3tPlaying
-
-        return U3tPlaying()
-
-    def checks(self) -> "Checks":
-        from bomber.games.u3t.checks import U3tChecks
-
-        return U3tChecks()
-
-    def client(self) -> "Client":
-        from bomber.games.u3t.client.frames import U3tClient
-
-        return U3tClient()
-
-    def engine_command(self) -> "click.Command":
-        from bomber.games.u3t.commands.engine import u3t
-
-        return u3t
-
-    def workloads(self) -> Iterable[tuple[str, str, "Workload"]]:
-        from bomber.games.u3t.bench import workloads
-
-        return workloads()
-
-    @classmethod
-    def starters(cls) -> "Starters":
-        from bomber.games.u3t.starters import U3tStarters
-
-        return U3tStarters()

@@ -3,16 +3,18 @@
 from contextlib import ExitStack
 from time import perf_counter
 
+from msgspec.structs import replace
+
 from bomber._core import U3t
 from bomber.games.u3t.game import U3tGame
 from bomber.games.u3t.opponent import TOP_LEVEL, Opponent
 from bomber.games.u3t.terminal import U3tTerminal
 from bomber.games.u3t.u3tp import parse_move
 from bomber.match.seat import Seat
-from bomber.seats.builtin import BuiltinSeat
-from bomber.seats.seating import Seating
-from bomber.viewer.play.person import Person, Playing, TerminalGame
-from bomber.viewer.play.session import PlaySession
+from bomber.match.seats.builtin import BuiltinSeat
+from bomber.match.seats.seating import Seating
+from bomber.web.play.person import Person, Playing, TerminalGame
+from bomber.web.play.session import PlaySession
 
 
 class U3tPerson(Person):
@@ -34,9 +36,11 @@ class U3tPerson(Person):
 
 
 class U3tPlaying(Playing):
-    game = U3tGame()
     opponents = ("search",)
     top_level = TOP_LEVEL
+
+    def __init__(self, game: U3tGame) -> None:
+        super().__init__(replace(game, opening_plies=0))
 
     def person(self, seating: Seating) -> Person:
         return U3tPerson(seating)
@@ -45,9 +49,9 @@ class U3tPlaying(Playing):
         return U3tTerminal(session)
 
     def level_seat(self, seating: Seating, level: int, at_end: ExitStack) -> Seat:
-        table, spec, referee, index, bot, pool = seating
+        context, spec, referee, index, bot, pool = seating
         engine = Opponent(level, spec.seed)
         at_end.callback(engine.stop.set)
         return BuiltinSeat(
-            table, index, bot.name, engine.choose, referee.state(), spec.clock.move_ms, pool
+            context, index, bot.name, engine.choose, referee.state(), spec.clock.move_ms, pool
         )

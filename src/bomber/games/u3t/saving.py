@@ -8,7 +8,7 @@ from bomber._core import U3t
 from bomber.api.arguments import as_value_error, seat_names
 from bomber.games.u3t.game import U3tGame
 from bomber.games.u3t.u3tp import MOVE_NAMES
-from bomber.runner.scripted import write_scripted
+from bomber.replay.scripted import write_scripted
 
 
 def save_replay(

@@ -10,7 +10,7 @@ from bomber.games.u3t.evaluation import Evaluation, evaluate, evaluate_move
 from bomber.games.u3t.referee import U3tReferee
 from bomber.games.u3t.u3tp import MOVE_NAMES
 from bomber.replay.replayer import RefereeReplayer, Replayer
-from bomber.viewer.scenes import Death, Scenes, Sight
+from bomber.web.scenes import Death, Scenes, Sight
 
 
 class U3tScene(msgspec.Struct):

@@ -8,11 +8,12 @@ from bomber._core import LineReader, Random, U3t, excerpt
 from bomber.errors import ProtocolError
 from bomber.games.u3t import codingame, u3tp
 from bomber.games.u3t.referee import U3tReferee
-from bomber.match.seat import Seat, Table
+from bomber.match.seat import Context, Seat
+from bomber.match.seats.codingame import launcher
+from bomber.match.seats.hints import silence_hint
+from bomber.match.seats.process import ProcessSeat, UnaskedAnswerError
+from bomber.match.seats.seating import Seating
 from bomber.match.spec import BotSpec
-from bomber.seats.hints import silence_hint
-from bomber.seats.process import ProcessSeat, UnaskedAnswerError
-from bomber.seats.seating import Seating
 
 _MANY_LINES = 64
 _POSSIBLE_REPLY = re.compile(rb"^([^\S\n]*(?:bestmove|u3tp|\d\d(?!\S)).*)\n", re.M)
@@ -23,11 +24,16 @@ _SCORED_LINE_BYTES = 1024  # of an `info` line, in which its score is looked for
 
 class _LineSeat(ProcessSeat):
     def __init__(
-        self, table: Table, index: int, bot: BotSpec, command: Sequence[str], referee: U3tReferee
+        self,
+        context: Context,
+        index: int,
+        bot: BotSpec,
+        command: Sequence[str],
+        referee: U3tReferee,
     ) -> None:
-        super().__init__(table, index, bot, command)
+        super().__init__(context, index, bot, command)
         self._referee = referee
-        self._reader = LineReader(table.limits.frame_bytes)
+        self._reader = LineReader(context.limits.frame_bytes)
         self.read = self._read_lines
 
     @abstractmethod
@@ -50,7 +56,7 @@ class U3tpSeat(_LineSeat):
     _best_info = b""  # the latest `info` line with a score for the best move
 
     def start(self) -> None:
-        self.margin = self.table.clock.margin_ms / 1000
+        self.margin = self.context.clock.margin_ms / 1000
         super().start()
         if self.status == "ok":
             self.await_ready()
@@ -70,7 +76,7 @@ class U3tpSeat(_LineSeat):
             self.fail("not_started", fault, "no_handshake")
 
     def ask(self) -> None:
-        history, clock = self._referee.history, self.table.clock
+        history, clock = self._referee.history, self.context.clock
         commands = "".join([f"move {move}\n" for move in history[self._moves_sent :]])
         self._moves_sent, self._best_info = len(history), b""
         self.score = None
@@ -116,7 +122,7 @@ class U3tpSeat(_LineSeat):
             self.proceed()
 
     def _standing_orders(self) -> str:
-        clock = self.table.clock
+        clock = self.context.clock
         orders = ""  # with no limit of any kind, the engine's own default must end its search
         if clock.move_ms:
             orders = f"setconstraint -time move {clock.move_ms}ms\n"
@@ -136,7 +142,7 @@ class CodinGameSeat(_LineSeat):
 
     def start(self) -> None:
         self.warm = False
-        self.margin = self.table.clock.margin_ms / 1000
+        self.margin = self.context.clock.margin_ms / 1000
         super().start()
 
     def ask(self) -> None:
@@ -165,13 +171,15 @@ class CodinGameSeat(_LineSeat):
         self.first_took = self.first_took or self.took
 
 
-def program_seat(seating: Seating, command: Sequence[str]) -> Seat | None:
-    table, spec, referee, index, bot, _ = seating
+def u3tp_seat(seating: Seating) -> Seat:
+    context, _, referee, index, bot, _ = seating
     assert isinstance(referee, U3tReferee)
-    if bot.protocol == "frames":
-        return None
-    if bot.protocol == "u3tp":
-        return U3tpSeat(table, index, bot, command, referee)
-    seat = CodinGameSeat(table, index, bot, command, referee)
+    return U3tpSeat(context, index, bot, seating.command, referee)
+
+
+def codingame_seat(seating: Seating) -> Seat:
+    context, spec, referee, index, bot, _ = seating
+    assert isinstance(referee, U3tReferee)
+    seat = CodinGameSeat(context, index, bot, (*launcher(), *seating.command), referee)
     seat.seed = spec.seed
     return seat

@@ -19,6 +19,8 @@ class U3tState:
     >>> state.step(40)  # the centre of the centre
     """
 
+    __module__ = "bomber"  # which a pickle names
+
     __slots__ = ("_position",)
 
     def __init__(self, rules: U3tRules = "standard") -> None:

@@ -1,11 +1,11 @@
 """`bomber play u3t --terminal`."""
 
-from bomber.cli.terminal.live_area import paint
 from bomber.games.u3t.evaluation import evaluate
 from bomber.games.u3t.scenes import U3tScene
+from bomber.system.colours import paint
 from bomber.text import printable
-from bomber.viewer.play.controls import NewGame, Press, Undo
-from bomber.viewer.play.session import PlaySession
+from bomber.web.play.controls import NewGame, Press, Undo
+from bomber.web.play.session import PlaySession
 
 _STEPS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 _COLOURS = {"X": "cyan", "O": "magenta"}

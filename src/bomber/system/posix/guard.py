@@ -16,9 +16,9 @@ import signal
 import sys
 import time
 
-from bomber import TYPE_CHECKING
 from bomber.system.posix import _native
 
+TYPE_CHECKING = False  # importing `typing` for it would delay the first game
 if TYPE_CHECKING:
     from collections.abc import Container
     from typing import Any

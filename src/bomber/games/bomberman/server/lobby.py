@@ -17,7 +17,7 @@ from bomber.games.bomberman.server.table import ServerTable, TableObserver, entr
 from bomber.games.bomberman.server.waiting import Waiter
 from bomber.games.bomberman.tcp.connection import Connection
 from bomber.games.bomberman.tcp.wire import REPLACED
-from bomber.seats.builtin import SearchPool
+from bomber.match.seats.builtin import SearchPool
 from bomber.system.cores import give_way_on_thread
 from bomber.system.reactor import Reactor
 from bomber.system.signals import STOP_SIGNALS
@@ -25,7 +25,7 @@ from bomber.system.sockets import format_address
 from bomber.text import printable
 
 if TYPE_CHECKING:
-    from bomber.league.live import Contest
+    from bomber.contest.league.live import Contest
 
 _SEATING_SECONDS = 0.25  # between tries to seat the clients that wait
 _MOST_DESERTED = 64

@@ -6,31 +6,17 @@ from itertools import count, repeat
 from pathlib import Path
 
 from bomber.errors import BomberError
-from bomber.match.spec import MatchSpec
-from bomber.replay.writer import ReplayWriter, header_of
+from bomber.replay.writer import ReplayWriter
 
 
-class TableReplay:
-    def __init__(self, path: Path, spec: MatchSpec, say: Callable[[str], None]) -> None:
+class TableReplay(ReplayWriter):
+    def __init__(self, path: Path, say: Callable[[str], None]) -> None:
+        super().__init__(path, live=True)
         self.failed = False
         self._say = say
-        self._writer: ReplayWriter | None = None
-        try:
-            self._writer = ReplayWriter(path, header_of(spec), live=True)
-        except BomberError as error:
-            self._fail(error)
 
-    def write(self, method: Callable[..., None], *values: object) -> None:
-        """Call one of ReplayWriter's methods."""
-        if self._writer:
-            try:
-                method(self._writer, *values)
-            except BomberError as error:
-                self._fail(error)
-
-    def _fail(self, error: BomberError) -> None:
-        self.write(ReplayWriter.close)
-        self._writer, self.failed = None, True
+    def report(self, error: BomberError) -> None:
+        self.failed = True
         self._say(str(error))
 
 

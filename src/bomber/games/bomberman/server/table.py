@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 from time import perf_counter
 from typing import Protocol
@@ -21,12 +20,11 @@ from bomber.match.journal import Journal
 from bomber.match.loop import TurnListener
 from bomber.match.referee import Referee
 from bomber.match.result import CAME_BACK, Result
-from bomber.match.seat import Seat, Table
-from bomber.match.spec import MOST_SEED, BotSpec, Clock, Limits, MatchSpec
-from bomber.replay.writer import ReplayWriter
-from bomber.runner.run import make_match
-from bomber.seats.builtin import SearchPool
-from bomber.seats.seating import Seating, builtin_seat
+from bomber.match.run import make_match
+from bomber.match.seat import Context, Seat
+from bomber.match.seats.builtin import SearchPool
+from bomber.match.seats.seating import Seating, builtin_seat
+from bomber.match.spec import BUILTIN, MOST_SEED, BotSpec, Clock, Limits, MatchSpec, builtin
 from bomber.system.reactor import Reactor
 from bomber.text import unused_name
 
@@ -48,7 +46,7 @@ def entrants_of(spec: MatchSpec, are_named: bool) -> list[BotSpec]:
     """Each seat as a contest knows it. Clients without names go by their seats."""
     entrants, built_in = [], set[str]()
     for seat, bot in enumerate(spec.bots, 1):
-        if bot.protocol == "builtin":
+        if bot.is_builtin:
             built_in.add(name := unused_name(bot.name, built_in))
         else:
             name = bot.name if are_named else f"p{seat}"
@@ -58,7 +56,8 @@ def entrants_of(spec: MatchSpec, are_named: bool) -> list[BotSpec]:
 
 def table_spec(settings: Settings, number: int) -> MatchSpec:
     bots = (
-        BotSpec(name, "tcp" if name == "tcp" else "builtin", (name,)) for name in settings.players
+        BotSpec(name, name, (name,)) if name == "tcp" else builtin(name)
+        for name in settings.players
     )
     clock = Clock(move_ms=settings.turn_ms, strikes=0)
     seed = (
@@ -89,16 +88,17 @@ class ServerTable:
         self._replay_path = replay_path
         self._observer = observer
         self._on_end = on_end
-        self._audience: Audience | None = None
+        self._spectators: Audience | None = None
+        self._audiences: list[Audience] = []
         self._paced_for: int | None = None  # how many lived when the pace was last settled
         self._may_hurry = may_hurry
-        table = Table(reactor, Journal(self._say), self.spec.clock, Limits())
+        context = Context(reactor, Journal(self._say), self.spec.clock, Limits())
         self._encoder = update_encoder(self.referee.game, settings.turn_ms)
         self._listeners: list[TurnListener] = []
-        makers = {"tcp": self._client_seat, "builtin": self._builtin_seat}
+        makers = {"tcp": self._client_seat, BUILTIN: self._builtin_seat}
         threads = pool if "tcp" in settings.players else None
         self._match = make_match(
-            table, self.spec, self.referee, threads, self._listeners, self._end, makers
+            context, self.spec, self.referee, threads, self._listeners, self._end, makers
         )
         self.seats = self._match.seats
         self.clients = [seat for seat in self.seats if isinstance(seat, TcpSeat)]
@@ -139,12 +139,13 @@ class ServerTable:
         bots = tuple(replace(bot, name=seat.name) for bot, seat in named)
         self.spec = replace(self.spec, bots=bots)
         self._listeners += [*self._observer.on_start(self), self._after_turn]
-        self._audience = self._observer.audience(self)
-        if self._audience:
-            self._listeners.append(self._audience.on_turn)
         if self._replay_path:
-            self.replay = TableReplay(self._replay_path, self.spec, self._observer.say)
-            self._listeners.append(partial(self.replay.write, ReplayWriter.write_turn))
+            self.replay = TableReplay(self._replay_path, self._observer.say)
+        self._spectators = self._observer.audience(self)
+        self._audiences = [each for each in (self.replay, self._spectators) if each]
+        for audience in self._audiences:
+            audience.on_start(self.spec, self.referee)
+            self._listeners.append(audience.on_turn)
         for seat in self.clients:
             seat.started = True
             seat.on_presence = self._on_presence
@@ -164,8 +165,8 @@ class ServerTable:
     def close(self) -> None:
         self._reminder.discard()
         self._match.close()
-        if self.replay:
-            self.replay.write(ReplayWriter.close)
+        for audience in self._audiences:
+            audience.close()
 
     def _builtin_seat(self, seating: Seating) -> Seat:
         turn_ms = self._settings.turn_ms
@@ -174,19 +175,17 @@ class ServerTable:
         return builtin_seat(seating, max(1, min(share, _LONGEST_THOUGHT_MS)) if turn_ms else 0)
 
     def _client_seat(self, seating: Seating) -> Seat:
-        table, index, game = seating.table, seating.place, self.referee.game
+        context, index, game = seating.context, seating.place, self.referee.game
         if self._settings.lockstep:
-            return LockstepSeat(table, index, "tcp", game, self._encoder)
-        seat = RealTimeSeat(table, index, "tcp", game, self._encoder)
+            return LockstepSeat(context, index, "tcp", game, self._encoder)
+        seat = RealTimeSeat(context, index, "tcp", game, self._encoder)
         seat.move_buffer = self._settings.move_buffer
         return seat
 
     def _say(self, seat: int, line: str) -> None:
         self._observer.say(f"table {self.number}: {line}")
-        if self.replay:
-            self.replay.write(ReplayWriter.write_note, seat, line)
-        if self._audience:
-            self._audience.on_note(seat, line)
+        for audience in self._audiences:
+            audience.on_note(seat, line)
 
     def _remind(self) -> None:
         for seat in self.clients:
@@ -225,13 +224,11 @@ class ServerTable:
         self._paced_for = len(self.referee.acting) if playing or not self.clients else None
         self._match.pace = settings.turn_ms / 1000 if paced else 0.0
         waits = settings.lockstep and playing
-        self._match.hold = self._audience.ready_at if waits and self._audience else None
+        self._match.hold = self._spectators.ready_at if waits and self._spectators else None
 
     def _end(self, result: Result) -> None:
-        if self.replay:
-            self.replay.write(ReplayWriter.write_end, result)
-        if self._audience:
-            self._audience.on_end(result)
+        for audience in self._audiences:
+            audience.on_end(result)
         self.close()
         self.result = result
         self._on_end(self)

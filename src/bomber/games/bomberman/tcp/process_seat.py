@@ -12,9 +12,9 @@ from bomber.games.bomberman.tcp.seats import last_message
 from bomber.games.bomberman.tcp.wire import move_parser
 from bomber.match.referee import Outcome
 from bomber.match.result import Status
-from bomber.match.seat import Table
+from bomber.match.seat import Context
+from bomber.match.seats.process import ProcessSeat
 from bomber.match.spec import BotSpec
-from bomber.seats.process import ProcessSeat
 from bomber.system.reactor import READ
 
 _HOST = "127.0.0.1"
@@ -28,7 +28,7 @@ class TcpProcessSeat(ProcessSeat):
 
     def __init__(
         self,
-        table: Table,
+        context: Context,
         index: int,
         bot: BotSpec,
         command: Sequence[str],
@@ -37,10 +37,10 @@ class TcpProcessSeat(ProcessSeat):
     ) -> None:
         self._listener = socket.create_server((_HOST, 0))
         port = self._listener.getsockname()[1]
-        if table.sandbox:
-            table = replace(table, sandbox=table.sandbox._replace(port=port))
+        if context.sandbox:
+            context = replace(context, sandbox=context.sandbox._replace(port=port))
         words = [word.replace("{host}", _HOST).replace("{port}", str(port)) for word in command]
-        super().__init__(table, index, bot, words)
+        super().__init__(context, index, bot, words)
         self._game = game
         self._encoder = encoder
         self._parse_move = move_parser(game.rules)
@@ -52,7 +52,7 @@ class TcpProcessSeat(ProcessSeat):
         if self.status == "ok" and not self.sink:
             self.await_ready()
             self._listener.setblocking(False)
-            self.table.reactor.watch(self._listener.fileno(), READ, self._accept)
+            self.context.reactor.watch(self._listener.fileno(), READ, self._accept)
 
     def ask(self) -> None:
         self._late.dropped = []
@@ -75,7 +75,7 @@ class TcpProcessSeat(ProcessSeat):
             self.fail("not_started", fault, "no_connection")
         elif moves := self._late.at_deadline():
             self.answer(moves[0])
-        elif self.table.clock.total_ms:
+        elif self.context.clock.total_ms:
             super().expire()
         else:
             self.count_miss()
@@ -119,12 +119,12 @@ class TcpProcessSeat(ProcessSeat):
         with suppress(BlockingIOError, ConnectionError):
             client, _ = self._listener.accept()
             self._stop_listening()
-            self._connection = Connection(self.table.reactor, client, LINE_BYTES, lambda _: None)
+            self._connection = Connection(self.context.reactor, client, LINE_BYTES, lambda _: None)
             self._connection.peer, self._connection.sheds_floods = self, True
             self.proceed()
 
     def _stop_listening(self) -> None:
-        self.table.reactor.forget(self._listener.fileno())
+        self.context.reactor.forget(self._listener.fileno())
         self._listener.close()
 
     def _show(self, message: str | None) -> None:

@@ -11,7 +11,7 @@ from bomber.games.bomberman.tcp.late_lines import LateLines
 from bomber.games.bomberman.tcp.wire import move_parser
 from bomber.match.referee import Outcome
 from bomber.match.result import Status
-from bomber.match.seat import Seat, Table
+from bomber.match.seat import Context, Seat
 
 
 def last_message(seat: int, outcome: Outcome) -> str:
@@ -27,9 +27,9 @@ class TcpSeat(Seat):
     holds_table = False  # whether a lockstep game waits for it to read, even when it is dead
 
     def __init__(
-        self, table: Table, index: int, name: str, game: Bomberman, encoder: BombermanUpdates
+        self, context: Context, index: int, name: str, game: Bomberman, encoder: BombermanUpdates
     ) -> None:
-        super().__init__(table, index, name)
+        super().__init__(context, index, name)
         self.connection: Connection | None = None
         self.started = False
         self.on_presence: Callable[[], None] = lambda: None  # its client has come or gone
@@ -127,9 +127,9 @@ class LockstepSeat(TcpSeat):
     _keeps_up = True
 
     def __init__(
-        self, table: Table, index: int, name: str, game: Bomberman, encoder: BombermanUpdates
+        self, context: Context, index: int, name: str, game: Bomberman, encoder: BombermanUpdates
     ) -> None:
-        super().__init__(table, index, name, game, encoder)
+        super().__init__(context, index, name, game, encoder)
         self._late = LateLines()
 
     def attach(self, connection: Connection) -> None:

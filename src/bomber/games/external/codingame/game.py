@@ -7,17 +7,12 @@ from msgspec.structs import replace
 
 from bomber.errors import InputError
 from bomber.games.external.program_game import ENGINE_MS, WIDE_SEEDS, ProgramGame
-from bomber.match.game import Blame, Option
+from bomber.match.game import Locate, Option, Wire
 from bomber.match.spec import BotSpec, Clock, MatchSpec
 from bomber.system.installation import IS_UNIX
 
 if TYPE_CHECKING:
-    from bomber.authoring.checks import Checks
     from bomber.match.referee import Referee
-    from bomber.match.seat import Seat
-    from bomber.replay.records import Header
-    from bomber.replay.replayer import Replayer
-    from bomber.seats.seating import Seating
 
 SeedForm = Literal["auto", "line", "data", "flag", "none"]
 
@@ -35,20 +30,19 @@ class _CodinGame(ProgramGame, frozen=True):
     title: ClassVar[str] = "CodinGame"
     seats: ClassVar[range] = range(2, 9)
     may_pass: ClassVar[bool] = False
-    wires = ("codingame",)
     seed_forms: ClassVar[tuple[str, ...]]
 
     def configured(
-        self, settings: Mapping[str, Any], bots: Sequence[BotSpec], seats: int, blame: Blame
+        self, settings: Mapping[str, Any], bots: Sequence[BotSpec], seats: int, locate: Locate
     ) -> Self:
         game = replace(self, **settings)
-        with blame("seed_as"):
+        with locate("seed_as"):
             if game.seed_as not in ("auto", "none", *self.seed_forms):
                 raise InputError(f"{self.label} takes auto, {', '.join(self.seed_forms)} or none")
         if game.seed_as != "auto":
             return game
         self.check_seat_count(seats)
-        with blame("game"):
+        with locate("game"):
             form = "none" if game.takes_seed_in_command else game.find_seed_form(seats)
         return replace(game, seed_as=form)
 
@@ -57,11 +51,6 @@ class _CodinGame(ProgramGame, frozen=True):
             yield f"the {self.name} is given no seed, {_UNSEEDED}"
         elif not self.heeds_seed(min(len(spec.bots), 2)):
             yield f"the {self.name} ignores its seed, {_UNSEEDED}"
-
-    def launcher(self, bot: BotSpec) -> Sequence[str]:
-        from bomber.seats.codingame import launcher
-
-        return launcher()
 
     def find_seed_form(self, seats: int) -> SeedForm:
         """By trying the program."""
@@ -80,6 +69,11 @@ class RefereeGame(_CodinGame, frozen=True, tag="referee"):
     label: ClassVar[str] = "a CodinGame referee"
     options = ENGINE_MS, _SEED_AS, WIDE_SEEDS
     seed_forms = ("line",)
+    wires: ClassVar = {"codingame": Wire("bomber.games.external.codingame.seats:LinesSeat")}
+    parts: ClassVar[Mapping[str, str]] = {
+        "transcript": "bomber.games.external.codingame.transcripts:LineTranscript",
+        "checks": "bomber.games.external.codingame.seats:LinesChecks",
+    }
 
     def find_seed_form(self, seats: int) -> SeedForm:
         from bomber.games.external.codingame.referee_trials import takes_seed_line
@@ -102,21 +96,6 @@ class RefereeGame(_CodinGame, frozen=True, tag="referee"):
 
         return LineReferee(self, seats, seed)
 
-    def program_seat(self, seating: "Seating", command: Sequence[str]) -> "Seat":
-        from bomber.games.external.codingame.seats import LinesSeat
-
-        return LinesSeat(seating, command)
-
-    def transcript(self, header: "Header") -> "Replayer":
-        from bomber.games.external.codingame.transcripts import LineTranscript
-
-        return LineTranscript(len(header.players))
-
-    def checks(self) -> "Checks":
-        from bomber.games.external.codingame.seats import LinesChecks
-
-        return LinesChecks()
-
 
 class RunnerGame(_CodinGame, frozen=True, tag="runner"):
     """The new style, which starts and times the bots itself."""
@@ -132,6 +111,10 @@ class RunnerGame(_CodinGame, frozen=True, tag="runner"):
     )
     seed_forms = "data", "flag"
     starts_bots = True
+    wires: ClassVar = {"codingame": Wire("bomber.games.external.codingame.runner:LoggedSeat")}
+    parts: ClassVar[Mapping[str, str]] = {
+        "transcript": "bomber.games.external.codingame.transcripts:RunnerTranscript",
+    }
 
     def check_conditions(self, spec: MatchSpec) -> None:
         _check_system()
@@ -161,16 +144,6 @@ class RunnerGame(_CodinGame, frozen=True, tag="runner"):
         from bomber.games.external.codingame.runner import RunnerReferee
 
         return RunnerReferee(self, seats, seed)
-
-    def program_seat(self, seating: "Seating", command: Sequence[str]) -> "Seat":
-        from bomber.games.external.codingame.runner import LoggedSeat
-
-        return LoggedSeat(seating, command)
-
-    def transcript(self, header: "Header") -> "Replayer":
-        from bomber.games.external.codingame.transcripts import RunnerTranscript
-
-        return RunnerTranscript(len(header.players))
 
 
 def _check_system() -> None:

@@ -75,8 +75,8 @@ class LineReferee(TurnCountingReferee):
         return self._places.merits is not None
 
     def _begin(self) -> None:
-        self._reader = LineReader(self._table.limits.frame_bytes)
-        self._lines_timer = Timer(self._table.reactor, self._take_lines)
+        self._reader = LineReader(self._context.limits.frame_bytes)
+        self._lines_timer = Timer(self._context.reactor, self._take_lines)
         self._resources.callback(self._lines_timer.discard)
         self._run((), seed_variables(self._seed))
         self._process.write(self._opening)
@@ -110,7 +110,7 @@ class LineReferee(TurnCountingReferee):
         if not line.startswith(b"###"):
             if self._addressee is None:
                 self._log.write(line + b"\n")
-            elif len(unsent := self.unsent[self._addressee]) < self._table.limits.frame_bytes:
+            elif len(unsent := self.unsent[self._addressee]) < self._context.limits.frame_bytes:
                 unsent += line + b"\n"
             else:
                 raise ValueError("a bot's input passed the limit (--frame-mb)")
@@ -121,8 +121,8 @@ class LineReferee(TurnCountingReferee):
             self._places.hear_end(places)
             if failed := [seat.index + 1 for seat in self._seats if seat.status != "ok"]:
                 self._places.put_out(failed)
-                self._table.journal.state("out", " ".join(map(str, failed)))
-            self._table.journal.state("end", places)
+                self._context.journal.state("out", " ".join(map(str, failed)))
+            self._context.journal.state("end", places)
             self._end()
             return
         if not found or (seat := int(found[1] or found[2] or found[4])) >= len(self._seats):

@@ -17,8 +17,9 @@ from bomber.match.blame import start_fault
 from bomber.match.referee import Outcome
 from bomber.match.result import Status
 from bomber.match.seat import Seat
-from bomber.seats.hints import crash_hint
-from bomber.seats.seating import Seating
+from bomber.match.seats.codingame import launcher
+from bomber.match.seats.hints import crash_hint
+from bomber.match.seats.seating import Seating
 from bomber.system.piped import USUAL_VARIABLES, Launch
 from bomber.system.process import guarded_command, start_error
 from bomber.system.programs import CANNOT_START
@@ -33,18 +34,19 @@ _GUICE = "\non Java 16 and later, try `java --add-opens java.base/java.lang=ALL-
 class LoggedSeat(Seat):
     """A bot that the runner starts. Its moves come from the log."""
 
-    def __init__(self, seating: Seating, command: Sequence[str]) -> None:
-        super().__init__(seating.table, seating.place, seating.bot.name)
+    def __init__(self, seating: Seating) -> None:
+        super().__init__(seating.context, seating.place, seating.bot.name)
         assert isinstance(seating.referee, RunnerReferee)
-        self._referee, self._command, self._cwd = seating.referee, command, seating.bot.cwd
+        self._referee, self._cwd = seating.referee, seating.bot.cwd
+        self._command = *launcher(), *seating.command
 
     def script(self, exit_file: Path) -> str:
         """A shell script that runs the bot, and notes its exit code if it ends before the runner.
 
         A runner would cut the command itself at its spaces, and takes a crash for a late answer.
         """
-        limits, command = self.table.limits, self._command
-        sandbox, cores = self.table.sandbox, self.table.cores.get(self.index, ())
+        limits, command = self.context.limits, self._command
+        sandbox, cores = self.context.sandbox, self.context.cores.get(self.index, ())
         if sandbox or cores:
             launch = Launch(command, None, USUAL_VARIABLES, 0, limits.task_limit, sandbox, cores)
             command = guarded_command(launch, exit_file.with_suffix(".start"))
@@ -107,7 +109,7 @@ class RunnerReferee(TurnCountingReferee):
             script.write_bytes(os.fsencode(seat.script(script.with_suffix(".exit"))))
             words += [f"-p{number}", f"sh {script}"]
         words += [*self._seed_words, "-l", str(self._folder / "log")]
-        self._run(words, {}, self._table.limits.task_limit * (len(self._seats) + 1))
+        self._run(words, {}, self._context.limits.task_limit * (len(self._seats) + 1))
 
     def _on_output(self, data: bytes) -> None:
         self._printed = (self._printed + data)[-_KEPT_BYTES:]
@@ -127,8 +129,8 @@ class RunnerReferee(TurnCountingReferee):
         if self._fault or self._process.exit_code:
             message = self._failure("a score for each bot", "giving any")
             raise EngineError(message + _GUICE * bool(_GUICE_FAILURE.search(message)))
-        self._table.journal.state("settings", "".join(self.log.uinput))
-        self._table.journal.state("result", result)
+        self._context.journal.state("settings", "".join(self.log.uinput))
+        self._context.journal.state("result", result)
         self._moves += self.log.moves(len(self._seats))
         self._next_move()
         self._go_on()
@@ -154,7 +156,7 @@ class RunnerReferee(TurnCountingReferee):
         elif code.isdecimal() and (is_lowest or never_moved):
             self._conditions.check(seat.log.label, code == "137", seat.log.last_lines())
             status = "not_started" if int(code) in CANNOT_START and not seat.moves else "crashed"
-            hint = crash_hint(seat.log.last_lines(), self._table.limits.memory_mb)
+            hint = crash_hint(seat.log.last_lines(), self._context.limits.memory_mb)
             fault = f"exited with code {code}{hint}"
         elif is_lowest and (reason or never_moved):
             status, fault = "timeout", printable((reason or "gave no answer")[:300])

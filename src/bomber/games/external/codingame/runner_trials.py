@@ -8,8 +8,8 @@ from bomber.errors import GameError, InputError
 from bomber.games.external.codingame.game import RunnerGame, SeedForm
 from bomber.games.external.seed_trials import TRIAL_SEEDS
 from bomber.match.audience import Audience
+from bomber.match.run import run_match
 from bomber.match.spec import BotSpec, MatchSpec
-from bomber.runner.run import run_match
 
 _SEED = 1234567
 _TRIAL_MS = 30_000
@@ -60,5 +60,5 @@ def _said_of_seed(game: RunnerGame, seats: int, seed: int = _SEED) -> str:
     game = replace(game, game_ms=min(game.game_ms or _TRIAL_MS, _TRIAL_MS))
     bots = (BotSpec("", "codingame", ("false",)),) * seats
     reader = _SettingsReader()
-    run_match(MatchSpec(game, bots, seed), audience=reader)
+    run_match(MatchSpec(game, bots, seed), audiences=[reader])
     return reader.settings

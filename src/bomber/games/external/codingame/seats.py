@@ -1,23 +1,24 @@
 """A bot of an old-style CodinGame referee, which answers with a set number of lines."""
 
-from collections.abc import Sequence
 from typing import ClassVar, cast
 
 from bomber._core import LineReader, excerpt
-from bomber.authoring.checks import Checks, WireAdvice
+from bomber.entries.checking.checks import Checks, WireAdvice
 from bomber.errors import ProtocolError
 from bomber.games.external.codingame.referee import LineReferee
-from bomber.seats.process import SHORT_ACTION, ProcessSeat, UnaskedAnswerError
-from bomber.seats.seating import Seating
+from bomber.match.seats.codingame import launcher
+from bomber.match.seats.process import SHORT_ACTION, ProcessSeat, UnaskedAnswerError
+from bomber.match.seats.seating import Seating
 
 _LINE_BYTES = 32 << 10  # a referee written in Go fails on 64 KiB, which would void the game
 
 
 class LinesSeat(ProcessSeat):
-    def __init__(self, seating: Seating, command: Sequence[str]) -> None:
-        super().__init__(seating.table, seating.place, seating.bot, command)
+    def __init__(self, seating: Seating) -> None:
+        command = *launcher(), *seating.command
+        super().__init__(seating.context, seating.place, seating.bot, command)
         self.warm = False
-        self.margin = seating.table.clock.margin_ms / 1000
+        self.margin = seating.context.clock.margin_ms / 1000
         self.read = self._read_lines
         self._referee = cast(LineReferee, seating.referee)  # or a replay in its place
         self._reader = LineReader(_LINE_BYTES)

@@ -7,7 +7,7 @@ from bomber.games.external.ranking import parse_scores, ranked
 from bomber.games.external.seat_by_seat import SeatBySeatTranscript
 from bomber.match.referee import Outcome, Referee
 from bomber.replay.recorded_referee import RecordedReferee
-from bomber.replay.records import Statement, Turn
+from bomber.replay.records import Header, Statement, Turn
 
 
 class Places:
@@ -44,9 +44,9 @@ class Places:
 class LineTranscript(SeatBySeatTranscript):
     checked = "the turns are in order and the result fits the referee's (it was not run)"
 
-    def __init__(self, seats: int) -> None:
-        super().__init__(seats)
-        self._places = Places(seats)
+    def __init__(self, header: Header) -> None:
+        super().__init__(header)
+        self._places = Places(self._seats)
 
     def follow(self, turn: Turn) -> None:
         super().follow(turn)

@@ -1,6 +1,6 @@
 """`engine:COMMAND`, and the first line of a dispatch config."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Literal
 
@@ -11,11 +11,7 @@ from bomber.games.external.program_game import ENGINE_MS, WIDE_SEEDS, ProgramGam
 from bomber.match.game import Option, RefereeMaker, T
 
 if TYPE_CHECKING:
-    from bomber.authoring.starters import Starters
     from bomber.match.referee import Referee
-    from bomber.replay.records import Header
-    from bomber.replay.replayer import Replayer
-    from bomber.viewer.play.person import Playing
 
 _RETRY = (
     "the engine does not take `action T P`, so the game starts again with `actions T P`;"
@@ -40,6 +36,11 @@ class EngineGame(ProgramGame, frozen=True, tag="engine"):
     title: ClassVar[str] = "Engine game"
     label: ClassVar[str] = "an engine's game"
     seats: ClassVar[range] = range(1, 1 << 16)
+    parts: ClassVar[Mapping[str, str]] = {
+        "transcript": "bomber.games.external.engine.transcript:EngineTranscript",
+        "playing": "bomber.games.external.person:ViewPlaying",
+        "starters": "bomber.games.external.engine.starters:EngineStarters",
+    }
     options = (
         ENGINE_MS,
         WIDE_SEEDS,
@@ -61,11 +62,6 @@ class EngineGame(ProgramGame, frozen=True, tag="engine"):
 
         return EngineReferee(self, seats, seed, auto_label)
 
-    def playing(self) -> "Playing":
-        from bomber.games.external.person import ViewPlaying
-
-        return ViewPlaying(self)
-
     def attempt(self, play: Callable[[RefereeMaker], T], log: Callable[[str], None] | None) -> T:
         """Play with the published action label, and with the other if the engine refuses it."""
         try:
@@ -81,14 +77,3 @@ class EngineGame(ProgramGame, frozen=True, tag="engine"):
                     " (see --action-label)\n"
                     f"after `action 1 1`, {first.args[0]}\nafter `actions 1 1`, {second.args[0]}"
                 ) from None
-
-    def transcript(self, header: "Header") -> "Replayer":
-        from bomber.games.external.engine.transcript import EngineTranscript
-
-        return EngineTranscript(len(header.players))
-
-    @classmethod
-    def starters(cls) -> "Starters":
-        from bomber.games.external.engine.starters import EngineStarters
-
-        return EngineStarters()

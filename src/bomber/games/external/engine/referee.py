@@ -15,8 +15,8 @@ from bomber.games.external.engine.transcript import ANY_ORDER
 from bomber.games.external.program_game import seed_variables
 from bomber.games.external.program_referee import EXIT_SECONDS, ProgramReferee
 from bomber.games.external.ranking import parse_scores
+from bomber.match.pictures import parse_picture
 from bomber.match.referee import Outcome
-from bomber.protocols.pictures import parse_picture
 from bomber.system.warm import REUSE_VARIABLES
 from bomber.text import printable
 
@@ -89,18 +89,18 @@ class EngineReferee(ProgramReferee):
         return self._exchange.verdict.all_told or bool(self._exchange.verdict.scores)
 
     def _begin(self) -> None:
-        table = self._table
-        self._reader = FrameReader(self._on_frame, self._log.write, table.limits.frame_bytes)
-        self._early_timer = Timer(table.reactor, self._take_early_frames)
+        context = self._context
+        self._reader = FrameReader(self._on_frame, self._log.write, context.limits.frame_bytes)
+        self._early_timer = Timer(context.reactor, self._take_early_frames)
         self._resources.callback(self._early_timer.discard)
         if kept := self._take_over():
             self._is_stale, self._dialect, self._guess = True, kept.dialect, None
             self._exchange = Exchange(len(self._seats), kept.dialect)
             self._process.write(encode_frame(b"seed", b"%d\n" % self._seed))
         else:
-            if self._may_start_again and not table.journal.debug:
-                table.journal.hold()  # until the engine has taken its first action
-            offer = REUSE_VARIABLES if table.warm and self._may_stay else {}
+            if self._may_start_again and not context.journal.debug:
+                context.journal.hold()  # until the engine has taken its first action
+            offer = REUSE_VARIABLES if context.warm and self._may_stay else {}
             self._run((), seed_variables(self._seed) | offer)
         self._process.feed_directly(self._reader.feed, self._refuse)
         self._process.write(encode_frame(b"players", b"%d\n" % len(self._seats)))
@@ -108,7 +108,7 @@ class EngineReferee(ProgramReferee):
     def _put_label_on_trial(self) -> None:
         self._guess = _Label.ON_TRIAL
         if not self._exchange.verdict.named:
-            startup = self._table.clock.startup_ms / 1000 or inf
+            startup = self._context.clock.startup_ms / 1000 or inf
             self._timer.set(perf_counter() + min(startup, self._patience))
 
     def _on_output(self, data: bytes) -> None:
@@ -140,7 +140,7 @@ class EngineReferee(ProgramReferee):
         # A frame that was written ahead would not show that the engine took the action.
         if self._guess and self._guess is _Label.ON_TRIAL and label.startswith(_KNOWN_LABELS):
             self._guess = None
-            self._table.journal.release()
+            self._context.journal.release()
         self._take(label, body)
 
     def _take_early_frames(self) -> None:
@@ -199,7 +199,7 @@ class EngineReferee(ProgramReferee):
             self._timer.set(perf_counter() + self._patience)
             return False
         if was_in_order and not exchange.in_usual_order:
-            self._table.journal.state(ANY_ORDER, "")
+            self._context.journal.state(ANY_ORDER, "")
         if exchange.verdict.told.get(exchange.seat, 0) > 0:
             self._patience = min(self._patience, EXIT_SECONDS)
         return True
@@ -208,11 +208,11 @@ class EngineReferee(ProgramReferee):
         kind, seat = label.partition(b" ")[0], self._seat_after(label)
         if label == b"result":
             self._exchange.verdict.scores = parse_scores(body, len(self._seats))
-            self._table.journal.state("result", body)
+            self._context.journal.state("result", body)
             self._end()
         elif label == b"scene":
             parse_picture(body)
-            self._table.journal.state("scene", body)
+            self._context.journal.state("scene", body)
         elif kind == b"scene" and seat:
             parse_picture(body)
             self._pictures[seat - 1] = body
@@ -247,7 +247,7 @@ class EngineReferee(ProgramReferee):
             message = self._failure(None if is_clear else due, f"naming a winner{odd}")
             if self._guess is not _Label.ON_TRIAL or self._is_refused:
                 raise EngineError(message)
-            self._table.journal.discard()  # The game starts again, so hide this try's errors.
+            self._context.journal.discard()  # The game starts again, so hide this try's errors.
             raise FirstActionError(message)
 
     def _end(self) -> None:

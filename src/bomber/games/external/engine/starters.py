@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bomber.authoring.starters import (
+from bomber.entries.starters import (
     PYTHON,
     Starter,
     Starters,

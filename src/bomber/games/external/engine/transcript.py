@@ -3,9 +3,9 @@
 from bomber.games.external.engine.verdict import Verdict
 from bomber.games.external.ranking import parse_scores
 from bomber.games.external.seat_by_seat import SeatBySeatTranscript
+from bomber.match.pictures import parse_picture
 from bomber.match.referee import Outcome
-from bomber.protocols.pictures import parse_picture
-from bomber.replay.records import Statement, Turn
+from bomber.replay.records import Header, Statement, Turn
 from bomber.replay.replayer import check_place
 
 ANY_ORDER = "any order"  # stated when an engine first leaves the order of seats and turns
@@ -14,10 +14,10 @@ ANY_ORDER = "any order"  # stated when an engine first leaves the order of seats
 class EngineTranscript(SeatBySeatTranscript):
     checked = "the engine's frames are in order"
 
-    def __init__(self, seats: int) -> None:
-        super().__init__(seats)
+    def __init__(self, header: Header) -> None:
+        super().__init__(header)
         self._next_seat: int | None = 1  # None once any may come
-        self._verdict = Verdict(seats)
+        self._verdict = Verdict(self._seats)
 
     def check_order(self, turn: Turn) -> None:
         if self._next_seat:

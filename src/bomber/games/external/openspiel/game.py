@@ -1,7 +1,7 @@
 """`openspiel:NAME`."""
 
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from bomber.errors import InputError
 from bomber.games.external.python.game import PythonGame
@@ -14,12 +14,10 @@ if TYPE_CHECKING:
 class OpenSpielGame(PythonGame, frozen=True, kw_only=True, tag="openspiel"):
     """`source` is OpenSpiel's name for it, with any parameters. `digest` is the version."""
 
+    parts: ClassVar = {name: PythonGame.parts[name] for name in ("transcript", "playing")}
+
     @property
     def program(self) -> None:
-        return None
-
-    @classmethod
-    def starters(cls) -> None:  # type: ignore[override]
         return None
 
     @classmethod

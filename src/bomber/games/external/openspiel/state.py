@@ -12,7 +12,7 @@ from bomber.games.external.python.code import RefusalError
 from bomber.games.external.python.game import MOST_SEATS
 from bomber.games.external.python.source import Source
 from bomber.games.external.python.state import GameState
-from bomber.protocols.pictures import LIMIT
+from bomber.match.pictures import LIMIT
 from bomber.text import printable
 
 _Type = pyspiel.GameType

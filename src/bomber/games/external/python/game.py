@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, closing
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
 import msgspec
 from msgspec.structs import replace
@@ -11,19 +11,15 @@ from msgspec.structs import replace
 from bomber._core import Random
 from bomber.errors import GameError, InputError
 from bomber.games.external.program_game import ENGINE_MS
-from bomber.match.game import Blame, BuiltinBot, Game, Option, RefereeMaker, T
+from bomber.match.game import BuiltinBot, Game, Locate, Option, RefereeMaker, T
 from bomber.system.installation import IS_UNIX
 from bomber.system.programs import Program
 
 if TYPE_CHECKING:
-    from bomber.authoring.starters import Starters
     from bomber.games.external.python.process import GameProcess
     from bomber.games.external.python.referee import PythonReferee
     from bomber.games.external.python.source import Source
     from bomber.match.spec import BotSpec
-    from bomber.replay.records import Header
-    from bomber.replay.replayer import Replayer
-    from bomber.viewer.play.person import Playing
 
 MOST_SEATS = 64
 
@@ -70,6 +66,11 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
     engine_mb: _Count = _USUAL_MB  # for the process that runs its code; 0 is no limit
 
     options = ENGINE_MS, _ENGINE_MB
+    parts: ClassVar[Mapping[str, str]] = {
+        "transcript": "bomber.games.external.python.transcript:PythonTranscript",
+        "playing": "bomber.games.external.person:ViewPlaying",
+        "starters": "bomber.games.external.python.starters:GameStarters",
+    }
 
     @property
     def seats(self) -> range:
@@ -90,11 +91,7 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
         return replace(self, source=os.path.normpath(program.command[0]), cwd=program.cwd)
 
     @classmethod
-    def named(cls, text: str) -> Self | None:
-        return cls.named_within(text, {})
-
-    @classmethod
-    def named_within(cls, text: str, settings: Mapping[str, Any]) -> Self | None:
+    def named(cls, text: str, settings: Mapping[str, Any]) -> Self | None:
         if not (source := cls._source_named(text)):
             return None
         engine_ms, engine_mb = settings.get("engine_ms"), settings.get("engine_mb")
@@ -106,10 +103,10 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
         return cls(**msgspec.structs.asdict(declared))
 
     def configured(
-        self, settings: Mapping[str, Any], bots: Sequence["BotSpec"], seats: int, blame: Blame
+        self, settings: Mapping[str, Any], bots: Sequence["BotSpec"], seats: int, locate: Locate
     ) -> Self:
         if 0 < settings.get("engine_mb", 0) < _LEAST_MB:
-            with blame("engine_mb"):
+            with locate("engine_mb"):
                 raise InputError(f"must be at least {_LEAST_MB}, or 0 for no limit")
         return replace(self, **settings)
 
@@ -135,22 +132,6 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
             return play(
                 lambda seats, seed: referees.enter_context(closing(self.referee(seats, seed)))
             )
-
-    def transcript(self, header: "Header") -> "Replayer":
-        from bomber.games.external.python.transcript import PythonTranscript
-
-        return PythonTranscript(header)
-
-    def playing(self) -> "Playing":
-        from bomber.games.external.person import ViewPlaying
-
-        return ViewPlaying(self)
-
-    @classmethod
-    def starters(cls) -> "Starters":
-        from bomber.games.external.python.starters import GameStarters
-
-        return GameStarters()
 
     @classmethod
     def _source_named(cls, text: str) -> "Source | None":

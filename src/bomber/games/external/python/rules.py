@@ -13,7 +13,7 @@ from typing import Any
 from bomber.games.external.python.failures import RuleError
 from bomber.games.external.python.game import PythonGame
 from bomber.games.external.python.state import DISQUALIFIED, GameState
-from bomber.protocols.pictures import LIMIT, parse_picture
+from bomber.match.pictures import LIMIT, parse_picture
 from bomber.text import printable
 
 LONGEST_ACTION = 4096  # characters

@@ -1,0 +1,118 @@
+"""Changes to a league's settings, and the safe defaults that an older league is given."""
+
+from collections.abc import Callable, Mapping
+from math import inf
+from operator import lt
+
+from msgspec.structs import replace
+
+from bomber.contest.league.adding import at_origin, check_not_live, check_playable
+from bomber.contest.league.roster import Roster
+from bomber.contest.league.store import LeagueStore
+from bomber.contest.plan import Plan
+from bomber.contest.seeds import fitted, new_secret
+from bomber.entries.limits_trial import why_unable_to_play
+from bomber.errors import GameError
+from bomber.games.choice import with_settings
+from bomber.match.game import Locate
+from bomber.match.spec import Limits
+from bomber.system.programs import shell_word, why_not_for_this_machine
+from bomber.text import printable
+
+
+def bring_up_to_date(league: LeagueStore, say: Callable[[str], None]) -> None:
+    """Store the safe defaults, if the league is older than they are. Call it at its origin."""
+    if not league.store.has_safe_defaults:
+        _change_plan(league, lambda plan: plan, say)
+
+
+def change_settings(
+    league: LeagueStore,
+    limits: Mapping[str, object],
+    settings: Mapping[str, object],
+    locate: Locate,
+    say: Callable[[str], None],
+) -> None:
+    """`limits` holds fields of Limits, and `settings` the game's. A run takes both up at once."""
+
+    def change(plan: Plan) -> Plan:
+        if settings:
+            plan = replace(plan, game=with_settings(plan.game, settings, (), plan.seats, locate))
+        return replace(plan, limits=replace(plan.limits, **limits))
+
+    check_not_live(league)
+    with at_origin(league):
+        check_playable(league, change(league.plan))
+        _change_plan(league, change, say)
+    for line in held_back(league.roster()):
+        say(line)
+
+
+def held_back(roster: Roster) -> list[str]:
+    """A warning for each entrant that cannot play under the league's limits."""
+    advice = "it gets no games until it is handed in anew, or `league set` changes the limits"
+    return [
+        printable(f"warning: {version.label} is held back ({version.held}); {advice}")
+        for version in map(roster.versions.__getitem__, roster.current)
+        if version.held
+    ]
+
+
+def _change_plan(
+    league: LeagueStore, change: Callable[[Plan], Plan], say: Callable[[str], None]
+) -> None:
+    before, is_old = league.store.plan(), not league.store.has_safe_defaults
+    plan = change(league.plan)
+    if is_old and not plan.seed:
+        plan = fitted(replace(plan, secret=new_secret()), say)
+    elif plan.secret and plan.game != before.game:
+        plan = fitted(replace(plan, secret=replace(plan.secret, bits=63)), say)
+    holds = _holds(league, plan, _is_tighter(plan.limits, before.limits), say)
+    with league.transaction():
+        league.read_plan()  # the trials take time, in which another command may have changed it
+        league.replace_plan(replace(change(league.plan), secret=plan.secret))
+        roster = league.roster()
+        for number, why in holds.items():
+            is_unrated = why and not league.has_played(number)
+            may_anchor = roster.versions[number].may_anchor and not is_unrated
+            league.change(roster, number, held=why, may_anchor=may_anchor)
+    undo = f"`bomber league set {shell_word(str(league.directory))}"
+    if is_old and plan.limits.sandbox and not before.limits.sandbox:
+        say(f"note: this league's bots are now confined; {undo} --no-sandbox` ends that")
+    if is_old and plan.limits.freezes and not before.limits.freeze:
+        say(f"note: its bots are now frozen outside their turns; {undo} --no-freeze` ends that")
+    if is_old and plan.secret:
+        say("note: its seed was 0, which bots can guess, so its later games have a secret one")
+
+
+def _is_tighter(new: Limits, old: Limits) -> bool:
+    def caps(limits: Limits) -> list[float]:
+        scratch_mb = limits.scratch_mb if limits.sandbox else 0
+        return [cap or inf for cap in (limits.memory_limit_mb, limits.task_limit, scratch_mb)]
+
+    return any(map(lt, caps(new), caps(old)))
+
+
+def _holds(
+    league: LeagueStore, plan: Plan, is_tighter: bool, say: Callable[[str], None]
+) -> dict[int, str | None]:
+    """Why each version that was tried must be held back, if it must.
+
+    Forfeits stay in the ratings, so none may be the doing of a new limit. A version that has
+    faults in most of its games has them anyway.
+    """
+    roster, holds = league.roster(), dict[int, str | None]()
+    board = league.board(roster)
+    private = replace(plan, entrants=board.plan.entrants).private_paths(league.directory)
+    for number in roster.due:
+        bot, tally = board.plan.entrants[number], board.tallies[number]
+        is_sound = 2 * sum(tally.faults.values()) <= sum(tally.outcomes)
+        is_at_risk = roster.versions[number].held or (is_tighter and is_sound)
+        program = bot.program
+        if is_at_risk and program and not why_not_for_this_machine(program):
+            say(printable(f"trying {bot.name} under the new limits"))
+            try:
+                holds[number] = why_unable_to_play(bot, plan.sample_spec(), private)
+            except GameError as error:
+                say(f"warning: {printable(bot.name)} could not be tried: {error}")
+    return holds

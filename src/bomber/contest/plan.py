@@ -1,0 +1,126 @@
+"""What a match or tournament is to play, and the record that each of its games leaves."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+
+from bomber.match.game import Game
+from bomber.match.result import Result
+from bomber.match.seats.shares import private_paths
+from bomber.match.spec import BotSpec, Clock, Limits, MatchSpec, stand_in
+
+MOST_GAMES = 100_000_000
+
+
+class Sprt(msgspec.Struct, frozen=True):
+    """A sequential test of H0, that the first bot leads by `elo0`, against H1, by `elo1`."""
+
+    elo0: float
+    elo1: float
+    model: str = "normalized"  # or "logistic"
+    alpha: float = 0.05  # the chance of accepting H1 when H0 holds
+    beta: float = 0.05  # and of the reverse
+
+
+class _Format(msgspec.Struct, frozen=True, tag_field="name"):
+    games: int  # at each table
+
+
+class Series(_Format, frozen=True, tag="match"):
+    """What `bomber match` plays: every entrant sits in every game."""
+
+    sprt: Sprt | None = None
+    game_seed: int | None = None  # of every game, in place of those that the run's seed gives
+
+
+class RoundRobin(_Format, frozen=True, tag="round-robin"):
+    pass
+
+
+class Gauntlet(_Format, frozen=True, tag="gauntlet"):
+    challengers: tuple[int, ...]
+
+
+class Swiss(_Format, frozen=True, tag="swiss"):
+    rounds: int
+
+
+class Knockout(_Format, frozen=True, tag="knockout"):
+    tiebreaks: int  # extra sets at a tied table, after which the better seed goes through
+
+
+class League(_Format, frozen=True, tag="league"):
+    """It has no end and no schedule, and its store lists its entrants."""
+
+    origin: str = "."  # where the game's relative paths start, from the league's directory
+    live: bool = False  # whether its games are those of a server
+
+
+Format = Series | RoundRobin | Gauntlet | Swiss | Knockout | League
+
+
+class Fixture(msgspec.Struct, frozen=True):
+    """A game in the schedule."""
+
+    number: int  # from 1, in schedule order
+    round: int  # from 1
+    seed: int
+    entrants: tuple[int, ...]  # by seat, as indexes into the plan's entrants
+
+
+class GameRecord(msgspec.Struct, frozen=True):
+    """A fixture that has been played. One with an error is unscored, but may have a result."""
+
+    fixture: Fixture
+    result: Result | None
+    error: str | None = None
+    replay: str | None = None  # relative to the run's directory
+    digest: int | None = None  # the same for games that went the same way; store 1 has none
+
+
+class Secret(msgspec.Struct, frozen=True):
+    """What decides the games' seeds in the place of a typed seed, so that no bot can know them."""
+
+    key: Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{32}$")]
+    bits: Literal[31, 63]  # in each game's seed
+
+
+class Plan(msgspec.Struct, frozen=True):
+    """All that decides a run's results. How and where it is played is no part of it."""
+
+    game: Game
+    entrants: tuple[BotSpec, ...]
+    format: Format
+    seats: int = 2
+    seed: int = 0
+    clock: Clock = Clock()
+    limits: Limits = Limits()
+    max_turns: int = 0
+    secret: Secret | None = None
+
+    @property
+    def sprt(self) -> Sprt | None:
+        return self.format.sprt if isinstance(self.format, Series) else None
+
+    def spec(self, entrants: tuple[int, ...], seed: int = 0) -> MatchSpec:
+        bots = tuple([self.entrants[entrant] for entrant in entrants])
+        return MatchSpec(
+            self.game, bots, seed, self.clock, self.limits, self.max_turns, forfeits=True
+        )
+
+    def private_paths(self, directory: Path) -> frozenset[Path]:
+        """What a confined bot may not see of a run in `directory`, unless it is the bot's own."""
+        if not (self.limits.sandbox or any(bot.confined for bot in self.entrants)):
+            return frozenset()
+        # The directory holds the secret seed, and a league's entries.
+        root = directory.absolute()
+        others = [bot for bot in self.entrants if root not in Path(bot.cwd or "").parents]
+        return private_paths([*(bot.program for bot in others), self.game.program]) | {
+            root.resolve()
+        }
+
+    def sample_spec(self) -> MatchSpec:
+        """A game with a stand-in in each seat, for checking the settings apart from any entrant."""
+        wire = next(name for name, wire in self.game.wires.items() if not wire.connects)
+        return msgspec.structs.replace(self.spec(()), bots=(stand_in(wire),) * self.seats)

@@ -1,0 +1,106 @@
+"""A bot that speaks START/STOP frames."""
+
+import re
+from collections.abc import Sequence
+from typing import Protocol
+
+from bomber._core import FrameReader, decode_action, encode_frame, excerpt, winner_in
+from bomber.errors import ProtocolError
+from bomber.match.referee import Outcome
+from bomber.match.seat import Context
+from bomber.match.seats.process import SHORT_ACTION, ProcessSeat, UnaskedAnswerError
+from bomber.match.spec import BotSpec
+
+_ACTION_LABEL = re.compile(rb"action( [0-9]+)?")
+
+
+class FrameBodies(Protocol):
+    """Where a bot's frames come from: the referee, or another format of its game."""
+
+    def settings(self) -> bytes: ...
+    def view(self, seat: int) -> bytes: ...
+
+
+class FramesSeat(ProcessSeat):
+    def __init__(
+        self,
+        context: Context,
+        index: int,
+        bot: BotSpec,
+        command: Sequence[str],
+        bodies: FrameBodies,
+        numbered_turns: bool = False,
+    ) -> None:
+        super().__init__(context, index, bot, command)
+        self.warm = False
+        self._bodies = bodies
+        self.numbered_turns = numbered_turns
+        self._reader = FrameReader(self._on_frame, self.log.write, context.limits.frame_bytes)
+        self.read = self._reader.feed
+        self._asked = self._answered = 0
+        self._is_stale = False  # whether its frames are still those of its last game
+
+    def start(self) -> None:
+        super().start()
+        if self.is_reused:
+            self._is_stale = True
+            self.await_ready()
+        self.send(encode_frame(b"player", b"%d\n" % (self.index + 1)))
+
+    def begin(self) -> None:
+        if self.status == "ok":
+            self.send(encode_frame(b"settings", self._bodies.settings()))
+
+    def ask(self) -> None:
+        body = self._bodies.view(self.index)
+        if winner_in(body) is not None:
+            self._tell_end(body)
+            return
+        if self.released:
+            self.released, self._answered = False, self._asked
+        self.prompt(self._next_frame(body))
+
+    def finish(self, outcome: Outcome) -> None:
+        if not self.released and self.status == "ok":
+            self._tell_end(b"WINNER %d\n" % (outcome.winner or -1))
+        super().finish(outcome)
+
+    def expire(self) -> None:
+        if self._is_stale:
+            self.fail("not_started", "did not answer `player` with `ready`")
+            return
+        if not self.missed and (self._reader.label or self._reader.unfinished):
+            self.log.remark("its output stops short of a whole `STOP action` line")
+        super().expire()
+
+    def _tell_end(self, body: bytes) -> None:
+        self.release()
+        self.send(self._next_frame(body))
+
+    def _next_frame(self, body: bytes) -> bytes:
+        self._asked += 1
+        return encode_frame(b"turn %d" % self._asked if self.numbered_turns else b"turn", body)
+
+    def _on_frame(self, label: bytes, body: bytes) -> None:
+        if label == b"ready" and not self.has_answered:
+            self.can_start_anew = True
+            if self._is_stale:
+                self._is_stale = False
+                self.proceed()
+            return
+        if self._is_stale:
+            return
+        if label != b"action" and not _ACTION_LABEL.fullmatch(label):
+            raise ProtocolError(f"sent {excerpt(b'START ' + label)} where 'START action' was due")
+        self.has_answered = True
+        # Replies carry no turn number to trust, so the n-th reply answers the n-th turn.
+        self._answered += 1
+        if self._answered > self._asked:
+            raise UnaskedAnswerError(
+                "sent an action that no turn asked for; send one for each turn"
+            )
+        if self._answered == self._asked and self.waiting:
+            action = decode_action(body)
+            if len(body) > SHORT_ACTION and action:
+                self.spend_room(action, len(body))
+            self.answer(action)

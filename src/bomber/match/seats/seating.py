@@ -1,0 +1,77 @@
+"""Makes the seat for a bot."""
+
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pkgutil import resolve_name
+from typing import NamedTuple
+
+import msgspec
+
+from bomber.match.referee import Referee
+from bomber.match.seat import Context, Seat
+from bomber.match.seats.builtin import BuiltinSeat, SearchPool
+from bomber.match.seats.frames import FramesSeat
+from bomber.match.seats.shares import private_paths, sandbox_for
+from bomber.match.spec import BotSpec, MatchSpec
+from bomber.system.programs import Program, runnable
+
+
+class Seating(NamedTuple):
+    """All that a seat is made from."""
+
+    context: Context
+    spec: MatchSpec
+    referee: Referee
+    place: int  # the seat's index, from 0
+    bot: BotSpec
+    pool: SearchPool | None  # without one, built-in bots think on the reactor's thread
+
+    @property
+    def command(self) -> Sequence[str]:
+        return runnable(self.bot.command)
+
+
+SeatMaker = Callable[[Seating], Seat]
+
+
+def make_seat(seating: Seating) -> Seat:
+    context, spec, bot = seating.context, seating.spec, seating.bot
+    if bot.is_builtin:
+        return builtin_seat(seating, context.clock.move_ms)
+    if context.limits.sandbox or bot.confined:
+        seating = seating._replace(context=_confining(context, spec, bot))
+    make: SeatMaker = resolve_name(spec.game.wires[bot.protocol].seat)
+    return make(seating)
+
+
+def frames_seat(seating: Seating) -> Seat:
+    """The seat of a program that is sent the referee's views as frames."""
+    context, spec, referee, index, bot, _ = seating
+    return FramesSeat(context, index, bot, seating.command, referee, spec.game.numbered_turns)
+
+
+def builtin_seat(seating: Seating, think_ms: int) -> Seat:
+    context, spec, referee, index, bot, pool = seating
+    # With the name in it, two entrants of one kind play another game when they swap seats.
+    seed = (spec.seed * 4 + index) ^ zlib.crc32(bot.name.encode()) << 30
+    player = spec.game.bots[bot.command[0]](seed, index)
+    return BuiltinSeat(
+        context,
+        index,
+        bot.name,
+        player.choose,
+        referee.state(),
+        think_ms,
+        pool if player.thinks else None,
+    )
+
+
+def _confining(context: Context, spec: MatchSpec, bot: BotSpec) -> Context:
+    """The context as a confined seat sees it."""
+    private = context.private or private_paths(
+        [spec.game.program, *(each.program for each in spec.bots)]
+    )
+    limits = msgspec.structs.replace(context.limits, sandbox=True)
+    sandbox = sandbox_for(Program(bot.command, bot.cwd), limits, private)
+    return replace(context, limits=limits, sandbox=sandbox)

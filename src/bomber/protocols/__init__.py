@@ -1,1 +1,0 @@
-"""Formats that any game may send, parsed with no I/O."""

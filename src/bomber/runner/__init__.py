@@ -1,1 +1,0 @@
-"""Builds a game from its spec and plays it, or plays it back from its replay."""

@@ -1,0 +1,121 @@
+"""What one entrant of a league may see: its games, its logs, and nobody else's output."""
+
+import gzip
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from bomber.contest.league.store import LeagueStore, reading
+from bomber.contest.league.summary import VersionStanding, public_version
+from bomber.contest.plan import GameRecord
+from bomber.contest.store.database import LOGS, REPLAYS, game_file
+from bomber.errors import InputError
+from bomber.replay.host_paths import without_paths
+from bomber.replay.playback import MismatchError, Playback
+from bomber.replay.redaction import Redaction, own_log_lines
+from bomber.web.leaderboard import LeagueSite
+from bomber.web.public import PublicLeague, listed_game
+from bomber.web.recording import read_recording
+from bomber.web.site import Answers, game_answers
+from bomber.web.stored import ListedGame, Results
+
+SHOWN_GAMES = 30  # that the page can play back
+LISTED_GAMES = 500  # in each of its lists
+
+_KINDS = "faulted", "lost", "all"
+
+
+class EntrantSite(PublicLeague):
+    def __init__(self, directory: Path, name: str) -> None:
+        with reading(directory) as league:
+            self._numbers = league.roster().numbers_of(name)
+        super().__init__(LeagueSite(directory))
+        self.directory = directory
+        start = f"entrant={self._numbers[-1]}"
+        self.home = replace(self.home, start=start, left_out="Entrant's view: no output of rivals")
+
+    def exported(self) -> Answers:
+        yield "overview", self.overview()
+        names = self.names()
+        with reading(self.directory) as league:
+            for number in self._numbers:
+                page = self._whole.entrant(number)
+                versions = [self._own_version(row) for row in page.versions]
+                log = without_paths(league.log(number), self.directory)
+                yield f"entrants/{number}", replace(page, versions=versions, log=log)
+            shown = set()
+            for game in islice(self._games_to_show(league), SHOWN_GAMES):
+                with suppress(LookupError, InputError):  # its replay was not kept, or is damaged
+                    recording = read_recording(
+                        self._whole.replay_of(game), self._seats(game), names
+                    )
+                    yield from game_answers(game.fixture.number, recording)
+                    shown.add(game.fixture.number)
+            for number in self._numbers:
+                for kind in _KINDS:
+                    games = league.games_of([number], kind, limit=LISTED_GAMES)
+                    listed = [self._own_game(game, game.fixture.number in shown) for game in games]
+                    yield f"latest/{kind}/0/{number}", Results(listed, None)
+
+    def write_files(self, folder: Path) -> None:
+        """Each version's build log, and the replay and the log of every game."""
+        for name in REPLAYS, LOGS:
+            (folder / name).mkdir()
+        with reading(self.directory) as league:
+            for version, number in enumerate(self._numbers, 1):
+                if log := league.log(number):
+                    public = without_paths(log, self.directory)
+                    (folder / f"build-{version}.log").write_text(public, "utf-8")
+                for game in league.games_of([number]):
+                    self._write_log(game, folder)
+                    with suppress(LookupError, InputError, MismatchError):
+                        self._write_replay(game, folder)
+
+    def _games_to_show(self, league: LeagueStore) -> Iterator[GameRecord]:
+        """The latest version's first: a few with faults, then losses, then any."""
+        seen = set()
+        for number in reversed(self._numbers):
+            limits = SHOWN_GAMES // 3, SHOWN_GAMES * 2 // 3, SHOWN_GAMES
+            for kind, limit in zip(_KINDS, limits, strict=True):
+                for game in league.games_of([number], kind, limit=limit):
+                    if game.fixture.number not in seen:
+                        seen.add(game.fixture.number)
+                        yield game
+
+    def _seats(self, game: GameRecord) -> set[int]:
+        return {seat for seat, each in enumerate(game.fixture.entrants, 1) if each in self._numbers}
+
+    def _own_version(self, row: VersionStanding) -> VersionStanding:
+        return replace(
+            public_version(row, self.names()),
+            failure=row.failure and without_paths(row.failure, self.directory),
+            first_fault=row.first_fault and without_paths(row.first_fault, self.directory),
+        )
+
+    def _own_game(self, game: GameRecord, is_shown: bool) -> ListedGame:
+        listed = listed_game(game, self._seats(game), self.names(), self.directory)
+        return listed if is_shown else replace(listed, replay=None)
+
+    def _write_replay(self, game: GameRecord, folder: Path) -> None:
+        playback = Playback(self._whole.replay_of(game))
+        redaction = Redaction(
+            playback.header, playback.replayer, self._seats(game), self.names(), self.directory
+        )
+        events = redaction.events(playback)
+        with gzip.open(folder / game_file(REPLAYS, game.fixture.number, ".jsonl.gz"), "wb") as file:
+            for record in chain([redaction.header], events):
+                file.write(msgspec.json.encode(record) + b"\n")
+
+    def _write_log(self, game: GameRecord, folder: Path) -> None:
+        name = game_file(LOGS, game.fixture.number, ".log")
+        if (self.directory / name).exists():
+            versions, entrants = self._whole.roster().versions, game.fixture.entrants
+            players = {seat: versions[entrants[seat - 1]].label for seat in self._seats(game)}
+            with (self.directory / name).open(encoding="utf-8", newline="\n") as lines:
+                own = "".join(own_log_lines(lines, players, self.names(), self.directory))
+            if own:
+                (folder / name).write_text(own, "utf-8")

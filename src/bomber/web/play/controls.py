@@ -1,0 +1,53 @@
+"""The commands of a person who plays, and the state of their controls."""
+
+from typing import Annotated
+
+import msgspec
+
+from bomber.match.pictures import Shape
+
+
+class Press(msgspec.Struct, tag="press"):
+    action: str
+
+
+class Hold(msgspec.Struct, tag="hold"):
+    """Take this action in every turn that has no key of its own."""
+
+    action: str | None
+
+
+class Pause(msgspec.Struct, tag="pause"):
+    """Pause, or go on."""
+
+    paused: bool | None = None  # None toggles it
+
+
+class Undo(msgspec.Struct, tag="undo"):
+    """Go back to before the person's latest move."""
+
+
+class NewGame(msgspec.Struct, tag="new"):
+    seat: Annotated[int, msgspec.Meta(ge=1)] | None = None
+    level: Annotated[int, msgspec.Meta(ge=1)] | None = None
+
+
+Command = Press | Hold | Pause | Undo | NewGame
+
+
+class OwnView(msgspec.Struct):
+    """All that a person sees of a game that has no board of its own in the page."""
+
+    text: str
+    picture: list[Shape]
+    is_asked: bool
+    legal: list[str] | None  # None if the game does not list them
+
+
+class Controls(msgspec.Struct):
+    seat: int  # from 1
+    level: int | None  # None unless the opponent has levels
+    paused: bool
+    can_undo: bool
+    top_level: int
+    own_view: OwnView | None

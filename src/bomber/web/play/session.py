@@ -1,0 +1,250 @@
+"""A person's games, one after another, on the match loop in a thread of their own."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import ExitStack, closing, contextmanager
+from threading import Thread
+from typing import cast
+
+import msgspec
+from msgspec.structs import replace
+
+from bomber.match.admission import check_programs, check_spec
+from bomber.match.game import Game
+from bomber.match.journal import Journal
+from bomber.match.referee import Referee
+from bomber.match.result import Result
+from bomber.match.run import make_match
+from bomber.match.seat import Context, Seat
+from bomber.match.seats.builtin import SearchPool
+from bomber.match.seats.seating import SeatMaker, builtin_seat
+from bomber.match.spec import BUILTIN, BotSpec, Clock, MatchSpec
+from bomber.replay.records import End, Event, Header, Note, Statement, Turn
+from bomber.replay.redaction import public_replay
+from bomber.replay.replayer import make_replayer
+from bomber.replay.writer import header_of, turn_of
+from bomber.system.reactor import Reactor
+from bomber.web.messages import Snapshot
+from bomber.web.play.controls import Command, Controls, Hold, NewGame, Pause, Press, Undo
+from bomber.web.play.person import Person, Playing
+from bomber.web.recording import PublicRecording, Recording
+from bomber.web.site import PUBLIC_VIEW, Home, Site
+
+_PERSON = BotSpec("you", "person", ())
+_LEAVE_SECONDS = 2.0  # for the games to stop; a call into a user's game may never return
+
+
+def replay_of(header: Header, events: Iterable[Event]) -> bytes:
+    return msgspec.json.Encoder().encode_lines([header, *events])
+
+
+class PlaySession(Site):
+    def __init__(
+        self,
+        game: Game,
+        playing: Playing,
+        opponents: Sequence[BotSpec],
+        *,
+        seat: int,
+        level: int,
+        seed: int,
+        move_ms: int,
+    ) -> None:
+        """In real time, `move_ms` is the length of a turn."""
+        super().__init__(Home("play", game.title), game)
+        self._game = game
+        self._playing = playing
+        self._opponents = opponents
+        self._seat = seat
+        has_levels = bool(playing.top_level) and MatchSpec(game, ()).searches(opponents[0])
+        self._level = level if has_levels else None
+        self._seed = seed
+        self._clock = Clock(move_ms=move_ms, strikes=int(not game.may_pass))
+        self._events: list[Event] = []
+        self._earlier: tuple[Header, list[Event]] | None = None  # see `last_game`
+        self._resources = ExitStack()  # of the present game
+        check_spec(self._spec(), own_seats=("person", "level"))
+        check_programs(opponents)
+
+    @contextmanager
+    def playing(self, is_public: bool) -> Iterator[Future[None]]:
+        """Gives a future that ends only if the games cannot go on.
+
+        If it `is_public`, its page gets only what is fit to publish.
+        """
+        self._is_public = is_public
+        self.home.left_out = PUBLIC_VIEW if is_public else None
+        self._games: Future[None] = Future()
+        thread = Thread(target=self._play_games, daemon=True)
+        with closing(Reactor()) as self._reactor:
+            self._reactor.accept_calls()
+            thread.start()
+            try:
+                self._carry_out(lambda: self._start_game([]))
+                yield self._games
+            finally:
+                self._reactor.call_from_thread(self._reactor.stop)
+                thread.join(_LEAVE_SECONDS)
+
+    def send(self, command: Command) -> None:
+        """ValueError says why the command is refused."""
+        self._carry_out(lambda: self._obey(command))
+
+    def command(self, body: bytes) -> None:
+        try:
+            self.send(msgspec.json.decode(body, type=Command))
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise ValueError(f"not a command: {error}") from None
+
+    def recording(self, number: int) -> Recording:
+        return self._recording if number == 1 else super().recording(number)
+
+    def controls(self) -> Controls:
+        person, can_undo = self._person, bool(self._undoable_turns())
+        return Controls(
+            person.index + 1,
+            self._level,
+            person.paused,
+            can_undo,
+            self._playing.top_level,
+            person.own_view,
+        )
+
+    def snapshot(self, number: int) -> Snapshot:
+        return replace(super().snapshot(number), controls=self.controls())
+
+    def replay(self) -> bytes:
+        if self._recording.secret:
+            raise LookupError(
+                "the replay shows every seat's view, so it comes once the game is over"
+            )
+        if self._is_public:
+            return replay_of(*public_replay(self._header, self._events[:], [self._seat]))
+        return replay_of(self._header, self._events)
+
+    def last_game(self) -> tuple[Header, list[Event]] | None:
+        """The latest that is over or that the person has moved in, without moves taken back."""
+        has_moved = any(
+            isinstance(each, Turn) and self._seat in each.seats for each in self._events
+        )
+        is_played = has_moved or self._recording.result
+        return (self._header, self._events) if is_played else self._earlier
+
+    def _play_games(self) -> None:
+        try:
+            with self._resources:
+                self._reactor.run()
+        except BaseException as error:
+            self._games.set_exception(error)
+        else:
+            self._games.set_result(None)
+
+    def _carry_out(self, step: Callable[[], None]) -> None:
+        """Run `step` between the games' turns. Any failure but a ValueError ends the games."""
+        done: Future[None] = Future()
+
+        def call() -> None:
+            try:
+                step()
+            except ValueError as error:
+                done.set_exception(error)
+            else:
+                self.changed()
+                done.set_result(None)
+
+        self._reactor.call_from_thread(call)
+        wait([done, self._games], return_when=FIRST_COMPLETED)
+        (done if done.done() else self._games).result()
+
+    def _obey(self, command: Command) -> None:
+        person = self._person
+        match command:
+            case NewGame(seat, level):
+                if seat and seat > len(self._opponents) + 1:
+                    raise ValueError(f"there is no seat {seat}")
+                if level and 0 < self._playing.top_level < level:
+                    raise ValueError(f"there is no level {level}")
+                self._earlier = self.last_game()
+                self._seat = seat or self._seat
+                self._level = self._level and (level or self._level)
+                self._seed += 1
+                self._start_game([])
+            case Undo() if own := self._undoable_turns():
+                self._start_game(self._events[: own[-1]])
+            case Undo():
+                raise ValueError("there is no move to take back")
+            case Press(action) if not self._recording.result:
+                person.press(action)
+            case Hold(action):
+                person.hold(action)
+            case Pause(paused):
+                person.pause(not person.paused if paused is None else paused)
+
+    def _undoable_turns(self) -> list[int]:
+        """Where the person's moves are among the events."""
+        events = enumerate(self._events if self._playing.has_undo else ())
+        return [at for at, event in events if isinstance(event, Turn) and self._seat in event.seats]
+
+    def _spec(self) -> MatchSpec:
+        bots = list(self._opponents)
+        if self._level:
+            bots[0] = BotSpec(f"level {self._level}", "level", ())
+        bots.insert(self._seat - 1, _PERSON)
+        return MatchSpec(
+            self._game, tuple(bots), self._seed, self._clock, max_turns=self._game.max_turns
+        )
+
+    def _start_game(self, kept: list[Event]) -> None:
+        """End the present game, and start one that begins with the `kept` events."""
+        self._resources.close()
+        spec, playing = self._spec(), self._playing
+        referee = spec.game.referee(len(spec.bots), spec.seed)
+        self._resources.callback(referee.close)
+        header = header_of(spec, referee.first_record())
+        guarded, seat = playing.has_secrets, self._seat - 1
+        recording = (
+            PublicRecording(header, guarded=guarded, seat=seat)
+            if self._is_public
+            else Recording(header, make_replayer(header), live=True, guarded=guarded, seat=seat)
+        )
+        events: list[Event] = []
+
+        def add(event: Event) -> None:
+            recording.follow(event)
+            events.append(event)
+            self.changed()
+
+        def on_turn(
+            turn: int, referee: Referee, seats: Sequence[Seat], actions: Sequence[str | None]
+        ) -> None:
+            add(turn_of(turn, seats, actions, referee.record()))
+
+        def on_end(result: Result) -> None:
+            add(End(result))
+            at_end.close()
+
+        for event in kept:
+            if isinstance(event, Turn):
+                referee.play(event.actions)
+            add(event)
+        journal = Journal(
+            lambda seat, line: None if recording.result else add(Note(seat, line)),
+            state=lambda label, body: add(Statement(label, body)),
+        )
+        context = Context(self._reactor, journal, spec.clock, spec.limits)
+        pool = SearchPool(self._reactor, len(self._opponents))
+        self._resources.callback(pool.close)
+        at_end = self._resources.enter_context(ExitStack())
+        makers: dict[str, SeatMaker] = {
+            "person": playing.person,
+            "level": lambda seating: playing.level_seat(seating, self._level or 0, at_end),
+            # Every search must be done well before the tick.
+            BUILTIN: lambda seating: builtin_seat(seating, spec.clock.move_ms // 4),
+        }
+        match = make_match(context, spec, referee, pool, [on_turn], on_end, makers)
+        at_end.callback(match.close)
+        match.pace = spec.clock.move_ms / 1000 if playing.in_real_time else 0.0
+        self._person = cast(Person, match.seats[self._seat - 1])
+        self._person.changed = lambda: self.changed()
+        self._header, self._recording, self._events = header, recording, events
+        match.start()

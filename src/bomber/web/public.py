@@ -1,0 +1,161 @@
+"""The public view of a site, which is all that a visitor is served and all that an export holds.
+
+It passes on only what it names, so a new part of a site is private until it is added here.
+"""
+
+from collections.abc import Container, Mapping, Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from bomber.contest.league.summary import VersionStanding, public_version
+from bomber.contest.plan import GameRecord, League
+from bomber.contest.stats.public import public_summary
+from bomber.errors import BomberError
+from bomber.replay.redaction import public_game, public_names, public_result
+from bomber.web.leaderboard import EntrantPage, Leaderboard, LeagueSite
+from bomber.web.messages import ending_of
+from bomber.web.recording import Recording, read_recording
+from bomber.web.site import PUBLIC_VIEW, Answers, ReplaySite, Site
+from bomber.web.standings import Standings, StandingsSite
+from bomber.web.stored import ListedFixture, ListedGame, Results, StoreSite
+
+
+def public_site(whole: Site) -> Site:
+    if isinstance(whole, LeagueSite):
+        return PublicLeague(whole)
+    if isinstance(whole, StandingsSite):
+        return _PublicStandings(whole)
+    return _PublicReplay(whole) if isinstance(whole, ReplaySite) else _PublicSite(whole)
+
+
+class _PublicSite(Site):
+    def __init__(self, whole: Site) -> None:
+        super().__init__(replace(whole.home, left_out=PUBLIC_VIEW), whole.game)
+        self.identity = f"{whole.identity}-public"
+
+    def explain(self, error: Exception) -> str:
+        if isinstance(error, BomberError | KeyError):  # it may name a file, or quote one
+            return "This cannot be read. The host's link shows why."
+        return str(error)
+
+
+class _PublicReplay(_PublicSite):
+    def __init__(self, whole: ReplaySite) -> None:
+        super().__init__(whole)
+        self._path = whole.path
+
+    def recording(self, number: int) -> Recording:
+        return self._recording if number == 1 else super().recording(number)
+
+    @cached_property
+    def _recording(self) -> Recording:
+        if not self._path.is_file():  # a pipe can be read only once
+            raise LookupError("the replay is no longer in a file")
+        return read_recording(self._path, ())
+
+
+class _PublicStore(_PublicSite):
+    def __init__(self, whole: StoreSite) -> None:
+        super().__init__(whole)
+        self._store = whole
+        self._title = public_game(whole.plan.game).title
+        # The players of a live contest can read this page while a table has the same map.
+        guarded = isinstance(whole.plan.format, League) and whole.plan.format.live
+        self._read_recording = lru_cache(4)(
+            lambda path, stamp: read_recording(path, (), self.names(), guarded=guarded)
+        )
+
+    def names(self) -> Mapping[str, str]:
+        """The public name of each bot, by its name in the results."""
+        raise NotImplementedError
+
+    def recording(self, number: int) -> Recording:
+        return self._read_recording(*self._store.stamped_replay(number))
+
+    def _listed(self, page: Results[GameRecord]) -> Results[ListedGame]:
+        names = self.names()
+        return Results([listed_game(game, (), names) for game in page.games], page.next)
+
+
+class _PublicStandings(_PublicStore):
+    def __init__(self, whole: StandingsSite) -> None:
+        super().__init__(whole)
+        self._whole = whole
+        self._names = public_names([bot.name for bot in whole.plan.entrants])
+
+    def names(self) -> dict[str, str]:
+        return self._names
+
+    def overview(self) -> Standings:
+        whole, names = self._whole.overview(), self.names()
+        failures = whole.failures and replace(
+            whole.failures, games=[listed_game(game, (), names) for game in whole.failures.games]
+        )
+        return replace(
+            whole,
+            title=self._title,
+            entrants=[names[name] for name in whole.entrants],
+            summary=public_summary(whole.summary, names),
+            failures=failures,
+        )
+
+    def results(self, first: int, entrants: set[int]) -> Results[ListedGame]:
+        return self._listed(self._whole.results(first, entrants))
+
+    def exported(self) -> Answers:
+        while (standings := self.overview()).unread:
+            pass
+        failures = standings.failures and replace(standings.failures, games=[])
+        yield "overview", replace(standings, failures=failures)
+
+
+class PublicLeague(_PublicStore):
+    def __init__(self, whole: LeagueSite) -> None:
+        super().__init__(whole)
+        self._whole = whole
+
+    def names(self) -> dict[str, str]:
+        return self._whole.roster().public_labels
+
+    def overview(self) -> Leaderboard:
+        whole, names = self._whole.overview(), self.names()
+        return replace(
+            whole,
+            title=self._title,
+            labels=[names[label] for label in whole.labels],
+            standings=self._rows(whole.standings),
+            absentees=self._rows(whole.absentees),
+        )
+
+    def entrant(self, number: int) -> EntrantPage:
+        page = self._whole.entrant(number)
+        return replace(page, versions=self._rows(page.versions))
+
+    def latest(self, kind: str, before: int, versions: Sequence[int]) -> Results[ListedGame]:
+        return self._listed(self._whole.latest(kind, before, versions))
+
+    def exported(self) -> Answers:
+        yield "overview", self.overview()
+        pages, names = list(self._whole.entrant_pages()), self.names()
+        for number, page in enumerate(pages):
+            versions = [public_version(row, names) for row in page.versions]
+            yield f"entrants/{number}", replace(page, versions=versions)
+
+    def _rows(self, rows: list[VersionStanding]) -> list[VersionStanding]:
+        names = self.names()
+        return [public_version(row, names) for row in rows]
+
+
+def listed_game(
+    game: GameRecord, seats: Container[int], names: Mapping[str, str], folder: Path | None = None
+) -> ListedGame:
+    """A game in a list, as the owner of `seats` may know it. Its error may quote any program."""
+    fixture = game.fixture
+    return ListedGame(
+        ListedFixture(fixture.number, fixture.entrants),
+        ending_of(public_result(game.result, seats, names, folder)) if game.result else None,
+        game.error and "scored for nobody",
+        game.replay,
+    )

@@ -1,0 +1,124 @@
+"""What one server shows. Whatever a site does not have is a LookupError."""
+
+import os
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from bomber.games.registry import game_part
+from bomber.match.game import Game
+from bomber.web.analyst import Analyst
+from bomber.web.assets import page_of
+from bomber.web.messages import Snapshot
+from bomber.web.recording import Recording
+
+Answers = Iterator[tuple[str, object]]  # each under the path by which the page asks for it
+
+PUBLIC_VIEW = "Public view: no bot output, fault details or seeds"
+
+
+class Home(msgspec.Struct):
+    # A lone game is number 1.
+    page: Literal["game", "play", "tables", "standings", "league", "analysis", "waiting"]
+    title: str
+    start: str | None = None  # the place to open at, as it would follow `#`
+    opened_with: object = None  # the game that an analysis board starts with
+    left_out: str | None = None  # if it is not the whole site: as PUBLIC_VIEW, with a colon
+
+
+class Site:
+    has_hand_ins = False  # whether its bots may be other people's
+
+    def __init__(self, home: Home, game: Game | None) -> None:
+        self.game = game
+        self.page = page_of(game) if game else None
+        self.identity = secrets.token_hex(8)  # a page that meets another one loads afresh
+        self.home = home
+        self.changed: Callable[[], None] = lambda: None  # may be called from any thread
+
+    def current(self) -> "Site":
+        """The site that answers in its place just now."""
+        return self
+
+    def explain(self, error: Exception) -> str:
+        """What its reader is told of an error."""
+        return str(error)
+
+    def on_visit(self) -> None:
+        """A page has been opened."""
+
+    def lag(self) -> float:
+        """By how many seconds it is behind the games that it shows."""
+        return 0.0
+
+    def analyst(self) -> Analyst:
+        analyst: Analyst | None = game_part(self.game, "analyst") if self.game else None
+        if analyst:
+            return analyst
+        raise LookupError("this game has no analysis board")
+
+    def recording(self, number: int) -> Recording:
+        raise LookupError(f"there is no game {number}")
+
+    def snapshot(self, number: int) -> Snapshot:
+        return _snapshot_of(self.recording(number))
+
+    def overview(self) -> object:
+        """The tables, or the standings."""
+        raise LookupError("there is only one game here")
+
+    def results(self, first: int, entrants: set[int]) -> object:
+        """A page of the games that all of `entrants` played in, from the number `first` on."""
+        raise LookupError("there is no list of games here")
+
+    def entrant(self, number: int) -> object:
+        """The page of one version of a league's entrant."""
+        raise LookupError("there is no league here")
+
+    def latest(self, kind: str, before: int, versions: Sequence[int]) -> object:
+        """A page of a league's games, the newest first. `before` is 0 for the first page."""
+        raise LookupError("there is no league here")
+
+    def exported(self) -> Answers:
+        """What an export carries, besides `home`."""
+        recording = self.recording(1)
+        yield from game_answers(1, recording)
+        if recording.has_evaluations:
+            for turn in range(recording.turns + 1):
+                yield f"games/1/analysis/{turn}", recording.evaluation(turn)
+
+    def command(self, body: bytes) -> None:
+        """ValueError says why a person's command is refused."""
+        raise LookupError("nobody plays here")
+
+    def replay(self) -> bytes:
+        raise LookupError("nobody plays here")
+
+
+class ReplaySite(Site):
+    def __init__(self, recording: Recording, path: Path) -> None:
+        super().__init__(Home("game", title_of(path)), recording.header.game)
+        self._recording, self.path = recording, path
+
+    def recording(self, number: int) -> Recording:
+        return self._recording if number == 1 else super().recording(number)
+
+
+def _snapshot_of(recording: Recording) -> Snapshot:
+    about = recording.about()
+    return Snapshot(about, recording.frame(about.turns))
+
+
+def game_answers(number: int, recording: Recording) -> Answers:
+    """What the page needs to play one game back."""
+    snapshot = _snapshot_of(recording)
+    yield f"games/{number}", snapshot
+    for chunk in range(recording.turns // snapshot.about.chunk_turns + 1):
+        yield f"games/{number}/chunks/{chunk}", recording.chunk(chunk)
+
+
+def title_of(path: Path) -> str:
+    return os.fsencode(path.resolve().name).decode(errors="replace")

@@ -1,0 +1,84 @@
+import functools
+import itertools
+import math
+import random
+
+import pytest
+
+from bomber.contest.plan import Fixture, GameRecord, Sprt
+from bomber.contest.stats.elo import ELO_PER_LOGIT, estimate, moments
+from bomber.contest.stats.pair_stats import PairStats
+from bomber.contest.stats.sprt import log_likelihood_ratio, verdict
+from harness import json_lines, reference_file
+
+MODELS = ["normalized", "logistic"]
+
+
+def test_figures_match_those_of_fastchess_and_fishtest():
+    for case in json_lines(reference_file("match-stats.jsonl").read_text()):
+        counts = case.get("pentanomial") or [case["losses"], case["draws"], case["wins"]]
+        figures = estimate(counts)._asdict()
+        figures["llr"] = log_likelihood_ratio(Sprt(*case["sprt"], case["model"]), counts)
+        for key in figures.keys() & case.keys():
+            digits = len(str(case[key]).partition(".")[2])
+            assert round(figures[key], digits) == case[key], (key, case)
+
+
+def test_three_wins_in_four_is_191_elo():
+    elo, error95, los = estimate([25, 0, 75])
+    assert elo == pytest.approx(400 * math.log10(3))
+    assert error95 == pytest.approx((281.52 - 119.21) / 2, abs=0.01)  # scores of 75% +- 8.487%
+    assert los > 0.9999
+
+
+@pytest.mark.parametrize(
+    ("counts", "elo"),
+    [([0] * 5, None), ([0, 0, 0, 0, 9], None), ([9, 0, 0, 0, 0], None), ([0, 0, 9, 0, 0], 0)],
+)
+def test_figures_that_the_games_cannot_give_are_none(counts, elo):
+    assert estimate(counts) == (elo, None, None)
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("elos", [(0, 5), (-1000, 1000)])
+def test_lopsided_counts_give_finite_figures(model, elos):
+    for counts in itertools.product((0, 1, 10**7), repeat=5):
+        figures = [log_likelihood_ratio(Sprt(*elos, model), counts), *estimate(counts)]
+        assert all(figure is None or math.isfinite(figure) for figure in figures), counts
+
+
+def pair_chances(model, elo):
+    """A distribution of pair scores with the given Elo, found by tilting an even one."""
+
+    def tilted(slope):
+        return [base * math.exp(slope * step) for step, base in enumerate([1, 4, 6, 4, 1])]
+
+    def elo_of(weights):
+        mean, variance = moments(weights)
+        if model == "logistic":
+            return ELO_PER_LOGIT * math.log(mean / (1 - mean))
+        return 2 * ELO_PER_LOGIT * (mean - 0.5) / math.sqrt(2 * variance)
+
+    return min((tilted(step / 1000) for step in range(1000)), key=lambda w: abs(elo_of(w) - elo))
+
+
+@pytest.mark.parametrize(("model", "elo1"), [("normalized", 110), ("logistic", 65)])
+def test_simulated_matches_err_as_often_as_promised(model, elo1):
+    test, dice, runs = Sprt(0, elo1, model), random.Random(1), 300
+    judge = functools.cache(lambda counts: verdict(test, log_likelihood_ratio(test, counts)))
+    for truth, wrong in (test.elo0, "H1"), (test.elo1, "H0"):
+        chances, errors = pair_chances(model, truth), 0
+        for _ in range(runs):
+            counts = [0] * 5
+            while not (found := judge(tuple(counts))):
+                counts[dice.choices(range(5), chances)[0]] += 1
+            errors += found == wrong
+        # 5%, give or take two and a half standard deviations of 300 runs.
+        assert 0.018 < errors / runs < 0.082
+
+
+def test_a_game_whose_twin_failed_forms_no_pair():
+    pair_stats = PairStats(None)
+    for number, half_points in (1, 2), (4, 2), (5, 2), (6, 1), (7, 0):
+        pair_stats.add(GameRecord(Fixture(number, 1, 0, (0, 1)), None), half_points)
+    assert pair_stats.pentanomial == [0, 0, 0, 1, 0]
