@@ -1,6 +1,5 @@
 import gzip
 import os
-import secrets
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -78,7 +77,6 @@ def play(
         raise InputError(f"--replay {replay}: not a file that can be written")
     chosen = with_settings(playing.game, settings, opponents, seats, locate_flag)
     move_ms = turn_ms if playing.in_real_time else move_ms
-    seed = secrets.randbits(32) if seed is None else seed
     session = PlaySession(
         chosen, playing, opponents, seat=seat, level=level, seed=seed, move_ms=move_ms
     )

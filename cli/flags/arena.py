@@ -56,8 +56,9 @@ def playing_options(command: Command) -> Command:
 
     def gather(values: dict[str, Any]) -> None:
         out = values.pop("out", None)
-        if values["pin"] and values["oversubscribe"]:
-            raise click.UsageError("--pin does not work with --oversubscribe")
+        for other in "oversubscribe", "scheduler":
+            if values["pin"] and values[other]:
+                raise click.UsageError(f"--pin does not work with --{other}")
         values["options"] = RunOptions(
             workers=values.pop("workers"),
             oversubscribe=values.pop("oversubscribe"),

@@ -168,8 +168,8 @@ def test_it_runs_on_a_cluster(tmp_path):
 
 
 def test_an_engine_is_found_from_any_directory(tmp_path):
-    shutil.copy(ROOT / "tests" / "arena" / "programs" / "auction.py", tmp_path)
-    league = League(tmp_path, AUCTION.replace(str(ROOT / "tests" / "arena" / "programs"), "."))
+    shutil.copy(ROOT / "tests" / "contest" / "programs" / "auction.py", tmp_path)
+    league = League(tmp_path, AUCTION.replace(str(ROOT / "tests" / "contest" / "programs"), "."))
     for bid in 1, 2:
         league.ok("add", f"bids {bid}", bidder(bid))
     league.folder = ROOT
@@ -201,7 +201,7 @@ def test_a_match_does_not_write_into_a_league(tmp_path):
 
 
 def test_show_reads_a_store_of_version_1(tmp_path):
-    shutil.copytree(ROOT / "tests" / "arena" / "stores" / "v1-swiss", tmp_path / "old")
+    shutil.copytree(ROOT / "tests" / "contest" / "stores" / "v1-swiss", tmp_path / "old")
     [released] = json_lines((tmp_path / "old" / "summary.json").read_text())
     [shown] = json_lines(bomber("league", "show", tmp_path / "old", "--json").stdout)
     assert shown["crosstable"] == released["crosstable"]

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 from contest.leagues import League
+from contest.test_store import edit
 
 from bomber.contest.store.database import reading
 from bomber.games.external.engine.game import EngineGame
@@ -256,6 +257,23 @@ def test_only_a_tighter_limit_holds_an_entrant_back_and_then_another_is_the_anch
     assert league.summary()["anchor"] == "base"
     rows = csv.DictReader(league.ok("show", "--csv").stdout.splitlines())
     assert {row["name"]: row["held_back"] for row in rows} == {"ann": "True", "base": "False"}
+
+
+def test_a_hold_that_is_lifted_before_any_game_gives_the_anchor_back(tmp_path):
+    (tmp_path / "bot.sh").write_text(WRITING + TELLING.read_text())
+    league = League(tmp_path, "u3t", "--move-ms", 30_000)
+    league.ok("add", "ann", "bot.sh", "--protocol", "frames", "--no-check")
+    league.ok("add", "base", "random")
+    assert "the anchor is now base" in league.ok("set", "--memory-mb", 1000).stderr
+    assert "`bomber league set` can let in" in league.command("run", "--games", 1).stderr
+    assert "the anchor is now ann" in league.ok("set", "--no-sandbox").stderr
+
+
+def test_an_older_league_that_had_a_sandbox_is_tried_under_todays(tmp_path):
+    path = shutil.copytree(SAMPLES / "v3-league", tmp_path / "league")
+    edit(path, "UPDATE run SET plan = json_set(plan, '$.limits.sandbox', json('true'))")
+    (path / "entries/1-ann/bot.sh").write_text(WRITING + TELLING.read_text())
+    assert "ann is held back" in bomber("league", "run", path, "--games", 1).stderr
 
 
 def test_a_stored_tournament_is_not_finished_by_forfeits_that_confining_causes(tmp_path):

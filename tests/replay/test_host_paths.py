@@ -70,3 +70,4 @@ def test_a_folder_that_exists_here_goes_whatever_its_name(tmp_path):
     (folder := tmp_path / "Ann Lee" / "term 2").mkdir(parents=True)
     text = f"{folder / 'a.py'} and {folder / 'b.py'} won 3/4"
     assert without_paths(text) == "a.py and b.py won 3/4"
+    assert without_paths(f"a={folder / 'a.py'} b=[{folder / 'b.py'}]") == "a=a.py b=[b.py]"

@@ -35,7 +35,7 @@ _TO_LANDMARK = re.compile(
 _QUOTED_FOLDERS = rf"""(?<="){_ROOT}[^"\n]*[\\/]|(?<='){_ROOT}(?:{_APOSTROPHE}|[^'\n])*[\\/]"""
 # Outside quotes, a space ends a path, unless the folder whose name it is in exists here.
 _WITH_SPACES = re.compile(
-    rf"""(?:{_POSIX_ROOT}|(?<!\w)[A-Za-z]:[\\/])(?:(?!\s{_ROOT})[^\n":]){{1,400}}"""
+    rf"""(?:{_POSIX_ROOT}|(?<!\w)[A-Za-z]:[\\/])(?:(?!{_ROOT})[^\n"]){{1,400}}"""
 )
 _POSIX_FOLDER = rf"""(?:(?:{_APOSTROPHE}|\\ |[^\s/\\'":;<>|])++/+)"""
 _WINDOWS_FOLDER = rf"""(?:[^\s\\/:*"<>|]++{_SLASH})"""
@@ -50,8 +50,8 @@ def without_paths(text: str, folder: Path | None = None) -> str:
     if "/" not in text and "\\" not in text:
         return text
     text = _TO_LANDMARK.sub(_from_landmark, text)
-    text = _WITH_SPACES.sub(_without_spaces_in_folders, text)
-    return _folders(folder).sub("", _whole_own_folder().sub("~", text))
+    text = _WITH_SPACES.sub(_without_spaces_in_folders, _whole_own_folder().sub("~", text))
+    return _folders(folder).sub("", text)
 
 
 def command_without_paths(command: str) -> str:
@@ -77,7 +77,7 @@ def _without_spaces_in_folders(start: re.Match[str]) -> str:
         if not os.path.isdir(os.path.expanduser(text[: slash.end()].removeprefix("file://"))):
             break
         known = slash.end()
-    return text[:known].replace(" ", "_") + text[known:]
+    return re.sub(r":? ", "_", text[:known]) + text[known:]
 
 
 def _own_folders() -> list[str]:

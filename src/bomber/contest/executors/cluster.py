@@ -63,6 +63,8 @@ class Cluster:
         self._was_empty = False
         self._counted_at, self._hopeful_at = 0.0, time.perf_counter()
         self._fetch_seconds = 5.0
+        if plan.game.starts_bots:
+            say(f"note: give each worker thread {plan.seats} cores, or a game's bots share theirs")
         programs = enumerate(programs_of(plan))
         self._files = cluster_worker.WorkerFiles(
             pack(plan),

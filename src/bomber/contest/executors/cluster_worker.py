@@ -82,6 +82,8 @@ class WorkerFiles(distributed.WorkerPlugin):
 
     def play(self, job: Job, place: Place) -> tuple[Played, bytes]:
         thread, cores = threading.get_ident(), _own_cores(place) if job.pin else []
+        if self._plan.game.starts_bots and len(cores) < self._plan.seats:
+            cores = []  # Its bots are not frozen, so they must not be kept to one core.
         with self._lock:
             if (workers := self._workers) is None:
                 raise WorkerLostError

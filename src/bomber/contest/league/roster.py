@@ -29,7 +29,7 @@ class Version(msgspec.Struct, frozen=True):
     failure: str | None = None
     watched: str | None = None  # the name of the file that was dropped into a watched folder
     digest: str | None = None  # of the files that were handed in
-    may_anchor: bool = True  # not if it was retired before it had a game
+    may_anchor: bool = True  # not if it was retired or held back before it had a game
     held: str | None = None  # why it cannot run under the league's limits, and so gets no games
 
     @property

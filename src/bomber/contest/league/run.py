@@ -118,7 +118,9 @@ class LeagueRun:
                 return
             lack = f"a game needs {seats} entrants, and the league has {count}"
             if self._left != inf and not self._watcher:
-                raise InputError(f"{lack}; `bomber league add` adds one")
+                is_held = count < len(self._roster.due)
+                remedy = "set` can let in those held back" if is_held else "add` adds one"
+                raise InputError(f"{lack}; `bomber league {remedy}")
             if not has_said:
                 self._say(f"waiting: {lack}")
                 has_said = True

@@ -67,15 +67,21 @@ def _change_plan(
         plan = fitted(replace(plan, secret=new_secret()), say)
     elif plan.secret and plan.game != before.game:
         plan = fitted(replace(plan, secret=replace(plan.secret, bits=63)), say)
-    holds = _holds(league, plan, _is_tighter(plan.limits, before.limits), say)
+    # An older league's sandbox allowed more than today's.
+    is_tighter = (is_old and plan.limits.sandbox) or _is_tighter(plan.limits, before.limits)
+    holds = _holds(league, plan, is_tighter, say)
     with league.transaction():
         league.read_plan()  # the trials take time, in which another command may have changed it
         league.replace_plan(replace(change(league.plan), secret=plan.secret))
         roster = league.roster()
+        has_games = league.store.count()
         for number, why in holds.items():
             is_unrated = why and not league.has_played(number)
-            may_anchor = roster.versions[number].may_anchor and not is_unrated
+            # Once there are ratings, one whose hold is lifted must not move them all.
+            may_anchor = not is_unrated and (roster.versions[number].may_anchor or not has_games)
             league.change(roster, number, held=why, may_anchor=may_anchor)
+    if (anchor := league.roster().anchor) not in (roster.anchor, None):
+        say(printable(f"note: the anchor is now {roster.versions[anchor].label}"))
     undo = f"`bomber league set {shell_word(str(league.directory))}"
     if is_old and plan.limits.sandbox and not before.limits.sandbox:
         say(f"note: this league's bots are now confined; {undo} --no-sandbox` ends that")

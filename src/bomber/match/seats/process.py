@@ -122,7 +122,8 @@ class ProcessSeat(Seat):
         process = self.process
         if not process or not (process.is_frozen or process.killed):
             return True
-        # Looking takes as long as several quick turns, and the signal stops a lone task at once.
+        # Looking takes as long as several quick turns. It is spared a trusted bot with one task,
+        # which the signal stops as soon as any system call returns.
         is_lone = self._inspector and process.inspected_tasks <= 1
         return bool(is_lone) or process.is_still()
 

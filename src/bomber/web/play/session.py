@@ -1,8 +1,11 @@
 """A person's games, one after another, on the match loop in a thread of their own."""
 
+import secrets
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from itertools import count
 from threading import Thread
 from typing import cast
 
@@ -28,7 +31,7 @@ from bomber.web.messages import Snapshot
 from bomber.web.play.controls import Command, Controls, Hold, NewGame, Pause, Press, Undo
 from bomber.web.play.person import Person, Playing
 from bomber.web.recording import PublicRecording, Recording
-from bomber.web.site import PUBLIC_VIEW, Home, Site
+from bomber.web.site import Home, Site
 
 _PERSON = BotSpec("you", "person", ())
 _LEAVE_SECONDS = 2.0  # for the games to stop; a call into a user's game may never return
@@ -47,10 +50,10 @@ class PlaySession(Site):
         *,
         seat: int,
         level: int,
-        seed: int,
+        seed: int | None,
         move_ms: int,
     ) -> None:
-        """In real time, `move_ms` is the length of a turn."""
+        """In real time, `move_ms` is the length of a turn. With no `seed`, each game draws one."""
         super().__init__(Home("play", game.title), game)
         self._game = game
         self._playing = playing
@@ -58,7 +61,8 @@ class PlaySession(Site):
         self._seat = seat
         has_levels = bool(playing.top_level) and MatchSpec(game, ()).searches(opponents[0])
         self._level = level if has_levels else None
-        self._seed = seed
+        self._seeds = iter(partial(secrets.randbits, 32), None) if seed is None else count(seed)
+        self._seed = next(self._seeds)
         self._clock = Clock(move_ms=move_ms, strikes=int(not game.may_pass))
         self._events: list[Event] = []
         self._earlier: tuple[Header, list[Event]] | None = None  # see `last_game`
@@ -73,7 +77,7 @@ class PlaySession(Site):
         If it `is_public`, its page gets only what is fit to publish.
         """
         self._is_public = is_public
-        self.home.left_out = PUBLIC_VIEW if is_public else None
+        self.home.left_out = "Public view: no bot output or fault details" if is_public else None
         self._games: Future[None] = Future()
         thread = Thread(target=self._play_games, daemon=True)
         with closing(Reactor()) as self._reactor:
@@ -167,7 +171,7 @@ class PlaySession(Site):
                 self._earlier = self.last_game()
                 self._seat = seat or self._seat
                 self._level = self._level and (level or self._level)
-                self._seed += 1
+                self._seed = next(self._seeds)
                 self._start_game([])
             case Undo() if own := self._undoable_turns():
                 self._start_game(self._events[: own[-1]])

@@ -47,12 +47,13 @@ class LoggedSeat(Seat):
         """
         limits, command = self.context.limits, self._command
         sandbox, cores = self.context.sandbox, self.context.cores.get(self.index, ())
-        if sandbox or cores:
-            launch = Launch(command, None, USUAL_VARIABLES, 0, limits.task_limit, sandbox, cores)
-            command = guarded_command(launch, exit_file.with_suffix(".start"))
-        memory_kb = limits.memory_mb << 10
         steps = [f"cd {shlex.quote(str(Path(self._cwd).absolute()))}"] if self._cwd else []
-        steps += [f"ulimit -d {memory_kb}"] if memory_kb else []
+        if sandbox or cores:
+            caps = limits.memory_mb, limits.task_limit
+            launch = Launch(command, None, USUAL_VARIABLES, *caps, sandbox, cores)
+            command = guarded_command(launch, exit_file.with_suffix(".start"))
+        elif limits.memory_mb:
+            steps.append(f"ulimit -d {limits.memory_mb << 10}")
         return (
             f"({' && '.join([*steps, f'exec {shlex.join(command)}'])})\n"
             f"code=$?; kill -0 $PPID 2>/dev/null && echo $code >{shlex.quote(str(exit_file))}\n"
