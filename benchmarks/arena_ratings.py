@@ -4,7 +4,7 @@ Tables are drawn at random and decided by hidden strengths. The time, on one cor
 the games to the scoreboard and making the whole summary: ratings, intervals, standings and cross
 table. The correlation with the hidden strengths shows that the ratings are real.
 
-Targets: 5 seconds for two seats (Bradley-Terry), and 3 for four (Plackett-Luce).
+Targets: 5 seconds for two seats, and 3 for four.
 """
 
 import math

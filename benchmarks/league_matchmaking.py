@@ -19,10 +19,9 @@ from statistics import fmean
 
 from measuring import judge
 
-from bomber.contest.league.matchmaking import Matchmaker
-from bomber.contest.league.ratings import ratings_of
-from bomber.contest.league.roster import Roster, Version
 from bomber.contest.plan import Fixture, GameRecord, League, Plan
+from bomber.contest.roster import Roster, Version
+from bomber.contest.schedules.matchmaking import Matchmaker
 from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.games.u3t.game import U3tGame
 from bomber.match.result import PlayerResult, Result
@@ -44,7 +43,7 @@ def simulated_game(
     ranks = (1, 2) if dice.random() < 1 / (1 + 10 ** (-lead / 400)) else (2, 1)
     players = tuple(PlayerResult(seat, "", rank, "ok", 0) for seat, rank in enumerate(ranks, 1))
     result = Result(ranks.index(1) + 1, 40, "line", number, players)
-    return GameRecord(Fixture(number, number, number, table), result, digest=number)
+    return GameRecord(Fixture(number, number, number, table), result)
 
 
 def play_set(board, matchmaker, table, elos, dice) -> list[GameRecord]:
@@ -59,7 +58,8 @@ def play_set(board, matchmaker, table, elos, dice) -> list[GameRecord]:
 
 def settled_league(elos: list[float], dice: random.Random) -> Scoreboard:
     board = Scoreboard(Plan(U3tGame(), (BOT,) * (ENTRANTS + 1), League(2), 2))
-    matchmaker = Matchmaker(board, roster_of(ENTRANTS), dice.getrandbits(32))
+    board.roster = roster_of(ENTRANTS)
+    matchmaker = Matchmaker(board, dice.getrandbits(32))
     while board.played < ENTRANTS * GAMES_EACH // 2:
         play_set(board, matchmaker, matchmaker.choose(), elos, dice)
         if board.played % 200 == 0:
@@ -71,14 +71,15 @@ def admit(
     settled: Scoreboard, elos: list[float], dice: random.Random, at_random: bool
 ) -> tuple[int, bool]:
     """The games that it took, and whether the interval holds the hidden strength."""
-    board, roster = copy.deepcopy(settled), roster_of(ENTRANTS + 1)
-    matchmaker = Matchmaker(board, roster, dice.getrandbits(32))
+    board = copy.deepcopy(settled)
+    board.roster = roster_of(ENTRANTS + 1)
+    matchmaker = Matchmaker(board, dice.getrandbits(32))
     while True:
         for _ in range(5):
             table = (ENTRANTS, dice.randrange(ENTRANTS)) if at_random else matchmaker.choose()
             play_set(board, matchmaker, table, elos, dice)
         matchmaker.refit()
-        ratings = ratings_of(board, roster)
+        ratings = board.ratings()
         if ratings[-1].field_error95 <= WANTED_ERROR:
             lead = ratings[-1].value - fmean(rating.value for rating in ratings)
             return board.played - settled.played, abs(lead - elos[-1] + fmean(elos)) <= WANTED_ERROR

@@ -25,10 +25,10 @@ from measuring import BOMBER, judge, median_rounds
 from playwright.sync_api import Page, sync_playwright
 from viewer import new_page
 
-from bomber.contest.league import store
-from bomber.contest.league.history import History
-from bomber.contest.league.matchmaking import Matchmaker
-from bomber.contest.league.roster import Version
+from bomber.contest.record import Recorder
+from bomber.contest.roster import Version
+from bomber.contest.schedules.matchmaking import Matchmaker
+from bomber.contest.store.opening import editing_league, reading_league
 
 ENTRANTS, GAMES, BATCH = 1000, 1_000_000, 5000
 
@@ -37,18 +37,18 @@ def fill(directory: Path) -> None:
     subprocess.run([BOMBER, "league", "init", directory, "u3t"], check=True, capture_output=True)
     dice = random.Random(1)
     elos = [dice.uniform(0, SPREAD) for _ in range(ENTRANTS)]
-    with store.editing(directory) as league:
+    with editing_league(directory) as league:
         for number in range(ENTRANTS):
             league.add_version(Version(f"entrant {number}", 0, "playing", 0, BOT))
-        roster, history = league.roster(), History(league)
-        board = league.board(roster)
-        matchmaker = Matchmaker(board, roster, 1)
+        recorder = Recorder(board := league.board(), league, print)
+        matchmaker = Matchmaker(board, 1)
+        recorder.refit = matchmaker.refit
         while board.played < GAMES:
             with league.transaction():
                 for _ in range(BATCH // 2):
                     for game in play_set(board, matchmaker, matchmaker.choose(), elos, dice):
-                        league.keep(game, board)
-            history.note(board, roster, matchmaker.refit)
+                        league.add(game)
+            recorder.note_ratings()
 
 
 def show(directory: Path) -> float:
@@ -72,9 +72,8 @@ def first_view(page: Page, directory: Path) -> float:
 
 
 def choosing_ms(directory: Path) -> list[float]:
-    with store.reading(directory) as league:
-        roster = league.roster()
-        matchmaker = Matchmaker(league.board(roster), roster, 1)
+    with reading_league(directory) as league:
+        matchmaker = Matchmaker(league.board(), 1)
     times = []
     for _ in range(1000):
         start = time.perf_counter()

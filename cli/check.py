@@ -4,7 +4,8 @@ from typing import Any
 import click
 
 from bomber.cli.flags.common import POSITIVE, json_option, number
-from bomber.cli.flags.games import game_flags, locate_flag, suggest_games
+from bomber.cli.flags.games import game_flags, suggest_games
+from bomber.cli.flags.settings import locate_flag
 from bomber.cli.terminal.output import print_json
 from bomber.entries.checking.check import STARTUP_MS, check_bot
 from bomber.entries.checking.report import report_lines

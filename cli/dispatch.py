@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Literal
 
 import click
+from click.core import ParameterSource
 from msgspec.structs import replace
 
 import bomber
 from bomber._core import NO_ACTION
-from bomber.cli.flags.common import FILE, SEED, clock_options, json_option, limit_options, number
+from bomber.cli.flags.common import FILE, SEED, json_option, number
+from bomber.cli.flags.settings import field_flags, locate_flag
 from bomber.cli.flags.web import ViewOptions, broadcasting, view_options
 from bomber.cli.terminal.output import describe, log, print_json
 from bomber.errors import InputError
@@ -18,7 +20,9 @@ from bomber.games.external.engine.config import read_config
 from bomber.games.external.engine.game import EngineGame
 from bomber.match.admission import check_spec
 from bomber.match.audience import Audience
+from bomber.match.clocks import changed_clock
 from bomber.match.loop import TurnListener
+from bomber.match.options import Settings, given_fields, with_options
 from bomber.match.referee import Referee
 from bomber.match.run import run_match
 from bomber.match.seat import Seat
@@ -38,7 +42,8 @@ _EXAMPLES = Path(bomber.__file__).parent / "examples"
     type=click.Choice(["debug", "display"], case_sensitive=False),
 )
 @click.option("--example", is_flag=True, help="CFG names a built-in config: bomberman or u3t.")
-@clock_options("--timeout-ms")
+@number("--timeout-ms", Clock().move_ms, "Time for each move; 0 is no limit.")
+@field_flags(Clock(), "total_ms", "increment_ms", "startup_ms", "strikes")
 @click.option("--seed", type=SEED, metavar="N", help="For the engine.  [default: random]")
 @number("--engine-ms", 60_000, "The wait for each of the engine's frames; 0 is no limit.")
 @number("--max-turns", 0, "End the game as a draw after N turns; 0 is no limit.")
@@ -50,7 +55,7 @@ _EXAMPLES = Path(bomber.__file__).parent / "examples"
     help="The label of the engine's action frames.",
 )
 @click.option("--numbered-turns", is_flag=True, help="Speak `turn T` to bots.")
-@limit_options(Limits())
+@field_flags(Limits())
 @click.option("--replay", type=FILE, help="Write a replay here; a .gz name is compressed.")
 @view_options
 @json_option
@@ -58,13 +63,13 @@ def dispatch(
     config: Path,
     words: Sequence[str],
     example: bool,
-    clock: Clock,
+    timeout_ms: int,
     seed: int | None,
     engine_ms: int,
     max_turns: int,
     action_label: Literal["auto", "action", "actions"],
     numbered_turns: bool,
-    limits: Limits,
+    settings: Settings,
     replay: Path | None,
     view: ViewOptions | None,
     as_json: bool,
@@ -79,6 +84,11 @@ def dispatch(
       bomber dispatch --example bomberman display
       bomber dispatch league.cfg --timeout-ms 100 --sandbox --json
     """
+    changes, limits = given_fields(Clock, settings), with_options(Limits(), settings)
+    if click.get_current_context().get_parameter_source("timeout_ms") != ParameterSource.DEFAULT:
+        changes["move_ms"] = timeout_ms
+    with locate_flag("increment_ms"):
+        clock = changed_clock(Clock(), changes)
     engine, bots = read_config(_example(str(config)) if example else config, limits.seats)
     game = EngineGame(engine, None, engine_ms, action_label, numbered_turns)
     seed = int.from_bytes(os.urandom(4)) >> 1 if seed is None else seed

@@ -1,46 +1,36 @@
 import os
 import sys
 from pathlib import Path
-from typing import Any
 
 import click
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
-from bomber.cli.flags.arena import DIRECTORY, playing_options
-from bomber.cli.flags.common import (
-    SEED,
-    cap_options,
-    clock_options,
-    freeze_option,
-    json_option,
-    limit_options,
-    sandbox_option,
-)
-from bomber.cli.flags.games import game_flags, locate_flag, max_turns_option, suggest_games
-from bomber.cli.terminal.league import print_entrant, print_league
+from bomber.cli.flags.common import DIRECTORY, SEED, json_option
+from bomber.cli.flags.games import game_flags, suggest_games
+from bomber.cli.flags.settings import field_flags, locate_flag, setting_flags
 from bomber.cli.terminal.output import log, print_json
 from bomber.cli.terminal.progress import Progress
-from bomber.cli.terminal.run import report_game
-from bomber.cli.terminal.tables import print_summary
-from bomber.contest.league import adding, store
-from bomber.contest.league.run import LeagueRun
+from bomber.cli.terminal.run import report_game, show_summary
+from bomber.cli.terminal.tables import print_entrant
+from bomber.contest.league import adding
+from bomber.contest.league.making import make_league
+from bomber.contest.league.run import run_league
 from bomber.contest.league.settings import change_settings
-from bomber.contest.league.summary import grades, read_summary, version_standings
-from bomber.contest.plan import MOST_GAMES, GameRecord, League, Plan
-from bomber.contest.run import RunOptions
-from bomber.contest.seeds import fitted, new_secret
-from bomber.contest.stats.public import public_summary
-from bomber.contest.store.database import connected, locked
-from bomber.contest.store.export import csv_text, standings_rows
-from bomber.contest.store.report import read_report
+from bomber.contest.options import RunOptions
+from bomber.contest.plan import MOST_GAMES, GameRecord, League
+from bomber.contest.planning import MAX_TURNS, USUAL_LIMITS, make_plan
+from bomber.contest.seeds import with_secret
+from bomber.contest.stats.scoreboard import Scoreboard
+from bomber.contest.stats.summary import LeagueSummary, rows_of, summarize
+from bomber.contest.store.export import standings_csv
+from bomber.contest.store.opening import editing_league, reading_league
+from bomber.contest.store.report import read_board
 from bomber.entries.preparation import Instructions
 from bomber.errors import GameError, InputError
-from bomber.games.choice import choose_game
 from bomber.match.admission import check_spec
 from bomber.match.clocks import parse_clock_changes
+from bomber.match.options import Settings, options_of
 from bomber.match.spec import Clock, Limits
-from bomber.replay.redaction import public_names
-from bomber.system.disks import portable_path
 from bomber.system.programs import split_command
 from bomber.text import is_utf8, printable
 
@@ -67,43 +57,23 @@ def league() -> None:
 @click.option("--seats", type=click.IntRange(2, 64), metavar="N", help="In a game.  [default: 2]")
 @click.option("--seed", type=SEED, metavar="N", help="Of the league.  [default: a secret one]")
 @game_flags()
-@max_turns_option
-@clock_options("--move-ms")
-@limit_options(Limits(sandbox=True, freeze=None))
+@setting_flags([MAX_TURNS])
+@field_flags(Clock())
+@field_flags(Limits(sandbox=True, freeze=None))
 def init(
-    directory: Path,
-    game: str,
-    seats: int | None,
-    seed: int | None,
-    settings: dict[str, Any],
-    max_turns: int | None,
-    clock: Clock,
-    limits: Limits,
+    directory: Path, game: str, seats: int | None, seed: int | None, settings: Settings
 ) -> None:
     """Make a league in DIR. GAME and the flags are as for `bomber match`.
 
     \b
     Example: bomber league init class bomberman --seats 4 --rules modern
     """
-    seats = seats or 2
-    chosen = choose_game(game, settings, (), seats, locate_flag)
-    clock = chosen.configured_clock(settings, clock)
-    max_turns = chosen.max_turns if max_turns is None else max_turns
-    origin = portable_path(Path.cwd(), directory.resolve()) if chosen.program else "."
-    if not is_utf8(game + origin):
-        raise InputError(
-            "the game and its folder must have UTF-8 names, for the league to hold them"
-        )
-    plan = Plan(chosen, (), League(seats, origin), seats, seed or 0, clock, limits, max_turns)
+    if not is_utf8(game):
+        raise InputError(f"{game!a} is not UTF-8, so the league could not hold it")
+    settings, seats = {"sandbox": True, "seed": seed or 0, **settings}, seats or 2
+    plan = make_plan(game, (), League(seats), seats, settings, locate_flag)
     check_spec(plan.sample_spec())
-    if seed is None:
-        plan = fitted(replace(plan, secret=new_secret()), log)
-    with locked(directory), connected(directory) as new:
-        if not new.is_empty():
-            raise InputError(
-                f"{directory}: already holds a league or results; name a new directory"
-            )
-        store.create(new, plan)
+    make_league(directory, with_secret(plan, log) if seed is None else plan, log)
     log(printable(f"made the league {directory}; its first entrant will be the anchor, at 0 Elo"))
 
 
@@ -137,7 +107,7 @@ def add(
       bomber league add class alice alice.zip
       bomber league add class bob bob/ --build 'go build -o bot' --run ./bot
     """
-    for text in filter(None, (build, run, source * (not os.path.exists(source)))):
+    for text in filter(None, (build, run, None if os.path.exists(source) else source)):
         if not is_utf8(text):
             raise InputError(f"{text!a} is not UTF-8, so the league could not hold it")
     with locate_flag("clock"):
@@ -148,7 +118,7 @@ def add(
     with locate_flag("run"):
         command = None if run is None else split_command(run)
     given = Instructions(protocol and protocol.strip().lower(), build, command, not no_check)
-    with store.editing(directory) as opened:
+    with editing_league(directory) as opened:
         try:
             added = adding.add(opened, name, source, given, changes)
         except GameError as error:
@@ -176,15 +146,11 @@ def add(
     help="Play N more games.  [default: until Ctrl-C]",
 )
 @click.option("--watch", type=DIRECTORY, metavar="FOLDER", help="Add what is dropped here.")
-@freeze_option("as the league is set")
-@playing_options
+@field_flags(USUAL_LIMITS, "freeze", default="as the league is set")
+@field_flags(RunOptions(), *(name for name in options_of(RunOptions) if name != "out"))
+@json_option
 def run(
-    directory: Path,
-    games: int | None,
-    watch: Path | None,
-    freeze: bool | None,
-    options: RunOptions,
-    as_json: bool,
+    directory: Path, games: int | None, watch: Path | None, settings: Settings, as_json: bool
 ) -> None:
     """Play the games that say most about the ratings. Entrants may be added meanwhile.
 
@@ -194,18 +160,17 @@ def run(
     played = 0
     progress = Progress(lambda: f"games {played:,}{f'/{games:,}' if games else ''}")
 
-    def on_game(game: GameRecord) -> None:
+    def on_game(board: Scoreboard, game: GameRecord) -> None:
         nonlocal played
         played += 1
-        report_game(progress, as_json, lambda each: opened.roster().versions[each].label, game)
+        report_game(progress, as_json, board, game)
 
     def print_standings() -> None:
         progress.clear()
-        (print_json if as_json else print_league)(read_summary(directory))
+        show_summary(board := read_board(directory), summarize(board), as_json)
 
     try:
-        with store.editing(directory) as opened:
-            LeagueRun(opened, options, games, watch, freeze, on_game, progress.say).run()
+        run_league(directory, games, watch, settings, on_game, progress.say)
     except KeyboardInterrupt:
         print_standings()
         raise
@@ -229,16 +194,16 @@ def show(directory: Path, name: str | None, as_csv: bool, as_json: bool) -> None
         raise click.UsageError("--csv does not go with --json or a NAME")
     if name is not None:
         _show_entrant(directory, name, as_json)
-    elif directory.is_dir() and not store.is_league(directory):
-        _show_tournament(directory, as_csv, as_json)
-    elif as_csv:
-        summary = read_summary(directory)
-        for row in summary.standings:
-            if not row.games and not row.held_back:
-                log(printable(f"warning: {row.name} has no game yet; `league run` gives it some"))
-        click.echo(csv_text(grades(summary)).encode(), nl=False)
-    else:
-        (print_json if as_json else print_league)(read_summary(directory))
+        return
+    board = read_board(directory)
+    summary = summarize(board)
+    if not as_csv:
+        show_summary(board, summary, as_json)
+        return
+    for row in summary.standings if isinstance(summary, LeagueSummary) else ():
+        if not row.games and not row.held_back:
+            log(printable(f"warning: {row.name} has no game yet; `league run` gives it some"))
+    click.echo(standings_csv(summary, board.roster.public_labels), nl=False)
 
 
 @league.command()
@@ -250,18 +215,18 @@ def retire(directory: Path, name: str) -> None:
     \b
     Example: bomber league retire class alice
     """
-    with store.editing(directory) as opened:
+    with editing_league(directory) as opened:
         was_playing = opened.retire(name)
     click.echo(printable(f"{name}: {'retired' if was_playing else 'was not playing'}"))
 
 
 @league.command("set")
 @_directory
-@sandbox_option("unchanged")
-@freeze_option("unchanged")
-@cap_options
+@field_flags(
+    USUAL_LIMITS, "sandbox", "freeze", "memory_mb", "max_tasks", "scratch_mb", default="unchanged"
+)
 @game_flags("engine_ms", "engine_mb", "wide_seeds")
-def set_limits(directory: Path, settings: dict[str, Any], **limits: object) -> None:
+def set_limits(directory: Path, settings: Settings) -> None:
     """Change the league's limits, also while it runs. The games so far stay as they are.
 
     Under tighter limits each entrant is tried, and one that cannot play is held back.
@@ -269,14 +234,10 @@ def set_limits(directory: Path, settings: dict[str, Any], **limits: object) -> N
     \b
     Example: bomber league set class --memory-mb 4096
     """
-    limits, settings = (
-        {name: value for name, value in given.items() if value is not None}
-        for given in (limits, settings)
-    )
-    if not limits and not settings:
+    if not settings:
         raise click.UsageError("name a setting to change, such as --no-sandbox")
-    with store.editing(directory) as opened:
-        change_settings(opened, limits, settings, locate_flag, log)
+    with editing_league(directory) as opened:
+        change_settings(opened, settings, locate_flag, log)
         log(printable(f"in {directory}, {_describe(opened.plan.limits)}"))
 
 
@@ -292,26 +253,11 @@ def _describe(limits: Limits) -> str:
 
 
 def _show_entrant(directory: Path, name: str, as_json: bool) -> None:
-    with store.reading(directory) as opened:
-        roster = opened.roster()
-        numbers = roster.numbers_of(name)
-        rows = version_standings(opened.board(roster), roster)
-        versions = [(rows[number], opened.log(number)) for number in numbers]
-        if as_json:
-            for (row, text), number in zip(versions, numbers, strict=True):
-                points = [point._asdict() for point in opened.history(number)]
-                print_json(asdict(row) | {"log": text, "history": points})
-        else:
-            print_entrant(versions)
-
-
-def _show_tournament(directory: Path, as_csv: bool, as_json: bool) -> None:
-    report = read_report(directory)
-    if as_csv:
-        names = public_names([bot.name for bot in report.plan.entrants])
-        rows = standings_rows(public_summary(report.summary, names))
-        click.echo(csv_text(rows).encode(), nl=False)
-    elif as_json:
-        print_json(report.summary)
-    else:
-        print_summary(report.plan, report.summary)
+    with reading_league(directory) as opened:
+        board = opened.board()
+        numbers, rows = board.roster.numbers_of(name), rows_of(board)
+        if not as_json:
+            print_entrant([rows[number] for number in numbers], [*map(opened.log, numbers)])
+        for number in numbers if as_json else ():
+            points = [point._asdict() for point in opened.history(number)]
+            print_json(asdict(rows[number]) | {"log": opened.log(number), "history": points})

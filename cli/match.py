@@ -1,26 +1,21 @@
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import click
-from msgspec.structs import replace
 
-from bomber.cli.flags.arena import run_options
-from bomber.cli.flags.common import SEED, clock_options, limit_options
-from bomber.cli.flags.games import (
-    game_flags,
-    locate_flag,
-    max_turns_option,
-    suggest_bots,
-    suggest_games,
-)
+from bomber.cli.flags.common import SEED, json_option
+from bomber.cli.flags.games import game_flags, suggest_bots, suggest_games
+from bomber.cli.flags.settings import field_flags, locate_flag, setting_flags
 from bomber.cli.terminal.run import play_and_print
-from bomber.contest.plan import MOST_GAMES, Plan, Series, Sprt
-from bomber.contest.run import RunOptions
-from bomber.contest.series import USUAL_SETS, check_bounds, check_series, named, usual_games
+from bomber.contest import planning
+from bomber.contest.options import RunOptions, run_options
+from bomber.contest.plan import MOST_GAMES, Sprt
+from bomber.contest.planning import MAX_TURNS, USUAL_LIMITS, USUAL_SETS
 from bomber.errors import InputError
-from bomber.games.choice import choose_game, parse_bot
-from bomber.match.clocks import changed_clock, parse_clock_changes
-from bomber.match.spec import BotSpec, Clock, Limits
+from bomber.games.choice import parse_bot
+from bomber.match.admission import check_programs, check_spec
+from bomber.match.clocks import parse_clock_changes
+from bomber.match.options import Settings
+from bomber.match.spec import BotSpec, Clock
 from bomber.text import is_utf8
 
 
@@ -55,8 +50,8 @@ from bomber.text import is_utf8
 )
 @click.option("--name", "names", multiple=True, help="Name the bots, in order; repeat for each.")
 @game_flags()
-@max_turns_option
-@clock_options("--move-ms")
+@setting_flags([MAX_TURNS])
+@field_flags(Clock())
 @click.option(
     "--clock",
     "own_clocks",
@@ -64,8 +59,9 @@ from bomber.text import is_utf8
     metavar="BOT:KEY=N,...",
     help="A bot's own clock, as in 2:nodes=1000 or new:move_ms=50; repeat for each.",
 )
-@limit_options(Limits(freeze=None))
-@run_options
+@field_flags(USUAL_LIMITS)
+@field_flags(RunOptions())
+@json_option
 def match(
     game: str,
     bots: tuple[str, ...],
@@ -77,12 +73,8 @@ def match(
     seed: int,
     game_seed: int | None,
     names: tuple[str, ...],
-    settings: dict[str, Any],
-    max_turns: int | None,
-    clock: Clock,
     own_clocks: tuple[str, ...],
-    limits: Limits,
-    options: RunOptions,
+    settings: Settings,
     as_json: bool,
 ) -> None:
     """Play the BOTs against each other, in sets that share a seed with the seats rotated.
@@ -104,16 +96,17 @@ def match(
     for text in (game, *bots, *names):
         if not is_utf8(text):
             raise InputError(f"{text!a} is not UTF-8, so results could not hold it")
-    entrants = tuple(named([parse_bot(text) for text in bots], names))
-    chosen = choose_game(game, settings, entrants, len(bots), locate_flag)
-    clock = chosen.configured_clock(settings, clock)
-    max_turns = chosen.max_turns if max_turns is None else max_turns
+    options = run_options(settings)
+    entrants = tuple(planning.named([parse_bot(text) for text in bots], names))
+    with locate_flag("sprt"):
+        series = planning.series_of(len(bots), games, test, game_seed)
+    plan = planning.make_plan(
+        game, entrants, series, len(bots), {**settings, "seed": seed}, locate_flag
+    )
     with locate_flag("clock"):
-        entrants = _with_clocks(entrants, own_clocks, clock)
-    games = games or (usual_games(len(bots), test) if game_seed is None else 1)
-    schedule = Series(games, test, game_seed)
-    plan = Plan(chosen, entrants, schedule, len(bots), seed, clock, limits, max_turns)
-    check_series(plan)
+        plan = planning.with_own_clocks(plan, _clock_changes(entrants, own_clocks))
+    check_spec(plan.spec(tuple(range(plan.seats))))
+    check_programs(plan.entrants)
     play_and_print(plan, options, as_json)
 
 
@@ -122,19 +115,16 @@ def _parse_sprt(text: str, model: str, alpha: float, beta: float) -> Sprt:
         elo0, elo1 = map(float, text.split(","))
     except ValueError:
         raise InputError(f"--sprt: {text!r} is not ELO0,ELO1, such as 0,5") from None
-    with locate_flag("sprt"):
-        check_bounds(elo0, elo1)
     if not (0 < alpha < 0.5 and 0 < beta < 0.5):
         raise InputError("--alpha and --beta must be above 0 and below 0.5")
     return Sprt(elo0, elo1, model, alpha, beta)
 
 
-def _with_clocks(
-    bots: Sequence[BotSpec], texts: Sequence[str], usual: Clock
-) -> tuple[BotSpec, ...]:
+def _clock_changes(
+    bots: Sequence[BotSpec], texts: Sequence[str]
+) -> Iterator[tuple[int, dict[str, int]]]:
     places = {bot.name: index for index, bot in enumerate(bots)}
     places |= {str(index + 1): index for index in range(len(bots))}
-    changed = list(bots)
     for text in texts:
         who, _, changes = text.rpartition(":")
         if (index := places.get(who.strip())) is None:
@@ -142,6 +132,4 @@ def _with_clocks(
                 f"{text!r} must start with a bot's name or its number from 1 to {len(bots)},"
                 " as in 2:nodes=1000"
             )
-        clock = changed_clock(changed[index].clock or usual, parse_clock_changes(changes))
-        changed[index] = replace(bots[index], clock=clock)
-    return tuple(changed)
+        yield index, parse_clock_changes(changes)

@@ -8,7 +8,8 @@ from typing import Any
 import click
 
 from bomber.cli.flags.common import FILE, POSITIVE, SEED, number
-from bomber.cli.flags.games import game_flags, locate_flag, suggest_bots, suggest_games
+from bomber.cli.flags.games import game_flags, suggest_bots, suggest_games
+from bomber.cli.flags.settings import locate_flag
 from bomber.cli.flags.web import Address, address_options, open_page
 from bomber.cli.terminal.output import describe, log
 from bomber.errors import InputError

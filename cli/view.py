@@ -75,10 +75,10 @@ def _serve(path: Path, address: Address) -> None:
 
 def _published(path: Path, with_logs: bool) -> Site:
     if path.is_dir():
-        from bomber.web.folder import site_of_store
         from bomber.web.public import public_site
+        from bomber.web.stored import ContestSite
 
-        return public_site(site_of_store(path))
+        return public_site(ContestSite(path))
     site = ReplaySite(read_recording(path, EVERY_SEAT if with_logs else ()), path)
     site.home.left_out = None if with_logs else PUBLIC_VIEW
     return site

@@ -84,7 +84,7 @@ def match_with_workers() -> None:
     assert "search" in table
     assert json.loads(Path("run/summary.json").read_text())["wins"] == 4
     rated = run("match bomberman simple idle idle --size 9x9 --games 3 --max-turns 50 --json")
-    assert json.loads(rated.splitlines()[-1])["rating_model"] == "openskill"
+    assert json.loads(rated.splitlines()[-1])["rating_model"] == "bradley-terry"
 
 
 def view() -> None:

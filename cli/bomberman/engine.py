@@ -57,7 +57,7 @@ def bomberman(
 
     def set_up(seats: int, given_seed: Callable[[], int]) -> Hosted:
         usual = None if full else SAMPLE
-        game = chosen_game(rules, settings["map"], settings["size"], seats, usual)
+        game = chosen_game(rules, settings.get("map"), settings.get("size"), seats, usual)
         map_seed = given_seed() if seed is None else seed
         referee = BombermanReferee(game, seats, map_seed)
         bodies = referee if full else SampleBodies(referee.game)

@@ -28,7 +28,7 @@ from bomber.match.admission import check_spec
 from bomber.system.sockets import listen
 
 if TYPE_CHECKING:
-    from bomber.contest.league.live import Contest
+    from bomber.contest.league.live import LiveContest
 
 
 @click.command("serve-tcp")
@@ -128,7 +128,7 @@ def serve_tcp(
     if seed is None and not out:
         seed = secrets.randbits(32)
     server = Settings(
-        game=chosen_game(rules, settings["map"], settings["size"], len(seats)),
+        game=chosen_game(rules, settings.get("map"), settings.get("size"), len(seats)),
         players=seats,
         seed=seed,
         turn_ms=turn_ms,
@@ -155,7 +155,7 @@ def serve_tcp(
 
 
 @contextmanager
-def _contest(out: Path | None, server: Settings) -> Iterator["Contest | None"]:
+def _contest(out: Path | None, server: Settings) -> Iterator["LiveContest | None"]:
     if not out:
         yield None
         return

@@ -11,7 +11,7 @@ from bomber.contest.plan import MOST_GAMES
 from bomber.contest.stats.elo import estimate
 from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.contest.stats.sprt import bounds
-from bomber.text import printable, printable_lines
+from bomber.text import columns_of, printable, printable_lines
 
 
 class Progress:
@@ -27,12 +27,11 @@ class Progress:
             return
         self._due = time.perf_counter() + self._pause
         if self._live:
-            from rich.cells import cell_len, set_cell_size  # a name may have wide characters
-
-            line = self._line()
-            room = shutil.get_terminal_size().columns - 1
-            self._drawn = min(max(self._drawn, cell_len(line)), room)
-            click.echo(f"\r{set_cell_size(line, self._drawn)}", err=True, nl=False)
+            line, room = self._line(), shutil.get_terminal_size().columns - 1
+            while columns_of(line) > room:
+                line = line[:-1]
+            self._drawn = min(max(self._drawn, columns_of(line)), room)
+            click.echo(f"\r{line}{' ' * (self._drawn - columns_of(line))}", err=True, nl=False)
         else:
             self.say(self._line())
 

@@ -1,17 +1,16 @@
-"""Plays a match or tournament, with its progress and then its summary."""
+"""Plays a contest, with its progress and then its summary."""
 
-from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from bomber.cli.terminal.output import log, print_json
 from bomber.cli.terminal.progress import Progress, progress_of
+from bomber.cli.terminal.tables import print_summary
+from bomber.contest.options import RunOptions
 from bomber.contest.plan import GameRecord, Plan
-from bomber.contest.run import RunOptions, run
-from bomber.contest.schedules.schedule import planned_games
+from bomber.contest.run import run_plan
+from bomber.contest.schedules.fixtures import planned_games
 from bomber.contest.stats.scoreboard import Scoreboard
-from bomber.contest.stats.summary import doubts, summarize
-from bomber.contest.store.export import export
+from bomber.contest.stats.summary import Summary, doubts, summarize
 from bomber.errors import HostError
 from bomber.text import printable
 
@@ -23,26 +22,24 @@ def play_and_print(plan: Plan, options: RunOptions, as_json: bool) -> None:
     for notice in plan.game.notices(plan.spec(tuple(range(len(plan.entrants))))):
         progress.say(f"note: {notice}")
 
-    on_game = partial(report_game, progress, as_json, lambda entrant: plan.entrants[entrant].name)
     try:
-        run(board, options, on_game, progress.say)
+        summary = run_plan(board, options, partial(report_game, progress, as_json), progress.say)
     except KeyboardInterrupt:
         progress.say("interrupted" + (": the same command resumes" if options.out else ""))
-        _print_summary(board, as_json, None)
+        show_summary(board, summarize(board), as_json)
         raise
     except HostError as error:
         advice = "; the same command resumes" if options.out else ""
         raise HostError(f"{error}{advice}") from None
     finally:
         progress.clear()
-    _print_summary(board, as_json, options.out)
+    show_summary(board, summary, as_json)
 
 
-def report_game(
-    progress: Progress, as_json: bool, name_of: Callable[[int], str], game: GameRecord
-) -> None:
+def report_game(progress: Progress, as_json: bool, board: Scoreboard, game: GameRecord) -> None:
     if game.error:
-        players = printable(" vs ".join(map(name_of, game.fixture.entrants)))
+        names = (board.plan.entrants[each].name for each in game.fixture.entrants)
+        players = printable(" vs ".join(names))
         progress.say(f"game {game.fixture.number} ({players}) is scored for nobody: {game.error}")
     if as_json and game.result and not game.error:
         progress.clear()
@@ -50,15 +47,10 @@ def report_game(
     progress.update()
 
 
-def _print_summary(board: Scoreboard, as_json: bool, out: Path | None) -> None:
-    summary = summarize(board)
+def show_summary(board: Scoreboard, summary: Summary, as_json: bool) -> None:
     if as_json:
         print_json(summary)
     else:
-        from bomber.cli.terminal.tables import print_summary
-
         print_summary(board.plan, summary)
     for doubt in doubts(board):
         log(f"warning: {doubt}")
-    if out:
-        export(summary, [bot.name for bot in board.plan.entrants], out)

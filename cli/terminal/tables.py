@@ -1,27 +1,90 @@
-"""A run's summary, for a person to read."""
+"""A contest's summary, for a person to read."""
 
 import sys
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import click
-from rich.cells import cell_len
 
 from bomber.contest.plan import Plan
-from bomber.contest.stats.summary import PairSummary, SprtSummary, Summary
-from bomber.text import printable
+from bomber.contest.stats.summary import (
+    LeagueSummary,
+    PairSummary,
+    SprtSummary,
+    Standing,
+    Summary,
+    absentees,
+)
+from bomber.text import columns_of, printable, printable_lines
 
 _CROSS_TABLE_UP_TO = 20  # entrants
 
+_COLUMNS: dict[str, Callable[[Standing], object]] = {
+    "#": lambda row: row.rank,
+    "Name": lambda row: row.name,
+    "Version": lambda row: row.version,
+    "State": lambda row: row.state,
+    "Added": lambda row: time.strftime("%Y-%m-%d %H:%M", time.localtime(row.added)),
+    "Points": lambda row: _points(row.points),
+    "Games": lambda row: row.games,
+    "Won": lambda row: row.wins,
+    "Drawn": lambda row: row.draws,
+    "Lost": lambda row: row.losses,
+    "Elo": lambda row: figure(row.rating, ".1f"),
+    "+/- 95%": lambda row: figure(row.error95, ".1f"),
+    "In field": lambda row: figure(row.field_error95, ".1f"),
+    "Mean score": lambda row: figure(row.mean_score, ".6g"),
+    "Faults": lambda row: sum(row.faults.values()),
+}
+_OUTCOMES, _RATING = ("Games", "Won", "Drawn", "Lost"), ("Elo", "+/- 95%")
+_LEAGUE_FIGURES = *_RATING, "In field", *_OUTCOMES, "Faults"
+
 
 def print_summary(plan: Plan, summary: Summary) -> None:
+    if isinstance(summary, LeagueSummary):
+        _print_rows(["#", "Name", "Version", *_LEAGUE_FIGURES], summary.standings)
+        click.echo("\n".join(map(printable, _league_notes(summary))))
+        return
     if not isinstance(summary, PairSummary):
-        _print_standings(summary)
+        _print_rows(["#", "Name", "Points", *_OUTCOMES, *_RATING], summary.standings)
         _print_crosstable(summary)
     _print_conduct(summary)
     if summary.failed:
         click.echo(f"Games scored for nobody: {summary.failed}")
     if isinstance(summary, PairSummary):
         _print_pairs(plan, summary)
+
+
+def print_entrant(versions: Sequence[Standing], build_logs: Sequence[str]) -> None:
+    _print_rows(["Version", "State", "Added", *_LEAGUE_FIGURES], versions)
+    for row, log in zip(versions, build_logs, strict=True):
+        if row.first_fault:
+            click.echo(printable(f"First fault of version {row.version}, {row.first_fault}"))
+        if log:
+            click.echo(printable_lines(f"Version {row.version}:\n{log}"))
+
+
+def _print_rows(headers: list[str], rows: Sequence[Standing]) -> None:
+    if any(row.mean_score is not None for row in rows):
+        headers = [*headers, "Mean score"]
+    print_table(headers, ([_COLUMNS[header](row) for header in headers] for row in rows))
+
+
+def _league_notes(summary: LeagueSummary) -> Iterator[str]:
+    yield f"Games: {summary.games:,}"
+    if summary.failed:
+        yield f"Games scored for nobody: {summary.failed:,}"
+    if summary.anchor:
+        yield f"The anchor is {summary.anchor}, at 0."
+    for row in {row.name: row for row in summary.versions}.values():
+        if row.failure:
+            yield f"{row.name}: version {row.version} failed: {row.failure}"
+    yield from (
+        f"{row.name}: held back by the limits" for row in summary.standings if row.held_back
+    )
+    yield from (
+        f"{row.name}: retired" for row in absentees(summary.versions) if row.state == "retired"
+    )
 
 
 def _print_pairs(plan: Plan, summary: PairSummary) -> None:
@@ -47,29 +110,6 @@ def _print_pairs(plan: Plan, summary: PairSummary) -> None:
             + (f"{summary.verdict} accepted" if summary.verdict else "no verdict")
         )
     click.echo("\n".join(lines))
-
-
-def _print_standings(summary: Summary) -> None:
-    rating = "Skill" if summary.rating_model == "openskill" else "Elo"
-    scores = ["Mean score"] * any(row.mean_score is not None for row in summary.standings)
-    print_table(
-        ["#", "Name", "Points", "Games", "Won", "Drawn", "Lost", rating, "+/- 95%", *scores],
-        (
-            [
-                row.rank,
-                row.name,
-                _points(row.points),
-                row.games,
-                row.wins,
-                row.draws,
-                row.losses,
-                figure(row.rating, ".1f"),
-                figure(row.error95, ".1f"),
-                *(figure(row.mean_score, ".6g") for _ in scores),
-            ]
-            for row in summary.standings
-        ),
-    )
 
 
 def _print_crosstable(summary: Summary) -> None:
@@ -108,17 +148,16 @@ def _print_conduct(summary: Summary) -> None:
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """As wide as it needs. rich's own tables would take a second for a thousand rows."""
     texts = [list(headers), *([printable(str(cell)).expandtabs(1) for cell in row] for row in rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*texts, strict=True)]
+    widths = [max(map(columns_of, column)) for column in zip(*texts, strict=True)]
 
     def padded(text: str, header: str, width: int) -> str:
-        gap = " " * (width - cell_len(text))
+        gap = " " * (width - columns_of(text))
         return text + gap if header in ("Name", "State") else gap + text
 
     lines = ["  ".join(map(padded, row, headers, widths)) for row in texts]
     rule = "─" if (sys.stdout.encoding or "").lower().startswith("utf") else "-"
-    lines.insert(1, rule * cell_len(lines[0]))
+    lines.insert(1, rule * columns_of(lines[0]))
     click.echo("\n".join(lines) + "\n")
 
 

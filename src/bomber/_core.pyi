@@ -40,15 +40,6 @@ class StrengthFit:
     def variances(self) -> list[float]:
         """The time grows with the cube of the number of entrants."""
 
-@final
-class PlackettLuce:
-    """Skills that each game moves, so they depend on the order in which games are added."""
-
-    def __new__(cls, count: int) -> PlackettLuce: ...
-    def add(self, entrants: Sequence[int], ranks: Sequence[int]) -> None: ...
-    def skills(self) -> list[tuple[float, float]]:
-        """Each entrant's mean and standard deviation."""
-
 # Bomberman
 
 BOMBERMAN_CELL_NAMES: dict[str, str]

@@ -67,3 +67,12 @@ def unused_name(name: str, taken: Container[str]) -> str:
 def quoted(text: str) -> str:
     """As `repr`, but a path keeps its single backslashes."""
     return repr(text).replace("\\\\", "\\")
+
+
+def columns_of(line: str) -> int:
+    """How wide a printable line is on a terminal."""
+    if line.isascii():
+        return len(line)
+    from wcwidth import width  # slow to import
+
+    return width(line)

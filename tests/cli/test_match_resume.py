@@ -19,7 +19,8 @@ from contest.contests import (
     wait_for_end,
 )
 
-from bomber.contest.store.report import read_report
+from bomber.contest.stats.summary import summarize
+from bomber.contest.store.report import read_board
 from harness import bomber, json_lines, start_bomber, wait_until
 
 RANDOMS = "match", "u3t", "random", "random"
@@ -65,7 +66,7 @@ def test_a_running_match_can_be_read_but_not_run_twice(tmp_path):
     with start_bomber(*command) as process:
         ledger.wait_for_stalled(1)
         second = bomber(*command)
-        summary = read_report(tmp_path / "out").summary
+        summary = summarize(read_board(tmp_path / "out"))
         process.terminate()
     assert second.returncode == 2
     assert "another run is using this directory" in second.stderr

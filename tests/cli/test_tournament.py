@@ -68,7 +68,7 @@ def test_standings_are_the_same_for_any_workers_and_after_a_resume(tmp_path, for
         database.execute("DELETE FROM games WHERE number % 3 OR number > 9")
     resumed = summary_of(*command, "--workers", 2, "--oversubscribe", "--out", tmp_path)
     assert untimed(resumed) == alone
-    assert alone["rating_model"] == ("bradley-terry" if seats == 2 else "openskill")
+    assert alone["rating_model"] == "bradley-terry"
     assert len({row["points"] for row in alone["standings"]}) > 1
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import psutil
 
 from bomber.contest.plan import GameRecord, Plan
-from bomber.contest.schedules.schedule import batches
+from bomber.contest.schedules.fixtures import batches
 from bomber.contest.stats.scoreboard import Scoreboard
-from bomber.contest.store.database import reading
+from bomber.contest.store.opening import reading
 from bomber.games.u3t.game import U3tGame
 from bomber.match.result import PlayerResult, Result
 from bomber.match.spec import BotSpec

@@ -7,7 +7,7 @@ import pytest
 from contest.leagues import League, bot_text, zipped
 
 from bomber.contest.league import watching
-from bomber.contest.league.store import editing
+from bomber.contest.store.opening import editing_league
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def league(tmp_path, monkeypatch):
 
     def look():
         said = []
-        with editing(league.path) as store:
+        with editing_league(league.path) as store:
             watcher = watching.Watcher(store, league.drop, said.append)
             for _ in range(2):
                 for path in watcher.ready():
@@ -70,7 +70,7 @@ def test_another_ending_takes_over_once_the_earlier_file_is_gone(league):
     if len(os.listdir(league.drop)) < 3:
         pytest.skip("this file system ignores letter case")
     said = []
-    with editing(league.path) as store:
+    with editing_league(league.path) as store:
         watcher = watching.Watcher(store, league.drop, said.append)
 
         def look():
@@ -113,7 +113,7 @@ def test_files_that_an_older_league_merged_make_no_second_entrant(league):
     (league.drop / "alice.zip").rename(league.drop / "alice (1).zip")
     drop(league, "alice.zip")
     (league.drop / "alice (2).zip").write_bytes((league.drop / "alice.zip").read_bytes())
-    with editing(league.path) as store:
+    with editing_league(league.path) as store:
         store.change(store.roster(), 1, watched="alice (1).zip")
     [warning] = league.look()
     assert "alice (2).zip is left out: it is an exact copy of alice" in warning

@@ -11,8 +11,8 @@ from contest.contests import AUCTION, bidder
 from contest.leagues import League, bot_text, zipped
 from dask_cluster import Cluster
 
-from bomber.contest.league import store
 from bomber.contest.stats.scoreboard import Scoreboard
+from bomber.contest.store.opening import reading_league
 from harness import ROOT, bomber, json_lines, start_bomber, wait_until
 
 
@@ -35,13 +35,13 @@ def running(league, *flags):
 
 
 def games_of(league):
-    with store.reading(league.path) as opened:
+    with reading_league(league.path) as opened:
         return list(opened.games_of(()))
 
 
 def assert_totals_match_games(league):
-    with store.reading(league.path) as opened:
-        kept = opened.board(opened.roster())
+    with reading_league(league.path) as opened:
+        kept = opened.board()
     counted = Scoreboard(kept.plan)
     for game in reversed(games_of(league)):
         counted.add(game)
@@ -115,7 +115,7 @@ def test_kills_and_adds_beside_a_run_leave_the_league_whole(tmp_path):
             time.sleep(dice.random() / 10)
         assert_totals_match_games(league)
     league.ok("run", "--games", 30)
-    with store.reading(league.path) as opened:
+    with reading_league(league.path) as opened:
         numbers = [each.number for each in opened.pending()]
     numbers += [game.fixture.number for game in games_of(league)]
     assert sorted(numbers) == list(range(1, len(numbers) + 1))

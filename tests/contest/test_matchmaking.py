@@ -1,10 +1,9 @@
 import random
 from collections import Counter
 
-from bomber.contest.league.matchmaking import Matchmaker
-from bomber.contest.league.ratings import ratings_of
-from bomber.contest.league.roster import Roster, Version
 from bomber.contest.plan import Fixture, GameRecord, League, Plan
+from bomber.contest.roster import Roster, Version
+from bomber.contest.schedules.matchmaking import Matchmaker
 from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.games.u3t.game import U3tGame
 from bomber.match.result import PlayerResult, Result
@@ -14,9 +13,9 @@ BOT = BotSpec("", "builtin", ("random",))
 
 
 def play(board, elos, games):
-    """Hidden strengths decide the games. Returns the roster and the tables."""
-    roster = Roster([Version(str(elo), 1, "playing", 0, BOT) for elo in elos])
-    matchmaker, dice, tables = Matchmaker(board, roster, 1), random.Random(2), []
+    """Hidden strengths decide the games. Returns the tables."""
+    board.roster = Roster([Version(str(elo), 1, "playing", 0, BOT) for elo in elos])
+    matchmaker, dice, tables = Matchmaker(board, 1), random.Random(2), []
     for number in range(games):
         tables.append(table := matchmaker.choose())
         chance = 1 / (1 + 10 ** ((elos[table[1]] - elos[table[0]]) / 400))
@@ -29,23 +28,23 @@ def play(board, elos, games):
         matchmaker.learn(game)
         if number % 100 == 0:
             matchmaker.refit()
-    return roster, tables
+    return tables
 
 
 def test_a_newcomer_gets_the_games_against_near_rivals_and_its_true_rating():
     elos = list(range(0, 800, 50))
     board = Scoreboard(Plan(U3tGame(), (BOT,) * 17, League(2), 2))
     play(board, elos, 8000)
-    roster, tables = play(board, [*elos, 625], 400)
+    tables = play(board, [*elos, 625], 400)
     rivals = [elos[rival] for own, rival in tables if own == 16]
     assert len(rivals) > 380
     assert sum(abs(elo - 625) < 150 for elo in rivals) > 0.85 * len(rivals)
-    newcomer = ratings_of(board, roster)[16]
+    newcomer = board.ratings()[16]
     assert abs(newcomer.value - 625) < newcomer.error95 < 70
 
 
 def test_one_who_loses_every_game_does_not_take_up_the_league():
     board = Scoreboard(Plan(U3tGame(), (BOT,) * 10, League(2), 2))
-    _, tables = play(board, [*range(9), -9000], 2000)
+    tables = play(board, [*range(9), -9000], 2000)
     games = Counter(entrant for table in tables for entrant in table)
     assert games[9] < 4 * min(games.values())

@@ -5,12 +5,17 @@ from collections import defaultdict
 import choix
 import numpy as np
 import pytest
-from openskill import models
+from contest.contests import decided, plan_of
 
-from bomber._core import PlackettLuce
+from bomber.contest.plan import Fixture, RoundRobin
 from bomber.contest.stats import ratings
 from bomber.contest.stats.elo import ELO_PER_LOGIT, Z95
-from bomber.contest.stats.ratings import PRIOR_PRECISION, Record, bradley_terry, plackett_luce
+from bomber.contest.stats.ratings import PRIOR_PRECISION, Record, fit_of, ratings_of
+from bomber.contest.stats.scoreboard import Scoreboard
+
+
+def bradley_terry(records):
+    return ratings_of(fit_of(records, 2), range(len(records)))
 
 
 def records_of(count, wins):
@@ -68,15 +73,16 @@ def test_two_draws_count_as_a_win_and_a_loss():
     assert drawn == bradley_terry([{1: Record(1, 0, 4)}, {0: Record(4, 0, 1)}])
 
 
-def test_skills_are_those_of_openskill():
-    dice, skills, model = random.Random(3), PlackettLuce(6), models.PlackettLuce(tau=0)
-    expected = [[model.rating()] for _ in range(6)]
-    for _ in range(50):
-        table, ranks = dice.sample(range(6), 4), dice.choices([1, 2, 3], k=4)
-        skills.add(table, ranks)
-        for entrant, team in zip(
-            table, model.rate([expected[n] for n in table], ranks), strict=True
-        ):
-            expected[entrant] = team
-    for rating, (each,) in zip(plackett_luce(skills), expected, strict=True):
-        assert rating == pytest.approx((each.mu, Z95 * each.sigma), rel=1e-12)
+def test_games_of_many_seats_give_the_same_ratings_in_any_order():
+    dice, plan = random.Random(3), plan_of(RoundRobin(4), 6, seats=4)
+    fixtures = [Fixture(n, 1, 0, tuple(dice.sample(range(6), 4))) for n in range(1, 200)]
+    games = [decided(f, [each + dice.gauss(0, 2) for each in f.entrants]) for f in fixtures]
+    found = []
+    for _ in range(2):
+        dice.shuffle(games)
+        board = Scoreboard(plan)
+        for game in games:
+            board.add(game)
+        found.append([rating.value for rating in board.ratings()])
+    assert found[0] == pytest.approx(found[1], abs=1e-6)
+    assert found[0] == sorted(found[0])

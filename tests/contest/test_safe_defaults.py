@@ -13,7 +13,7 @@ import pytest
 from contest.leagues import League
 from contest.test_store import edit
 
-from bomber.contest.store.database import reading
+from bomber.contest.store.opening import reading
 from bomber.games.external.engine.game import EngineGame
 from bomber.system.programs import split_command
 from harness import ENV, bomber, json_lines, linux_only, start_bomber, wait_until
@@ -222,7 +222,7 @@ def test_a_league_says_when_its_seeds_are_narrow_and_can_be_told_otherwise(tmp_p
     for flags, bits in ((), 31), (("--wide-seeds",), 63):
         bomber("league", "set", "league", "--freeze", *flags, cwd=tmp_path)
         with reading(tmp_path / "league") as store:
-            assert store.plan().secret.bits == bits
+            assert store.plan.secret.bits == bits
 
 
 WRITING = "#!/bin/sh\nset -e; : > debug.log\nset +e\n"  # the start of a bot that logs beside itself

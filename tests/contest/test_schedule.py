@@ -6,7 +6,7 @@ import pytest
 from contest.contests import plan_of, simulate
 
 from bomber.contest.plan import Gauntlet, Knockout, RoundRobin, Series, Swiss
-from bomber.contest.schedules.schedule import planned_games
+from bomber.contest.schedules.fixtures import planned_games
 from bomber.contest.stats.summary import summarize
 
 

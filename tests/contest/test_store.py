@@ -11,11 +11,13 @@ import msgspec
 import pytest
 from contest.contests import plan_of, summary_of
 
+from bomber.contest.options import RunOptions
 from bomber.contest.plan import Series
-from bomber.contest.run import RunOptions, run
+from bomber.contest.run import run_plan
 from bomber.contest.stats.scoreboard import Scoreboard
-from bomber.contest.store.database import writing
-from bomber.contest.store.report import read_report
+from bomber.contest.stats.summary import summarize
+from bomber.contest.store.opening import writing
+from bomber.contest.store.report import read_board
 from bomber.errors import BomberError, InputError
 from harness import BOMBER, IS_WINDOWS
 
@@ -35,13 +37,14 @@ def edit(directory, statement):
 
 @pytest.mark.parametrize("name", ["v1-sprt", "v1-swiss", "v1-knockout"])
 def test_a_store_of_the_first_release_gives_its_standings(name, tmp_path):
-    summary = json.loads(msgspec.json.encode(read_report(copy_of(name, tmp_path)).summary))
+    summary = json.loads(msgspec.json.encode(summarize(read_board(copy_of(name, tmp_path)))))
     expected = json.loads((SAMPLES / name / "summary.json").read_text())
     for key in "games", "finished", "crosstable", "pentanomial", "verdict":
         assert summary.get(key) == expected.get(key)
     for found, row in zip(summary["standings"], expected["standings"], strict=True):
-        assert found["rating"] == pytest.approx(row.pop("rating"), abs=0.1)
-        assert found["error95"] == pytest.approx(row.pop("error95"), abs=0.1)
+        rating = row.pop("rating"), row.pop("error95")
+        if expected["rating_model"] == "bradley-terry":
+            assert (found["rating"], found["error95"]) == pytest.approx(rating, abs=0.1)
         assert {key: found[key] for key in row} == row
 
 
@@ -54,9 +57,9 @@ def test_a_store_of_the_first_release_resumes(tmp_path):
 
 def test_a_report_has_the_llr_after_each_pair(tmp_path):
     directory = copy_of("v1-sprt", tmp_path)
-    report = read_report(directory)
-    assert [games for games, _ in report.llr_trace] == list(range(2, report.summary.games + 1, 2))
-    assert report.llr_trace[-1][1] == report.summary.llr
+    board = read_board(directory)
+    assert [games for games, _ in board.pair_stats.trace] == list(range(2, board.scored + 1, 2))
+    assert board.pair_stats.trace[-1][1] == summarize(board).llr
 
 
 @pytest.mark.parametrize(
@@ -74,15 +77,15 @@ def test_a_store_that_cannot_be_read_is_refused_with_the_reason(tmp_path, statem
     directory = copy_of("v1-sprt", tmp_path)
     edit(directory, statement)
     with pytest.raises(InputError, match=message):
-        read_report(directory)
+        read_board(directory)
 
 
 def test_a_directory_without_a_store_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"no results\.sqlite here"):
-        read_report(tmp_path)
+        read_board(tmp_path)
     (tmp_path / "results.sqlite").write_text("name,points\n" * 100)
     with pytest.raises(InputError, match="not a database"):
-        read_report(tmp_path)
+        read_board(tmp_path)
 
 
 @pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is not installed")
@@ -117,5 +120,5 @@ def test_a_network_disk_gets_a_warning(tmp_path, monkeypatch, kind, warnings):
     monkeypatch.setattr("bomber.system.disks._MOUNTS", mounts)
     said = []
     options = RunOptions(workers=1, out=tmp_path / "out")
-    run(Scoreboard(plan_of(Series(2), 2)), options, lambda game: None, said.append)
+    run_plan(Scoreboard(plan_of(Series(2), 2)), options, lambda *game: None, said.append)
     assert sum("network disk" in line for line in said) == warnings

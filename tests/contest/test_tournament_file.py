@@ -20,7 +20,7 @@ CLEAN = 'game = "u3t"\nseed = 1\nformat = "round-robin"\n[clock]\nmove_ms = 50' 
 def read(tmp_path):
     def read(text, warn=pytest.fail):
         (tmp_path / "t.toml").write_bytes(text.encode())
-        return read_tournament(tmp_path / "t.toml", False, warn)
+        return read_tournament(tmp_path / "t.toml", {"sandbox": False}, warn)[0]
 
     return read
 

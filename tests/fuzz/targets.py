@@ -375,7 +375,9 @@ def tournaments(data):
         Path("map").write_bytes(MAP)
         for name in "ann", "bob", ".git":
             Path("class", name).mkdir(parents=True)
-    plan = read_file(lambda path: read_tournament(path, False, lambda warning: None), data)
+    plan = read_file(
+        lambda path: read_tournament(path, {"sandbox": False}, lambda warning: None)[0], data
+    )
     if plan:
         assert (
             msgspec.json.decode(msgspec.json.encode(plan), type=Plan, dec_hook=decode_game) == plan

@@ -48,10 +48,9 @@ def test_only_commas_outside_strings_count_as_values(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "LINE_VALUES", 20)
     rng, path = random.Random(1), tmp_path / "replay"
     for _ in range(200):
-        monkeypatch.setattr(limits, "_CHUNK", rng.randint(1, 9))
         texts = ["".join(rng.choices('\\",x', k=rng.randint(0, 30))) for _ in range(10)]
         path.write_text(json.dumps([*texts, *[0] * 11]) + "\n")
-        limits.check_size(path)
+        assert list(limits.lines_of(path))
         path.write_text(json.dumps([*texts, *[0] * 12]) + "\n")
         with pytest.raises(InputError, match="values"):
-            limits.check_size(path)
+            list(limits.lines_of(path))

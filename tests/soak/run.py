@@ -22,7 +22,7 @@ from pathlib import Path
 import psutil
 from dask_cluster import Cluster
 
-from bomber.contest.store.database import reading
+from bomber.contest.store.opening import reading
 from harness import bomber, start_bomber, wait_until
 
 HONEST = ["random", *(f"frames:sh honest.sh {stride}" for stride in (0, 1, 2, 3, 5))]

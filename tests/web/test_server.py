@@ -8,7 +8,8 @@ import msgspec
 import pytest
 
 from bomber import run_match
-from bomber.contest.store.report import read_report
+from bomber.contest.stats.summary import summarize
+from bomber.contest.store.report import read_board
 from bomber.replay.playback import Playback
 from bomber.replay.records import Turn
 from bomber.web import standings
@@ -111,7 +112,7 @@ def test_a_large_run_is_read_by_degrees_to_the_same_figures(tmp_path, monkeypatc
     site = standings.StandingsSite(tmp_path)
     early = site.overview()
     assert (early.summary.games, early.unread) == (2, 38)
-    assert dict(public_site(site).exported())["overview"].summary == read_report(tmp_path).summary
+    assert dict(public_site(site).exported())["overview"].summary == summarize(read_board(tmp_path))
     assert sum(msgspec.structs.astuple(early.summary.crosstable["random"]["random#2"])) == 2
 
 

@@ -3,9 +3,10 @@
 import operator
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import SupportsIndex
+from typing import Any, SupportsIndex
 
 from bomber.errors import InputError
+from bomber.match.options import Option
 
 MOST = 2**31 - 1
 
@@ -18,6 +19,18 @@ def whole(name: str, value: SupportsIndex, lowest: int = 0, highest: int = MOST)
     if not lowest <= number <= highest:
         raise ValueError(f"{name} must be from {lowest} to {highest}, not {number}")
     return number
+
+
+def option_value(option: Option, value: Any) -> object:
+    """`value`, as the option's flag would give it."""
+    name, kind = option.name, option.kind
+    if isinstance(kind, range):
+        return whole(name, value, kind[0], kind[-1])
+    if not isinstance(kind, tuple):
+        return kind(value)
+    if value not in kind:
+        raise ValueError(f"{name} must be one of {', '.join(kind)}, not {value!r}")
+    return value
 
 
 @contextmanager

@@ -10,18 +10,21 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 from msgspec.structs import replace
 
-from bomber.api.arguments import as_value_error, check_names, name_of, sides, whole
-from bomber.games.choice import choose_game, parse_bot
+from bomber.api.arguments import as_value_error, check_names, name_of, option_value, sides, whole
+from bomber.contest import planning
+from bomber.contest.options import RunOptions, run_options
+from bomber.contest.plan import MOST_GAMES, Plan, Series, Sprt
+from bomber.games.choice import game_options, parse_bot
 from bomber.games.registry import game_part
 from bomber.match import run
 from bomber.match.admission import check_programs, check_spec
 from bomber.match.blame import host_failures
-from bomber.match.clocks import changed_clock
+from bomber.match.options import Settings, options_of
 from bomber.match.result import Result
 from bomber.match.seat import Seat
 from bomber.match.seats.builtin import BuiltinSeat
 from bomber.match.seats.seating import Seating
-from bomber.match.spec import MOST_SEED, BotSpec, Clock, Limits, MatchSpec
+from bomber.match.spec import MOST_SEED, BotSpec, Clock, Limits
 from bomber.replay.writer import recording_to
 
 if TYPE_CHECKING:
@@ -61,10 +64,13 @@ def run_match(
 
     >>> run_match("u3t", ["search", "u3tp:python my_bot.py"], move_ms=50).winner
     """
-    settings = _settings(rules, size, map_path, opening_plies, openings)
+    options: dict[str, object] = {"opening_plies": opening_plies, "openings": openings}
+    options |= {"move_ms": move_ms, "nodes": nodes, "max_turns": max_turns}
     try:
         with as_value_error():
-            spec = _spec(game, bots, seed, settings, move_ms, nodes, clocks, max_turns)
+            settings = _settings(seed, rules, size, map_path, options)
+            plan = _plan(game, bots, Series(1), settings, clocks)
+            spec = replace(plan.spec(tuple(range(plan.seats)), plan.seed), limits=Limits())
             audiences = recording_to(None if replay is None else Path(replay))
             if process := spec.game.own_process():
                 with host_failures(), closing(process):
@@ -87,69 +93,38 @@ def run_series(
     rules: "_Path | Rules | None" = None,
     size: tuple[int, int] | None = None,
     map_path: _Path | None = None,
-    opening_plies: int | None = None,
-    openings: _Path | None = None,
-    move_ms: int = 1000,
-    nodes: int = 0,
     clocks: _Clocks = (),
-    max_turns: int | None = None,
-    workers: int | None = None,
-    reuse: bool = False,
-    freeze: bool | None = None,
-    pin: bool | None = None,
-    out: _Path | None = None,
+    **options: Any,
 ) -> dict[str, Any]:
     """Play a whole match as `bomber match` does, and return the summary that `--json` prints.
 
-    Its warnings go to the logger `bomber`.
+    `options` are that command's other flags, with `_` for `-`. Warnings go to the logger `bomber`.
 
     >>> run_series("u3t", ["search", "random"], games=20, nodes=100)["wins"]
     """
     import logging
 
-    from bomber.contest import series
-    from bomber.contest.plan import MOST_GAMES, Plan, Series, Sprt
-    from bomber.contest.run import RunOptions, check_options, run
+    from bomber.contest.run import run_plan
     from bomber.contest.stats.scoreboard import Scoreboard
-    from bomber.contest.stats.summary import doubts, summarize
-    from bomber.contest.store.export import export
+    from bomber.contest.stats.summary import doubts
 
-    settings = _settings(rules, size, map_path, opening_plies, openings)
-    warn = logging.getLogger("bomber").warning
     with as_value_error():
-        spec = _spec(game, bots, seed, settings, move_ms, nodes, clocks, max_turns)
-        seats = len(spec.bots)
+        settings = _settings(seed, rules, size, map_path, options)
         if any(map(callable, bots)):
             raise TypeError("a series is played in other processes; call run_match for a function")
         check_names(names)
-        if seats < 2 or len(names) > seats or (sprt and seats != 2):
+        if not isinstance(bots, str) and (
+            len(bots) < max(2, len(names)) or (sprt and len(bots) != 2)
+        ):
             raise ValueError("a match needs two bots or more, sprt two, and each name a bot")
-        test = None
-        if sprt:
-            series.check_bounds(*sprt)
-            test = Sprt(float(sprt[0]), float(sprt[1]))
-        count = series.usual_games(seats, test) if games is None else games
-        schedule = Series(whole("games", count, 1, MOST_GAMES), test)
-        entrants = tuple(series.named(spec.bots, names))
-        limits = Limits(freeze=None if freeze is None else bool(freeze))
-        plan = Plan(
-            spec.game, entrants, schedule, seats, spec.seed, spec.clock, limits, spec.max_turns
-        )
-        series.check_series(plan)
-        options = RunOptions(
-            workers=None if workers is None else whole("workers", workers, 1, 4096),
-            pin=None if pin is None else bool(pin),
-            reuse=bool(reuse),
-            out=None if out is None else Path(out).absolute(),
-        )
-        check_options(options)
-        board = Scoreboard(plan)
-        run(board, options, lambda game: None, warn)
-    summary = summarize(board)
+        test = Sprt(float(sprt[0]), float(sprt[1])) if sprt else None
+        count = None if games is None else whole("games", games, 1, MOST_GAMES)
+        plan = _plan(game, bots, planning.series_of(len(bots), count, test), settings, clocks)
+        board = Scoreboard(replace(plan, entrants=tuple(planning.named(plan.entrants, names))))
+        warn = logging.getLogger("bomber").warning
+        summary = run_plan(board, run_options(settings), lambda board, game: None, warn)
     for doubt in doubts(board):
         warn(doubt)
-    if options.out:
-        export(summary, [bot.name for bot in entrants], options.out)
     return dict(msgspec.json.decode(msgspec.json.encode(summary)))
 
 
@@ -179,53 +154,47 @@ def _function_seat(bots: Sequence[Any], seating: Seating) -> Seat:
 
 
 def _settings(
+    seed: int,
     rules: object,
     size: tuple[int, int] | None,
     map_path: _Path | None,
-    opening_plies: int | None,
-    openings: _Path | None,
-) -> dict[str, object]:
+    options: Settings,
+) -> Settings:
+    known = {name: first for name, (first, *_) in game_options().items()}
+    for kind in Clock, Limits, RunOptions:
+        known |= {option.name: option for option in options_of(kind).values()}
+    known["max_turns"] = planning.MAX_TURNS
     if isinstance(rules, (int, float)):
         raise TypeError(f"rules must be a name, a path or a Rules, not {type(rules).__name__}")
-    return {
-        "rules": rules,
-        "size": None
-        if size is None
-        else "x".join(str(whole("a side", side)) for side in sides(size)),
-        "map": None if map_path is None else os.fspath(map_path),
-        "opening_plies": None if opening_plies is None else whole("opening_plies", opening_plies),
-        "openings": None if openings is None else os.fspath(openings),
-    }
+    settings = {"seed": whole("seed", seed, 0, MOST_SEED), "rules": rules, "map": map_path}
+    if size is not None:
+        settings["size"] = "x".join(str(whole("a side", side)) for side in sides(size))
+    for name, value in options.items():
+        if name not in known:
+            raise TypeError(f"{name!r} is not an option")
+        settings[name] = None if value is None else option_value(known[name], value)
+    return {name: value for name, value in settings.items() if value is not None}
 
 
-def _spec(
-    game: str,
-    bots: Sequence[Any],
-    seed: int,
-    settings: Mapping[str, object],
-    move_ms: int,
-    nodes: int,
-    clocks: _Clocks,
-    max_turns: int | None,
-) -> MatchSpec:
+def _plan(
+    game: str, bots: Sequence[Any], series: Series, settings: Settings, clocks: _Clocks
+) -> Plan:
     if isinstance(bots, str) or not isinstance(game, str):
         raise TypeError("the game must be a string, and the bots a list of strings or functions")
-    clock = Clock(move_ms=whole("move_ms", move_ms), nodes=whole("nodes", nodes))
-    seats = list(map(_bot_spec, bots))
     if not all(changes is None or isinstance(changes, Mapping) for changes in clocks):
         raise TypeError("clocks must be a list, with a dict or None for each bot")
-    if len(clocks) > len(seats):
-        raise ValueError(f"there are {len(clocks)} clocks for {len(seats)} bots")
-    for index, changes in enumerate(clocks):
-        if changes:
-            numbers = {key: whole(key, value) for key, value in changes.items()}
-            seats[index] = replace(seats[index], clock=changed_clock(clock, numbers))
-    chosen = choose_game(game, settings, seats, len(seats), as_value_error)
-    turns = chosen.max_turns if max_turns is None else whole("max_turns", max_turns)
-    seed = whole("seed", seed, 0, MOST_SEED)
-    spec = MatchSpec(chosen, tuple(seats), seed, clock, max_turns=turns, forfeits=True)
-    if any(map(callable, bots)) and not game_part(chosen, "client"):
-        raise ValueError(f"a function cannot play {chosen.label}")
-    check_spec(spec, own_seats=[_FUNCTION])
+    if len(clocks) > len(bots):
+        raise ValueError(f"there are {len(clocks)} clocks for {len(bots)} bots")
+    seats = list(map(_bot_spec, bots))
+    plan = planning.make_plan(game, seats, series, len(seats), settings, as_value_error)
+    own_clocks = (
+        (index, {key: whole(key, value) for key, value in changes.items()})
+        for index, changes in enumerate(clocks)
+        if changes
+    )
+    plan = planning.with_own_clocks(plan, own_clocks)
+    if any(map(callable, bots)) and "client" not in plan.game.parts:
+        raise ValueError(f"a function cannot play {plan.game.label}")
+    check_spec(plan.spec(tuple(range(len(seats)))), own_seats=[_FUNCTION])
     check_programs(seat for seat in seats if seat.protocol != _FUNCTION)
-    return spec
+    return plan

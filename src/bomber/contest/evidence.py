@@ -1,64 +1,112 @@
 """Holds a run to the programs that it began with."""
 
-from collections.abc import Callable, Iterable, Mapping
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
 
-from bomber.contest.fingerprints import MOST_FILES, Digests, Fingerprint
+from bomber.contest.fingerprints import MOST_FILES, Fingerprint, fingerprint_of_command
 from bomber.contest.plan import Plan
-from bomber.contest.program_files import programs_of
-from bomber.contest.store.database import Store
+from bomber.contest.store.database import GAME_PROGRAM, Store
 from bomber.errors import InputError
 from bomber.text import printable
 
+_ADVICE = "put it back as it was; or start again, in another --out"
+_ADVICE_FOR_COPY = "put it back as it was, or retire the entrant and add it again"
+
+
+@dataclass
+class _Watched:
+    fingerprint: Fingerprint
+    advice: str
+    has_played: bool
+    is_saved: bool
+
 
 class ProgramWatch:
-    """Refuses a store whose games were played by other programs."""
+    """Refuses to mix the games of two versions of a program. Each is known by its number."""
 
     def __init__(
-        self, plan: Plan, store: Store | None, allow_changes: bool, say: Callable[[str], None]
+        self, store: Store | None, allow_changes: bool, say: Callable[[str], None]
     ) -> None:
         self._store, self._allow_changes, self._say = store, allow_changes, say
         self._allowed: set[str] = set()
-        self._names = [*(bot.name for bot in plan.entrants), "the game"]
-        self._prints = {
-            index: Fingerprint(program, store.directory if store else None)
-            for index, program in enumerate(programs_of(plan))
-            if program
-        }
-        stored = store.fingerprints() if store else {}
-        self._have_played, self._saved = set(stored), set(stored)
-        if store:
-            self._note_built_in_bots(plan, store, stored)
-        for index, fingerprint in self._prints.items():
-            name = self._names[index]
-            if not fingerprint.is_whole:
-                say(f"warning: only {MOST_FILES:,} of the files of {name} are watched for changes")
-            if store and index in stored and (change := fingerprint.difference(stored[index])):
-                self._refuse(
-                    f"{store.directory}: holds games of another version of {name}: {change}"
-                )
-                self._saved.remove(index)
+        self._watched: dict[int, _Watched] = {}
+
+    def __contains__(self, number: int) -> bool:
+        return number in self._watched
+
+    def watch_commands(self, plan: Plan) -> None:
+        """Watch the programs of a plan where they are."""
+        out = self._store.directory if self._store else None
+        programs = [(GAME_PROGRAM, "the game", plan.game.program, False)] + [
+            (index, bot.name, bot.program, bot.confined or plan.limits.sandbox)
+            for index, bot in enumerate(plan.entrants)
+        ]
+        for number, name, program, is_confined in programs:
+            if program:
+                fingerprint = fingerprint_of_command(program, out, is_confined)
+                folder = Path(os.path.abspath(program.cwd)) if program.cwd else None
+                self._watch(number, name, fingerprint, _ADVICE, folder)
+        if self._store:
+            self._note_built_in_bots(plan, self._store)
+
+    def watch_copy(
+        self, number: int, name: str, fingerprint: Fingerprint, has_played: bool
+    ) -> None:
+        """Watch a league's own copy. No flag lets it play with a file missing."""
+        assert self._store
+        advice = "put it back as it was" if number == GAME_PROGRAM else _ADVICE_FOR_COPY
+        if gone := fingerprint.missing(self._store.fingerprint(number) or {}):
+            raise InputError(
+                printable(f"{gone} is gone from the copy of {name}. To go on, {advice}")
+            )
+        self._watch(number, name, fingerprint, advice, None)
+        self._watched[number].has_played = has_played
 
     def confirm(self, entrants: Iterable[int]) -> None:
         """Call it before keeping a game of these entrants. InputError refuses that game."""
-        for index in (*entrants, len(self._names) - 1) if self._prints else ():
-            if not (fingerprint := self._prints.get(index)):
+        for number in (*entrants, GAME_PROGRAM) if self._watched else ():
+            if not (watched := self._watched.get(number)):
                 continue
-            for path, is_output in fingerprint.changes(index not in self._have_played):
-                self._saved.discard(index)
+            for path, is_output in watched.fingerprint.changes(not watched.has_played):
+                watched.is_saved = False
                 if is_output:
                     self._say(
                         f"warning: {path} changed during the run. If the program did not write it"
                         " itself, these results mix two versions"
                     )
+                elif os.path.exists(path):
+                    self._refuse(f"{path}: changed, or was being written, during the run", watched)
                 else:
-                    self._refuse(f"{path}: changed, or was being written, during the run")
-            self._have_played.add(index)
-            if self._store and index not in self._saved:
-                self._store.save_fingerprint(index, fingerprint.digests())
-                self._saved.add(index)
+                    raise InputError(printable(f"{path}: removed during the run; put it back"))
+            watched.has_played = True
+            if self._store and not watched.is_saved:
+                self._store.save_fingerprint(number, watched.fingerprint.digests())
+                watched.is_saved = True
 
-    def _note_built_in_bots(self, plan: Plan, store: Store, stored: Mapping[int, Digests]) -> None:
-        """A change there comes with a release, and nobody can undo it, so the run goes on."""
+    def _watch(
+        self, number: int, name: str, fingerprint: Fingerprint, advice: str, folder: Path | None
+    ) -> None:
+        stored = self._store.fingerprint(number) if self._store else None
+        is_known = stored is not None
+        self._watched[number] = watched = _Watched(fingerprint, advice, is_known, is_known)
+        if not fingerprint.is_whole:
+            self._say(
+                f"warning: only {MOST_FILES:,} of the files of {name} are watched for changes"
+            )
+        if (
+            self._store
+            and stored is not None
+            and (change := fingerprint.difference(stored, folder))
+        ):
+            self._refuse(
+                f"{self._store.directory}: holds another version of {name}: {change}", watched
+            )
+            watched.is_saved = False
+
+    def _note_built_in_bots(self, plan: Plan, store: Store) -> None:
+        """A change in one comes with a release, and nobody can undo it, so the run goes on."""
         has_games = store.count()
         for index, bot in enumerate(plan.entrants):
             if not bot.is_builtin or bot.command[0] not in plan.game.bot_versions:
@@ -66,17 +114,17 @@ class ProgramWatch:
             version = {"built-in": str(plan.game.bot_versions[bot.command[0]])}
             if not has_games:
                 store.save_fingerprint(index, version)
-            elif stored.get(index) != version:
+            elif store.fingerprint(index) != version:
                 self._say(
                     f"warning: the built-in {bot.command[0]} has changed since this run began, so"
                     f" any new games of {bot.name} mix two versions"
                 )
 
-    def _refuse(self, change: str) -> None:
+    def _refuse(self, change: str, watched: _Watched) -> None:
         if not self._allow_changes:
             raise InputError(
-                f"{printable(change)}. To go on, put it back as it was; or start again, in another"
-                " --out; or add --allow-changes, which lets two versions share a row"
+                f"{printable(change)}. To go on, {watched.advice}; or add --allow-changes,"
+                " which lets two versions share a row"
             )
         if change not in self._allowed:
             self._allowed.add(change)

@@ -1,15 +1,21 @@
 """Notices when a program's files change, so that two programs never share a row of results."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from hashlib import sha256
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
-from bomber.contest.program_files import files_of, is_source, named_paths
 from bomber.system.disks import file_stamp, portable_path
-from bomber.system.programs import Program
+from bomber.system.program_files import (
+    files_beside_scripts,
+    files_under,
+    is_source,
+    named_paths,
+    own_files,
+)
+from bomber.system.programs import Program, find_program
 
 MOST_FILES = 10_000
 MOST_BYTES = 1 << 30  # that are read; past that, a file's size stands for its content
@@ -24,12 +30,15 @@ class Fingerprint:
     """The files of one program, as they were when the run began.
 
     *Code* is its source files and the first file that its command names. Any other file is *data*,
-    which the program itself may write.
+    which the program itself may write unless it is confined.
     """
 
-    def __init__(self, program: Program, out: Path | None) -> None:
-        self._base = os.path.abspath(program.cwd or "")
-        found = list(islice(files_of(program, out), MOST_FILES + 1))
+    def __init__(
+        self, program: Program, files: Iterable[str], base: Path, is_confined: bool = False
+    ) -> None:
+        """Stored paths start from `base`, where they can."""
+        self._base, self._is_confined = os.path.abspath(base), is_confined
+        found = list(islice(_each_once(files), MOST_FILES + 1))
         self.is_whole = len(found) <= MOST_FILES
         self._main = next(filter(os.path.isfile, named_paths(program)), found[0] if found else "")
         self._stamps: dict[str, object] = {}
@@ -46,19 +55,29 @@ class Fingerprint:
         """The paths are relative where they can be, so that a contest's folder can move."""
         return {self._key(path): digest for path, digest in self._digests.items()}
 
-    def difference(self, stored: Digests) -> str | None:
-        """How it differs from an earlier run's, in words. That run's output stays unwatched."""
-        for path in self._digests:
-            if stored.get(self._key(path)) == _OWN_OUTPUT:
-                self._digests[path] = _OWN_OUTPUT
+    def difference(self, stored: Digests, folder: Path | None) -> str | None:
+        """How the files differ from the `stored` ones. In `folder`, new code counts too."""
+        if path := self.missing(stored):
+            return f"{path} is gone"
         now = self.digests()
         for key, digest in stored.items():
-            if digest not in (now.get(key), _OWN_OUTPUT):
-                return f"{self._shown(key)} {'has changed' if key in now else 'is gone'}"
+            path = os.path.normpath(os.path.join(self._base, key))
+            if digest == _OWN_OUTPUT:
+                if path in self._digests:
+                    self._digests[path] = _OWN_OUTPUT  # It stays unwatched.
+            elif digest != (now.get(key) or _digest(path, MOST_BYTES)):
+                return f"{self._shown(key)} has changed"
         for path in filter(self._is_code, self._digests):
-            if self._key(path) not in stored:
+            if folder and Path(path).is_relative_to(folder) and self._key(path) not in stored:
                 return f"{self._shown(path)} is new"
         return None
+
+    def missing(self, stored: Digests) -> str | None:
+        """The first of the `stored` files that is no longer there."""
+        kept = (key for key, digest in stored.items() if digest != _OWN_OUTPUT)
+        now = self.digests()
+        gone = (key for key in kept if key not in now and not Path(self._base, key).is_file())
+        return next(map(self._shown, gone), None)
 
     def changes(self, in_first_game: bool) -> Iterator[tuple[str, bool]]:
         """Each file that has changed, and whether it is taken for output, and watched no more."""
@@ -70,7 +89,8 @@ class Fingerprint:
                 if stamp == self._stamps[path] or _digest(path, self._room[path]) == digest:
                     self._stamps[path] = stamp
                     continue
-            is_output = not self._is_code(path) or (in_first_game and path != self._main)
+            is_data = not self._is_code(path) or (in_first_game and path != self._main)
+            is_output = is_data and not self._is_confined
             self._digests[path] = _OWN_OUTPUT
             if not is_output:  # should the run go on, it is held to the new version
                 with suppress(OSError):
@@ -90,6 +110,14 @@ class Fingerprint:
         return str(whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole)
 
 
+def _each_once(paths: Iterable[str]) -> Iterator[str]:
+    seen = set()
+    for path in paths:
+        if path not in seen:
+            seen.add(path)
+            yield path
+
+
 def _stamp(path: str) -> object:
     return file_stamp(os.stat(path))
 
@@ -101,3 +129,17 @@ def _digest(path: str, room: int) -> str:
             digest.update(part)
             room -= len(part)
     return digest.hexdigest()[:16]
+
+
+def fingerprint_of_copy(program: Program, folder: Path, is_confined: bool = False) -> Fingerprint:
+    """The fingerprint of a program whose files were all copied into `folder`."""
+    return Fingerprint(program, files_under(os.path.abspath(folder)), folder, is_confined)
+
+
+def fingerprint_of_command(program: Program, out: Path | None, is_confined: bool) -> Fingerprint:
+    """The fingerprint of a program that runs where it is. `out` holds none of its files."""
+    files: Iterable[str] = chain(own_files(program, out), files_beside_scripts(program, out))
+    # A program on PATH is taken for an interpreter if it is given a file, and else for the bot.
+    if not (program.cwd or any(named_paths(program))):
+        files = map(str, filter(None, [find_program(program.command[0], None)]))
+    return Fingerprint(program, files, Path(program.cwd or ""), is_confined)

@@ -1,4 +1,4 @@
-"""What a match or tournament is to play, and the record that each of its games leaves."""
+"""What a contest is to play, and the record that each of its games leaves."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,6 +9,7 @@ from bomber.match.game import Game
 from bomber.match.result import Result
 from bomber.match.seats.shares import private_paths
 from bomber.match.spec import BotSpec, Clock, Limits, MatchSpec, stand_in
+from bomber.system.programs import Program
 
 MOST_GAMES = 100_000_000
 
@@ -55,6 +56,9 @@ class League(_Format, frozen=True, tag="league"):
 
     origin: str = "."  # where the game's relative paths start, from the league's directory
     live: bool = False  # whether its games are those of a server
+    has_copy: bool = False  # whether `origin` lies in the league's own copy of the game
+    # The limits that an older release gave it, until its entrants are tried under today's.
+    former_limits: Limits | None = None
 
 
 Format = Series | RoundRobin | Gauntlet | Swiss | Knockout | League
@@ -108,6 +112,11 @@ class Plan(msgspec.Struct, frozen=True):
         return MatchSpec(
             self.game, bots, seed, self.clock, self.limits, self.max_turns, forfeits=True
         )
+
+    @property
+    def programs(self) -> list[Program | None]:
+        """Each entrant's, then the game's. What is built in has none."""
+        return [*(bot.program for bot in self.entrants), self.game.program]
 
     def private_paths(self, directory: Path) -> frozenset[Path]:
         """What a confined bot may not see of a run in `directory`, unless it is the bot's own."""

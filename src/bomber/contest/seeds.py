@@ -9,19 +9,16 @@ from msgspec.structs import replace
 from bomber.contest.plan import Plan, Secret
 
 
-def new_secret() -> Secret:
-    return Secret(os.urandom(16).hex(), 63)
-
-
-def fitted(plan: Plan, say: Callable[[str], None]) -> Plan:
-    """With a new secret's seeds as large as the game takes. It may start the game's program."""
-    if not plan.secret or plan.game.takes_wide_seeds(plan.seats):
-        return plan
+def with_secret(plan: Plan, say: Callable[[str], None]) -> Plan:
+    """With a secret whose seeds are as large as the game takes. It may start the game's program."""
+    key = plan.secret.key if plan.secret else os.urandom(16).hex()
+    if plan.game.takes_wide_seeds(plan.seats):
+        return replace(plan, secret=Secret(key, 63))
     say(
         "note: a trial did not show that the game follows a seed of 63 bits, so its seeds have 31,"
         " which a bot could search; if it does, give --wide-seeds, or wide_seeds = true"
     )
-    return replace(plan, secret=replace(plan.secret, bits=31))
+    return replace(plan, secret=Secret(key, 31))
 
 
 def set_seed(plan: Plan, first_game: int) -> int:

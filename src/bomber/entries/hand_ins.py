@@ -9,11 +9,11 @@ from typing import NamedTuple
 import msgspec
 
 from bomber.entries.archive import OTHER_ARCHIVES, is_zip
-from bomber.entries.files import stamp_of
-from bomber.entries.intake import take
-from bomber.entries.preparation import Instructions, Prepared, prepare, runnable_bot
-from bomber.entries.recognition import is_source_name
-from bomber.errors import BomberError, InputError
+from bomber.entries.cache import Entry, changing
+from bomber.entries.files import digest_of, stamp_of
+from bomber.entries.preparation import Instructions, Prepared
+from bomber.entries.recognition import is_source_name, runnable_bot
+from bomber.errors import InputError
 from bomber.match.spec import BotSpec, MatchSpec
 from bomber.text import folded, is_utf8, printable
 
@@ -24,6 +24,7 @@ NOT_BUILT = ("./this entry was not built",)
 class _Kept(msgspec.Struct):
     key: str  # of the hand-in and of how it was prepared
     prepared: Prepared
+    digest: str | None = None  # of its folder after the build
 
 
 class HandIn(NamedTuple):
@@ -38,21 +39,19 @@ class HandIn(NamedTuple):
             return BotSpec(self.name, given.protocol, given.run, str(self.path))
         folder = self.copies / "bots" / self.name
         log = self.copies / "logs" / f"{self.name}.log"
-        try:
-            prepared = self._prepared(folder, spec, given, warn)
+        with changing(self.copies):
+            prepared = self._prepared(Entry(folder, COPIES), spec, given, warn)
             log.parent.mkdir(exist_ok=True)
             log.write_text("".join(f"{line}\n" for line in prepared.log), "utf-8", "replace")
-        except OSError as error:
-            raise BomberError(f"{error.filename}: {error.strerror}") from None
         if prepared.failure:
             warn(printable(f"warning: {self.name} will forfeit: {prepared.failure} (see {log})"))
             return BotSpec(self.name, spec.bots[0].protocol, NOT_BUILT, str(folder))
         return runnable_bot(BotSpec(self.name, prepared.protocol, prepared.command, str(folder)))
 
     def _prepared(
-        self, folder: Path, spec: MatchSpec, given: Instructions, say: Callable[[str], None]
+        self, entry: Entry, spec: MatchSpec, given: Instructions, say: Callable[[str], None]
     ) -> Prepared:
-        """It is built once, so that a run that resumes finds the same files.
+        """Build the hand-in unless it is built already, so that a resumed run has the same files.
 
         A failure may have been the host's, such as a missing compiler. So a new run tries again.
         """
@@ -64,22 +63,23 @@ class HandIn(NamedTuple):
             # Once it has begun, the store refuses another game, and the limits may have new fields.
             parts = 2 if self.has_begun else None
             is_same = msgspec.json.decode(kept.key)[:parts] == msgspec.json.decode(key)[:parts]
-            if is_same and is_settled and folder.is_dir():
+            # A bot that is not confined may write in its folder.
+            is_whole = not (spec.limits.sandbox and kept.digest) or kept.digest == digest_of(
+                entry.folder
+            )
+            if is_same and is_settled and is_whole and entry.folder.is_dir():
                 return kept.prepared
         say(printable(f"preparing {self.name}"))
         note.unlink(missing_ok=True)
         try:
-            notes = take(self.path, folder, COPIES, given.words)
+            entry.take(self.path, given.words)
         except InputError as error:
             return Prepared("", (), [str(error)], str(error))
-        prepared = prepare(
-            folder,
-            spec,
-            given,
-            lambda error: say(f"warning: {printable(self.name)} is not checked: {error}"),
+        name = printable(self.name)
+        prepared = entry.prepare(
+            spec, given, lambda error: say(f"warning: {name} is not checked: {error}")
         )
-        prepared.log[:0] = notes
-        note.write_bytes(msgspec.json.encode(_Kept(key, prepared)))
+        note.write_bytes(msgspec.json.encode(_Kept(key, prepared, digest_of(entry.folder))))
         return prepared
 
 

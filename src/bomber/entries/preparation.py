@@ -9,12 +9,17 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from bomber.entries import starters
 from bomber.entries.building import build
 from bomber.entries.checking.check import CheckReport, check_bot
 from bomber.entries.checking.checks import Checks, checks_of
 from bomber.entries.checking.report import report_lines
-from bomber.entries.recognition import PYTHON, UnrecognisedError, read_sources, recognise
+from bomber.entries.recognition import (
+    PYTHON,
+    UnrecognisedError,
+    read_sources,
+    recognise,
+    runnable_bot,
+)
 from bomber.errors import GameError, InputError
 from bomber.match.admission import check_seats
 from bomber.match.spec import BotSpec, Clock, MatchSpec, stand_in
@@ -46,11 +51,6 @@ class Prepared(msgspec.Struct, frozen=True):
 
 class _FailedError(Exception):
     pass
-
-
-def runnable_bot(bot: BotSpec) -> BotSpec:
-    command = tuple(starters.PYTHON if word == PYTHON else word for word in bot.command)
-    return replace(bot, command=command)
 
 
 def prepare(
@@ -95,7 +95,9 @@ def _prepare(
     command: Sequence[str] = ()
     if not run:
         try:
-            language, run, command = recognise(folder, sources)
+            language, run, command, renames = recognise(folder, sources)
+            for old, new in renames:
+                (folder / old).rename(folder / new)
         except UnrecognisedError as error:
             log.append("The host can say how to build and run it, with --build and --run.")
             raise _FailedError(str(error)) from None

@@ -5,7 +5,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path, PurePath, PurePosixPath
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from bomber.entries import starters
 from bomber.entries.files import walk
+from bomber.match.spec import BotSpec
 from bomber.system.compilers import C_COMPILER, LINK_FLAGS
 from bomber.system.installation import PROGRAM_SUFFIX
 from bomber.system.programs import is_program
@@ -33,12 +37,19 @@ class Recipe(NamedTuple):
     language: str
     run: tuple[str, ...]
     build: tuple[str, ...] = ()
+    renames: tuple[tuple[str, str], ...] = ()  # of files, each from and to, before the build
 
 
 class _Language(NamedTuple):
     suffixes: tuple[str, ...]
     entry: re.Pattern[str] | None  # what the main file has; None for a script
     recipe: Callable[[Path, str, Sources], Recipe]  # from the folder, the main file and all files
+
+
+def runnable_bot(bot: BotSpec) -> BotSpec:
+    """The bot, with today's Python in the place of PYTHON."""
+    command = tuple(starters.PYTHON if word == PYTHON else word for word in bot.command)
+    return replace(bot, command=command)
 
 
 def is_source_name(name: str) -> bool:
@@ -57,7 +68,7 @@ def read_sources(folder: Path) -> Sources:
 
 
 def recognise(folder: Path, sources: Sources) -> Recipe:
-    """It may rename a Java file after its class."""
+    """Work out how to build and run the bot in `folder`."""
     rated = [(*each, kind) for kind in _LANGUAGES for each in _mains(kind, _own(kind, sources))]
     best = min((merit for merit, _, _ in rated), default=None)
     found = [(main, kind) for merit, main, kind in rated if merit == best]
@@ -137,16 +148,17 @@ def _c_or_cpp(folder: Path, main: str, sources: Sources) -> Recipe:
 
 
 def _java(folder: Path, main: str, sources: Sources) -> Recipe:
-    files = []
+    files, renames = [], []
     for name, text in sources.items():
         if name != main and _NOT_THE_BOT.search(name.lower()):
             continue
         # javac wants the file named after its public class, and uploads are often renamed.
         public = re.search(r"^public\s+(?:final\s+)?class\s+(\w{1,200})", _code(text), re.MULTILINE)
         proper = PurePath(name).with_name(f"{public[1]}.java") if public else PurePath(name)
-        if (folder / proper).exists():
+        if (folder / proper).exists() or f"./{proper.as_posix()}" in files:
             proper = PurePath(name)
-        (folder / name).rename(folder / proper)
+        else:
+            renames.append((name, str(proper)))
         files.append(f"./{proper.as_posix()}")
     code = _code(sources[main])
     before_main = _JAVA_MAIN.split(code)[0]
@@ -154,7 +166,7 @@ def _java(folder: Path, main: str, sources: Sources) -> Recipe:
     package = re.findall(r"^[ \t]*package\s+([\w.]+)", code, re.MULTILINE)[:1]
     name = ".".join([*package, classes[-1] if classes else PurePath(main).stem])
     build = "javac", "-J-Xmx1g", "-encoding", "UTF-8", "-d", _CLASSES, *files
-    return Recipe("Java", ("java", "-cp", _CLASSES, name), build)
+    return Recipe("Java", ("java", "-cp", _CLASSES, name), build, tuple(renames))
 
 
 def _rust(folder: Path, main: str, sources: Sources) -> Recipe:

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from bomber.errors import InputError
 from bomber.games.registry import find_game, game_kinds
-from bomber.match.game import Game, Locate, Option
+from bomber.match.game import Game, Locate
+from bomber.match.options import Option
 from bomber.match.spec import BotSpec, builtin
 from bomber.system.programs import join_command, split_command
 

@@ -3,10 +3,10 @@
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
 
 from bomber.errors import InputError
+from bomber.match.options import Option, Settings
 
 if TYPE_CHECKING:
     from bomber.match.referee import Referee
@@ -18,16 +18,6 @@ T = TypeVar("T")
 RefereeMaker = Callable[[int, int], "Referee"]  # from the number of seats and the seed
 # Gives an InputError that is raised inside it the place of the named setting.
 Locate = Callable[[str], AbstractContextManager[None]]
-
-
-class Option(NamedTuple):
-    """A setting of a game: a flag of `bomber match`, and a key of a tournament's file."""
-
-    name: str
-    kind: type[str | bool | Path] | range | tuple[str, ...]  # a tuple holds the choices
-    help: str
-    metavar: str | None = None
-    suggestions: tuple[str, ...] = ()  # what Tab offers; "FILE" stands for the names of files
 
 
 class Wire(NamedTuple):
@@ -149,7 +139,7 @@ class Game:
     # Setting it up.
 
     @classmethod
-    def named(cls, text: str, settings: Mapping[str, Any]) -> Self | None:
+    def named(cls, text: str, settings: Settings) -> Self | None:
         """The game with its usual settings, if this is what a user means by GAME `text`.
 
         The user's `settings` only limit the loading of it.
@@ -158,12 +148,12 @@ class Game:
         return game if text.strip().lower() == game.name else None
 
     def configured(
-        self, settings: Mapping[str, Any], bots: Sequence["BotSpec"], seats: int, locate: Locate
+        self, settings: Settings, bots: Sequence["BotSpec"], seats: int, locate: Locate
     ) -> "Game":
         """With the values that the user gave to some of `options`."""
         return self
 
-    def configured_clock(self, settings: Mapping[str, Any], clock: "Clock") -> "Clock":
+    def configured_clock(self, settings: Settings, clock: "Clock") -> "Clock":
         """The clock, if one of `options` sets it."""
         return clock
 

@@ -1,8 +1,11 @@
 """Everything that describes one game, in a form that can be stored or sent to a worker."""
 
+from typing import Annotated
+
 import msgspec
 
 from bomber.match.game import Game
+from bomber.match.options import COUNTS, POSITIVES, Option
 from bomber.system.installation import IS_UNIX
 from bomber.system.programs import Program
 
@@ -12,31 +15,68 @@ SANDBOX_MEMORY_MB = 2048
 MOST_SEED = 2**63 - 1  # that a store holds, and that an environment gives
 
 
+def _count(name: str, text: str, unit: int = 1, kind: range = COUNTS) -> Option:
+    return Option(name, kind, text, "N", unit=unit)
+
+
 class Clock(msgspec.Struct, frozen=True):
     """How long a bot may take. 0 lifts a limit."""
 
-    move_ms: int = 1000
-    total_ms: int = 0  # for the whole game
-    increment_ms: int = 0  # added to the total after each move
-    margin_ms: int = 100  # how far a u3tp or codingame bot may overrun its time
-    startup_ms: int = 10_000
-    strikes: int = 10  # deadlines missed in a row that put a bot out
-    nodes: int = 0  # a search limit for built-in and u3tp bots, which makes them repeatable
+    move_ms: Annotated[int, _count("move_ms", "Time for each move; 0 is no limit.")] = 1000
+    total_ms: Annotated[
+        int, _count("total_ms", "Time for a whole game; it lifts the default time for a move.")
+    ] = 0
+    increment_ms: Annotated[int, _count("increment_ms", "Added to the total after each move.")] = 0
+    margin_ms: Annotated[
+        int, _count("margin_ms", "How far a u3tp or codingame bot may overrun.")
+    ] = 100
+    startup_ms: Annotated[int, _count("startup_ms", "Time for a bot to start; 0 is no limit.")] = (
+        10_000
+    )
+    strikes: Annotated[
+        int, _count("strikes", "Misses in a row that put a bot out; 0 is no limit.")
+    ] = 10
+    nodes: Annotated[
+        int, _count("nodes", "Limit each search of built-in and u3tp bots to N nodes.")
+    ] = 0
 
 
 class Limits(msgspec.Struct, frozen=True):
     """What a game and its child processes may use."""
 
-    seats: int = 64
-    frame_bytes: int = 16 << 20
-    log_bytes: int = 64 << 10  # of each program's stderr and debug prints, per game
-    memory_mb: int = 0  # per bot; 0 is no limit, or the usual one for a confined bot
-    sandbox: bool = False  # whether every bot is confined
-    tasks: int | None = None  # processes and threads per bot; 0 is no limit, None is the usual
-    action_bytes: int = 256 << 10  # of each bot's long actions that a replay keeps whole
-    # Whether each bot's processes are stopped outside its turns. None is wherever that can be done.
-    freeze: bool | None = False
-    scratch_mb: int = 256  # that a confined bot may keep in files
+    seats: Annotated[int, _count("max_seats", "The most bots in a game.", 1, POSITIVES)] = 64
+    frame_bytes: Annotated[int, _count("frame_mb", "The largest frame.", 1 << 20, POSITIVES)] = (
+        16 << 20
+    )
+    log_bytes: Annotated[
+        int, _count("log_kb", "How much of each program's log is shown.", 1 << 10)
+    ] = 64 << 10
+    # 0 is no limit, or the usual one for a confined bot.
+    memory_mb: Annotated[
+        int,
+        _count("memory_mb", f"Memory for each bot.  [default: {SANDBOX_MEMORY_MB} if confined]"),
+    ] = 0
+    sandbox: Annotated[
+        bool, Option("sandbox", bool, "Confine each bot to its own files.", has_opposite=True)
+    ] = False
+    # 0 is no limit, and None is the usual one.
+    tasks: Annotated[
+        int | None,
+        _count(
+            "max_tasks", f"Processes and threads per bot.  [default: {SANDBOX_TASKS} if confined]"
+        ),
+    ] = None
+    action_bytes: Annotated[
+        int, _count("action_kb", "How much of each bot's long actions a replay keeps.", 1 << 10)
+    ] = 256 << 10
+    # None is wherever that can be done.
+    freeze: Annotated[
+        bool | None,
+        Option("freeze", bool, "Stop each bot outside its own turns.", has_opposite=True),
+    ] = False
+    scratch_mb: Annotated[
+        int, _count("scratch_mb", "Files that a confined bot may keep.", 1, POSITIVES)
+    ] = 256
 
     @property
     def task_limit(self) -> int:

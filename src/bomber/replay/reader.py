@@ -1,16 +1,13 @@
 """Reads a replay a line at a time, up to its end or to where it was cut off."""
 
-import gzip
-import zlib
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
 import msgspec
 
 from bomber.errors import InputError
 from bomber.games.registry import decode_game
-from bomber.replay.limits import LINE_BYTES, check_size
+from bomber.replay.limits import lines_of
 from bomber.replay.records import FORMAT, VERSION, Event, Header, Stamp
 from bomber.text import printable
 
@@ -20,9 +17,7 @@ _UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 def read_records(path: Path) -> tuple[Header, Iterator[tuple[int, Event]]]:
     """The header, and each later record with its line number."""
-    if path.is_file():  # a pipe can be read only once
-        check_size(path)
-    lines = _lines(path)
+    lines = lines_of(path)
     number, line = next(lines, (1, b""))
     line = line.removeprefix(b"\xef\xbb\xbf")
     try:
@@ -52,20 +47,3 @@ def _events(path: Path, lines: Iterator[tuple[int, bytes]]) -> Iterator[tuple[in
                 raise InputError(
                     f"{path}:{number}: damaged line: {printable(str(error))}"
                 ) from None
-
-
-def _lines(path: Path) -> Iterator[tuple[int, bytes]]:
-    number = 0
-    try:
-        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
-            for number, line in enumerate(iter(partial(file.readline, LINE_BYTES), b""), 1):
-                if len(line) == LINE_BYTES:
-                    raise InputError(f"{path}:{number}: longer than {LINE_BYTES >> 20} MiB")
-                if not line.isspace():
-                    yield number, line
-    except EOFError:
-        return  # a gzip stream that was cut off
-    except (gzip.BadGzipFile, zlib.error) as error:
-        raise InputError(f"{path}:{number + 1}: damaged gzip data: {error}") from None
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None

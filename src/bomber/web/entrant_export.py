@@ -9,19 +9,20 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from bomber.contest.league.store import LeagueStore, reading
-from bomber.contest.league.summary import VersionStanding, public_version
 from bomber.contest.plan import GameRecord
+from bomber.contest.stats.summary import Standing, public_row
 from bomber.contest.store.database import LOGS, REPLAYS, game_file
+from bomber.contest.store.league import LeagueStore
+from bomber.contest.store.opening import reading_league
 from bomber.errors import InputError
 from bomber.replay.host_paths import without_paths
 from bomber.replay.playback import MismatchError, Playback
 from bomber.replay.redaction import Redaction, own_log_lines
-from bomber.web.leaderboard import LeagueSite
-from bomber.web.public import PublicLeague, listed_game
+from bomber.web.overview import ListedGame, Results
+from bomber.web.public import PublicContest, listed_game
 from bomber.web.recording import read_recording
 from bomber.web.site import Answers, game_answers
-from bomber.web.stored import ListedGame, Results
+from bomber.web.stored import ContestSite
 
 SHOWN_GAMES = 30  # that the page can play back
 LISTED_GAMES = 500  # in each of its lists
@@ -29,11 +30,11 @@ LISTED_GAMES = 500  # in each of its lists
 _KINDS = "faulted", "lost", "all"
 
 
-class EntrantSite(PublicLeague):
+class EntrantSite(PublicContest):
     def __init__(self, directory: Path, name: str) -> None:
-        with reading(directory) as league:
+        with reading_league(directory) as league:
             self._numbers = league.roster().numbers_of(name)
-        super().__init__(LeagueSite(directory))
+        super().__init__(ContestSite(directory))
         self.directory = directory
         start = f"entrant={self._numbers[-1]}"
         self.home = replace(self.home, start=start, left_out="Entrant's view: no output of rivals")
@@ -41,7 +42,7 @@ class EntrantSite(PublicLeague):
     def exported(self) -> Answers:
         yield "overview", self.overview()
         names = self.names()
-        with reading(self.directory) as league:
+        with reading_league(self.directory) as league:
             for number in self._numbers:
                 page = self._whole.entrant(number)
                 versions = [self._own_version(row) for row in page.versions]
@@ -65,7 +66,7 @@ class EntrantSite(PublicLeague):
         """Each version's build log, and the replay and the log of every game."""
         for name in REPLAYS, LOGS:
             (folder / name).mkdir()
-        with reading(self.directory) as league:
+        with reading_league(self.directory) as league:
             for version, number in enumerate(self._numbers, 1):
                 if log := league.log(number):
                     public = without_paths(log, self.directory)
@@ -89,9 +90,9 @@ class EntrantSite(PublicLeague):
     def _seats(self, game: GameRecord) -> set[int]:
         return {seat for seat, each in enumerate(game.fixture.entrants, 1) if each in self._numbers}
 
-    def _own_version(self, row: VersionStanding) -> VersionStanding:
+    def _own_version(self, row: Standing) -> Standing:
         return replace(
-            public_version(row, self.names()),
+            public_row(row, self.names()),
             failure=row.failure and without_paths(row.failure, self.directory),
             first_fault=row.first_fault and without_paths(row.first_fault, self.directory),
         )
@@ -113,7 +114,7 @@ class EntrantSite(PublicLeague):
     def _write_log(self, game: GameRecord, folder: Path) -> None:
         name = game_file(LOGS, game.fixture.number, ".log")
         if (self.directory / name).exists():
-            versions, entrants = self._whole.roster().versions, game.fixture.entrants
+            versions, entrants = self._whole.reading().board.roster.versions, game.fixture.entrants
             players = {seat: versions[entrants[seat - 1]].label for seat in self._seats(game)}
             with (self.directory / name).open(encoding="utf-8", newline="\n") as lines:
                 own = "".join(own_log_lines(lines, players, self.names(), self.directory))

@@ -4,25 +4,11 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 
-from bomber.contest.league.store import is_league
-from bomber.contest.store.database import FILE_NAME, reading
+from bomber.contest.store.database import FILE_NAME
+from bomber.contest.store.opening import NoStoreError
 from bomber.errors import BomberError
-from bomber.web.leaderboard import LeagueSite
 from bomber.web.site import Home, Site, title_of
-from bomber.web.standings import StandingsSite
-from bomber.web.stored import StoreSite
-
-
-def site_of_store(directory: Path) -> StoreSite:
-    return LeagueSite(directory) if is_league(directory) else StandingsSite(directory)
-
-
-def awaits_run(directory: Path) -> bool:
-    """Whether it is as it would be just before a run has made its store."""
-    if (directory / FILE_NAME).is_file():
-        with reading(directory) as store:
-            return store.is_empty()
-    return all(path.name == "lock" for path in directory.glob("*"))
+from bomber.web.stored import ContestSite
 
 
 class FolderSite(Site):
@@ -32,7 +18,13 @@ class FolderSite(Site):
         super().__init__(Home("waiting", title_of(directory)), None)
         self._directory = directory
         self._lock = Lock()
-        self._run = None if awaits_run(directory) else site_of_store(directory)
+        self._run: ContestSite | None = None
+        try:
+            self._run = ContestSite(directory)
+        except NoStoreError:
+            # A run that is just beginning has made nothing else yet.
+            if any(not path.name.startswith(("lock", FILE_NAME)) for path in directory.glob("*")):
+                raise
 
     def current(self) -> Site:
         # A store that cannot be read keeps its site, whose answers then say what is wrong.
@@ -40,5 +32,5 @@ class FolderSite(Site):
             if not (self._directory / FILE_NAME).is_file():
                 self._run = None
             elif not (self._run and self._run.is_same_run()):
-                self._run = site_of_store(self._directory)
+                self._run = ContestSite(self._directory)
         return self._run or self

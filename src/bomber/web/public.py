@@ -9,24 +9,28 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from bomber.contest.league.summary import VersionStanding, public_version
 from bomber.contest.plan import GameRecord, League
-from bomber.contest.stats.public import public_summary
+from bomber.contest.stats.summary import Standing, public_row
+from bomber.contest.store.opening import reading_league
 from bomber.errors import BomberError
-from bomber.replay.redaction import public_game, public_names, public_result
-from bomber.web.leaderboard import EntrantPage, Leaderboard, LeagueSite
+from bomber.replay.redaction import public_game, public_result
 from bomber.web.messages import ending_of
+from bomber.web.overview import (
+    EntrantPage,
+    ListedFixture,
+    ListedGame,
+    Overview,
+    Results,
+    entrant_page,
+)
 from bomber.web.recording import Recording, read_recording
 from bomber.web.site import PUBLIC_VIEW, Answers, ReplaySite, Site
-from bomber.web.standings import Standings, StandingsSite
-from bomber.web.stored import ListedFixture, ListedGame, Results, StoreSite
+from bomber.web.stored import ContestSite
 
 
 def public_site(whole: Site) -> Site:
-    if isinstance(whole, LeagueSite):
-        return PublicLeague(whole)
-    if isinstance(whole, StandingsSite):
-        return _PublicStandings(whole)
+    if isinstance(whole, ContestSite):
+        return PublicContest(whole)
     return _PublicReplay(whole) if isinstance(whole, ReplaySite) else _PublicSite(whole)
 
 
@@ -56,11 +60,10 @@ class _PublicReplay(_PublicSite):
         return read_recording(self._path, ())
 
 
-class _PublicStore(_PublicSite):
-    def __init__(self, whole: StoreSite) -> None:
+class PublicContest(_PublicSite):
+    def __init__(self, whole: ContestSite) -> None:
         super().__init__(whole)
-        self._store = whole
-        self._title = public_game(whole.plan.game).title
+        self._whole = whole
         # The players of a live contest can read this page while a table has the same map.
         guarded = isinstance(whole.plan.format, League) and whole.plan.format.live
         self._read_recording = lru_cache(4)(
@@ -69,83 +72,56 @@ class _PublicStore(_PublicSite):
 
     def names(self) -> Mapping[str, str]:
         """The public name of each bot, by its name in the results."""
-        raise NotImplementedError
+        return self._whole.reading().board.roster.public_labels
 
     def recording(self, number: int) -> Recording:
-        return self._read_recording(*self._store.stamped_replay(number))
+        return self._read_recording(*self._whole.stamped_replay(number))
 
-    def _listed(self, page: Results[GameRecord]) -> Results[ListedGame]:
-        names = self.names()
-        return Results([listed_game(game, (), names) for game in page.games], page.next)
-
-
-class _PublicStandings(_PublicStore):
-    def __init__(self, whole: StandingsSite) -> None:
-        super().__init__(whole)
-        self._whole = whole
-        self._names = public_names([bot.name for bot in whole.plan.entrants])
-
-    def names(self) -> dict[str, str]:
-        return self._names
-
-    def overview(self) -> Standings:
+    def overview(self) -> Overview:
         whole, names = self._whole.overview(), self.names()
         failures = whole.failures and replace(
             whole.failures, games=[listed_game(game, (), names) for game in whole.failures.games]
         )
         return replace(
             whole,
-            title=self._title,
-            entrants=[names[name] for name in whole.entrants],
-            summary=public_summary(whole.summary, names),
-            failures=failures,
-        )
-
-    def results(self, first: int, entrants: set[int]) -> Results[ListedGame]:
-        return self._listed(self._whole.results(first, entrants))
-
-    def exported(self) -> Answers:
-        while (standings := self.overview()).unread:
-            pass
-        failures = standings.failures and replace(standings.failures, games=[])
-        yield "overview", replace(standings, failures=failures)
-
-
-class PublicLeague(_PublicStore):
-    def __init__(self, whole: LeagueSite) -> None:
-        super().__init__(whole)
-        self._whole = whole
-
-    def names(self) -> dict[str, str]:
-        return self._whole.roster().public_labels
-
-    def overview(self) -> Leaderboard:
-        whole, names = self._whole.overview(), self.names()
-        return replace(
-            whole,
-            title=self._title,
+            title=public_game(self._whole.plan.game).title,
             labels=[names[label] for label in whole.labels],
-            standings=self._rows(whole.standings),
-            absentees=self._rows(whole.absentees),
+            summary=replace(whole.summary, standings=_rows(whole.summary.standings, names)),
+            absentees=_rows(whole.absentees, names),
+            failures=failures,
         )
 
     def entrant(self, number: int) -> EntrantPage:
         page = self._whole.entrant(number)
-        return replace(page, versions=self._rows(page.versions))
+        return replace(page, versions=_rows(page.versions, self.names()))
+
+    def results(self, first: int, entrants: set[int]) -> Results[ListedGame]:
+        return self._listed(self._whole.results(first, entrants))
 
     def latest(self, kind: str, before: int, versions: Sequence[int]) -> Results[ListedGame]:
         return self._listed(self._whole.latest(kind, before, versions))
 
     def exported(self) -> Answers:
-        yield "overview", self.overview()
-        pages, names = list(self._whole.entrant_pages()), self.names()
-        for number, page in enumerate(pages):
-            versions = [public_version(row, names) for row in page.versions]
-            yield f"entrants/{number}", replace(page, versions=versions)
+        while (overview := self.overview()).unread:
+            pass
+        failures = overview.failures and replace(overview.failures, games=[])
+        yield "overview", replace(overview, failures=failures)
+        _, rows, board = self._whole.reading()
+        if rows:
+            with reading_league(self._whole.directory) as league:
+                public = _rows(rows, board.roster.public_labels)
+                for number in range(len(rows)):
+                    page = entrant_page(league, board, rows, number)
+                    versions = [public[row.number] for row in page.versions]
+                    yield f"entrants/{number}", replace(page, versions=versions)
 
-    def _rows(self, rows: list[VersionStanding]) -> list[VersionStanding]:
+    def _listed(self, page: Results[GameRecord]) -> Results[ListedGame]:
         names = self.names()
-        return [public_version(row, names) for row in rows]
+        return Results([listed_game(game, (), names) for game in page.games], page.next)
+
+
+def _rows(rows: list[Standing], names: Mapping[str, str]) -> list[Standing]:
+    return [public_row(row, names) for row in rows]
 
 
 def listed_game(

@@ -22,7 +22,7 @@ PUBLIC_VIEW = "Public view: no bot output, fault details or seeds"
 
 class Home(msgspec.Struct):
     # A lone game is number 1.
-    page: Literal["game", "play", "tables", "standings", "league", "analysis", "waiting"]
+    page: Literal["game", "play", "tables", "contest", "analysis", "waiting"]
     title: str
     start: str | None = None  # the place to open at, as it would follow `#`
     opened_with: object = None  # the game that an analysis board starts with

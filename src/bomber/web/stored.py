@@ -1,117 +1,115 @@
-"""What the sites of a tournament and of a league share: a store that may still be filling."""
+"""The site of a contest's directory, whose store may still be filling."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import islice
+from itertools import takewhile
 from pathlib import Path
 from threading import Lock
 from time import perf_counter
-from typing import Generic, TypeVar
-
-import msgspec
+from typing import NamedTuple
 
 from bomber.contest.plan import GameRecord, League
-from bomber.contest.store.database import Store, reading
-from bomber.web.messages import Ending
+from bomber.contest.stats.scoreboard import Scoreboard
+from bomber.contest.stats.summary import Standing
+from bomber.contest.store.database import Store
+from bomber.contest.store.failures import read_failures
+from bomber.contest.store.league import LeagueStore
+from bomber.contest.store.opening import reading
+from bomber.contest.store.report import BoardReader
+from bomber.system.disks import file_stamp
+from bomber.web.overview import (
+    PAGE_GAMES,
+    EntrantPage,
+    Overview,
+    Results,
+    entrant_page,
+    overview_of,
+    page_of,
+)
 from bomber.web.recording import Recording, read_recording
-from bomber.web.site import Home, Site
+from bomber.web.site import Home, Site, title_of
 
-PAGE_GAMES = 50
-
-_T = TypeVar("_T")
+_READING_SECONDS = 0.3  # at a time, so that the page of a large run shows at once
 _REST = 4  # times as long as the last reading took, so that the run keeps its cores
 
 
-class ListedFixture(msgspec.Struct):
-    number: int
-    entrants: tuple[int, ...]
+class Reading(NamedTuple):
+    overview: Overview
+    rows: list[Standing]
+    board: Scoreboard
 
 
-class ListedGame(msgspec.Struct):
-    """What the page's lists need of a GameRecord. It has no place for a seed."""
-
-    fixture: ListedFixture
-    result: Ending | None
-    error: str | None
-    replay: str | None
-
-
-class Results(msgspec.Struct, Generic[_T]):
-    games: list[_T]
-    next: int | None  # where the next page starts
-
-
-def page_of(games: Iterable[GameRecord]) -> Results[GameRecord]:
-    page = list(islice(games, PAGE_GAMES + 1))
-    more = page.pop().fixture.number if len(page) > PAGE_GAMES else None
-    return Results(page, more)
-
-
-class Reading(Generic[_T]):
-    """A value that is read again when it is asked for, but not too often."""
-
-    def __init__(
-        self, read: Callable[[], _T], is_partial: Callable[[_T], bool] = lambda value: False
-    ) -> None:
-        self._is_partial = is_partial
-        self._read, self._lock, self._stale_at = read, Lock(), 0.0
-
-    def current(self) -> _T:
-        with self._lock:
-            if (began := perf_counter()) >= self._stale_at:
-                self._value = self._read()
-                if not self._is_partial(self._value):
-                    self._stale_at = perf_counter() + _REST * (perf_counter() - began)
-            return self._value
-
-
-class StoreSite(Site):
-    def __init__(self, directory: Path, home: Home) -> None:
+class ContestSite(Site):
+    def __init__(self, directory: Path) -> None:
         with reading(directory) as store:
-            self.plan = store.plan()
-            self._first: GameRecord | None = None
-        super().__init__(home, self.plan.game)
-        self.directory = directory
-        self.has_hand_ins = isinstance(self.plan.format, League) or any(
-            bot.cwd for bot in self.plan.entrants
-        )
+            self.plan = store.plan
+        super().__init__(Home("contest", title_of(directory)), self.plan.game)
+        self.directory, self.is_league = directory, isinstance(self.plan.format, League)
+        self.has_hand_ins = self.is_league or any(bot.cwd for bot in self.plan.entrants)
+        self._first: GameRecord | None = None
+        self._reader, self._lock, self._stale_at = BoardReader(), Lock(), 0.0
+        self._last: Reading | None = None
         # A resumed run may write a game's replay again, so the file's stamp is part of the key.
         self._read_recording = lru_cache(4)(lambda path, stamp: read_recording(path))
+        self.reading()  # a damaged store is refused before anything is served
+
+    def reading(self) -> Reading:
+        """The contest as it stands. It is read again when it is asked for, but not too often."""
+        with self._lock:
+            began, last = perf_counter(), self._last
+            if last and began < self._stale_at and not last.overview.unread:
+                return last
+            with self._own_store() as store:
+                unread, board = self._reader.read_on(store, _READING_SECONDS), self._reader.board
+                # A league gets a new board whenever it changes, and its ratings are slow to fit.
+                if not (last and self.is_league and last.board is board):
+                    self._last = last = Reading(*overview_of(board, store, unread), board)
+            self._stale_at = perf_counter() + _REST * (perf_counter() - began)
+            return last
+
+    def overview(self) -> Overview:
+        return self.reading().overview
+
+    def results(self, first: int, entrants: set[int]) -> Results[GameRecord]:
+        # Games end out of order. Past the first gap, a page would skip those still in play.
+        summary = self.overview().summary
+        last = summary.games + summary.failed
+        with self._own_store() as store:
+            counted = takewhile(lambda game: game.fixture.number <= last, store.games(first))
+            return page_of(game for game in counted if entrants <= {*game.fixture.entrants})
+
+    def latest(self, kind: str, before: int, versions: Sequence[int]) -> Results[GameRecord]:
+        with self._own_league() as league:
+            return page_of(league.games_of(versions, kind, before and before + 1, PAGE_GAMES + 1))
+
+    def entrant(self, number: int) -> EntrantPage:
+        _, rows, board = self.reading()
+        if number >= len(rows):
+            raise LookupError(f"there is no entrant {number}")
+        with self._own_league() as league:
+            return entrant_page(league, board, rows, number)
 
     def is_same_run(self) -> bool:
         with reading(self.directory) as store:
             # Games end out of order, so the first that was seen is looked up by its number.
             first = next(store.games(self._first.fixture.number if self._first else 1, 1), None)
             self._first = self._first or first
-            return store.plan() == self.plan and first == self._first
-
-    @contextmanager
-    def own_store(self) -> Iterator[Store]:
-        """A snapshot of the store. Another run in its place may not be for this site's readers."""
-        with reading(self.directory) as store:
-            if store.plan() != self.plan:
-                raise LookupError("another run has taken this one's place")
-            yield store
-
-    def find(self, number: int) -> GameRecord | None:
-        with self.own_store() as store:
-            game = next(store.games(number, 1), None)
-        return game if game and game.fixture.number == number else None
+            return store.plan == self.plan and first == self._first
 
     def recording(self, number: int) -> Recording:
         return self._read_recording(*self.stamped_replay(number))
 
-    def stamped_replay(self, number: int) -> tuple[Path, tuple[int, int]]:
+    def stamped_replay(self, number: int) -> tuple[Path, object]:
         """A game's replay, with a value that changes when the file does."""
-        if not (game := self.find(number)):
+        if not (game := self._find(number)):
             raise LookupError(f"there is no game {number}")
         path = self.replay_of(game)
         try:
             status = path.stat()
         except OSError as error:
             raise LookupError(f"the replay of game {number}: {error.strerror}") from None
-        return path, (status.st_mtime_ns, status.st_size)
+        return path, file_stamp(status)
 
     def replay_of(self, game: GameRecord) -> Path:
         number = game.fixture.number
@@ -121,3 +119,25 @@ class StoreSite(Site):
         if not path.is_relative_to(self.directory.resolve()):
             raise LookupError(f"the replay of game {number} lies outside the run's directory")
         return path
+
+    def _find(self, number: int) -> GameRecord | None:
+        with self._own_store() as store:
+            games = list(store.games(number, 1))
+        if failures := read_failures(self.directory):
+            games += failures.games
+        return next((game for game in games if game.fixture.number == number), None)
+
+    @contextmanager
+    def _own_store(self) -> Iterator[Store]:
+        """A snapshot of the store. Another run in its place may not be for this site's readers."""
+        with reading(self.directory) as store:
+            if store.plan != self.plan:
+                raise LookupError("another run has taken this one's place")
+            yield store
+
+    @contextmanager
+    def _own_league(self) -> Iterator[LeagueStore]:
+        with self._own_store() as store:
+            if not isinstance(store, LeagueStore):
+                raise LookupError("there is no league here")
+            yield store

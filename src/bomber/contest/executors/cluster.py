@@ -23,7 +23,6 @@ from bomber.contest.executors.placement import Placement, Tries
 from bomber.contest.executors.shipping import pack
 from bomber.contest.executors.worker import ATTEMPTS, WorkerLostError
 from bomber.contest.plan import Plan
-from bomber.contest.program_files import programs_of
 from bomber.errors import BomberError, HostError
 from bomber.system.installation import source_digest
 from bomber.system.programs import why_unrunnable
@@ -65,7 +64,7 @@ class Cluster:
         self._fetch_seconds = 5.0
         if plan.game.starts_bots:
             say(f"note: give each worker thread {plan.seats} cores, or a game's bots share theirs")
-        programs = enumerate(programs_of(plan))
+        programs = enumerate(plan.programs)
         self._files = cluster_worker.WorkerFiles(
             pack(plan),
             {index for index, program in programs if program and not why_unrunnable(program)},

@@ -13,9 +13,8 @@ import distributed
 from bomber.contest.executors.job import Job, Played
 from bomber.contest.executors.shipping import Shipment, unpack
 from bomber.contest.executors.worker import Worker, WorkerLostError
-from bomber.contest.program_files import programs_of
 from bomber.errors import HostError
-from bomber.match.admission import check_spec
+from bomber.match.admission import check_confinement, check_spec
 from bomber.match.blame import host_failures
 from bomber.system.cores import CAN_PIN, core_shares, usable_cores
 from bomber.system.programs import why_unrunnable
@@ -66,8 +65,10 @@ class WorkerFiles(distributed.WorkerPlugin):
         (self._directory / "replays").mkdir()
         self._plan = unpack(self._shipment, self._directory)
         del self._shipment
-        check_spec(self._plan.spec(tuple(range(self._plan.seats))))
-        for index, program in enumerate(programs_of(self._plan)):
+        check_spec(self._plan.sample_spec())
+        if any(bot.confined for bot in self._plan.entrants):
+            check_confinement()
+        for index, program in enumerate(self._plan.programs):
             if program and index in self._needed and (why := why_unrunnable(program)):
                 raise HostError(why)
 

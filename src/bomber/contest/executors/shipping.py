@@ -2,15 +2,16 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
+from bomber.contest.game_files import game_files
 from bomber.contest.plan import Plan
-from bomber.contest.program_files import named_paths, programs_of
 from bomber.errors import InputError
+from bomber.system.program_files import named_paths
 from bomber.system.programs import Program, is_installed
 
 MOST_BYTES = 512 << 20
@@ -25,12 +26,16 @@ class Shipment(msgspec.Struct, frozen=True):
 
 
 def pack(plan: Plan) -> Shipment:
-    programs = programs_of(plan)
-    shipment = Shipment(plan, os.getcwd(), {}, [[] for _ in programs])
+    game = plan.game.program
+    files: list[Iterable[tuple[str, os.stat_result]]] = [
+        _files(bot.program) if bot.program else () for bot in plan.entrants
+    ]
+    files.append(((path, os.stat(path)) for path in game_files(game)) if game else ())
+    shipment = Shipment(plan, os.getcwd(), {}, [[] for _ in files])
     size = 0
     try:
-        for program, manifest in zip(programs, shipment.manifests, strict=True):
-            for path, status in _files(program) if program else ():
+        for paths, manifest in zip(files, shipment.manifests, strict=True):
+            for path, status in paths:
                 manifest.append(path)
                 if path in shipment.files:
                     continue
@@ -51,8 +56,8 @@ def unpack(shipment: Shipment, directory: Path) -> Plan:
     plan = shipment.plan
     entrants = []
     for index, bot in enumerate(plan.entrants):
-        there = _relocate(Program(bot.command, bot.cwd), index, shipment, directory)
-        entrants.append(replace(bot, command=there.command, cwd=there.cwd))
+        there = bot.program and _relocate(bot.program, index, shipment, directory)
+        entrants.append(replace(bot, command=there.command, cwd=there.cwd) if there else bot)
     if program := plan.game.program:
         there = _relocate(program, len(entrants), shipment, directory)
         plan = replace(plan, game=plan.game.with_program(there))

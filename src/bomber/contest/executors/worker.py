@@ -1,5 +1,6 @@
 """A process that plays fixtures one after another, and cannot outlive its parent."""
 
+import os
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import partial
@@ -85,7 +86,10 @@ def main() -> None:
     with suppress(EOFError, ConnectionError):
         try:
             retried(partial(exit_when_stdin_ends, _GRACE_SECONDS))
-            with job_player(*connection.recv()) as player:
+            plan, directory = connection.recv()
+            if (program := plan.game.program) and program.cwd:
+                os.chdir(program.cwd)  # On a cluster, a Python game's relative paths start there.
+            with job_player(plan, directory) as player:
                 while True:
                     # Nobody watches a kept program, and it could slow the other workers' games.
                     if player.keeps_programs and not connection.poll(_IDLE_SECONDS):

@@ -9,7 +9,7 @@ import re
 import unicodedata
 from pathlib import Path
 
-from bomber.contest.league.roster import Roster, Version
+from bomber.contest.roster import Roster, Version
 from bomber.entries.hand_ins import name_of
 
 _COPY_NUMBER = re.compile(r" ?\(\d+\)$")  # as a browser names a second download: `bob (1).zip`

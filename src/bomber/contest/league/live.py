@@ -5,17 +5,15 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from itertools import count
 from pathlib import Path
 
-from bomber.contest.league.history import History
-from bomber.contest.league.ratings import fit_of
-from bomber.contest.league.roster import Version
-from bomber.contest.league.store import LeagueStore, create
 from bomber.contest.plan import Fixture, GameRecord, League, Plan
-from bomber.contest.stats.scoreboard import Scoreboard
-from bomber.contest.store.database import REPLAYS, check_same, connected, game_file, locked
+from bomber.contest.record import Recorder
+from bomber.contest.roster import Version
+from bomber.contest.store.database import REPLAYS, game_file
+from bomber.contest.store.league import LeagueStore
+from bomber.contest.store.opening import writing
 from bomber.errors import InputError
 from bomber.match.blame import why_unscored
 from bomber.match.result import Result
@@ -23,16 +21,15 @@ from bomber.match.spec import BotSpec, MatchSpec
 from bomber.text import unused_name
 
 
-class Contest:
+class LiveContest:
     """An entrant is a protocol and a name, and it has one version."""
 
     def __init__(self, league: LeagueStore, say: Callable[[str], None]) -> None:
         self._league, self._say = league, say
-        self._history = History(league)
-        self._changes, self._roster = league.changes_by_others(), league.roster()
-        self._board: Scoreboard | None = None
+        self._changes = league.changes_by_others()
+        self._recorder = Recorder(league.board(), league, say)
         self._unstored: deque[tuple[int, Sequence[BotSpec], Result]] = deque()
-        league.store.make_folder(REPLAYS)
+        league.make_folder(REPLAYS)
         # A game that a kill cut off keeps its number and what there is of its replay.
         numbers = count(league.last_number() + 1)
         self.first_number = next(each for each in numbers if not self.replay_path(each).exists())
@@ -46,12 +43,12 @@ class Contest:
 
     def meetings(self) -> dict[str, Counter[str]]:
         """How often each two named clients have met."""
+        records, versions = self._recorder.board.records, self._recorder.board.roster.versions
         names = {
-            number: version.bot.name
-            for number, version in enumerate(self._roster.versions)
-            if version.bot and not version.bot.is_builtin
+            n: each.bot.name
+            for n, each in enumerate(versions)
+            if each.bot and not each.bot.is_builtin
         }
-        records = self._league.board(self._roster).records
         return {
             name: Counter(
                 {
@@ -64,45 +61,39 @@ class Contest:
         }
 
     def enter(self, bot: BotSpec) -> int:
-        """Its number. It is added if it is new, and comes back if it was retired."""
-        if (changes := self._league.changes_by_others()) != self._changes:
-            self._changes, self._roster = changes, self._league.roster()
-        for number, version in enumerate(self._roster.versions):
-            if version.bot == bot:
-                if version.state == "retired":
-                    self._league.change(self._roster, number, state="playing")
-                    self._roster = self._league.roster()
-                return number
-        name = unused_name(bot.name, self._roster.by_name)
-        self._league.add_version(Version(name, 0, "playing", int(time.time()), bot))
-        self._roster, self._board = self._league.roster(), None
-        return len(self._roster.versions) - 1
+        """Add the entrant if it is new, or bring it back if it was retired. Returns its number."""
+        league = self._league
+        if (changes := league.changes_by_others()) != self._changes:
+            self._changes, self._recorder.board = changes, league.board()
+        roster = self._recorder.board.roster
+        number = next((n for n, each in enumerate(roster.versions) if each.bot == bot), None)
+        if number is None:
+            name, number = unused_name(bot.name, roster.by_name), len(roster.versions)
+            league.add_version(Version(name, 0, "playing", int(time.time()), bot))
+        elif roster.versions[number].state == "retired":
+            league.change(roster, number, state="playing")
+        else:
+            return number
+        self._recorder.board = league.board()
+        return number
 
     def keep(self, number: int, bots: Sequence[BotSpec], result: Result) -> None:
         """The bots must differ. A game that cannot be stored is tried again with the next."""
         self._unstored.append((number, bots, result))
         try:
             while self._unstored:
-                board = self._store(*self._unstored[0])
+                self._recorder.keep(game := self._record(*self._unstored[0]))
                 self._unstored.popleft()
-            if self._history.is_due:
-                self._history.note(board, self._roster, partial(fit_of, board))
+                self._recorder.score(game)
         except (sqlite3.Error, InputError) as error:
             waiting = len(self._unstored)
             self._say(f"{self._league.directory}: {error}; games not yet stored: {waiting}")
 
-    def _store(self, number: int, bots: Sequence[BotSpec], result: Result) -> Scoreboard:
+    def _record(self, number: int, bots: Sequence[BotSpec], result: Result) -> GameRecord:
         fixture = Fixture(number, number, result.seed, tuple(map(self.enter, bots)))
         error = "interrupted" if result.reason == "interrupted" else why_unscored(result)
         replay = _replay_name(number) if self.replay_path(number).exists() else None
-        game = GameRecord(fixture, result, error, replay)
-        # Should the store refuse the game, the board is read afresh.
-        board, self._board = self._board or self._league.board(self._roster), None
-        board.add(game)
-        with self._league.transaction():
-            self._league.keep(game, board)
-        self._board = board
-        return board
+        return GameRecord(fixture, result, error, replay)
 
 
 def _replay_name(number: int) -> str:
@@ -110,23 +101,12 @@ def _replay_name(number: int) -> str:
 
 
 @contextmanager
-def hosting(directory: Path, spec: MatchSpec, say: Callable[[str], None]) -> Iterator[Contest]:
+def hosting(directory: Path, spec: MatchSpec, say: Callable[[str], None]) -> Iterator[LiveContest]:
     """The contest in `directory`, new or resumed. `spec` is any of its games."""
     seats = len(spec.bots)
     plan = Plan(
         spec.game, (), League(seats, live=True), seats, 0, spec.clock, max_turns=spec.max_turns
     )
-    with locked(directory), connected(directory) as store:
-        if store.is_empty():
-            create(store, plan)
-        stored = store.plan()
-        if not (isinstance(stored.format, League) and stored.format.live):
-            raise InputError(
-                f"{directory}: holds games that no server played; choose another --out"
-            )
-        if store.count():
-            check_same(directory, stored, plan)
-        else:
-            store.replace_plan(plan)
-        store.database.execute("PRAGMA synchronous = NORMAL")
-        yield Contest(LeagueStore(store), say)
+    with writing(directory, plan, say) as store:
+        assert isinstance(store, LeagueStore)
+        yield LiveContest(store, say)

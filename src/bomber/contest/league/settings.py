@@ -1,44 +1,46 @@
 """Changes to a league's settings, and the safe defaults that an older league is given."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from math import inf
 from operator import lt
 
 from msgspec.structs import replace
 
-from bomber.contest.league.adding import at_origin, check_not_live, check_playable
-from bomber.contest.league.roster import Roster
-from bomber.contest.league.store import LeagueStore
+from bomber.contest.league.adding import check_not_live, check_playable
+from bomber.contest.league.game_copy import GAME_COPY, at_origin, copy_game
 from bomber.contest.plan import Plan
-from bomber.contest.seeds import fitted, new_secret
+from bomber.contest.roster import Roster
+from bomber.contest.seeds import with_secret
+from bomber.contest.store.league import LeagueStore
 from bomber.entries.limits_trial import why_unable_to_play
 from bomber.errors import GameError
-from bomber.games.choice import with_settings
+from bomber.games.choice import game_options, with_settings
 from bomber.match.game import Locate
+from bomber.match.options import Settings, with_options
 from bomber.match.spec import Limits
 from bomber.system.programs import shell_word, why_not_for_this_machine
 from bomber.text import printable
 
 
 def bring_up_to_date(league: LeagueStore, say: Callable[[str], None]) -> None:
-    """Store the safe defaults, if the league is older than they are. Call it at its origin."""
-    if not league.store.has_safe_defaults:
-        _change_plan(league, lambda plan: plan, say)
+    """Do what opening an older league left undone, since it means running programs."""
+    if league.format.former_limits:
+        with at_origin(league):
+            _change_plan(league, lambda plan: plan, say)
+    if copy_game(league):
+        say(f"note: it now plays its own copy of the game, in {league.directory / GAME_COPY}")
 
 
 def change_settings(
-    league: LeagueStore,
-    limits: Mapping[str, object],
-    settings: Mapping[str, object],
-    locate: Locate,
-    say: Callable[[str], None],
+    league: LeagueStore, settings: Settings, locate: Locate, say: Callable[[str], None]
 ) -> None:
-    """`limits` holds fields of Limits, and `settings` the game's. A run takes both up at once."""
+    """`settings` are limits, or options of the game. A run takes them up at once."""
+    of_game = {name: settings[name] for name in game_options() if name in settings}
 
     def change(plan: Plan) -> Plan:
-        if settings:
-            plan = replace(plan, game=with_settings(plan.game, settings, (), plan.seats, locate))
-        return replace(plan, limits=replace(plan.limits, **limits))
+        if of_game:
+            plan = replace(plan, game=with_settings(plan.game, of_game, (), plan.seats, locate))
+        return replace(plan, limits=with_options(plan.limits, settings))
 
     check_not_live(league)
     with at_origin(league):
@@ -61,20 +63,21 @@ def held_back(roster: Roster) -> list[str]:
 def _change_plan(
     league: LeagueStore, change: Callable[[Plan], Plan], say: Callable[[str], None]
 ) -> None:
-    before, is_old = league.store.plan(), not league.store.has_safe_defaults
-    plan = change(league.plan)
-    if is_old and not plan.seed:
-        plan = fitted(replace(plan, secret=new_secret()), say)
-    elif plan.secret and plan.game != before.game:
-        plan = fitted(replace(plan, secret=replace(plan.secret, bits=63)), say)
+    before, former = league.plan, league.format.former_limits
+    plan = change(before)
+    if (former and not plan.seed) or (plan.secret and plan.game != before.game):
+        plan = with_secret(plan, say)
     # An older league's sandbox allowed more than today's.
-    is_tighter = (is_old and plan.limits.sandbox) or _is_tighter(plan.limits, before.limits)
-    holds = _holds(league, plan, is_tighter, say)
+    is_tighter = (former and plan.limits.sandbox) or _is_tighter(
+        plan.limits, former or before.limits
+    )
+    holds = _holds(league, plan, bool(is_tighter), say)
     with league.transaction():
         league.read_plan()  # the trials take time, in which another command may have changed it
-        league.replace_plan(replace(change(league.plan), secret=plan.secret))
+        settled = replace(league.format, former_limits=None)
+        league.replace_plan(replace(change(league.plan), secret=plan.secret, format=settled))
         roster = league.roster()
-        has_games = league.store.count()
+        has_games = league.count()
         for number, why in holds.items():
             is_unrated = why and not league.has_played(number)
             # Once there are ratings, one whose hold is lifted must not move them all.
@@ -83,11 +86,11 @@ def _change_plan(
     if (anchor := league.roster().anchor) not in (roster.anchor, None):
         say(printable(f"note: the anchor is now {roster.versions[anchor].label}"))
     undo = f"`bomber league set {shell_word(str(league.directory))}"
-    if is_old and plan.limits.sandbox and not before.limits.sandbox:
+    if former and plan.limits.sandbox and not former.sandbox:
         say(f"note: this league's bots are now confined; {undo} --no-sandbox` ends that")
-    if is_old and plan.limits.freezes and not before.limits.freeze:
+    if former and plan.limits.freezes and not former.freeze:
         say(f"note: its bots are now frozen outside their turns; {undo} --no-freeze` ends that")
-    if is_old and plan.secret:
+    if former and plan.secret:
         say("note: its seed was 0, which bots can guess, so its later games have a secret one")
 
 
@@ -107,8 +110,8 @@ def _holds(
     Forfeits stay in the ratings, so none may be the doing of a new limit. A version that has
     faults in most of its games has them anyway.
     """
-    roster, holds = league.roster(), dict[int, str | None]()
-    board = league.board(roster)
+    board, holds = league.board(), dict[int, str | None]()
+    roster = board.roster
     private = replace(plan, entrants=board.plan.entrants).private_paths(league.directory)
     for number in roster.due:
         bot, tally = board.plan.entrants[number], board.tallies[number]

@@ -6,10 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 from time import perf_counter
 
-from bomber.contest.league.adding import ENTRIES, Added, Draft, announcement
+from bomber.contest.league.adding import Added, Draft, announcement, drafting
 from bomber.contest.league.drop_names import entrant_of, file_of, why_refused
-from bomber.contest.league.roster import Version
-from bomber.contest.league.store import LeagueStore
+from bomber.contest.league.game_copy import ENTRIES
+from bomber.contest.roster import Version
+from bomber.contest.store.league import LeagueStore
 from bomber.entries.archive import OTHER_ARCHIVES, DamagedArchiveError
 from bomber.entries.files import is_litter, stamp_of
 from bomber.entries.hand_ins import is_hidden
@@ -105,16 +106,16 @@ class Watcher:
         if path.is_file() and not (path.name.lower().endswith(_PACKAGES) or _is_code(path)):
             raise InputError("it is no source file, program, folder or zip")
         name = entrant_of(path, self._league.roster())
-        with Draft(self._league, name, watched=path.name) as draft:
+        with drafting(self._league, name, watched=path.name) as draft:
             refusal = None
             try:
-                draft.take(path)
+                draft.entry.take(path)
             except DamagedArchiveError:
                 raise
             except InputError as error:
-                refusal = draft.digest = str(error).removeprefix(f"{path}: ")
+                refusal = draft.entry.digest = str(error).removeprefix(f"{path}: ")
             same = _same_as(draft, path.name)
-            closed = why_refused(path, name, draft.digest, draft.roster)
+            closed = why_refused(path, name, draft.entry.digest, draft.roster)
             owner = file_of(name, draft.roster)
             if closed and owner and owner != path.name and path.with_name(owner) in self._seen:
                 self._blocked[path] = owner
@@ -132,7 +133,7 @@ class Watcher:
                 return draft.record(None, [f"Failed: {refusal}"], refusal)
             prepared = draft.prepare(Instructions())
             # The host may have retired it while it was built.
-            if closed := why_refused(path, name, draft.digest, self._league.roster()):
+            if closed := why_refused(path, name, draft.entry.digest, self._league.roster()):
                 raise InputError(closed)
             return None if same and prepared.failure else draft.finish(prepared)
 
@@ -142,7 +143,7 @@ def _same_as(draft: Draft, file_name: str) -> Version | None:
     earlier = draft.earlier
     own = [each for each in earlier if each.watched == file_name]
     likely = [*own[-1:], *earlier[-1:]] if own else [each for each in earlier if not each.watched]
-    return next((each for each in reversed(likely) if each.digest == draft.digest), None)
+    return next((each for each in reversed(likely) if each.digest == draft.entry.digest), None)
 
 
 def _is_code(path: Path) -> bool:

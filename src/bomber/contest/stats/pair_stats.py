@@ -17,8 +17,8 @@ class PairStats:
         self.has_ended = False  # whether the test needs no more games, with or without a verdict
         self._test = test
         self._twin: tuple[GameRecord, int] | None = None  # with its half points
-        self._first_results: object = None
-        self._first_digests: object = None
+        self._results: set[object] = set()  # of the pairs, until two differ
+        self._digests: set[object] = set()  # likewise
 
     def add(self, game: GameRecord, half_points: int) -> None:
         """Count the first bot's score in a game. A game whose twin failed forms no pair."""
@@ -30,24 +30,17 @@ class PairStats:
             return
         twin, twin_half_points = self._twin
         self.pentanomial[twin_half_points + half_points] += 1
-        has_digests = twin.digest is not None and game.digest is not None
         if not self.pairs_differ:
-            # Games from store version 1 have no digests, so only their results tell them apart.
-            results = (
-                twin_half_points,
-                half_points,
-                *(g.result and g.result.turns for g in (twin, game)),
-            )
-            digests = (twin.digest, game.digest) if has_digests else self._first_digests
-            self._first_results = self._first_results or results
-            self._first_digests = self._first_digests or digests
-            self.pairs_differ = (results, digests) != (self._first_results, self._first_digests)
+            turns = (each.result and each.result.turns for each in (twin, game))
+            self._results.add((twin_half_points, half_points, *turns))
+            if twin.digest is not None and game.digest is not None:
+                self._digests.add((twin.digest, game.digest))
+            self.pairs_differ = max(len(self._results), len(self._digests)) > 1
         pairs = sum(self.pentanomial)
         if self._test and pairs % (1 + pairs // _THINNING) == 0:
             llr = log_likelihood_ratio(self._test, self.pentanomial)
             self.trace.append((number, llr))
-            has_verdict = verdict(self._test, llr) is not None
-            if self.pairs_differ:
-                self.has_ended = has_verdict
-            else:  # a store of version 1 went on to its verdict, and keeps all those games
-                self.has_ended = pairs >= _MOST_REPEATS and (has_digests or has_verdict)
+            is_repeating = self._digests and not self.pairs_differ
+            self.has_ended = (
+                pairs >= _MOST_REPEATS if is_repeating else bool(verdict(self._test, llr))
+            )

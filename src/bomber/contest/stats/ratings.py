@@ -1,4 +1,4 @@
-"""Ratings with their uncertainty: Bradley-Terry for two seats, Plackett-Luce for more."""
+"""Bradley-Terry ratings, with their uncertainty. A game counts between each two of its seats."""
 
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from bomber._core import PlackettLuce, StrengthFit
+from bomber._core import StrengthFit
 from bomber.contest.stats.elo import ELO_PER_LOGIT, Z95
 
 # A normal prior, 1,000 Elo wide, centres the ratings on 0 and keeps a perfect score finite.
@@ -32,22 +32,36 @@ class Record(msgspec.Struct, gc=False):
 
 
 class Rating(NamedTuple):
+    """In Elo: above the anchor if there is one, and else above the mean of all."""
+
     value: float
     error95: float
+    field_error95: float  # of its lead over the mean of those who play now
 
 
-def plackett_luce(skills: PlackettLuce) -> list[Rating]:
-    return [Rating(mean, Z95 * deviation) for mean, deviation in skills.skills()]
+Records = Sequence[Mapping[int, Record]]  # by entrant, then by opponent
 
 
-def bradley_terry(records: Sequence[Mapping[int, Record]]) -> list[Rating]:
-    """The most probable Elo ratings for `records[entrant][opponent]`, about their mean."""
-    fit = StrengthFit(records, PRIOR_PRECISION)
-    errors = Errors(fit, range(len(records))).about_field()
-    return [
-        Rating(ELO_PER_LOGIT * strength, error)
-        for strength, error in zip(fit.strengths(), errors, strict=True)
-    ]
+def pair_worth(seats: int) -> float:
+    """The pairs at one table share their luck, so each says less than a game of two does."""
+    return 3 / (seats + 1)
+
+
+def fit_of(records: Records, seats: int) -> StrengthFit:
+    return StrengthFit(records, PRIOR_PRECISION, pair_worth(seats))
+
+
+def elos_of(fit: StrengthFit, anchor: int | None) -> list[float]:
+    strengths = fit.strengths()
+    zero = 0 if anchor is None else strengths[anchor]
+    return [ELO_PER_LOGIT * (strength - zero) for strength in strengths]
+
+
+def ratings_of(fit: StrengthFit, field: Collection[int], anchor: int | None = None) -> list[Rating]:
+    errors = Errors(fit, field)
+    about_field = errors.about_field()
+    about_zero = about_field if anchor is None else errors.about_entrant(anchor)
+    return list(map(Rating, elos_of(fit, anchor), about_zero, about_field))
 
 
 class Errors:
@@ -68,7 +82,7 @@ class Errors:
             return _in_elo(self._about(alone, self._exact))
         lead = list(map(sub, alone, self._field))
         shared = sum(map(mul, lead, self._fit.covariances(lead)))
-        return _in_elo((own + shared) * (each != entrant) for each, own in enumerate(self._own))
+        return _in_elo(0 if each == entrant else own + shared for each, own in enumerate(self._own))
 
     def _about(self, weights: list[float], variances: list[float]) -> list[float]:
         covariances = self._fit.covariances(weights)

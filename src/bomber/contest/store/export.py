@@ -2,52 +2,62 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import asdict, replace
 
-from bomber.contest.stats.public import public_summary
-from bomber.contest.stats.summary import Standing, Summary
+from bomber.contest.stats.summary import LeagueSummary, Summary, absentees, public_row
 from bomber.errors import BomberError
-from bomber.replay.redaction import public_names
+
+_COLUMNS = (
+    *("rank", "name", "points", "games", "wins", "draws", "losses", "byes", "rating", "error95"),
+    *("faults", "first_fault", "missed", "mean_think_ms", "longest_think_ms", "mean_score"),
+)
+_LEAGUE_COLUMNS = (
+    *("rank", "name", "version", "state", "rating", "error95", "field_error95"),
+    *("points", "games", "wins", "draws", "losses", "faults", "missed", "failed_version"),
+    "held_back",
+)
 
 
-def export(summary: Summary, entrants: Sequence[str], directory: Path) -> None:
-    """The JSON is as `--json` prints it. The CSV files are fit to publish."""
-    public = public_summary(summary, public_names(entrants))
+def export(summary: Summary, names: Mapping[str, str], directory: Path) -> None:
+    """The JSON is as `--json` prints it. The CSV files have the entrants' public `names`."""
     try:
         (directory / "summary.json").write_bytes(msgspec.json.encode(summary) + b"\n")
-        _write_csv(directory / "standings.csv", standings_rows(public))
-        _write_csv(directory / "crosstable.csv", _crosstable(public))
+        (directory / "standings.csv").write_bytes(standings_csv(summary, names))
+        (directory / "crosstable.csv").write_bytes(_csv(_crosstable(summary, names)))
     except OSError as error:
         raise BomberError(f"{directory}: cannot write the standings: {error.strerror}") from None
 
 
-def standings_rows(summary: Summary) -> Iterator[Iterable[object]]:
-    yield Standing.__struct_fields__
-    for standing in summary.standings:
-        cells = msgspec.structs.asdict(standing)
-        yield (cells | {"faults": sum(standing.faults.values())}).values()
+def standings_csv(summary: Summary, names: Mapping[str, str]) -> bytes:
+    """A row for each entrant, fit to publish."""
+    rows, columns = summary.standings, list(_COLUMNS)
+    if isinstance(summary, LeagueSummary):
+        ranked = [row if row.games else replace(row, rank=0) for row in rows]
+        rows, columns = ranked + absentees(summary.versions), list(_LEAGUE_COLUMNS)
+    table: list[Iterable[object]] = [columns]
+    for row in rows:
+        cells = asdict(public_row(row, names))
+        cells |= {"rank": row.rank or None, "faults": sum(row.faults.values())}
+        table.append([cells[column] for column in columns])
+    return _csv(table)
 
 
-def _crosstable(summary: Summary) -> Iterator[Iterable[object]]:
+def _crosstable(summary: Summary, public: Mapping[str, str]) -> Iterator[Iterable[object]]:
     names = [standing.name for standing in summary.standings]
-    yield ["name", *names]
+    yield ["name", *(public[name] for name in names)]
     for name in names:
         row = summary.crosstable[name]
-        yield [name, *(row[other].points if other in row else None for other in names)]
+        yield [public[name], *(row[other].points if other in row else None for other in names)]
 
 
-def _write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        file.write(csv_text(rows))
-
-
-def csv_text(rows: Iterable[Iterable[object]]) -> str:
+def _csv(rows: Iterable[Iterable[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(map(_as_text, row) for row in rows)
-    return text.getvalue()
+    return text.getvalue().encode()
 
 
 def _as_text(cell: object) -> object:

@@ -1,43 +1,42 @@
-"""Reads a run's directory, also while the run goes on."""
+"""Reads a contest's results, also while it goes on."""
 
+from contextlib import suppress
 from itertools import chain
 from math import inf
 from pathlib import Path
 from time import perf_counter
-
-import msgspec
+from typing import NamedTuple
 
 from bomber.contest.plan import GameRecord, Plan
-from bomber.contest.schedules.schedule import batches
+from bomber.contest.schedules.fixtures import batches
 from bomber.contest.stats.scoreboard import Scoreboard
-from bomber.contest.stats.summary import Summary, summarize
-from bomber.contest.store.database import Store, reading
+from bomber.contest.store.database import Store
+from bomber.contest.store.league import LeagueStore
+from bomber.contest.store.opening import reading
+from bomber.errors import BomberError
 
 
-class RunReport(msgspec.Struct, frozen=True):
-    plan: Plan
-    summary: Summary
-    llr_trace: list[tuple[int, float]]  # (game number, LLR); empty without a sequential test
+class BoardReader:
+    """Keeps `board` up to date with a store. A league's totals are stored; others are added up."""
 
+    board: Scoreboard
 
-class RunReader:
-    """Adds up the games as far as the first that is still missing, and goes on from there later."""
+    def __init__(self) -> None:
+        self._stamp: object = None
+        self._samples: dict[str, GameRecord] = {}  # games that show whether the store is the same
 
-    def __init__(self, plan: Plan) -> None:
-        self.board = Scoreboard(plan)
-        self._fixtures = chain.from_iterable(batches(self.board))
-        self._due = next(self._fixtures, None)
-        self._samples: dict[str, GameRecord] = {}  # the games that `still_fits` looks for
-
-    def still_fits(self, store: Store) -> bool:
-        """Whether the store still holds what was read. A new run or a resumed one may not."""
-        samples = self._samples.values()
-        return store.plan() == self.board.plan and all(
-            next(store.games(game.fixture.number, 1), None) == game for game in samples
-        )
-
-    def read_on(self, store: Store, seconds: float = inf) -> bool:
-        """Returns whether it got through all that can be read."""
+    def read_on(self, store: Store, seconds: float = inf) -> int:
+        """Read up to the first missing game. Returns how many games it had no time for."""
+        if isinstance(store, LeagueStore):
+            if self._stamp != (stamp := store.stamp()):
+                self.board, self._stamp = store.board(), stamp
+            return 0
+        if self._stamp != store.plan or not all(
+            self._is_in(store, g) for g in self._samples.values()
+        ):
+            self.board, self._stamp, self._samples = Scoreboard(store.plan), store.plan, {}
+            self._fixtures = chain.from_iterable(batches(self.board))
+            self._due = next(self._fixtures, None)
         board, deadline = self.board, perf_counter() + seconds
         games = store.games(board.played + 1)
         while self._due and (game := store.take(self._due, games)):
@@ -46,19 +45,37 @@ class RunReader:
             self._samples["last"] = game
             self._due = None if board.test_has_ended else next(self._fixtures, None)
             if self._due and perf_counter() > deadline:
-                return False
+                return store.last_number() - board.played
         board.finished = not self._due
-        return True
+        return 0
 
-    def report(self) -> RunReport:
-        """Use it before more is read."""
-        board = self.board
-        trace = board.pair_stats.trace if board.pair_stats else []
-        return RunReport(board.plan, summarize(board), trace)
+    @staticmethod
+    def _is_in(store: Store, game: GameRecord) -> bool:
+        return next(store.games(game.fixture.number, 1), None) == game
 
 
-def read_report(directory: Path) -> RunReport:
+def read_board(directory: Path) -> Scoreboard:
+    reader = BoardReader()
     with reading(directory) as store:
-        reader = RunReader(store.plan())
         reader.read_on(store)
-    return reader.report()
+    return reader.board
+
+
+class Begun(NamedTuple):
+    """What a directory holds of an earlier run."""
+
+    directory: Path
+    plan: Plan
+    games: int
+
+    def faultless(self) -> set[str]:
+        """The entrants that have played a game without a fault."""
+        with reading(self.directory) as store:
+            results = (game.result for game in store.games() if game.result)
+            return {p.name for result in results for p in result.players if p.status == "ok"}
+
+
+def begun_in(directory: Path) -> Begun | None:
+    with suppress(BomberError), reading(directory) as store:
+        return Begun(directory, store.plan, store.count())
+    return None

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import msgspec
 
 from bomber.games.bomberman.bots import BOTS
 from bomber.games.bomberman.rules import CLASSIC, PRESETS, Rules
-from bomber.match.game import FRAMES, BuiltinBot, Game, Locate, Option, Wire
+from bomber.match.game import FRAMES, BuiltinBot, Game, Locate, Wire
+from bomber.match.options import Option, Settings
 from bomber.match.spec import MatchSpec
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ class BombermanGame(Game, msgspec.Struct, frozen=True, tag="bomberman", tag_fiel
     )
 
     def configured(
-        self, settings: Mapping[str, Any], bots: Sequence["BotSpec"], seats: int, locate: Locate
+        self, settings: Settings, bots: Sequence["BotSpec"], seats: int, locate: Locate
     ) -> "BombermanGame":
         from bomber.games.bomberman.choices import chosen_game
 

@@ -1,12 +1,13 @@
 """What the games whose referee is a program share."""
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Self
 
 import msgspec
 from msgspec.structs import replace
 
-from bomber.match.game import Game, Locate, Option
+from bomber.match.game import Game, Locate
+from bomber.match.options import Option, Settings
 from bomber.system.programs import Program, check_command, split_command
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ class ProgramGame(Game, msgspec.Struct, frozen=True, tag_field="name"):
         return replace(self, command=program.command, cwd=program.cwd)
 
     @classmethod
-    def named(cls, text: str, settings: Mapping[str, Any]) -> Self | None:
+    def named(cls, text: str, settings: Settings) -> Self | None:
         kind, colon, command = text.partition(":")
         if not colon or kind.strip().lower() != cls.__struct_config__.tag:
             return None
@@ -50,7 +51,7 @@ class ProgramGame(Game, msgspec.Struct, frozen=True, tag_field="name"):
         return game
 
     def configured(
-        self, settings: Mapping[str, Any], bots: Sequence["BotSpec"], seats: int, locate: Locate
+        self, settings: Settings, bots: Sequence["BotSpec"], seats: int, locate: Locate
     ) -> Self:
         return replace(self, **settings)
 

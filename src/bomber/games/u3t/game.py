@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
 import msgspec
 from msgspec.structs import replace
@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from bomber.errors import InputError
 from bomber.games.u3t.bots import BOTS
 from bomber.games.u3t.codingame import FIRST_MS, LATER_MS
-from bomber.match.game import FRAMES, BuiltinBot, Game, Locate, Option, Wire
+from bomber.match.game import FRAMES, BuiltinBot, Game, Locate, Wire
+from bomber.match.options import Option, Settings
 from bomber.match.spec import BotSpec, Clock, MatchSpec
 
 if TYPE_CHECKING:
@@ -73,11 +74,11 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
             )
 
     @classmethod
-    def named(cls, text: str, settings: Mapping[str, Any]) -> Self | None:
+    def named(cls, text: str, settings: Settings) -> Self | None:
         return cls(opening_plies=OPENING_PLIES) if text.strip().lower() == "u3t" else None
 
     def configured(
-        self, settings: Mapping[str, Any], bots: Sequence[BotSpec], seats: int, locate: Locate
+        self, settings: Settings, bots: Sequence[BotSpec], seats: int, locate: Locate
     ) -> Self:
         on_site = settings.get("codingame")
         given = settings.get("rules") or ("codingame" if on_site else self.rules)
@@ -118,7 +119,7 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
                 " (--opening-plies 0)"
             )
 
-    def configured_clock(self, settings: Mapping[str, Any], clock: Clock) -> Clock:
+    def configured_clock(self, settings: Settings, clock: Clock) -> Clock:
         if not settings.get("codingame"):
             return clock
         if _times(clock) not in (_times(Clock()), _SITE_TIMES):

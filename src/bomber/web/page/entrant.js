@@ -3,9 +3,9 @@ import { get, has, poll } from "./api.js";
 import { card, html, onChange, put } from "./dom.js";
 import { historyPlot } from "./history_plot.js";
 import { latestGames } from "./latest_games.js";
-import { entrantLink, FIGURE_HEADS, figureCells } from "./league.js";
 import { keepPlace } from "./reading_place.js";
 import { NONE, nameCells, table, tile, versusCell } from "./score_tables.js";
+import { cellsOf, entrantLink, LEAGUE_HEADS } from "./standings.js";
 import { update } from "./update.js";
 import { count } from "./words.js";
 
@@ -21,7 +21,7 @@ function versionRow(row, shown) {
   return [
     html("td", {}, html("a.button", link, row.version)),
     html(`td.left.${row.state === "failed" ? "bad" : ""}`, {}, row.state),
-    figureCells(row),
+    cellsOf(row, LEAGUE_HEADS, true),
     html("td.quiet", {}, added),
   ];
 }
@@ -35,7 +35,8 @@ function rivalsTable(shown, rivals, labels) {
   return table(".cross.rivals", ["Rating", "Rival", "Score"], rivals.map(row));
 }
 
-function overview({ versions, histories, rivals, log }, number, { labels, games, standings }) {
+function overview({ versions, histories, rivals, log }, number, { labels, summary }) {
+  const { games, standings } = summary;
   const shown = versions.find((row) => row.number === number);
   const lines = versions
     .map((row, place) => [labels[row.number], row, histories[place]])
@@ -43,7 +44,7 @@ function overview({ versions, histories, rivals, log }, number, { labels, games,
   const rating = shown.rating?.toFixed(0) ?? NONE;
   const interval = shown.rating === null ? "no game yet" : `± ${shown.error95.toFixed(0)} at 95%`;
   const trouble = shown.failure ?? shown.first_fault;
-  const heads = ["Version", "State", ...FIGURE_HEADS, "Added"];
+  const heads = ["Version", "State", ...LEAGUE_HEADS, "Added"];
   const newest = versions.at(-1);
   const toNewest = html(
     "a.button",

@@ -1,13 +1,12 @@
 // Shows the page that the address names: the site's home, `#game=N&turn=T`, `#entrant=N` or
 // `#analyse=GAME`.
 import { get, NoConnection, watchServer } from "./api.js";
+import { showContest } from "./contest.js";
 import { html, notify, put } from "./dom.js";
 import { showEntrant } from "./entrant.js";
 import { showGame } from "./game.js";
 import { releaseClickedButtons } from "./keys.js";
-import { showLeague } from "./league.js";
 import * as plugin from "./plugin.js";
-import { showStandings } from "./standings.js";
 import { showTables } from "./tables.js";
 import { themeButton } from "./theme.js";
 
@@ -44,9 +43,8 @@ function show(page, place, signal) {
     return showGame(page, number, place, signal);
   }
   if (home.page === "tables") return showTables(page, signal);
-  if (home.page === "standings") return showStandings(page, place, signal);
   if (place.has("entrant")) return showEntrant(page, place, nameStep, signal);
-  return showLeague(page, signal);
+  return showContest(page, place, signal);
 }
 
 async function route() {

@@ -53,7 +53,7 @@ export function resultsList(run, wanted) {
   function draw() {
     update(
       rows,
-      list.games.map((game) => gameRow(game, run.entrants)),
+      list.games.map((game) => gameRow(game, run.labels)),
     );
     more.hidden = !list.hasMore;
   }
@@ -71,7 +71,7 @@ export function resultsList(run, wanted) {
     draw();
   }
 
-  const names = wanted.map((entrant) => run.entrants[entrant]).join(" against ");
+  const names = wanted.map((entrant) => run.labels[entrant]).join(" against ");
   const element = card(
     wanted.length ? [`Games of ${names} · `, html("a.good", { href: "#" }, "show all")] : "Games",
     gamesTable(rows),

@@ -1,4 +1,4 @@
-// The tiles and tables that the pages of a run and of a league share.
+// The tiles and tables of a contest's pages.
 import { card, html } from "./dom.js";
 import { count, spaced } from "./words.js";
 
@@ -24,9 +24,9 @@ export const nameCells = (place, name, href) => [
   html("td.left.name", {}, html("a", { href }, html("bdi", {}, name))),
 ];
 
-export function ratingCell({ rating, error95 }, digits = 0) {
-  const interval = rating !== null && html("small.quiet", {}, ` ± ${error95.toFixed(digits)}`);
-  return html("td", {}, rating?.toFixed(digits) ?? NONE, interval);
+export function ratingCell({ rating, error95 }) {
+  const interval = rating !== null && html("small.quiet", {}, ` ± ${error95.toFixed(0)}`);
+  return html("td", {}, rating?.toFixed(0) ?? NONE, interval);
 }
 
 export function faultsCell({ faults, missed }, href) {

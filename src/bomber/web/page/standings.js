@@ -1,144 +1,69 @@
-// A match's or tournament's page, which keeps up with a run that is still going.
-import { exported, get, poll } from "./api.js";
-import { card, html, onChange, put } from "./dom.js";
-import { llrPlot, ratingPlot } from "./plots.js";
-import { keepPlace } from "./reading_place.js";
-import { gameRow, gamesTable, resultsList } from "./results.js";
-import {
-  faultsCell,
-  NONE,
-  nameCells,
-  plotAndCross,
-  ratingCell,
-  table,
-  tile,
-  troubleCard,
-} from "./score_tables.js";
-import { update } from "./update.js";
-import { count, duration, plural, signed } from "./words.js";
+// The columns of a table of standings, and the links from a row to its games.
+import { exported, has } from "./api.js";
+import { html } from "./dom.js";
+import { faultsCell, NONE, nameCells, ratingCell, table } from "./score_tables.js";
+import { count, duration } from "./words.js";
 
-const CROSSED = 40; // entrants; the cross table grows with their square
-
-function tiles({ title, format, entrants, sprt, summary, unread, failures }) {
-  const { games, failed, finished, wins, draws, losses, elo, error95, los, standings } = summary;
-  const progress = failures ? "given up" : finished ? "finished" : "unfinished";
-  const state = unread
-    ? `still reading ${count(unread)} more`
-    : `${progress}${failed ? `, ${count(failed)} more failed` : ""}`;
-  const list = [tile("Games", count(games), state)];
-  if (!summary.pentanomial) {
-    const leaders = standings.filter(({ rank }) => rank === 1).map(({ name }) => name);
-    const points = plural(standings[0].points, "point");
-    list.push(tile("Format", format.replace("-", " "), `${title}, ${entrants.length} bots`));
-    return [games > 0 && tile(finished ? "Winner" : "Leader", leaders.join(", "), points), list];
-  }
-  const interval = error95 === null ? "no interval yet" : `± ${error95.toFixed(1)} at 95%`;
-  list.push(
-    tile("Won, drawn, lost", `${wins}–${draws}–${losses}`, `by ${entrants[0]}`),
-    tile("Elo", elo === null ? NONE : signed(elo, 1), interval),
-    tile("Superiority", los === null ? NONE : `${(100 * los).toFixed(1)}%`, "likelihood"),
-  );
-  if (sprt) {
-    const verdict = summary.verdict ? `${summary.verdict} accepted` : "undecided";
-    list.push(tile(`SPRT ${sprt.elo0}, ${sprt.elo1}`, verdict, `LLR ${signed(summary.llr, 2)}`));
-  }
-  return list;
+/** The address of a league's page of a version, or false if an export lacks it. */
+export function entrantLink(number, { games, against } = {}) {
+  if (!has(`entrants/${number}`)) return false;
+  if (against !== undefined && !exported) return `#entrant=${number}&against=${against}`;
+  return `#entrant=${number}${games && has(`latest/${games}/0/${number}`) ? `&games=${games}` : ""}`;
 }
 
-const gamesOf = (run, names) =>
-  !exported && `#bots=${names.map((name) => run.entrants.indexOf(name))}`;
-
-function standingsTable(run) {
-  const digits = run.summary.rating_model === "openskill" ? 1 : 0;
-  const hasScores = run.summary.standings.some(({ mean_score }) => mean_score !== null);
-  const hasByes = run.summary.standings.some(({ byes }) => byes);
-  const row = (standing) => {
-    const { mean_think_ms: think, games, wins, draws, losses } = standing;
-    return [
-      nameCells(standing.rank, standing.name, gamesOf(run, [standing.name])),
-      html("td", {}, html("b", {}, count(standing.points))),
-      ratingCell(standing, digits),
-      [games, wins, draws, losses].map((figure) => html("td", {}, count(figure))),
-      hasByes && html("td", {}, count(standing.byes)),
-      hasScores && html("td", {}, standing.mean_score === null ? NONE : count(standing.mean_score)),
-      html("td.quiet", {}, think === null ? NONE : duration(think)),
-      faultsCell(standing),
-    ];
-  };
-  const heads = [
-    "#",
-    "Bot",
-    "Points",
-    "Rating",
-    "Games",
-    "Won",
-    "Drawn",
-    "Lost",
-    ...(hasByes ? ["Byes"] : []),
-    ...(hasScores ? ["Mean score"] : []),
-    "Think",
-    "Faults",
-  ];
-  return table(".standings", heads, run.summary.standings.map(row));
+/** The address of the games of one entrant, or of two against each other. */
+export function linkOf({ format }, own, other) {
+  if (format === "league") return entrantLink(own.number, { against: other?.number });
+  return !exported && `#bots=${[own, other].filter(Boolean).map(({ number }) => number)}`;
 }
 
-function withCrossTable(plot, run) {
-  const { standings, crosstable } = run.summary;
-  const names = standings.slice(0, CROSSED).map(({ name }) => name);
-  const recordOf = (own, other) =>
-    Object.hasOwn(crosstable[names[own]], names[other]) && crosstable[names[own]][names[other]];
-  const linkTo = (...places) =>
-    gamesOf(
-      run,
-      places.map((place) => names[place]),
-    );
-  return plotAndCross(plot, names, standings.length, recordOf, linkTo);
-}
+const figure = (value) => html("td", {}, value === null ? NONE : count(value));
+const quiet = (...parts) => html("td.quiet", {}, parts);
 
-function failuresCard({ failures: { why, games }, entrants }) {
-  const rows = games.map((game) => gameRow(game, entrants));
-  const remedy = "Once that is mended, the same command plays the failed games again.";
-  return card(
-    "Failed games",
-    html("p", {}, html("b.bad", {}, `The run was given up: ${why}. `), remedy),
-    rows.length > 0 && gamesTable(html("tbody", {}, rows)),
+function versionCell({ version, state, failed_version: failed }) {
+  const trouble = state === "failed" ? " failed" : failed && ` (version ${failed} failed)`;
+  return quiet(
+    version,
+    state === "retired" && ", retired",
+    trouble && html("span.bad", {}, trouble),
   );
 }
 
-function overview(run) {
-  const { standings, rating_model, llr_bounds } = run.summary;
-  const plot = run.sprt
-    ? card("Log-likelihood ratio", llrPlot(run.llr_trace, llr_bounds))
-    : card(`Ratings at 95% · ${rating_model}`, ratingPlot(standings));
-  return [
-    html(".tiles", {}, tiles(run)),
-    run.failures && failuresCard(run),
-    card("Standings", standingsTable(run)),
-    troubleCard(
-      "First faults",
-      standings.map(({ name, first_fault }) => [name, first_fault]),
-    ),
-    withCrossTable(plot, run),
-  ];
-}
+const COLUMNS = {
+  Points: (row) => html("td", {}, html("b", {}, count(row.points))),
+  Rating: ratingCell,
+  "In field": ({ field_error95: error }) => quiet(error === null ? NONE : `± ${error.toFixed(0)}`),
+  Games: (row) => figure(row.games),
+  Won: (row) => figure(row.wins),
+  Drawn: (row) => figure(row.draws),
+  Lost(row, isLeague) {
+    const href = isLeague && entrantLink(row.number, { games: "lost" });
+    return isLeague ? html("td", {}, html("a", { href }, count(row.losses))) : figure(row.losses);
+  },
+  Byes: (row) => figure(row.byes),
+  "Mean score": (row) => figure(row.mean_score),
+  Think: ({ mean_think_ms: think }) => quiet(think === null ? NONE : duration(think)),
+  Faults: (row, isLeague) =>
+    faultsCell(row, isLeague && entrantLink(row.number, { games: "faulted" })),
+  Version: versionCell,
+};
+const OUTCOMES = ["Games", "Won", "Drawn", "Lost"];
 
-export async function showStandings(page, place, signal) {
-  let run = await get("overview");
-  const summary = html(".summary");
-  const wanted = (place.get("bots")?.match(/\d+/g) ?? []).slice(0, 2);
-  const results = exported ? null : resultsList(run, wanted);
-  const draw = onChange((latest) => {
-    update(summary, overview(latest));
-    results?.refresh(latest);
-  });
-  page.className = "run";
-  put(page, summary, results?.element);
-  draw(run);
-  await results?.loaded;
-  keepPlace(page, signal, wanted.length ? results?.element : null);
-  const look = async () => {
-    run = await get("overview");
-    draw(run);
-  };
-  poll(look, signal, () => run.unread > 0);
+export const LEAGUE_HEADS = ["Rating", "In field", ...OUTCOMES, "Faults"];
+
+export const cellsOf = (row, heads, isLeague) => heads.map((head) => COLUMNS[head](row, isLeague));
+
+export function standingsTable(contest) {
+  const isLeague = contest.format === "league";
+  const rows = [...contest.summary.standings, ...contest.absentees];
+  const scores = rows.some(({ mean_score }) => mean_score !== null) ? ["Mean score"] : [];
+  const byes = rows.some((row) => row.byes) ? ["Byes"] : [];
+  const heads = isLeague
+    ? [...LEAGUE_HEADS, ...scores, "Version"]
+    : ["Points", "Rating", ...OUTCOMES, ...byes, ...scores, "Think", "Faults"];
+  const cells = (row) => [
+    nameCells(((row.games || !isLeague) && row.rank) || NONE, row.name, linkOf(contest, row)),
+    cellsOf(row, heads, isLeague),
+  ];
+  return table(".standings", ["#", "Bot", ...heads], rows.map(cells));
 }

@@ -25,7 +25,7 @@ from bomber.system.sockets import format_address
 from bomber.text import printable
 
 if TYPE_CHECKING:
-    from bomber.contest.league.live import Contest
+    from bomber.contest.league.live import LiveContest
 
 _SEATING_SECONDS = 0.25  # between tries to seat the clients that wait
 _MOST_DESERTED = 64
@@ -37,7 +37,7 @@ def serve(
     settings: Settings,
     listener: socket.socket | None,
     observer: TableObserver,
-    contest: "Contest | None",
+    contest: "LiveContest | None",
 ) -> bool:
     """Serve until the games are played, and say whether every replay and result was written.
 
@@ -61,7 +61,7 @@ class _Lobby:
         reactor: Reactor,
         settings: Settings,
         observer: TableObserver,
-        contest: "Contest | None",
+        contest: "LiveContest | None",
     ) -> None:
         self.stopped_by = 0
         self.lost_a_replay = False

@@ -1,13 +1,14 @@
 """`referee:COMMAND` and `runner:COMMAND`."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
 from msgspec.structs import replace
 
 from bomber.errors import InputError
 from bomber.games.external.program_game import ENGINE_MS, WIDE_SEEDS, ProgramGame
-from bomber.match.game import Locate, Option, Wire
+from bomber.match.game import Locate, Wire
+from bomber.match.options import Option, Settings
 from bomber.match.spec import BotSpec, Clock, MatchSpec
 from bomber.system.installation import IS_UNIX
 
@@ -33,7 +34,7 @@ class _CodinGame(ProgramGame, frozen=True):
     seed_forms: ClassVar[tuple[str, ...]]
 
     def configured(
-        self, settings: Mapping[str, Any], bots: Sequence[BotSpec], seats: int, locate: Locate
+        self, settings: Settings, bots: Sequence[BotSpec], seats: int, locate: Locate
     ) -> Self:
         game = replace(self, **settings)
         with locate("seed_as"):

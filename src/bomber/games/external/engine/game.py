@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from bomber.errors import EngineError
 from bomber.games.external.program_game import ENGINE_MS, WIDE_SEEDS, ProgramGame
-from bomber.match.game import Option, RefereeMaker, T
+from bomber.match.game import RefereeMaker, T
+from bomber.match.options import Option
 
 if TYPE_CHECKING:
     from bomber.match.referee import Referee

@@ -1,5 +1,6 @@
 """Loads a user's class, in the game's process."""
 
+import os
 import sys
 from types import ModuleType
 
@@ -16,6 +17,7 @@ class RefusalError(Exception):
 
 
 def load_file(source: Source) -> type[GameState]:
+    sys.path.append(os.path.dirname(source.place))  # for the modules beside it
     # A dataclass looks for its module in sys.modules.
     module = sys.modules[f"_game_{source.digest}"] = ModuleType(f"_game_{source.digest}")
     module.__file__ = source.place

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, closing
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Annotated, ClassVar, Self
 
 import msgspec
 from msgspec.structs import replace
@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from bomber._core import Random
 from bomber.errors import GameError, InputError
 from bomber.games.external.program_game import ENGINE_MS
-from bomber.match.game import BuiltinBot, Game, Locate, Option, RefereeMaker, T
+from bomber.match.game import BuiltinBot, Game, Locate, RefereeMaker, T
+from bomber.match.options import Option, Settings
 from bomber.system.installation import IS_UNIX
 from bomber.system.programs import Program
 
@@ -91,7 +92,7 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
         return replace(self, source=os.path.normpath(program.command[0]), cwd=program.cwd)
 
     @classmethod
-    def named(cls, text: str, settings: Mapping[str, Any]) -> Self | None:
+    def named(cls, text: str, settings: Settings) -> Self | None:
         if not (source := cls._source_named(text)):
             return None
         engine_ms, engine_mb = settings.get("engine_ms"), settings.get("engine_mb")
@@ -103,7 +104,7 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
         return cls(**msgspec.structs.asdict(declared))
 
     def configured(
-        self, settings: Mapping[str, Any], bots: Sequence["BotSpec"], seats: int, locate: Locate
+        self, settings: Settings, bots: Sequence["BotSpec"], seats: int, locate: Locate
     ) -> Self:
         if 0 < settings.get("engine_mb", 0) < _LEAST_MB:
             with locate("engine_mb"):

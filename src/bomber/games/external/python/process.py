@@ -34,6 +34,7 @@ class _Child(CalledProcess):
         super().__init__(_CHILD, start_mb)
         self.start_mb = start_mb
         self.setting: object = None  # the surroundings, source and limit of its last load
+        self.modules = ""  # of the sources that it has loaded, since what they import stays loaded
         self.loaded = b"", "", ""  # its answer to that load
 
 
@@ -64,7 +65,7 @@ class GameProcess:
         self._child = child = self._take_idle() or _Child(self._start_mb)
         around = surroundings()
         if child.setting != (setting := (around, self._source, self._memory_mb)):
-            child.setting = None
+            child.setting, child.modules = None, self._source.modules
             try:
                 self._call("adopt", around)
                 child.loaded = self._call("load", tuple(self._source), self._memory_mb)
@@ -101,7 +102,11 @@ class GameProcess:
         with suppress(IndexError):  # no child is idle
             while True:
                 child = _idle.pop()
-                if child.start_mb == self._start_mb and child.is_running():
+                is_fit = child.start_mb == self._start_mb and child.modules in (
+                    "",
+                    self._source.modules,
+                )
+                if is_fit and child.is_running():
                     return child
                 child.close()
         return None

@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from bomber.errors import InputError
 from bomber.games.registry import ENTRY_POINTS
+from bomber.system.disks import file_stamp
+from bomber.system.program_files import files_beside_scripts
+from bomber.system.programs import Program
 from bomber.text import read_text
 
 _CODE = "bomber.games.external.python.code"
@@ -23,6 +26,7 @@ class Source(NamedTuple):
     digest: str  # changes when the rules may have
     file: str = ""  # as its tracebacks name it, if that is known before it is loaded
     text: str = ""  # of that file
+    modules: str = ""  # changes with the modules beside that file, which it may import
 
 
 def file_source(path: str, cwd: str | None, digest: str) -> Source:
@@ -32,8 +36,12 @@ def file_source(path: str, cwd: str | None, digest: str) -> Source:
         return source
     text = read_text(Path(cwd or "", path))
     digest = sha256(text.encode()).hexdigest()[:16]
-    source = Source(f"{_CODE}:load_file", path, place, digest, path, text)
-    return _files.setdefault((path, place, digest), source)
+    beside = [each for each in files_beside_scripts(Program((place,))) if each != place]
+    stamps = ascii([(each, file_stamp(os.stat(each))) for each in beside]).encode()
+    modules = sha256(stamps).hexdigest() if beside else ""
+    source = Source(f"{_CODE}:load_file", path, place, digest, path, text, modules)
+    _files[path, place, digest] = source
+    return source
 
 
 @cache

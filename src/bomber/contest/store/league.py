@@ -1,8 +1,10 @@
-"""A league in the arena's store. Totals are kept beside the games, so no reader adds those up."""
+"""A league's part of the store: its roster, and totals that spare a reader adding up its games."""
 
+import sqlite3
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import nullcontext
 from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
@@ -10,19 +12,22 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from bomber.contest.league.roster import MOST_VERSIONS, Roster, Version
+from bomber.contest.fingerprints import Digests
 from bomber.contest.plan import Fixture, GameRecord, League, Plan
+from bomber.contest.roster import MOST_VERSIONS, Roster, Version
 from bomber.contest.stats.ratings import Record
-from bomber.contest.stats.scoreboard import Scoreboard, Tally
-from bomber.contest.store import database
-from bomber.contest.store.database import FILE_NAME, Store, as_json
-from bomber.entries.preparation import runnable_bot
+from bomber.contest.stats.scoreboard import LOSS, Scoreboard, Tally, add_game
+from bomber.contest.store.database import FILE_NAME, Store, as_json, game_in, plan_in
+from bomber.entries.recognition import runnable_bot
 from bomber.errors import InputError
 from bomber.match.spec import BotSpec
 from bomber.text import as_utf8
 
 _decode_version = msgspec.json.Decoder(Version).decode
 _decode_tally = msgspec.json.Decoder(Tally).decode
+_ADD_TO_PAIR = """INSERT INTO pairs VALUES (?, ?, ?, ?, ?) ON CONFLICT (first, second) DO UPDATE SET
+    losses = losses + excluded.losses, draws = draws + excluded.draws,
+    wins = wins + excluded.wins"""
 _CONDITIONS = {"all": "1", "lost": "own.lost", "faulted": "own.faulted"}
 
 
@@ -35,36 +40,21 @@ class Point(NamedTuple):
     rating: float
 
 
-class LeagueStore:
-    def __init__(self, store: Store) -> None:
-        self.store, self.directory = store, store.directory
-        self._execute = store.database.execute
-        if store.is_empty():
-            raise _no_league(store.directory)
-        self.read_plan()
+class LeagueStore(Store):
+    """Its plan has no entrants: they are the versions of its roster."""
+
+    def __init__(self, directory: Path, database: sqlite3.Connection, plan: Plan) -> None:
+        super().__init__(directory, database, plan)
+        self._execute = database.execute
+
+    @property
+    def format(self) -> League:
+        assert isinstance(self.plan.format, League)
+        return self.plan.format
 
     def read_plan(self) -> None:
-        """Set `plan`, which has no entrants. Another process may have changed its limits."""
-        plan = self.store.plan()
-        if not isinstance(plan.format, League):
-            raise InputError(f"{self.directory}: holds a match or a tournament, not a league")
-        self.format: League = plan.format
-        if not self.store.has_safe_defaults and not self.format.live:
-            limits = replace(plan.limits, sandbox=True, freeze=plan.limits.freeze or None)
-            plan = replace(plan, limits=limits)
-        self.plan = plan
-
-    def replace_plan(self, plan: Plan) -> None:
-        """Call it within a transaction."""
-        database.upgrade(self.store.database)
-        self.store.replace_plan(plan)
-        self.plan = plan
-
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        self._execute("BEGIN IMMEDIATE")
-        with self.store.database:
-            yield
+        """Set `plan` anew, since another process may have changed its limits."""
+        self.plan = plan_in(self.database)
 
     def changes_by_others(self) -> int:
         """Differs from the last call's if another process has written since."""
@@ -86,8 +76,10 @@ class LeagueStore:
             self._execute("SELECT log FROM versions WHERE number = ?", (number,)).fetchone()[0]
         )
 
-    def add_version(self, version: Version, log: Sequence[str] = ()) -> Version:
-        """It gets the next version number of its name, and a good one replaces the last."""
+    def add_version(
+        self, version: Version, log: Sequence[str] = (), files: Digests | None = None
+    ) -> Version:
+        """Store it as the next version of its name. A good one replaces the last."""
         with self.transaction():
             roster = self.roster()
             if len(roster.versions) >= MOST_VERSIONS:
@@ -99,10 +91,12 @@ class LeagueStore:
             text = as_utf8("".join(f"{line}\n" for line in log))
             row = len(roster.versions), as_json(version), text
             self._execute("INSERT INTO versions VALUES (?, ?, ?)", row)
+            if files:
+                self.save_fingerprint(len(roster.versions), files)
         return version
 
     def retire(self, name: str) -> bool:
-        """Whether it was playing."""
+        """Give an entrant no more games. Returns whether it was playing."""
         with self.transaction():
             roster = self.roster()
             playing = set(roster.numbers_of(name)) & set(roster.due)
@@ -116,9 +110,11 @@ class LeagueStore:
 
     # Games.
 
-    def board(self, roster: Roster) -> Scoreboard:
-        """Its plan has every version as an entrant."""
-        board = Scoreboard(replace(self.plan, entrants=tuple(map(self.bot, roster.versions))))
+    def board(self) -> Scoreboard:
+        roster = self.roster()
+        board = Scoreboard(
+            replace(self.plan, entrants=tuple(map(self.bot, roster.versions))), roster
+        )
         records, tallies = board.records, board.tallies
         try:
             [(board.scored, board.failed)] = self._execute("SELECT * FROM totals")
@@ -156,23 +152,33 @@ class LeagueStore:
     def drop_pending(self, number: int) -> None:
         self._execute("DELETE FROM pending WHERE number = ?", (number,))
 
-    def keep(self, game: GameRecord, board: Scoreboard) -> None:
-        """Call it within a transaction, once the game is on the board."""
+    def add(self, game: GameRecord) -> None:
+        """Store the game and, in the same transaction, add it to the totals."""
         number, entrants = game.fixture.number, game.fixture.entrants
-        self.store.add(game)
-        self.drop_pending(number)
-        self._execute("UPDATE totals SET scored = ?, failed = ?", (board.scored, board.failed))
-        players = game.result.players if game.result else ()
-        for seat, entrant in enumerate(entrants):
-            lost = not game.error and players[seat].rank > min(each.rank for each in players)
-            faulted = not players or players[seat].status != "ok"
-            self._execute("INSERT INTO seats VALUES (?, ?, ?, ?)", (entrant, number, lost, faulted))
-            tally = as_json(board.tallies[entrant])
-            self._execute("REPLACE INTO tallies VALUES (?, ?)", (entrant, tally))
-        for first, second in combinations(sorted(entrants), 2):
-            if record := board.records[first].get(second):
-                row = first, second, record.losses, record.draws, record.wins
-                self._execute("REPLACE INTO pairs VALUES (?, ?, ?, ?, ?)", row)
+        records = {entrant: defaultdict[int, Record](Record) for entrant in entrants}
+        with nullcontext() if self.database.in_transaction else self.transaction():
+            tallies = {entrant: self._tally(entrant) for entrant in entrants}
+            outcomes = add_game(game, tallies, records)
+            super().add(game)
+            self.drop_pending(number)
+            column = "failed" if game.error else "scored"
+            self._execute(f"UPDATE totals SET {column} = {column} + 1")
+            for seat, entrant in enumerate(entrants):
+                lost = bool(outcomes) and outcomes[seat] == LOSS
+                faulted = not game.result or game.result.players[seat].status != "ok"
+                self._execute(
+                    "INSERT INTO seats VALUES (?, ?, ?, ?)", (entrant, number, lost, faulted)
+                )
+                self._execute(
+                    "REPLACE INTO tallies VALUES (?, ?)", (entrant, as_json(tallies[entrant]))
+                )
+            for first, second in combinations(sorted(entrants), 2):
+                if met := records[first].get(second):
+                    self._execute(_ADD_TO_PAIR, (first, second, met.losses, met.draws, met.wins))
+
+    def _tally(self, number: int) -> Tally:
+        row = self._execute("SELECT tally FROM tallies WHERE version = ?", (number,)).fetchone()
+        return _decode_tally(row[0]) if row else Tally()
 
     def has_played(self, number: int) -> bool:
         return bool([*self.games_of([number], limit=1)])
@@ -180,20 +186,20 @@ class LeagueStore:
     def games_of(
         self, entrants: Sequence[int], kind: str = "all", before: int = 0, limit: int = -1
     ) -> Iterator[GameRecord]:
-        """Those of none, one or two versions, the newest first. `kind` is for the first.
+        """The games of up to two versions, the newest first. With no version, all games.
 
-        It is `all`, `lost` or `faulted`.
+        `kind` is `all`, or says that the first version `lost` or `faulted`.
         """
         query, values = "SELECT * FROM games WHERE number < ? ORDER BY number", [*entrants]
         if entrants:
             rival = "JOIN seats AS rival ON rival.game = own.game AND rival.version = ?"
             values.reverse()
             query = f"""
-                SELECT games.* FROM seats AS own {rival * (len(entrants) - 1)}
+                SELECT games.* FROM seats AS own {rival if len(entrants) > 1 else ""}
                 JOIN games ON number = own.game
                 WHERE own.version = ? AND {_CONDITIONS[kind]} AND own.game < ? ORDER BY own.game"""
         rows = self._execute(f"{query} DESC LIMIT ?", (*values, before or 2**62, limit))
-        return map(database.game_in, rows)
+        return map(game_in, rows)
 
     # Ratings over time.
 
@@ -212,42 +218,3 @@ class LeagueStore:
             for number, games, rating in points:
                 row = number, games, league_games, now, round(rating, 1)
                 self._execute("REPLACE INTO history VALUES (?, ?, ?, ?, ?)", row)
-
-
-def create(store: Store, plan: Plan) -> None:
-    # With a write-ahead log, `add` and readers get on beside a run.
-    store.database.execute("PRAGMA journal_mode = WAL")
-    store.database.execute("BEGIN IMMEDIATE")
-    with store.database:
-        database.upgrade(store.database)
-        store.replace_plan(plan)
-        store.database.execute("INSERT INTO totals VALUES (0, 0)")
-
-
-@contextmanager
-def reading(directory: Path) -> Iterator[LeagueStore]:
-    """One snapshot of a league, which a run may be writing."""
-    _check_exists(directory)
-    with database.reading(directory) as store:
-        yield LeagueStore(store)
-
-
-@contextmanager
-def editing(directory: Path) -> Iterator[LeagueStore]:
-    _check_exists(directory)
-    with database.connected(directory.absolute()) as store:
-        yield LeagueStore(store)
-
-
-def is_league(directory: Path) -> bool:
-    with database.reading(directory) as store:
-        return isinstance(store.plan().format, League)
-
-
-def _check_exists(directory: Path) -> None:
-    if not (directory / FILE_NAME).is_file():
-        raise _no_league(directory)
-
-
-def _no_league(directory: Path) -> InputError:
-    return InputError(f"{directory}: no league here; `bomber league init` makes one")

@@ -6,10 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bomber._core import StrengthFit
-from bomber.contest.league.ratings import fit_of, pair_worth
-from bomber.contest.league.roster import Roster
 from bomber.contest.plan import GameRecord
 from bomber.contest.stats.elo import ELO_PER_LOGIT
+from bomber.contest.stats.ratings import pair_worth
 from bomber.contest.stats.scoreboard import Scoreboard
 
 _EVEN_GAME = 0.25  # the information in a game between equals
@@ -24,17 +23,17 @@ _SUSPECT_FAILURES = 3
 class Matchmaker:
     """Call `refit` now and then. In between, each game moves its players' strengths a little."""
 
-    def __init__(self, board: Scoreboard, roster: Roster, seed: int) -> None:
-        self._board, self._roster = board, roster
+    def __init__(self, board: Scoreboard, seed: int) -> None:
+        self._board, self._roster = board, board.roster
         self._random = random.Random(seed)
         self._seats = board.plan.seats
         self._per_game = _EVEN_GAME * pair_worth(self._seats) * (self._seats - 1)
-        self._in_play = [0] * len(roster.versions)  # games
+        self._in_play = [0] * len(board.tallies)  # games
         self._failures = Counter[int]()  # games in a row that were scored for nobody
         self.refit()
 
     def refit(self) -> StrengthFit:
-        fit, roster = fit_of(self._board), self._roster
+        fit, roster = self._board.fit(), self._roster
         self._strengths, self._information = fit.strengths(), fit.information()
         self._games = games = [sum(tally.outcomes) for tally in self._board.tallies]
         for number in roster.current:

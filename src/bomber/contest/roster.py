@@ -1,4 +1,4 @@
-"""A league's entrants, each with its versions."""
+"""A contest's entrants, each with its versions. Only a league's roster ever changes."""
 
 import re
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ class Version(msgspec.Struct, frozen=True):
     name: str
     version: int  # from 1, for each name
     state: State
-    added: int  # in seconds since 1970
+    added: int | None  # in seconds since 1970
     bot: BotSpec | None  # its `cwd` starts from the league's directory
     failure: str | None = None
     watched: str | None = None  # the name of the file that was dropped into a watched folder
@@ -45,8 +45,9 @@ class Roster:
         self.anchor = fit.index(True) if any(fit) else None
         self.current = [number for number, each in enumerate(versions) if each.state == "playing"]
         # Every rating is measured against the anchor, so it plays on beside its successor.
-        stays = self.anchor is not None and versions[self.anchor].state == "replaced"
-        self.due = [self.anchor or 0] * stays + self.current
+        self.due = self.current
+        if self.anchor is not None and versions[self.anchor].state == "replaced":
+            self.due = [self.anchor, *self.current]
         self.playing = [number for number in self.due if not versions[number].held]
         self.by_name: dict[str, list[int]] = {}
         for number, each in enumerate(versions):
@@ -71,6 +72,13 @@ class Roster:
         if (known := self.spelling(name)) is None:
             raise InputError(f"no entrant is named {name!r}")
         return self.by_name[known]
+
+
+def fixed_roster(entrants: Sequence[BotSpec]) -> Roster:
+    """The roster of a match or a tournament: one version of each entrant, and no anchor."""
+    return Roster(
+        [Version(bot.name, 1, "playing", None, bot, may_anchor=False) for bot in entrants]
+    )
 
 
 def checked_name(text: str) -> str:

@@ -1,0 +1,71 @@
+"""The schedule of a match or a tournament, whose games are scored in a fixed order."""
+
+from collections.abc import Generator, Iterator
+
+from bomber.contest.plan import Fixture, GameRecord, Plan, Series
+from bomber.contest.record import FAILURES_IN_A_ROW, Recorder
+from bomber.contest.schedules.fixtures import batches
+from bomber.contest.store.failures import clear_failures, set_failures_aside
+from bomber.errors import GameError
+
+
+class FixedSchedule:
+    """A game that the store holds already is taken from there."""
+
+    def __init__(self, recorder: Recorder) -> None:
+        self.is_decided = False
+        self._recorder, self._board = recorder, recorder.board
+        self._batches = batches(self._board)
+        self._batch: Iterator[Fixture] = iter(())
+        self._handed_out = 0
+        self._ended: dict[int, GameRecord] = {}  # those that wait for an earlier game
+        self._stored = recorder.store.count() if recorder.store else 0
+
+    def plans(self) -> Generator[Plan, None, None]:
+        board, store = self._board, self._recorder.store
+        self._recorder.watch.watch_commands(board.plan)
+        if store:
+            clear_failures(store.directory)
+        if store and self._stored:
+            self._recorder.say(
+                f"resuming: {store.directory} already holds {self._stored:,} games,"
+                " which are not played again"
+            )
+        yield board.plan
+        if self._is_hopeless or not board.scored:
+            in_a_row = f"stopped because {FAILURES_IN_A_ROW} games in a row failed"
+            why = in_a_row if self._is_hopeless else "every game failed"
+            if store:
+                set_failures_aside(store, why)
+            raise GameError(why)
+        if store and board.test_has_ended:
+            # Workers may have played past the verdict. The results must not depend on how many.
+            store.forget_after(board.played)
+        board.finished = True
+
+    def next_fixture(self) -> Fixture | None:
+        store = self._recorder.store
+        while not self.is_decided:
+            if fixture := next(self._batch, None):
+                self._handed_out += 1
+                if not (store and self._stored and (game := store.find(fixture))):
+                    return fixture
+                self.learn(game)
+            # The next batch may depend on every result of this one.
+            elif self._board.played == self._handed_out and (batch := next(self._batches, None)):
+                self._batch = batch
+            else:
+                break
+        return None
+
+    def learn(self, game: GameRecord) -> None:
+        self._ended[game.fixture.number] = game
+        while not self.is_decided and (due := self._ended.pop(self._board.played + 1, None)):
+            self._recorder.score(due)
+            self.is_decided = self._board.test_has_ended or self._is_hopeless
+
+    @property
+    def _is_hopeless(self) -> bool:
+        """Only in a match do all games have the same programs."""
+        has_failed = self._recorder.failures_in_a_row >= FAILURES_IN_A_ROW
+        return has_failed and isinstance(self._board.plan.format, Series)

@@ -1,0 +1,104 @@
+"""The schedule of a league, which never ends: each set is the one that says most just then."""
+
+from collections import deque
+from collections.abc import Generator
+from contextlib import suppress
+from math import inf
+
+from msgspec.structs import replace
+
+from bomber.contest.league.arrivals import Arrivals
+from bomber.contest.plan import Fixture, GameRecord, Plan
+from bomber.contest.record import FAILURES_IN_A_ROW, Recorder
+from bomber.contest.schedules.fixtures import set_of
+from bomber.contest.schedules.matchmaking import Matchmaker
+from bomber.contest.seeds import set_seed
+from bomber.contest.stats.distinct import DistinctGames
+from bomber.contest.stats.summary import few_distinct
+from bomber.contest.store.database import REPLAYS, game_file
+from bomber.contest.store.league import LeagueStore
+from bomber.errors import GameError
+from bomber.match.options import Settings, with_options
+from bomber.match.spec import builtin
+
+_RESTING = builtin("")  # stands for a version that gets no games, so that no worker needs its files
+
+
+class Ladder:
+    """`games` is how many more to play; None has no end. `limits` go before the league's own."""
+
+    is_decided = False
+
+    def __init__(
+        self,
+        league: LeagueStore,
+        recorder: Recorder,
+        arrivals: Arrivals,
+        games: int | None,
+        limits: Settings,
+    ) -> None:
+        self._league, self._recorder, self._arrivals, self._limits = (
+            league,
+            recorder,
+            arrivals,
+            limits,
+        )
+        self._left = games or inf  # that are still to be handed out
+        self._waiting: deque[Fixture] = deque()
+        self._is_stale = False  # whether the league has changed since this stretch began
+        self._distinct, self._scored = DistinctGames(), 0
+
+    def plans(self) -> Generator[Plan, None, None]:
+        """Games in play end before an entry is built, so that no build takes their cores."""
+        recorder = self._recorder
+        try:
+            while self._left:
+                recorder.board = board = self._arrivals.board_with_entrants(self._left == inf)
+                self._matchmaker = Matchmaker(board, set_seed(board.plan, board.played))
+                recorder.refit, playing = self._matchmaker.refit, set(board.roster.playing)
+                self._waiting, self._is_stale = self._unfinished(playing), False
+                bots = (
+                    bot if n in playing else _RESTING for n, bot in enumerate(board.plan.entrants)
+                )
+                limits = with_options(board.plan.limits, self._limits)
+                yield replace(board.plan, entrants=tuple(bots), limits=limits)
+                recorder.note_ratings()
+        finally:
+            if doubt := few_distinct(self._distinct, self._scored):
+                recorder.say(f"warning: in this run, {doubt}")
+
+    def next_fixture(self) -> Fixture | None:
+        if self._is_stale or not self._left:
+            return None
+        if not self._waiting:
+            table, first = self._matchmaker.choose(), self._league.last_number() + 1
+            self._waiting += set_of(table, first, first, set_seed(self._league.plan, first))
+            self._league.add_pending(self._waiting)
+        fixture = self._waiting.popleft()
+        self._matchmaker.expect(fixture.entrants)
+        self._left -= 1
+        return fixture
+
+    def learn(self, game: GameRecord) -> None:
+        self._matchmaker.learn(game)
+        self._recorder.score(game)
+        failures = self._recorder.failures_in_a_row
+        if failures >= FAILURES_IN_A_ROW and self._matchmaker.is_hopeless:
+            raise GameError(f"stopped because {failures} games in a row failed")
+        if not game.error:
+            self._scored += 1
+            self._distinct.add(game.digest)
+        self._is_stale = self._is_stale or self._arrivals.has_news()
+
+    def _unfinished(self, playing: set[int]) -> deque[Fixture]:
+        """What is left of earlier sets, so that each of them gets all its seatings."""
+        fixtures: deque[Fixture] = deque()
+        for fixture in self._league.pending():
+            if playing.issuperset(fixture.entrants):
+                fixtures.append(fixture)
+                continue
+            self._league.drop_pending(fixture.number)
+            for path in self._league.directory.glob(game_file(REPLAYS, fixture.number, ".*")):
+                with suppress(OSError):
+                    path.unlink()
+        return fixtures

@@ -1,0 +1,83 @@
+"""The store's tables, as the steps that lead from each of its versions to the next."""
+
+import sqlite3
+
+APPLICATION_ID = int.from_bytes(b"bmbr")
+
+_VERSION_1 = (
+    "CREATE TABLE run (plan TEXT NOT NULL)",
+    """CREATE TABLE games (
+        number INTEGER PRIMARY KEY,
+        round INTEGER NOT NULL,
+        seed INTEGER NOT NULL,
+        entrants TEXT NOT NULL,
+        result TEXT,
+        error TEXT,
+        replay TEXT
+    )""",
+    f"PRAGMA application_id = {APPLICATION_ID}",
+)
+# What leads from each version to the next, starting with none.
+_STEPS = (
+    _VERSION_1,
+    (
+        "ALTER TABLE games ADD COLUMN digest INTEGER",
+        "CREATE TABLE programs (number INTEGER PRIMARY KEY, files TEXT NOT NULL)",
+    ),
+    (  # Only a league fills these.
+        """CREATE TABLE versions (
+            number INTEGER PRIMARY KEY, about TEXT NOT NULL, log TEXT NOT NULL
+        )""",
+        "CREATE TABLE pending (number INTEGER PRIMARY KEY, fixture TEXT NOT NULL)",
+        """CREATE TABLE seats (
+            version INTEGER, game INTEGER, lost INTEGER NOT NULL, faulted INTEGER NOT NULL,
+            PRIMARY KEY (version, game)
+        ) WITHOUT ROWID""",
+        "CREATE TABLE totals (scored INTEGER NOT NULL, failed INTEGER NOT NULL)",
+        "CREATE TABLE tallies (version INTEGER PRIMARY KEY, tally TEXT NOT NULL)",
+        """CREATE TABLE pairs (
+            first INTEGER, second INTEGER,
+            losses INTEGER NOT NULL, draws INTEGER NOT NULL, wins INTEGER NOT NULL,
+            PRIMARY KEY (first, second)
+        ) WITHOUT ROWID""",
+        """CREATE TABLE history (
+            version INTEGER, games INTEGER, league_games INTEGER NOT NULL, time INTEGER NOT NULL,
+            rating REAL NOT NULL,
+            PRIMARY KEY (version, games)
+        ) WITHOUT ROWID""",
+    ),
+    (
+        # The game's own program gets a number that no version of a league can have.
+        """UPDATE programs SET number = -1
+            WHERE number = (SELECT json_array_length(plan, '$.entrants') FROM run)""",
+        # The first release did not count the turns that a bot's thinking time covers.
+        """UPDATE games SET result = json_set(result, '$.players', json((
+                SELECT json_group_array(json_set(value, '$.timed', CASE
+                    WHEN json_extract(value, '$.think_ms')
+                    THEN json_extract(value, '$.moves') + json_extract(value, '$.missed')
+                    ELSE 0 END))
+                FROM json_each(result, '$.players'))))
+            WHERE result NOT LIKE '%"timed":%'""",
+        # A league takes up the safe defaults. Its next run tries its entrants under them.
+        """UPDATE run SET plan = json_set(plan,
+                '$.format.former_limits', json(json_extract(plan, '$.limits')),
+                '$.limits.sandbox', json('true'),
+                '$.limits.freeze', json(CASE
+                    WHEN json_extract(plan, '$.limits.freeze') THEN 'true' END))
+            WHERE json_extract(plan, '$.format.name') = 'league'
+                AND NOT coalesce(json_extract(plan, '$.format.live'), 0)""",
+    ),
+)
+VERSION = len(_STEPS)
+
+
+def version_of(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(database: sqlite3.Connection) -> None:
+    """Call it within a transaction, so that a kill leaves the old store or the new one."""
+    for statements in _STEPS[version_of(database) :]:
+        for statement in statements:
+            database.execute(statement)
+    database.execute(f"PRAGMA user_version = {VERSION}")

@@ -1,0 +1,44 @@
+"""Options, each declared once for its flag, its key in a tournament's file and its keyword.
+
+A game lists its own in `Game.options`. Any other is the annotation of the field that it sets.
+"""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+
+_Struct = TypeVar("_Struct", bound=msgspec.Struct)
+
+COUNTS, POSITIVES = range(2**31), range(1, 2**31)
+
+Settings = Mapping[str, Any]  # the values that a user gave to options, by name
+
+
+class Option(NamedTuple):
+    name: str
+    kind: type[str | bool | Path] | range | tuple[str, ...]  # a tuple holds the choices
+    help: str
+    metavar: str | None = None
+    suggestions: tuple[str, ...] = ()  # what Tab offers; "FILE" stands for the names of files
+    unit: int = 1  # of the field, in what the user gives
+    has_opposite: bool = False  # whether the flag also has a form with --no-
+
+
+def options_of(kind: type[msgspec.Struct]) -> dict[str, Option]:
+    """The option of each field, by the field's name."""
+    return {field: hint.__metadata__[0] for field, hint in kind.__annotations__.items()}
+
+
+def given_fields(kind: type[msgspec.Struct], settings: Settings) -> dict[str, Any]:
+    """The fields of `kind` that `settings` set."""
+    fields = {}
+    for field, option in options_of(kind).items():
+        if (value := settings.get(option.name)) is not None:
+            fields[field] = value if option.unit == 1 else value * option.unit
+    return fields
+
+
+def with_options(usual: _Struct, settings: Settings) -> _Struct:
+    return msgspec.structs.replace(usual, **given_fields(type(usual), settings))

@@ -1,0 +1,81 @@
+"""Which files make up a program, by rules that a user can predict from its command."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
+from pathlib import Path
+
+from bomber.system.programs import Program, find_program, is_installed, is_program
+
+_SCRIPT_SUFFIXES = (
+    *(".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php", ".lua", ".sh", ".jl", ".r"),
+    *(".bat", ".cmd"),
+)
+_SOURCE_SUFFIXES = (
+    *_SCRIPT_SUFFIXES,
+    *(".c", ".h", ".cc", ".cpp", ".hpp", ".rs", ".go", ".java", ".kt", ".cs", ".hs"),
+)
+
+
+def named_paths(program: Program) -> Iterator[str]:
+    """The files and the relative folders that its command names, as absolute paths."""
+    first, *rest = program.command
+    found = find_program(first, program.cwd)
+    # On Windows, ./bot names bot.exe.
+    words = [str(found) if found and found.name != Path(first).name else first, *rest]
+    # A shell's line, a flag's value and a class path each hold more words.
+    words += [
+        part for word in rest for part in re.split(rf"[\s={os.pathsep}]", word) if part != word
+    ]
+    words += [f"{name.replace('.', '/')}.py" for flag, name in pairwise(rest) if flag == "-m"]
+    for word in words:
+        path = os.path.abspath(os.path.join(program.cwd or "", word))
+        wanted = os.path.isfile(path) or (word and not os.path.isabs(word) and os.path.isdir(path))
+        if wanted and not is_installed(path):
+            yield path
+
+
+def is_source(path: str) -> bool:
+    return path.lower().endswith(_SOURCE_SUFFIXES)
+
+
+def own_files(program: Program, avoided: Path | None = None) -> Iterator[str]:
+    """The files of its folder, and those that its command names. Some may come twice."""
+    roots = [*named_paths(program), *([os.path.abspath(program.cwd)] if program.cwd else [])]
+    for root in roots:
+        yield from files_under(root, avoided)
+
+
+def files_beside_scripts(program: Program, avoided: Path | None = None) -> Iterator[str]:
+    """The source files, Python packages and programs beside each script that its command names."""
+    scripts = (path for path in named_paths(program) if path.lower().endswith(_SCRIPT_SUFFIXES))
+    for folder in dict.fromkeys(map(os.path.dirname, scripts)):
+        with suppress(OSError):
+            for path in sorted(Path(folder).glob("[!.]*")):
+                if (path / "__init__.py").is_file():
+                    yield from filter(is_source, files_under(str(path), avoided))
+                elif path.is_file() and (is_source(path.name) or _is_program(path)):
+                    yield str(path)
+
+
+def files_under(root: str, avoided: Path | None = None) -> Iterator[str]:
+    """`root` if it is a file, and else all in it but hidden files and Python's caches."""
+    if os.path.isfile(root) and not (avoided and Path(root).is_relative_to(avoided)):
+        yield root
+    for folder, folders, names in os.walk(root):
+        folders[:] = sorted(
+            name
+            for name in folders
+            if not name.startswith((".", "__pycache__")) and Path(folder, name) != avoided
+        )
+        for name in sorted(names) if Path(folder) != avoided else ():
+            if name[0] != "." and os.path.isfile(path := os.path.join(folder, name)):
+                yield path
+
+
+def _is_program(path: Path) -> bool:
+    with suppress(OSError):
+        return os.access(path, os.X_OK) and is_program(path)
+    return False

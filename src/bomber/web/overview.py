@@ -1,0 +1,112 @@
+"""What the page of a contest is sent."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import Generic, NamedTuple, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from bomber.contest.plan import GameRecord, Sprt
+from bomber.contest.stats.ratings import Record
+from bomber.contest.stats.scoreboard import Scoreboard
+from bomber.contest.stats.summary import LeagueSummary, Standing, Summary, absentees, summarize
+from bomber.contest.store.database import Store
+from bomber.contest.store.failures import Failures, read_failures
+from bomber.contest.store.league import LeagueStore, Point
+from bomber.web.messages import Ending
+
+PAGE_GAMES = 50
+
+_T = TypeVar("_T")
+_CROSSED = 40  # entrants; the cross table grows with their square
+_PLOTTED = 6
+
+
+class Overview(msgspec.Struct):
+    game: str
+    title: str
+    format: str
+    labels: list[str]  # of all versions
+    anchor: int | None
+    summary: Summary  # without its cross table, or a league's versions
+    absentees: list[Standing]
+    crosstable: list[list[Record | None]]  # of the first standings
+    histories: list[list[Point]]  # likewise, in a league
+    sprt: Sprt | None
+    llr_trace: list[tuple[int, float]]  # each with its game's number
+    unread: int  # stored games that the figures do not yet include
+    failures: Failures | None
+
+
+class Rival(NamedTuple):
+    number: int
+    rating: float | None
+    record: Record
+
+
+class EntrantPage(msgspec.Struct):
+    versions: list[Standing]  # all of the same name
+    histories: list[list[Point]]
+    rivals: list[Rival]  # of the version that was asked for
+    log: str | None = None  # of its build; only its own export has that
+
+
+class ListedFixture(msgspec.Struct):
+    number: int
+    entrants: tuple[int, ...]
+
+
+class ListedGame(msgspec.Struct):
+    """What the page's lists need of a GameRecord. It has no place for a seed."""
+
+    fixture: ListedFixture
+    result: Ending | None
+    error: str | None
+    replay: str | None
+
+
+class Results(msgspec.Struct, Generic[_T]):
+    games: list[_T]
+    next: int | None  # where the next page starts
+
+
+def page_of(games: Iterable[GameRecord]) -> Results[GameRecord]:
+    page = list(islice(games, PAGE_GAMES + 1))
+    more = page.pop().fixture.number if len(page) > PAGE_GAMES else None
+    return Results(page, more)
+
+
+def overview_of(board: Scoreboard, store: Store, unread: int) -> tuple[Overview, list[Standing]]:
+    """The overview, and a league's row for each version. Neither changes if the board does."""
+    plan, summary, rows = board.plan, summarize(board, with_crosstable=False), list[Standing]()
+    if isinstance(summary, LeagueSummary):
+        summary, rows = replace(summary, versions=[], anchor=None), summary.versions
+    top = [row.number for row in summary.standings[:_CROSSED]]
+    records = ([board.records[own].get(other) for other in top] for own in top)
+    overview = Overview(
+        plan.game.name,
+        plan.game.title,
+        str(plan.format.__struct_config__.tag),
+        [version.label for version in board.roster.versions],
+        board.roster.anchor,
+        summary,
+        absentees(rows),
+        [[record and replace(record) for record in row] for row in records],
+        [store.history(each) for each in top[:_PLOTTED]] if isinstance(store, LeagueStore) else [],
+        plan.sprt,
+        list(board.pair_stats.trace) if board.pair_stats else [],
+        unread,
+        read_failures(store.directory),
+    )
+    return overview, rows
+
+
+def entrant_page(
+    league: LeagueStore, board: Scoreboard, rows: list[Standing], number: int
+) -> EntrantPage:
+    numbers = board.roster.by_name[rows[number].name]
+    records = board.records[number]
+    rivals = [Rival(other, rows[other].rating, record) for other, record in records.items()]
+    rivals.sort(key=lambda rival: -(rival.rating or 0))
+    return EntrantPage([rows[each] for each in numbers], [*map(league.history, numbers)], rivals)
