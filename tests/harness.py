@@ -8,9 +8,11 @@ import signal
 import subprocess
 import sys
 import time
+from functools import cache
 from pathlib import Path
 
 import pytest
+from fork_server import ForkedPopen, ForkServer
 
 BIN = Path(sys.executable).parent
 BOMBER = str(BIN / "bomber")
@@ -33,16 +35,33 @@ def is_wine():
     return IS_WINDOWS and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
 
 
-def bomber(*arguments, timeout=100, **options):
+def bomber(*arguments, timeout=100, input=None, **options):
     """Run `bomber` to its end."""
-    options = {"env": ENV, "capture_output": True, "text": True, **options}
-    return subprocess.run([BOMBER, *map(str, arguments)], timeout=timeout, **options)
+    options.setdefault("stdin", None if input is None else subprocess.PIPE)
+    with start_bomber(*arguments, **options) as process:
+        try:
+            output = process.communicate(input, timeout)
+        except BaseException:
+            process.kill()
+            raise
+    return subprocess.CompletedProcess(process.args, process.returncode, *output)
 
 
-def start_bomber(*arguments, **options):
+def start_bomber(*arguments, fresh=False, **options):
+    """Unless it is `fresh`, it may be a fork of a Python that has imported every command.
+
+    Ask for a fresh one to test what is imported, how Python ends, or that hashes do not matter.
+    """
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    options = {"env": ENV, "text": True, **pipes, **options}
-    return subprocess.Popen([BOMBER, *map(str, arguments)], **options)
+    command, options = [BOMBER, *map(str, arguments)], {"text": True, **pipes, **options}
+    if sys.platform == "linux" and not fresh and options.keys() <= ForkedPopen.OPTIONS:
+        return ForkedPopen(_fork_server(), command, **options)
+    return subprocess.Popen(command, **{"env": ENV, **options})
+
+
+@cache
+def _fork_server():
+    return ForkServer(BOMBER, ENV)
 
 
 def json_lines(text):
