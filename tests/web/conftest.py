@@ -3,12 +3,12 @@ import json
 import shutil
 import socket
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, suppress
 from urllib.parse import urlsplit
 
 import pytest
 
-from harness import bomber, start_bomber
+from harness import bomber, start_bomber, wait_until
 
 QUIET_FLAGS = [
     "--disable-gpu",
@@ -43,6 +43,29 @@ for line in sys.stdin:
 """
 
 
+UPGRADE = {
+    "Connection": "Upgrade",
+    "Upgrade": "websocket",
+    "Sec-WebSocket-Version": "13",
+    "Sec-WebSocket-Key": "A" * 22 + "==",
+}
+TEXT_FRAME = b"\x81"
+EMPTY_MESSAGE = TEXT_FRAME + b"\x80" + bytes(4)  # a client's has a mask
+
+
+def events(line, stream):
+    with suppress(ConnectionResetError):  # the server ended with our last request unread
+        while stream.read(1) == TEXT_FRAME:
+            [size] = stream.read(1)
+            if size >= 126:
+                size = int.from_bytes(stream.read(2 if size == 126 else 8))
+            news = json.loads(stream.read(size))["news"]
+            with suppress(ConnectionError):
+                line.sendall(EMPTY_MESSAGE)
+            if news is not None:
+                yield news
+
+
 class Served:
     """A running command that serves the page."""
 
@@ -67,6 +90,26 @@ class Served:
     def get(self, path):
         with self.open(f"/api/{path}") as response:
             return json.load(response) if response.status == 200 else None
+
+    @contextmanager
+    def follow(self, path, **headers):
+        """The events of the page's WebSocket. As on the page, taking one asks for the next."""
+        headers |= {"Host": urlsplit(self.url).netloc, **UPGRADE}
+        head = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
+        with socket.create_connection(self.address, 30) as line, line.makefile("rb") as stream:
+            line.sendall(f"GET /api/{path}/feed HTTP/1.1\r\n{head}\r\n".encode())
+            assert stream.readline().split()[1] == b"101"
+            http.client.parse_headers(stream)
+            yield events(line, stream)
+
+    def watch_to_the_end(self):
+        """Lets the game of a `--view-wait` begin, and gives its last event."""
+        wait_until(lambda: self.get("games/1"))
+        with self.follow("games/1") as events:
+            next(events)
+            self.open("/api/home").close()
+            *_, last = events
+        return last
 
     def command(self, **command):
         with self.open("/api/play", json.dumps(command), Origin=self.url[:-1]) as response:

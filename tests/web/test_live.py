@@ -69,9 +69,10 @@ def test_an_engines_frames_reach_spectators_only_with_the_result(serve, card_gam
     seen = json.dumps([news_at(served, 2), served.get("games/1/chunks/0"), served.get("overview")])
     assert "card-" not in seen
     assert "wager" not in seen
-    with served.open("/api/games/1/events") as stream:
+    with served.follow("games/1") as events:
+        assert "card-" not in json.dumps(next(events))
         (tmp_path / "gate").touch()
-        last = json.loads(stream.read().split(b"data: ")[-1])
+        *_, last = events
     assert last["about"]["ending"]["winner"] == 2
     assert last["frame"]["acts"][0][3] == "WINNER 2\n"
     assert served.process.wait() == 0
@@ -82,8 +83,9 @@ def test_a_game_ends_though_its_spectators_never_read(table):
     news_at(served, 0)
     with ExitStack() as stalled:
         for _ in range(20):
-            stalled.enter_context(served.open("/api/games/1/events"))
-        served.open("/api/overview/events").close()
+            stalled.enter_context(served.follow("games/1"))
+        with served.follow("overview"):
+            pass  # and this one hangs up
         assert play(client, 500)["Message"] == "draw"
         client.close()
         assert served.process.wait() == 0
@@ -188,10 +190,7 @@ def test_our_own_engines_spectators_see_the_very_game_that_it_plays(serve, tmp_p
     (tmp_path / "game.cfg").write_text("".join(f"bomber {line}\n" for line in config))
     replay = tmp_path / "game.jsonl"
     served = serve("dispatch", tmp_path / "game.cfg", "--view", "--view-wait", "--replay", replay)
-    wait_until(lambda: served.get("games/1"))
-    with served.open("/api/games/1/events") as stream:
-        served.open("/api/home").close()
-        last = json.loads(stream.read().split(b"data: ")[-1].split(b"\n")[0])
+    last = served.watch_to_the_end()
     about, scene, result = last["about"], last["frame"]["scene"], read_replay(replay).result
     assert (about["game"], about["ending"]["winner"]) == (example, result.winner)
     if example == "u3t":
@@ -219,8 +218,5 @@ def test_spectators_of_our_own_engine_are_told_of_an_illegal_move(serve, card_ga
     lines = (tmp_path / "game.cfg").read_text().splitlines()
     (tmp_path / "game.cfg").write_text("\n".join(["bomber engine u3t", *lines[1:]]))
     served = serve(*card_game, "--view", "--view-wait")
-    with served.open("/api/games/1/events") as stream:
-        served.open("/api/home").close()
-        last = json.loads(stream.read().split(b"data: ")[-1].split(b"\n")[0])
-    loser = last["about"]["ending"]["players"][0]
+    loser = served.watch_to_the_end()["about"]["ending"]["players"][0]
     assert (loser["status"], "is not a move" in loser["fault"]) == ("illegal", True)

@@ -66,8 +66,8 @@ def secrets_in(served, **headers):
         with served.open(f"/api/{route}", **headers) as response:
             texts.append(response.read().decode())
     for route in "overview", "games/1":
-        with served.open(f"/api/{route}/events", **headers) as stream:
-            texts.append(stream.readline().decode())
+        with served.follow(route, **headers) as events:
+            texts.append(json.dumps(next(events), separators=(",", ":")))
     return {
         found[:6] if "seed" in found else found for found in re.findall(PRIVATE, "".join(texts))
     }
@@ -124,11 +124,10 @@ def test_a_live_page_beyond_loopback_gives_no_reason_and_no_path(serve, card_gam
     (tmp_path / "gate").touch()
     endings = {}
     for host in "127.0.0.1", "0.0.0.0":
-        flags = "--view", "--view-host", host, "--view-wait", "--pace-ms", 100
-        served = serve(*card_game, *flags)
-        served.get("home")
-        with served.open("/api/games/1/events") as stream:
-            endings[host] = [line for line in stream if b'"ending":{' in line][-1].decode()
+        flags = "--view", "--view-host", host, "--view-wait"
+        last = serve(*card_game, *flags).watch_to_the_end()
+        assert last["about"]["ending"]
+        endings[host] = json.dumps(last)
     for private in "bob-gives-up", str(tmp_path):
         assert [host for host, text in endings.items() if private in text] == ["127.0.0.1"]
 
