@@ -22,6 +22,7 @@ ROOT = Path(__file__).parent.parent
 MISLEADING = "PYTHONUNBUFFERED", "COLUMNS", "LINES"
 ENV = {name: value for name, value in os.environ.items() if name not in MISLEADING}
 ENV["PATH"] = f"{BIN}{os.pathsep}{ENV['PATH']}"
+_USUAL_ENV = ENV.copy()  # a test may patch the other
 
 IS_WINDOWS = sys.platform == "win32"
 unix_only = pytest.mark.skipif(IS_WINDOWS, reason="it needs Unix's signals, scripts or devices")
@@ -47,21 +48,22 @@ def bomber(*arguments, timeout=100, input=None, **options):
     return subprocess.CompletedProcess(process.args, process.returncode, *output)
 
 
-def start_bomber(*arguments, fresh=False, **options):
+def start_bomber(*arguments, fresh=False, env=ENV, **options):
     """Unless it is `fresh`, it may be a fork of a Python that has imported every command.
 
     Ask for a fresh one to test what is imported, how Python ends, or that hashes do not matter.
     """
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     command, options = [BOMBER, *map(str, arguments)], {"text": True, **pipes, **options}
-    if sys.platform == "linux" and not fresh and options.keys() <= ForkedPopen.OPTIONS:
+    is_usual = env == _USUAL_ENV and options.keys() <= ForkedPopen.OPTIONS
+    if is_usual and not fresh and sys.platform == "linux":
         return ForkedPopen(_fork_server(), command, **options)
-    return subprocess.Popen(command, **{"env": ENV, **options})
+    return subprocess.Popen(command, env=env, **options)
 
 
 @cache
 def _fork_server():
-    return ForkServer(BOMBER, ENV)
+    return ForkServer(BOMBER, _USUAL_ENV)
 
 
 def json_lines(text):

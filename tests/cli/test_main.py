@@ -1,5 +1,4 @@
 import os
-import subprocess
 
 import pytest
 
@@ -22,8 +21,7 @@ def test_a_closed_stdout_takes_any_output():
 @pytest.mark.parametrize("command", ["u3tp", "match u3t random random --games 2 --json"])
 def test_a_full_stdout_is_an_error_without_a_traceback(command):
     with open("/dev/full", "w") as full:
-        streams = {"stdout": full, "stderr": subprocess.PIPE, "capture_output": False}
-        done = bomber(*command.split(), input="u3tp\n", **streams)
+        done = bomber(*command.split(), input="u3tp\n", stdout=full, fresh=True)
     assert (done.returncode, done.stderr) == (1, "[Errno 28] No space left on device\n")
 
 
