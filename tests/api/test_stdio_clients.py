@@ -20,7 +20,7 @@ def dispatch(tmp_path, *lines):
 
 
 def run_function(wire, function, text):
-    program = f"from bomber.client.{wire} import *; play_{wire}(lambda seen: {function})"
+    program = f"import bomber; bomber.play_{wire}(lambda seen: {function})"
     options = {"env": ENV, "capture_output": True, "text": True, "timeout": 100}
     return subprocess.run([sys.executable, "-c", program], input=text, **options)
 
