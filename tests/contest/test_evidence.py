@@ -71,11 +71,14 @@ def test_a_contest_that_was_copied_elsewhere_resumes(tmp_path, entry, tmp_path_f
 
 
 @pytest.mark.parametrize("words", ["bot.py", "-m bot"])
-def test_a_match_watches_the_modules_that_a_bot_loads_and_no_others(entry, words):
+def test_a_match_watches_the_modules_beside_a_script_and_not_its_notes(entry, words):
     command = "match", AUCTION, f"frames:{sys.executable} -S {words}", bidder(1), "--games", 2
     command += "--move-ms", 0, "--out", "out"
+    append(entry / "bot.py", "# See notes.txt.\n")
+    append(entry / "notes.txt")
     summary_of(*command, cwd=entry)
-    append(entry / "notes.py")
+    append(entry / "notes.txt")
+    append(entry / "plot.py")
     summary_of(*command, cwd=entry)
     append(entry / "helper.py")
     assert "helper.py has changed" in bomber(*command, cwd=entry).stderr
@@ -84,21 +87,22 @@ def test_a_match_watches_the_modules_that_a_bot_loads_and_no_others(entry, words
 @pytest.mark.parametrize(
     ("command", "files"),
     [
-        ("python -S b.py", {"b.py": "from lib.brain import I", "lib/brain.py": "I = 1"}),
-        ("sh run.sh", {"run.sh": "exec ./mybot", "mybot": ""}),
+        ("python -S b.py", {"b.py": "", "lib/__init__.py": "", "lib/brain.py": "I = 1"}),
+        ("sh run.sh", {"run.sh": "exec ./mybot", "mybot": "#!/bin/sh"}),
         ("sh -c 'python sub/b.py'", {"sub/b.py": ""}),
-        ("python -S b.py", {"b.py": "open('weights.txt')", "weights.txt": "1"}),
+        ("python -S b.py --weights=w.txt", {"b.py": "", "w.txt": "1"}),
         ("python -S sub/b.py", {"pyvenv.cfg": "", "sub/b.py": ""}),
     ],
-    ids=["namespace package", "wrapper", "shell", "data", "beside an environment"],
+    ids=["package", "wrapper", "shell", "data", "beside an environment"],
 )
 def test_the_last_of_these_files_is_watched(tmp_path, command, files):
-    for name, text in {"new.py": "", **files}.items():
+    for name, text in {"notes.txt": "", **files}.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_text(f"{text}\n# something new\n")
+        (tmp_path / name).write_text(f"{text}\n")
+        (tmp_path / name).chmod(0o755 if text.startswith("#!") else 0o644)
     match = "match", "u3t", f"frames:{command}", "random", "--games", 2, "--out", "out"
     summary_of(*match, cwd=tmp_path)
-    append(tmp_path / "new.py")
+    append(tmp_path / "notes.txt")
     summary_of(*match, cwd=tmp_path)
     append(tmp_path / name)
     assert f"{name} has changed" in bomber(*match, cwd=tmp_path).stderr
@@ -190,11 +194,11 @@ def test_games_that_differ_are_counted_so_without_a_warning():
     assert (json_lines(done.stdout)[-1]["distinct_games"], done.stderr) == (20, "")
 
 
-def test_a_long_runs_distinct_games_are_estimated():
+def test_a_long_runs_distinct_games_are_counted_exactly():
     rng, distinct = random.Random(1), DistinctGames()
-    for digest in [rng.getrandbits(56) for _ in range(200_000)] * 2:
+    for digest in [rng.getrandbits(56) for _ in range(60_000)] * 2:
         distinct.add(digest)
-    assert distinct.count(400_000) == pytest.approx(200_000, rel=0.02)
+    assert distinct.count(120_000) == 60_000
 
 
 def test_exported_standings_hold_no_output_and_no_path(tmp_path):

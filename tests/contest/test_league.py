@@ -11,7 +11,9 @@ from contest.contests import AUCTION, bidder
 from contest.leagues import League, bot_text, zipped
 from dask_cluster import Cluster
 
+from bomber.contest.league.run import run_league
 from bomber.contest.stats.scoreboard import Scoreboard
+from bomber.contest.store import opening
 from bomber.contest.store.opening import reading_league
 from harness import ROOT, bomber, json_lines, start_bomber, wait_until
 
@@ -165,6 +167,13 @@ def test_it_runs_on_a_cluster(tmp_path):
         league.ok("run", "--games", 4, "--scheduler", cluster.address)
     assert [(row["games"], row["faults"]) for row in league.standings().values()] == [(4, {})] * 2
     assert bomber("verify", league.path / "replays" / "000004.jsonl").returncode == 0
+
+
+def test_a_network_disk_gets_a_warning(tmp_path, monkeypatch):
+    league, said = with_searches(tmp_path, (1, 30)), []
+    monkeypatch.setattr(opening, "network_file_system", lambda directory: "nfs4")
+    run_league(league.path, 1, None, {"workers": 1}, lambda *game: None, said.append)
+    assert sum("network disk (nfs4)" in line for line in said) == 1
 
 
 def test_an_engine_is_found_from_any_directory(tmp_path):

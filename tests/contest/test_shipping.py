@@ -4,12 +4,14 @@ import sys
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from bomber.contest.executors import shipping
 from bomber.contest.executors.shipping import pack, unpack
 from bomber.contest.plan import Plan, Series
 from bomber.errors import InputError
 from bomber.games.external.engine.game import EngineGame
+from bomber.games.u3t.game import U3tGame
 from bomber.match.spec import BotSpec
 
 
@@ -61,4 +63,6 @@ def test_an_absolute_path_is_run_in_place_only_while_it_is_the_same_file(home, t
 def test_too_much_to_ship_is_refused_with_the_file(home):
     os.truncate("bot.py", shipping.MOST_BYTES + 1)
     with pytest.raises(InputError, match=r"bot\.py: takes the files to ship past the limit of 512"):
+        pack(replace(plan_in(home), game=U3tGame()))
+    with pytest.raises(InputError, match="give it a folder of its own"):
         pack(plan_in(home))

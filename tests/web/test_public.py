@@ -102,7 +102,7 @@ def test_a_folder_turns_public_when_a_league_takes_its_place(league, crash, serv
     shutil.rmtree(tmp_path / "run")
     assert served.get("home")["page"] == "waiting"
     shutil.copytree(league.path, tmp_path / "run")
-    assert served.get("home")["page"] == "league"
+    assert served.get("overview")["format"] == "league"
     assert secrets_in(served) == set()
     (tmp_path / "run/replays/000002.jsonl").write_text("damaged")
     for headers, names_it in ({}, False), (sign_in(served), True):

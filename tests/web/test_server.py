@@ -12,7 +12,7 @@ from bomber.contest.stats.summary import summarize
 from bomber.contest.store.report import read_board
 from bomber.replay.playback import Playback
 from bomber.replay.records import Turn
-from bomber.web import standings
+from bomber.web import stored
 from bomber.web.public import public_site
 from bomber.web.recording import read_recording
 from harness import bomber, start_bomber, wait_until
@@ -108,12 +108,14 @@ def test_a_fault_with_many_lines_is_one_mark_on_the_timeline(tmp_path):
 
 def test_a_large_run_is_read_by_degrees_to_the_same_figures(tmp_path, monkeypatch):
     bomber("match", "u3t", "random", "random", "--games", 40, "--workers", 1, "--out", tmp_path)
-    monkeypatch.setattr(standings, "_READING_SECONDS", 0)
-    site = standings.StandingsSite(tmp_path)
+    monkeypatch.setattr(stored, "_READING_SECONDS", 0)
+    site = stored.ContestSite(tmp_path)
     early = site.overview()
     assert (early.summary.games, early.unread) == (2, 38)
-    assert dict(public_site(site).exported())["overview"].summary == summarize(read_board(tmp_path))
-    assert sum(msgspec.structs.astuple(early.summary.crosstable["random"]["random#2"])) == 2
+    assert dict(public_site(site).exported())["overview"].summary == summarize(
+        read_board(tmp_path), False
+    )
+    assert sum(msgspec.structs.astuple(early.crosstable[0][1])) == 2
 
 
 def test_a_socket_that_closes_as_it_opens_is_no_error(serve):

@@ -25,6 +25,7 @@ from bomber.text import unused_name
 EVERY_SEAT = range(1 << 32)  # with 0, which is the engine
 WITHHELD_ACTION = "(left out)"
 
+_FOLDERS = re.compile(r"[^=]*[\\/]")
 _SEAT_OF_LINE = re.compile(r"\[?seat (\d+) ")
 
 
@@ -42,7 +43,9 @@ def public_names(names: Sequence[str]) -> dict[str, str]:
 def public_game(game: Game) -> Game:
     """The same game, which no longer says where its files are."""
     if program := game.program:
-        game = game.with_program(Program(tuple(map(word_without_paths, program.command))))
+        # A league's copy has relative paths in the place of absolute ones, with the same folders.
+        words = (_FOLDERS.sub("", word_without_paths(word)) for word in program.command)
+        game = game.with_program(Program(tuple(words)))
     texts = {
         field: word_without_paths(value)
         for field, value in asdict(game).items()  # type: ignore[arg-type]

@@ -20,7 +20,10 @@ _SOURCE_SUFFIXES = (
 
 
 def named_paths(program: Program) -> Iterator[str]:
-    """The files and the relative folders that its command names, as absolute paths."""
+    """The files and folders that its command names, as absolute paths.
+
+    A folder such as /usr/share, which is named in full and lies elsewhere, is not the program's.
+    """
     first, *rest = program.command
     found = find_program(first, program.cwd)
     # On Windows, ./bot names bot.exe.
@@ -30,10 +33,11 @@ def named_paths(program: Program) -> Iterator[str]:
         part for word in rest for part in re.split(rf"[\s={os.pathsep}]", word) if part != word
     ]
     words += [f"{name.replace('.', '/')}.py" for flag, name in pairwise(rest) if flag == "-m"]
+    base = Path(os.path.abspath(program.cwd or ""))
     for word in words:
-        path = os.path.abspath(os.path.join(program.cwd or "", word))
-        wanted = os.path.isfile(path) or (word and not os.path.isabs(word) and os.path.isdir(path))
-        if wanted and not is_installed(path):
+        path = os.path.normpath(base / word)
+        is_near = word and (not os.path.isabs(word) or base in Path(path).parents)
+        if (os.path.isfile(path) or (is_near and os.path.isdir(path))) and not is_installed(path):
             yield path
 
 

@@ -124,12 +124,14 @@ def _connect_to_read(directory: Path) -> sqlite3.Connection:
     if not path.is_file():
         raise NoStoreError(f"{directory}: no {FILE_NAME} here, so it is not the --out of a run")
     # SQLite takes no host in a URI, so the server of a Windows share goes in the path.
-    address = re.sub("^file://(?!/)", "file:////", f"{path.absolute().as_uri()}?mode=ro")
-    # To read a store with a write-ahead log, SQLite makes side files. In a read-only place it
-    # cannot, and another user's side files would keep the owner from writing.
-    if not _is_ours(directory) and not any(directory.glob(f"{FILE_NAME}-*")):
-        address += "&immutable=1"
-    return sqlite3.connect(address, uri=True, isolation_level=None)
+    address = re.sub("^file://(?!/)", "file:////", path.absolute().as_uri())
+    if _is_ours(directory):
+        mode = "rw"  # so that it can undo the transaction of a run that was killed
+    else:
+        # To read a store with a write-ahead log, SQLite makes side files. In a read-only place it
+        # cannot, and another user's side files would keep the owner from writing.
+        mode = "ro" if any(directory.glob(f"{FILE_NAME}-*")) else "ro&immutable=1"
+    return sqlite3.connect(f"{address}?mode={mode}", uri=True, isolation_level=None)
 
 
 def _is_ours(directory: Path) -> bool:

@@ -20,7 +20,7 @@ from bomber.web.assets import MEDIA_TYPES, read_assets
 from bomber.web.http.access import Access
 from bomber.web.http.event_stream import EventStream
 from bomber.web.http.handler import Handler
-from bomber.web.http.sockets import SEARCH_LIMIT, Events, Feed, Search
+from bomber.web.http.sockets import SEARCH_LIMIT, Feed, Search
 from bomber.web.site import Site
 
 _NUMBER = "([0-9]{1,9})"
@@ -61,13 +61,11 @@ async def _serve(
             (r"/(?:assets/([\w.-]+))?", _Asset),
             ("/api/home", _Home),
             ("/api/overview", _Overview),
-            ("/api/overview/events", Events),
             ("/api/overview/feed", Feed),
             (f"/api/results/{_NUMBER}{_ENTRANTS}", _Results),
             (f"/api/latest/(all|lost|faulted)/{_NUMBER}{_ENTRANTS}", _Latest),
             (f"/api/entrants/{_NUMBER}", _Entrant),
             (f"/api/games/{_NUMBER}", _Snapshot),
-            (f"/api/games/{_NUMBER}/events", Events),
             (f"/api/games/{_NUMBER}/feed", Feed),
             (f"/api/games/{_NUMBER}/chunks/{_NUMBER}", _Chunk),
             (f"/api/games/{_NUMBER}/analysis/{_NUMBER}", _Analysis),

@@ -1,7 +1,6 @@
 """WebSockets, of which a browser keeps many open, while it allows only six plain connections."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from contextlib import aclosing, suppress
 from functools import partial
 
@@ -19,43 +18,18 @@ SEARCH_LIMIT = 4
 _DONE, _REFUSED = 1000, 1008  # the codes that a WebSocket closes with
 
 
-class _Follower(Handler):
-    """Each event is the whole of the present, so a slow spectator just gets fewer of them."""
-
-    async def prepare(self) -> None:
-        await super().prepare()
-        self.stream: EventStream = self.settings["stream"]
-        if self.stream.readers >= SPECTATOR_LIMIT:
-            raise self.refusal(503, f"{SPECTATOR_LIMIT} spectators are watching already")
-
-    async def follow(self, number: str | None, send: Callable[[bytes], Awaitable[None]]) -> None:
-        report = partial(self.site.snapshot, int(number)) if number else self.site.overview
-        topic = f"{self.site.identity} {number}"  # the host and a visitor never share an event
-        with suppress(StreamClosedError, WebSocketClosedError):
-            async with aclosing(self.stream.follow(topic, report)) as events:
-                async for event in events:
-                    await send(event)
-
-
-class Events(_Follower):
-    """Server-sent events, for programs."""
-
-    async def get(self, number: str | None = None) -> None:
-        self.set_header("Content-Type", "text/event-stream")
-        with suppress(LookupError, BomberError):
-            await self.follow(number, self._send)
-
-    async def _send(self, event: bytes) -> None:
-        self.write(b"data: %b\n\n" % event if event else b":\n\n")
-        await self.flush()
-
-
-class Feed(_Follower, WebSocketHandler):
-    """The page asks for each next event, so none waits on the way and it is never behind."""
+class Feed(Handler, WebSocketHandler):
+    """Each event is the whole of the present. The page asks for the next, so it is never behind."""
 
     def initialize(self) -> None:
         self._is_asked = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
+
+    async def prepare(self) -> None:
+        await super().prepare()
+        self._stream: EventStream = self.settings["stream"]
+        if self._stream.readers >= SPECTATOR_LIMIT:
+            raise self.refusal(503, f"{SPECTATOR_LIMIT} spectators are watching already")
 
     def open(self, *numbers: str, **_: str) -> None:
         self._task = asyncio.create_task(self._run(numbers[0] if numbers else None))
@@ -68,8 +42,13 @@ class Feed(_Follower, WebSocketHandler):
             self._task.cancel()
 
     async def _run(self, number: str | None) -> None:
+        report = partial(self.site.snapshot, int(number)) if number else self.site.overview
+        topic = f"{self.site.identity} {number}"  # the host and a visitor never share an event
         try:
-            await self.follow(number, self._send)
+            with suppress(StreamClosedError, WebSocketClosedError):
+                async with aclosing(self._stream.follow(topic, report)) as events:
+                    async for event in events:
+                        await self._send(event)
         except (LookupError, BomberError) as error:
             self.close(_REFUSED, _reason(self.site.explain(error)))
         else:

@@ -1,0 +1,28 @@
+"""Each seat picks a chest. The rules are in a module beside this file, and the chests in maps/."""
+
+from pathlib import Path
+
+import worth
+
+from bomber import GameState
+
+
+class Treasure(GameState):
+    def __init__(self, seats, random):
+        [path] = Path(__file__).parent.glob("maps/*.txt")
+        self.chests, self.picked = path.read_text().split(), []
+
+    def acting(self):
+        return [len(self.picked)] if len(self.picked) < 2 else []
+
+    def view(self, seat):
+        return ""
+
+    def legal_moves(self, seat):
+        return self.chests
+
+    def play(self, actions):
+        self.picked += actions.values()
+
+    def scores(self):
+        return [worth.of(chest) for chest in self.picked] if len(self.picked) == 2 else [0, 0]

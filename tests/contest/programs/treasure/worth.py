@@ -1,0 +1,2 @@
+def of(chest):
+    return int(chest)

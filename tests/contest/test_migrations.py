@@ -1,0 +1,107 @@
+"""Stores that earlier releases wrote open whole, and no reader or kill harms them."""
+
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import msgspec
+import pytest
+from contest.contests import summary_of
+from contest.test_store import SAMPLES, copy_of
+
+from bomber.contest.stats.summary import summarize
+from bomber.contest.store import opening
+from bomber.contest.store.migrations import VERSION, version_of
+from bomber.contest.store.report import read_board
+from harness import bomber, unix_only
+
+# It is killed when it comes to the n-th statement that a migration runs.
+KILLED = """
+import os, sys
+from pathlib import Path
+from bomber.contest.store import opening
+connect, left = opening._connect, iter(range(int(sys.argv[2]), -1, -1))
+def traced(directory):
+    database = connect(directory)
+    database.execute("PRAGMA cache_size = 1")  # so that changes reach the file before the commit
+    database.set_trace_callback(lambda statement: next(left) or os._exit(9))
+    return database
+opening._connect = traced
+with opening.reading(Path(sys.argv[1])): pass
+"""
+
+
+def shown(directory):
+    return json.loads(msgspec.json.encode(summarize(read_board(directory))))
+
+
+def stored_version(directory):
+    with closing(sqlite3.connect(directory / "results.sqlite")) as database:
+        return version_of(database)
+
+
+def assert_holds(found, expected):
+    """All that the older release said is still said."""
+    if isinstance(expected, dict):
+        for key, value in expected.items():
+            assert_holds(found[key], value)
+    elif isinstance(expected, list):
+        for pair in zip(found, expected, strict=True):
+            assert_holds(*pair)
+    else:
+        assert found == expected
+
+
+@pytest.mark.parametrize("is_ours", [True, False])
+@pytest.mark.parametrize(
+    ("name", "part"), [("v3-match", "."), ("v3-live", "."), ("v3-own-game", "league")]
+)
+def test_a_store_of_the_second_release_gives_its_summary(
+    tmp_path, monkeypatch, name, part, is_ours
+):
+    monkeypatch.setattr(opening, "_is_ours", lambda directory: is_ours)
+    directory = copy_of(name, tmp_path) / part
+    before = sorted(directory.glob("results*"))
+    assert_holds(shown(directory), json.loads((SAMPLES / name / "summary.json").read_text()))
+    assert is_ours or sorted(directory.glob("results*")) == before
+    assert stored_version(directory) == (VERSION if is_ours else 3)
+
+
+@unix_only
+@pytest.mark.parametrize("statements", [1, 11, 12, 13, 14])
+def test_a_kill_during_a_migration_leaves_the_old_store_or_the_new(tmp_path, statements):
+    directory = copy_of("v1-sprt", tmp_path)
+    whole = shown(shutil.copytree(directory, tmp_path / "whole"))
+    killed = subprocess.run([sys.executable, "-c", KILLED, directory, str(statements)])
+    assert killed.returncode == 9
+    assert shown(directory) == whole
+
+
+def test_a_stored_match_is_given_more_games(tmp_path):
+    match = "match", "u3t", "search", "random", "--nodes", 30, "--workers", 1, "--games"
+    directory = copy_of("v3-match", tmp_path)
+    longer, fresh = summary_of(*match, 7, "--out", directory), summary_of(*match, 7)
+    assert (longer["games"], longer["crosstable"]) == (7, fresh["crosstable"])
+    assert sorted(os.listdir(directory / "replays")) == [f"00000{n}.jsonl" for n in (5, 6, 7)]
+    fewer = bomber(*match, 4, "--out", directory)
+    assert (fewer.returncode, "games was 7 and is now 4" in fewer.stderr) == (2, True)
+
+
+def test_a_stored_league_takes_a_copy_of_its_game_at_its_next_run(tmp_path):
+    folder = copy_of("v3-own-game", tmp_path)
+    run = "league", "run", folder / "league", "--games", 2, "--workers", 1
+    assert "its own copy of the game" in bomber(*run).stderr
+    shutil.rmtree(folder / "rules")
+    assert summary_of(*run)["games"] == 10
+
+
+def test_a_stored_league_does_not_copy_a_game_that_has_changed(tmp_path):
+    folder = copy_of("v3-own-game", tmp_path)
+    (folder / "rules/game.py").write_text("# another game")
+    done = bomber("league", "run", folder / "league", "--games", 2)
+    assert (done.returncode, "game.py has changed" in done.stderr) == (2, True)
+    assert not (folder / "league/game-copy").exists()
