@@ -7,6 +7,10 @@ import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
+import time
+from contextlib import suppress
+from importlib.util import find_spec
 
 import pytest
 
@@ -23,11 +27,8 @@ def test_the_readme_installs_a_whole_bomber_and_its_tour_works(tmp_path):
     shutil.copytree(ROOT, clone, symlinks=True, ignore=built)
     home.mkdir()
     env = {name: value for name, value in ENV.items() if name not in OURS}
-    # The other tests have an optimised core, and a second would take most of this test's time.
-    compiler = tmp_path / "cc"
-    compiler.write_text(f'#!/bin/sh\nexec {env.get("CC", "cc")} "$@" -O0\n')
-    compiler.chmod(0o755)
-    env["CC"] = str(compiler)
+    env["PIP_COMPILE"] = "false"  # most of what it installs is never imported
+    lend_the_core(clone)
 
     def run(command, cwd=home):
         done = subprocess.run(command, shell=True, cwd=cwd, env=env, capture_output=True, text=True)
@@ -57,7 +58,20 @@ def test_the_readme_installs_a_whole_bomber_and_its_tour_works(tmp_path):
     assert "numpy" not in run("pip list")
     refusal = run("! bomber match u3t random random --scheduler 127.0.0.1:1 2>&1")
     run(refusal.rpartition("; run: ")[2])
-    run("python -c 'import bomber.contest.executors.cluster'")
+    assert "missing port" in run("! bomber match u3t random random --scheduler 127.0.0.1 2>&1")
+
+
+def lend_the_core(clone):
+    """Leave the core where an earlier install would have, since compiling it takes minutes.
+
+    `make test` has just built it from the same sources, with the same setup.py.
+    """
+    library = clone / f"build/lib.{sysconfig.get_platform()}-{sys.implementation.cache_tag}/bomber"
+    library.mkdir(parents=True)
+    core = shutil.copy(find_spec("bomber._core").origin, library)
+    os.utime(core, (time.time() + 3600,) * 2)  # newer than the C, even if that is written again
+    with suppress(FileNotFoundError):
+        shutil.copytree(ROOT / "build/src", clone / "build/src")
 
 
 def serve_until_ctrl_c(line, cwd, env):
