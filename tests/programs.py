@@ -14,7 +14,7 @@ from harness import IS_WINDOWS, bomber
 PYTHON = sys._base_executable if IS_WINDOWS else sys.executable
 
 PRELUDE = """
-import os, signal, subprocess, sys, time
+import os, sys, time
 
 def frame():
     start = sys.stdin.readline().split()
@@ -56,7 +56,9 @@ ANSWERS = ["a1", "a2", "a3"]
 
 def program(path: Path, code: str) -> str:
     path.parent.mkdir(exist_ok=True)
-    path.write_text(PRELUDE + dedent(code), "utf-8")
+    # These two take as long to import as Python does to start.
+    imports = "".join(f"import {name}\n" for name in ("signal", "subprocess") if name in code)
+    path.write_text(imports + PRELUDE + dedent(code), "utf-8")
     return shlex.join([PYTHON, "-S", str(path)])
 
 
