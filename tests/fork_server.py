@@ -19,6 +19,7 @@ import threading
 from importlib import import_module
 
 _PR_SET_CHILD_SUBREAPER = 36
+_LIBRARIES = "importlib.metadata", "tornado.websocket"  # slow, and loaded late by many commands
 
 
 class ForkServer:
@@ -75,6 +76,8 @@ def _serve(script):
     commands = import_module("bomber.cli")
     for module in pkgutil.walk_packages(commands.__path__, "bomber.cli."):
         import_module(module.name)
+    for name in _LIBRARIES:
+        import_module(name)
     gc.freeze()  # or a collection in a fork would copy every page
     line = socket.socket(fileno=0)
     line.send(b"ready")

@@ -7,8 +7,8 @@ from bomber.games.u3t.u3tp import MOVE_NUMBERS
 from harness import bomber, json_lines
 
 
-def positions(*flags):
-    done = bomber("selfplay", "--nodes", 300, *flags)
+def positions(*flags, fresh=False):
+    done = bomber("selfplay", "--nodes", 300, *flags, fresh=fresh)
     assert done.returncode == 0, done.stderr
     return json_lines(done.stdout)
 
@@ -33,5 +33,5 @@ def test_each_game_follows_from_its_moves_and_has_its_true_result(rules):
 
 
 def test_a_seed_repeats_its_games():
-    first = positions("--games", 2, "--seed", 5)
+    first = positions("--games", 2, "--seed", 5, fresh=True)
     assert first == positions("--games", 2, "--seed", 5) != positions("--games", 2, "--seed", 6)

@@ -26,7 +26,8 @@ def test_tables_run_side_by_side_and_each_keeps_its_replay(tmp_path):
 
 def test_built_in_bots_play_game_after_game_and_a_seed_repeats(tmp_path):
     flags = "--players", "simple,random", "--size", "11x9", "--seed", 3, "--games", 2, "--json"
-    runs = [bomber("serve-tcp", *flags, "--replay", tmp_path / "g.jsonl") for _ in range(2)]
+    flags += "--replay", tmp_path / "g.jsonl"
+    runs = [bomber("serve-tcp", *flags, fresh=fresh) for fresh in (True, False)]
     first, again = ([(r["seed"], r["turns"]) for r in json_lines(run.stdout)] for run in runs)
     assert first == again
     assert len(first) == 2
