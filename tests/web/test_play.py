@@ -38,7 +38,8 @@ def test_a_persons_bad_command_is_refused_and_loses_nothing(serve):
 
 def test_undo_works_against_ones_own_program_and_the_replay_forgets_it(serve, tmp_path):
     path = tmp_path / "game.jsonl.gz"
-    served = serve("play", "u3t", "u3tp:bomber u3tp", "--move-ms", 2000, "--replay", path)
+    hasty = "u3tp:bomber u3tp -o Skill=0"
+    served = serve("play", "u3t", hasty, "--move-ms", 10_000, "--replay", path)
     served.command(type="press", action="55")
     moves_after(served, 2)
     served.command(type="undo")
@@ -107,7 +108,8 @@ def test_the_terminal_is_played_in_and_left_as_it_was_found(game, script, leave,
     process = start_bomber("play", *game, "--terminal", stdin=theirs, stdout=theirs)
     with process, ExitStack() as cleanup:
         cleanup.callback(process.kill)
-        read_until("q: quit")
+        # A game of views is drawn once before it has moves for the arrows to choose from.
+        read_until("> high" if game == [SEALED_BIDS] else "q: quit")
         assert termios.tcgetattr(theirs) != found
         for keys, answer in script:
             os.write(ours, keys.encode())
