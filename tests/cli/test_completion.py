@@ -16,16 +16,20 @@ SHELLS = {
     "zsh": (["-f", "-i"], "autoload -Uz compinit; compinit -uD; "),
     "fish": (["--no-config", "-i"], ""),
 }
-COMPLETIONS = [
+# One of each kind, for every shell.
+KINDS = [
     ("tourn", "tournament"),
     ("serve-tcp --locks", "serve-tcp --lockstep"),
     ("serve-tcp --rules mod", "serve-tcp --rules modern"),
     ("serve-tcp --rules hou", "serve-tcp --rules house.toml"),
+    ("dispatch lea", "dispatch league.cfg"),
+]
+# bomber offers the same values whichever shell asks, so one is enough.
+VALUES = [
     ("match bomb", "match bomberman"),
     ("match bomberman idle sim", "match bomberman idle simple"),
     ("new u3t --language ru", "new u3t --language rust"),
     ("engine bomberman --format fu", "engine bomberman --format full"),
-    ("dispatch lea", "dispatch league.cfg"),
 ]
 
 
@@ -53,7 +57,7 @@ def test_tab_completes_commands_flags_values_and_files(shell, tmp_path):
     with subprocess.Popen([shell, *flags], cwd=tmp_path, env=env, **terminal) as process:
         try:
             assert enter(f"{before}{set_up}; echo ready") == "ready"
-            for start, whole in COMPLETIONS:
+            for start, whole in KINDS + VALUES * (shell == "bash"):
                 assert enter(f"bomber {start}\t\x01echo \x05") == f"bomber {whole}"
         finally:
             process.kill()
