@@ -67,7 +67,7 @@ def secrets_in(served, **headers):
             texts.append(response.read().decode())
     for route in "overview", "games/1":
         with served.follow(route, **headers) as events:
-            texts.append(json.dumps(next(events), separators=(",", ":")))
+            texts.append(json.dumps(next(events, None), separators=(",", ":")))
     return {
         found[:6] if "seed" in found else found for found in re.findall(PRIVATE, "".join(texts))
     }
