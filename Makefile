@@ -26,7 +26,7 @@ build: $(VENV)/installed
 		$(BIN)/python setup.py --quiet build_ext --inplace && touch $<; fi
 
 test: build
-	$(BIN)/pytest --numprocesses 3
+	$(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder
 
 # The checkers cannot follow setup.py's mapping of cli/, so they read a copy laid out as installed.
 lint: build
