@@ -43,7 +43,7 @@ def stalling_match(cluster, tmp_path):
 def test_a_cluster_gives_the_results_and_replays_of_a_local_run(cluster, tmp_path):
     command = "match", "u3t", "search", "random", "--nodes", 20, "--games", 20
     remote = summary_of(*command, "--scheduler", cluster.address, "--out", tmp_path)
-    assert untimed(remote) == untimed(summary_of(*command))
+    assert untimed(remote) == untimed(summary_of(*command, "--workers", 1))
     assert bomber("verify", tmp_path / "replays" / "000020.jsonl").returncode == 0
 
 
@@ -142,7 +142,7 @@ def test_a_python_game_is_shipped_with_its_bot(cluster, tmp_path):
         done = bomber(*command, "--json", *options, cwd=tmp_path)
         return [(game["winner"], game["turns"]) for game in json_lines(done.stdout)[:-1]]
 
-    here = results()
+    here = results("--workers", 1)
     assert len(here) == 4
     assert results("--scheduler", cluster.address, "--out", "out") == here
     assert bomber("verify", tmp_path / "out/replays/000004.jsonl").returncode == 0

@@ -57,6 +57,7 @@ def test_bad_openings_are_refused(text, more, why, tmp_path):
 def test_each_bot_may_have_its_own_clock(tmp_path):
     bots = "u3t", "search", "u3tp:bomber u3tp", "--name", "weak", "--nodes", 3000, "--move-ms", 0
     bots += "--rules", "codingame"  # which has few draws
+    bots += "--workers", 1
     summary = summary_of("match", *bots, "--clock", "weak:nodes=2", "--games", 6, "--out", tmp_path)
     assert summary["losses"] >= 5
     nodes = [[clock["nodes"] for clock in header(path)["clocks"]] for path in replays(tmp_path)]
@@ -72,7 +73,7 @@ def test_only_the_bot_with_the_short_clock_runs_out_of_time(tmp_path):
         f'[[entrants]]\nname = "hurried"\nbot = "{slow}"\n'
         "clock = { move_ms = 10, startup_ms = 100, margin_ms = 0 }\n"
     )
-    rows = summary_of("tournament", tmp_path / "t.toml")["standings"]
+    rows = summary_of("tournament", tmp_path / "t.toml", "--workers", 1)["standings"]
     faults = {row["name"]: row["faults"] for row in rows}
     assert (faults["patient"], faults["hurried"]["timeout"] > 0) == ({}, True)
 

@@ -84,5 +84,6 @@ def test_no_color_takes_the_colours_out_of_a_game_in_the_terminal(game):
 
 def test_a_name_that_the_output_cannot_encode_is_spelled_out():
     env = ENV | {"PYTHONIOENCODING": "latin-1"}
-    done = bomber("match", "u3t", "random", "random", "--name", "日", "--games", 2, env=env)
+    flags = "--name", "日", "--games", 2, "--workers", 1
+    done = bomber("match", "u3t", "random", "random", *flags, env=env)
     assert (done.returncode, "\\u65e5" in done.stdout) == (0, True)

@@ -50,7 +50,8 @@ def spied(wire, command):
 
 
 def recorded(folder, game, *arguments):
-    done = bomber("match", game, *arguments, "--games", 1, "--out", "out", cwd=folder)
+    options = "--games", 1, "--workers", 1, "--out", "out"
+    done = bomber("match", game, *arguments, *options, cwd=folder)
     assert done.returncode == 0, done.stderr
     return folder / "out" / "replays" / "000001.jsonl"
 

@@ -31,7 +31,8 @@ def shell(commands, cwd, env=ENV):
 
 
 def play(folder, game, bot, rival, *options):
-    done = bomber("match", game, bot, rival, "--name", "mine", "--json", *options, cwd=folder)
+    options = "--name", "mine", "--json", "--workers", 1, *options
+    done = bomber("match", game, bot, rival, *options, cwd=folder)
     assert done.returncode == 0, done.stderr
     *games, summary = json_lines(done.stdout)
     for result in games:
@@ -90,7 +91,7 @@ def test_a_u3t_starter_plays_legal_moves_from_any_opening(built, language):
 def test_a_starter_plays_game_after_game(built, language, game, protocol):
     folder, bot = built(language, game, protocol)
     noted = f"""{protocol}:sh -c 'echo >> starts; exec "$@"' sh {bot.partition(":")[2]}"""
-    options = "--games", 4, "--max-turns", 20, "--reuse", "--workers", 1, "--allow-changes"
+    options = "--games", 4, "--max-turns", 20, "--reuse", "--allow-changes"
     play(folder, game, noted, "random", *options, *PATIENT)
     assert (folder / "starts").read_text() == "\n"
 

@@ -28,7 +28,7 @@ def limited(kind, most):
 @pytest.mark.parametrize("wire", ["frames", "codingame", "u3tp"])
 def test_a_broken_bot_does_not_win_because_its_rival_failed_first(wire):
     bots = "codingame:false", f"{wire}:{SLOWLY_BROKEN}"
-    done = bomber("match", "u3t", *bots, "--games", 2)
+    done = bomber("match", "u3t", *bots, "--games", 2, "--workers", 1)
     assert (done.returncode, done.stderr.count("scored for nobody")) == (1, 2)
 
 
@@ -38,23 +38,28 @@ def test_nor_behind_an_engine_that_ends_at_the_first_missing_action(tmp_path):
     send('turn 1 2', 'WINNER 2'); frame(); send('turn 2 1', 'WINNER 2'); frame()
     """
     game = f"engine:{program(tmp_path / 'engine.py', engine)}"
-    done = bomber("match", game, BROKEN, f"frames:{SLOWLY_BROKEN}", "--games", 2)
+    done = bomber("match", game, BROKEN, f"frames:{SLOWLY_BROKEN}", "--games", 2, "--workers", 1)
     assert (done.returncode, done.stderr.count("scored for nobody")) == (1, 2)
     sound = f"frames:{program(tmp_path / 'bot.py', GOOD)}"
-    [result, _] = json_lines(bomber("match", game, BROKEN, sound, "--games", 1, "--json").stdout)
+    done = bomber("match", game, BROKEN, sound, "--games", 1, "--workers", 1, "--json")
+    [result, _] = json_lines(done.stdout)
     assert (result["winner"], result["players"][1]["status"]) == (2, "ok")
 
 
-@pytest.mark.parametrize("workers", [1, 2])
-def test_a_host_without_files_scores_nothing_and_the_games_are_still_missing(tmp_path, workers):
-    command = "match", "u3t", HONEST, HONEST, "--games", 2, "--move-ms", 0, "--out", tmp_path
-    command += "--workers", workers, "--oversubscribe"
-    done = bomber(*command, **limited(resource.RLIMIT_NOFILE, 15))
-    assert (done.returncode, done.stdout) == (1, "")
-    assert "Too many open files" in done.stderr
-    assert "Traceback" not in done.stderr
-    assert stored_numbers(tmp_path) == []
-    assert [row["faults"] for row in summary_of(*command)["standings"]] == [{}, {}]
+def test_a_host_without_files_scores_nothing_and_the_games_are_still_missing(tmp_path):
+    def command(workers):
+        options = "--workers", workers, "--oversubscribe", "--out", tmp_path / str(workers)
+        return "match", "u3t", HONEST, HONEST, "--games", 2, "--move-ms", 0, *options
+
+    # Side by side, since each pauses for seconds between its tries.
+    hosts = {n: start_bomber(*command(n), **limited(resource.RLIMIT_NOFILE, 15)) for n in (1, 2)}
+    for workers, host in hosts.items():
+        output, errors = host.communicate()
+        assert (host.returncode, output) == (1, "")
+        assert "Too many open files" in errors
+        assert "Traceback" not in errors
+        assert stored_numbers(tmp_path / str(workers)) == []
+        assert [row["faults"] for row in summary_of(*command(workers))["standings"]] == [{}, {}]
 
 
 @linux_only
@@ -86,6 +91,8 @@ def test_64_seats_start_within_256_files():
         1,
         "--move-ms",
         0,
+        "--workers",
+        1,
         **limited(resource.RLIMIT_NOFILE, 256),
     )
     assert [row["faults"] for row in summary["standings"]] == [{}] * 64
@@ -160,6 +167,15 @@ def test_a_bot_that_never_answered_is_not_always_told_to_flush(tmp_path, code, s
 @pytest.mark.skipif(not shutil.which("javac"), reason="Java is not installed")
 def test_a_jvm_without_memory_is_told_of_xmx(tmp_path):
     (tmp_path / "Bot.java").write_text("class Bot { public static void main(String[] a) {} }")
-    command = "match", "u3t", "frames:java -Xms512m Bot.java", "random", "--games", 1
+    command = (
+        "match",
+        "u3t",
+        "frames:java -Xms512m Bot.java",
+        "random",
+        "--games",
+        1,
+        "--workers",
+        1,
+    )
     rows = summary_of(*command, "--memory-mb", 256, cwd=tmp_path)["standings"]
     assert "-Xmx64m" in rows[-1]["first_fault"]

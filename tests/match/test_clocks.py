@@ -72,7 +72,7 @@ def test_a_bot_that_is_always_late_is_not_the_fastest(tmp_path):
         "for line in sys.stdin:\n if line == 'STOP turn\\n': time.sleep(0.3); send('action', 'U')"
     )
     bot = f"frames:{program(tmp_path / 'bot.py', code)}"
-    options = "--move-ms", 100, "--max-turns", 4, "--games", 1, "--name", "late"
+    options = "--move-ms", 100, "--max-turns", 4, "--games", 1, "--workers", 1, "--name", "late"
     rows = summary_of("match", "bomberman", bot, "idle", *options)["standings"]
     [row] = [row for row in rows if row["name"] == "late"]
     assert row["missed"] == 3

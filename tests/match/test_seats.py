@@ -155,13 +155,13 @@ def test_a_bot_that_does_not_fit_the_game_is_refused(game, bots, message):
 
 def test_a_crash_is_noted_in_its_own_turn_though_the_rest_play_at_once(tmp_path):
     bots = "simple", "frames:sh -c 'exec >&-; sleep 0.1; exit 3'"
-    done = bomber("match", "bomberman", *bots, "--games", 1, "--out", tmp_path)
+    done = bomber("match", "bomberman", *bots, "--games", 1, "--workers", 1, "--out", tmp_path)
     _, first, *_ = json_lines((tmp_path / "replays" / "000001.jsonl").read_text())
     assert (first["type"], done.returncode) == ("note", 0)
     assert "crashed: exited with code 3" in first["text"]
 
 
 def test_a_u3tp_engine_with_no_limit_at_all_still_moves():
-    limits = "--move-ms", 0, "--max-turns", 2, "--games", 1, "--json"
+    limits = "--move-ms", 0, "--max-turns", 2, "--games", 1, "--workers", 1, "--json"
     done = bomber("match", "u3t", "u3tp:bomber u3tp", "random", *limits, timeout=60)
     assert [player["moves"] for player in json_lines(done.stdout)[0]["players"]] == [1, 1]

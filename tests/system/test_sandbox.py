@@ -427,6 +427,6 @@ def test_scratch_folders_end_also_with_a_python_game_that_crashes(tmp_path, temp
     game = tmp_path / "mine" / "game.py"
     game.write_text(f"{game.read_text()}\n    def play(self, _): __import__('os').abort()\n")
     bot = f"frames:{sys.executable} mine/bot.py"
-    flags = "--sandbox", "--games", 1, "--move-ms", 30_000
+    flags = "--sandbox", "--games", 1, "--workers", 1, "--move-ms", 30_000
     done = bomber("match", game, bot, bot, *flags, cwd=tmp_path)
     assert ("SIGABRT" in done.stderr, list(temporary.iterdir())) == (True, [])

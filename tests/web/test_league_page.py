@@ -20,7 +20,7 @@ def league(tmp_path_factory):
     league.ok("add", "<i>ann", "ann.py", "--build", "echo ann-builds")
     league.ok("add", "bob", "bob.py", "--no-check", "--build", "echo bob-builds")
     assert league.command("add", "cy", "bad.c").returncode == 1
-    league.ok("run", "--games", 4)
+    league.ok("run", "--games", 4, "--workers", 1)
     return league
 
 
@@ -87,7 +87,7 @@ def test_older_games_come_a_page_at_a_time(tmp_path, serve):
     league = League(tmp_path)
     for name in "ab":
         league.ok("add", name, "random")
-    league.ok("run", "--games", 120)
+    league.ok("run", "--games", 120, "--workers", 1)
     served, numbers, before = serve("view", league.path), [], 0
     while before is not None:
         found = served.get(f"latest/all/{before}/0/1")

@@ -128,12 +128,8 @@ def test_a_python_game_shows_each_seats_view_as_text(page, serve, tmp_path):
     assert bomber("new", "game", tmp_path).returncode == 0
     game = tmp_path / "game.py"
     game.write_text(game.read_text().replace("Connect Four", "<i>Four</i>").replace("YOU", "<b>"))
-    assert (
-        bomber(
-            "match", game, "random", "random", "--games", 2, "--out", tmp_path / "out"
-        ).returncode
-        == 0
-    )
+    flags = "--games", 2, "--workers", 1, "--out", tmp_path / "out"
+    assert bomber("match", game, "random", "random", *flags).returncode == 0
     game.unlink()
     page.goto(serve("view", tmp_path / "out").url)
     page.get_by_text("Watch").first.click()

@@ -134,7 +134,8 @@ def test_the_frames_that_only_name_the_winner_are_not_counted(page, serve, card_
 
 def test_a_run_that_begins_while_the_page_loads_gets_its_own_board(cut_off_page, serve, tmp_path):
     def begin_run(route):
-        bomber("match", "bomberman", "idle", "idle", "--max-turns", 5, "--games", 1, "--out", run)
+        flags = "--max-turns", 5, "--games", 1, "--workers", 1, "--out", run
+        bomber("match", "bomberman", "idle", "idle", *flags)
         route.continue_()
 
     page, run = cut_off_page, tmp_path / "run"

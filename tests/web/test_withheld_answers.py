@@ -66,7 +66,7 @@ def replay_of(folder, game, *answers):
     (folder / "engine.py").write_text(ENGINE)
     game = f"engine:'{sys.executable}' engine.py" if game == "engine" else game
     bots = [bot(folder, each) for each in answers]
-    done = bomber("match", game, *bots, "--games", 1, "--out", "o", cwd=folder)
+    done = bomber("match", game, *bots, "--games", 1, "--workers", 1, "--out", "o", cwd=folder)
     assert done.returncode == 0, done.stderr
     return folder / "o/replays/000001.jsonl"
 

@@ -29,6 +29,7 @@ def game(style, *arguments):
 
 
 REFEREE, RUNNER = game("referee"), game("runner", "data")
+TWO_AT_ONCE = "--workers", 2, "--oversubscribe"
 
 
 def says(number, on_second_turn=":"):
@@ -38,8 +39,9 @@ def says(number, on_second_turn=":"):
     return f"codingame:sh -c {shlex.quote(script)}"
 
 
-def match(folder, *arguments, games=2):
-    done = bomber("match", *arguments, "--games", games, "--json", "--out", "out", cwd=folder)
+def match(folder, *arguments, games=2, workers=("--workers", 1)):
+    options = "--games", games, "--json", "--out", "out", *workers
+    done = bomber("match", *arguments, *options, cwd=folder)
     assert done.returncode == 0, done.stderr
     assert running_in(folder) == []
     *results, summary = json_lines(done.stdout)
@@ -54,7 +56,7 @@ def deals(folder):
 
 @pytest.mark.parametrize("text", [REFEREE, RUNNER, game("runner", "flag")], ids=range(3))
 def test_the_better_bot_wins_and_paired_games_share_their_deal(tmp_path, text):
-    results, summary, said = match(tmp_path, text, says(5), says(4), games=4)
+    results, summary, said = match(tmp_path, text, says(5), says(4), games=4, workers=())
     assert (summary["wins"], said) == (4, "")
     assert [(result["turns"], result["players"][0]["moves"]) for result in results] == [(3, 3)] * 4
     first, second, third, fourth = deals(tmp_path)
@@ -72,7 +74,7 @@ def test_the_better_bot_wins_and_paired_games_share_their_deal(tmp_path, text):
     ids=range(4),
 )
 def test_a_referee_that_takes_no_seed_is_named_and_still_plays_fairly(tmp_path, text, words):
-    _, summary, said = match(tmp_path, text, says(5), says(4))
+    _, summary, said = match(tmp_path, text, says(5), says(4), workers=TWO_AT_ONCE)
     assert (summary["wins"], said.count(words)) == (2, 1)
 
 
@@ -81,7 +83,7 @@ def test_a_referee_that_takes_no_seed_is_named_and_still_plays_fairly(tmp_path, 
     ("fault", "status"), [("exit 3", "crashed"), ("sleep 99 & trap '' TERM; sleep 99", "timeout")]
 )
 def test_a_bot_that_fails_loses_and_nothing_outlives_it(tmp_path, text, fault, status):
-    results, summary, _ = match(tmp_path, text, says(9, fault), says(1))
+    results, summary, _ = match(tmp_path, text, says(9, fault), says(1), workers=TWO_AT_ONCE)
     assert summary["losses"] == 2
     assert [player["status"] for player in results[0]["players"]] == [status, "ok"]
     assert status != "crashed" or "exited with code 3" in results[0]["players"][0]["fault"]
@@ -112,7 +114,9 @@ def test_a_runner_that_writes_no_log_is_read_from_its_stdout(tmp_path):
 
 @pytest.mark.parametrize("text", [REFEREE, RUNNER], ids=["referee", "runner"])
 def test_two_broken_bots_are_scored_for_nobody(text):
-    done = bomber("match", text, "codingame:false", "codingame:sh -c 'exit 2'", "--games", 2)
+    done = bomber(
+        "match", text, "codingame:false", "codingame:sh -c 'exit 2'", "--games", 2, "--workers", 1
+    )
     assert (done.returncode, done.stderr.count("no bot made a move")) == (1, 2)
 
 
@@ -129,7 +133,7 @@ def test_a_bot_cannot_move_for_its_rival(tmp_path, line):
 
 @pytest.mark.parametrize("line", ["###End 0", "###End 0 0", "###Output 5 1", "###Ende 0 1"])
 def test_a_wrong_line_is_quoted_and_blamed_on_the_referee(line):
-    done = bomber("match", game("referee", line), says(1), says(2), "--games", 1)
+    done = bomber("match", game("referee", line), says(1), says(2), "--games", 1, "--workers", 1)
     assert (done.returncode, "scored for nobody: the referee failed" in done.stderr) == (1, True)
     assert repr(line) in done.stderr
 

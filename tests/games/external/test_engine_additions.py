@@ -136,7 +136,7 @@ def test_scores_reach_the_standings_of_a_tournament_with_six_seats(tmp_path):
     for n in range(6):
         text += f'[[entrants]]\nname = "bot{n}"\nbot = "frames:{bot} {n}.5"\n'
     (tmp_path / "t.toml").write_text(text)
-    done = bomber("tournament", tmp_path / "t.toml", "--out", tmp_path / "out")
+    done = bomber("tournament", tmp_path / "t.toml", "--workers", 1, "--out", tmp_path / "out")
     assert "Mean score" in done.stdout
     with (tmp_path / "out/standings.csv").open() as file:
         rows = [(row["name"], row["mean_score"], row["games"]) for row in csv.DictReader(file)]

@@ -171,7 +171,7 @@ def test_a_hand_in_whose_check_the_game_fails_still_plays_in_a_tournament(tmp_pa
 def test_the_limit_is_on_each_call_and_a_bots_time_is_no_part_of_it(tmp_path):
     view = "    def view(self, seat): return time.sleep(0.4 * (len(self.picks) == 2)) or ''"
     write_game(tmp_path, "time.sleep(0.4)", methods=view)
-    options = "--games", 1, "--engine-ms", 1000, "--move-ms", 0
+    options = "--games", 1, "--workers", 1, "--engine-ms", 1000, "--move-ms", 0
     done = bomber("match", "game.py", plays(1, "sleep 1.2"), plays(2), *options, cwd=tmp_path)
     assert done.returncode == 0, done.stderr
 
@@ -179,7 +179,7 @@ def test_the_limit_is_on_each_call_and_a_bots_time_is_no_part_of_it(tmp_path):
 def test_time_in_which_all_stood_still_does_not_count(tmp_path):
     slip = "open('stuck', 'w').close()\n    while not os.path.exists('go'): time.sleep(0.01)"
     write_game(tmp_path, slip)
-    options = "--games", 1, "--engine-ms", 1000, "--move-ms", 0
+    options = "--games", 1, "--workers", 1, "--engine-ms", 1000, "--move-ms", 0
     with start_bomber("match", "game.py", plays(1), plays(2), *options, cwd=tmp_path) as host:
         wait_until((tmp_path / "stuck").exists)
         time.sleep(0.1)  # for the host to see the call
@@ -200,7 +200,8 @@ def test_time_in_which_all_stood_still_does_not_count(tmp_path):
 def test_bots_do_not_inherit_the_games_memory_limit(tmp_path):
     write_game(tmp_path, "bytes(300 << 20)")
     bot = plays(2, "ulimit -d > limit")
-    done = bomber("match", "game.py", bot, plays(1), "--games", 1, "--engine-mb", 256, cwd=tmp_path)
+    options = "--games", 1, "--workers", 1, "--engine-mb", 256
+    done = bomber("match", "game.py", bot, plays(1), *options, cwd=tmp_path)
     assert "it may use 256 MiB" in done.stderr
     assert (tmp_path / "limit").read_text() == "unlimited\n"
 

@@ -29,7 +29,9 @@ def test_simultaneous_moves_are_scored_as_openspiel_scores_them():
         return f"frames:sh -c 'while read word _; do [ $word = LEGAL ] && {answer}; done'"
 
     rock, paper = throws(0), throws(1)
-    summary = summary_of("match", "OpenSpiel: Matrix_RPS", paper, rock, "--games", 2)
+    summary = summary_of(
+        "match", "OpenSpiel: Matrix_RPS", paper, rock, "--games", 2, "--workers", 1
+    )
     assert [row["mean_score"] for row in summary["standings"]] == [1, -1]
     assert summary["wins"] == 2
 

@@ -78,7 +78,7 @@ def test_the_starter_passes_its_check_and_beats_random(starter):
         "check", "game.py", STARTER_BOT, "--startup-ms", 60_000, "--move-ms", 30_000, cwd=starter
     )
     assert (checked.returncode, checked.stdout[:14]) == (0, "The bot passes")
-    options = "--games", 10, "--move-ms", 30_000, "--json"
+    options = "--games", 10, "--move-ms", 30_000, "--workers", 1, "--json"
     *results, summary = json_lines(
         bomber("match", "game.py", STARTER_BOT, "random", *options, cwd=starter).stdout
     )
@@ -223,7 +223,8 @@ def test_check_with_a_built_in_bot_finds_a_broken_game(tmp_path):
 def test_a_directory_whose_every_game_failed_takes_the_mended_game(tmp_path):
     for move, exit_code in ("1", 1), ("'a'", 0):
         game = words(tmp_path, f"def legal_moves(self, seat): return [{move}]")
-        done = bomber("match", game, "random", "random", "--games", 2, "--out", tmp_path / "out")
+        options = "--games", 2, "--workers", 1, "--out", tmp_path / "out"
+        done = bomber("match", game, "random", "random", *options)
         assert done.returncode == exit_code, done.stderr
 
 
@@ -355,12 +356,8 @@ def test_a_file_saved_on_windows_is_the_same_game(starter):
 
 def test_reading_what_was_stored_never_runs_the_game(tmp_path):
     game = words(tmp_path, "open('ran', 'w')", "def legal_moves(self, seat): return 'a', 'bb'")
-    assert (
-        bomber(
-            "match", game, "random", "random", "--games", 2, "--out", "out", cwd=tmp_path
-        ).returncode
-        == 0
-    )
+    options = "--games", 2, "--workers", 1, "--out", "out"
+    assert bomber("match", game, "random", "random", *options, cwd=tmp_path).returncode == 0
     (tmp_path / "ran").unlink()
     replay = "out/replays/000001.jsonl"
     for command in (
@@ -419,7 +416,7 @@ def test_a_confined_bot_cannot_read_the_game_beside_it(starter):
         file.seek(0)
         file.write(f"import os\nassert os.listdir(os.path.dirname(__file__)) == ['bot.py']\n{text}")
     bot = f"frames:{shlex.quote(sys.executable)} mine/bot.py"
-    options = "--games", 2, "--sandbox", "--move-ms", 30_000, "--json"
+    options = "--games", 2, "--workers", 1, "--sandbox", "--move-ms", 30_000, "--json"
     done = bomber("match", "mine/game.py", bot, "random", *options, cwd=starter.parent)
     assert [row["faults"] for row in json_lines(done.stdout)[-1]["standings"]] == [{}, {}]
 

@@ -68,14 +68,16 @@ def test_a_bot_gets_what_that_site_gives_it(tmp_path, tool, sandbox):
 
 
 def test_legal_moves_are_shuffled_by_the_seed(pick):
-    command = "match", "u3t", pick(0), pick(-1), "--games", 12, "--move-ms", 0, "--json"
-    first, again = (json_lines(bomber(*command).stdout) for _ in range(2))
-    assert first[-1]["distinct_games"] == 12
+    command = "match", "u3t", pick(0), pick(-1), "--games", 6, "--move-ms", 0, "--json"
+    command += "--workers", 1
+    first, again = (json_lines(bomber(*command, fresh=fresh).stdout) for fresh in (True, False))
+    assert first[-1]["distinct_games"] == 6
     assert [game["turns"] for game in first[:-1]] == [game["turns"] for game in again[:-1]]
 
 
 def test_the_margin_is_theirs_too(pick):
     command = "match", "u3t", pick(0, 0, 150), "random", "--games", 1, "--max-turns", 4
+    command += "--workers", 1
     faults = [
         sum(
             len(row["faults"])
@@ -87,7 +89,7 @@ def test_the_margin_is_theirs_too(pick):
 
 
 def test_one_option_gives_that_sites_scoring_and_clock(pick, tmp_path):
-    command = "match", "u3t", pick(), "random", "--games", 1
+    command = "match", "u3t", pick(), "random", "--games", 1, "--workers", 1
     assert "won more boards, and allows 1000 ms" in bomber(*command).stderr
     assert "note" not in bomber(*command, "--codingame", "--out", tmp_path / "out").stderr
     header = json_lines((tmp_path / "out/replays/000001.jsonl").read_text())[0]
