@@ -2,13 +2,30 @@
 
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
-from contest.contests import PROGRAMS, summary_of
+from contest.contests import PROGRAMS, bidder, summary_of
 from contest.leagues import SHELL_BOT, League
 
 from bomber import run_match
+from bomber.contest.league.run import run_league
+from bomber.errors import InputError
 from harness import bomber, json_lines, unix_only
+
+WRITING = """
+import os, pathlib
+here = pathlib.Path(__file__).parent
+def of(chest):
+    (here / "logs" / os.urandom(8).hex()).touch()
+    with open(here / "all.log", "a") as log: log.write(chest)
+    return int(chest)
+"""
+FIRST_LEGAL = """
+import sys
+for line in sys.stdin:
+    if line.startswith("LEGAL"): print("START action", line.split()[1], "STOP action", sep="\\n")
+"""
 
 
 @pytest.fixture
@@ -44,6 +61,7 @@ def test_a_league_keeps_its_game_whatever_becomes_of_the_original(league, rules,
     [
         (lambda copy: (copy / "maps/chests.txt").write_text("77"), "chests.txt has changed"),
         (lambda copy: (copy / "maps/chests.txt").unlink(), "chests.txt is gone"),
+        (lambda copy: (copy / "maps/more.txt").touch(), "more.txt is new"),
         (lambda copy: shutil.rmtree(copy.parent), "which is gone; put it back"),
     ],
 )
@@ -52,6 +70,57 @@ def test_no_game_is_played_with_an_altered_copy_of_the_game(league, change, word
     done = league.command("run", "--games", 2)
     assert (done.returncode, words in done.stderr) == (2, True), done.stderr
     assert league.summary()["games"] + league.summary()["failed"] == 0
+
+
+def test_a_game_in_a_hidden_folder_is_watched_too(rules, tmp_path):
+    rules.rename(tmp_path / ".course")
+    league = League(tmp_path, ".course/game.py")
+    (league.path / "game-copy/.course/worth.py").write_text("def of(chest): return 0")
+    assert "worth.py has changed" in league.command("run", "--games", 1).stderr
+
+
+@pytest.mark.parametrize("change", [lambda path: path.write_text("77"), Path.unlink])
+def test_data_that_changes_during_a_run_ends_it(league, change):
+    def on_game(board, game):
+        change(league.path / "game-copy/rules/maps/chests.txt")
+
+    with pytest.raises(InputError, match=r"chests\.txt: .* during the run"):
+        run_league(league.path, 4, None, {"workers": 1}, on_game, print)
+    assert league.summary()["games"] + league.summary()["failed"] == 1
+
+
+@unix_only
+def test_a_game_may_write_logs_into_its_copy(rules, tmp_path):
+    (rules / "logs").mkdir()
+    (rules / "all.log").touch()
+    (rules / "again").symlink_to(".")
+    (rules / "worth.py").write_text(WRITING)
+    (tmp_path / "bot.py").write_text(FIRST_LEGAL)
+    league = League(tmp_path, "rules/game.py")
+    league.ok("add", "a", "random")
+    league.ok("add", "b", "bot.py")
+    assert scores_of(league) | scores_of(league) <= {1, 2, 3}
+    assert len(list(league.path.glob("game-copy/rules/logs/*"))) >= 16
+
+
+@unix_only
+def test_a_path_within_a_shells_line_leads_to_the_copy(tmp_path):
+    (tmp_path / "rules").mkdir()
+    engine = shutil.copy(PROGRAMS / "auction.py", tmp_path / "rules")
+    league = League(tmp_path, f"engine:sh -c 'exec {sys.executable} -IS {engine}'")
+    shutil.rmtree(tmp_path / "rules")
+    for bid in 1, 2:
+        league.ok("add", f"bids {bid}", bidder(bid), "--no-check")
+    league.ok("run", "--games", 2, "--workers", 1)
+    assert league.standings()["bids 2"]["wins"] == 2
+
+
+def test_a_league_whose_game_cannot_be_copied_is_not_made(rules, tmp_path):
+    rules.joinpath(*"a" * 45).mkdir(parents=True)
+    init = "league", "init", "league", "rules/game.py", "--no-sandbox"
+    assert "deeper than the limit" in bomber(*init, cwd=tmp_path).stderr
+    shutil.rmtree(rules / "a")
+    assert bomber(*init, cwd=tmp_path).returncode == 0
 
 
 def test_a_league_beside_its_game_copies_neither_itself_nor_what_is_hidden(rules):
@@ -70,6 +139,8 @@ def test_a_league_beside_its_game_copies_neither_itself_nor_what_is_hidden(rules
         (lambda entry: shutil.rmtree(entry.parent), ["--allow-changes"], "bot.sh is gone"),
         (lambda entry: (entry / "book.txt").unlink(), ["--allow-changes"], "book.txt is gone"),
         (lambda entry: (entry / "bot.sh").write_text("#!/bin/sh"), [], "bot.sh has changed"),
+        (lambda entry: (entry / "bot.sh").chmod(0o644), [], "bot.sh is not executable"),
+        (lambda entry: (entry / "shadow.py").touch(), [], "shadow.py is new"),
     ],
 )
 def test_a_missing_or_altered_entry_is_refused_and_never_forfeits(tmp_path, change, flags, words):

@@ -87,13 +87,14 @@ def test_a_match_watches_the_modules_beside_a_script_and_not_its_notes(entry, wo
 @pytest.mark.parametrize(
     ("command", "files"),
     [
-        ("python -S b.py", {"b.py": "", "lib/__init__.py": "", "lib/brain.py": "I = 1"}),
+        ("python -S b.py", {"b.py": "", "lib/__init__.py": "", "lib/a/brain.py": "I = 1"}),
+        ("python -S b.py", {"b.py": "", "lib/brain.py": "I = 1"}),
         ("sh run.sh", {"run.sh": "exec ./mybot", "mybot": "#!/bin/sh"}),
         ("sh -c 'python sub/b.py'", {"sub/b.py": ""}),
         ("python -S b.py --weights=w.txt", {"b.py": "", "w.txt": "1"}),
         ("python -S sub/b.py", {"pyvenv.cfg": "", "sub/b.py": ""}),
     ],
-    ids=["package", "wrapper", "shell", "data", "beside an environment"],
+    ids=["package", "folder", "wrapper", "shell", "data", "beside an environment"],
 )
 def test_the_last_of_these_files_is_watched(tmp_path, command, files):
     for name, text in {"notes.txt": "", **files}.items():

@@ -7,8 +7,9 @@ from collections import Counter
 from contextlib import ExitStack, contextmanager
 
 import pytest
-from contest.contests import AUCTION, bidder
+from contest.contests import AUCTION, PROGRAMS, bidder
 from contest.leagues import League, bot_text, zipped
+from contest.test_copies import FIRST_LEGAL
 from dask_cluster import Cluster
 
 from bomber.contest.league.run import run_league
@@ -157,10 +158,13 @@ def test_a_watched_folder_is_taken_once_each_file_is_whole(tmp_path):
 
 def test_it_runs_on_a_cluster(tmp_path):
     pytest.importorskip("distributed")
-    league = League(tmp_path)
-    (tmp_path / "bot.py").write_text(bot_text())
+    league = League(
+        tmp_path, shutil.copytree(PROGRAMS / "treasure", tmp_path / "rules") / "game.py"
+    )
+    (tmp_path / "bot.py").write_text(FIRST_LEGAL)
     league.ok("add", "base", "random")
     league.ok("add", "ann", "bot.py")
+    shutil.rmtree(tmp_path / "rules")
     with ExitStack() as stack:
         cluster = Cluster(tmp_path, stack)
         cluster.add_worker()

@@ -11,7 +11,7 @@ from contextlib import closing
 import msgspec
 import pytest
 from contest.contests import summary_of
-from contest.test_store import SAMPLES, copy_of
+from contest.test_store import SAMPLES, copy_of, edit
 
 from bomber.contest.stats.summary import summarize
 from bomber.contest.store import opening
@@ -89,19 +89,31 @@ def test_a_stored_match_is_given_more_games(tmp_path):
     assert sorted(os.listdir(directory / "replays")) == [f"00000{n}.jsonl" for n in (5, 6, 7)]
     fewer = bomber(*match, 4, "--out", directory)
     assert (fewer.returncode, "games was 7 and is now 4" in fewer.stderr) == (2, True)
+    edit(directory, "UPDATE run SET plan = json_set(plan, '$.format.games', 7000)")
+    assert summary_of(*match, 7, "--out", directory) == longer
 
 
 def test_a_stored_league_takes_a_copy_of_its_game_at_its_next_run(tmp_path):
     folder = copy_of("v3-own-game", tmp_path)
     run = "league", "run", folder / "league", "--games", 2, "--workers", 1
+    (folder / "elsewhere.txt").touch()
     assert "its own copy of the game" in bomber(*run).stderr
+    assert (folder / "league/game-copy/elsewhere.txt").exists()
     shutil.rmtree(folder / "rules")
     assert summary_of(*run)["games"] == 10
+
+
+def test_a_stored_league_with_too_much_to_copy_plays_on(tmp_path):
+    folder = copy_of("v3-own-game", tmp_path)
+    with (folder / "lecture.mp4").open("wb") as file:
+        file.truncate(300 << 20)
+    done = bomber("league", "run", folder / "league", "--games", 2, "--workers", 1)
+    assert (done.returncode, "cannot keep a copy of its game" in done.stderr) == (0, True)
 
 
 def test_a_stored_league_does_not_copy_a_game_that_has_changed(tmp_path):
     folder = copy_of("v3-own-game", tmp_path)
     (folder / "rules/game.py").write_text("# another game")
     done = bomber("league", "run", folder / "league", "--games", 2)
-    assert (done.returncode, "game.py has changed" in done.stderr) == (2, True)
+    assert (done.returncode, "the game has changed" in done.stderr) == (2, True)
     assert not (folder / "league/game-copy").exists()

@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import shutil
 import socket
 import sqlite3
@@ -276,10 +277,16 @@ def test_an_older_league_that_had_a_sandbox_is_tried_under_todays(tmp_path):
     assert "ann is held back" in bomber("league", "run", path, "--games", 1).stderr
 
 
-def test_a_stored_tournament_is_not_finished_by_forfeits_that_confining_causes(tmp_path):
+@pytest.mark.parametrize("is_extended", [False, True])
+def test_a_stored_tournament_is_not_finished_by_forfeits_that_confining_causes(
+    tmp_path, is_extended
+):
     folder = shutil.copytree(SAMPLES / "v3-folders", tmp_path / "contest")
-    forget_games_after(folder / "out", 1)
     text = (folder / "tournament.toml").read_text()
+    if is_extended:
+        text = "games = 20\n" + re.sub(r"(?m)^games.*", "", text)
+    else:
+        forget_games_after(folder / "out", 1)
     (folder / "tournament.toml").write_text(
         text.replace('protocol = "frames"', 'bot = "frames:./bot.sh"')
     )

@@ -98,7 +98,8 @@ def run_series(
 ) -> dict[str, Any]:
     """Play a whole match as `bomber match` does, and return the summary that `--json` prints.
 
-    `options` are that command's other flags, with `_` for `-`. Warnings go to the logger `bomber`.
+    `options` are its flags for the game, the clock, the limits and the run, with `_` for `-`.
+    Warnings go to the logger `bomber`.
 
     >>> run_series("u3t", ["search", "random"], games=20, nodes=100)["wins"]
     """
@@ -172,6 +173,8 @@ def _settings(
     for name, value in options.items():
         if name not in known:
             raise TypeError(f"{name!r} is not an option")
+        if known[name].kind is bool and isinstance(value, str):
+            raise TypeError(f"{name} must be True or False, not {value!r}")
         settings[name] = None if value is None else option_value(known[name], value)
     return {name: value for name, value in settings.items() if value is not None}
 

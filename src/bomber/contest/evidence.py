@@ -3,24 +3,20 @@
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from pathlib import Path
 
-from bomber.contest.fingerprints import MOST_FILES, Fingerprint, fingerprint_of_command
+from bomber.contest.fingerprints import MOST_FILES, Fingerprint, Writes, fingerprint_of_command
 from bomber.contest.plan import Plan
 from bomber.contest.store.database import GAME_PROGRAM, Store
 from bomber.errors import InputError
 from bomber.text import printable
 
-_ADVICE = "put it back as it was; or start again, in another --out"
-_ADVICE_FOR_COPY = "put it back as it was, or retire the entrant and add it again"
-
 
 @dataclass
 class _Watched:
     fingerprint: Fingerprint
-    advice: str
     has_played: bool
     is_saved: bool
+    is_copy: bool = False
 
 
 class ProgramWatch:
@@ -39,15 +35,12 @@ class ProgramWatch:
     def watch_commands(self, plan: Plan) -> None:
         """Watch the programs of a plan where they are."""
         out = self._store.directory if self._store else None
-        programs = [(GAME_PROGRAM, "the game", plan.game.program, False)] + [
-            (index, bot.name, bot.program, bot.confined or plan.limits.sandbox)
-            for index, bot in enumerate(plan.entrants)
-        ]
-        for number, name, program, is_confined in programs:
-            if program:
-                fingerprint = fingerprint_of_command(program, out, is_confined)
-                folder = Path(os.path.abspath(program.cwd)) if program.cwd else None
-                self._watch(number, name, fingerprint, _ADVICE, folder)
+        if game := plan.game.program:
+            self._watch(GAME_PROGRAM, "the game", fingerprint_of_command(game, out, "always"))
+        for index, bot in enumerate(plan.entrants):
+            if bot.program:
+                writes: Writes = "never" if bot.confined or plan.limits.sandbox else "always"
+                self._watch(index, bot.name, fingerprint_of_command(bot.program, out, writes))
         if self._store:
             self._note_built_in_bots(plan, self._store)
 
@@ -56,13 +49,11 @@ class ProgramWatch:
     ) -> None:
         """Watch a league's own copy. No flag lets it play with a file missing."""
         assert self._store
-        advice = "put it back as it was" if number == GAME_PROGRAM else _ADVICE_FOR_COPY
         if gone := fingerprint.missing(self._store.fingerprint(number) or {}):
-            raise InputError(
-                printable(f"{gone} is gone from the copy of {name}. To go on, {advice}")
-            )
-        self._watch(number, name, fingerprint, advice, None)
-        self._watched[number].has_played = has_played
+            raise InputError(printable(f"{gone} is gone from the copy of {name}; put it back"))
+        watched = self._watch(number, name, fingerprint)
+        watched.has_played, watched.is_copy = has_played, True
+        self._save(number, watched)
 
     def confirm(self, entrants: Iterable[int]) -> None:
         """Call it before keeping a game of these entrants. InputError refuses that game."""
@@ -76,34 +67,31 @@ class ProgramWatch:
                         f"warning: {path} changed during the run. If the program did not write it"
                         " itself, these results mix two versions"
                     )
-                elif os.path.exists(path):
-                    self._refuse(f"{path}: changed, or was being written, during the run", watched)
-                else:
+                elif watched.is_copy and not os.path.exists(path):
                     raise InputError(printable(f"{path}: removed during the run; put it back"))
+                else:
+                    self._refuse(f"{path}: changed, or was being written, during the run")
             watched.has_played = True
-            if self._store and not watched.is_saved:
-                self._store.save_fingerprint(number, watched.fingerprint.digests())
-                watched.is_saved = True
+            self._save(number, watched)
 
-    def _watch(
-        self, number: int, name: str, fingerprint: Fingerprint, advice: str, folder: Path | None
-    ) -> None:
+    def _watch(self, number: int, name: str, fingerprint: Fingerprint) -> _Watched:
         stored = self._store.fingerprint(number) if self._store else None
-        is_known = stored is not None
-        self._watched[number] = watched = _Watched(fingerprint, advice, is_known, is_known)
+        self._watched[number] = watched = _Watched(
+            fingerprint, stored is not None, stored is not None
+        )
         if not fingerprint.is_whole:
             self._say(
                 f"warning: only {MOST_FILES:,} of the files of {name} are watched for changes"
             )
-        if (
-            self._store
-            and stored is not None
-            and (change := fingerprint.difference(stored, folder))
-        ):
-            self._refuse(
-                f"{self._store.directory}: holds another version of {name}: {change}", watched
-            )
+        if self._store and stored is not None and (change := fingerprint.difference(stored)):
+            self._refuse(f"{self._store.directory}: holds another version of {name}: {change}")
             watched.is_saved = False
+        return watched
+
+    def _save(self, number: int, watched: _Watched) -> None:
+        if self._store and not watched.is_saved:
+            self._store.save_fingerprint(number, watched.fingerprint.digests())
+            watched.is_saved = True
 
     def _note_built_in_bots(self, plan: Plan, store: Store) -> None:
         """A change in one comes with a release, and nobody can undo it, so the run goes on."""
@@ -120,11 +108,11 @@ class ProgramWatch:
                     f" any new games of {bot.name} mix two versions"
                 )
 
-    def _refuse(self, change: str, watched: _Watched) -> None:
+    def _refuse(self, change: str) -> None:
         if not self._allow_changes:
             raise InputError(
-                f"{printable(change)}. To go on, {watched.advice}; or add --allow-changes,"
-                " which lets two versions share a row"
+                f"{printable(change)}. To go on, put it back as it was; or start again, in another"
+                " directory; or run with --allow-changes, which lets two versions share a row"
             )
         if change not in self._allowed:
             self._allowed.add(change)

@@ -1,11 +1,12 @@
 """Notices when a program's files change, so that two programs never share a row of results."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from hashlib import sha256
 from itertools import chain, islice
 from pathlib import Path
+from typing import Literal
 
 from bomber.system.disks import file_stamp, portable_path
 from bomber.system.program_files import (
@@ -21,6 +22,8 @@ MOST_FILES = 10_000
 MOST_BYTES = 1 << 30  # that are read; past that, a file's size stands for its content
 
 Digests = dict[str, str]  # by path
+# When a change to a program's data is taken for its own output. A confined bot cannot write.
+Writes = Literal["never", "at first", "always"]
 
 _CHUNK = 1 << 20
 _OWN_OUTPUT = ""  # in place of the digest of a file that the program writes
@@ -29,23 +32,27 @@ _OWN_OUTPUT = ""  # in place of the digest of a file that the program writes
 class Fingerprint:
     """The files of one program, as they were when the run began.
 
-    *Code* is its source files and the first file that its command names. Any other file is *data*,
-    which the program itself may write unless it is confined.
+    *Code* is its source files and the first file that its command names. Any other file is *data*.
     """
 
     def __init__(
-        self, program: Program, files: Iterable[str], base: Path, is_confined: bool = False
+        self,
+        program: Program,
+        files: Callable[[], Iterable[str]],
+        folder: Path | None,
+        writes: Writes,
     ) -> None:
-        """Stored paths start from `base`, where they can."""
-        self._base, self._is_confined = os.path.abspath(base), is_confined
-        found = list(islice(_each_once(files), MOST_FILES + 1))
+        """`folder` is the program's own, if it has one. Stored paths start from there."""
+        self._files, self._has_folder, self._writes = files, folder is not None, writes
+        self._base = os.path.abspath(folder or "")
+        found = list(dict.fromkeys(islice(files(), 2 * MOST_FILES)))
         self.is_whole = len(found) <= MOST_FILES
         self._main = next(filter(os.path.isfile, named_paths(program)), found[0] if found else "")
         self._stamps: dict[str, object] = {}
-        self._digests: dict[str, str] = {}
+        self._digests: Digests = {}
         self._room: dict[str, int] = {}  # how much of each file is read
         room = MOST_BYTES
-        for path in sorted(found, key=lambda path: not self._is_code(path)):
+        for path in sorted(found[: MOST_FILES + 1], key=lambda path: not self._is_code(path)):
             with suppress(OSError):
                 self._stamps[path], self._room[path] = _stamp(path), room
                 room = max(0, room - os.path.getsize(path))
@@ -55,32 +62,38 @@ class Fingerprint:
         """The paths are relative where they can be, so that a contest's folder can move."""
         return {self._key(path): digest for path, digest in self._digests.items()}
 
-    def difference(self, stored: Digests, folder: Path | None) -> str | None:
-        """How the files differ from the `stored` ones. In `folder`, new code counts too."""
-        if path := self.missing(stored):
-            return f"{path} is gone"
+    def missing(self, stored: Digests) -> str | None:
+        """The first of the `stored` files that is no longer there."""
         now = self.digests()
-        for key, digest in stored.items():
-            path = os.path.normpath(os.path.join(self._base, key))
-            if digest == _OWN_OUTPUT:
-                if path in self._digests:
-                    self._digests[path] = _OWN_OUTPUT  # It stays unwatched.
-            elif digest != (now.get(key) or _digest(path, MOST_BYTES)):
-                return f"{self._shown(key)} has changed"
-        for path in filter(self._is_code, self._digests):
-            if folder and Path(path).is_relative_to(folder) and self._key(path) not in stored:
+        kept = (key for key, digest in stored.items() if digest != _OWN_OUTPUT and key not in now)
+        return next((self._shown(key) for key in kept if not Path(self._base, key).is_file()), None)
+
+    def difference(self, stored: Digests) -> str | None:
+        """How the files differ from the `stored` ones, in words. Stored output stays unwatched."""
+        paths = {os.path.normpath(os.path.join(self._base, key)): key for key in stored}
+        outputs = [path for path, key in paths.items() if stored[key] == _OWN_OUTPUT]
+        self._digests |= dict.fromkeys(outputs, _OWN_OUTPUT)
+        if gone := self.missing(stored):
+            return f"{gone} is gone"
+        now = self.digests()
+        for path, key in paths.items():
+            # An older release may have watched a file that today's rule leaves out.
+            if stored[key] and stored[key] != (now.get(key) or _digest(path, MOST_BYTES)):
+                return f"{self._shown(path)} has changed"
+        written_in = set(map(os.path.dirname, outputs))
+        for path in self._digests if self._has_folder else ():
+            is_fixed = self._writes == "at first" and os.path.dirname(path) not in written_in
+            is_new = self._key(path) not in stored and Path(path).is_relative_to(self._base)
+            if is_new and (self._is_code(path) or is_fixed):
                 return f"{self._shown(path)} is new"
         return None
 
-    def missing(self, stored: Digests) -> str | None:
-        """The first of the `stored` files that is no longer there."""
-        kept = (key for key, digest in stored.items() if digest != _OWN_OUTPUT)
-        now = self.digests()
-        gone = (key for key in kept if key not in now and not Path(self._base, key).is_file())
-        return next(map(self._shown, gone), None)
-
     def changes(self, in_first_game: bool) -> Iterator[tuple[str, bool]]:
         """Each file that has changed, and whether it is taken for output, and watched no more."""
+        if in_first_game and self._writes == "at first":
+            for path in [path for path in self._files() if path not in self._digests]:
+                self._digests[path] = _OWN_OUTPUT
+                yield self._shown(path), True
         for path, digest in self._digests.items():
             if digest == _OWN_OUTPUT:
                 continue
@@ -89,14 +102,19 @@ class Fingerprint:
                 if stamp == self._stamps[path] or _digest(path, self._room[path]) == digest:
                     self._stamps[path] = stamp
                     continue
-            is_data = not self._is_code(path) or (in_first_game and path != self._main)
-            is_output = is_data and not self._is_confined
+            is_output = self._may_write(path, in_first_game)
             self._digests[path] = _OWN_OUTPUT
             if not is_output:  # should the run go on, it is held to the new version
                 with suppress(OSError):
                     self._stamps[path] = _stamp(path)
                     self._digests[path] = _digest(path, self._room[path])
             yield self._shown(path), is_output
+
+    def _may_write(self, path: str, in_first_game: bool) -> bool:
+        if self._writes == "always":
+            return not self._is_code(path) or (in_first_game and path != self._main)
+        is_early = self._writes == "at first" and in_first_game
+        return is_early and not self._is_code(path) and os.path.exists(path)
 
     def _is_code(self, path: str) -> bool:
         return path == self._main or is_source(path)
@@ -110,12 +128,23 @@ class Fingerprint:
         return str(whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole)
 
 
-def _each_once(paths: Iterable[str]) -> Iterator[str]:
-    seen = set()
-    for path in paths:
-        if path not in seen:
-            seen.add(path)
-            yield path
+def fingerprint_of_copy(program: Program, folder: Path, writes: Writes) -> Fingerprint:
+    """The fingerprint of a program whose files were all copied into `folder`."""
+    root = os.path.abspath(folder)
+    return Fingerprint(program, lambda: files_under(root, hidden=True), folder, writes)
+
+
+def fingerprint_of_command(program: Program, out: Path | None, writes: Writes) -> Fingerprint:
+    """The fingerprint of a program that runs where it is. `out` holds none of its files."""
+
+    def files() -> Iterable[str]:
+        if program.cwd or any(named_paths(program)):
+            return chain(own_files(program, out), files_beside_scripts(program, out))
+        # A program on PATH is taken for an interpreter if it is given a file, and else for the bot.
+        found = find_program(program.command[0], None)
+        return [str(found)] if found else []
+
+    return Fingerprint(program, files, Path(program.cwd) if program.cwd else None, writes)
 
 
 def _stamp(path: str) -> object:
@@ -129,17 +158,3 @@ def _digest(path: str, room: int) -> str:
             digest.update(part)
             room -= len(part)
     return digest.hexdigest()[:16]
-
-
-def fingerprint_of_copy(program: Program, folder: Path, is_confined: bool = False) -> Fingerprint:
-    """The fingerprint of a program whose files were all copied into `folder`."""
-    return Fingerprint(program, files_under(os.path.abspath(folder)), folder, is_confined)
-
-
-def fingerprint_of_command(program: Program, out: Path | None, is_confined: bool) -> Fingerprint:
-    """The fingerprint of a program that runs where it is. `out` holds none of its files."""
-    files: Iterable[str] = chain(own_files(program, out), files_beside_scripts(program, out))
-    # A program on PATH is taken for an interpreter if it is given a file, and else for the bot.
-    if not (program.cwd or any(named_paths(program))):
-        files = map(str, filter(None, [find_program(program.command[0], None)]))
-    return Fingerprint(program, files, Path(program.cwd or ""), is_confined)

@@ -1,7 +1,7 @@
 """The files of a user's game, which a league copies and a cluster is sent."""
 
 import os
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
@@ -11,32 +11,43 @@ from bomber.errors import InputError
 from bomber.system.program_files import named_paths
 from bomber.system.programs import Program
 
+GAME_COPY = "game-copy"  # the folder of a league that has them
 
-def game_files(program: Program, avoided: Container[Path] = ()) -> list[str]:
-    """The folders that its command names, and the folder of each file that it names, whole."""
+
+class TooLargeError(InputError):
+    """The game's folders hold more than is copied."""
+
+
+def game_files(
+    program: Program, avoided: Container[Path] = (), more: Sequence[str] = ()
+) -> list[str]:
+    """All that is in the folders of its command's files, in those that it names, and in `more`."""
     named = list(named_paths(program))
-    folders = dict.fromkeys(
-        path if os.path.isdir(path) else os.path.dirname(path) for path in named
-    )
-    found = chain(filter(os.path.isfile, named), *(_files_in(each, avoided) for each in folders))
-    paths = list(dict.fromkeys(islice(found, 2 * MOST_FILES)))
+    roots = dict.fromkeys([*(p if os.path.isdir(p) else os.path.dirname(p) for p in named), *more])
+    found = chain(filter(os.path.isfile, named), *(_all_in(root, avoided) for root in roots))
+    paths = list(dict.fromkeys(islice(found, 3 * MOST_FILES)))
     if len(paths) > MOST_FILES or sum(map(os.path.getsize, paths)) > MOST_BYTES:
-        raise InputError(
-            f"the game is copied with all that lies beside it, but {', '.join(folders)} holds more"
+        raise TooLargeError(
+            f"the game is copied with all that lies beside it, but {', '.join(roots)} holds more"
             f" than {MOST_BYTES >> 20} MiB or {MOST_FILES:,} files; give it a folder of its own"
         )
     return paths
 
 
-def _files_in(root: str, avoided: Container[Path]) -> Iterator[str]:
-    """Without hidden files, virtual environments and the results of contests."""
+def _all_in(root: str, avoided: Container[Path]) -> Iterator[str]:
+    """Without hidden files, virtual environments, the results of contests, and circles of links."""
 
     def is_wanted(path: Path) -> bool:
-        is_foreign = any(os.path.exists(path / name) for name in ("pyvenv.cfg", FILE_NAME))
-        return not (path.name[0] == "." or is_litter(path.name) or path in avoided or is_foreign)
+        if path.name[0] == "." or is_litter(path.name) or path in avoided:
+            return False
+        if not os.path.isdir(path):
+            return os.path.isfile(path)
+        is_circle = any(map(path.samefile, path.parents))
+        return not (
+            is_circle or any(os.path.exists(path / each) for each in ("pyvenv.cfg", FILE_NAME))
+        )
 
-    # The system ends a circle of links, by refusing a path that has too many.
     for folder, folders, names in os.walk(root, followlinks=True):
         folders[:] = sorted(name for name in folders if is_wanted(Path(folder, name)))
-        paths = (Path(folder, name) for name in sorted(names))
-        yield from (str(path) for path in paths if os.path.isfile(path) and is_wanted(path))
+        files = sorted(name for name in names if is_wanted(Path(folder, name)))
+        yield from (os.path.join(folder, name) for name in (*folders, *files))

@@ -89,7 +89,7 @@ def read_tournament(
 def _check_newly_confined(plan: Plan, begun: Begun) -> None:
     """A hand-in that has played must not forfeit the rest because it is confined from now on."""
     was_free = {bot.name for bot in begun.plan.entrants if not bot.confined}
-    if begun.plan.limits.sandbox or not 0 < begun.games < planned_games(begun.plan):
+    if begun.plan.limits.sandbox or not 0 < begun.games < planned_games(plan):
         return
     newly_confined = [bot for bot in plan.entrants if bot.confined and bot.name in was_free]
     if not newly_confined:

@@ -76,6 +76,8 @@ def read_keys(file: TomlFile, folder: Path) -> tuple[Written, Settings]:
     for name in _TABLES.keys() & values.keys():
         settings |= given(values[name])
     if "out" in settings:
+        if not settings["out"].strip() or "\0" in settings["out"]:
+            raise file.error(("run", "out"), "not the name of a directory")
         settings["out"] = folder / settings["out"]
     return cast(Written, written), settings
 

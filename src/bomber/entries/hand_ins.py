@@ -59,15 +59,7 @@ class HandIn(NamedTuple):
         key = msgspec.json.encode([stamp_of(self.path), given, spec]).decode()
         with suppress(OSError, msgspec.DecodeError):
             kept = msgspec.json.decode(note.read_bytes(), type=_Kept)
-            is_settled = self.has_begun or not kept.prepared.failure
-            # Once it has begun, the store refuses another game, and the limits may have new fields.
-            parts = 2 if self.has_begun else None
-            is_same = msgspec.json.decode(kept.key)[:parts] == msgspec.json.decode(key)[:parts]
-            # A bot that is not confined may write in its folder.
-            is_whole = not (spec.limits.sandbox and kept.digest) or kept.digest == digest_of(
-                entry.folder
-            )
-            if is_same and is_settled and is_whole and entry.folder.is_dir():
+            if entry.folder.is_dir() and self._may_reuse(kept, key, entry.folder, spec):
                 return kept.prepared
         say(printable(f"preparing {self.name}"))
         note.unlink(missing_ok=True)
@@ -81,6 +73,15 @@ class HandIn(NamedTuple):
         )
         note.write_bytes(msgspec.json.encode(_Kept(key, prepared, digest_of(entry.folder))))
         return prepared
+
+    def _may_reuse(self, kept: _Kept, key: str, folder: Path, spec: MatchSpec) -> bool:
+        # A bot that is not confined may write in its folder.
+        if spec.limits.sandbox and kept.digest and kept.digest != digest_of(folder):
+            return False
+        if not self.has_begun:
+            return kept.key == key and not kept.prepared.failure
+        # The store refuses another game, so only the hand-in and its instructions are compared.
+        return bool(msgspec.json.decode(kept.key)[:2] == msgspec.json.decode(key)[:2])
 
 
 def is_hidden(path: Path) -> bool:

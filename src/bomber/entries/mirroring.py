@@ -20,7 +20,8 @@ def mirror(
         raise InputError("its files are on another drive; give this command from there") from None
     fresh_writer(Path(command[0]), folder).copy(map(Path, paths), root, follow_links=True)
     cwd = folder / Path.cwd().relative_to(root)
-    cwd.mkdir(parents=True, exist_ok=True)
+    for place in Path.cwd(), *map(Path, filter(os.path.isdir, paths)):
+        (folder / place.relative_to(root)).mkdir(parents=True, exist_ok=True)
     copied = {*paths, *(str(parent) for path in paths for parent in Path(path).parents)}
 
     def moved(word: str) -> str:
@@ -31,6 +32,10 @@ def mirror(
         # With forward slashes, a league can move to another system.
         return f"./{portable_path(path)}" if os.path.isabs(word) else word.replace(os.sep, "/")
 
-    # A path may also be a flag's value, or part of a class path.
-    parts = (re.split(f"([={os.pathsep}])", moved(word)) for word in command)
-    return tuple("".join(map(moved, word)) for word in parts), cwd
+    def moved_word(word: str) -> str:
+        if os.path.exists(word):
+            return moved(word)
+        # A path may also be in a shell's line, a flag's value or a class path.
+        return "".join(map(moved, re.split(rf"([\s={os.pathsep}])", word)))
+
+    return tuple(map(moved_word, command)), cwd

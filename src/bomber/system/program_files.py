@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import pairwise
@@ -53,33 +54,35 @@ def own_files(program: Program, avoided: Path | None = None) -> Iterator[str]:
 
 
 def files_beside_scripts(program: Program, avoided: Path | None = None) -> Iterator[str]:
-    """The source files, Python packages and programs beside each script that its command names."""
+    """The source files and programs beside each script that it names, or a folder below."""
     scripts = (path for path in named_paths(program) if path.lower().endswith(_SCRIPT_SUFFIXES))
-    for folder in dict.fromkeys(map(os.path.dirname, scripts)):
-        with suppress(OSError):
-            for path in sorted(Path(folder).glob("[!.]*")):
-                if (path / "__init__.py").is_file():
-                    yield from filter(is_source, files_under(str(path), avoided))
-                elif path.is_file() and (is_source(path.name) or _is_program(path)):
-                    yield str(path)
+    caller = getattr(sys.modules["__main__"], "__file__", "")  # a script that runs the match
+    for folder in map(Path, dict.fromkeys(map(os.path.dirname, scripts))):
+        for path in sorted([*folder.glob("[!.]*"), *folder.glob("[!.]*/[!.]*")]):
+            if os.path.isfile(path / "__init__.py"):  # A package counts whole.
+                yield from filter(is_source, files_under(str(path), avoided))
+            elif path.parent != avoided and str(path) != caller and _is_code(path):
+                yield str(path)
 
 
-def files_under(root: str, avoided: Path | None = None) -> Iterator[str]:
-    """`root` if it is a file, and else all in it but hidden files and Python's caches."""
+def files_under(root: str, avoided: Path | None = None, hidden: bool = False) -> Iterator[str]:
+    """`root` if it is a file, and else all files in it. Python's caches are left out."""
+    skipped = ("__pycache__",) if hidden else ("__pycache__", ".")
     if os.path.isfile(root) and not (avoided and Path(root).is_relative_to(avoided)):
         yield root
     for folder, folders, names in os.walk(root):
         folders[:] = sorted(
             name
             for name in folders
-            if not name.startswith((".", "__pycache__")) and Path(folder, name) != avoided
+            if not name.startswith(skipped) and Path(folder, name) != avoided
         )
         for name in sorted(names) if Path(folder) != avoided else ():
-            if name[0] != "." and os.path.isfile(path := os.path.join(folder, name)):
+            if not name.startswith(skipped) and os.path.isfile(path := os.path.join(folder, name)):
                 yield path
 
 
-def _is_program(path: Path) -> bool:
+def _is_code(path: Path) -> bool:
     with suppress(OSError):
-        return os.access(path, os.X_OK) and is_program(path)
+        is_runnable = path.is_file() and os.access(path, os.X_OK) and is_program(path)
+        return is_runnable or (is_source(path.name) and path.is_file())
     return False

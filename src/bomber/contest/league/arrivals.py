@@ -1,5 +1,6 @@
 """What changes a league while it runs: dropped files, and the commands of other processes."""
 
+import os
 import time
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.contest.store.league import LeagueStore
 from bomber.errors import InputError
 from bomber.match.spec import BotSpec
+from bomber.system.installation import IS_UNIX
 from bomber.system.programs import find_program, why_not_for_this_machine
 from bomber.text import printable
 
@@ -68,11 +70,11 @@ class Arrivals:
         """Forfeits stay in the ratings, so none may be the doing of the host's machine or disk."""
         watch, problems = self._recorder.watch, []
         for number in (each for each in board.roster.playing if each not in watch):
-            bot, has_played = board.plan.entrants[number], any(board.tallies[number].outcomes)
+            bot = board.plan.entrants[number]
             if why := self._why_unable_to_start(bot):
                 problems.append(printable(f"{bot.name} cannot start on this machine: {why}"))
             elif files := fingerprint_of_entry(self._league, board.roster.versions[number]):
-                watch.watch_copy(number, bot.name, files, has_played)
+                watch.watch_copy(number, bot.name, files, any(board.tallies[number].outcomes))
         if problems:
             advice = "install or put back what is missing, or retire each and add it again"
             raise InputError("\n".join([*problems, advice]))
@@ -85,4 +87,6 @@ class Arrivals:
         path = Path(bot.cwd or "", main)
         if not (path.exists() or find_program(main, bot.cwd)):
             return f"{path} is gone"
+        if IS_UNIX and main == bot.command[0] and not os.access(path, os.X_OK):
+            return f"{path} is not executable"
         return why_not_for_this_machine(bot.program) if self._plays_here else None

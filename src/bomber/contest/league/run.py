@@ -32,11 +32,11 @@ def run_league(
         check_not_live(league)
         recorder = Recorder(league.board(), league, say, on_game, options.allow_changes)
         arrivals = Arrivals(league, recorder, watched, plays_here=not options.scheduler)
-        if not league.format.has_copy:  # What is copied must be the game that it has played.
-            watch_game(league, ProgramWatch(league, options.allow_changes, say))
         with at_origin(league):
             limits = with_options(league.plan.limits, settings)
             check_playable(league, replace(league.plan, limits=limits))
+        if not league.format.has_copy:  # What is copied must be the game that it has played.
+            watch_game(league, ProgramWatch(league, options.allow_changes, say))
         bring_up_to_date(league, say)
         watch_game(league, recorder.watch)
         for line in held_back(league.roster()):

@@ -6,8 +6,9 @@ from operator import lt
 
 from msgspec.structs import replace
 
+from bomber.contest.game_files import GAME_COPY, TooLargeError
 from bomber.contest.league.adding import check_not_live, check_playable
-from bomber.contest.league.game_copy import GAME_COPY, at_origin, copy_game
+from bomber.contest.league.game_copy import copy_game, trying_game
 from bomber.contest.plan import Plan
 from bomber.contest.roster import Roster
 from bomber.contest.seeds import with_secret
@@ -25,10 +26,16 @@ from bomber.text import printable
 def bring_up_to_date(league: LeagueStore, say: Callable[[str], None]) -> None:
     """Do what opening an older league left undone, since it means running programs."""
     if league.format.former_limits:
-        with at_origin(league):
+        with trying_game(league):
             _change_plan(league, lambda plan: plan, say)
-    if copy_game(league):
-        say(f"note: it now plays its own copy of the game, in {league.directory / GAME_COPY}")
+    try:
+        if copy_game(league):
+            say(f"note: it now plays its own copy of the game, in {league.directory / GAME_COPY}")
+    except TooLargeError:
+        say(
+            "warning: the league cannot keep a copy of its game, since too much lies beside it"
+            " or where it runs. Until that is moved away, change none of the game's data"
+        )
 
 
 def change_settings(
@@ -43,7 +50,7 @@ def change_settings(
         return replace(plan, limits=with_options(plan.limits, settings))
 
     check_not_live(league)
-    with at_origin(league):
+    with trying_game(league):
         check_playable(league, change(league.plan))
         _change_plan(league, change, say)
     for line in held_back(league.roster()):
@@ -65,7 +72,8 @@ def _change_plan(
 ) -> None:
     before, former = league.plan, league.format.former_limits
     plan = change(before)
-    if (former and not plan.seed) or (plan.secret and plan.game != before.game):
+    needs_first_secret = former and not plan.seed
+    if needs_first_secret or (plan.secret and plan.game != before.game):
         plan = with_secret(plan, say)
     # An older league's sandbox allowed more than today's.
     is_tighter = (former and plan.limits.sandbox) or _is_tighter(
@@ -79,9 +87,11 @@ def _change_plan(
         roster = league.roster()
         has_games = league.count()
         for number, why in holds.items():
-            is_unrated = why and not league.has_played(number)
-            # Once there are ratings, one whose hold is lifted must not move them all.
-            may_anchor = not is_unrated and (roster.versions[number].may_anchor or not has_games)
+            may_anchor = roster.versions[number].may_anchor
+            if why and not league.has_played(number):
+                may_anchor = False
+            elif not has_games:  # Later, a new anchor would move every rating.
+                may_anchor = True
             league.change(roster, number, held=why, may_anchor=may_anchor)
     if (anchor := league.roster().anchor) not in (roster.anchor, None):
         say(printable(f"note: the anchor is now {roster.versions[anchor].label}"))

@@ -53,9 +53,10 @@ class Ladder:
         recorder = self._recorder
         try:
             while self._left:
-                recorder.board = board = self._arrivals.board_with_entrants(self._left == inf)
+                board = self._arrivals.board_with_entrants(may_wait=self._left == inf)
+                playing = set(board.roster.playing)
                 self._matchmaker = Matchmaker(board, set_seed(board.plan, board.played))
-                recorder.refit, playing = self._matchmaker.refit, set(board.roster.playing)
+                recorder.board, recorder.refit = board, self._matchmaker.refit
                 self._waiting, self._is_stale = self._unfinished(playing), False
                 bots = (
                     bot if n in playing else _RESTING for n, bot in enumerate(board.plan.entrants)

@@ -74,7 +74,7 @@ def writing(directory: Path, plan: Plan, say: Callable[[str], None]) -> Iterator
             if not is_new:
                 _check_same_kind(directory, stored := plan_in(database), plan)
             if store.count():
-                check_resumable(directory, stored, plan, say)
+                check_resumable(store, stored, plan, say)
             else:  # With no games, there is nothing to mix up.
                 database.execute("DELETE FROM programs")
             store.replace_plan(plan)

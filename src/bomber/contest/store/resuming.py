@@ -1,34 +1,36 @@
 """Decides whether a plan may go on with the games that a store holds of an earlier one."""
 
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
 from bomber.contest.plan import Gauntlet, Plan, RoundRobin, Series
-from bomber.contest.store.database import as_json
+from bomber.contest.schedules.fixtures import planned_games
+from bomber.contest.store.database import Store, as_json
 from bomber.errors import InputError
 from bomber.text import printable
 
 
-def check_resumable(directory: Path, stored: Plan, plan: Plan, say: Callable[[str], None]) -> None:
-    """Only freezing, confining and a larger number of games may differ."""
+def check_resumable(store: Store, stored: Plan, plan: Plan, say: Callable[[str], None]) -> None:
+    """Only freezing, confining and the number of games may differ."""
     confined = {bot.name for bot in plan.entrants if bot.confined}
     expected = replace(
         stored,
         entrants=tuple(replace(bot, confined=bot.name in confined) for bot in stored.entrants),
         limits=replace(stored.limits, freeze=plan.limits.freeze),
     )
-    # In these formats, further games only add to the end of the schedule.
+    # In these formats, the number of games decides only where the schedule ends.
     if isinstance(old := stored.format, Series | RoundRobin | Gauntlet):
-        expected = replace(expected, format=replace(old, games=max(old.games, plan.format.games)))
+        resized = replace(expected, format=replace(old, games=plan.format.games))
+        if planned_games(resized) >= store.last_number():
+            expected = resized
     if expected != plan:
         change = next(_changes("", msgspec.to_builtins(expected), msgspec.to_builtins(plan)))
         if stored.secret != plan.secret:
             change = "it began with " + ("no seed" if stored.secret else f"the seed {stored.seed}")
         raise InputError(
-            f"{directory}: holds a run with a different config: {printable(change)}; "
+            f"{store.directory}: holds a run with a different config: {printable(change)}; "
             "undo the change to resume it, or choose another --out"
         )
     for change in _changes_of_isolation(stored, plan):
