@@ -1,6 +1,11 @@
-"""`make test` hands whole files to its processes, in the order that is set here."""
+"""Fits the tests to several processes on few cores."""
 
-# So that the run does not end with one process at work. The rest are a few seconds a file.
+import os
+
+# The threads of numpy and torch would spin while they wait for each other.
+os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+
+# `make test` hands out whole files in this order, so that it does not end with one process at work.
 SLOWEST_FIRST = (
     *("docs", "soak", "entries", "training", "envs", "cli"),
     *("external", "match", "contest", "web", "system"),
