@@ -17,7 +17,7 @@ import pytest
 from harness import ENV, ROOT, shell_blocks
 
 SERVERS = ("bomber view", "bomber serve-tcp", "bomber play")
-OURS = ("VENV", "EXTRAS", "PINS", "MAKEFLAGS", "MAKELEVEL")
+OURS = ("VENV", "EXTRAS", "PINS", "MAKEFLAGS", "MAKELEVEL", "PYTHONDONTWRITEBYTECODE")
 
 
 @pytest.mark.timeout(600)
