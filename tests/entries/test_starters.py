@@ -11,7 +11,8 @@ from bomber.entries.starters import LANGUAGES
 from harness import ENV, bomber, json_lines, shell_blocks, start_bomber
 from tcp import LOCKSTEP, Server
 
-KINDS = [("bomberman", "frames"), ("bomberman", "tcp"), ("u3t", "u3tp")]
+# The tutorial checks the fourth, Bomberman over frames.
+KINDS = [("bomberman", "tcp"), ("u3t", "u3tp"), ("engine", "frames")]
 NOT_ACTIVATED = ENV | {
     "PATH": os.pathsep.join(
         folder for folder in os.get_exec_path(ENV) if not shutil.which("bomber", path=folder)
@@ -146,7 +147,7 @@ def test_a_tcp_starter_joins_by_name_and_shows_a_refusal(built, language, tmp_pa
     assert result["players"][0]["name"] == "team1"
 
 
-@pytest.mark.parametrize(("game", "protocol"), [*KINDS, ("engine", "frames")])
+@pytest.mark.parametrize(("game", "protocol"), KINDS)
 def test_the_printed_commands_work_without_an_activated_environment(game, protocol, tmp_path):
     options = {"cwd": tmp_path, "env": NOT_ACTIVATED}
     new = bomber("new", game, "--protocol", protocol, "--", "-my bot", **options)

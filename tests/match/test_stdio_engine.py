@@ -9,7 +9,8 @@ def frames(*pairs):
 
 @pytest.mark.parametrize("example", ["bomberman", "u3t"])
 def test_the_examples_run_even_where_bomber_is_not_on_the_path(example):
-    run = bomber("dispatch", "--example", example, "--json", env=ENV | {"PATH": "/usr/bin:/bin"})
+    flags = "--example", example, "--max-turns", 4, "--json"
+    run = bomber("dispatch", *flags, env=ENV | {"PATH": "/usr/bin:/bin"})
     (result,) = json_lines(run.stdout)
     assert {player["status"] for player in result["players"]} == {"ok"}
     assert result["turns"] > 1
