@@ -1,15 +1,11 @@
 """CodinGame's Ultimate Tic-Tac-Toe turns, which name a cell by its row and column, 0 to 8."""
 
 from bomber._core import Random, U3t
-from bomber.games.u3t.u3tp import MOVE_NAMES, MOVE_NUMBERS
+from bomber.games.u3t.u3tp import GRID_PLACES, MOVE_NAMES, MOVE_NUMBERS
 
 FIRST_MS, LATER_MS = 1000, 100  # that site's time for a move
 
-_CELLS = tuple(
-    (str(board // 3 * 3 + cell // 3), str(board % 3 * 3 + cell % 3))
-    for board in range(9)
-    for cell in range(9)
-)
+_CELLS = tuple((str(place // 9), str(place % 9)) for place in GRID_PLACES)
 _LINES = tuple(f"{row} {column}\n".encode() for row, column in _CELLS)
 _NAMES: dict[tuple[str, ...], str] = dict(zip(_CELLS, MOVE_NAMES, strict=True))
 

@@ -2,6 +2,7 @@
 
 from bomber.games.u3t.evaluation import evaluate
 from bomber.games.u3t.scenes import U3tScene
+from bomber.games.u3t.u3tp import GRID_PLACES, MOVE_NAMES, MOVE_NUMBERS
 from bomber.system.colours import paint
 from bomber.text import printable
 from bomber.web.play.controls import NewGame, Press, Undo
@@ -28,7 +29,8 @@ class U3tTerminal:
         for y in range(9):
             cells = [self._cell(scene, x, y) for x in range(9)]
             lines.append("|".join("".join(cells[x : x + 3]) for x in (0, 3, 6)))
-            lines += [rule] if y in (2, 5) else []
+            if y in (2, 5):
+                lines.append(rule)
         whose = printable(names[scene.to_move])
         last = f"last move {scene.last}; " if scene.last else ""
         return [*lines, "", f"{last}{whose} to move" if scene.legal else ""]
@@ -50,9 +52,7 @@ class U3tTerminal:
             recording = self._session.recording(1)
             position = recording.state(recording.turns).position
             for move in evaluate(position).line[:1]:
-                self._y, self._x = next(
-                    (y, x) for y in range(9) for x in range(9) if _move_at(x, y) == move
-                )
+                self._y, self._x = divmod(GRID_PLACES[MOVE_NUMBERS[move]], 9)
                 return f"hint: {move}"
         return ""
 
@@ -68,4 +68,4 @@ class U3tTerminal:
 
 
 def _move_at(x: int, y: int) -> str:
-    return f"{y // 3 * 3 + x // 3 + 1}{y % 3 * 3 + x % 3 + 1}"
+    return MOVE_NAMES[GRID_PLACES[y * 9 + x]]

@@ -8,6 +8,12 @@ import msgspec
 # The core's moves by number, and the way back. A name is the board's digit, then the cell's.
 MOVE_NAMES = tuple(board + cell for board in "123456789" for cell in "123456789")
 MOVE_NUMBERS = {name: move for move, name in enumerate(MOVE_NAMES)}
+# Where each move is in the grid, as row * 9 + column. The same table also leads back to the move.
+GRID_PLACES = tuple(
+    (board // 3 * 3 + cell // 3) * 9 + board % 3 * 3 + cell % 3
+    for board in range(9)
+    for cell in range(9)
+)
 
 MOST_DEPTH = 250
 

@@ -4,24 +4,23 @@ import os
 from functools import cache
 
 from bomber._core import U3t
+from bomber.games.u3t.u3tp import GRID_PLACES
 
 BOOK_PATH = os.path.join(os.path.dirname(__file__), "book.txt")
 
-# Each gives the cell that a cell is turned or mirrored to.
+# The eight ways to turn or mirror a board. Each lists where the nine cells go.
 _SYMMETRIES = [
     [cells[cell % 3][cell // 3] if swap else cells[cell // 3][cell % 3] for cell in range(9)]
     for rows in (((0, 1, 2), (3, 4, 5), (6, 7, 8)), ((2, 1, 0), (5, 4, 3), (8, 7, 6)))
     for cells in (rows, rows[::-1])
     for swap in (False, True)
 ]
-# The move that marks each character of a position's text.
-_MOVES = [(at // 27 * 3 + at % 9 // 3) * 9 + at // 9 % 3 * 3 + at % 3 for at in range(81)]
 
 
 def book_key(position: U3t) -> tuple[str, list[int]]:
-    """The same text for all images of a position, and each move's number in that image."""
+    """A key that a position shares with its rotations and mirrors, and each move's number there."""
     text = position.text()
-    marks = [(mark, move) for mark, move in zip(text, _MOVES, strict=False) if mark != "."]
+    marks = [(mark, move) for mark, move in zip(text, GRID_PLACES, strict=False) if mark != "."]
     rules = "c" if position.codingame else "s"
     images = []
     for cells in _SYMMETRIES:

@@ -1,7 +1,7 @@
 """The engine's longer answers: help, search reports and the board."""
 
 from bomber._core import U3t, U3tReport
-from bomber.games.u3t.u3tp import MOVE_NAMES, grid_lines
+from bomber.games.u3t.u3tp import GRID_PLACES, MOVE_NAMES, grid_lines
 
 # Each command's forms, what it does, and any more that `help COMMAND` says.
 _HELP = {
@@ -97,8 +97,7 @@ def board_text(position: U3t) -> str:
     text, boards = position.text(), position.boards()
     cells = list(text)
     for move in position.legal_moves():
-        board, cell = divmod(move, 9)
-        cells[(board // 3 * 3 + cell // 3) * 9 + board % 3 * 3 + cell % 3] = "*"
+        cells[GRID_PLACES[move]] = "*"
     lines = grid_lines("".join(cells))
     for row in range(3):
         lines[4 + row] += "     " + " ".join(boards[3 * row : 3 * row + 3])
