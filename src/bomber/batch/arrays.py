@@ -16,7 +16,7 @@ Planes = NDArray[np.uint8]
 
 
 class Arrays(NamedTuple):
-    """Each has a first axis of games."""
+    """What a batch shares with the core. The first axis of each array is the games."""
 
     actions: NDArray[np.uint8]
     observations: Planes
@@ -46,8 +46,8 @@ class Arrays(NamedTuple):
             np.frombuffer(os.urandom(8 * games), np.uint64) & np.uint64(MOST_SEED),
         )
 
-    def part(self, start: int, stop: int) -> Self:
-        parts: list[Any] = [array[start:stop] for array in self]
+    def part(self, games: slice) -> Self:
+        parts: list[Any] = [array[games] for array in self]
         return type(self)(*parts)
 
 

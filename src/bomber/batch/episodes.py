@@ -13,22 +13,24 @@ from numpy.typing import NDArray
 from bomber._core import Batch
 from bomber.api.arguments import whole
 from bomber.batch.arrays import Arrays, Planes, chosen_seed
+from bomber.batch.pictures import Image
 from bomber.batch.threads import BatchThreads
 
 MOST_THREADS = 256
 
 State = TypeVar("State")
 Core = TypeVar("Core", bound=Batch)
+Info = dict[str, Any]
 FilePath = str | os.PathLike[str]
 
 
 class Episodes(ABC, Generic[State, Core]):
-    """They are kept in parts, one for each thread."""
+    """The games of one environment, kept in one of the core's batches for each thread."""
 
     info: dict[str, NDArray[Any]]  # what each step tells, besides the seeds
     agents = 1  # in each game
     choices: tuple[int, ...]  # how many values each part of an action has
-    highest: Planes  # of an observation
+    highest: Planes  # the highest value of each cell of an observation
     state_space: Box
 
     def __init__(self, arrays: Arrays, make_part: Callable[[slice], Core], threads: int) -> None:
@@ -38,7 +40,7 @@ class Episodes(ABC, Generic[State, Core]):
         ends = [games * part // parts for part in range(parts + 1)]
         self._parts = [(range(*pair), make_part(slice(*pair))) for pair in pairwise(ends)]
         self._threads = BatchThreads([core for _, core in self._parts])
-        self._starts: dict[int, State] = {}  # of games that were given one
+        self._starts: dict[int, State] = {}  # by index, for the games that began at a given state
         self.is_begun = False
 
     def reset(self, seeds: Sequence[int | None], states: Sequence[State] = ()) -> None:
@@ -49,7 +51,7 @@ class Episodes(ABC, Generic[State, Core]):
         self.is_begun = True
 
     def set_state(self, index: int, state: State) -> None:
-        self._place(index, state)
+        self._resume(index, state)
         self.is_begun = True
 
     def step(self) -> None:
@@ -74,8 +76,9 @@ class Episodes(ABC, Generic[State, Core]):
             self._resume(index, *rest)
 
     def _locate(self, index: int) -> tuple[Core, int]:
+        """The batch that has this game, and the game's place in it."""
         index = whole("the game's index", index, 0, self.count - 1)
-        return next((core, index - own.start) for own, core in self._parts if index in own)
+        return next((core, index - held.start) for held, core in self._parts if index in held)
 
     @abstractmethod
     def get_state(self, index: int) -> State: ...
@@ -85,27 +88,26 @@ class Episodes(ABC, Generic[State, Core]):
 
     @abstractmethod
     def whole_planes(self) -> Planes:
-        """Each game with nothing hidden, for a central critic."""
+        """The planes of each game with nothing hidden, for a central critic."""
 
     @abstractmethod
     def action_masks(self) -> NDArray[np.bool_]:
-        """As sb3-contrib takes them: the masks of an action's parts, end to end."""
+        """The masks of an action's parts, end to end, as sb3-contrib takes them."""
 
     @abstractmethod
-    def picture(self, index: int, render_mode: str | None) -> Any: ...
+    def picture(self, index: int, render_mode: str) -> str | Image: ...
 
     @abstractmethod
-    def _place(self, index: int, state: State) -> None: ...
+    def _progress(self, index: int) -> tuple[Any, ...]:
+        """Where a game stands, as the arguments of `_resume`. Pickles store this."""
 
     @abstractmethod
-    def _progress(self, index: int) -> tuple[Any, ...]: ...
-
-    @abstractmethod
-    def _resume(self, index: int, *progress: Any) -> None: ...
+    def _resume(self, index: int, start: Any) -> None:
+        """Start a game at a state. Any further arguments say how far its episode has come."""
 
 
 def state_option(options: Any) -> Any:
-    """What `reset` was given to start from. The libraries' own tests pass other options."""
+    """The state in `reset`'s options. Other keys are allowed, as the libraries' tests pass some."""
     if options is None:
         return None
     if not isinstance(options, Mapping):

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from stable_baselines3.common.vec_env import VecEnv
 
 from bomber.batch.arrays import Planes
-from bomber.batch.episodes import state_option
-from bomber.batch.vector import BatchedEnv, Info
+from bomber.batch.episodes import Info, state_option
+from bomber.batch.vector import BatchedEnv
 
 
 class Sb3Batch(VecEnv):

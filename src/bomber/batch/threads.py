@@ -11,7 +11,7 @@ Job = Callable[[Batch], None]
 
 
 class BatchThreads:
-    """The caller's thread takes the first part. A pool's futures would slow every step."""
+    """A thread for each part but the first, which the caller runs. Futures would be slower."""
 
     def __init__(self, parts: Sequence[Batch]) -> None:
         self._first = parts[0]

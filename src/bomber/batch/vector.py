@@ -13,17 +13,16 @@ from numpy.typing import ArrayLike, NDArray
 
 from bomber.api.arguments import whole
 from bomber.batch.arrays import Planes
-from bomber.batch.episodes import Episodes, FilePath, state_option
+from bomber.batch.episodes import Episodes, FilePath, Info, state_option
 from bomber.batch.pictures import METADATA, checked_mode
 from bomber.match.spec import MOST_SEED
 
-Info = dict[str, Any]
-
 
 class BatchedEnv(VectorEnv[Planes, Any, NDArray[Any]]):
-    """Unless `copy`, every call returns the same arrays, filled afresh.
+    """Many games that step in one call.
 
-    With `flat`, each agent is a row of its own. `remake` makes another like it, for a pickle.
+    Unless `copy`, every call returns the same arrays, filled afresh. With `flat`, each agent is a
+    row of its own. `remake` makes a new batch with the same options, for a pickle.
     """
 
     def __init__(
@@ -96,8 +95,8 @@ class BatchedEnv(VectorEnv[Planes, Any, NDArray[Any]]):
         self._actions[:] = given
         self._episodes.step()
         seen, info = self._observe()
-        ends = map(self._by_game, (arrays.terminated, arrays.truncated))
-        return seen, self._by_agent(arrays.rewards), next(ends), next(ends), info
+        terminated, truncated = self._by_game(arrays.terminated), self._by_game(arrays.truncated)
+        return seen, self._by_agent(arrays.rewards), terminated, truncated, info
 
     def restart_ended(self) -> tuple[Planes, Info]:
         """Start the next game now in place of each that has ended, and not in the next step."""

@@ -1,6 +1,5 @@
 """Bomberman for PettingZoo and Gymnasium. An action is a `bomber.Move`."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import partial
 from typing import Any, Unpack
@@ -13,11 +12,12 @@ from pettingzoo import ParallelEnv  # type: ignore[import-untyped]
 
 from bomber.api.arguments import whole
 from bomber.batch.arrays import Planes
-from bomber.batch.pictures import METADATA, checked_mode
-from bomber.batch.single import SingleGame, no_game
-from bomber.batch.vector import BatchedEnv, Info
+from bomber.batch.episodes import Info
+from bomber.batch.pictures import METADATA
+from bomber.batch.single import AgainstBots, SingleGame, no_game
+from bomber.batch.vector import BatchedEnv
 from bomber.games.bomberman.env.episodes import BombermanEpisodes
-from bomber.games.bomberman.env.options import Options, Player, settled
+from bomber.games.bomberman.env.options import Options, settled
 from bomber.games.bomberman.moves import Move, with_words
 from bomber.games.bomberman.state import BombermanState
 
@@ -37,27 +37,22 @@ def vector_env(
 ) -> BatchedEnv:
     """Many games that step in one call. Several agents get an axis, or with `flat` a row each."""
     found = settled(options, _ONE_AGENT)
-    own: Any = {"render_mode": render_mode, "copy": copy, "flat": flat}
     episodes = BombermanEpisodes(num_envs, found, agent_axis=False, threads=threads)
-    return BatchedEnv(
-        episodes, partial(vector_env, num_envs, threads=threads, **own, **found), **own
-    )
+    output: Any = {"render_mode": render_mode, "copy": copy, "flat": flat}
+    remake = partial(vector_env, num_envs, threads=threads, **output, **found)
+    return BatchedEnv(episodes, remake, **output)
 
 
-class _OneGame(SingleGame[BombermanState], ABC):
-    def _set_up(self, render_mode: str | None, options: Options, usual: tuple[Player, ...]) -> None:
-        found = settled(options, usual)
-        SingleGame.__init__(self, render_mode=render_mode, **found)
-        self.render_mode = checked_mode(render_mode)
-        self._episodes = episodes = BombermanEpisodes(1, found, agent_axis=True)
-        self._names, self._arrays = episodes.names, episodes.arrays
-        self.state_space = episodes.state_space
-        self._actions = episodes.arrays.actions[0].data
+class _OneGame(SingleGame[BombermanState]):
+    def __init__(self, render_mode: str | None, options: dict[str, Any]) -> None:
+        episodes = BombermanEpisodes(1, options, agent_axis=True)
+        super().__init__(episodes, render_mode=render_mode, **options)
+        self._names = episodes.names
         self._has_radio = len(episodes.choices) > 1
         # PettingZoo and Gymnasium sample with a mask of int8.
-        told = {"events": np.int32, "action_mask": np.int8}
-        self._told = [
-            (key, episodes.info[key][0], told[key]) for key in told if key in episodes.info
+        kinds = {"events": np.int32, "action_mask": np.int8}
+        self._info_arrays = [
+            (key, episodes.info[key][0], kinds[key]) for key in kinds if key in episodes.info
         ]
 
     def _spaces(self) -> tuple[gymnasium.Space[Any], gymnasium.Space[Any]]:
@@ -73,18 +68,10 @@ class _OneGame(SingleGame[BombermanState], ABC):
             self._actions[place] = whole("an action", action, 0, _LAST_MOVE)
 
     def _info(self, place: int) -> Info:
-        return {key: rows[place].astype(kind) for key, rows, kind in self._told}
+        return {key: rows[place].astype(kind) for key, rows, kind in self._info_arrays}
 
     def _first_info(self, place: int) -> Info:
         return {"seed": self._arrays.seeds.item(), **self._info(place)}
-
-    def set_state(self, state: BombermanState) -> Any:
-        """Start the episode afresh from `state`, with the same seed. Returns what `reset` does."""
-        self._episodes.set_state(0, state)
-        return self._opening()
-
-    @abstractmethod
-    def _opening(self) -> Any: ...
 
 
 class BombermanParallelEnv(_OneGame, ParallelEnv[str, Planes, Any]):  # type: ignore[misc]
@@ -93,7 +80,7 @@ class BombermanParallelEnv(_OneGame, ParallelEnv[str, Planes, Any]):  # type: ig
     metadata = {**METADATA, "name": "bomberman_v0"}  # noqa: RUF012
 
     def __init__(self, *, render_mode: str | None = None, **options: Unpack[Options]) -> None:
-        self._set_up(render_mode, options, _ALL_AGENTS)
+        super().__init__(render_mode, settled(options, _ALL_AGENTS))
         self.possible_agents = self._names
         self.agents: list[str] = []
         self.observation_spaces = {agent: self._spaces()[0] for agent in self._names}
@@ -111,7 +98,7 @@ class BombermanParallelEnv(_OneGame, ParallelEnv[str, Planes, Any]):  # type: ig
     ) -> tuple[dict[str, Planes], dict[str, Info]]:
         self.agents = []
         self._begin(seed, options)
-        return self._opening()
+        return self._open()
 
     def step(
         self, actions: Mapping[str, Any]
@@ -136,38 +123,29 @@ class BombermanParallelEnv(_OneGame, ParallelEnv[str, Planes, Any]):  # type: ig
             place = places[agent]
             seen[agent], rewards[agent] = all_seen[place], all_rewards[place]
             terminated[agent], truncated[agent] = not playing[place], playing[place] and is_cut
-            infos[agent] = self._info(place) if self._told else {}
+            infos[agent] = self._info(place) if self._info_arrays else {}
         self.agents = [] if is_cut else [agent for agent in agents if not terminated[agent]]
         return seen, rewards, terminated, truncated, infos
 
-    def _opening(self) -> tuple[dict[str, Planes], dict[str, Info]]:
+    def _open(self) -> tuple[dict[str, Planes], dict[str, Info]]:
         seen, playing = self._arrays.observations[0].copy(), self._arrays.masks.tolist()[0]
         places = {agent: place for agent, place in self._places.items() if playing[place]}
         self.agents = list(places)
         infos = {agent: self._first_info(place) for agent, place in places.items()}
         return {agent: seen[place] for agent, place in places.items()}, infos
 
-    def _own(self) -> dict[str, Any]:
+    def _changing_attributes(self) -> dict[str, Any]:
         return {"agents": self.agents.copy()}
 
 
-class BombermanEnv(_OneGame, gymnasium.Env[Planes, Any]):
+class BombermanEnv(_OneGame, AgainstBots[BombermanState]):
     """A game of one agent against bots."""
 
-    metadata = METADATA
-
     def __init__(self, *, render_mode: str | None = None, **options: Unpack[Options]) -> None:
-        self._set_up(render_mode, options, _ONE_AGENT)
+        super().__init__(render_mode, settled(options, _ONE_AGENT))
         if len(self._names) != 1:
             raise ValueError("one player must be 'agent'; parallel_env takes several")
         self.observation_space, self.action_space = self._spaces()
-        self._is_under_way = False
-
-    def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Planes, Info]:
-        self._is_under_way = False
-        self._begin(seed, options)
-        super().reset(seed=None if seed is None else int(seed))
-        return self._opening()
 
     def step(self, action: Any) -> tuple[Planes, float, bool, bool, Info]:
         if not self._is_under_way:
@@ -185,12 +163,9 @@ class BombermanEnv(_OneGame, gymnasium.Env[Planes, Any]):
         mask: NDArray[np.bool_] = self._episodes.action_masks()[0, 0]
         return mask
 
-    def _opening(self) -> tuple[Planes, Info]:
+    def _open(self) -> tuple[Planes, Info]:
         self._is_under_way = True
         return self._arrays.observations[0, 0].copy(), self._first_info(0)
-
-    def _own(self) -> dict[str, Any]:
-        return {"_is_under_way": self._is_under_way}
 
 
 parallel_env = BombermanParallelEnv

@@ -11,6 +11,7 @@ from bomber._core import Bomberman, BombermanBatch
 from bomber.api.arguments import name_of
 from bomber.batch.arrays import Arrays, Planes
 from bomber.batch.episodes import Episodes, FilePath
+from bomber.batch.pictures import BLUE, GREEN, ORANGE, PURPLE, WALL, Image, make_tiles, tiled
 from bomber.games.bomberman.client.observation import BombermanObservation, ask_bomberman
 from bomber.games.bomberman.env.observations import (
     EVENTS,
@@ -19,20 +20,35 @@ from bomber.games.bomberman.env.observations import (
     is_safe,
 )
 from bomber.games.bomberman.env.options import KINDS
-from bomber.games.bomberman.env.pictures import render
 from bomber.games.bomberman.moves import RADIO_WORDS, Move
 from bomber.games.bomberman.state import BombermanState, continued_state, core_game, save_replay
 
 _CACHED_BYTES = 8 << 20  # about what a processor's cache keeps from one step to the next
+_BLACK = 20, 20, 24
+_TILES = make_tiles(
+    {
+        "#": WALL,
+        "R": ("block", (176, 140, 96)),
+        "*": ("fill", (250, 190, 40)),
+        "o": ("disc", _BLACK),
+        "b": ("diamond", _BLACK),
+        "r": ("diamond", ORANGE),
+        "k": ("diamond", GREEN),
+        "1": ("disc", BLUE),
+        "2": ("disc", PURPLE),
+        "3": ("disc", GREEN),
+        "4": ("disc", ORANGE),
+    }
+)
 
 
 class BombermanEpisodes(Episodes[BombermanState, BombermanBatch]):
     def __init__(
         self, games: int, options: dict[str, Any], *, agent_axis: bool, threads: int = 1
     ) -> None:
-        """`options` must be settled. Without `agent_axis`, only several agents get one."""
+        """`options` come from `settled`. A lone agent has no axis in the arrays, unless asked."""
         rules, players, rows = options["rules"], options["players"], options.get("map_path")
-        self._origin: tuple[Any, ...]  # as a state keeps it, but for the seed
+        self._origin: tuple[Any, ...]  # a `BombermanState`'s origin, without the seed
         if rows:
             self._origin = "map", rules, len(players), list(rows)
             first = Bomberman.from_map(rules, len(players), rows)
@@ -59,16 +75,16 @@ class BombermanEpisodes(Episodes[BombermanState, BombermanBatch]):
             self.info["action_mask"] = np.zeros((*arrays.masks.shape, len(Move)), np.bool_)
 
         def make_part(part: slice) -> BombermanBatch:
-            own = {name: array[part] for name, array in self.info.items()}
+            info = {name: array[part] for name, array in self.info.items()}
             return BombermanBatch(
                 first,
                 not rows,
                 [len(KINDS) if callable(each) else KINDS.index(each) for each in players],
                 self._max_turns,
-                arrays.part(part.start, part.stop),
+                arrays.part(part),
                 arrays.observations.nbytes > _CACHED_BYTES,
-                events=own.get("events"),
-                action_masks=own.get("action_mask"),
+                events=info.get("events"),
+                action_masks=info.get("action_mask"),
                 safe=masks is not None and is_safe(masks),
                 owners=owners,
                 nodes=options.get("nodes", 1000),
@@ -77,20 +93,21 @@ class BombermanEpisodes(Episodes[BombermanState, BombermanBatch]):
         super().__init__(arrays, make_part, threads)
 
     def step(self) -> None:
-        for own, core in self._parts if self._functions else ():
-            for place in filter(core.is_going, range(len(own))):
-                self._ask_functions(core, place)
+        if self._functions:
+            for games, core in self._parts:
+                for place in filter(core.is_going, range(len(games))):
+                    self._ask_functions(core, place)
         super().step()
 
     def get_state(self, index: int) -> BombermanState:
         core, place = self._locate(index)
         is_placed, actions = core.history(place)
-        seed = [self.arrays.seeds[index].item()] * (self._origin[0] == "seed")
-        start = self._starts[index] if is_placed else (*self._origin, *seed)
-        return continued_state(start, core.game(place), actions)
-
-    def _place(self, index: int, state: BombermanState) -> None:
-        self._resume(index, state, None)
+        if is_placed:
+            return continued_state(self._starts[index], core.game(place), actions)
+        origin = self._origin
+        if origin[0] == "seed":
+            origin += (self.arrays.seeds[index].item(),)
+        return continued_state(origin, core.game(place), actions)
 
     def save_replay(self, index: int, path: FilePath, names: Sequence[str]) -> None:
         usual = [each if isinstance(each, str) else name_of(each) for each in self._players]
@@ -98,8 +115,8 @@ class BombermanEpisodes(Episodes[BombermanState, BombermanBatch]):
 
     def whole_planes(self) -> Planes:
         planes = np.empty((self.count, *self.state_space.shape), np.uint8)
-        for own, core in self._parts:
-            core.whole_planes(planes[own.start : own.stop])
+        for games, core in self._parts:
+            core.whole_planes(planes[games.start : games.stop])
         return planes
 
     def action_masks(self) -> NDArray[np.bool_]:
@@ -108,9 +125,10 @@ class BombermanEpisodes(Episodes[BombermanState, BombermanBatch]):
         words = np.ones((*moves.shape[:-1], sum(self.choices[1:])), np.bool_)
         return np.concatenate([moves, words], axis=-1)
 
-    def picture(self, index: int, render_mode: str | None) -> Any:
+    def picture(self, index: int, render_mode: str) -> str | Image:
         core, place = self._locate(index)
-        return render(core.game(place), render_mode)
+        rows = core.game(place).rows()
+        return "\n".join(rows) if render_mode == "ansi" else tiled(rows, _TILES)
 
     def _ask_functions(self, core: BombermanBatch, place: int) -> None:
         game = core.game(place)
@@ -123,7 +141,7 @@ class BombermanEpisodes(Episodes[BombermanState, BombermanBatch]):
         core, place = self._locate(index)
         return self.get_state(index), core.progress(place)
 
-    def _resume(self, index: int, *progress: Any) -> None:
-        (core, place), (state, bots) = self._locate(index), progress
-        core.place(place, core_game(state), bots)
-        self._starts[index] = state.copy()
+    def _resume(self, index: int, start: BombermanState, progress: object = None) -> None:
+        core, place = self._locate(index)
+        core.place(place, core_game(start), progress)
+        self._starts[index] = start.copy()

@@ -29,11 +29,11 @@ class Options(TypedDict, total=False):
 
 
 class MapRows(tuple[str, ...]):
-    """Stands for `map_path` once its file is read."""
+    """The rows of a map file, in place of `map_path`. Pickles name this class."""
 
 
 def settled(options: Options, usual_players: Sequence[Player]) -> Any:
-    """With every file read, so that a copy of the environment needs none of them."""
+    """The options, checked and with their files read, so that a copy needs no file."""
     if unknown := options.keys() - Options.__optional_keys__:
         # These are Python's own words, which TorchRL looks for.
         known = ", ".join(Options.__annotations__)

@@ -1,4 +1,7 @@
-"""Ultimate Tic-Tac-Toe for PettingZoo and Gymnasium. An action is board * 9 + cell."""
+"""Ultimate Tic-Tac-Toe for PettingZoo and Gymnasium.
+
+An action is board * 9 + cell. As in a match, an illegal move loses.
+"""
 
 from copy import deepcopy
 from functools import partial
@@ -12,20 +15,19 @@ from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from bomber.api.arguments import whole
 from bomber.batch.arrays import Planes
-from bomber.batch.episodes import state_option
-from bomber.batch.pictures import METADATA, checked_mode
-from bomber.batch.single import SingleGame, no_game
-from bomber.batch.vector import BatchedEnv, Info
-from bomber.games.u3t.env.episodes import MOVES, PLANES, SHAPE, Opponent, U3tEpisodes, planes_for
+from bomber.batch.episodes import Info
+from bomber.batch.pictures import METADATA
+from bomber.batch.single import AgainstBots, SingleGame, no_game
+from bomber.batch.vector import BatchedEnv
+from bomber.games.u3t.env.episodes import MOVES, SHAPE, Opponent, U3tEpisodes, planes_for
 from bomber.games.u3t.state import U3tRules, U3tState, core_position
-
-__all__ = ["PLANES", "U3tAecEnv", "U3tEnv", "env", "gym_env", "planes", "vector_env"]
 
 _SIDES = {"x": 0, "o": 1}
 _NODES = 1000
-_CYCLE = (
+_AEC_ATTRIBUTES = (
     "agents",
     "agent_selection",
+    "_skip_agent_selection",
     "rewards",
     "_cumulative_rewards",
     "terminations",
@@ -50,27 +52,13 @@ def vector_env(
     copy: bool = False,
 ) -> BatchedEnv:
     """Many games that step in one call. With no opponent, the agent plays both sides."""
-    own: Any = {"render_mode": render_mode, "copy": copy}
     games: Any = {"opponent": opponent, "nodes": nodes, "rules": rules, "threads": threads}
-    return BatchedEnv(
-        U3tEpisodes(num_envs, **games), partial(vector_env, num_envs, **games, **own), **own
-    )
+    output: Any = {"render_mode": render_mode, "copy": copy}
+    remake = partial(vector_env, num_envs, **games, **output)
+    return BatchedEnv(U3tEpisodes(num_envs, **games), remake, **output)
 
 
-class _OneGame(SingleGame[U3tState]):
-    def _set_up(self, render_mode: str | None, episodes: U3tEpisodes) -> None:
-        self.render_mode = checked_mode(render_mode)
-        self._episodes, self._arrays = episodes, episodes.arrays
-        self.state_space = episodes.state_space
-        self._actions = episodes.arrays.actions.data
-
-    def _play(self, action: Any) -> None:
-        """As in a match, an illegal move loses."""
-        self._actions[0] = whole("an action", action, 0, MOVES - 1)
-        self._episodes.step()
-
-
-class U3tAecEnv(_OneGame, AECEnv[str, dict[str, Any], Any]):  # type: ignore[misc]
+class U3tAecEnv(SingleGame[U3tState], AECEnv[str, dict[str, Any], Any]):  # type: ignore[misc]
     """A game in which the agents `x` and `o` take turns."""
 
     metadata = {**METADATA, "name": "u3t_v0", "is_parallelizable": False}  # noqa: RUF012
@@ -78,8 +66,7 @@ class U3tAecEnv(_OneGame, AECEnv[str, dict[str, Any], Any]):  # type: ignore[mis
     terminations: dict[str, bool]
 
     def __init__(self, *, rules: U3tRules = "standard", render_mode: str | None = None) -> None:
-        SingleGame.__init__(self, rules=rules, render_mode=render_mode)
-        self._set_up(render_mode, U3tEpisodes(1, None, _NODES, rules))
+        super().__init__(U3tEpisodes(1, None, _NODES, rules), rules=rules, render_mode=render_mode)
         self.possible_agents = list(_SIDES)
         self.agents: list[str] = []
         self.action_spaces = {agent: Discrete(MOVES) for agent in _SIDES}
@@ -100,11 +87,7 @@ class U3tAecEnv(_OneGame, AECEnv[str, dict[str, Any], Any]):  # type: ignore[mis
         """The game has no chance in it, so the seed changes nothing."""
         self.agents = []
         self._begin(0, options)
-        self._open("o" if state_option(options) and self.get_state().to_move else "x")
-
-    def set_state(self, state: U3tState) -> None:
-        self._episodes.set_state(0, state)
-        self._open("xo"[state.to_move])
+        self._open()
 
     def observe(self, agent: str) -> dict[str, Any]:
         if agent == self.agent_selection and not self.terminations.get(agent, True):
@@ -114,14 +97,15 @@ class U3tAecEnv(_OneGame, AECEnv[str, dict[str, Any], Any]):  # type: ignore[mis
             seen[-1] = 0
         return {"observation": seen, "action_mask": seen[-1].ravel().astype(np.int8)}
 
-    def step(self, action: SupportsIndex | None) -> None:
+    def step(self, action: Any) -> None:
         if not self.agents:
             raise no_game()
         mover = self.agent_selection
         if self.terminations[mover]:
             self._was_dead_step(action)
             return
-        self._play(action)
+        self._actions[0] = whole("an action", action, 0, MOVES - 1)
+        self._episodes.step()
         self.agent_selection = other = "o" if mover == "x" else "x"
         if self._arrays.terminated.item():
             reward = self._arrays.rewards.item()
@@ -132,23 +116,20 @@ class U3tAecEnv(_OneGame, AECEnv[str, dict[str, Any], Any]):  # type: ignore[mis
     def close(self) -> None:
         """There is nothing to release."""
 
-    def _open(self, mover: str) -> None:
-        self.agents, self.agent_selection = list(_SIDES), mover
+    def _open(self) -> None:
+        self.agents, self.agent_selection = list(_SIDES), "xo"[self.get_state().to_move]
         self.rewards = dict.fromkeys(_SIDES, 0.0)
         self._cumulative_rewards = self.rewards.copy()
         self.terminations = dict.fromkeys(_SIDES, False)
         self.truncations = self.terminations.copy()
         self.infos: dict[str, Info] = {agent: {} for agent in _SIDES}
 
-    def _own(self) -> dict[str, Any]:
-        names = *_CYCLE, "_skip_agent_selection"
-        return deepcopy({name: vars(self)[name] for name in names if name in vars(self)})
+    def _changing_attributes(self) -> dict[str, Any]:
+        return deepcopy({name: vars(self)[name] for name in _AEC_ATTRIBUTES if name in vars(self)})
 
 
-class U3tEnv(_OneGame, gymnasium.Env[Planes, Any]):
+class U3tEnv(AgainstBots[U3tState]):
     """A game against a bot; `search` has `nodes` a move. An even seed makes the agent X."""
-
-    metadata = METADATA
 
     def __init__(
         self,
@@ -158,31 +139,18 @@ class U3tEnv(_OneGame, gymnasium.Env[Planes, Any]):
         rules: U3tRules = "standard",
         render_mode: str | None = None,
     ) -> None:
-        SingleGame.__init__(
-            self, opponent=opponent, nodes=nodes, rules=rules, render_mode=render_mode
-        )
         if opponent is None:
             raise ValueError("this environment needs an opponent; `env` has both sides")
-        self._set_up(render_mode, U3tEpisodes(1, opponent, nodes, rules))
+        games: Any = {"opponent": opponent, "nodes": nodes, "rules": rules}
+        super().__init__(U3tEpisodes(1, **games), **games, render_mode=render_mode)
         self.observation_space = Box(0, 1, SHAPE, np.uint8)
         self.action_space = Discrete(MOVES)
-        self._is_under_way = False
-
-    def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Planes, Info]:
-        self._is_under_way = False
-        self._begin(seed, options)
-        super().reset(seed=None if seed is None else int(seed))
-        return self._opening()
-
-    def set_state(self, state: U3tState) -> tuple[Planes, Info]:
-        """Start the episode afresh, with the agent to move. Returns what `reset` does."""
-        self._episodes.set_state(0, state)
-        return self._opening()
 
     def step(self, action: SupportsIndex) -> tuple[Planes, float, bool, bool, Info]:
         if not self._is_under_way:
             raise no_game()
-        self._play(action)
+        self._actions[0] = whole("an action", action, 0, MOVES - 1)
+        self._episodes.step()
         arrays = self._arrays
         self._is_under_way = not arrays.terminated.item()
         seen, info = arrays.observations[0].copy(), {"action_mask": self.action_masks()}
@@ -193,13 +161,10 @@ class U3tEnv(_OneGame, gymnasium.Env[Planes, Any]):
         mask: NDArray[np.bool_] = self._arrays.masks[0].copy()
         return mask
 
-    def _opening(self) -> tuple[Planes, Info]:
+    def _open(self) -> tuple[Planes, Info]:
         self._is_under_way = True
         info = {"seed": self._arrays.seeds.item(), "action_mask": self.action_masks()}
         return self._arrays.observations[0].copy(), info
-
-    def _own(self) -> dict[str, Any]:
-        return {"_is_under_way": self._is_under_way}
 
 
 env = U3tAecEnv

@@ -12,17 +12,19 @@ from bomber._core import U3t, U3tBatch, U3tSearch, u3t_planes
 from bomber.api.arguments import name_of, whole
 from bomber.batch.arrays import Arrays, Planes
 from bomber.batch.episodes import Episodes, FilePath
+from bomber.batch.pictures import BLUE, ORANGE, WALL, Image, make_tiles, tiled
 from bomber.games.u3t.client.observation import U3tFunction, U3tObservation, ask_u3t
-from bomber.games.u3t.env.pictures import render
 from bomber.games.u3t.network import load_network
 from bomber.games.u3t.saving import save_replay
 from bomber.games.u3t.state import U3tRules, U3tState, core_position
-from bomber.games.u3t.u3tp import MOVE_NUMBERS
+from bomber.games.u3t.u3tp import GRID_PLACES, MOVE_NUMBERS, grid_lines
 
 PLANES = ("own", "other", "own_board", "other_board", "full_board", "legal")  # the core's order
 SHAPE = len(PLANES), 9, 9
 MOVES = 81
-_GIVEN = 2  # the core's kind of opponent whose replies come from here
+_NO_OPPONENT, _RANDOM, _GIVEN = range(3)  # the core's kinds; the last one's replies come from here
+_LEGAL = "diamond", (200, 200, 190)
+_TILES = make_tiles({"#": WALL, "X": ("cross", BLUE), "O": ("ring", ORANGE), "+": _LEGAL})
 
 Opponent = Literal["random", "search"] | U3tFunction
 
@@ -44,16 +46,16 @@ class U3tEpisodes(Episodes[U3tState, U3tBatch]):
         self._first, self._opponent = U3tState(rules), opponent
         self._nodes = whole("nodes", nodes, 1)
         self._search = U3tSearch(load_network()) if opponent == "search" else None
-        self._kind = kind = 0 if opponent is None else 1 if opponent == "random" else _GIVEN
+        self._kind = (
+            _NO_OPPONENT if opponent is None else _RANDOM if opponent == "random" else _GIVEN
+        )
         self.highest = np.ones(SHAPE, np.uint8)
         self.state_space = Box(0, 1, SHAPE, np.uint8)
         arrays = Arrays.allocate(games, (), SHAPE, (MOVES,))
         self.info = {"action_mask": arrays.masks}
         codingame = rules == "codingame"
         super().__init__(
-            arrays,
-            lambda part: U3tBatch(codingame, kind, arrays.part(part.start, part.stop)),
-            threads,
+            arrays, lambda part: U3tBatch(codingame, self._kind, arrays.part(part)), threads
         )
 
     def reset(self, seeds: Sequence[int | None], states: Sequence[U3tState] = ()) -> None:
@@ -71,7 +73,7 @@ class U3tEpisodes(Episodes[U3tState, U3tBatch]):
         self._reply()
 
     def get_state(self, index: int) -> U3tState:
-        """Without an illegal move that lost the game."""
+        """The position reached. If an illegal move lost the game, it is the one before that."""
         start, moves = self._history(index)
         state = start.copy()
         with suppress(ValueError):
@@ -79,9 +81,9 @@ class U3tEpisodes(Episodes[U3tState, U3tBatch]):
                 state.step(move)
         return state
 
-    def _place(self, index: int, state: U3tState) -> None:
+    def set_state(self, index: int, state: U3tState) -> None:
         core_position(state)  # which checks its type
-        self._resume(index, state, b"", None)
+        super().set_state(index, state)
 
     def save_replay(self, index: int, path: FilePath, names: Sequence[str]) -> None:
         (start, moves), opponent = self._history(index), self._opponent
@@ -93,7 +95,7 @@ class U3tEpisodes(Episodes[U3tState, U3tBatch]):
         save_replay(core_position(start), moves, path, names)
 
     def whole_planes(self) -> Planes:
-        """As X sees each game, with the legal moves of whoever is to move."""
+        """Each game as X sees it, with the legal moves of whoever is to move."""
         out = np.empty((self.count, *SHAPE), np.uint8)
         for index, planes in enumerate(out):
             core, place = self._locate(index)
@@ -105,9 +107,15 @@ class U3tEpisodes(Episodes[U3tState, U3tBatch]):
     def action_masks(self) -> NDArray[np.bool_]:
         return self.arrays.masks.copy()
 
-    def picture(self, index: int, render_mode: str | None) -> Any:
+    def picture(self, index: int, render_mode: str) -> str | Image:
         core, place = self._locate(index)
-        return render(core.game(place), render_mode)
+        position = core.game(place)
+        if render_mode == "ansi":
+            return "\n".join(grid_lines(position.text()))
+        cells = np.array(list(position.text()[:81]))
+        cells[[GRID_PLACES[move] for move in position.legal_moves()]] = "+"
+        walled = np.insert(np.insert(cells.reshape(9, 9), [3, 6], "#", 0), [3, 6], "#", 1)
+        return tiled(["".join(row) for row in walled], _TILES)
 
     def _history(self, index: int) -> tuple[U3tState, bytes]:
         core, place = self._locate(index)
@@ -115,9 +123,10 @@ class U3tEpisodes(Episodes[U3tState, U3tBatch]):
         return self._starts[index] if is_placed else self._first, moves
 
     def _reply(self) -> None:
-        for _, core in self._parts if self._kind == _GIVEN else ():
-            for place in core.awaiting_reply():
-                core.reply(place, self._choose(core.game(place)))
+        if self._kind == _GIVEN:
+            for _, core in self._parts:
+                for place in core.awaiting_reply():
+                    core.reply(place, self._choose(core.game(place)))
 
     def _choose(self, position: U3t) -> int:
         if callable(self._opponent):
@@ -131,7 +140,9 @@ class U3tEpisodes(Episodes[U3tState, U3tBatch]):
         start, moves = self._history(index)
         return start if core.history(place)[0] else None, moves, core.progress(place)
 
-    def _resume(self, index: int, *progress: Any) -> None:
-        (core, place), (start, moves, random) = self._locate(index), progress
+    def _resume(
+        self, index: int, start: U3tState | None, moves: bytes = b"", random: int | None = None
+    ) -> None:
+        core, place = self._locate(index)
         core.place(place, core_position(start or self._first), moves, random, start is not None)
         self._starts[index] = (start or self._first).copy()
