@@ -90,18 +90,13 @@ def serve_tcp(
     seed: int | None,
     turn_ms: int,
     lockstep: bool,
-    move_buffer: int,
-    max_turns: int,
-    games: int,
     replay: str | None,
     out: Path | None,
     tokens: Path | None,
-    max_connections: int,
-    max_per_address: int | None,
-    line_bytes: int,
     board: bool | None,
     view: ViewOptions | None,
     as_json: bool,
+    **limits: Any,  # the other flags, which are fields of `Settings` as they stand
 ) -> None:
     """Serve Bomberman to bots over TCP.
 
@@ -133,21 +128,17 @@ def serve_tcp(
         seed=seed,
         turn_ms=turn_ms,
         lockstep=lockstep,
-        move_buffer=move_buffer,
-        max_turns=max_turns,
-        games=games,
         replay=_replay_place(replay) if replay else None,
         tokens=TokenFile(tokens, log) if tokens else None,
-        line_bytes=line_bytes,
-        max_connections=max_connections,
-        max_per_address=max_per_address,
+        **limits,
     )
     check_spec(table_spec(server, 1))
     if board is None:
         board = sys.stdout.isatty() and can_redraw() and not as_json
     with _contest(out, server) as contest:
         listener = listen(host, port) if "tcp" in seats else None
-        with broadcasting(view, server.game, lone_game=games == 1 and not listener) as broadcast:
+        lone_game = server.games == 1 and not listener
+        with broadcasting(view, server.game, lone_game=lone_game) as broadcast:
             if broadcast:
                 broadcast.await_spectator()
             kept_all = serve(server, listener, Console(as_json, board, broadcast), contest)
@@ -161,9 +152,9 @@ def _contest(out: Path | None, server: Settings) -> Iterator["LiveContest | None
         return
     from bomber.contest.league.live import hosting
 
-    table = table_spec(server, 1)
-    with hosting(out, table, log) as contest:
-        for bot in entrants_of(table, are_named=False):
+    spec = table_spec(server, 1)
+    with hosting(out, spec, log) as contest:
+        for bot in entrants_of(spec, are_named=False):
             if bot.is_builtin:  # first, since such a bot makes a steady anchor
                 contest.enter(bot)
         yield contest
@@ -180,7 +171,7 @@ def _seats(players: str) -> tuple[str, ...]:
 
 
 def _replay_place(text: str) -> Path:
-    """Refuse now what would otherwise fail only once clients have joined."""
+    """The path of --replay, checked now so that it does not fail once clients have joined."""
     path = Path(text)
     try:
         if text.endswith(("/", os.sep)):

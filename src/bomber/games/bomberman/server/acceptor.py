@@ -39,7 +39,7 @@ class Acceptor:
         on_empty: Callable[[], None],
     ) -> None:
         self.connections: dict[Connection, str] = {}  # each with the network that it came from
-        self._reactor = reactor
+        self.reactor = reactor
         self._listener = listener
         self._settings = settings
         self._on_join = on_join
@@ -60,7 +60,7 @@ class Acceptor:
             self._open = False
             self._retry.discard()
             self._accept_timer.discard()
-            self._reactor.forget(self._listener.fileno())
+            self.reactor.forget(self._listener.fileno())
             self._listener.close()
             for connection in list(self.connections):
                 if isinstance(connection.peer, _PendingJoin):
@@ -81,7 +81,7 @@ class Acceptor:
     def _watch(self) -> None:
         # Accept in a timer, after this round's other events. One of those may be for a closed
         # descriptor whose number the new connection would take.
-        self._reactor.watch(self._listener.fileno(), READ, lambda events: self._accept_timer.set(0))
+        self.reactor.watch(self._listener.fileno(), READ, lambda events: self._accept_timer.set(0))
 
     def _accept(self) -> None:
         for _ in range(_ACCEPTS_AT_ONCE):
@@ -92,7 +92,7 @@ class Acceptor:
             except ConnectionError:
                 continue
             except OSError:  # out of files or memory: leave the rest in the backlog for now
-                self._reactor.forget(self._listener.fileno())
+                self.reactor.forget(self._listener.fileno())
                 self._retry.set(perf_counter() + _RETRY_SECONDS)
                 return
             if address:
@@ -117,13 +117,11 @@ class Acceptor:
                     client.setblocking(False)
                     client.send(refusal(why))
             return
-        connection = Connection(self._reactor, client, self._settings.line_bytes, self._on_close)
+        connection = Connection(self.reactor, client, self._settings.line_bytes, self._on_close)
         self.connections[connection] = network
         self._per_network[network] += 1
         if self._settings.tokens:
-            connection.peer = _PendingJoin(
-                self, self._reactor, connection, address, self._settings.tokens
-            )
+            connection.peer = _PendingJoin(self, connection, address, self._settings.tokens)
         else:
             self.let_in(connection, address, None)
 
@@ -145,18 +143,14 @@ class _PendingJoin:
     """A connection that still owes its join line."""
 
     def __init__(
-        self,
-        acceptor: Acceptor,
-        reactor: Reactor,
-        connection: Connection,
-        address: str,
-        tokens: TokenFile,
+        self, acceptor: Acceptor, connection: Connection, address: str, tokens: TokenFile
     ) -> None:
         self._acceptor = acceptor
         self._connection = connection
         self._address = address
         self._tokens = tokens
-        self._timer = Timer(reactor, lambda: self.refuse("no join line came: join NAME TOKEN"))
+        why = "no join line came: join NAME TOKEN"
+        self._timer = Timer(acceptor.reactor, lambda: self.refuse(why))
         self._timer.set(perf_counter() + _JOIN_SECONDS)
 
     def refuse(self, why: str) -> None:
@@ -184,7 +178,7 @@ class _PendingJoin:
 
 
 def _network_of(host: str) -> tuple[str, bool]:
-    """What counts as one address, and whether it is this machine. An IPv6 user has a whole /64."""
+    """The network that counts as one address (for IPv6, a /64), and whether it is this machine."""
     address = ipaddress.ip_address(host.partition("%")[0])
     if isinstance(address, ipaddress.IPv6Address):
         if not address.ipv4_mapped:

@@ -2,9 +2,11 @@
 
 import os
 import socket
+from collections.abc import Callable
 from contextlib import closing
 from functools import partial
-from itertools import chain, count
+from itertools import chain
+from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING
 
@@ -14,9 +16,9 @@ from bomber.games.bomberman.server.pairing import Pairing
 from bomber.games.bomberman.server.replays import replay_paths
 from bomber.games.bomberman.server.settings import Settings
 from bomber.games.bomberman.server.table import ServerTable, TableObserver, entrants_of
-from bomber.games.bomberman.server.waiting import Waiter
-from bomber.games.bomberman.tcp.connection import Connection
+from bomber.games.bomberman.tcp.connection import LINES_AHEAD, Connection
 from bomber.games.bomberman.tcp.wire import REPLACED
+from bomber.match.result import Status
 from bomber.match.seats.builtin import SearchPool
 from bomber.system.cores import give_way_on_thread
 from bomber.system.reactor import Reactor
@@ -74,15 +76,12 @@ class _Lobby:
         self._tables: dict[int, ServerTable] = {}
         self._deserted: list[ServerTable] = []  # with no living client, the oldest first
         self._opened = 0
-        self._replay_paths = replay_paths(settings.replay) if settings.replay else None
+        self._replay_paths = replay_paths(settings.replay) if settings.replay else iter(())
         self._contest = contest
-        self._numbers = count(contest.first_number if contest else 1)
-        if contest:
-            self._replay_paths = map(contest.replay_path, count(contest.first_number))
-        self._filling: ServerTable | None = None  # it has begun to seat clients
+        self._first_number = contest.first_number if contest else 1
+        self._filling: ServerTable | None = None  # the table that has some of its clients
         self._pairing = Pairing(contest.meetings() if contest else {})
-        self._waiters: dict[str, Waiter] = {}
-        self._since: dict[str, float] = {}  # when each of them came
+        self._waiters: dict[str, _Waiter] = {}  # by name, the oldest first
         self._seating_timer = Timer(reactor, self._seat_waiters)
 
     def open(self, listener: socket.socket | None) -> None:
@@ -92,8 +91,8 @@ class _Lobby:
                 self._reactor, listener, self._settings, self._seat, say, self._go_on
             )
             say(f"listening on {format_address(listener.getsockname())}")
-        if self._contest and self._contest.first_number > 1:
-            self._observer.say(f"resuming the contest with game {self._contest.first_number:,}")
+        if self._first_number > 1:
+            self._observer.say(f"resuming the contest with game {self._first_number:,}")
         self._go_on()
 
     def interrupt(self, signal_number: int) -> None:
@@ -128,25 +127,24 @@ class _Lobby:
         elif not self._has_free_seats:
             raise ValueError(_ALL_BEGUN)
         elif name:
-            if name in self._waiters:
-                self._waiters[name].connection.send(REPLACED)
-            if name in self._waiters:  # unless that write showed that it had gone
-                self._take_waiter(name).connection.hang_up()
-            self._waiters[name] = Waiter(connection, address, partial(self._take_waiter, name))
-            self._since[name] = perf_counter()
-            unseated = chain(self._waiters, self._filling.teams if self._filling else ())
-            self._pairing.on_join(name, unseated, self._since[name])
-            self._seat_waiters()
-            if name in self._waiters:
-                self._observer.say(printable(f"{name} waits for rivals that it has met less"))
+            self._add_waiter(connection, address, name)
         else:
             table = self._filling or self._open_table()
             table.admit(connection, address, None)
             self._filling = None if table.started else table
 
-    def _take_waiter(self, name: str) -> Waiter:
-        del self._since[name]
-        return self._waiters.pop(name)
+    def _add_waiter(self, connection: Connection, address: str, name: str) -> None:
+        waiters = self._waiters
+        if name in waiters:
+            waiters[name].connection.send(REPLACED)
+        if name in waiters:  # unless that write showed that it had gone
+            waiters.pop(name).connection.hang_up()
+        waiters[name] = _Waiter(connection, address, partial(waiters.pop, name))
+        unseated = chain(waiters, self._filling.teams if self._filling else ())
+        self._pairing.on_join(name, unseated, waiters[name].since)
+        self._seat_waiters()
+        if name in waiters:
+            self._observer.say(printable(f"{name} waits for rivals that it has met less"))
 
     def _seat_waiters(self) -> None:
         now = perf_counter()
@@ -154,22 +152,26 @@ class _Lobby:
             pass
         if not self._has_free_seats and self._acceptor:
             why = "the server is closing" if self.stopped_by else _ALL_BEGUN
-            for waiter in [self._take_waiter(name) for name in list(self._waiters)]:
+            for waiter in [self._waiters.pop(name) for name in list(self._waiters)]:
                 self._acceptor.turn_away(waiter.connection, waiter.address, why)
         if self._waiters:
             self._seating_timer.set(now + _SEATING_SECONDS)
 
     def _seat_some(self, now: float) -> bool:
-        """A seat cannot be changed once its map is shown, so only one table fills by degrees."""
+        """Seat one waiter, or a whole table of them, and say whether that could be done.
+
+        A seat cannot be changed once its map is shown, so only one table fills by degrees.
+        """
         table, size = self._filling, self._settings.players.count("tcp")
-        if team := self._pairing.next_for(table.teams if table else (), self._since, now):
+        since = {name: waiter.since for name, waiter in self._waiters.items()}
+        if team := self._pairing.next_for(table.teams if table else (), since, now):
             teams, table = [team], table or self._open_table()
-        elif self._has_more_games and (whole := self._pairing.whole_table(size, self._since, now)):
+        elif self._has_more_games and (whole := self._pairing.whole_table(size, since, now)):
             teams, table = whole, self._open_table()
         else:
             return False
         for name in teams:
-            self._take_waiter(name).sit(table, name)
+            self._waiters.pop(name).sit(table, name)
         if table.started:
             self._pairing.on_start(table.teams)
         unstarted = (each for each in self._tables.values() if not each.started)
@@ -177,12 +179,16 @@ class _Lobby:
         return True
 
     def _open_table(self) -> ServerTable:
+        number = self._first_number + self._opened
         self._opened += 1
-        number = next(self._numbers)
+        if self._contest:
+            replay_path: Path | None = self._contest.replay_path(number)
+        else:
+            replay_path = next(self._replay_paths, None)
         table = self._tables[number] = ServerTable(
             number,
             self._settings,
-            next(self._replay_paths) if self._replay_paths else None,
+            replay_path,
             self._reactor,
             self._pool,
             self._observer,
@@ -218,6 +224,7 @@ class _Lobby:
         self._go_on()
 
     def _go_on(self) -> None:
+        """With no table left: start the next game of built-in bots, or stop if all are played."""
         if self._tables:
             return
         if self._has_more_games:
@@ -228,3 +235,38 @@ class _Lobby:
             self._acceptor.shut()
         if not self._acceptor or not self._acceptor.connections:
             self._reactor.stop()
+
+
+class _Waiter:
+    """A named client that has joined, and has no seat yet."""
+
+    def __init__(
+        self, connection: Connection, address: str, on_leave: Callable[[], object]
+    ) -> None:
+        self.connection, self.address = connection, address
+        self.since = perf_counter()
+        self._on_leave = on_leave
+        self._lines: list[bytes] = []  # a lockstep client may send its moves ahead
+        connection.peer = self
+
+    def sit(self, table: ServerTable, name: str) -> None:
+        connection = self.connection
+        connection.resume()
+        table.admit(connection, self.address, name)
+        if connection.peer and self._lines:
+            connection.peer.on_lines(self._lines)
+        if connection.peer and connection.input_ended:
+            connection.peer.on_progress()
+
+    def on_lines(self, lines: list[bytes]) -> None:
+        self._lines += lines
+        if len(self._lines) > LINES_AHEAD:
+            self.connection.pause()
+
+    def on_progress(self) -> None:
+        if self.connection.input_ended and len(self._lines) <= 1:
+            self.connection.hang_up()
+            self._on_leave()
+
+    def on_drop(self, status: Status, why: str) -> None:
+        self._on_leave()

@@ -20,8 +20,8 @@ class Pairing:
 
     def __init__(self, meetings: Mapping[str, Counter[str]]) -> None:
         self._meetings = defaultdict[str, Counter[str]](Counter, meetings)
-        self._expected: dict[str, float] = {}  # until when
-        self._summed = _NO_SUM
+        self._expected: dict[str, float] = {}  # until when each absent team is expected back
+        self._summed = _NO_SUM  # the last teams given to `_total`, and its answer
 
     def on_start(self, teams: Sequence[str]) -> None:
         for one, other in permutations(teams, 2):
@@ -41,7 +41,7 @@ class Pairing:
             return
         others = {*unseated, *self._coming(now)} - {team}
         meetings, pairs = self._meetings, partial(combinations, others, 2)
-        if not all(meetings[one][other] for one, other in pairs()):  # quick, with many teams
+        if not all(meetings[one][other] for one, other in pairs()):  # quicker than `min`
             return
         rounds = min((meetings[one][other] for one, other in pairs()), default=0)
         for other in others:
@@ -82,7 +82,7 @@ class Pairing:
         return [team for team, until in self._expected.items() if now < until]
 
     def _total(self, teams: frozenset[str]) -> int:
-        """Twice the meetings among these."""
+        """Twice the number of meetings among `teams`."""
         if self._summed[0] != teams:
             rows = map(self._meetings.__getitem__, teams)
             self._summed = teams, sum(row[other] for row in rows for other in row.keys() & teams)

@@ -21,7 +21,7 @@ class TableReplay(ReplayWriter):
 
 
 def replay_paths(given: Path) -> Iterator[Path]:
-    """The first game gets the given name. No other game's replay overwrites anything."""
+    """A path for each game's replay. Only the first, the given name, may overwrite a file."""
     if given.is_char_device():  # such as /dev/null, beside which nothing must be made
         yield from repeat(given)
     if given.is_dir():

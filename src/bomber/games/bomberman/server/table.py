@@ -175,10 +175,9 @@ class ServerTable:
         return builtin_seat(seating, max(1, min(share, _LONGEST_THOUGHT_MS)) if turn_ms else 0)
 
     def _client_seat(self, seating: Seating) -> Seat:
-        context, index, game = seating.context, seating.place, self.referee.game
         if self._settings.lockstep:
-            return LockstepSeat(context, index, "tcp", game, self._encoder)
-        seat = RealTimeSeat(context, index, "tcp", game, self._encoder)
+            return LockstepSeat(seating, self._encoder)
+        seat = RealTimeSeat(seating, self._encoder)
         seat.move_buffer = self._settings.move_buffer
         return seat
 
@@ -188,6 +187,7 @@ class ServerTable:
             audience.on_note(seat, line)
 
     def _remind(self) -> None:
+        """Send the first update again every turn's length, until the game starts."""
         for seat in self.clients:
             seat.show()
         self._reminder.set(perf_counter() + self._settings.turn_ms / 1000)

@@ -14,7 +14,7 @@ _LONGEST_WORD = 200
 
 
 def read_tokens(path: Path) -> dict[str, str]:
-    """One `NAME TOKEN` a line."""
+    """Each name's token, from a file with one `NAME TOKEN` a line."""
     tokens: dict[str, str] = {}
     for number, line in enumerate(read_text(path).split("\n"), 1):
         words = line.split()
@@ -33,7 +33,7 @@ def read_tokens(path: Path) -> dict[str, str]:
 
 
 class TokenFile:
-    """It is read again when it has changed. A faulty file leaves the last list in force."""
+    """The --tokens file, read again when it changes. A faulty one leaves the last list in force."""
 
     def __init__(self, path: Path, say: Callable[[str], None]) -> None:
         self._path, self._say = path, say

@@ -72,10 +72,11 @@ class Connection:
         self._watch()
 
     def send(self, update: bytes) -> None:
-        """A reader that is behind gets the update in progress, then the newest."""
+        """Send an update. A client that is behind gets the one in progress, then the newest."""
         if self.sending:
             self._channel.allowance = _READ_BYTES
-            self.skipped += self._newest is not None
+            if self._newest is not None:
+                self.skipped += 1
             self._newest = update
             return
         if len(update) > self._send_buffer:
@@ -122,13 +123,13 @@ class Connection:
     def _watch(self) -> None:
         if self._fd >= 0:
             reads = not self._paused and not self.input_ended
-            events = READ * reads | WRITE * bool(self.sending)
+            events = (READ if reads else 0) | (WRITE if self.sending else 0)
             handler = self._channel.on_ready if events == READ else self._on_ready
             self._reactor.watch(self._fd, events, handler)
             self._reset_timer.set(inf if events else perf_counter() + _RESET_CHECK)
 
     def _look_for_reset(self) -> None:
-        """Only Linux reports one on a socket that is neither read nor written."""
+        """Probe a socket that is neither read nor written, as only Linux reports its reset."""
         try:
             if self._closing_since is None:
                 self._socket.send(b"")

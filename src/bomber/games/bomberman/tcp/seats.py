@@ -11,7 +11,8 @@ from bomber.games.bomberman.tcp.late_lines import LateLines
 from bomber.games.bomberman.tcp.wire import move_parser
 from bomber.match.referee import Outcome
 from bomber.match.result import Status
-from bomber.match.seat import Context, Seat
+from bomber.match.seat import Seat
+from bomber.match.seats.seating import Seating
 
 
 def last_message(seat: int, outcome: Outcome) -> str:
@@ -21,21 +22,19 @@ def last_message(seat: int, outcome: Outcome) -> str:
 
 
 class TcpSeat(Seat):
-    """Sends the updates. A subclass says which line is the move for which turn."""
+    """A seat that sends its client the updates. A subclass says which turn each line is for."""
 
     spectates = True
     holds_table = False  # whether a lockstep game waits for it to read, even when it is dead
 
-    def __init__(
-        self, context: Context, index: int, name: str, game: Bomberman, encoder: BombermanUpdates
-    ) -> None:
-        super().__init__(context, index, name)
+    def __init__(self, seating: Seating, encoder: BombermanUpdates) -> None:
+        super().__init__(seating.context, seating.place, seating.bot.name)
         self.connection: Connection | None = None
         self.started = False
         self.on_presence: Callable[[], None] = lambda: None  # its client has come or gone
-        self._game = game
+        self._game: Bomberman = seating.referee.state()
         self._encoder = encoder
-        self._parse_move = move_parser(game.rules)
+        self._parse_move = move_parser(self._game.rules)
         self._lines: deque[str | None] = deque()
         self._turn_shown = -1
 
@@ -90,7 +89,7 @@ class TcpSeat(Seat):
 
 
 class RealTimeSeat(TcpSeat):
-    """Nobody waits for it: each turn takes the oldest move in its buffer."""
+    """A seat that no turn waits for: each takes the oldest move in the seat's buffer."""
 
     move_buffer = 1
 
@@ -122,20 +121,18 @@ class RealTimeSeat(TcpSeat):
 
 
 class LockstepSeat(TcpSeat):
-    """Its n-th line answers its n-th update, and the turn waits for that line."""
+    """A seat whose n-th line answers its n-th update. Each turn waits for that line."""
 
-    _keeps_up = True
+    _keeps_up = True  # until it is dead and misses a deadline to read an update
 
-    def __init__(
-        self, context: Context, index: int, name: str, game: Bomberman, encoder: BombermanUpdates
-    ) -> None:
-        super().__init__(context, index, name, game, encoder)
+    def __init__(self, seating: Seating, encoder: BombermanUpdates) -> None:
+        super().__init__(seating, encoder)
         self._late = LateLines()
 
     def attach(self, connection: Connection) -> None:
         super().attach(connection)
         # A client that comes back after its move of this turn still answers the update it gets.
-        self._late.owed = int(self.started and not self.waiting)
+        self._late.owed = 1 if self.started and not self.waiting else 0
 
     def ask(self) -> None:
         self._late.dropped = []

@@ -13,7 +13,7 @@ _MOVES = {word.encode(): word for word in WORDS if word}
 
 
 def refusal(why: str) -> bytes:
-    """It takes the place of an update."""
+    """The message that a refused client gets in place of an update."""
     return msgspec.json.encode({"Error": why}) + b"\n\n"
 
 
@@ -26,7 +26,7 @@ def parse_move(line: bytes) -> str | None:
 
 
 def move_parser(rules: Rules) -> Callable[[bytes], str | None]:
-    """With the radio, a move or `stay` may have two words after it."""
+    """The reader of a client's lines. With the radio, a move or `stay` may have two words."""
     return _parse_radio_move if rules.radio else parse_move
 
 
