@@ -15,10 +15,9 @@ from bomber._core import (
     BombermanPlayer,
     bomberman_open_moves,
 )
-from bomber.api.arguments import sides, whole
-from bomber.errors import InputError
+from bomber.api.arguments import as_value_error, seat_names, sides, whole
 from bomber.games.bomberman.bots import make_bot
-from bomber.games.bomberman.moves import MOVE_OF_ACTION, ActionChoice, Move, with_words
+from bomber.games.bomberman.moves import MOVE_OF_ACTION, ActionChoice, Move, action_text, with_words
 from bomber.games.bomberman.rules import Rules, load_rules
 
 RulesChoice = str | os.PathLike[str] | Rules
@@ -34,10 +33,8 @@ def chosen_rules(rules: RulesChoice) -> Rules:
         return msgspec.convert(msgspec.structs.asdict(rules), Rules)
     if not isinstance(rules, (str, os.PathLike)):
         raise TypeError(f"rules must be a name, a path or a Rules, not {type(rules).__name__}")
-    try:
+    with as_value_error():
         return load_rules(os.fspath(Path(rules)))
-    except InputError as error:
-        raise ValueError(str(error)) from None
 
 
 class BombermanState:
@@ -73,6 +70,7 @@ class BombermanState:
         return state
 
     def _begin(self, origin: tuple[Any, ...]) -> None:
+        """An origin is a key of `_MAKERS`, then the arguments of that maker."""
         self._game: Bomberman = _MAKERS[origin[0]](*origin[1:])
         self._origin: tuple[Any, ...] | Bomberman = origin
         self._history = bytearray()
@@ -214,7 +212,7 @@ def observed_state(view: Bomberman) -> BombermanState:
 def continued_state(
     start: BombermanState | tuple[Any, ...], game: Bomberman, actions: bytes
 ) -> BombermanState:
-    """`actions` have led to `game`, from `start`: a state, or a state's origin."""
+    """The state of `game`, to which `actions` have led from `start`: a state or an origin."""
     state = BombermanState.__new__(BombermanState)
     state._game = game
     if isinstance(start, BombermanState):
@@ -227,7 +225,8 @@ def continued_state(
 def save_replay(
     state: BombermanState, path: str | os.PathLike[str], names: Sequence[str], max_turns: int = 0
 ) -> None:
-    from bomber.games.bomberman.saving import save_actions
+    from bomber.games.bomberman.game import BombermanGame
+    from bomber.replay.scripted import write_scripted
 
     origin, history = state._origin, state._history
     size = _record_size(state._game)
@@ -237,11 +236,21 @@ def save_replay(
         or max(history[::size], default=0) >= _VIEW
     ):
         raise ValueError("a seat's view lacks part of the game, so it cannot be saved as a replay")
-    save_actions(origin, state.size, bytes(history), path, names, max_turns)
+    kind, rules, seats, *_, source = origin
+    if kind == "seed":
+        game, seed = BombermanGame(rules, *state.size), source % 2**64
+    else:
+        game, seed = BombermanGame(rules, *state.size, tuple(source)), 0
+    actions = [history[at : at + 3] for at in range(0, len(history), 3)] if rules.radio else history
+    texts = [action_text(with_words(action)) or None for action in actions]
+    script = [texts[start : start + seats] for start in range(0, len(texts), seats)]
+    names = seat_names(names, [f"p{seat + 1}" for seat in range(seats)])
+    with as_value_error():
+        write_scripted(Path(path), game, seed, names, script, max_turns)
 
 
 def core_game(state: BombermanState) -> Bomberman:
-    """For reading only."""
+    """The core's game inside `state`, which the caller must not change."""
     if not isinstance(state, BombermanState):
         raise TypeError(f"expected a BombermanState, not {type(state).__name__}")
     return state._game

@@ -3,11 +3,12 @@
 import operator
 import os
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Literal, Self
 
 from bomber._core import U3t
-from bomber.api.arguments import whole
-from bomber.games.u3t.u3tp import MOVE_NUMBERS, grid_lines
+from bomber.api.arguments import as_value_error, seat_names, whole
+from bomber.games.u3t.u3tp import MOVE_NAMES, MOVE_NUMBERS, grid_lines
 
 U3tRules = Literal["standard", "codingame"]
 
@@ -78,8 +79,6 @@ class U3tState:
         self, path: str | os.PathLike[str], moves: Iterable[int], names: Sequence[str] = ()
     ) -> None:
         """Write `moves`, played from this position, as a replay."""
-        from bomber.games.u3t.saving import save_replay
-
         ahead, listed = self.copy(), list(map(operator.index, moves))
         for number, move in enumerate(listed, 1):
             try:
@@ -127,10 +126,24 @@ def public_state(position: U3t) -> U3tState:
 
 
 def core_position(state: U3tState) -> U3t:
-    """For reading only."""
+    """The core's position inside `state`, which the caller must not change."""
     if not isinstance(state, U3tState):
         raise TypeError(f"expected a U3tState, not {type(state).__name__}")
     return state._position
+
+
+def save_replay(
+    start: U3t, moves: Sequence[int], path: str | os.PathLike[str], names: Sequence[str]
+) -> None:
+    """Write a replay whose last move may be illegal. Its opening is any game that gives `start`."""
+    from bomber.games.u3t.game import U3tGame
+    from bomber.replay.scripted import write_scripted
+
+    opening = " ".join(MOVE_NAMES[move] for move in start.some_history())
+    game = U3tGame(public_state(start).rules, 0, (opening,) if opening else ())
+    script = [[MOVE_NAMES[move]] * 2 for move in moves]
+    with as_value_error():
+        write_scripted(Path(path), game, 0, seat_names(names, ["x", "o"]), script)
 
 
 def _is_codingame(rules: str) -> bool:
