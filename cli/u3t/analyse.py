@@ -4,16 +4,21 @@ from typing import NamedTuple
 import click
 from msgspec.structs import replace
 
+from bomber.cli.engine import game_of_own_engine, own_engine_words
 from bomber.cli.flags.common import FILE, number
 from bomber.cli.flags.web import Address, address_options, open_page
 from bomber.cli.terminal.output import print_json
-from bomber.cli.u3t.recorded import read_recorded
 from bomber.errors import InputError
 from bomber.games.u3t.evaluation import USUAL_NODES
 from bomber.games.u3t.game import U3tGame
 from bomber.games.u3t.notation import GameTree, NotationError, read_game
+from bomber.games.u3t.referee import U3tReferee
 from bomber.games.u3t.review import HEADING, describe_move, describe_side, review
 from bomber.games.u3t.state import U3tRules
+from bomber.replay.mirror import Mirror
+from bomber.replay.playback import MismatchError, Playback
+from bomber.replay.records import Turn
+from bomber.replay.replayer import RefereeReplayer
 from bomber.system.signals import wait_for_a_signal
 from bomber.text import printable, read_text
 from bomber.web.site import Home, Site, title_of
@@ -77,15 +82,38 @@ def analyse(
 
 def _study(path: Path | None, moves: str | None, rules: U3tRules | None) -> _Study:
     if path and path.suffix.lower() not in _TEXT_SUFFIXES:
-        recorded = read_recorded(path)
-        if rules not in (None, recorded.rules):
-            raise InputError(f"--rules {rules}: {path} was played under the {recorded.rules} rules")
-        tree = read_game(" ".join(recorded.moves), recorded.rules)
-        return _Study(replace(tree, opening=recorded.opening), recorded.players)
+        study = _read_replay(path)
+        if rules not in (None, played := study.tree.rules):
+            raise InputError(f"--rules {rules}: {path} was played under the {played} rules")
+        return study
     try:
         return _Study(read_game(read_text(path) if path else moves or "", rules or "standard"))
     except NotationError as error:
         raise InputError(f"{path}:{error.line}: {error}" if path else f"--moves: {error}") from None
+
+
+def _read_replay(path: Path) -> _Study:
+    playback = Playback(path)
+    header, replayer = playback.header, playback.replayer
+    command = header.game.program.command if header.game.program else ()
+    referee = replayer.referee if isinstance(replayer, RefereeReplayer) else None
+    mirror = None
+    # Only u3t's flags are read, since another engine's may name files.
+    if list(own_engine_words(command)[:1]) == ["u3t"]:
+        hosted = game_of_own_engine(command, len(header.players), header.seed)
+        referee, mirror = (hosted.referee, Mirror(hosted)) if hosted else (None, None)
+    if not isinstance(referee, U3tReferee):
+        raise InputError(f"{path}: a replay of {header.game.label}; only u3t can be analysed")
+    opening = len(referee.history)
+    try:
+        for event in playback:
+            if mirror and isinstance(event, Turn):
+                mirror.follow(event)
+    except MismatchError as error:
+        raise InputError(str(error)) from None
+    rules: U3tRules = "codingame" if referee.position.codingame else "standard"
+    tree = read_game(" ".join(referee.history), rules)
+    return _Study(replace(tree, opening=opening), header.players)
 
 
 def _serve(tree: GameTree, title: str, address: Address) -> None:

@@ -32,8 +32,7 @@ from bomber.contest.plan import Plan
 from bomber.contest.tournament_file import read_tournament
 from bomber.errors import BomberError, InputError, ProtocolError
 from bomber.games.bomberman import frames as bomberman_frames
-from bomber.games.bomberman.client.tracker import Tracker
-from bomber.games.bomberman.client.updates import Refusal, decode_update
+from bomber.games.bomberman.client.updates import Refusal, Tracker, decode_update
 from bomber.games.bomberman.game import SAMPLE, BombermanGame
 from bomber.games.bomberman.maps import read_map
 from bomber.games.bomberman.referee import BombermanReferee

@@ -12,7 +12,7 @@ from contextlib import ExitStack
 import pytest
 
 from bomber._core import U3t
-from bomber.games.u3t.opponent import Opponent
+from bomber.games.u3t.skill import Opponent
 from bomber.games.u3t.u3tp import MOVE_NUMBERS
 from harness import ENV, ROOT, bomber, start_bomber, wait_until
 

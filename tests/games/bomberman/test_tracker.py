@@ -5,8 +5,7 @@ from bomberman_play import random_game, random_turns, stage
 
 from bomber._core import Bomberman
 from bomber.games.bomberman.bots import make_bot
-from bomber.games.bomberman.client.tracker import Tracker
-from bomber.games.bomberman.client.updates import decode_update
+from bomber.games.bomberman.client.updates import Tracker, decode_update
 from bomber.games.bomberman.moves import LETTERS, MOVE_OF_ACTION, Move
 from bomber.games.bomberman.rules import CLASSIC, MODERN
 from bomber.games.bomberman.tcp.wire import update_encoder

@@ -8,33 +8,25 @@ _SHARE_TO_THINK = 0.9
 _WORDS = (None, *WORDS[1:])  # by the core's move; to stay is no action
 
 
-class IdleBot(BuiltinBot):
-    thinks = False
-
-    def __init__(self, seed: int, seat: int) -> None:
-        pass
-
-    def choose(self, game: Bomberman, move_ms: int, nodes: int) -> str | None:
-        return None
-
-
-class RandomBot(BuiltinBot):
-    thinks = False
-
-    def __init__(self, seed: int, seat: int) -> None:
-        self._rng = Random(seed * 4 + seat)
-
-    def choose(self, game: Bomberman, move_ms: int, nodes: int) -> str | None:
-        return _WORDS[self._rng.below(len(_WORDS))]
-
-
-class SimpleBot(BuiltinBot):
+class _QuickBot(BuiltinBot):
     thinks = False
 
     def __init__(self, seed: int, seat: int) -> None:
         self._rng = Random(seed * 4 + seat)
         self._seat = seat
 
+
+class IdleBot(_QuickBot):
+    def choose(self, game: Bomberman, move_ms: int, nodes: int) -> str | None:
+        return None
+
+
+class RandomBot(_QuickBot):
+    def choose(self, game: Bomberman, move_ms: int, nodes: int) -> str | None:
+        return _WORDS[self._rng.below(len(_WORDS))]
+
+
+class SimpleBot(_QuickBot):
     def choose(self, game: Bomberman, move_ms: int, nodes: int) -> str | None:
         return _WORDS[bomberman_simple_move(game, self._seat, self._rng)]
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bomber._core import U3t
 from bomber.games.u3t.game import U3tGame
-from bomber.games.u3t.opponent import TOP_LEVEL, Opponent
+from bomber.games.u3t.skill import TOP_LEVEL, Opponent
 from bomber.games.u3t.terminal import U3tTerminal
 from bomber.games.u3t.u3tp import parse_move
 from bomber.match.seat import Seat

@@ -12,8 +12,7 @@ from bomber.games.bomberman.client.observation import (
     BombermanObservation,
     ask_bomberman,
 )
-from bomber.games.bomberman.client.tracker import Tracker
-from bomber.games.bomberman.client.updates import Refusal, Update, decode_update
+from bomber.games.bomberman.client.updates import Refusal, Tracker, Update, decode_update
 from bomber.games.bomberman.moves import Action, action_text
 from bomber.match.spec import Limits
 from bomber.text import printable

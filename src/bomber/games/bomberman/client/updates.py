@@ -1,9 +1,10 @@
-"""A bombertcp update, as a client reads it."""
+"""Reads bombertcp updates for a client, and turns them into playable games."""
 
 import msgspec
 
-from bomber._core import bomberman_cut_board
-from bomber.games.bomberman.rules import CLASSIC, Rules
+from bomber._core import Bomberman, BombermanTracker, bomberman_cut_board
+from bomber.games.bomberman.moves import MOVE_OF_ACTION
+from bomber.games.bomberman.rules import CLASSIC, Rules, mate_of
 
 SEAT_OF_NAME = {f"p{seat + 1}": seat for seat in range(4)}
 
@@ -56,10 +57,34 @@ _decode = msgspec.json.Decoder(Update).decode
 
 
 def decode_update(line: bytes) -> Update | Refusal:
-    """ValueError if the line is neither."""
+    """Read a line from the server. ValueError if it is neither an update nor a refusal."""
     if line.startswith(b'{"Error"'):
         return msgspec.json.decode(line, type=Refusal)
     rows, rest = bomberman_cut_board(line)
     update = _decode(rest)
     update.rows = rows
     return update
+
+
+class Tracker:
+    """Follows one seat through one game. It raises ValueError for an impossible update."""
+
+    def __init__(self, first: Update) -> None:
+        if first.name not in SEAT_OF_NAME:
+            raise ValueError(f"{first.name!r} is not p1, p2, p3 or p4")
+        self.seat = SEAT_OF_NAME[first.name]
+        self._core = BombermanTracker(first.rules(), self.seat, first.turn, first.rows)
+
+    def read(self, update: Update, sent: int) -> Bomberman:
+        """The game at a later turn. `sent` is the move that answered the previous update."""
+        bombs = None if update.fuses is None else map(_bomb, update.fuses)
+        living = None if update.living is None else [*map(SEAT_OF_NAME.get, update.living)]
+        game = self._core.read(update, bombs, living, sent)
+        if update.radio:
+            game.say(mate_of(self.seat), *update.radio)
+        return game
+
+
+def _bomb(fuse: Fuse) -> tuple[int, int, int, int, int | None, int]:
+    owner, sliding = SEAT_OF_NAME.get(fuse.owner), MOVE_OF_ACTION.get(fuse.sliding, 0)
+    return fuse.x, fuse.y, fuse.turns, fuse.radius, owner, sliding
