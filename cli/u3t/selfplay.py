@@ -13,7 +13,7 @@ _MOST = 2**31 - 1
 
 
 class Labelled(msgspec.Struct):
-    """Scores and results are for the side to move."""
+    """One line of the output. Scores and results are for the side to move."""
 
     seed: int
     game: int
@@ -83,4 +83,5 @@ def _result_for_x(last: Ply) -> int:
     end.play(last.played)
     if end.result is not None:
         return end.result
-    return 1 if (last.best.proved == "win") != last.position.to_move else -1
+    for_mover = 1 if last.best.proved == "win" else -1
+    return -for_mover if last.position.to_move else for_mover

@@ -10,7 +10,7 @@ from bomber.api.arguments import whole
 
 
 class Move(IntEnum):
-    """The core's numbers."""
+    """What a player does in one turn. The numbers are the core's."""
 
     __module__ = "bomber"  # which a pickle names
 
@@ -40,7 +40,7 @@ def action_text(action: Action, names: Sequence[str] = WORDS) -> str:
 
 @cache
 def radio_actions() -> dict[str, Action]:
-    """By their text on any wire."""
+    """Every action of a game with the radio, by its text on any wire."""
     words = list(product(range(RADIO_WORDS), repeat=2))
     moves = {**MOVE_OF_ACTION, "stay": 0}.items()
     spoken = {f"{name} {a} {b}": (move, a, b) for name, move in moves if name for a, b in words}
@@ -48,12 +48,12 @@ def radio_actions() -> dict[str, Action]:
 
 
 def radio_action(text: str | None) -> Action:
-    """Any other text is a silent stay."""
+    """The action that `text` names. Any other text is a stay with no words."""
     return radio_actions().get((text or "").strip(), (0, 0, 0))
 
 
 def with_words(choice: Any) -> Action:
-    """A move alone is silent."""
+    """A checked action, from a move with two words, or from a move alone, which is silent."""
     # A NumPy array of no dimensions claims to be iterable, but is one number.
     is_list = isinstance(choice, Iterable) and getattr(choice, "ndim", True)
     parts = list(choice) if is_list else [choice, 0, 0]

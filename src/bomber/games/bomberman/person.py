@@ -16,7 +16,7 @@ _KEYS_KEPT = 2  # more would make the player run on after the fingers have stopp
 
 
 class BombermanPerson(Person):
-    """The game stands still until the first key, and while it is paused."""
+    """A person's seat. The game stands still until the first key, and while it is paused."""
 
     spectates = True  # so that a person who is dead can pause too
 

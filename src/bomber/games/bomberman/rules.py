@@ -16,7 +16,7 @@ Turn = Annotated[int, msgspec.Meta(ge=0, le=1_000_000)]
 
 
 class Rules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Times are in turns. The defaults are the classic rules."""
+    """The rules of Bomberman. Times are in turns. The defaults are the classic rules."""
 
     __module__ = "bomber"  # which a pickle names
 
@@ -113,5 +113,5 @@ def load_rules(name_or_path: str) -> Rules:
 
 
 def mate_of(seat: int) -> int:
-    """In a game of teams."""
+    """The seat of this one's mate, in a game of teams."""
     return seat ^ 1

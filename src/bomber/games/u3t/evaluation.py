@@ -48,7 +48,7 @@ def evaluate(position: U3t, nodes: int = USUAL_NODES) -> Evaluation:
 
 
 def evaluate_move(before: U3t, move: str, nodes: int = USUAL_NODES) -> Evaluation:
-    """Of the position after it. The move and the engine's own are searched equally far."""
+    """Evaluate the position after `move`. It and the engine's choice are searched equally far."""
     best = evaluate(before, nodes).line[0]
     played, preferred = (evaluate(_after(before, each), nodes) for each in (move, best))
     loss = round((preferred.score - played.score) * (-1 if before.to_move else 1), 3)

@@ -54,7 +54,7 @@ class GameTree(msgspec.Struct):
 
 
 def read_game(text: str, rules: U3tRules = "standard") -> GameTree:
-    """`rules` hold unless the text names others. NotationError names the first thing wrong."""
+    """Read a game, under `rules` unless it names others. NotationError names the first fault."""
     reader = _Reader(rules)
     place = 0
     try:

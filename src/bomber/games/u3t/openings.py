@@ -37,7 +37,7 @@ def written_opening(text: str, codingame: bool) -> Opening:
 
 
 def read_openings(path: Path, codingame: bool) -> tuple[str, ...]:
-    """One a line. Spaces or commas part the moves, and `#` starts a comment."""
+    """A file's openings, one a line. Spaces or commas part the moves; `#` starts a comment."""
     openings = []
     for number, line in enumerate(read_text(path).split("\n"), 1):
         if text := " ".join(re.findall(r"[^\s,]+", line.partition("#")[0])):

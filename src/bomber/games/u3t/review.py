@@ -15,7 +15,7 @@ _PLURALS = {"inaccuracy": "inaccuracies", "mistake": "mistakes", "blunder": "blu
 
 
 class ReviewedMove(msgspec.Struct, frozen=True):
-    """Scores are expected results for X."""
+    """One move of a review. Scores are expected results for X."""
 
     ply: int  # from 1, counted from the empty grid
     side: Literal["X", "O"]
@@ -29,7 +29,7 @@ class ReviewedMove(msgspec.Struct, frozen=True):
 
 
 def review(start: U3t, moves: Sequence[str], opening: int, nodes: int) -> Iterator[ReviewedMove]:
-    """The first `opening` moves are judged too, but are nobody's choice."""
+    """Judge each move, also the first `opening` ones, which were nobody's choice."""
     position, made = start.copy(), 81 - start.text()[:81].count(".")
     for index, move in enumerate(moves):
         after = evaluate_move(position, move, nodes)

@@ -18,9 +18,9 @@ class Ply(NamedTuple):
 def play_itself(
     search: U3tSearch, codingame: bool, nodes: int, detours: int, rng: Random
 ) -> Iterator[Ply]:
-    """`detours` moves in 100 are random, as most positions in a search follow bad moves.
+    """Play one game, which stops at the ply whose search sees a win or a loss within two moves.
 
-    The game stops when the search sees a win or a loss within two moves. That ply is the last.
+    `detours` moves in 100 are random, as most positions in a search follow bad moves.
     """
     position, count = U3t(codingame), 0
     opening = 1 + rng.below(_OPENING_PLIES)

@@ -60,14 +60,14 @@ TimeConstraint = MoveTime | GameTime | NoTimeLimit
 
 
 class NodeConstraint(msgspec.Struct, frozen=True):
-    """0 is no limit."""
+    """A limit on the nodes of a search, or on its nodes a second. 0 is no limit."""
 
     count: int = 0
     speed: int = 0
 
 
 class SetConstraint(msgspec.Struct, frozen=True):
-    """None is no change."""
+    """The limits that `setconstraint` sets. None leaves one as it is."""
 
     time: TimeConstraint | None
     nodes: NodeConstraint | None
@@ -254,7 +254,7 @@ def _search_moves(name: str, words: list[str]) -> SearchMoves:
 def _perft(words: list[str]) -> Perft:
     depth = _only([word for word in words if word != "-divide"], "a depth, and maybe `-divide`")
     by_move = "-divide" in words
-    return Perft(parse_number(depth, int(by_move), 81), by_move)
+    return Perft(parse_number(depth, 1 if by_move else 0, 81), by_move)
 
 
 def _set_option(words: list[str]) -> SetOption:

@@ -29,7 +29,7 @@ U3tFunction = Callable[[U3tObservation], str | int]
 
 
 def ask_u3t(bot: U3tFunction, observation: U3tObservation) -> str:
-    """The move by its name, such as `35`."""
+    """Call the bot, and return its move's name, such as `35`. ValueError if it is illegal."""
     answer = call_quietly(bot, observation)
     for move in observation.legal:
         if answer in (move, MOVE_NAMES[move]):

@@ -56,7 +56,8 @@ class GameClock:
         reserve = (most_moves + _SPARE_OVERHEADS) * overhead
         spare = max(self.remaining - reserve, self.remaining / 8)
         target = thinking_ms(spare / moves + stage.increment_ms + stage.delay_ms, overhead)
-        target *= _FORCED_SHARE if is_forced else 1
+        if is_forced:
+            target *= _FORCED_SHARE
         # The increment comes only after the move, so it cannot be spent in advance.
         most = thinking_ms(spare / min(moves, 2) + stage.delay_ms, overhead)
         hard = min(_HARD_SHARE * target, most)

@@ -10,7 +10,7 @@ from bomber.games.u3t.u3tp import parse_number
 
 
 class EngineOptions(msgspec.Struct, frozen=True):
-    """Each field is an option's name in lower case."""
+    """The engine's options. Each field is an option's name in lower case."""
 
     threads: int = 1
     hash: int = 16

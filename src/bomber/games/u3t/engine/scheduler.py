@@ -80,8 +80,8 @@ class _Scheduler:
             self._job = self._execute(self._waiting.popleft())
             if self._job:
                 self._job_started.notify()
-        pressed = self._waiting or self._interruption > Interruption.COMMAND
-        if self._job and pressed and self._interruption >= self._job.ended_by:
+        is_in_the_way = self._waiting or self._interruption > Interruption.COMMAND
+        if self._job and is_in_the_way and self._interruption >= self._job.ended_by:
             self._job.stop.set()
 
     def _execute(self, command: Command) -> EngineJob | None:

@@ -253,7 +253,7 @@ def _play(position: U3t, move: int, command: str = "") -> None:
 
 
 def _static_score(position: U3t) -> float:
-    """For the side to move."""
+    """The score for the side to move, with no search."""
     if position.result is None:
         return load_network().expected(position)
     return -position.result if position.to_move else position.result
