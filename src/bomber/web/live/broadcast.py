@@ -6,23 +6,28 @@ host's GIL or fill its sockets.
 
 import socket
 import subprocess
+import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from threading import Event, Thread
 from time import perf_counter, sleep
 
 import msgspec
+from msgspec.structs import replace
 
+from bomber.games.registry import game_part
 from bomber.match.audience import Audience
 from bomber.match.game import Game
+from bomber.match.referee import Referee
+from bomber.match.result import Result
+from bomber.match.seat import Seat
 from bomber.match.spec import MatchSpec
-from bomber.replay import records
 from bomber.replay.mirror import Mirror
-from bomber.replay.writer import header_of
+from bomber.replay.notes import line_of, status_in, status_note
+from bomber.replay.records import End, Event, Header, Note, Statement
+from bomber.replay.writer import header_of, turn_of
 from bomber.system.workers import start_own_server
-from bomber.web.live.feed import Feed
 
 BACKLOG_LIMIT = 200_000  # turns
 
@@ -44,12 +49,12 @@ class Showing(msgspec.Struct):
 
 
 class Pulse(msgspec.Struct, tag="pulse"):
-    """All that happened before this time has been sent."""
+    """Tells the spectators' process that it has been sent all that happened before `time`."""
 
     time: float
 
 
-Record = records.Header | records.Event | Pulse
+Record = Header | Event | Pulse
 TableEvent = tuple[int, Record]  # with its table's number
 
 
@@ -62,9 +67,9 @@ class Broadcast:
         self._showing = showing
         self._say = say
         self._backlog: deque[TableEvent] = deque()
-        self._pending = Event()
+        self._pending = threading.Event()
         self._open = True
-        self._sender = Thread(target=self._send, daemon=True)
+        self._sender = threading.Thread(target=self._send, daemon=True)
         self._sender.start()
 
     def await_spectator(self) -> None:
@@ -77,7 +82,7 @@ class Broadcast:
     def open_table(self, number: int, spec: MatchSpec, mirror: Mirror | None = None) -> Audience:
         header, send = header_of(spec), partial(self._queue, number)
         send(header)
-        return Feed(header, send, self._showing.pace_ms / 1000, mirror)
+        return _Relay(header, send, self._showing.pace_ms / 1000, mirror)
 
     def close(self) -> None:
         assert self._process.stdout
@@ -118,3 +123,49 @@ class Broadcast:
                     self._pending.wait(_PULSE_SECONDS)
                     sleep(_BATCH_SECONDS)
                     self._pending.clear()
+
+
+class _Relay(Audience):
+    """Turns what it hears of one game into a replay's records, for the spectators."""
+
+    sets_pace = True
+
+    def __init__(
+        self, header: Header, send: Callable[[Event], None], pace: float, mirror: Mirror | None
+    ) -> None:
+        self._header, self._send, self._pace, self._mirror = header, send, pace, mirror
+        # A game with no transcript is played again from its actions alone.
+        self._needs_states = bool(game_part(header.game, "transcript", header))
+        self._turn = 0
+        self._ready_at = 0.0
+
+    def on_turn(
+        self, turn: int, referee: Referee, seats: Sequence[Seat], actions: Sequence[str | None]
+    ) -> None:
+        record = turn_of(turn, seats, actions, referee.record() if self._needs_states else 0)
+        shown = self._mirror.follow(record) if self._mirror else record
+        if shown:
+            self._send(shown)
+            if self._pace and shown.turn > self._turn:
+                self._turn, self._ready_at = shown.turn, perf_counter() + self._pace
+
+    def on_note(self, seat: int, line: str) -> None:
+        if status := status_in(line_of(Note(seat, line), self._header)):
+            self._send(status_note(seat, status, self._header))
+
+    def on_statement(self, label: str, body: str) -> None:
+        self._send(Statement(label, body))
+
+    def on_end(self, result: Result) -> None:
+        # To the dispatcher, a bot that broke the game's rules was only told that it lost.
+        faults = self._mirror.faults if self._mirror else {}
+        players = (
+            replace(each, status="illegal", fault=faults[seat])
+            if seat in faults and each.status == "ok"
+            else each
+            for seat, each in enumerate(result.players)
+        )
+        self._send(End(replace(result, players=tuple(players))))
+
+    def ready_at(self) -> float:
+        return self._ready_at
