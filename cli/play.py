@@ -89,7 +89,8 @@ def play(
             stack.callback(_leave, session, replay)
             play_in_terminal(session, playing.terminal(session), games)
         else:
-            from bomber.web.http.server import is_local, serving
+            from bomber.web.http.access import is_local
+            from bomber.web.http.server import serving
 
             listener = stack.enter_context(open_page(address))
             games = stack.enter_context(session.playing(is_public=not is_local(listener)))

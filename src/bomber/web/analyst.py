@@ -7,7 +7,7 @@ MESSAGE_LIMIT = 64 << 10  # bytes
 
 
 class Analyst(ABC):
-    """ValueError says why a message is refused."""
+    """Answers the board's questions and runs its searches. ValueError says why one is refused."""
 
     @abstractmethod
     def answer(self, question: bytes) -> object: ...
@@ -18,4 +18,4 @@ class Analyst(ABC):
 
     @abstractmethod
     def stop(self) -> None:
-        """End its search, before or while that runs. Any thread may call this."""
+        """End the search, before or while that runs. Any thread may call this."""

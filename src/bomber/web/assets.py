@@ -22,7 +22,7 @@ def page_of(game: Game) -> Path | None:
 
 
 def read_assets(game_page: Path | None) -> dict[str, bytes]:
-    """A game's files lie beside ours, and its plugin.js and plugin.css replace our empty ones."""
+    """Our files and a game's, by name. Its plugin.js and plugin.css replace our empty ones."""
     folders = filter(None, (PAGE, game_page))
     files = [
         file for each in folders for file in sorted(each.iterdir()) if file.suffix in MEDIA_TYPES

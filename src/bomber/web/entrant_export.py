@@ -63,7 +63,7 @@ class EntrantSite(PublicContest):
                     yield f"latest/{kind}/0/{number}", Results(listed, None)
 
     def write_files(self, folder: Path) -> None:
-        """Each version's build log, and the replay and the log of every game."""
+        """Write each version's build log, and the replay and the log of every game."""
         for name in REPLAYS, LOGS:
             (folder / name).mkdir()
         with reading_league(self.directory) as league:
@@ -77,7 +77,7 @@ class EntrantSite(PublicContest):
                         self._write_replay(game, folder)
 
     def _games_to_show(self, league: LeagueStore) -> Iterator[GameRecord]:
-        """The latest version's first: a few with faults, then losses, then any."""
+        """Games worth a look, the latest version's first: a few with faults, losses, then any."""
         seen = set()
         for number in reversed(self._numbers):
             limits = SHOWN_GAMES // 3, SHOWN_GAMES * 2 // 3, SHOWN_GAMES

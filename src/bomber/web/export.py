@@ -15,7 +15,7 @@ from bomber.web.site import Site
 
 
 def export(site: Site) -> str:
-    """Users' text goes in only as base64, so none of it can be taken for markup."""
+    """The site as one HTML page. Users' text goes in as base64, so none is taken for markup."""
     assets = read_assets(site.page)
     addresses = {name: _data_address(name, body) for name, body in assets.items()}
     page = assets["index.html"].decode()

@@ -12,7 +12,7 @@ from bomber.web.stored import ContestSite
 
 
 class FolderSite(Site):
-    """It shows itself only while there is no run."""
+    """Shows a waiting page while the folder has no run, and else that run's site."""
 
     def __init__(self, directory: Path) -> None:
         super().__init__(Home("waiting", title_of(directory)), None)

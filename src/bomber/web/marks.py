@@ -18,7 +18,7 @@ class Marks:
         self._remarked_on: int | None = None  # the seat of the last line, if that was a remark
 
     def add_line(self, seat: int, line: Line, turn: int) -> None:
-        """Of a remark with several lines, the first is marked."""
+        """Mark a line that changes a seat's status, or that begins one of the host's remarks."""
         status = status_in(line)
         if status or (line.is_remark and seat != self._remarked_on):
             self._add_remark(Mark(turn, seat, line.text[:_TEXT_LIMIT], status))
@@ -29,7 +29,7 @@ class Marks:
         self._marks.append(Mark(turn, death.seat + 1, "died", None, killers))
 
     def place(self, turn: int) -> None:
-        """The lines so far were of this turn."""
+        """Put the marks that have no turn yet in `turn`."""
         for mark in self._unplaced:
             mark.turn = turn
         self._unplaced, self._remarked_on = [], None

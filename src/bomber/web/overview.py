@@ -49,7 +49,7 @@ class EntrantPage(msgspec.Struct):
     versions: list[Standing]  # all of the same name
     histories: list[list[Point]]
     rivals: list[Rival]  # of the version that was asked for
-    log: str | None = None  # of its build; only its own export has that
+    log: str | None = None  # of its build; only the entrant's own export has it
 
 
 class ListedFixture(msgspec.Struct):
@@ -71,7 +71,7 @@ class Results(msgspec.Struct, Generic[_T]):
     next: int | None  # where the next page starts
 
 
-def page_of(games: Iterable[GameRecord]) -> Results[GameRecord]:
+def first_page(games: Iterable[GameRecord]) -> Results[GameRecord]:
     page = list(islice(games, PAGE_GAMES + 1))
     more = page.pop().fixture.number if len(page) > PAGE_GAMES else None
     return Results(page, more)

@@ -95,7 +95,7 @@ class PublicContest(_PublicSite):
         page = self._whole.entrant(number)
         return replace(page, versions=_rows(page.versions, self.names()))
 
-    def results(self, first: int, entrants: set[int]) -> Results[ListedGame]:
+    def results(self, first: int, entrants: Sequence[int]) -> Results[ListedGame]:
         return self._listed(self._whole.results(first, entrants))
 
     def latest(self, kind: str, before: int, versions: Sequence[int]) -> Results[ListedGame]:

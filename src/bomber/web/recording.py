@@ -18,7 +18,7 @@ from bomber.replay.records import End, Event, Header, Note, Statement, Turn
 from bomber.replay.redaction import WITHHELD_ACTION, Redaction
 from bomber.replay.replayer import Replayer, make_replayer
 from bomber.web.marks import Marks
-from bomber.web.messages import About, Act, Ending, Frame, Mark, Said, ending_of
+from bomber.web.messages import About, Act, Ending, Frame, Mark, Said, Snapshot, ending_of
 from bomber.web.scenes import CHUNK_TURNS, Sight
 
 SIZE_LIMIT = 512 << 20  # of a replay's turns and notes, as they are kept
@@ -40,7 +40,7 @@ _unpack = msgspec.msgpack.Decoder(_Step).decode
 
 
 class Recording:
-    """One thread may add to it while others read.
+    """The turns of one game. One thread may add to them while others read.
 
     While a `guarded` game goes on, all that some seat cannot know is held back.
     `seat` is that of a person who plays in it, from 0; the spectators' picture is then held too.
@@ -93,7 +93,7 @@ class Recording:
         self.add(event)
 
     def add(self, event: Event) -> None:
-        """The replayer must be in the state after `event`."""
+        """Record `event`. The replayer must be in the state after it."""
         if isinstance(event, Turn):
             self._add_turn(event)
         elif isinstance(event, Note):
@@ -103,17 +103,23 @@ class Recording:
             self._has_notes = True
             self.size += len(event.text) + 100
         elif isinstance(event, Statement):
-            self._amend([])
+            self.amend()
         elif isinstance(event, End):
-            self.settle()
+            self.amend()
             self.result = event.result
 
-    def settle(self) -> None:
-        """No turn follows, so what is left over belongs to the last."""
-        self._amend([])
+    def amend(self, acts: Iterable[Act] = ()) -> None:
+        """Add `acts` to the latest turn, with the notes and the picture that have come since."""
+        last, self.size = _unpack(self._steps[-1]), self.size - len(self._steps[-1])
+        by_seat = {act.seat: act for act in (*last.acts, *acts)}
+        notes = last.notes + self._take_notes(self.turns)
+        self._steps[-1] = _pack(
+            _Step([*by_seat.values()], notes, last.views, self._replayer.picture, last.scores)
+        )
+        self.size += len(self._steps[-1])
 
     def abandon(self) -> None:
-        """Its host has gone."""
+        """Stop showing the game as live: its host has exited before the end."""
         self._is_abandoned = True
 
     @property
@@ -152,6 +158,10 @@ class Recording:
             revision=f"{self._revision}{'.' if result else ''}",
         )
 
+    def snapshot(self) -> Snapshot:
+        about = self.about()
+        return Snapshot(about, self.frame(about.turns))
+
     def chunk(self, number: int) -> list[Frame]:
         first = number * CHUNK_TURNS
         if first > self.turns:
@@ -162,7 +172,7 @@ class Recording:
         return self._frames(turn, turn)[0]
 
     def state(self, turn: int) -> Any:
-        """As the game's scenes keep it, and as far as it may be shown."""
+        """The state after `turn`, as the game's scenes keep it, without what is still secret."""
         if not self._scenes or turn > self.turns:
             raise LookupError(f"there is no state at turn {turn}")
         return next(
@@ -187,7 +197,7 @@ class Recording:
         given = zip(turn.seats, turn.scores or (), strict=False)
         scores = {seat: score for seat, score in given if score is not None}
         if turn.turn <= self.turns:  # a referee that is a program gives a record for each seat
-            self._amend(acts)
+            self.amend(acts)
             return
         notes = self._take_notes(turn.turn)
         deaths = self._scenes.note_turn() if self._scenes else []
@@ -196,24 +206,14 @@ class Recording:
         for death in deaths:
             self._marks.add_death(death, turn.turn)
 
-    def _amend(self, acts: list[Act]) -> None:
-        """Add these to the latest turn, with the notes and the picture that have come since."""
-        last, self.size = _unpack(self._steps[-1]), self.size - len(self._steps[-1])
-        by_seat = {act.seat: act for act in (*last.acts, *acts)}
-        notes = last.notes + self._take_notes(self.turns)
-        self._steps[-1] = _pack(
-            _Step([*by_seat.values()], notes, last.views, self._replayer.picture, last.scores)
-        )
-        self.size += len(self._steps[-1])
-
     def _take_notes(self, turn: int) -> list[Said]:
-        """The waiting notes, for this turn."""
+        """Give `turn` the notes and marks that have no turn yet, and return the notes."""
         notes, self._notes = self._notes, []
         self._marks.place(turn)
         return notes
 
     def _frames(self, first: int, last: int) -> list[Frame]:
-        """The turns must lie in one chunk."""
+        """The frames of the turns `first` to `last`, which must lie in one chunk."""
         sight, steps = self._sight(), self._chunk_steps(last)
         scenes: Iterable[object] = repeat(None)
         if self._scenes:
@@ -247,7 +247,7 @@ class Recording:
 
 
 class PublicRecording(Recording):
-    """A game in play, of which it takes in only what is fit to publish."""
+    """A recording of a game in play that takes in only what is fit to publish."""
 
     def __init__(self, header: Header, *, guarded: bool, seat: int | None = None) -> None:
         replayer = make_replayer(header)
@@ -269,6 +269,14 @@ class PublicRecording(Recording):
                     step.acts[place] = replace(act, action=act.action and WITHHELD_ACTION)
                     self._steps[turn], self._revision = _pack(step), next(_revisions)
                     return
+
+
+def live_recording(
+    header: Header, *, is_public: bool, guarded: bool, seat: int | None = None
+) -> Recording:
+    if is_public:
+        return PublicRecording(header, guarded=guarded, seat=seat)
+    return Recording(header, make_replayer(header), live=True, guarded=guarded, seat=seat)
 
 
 def _actions_between(steps: list[_Step]) -> list[list[str | None]]:
@@ -304,7 +312,7 @@ def read_recording(
                 raise InputError(f"{path}: more than the viewer's limit of {SIZE_LIMIT >> 20} MiB")
     except MismatchError as error:
         raise InputError(str(error)) from None
-    recording.settle()
+    recording.amend()  # in a replay that is cut off, the last notes have no turn yet
     return recording
 
 

@@ -32,7 +32,7 @@ class Scenes(ABC):
 
     @abstractmethod
     def note_turn(self) -> list[Death]:
-        """The replayer has followed a turn. Returns who died in it."""
+        """Take in the turn that the replayer has just followed, and return who died in it."""
 
     @abstractmethod
     def states(

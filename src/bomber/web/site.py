@@ -14,6 +14,7 @@ from bomber.web.analyst import Analyst
 from bomber.web.assets import page_of
 from bomber.web.messages import Snapshot
 from bomber.web.recording import Recording
+from bomber.web.scenes import CHUNK_TURNS
 
 Answers = Iterator[tuple[str, object]]  # each under the path by which the page asks for it
 
@@ -26,7 +27,7 @@ class Home(msgspec.Struct):
     title: str
     start: str | None = None  # the place to open at, as it would follow `#`
     opened_with: object = None  # the game that an analysis board starts with
-    left_out: str | None = None  # if it is not the whole site: as PUBLIC_VIEW, with a colon
+    left_out: str | None = None  # what a partial view omits, in the form of PUBLIC_VIEW
 
 
 class Site:
@@ -35,23 +36,23 @@ class Site:
     def __init__(self, home: Home, game: Game | None) -> None:
         self.game = game
         self.page = page_of(game) if game else None
-        self.identity = secrets.token_hex(8)  # a page that meets another one loads afresh
+        self.identity = secrets.token_hex(8)  # a page reloads when this changes
         self.home = home
         self.changed: Callable[[], None] = lambda: None  # may be called from any thread
 
     def current(self) -> "Site":
-        """The site that answers in its place just now."""
+        """The site that answers requests just now: this one, or that of the run in its folder."""
         return self
 
     def explain(self, error: Exception) -> str:
-        """What its reader is told of an error."""
+        """What a reader of this site is told of an error."""
         return str(error)
 
     def on_visit(self) -> None:
         """A page has been opened."""
 
     def lag(self) -> float:
-        """By how many seconds it is behind the games that it shows."""
+        """By how many seconds the site is behind the games that it shows."""
         return 0.0
 
     def analyst(self) -> Analyst:
@@ -64,13 +65,13 @@ class Site:
         raise LookupError(f"there is no game {number}")
 
     def snapshot(self, number: int) -> Snapshot:
-        return _snapshot_of(self.recording(number))
+        return self.recording(number).snapshot()
 
     def overview(self) -> object:
         """The tables, or the standings."""
         raise LookupError("there is only one game here")
 
-    def results(self, first: int, entrants: set[int]) -> object:
+    def results(self, first: int, entrants: Sequence[int]) -> object:
         """A page of the games that all of `entrants` played in, from the number `first` on."""
         raise LookupError("there is no list of games here")
 
@@ -91,7 +92,7 @@ class Site:
                 yield f"games/1/analysis/{turn}", recording.evaluation(turn)
 
     def command(self, body: bytes) -> None:
-        """ValueError says why a person's command is refused."""
+        """Carry out a person's command. ValueError says why it is refused."""
         raise LookupError("nobody plays here")
 
     def replay(self) -> bytes:
@@ -107,16 +108,10 @@ class ReplaySite(Site):
         return self._recording if number == 1 else super().recording(number)
 
 
-def _snapshot_of(recording: Recording) -> Snapshot:
-    about = recording.about()
-    return Snapshot(about, recording.frame(about.turns))
-
-
 def game_answers(number: int, recording: Recording) -> Answers:
     """What the page needs to play one game back."""
-    snapshot = _snapshot_of(recording)
-    yield f"games/{number}", snapshot
-    for chunk in range(recording.turns // snapshot.about.chunk_turns + 1):
+    yield f"games/{number}", recording.snapshot()
+    for chunk in range(recording.turns // CHUNK_TURNS + 1):
         yield f"games/{number}/chunks/{chunk}", recording.chunk(chunk)
 
 

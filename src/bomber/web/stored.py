@@ -24,8 +24,8 @@ from bomber.web.overview import (
     Overview,
     Results,
     entrant_page,
+    first_page,
     overview_of,
-    page_of,
 )
 from bomber.web.recording import Recording, read_recording
 from bomber.web.site import Home, Site, title_of
@@ -71,17 +71,18 @@ class ContestSite(Site):
     def overview(self) -> Overview:
         return self.reading().overview
 
-    def results(self, first: int, entrants: set[int]) -> Results[GameRecord]:
+    def results(self, first: int, entrants: Sequence[int]) -> Results[GameRecord]:
         # Games end out of order. Past the first gap, a page would skip those still in play.
         summary = self.overview().summary
         last = summary.games + summary.failed
         with self._own_store() as store:
             counted = takewhile(lambda game: game.fixture.number <= last, store.games(first))
-            return page_of(game for game in counted if entrants <= {*game.fixture.entrants})
+            return first_page(game for game in counted if {*entrants} <= {*game.fixture.entrants})
 
     def latest(self, kind: str, before: int, versions: Sequence[int]) -> Results[GameRecord]:
+        below = before + 1 if before else 0
         with self._own_league() as league:
-            return page_of(league.games_of(versions, kind, before and before + 1, PAGE_GAMES + 1))
+            return first_page(league.games_of(versions, kind, below, PAGE_GAMES + 1))
 
     def entrant(self, number: int) -> EntrantPage:
         _, rows, board = self.reading()
@@ -129,7 +130,7 @@ class ContestSite(Site):
 
     @contextmanager
     def _own_store(self) -> Iterator[Store]:
-        """A snapshot of the store. Another run in its place may not be for this site's readers."""
+        """A snapshot of the store, unless another run has replaced it, which may be private."""
         with reading(self.directory) as store:
             if store.plan != self.plan:
                 raise LookupError("another run has taken this one's place")

@@ -21,7 +21,7 @@ class EventStream:
         self._superseded = asyncio.Event()
 
     def notify(self) -> None:
-        """Something has changed. Any thread may call this."""
+        """Have the readers look again, since something has changed. Any thread may call this."""
         if not self._notified:
             self._notified = True
             due = self._round_began + _ROUND_SECONDS

@@ -1,9 +1,9 @@
 """What every answer shares: its headers, and the checks of who asks."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-import msgspec
 from tornado.web import Finish, RequestHandler
 
 from bomber.errors import BomberError
@@ -33,11 +33,11 @@ class Handler(RequestHandler):
 
     async def prepare(self) -> None:
         request = self.request
-        if not self.settings["knows_host"](request.host_name):
+        self.access: Access = self.settings["access"]
+        if not self.access.is_own_name(request.host_name):
             raise self.refusal(403, "unknown host name; use the address that bomber printed")
         if request.method != "GET" and request.headers.get("Origin") != f"http://{request.host}":
             raise self.refusal(403, "only the viewer's own page may act")
-        self.access: Access = self.settings["access"]
         key = self.get_cookie(self.access.cookie) or ""
         self.site = await asyncio.to_thread(self.access.site_for, key)
         self.set_header("Bomber-Site", self.site.identity)
@@ -47,16 +47,12 @@ class Handler(RequestHandler):
         self.set_header("Content-Type", "text/plain; charset=utf-8")
         return Finish(reason.encode(errors="replace"))
 
-    async def answer(self, work: Callable[[], object], *, searches: bool = False) -> None:
-        """Work that may read files or search keeps off the thread that serves."""
-        threads = self.settings["engine_threads"] if searches else None
+    @contextmanager
+    def refusing_on_error(self) -> Iterator[None]:
+        """Turn the site's errors into refusals, in the words that its reader may see."""
         try:
-            body = await asyncio.get_running_loop().run_in_executor(
-                threads, lambda: msgspec.json.encode(work())
-            )
+            yield
         except LookupError as error:
             raise self.refusal(404, self.site.explain(error)) from None
         except (BomberError, ValueError) as error:
             raise self.refusal(422, self.site.explain(error)) from None
-        self.set_header("Content-Type", "application/json")
-        self.write(body)

@@ -5,13 +5,14 @@ import logging
 import socket
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache
-from ipaddress import ip_address
 from pathlib import PurePath
 from threading import Thread
 
+import msgspec
 from tornado.httpserver import HTTPServer
+from tornado.routing import URLSpec
 from tornado.web import Application
 
 from bomber.system.cores import give_way_on_thread
@@ -21,22 +22,21 @@ from bomber.web.http.access import Access
 from bomber.web.http.event_stream import EventStream
 from bomber.web.http.handler import Handler
 from bomber.web.http.sockets import SEARCH_LIMIT, Feed, Search
-from bomber.web.site import Site
+from bomber.web.site import Home, Site
 
 _NUMBER = "([0-9]{1,9})"
-_ENTRANTS = "((?:/[0-9]{1,9}){0,2})"
+_GAME = f"games/{_NUMBER}"
+_ENTRANTS = f"(?:/{_NUMBER})?(?:/{_NUMBER})?"  # none, one or two numbers
 
 
 @contextmanager
 def serving(
     site: Site, listener: socket.socket, host: str, host_key: str | None = None
 ) -> Iterator[None]:
-    """`host` is the name that `listener` was bound by. `host_key` is the host's link's secret."""
-    access = Access(site, host_key, is_local(listener), listener.getsockname()[1])
+    """Serve `site` on `listener`, bound by the name `host`. `host_key` opens the host's link."""
+    access = Access(site, listener, host, host_key)
     started: Future[Callable[[], object]] = Future()
-    thread = Thread(
-        target=asyncio.run, args=[_serve(site, access, listener, host, started)], daemon=True
-    )
+    thread = Thread(target=asyncio.run, args=[_serve(site, access, listener, started)], daemon=True)
     thread.start()
     stop = started.result()
     try:
@@ -47,11 +47,7 @@ def serving(
 
 
 async def _serve(
-    site: Site,
-    access: Access,
-    listener: socket.socket,
-    host: str,
-    started: Future[Callable[[], object]],
+    site: Site, access: Access, listener: socket.socket, started: Future[Callable[[], object]]
 ) -> None:
     logging.getLogger("tornado.general").setLevel(logging.ERROR)  # it reports every bad request
     stream, stopping, loop = EventStream(), asyncio.Event(), asyncio.get_running_loop()
@@ -59,19 +55,26 @@ async def _serve(
     application = Application(
         [
             (r"/(?:assets/([\w.-]+))?", _Asset),
-            ("/api/home", _Home),
-            ("/api/overview", _Overview),
+            _get("home", _visit),
+            _get("overview", lambda site: site.overview()),
+            _get(f"results/{_NUMBER}{_ENTRANTS}", lambda site, first, *of: site.results(first, of)),
+            _get(
+                f"latest/(all|lost|faulted)/{_NUMBER}{_ENTRANTS}",
+                lambda site, kind, before, *of: site.latest(kind, before, of),
+            ),
+            _get(f"entrants/{_NUMBER}", lambda site, number: site.entrant(number)),
+            _get(_GAME, lambda site, game: site.snapshot(game)),
+            _get(f"{_GAME}/chunks/{_NUMBER}", lambda site, game, n: site.recording(game).chunk(n)),
+            _get(
+                f"{_GAME}/analysis/{_NUMBER}",
+                lambda site, game, turn: site.recording(game).evaluation(turn),
+                searches=True,
+            ),
+            _post("analyst", lambda site, body: site.analyst().answer(body), searches=True),
+            _post("play", lambda site, body: site.command(body)),
             ("/api/overview/feed", Feed),
-            (f"/api/results/{_NUMBER}{_ENTRANTS}", _Results),
-            (f"/api/latest/(all|lost|faulted)/{_NUMBER}{_ENTRANTS}", _Latest),
-            (f"/api/entrants/{_NUMBER}", _Entrant),
-            (f"/api/games/{_NUMBER}", _Snapshot),
-            (f"/api/games/{_NUMBER}/feed", Feed),
-            (f"/api/games/{_NUMBER}/chunks/{_NUMBER}", _Chunk),
-            (f"/api/games/{_NUMBER}/analysis/{_NUMBER}", _Analysis),
-            ("/api/analyst", _Analyst),
+            (f"/api/{_GAME}/feed", Feed),
             ("/api/analyst/search", Search),
-            ("/api/play", _Play),
             ("/api/replay", _Replay),
             (".*", _Missing),
         ],
@@ -83,7 +86,6 @@ async def _serve(
         # A run that is being timed may share this machine.
         engine_threads=ThreadPoolExecutor(SEARCH_LIMIT + 1, "engine", give_way_on_thread),
         websocket_max_message_size=MESSAGE_LIMIT,
-        knows_host=_host_check(listener, host),
     )
     server = HTTPServer(
         application, max_body_size=MESSAGE_LIMIT, body_timeout=10, idle_connection_timeout=60
@@ -102,23 +104,45 @@ async def _serve(
         await asyncio.wait(handlers, timeout=0.1)  # a page that is stuck never closes its socket
 
 
-def is_local(listener: socket.socket) -> bool:
-    """Whether only this machine can reach it."""
-    return ip_address(listener.getsockname()[0]).is_loopback
+def _get(path: str, work: Callable[..., object], searches: bool = False) -> URLSpec:
+    """A route whose `work` takes the site, and then the groups of `path`."""
+    return URLSpec(f"/api/{path}", _Get, {"work": work, "searches": searches})
 
 
-def _host_check(listener: socket.socket, host: str) -> Callable[[str], bool]:
-    """Which Host headers to accept. A stranger's site could point its own name at this machine."""
-    local = is_local(listener)
-    machine = socket.gethostname().lower()
-    names = {"localhost", host.lower(), *([] if local else [machine, f"{machine}.local"])}
+def _post(path: str, work: Callable[[Site, bytes], object], searches: bool = False) -> URLSpec:
+    """A route whose `work` takes the site and the request's body."""
+    return URLSpec(f"/api/{path}", _Post, {"work": work, "searches": searches})
 
-    def knows(name: str) -> bool:
-        with suppress(ValueError):
-            return ip_address(name.strip("[]")).is_loopback or not local
-        return name in names
 
-    return knows
+def _visit(site: Site) -> Home:
+    site.on_visit()
+    return site.home
+
+
+class _Json(Handler):
+    """Answers with what `work` returns. That may read files or search, so it gets a thread."""
+
+    def initialize(self, work: Callable[..., object], searches: bool) -> None:
+        self._work = work
+        self._threads = self.settings["engine_threads"] if searches else None
+
+    async def answer(self, *arguments: object) -> None:
+        with self.refusing_on_error():
+            body = await asyncio.get_running_loop().run_in_executor(
+                self._threads, lambda: msgspec.json.encode(self._work(self.site, *arguments))
+            )
+        self.set_header("Content-Type", "application/json")
+        self.write(body)
+
+
+class _Get(_Json):
+    def get(self, *groups: str | None) -> Awaitable[None]:
+        return self.answer(*(int(each) if each.isdecimal() else each for each in groups if each))
+
+
+class _Post(_Json):
+    def post(self) -> Awaitable[None]:
+        return self.answer(self.request.body)
 
 
 class _Missing(Handler):
@@ -148,65 +172,8 @@ class _Asset(Handler):
         self.redirect("./", status=303)
 
 
-class _Home(Handler):
-    def get(self) -> Awaitable[None]:
-        self.site.on_visit()
-        return self.answer(lambda: self.site.home)
-
-
-class _Overview(Handler):
-    def get(self) -> Awaitable[None]:
-        return self.answer(self.site.overview)
-
-
-class _Results(Handler):
-    def get(self, first: str, entrants: str) -> Awaitable[None]:
-        wanted = set(map(int, entrants.split("/")[1:]))
-        return self.answer(lambda: self.site.results(int(first), wanted))
-
-
-class _Latest(Handler):
-    def get(self, kind: str, before: str, entrants: str) -> Awaitable[None]:
-        wanted = list(map(int, entrants.split("/")[1:]))
-        return self.answer(lambda: self.site.latest(kind, int(before), wanted))
-
-
-class _Entrant(Handler):
-    def get(self, number: str) -> Awaitable[None]:
-        return self.answer(lambda: self.site.entrant(int(number)))
-
-
-class _Snapshot(Handler):
-    def get(self, number: str) -> Awaitable[None]:
-        return self.answer(lambda: self.site.snapshot(int(number)))
-
-
-class _Chunk(Handler):
-    def get(self, number: str, chunk: str) -> Awaitable[None]:
-        return self.answer(lambda: self.site.recording(int(number)).chunk(int(chunk)))
-
-
-class _Analysis(Handler):
-    def get(self, number: str, turn: str) -> Awaitable[None]:
-        return self.answer(
-            lambda: self.site.recording(int(number)).evaluation(int(turn)), searches=True
-        )
-
-
-class _Analyst(Handler):
-    def post(self) -> Awaitable[None]:
-        return self.answer(lambda: self.site.analyst().answer(self.request.body), searches=True)
-
-
-class _Play(Handler):
-    def post(self) -> Awaitable[None]:
-        return self.answer(lambda: self.site.command(self.request.body))
-
-
 class _Replay(Handler):
     def get(self) -> None:
-        try:
+        with self.refusing_on_error():
             self.write(self.site.replay())
-        except LookupError as error:
-            raise self.refusal(404, str(error)) from None
         self.set_header("Content-Type", "application/jsonl")

@@ -19,7 +19,7 @@ _DONE, _REFUSED = 1000, 1008  # the codes that a WebSocket closes with
 
 
 class Feed(Handler, WebSocketHandler):
-    """Each event is the whole of the present. The page asks for the next, so it is never behind."""
+    """Sends a game or the overview whole at each change. The page asks for each, so none queue."""
 
     def initialize(self) -> None:
         self._is_asked = asyncio.Event()
@@ -69,10 +69,8 @@ class Search(Handler, WebSocketHandler):
 
     async def prepare(self) -> None:
         await super().prepare()
-        try:
+        with self.refusing_on_error():
             self._analyst = self.site.analyst()
-        except LookupError as error:
-            raise self.refusal(404, str(error)) from None
 
     def on_message(self, message: str | bytes) -> None:
         order = message.encode() if isinstance(message, str) else message
@@ -111,5 +109,5 @@ class Search(Handler, WebSocketHandler):
 
 
 def _reason(text: str) -> str:
-    """A closing frame has room for little."""
+    """`text`, cut to fit in a WebSocket's closing frame."""
     return text.encode(errors="replace")[:120].decode(errors="ignore")

@@ -11,13 +11,13 @@ import msgspec
 
 from bomber.games.registry import decode_game
 from bomber.replay.records import End, Header
-from bomber.replay.replayer import make_replayer
 from bomber.system.cores import give_way
 from bomber.system.workers import given_listener
-from bomber.web.http.server import is_local, serving
+from bomber.web.http.access import is_local
+from bomber.web.http.server import serving
 from bomber.web.live.broadcast import Pulse, Record, Showing, TableEvent
 from bomber.web.messages import Ending, Mark
-from bomber.web.recording import PublicRecording, Recording
+from bomber.web.recording import Recording, live_recording
 from bomber.web.site import PUBLIC_VIEW, Home, Site
 
 FINISHED_KEPT = 24
@@ -42,7 +42,7 @@ class Tables(msgspec.Struct):
 
 
 class TablesSite(Site):
-    """If it `is_public`, it takes in only what is fit to publish."""
+    """The site of a host's live games. If it `is_public`, it keeps only what is fit to publish."""
 
     def __init__(self, showing: Showing, is_public: bool) -> None:
         home = Home("game", "Live game") if showing.lone_game else Home("tables", "Live tables")
@@ -106,11 +106,7 @@ class TablesSite(Site):
 
     def _open(self, number: int, header: Header) -> None:
         guarded = not self._showing.reveal
-        recording = (
-            PublicRecording(header, guarded=guarded)
-            if self._is_public
-            else Recording(header, make_replayer(header), live=True, guarded=guarded)
-        )
+        recording = live_recording(header, is_public=self._is_public, guarded=guarded)
         self._recordings[number], self._rules = recording, recording.rules
         self._opened.set()
 

@@ -31,7 +31,7 @@ class Person(Seat):
         """Take this action in every turn that has no key of its own."""
 
     def pause(self, paused: bool) -> None:
-        """Only a game in real time has a pause."""
+        """Pause the game, or go on. Only a game in real time has a pause."""
 
 
 class TerminalGame(Protocol):
@@ -41,7 +41,7 @@ class TerminalGame(Protocol):
 
     def lines(self) -> list[str]: ...
     def press(self, key: str) -> str:
-        """Returns what to tell the person."""
+        """Act on a key, and return what to tell the person."""
 
 
 class Playing(ABC):

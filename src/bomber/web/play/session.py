@@ -24,13 +24,12 @@ from bomber.match.seats.seating import SeatMaker, builtin_seat
 from bomber.match.spec import BUILTIN, BotSpec, Clock, MatchSpec
 from bomber.replay.records import End, Event, Header, Note, Statement, Turn
 from bomber.replay.redaction import public_replay
-from bomber.replay.replayer import make_replayer
 from bomber.replay.writer import header_of, turn_of
 from bomber.system.reactor import Reactor
 from bomber.web.messages import Snapshot
 from bomber.web.play.controls import Command, Controls, Hold, NewGame, Pause, Press, Undo
 from bomber.web.play.person import Person, Playing
-from bomber.web.recording import PublicRecording, Recording
+from bomber.web.recording import Recording, live_recording
 from bomber.web.site import Home, Site
 
 _PERSON = BotSpec("you", "person", ())
@@ -63,7 +62,7 @@ class PlaySession(Site):
         self._level = level if has_levels else None
         self._seeds = iter(partial(secrets.randbits, 32), None) if seed is None else count(seed)
         self._seed = next(self._seeds)
-        self._clock = Clock(move_ms=move_ms, strikes=int(not game.may_pass))
+        self._clock = Clock(move_ms=move_ms, strikes=0 if game.may_pass else 1)
         self._events: list[Event] = []
         self._earlier: tuple[Header, list[Event]] | None = None  # see `last_game`
         self._resources = ExitStack()  # of the present game
@@ -72,9 +71,9 @@ class PlaySession(Site):
 
     @contextmanager
     def playing(self, is_public: bool) -> Iterator[Future[None]]:
-        """Gives a future that ends only if the games cannot go on.
+        """Play while the block lasts. The future that it gives ends if the games cannot go on.
 
-        If it `is_public`, its page gets only what is fit to publish.
+        If the session `is_public`, its page gets only what is fit to publish.
         """
         self._is_public = is_public
         self.home.left_out = "Public view: no bot output or fault details" if is_public else None
@@ -91,7 +90,7 @@ class PlaySession(Site):
                 thread.join(_LEAVE_SECONDS)
 
     def send(self, command: Command) -> None:
-        """ValueError says why the command is refused."""
+        """Carry out the person's command. ValueError says why it is refused."""
         self._carry_out(lambda: self._obey(command))
 
     def command(self, body: bytes) -> None:
@@ -104,12 +103,12 @@ class PlaySession(Site):
         return self._recording if number == 1 else super().recording(number)
 
     def controls(self) -> Controls:
-        person, can_undo = self._person, bool(self._undoable_turns())
+        person = self._person
         return Controls(
             person.index + 1,
             self._level,
             person.paused,
-            can_undo,
+            self._can_undo(),
             self._playing.top_level,
             person.own_view,
         )
@@ -127,11 +126,8 @@ class PlaySession(Site):
         return replay_of(self._header, self._events)
 
     def last_game(self) -> tuple[Header, list[Event]] | None:
-        """The latest that is over or that the person has moved in, without moves taken back."""
-        has_moved = any(
-            isinstance(each, Turn) and self._seat in each.seats for each in self._events
-        )
-        is_played = has_moved or self._recording.result
+        """The latest game that is over or that the person has moved in, less moves taken back."""
+        is_played = self._own_turns() or self._recording.result
         return (self._header, self._events) if is_played else self._earlier
 
     def _play_games(self) -> None:
@@ -170,11 +166,12 @@ class PlaySession(Site):
                     raise ValueError(f"there is no level {level}")
                 self._earlier = self.last_game()
                 self._seat = seat or self._seat
-                self._level = self._level and (level or self._level)
+                if level and self._level:
+                    self._level = level
                 self._seed = next(self._seeds)
                 self._start_game([])
-            case Undo() if own := self._undoable_turns():
-                self._start_game(self._events[: own[-1]])
+            case Undo() if self._can_undo():
+                self._start_game(self._events[: self._own_turns()[-1]])
             case Undo():
                 raise ValueError("there is no move to take back")
             case Press(action) if not self._recording.result:
@@ -184,9 +181,12 @@ class PlaySession(Site):
             case Pause(paused):
                 person.pause(not person.paused if paused is None else paused)
 
-    def _undoable_turns(self) -> list[int]:
+    def _can_undo(self) -> bool:
+        return self._playing.has_undo and bool(self._own_turns())
+
+    def _own_turns(self) -> list[int]:
         """Where the person's moves are among the events."""
-        events = enumerate(self._events if self._playing.has_undo else ())
+        events = enumerate(self._events)
         return [at for at, event in events if isinstance(event, Turn) and self._seat in event.seats]
 
     def _spec(self) -> MatchSpec:
@@ -205,11 +205,8 @@ class PlaySession(Site):
         referee = spec.game.referee(len(spec.bots), spec.seed)
         self._resources.callback(referee.close)
         header = header_of(spec, referee.first_record())
-        guarded, seat = playing.has_secrets, self._seat - 1
-        recording = (
-            PublicRecording(header, guarded=guarded, seat=seat)
-            if self._is_public
-            else Recording(header, make_replayer(header), live=True, guarded=guarded, seat=seat)
+        recording = live_recording(
+            header, is_public=self._is_public, guarded=playing.has_secrets, seat=self._seat - 1
         )
         events: list[Event] = []
 
