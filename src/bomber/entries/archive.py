@@ -18,7 +18,7 @@ _ENCRYPTED = 1  # a flag
 
 
 class DamagedArchiveError(InputError):
-    """It may just not have arrived in full yet."""
+    """The zip cannot be read, perhaps only because it has not yet arrived in full."""
 
 
 class _LongListingError(Exception):
@@ -26,7 +26,7 @@ class _LongListingError(Exception):
 
 
 class _CappedReader(io.BufferedReader):
-    """zipfile reads and parses a whole listing at once, however many names it has."""
+    """Refuses a huge read: zipfile takes a zip's whole listing at once, however long it is."""
 
     def read(self, size: int | None = -1, /) -> bytes:
         if size and size > _LISTING_BYTES:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -34,7 +34,7 @@ _LOOK_SECONDS = 0.25
 def build(
     command: Sequence[str], tool: str, folder: Path, is_confined: bool, say: Callable[[str], None]
 ) -> str | None:
-    """Returns why it failed, if it did. `tool` is the program whose installation it needs."""
+    """Run the build, and return why it failed, if it did. It may read `tool`'s installation."""
     try:
         check_command(command, str(folder))
     except InputError as error:
@@ -46,13 +46,13 @@ def build(
         if rust := _rust_toolchain():
             sandbox = sandbox._replace(readable=(*sandbox.readable, str(rust)))
             variables["PATH"] = os.pathsep.join([str(rust / "bin"), *os.get_exec_path()])
-    failure = _run(command, folder, sandbox, variables, say)
+    if failure := _run(command, folder, sandbox, variables, say):
+        return failure
     try:
-        if not failure:
-            _remove_links_out(folder, say)
+        _remove_links_out(folder, say)
     except OSError as error:
-        return f"it made files that cannot be read: {error.strerror}"
-    return failure
+        return f"the build made files that cannot be read: {error.strerror}"
+    return None
 
 
 @cache
@@ -72,7 +72,7 @@ def _run(
     variables: Mapping[str, str],
     say: Callable[[str], None],
 ) -> str | None:
-    failures: list[str] = []
+    failures: list[str] = []  # each completes "The build ..."
     deadline = perf_counter() + BUILD_SECONDS
 
     def stop(why: str) -> None:
@@ -82,13 +82,11 @@ def _run(
     def look() -> None:
         timer.set(perf_counter() + _LOOK_SECONDS)
         if perf_counter() > deadline:
-            stop(f"it took more than the limit of {BUILD_SECONDS} s")
+            stop(f"took more than the limit of {BUILD_SECONDS} s")
         elif folder and (why := _excess(folder)):
             stop(why)
 
-    with host_failures(), ExitStack() as cleanup:
-        reactor = Reactor()
-        cleanup.callback(reactor.close)
+    with host_failures(), closing(Reactor()) as reactor, ExitStack() as cleanup:
         journal = Journal(lambda seat, line: say(line.removeprefix("[build] ")))
         log = Log(journal, 0, "build", _LOG_BYTES)
         try:
@@ -109,17 +107,18 @@ def _run(
         cleanup.callback(process.close)
         process.stop(2 * BUILD_SECONDS)  # ends its input, so that it cannot wait for any
         if CAN_SEE_TREES and not sandbox:
-            inspector = Inspector(reactor, process, _LIMITS, (), lambda why: stop(f"it {why}"))
-            cleanup.callback(inspector.close)
+            cleanup.callback(Inspector(reactor, process, _LIMITS, (), stop).close)
         timer = Timer(reactor, look)
         timer.set(0)
         reactor.run()
         log.flush()
     if sandbox and process.excess:
-        failures.append(f"it {sandbox.describe(process.excess)}")
+        failures.append(sandbox.describe(process.excess))
     if process.exit_code:
-        failures.append(f"it {process.describe_end()}")
-    return failures[0] if failures else _excess(folder) if folder else None
+        failures.append(process.describe_end())
+    if not failures and folder and (why := _excess(folder)):
+        failures.append(why)
+    return f"the build {failures[0]}" if failures else None
 
 
 def _excess(folder: Path) -> str | None:
@@ -127,15 +126,15 @@ def _excess(folder: Path) -> str | None:
     for root, folders, files in islice(os.walk(folder), BUILT_FILES + 1):
         count += len(folders) + len(files)
         if count > BUILT_FILES or root.count(os.sep) > 200:
-            return f"it made more than the limit of {BUILT_FILES:,} files, or too deep a folder"
+            return f"made more than the limit of {BUILT_FILES:,} files, or too deep a folder"
         for name in files:
             with suppress(OSError):
                 size += os.lstat(os.path.join(root, name)).st_size
-    return f"it made more than the limit of {BUILT_BYTES >> 20} MB" if size > BUILT_BYTES else None
+    return f"made more than the limit of {BUILT_BYTES >> 20} MB" if size > BUILT_BYTES else None
 
 
 def _remove_links_out(folder: Path, say: Callable[[str], None]) -> None:
-    """Such a link could lead the host, or a bot that is not confined, to a rival's files."""
+    """A link out of the entry could lead the host, or an unconfined bot, to a rival's files."""
     for path in filter(Path.is_symlink, list(walk(folder))):
         target = Path(os.path.realpath(path))
         if not target.is_relative_to(folder.resolve()) and not target.is_relative_to("/usr"):

@@ -5,6 +5,7 @@ import shutil
 import stat
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
@@ -106,7 +107,7 @@ def walk(root: Path, avoided: Path | None = None) -> Iterator[Path]:
 
 
 def unwrap(folder: Path, words: Iterable[str]) -> None:
-    """Where all lies in one inner folder that `words` do not name, it replaces `folder`."""
+    """If `folder` holds only another folder, move that one's files up, unless `words` name it."""
     inner, named = folder, {part for word in words for part in Path(word).parts[:1]}
     while len(shown := [*inner.glob("[!.]*")]) == 1 and shown[0].is_dir():
         if shown[0].name in named:
@@ -129,9 +130,9 @@ def digest_of(folder: Path) -> str:
 
 
 def stamp_of(path: Path) -> str:
-    """Changes whenever the file, or anything in the folder, does."""
+    """A digest that changes whenever the file, or anything in the folder, does."""
     digest, paths = sha256(), walk(path) if path.is_dir() else [path]
-    for _, each in zip(range(MOST_FILES + 1), paths, strict=False):
+    for each in islice(paths, MOST_FILES + 1):
         status = each.lstat() if each != path else each.stat()
         if not stat.S_ISDIR(status.st_mode):
             digest.update(ascii((each.name, status.st_size, changed_at(status))).encode())

@@ -1,4 +1,4 @@
-"""Takes the copy of a file, a folder, a zip, or the files that a command names."""
+"""Takes the copy of a hand-in that is a file, a folder or a zip."""
 
 import os
 from collections.abc import Iterable

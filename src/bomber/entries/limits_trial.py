@@ -13,7 +13,7 @@ _SEEDS = 1, 2  # a fault must come in both games, or it may be chance
 
 
 def why_unable_to_play(bot: BotSpec, spec: MatchSpec, private: frozenset[Path]) -> str | None:
-    """Its fault in short games against itself. GameError means that it could not be tried."""
+    """The bot's fault in short games against itself. GameError means it could not be tried."""
     turns = 0 if spec.game.starts_bots else min(spec.max_turns or _TURNS, _TURNS)
     spec = replace(spec, bots=(bot,) * len(spec.bots), max_turns=turns)
     for seed in _SEEDS:

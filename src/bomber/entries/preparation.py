@@ -59,7 +59,7 @@ def prepare(
     given: Instructions,
     on_game_failure: Callable[[GameError], None] | None = None,
 ) -> Prepared:
-    """`spec` is a game as the entry will play it, with a stand-in in each seat.
+    """Recognise, build and check the bot in `folder`, for games such as `spec`.
 
     If the game fails in the check, the entry is not at fault. With `on_game_failure` it then goes
     unchecked; without, the GameError is raised.
@@ -78,10 +78,10 @@ def prepare(
 
 def check_wire(spec: MatchSpec, wire: str) -> None:
     """InputError says why a bot on this wire cannot play such a game."""
-    game, bots = spec.game, (stand_in(wire),) * len(spec.bots)
-    check_seats(replace(spec, bots=bots))
-    game.check_conditions(replace(spec, bots=bots))
-    game.check_late_bot(bots[0])
+    spec = replace(spec, bots=(stand_in(wire),) * len(spec.bots))
+    check_seats(spec)
+    spec.game.check_conditions(spec)
+    spec.game.check_late_bot(spec.bots[0])
 
 
 def _prepare(
@@ -109,7 +109,7 @@ def _prepare(
         tool = split_command(given.build)[0] if given.build else command[0]
         command = (*SHELL, given.build) if given.build else command
         if why := build(command, tool, folder, spec.limits.sandbox, log.append):
-            raise _FailedError(f"the build {why.removeprefix('it ')}" if why[:3] == "it " else why)
+            raise _FailedError(why)
     checks = checks_of(spec.game)
     bots = [
         BotSpec("entry", wire, run if given.run else run + checks.wire(wire).arguments, str(folder))
@@ -130,7 +130,7 @@ def _prepare(
 
 
 def _wires(spec: MatchSpec, checks: Checks, given: Instructions, source: str) -> list[str]:
-    """Those that it may speak, the likeliest first."""
+    """The wires that the entry may speak, the likeliest first."""
     game = spec.game
     wires = [given.protocol] if given.protocol else list(game.wires)
     if given.run and len(wires) > 1:
@@ -153,20 +153,16 @@ def _wires(spec: MatchSpec, checks: Checks, given: Instructions, source: str) ->
 
 
 def _passing(bots: Sequence[BotSpec], spec: MatchSpec, log: list[str]) -> BotSpec:
+    """The first of `bots` that passes the check. They are one entry, on different wires."""
     clock, usual = spec.clock, Clock()
     # A check is about the protocol. Whether it is quick enough shows in its games.
-    move_ms = clock.move_ms or clock.total_ms // 10
-    move_ms_or_usual = move_ms if move_ms > usual.move_ms else None
+    allowed_ms = clock.move_ms or clock.total_ms // 10
+    move_ms = allowed_ms if allowed_ms > usual.move_ms else None
     startup_ms = max(clock.startup_ms, usual.startup_ms // 2)
     reports: list[CheckReport] = []
     for bot in bots:
         report = check_bot(
-            spec.game,
-            runnable_bot(bot),
-            len(spec.bots),
-            move_ms_or_usual,
-            startup_ms,
-            spec.limits,
+            spec.game, runnable_bot(bot), len(spec.bots), move_ms, startup_ms, spec.limits
         )
         if all(problem.code == _HARMLESS for problem in report.problems):
             notes = [*report.problems, *report.notes]

@@ -17,6 +17,7 @@ from bomber.system.programs import is_program
 PYTHON = "{python}"  # stands for the Python that runs bomber, wherever that is by then
 
 _BUILT, _CLASSES = f"built-bot{PROGRAM_SUFFIX}", "built-classes"
+_RUN_BUILT = (f"./{_BUILT}",)
 _READ_BYTES, _ALL_READ_BYTES = 1 << 20, 16 << 20
 _USUAL_NAMES = "main", "__main__", "bot", "index", "player"
 _NOT_THE_BOT = re.compile(
@@ -40,9 +41,19 @@ class Recipe(NamedTuple):
     renames: tuple[tuple[str, str], ...] = ()  # of files, each from and to, before the build
 
 
+class _Doubts(NamedTuple):
+    """What speaks against a file being the main one, the weightiest first. The least wins."""
+
+    reads_no_input: bool
+    depth: int
+    has_unusual_name: bool
+    is_module: bool
+    place_among_names: int
+
+
 class _Language(NamedTuple):
     suffixes: tuple[str, ...]
-    entry: re.Pattern[str] | None  # what the main file has; None for a script
+    main_sign: re.Pattern[str] | None  # what the main file has; None for a script
     recipe: Callable[[Path, str, Sources], Recipe]  # from the folder, the main file and all files
 
 
@@ -70,8 +81,8 @@ def read_sources(folder: Path) -> Sources:
 def recognise(folder: Path, sources: Sources) -> Recipe:
     """Work out how to build and run the bot in `folder`."""
     rated = [(*each, kind) for kind in _LANGUAGES for each in _mains(kind, _own(kind, sources))]
-    best = min((merit for merit, _, _ in rated), default=None)
-    found = [(main, kind) for merit, main, kind in rated if merit == best]
+    best = min((doubts for doubts, _, _ in rated), default=None)
+    found = [(main, kind) for doubts, main, kind in rated if doubts == best]
     if len(found) == 1:
         [(main, kind)] = found
         return kind.recipe(folder, main, _own(kind, sources))
@@ -94,25 +105,26 @@ def _own(kind: _Language, sources: Sources) -> Sources:
     return {name: text for name, text in sources.items() if name.lower().endswith(kind.suffixes)}
 
 
-def _mains(kind: _Language, sources: Sources) -> Iterator[tuple[tuple[int, ...], str]]:
-    """Each file that could be the main one, after its merit. The lowest is the best."""
+def _mains(kind: _Language, sources: Sources) -> Iterator[tuple[_Doubts, str]]:
+    """The name of each file that could be the main one, after the doubts about it."""
     names = [name for name in sources if not _NOT_THE_BOT.search(name.lower())] or [*sources]
     imports = {name: set[str]() for name in names}
-    if kind.entry:
-        names = [name for name in names if kind.entry.search(_code(sources[name]))]
+    if kind.main_sign:
+        names = [name for name in names if kind.main_sign.search(_code(sources[name]))]
     else:
         for name, words in imports.items():
             words.update(re.findall(r"\w+", " ".join(_IMPORT.findall(sources[name]))))
             words.discard(PurePath(name).stem)
     imported = set[str]().union(*imports.values())
-    readers = {name for name in names if kind.entry or _READS_INPUT.search(sources[name])}
+    readers = {name for name in names if kind.main_sign or _READS_INPUT.search(sources[name])}
     reading_modules = {PurePath(name).stem for name in readers}
     for name in names:
         stem = PurePath(name).stem
         reads = name in readers or not imports[name].isdisjoint(reading_modules)
-        usual = (*_USUAL_NAMES, stem.lower()).index(stem.lower())
+        is_usual = stem.lower() in _USUAL_NAMES
+        place = _USUAL_NAMES.index(stem.lower()) if is_usual else len(_USUAL_NAMES)
         is_module = stem in imported and "__main__" not in sources[name]
-        yield (not reads, name.count("/"), usual == len(_USUAL_NAMES), is_module, usual), name
+        yield _Doubts(not reads, name.count("/"), not is_usual, is_module, place), name
 
 
 def _code(text: str) -> str:
@@ -139,12 +151,9 @@ def _c_or_cpp(folder: Path, main: str, sources: Sources) -> Recipe:
     files = [f"./{name}" for name in dict.fromkeys([main, *parts])]
     flags = "-O2", "-pthread", "-I.", "-Iinclude", "-o", _BUILT
     if all(name.lower().endswith(".c") for name in files):
-        return Recipe(
-            "C", (f"./{_BUILT}",), (C_COMPILER, *flags, "-x", "c", *files, "-lm", *LINK_FLAGS)
-        )
-    return Recipe(
-        "C++", (f"./{_BUILT}",), ("c++", "-std=gnu++20", *flags, "-x", "c++", *files, *LINK_FLAGS)
-    )
+        return Recipe("C", _RUN_BUILT, (C_COMPILER, *flags, "-x", "c", *files, "-lm", *LINK_FLAGS))
+    build = "c++", "-std=gnu++20", *flags, "-x", "c++", *files, *LINK_FLAGS
+    return Recipe("C++", _RUN_BUILT, build)
 
 
 def _java(folder: Path, main: str, sources: Sources) -> Recipe:
@@ -171,7 +180,7 @@ def _java(folder: Path, main: str, sources: Sources) -> Recipe:
 
 def _rust(folder: Path, main: str, sources: Sources) -> Recipe:
     flags = "--edition=2021", "-O", "--crate-name=bot", "-o", _BUILT
-    return Recipe("Rust", (f"./{_BUILT}",), ("rustc", *flags, f"./{main}"))
+    return Recipe("Rust", _RUN_BUILT, ("rustc", *flags, f"./{main}"))
 
 
 _C_MAIN = re.compile(r"\bmain\s*\(")

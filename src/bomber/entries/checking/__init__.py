@@ -1,1 +1,1 @@
-"""Writing a bot: starters to begin from, and a check that says what a bot gets wrong."""
+"""`bomber check`: tries a bot in short games, and says what it gets wrong."""

@@ -30,7 +30,7 @@ _STAY = (
 
 
 def carry_over(specs: Sequence[MatchSpec]) -> Iterator[Finding]:
-    """One program plays the last of `specs` twice, with other seeds, and then the first."""
+    """Have one program play three games, and compare the third with a fresh program's."""
     specs = [replace(spec, clock=replace(spec.clock, nodes=_NODES)) for spec in specs]
     spec, others = specs[0], [replace(specs[-1], seed=specs[-1].seed + more) for more in (1, 2)]
     with closing(WarmPrograms()) as warm:
@@ -55,7 +55,7 @@ def carry_over(specs: Sequence[MatchSpec]) -> Iterator[Finding]:
 
 
 def _differ(one: list[SeatTrace], other: list[SeatTrace]) -> bool:
-    """In the turns that both games had time for."""
+    """Whether any action differs, in the turns that both games had time for."""
     return any(
         action != again
         for seat, same_seat in zip(one, other, strict=True)

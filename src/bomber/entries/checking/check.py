@@ -100,7 +100,7 @@ def _one_turn(spec: MatchSpec, bot: BotSpec, stand_in: BotSpec) -> MatchSpec:
 
 
 def _buffering(spec: MatchSpec, checks: Checks, bot: BotSpec) -> Iterator[Finding]:
-    """Matches run Python unbuffered, which hides a missing flush until another host runs it."""
+    """Find a missing flush, which matches hide, since they run Python unbuffered."""
     command = runnable(bot.command)
     # `env` would take a program with = in its name for a variable.
     if spec.game.wires[bot.protocol].connects or "=" in command[0]:
@@ -117,10 +117,12 @@ def _buffering(spec: MatchSpec, checks: Checks, bot: BotSpec) -> Iterator[Findin
 
 
 def _other_protocols(spec: MatchSpec, checks: Checks, bot: BotSpec) -> Iterator[Finding]:
-    """A bot that never answered may be sound, and waiting to be spoken to in another way."""
+    """Try a bot that never answered on the other wires, since it may speak one of those."""
     startup_ms = min(spec.clock.startup_ms, max(_GUESS_STARTUP_MS, spec.clock.startup_ms // 2))
     spec = replace(spec, clock=replace(spec.clock, startup_ms=startup_ms))
-    wires = checks.other_wires(spec.game, bot) + [OTHER_LABELS] * (bot.protocol == "frames")
+    wires = checks.other_wires(spec.game, bot)
+    if bot.protocol == "frames":
+        wires = [*wires, OTHER_LABELS]
     guesses = [_one_turn(spec, bot, replace(bot, protocol=wire)) for wire in wires]
     try:
         traces = watch_games(guesses, _PLAY_SECONDS) if guesses else []

@@ -48,11 +48,11 @@ class Checks:
         return self.advice.get(name, WireAdvice())
 
     def games(self, game: Game, bot: BotSpec) -> list[Game]:
-        """One for each trial. A bot that has a rival takes the first seat and the last by turns."""
+        """The game of each trial. Against a rival, the bot takes the first seat, then the last."""
         return [game, game] if game.bots else [game]
 
     def other_wires(self, game: Game, bot: BotSpec) -> list[str]:
-        """Those that a bot which never answered may speak."""
+        """The wires to try on a bot that never answered."""
         return [wire for wire in game.wires if wire != bot.protocol]
 
     def fault(self, trace: SeatTrace) -> Finding | None:

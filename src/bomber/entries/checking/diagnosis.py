@@ -80,7 +80,7 @@ def crash(trace: SeatTrace, lines: list[str]) -> Finding:
 
 
 def _silence(trace: SeatTrace, checks: Checks, lines: list[str]) -> Finding:
-    """A deadline passed. What it wrote meanwhile says why."""
+    """Why the bot missed a deadline, judging by what it wrote meanwhile."""
     seat, clock, output = trace.seat, trace.spec.clock, trace.output
     answer, _, handshake, _ = checks.wire(trace.protocol)
     written = output.decode(errors="backslashreplace").splitlines()[-10:]

@@ -70,7 +70,7 @@ class SeatTrace:
 def watch_games(
     specs: Sequence[MatchSpec], seconds: float, warm: WarmPrograms | None = None
 ) -> list[SeatTrace]:
-    """Play these at once. They differ only in their bots.
+    """Play the games of `specs` at once. They differ only in their bots.
 
     Each stops at a fault, or `seconds` after its first turn.
     """
@@ -85,17 +85,16 @@ def _watch(
 ) -> list[SeatTrace]:
     traces: list[SeatTrace] = []
     results: list[Result] = []
-    reactor = Reactor()
 
     def on_end(result: Result) -> None:
         results.append(result)
         if len(results) == len(specs):
             reactor.stop()
 
-    with ExitStack() as cleanup:
-        cleanup.callback(reactor.close)
+    with closing(Reactor()) as reactor, ExitStack() as cleanup:
         for spec in specs:
-            game = _WatchedGame(reactor, spec, seconds, warm, make_referee, on_end)
+            referee = make_referee(len(spec.bots), spec.seed)
+            game = _WatchedGame(reactor, spec, seconds, warm, referee, on_end)
             cleanup.enter_context(closing(game))
             traces += game.traces.values()
             game.match.start()
@@ -122,19 +121,16 @@ class _WatchedGame:
         spec: MatchSpec,
         seconds: float,
         warm: WarmPrograms | None,
-        make_referee: RefereeMaker,
+        referee: Referee,
         on_end: Callable[[Result], None],
     ) -> None:
         clock = replace(spec.clock, strikes=1)
         self._game_lines: list[str] = []
         context = Context(reactor, Journal(self._on_line), clock, spec.limits, warm)
-        referee, makers = (
-            make_referee(len(spec.bots), spec.seed),
-            {OTHER_LABELS: _other_labels_seat},
-        )
+        makers = {OTHER_LABELS: _other_labels_seat}
         self.match = make_match(context, spec, referee, None, [self._after_turn], on_end, makers)
         self.traces: dict[Seat, SeatTrace] = {
-            seat: SeatTrace(seat, spec, self.match.referee, self._game_lines)
+            seat: SeatTrace(seat, spec, referee, self._game_lines)
             for seat in self.match.seats
             if isinstance(seat, ProcessSeat)
         }
