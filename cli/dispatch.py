@@ -114,7 +114,7 @@ def dispatch(
 def _spectators(
     view: ViewOptions | None, game: EngineGame, spec: MatchSpec
 ) -> Iterator[list[Audience]]:
-    """For `--view`. If the engine is `bomber engine`, the page draws the built-in game."""
+    """The audience of `--view`. For `bomber engine`, the page draws the built-in game."""
     if not view:
         yield []
         return

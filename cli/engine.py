@@ -39,9 +39,10 @@ def _given_seed() -> int:
 
 def own_engine_words(command: Sequence[str]) -> Sequence[str]:
     """The game and its flags, if `command` runs `bomber engine`; else nothing."""
-    start = 1 if "-m" not in command[:3] else command.index("-m") + 2
-    is_ours = command[start : start + 1] and PurePath(command[start - 1]).stem == "bomber"
-    return command[start + 1 :] if is_ours and command[start] == "engine" else ()
+    if "-m" in command[:3]:  # as in `python -m bomber`
+        command = command[command.index("-m") + 1 :]
+    is_ours = len(command) > 1 and PurePath(command[0]).stem == "bomber" and command[1] == "engine"
+    return command[2:] if is_ours else ()
 
 
 def game_of_own_engine(command: Sequence[str], seats: int, seed: int) -> Hosted | None:

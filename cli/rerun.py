@@ -46,7 +46,7 @@ def rerun(
         log(printable(f"seat {seat} was played by {game.header.players[seat - 1]}"))
         comparison = game.compare(parse_bot(bot), not no_deadlines, log)
         _print_comparison(comparison, as_json)
-        sys.exit(bool(comparison.first))
+        sys.exit(1 if comparison.first else 0)
 
 
 def _wire(game: Rerun, seat: int, protocol: str | None) -> str:

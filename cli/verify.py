@@ -1,4 +1,3 @@
-from collections import deque
 from pathlib import Path
 
 import click
@@ -21,7 +20,8 @@ def verify(replay: Path, as_json: bool) -> None:
       bomber verify game.jsonl.gz
     """
     playback = Playback(replay)
-    deque(playback, maxlen=0)
+    for _ in playback:  # each record is checked as it is read
+        pass
     result = playback.result
     if as_json:
         print_json({"turns": playback.turns, "complete": result is not None, "result": result})

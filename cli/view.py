@@ -56,15 +56,16 @@ def view(path: Path, out: Path | None, name: str | None, with_logs: bool, addres
 def _serve(path: Path, address: Address) -> None:
     from bomber.web.http.server import serving
 
-    may_be_folder = path.is_dir() or not (
-        path.exists() or path.suffix in (".jsonl", ".gz", ".json")
-    )
-    if may_be_folder:
+    is_replay = not path.is_dir() and (path.exists() or path.suffix in (".jsonl", ".gz", ".json"))
+    if is_replay:
+        site: Site = ReplaySite(read_recording(path), path)
+    else:
         from bomber.web.folder import FolderSite
-    site = FolderSite(path) if may_be_folder else ReplaySite(read_recording(path), path)
+
+        site = FolderSite(path)
     host_key = secrets.token_hex(16)
     with serving(site, open_page(address, host_key=host_key), address.host, host_key):
-        if may_be_folder and site.current() is site:
+        if not is_replay and site.current() is site:
             log(f"waiting for a run with --out {path}")
             if not is_attended():
                 sleep(_WAIT_SECONDS)

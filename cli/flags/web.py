@@ -59,7 +59,7 @@ def _take_address(values: dict[str, Any]) -> Address:
 
 
 def address_options(command: Command) -> Command:
-    """Passes `address`."""
+    """Add the flags of the page's address, which reach the command as `address`."""
 
     def gather(values: dict[str, Any]) -> None:
         values["address"] = _take_address(values)
@@ -68,7 +68,7 @@ def address_options(command: Command) -> Command:
 
 
 def view_options(command: Command) -> Command:
-    """Passes `view`, which is None without --view."""
+    """Add --view and its flags, which reach the command as `view`: None without --view."""
     options = [
         click.option("--view", is_flag=True, help="Show the games live on a web page."),
         *_address_options("--view-"),
@@ -112,7 +112,7 @@ def open_page(
     if host_key:
         url += f"?host={host_key}"
         log(f"the host's link, which shows everything: {url}")
-    if is_attended() and has_screen() if address.browse is None else address.browse:
+    if address.browse or (address.browse is None and is_attended() and has_screen()):
         import webbrowser
 
         Thread(target=webbrowser.open, args=[url], daemon=True).start()
@@ -123,20 +123,21 @@ def open_page(
 def broadcasting(
     view: ViewOptions | None, game: Game, lone_game: bool
 ) -> Iterator["Broadcast | None"]:
-    """After the last game, a person at the terminal keeps the page until Ctrl-C."""
+    """Serve the page of `--view`. For a person at a terminal it then stays up until Ctrl-C."""
     if not view:
         yield None
         return
     from bomber.web.live.broadcast import Broadcast, Showing
 
     address, attended = view.address, is_attended()
+    usual_pace_ms = game.pace_ms if attended else 0
     showing = Showing(
         address.host,
         game,
         lone_game,
         view.reveal,
         waits=attended if view.wait is None else view.wait,
-        pace_ms=game.pace_ms * attended if view.pace_ms is None else view.pace_ms,
+        pace_ms=usual_pace_ms if view.pace_ms is None else view.pace_ms,
     )
     with closing(Broadcast(open_page(address, "--view-"), showing, log)) as broadcast:
         yield broadcast

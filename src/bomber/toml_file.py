@@ -73,13 +73,14 @@ class TomlFile:
         except (ValueError, RecursionError) as error:
             found = re.search(r"\(at line (\d+), column \d+\)$", str(error))
             line = int(found[1]) if found else self._text.rstrip().count("\n") + 1
-            advice = f"; {_BACKSLASH_ADVICE}" * bool(re.search("hex value|Unescaped", str(error)))
+            is_bad_escape = re.search("hex value|Unescaped", str(error))  # tomllib has one class
+            advice = f"; {_BACKSLASH_ADVICE}" if is_bad_escape else ""
             raise InputError(f"{self._path}:{line}: not valid TOML: {error}{advice}") from None
         self._refuse_lost_backslashes()
         return table
 
     def _refuse_lost_backslashes(self) -> None:
-        """TOML reads "bots\\best" as having a backspace in it."""
+        """Refuse a path such as "bots\\best", which TOML reads as having a backspace in it."""
         for token in _TOKEN.finditer(self._text):
             if _LOST_BACKSLASHES & {*re.findall(r"\\(.)", token["escaped"] or "")}:
                 line = self._text.count("\n", 0, token.start()) + 1

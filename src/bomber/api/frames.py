@@ -33,7 +33,7 @@ class Client(ABC):
 
     @abstractmethod
     def chooser(self, bot: BotFunction, seat: int) -> Chooser:
-        """For a function that plays in the host's own process."""
+        """`bot`, made to play in the host's own process, as a built-in bot does."""
 
     @abstractmethod
     def builtin(

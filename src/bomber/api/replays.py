@@ -27,15 +27,6 @@ class Replay:
         header = playback.header
         self.game, self.seed, self.players = header.game.name, header.seed, header.players
         self.actions, self.scores = [], []
-        self._read_actions(playback)
-        self._first: Any
-        self._first, self.moves = game_part(header.game, "states", header, self.actions) or (
-            None,
-            [],
-        )
-        self.result = playback.result
-
-    def _read_actions(self, playback: Playback) -> None:
         for event in playback:
             if isinstance(event, Turn):
                 if event.turn > len(self.actions):  # an engine's turn has a record for each seat
@@ -45,6 +36,10 @@ class Replay:
                     self.actions[-1][seat - 1] = action
                 for seat, score in zip(event.seats, event.scores or (), strict=False):
                     self.scores[-1][seat - 1] = score
+        self.result = playback.result
+        # Only a built-in game has a first state that Python can step.
+        first, self.moves = game_part(header.game, "states", header, self.actions) or (None, [])
+        self._first: Any = first
 
     def states(self) -> Iterator[Any]:
         """The first state, then the one after each of `moves`: BombermanStates or U3tStates."""
@@ -57,7 +52,7 @@ class Replay:
 
 
 def read_replay(path: str | os.PathLike[str]) -> Replay:
-    """ValueError names the line where a file is damaged, or says what its moves do not lead to."""
+    """Read and check a replay. ValueError names the line where it is damaged or wrong."""
     Path(path).stat()  # a missing file is an OSError, as anywhere in Python
     try:
         return Replay(Playback(Path(path)))

@@ -71,7 +71,7 @@ class CalledProcess:
     """The host's end. The child and all that it starts end with the host."""
 
     def __init__(self, module: str, memory_mb: int) -> None:
-        """`module` is one of ours that serves a `Caller`. Its children inherit `memory_mb`."""
+        """Start `module`, one of ours that serves a `Caller`. Its children inherit `memory_mb`."""
         self.is_open = True
         self._unread = bytearray()
         self._pid = 0
@@ -107,7 +107,7 @@ class CalledProcess:
         return self._wait(limit_ms)
 
     def is_running(self) -> bool:
-        """Whether it is still there. Something may have killed it since the last call."""
+        """Whether the child can take a call. Something may have killed it since the last."""
         self._look_timer.when = inf
         self._leave.set(0)
         with suppress(_WaitEndedError):
@@ -115,7 +115,7 @@ class CalledProcess:
         return self._process.is_idle and not self._unread
 
     def close(self, may_tidy: bool = True) -> None:
-        """If it `may_tidy`, it first gets a moment to flush its files and end its programs."""
+        """End the child. If it `may_tidy`, it gets a moment to flush files and end its programs."""
         was_open, self.is_open = self.is_open, False
         with self._resources:
             if was_open and may_tidy and self._process.is_idle:
@@ -199,7 +199,7 @@ class Caller:
         self._write_stack_at_end()
 
     def serve(self, answer: Callable[[Any], object]) -> None:
-        """Until the host goes. `answer` must not return None."""
+        """Answer the host's requests until it goes. `answer` must not return None."""
         with self._requests, suppress(OSError):
             self._send(os.getpid())
             while size := int.from_bytes(self._requests.read(_HEAD)):

@@ -59,7 +59,7 @@ def give_way() -> None:
 
 
 def give_way_on_thread() -> None:
-    """The same for the calling thread alone, where a thread has a priority of its own."""
+    """As `give_way`, for the calling thread alone, where a thread has a priority of its own."""
     if sys.platform == "linux":
         give_way()
     elif sys.platform == "win32":

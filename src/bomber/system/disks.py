@@ -32,29 +32,29 @@ def network_file_system(directory: Path) -> str | None:
 
 
 def can_name_a_file(name: str) -> bool:
-    """Windows takes some names for a device, a drive or another file."""
+    """Whether a file can have this name. Windows takes some for a device, drive or other file."""
     return sys.platform != "win32" or not _NO_WINDOWS_NAME.search(name)
 
 
 def changed_at(status: os.stat_result) -> int:
-    """In nanoseconds. On Windows, `st_ctime` is when the file was made."""
+    """When the file last changed, in nanoseconds. On Windows, `st_ctime` is when it was made."""
     return status.st_mtime_ns if sys.platform == "win32" else status.st_ctime_ns
 
 
 def file_stamp(status: os.stat_result) -> tuple[int, int, int]:
-    """Changes when the file is written or replaced."""
+    """A value that changes when the file is written or replaced."""
     return status.st_ino, status.st_size, changed_at(status)
 
 
 def portable_path(path: str | Path, start: str | Path = ".") -> str:
-    """From `start` and with forward slashes, to be stored. On another drive, it stays whole."""
+    """`path` for storing: with forward slashes, and relative to `start` if on the same drive."""
     with suppress(ValueError):
         path = os.path.relpath(path, start)
     return Path(path).as_posix()
 
 
 def is_junction(entry: os.DirEntry[str]) -> bool:
-    """A link to a folder, which Windows does not count among its symbolic links."""
+    """Whether `entry` is a link to a folder of the kind that Windows does not call symbolic."""
     if sys.platform == "win32":
         return entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
     return False

@@ -11,7 +11,7 @@ from functools import partial
 
 
 def memory_cap(memory_mb: int) -> tuple[Callable[[], None], Callable[[], None]]:
-    """The functions that impose it and lift it. 0 is no limit."""
+    """The functions that impose the limit and lift it. 0 is no limit."""
     if sys.platform != "win32" and memory_mb:
         import resource
 

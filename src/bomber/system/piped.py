@@ -23,7 +23,7 @@ _FLOOD_PAUSE = 0.001  # between reads of a log that is past its cap, to leave th
 class ProcessLog(Protocol):
     """Takes a program's stderr."""
 
-    full: bool  # whether it shows no more
+    full: bool  # whether the log has reached its limit, and shows no more
 
     def write(self, data: bytes) -> None: ...
     def tracer(self, arrow: str) -> Callable[[bytes], None] | None:
@@ -95,7 +95,7 @@ class PipedProcess(ABC):
         on_output: Callable[[bytes], None],
         on_exit: Callable[[], None],
     ) -> None:
-        """After `detach`, it reports to these."""
+        """Have the process report to this reactor, log and callbacks, until `detach`."""
         self._reactor, self._log, self._on_output, self._on_exit = reactor, log, on_output, on_exit
         channel = self._channel
         channel.feed = channel.on_excess = on_output
@@ -107,7 +107,7 @@ class PipedProcess(ABC):
         self._watch_stderr()
 
     def detach(self) -> None:
-        """Leave it running, with nobody to hear it."""
+        """Stop listening to the process, and leave it running."""
         self._kill_timer.discard()
         self._log_timer.discard()
         self._reactor.forget(self._stdout)
@@ -135,7 +135,7 @@ class PipedProcess(ABC):
         """Undo `freeze`."""
 
     def is_still(self) -> bool:
-        """Whether all tasks of a frozen one have stopped. A system call can delay that."""
+        """Whether all tasks of a frozen program have stopped. A system call can delay that."""
         return True
 
     def inspect(self, cores: Collection[int]) -> int:
@@ -158,7 +158,7 @@ class PipedProcess(ABC):
             self._kill_timer.set(perf_counter() + PATIENCE_SECONDS)
 
     def see_off(self, farewell: bytes) -> None:
-        """For one that is detached: ask it to exit, and end its input."""
+        """Ask a detached process to exit, with `farewell`, and end its input."""
         channel = self._channel
         channel.tap_write, channel.on_backlog = None, lambda: None
         channel.write(farewell)
@@ -184,7 +184,7 @@ class PipedProcess(ABC):
 
     @property
     def was_killed_by_another(self) -> bool:
-        """False where the system does not tell."""
+        """Whether someone other than bomber killed it. False where the system does not tell."""
         return False
 
     def describe_end(self) -> str:
@@ -202,11 +202,11 @@ class PipedProcess(ABC):
 
     @abstractmethod
     def _start(self, launch: Launch, ours: ExitStack) -> None:
-        """Call `_make_pipes`. `ours` is closed with the process."""
+        """Start the program, on pipes from `_make_pipes`. `ours` is closed with the process."""
 
     @abstractmethod
     def _terminate(self, by_force: bool) -> None:
-        """`by_force` follows a first try that has not worked."""
+        """Kill the program. `by_force` is for a second try, after the first has not worked."""
 
     @abstractmethod
     def _describe_exit(self, code: int) -> str: ...

@@ -63,7 +63,7 @@ def runnable(command: Sequence[str]) -> Sequence[str]:
 
 
 def is_installed(path: str) -> bool:
-    """Whether it is on PATH or in a virtual environment, as interpreters are."""
+    """Whether `path` is on PATH or in a virtual environment, as interpreters are."""
     folder = Path(path).parent
     in_environment = folder.name in ("bin", "Scripts") and (folder.parent / "pyvenv.cfg").exists()
     return in_environment or folder in map(Path, os.get_exec_path())
@@ -83,7 +83,7 @@ def check_command(command: Sequence[str], cwd: str | None) -> None:
 
 
 def why_not_for_this_machine(program: Program) -> str | None:
-    """As after a move: its interpreter is not installed, or it was built for another system."""
+    """Why a program from elsewhere cannot run: no interpreter, or built for another system."""
     first = runnable(program.command)[0]
     path = os.path.join(program.cwd or "", first)
     if not os.path.dirname(first):

@@ -24,7 +24,7 @@ def memory_kills() -> int:
 
 
 def free_memory() -> int:
-    """In bytes; 0 where the system does not tell."""
+    """The bytes of memory that are available; 0 where the system does not tell."""
     with suppress(OSError):
         if found := re.search(rb"^MemAvailable: *(\d+)", Path("/proc/meminfo").read_bytes(), re.M):
             return int(found[1]) << 10

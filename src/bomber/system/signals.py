@@ -39,7 +39,7 @@ def notice_stops() -> None:
 
 
 def exit_on_signals() -> None:
-    """End with an exception, which runs every `finally`: children end and files close there."""
+    """Make SIGTERM and a hang-up raise, so that each `finally` ends children and closes files."""
 
     def on_signal(number: int, frame: object) -> None:
         raise SignalExit(128 + number)
@@ -50,7 +50,7 @@ def exit_on_signals() -> None:
 
 
 def wait_for_a_signal(unless: Callable[[], bool] = lambda: False) -> None:
-    """A wait with no limit would miss a signal on Windows, or one that lands on another thread."""
+    """Sleep in short steps: a long wait misses a signal on Windows, or one on another thread."""
     while not unless():
         time.sleep(0.25)
 

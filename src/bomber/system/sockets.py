@@ -12,7 +12,7 @@ if sys.platform == "linux":
 
 
 def listen(host: str, port: int, flag_prefix: str = "--") -> socket.socket:
-    """`flag_prefix` starts the names of the host and port flags in messages."""
+    """A listening socket. `flag_prefix` starts the names of the host and port flags in errors."""
     host = host.strip("[]")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:

@@ -44,7 +44,7 @@ def prepare_streams() -> None:
 
 
 def call_quietly(function: Callable[..., _T], *arguments: object) -> _T:
-    """What it prints goes to stderr, since stdout may be the wire."""
+    """Call `function` with its prints sent to stderr, since stdout may be the wire."""
     stdout, sys.stdout = sys.stdout, sys.stderr
     try:
         return function(*arguments)

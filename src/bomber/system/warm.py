@@ -25,7 +25,7 @@ class Kept(NamedTuple):
 
 
 class WarmPrograms:
-    """Only the last game's are kept, so that none runs beside a game in which it has no part."""
+    """The last game's programs. No older one is kept, or it would run beside others' games."""
 
     def __init__(self) -> None:
         self.reused: set[Owner] = set()  # the owners whose programs were taken over
@@ -36,7 +36,7 @@ class WarmPrograms:
         self._end([each for each in self.kept if each.owner not in (REFEREE, *owners)])
 
     def take(self, owner: Owner, command: Sequence[str]) -> Kept | None:
-        """The caller must attach its process."""
+        """The owner's kept program, if it runs `command`. The caller must attach its process."""
         for kept in [each for each in self.kept if each.owner == owner]:
             if kept.command == command:
                 self.kept.remove(kept)
@@ -47,7 +47,7 @@ class WarmPrograms:
         return None
 
     def keep(self, kept: Kept) -> bool:
-        """Whether it is now ours."""
+        """Keep a program for the next game, if it can be. If not, the caller must close it."""
         if kept.owner in self.refused or not kept.process.is_idle:
             return False
         kept.process.detach()
@@ -55,7 +55,7 @@ class WarmPrograms:
         return True
 
     def close(self) -> None:
-        """End all that are kept. It can be used again afterwards."""
+        """End all the kept programs. Others can be kept afterwards."""
         self._end(self.kept[:])
 
     def _end(self, leaving: list[Kept]) -> None:

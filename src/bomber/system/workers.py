@@ -50,7 +50,7 @@ def start_own_module(
     environment: Mapping[str, str] | None = None,
     stdout: int = subprocess.DEVNULL,
 ) -> subprocess.Popen[bytes]:
-    """It inherits `fd`, whose number is its argument. Ctrl-C reaches it only through us."""
+    """Start a worker that inherits `fd`, whose number is its argument. It hears no Ctrl-C."""
     command = [*own_command(module), str(fd)]
     if sys.platform == "win32":
         os.set_handle_inheritable(fd, True)
@@ -74,7 +74,7 @@ def start_own_module(
 
 
 def start_own_server(module: str, listener: socket.socket) -> subprocess.Popen[bytes]:
-    """It gets `listener` from `given_listener`, and has a pipe for stdout."""
+    """Start a worker that gets `listener` from `given_listener`, and has a pipe for stdout."""
     process = start_own_module(module, listener.fileno(), stdout=subprocess.PIPE)
     if sys.platform == "win32":  # an inherited handle need not work as a socket
         assert process.stdin
@@ -83,14 +83,14 @@ def start_own_server(module: str, listener: socket.socket) -> subprocess.Popen[b
 
 
 def given_listener() -> socket.socket:
-    """Call it before reading stdin."""
+    """In a worker, the socket that `start_own_server` was given. Call it before reading stdin."""
     if sys.platform == "win32":
         return socket.fromshare(bytes.fromhex(sys.stdin.buffer.readline().decode()))
     return socket.socket(fileno=int(sys.argv[1]))
 
 
 def exit_when_stdin_ends(grace: float) -> None:
-    """For a worker, whose stdin ends when its parent dismisses it or is killed."""
+    """Make a worker exit when its parent dismisses it or is killed, which ends its stdin."""
 
     def on_signal(number: int, frame: object) -> None:
         raise SignalExit

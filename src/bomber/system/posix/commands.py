@@ -17,7 +17,7 @@ shell_word = shlex.quote
 
 
 def split_words(text: str) -> list[str]:
-    """ValueError says what is wrong."""
+    """The words of a command, up to any comment. ValueError says what is wrong."""
     stream = io.StringIO(text)
     lexer = shlex.shlex(stream, posix=True)
     lexer.whitespace_split = True
@@ -35,9 +35,9 @@ def find_program(program: str, cwd: str | None) -> Path | None:
 
 
 def why_not_found(program: str, path: str) -> str:
-    """`path` is where it would be, were it a file's name."""
+    """Why `program` cannot be started. `path` is the file that it would name."""
     if os.sep not in program:
-        advice = f"; write ./{program} to run the file of that name" * os.path.isfile(path)
+        advice = f"; write ./{program} to run the file of that name" if os.path.isfile(path) else ""
         return f"no such program on PATH{advice}"
     if os.path.isdir(path):
         return "it is a directory"
@@ -61,7 +61,7 @@ def is_program(path: Path) -> bool:
 
 
 def is_of_another_system(path: str) -> bool:
-    """WSL runs Windows' programs too."""
+    """Whether `path` is a program for Windows that cannot run here, as it can under WSL."""
     with open(path, "rb") as file:
         is_windows = file.read(2) == b"MZ" or path.lower().endswith((".bat", ".cmd"))
     return is_windows and "WSL_INTEROP" not in os.environ

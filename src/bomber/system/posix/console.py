@@ -52,7 +52,7 @@ def taking_over(enter: Callable[[], None], leave: Callable[[], None]) -> Iterato
 
 
 def watch_keys(reactor: Reactor, on_keys: Callable[[list[str]], None]) -> None:
-    """Characters in lower case, and arrows by name. The end of input is `q`."""
+    """Give `on_keys` characters in lower case, and arrows by name. The end of input is `q`."""
 
     def read(events: int) -> None:
         keys = _KEY.findall(os.read(0, 256).decode(errors="replace")) or ["q"]

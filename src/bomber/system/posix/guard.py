@@ -77,7 +77,7 @@ class Guard:
         os.close(streams[STDERR])
 
     def start(self, description: "Description", directory: int) -> None:
-        """The program gets our standard streams. OSError says why it cannot start."""
+        """Start the program on our standard streams. OSError says why it cannot start."""
         paths, command, environment, limits, cores, self._patience, sandbox, scratch = description
         self._take_signals()  # any so far were meant for the last program
         start = paths, command, environment, directory, limits
@@ -187,7 +187,7 @@ def kill_children(spared: "Container[int]" = ()) -> list[int]:
 
 
 def _kill_descendants(group: int, patience: float) -> None:
-    """If they are known to be one process `group`, that saves a slow search for them."""
+    """Kill all that is left under us. If that is all in `group`, it saves a slow search."""
     deadline = time.perf_counter() + patience
     try:
         while True:

@@ -127,7 +127,7 @@ class _Supervisor:
             self._dismiss(post)
 
     def _dismiss(self, post: _Post) -> None:
-        """It exits once it has no child."""
+        """Close the line to a guard, which then exits as soon as it has no child."""
         if not post.is_leaving:
             post.is_leaving = True
             self._poller.unregister(post.line)

@@ -35,7 +35,7 @@ def program_limits(memory_mb: int, tasks: int, file_mb: int) -> list[tuple[int, 
         limits[resource.RLIMIT_FSIZE] = (file_mb + 1) << 20
         limits[resource.RLIMIT_NOFILE] = _CONFINED_FILES
     # This limit counts all of a user's tasks, so it is only a backstop for the program's own.
-    bounds = _tasks_for_programs(), tasks and _machine_tasks() + tasks + _BURST_TASKS
+    bounds = _tasks_for_programs(), (_machine_tasks() + tasks + _BURST_TASKS) if tasks else 0
     if any(bounds):
         limits[resource.RLIMIT_NPROC] = min(filter(None, bounds))
     return [
@@ -79,5 +79,6 @@ def _user_tasks() -> int:
     for process in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):
             status = (process / "task").stat()
-            total += (status.st_nlink - 2) * (status.st_uid == os.getuid())
+            if status.st_uid == os.getuid():
+                total += status.st_nlink - 2  # the folder has one link for each task, and two more
     return total

@@ -77,7 +77,7 @@ class Guard(NamedTuple):
 
 
 class _SharedSupervisor:
-    """Runs only while it is held, so that a caller of the API is left no process."""
+    """The host's one supervisor. It runs only while held, so the API leaves no process behind."""
 
     def __init__(self) -> None:
         self._lock = RLock()
@@ -86,7 +86,7 @@ class _SharedSupervisor:
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        """Hold it across several games, and they share the cost of its start."""
+        """Keep the supervisor running, so that several games share the cost of its start."""
         with self._lock:
             self._holders += 1
         try:
@@ -100,7 +100,7 @@ class _SharedSupervisor:
     def start_child(
         self, description: "Description", cwd: str | None, streams: Sequence[int]
     ) -> Guard:
-        """Returns once the program runs. OSError says why it cannot."""
+        """Start a program under a guard, and return once it runs. OSError says why it cannot."""
         with ExitStack() as cleanup:
             with self._lock:
                 if not self._running or not self._running.is_alive:

@@ -77,5 +77,5 @@ class Call:
         return _native.give_fd(self._listener, self._id, fd, bool(flags & os.O_CLOEXEC))
 
     def finish(self, result: int | None) -> bool:
-        """Whether the caller was still waiting. A negative result is an errno."""
+        """Send the result, an errno if negative, and return whether the caller still waited."""
         return _native.reply(self._listener, self._id, result or 0, result is PROCEED)

@@ -71,7 +71,7 @@ class Confinement:
             self._resources = resources.pop_all()
 
     def answer(self) -> None:
-        """Call it when `listener` can be read."""
+        """Answer the program's next system call. Call this when `listener` can be read."""
         try:
             call = Call(self.listener, self.program)
         except OSError:
@@ -99,7 +99,7 @@ class Confinement:
             self._unheard[call.task] = name, call.arguments, result
 
     def look_if_due(self) -> float:
-        """Returns the seconds until it must be called again."""
+        """Check the program's limits if that is due. Returns the seconds until the next check."""
         if perf_counter() >= self._usage.due:
             try:
                 self._usage.look()
@@ -108,7 +108,7 @@ class Confinement:
         return max(0.0, self._usage.due - perf_counter())
 
     def close(self) -> None:
-        """Call it once all its processes are gone."""
+        """Free what the guard holds for the program, once all its processes are gone."""
         with self._resources, suppress(OSError):
             try:  # a full scratch folder may be why it ended
                 self._usage.check_scratch()

@@ -207,7 +207,7 @@ class Files:
     def _set_owner(
         self, call: Call, folder: int, address: int, user: int, group: int, flags: int, *_: int
     ) -> int:
-        """It changes nothing, but archivers that run as root need it to succeed."""
+        """Succeed and change nothing, since archivers that run as root need `chown` to succeed."""
         return self._change(self._paths.find(call, folder, address, flags))
 
     def _set_mode(self, call: Call, folder: int, address: int, mode: int, *_: int) -> int:

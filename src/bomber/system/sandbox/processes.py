@@ -78,7 +78,7 @@ def _set_limit(call: Call, task: int, *_: int) -> int | None:
 
 
 def _set_scheduling(call: Call, task: int, *_: int) -> int:
-    """It succeeds and changes nothing, so the program keeps to its cores and its priority."""
+    """Succeed and change nothing, so the program keeps to its cores and its priority."""
     call.check_own(as_int(task) or call.task)
     return 0
 

@@ -75,7 +75,7 @@ def remove_scratch(path: str) -> None:
 
 
 def _remove_folder(path: str) -> None:
-    """However deep it is: each folder within is moved to the top before it is emptied."""
+    """Remove a folder of any depth: each within is moved to the top before it is emptied."""
     with suppress(OSError):
         folders = [path]
         for folder in folders:

@@ -29,7 +29,7 @@ _PARTS = frozenset(
 
 
 def own_paths(program: Program) -> set[Path]:
-    """Its directory if it has its own, and the files and directories that its command names."""
+    """The program's own directory, if it has one, and the paths that its command names."""
     first, *rest = program.command
     is_own = os.sep in first and not is_installed(os.path.join(program.cwd or "", first))
     words = [*rest, first] if is_own else rest

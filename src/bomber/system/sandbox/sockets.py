@@ -87,7 +87,7 @@ class Sockets:
         return 0
 
     def _inode(self, call: Call, fd: int, family: int) -> int:
-        """Of the caller's socket, if it is one that we keep, and of that family."""
+        """The inode of the caller's socket, if it is one that we keep, and of that family."""
         with self._paths.find_open(call, fd) as found:
             inode = os.fstat(found.fd).st_ino
         if inode not in self._kept or self._kept[inode].family != family:
@@ -107,7 +107,7 @@ class Sockets:
 
 
 def _check_stream(kind: int) -> None:
-    """Any other kind of socket can send to an address without connecting to it."""
+    """Allow only sockets that must connect. Any other can send to an address unchecked."""
     if as_int(kind) & ~_FLAGS not in (socket.SOCK_STREAM, socket.SOCK_SEQPACKET):
         raise refusal(EACCES)
 

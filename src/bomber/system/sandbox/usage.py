@@ -23,7 +23,7 @@ _WAKING_TIMER = b"signal: %d/" % signal.SIGCONT
 
 
 class Usage:
-    """Its methods raise ExcessError."""
+    """Measures one program. Its methods raise ExcessError once that has passed a limit."""
 
     def __init__(self, sandbox: Sandbox, scratch: Scratch) -> None:
         self.has_timers = False
@@ -36,7 +36,7 @@ class Usage:
         self._shared_kb, self._shared_until = 0, 0.0
 
     def add_task(self) -> None:
-        """Call it before the program starts a process or a thread."""
+        """Count a process or a thread that the program is about to start."""
         if self._tasks >= self._sandbox.tasks > 0:
             self._tasks = sum(map(len, processes_under(os.getpid()).values()))
             if self._tasks >= self._sandbox.tasks:
@@ -75,7 +75,7 @@ class Usage:
         self._was_over = is_over
 
     def _memory_kb(self, processes: Iterable[Sequence[int]]) -> int:
-        """Exact only if it is over the limit."""
+        """The memory of all the processes. The figure is exact only if it is over the limit."""
         most_kb, began = self._sandbox.memory_mb << 10, perf_counter()
         sizes = [(tasks, _kilobytes(tasks, "status", _RESIDENT)) for tasks in processes]
         total = sum(size for _, size in sizes)
@@ -91,7 +91,7 @@ class Usage:
 
 
 def _kilobytes(tasks: Sequence[int], name: str, fields: tuple[bytes, ...]) -> int:
-    """Of one process. A thread that has ended shows nothing, even if it is the first."""
+    """The sum of `fields` for one process, from any of its threads: an ended one shows nothing."""
     for task in tasks:
         lines = read_proc(f"{task}/{name}").split(b"\n")
         if size := sum(int(line.split()[1]) for line in lines if line.startswith(fields)):

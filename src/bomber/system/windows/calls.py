@@ -17,7 +17,7 @@ _SHORTAGES = range(1450, 1456)  # of resources, quota or paging file
 
 
 def system_error(number: int) -> OSError:
-    """Python gives EINVAL to all that it does not know, and that would blame a bot."""
+    """The OSError of a Windows code. For a shortage Python gives EINVAL, which blames a bot."""
     error = ctypes.WinError(number)
     return OSError(errno.ENOMEM, error.strerror) if number in _SHORTAGES else error
 
@@ -29,7 +29,7 @@ def _bound(function: Any, result: type, *arguments: type) -> Callable[..., int]:
 
 
 def _checked(function: Any, result: type, *arguments: type) -> Callable[..., int]:
-    """One that gives 0 when it fails, made to raise OSError."""
+    """Bind a function that returns 0 when it fails, so that it raises OSError instead."""
 
     def check(value: int, *_: object) -> int:
         if not value:

@@ -24,7 +24,7 @@ _PLAIN_IN_SHELLS = re.compile(r"[\w./\\:+=-]+")
 
 
 def split_words(text: str) -> list[str]:
-    """A backslash is no escape. ValueError says what is wrong."""
+    """The words of a command, in which a backslash is no escape. ValueError says what is wrong."""
     words: list[list[str]] = []
     is_inside = False
     for part in _PART.finditer(text):
@@ -52,7 +52,7 @@ def join_words(words: Iterable[str]) -> str:
 
 
 def shell_line(words: Sequence[str]) -> str:
-    """For both cmd and PowerShell. The latter takes a line that starts with a quote for text."""
+    """A line for both cmd and PowerShell, which takes one that starts with a quote for text."""
     program, *arguments = words
     if program == "cd" and os.path.splitdrive(arguments[0])[0]:
         program = "pushd"  # cmd's `cd` stays on its drive
@@ -78,12 +78,12 @@ def find_program(program: str, cwd: str | None) -> Path | None:
 
 
 def why_not_found(program: str, path: str) -> str:
-    """`path` is where it would be, were it a file's name."""
+    """Why `program` cannot be started. `path` is the file that it would name."""
     if os.path.isfile(path):
         return "it is no .exe or .bat; name its interpreter first, as in `python bot.py`"
     if not os.path.dirname(program):
         return "no such program on PATH" + _WHERE_TO_FIND.get(program, "")
-    advice = "; put a path that has spaces in quotes" * os.path.isabs(program)
+    advice = "; put a path that has spaces in quotes" if os.path.isabs(program) else ""
     return "it is a directory" if os.path.isdir(path) else f"no such file{advice}"
 
 
@@ -117,5 +117,5 @@ def launch_of(command: Sequence[str], cwd: str | None) -> tuple[str, str]:
 
 
 def _in_quotes(word: str) -> str:
-    """A program's own parser would take a backslash before the last quote for an escape."""
+    """`word` in quotes. Its last backslashes are doubled, or they would escape the quote."""
     return '"{}"'.format(word + word[len(word.rstrip("\\")) :])

@@ -26,7 +26,7 @@ _ARROWS = {"H": "up", "P": "down", "M": "right", "K": "left"}
 
 
 def is_console(fd: int) -> bool:
-    """`os.isatty` would say so of NUL too."""
+    """Like `os.isatty`, which on Windows is also true of NUL."""
     return _mode(fd) is not None
 
 
@@ -46,7 +46,7 @@ def taking_over(enter: Callable[[], None], leave: Callable[[], None]) -> Iterato
 
 
 def watch_keys(reactor: "Reactor", on_keys: Callable[[list[str]], None]) -> None:
-    """Characters in lower case, and arrows by name."""
+    """Give `on_keys` the keys pressed: characters in lower case, and arrows by name."""
 
     def look() -> None:
         timer.set(perf_counter() + _LOOK_SECONDS)

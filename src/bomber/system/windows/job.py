@@ -64,11 +64,11 @@ class _Started(Structure):
 
 
 class ProcessHandle(int):
-    """Its type tells a `Poller` that it is ready once the process has ended."""
+    """A process's handle. Its type tells a `Poller` to report it once the process has ended."""
 
 
 class Job:
-    """OSError says why its program cannot start."""
+    """Starts a program in a new job. OSError says why it cannot start."""
 
     def __init__(
         self,
@@ -126,7 +126,7 @@ class Job:
         environment: Mapping[str, str],
         streams: Sequence[int],
     ) -> _Started:
-        """It begins its life in the job, which `subprocess` cannot arrange."""
+        """Start the program already inside the job, which `subprocess` cannot arrange."""
         block = "".join(f"{name}={value}\0" for name, value in sorted(environment.items()))
         # With a hidden console of its own, it neither hears a Ctrl-C nor can send the host one.
         flags = subprocess.CREATE_NO_WINDOW

@@ -68,8 +68,8 @@ class Poller:
 
     def _poll_all(self, ms: int) -> Ready:
         for socket, events in self._sockets.items():
-            wanted = _FD_READ_ACCEPT_CLOSE * bool(events & POLLIN)
-            wanted |= _FD_WRITE * bool(events & POLLOUT)
+            wanted = _FD_READ_ACCEPT_CLOSE if events & POLLIN else 0
+            wanted |= _FD_WRITE if events & POLLOUT else 0
             calls.WSAEventSelect(socket, self._socket_event, wanted)
         try:
             ready = self._ready_now()
@@ -86,12 +86,12 @@ class Poller:
                 calls.WSAEventSelect(socket, None, 0)
 
     def _ready_now(self) -> Ready:
-        """A process comes after its pipes, so that its last output is read first."""
+        """What is ready. A process comes after its pipes, so that its last output is read first."""
         handles = [*filter(self._has_input, self._sources), *filter(_is_set, self._processes)]
         return self._ready_sockets(0) + [(handle, POLLIN) for handle in handles]
 
     def _has_input(self, source: int) -> bool:
-        """Or has ended. If not, a read is now under way."""
+        """Whether the pipe has input or has ended. If not, a read of it is now under way."""
         try:
             read = self._sources[source] or _winapi.ReadFile(source, 0, overlapped=True)[0]
         except OSError:
