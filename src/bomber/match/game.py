@@ -27,7 +27,7 @@ class Wire(NamedTuple):
     connects: bool = False  # whether it goes over a socket, and not over stdin and stdout
 
 
-FRAMES = Wire("bomber.match.seats.seating:frames_seat")
+FRAMES = Wire("bomber.match.seats.frames:FramesSeat")
 
 
 class BuiltinBot(Protocol):

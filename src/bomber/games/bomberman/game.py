@@ -30,8 +30,8 @@ class BombermanGame(Game, msgspec.Struct, frozen=True, tag="bomberman", tag_fiel
     bots: ClassVar[Mapping[str, type[BuiltinBot]]] = BOTS
     bot_versions: ClassVar[Mapping[str, int]] = {"search": 5}
     wires: ClassVar[Mapping[str, Wire]] = {
-        "tcp": Wire("bomber.games.bomberman.seats:tcp_seat", connects=True),
-        "frames": Wire("bomber.games.bomberman.seats:sample_frames_seat"),
+        "tcp": Wire("bomber.games.bomberman.tcp.process_seat:TcpProcessSeat", connects=True),
+        "frames": Wire("bomber.games.bomberman.seats:SampleFramesSeat"),
         "frames-full": FRAMES,
     }
     parts: ClassVar[Mapping[str, str]] = {

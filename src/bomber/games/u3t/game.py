@@ -39,9 +39,9 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
     bots: ClassVar[Mapping[str, type[BuiltinBot]]] = BOTS
     bot_versions: ClassVar[Mapping[str, int]] = {"search": 4}
     wires: ClassVar[Mapping[str, Wire]] = {
-        "u3tp": Wire("bomber.games.u3t.seats:u3tp_seat"),
+        "u3tp": Wire("bomber.games.u3t.seats:U3tpSeat"),
         "frames": FRAMES,
-        "codingame": Wire("bomber.games.u3t.seats:codingame_seat"),
+        "codingame": Wire("bomber.games.u3t.seats:CodinGameSeat"),
     }
     parts: ClassVar[Mapping[str, str]] = {
         "states": "bomber.games.u3t.recorded:recorded_states",

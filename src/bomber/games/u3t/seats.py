@@ -8,12 +8,10 @@ from bomber._core import LineReader, Random, U3t, excerpt
 from bomber.errors import ProtocolError
 from bomber.games.u3t import codingame, u3tp
 from bomber.games.u3t.referee import U3tReferee
-from bomber.match.seat import Context, Seat
 from bomber.match.seats.codingame import launcher
 from bomber.match.seats.hints import silence_hint
 from bomber.match.seats.process import ProcessSeat, UnaskedAnswerError
 from bomber.match.seats.seating import Seating
-from bomber.match.spec import BotSpec
 
 _MANY_LINES = 64
 _POSSIBLE_REPLY = re.compile(rb"^([^\S\n]*(?:bestmove|u3tp|\d\d(?!\S)).*)\n", re.M)
@@ -23,17 +21,12 @@ _SCORED_LINE_BYTES = 1024  # of an `info` line, in which its score is looked for
 
 
 class _LineSeat(ProcessSeat):
-    def __init__(
-        self,
-        context: Context,
-        index: int,
-        bot: BotSpec,
-        command: Sequence[str],
-        referee: U3tReferee,
-    ) -> None:
-        super().__init__(context, index, bot, command)
-        self._referee = referee
-        self._reader = LineReader(context.limits.frame_bytes)
+    def __init__(self, seating: Seating, command: Sequence[str] = ()) -> None:
+        super().__init__(seating, command)
+        assert isinstance(seating.referee, U3tReferee)
+        self.margin = self.context.clock.margin_ms / 1000
+        self._referee = seating.referee
+        self._reader = LineReader(self.context.limits.frame_bytes)
         self.read = self._read_lines
 
     @abstractmethod
@@ -56,7 +49,6 @@ class U3tpSeat(_LineSeat):
     _best_info = b""  # the latest `info` line with a score for the best move
 
     def start(self) -> None:
-        self.margin = self.context.clock.margin_ms / 1000
         super().start()
         if self.status == "ok":
             self.await_ready()
@@ -136,18 +128,17 @@ class U3tpSeat(_LineSeat):
 
 
 class CodinGameSeat(_LineSeat):
-    seed = 0  # of the order in which legal moves are listed
     first_took = 0.0
     loose_line: bytes | None = None  # the first that CodinGame's own referee would refuse
 
-    def start(self) -> None:
+    def __init__(self, seating: Seating) -> None:
+        super().__init__(seating, (*launcher(), *seating.command))
         self.warm = False
-        self.margin = self.context.clock.margin_ms / 1000
-        super().start()
+        self._seed = seating.spec.seed  # decides the order in which legal moves are listed
 
     def ask(self) -> None:
         history = self._referee.history
-        last, rng = history[-1] if history else None, Random(self.seed * 128 + len(history))
+        last, rng = history[-1] if history else None, Random(self._seed * 128 + len(history))
         self.prompt(codingame.encode_turn(self._referee.position, last, rng))
 
     def _read_lines(self, data: bytes) -> None:
@@ -169,17 +160,3 @@ class CodinGameSeat(_LineSeat):
             raise ProtocolError(f"printed {excerpt(line)} where `row col` was due") from None
         self._take_move(move)
         self.first_took = self.first_took or self.took
-
-
-def u3tp_seat(seating: Seating) -> Seat:
-    context, _, referee, index, bot, _ = seating
-    assert isinstance(referee, U3tReferee)
-    return U3tpSeat(context, index, bot, seating.command, referee)
-
-
-def codingame_seat(seating: Seating) -> Seat:
-    context, spec, referee, index, bot, _ = seating
-    assert isinstance(referee, U3tReferee)
-    seat = CodinGameSeat(context, index, bot, (*launcher(), *seating.command), referee)
-    seat.seed = spec.seed
-    return seat

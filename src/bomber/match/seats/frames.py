@@ -1,15 +1,13 @@
 """A bot that speaks START/STOP frames."""
 
 import re
-from collections.abc import Sequence
 from typing import Protocol
 
 from bomber._core import FrameReader, decode_action, encode_frame, excerpt, winner_in
 from bomber.errors import ProtocolError
 from bomber.match.referee import Outcome
-from bomber.match.seat import Context
 from bomber.match.seats.process import SHORT_ACTION, ProcessSeat, UnaskedAnswerError
-from bomber.match.spec import BotSpec
+from bomber.match.seats.seating import Seating
 
 _ACTION_LABEL = re.compile(rb"action( [0-9]+)?")
 
@@ -22,20 +20,14 @@ class FrameBodies(Protocol):
 
 
 class FramesSeat(ProcessSeat):
-    def __init__(
-        self,
-        context: Context,
-        index: int,
-        bot: BotSpec,
-        command: Sequence[str],
-        bodies: FrameBodies,
-        numbered_turns: bool = False,
-    ) -> None:
-        super().__init__(context, index, bot, command)
+    """It sends the referee's own views, unless it is given other `bodies`."""
+
+    def __init__(self, seating: Seating, bodies: FrameBodies | None = None) -> None:
+        super().__init__(seating)
         self.warm = False
-        self._bodies = bodies
-        self.numbered_turns = numbered_turns
-        self._reader = FrameReader(self._on_frame, self.log.write, context.limits.frame_bytes)
+        self._bodies = bodies or seating.referee
+        self.numbered_turns = seating.spec.game.numbered_turns
+        self._reader = FrameReader(self._on_frame, self.log.write, self.context.limits.frame_bytes)
         self.read = self._reader.feed
         self._asked = self._answered = 0
         self._is_stale = False  # whether its frames are still those of its last game

@@ -9,10 +9,10 @@ from bomber.errors import ProtocolError
 from bomber.match.blame import Conditions, start_fault
 from bomber.match.referee import Outcome
 from bomber.match.result import Status
-from bomber.match.seat import Cause, Context, Seat
+from bomber.match.seat import Cause, Seat
 from bomber.match.seats.hints import crash_hint, silence_hint
+from bomber.match.seats.seating import Seating
 from bomber.match.seats.shares import Inspector, excess_fault, task_limit
-from bomber.match.spec import BotSpec
 from bomber.system.process import USUAL_OUTPUT, Process
 from bomber.system.programs import CANNOT_START, missing_files
 from bomber.system.tree import CAN_SEE_TREES
@@ -30,6 +30,8 @@ class UnaskedAnswerError(ProtocolError):
 
 
 class ProcessSeat(Seat):
+    """The seat of a program. It runs the bot's own command, unless it is given another."""
+
     can_freeze = True
     can_start_anew = False  # whether its program can play another game
     is_reused = False  # whether its program has played one before
@@ -38,16 +40,17 @@ class ProcessSeat(Seat):
     # Set before the start, it takes all that the program would be sent, and none is run.
     sink: Callable[[bytes], None] | None = None
 
-    def __init__(self, context: Context, index: int, bot: BotSpec, command: Sequence[str]) -> None:
-        super().__init__(context, index, bot.name)
+    def __init__(self, seating: Seating, command: Sequence[str] = ()) -> None:
+        context = seating.context
+        super().__init__(context, seating.place, seating.bot.name)
         self.process: Process | None = None
         self.released = False  # its game is over, so nothing it does is a fault any more
         self.has_answered = False
         self.has_read = True  # as of its first missed deadline
         # Takes the next bytes of its stdout; b"" is the end. May raise ProtocolError.
         self.read: Callable[[bytes], None] = self.log.write
-        self._bot = bot
-        self._command = command
+        self._bot = seating.bot
+        self._command = command or seating.command
         self._output_ended = False
         self._room = context.limits.action_bytes  # in the replay, for long actions
         self._conditions = Conditions()

@@ -11,7 +11,6 @@ import msgspec
 from bomber.match.referee import Referee
 from bomber.match.seat import Context, Seat
 from bomber.match.seats.builtin import BuiltinSeat, SearchPool
-from bomber.match.seats.frames import FramesSeat
 from bomber.match.seats.shares import private_paths, sandbox_for
 from bomber.match.spec import BotSpec, MatchSpec
 from bomber.system.programs import Program, runnable
@@ -43,12 +42,6 @@ def make_seat(seating: Seating) -> Seat:
         seating = seating._replace(context=_confining(context, spec, bot))
     make: SeatMaker = resolve_name(spec.game.wires[bot.protocol].seat)
     return make(seating)
-
-
-def frames_seat(seating: Seating) -> Seat:
-    """The seat of a program that is sent the referee's views as frames."""
-    context, spec, referee, index, bot, _ = seating
-    return FramesSeat(context, index, bot, seating.command, referee, spec.game.numbered_turns)
 
 
 def builtin_seat(seating: Seating, think_ms: int) -> Seat:

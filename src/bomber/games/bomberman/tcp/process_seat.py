@@ -1,20 +1,18 @@
 """A Bomberman client that the host starts itself, with a port of its own to connect to."""
 
 import socket
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from bomber._core import Bomberman, BombermanUpdates
+from bomber._core import Bomberman
 from bomber.games.bomberman.tcp.connection import LINE_BYTES, Connection
 from bomber.games.bomberman.tcp.late_lines import LateLines
 from bomber.games.bomberman.tcp.seats import last_message
-from bomber.games.bomberman.tcp.wire import move_parser
+from bomber.games.bomberman.tcp.wire import move_parser, update_encoder
 from bomber.match.referee import Outcome
 from bomber.match.result import Status
-from bomber.match.seat import Context
 from bomber.match.seats.process import ProcessSeat
-from bomber.match.spec import BotSpec
+from bomber.match.seats.seating import Seating
 from bomber.system.reactor import READ
 
 _HOST = "127.0.0.1"
@@ -26,24 +24,17 @@ class TcpProcessSeat(ProcessSeat):
 
     spectates = True
 
-    def __init__(
-        self,
-        context: Context,
-        index: int,
-        bot: BotSpec,
-        command: Sequence[str],
-        game: Bomberman,
-        encoder: BombermanUpdates,
-    ) -> None:
+    def __init__(self, seating: Seating) -> None:
+        context, command = seating.context, seating.command
         self._listener = socket.create_server((_HOST, 0))
         port = self._listener.getsockname()[1]
         if context.sandbox:
             context = replace(context, sandbox=context.sandbox._replace(port=port))
         words = [word.replace("{host}", _HOST).replace("{port}", str(port)) for word in command]
-        super().__init__(context, index, bot, words)
-        self._game = game
-        self._encoder = encoder
-        self._parse_move = move_parser(game.rules)
+        super().__init__(seating._replace(context=context), words)
+        self._game: Bomberman = seating.referee.state()
+        self._encoder = update_encoder(self._game, context.clock.move_ms)
+        self._parse_move = move_parser(self._game.rules)
         self._connection: Connection | None = None
         self._late = LateLines()
 

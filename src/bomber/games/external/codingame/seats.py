@@ -15,8 +15,7 @@ _LINE_BYTES = 32 << 10  # a referee written in Go fails on 64 KiB, which would v
 
 class LinesSeat(ProcessSeat):
     def __init__(self, seating: Seating) -> None:
-        command = *launcher(), *seating.command
-        super().__init__(seating.context, seating.place, seating.bot, command)
+        super().__init__(seating, (*launcher(), *seating.command))
         self.warm = False
         self.margin = seating.context.clock.margin_ms / 1000
         self.read = self._read_lines
