@@ -13,14 +13,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from math import inf
 from time import perf_counter
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from bomber.errors import HostError
 from bomber.match.referee import Outcome
-from bomber.match.result import Result, Status
+from bomber.match.result import PlayerResult, Result
 from bomber.system.resources import is_short_of_tasks, memory_kills, tight_task_limit
 from bomber.system.stdout import is_closed_pipe
 from bomber.text import quoted
+
+if TYPE_CHECKING:
+    from bomber.match.seat import Seat
 
 # A start that fails in any other way is the host's failure.
 _BAD_PROGRAM = frozenset(
@@ -112,21 +115,14 @@ class Conditions:
             )
 
 
-class Conduct(Protocol):
-    """A seat, or its result."""
-
-    @property
-    def status(self) -> Status: ...
-    @property
-    def moves(self) -> int: ...
-
-
-def forfeited(player: Conduct) -> bool:
+def forfeited(player: "Seat | PlayerResult") -> bool:
     """Whether it was out before its first action."""
     return player.status != "ok" and not player.moves
 
 
-def with_forfeits(outcome: Outcome, players: Sequence[Conduct], always: bool) -> Outcome:
+def with_forfeits(
+    outcome: Outcome, players: Sequence["Seat | PlayerResult"], always: bool
+) -> Outcome:
     """Ranks those who forfeited last: `always`, or else only to keep one from winning."""
     absent = [forfeited(player) for player in players]
     if always or (outcome.winner and absent[outcome.winner - 1] and outcome.ranks.count(1) == 1):

@@ -47,9 +47,6 @@ class RemoteReferee(Referee):
     def finish(self) -> None:
         """The game is over. A referee that needs time to leave sets `waiting`."""
 
-    @abstractmethod
-    def close(self) -> None: ...
-
 
 class Match:
     """One game in progress. `on_end` gets its result; `close` must follow, however it went."""

@@ -1,5 +1,6 @@
 """Plays one game from its spec: the same call in a terminal, in a pool and on a cluster."""
 
+import dataclasses
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
@@ -132,12 +133,11 @@ def make_match(
 ) -> Match:
     """The game, not yet started. `own_seats` makes the seats of some protocols another way."""
     makers = own_seats or {}
-    seats = [
-        makers.get(bot.protocol, make_seat)(
-            Seating(context.with_clock(bot.clock), spec, referee, index, bot, pool)
-        )
-        for index, bot in enumerate(spec.bots)
-    ]
+    seats = []
+    for index, bot in enumerate(spec.bots):
+        own_context = dataclasses.replace(context, clock=bot.clock) if bot.clock else context
+        make = makers.get(bot.protocol, make_seat)
+        seats.append(make(Seating(own_context, spec, referee, index, bot, pool)))
     return Match(spec, context, referee, seats, listeners, on_end)
 
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from bomber._core import SeatClock, Timer
@@ -35,10 +35,6 @@ class Context:
     cores: Mapping[int, Collection[int]] = field(default_factory=dict)  # of seats with their own
     private: "frozenset[Path]" = frozenset()  # in a contest, the files of all its programs
     sandbox: "Sandbox | None" = None  # as a confined seat sees it
-
-    def with_clock(self, clock: Clock | None) -> "Context":
-        """As a seat with a clock of its own sees it."""
-        return replace(self, clock=clock) if clock else self
 
 
 class Seat(SeatClock, ABC):
@@ -120,6 +116,8 @@ class Seat(SeatClock, ABC):
         self.log.remark(f"{self.status}: {self.fault}")
 
     def result(self, rank: int, score: float | None = None) -> PlayerResult:
+        if score is not None and score == int(score) and abs(score) <= 2**53:
+            score = int(score)  # so that it is written without ".0"
         return PlayerResult(
             self.index + 1,
             self.name,
@@ -130,8 +128,6 @@ class Seat(SeatClock, ABC):
             round(self.thought * 1000, 3),
             round(self.longest * 1000, 3),
             self.fault,
-            int(score)
-            if score is not None and score == int(score) and abs(score) <= 2**53
-            else score,
+            score,
             self.moves + self.missed - self.untimed,
         )

@@ -4,20 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from math import inf
 from time import perf_counter
-from typing import Generic, Protocol, Self, TypeVar
+from typing import Any
 
 from bomber.match.seat import Context, Seat
 from bomber.system.reactor import Reactor
 
 _SHARE_OF_TOTAL = 1 / 20
 _SHARE_OF_INCREMENT = 0.8
-
-
-class _Copyable(Protocol):
-    def copy(self) -> Self: ...
-
-
-State = TypeVar("State", bound=_Copyable)
 
 
 class SearchPool:
@@ -41,7 +34,7 @@ class SearchPool:
         self._threads.shutdown()
 
 
-class BuiltinSeat(Seat, Generic[State]):
+class BuiltinSeat(Seat):
     """Such a bot bounds its own thinking, so it has no deadline but the tick of a paced game."""
 
     def __init__(
@@ -49,8 +42,8 @@ class BuiltinSeat(Seat, Generic[State]):
         context: Context,
         index: int,
         name: str,
-        choose: Callable[[State, int, int], str | None],
-        state: State,
+        choose: Callable[[Any, int, int], str | None],
+        state: Any,
         think_ms: int,
         pool: SearchPool | None,
     ) -> None:
@@ -82,7 +75,7 @@ class BuiltinSeat(Seat, Generic[State]):
         share = max(1, int(min(self.left * 1000 * _SHARE_OF_TOTAL + increment, self.left * 500)))
         return min(share, self._think_ms or share)
 
-    def _think(self, state: State, think_ms: int, asked_at: float) -> str | None:
+    def _think(self, state: Any, think_ms: int, asked_at: float) -> str | None:
         # Time spent waiting for a thread counts, so on a busy host the bot is weaker but not late.
         queued_ms = int((perf_counter() - asked_at) * 1000)
         return self._choose(state, think_ms and max(1, think_ms - queued_ms), self._nodes)

@@ -4,10 +4,11 @@ the game's changes to its surroundings are set aside before they start, and afte
 
 import inspect
 import linecache
+import pickle
 import sys
 from collections.abc import Callable, Sequence
 from errno import EMFILE, ENOMEM
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 import msgspec
@@ -60,8 +61,7 @@ class GameCalls:
         self._impose_cap, self._lift_cap = memory_cap(memory_mb)
         self._guest = self._guests.setdefault(source, Guest())
         if source not in self._all_loaded:
-            module, _, name = source.loader.partition(":")
-            loader = getattr(import_module(module), name)  # ours, so its import has no limit
+            loader = resolve_name(source.loader)  # ours, so its import has no limit
             self._all_loaded[source] = self._guarded(None, self._load, loader)
         self._loaded = self._all_loaded[source]
         self._source = self._loaded.source
@@ -79,6 +79,11 @@ class GameCalls:
     def scene(self, seat: int) -> Any:
         assert self._rules
         return self._guarded(self._moment, self._rules.scene, seat)
+
+    def run(self, pickled: bytes) -> bytes:
+        """Call one of bomber's own functions here, such as one that plays whole games."""
+        function, arguments = pickle.loads(pickled)
+        return pickle.dumps(function(*arguments))
 
     def close(self) -> None:
         """The game is over."""

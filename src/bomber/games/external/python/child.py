@@ -1,13 +1,12 @@
 """The program of the process in which a game's own code runs. process.py is the host's end.
 
-A request is a name and its arguments. Its answer is a value, a pickled error with its cause, and
-whether the process is fit for another game.
+A request names a method of `GameCalls`, and gives its arguments. The answer has three parts: a
+value, a pickled error with its cause, and whether the process is fit for another game.
 """
 
 import builtins
 import pickle
 import traceback
-from collections.abc import Callable
 from typing import Any
 
 from bomber.errors import BomberError
@@ -20,29 +19,16 @@ from bomber.system.called import Caller
 def main() -> None:
     caller = Caller()
     calls = PythonReferee.calls_here = GameCalls(caller.heartbeat)
-    requests: dict[str, Callable[..., object]] = {
-        "adopt": calls.adopt,
-        "load": calls.load,
-        "start": calls.start,
-        "play": calls.play,
-        "scene": calls.scene,
-        "run": _run,
-    }
 
     def answer(request: tuple[Any, ...]) -> tuple[object, bytes, bool]:
         try:
-            return requests[request[0]](*request[1:]), b"", not calls.is_spent
+            return getattr(calls, request[0])(*request[1:]), b"", not calls.is_spent
         except Exception as error:
             cause = error.__cause__ and _portable(error.__cause__)
             sent = error if isinstance(error, BomberError) else _portable(error)
             return None, pickle.dumps((sent, cause)), not calls.is_spent
 
     caller.serve(answer)
-
-
-def _run(pickled: bytes) -> bytes:
-    function, arguments = pickle.loads(pickled)
-    return pickle.dumps(function(*arguments))
 
 
 def _portable(error: BaseException) -> BaseException:

@@ -102,11 +102,8 @@ class GameProcess:
         with suppress(IndexError):  # no child is idle
             while True:
                 child = _idle.pop()
-                is_fit = child.start_mb == self._start_mb and child.modules in (
-                    "",
-                    self._source.modules,
-                )
-                if is_fit and child.is_running():
+                has_own_modules = child.modules in ("", self._source.modules)
+                if child.start_mb == self._start_mb and has_own_modules and child.is_running():
                     return child
                 child.close()
         return None
