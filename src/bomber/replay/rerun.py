@@ -19,9 +19,8 @@ from bomber.match.seats.seating import Seating, make_seat
 from bomber.match.spec import BotSpec, MatchSpec, stand_in
 from bomber.replay.playback import Playback
 from bomber.replay.reader import read_records
-from bomber.replay.recorded_referee import RecordedReferee
 from bomber.replay.records import Turn, seconds_of
-from bomber.replay.replayer import make_replayer
+from bomber.replay.replayer import RecordedReferee, make_replayer
 from bomber.system.reactor import Reactor
 
 # The faults that end a turn without counting as a move or as a missed deadline.

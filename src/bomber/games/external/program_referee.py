@@ -48,6 +48,7 @@ class ProgramReferee(RemoteReferee):
         self._command, self._seed = game.seeded_command(seed), seed
         self._patience = patience_ms / 1000 or inf
         self._views = [b""] * seats
+        self._answered_view = b""  # what the seat that acted last had been shown
         self._fault: str | None = None
         self._resources = ExitStack()
 
@@ -65,6 +66,9 @@ class ProgramReferee(RemoteReferee):
 
     def view(self, seat: int) -> bytes:
         return self._views[seat]
+
+    def record(self) -> str:
+        return self._answered_view.decode(errors="replace")
 
     def forgive(self, seconds: float) -> None:
         self._timer.set(self._timer.when + seconds)

@@ -2,16 +2,18 @@
 
 import re
 
+from msgspec.structs import replace
+
 from bomber.errors import GameError
-from bomber.match.game import Game
+from bomber.games.external.program_game import ProgramGame
 from bomber.match.run import run_match
 from bomber.match.seat import Seat
 from bomber.match.seats.seating import Seating
 from bomber.match.spec import BotSpec, MatchSpec
 
 TRIAL_SEEDS = 0x7123456789ABCDEF, 0x6FEDCBA987654321
-TRIAL_MS = 10_000  # the longest wait for the program
 
+_TRIAL_MS = 10_000  # the longest wait for the program
 _NARROW_SEED = 12345
 _FAILED = "failed"
 _TURNS = 100
@@ -34,12 +36,13 @@ class _TrialSeat(Seat):
         self.account(legal[1].decode(errors="replace") if legal else None, 0.0)
 
 
-def follows_wide_seeds(game: Game, seats: int) -> bool:
+def follows_wide_seeds(game: ProgramGame, engine_ms: int, seats: int) -> bool:
     """Whether two such seeds give two games, and one of them gives the same game again.
 
     Anything less is no proof: the program may fail on them, cut both down to the largest number
     that it holds, or draw a seed of its own.
     """
+    game = replace(game, engine_ms=min(engine_ms or _TRIAL_MS, _TRIAL_MS))
     first = _course(game, seats, TRIAL_SEEDS[0])
     if first == _course(game, seats, TRIAL_SEEDS[1]):
         return False
@@ -49,7 +52,7 @@ def follows_wide_seeds(game: Game, seats: int) -> bool:
     return first == _course(game, seats, TRIAL_SEEDS[0])
 
 
-def _course(game: Game, seats: int, seed: int) -> list[object]:
+def _course(game: ProgramGame, seats: int, seed: int) -> list[object]:
     shown: list[object] = []
     spec = MatchSpec(game, (BotSpec("", _WIRE, ()),) * seats, seed, max_turns=_TURNS)
     try:

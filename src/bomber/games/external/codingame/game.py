@@ -87,10 +87,9 @@ class RefereeGame(_CodinGame, frozen=True, tag="referee"):
         return repeats(self, seats)
 
     def takes_wide_seeds(self, seats: int) -> bool:
-        from bomber.games.external.seed_trials import TRIAL_MS, follows_wide_seeds
+        from bomber.games.external.seed_trials import follows_wide_seeds
 
-        patience = min(self.engine_ms or TRIAL_MS, TRIAL_MS)
-        return self.wide_seeds or follows_wide_seeds(replace(self, engine_ms=patience), seats)
+        return self.wide_seeds or follows_wide_seeds(self, self.engine_ms, seats)
 
     def referee(self, seats: int, seed: int) -> "Referee":
         from bomber.games.external.codingame.referee import LineReferee

@@ -33,10 +33,6 @@ class LineReferee(TurnCountingReferee):
         self._places = Places(seats)
         self._lines: deque[bytes] = deque()
         self._addressee: int | None = None
-        self._answered_view = b""
-
-    def record(self) -> str:
-        return self._answered_view.decode(errors="replace")
 
     def outcome(self) -> Outcome:
         return self._places.outcome()

@@ -68,6 +68,7 @@ class LoggedSeat(Seat):
 
 class RunnerReferee(TurnCountingReferee):
     announcing = True  # its game is over before the first turn here
+    _has_ended_itself = True
 
     def __init__(self, game: RunnerGame, seats: int, seed: int) -> None:
         super().__init__(game, seats, seed, game.game_ms)
@@ -94,10 +95,6 @@ class RunnerReferee(TurnCountingReferee):
         summary = self._moves.popleft().summary
         self._summary = summary and f"The referee's summary after this move:\n{summary}"
         self._next_move()
-
-    @property
-    def _has_ended_itself(self) -> bool:
-        return True
 
     def _begin(self) -> None:
         # Not $TMPDIR if it has a space, at which the runner would cut the bots' commands.

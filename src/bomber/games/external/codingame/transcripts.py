@@ -6,8 +6,8 @@ from bomber.errors import InputError
 from bomber.games.external.ranking import parse_scores, ranked
 from bomber.games.external.seat_by_seat import SeatBySeatTranscript
 from bomber.match.referee import Outcome, Referee
-from bomber.replay.recorded_referee import RecordedReferee
 from bomber.replay.records import Header, Statement, Turn
+from bomber.replay.replayer import RecordedReferee
 
 
 class Places:

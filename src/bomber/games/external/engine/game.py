@@ -4,8 +4,6 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Literal
 
-from msgspec.structs import replace
-
 from bomber.errors import EngineError
 from bomber.games.external.program_game import ENGINE_MS, WIDE_SEEDS, ProgramGame
 from bomber.match.game import RefereeMaker, T
@@ -40,7 +38,7 @@ class EngineGame(ProgramGame, frozen=True, tag="engine"):
     parts: ClassVar[Mapping[str, str]] = {
         "transcript": "bomber.games.external.engine.transcript:EngineTranscript",
         "playing": "bomber.games.external.person:ViewPlaying",
-        "starters": "bomber.games.external.engine.starters:EngineStarters",
+        "starters": "bomber.games.external.starters:EngineStarters",
     }
     options = (
         ENGINE_MS,
@@ -53,10 +51,9 @@ class EngineGame(ProgramGame, frozen=True, tag="engine"):
     )
 
     def takes_wide_seeds(self, seats: int) -> bool:
-        from bomber.games.external.seed_trials import TRIAL_MS, follows_wide_seeds
+        from bomber.games.external.seed_trials import follows_wide_seeds
 
-        patience = min(self.engine_ms or TRIAL_MS, TRIAL_MS)
-        return self.wide_seeds or follows_wide_seeds(replace(self, engine_ms=patience), seats)
+        return self.wide_seeds or follows_wide_seeds(self, self.engine_ms, seats)
 
     def referee(self, seats: int, seed: int, auto_label: str = "action") -> "Referee":
         from bomber.games.external.engine.referee import EngineReferee

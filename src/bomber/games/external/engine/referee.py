@@ -44,7 +44,6 @@ class EngineReferee(ProgramReferee):
         self._may_start_again = is_auto and auto_label == "action"
         self._early: deque[tuple[bytes, bytes]] = deque()  # frames that came before they were due
         self._handed: set[int] = set()  # seats whose early frames have been shown to them
-        self._answered_view = b""
         self._pictures: dict[int, str] = {}  # each seat's own
         # Whether a whole frame was wrong, which no label or winner excuses.
         self._is_refused = False
@@ -59,9 +58,6 @@ class EngineReferee(ProgramReferee):
 
     def picture(self, seat: int) -> str:
         return self._pictures.get(seat, "")
-
-    def record(self) -> str:
-        return self._answered_view.decode(errors="replace")
 
     def outcome(self) -> Outcome:
         return self._exchange.verdict.outcome()

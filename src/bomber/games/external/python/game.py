@@ -70,7 +70,7 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
     parts: ClassVar[Mapping[str, str]] = {
         "transcript": "bomber.games.external.python.transcript:PythonTranscript",
         "playing": "bomber.games.external.person:ViewPlaying",
-        "starters": "bomber.games.external.python.starters:GameStarters",
+        "starters": "bomber.games.external.starters:GameStarters",
     }
 
     @property
