@@ -57,13 +57,13 @@ _NO_TASK = re.compile(
 )
 
 
-def start_fault(error: OSError, program: str) -> str:
-    """Why `program` cannot start, if that is its own fault. Else it raises HostError."""
+def start_fault(error: OSError, program: str, role: str = "") -> str:
+    """Why `program` cannot start, with `role` before its name. HostError if the host is at fault."""
     if error.errno not in _BAD_PROGRAM:
         raise HostError(
             f"the host could not start {quoted(program)}: {error.strerror or error}"
         ) from None
-    return f"cannot start {quoted(program)}: {error.strerror}"
+    return f"cannot start {role}{quoted(program)}: {error.strerror}"
 
 
 def is_shortage(error: BaseException) -> bool:

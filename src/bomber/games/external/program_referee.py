@@ -37,7 +37,6 @@ class ProgramReferee(RemoteReferee):
 
     announcing = False
     has_own_settings = True
-    silence = "it fell silent: is its output flushed?"
     _can_start_anew = _is_kept = False
     _dialect = ""  # goes to the next game with a program that is kept
 
@@ -56,7 +55,7 @@ class ProgramReferee(RemoteReferee):
         self._context, self._seats, self._wake = context, seats, wake
         self._conditions = Conditions()
         self._log = Log(context.journal, 0, self._title, context.limits.log_bytes)
-        self._timer = Timer(context.reactor, lambda: self._fail(self.silence))
+        self._timer = Timer(context.reactor, self._on_overdue)
         self._resources.callback(self._timer.discard)
         self._begin()
         self._timer.set(perf_counter() + self._patience)
@@ -120,8 +119,7 @@ class ProgramReferee(RemoteReferee):
                 variables=variables,
             )
         except OSError as error:
-            fault = start_fault(error, self._command[0])
-            raise EngineError(fault.replace("start", f"start the {self._title}", 1)) from None
+            raise EngineError(start_fault(error, self._command[0], f"the {self._title} ")) from None
         self._resources.callback(self._close_process)
 
     def _take_over(self) -> Kept | None:
@@ -141,6 +139,9 @@ class ProgramReferee(RemoteReferee):
         self.waiting = False
         self._timer.when = inf
         self._wake()
+
+    def _on_overdue(self) -> None:
+        self._fail("it fell silent: is its output flushed?")
 
     def _fail(self, fault: str) -> None:
         self._fault = self._fault or fault

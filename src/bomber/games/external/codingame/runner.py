@@ -31,6 +31,10 @@ _GUICE_FAILURE = re.compile(r"com\.google\.inject|InaccessibleObject")
 _GUICE = "\non Java 16 and later, try `java --add-opens java.base/java.lang=ALL-UNNAMED`"
 
 
+class OverdueError(EngineError):
+    """The runner was still running when the time for its game was up."""
+
+
 class LoggedSeat(Seat):
     """A bot that the runner starts. Its moves come from the log."""
 
@@ -72,7 +76,8 @@ class RunnerReferee(TurnCountingReferee):
 
     def __init__(self, game: RunnerGame, seats: int, seed: int) -> None:
         super().__init__(game, seats, seed, game.game_ms)
-        self.silence = f"it was still running after {game.game_ms} ms (--game-ms)"
+        self._game_ms = game.game_ms
+        self._failure_kind = EngineError
         self.log = RunnerLog()
         self._seed_words = {"data": ["-d", f"seed={seed}"], "flag": ["-seed", str(seed)]}.get(
             game.seed_as, []
@@ -112,6 +117,10 @@ class RunnerReferee(TurnCountingReferee):
     def _on_output(self, data: bytes) -> None:
         self._printed = (self._printed + data)[-_KEPT_BYTES:]
 
+    def _on_overdue(self) -> None:
+        self._failure_kind = OverdueError
+        self._fail(f"it was still running after {self._game_ms} ms (--game-ms)")
+
     def _on_exit(self) -> None:
         for seat in self._seats:
             if failure := start_error(self._folder / f"bot{seat.index + 1}.start"):
@@ -126,7 +135,8 @@ class RunnerReferee(TurnCountingReferee):
             self._fault = str(error)
         if self._fault or self._process.exit_code:
             message = self._failure("a score for each bot", "giving any")
-            raise EngineError(message + _GUICE * bool(_GUICE_FAILURE.search(message)))
+            advice = _GUICE if _GUICE_FAILURE.search(message) else ""
+            raise self._failure_kind(message + advice)
         self._context.journal.state("settings", "".join(self.log.uinput))
         self._context.journal.state("result", result)
         self._moves += self.log.moves(len(self._seats))

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from bomber.errors import GameError, InputError
 from bomber.games.external.codingame.game import RunnerGame, SeedForm
+from bomber.games.external.codingame.runner import OverdueError
 from bomber.games.external.seed_trials import TRIAL_SEEDS
 from bomber.match.audience import Audience
 from bomber.match.run import run_match
@@ -25,7 +26,7 @@ def accepted_form(game: RunnerGame, seats: int) -> SeedForm:
             _said_of_seed(replace(game, seed_as=form), seats)
         except GameError as error:
             failures.setdefault(str(error), f"with --seed-as {form}, {error}")
-            if "--game-ms" in str(error):  # it hangs, and would with any seed
+            if isinstance(error, OverdueError):  # it hangs, and would with any seed
                 break
         else:
             return form

@@ -14,6 +14,13 @@ _WINNER_LINE = re.compile(rb"^[ \t]*(WINNER\b.*?)[ \t]*$", re.MULTILINE)
 _SEVERAL = re.compile(rb"WINNER(?:[ \t,]+[0-9]+){2,}")
 
 
+class UnexpectedFrameError(ValueError):
+    """The engine sent a frame whose label was not due."""
+
+    def __init__(self, label: bytes) -> None:
+        super().__init__(f"it sent {excerpt(b'START ' + label)}")
+
+
 class Exchange(EngineTurns):
     def __init__(self, seats: int, action_label: str) -> None:
         super().__init__(seats, action_label)
@@ -43,7 +50,7 @@ class Exchange(EngineTurns):
             self.in_usual_order = False
             self.count(int(label.split()[1]), named)
         else:
-            raise ValueError(f"it sent {excerpt(b'START ' + label)}")
+            raise UnexpectedFrameError(label)
         verdict = self.verdict
         verdict.hear(self.seat, body)
         self.is_ending, self.all_told = bool(verdict.told), verdict.all_told

@@ -9,7 +9,7 @@ from time import perf_counter
 
 from bomber._core import FrameReader, Timer, encode_frame, excerpt
 from bomber.errors import EngineError, ProtocolError
-from bomber.games.external.engine.exchange import Exchange
+from bomber.games.external.engine.exchange import Exchange, UnexpectedFrameError
 from bomber.games.external.engine.game import EngineGame, FirstActionError
 from bomber.games.external.engine.transcript import ANY_ORDER
 from bomber.games.external.program_game import seed_variables
@@ -45,8 +45,8 @@ class EngineReferee(ProgramReferee):
         self._early: deque[tuple[bytes, bytes]] = deque()  # frames that came before they were due
         self._handed: set[int] = set()  # seats whose early frames have been shown to them
         self._pictures: dict[int, str] = {}  # each seat's own
-        # Whether a whole frame was wrong, which no label or winner excuses.
-        self._is_refused = False
+        # What was wrong with a whole frame, which no other label or earlier winner excuses.
+        self._refusal: ValueError | None = None
         self._is_stale = False  # whether its frames are still those of its last game
 
     @property
@@ -188,7 +188,7 @@ class EngineReferee(ProgramReferee):
             exchange.receive(label, body)
         except ValueError as error:
             self._early.clear()
-            self._is_refused = label.startswith(_KNOWN_LABELS)
+            self._refusal = error if label.startswith(_KNOWN_LABELS) else None
             self._fail(str(error))
             return False
         if exchange.awaits_turn:
@@ -216,7 +216,7 @@ class EngineReferee(ProgramReferee):
             why = printable(" ".join(body[:300].split())) or "the engine gave no reason"
             self._seats[seat - 1].fail("illegal", why)
         else:
-            raise ValueError(f"it sent {excerpt(b'START ' + label)}")
+            raise UnexpectedFrameError(label)
 
     def _seat_after(self, label: bytes) -> int | None:
         """The seat of a label such as `scene 2`."""
@@ -225,26 +225,35 @@ class EngineReferee(ProgramReferee):
     def _on_exit(self) -> None:
         if not self.waiting or (self._early and self.acting):
             return
-        verdict, odd_line = self._exchange.verdict, self._exchange.odd_line
+        verdict = self._exchange.verdict
         left_in_order = self._process.exit_code == 0 and not self._fault
         if self._process.exit_code == 0:
             self._log.flush()
         if not self.acting:
             self._go_on()
-        elif not self._is_refused and (
+        elif not self._refusal and (
             verdict.named or verdict.all_told or (verdict.told and left_in_order)
         ):
             self._end()
         else:
-            is_clear = self._is_refused and not (self._fault or "").startswith("it sent")
-            due = excerpt(b"START " + self._exchange.due)
-            due += ", another turn or a result" * self._exchange.has_settings
-            odd = f" ({excerpt(odd_line)} is not WINNER and a seat)" if odd_line else ""
-            message = self._failure(None if is_clear else due, f"naming a winner{odd}")
-            if self._guess is not _Label.ON_TRIAL or self._is_refused:
-                raise EngineError(message)
-            self._context.journal.discard()  # The game starts again, so hide this try's errors.
-            raise FirstActionError(message)
+            raise self._early_end()
+
+    def _early_end(self) -> EngineError:
+        """The error for an engine that has gone before its game had a result."""
+        exchange, refusal = self._exchange, self._refusal
+        due = None  # What was due matters only if the engine did not send it.
+        if not refusal or isinstance(refusal, UnexpectedFrameError):
+            due = excerpt(b"START " + exchange.due)
+            if exchange.has_settings:
+                due += ", another turn or a result"
+        lacking = "naming a winner"
+        if exchange.odd_line:
+            lacking += f" ({excerpt(exchange.odd_line)} is not WINNER and a seat)"
+        message = self._failure(due, lacking)
+        if self._guess is not _Label.ON_TRIAL or refusal:
+            return EngineError(message)
+        self._context.journal.discard()  # The game starts again, so hide this try's errors.
+        return FirstActionError(message)
 
     def _end(self) -> None:
         self.acting = ()

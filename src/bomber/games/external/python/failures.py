@@ -1,6 +1,5 @@
 """Words the failures of a game's code, each with its place."""
 
-import os
 import traceback
 from collections.abc import Sequence
 
@@ -56,8 +55,4 @@ def cause_and_line(error: BaseException, file: str, line: int) -> tuple[str, int
         why = str(error)
     elif isinstance(error, SyntaxError) and error.filename == file:
         line, why = error.lineno or line, f"{type(error).__name__}: {error.msg}"
-    elif isinstance(error, ModuleNotFoundError) and os.path.isfile(
-        os.path.join(os.path.dirname(file), f"{error.name}.py")
-    ):
-        why += "; a game is one file, and cannot import those beside it"
     return why, line
