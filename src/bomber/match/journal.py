@@ -123,7 +123,7 @@ class Log:
     def quote(self) -> str:
         """The last lines, to follow a message; empty if the program printed none."""
         lines = "".join(f"\n  | {printable(line)}" for line in self.last_lines())
-        return lines and f"\nits last lines:{lines}"
+        return f"\nits last lines:{lines}" if lines else ""
 
     def tracer(self, arrow: str) -> Callable[[bytes], None] | None:
         """What feeds the tap, if there is one, with the traffic of one pipe."""

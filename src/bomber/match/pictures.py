@@ -55,7 +55,7 @@ def _value(name: str, word: str) -> str | float:
         raise ValueError(f"{word[:20]!r} is not one character")
     if name.isupper():
         return word
-    least = -_FARTHEST if name in "xy" else 0
+    least = -_FARTHEST if name in ("x", "y") else 0
     try:
         if least <= float(word) <= _FARTHEST:
             return float(word)

@@ -80,7 +80,8 @@ class Limits(msgspec.Struct, frozen=True):
 
     @property
     def task_limit(self) -> int:
-        return SANDBOX_TASKS * self.sandbox if self.tasks is None else self.tasks
+        usual = SANDBOX_TASKS if self.sandbox else 0
+        return usual if self.tasks is None else self.tasks
 
     @property
     def freezes(self) -> bool:

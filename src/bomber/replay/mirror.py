@@ -21,7 +21,8 @@ class Mirror:
         """Takes one seat's record. Gives a turn of the game itself, if this completes one."""
         referee = self._referee
         seats = [seat + 1 for seat in referee.acting]
-        is_due = seats[len(self._actions) :][:1] == list(answer.seats)
+        still_to_answer = seats[len(self._actions) :]
+        is_due = still_to_answer[:1] == list(answer.seats)
         if not is_due or 0 < self._max_turns <= referee.turn:
             return None
         action = answer.actions[0] and answer.actions[0].strip()

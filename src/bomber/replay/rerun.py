@@ -138,10 +138,9 @@ class _Follower:
         if seat in seats:
             self._compare(record, actions[seats.index(seat)], record.think_us[seats.index(seat)])
         if player and player.status != "ok":
-            asked = player.moves + player.missed + (player.status in _UNCOUNTED)
-            is_over = (self.turns >= asked and record.turn >= self._last_action) or (
-                not self._recorded.acting
-            )
+            asked = player.moves + player.missed + (1 if player.status in _UNCOUNTED else 0)
+            was_out = self.turns >= asked and record.turn >= self._last_action
+            is_over = was_out or not self._recorded.acting
         else:
             is_over = not player and not self._recorded.acting
         if is_over:  # without the ending, which its program was never told

@@ -90,7 +90,7 @@ class ViewTerminal:
 
     def _moves(self) -> list[str]:
         view = self._view()
-        return view.legal or [""] if view.is_asked else []
+        return (view.legal or [""]) if view.is_asked else []
 
 
 class ViewPlaying(Playing):
@@ -98,7 +98,7 @@ class ViewPlaying(Playing):
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
-        self.opponents = ("random",) * (game.seats[0] - 1) * ("random" in game.bots)
+        self.opponents = ("random",) * (game.seats[0] - 1) if "random" in game.bots else ()
 
     def person(self, seating: Seating) -> Person:
         return ViewPerson(seating)

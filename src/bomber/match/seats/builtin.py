@@ -78,7 +78,7 @@ class BuiltinSeat(Seat):
     def _think(self, state: Any, think_ms: int, asked_at: float) -> str | None:
         # Time spent waiting for a thread counts, so on a busy host the bot is weaker but not late.
         queued_ms = int((perf_counter() - asked_at) * 1000)
-        return self._choose(state, think_ms and max(1, think_ms - queued_ms), self._nodes)
+        return self._choose(state, max(1, think_ms - queued_ms) if think_ms else 0, self._nodes)
 
     def _on_thought(self, action: str | None) -> None:
         self._busy = False

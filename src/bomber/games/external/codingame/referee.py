@@ -15,12 +15,16 @@ from bomber.games.external.program_referee import EXIT_SECONDS
 from bomber.match.referee import Outcome
 from bomber.text import printable
 
-_DIRECTIVE = re.compile(rb"###(?:Input +(\d)|Output +(\d) +(\d{1,4})|Error +(\d)\b(.*)|End\b(.*))")
+_DIRECTIVE = re.compile(
+    rb"###(?:Input +(?P<input>\d)|Output +(?P<output>\d) +(?P<count>\d{1,4})"
+    rb"|Error +(?P<error>\d)\b(?P<reason>.*)|End\b(?P<places>.*))"
+)
 _OTHER_STYLE = "\nif it takes flags such as -p1, name it as runner:COMMAND"
 
 
 def opening_lines(game: RefereeGame, seats: int, seed: int) -> bytes:
-    return b"###Seed %d\n" % seed * (game.seed_as == "line") + b"###Start %d\n" % seats
+    seed_line = b"###Seed %d\n" % seed if game.seed_as == "line" else b""
+    return seed_line + b"###Start %d\n" % seats
 
 
 class LineReferee(TurnCountingReferee):
@@ -62,8 +66,8 @@ class LineReferee(TurnCountingReferee):
         # Some write this line to stderr. It tells why a bot lost, and changes no rank.
         for line in self._log.last_lines():
             found = _DIRECTIVE.fullmatch(line.encode())
-            if found and found[4] and int(found[4]) < len(self._seats):
-                self._blame(int(found[4]), found[5])
+            if found and found["error"] and int(found["error"]) < len(self._seats):
+                self._blame(int(found["error"]), found["reason"])
         super().finish()
 
     @property
@@ -112,8 +116,8 @@ class LineReferee(TurnCountingReferee):
                 raise ValueError("a bot's input passed the limit (--frame-mb)")
             return
         found, self._addressee = _DIRECTIVE.fullmatch(line.rstrip()), None
-        if found and found[6] is not None:
-            places = found[6].decode(errors="replace").strip()
+        if found and found["places"] is not None:
+            places = found["places"].decode(errors="replace").strip()
             self._places.hear_end(places)
             if failed := [seat.index + 1 for seat in self._seats if seat.status != "ok"]:
                 self._places.put_out(failed)
@@ -121,13 +125,14 @@ class LineReferee(TurnCountingReferee):
             self._context.journal.state("end", places)
             self._end()
             return
-        if not found or (seat := int(found[1] or found[2] or found[4])) >= len(self._seats):
+        digit = found and (found["input"] or found["output"] or found["error"])
+        if not found or not digit or (seat := int(digit)) >= len(self._seats):
             raise ValueError(f"it sent {excerpt(line)} in a game of {len(self._seats)} bots")
-        if found[1]:
+        if found["input"]:
             self._addressee = seat
-        elif found[4]:
-            self._blame(seat, found[5])
-        elif count := int(found[3]):
+        elif found["error"]:
+            self._blame(seat, found["reason"])
+        elif count := int(found["count"]):
             self._ask(seat, count)
 
     def _blame(self, seat: int, reason: bytes) -> None:
@@ -146,7 +151,7 @@ class LineReferee(TurnCountingReferee):
             return
         if self.acting:
             message = self._failure("###Input, ###Output or ###End", "ending the game")
-            raise EngineError(message + _OTHER_STYLE * (not self._served))
+            raise EngineError(message if self._served else message + _OTHER_STYLE)
         self._go_on()
 
     def _end(self) -> None:

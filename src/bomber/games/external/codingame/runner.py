@@ -78,7 +78,7 @@ class RunnerReferee(TurnCountingReferee):
         super().__init__(game, seats, seed, game.game_ms)
         self._game_ms = game.game_ms
         self._failure_kind = EngineError
-        self.log = RunnerLog()
+        self._runner_log = RunnerLog()
         self._seed_words = {"data": ["-d", f"seed={seed}"], "flag": ["-seed", str(seed)]}.get(
             game.seed_as, []
         )
@@ -98,7 +98,7 @@ class RunnerReferee(TurnCountingReferee):
 
     def play(self, actions: Sequence[str | None]) -> None:
         summary = self._moves.popleft().summary
-        self._summary = summary and f"The referee's summary after this move:\n{summary}"
+        self._summary = f"The referee's summary after this move:\n{summary}" if summary else ""
         self._next_move()
 
     def _begin(self) -> None:
@@ -127,8 +127,8 @@ class RunnerReferee(TurnCountingReferee):
                 start_fault(failure, seat.name)  # which raises if the host is to blame
         try:
             if not self._fault and not self._process.exit_code:
-                self.log = read_log(self._folder / "log", self._printed, len(self._seats))
-                scores = (self.log.scores[str(seat)] for seat in range(len(self._seats)))
+                self._runner_log = read_log(self._folder / "log", self._printed, len(self._seats))
+                scores = (self._runner_log.scores[str(seat)] for seat in range(len(self._seats)))
                 result = " ".join(map(str, ["SCORES", *scores]))
                 self._scores = parse_scores(result, len(self._seats))
         except ValueError as error:
@@ -137,9 +137,9 @@ class RunnerReferee(TurnCountingReferee):
             message = self._failure("a score for each bot", "giving any")
             advice = _GUICE if _GUICE_FAILURE.search(message) else ""
             raise self._failure_kind(message + advice)
-        self._context.journal.state("settings", "".join(self.log.uinput))
+        self._context.journal.state("settings", "".join(self._runner_log.uinput))
         self._context.journal.state("result", result)
-        self._moves += self.log.moves(len(self._seats))
+        self._moves += self._runner_log.moves(len(self._seats))
         self._next_move()
         self._go_on()
 
@@ -156,10 +156,13 @@ class RunnerReferee(TurnCountingReferee):
         code = path.read_text().strip() if path.exists() else ""
         # A game may also give this score to a bot that only lost, so it takes a second sign.
         is_lowest = self._scores[seat.index] == _PUT_OUT
-        reason, never_moved = self.log.reason(seat.index), self.log.outputs and not seat.moves
+        reason, never_moved = (
+            self._runner_log.reason(seat.index),
+            self._runner_log.outputs and not seat.moves,
+        )
         status: Status
         seat.log.flush()
-        if is_lowest and reason and self.log.answered_last(seat.index, len(self._seats)):
+        if is_lowest and reason and self._runner_log.answered_last(seat.index, len(self._seats)):
             status, fault = "illegal", printable(reason[:300])
         elif code.isdecimal() and (is_lowest or never_moved):
             self._conditions.check(seat.log.label, code == "137", seat.log.last_lines())

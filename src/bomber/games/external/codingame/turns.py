@@ -19,4 +19,5 @@ class TurnCountingReferee(ProgramReferee):
 
     def _end_turns(self) -> None:
         self.acting = ()
-        self.turn += bool(self._served)
+        if self._served:
+            self.turn += 1

@@ -21,13 +21,15 @@ class EngineTranscript(SeatBySeatTranscript):
 
     def check_order(self, turn: Turn) -> None:
         if self._next_seat:
-            check_place(turn, self.turn + (self._next_seat == 1), [self._next_seat])
+            number = self.turn + 1 if self._next_seat == 1 else self.turn
+            check_place(turn, number, [self._next_seat])
         super().check_order(turn)
 
     def follow(self, turn: Turn) -> None:
         super().follow(turn)
         [seat] = turn.seats
-        self._next_seat = self._next_seat and seat % self._seats + 1
+        if self._next_seat:
+            self._next_seat = seat % self._seats + 1
         self._verdict.hear(seat, str(turn.state).encode())
 
     def hear(self, statement: Statement) -> None:

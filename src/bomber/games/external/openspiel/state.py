@@ -82,7 +82,8 @@ def load(found: Source) -> type[GameState]:
     name, names = source.partition("(")[0], pyspiel.registered_names()
     if name not in names:
         near = ", ".join(difflib.get_close_matches(name, names))
-        raise RefusalError(f"OpenSpiel has no game {name!r}" + (near and f"; it has {near}"))
+        hint = f"; it has {near}" if near else ""
+        raise RefusalError(f"OpenSpiel has no game {name!r}{hint}")
     try:
         game = pyspiel.load_game(source)
     except Exception as error:  # its class depends on the game

@@ -96,11 +96,10 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
         if not (source := cls._source_named(text)):
             return None
         engine_ms, engine_mb = settings.get("engine_ms"), settings.get("engine_mb")
-        declared = _load(
-            source,
-            _USUAL_MS if engine_ms is None else engine_ms,
-            _USUAL_MB if engine_mb is None else engine_mb and max(engine_mb, _LEAST_MB),
-        )
+        engine_ms = _USUAL_MS if engine_ms is None else engine_ms
+        engine_mb = _USUAL_MB if engine_mb is None else engine_mb
+        # Too little memory is refused later, by `configured`, which can say where it was given.
+        declared = _load(source, engine_ms, max(engine_mb, _LEAST_MB) if engine_mb else 0)
         return cls(**msgspec.structs.asdict(declared))
 
     def configured(
