@@ -14,7 +14,7 @@ _can_confine = False  # once a trial has shown it
 
 
 def check_spec(spec: MatchSpec, own_seats: Container[str] = ()) -> None:
-    """`own_seats` holds the protocols whose seats the caller makes itself."""
+    """Raise InputError if `spec` cannot be played. The caller seats the wires in `own_seats`."""
     check_seats(spec, own_seats)
     spec.game.check(len(spec.bots), spec.seed)
     spec.game.check_conditions(spec)
@@ -27,7 +27,7 @@ def check_spec(spec: MatchSpec, own_seats: Container[str] = ()) -> None:
 
 
 def check_confinement(remedy: str = "--no-sandbox") -> None:
-    """`remedy` is what a user types to go without."""
+    """Raise InputError if bots cannot be confined here. `remedy` is how a user goes without."""
     global _can_confine
     if _can_confine:
         return

@@ -17,16 +17,16 @@ class Audience:
     def on_turn(
         self, turn: int, referee: Referee, seats: Sequence[Seat], actions: Sequence[str | None]
     ) -> None:
-        """As a `TurnListener`."""
+        """Turn number `turn` has been played, in which `seats` gave `actions`."""
 
     def on_note(self, seat: int, line: str) -> None:
-        """A line of the journal."""
+        """The journal has a new line about `seat`, which counts from 1. 0 is the game itself."""
 
     def on_statement(self, label: str, body: str) -> None:
         """What a referee's program has said between two turns."""
 
     def on_end(self, result: Result) -> None:
-        """Not called for a game that fails."""
+        """The game has its result. This is not called for a game that fails."""
 
     def ready_at(self) -> float:
         """The next turn does not begin before this time, so that each can be seen."""

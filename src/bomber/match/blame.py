@@ -58,7 +58,7 @@ _NO_TASK = re.compile(
 
 
 def start_fault(error: OSError, program: str, role: str = "") -> str:
-    """Why `program` cannot start, with `role` before its name. HostError if the host is at fault."""
+    """Say why `program` cannot start, naming its `role`. Raise HostError if the host is why."""
     if error.errno not in _BAD_PROGRAM:
         raise HostError(
             f"the host could not start {quoted(program)}: {error.strerror or error}"
@@ -78,7 +78,7 @@ def is_shortage(error: BaseException) -> bool:
 
 @contextmanager
 def host_failures() -> Iterator[None]:
-    """Around a whole game. Bots and games have their own errors, so the system's are the host's."""
+    """Turn the system's errors in a whole game into HostError. Bots and games have their own."""
     try:
         yield
     except Exception as error:
@@ -101,7 +101,7 @@ class Conditions:
         self._memory_kills = Conditions._last[1]
 
     def check(self, who: str, was_killed: bool, last_lines: Sequence[str] = ()) -> None:
-        """Raise HostError if it may have. `was_killed` is by a SIGKILL that we did not send."""
+        """Raise HostError if the host may be why. `was_killed` means by another's SIGKILL."""
         if was_killed and memory_kills() > self._memory_kills:
             raise HostError(
                 f"{who} was killed while the host was out of memory; --memory-mb limits each bot"
@@ -116,14 +116,14 @@ class Conditions:
 
 
 def forfeited(player: "Seat | PlayerResult") -> bool:
-    """Whether it was out before its first action."""
+    """Whether the bot was out before its first action."""
     return player.status != "ok" and not player.moves
 
 
 def with_forfeits(
     outcome: Outcome, players: Sequence["Seat | PlayerResult"], always: bool
 ) -> Outcome:
-    """Ranks those who forfeited last: `always`, or else only to keep one from winning."""
+    """Rank the bots that forfeited last: `always`, or else only if one of them would win."""
     absent = [forfeited(player) for player in players]
     if always or (outcome.winner and absent[outcome.winner - 1] and outcome.ranks.count(1) == 1):
         return outcome.forfeited(absent)

@@ -11,7 +11,7 @@ _MOST = 2**31 - 1
 
 
 def changed_clock(clock: Clock, changes: Mapping[str, int]) -> Clock:
-    """A total time lifts the time for each move, unless that is given too."""
+    """`clock` with `changes`. A new total time lifts the time for a move, unless that is given."""
     for key, value in changes.items():
         if key not in Clock.__struct_fields__:
             raise InputError(f"{key!r} is not one of {', '.join(Clock.__struct_fields__)}")
@@ -25,7 +25,7 @@ def changed_clock(clock: Clock, changes: Mapping[str, int]) -> Clock:
 
 
 def parse_clock_changes(text: str) -> dict[str, int]:
-    """From words such as `move_ms=50,nodes=1000`."""
+    """Read changes to a clock from text such as `move_ms=50,nodes=1000`."""
     changes = {}
     for part in text.split(","):
         key, _, value = map(str.strip, part.partition("="))

@@ -36,7 +36,7 @@ class BuiltinBot(Protocol):
     def __init__(self, seed: int, seat: int) -> None: ...
 
     def choose(self, state: Any, move_ms: int, nodes: int, /) -> str | None:
-        """The action in `Referee.state`. A limit of 0 is none."""
+        """Choose an action, given what `Referee.state` returned. A limit of 0 is no limit."""
 
 
 class OwnProcess(Protocol):
@@ -44,7 +44,7 @@ class OwnProcess(Protocol):
 
     @property
     def is_running(self) -> bool:
-        """If not, the next `run` starts it anew."""
+        """Whether the process is alive. If not, the next `run` starts it anew."""
 
     def run(self, function: Callable[..., T], *arguments: object) -> T:
         """Call `function` there; all is pickled. GameError says why the game ended the process."""
@@ -92,7 +92,7 @@ class Game:
 
     @property
     def may_pass(self) -> bool:
-        """If not, a bot is out at its first missed deadline."""
+        """Whether a bot may give no action. If not, it is out at its first missed deadline."""
         return True
 
     @property
@@ -150,11 +150,11 @@ class Game:
     def configured(
         self, settings: Settings, bots: Sequence["BotSpec"], seats: int, locate: Locate
     ) -> "Game":
-        """With the values that the user gave to some of `options`."""
+        """The same game, with the values that the user gave to some of `options`."""
         return self
 
     def configured_clock(self, settings: Settings, clock: "Clock") -> "Clock":
-        """The clock, if one of `options` sets it."""
+        """`clock`, with any changes that the user's values for `options` make to it."""
         return clock
 
     def check_conditions(self, spec: "MatchSpec") -> None:

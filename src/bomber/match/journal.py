@@ -20,12 +20,12 @@ class Line(NamedTuple):
 
 
 def seat_label(seat: int, name: str) -> str:
-    """`seat` counts from 1."""
+    """How the journal names a seat, which counts from 1."""
     return f"seat {seat} {name if len(name) <= 40 else '...' + name[-37:]}"
 
 
 def without_label(line: str, label: str) -> Line:
-    """Undoes what a `Log` of that label adds. Any other line stays whole."""
+    """Take from `line` the label that a `Log` added. A line without that label stays whole."""
     for prefix, is_remark in (f"{label}: ", True), (f"[{label}] ", False), (f"{label} ", False):
         if line.startswith(prefix):
             return Line(line[len(prefix) :], is_remark)

@@ -41,7 +41,7 @@ class RemoteReferee(Referee):
 
     @abstractmethod
     def forgive(self, seconds: float) -> None:
-        """The host has stood still for so long."""
+        """Extend the referee's deadline, since the host has stood still for `seconds`."""
 
     @abstractmethod
     def finish(self) -> None:
@@ -205,7 +205,7 @@ class Match:
                 yield from self._wait_until(due)
             turns_without_yield += 1
             if turns_without_yield == _TURNS_BETWEEN_YIELDS:
-                # Bots that answer at once must not keep other tables from their turns.
+                # Bots that answer at once must not keep other games from their turns.
                 turns_without_yield = 0
                 self._task.wake()
                 yield
@@ -220,7 +220,7 @@ class Match:
                 seat.fail("protocol", "kept running for seconds after its turn", "excess")
 
     def _ask_ahead(self, ahead: list[int], asked: set[int]) -> None:
-        """Their answers wait for their turns, so a game is the same however early they think."""
+        """Ask seats early. Their answers wait for their turns, so the game stays the same."""
         for seat in [self.seats[index] for index in ahead]:
             asked.add(seat.index)
             seat.clear_turn()

@@ -24,7 +24,7 @@ _FORMS = {
 
 
 def parse_picture(text: str) -> list[Shape]:
-    """ValueError quotes the first line that is wrong."""
+    """The shapes of a scene. ValueError quotes the first line that is wrong."""
     if len(text) > LIMIT:
         raise ValueError(f"the scene has more than the limit of {LIMIT:,} characters")
     shapes = []

@@ -84,7 +84,7 @@ class Referee(ABC):
         return None
 
     def picture(self, seat: int) -> str:
-        """A scene that a person in `seat` may see. See protocols/pictures.py."""
+        """A scene that a person in `seat` may see. See match/pictures.py."""
         return ""
 
     def close(self) -> None:  # noqa: B027

@@ -82,7 +82,7 @@ class Seat(SeatClock, ABC):
         """Tell the bot how the game ended. One that needs time to leave sets `waiting`."""
 
     def close(self) -> None:
-        """Let go of everything, at once."""
+        """Free the seat's timers, and any process or connection, without waiting."""
         self.waiting = False
         self.timer.discard()
 

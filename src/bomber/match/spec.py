@@ -134,7 +134,7 @@ class MatchSpec(msgspec.Struct, frozen=True):
 
     @property
     def clocks(self) -> tuple[Clock, ...]:
-        """By seat."""
+        """Each seat's clock."""
         return tuple(bot.clock or self.clock for bot in self.bots)
 
     def searches(self, bot: BotSpec) -> bool:

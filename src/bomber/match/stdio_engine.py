@@ -74,7 +74,7 @@ class Dispatcher:
             self._exchange(winner)
 
     def ask(self, seat: int) -> str | None:
-        """A dispatcher expects a frame for each seat in order, also for those that do not act."""
+        """Get the action of `seat`. A dispatcher expects frames for the seats before it too."""
         while True:
             shown = self._frames_sent % self._seats
             action = self._exchange(self._bodies.view(shown)).decode(errors="replace").strip()

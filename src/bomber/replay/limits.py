@@ -44,7 +44,7 @@ def lines_of(path: Path) -> Iterator[tuple[int, bytes]]:
 
 
 def _excess(line: bytes, longest: int, lines: int, size: int, taken: int) -> str | None:
-    """`size` bytes and so many `lines` have come from `taken` bytes of the file."""
+    """The limit that is passed, if `size` bytes in `lines` lines came from `taken` of the file."""
     if len(line) == LINE_BYTES:
         return f"longer than {LINE_BYTES >> 20} MiB"
     if len(line) == longest:

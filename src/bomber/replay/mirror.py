@@ -9,7 +9,7 @@ from bomber.replay.records import Turn
 
 
 class Mirror:
-    """The engine asks every seat in order, and ignores the answers of those that do not act."""
+    """Plays a copy of an engine's game. The engine asks every seat, even one that does not act."""
 
     def __init__(self, hosted: Hosted) -> None:
         self._referee, self._max_turns = hosted.referee, hosted.max_turns

@@ -23,7 +23,7 @@ def status_in(line: Line) -> Status | None:
 
 
 def public_words(status: Status) -> str:
-    """A fault's reason may quote a bot's output, and a return gives its address."""
+    """A status in words for anyone. The note's own may quote a bot's output or its address."""
     return CAME_BACK if status == "ok" else status
 
 

@@ -33,7 +33,7 @@ class Header(Stamp, frozen=True, omit_defaults=True, tag="header"):
     clocks: tuple[Clock, ...] = ()  # by seat, if any has one of its own
 
     def clock_of(self, seat: int) -> Clock:
-        """`seat` counts from 0."""
+        """The clock of `seat`, which counts from 0."""
         return self.clocks[seat] if seat < len(self.clocks) else self.clock
 
 

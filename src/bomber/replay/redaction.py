@@ -57,7 +57,7 @@ def public_game(game: Game) -> Game:
 def public_result(
     result: Result, seats: Container[int], names: Mapping[str, str], folder: Path | None = None
 ) -> Result:
-    """As the owner of `seats` may know it. `names` are from `public_names`."""
+    """The result as the owner of `seats` may know it. `names` are from `public_names`."""
 
     def public(player: PlayerResult) -> PlayerResult:
         is_own = player.seat in seats

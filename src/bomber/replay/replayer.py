@@ -11,7 +11,7 @@ from bomber.replay.records import Event, Header, Statement, Turn
 
 
 class Replayer(ABC):
-    """Seats count from 0 here."""
+    """Follows a game record by record, and checks each. Seats count from 0 here."""
 
     checked: str  # what it means that a whole replay was followed
     turn = 0  # of the latest record
@@ -29,7 +29,7 @@ class Replayer(ABC):
         """Take the next record. ValueError says why its state is impossible."""
 
     def hear(self, statement: Statement) -> None:
-        """ValueError says why the game cannot have said this."""
+        """Take a referee's statement. ValueError says why the game cannot have made it."""
         raise ValueError("this game makes no statements")
 
     def take(self, event: Event) -> None:
@@ -153,7 +153,7 @@ def check_place(turn: Turn, number: int, seats: list[int]) -> None:
 
 
 def make_replayer(header: Header) -> Replayer:
-    """It runs no code that the header names. InputError says why the game cannot be set up."""
+    """The replayer for a game, which runs no user's code. InputError if it cannot be set up."""
     game, seats = header.game, len(header.players)
     transcript: Replayer | None = game_part(game, "transcript", header)
     if transcript:

@@ -40,7 +40,7 @@ class Comparison(NamedTuple):
 
 
 class Rerun:
-    """`seat` counts from 0."""
+    """One seat of a recorded game, to be led through it again. `seat` counts from 0."""
 
     def __init__(self, path: Path, seat: int) -> None:
         playback = Playback(path)
@@ -71,7 +71,7 @@ class Rerun:
         self._play(stand_in(wire), prepare, lambda line: None)
 
     def compare(self, bot: BotSpec, has_deadlines: bool, log: Callable[[str], None]) -> Comparison:
-        """The game goes on as it was recorded, whatever `bot` answers."""
+        """Compare `bot`'s answers with the recorded ones, which the game keeps to."""
         check_programs([bot])
         return self._play(bot, (lambda seat: None) if has_deadlines else Seat.lift_deadlines, log)
 
@@ -114,7 +114,7 @@ class Rerun:
 
 class _Absent(Seat):
     def ask(self) -> None:
-        """Its actions come from the replay."""
+        """Ask nobody, since this seat's actions come from the replay."""
 
 
 class _Follower:

@@ -30,7 +30,7 @@ class _ScriptedSeat(Seat):
 def write_scripted(
     path: Path, game: Game, seed: int, names: Sequence[str], script: Script, max_turns: int = 0
 ) -> None:
-    """A game that the script leaves unfinished, short of `max_turns`, ends as interrupted."""
+    """Play `script` into a replay. If it stops before the game's end, that is `interrupted`."""
     bots = tuple(BotSpec(name, "script", ()) for name in names)
     spec = MatchSpec(game, bots, seed, Clock(move_ms=0), max_turns=max_turns)
     referee = game.referee(len(bots), seed)

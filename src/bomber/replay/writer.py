@@ -44,7 +44,10 @@ turn_of = partial(turn_record, Turn)
 
 
 class ReplayWriter(Audience):
-    """If it is `live`, each turn reaches the file at once. None leaves that to the bots' speed."""
+    """Writes a game's replay to `path`.
+
+    If `live`, each turn reaches the file at once. With None, it does unless all bots are instant.
+    """
 
     def __init__(self, path: Path, live: bool | None = None) -> None:
         self._path, self._live = path, live

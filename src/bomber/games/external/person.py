@@ -39,7 +39,7 @@ class ViewPerson(Person):
         self.changed()
 
     def press(self, action: str) -> None:
-        """ValueError says why the move cannot be played. Unlike a bot's, it does not lose."""
+        """Play a person's move. A bad one raises ValueError, and unlike a bot's does not lose."""
         assert self.own_view
         legal, action = self.own_view.legal, action.strip()
         if not self.waiting:

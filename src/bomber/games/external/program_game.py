@@ -24,12 +24,12 @@ WIDE_SEEDS = Option("wide_seeds", bool, "The game's program takes a secret seed 
 
 
 def seed_variables(seed: int) -> dict[str, str]:
-    """For the environment of a referee's program, and never of a bot."""
+    """The variables that tell a referee's program its seed. A bot never gets them."""
     return {"BOMBER_SEED": str(seed)}
 
 
 class ProgramGame(Game, msgspec.Struct, frozen=True, tag_field="name"):
-    """A user names it as its tag, a colon and its command."""
+    """A game whose referee is a program. A user names it by its tag, a colon and its command."""
 
     command: tuple[str, ...]
     cwd: str | None = None

@@ -21,7 +21,7 @@ EXIT_SECONDS = 2.0  # for a program whose game is over, or whose stdout has ende
 
 
 class ProgramReferee(RemoteReferee):
-    """Failures are raised from the reactor as EngineError, once the program has exited."""
+    """A referee in a child process. Once that has exited, the reactor raises any EngineError."""
 
     # As for Seat: few attributes in the dictionary keep all of them quick to reach.
     __slots__ = (
@@ -123,7 +123,7 @@ class ProgramReferee(RemoteReferee):
         self._resources.callback(self._close_process)
 
     def _take_over(self) -> Kept | None:
-        """In the place of `_run`, if the last game left its program."""
+        """Use the program that the last game left running, if there is one, in place of `_run`."""
         warm = self._context.warm
         if kept := warm.take(REFEREE, self._command) if warm else None:
             self._process = kept.process

@@ -11,7 +11,10 @@ _LARGEST = 2**53  # that a replay holds exactly
 def ranked(
     merits: Sequence[float], out: Sequence[Sequence[int]], reason: str, are_scores: bool = False
 ) -> Outcome:
-    """Higher is better. `out` has groups of seats from 1: they come last, the earliest lowest."""
+    """Rank seats by `merits`, of which the highest is best.
+
+    `out` has groups of seats, from 1, that come last. The group that went out first is lowest.
+    """
     places = [(0, -merit) for merit in merits]
     for place, seats in enumerate(reversed(out), 1):
         for seat in seats:
@@ -23,7 +26,7 @@ def ranked(
 
 
 def parse_scores(text: str, seats: int) -> list[float]:
-    """`SCORES`, then a number for each seat. ValueError quotes anything else."""
+    """Read `SCORES` and a number for each seat. ValueError quotes anything else."""
     keyword, *words = text.split(maxsplit=seats + 1) or [""]
     try:
         scores = [float(word) for word in words]

@@ -40,7 +40,7 @@ class _LineSeat(ProcessSeat):
 
 
 class U3tpSeat(_LineSeat):
-    """Drives the engine with `move` from the first move on, which u3tp-simple engines need."""
+    """The seat of a u3tp engine. It sends each move with `move`, as u3tp-simple engines need."""
 
     can_start_anew = True
     farewell = b"quit\n"

@@ -35,7 +35,7 @@ class SearchPool:
 
 
 class BuiltinSeat(Seat):
-    """Such a bot bounds its own thinking, so it has no deadline but the tick of a paced game."""
+    """A built-in bot bounds its own thinking, so its only deadline is a paced game's tick."""
 
     def __init__(
         self,

@@ -12,7 +12,7 @@ _PRELUDE = Path(__file__).with_name("codingame_prelude.cjs")
 
 @cache
 def launcher() -> tuple[str, ...]:
-    """JavaScript gets `readline` and `print`, and C's stdout is flushed at each newline."""
+    """A prefix for a bot's command: Node gets `readline` and `print`, and C flushes each line."""
     require = f"--require {json.dumps(str(_PRELUDE), ensure_ascii=False)}"
     options = f"NODE_OPTIONS={require} {os.environ.get('NODE_OPTIONS', '')}"
     return "env", options, *line_buffering()

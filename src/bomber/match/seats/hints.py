@@ -10,7 +10,7 @@ _TRAILER = re.compile(r"\s+at |Node\.js v")  # what Node and Java print below th
 
 
 def silence_hint(has_read: bool) -> str:
-    """For a program that has never answered."""
+    """Why a program may never have answered."""
     if has_read:
         return "it read its input but never answered, so it is slow or does not flush its output"
     return "it has not read its input, so it is slow to start (--startup-ms) or is stuck"
@@ -22,7 +22,7 @@ def was_refused(lines: Sequence[str]) -> bool:
 
 
 def crash_hint(lines: Sequence[str], memory_mb: int, is_confined: bool = False) -> str:
-    """Follows "exited with code 1". `lines` are the last that it printed."""
+    """Words to put after "exited with code 1", from the last `lines` that a program printed."""
     lines = [line for line in lines if not _TRAILER.match(line)] or lines
     if memory_mb and any(map(_OUT_OF_MEMORY.search, lines)):
         hint = f" when it ran out of memory under --memory-mb {memory_mb}"

@@ -137,7 +137,7 @@ class ProcessSeat(Seat):
             self.process.thaw()
 
     def spend_room(self, action: str, size: int) -> None:
-        """Call it for an action that is longer than SHORT_ACTION."""
+        """Count an action longer than SHORT_ACTION against --action-kb, and cut it past that."""
         self._room -= size
         if self._room < 0:
             if self._room + size >= 0:
@@ -191,7 +191,7 @@ class ProcessSeat(Seat):
             self.log.hold()
 
     def sample_input(self) -> bytes:
-        """Something to read, on a wire that sends a bot nothing before its first turn."""
+        """Input for a bot that has had no turn, so that it can show by reading that it runs."""
         return b""
 
     def settle(self, may_wait: bool) -> None:

@@ -19,8 +19,8 @@ _HOST = "127.0.0.1"
 
 
 class TcpProcessSeat(ProcessSeat):
-    """A turn ends at its first line, or at the deadline. To keep silent is a move in this
-    protocol, so a silent turn is counted but is no strike."""
+    """The seat of a TCP client. A turn ends at the client's first line, or at the deadline.
+    To keep silent is a move in this protocol, so a silent turn is counted but is no strike."""
 
     spectates = True
 

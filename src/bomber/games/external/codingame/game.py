@@ -54,7 +54,7 @@ class _CodinGame(ProgramGame, frozen=True):
             yield f"the {self.name} ignores its seed, {_UNSEEDED}"
 
     def find_seed_form(self, seats: int) -> SeedForm:
-        """By trying the program."""
+        """Try the program, to find how it takes a seed."""
         raise NotImplementedError
 
     def heeds_seed(self, seats: int) -> bool:
@@ -62,7 +62,7 @@ class _CodinGame(ProgramGame, frozen=True):
 
 
 class RefereeGame(_CodinGame, frozen=True, tag="referee"):
-    """The old style. We start the bots, and pass lines between them and the referee."""
+    """An old-style referee. We start the bots, and pass lines between them and the referee."""
 
     engine_ms: int = 60_000
     wide_seeds: bool = False
@@ -98,7 +98,7 @@ class RefereeGame(_CodinGame, frozen=True, tag="referee"):
 
 
 class RunnerGame(_CodinGame, frozen=True, tag="runner"):
-    """The new style, which starts and times the bots itself."""
+    """A new-style referee, which starts and times the bots itself."""
 
     game_ms: int = 300_000
     wide_seeds: bool = False

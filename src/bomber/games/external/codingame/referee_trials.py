@@ -29,7 +29,10 @@ _KEPT_BYTES = 1 << 20
 
 
 def takes_seed_line(game: RefereeGame, seats: int) -> bool:
-    """One that does not may fail, or take `###Start` for a line of the answer, and get further."""
+    """Whether the referee gets just as far with a `###Seed` line as without.
+
+    One that does not know the line may fail, or take `###Start` for a move and get further.
+    """
     games = [replace(game, seed_as="line"), replace(game, seed_as="none")]
     with_seed, without = (trial.progress() for trial in _trials(games, seats))
     return with_seed == without
@@ -74,7 +77,7 @@ class _Trial:
         self.process.write(opening_lines(game, seats, _SEED))
 
     def progress(self) -> list[int]:
-        """Both before its input ended and after, since some take that end for a move."""
+        """How far it got before its input ended, and after, since some take that for a move."""
         outputs = self._before_end or self.output, self.output
         return [output.count(word) for output in outputs for word in (b"###Output", b"###End")]
 

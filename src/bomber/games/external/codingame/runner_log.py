@@ -30,7 +30,7 @@ class Move(NamedTuple):
 
 
 class RunnerLog(msgspec.Struct):
-    """Its dicts are by player, and their lists by frame."""
+    """A runner's log file. Its dicts are by player, and their lists by frame."""
 
     scores: dict[str, int] = {}
     outputs: dict[str, list[str | None]] = {}
@@ -69,7 +69,7 @@ def plain(text: str) -> str:
 
 
 def read_log(path: Path, printed: bytes, seats: int) -> RunnerLog:
-    """It has a score for each seat. ValueError says what is wrong."""
+    """Read the log, which must give each seat a score. ValueError says what is wrong."""
     log = RunnerLog()
     if path.exists():
         if path.stat().st_size > MOST_BYTES:

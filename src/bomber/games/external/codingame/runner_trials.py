@@ -34,7 +34,7 @@ def accepted_form(game: RunnerGame, seats: int) -> SeedForm:
 
 
 def echoes_seed(game: RunnerGame, seats: int) -> bool:
-    """True also if it cannot be told."""
+    """Whether the runner's log repeats the seed that it was given. True if nothing can tell."""
     try:
         said = _said_of_seed(game, seats)
     except GameError:

@@ -11,7 +11,7 @@ from bomber.replay.replayer import RecordedReferee
 
 
 class Places:
-    """An old-style game's. As on CodinGame, a bot that failed comes last."""
+    """The places in an old-style game. As on CodinGame, a bot that failed comes last."""
 
     def __init__(self, seats: int) -> None:
         self._seats = seats

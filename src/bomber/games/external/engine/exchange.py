@@ -40,7 +40,7 @@ class Exchange(EngineTurns):
         return int(found[2]) if found and 1 <= int(found[2]) <= self._seats else None
 
     def receive(self, label: bytes, body: bytes) -> None:
-        """ValueError says what is wrong with the frame."""
+        """Take the engine's settings or a seat's turn. ValueError says what is wrong with it."""
         if label == self.due and self.awaits_turn:
             self.count_due()
         elif label == self.due:

@@ -179,7 +179,7 @@ class EngineReferee(ProgramReferee):
         self._go_on()
 
     def _take_unusual(self, label: bytes, body: bytes) -> bool:
-        """Whether it was a seat's turn."""
+        """Take a frame that `take_plain` left, and return whether it was a seat's turn."""
         exchange, was_in_order = self._exchange, self._exchange.in_usual_order
         try:
             if label.startswith(_STATEMENTS) and exchange.awaits_turn:

@@ -12,7 +12,7 @@ class Verdict:
         self.scores: list[float] | None = None
 
     def hear(self, seat: int, body: bytes) -> None:
-        """ValueError quotes a line that names no seat."""
+        """Note the winner that a frame for `seat` names. ValueError if there is no such seat."""
         winner = winner_in(body)
         if winner is None:
             self.told.pop(seat, None)

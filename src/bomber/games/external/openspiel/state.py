@@ -77,7 +77,7 @@ class OpenSpielState(GameState):
 
 
 def load(found: Source) -> type[GameState]:
-    """RefusalError says why a game cannot be played here."""
+    """Make the `GameState` class of an OpenSpiel game, or raise RefusalError to say why not."""
     source = found.name
     name, names = source.partition("(")[0], pyspiel.registered_names()
     if name not in names:

@@ -40,7 +40,7 @@ class _Loaded(NamedTuple):
 
 
 class GameCalls:
-    """It plays one game at a time, of the class that was loaded last."""
+    """Calls a game's code for the host. It plays one game at a time, of the class loaded last."""
 
     def __init__(self, heartbeat: Heartbeat) -> None:
         self.is_spent = False  # whether a game has used up what this process may have

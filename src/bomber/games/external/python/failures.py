@@ -19,7 +19,7 @@ class RuleError(Exception):
 
 
 def failure(source: Source, moment: Moment | None, why: str, line: int | None) -> GameError:
-    """Without a `moment`, the game was being loaded."""
+    """The error for a failure of the game's code at `moment`, or with None while it loaded."""
     if not moment:
         what = "cannot load the game" if source.file else f"cannot load the game {source.name}"
     elif not moment[0]:

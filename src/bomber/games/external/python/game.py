@@ -51,7 +51,7 @@ class RandomBot(BuiltinBot):
 
 
 class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", tag_field="name"):
-    """It holds what the class says of itself, so that reading a replay or a store needs no code."""
+    """A Python game as its class declares it, so that a replay or a store needs no code."""
 
     source: str  # a path that ends in .py, or an entry point's name
     cwd: str | None = None

@@ -34,7 +34,7 @@ class PythonReferee(Referee):
         return view.encode()
 
     def legal_moves(self, seat: int) -> list[str]:
-        """Those of an acting seat, in a game that lists them. They end its view."""
+        """The moves of an acting seat, which end its view in a game that lists them."""
         view: str = self._stage[0][seat]
         return view[view.rfind("\n", 0, -1) + 1 :].split()[1:]
 

@@ -213,7 +213,7 @@ def _checked_moves(words: Sequence[str], given: Sequence[Any]) -> dict[str, Any]
 
 @lru_cache(4096)
 def _check_scene_line(line: str) -> None:
-    """Most lines of a scene are the same from turn to turn."""
+    """Check one line. The cache helps, since most lines are the same from turn to turn."""
     parse_picture(line)
 
 

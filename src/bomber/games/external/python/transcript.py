@@ -24,7 +24,7 @@ class Stage(msgspec.Struct, frozen=True):
     scene: str = ""
 
     def outcome(self) -> Outcome:
-        """Without scores, the seats that are not out are level."""
+        """Rank the seats. Without scores, those that are not out are level."""
         reason = "scores" if self.scores else "max_turns" if self.acting else "forfeit"
         return ranked(self.scores or [0.0] * len(self.views), self.out, reason, bool(self.scores))
 
