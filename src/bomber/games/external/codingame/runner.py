@@ -156,10 +156,8 @@ class RunnerReferee(TurnCountingReferee):
         code = path.read_text().strip() if path.exists() else ""
         # A game may also give this score to a bot that only lost, so it takes a second sign.
         is_lowest = self._scores[seat.index] == _PUT_OUT
-        reason, never_moved = (
-            self._runner_log.reason(seat.index),
-            self._runner_log.outputs and not seat.moves,
-        )
+        reason = self._runner_log.reason(seat.index)
+        never_moved = self._runner_log.outputs and not seat.moves
         status: Status
         seat.log.flush()
         if is_lowest and reason and self._runner_log.answered_last(seat.index, len(self._seats)):
