@@ -44,6 +44,8 @@ class League:
         self.ok("init", *(arguments or ("u3t", "--opening-plies", 0, "--move-ms", 5000)), *_FLAGS)
 
     def command(self, verb, *arguments):
+        if verb == "run" and not {"--workers", "--scheduler"} & {*map(str, arguments)}:
+            arguments += "--workers", 1  # Workers are slow to start, and have tests of their own.
         return bomber("league", verb, self.path, *arguments, cwd=self.folder)
 
     def ok(self, verb, *arguments):

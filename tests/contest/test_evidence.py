@@ -38,6 +38,7 @@ def entry(tmp_path):
         f"""game = "{AUCTION}"
         clock.move_ms = 0
         limits.sandbox = false
+        run.workers = 1
         entrants = [{{ bot = "{bidder(1)}" }}]
         folders = {{ path = "entries", bot = "frames:{sys.executable} -S bot.py" }}"""
     )
@@ -73,7 +74,7 @@ def test_a_contest_that_was_copied_elsewhere_resumes(tmp_path, entry, tmp_path_f
 @pytest.mark.parametrize("words", ["bot.py", "-m bot"])
 def test_a_match_watches_the_modules_beside_a_script_and_not_its_notes(entry, words):
     command = "match", AUCTION, f"frames:{sys.executable} -S {words}", bidder(1), "--games", 2
-    command += "--move-ms", 0, "--out", "out"
+    command += "--move-ms", 0, "--out", "out", "--workers", 1
     append(entry / "bot.py", "# See notes.txt.\n")
     append(entry / "notes.txt")
     summary_of(*command, cwd=entry)
@@ -102,6 +103,7 @@ def test_the_last_of_these_files_is_watched(tmp_path, command, files):
         (tmp_path / name).write_text(f"{text}\n")
         (tmp_path / name).chmod(0o755 if text.startswith("#!") else 0o644)
     match = "match", "u3t", f"frames:{command}", "random", "--games", 2, "--out", "out"
+    match += "--workers", 1
     summary_of(*match, cwd=tmp_path)
     append(tmp_path / "notes.txt")
     summary_of(*match, cwd=tmp_path)

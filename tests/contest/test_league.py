@@ -58,7 +58,9 @@ def assert_totals_match_games(league):
 
 def test_ratings_are_anchored_and_keep_their_history(tmp_path):
     league = with_searches(tmp_path, (30, 1, 1000))
-    *results, summary = json_lines(league.ok("run", "--games", 120, "--json").stdout)
+    *results, summary = json_lines(
+        league.ok("run", "--games", 120, "--json", "--workers", 2).stdout
+    )
     assert len(results) == summary["games"] == 120
     assert summary == league.summary()
     best, anchor, worst = summary["standings"]

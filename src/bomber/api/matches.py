@@ -138,7 +138,7 @@ def _bot_spec(bot: object) -> BotSpec:
 
 
 def _function_seat(bots: Sequence[Any], seating: Seating) -> Seat:
-    context, spec, referee, index, bot, pool = seating
+    spec, index = seating.spec, seating.place
     client: Client = game_part(spec.game, "client")
     choose = client.chooser(bots[index], index)
 
@@ -149,9 +149,7 @@ def _function_seat(bots: Sequence[Any], seating: Seating) -> Seat:
             raise _FunctionError(error) from None
 
     # Beside programs it thinks on a thread, or their clocks would suffer.
-    return BuiltinSeat(
-        context, index, bot.name, carrying, referee.state(), context.clock.move_ms, pool
-    )
+    return BuiltinSeat(seating, carrying, seating.context.clock.move_ms)
 
 
 def _settings(

@@ -14,6 +14,7 @@ from bomber.games.bomberman.env.observations import (
     action_mask,
     planes,
 )
+from bomber.games.bomberman.env.options import MapRows  # noqa: F401  # for pickles
 
 __all__ = [
     "EVENTS",

@@ -35,17 +35,17 @@ def without_label(line: str, label: str) -> Line:
 class Journal:
     """Hands each line to `emit` with its seat (from 1), or with 0 if it is not about a seat.
 
-    `state` takes the label and the body of what a referee states between turns, for the replay.
+    `declare` takes the label and the body of what a referee states between turns, for the replay.
     """
 
     def __init__(
         self,
         emit: Callable[[int, str], None],
         debug: bool = False,
-        state: Callable[[str, str], None] = lambda label, body: None,
+        declare: Callable[[str, str], None] = lambda label, body: None,
     ) -> None:
         self.debug = debug
-        self.state = state
+        self.declare = declare
         self._emit = emit
         self._held: list[tuple[int, str]] | None = None
 

@@ -75,7 +75,7 @@ def run_match(
         for audience in audiences:
             audience.on_note(seat, line)
 
-    def state(label: str, body: str) -> None:
+    def declare(label: str, body: str) -> None:
         for audience in audiences:
             audience.on_statement(label, body)
 
@@ -90,7 +90,7 @@ def run_match(
         with ExitStack() as cleanup:
             if warm:
                 warm.begin_game([bot.name for bot in spec.bots])
-            reactor, journal = Reactor(), Journal(emit, debug, state)
+            reactor, journal = Reactor(), Journal(emit, debug, declare)
             cleanup.callback(reactor.close)
             private = isolation.private if isolation else frozenset()
             context = Context(

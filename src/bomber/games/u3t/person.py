@@ -49,9 +49,6 @@ class U3tPlaying(Playing):
         return U3tTerminal(session)
 
     def level_seat(self, seating: Seating, level: int, at_end: ExitStack) -> Seat:
-        context, spec, referee, index, bot, pool = seating
-        engine = Opponent(level, spec.seed)
+        engine = Opponent(level, seating.spec.seed)
         at_end.callback(engine.stop.set)
-        return BuiltinSeat(
-            context, index, bot.name, engine.choose, referee.state(), spec.clock.move_ms, pool
-        )
+        return BuiltinSeat(seating, engine.choose, seating.spec.clock.move_ms)

@@ -4,10 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from math import inf
 from time import perf_counter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from bomber.match.seat import Context, Seat
+from bomber.match.seat import Seat
 from bomber.system.reactor import Reactor
+
+if TYPE_CHECKING:
+    from bomber.match.seats.seating import Seating
 
 _SHARE_OF_TOTAL = 1 / 20
 _SHARE_OF_INCREMENT = 0.8
@@ -38,18 +41,12 @@ class BuiltinSeat(Seat):
     """A built-in bot bounds its own thinking, so its only deadline is a paced game's tick."""
 
     def __init__(
-        self,
-        context: Context,
-        index: int,
-        name: str,
-        choose: Callable[[Any, int, int], str | None],
-        state: Any,
-        think_ms: int,
-        pool: SearchPool | None,
+        self, seating: "Seating", choose: Callable[[Any, int, int], str | None], think_ms: int
     ) -> None:
-        super().__init__(context, index, name)
+        context, _, referee, index, bot, pool = seating
+        super().__init__(context, index, bot.name)
         self._choose = choose
-        self._state = state
+        self._state = referee.state()
         self._think_ms = think_ms
         self._nodes = context.clock.nodes
         self._on_total = bool(context.clock.total_ms)

@@ -45,18 +45,12 @@ def make_seat(seating: Seating) -> Seat:
 
 
 def builtin_seat(seating: Seating, think_ms: int) -> Seat:
-    context, spec, referee, index, bot, pool = seating
+    spec, index, bot = seating.spec, seating.place, seating.bot
     # With the name in it, two entrants of one kind play another game when they swap seats.
     seed = (spec.seed * 4 + index) ^ zlib.crc32(bot.name.encode()) << 30
     player = spec.game.bots[bot.command[0]](seed, index)
     return BuiltinSeat(
-        context,
-        index,
-        bot.name,
-        player.choose,
-        referee.state(),
-        think_ms,
-        pool if player.thinks else None,
+        seating if player.thinks else seating._replace(pool=None), player.choose, think_ms
     )
 
 

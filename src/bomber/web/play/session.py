@@ -230,7 +230,7 @@ class PlaySession(Site):
             add(event)
         journal = Journal(
             lambda seat, line: None if recording.result else add(Note(seat, line)),
-            state=lambda label, body: add(Statement(label, body)),
+            declare=lambda label, body: add(Statement(label, body)),
         )
         context = Context(self._reactor, journal, spec.clock, spec.limits)
         pool = SearchPool(self._reactor, len(self._opponents))

@@ -31,6 +31,8 @@ class Options(TypedDict, total=False):
 class MapRows(tuple[str, ...]):
     """The rows of a map file, in place of `map_path`. Pickles name this class."""
 
+    __module__ = "bomber.envs.bomberman"
+
 
 def settled(options: Options, usual_players: Sequence[Player]) -> Any:
     """The options, checked and with their files read, so that a copy needs no file."""

@@ -121,8 +121,8 @@ class LineReferee(TurnCountingReferee):
             self._places.hear_end(places)
             if failed := [seat.index + 1 for seat in self._seats if seat.status != "ok"]:
                 self._places.put_out(failed)
-                self._context.journal.state("out", " ".join(map(str, failed)))
-            self._context.journal.state("end", places)
+                self._context.journal.declare("out", " ".join(map(str, failed)))
+            self._context.journal.declare("end", places)
             self._end()
             return
         digit = found and (found["input"] or found["output"] or found["error"])

@@ -137,8 +137,8 @@ class RunnerReferee(TurnCountingReferee):
             message = self._failure("a score for each bot", "giving any")
             advice = _GUICE if _GUICE_FAILURE.search(message) else ""
             raise self._failure_kind(message + advice)
-        self._context.journal.state("settings", "".join(self._runner_log.uinput))
-        self._context.journal.state("result", result)
+        self._context.journal.declare("settings", "".join(self._runner_log.uinput))
+        self._context.journal.declare("result", result)
         self._moves += self._runner_log.moves(len(self._seats))
         self._next_move()
         self._go_on()

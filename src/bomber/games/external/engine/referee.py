@@ -195,7 +195,7 @@ class EngineReferee(ProgramReferee):
             self._timer.set(perf_counter() + self._patience)
             return False
         if was_in_order and not exchange.in_usual_order:
-            self._context.journal.state(ANY_ORDER, "")
+            self._context.journal.declare(ANY_ORDER, "")
         if exchange.verdict.told.get(exchange.seat, 0) > 0:
             self._patience = min(self._patience, EXIT_SECONDS)
         return True
@@ -204,11 +204,11 @@ class EngineReferee(ProgramReferee):
         kind, seat = label.partition(b" ")[0], self._seat_after(label)
         if label == b"result":
             self._exchange.verdict.scores = parse_scores(body, len(self._seats))
-            self._context.journal.state("result", body)
+            self._context.journal.declare("result", body)
             self._end()
         elif label == b"scene":
             parse_picture(body)
-            self._context.journal.state("scene", body)
+            self._context.journal.declare("scene", body)
         elif kind == b"scene" and seat:
             parse_picture(body)
             self._pictures[seat - 1] = body
