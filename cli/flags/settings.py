@@ -9,7 +9,7 @@ import click
 import msgspec
 from click.shell_completion import CompletionItem
 
-from bomber.cli.flags.common import FILE, Decorator, WideRange, grouped
+from bomber.cli.flags.common import DIRECTORY, FILE, Decorator, WideRange, grouped
 from bomber.errors import InputError
 from bomber.match.options import Option, options_of
 
@@ -69,7 +69,7 @@ def _flag(option: Option, suggest: Callable[[str], Suggester] | None) -> Decorat
     elif kind is bool:
         details["is_flag"] = True
     elif kind is Path:
-        details["type"] = FILE
+        details["type"] = DIRECTORY if option.metavar == "DIR" else FILE
     if option.suggestions and suggest:
         details["shell_complete"] = suggest(option.name)
     return click.option(name, default=None, **details)

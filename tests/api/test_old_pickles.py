@@ -111,7 +111,7 @@ def test_the_second_releases_environments_go_on_from_where_they_stood():
 def test_a_new_pickle_names_only_public_modules(name, tmp_path):
     envs = pytest.importorskip("bomber.envs", reason="PettingZoo is not installed")
     (path := tmp_path / "map").write_text("#####\n#1.2#\n#...#\n#...#\n#####\n")
-    on_map = envs.bomberman.parallel_env(map_path=path, players=2)
+    on_map = envs.bomberman.parallel_env(map_path=path, players=["agent"] * 2)
     again = pickle.dumps([pickle.loads((PICKLES / name).read_bytes()), on_map])
     texts = {text for _, text, _ in pickletools.genops(again) if isinstance(text, str)}
     modules = {text for text in texts if text.partition(".")[0] == "bomber"}
