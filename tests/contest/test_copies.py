@@ -25,6 +25,7 @@ FIRST_LEGAL = """
 import sys
 for line in sys.stdin:
     if line.startswith("LEGAL"): print("START action", line.split()[1], "STOP action", sep="\\n")
+    sys.stdout.flush()
 """
 
 

@@ -375,7 +375,8 @@ def tournaments(data):
         for name in "ann", "bob", ".git":
             Path("class", name).mkdir(parents=True)
     plan = read_file(
-        lambda path: read_tournament(path, {"sandbox": False}, lambda warning: None)[0], data
+        lambda path: read_tournament(path, {"sandbox": False, "seed": 0}, lambda warning: None)[0],
+        data,
     )
     if plan:
         assert (
