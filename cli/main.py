@@ -4,13 +4,13 @@ import errno
 import signal
 import sys
 from contextlib import suppress
-from importlib import import_module
 
 import click
 
 from bomber import __version__
 from bomber.errors import BomberError
 from bomber.system.signals import exit_on_signals, notice_stops
+from bomber.system.start import import_for_good
 from bomber.system.stdout import is_closed_pipe, prepare_streams
 
 _SUMMARIES = {
@@ -55,7 +55,7 @@ class _LazyGroup(click.Group):
         name, command, rest = super().resolve_command(ctx, args)
         if name:
             module = f"bomber.cli.{_MODULES.get(name, name)}"
-            command = getattr(import_module(module), module.rpartition(".")[2])
+            command = getattr(import_for_good(module), module.rpartition(".")[2])
         return name, command, rest
 
     def invoke(self, ctx: click.Context) -> None:

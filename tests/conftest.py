@@ -1,5 +1,6 @@
 """Fits the tests to several processes on few cores."""
 
+import gc
 import os
 
 # The threads of numpy and torch would spin while they wait for each other.
@@ -15,3 +16,7 @@ SLOWEST_FIRST = (
 def pytest_collection_modifyitems(items):
     places = {folder: place for place, folder in enumerate(SLOWEST_FIRST)}
     items.sort(key=lambda item: places.get(item.path.parent.name, len(places)))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection would go through every library that the tests import

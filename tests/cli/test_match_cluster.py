@@ -11,6 +11,7 @@ import pytest
 from contest.contests import (
     AUCTION,
     BIDDER,
+    PROGRAMS,
     Ledger,
     bidder,
     stored_numbers,
@@ -18,6 +19,8 @@ from contest.contests import (
     untimed,
     wait_for_end,
 )
+from contest.leagues import League
+from contest.test_copies import FIRST_LEGAL
 from dask_cluster import Cluster
 
 from harness import bomber, json_lines, linux_only, start_bomber, wait_until
@@ -154,3 +157,16 @@ def test_a_python_game_is_shipped_with_its_bot(cluster, tmp_path):
     failed = sum(winner != 2 for winner, _ in here)
     assert 0 < failed == done.stderr.count("did not return in 300 ms") < 4
     assert json_lines(done.stdout)[-1]["failed"] == failed
+
+
+def test_a_league_is_shipped_with_its_copy_of_the_game(cluster, tmp_path):
+    league = League(
+        tmp_path, shutil.copytree(PROGRAMS / "treasure", tmp_path / "rules") / "game.py"
+    )
+    (tmp_path / "bot.py").write_text(FIRST_LEGAL)
+    league.ok("add", "base", "random")
+    league.ok("add", "ann", "bot.py", "--no-check")
+    shutil.rmtree(tmp_path / "rules")
+    league.ok("run", "--games", 4, "--scheduler", cluster.address)
+    assert [(row["games"], row["faults"]) for row in league.standings().values()] == [(4, {})] * 2
+    assert bomber("verify", league.path / "replays" / "000004.jsonl").returncode == 0

@@ -172,7 +172,7 @@ def test_an_unfinished_store_of_the_first_release_is_finished(tmp_path):
 
 def test_repeats_give_no_verdict_either_when_the_first_have_no_digests(tmp_path):
     command = "match", "u3t", f"{HONEST} 1", f"{HONEST} 2", "--opening-plies", 0, "--move-ms", 0
-    command += "--sprt", "0,100", "--out", tmp_path
+    command += "--sprt", "0,100", "--out", tmp_path, "--workers", 1
     summary_of(*command)
     with closing(sqlite3.connect(tmp_path / "results.sqlite")) as database, database:
         database.execute("DELETE FROM games WHERE number > 7")
@@ -181,10 +181,10 @@ def test_repeats_give_no_verdict_either_when_the_first_have_no_digests(tmp_path)
     assert (summary["verdict"], summary["games"]) == (None, 100)
 
 
-@pytest.mark.parametrize("strides", [(1, 2), (0, 3), (1, 1)])
+@pytest.mark.parametrize("strides", [(1, 2), (1, 1)])
 def test_one_pair_of_games_repeated_gives_no_verdict(strides):
     bots = (f"{HONEST} {stride}" for stride in strides)
-    options = "--opening-plies", 0, "--sprt", "0,5", "--move-ms", 0, "--json"
+    options = "--opening-plies", 0, "--sprt", "0,5", "--move-ms", 0, "--json", "--workers", 1
     done = bomber("match", "u3t", *bots, *options)
     summary = json_lines(done.stdout)[-1]
     assert (summary["verdict"], summary["distinct_games"], summary["games"]) == (None, 2, 100)

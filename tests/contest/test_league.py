@@ -4,13 +4,11 @@ import shutil
 import signal
 import time
 from collections import Counter
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 import pytest
-from contest.contests import AUCTION, PROGRAMS, bidder
+from contest.contests import AUCTION, bidder
 from contest.leagues import League, bot_text, zipped
-from contest.test_copies import FIRST_LEGAL
-from dask_cluster import Cluster
 
 from bomber.contest.league.run import run_league
 from bomber.contest.stats.scoreboard import Scoreboard
@@ -156,23 +154,6 @@ def test_a_watched_folder_is_taken_once_each_file_is_whole(tmp_path):
         assert process.returncode == 130
     league.ok("run", "--watch", drop, "--games", 1)
     assert [row["name"] for row in league.summary()["versions"]] == ["base", "ann"]
-
-
-def test_it_runs_on_a_cluster(tmp_path):
-    pytest.importorskip("distributed")
-    league = League(
-        tmp_path, shutil.copytree(PROGRAMS / "treasure", tmp_path / "rules") / "game.py"
-    )
-    (tmp_path / "bot.py").write_text(FIRST_LEGAL)
-    league.ok("add", "base", "random")
-    league.ok("add", "ann", "bot.py")
-    shutil.rmtree(tmp_path / "rules")
-    with ExitStack() as stack:
-        cluster = Cluster(tmp_path, stack)
-        cluster.add_worker()
-        league.ok("run", "--games", 4, "--scheduler", cluster.address)
-    assert [(row["games"], row["faults"]) for row in league.standings().values()] == [(4, {})] * 2
-    assert bomber("verify", league.path / "replays" / "000004.jsonl").returncode == 0
 
 
 def test_a_network_disk_gets_a_warning(tmp_path, monkeypatch):

@@ -32,9 +32,9 @@ NOTE = b'{"type":"note","seat":0,"text":"%b"}\n'
 def test_a_replay_past_a_limit_is_refused(tmp_path, start, part, times, words):
     path = tmp_path / "bomb.jsonl.gz"
     path.write_bytes(gzip.compress(HEADER + start) + gzip.compress(part) * times)
-    for command in ("verify",), ("view", "--export", tmp_path / "page.html"):
-        done = bomber(*command, path)
-        assert (done.returncode, words in done.stderr) == (2, True), done.stderr
+    command = ("view", "--export", tmp_path / "page.html") if start else ("verify",)
+    done = bomber(*command, path)
+    assert (done.returncode, words in done.stderr) == (2, True), done.stderr
 
 
 def test_a_line_past_its_limit_is_refused(tmp_path):

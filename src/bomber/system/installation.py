@@ -10,10 +10,10 @@ IS_UNIX = sys.platform != "win32"
 PROGRAM_SUFFIX = "" if IS_UNIX else ".exe"
 
 
-def own_command(module: str = "bomber") -> tuple[str, ...]:
-    """Runs one of our modules in a new process. wheels/executable.py reads the same words."""
+def own_command(module: str = "") -> tuple[str, ...]:
+    """Runs bomber, or the `main` of one of its modules. wheels/executable.py reads the words."""
     # -P keeps a user's random.py, in the working directory, from replacing Python's.
-    return sys.executable, "-P", "-m", module
+    return sys.executable, "-P", "-m", *(("bomber.system.start", module) if module else ("bomber",))
 
 
 def quick_command(module: str) -> tuple[str, ...]:

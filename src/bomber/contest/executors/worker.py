@@ -97,7 +97,3 @@ def main() -> None:
                     connection.send(player.play(connection.recv()))
         except BomberError as error:
             connection.send(error)
-
-
-if __name__ == "__main__":
-    main()

@@ -126,7 +126,3 @@ def main() -> None:
                     site.hear(*event)
             finally:
                 site.abandon()
-
-
-if __name__ == "__main__":
-    main()

@@ -40,7 +40,3 @@ def _portable(error: BaseException) -> BaseException:
         copy = Exception(f"{kind.__name__}: {message_of(error)}")
     copy.add_note("".join(["In the game's process:\n", *traceback.format_tb(error.__traceback__)]))
     return copy
-
-
-if __name__ == "__main__":
-    main()
