@@ -2,7 +2,6 @@
 
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 from contest.contests import PROGRAMS, bidder, summary_of
@@ -10,14 +9,14 @@ from contest.leagues import SHELL_BOT, League
 
 from bomber import run_match
 from bomber.contest.league.run import run_league
-from bomber.errors import InputError
 from harness import bomber, json_lines, unix_only
 
 WRITING = """
 import os, pathlib
 here = pathlib.Path(__file__).parent
 def of(chest):
-    (here / "logs" / os.urandom(8).hex()).touch()
+    (folder := here / "logs" / os.urandom(8).hex()).mkdir()
+    (folder / "game.log").touch()
     with open(here / "all.log", "a") as log: log.write(chest)
     return int(chest)
 """
@@ -80,18 +79,22 @@ def test_a_game_in_a_hidden_folder_is_watched_too(rules, tmp_path):
     assert "worth.py has changed" in league.command("run", "--games", 1).stderr
 
 
-@pytest.mark.parametrize("change", [lambda path: path.write_text("77"), Path.unlink])
-def test_data_that_changes_during_a_run_ends_it(league, change):
-    def on_game(board, game):
-        change(league.path / "game-copy/rules/maps/chests.txt")
+def test_a_change_during_a_run_reaches_no_game_and_stops_the_next_run(league):
+    scores = set()
 
-    with pytest.raises(InputError, match=r"chests\.txt: .* during the run"):
-        run_league(league.path, 4, None, {"workers": 1}, on_game, print)
-    assert league.summary()["games"] + league.summary()["failed"] == 1
+    def on_game(board, game):
+        scores.update(player.score for player in game.result.players)
+        (league.path / "game-copy/rules/maps/chests.txt").write_text("77")
+
+    run_league(league.path, 4, None, {"workers": 1}, on_game, print)
+    assert scores <= {1, 2, 3}
+    assert "chests.txt has changed" in league.command("run", "--games", 1).stderr
+    league.ok("run", "--games", 2, "--allow-changes")
+    assert scores_of(league) == {77}
 
 
 @unix_only
-def test_a_game_may_write_logs_into_its_copy(rules, tmp_path):
+def test_a_game_may_write_beside_its_files(rules, tmp_path):
     (rules / "logs").mkdir()
     (rules / "all.log").touch()
     (rules / "again").symlink_to(".")
@@ -100,8 +103,9 @@ def test_a_game_may_write_logs_into_its_copy(rules, tmp_path):
     league = League(tmp_path, "rules/game.py")
     league.ok("add", "a", "random")
     league.ok("add", "b", "bot.py")
-    assert scores_of(league) | scores_of(league) <= {1, 2, 3}
-    assert len(list(league.path.glob("game-copy/rules/logs/*"))) >= 16
+    league.ok("run", "--games", 4, "--workers", 2)
+    assert scores_of(league) <= {1, 2, 3}
+    assert len(list(league.path.glob("game-run/*/rules/logs/*/game.log"))) >= 8
 
 
 @unix_only

@@ -100,7 +100,8 @@ def test_a_stored_league_takes_a_copy_of_its_game_at_its_next_run(tmp_path):
     assert "its own copy of the game" in bomber(*run).stderr
     assert (folder / "league/game-copy/elsewhere.txt").exists()
     shutil.rmtree(folder / "rules")
-    assert summary_of(*run)["games"] == 10
+    (folder / "league/game-copy/elsewhere.txt").unlink()
+    assert summary_of(*run, "--allow-changes")["games"] == 10
 
 
 def test_a_stored_league_with_too_much_to_copy_plays_on(tmp_path):
@@ -115,5 +116,5 @@ def test_a_stored_league_does_not_copy_a_game_that_has_changed(tmp_path):
     folder = copy_of("v3-own-game", tmp_path)
     (folder / "rules/game.py").write_text("# another game")
     done = bomber("league", "run", folder / "league", "--games", 2)
-    assert (done.returncode, "the game has changed" in done.stderr) == (2, True)
+    assert (done.returncode, "game.py has changed" in done.stderr) == (2, True)
     assert not (folder / "league/game-copy").exists()

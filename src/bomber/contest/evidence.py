@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from bomber.contest.fingerprints import MOST_FILES, Fingerprint, Writes, fingerprint_of_command
+from bomber.contest.fingerprints import MOST_FILES, Fingerprint, fingerprint_of_command
 from bomber.contest.plan import Plan
 from bomber.contest.store.database import GAME_PROGRAM, Store
 from bomber.errors import InputError
@@ -36,24 +36,29 @@ class ProgramWatch:
         """Watch the programs of a plan where they are."""
         out = self._store.directory if self._store else None
         if game := plan.game.program:
-            self._watch(GAME_PROGRAM, "the game", fingerprint_of_command(game, out, "always"))
+            self._watch(GAME_PROGRAM, "the game", fingerprint_of_command(game, out, True))
         for index, bot in enumerate(plan.entrants):
             if bot.program:
-                writes: Writes = "never" if bot.confined or plan.limits.sandbox else "always"
-                self._watch(index, bot.name, fingerprint_of_command(bot.program, out, writes))
+                may_write = not (bot.confined or plan.limits.sandbox)
+                self._watch(index, bot.name, fingerprint_of_command(bot.program, out, may_write))
         if self._store:
             self._note_built_in_bots(plan, self._store)
 
     def watch_copy(
         self, number: int, name: str, fingerprint: Fingerprint, has_played: bool
     ) -> None:
-        """Watch a league's own copy. No flag lets it play with a file missing."""
+        """Watch a league's copy of an entry. No flag lets it play with a file missing."""
         assert self._store
         if gone := fingerprint.missing(self._store.fingerprint(number) or {}):
             raise InputError(printable(f"{gone} is gone from the copy of {name}; put it back"))
         watched = self._watch(number, name, fingerprint)
         watched.has_played, watched.is_copy = has_played, True
         self._save(number, watched)
+
+    def check_game_copy(self, fingerprint: Fingerprint) -> None:
+        """Check a league's copy of its game. It is not what runs, so it needs no watching."""
+        self._save(GAME_PROGRAM, self._watch(GAME_PROGRAM, "the game", fingerprint, True))
+        del self._watched[GAME_PROGRAM]
 
     def confirm(self, entrants: Iterable[int]) -> None:
         """Call it before keeping a game of these entrants. InputError refuses that game."""
@@ -74,7 +79,9 @@ class ProgramWatch:
             watched.has_played = True
             self._save(number, watched)
 
-    def _watch(self, number: int, name: str, fingerprint: Fingerprint) -> _Watched:
+    def _watch(
+        self, number: int, name: str, fingerprint: Fingerprint, counts_new_data: bool = False
+    ) -> _Watched:
         stored = self._store.fingerprint(number) if self._store else None
         self._watched[number] = watched = _Watched(
             fingerprint, stored is not None, stored is not None
@@ -83,7 +90,11 @@ class ProgramWatch:
             self._say(
                 f"warning: only {MOST_FILES:,} of the files of {name} are watched for changes"
             )
-        if self._store and stored is not None and (change := fingerprint.difference(stored)):
+        if (
+            self._store
+            and stored is not None
+            and (change := fingerprint.difference(stored, counts_new_data))
+        ):
             self._refuse(f"{self._store.directory}: holds another version of {name}: {change}")
             watched.is_saved = False
         return watched

@@ -11,8 +11,6 @@ from bomber.errors import InputError
 from bomber.system.program_files import named_paths
 from bomber.system.programs import Program
 
-GAME_COPY = "game-copy"  # the folder of a league that has them
-
 
 class TooLargeError(InputError):
     """The game's folders hold more than is copied."""

@@ -66,7 +66,7 @@ class Cluster:
             say(f"note: give each worker thread {plan.seats} cores, or a game's bots share theirs")
         programs = enumerate(plan.programs)
         self._files = cluster_worker.WorkerFiles(
-            pack(plan, directory),
+            pack(plan),
             {index for index, program in programs if program and not why_unrunnable(program)},
             {
                 name: os.environ[name]

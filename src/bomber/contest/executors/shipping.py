@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from bomber.contest.game_files import GAME_COPY, game_files
+from bomber.contest.game_files import game_files
 from bomber.contest.plan import League, Plan
 from bomber.errors import InputError
 from bomber.system.program_files import named_paths
@@ -25,12 +25,11 @@ class Shipment(msgspec.Struct, frozen=True):
     manifests: list[list[str]]  # the paths of each entrant's files, then of the game's
 
 
-def pack(plan: Plan, directory: Path = Path()) -> Shipment:
-    """`directory` is the contest's own."""
+def pack(plan: Plan) -> Shipment:
     files: list[Iterable[tuple[str, os.stat_result]]] = [
         _files(bot.program) if bot.program else () for bot in plan.entrants
     ]
-    files.append((path, os.stat(path)) for path in _files_of_game(plan, directory))
+    files.append((path, os.stat(path)) for path in _files_of_game(plan))
     shipment = Shipment(plan, os.getcwd(), {}, [[] for _ in files])
     size = 0
     try:
@@ -79,9 +78,10 @@ def _files(program: Program) -> Iterator[tuple[str, os.stat_result]]:
                 yield path, os.lstat(path)
 
 
-def _files_of_game(plan: Plan, directory: Path) -> Iterable[str]:
+def _files_of_game(plan: Plan) -> Iterable[str]:
     if isinstance(plan.format, League) and plan.format.has_copy:
-        copy = (directory / GAME_COPY).resolve()
+        # The working directory is the origin in a working copy, and all of that copy goes.
+        copy = Path(os.path.abspath("../" * plan.format.origin.count("/")))
         return [str(path) for path in copy.rglob("*") if "__pycache__" not in path.parts]
     return game_files(plan.game.program) if plan.game.program else ()
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bomber.contest.fingerprints import Fingerprint, fingerprint_of_copy
-from bomber.contest.league.game_copy import ENTRIES, trying_game
+from bomber.contest.league.game_copy import ENTRIES, GAME_TRIAL, at_game
 from bomber.contest.plan import Plan
 from bomber.contest.roster import Version, checked_name
 from bomber.contest.store.league import LeagueStore
@@ -112,7 +112,7 @@ class Draft:
         self._league.read_plan()
         plan = self._league.plan
         spec = replace(plan.sample_spec(), clock=self._clock or plan.clock)
-        with trying_game(self._league):
+        with at_game(self._league, GAME_TRIAL):
             check_playable(self._league, plan)
             return self.entry.prepare(spec, given)
 
@@ -137,7 +137,7 @@ def fingerprint_of_entry(league: LeagueStore, version: Version) -> Fingerprint |
     if not (version.bot and version.bot.cwd and (program := league.bot(version).program)):
         return None
     folder = league.directory.joinpath(*version.bot.cwd.split("/")[:2])
-    return fingerprint_of_copy(program, folder, "never" if league.plan.limits.sandbox else "always")
+    return fingerprint_of_copy(program, folder, not league.plan.limits.sandbox)
 
 
 def announcement(added: Added, league: LeagueStore) -> str:

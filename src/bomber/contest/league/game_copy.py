@@ -1,6 +1,11 @@
-"""A league's own copy of its game, so that every game of the league has the same rules."""
+"""A league's own copy of its game, so that every game of the league has the same rules.
+
+The copy itself is never run, since a game may write beside its files. Each command plays a working
+copy of it, so any change to the league's copy is an alteration.
+"""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
@@ -9,62 +14,58 @@ from msgspec.structs import replace
 
 from bomber.contest.evidence import ProgramWatch
 from bomber.contest.fingerprints import Fingerprint, fingerprint_of_copy
-from bomber.contest.game_files import GAME_COPY, game_files
+from bomber.contest.game_files import game_files
 from bomber.contest.store.database import FILE_NAME, GAME_PROGRAM, LOGS, REPLAYS, explaining_files
 from bomber.contest.store.league import LeagueStore
+from bomber.entries.files import remove
 from bomber.entries.mirroring import mirror
 from bomber.errors import InputError
 from bomber.system.disks import portable_path
 from bomber.system.program_files import named_paths
 from bomber.system.programs import Program
 
-ENTRIES = "entries"  # the folder of a league that has its versions' files
+# Folders of a league: its versions' files, its game, and a run's and a trial's working copy.
+ENTRIES, GAME_COPY, GAME_RUN, GAME_TRIAL = "entries", "game-copy", "game-run", "entries/game"
 
 _OWN = ENTRIES, GAME_COPY, LOGS, REPLAYS, "lock", FILE_NAME, f"{FILE_NAME}-wal", f"{FILE_NAME}-shm"
 
 
 @contextmanager
-def at_origin(league: LeagueStore) -> Iterator[None]:
-    """In the directory from which the game's command finds its files."""
-    origin = league.directory.resolve() / league.format.origin
-    if not league.plan.game.program:
-        origin = Path()
-    elif not origin.is_dir():
-        advice = (
-            "put it back" if league.format.has_copy else "move the league and the game together"
-        )
-        raise InputError(
-            f"{league.directory}: its game's files were in {os.path.normpath(origin)}, which is"
-            f" gone; {advice}"
-        )
+def at_game(league: LeagueStore, work: str, watch: ProgramWatch | None = None) -> Iterator[None]:
+    """In the directory from which the game's command finds its files.
+
+    The working copy replaces the league's folder `work`, which the caller must have to itself.
+    """
+    origin, directory = _origin(league), league.directory.resolve()
+    if league.format.has_copy:
+        watch = watch or ProgramWatch(league, allow_changes=False, say=lambda warning: None)
+        watch.check_game_copy(_fingerprint(league))
+        # It has a new name each time, or a game's kept process would stay in the removed folder.
+        with explaining_files(directory / work / os.urandom(4).hex()) as copy:
+            remove(directory / work)
+            shutil.copytree(
+                directory / GAME_COPY, copy, ignore=shutil.ignore_patterns("__pycache__")
+            )
+            origin = copy / origin.relative_to(directory / GAME_COPY)
     with chdir(origin):
+        if watch and not league.format.has_copy:
+            watch.watch_commands(league.plan)
         yield
 
 
-@contextmanager
-def trying_game(league: LeagueStore) -> Iterator[None]:
-    """At the origin, for games that are not scored. What the game writes there is no alteration."""
-    watch = ProgramWatch(league, allow_changes=False, say=lambda warning: None)
-    if league.format.has_copy:
-        watch_game(league, watch)
-    with at_origin(league):
-        try:
-            yield
-        finally:
-            watch.confirm(())
+def copy_game(league: LeagueStore, with_origin: bool) -> Path | None:
+    """Copy the game, unless the league has a copy or it names no file. Returns from where.
 
-
-def copy_game(league: LeagueStore) -> bool:
-    """Copy the game, unless the league has a copy or it names no file. Says whether it did."""
+    A league that has been set up without a copy may read any file of its origin, so that goes too.
+    """
     if league.format.has_copy or not (program := league.plan.game.program):
-        return False
-    directory = league.directory.resolve()
-    with at_origin(league), explaining_files(directory / GAME_COPY) as folder:
+        return None
+    directory, source = league.directory.resolve(), _origin(league).resolve()
+    with chdir(source), explaining_files(directory / GAME_COPY) as folder:
         if not any(named_paths(program)):
-            return False
-        # The games so far may have read any file by a relative path, and the next must find it too.
-        more = [os.getcwd()] if league.count() else []
-        paths = game_files(program, {directory / name for name in _OWN}, more)
+            return None
+        own = {directory / name for name in _OWN}
+        paths = game_files(program, own, [str(source)] if with_origin else [])
         command, origin = mirror(program.command, paths, folder)
     with league.transaction():
         league.read_plan()
@@ -72,23 +73,26 @@ def copy_game(league: LeagueStore) -> bool:
         format = replace(league.format, origin=portable_path(origin, directory), has_copy=True)
         league.replace_plan(replace(league.plan, game=game, format=format))
         league.save_fingerprint(GAME_PROGRAM, _fingerprint(league).digests())
-    return True
+    return source
 
 
-def watch_game(league: LeagueStore, watch: ProgramWatch) -> None:
-    """InputError says how the game differs from the one that the league began with.
-
-    The data that changes in the first game after this is taken for the game's own output.
-    """
-    with at_origin(league):
-        if league.format.has_copy:
-            watch.watch_copy(GAME_PROGRAM, "the game", _fingerprint(league), has_played=False)
-        else:
-            watch.watch_commands(league.plan)
+def _origin(league: LeagueStore) -> Path:
+    if not league.plan.game.program:
+        return Path()
+    origin = league.directory.resolve() / league.format.origin
+    if not origin.is_dir():
+        advice = (
+            "put it back" if league.format.has_copy else "move the league and the game together"
+        )
+        raise InputError(
+            f"{league.directory}: its game's files were in {os.path.normpath(origin)}, which is"
+            f" gone; {advice}"
+        )
+    return origin
 
 
 def _fingerprint(league: LeagueStore) -> Fingerprint:
-    program, directory = league.plan.game.program, league.directory.resolve()
+    program = league.plan.game.program
     assert program
-    there = Program(program.command, str(directory / league.format.origin))
-    return fingerprint_of_copy(there, directory / GAME_COPY, "at first")
+    there = Program(program.command, str(_origin(league)))
+    return fingerprint_of_copy(there, league.directory.resolve() / GAME_COPY, may_write=False)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from bomber.contest.game_files import GAME_COPY, game_files
-from bomber.contest.league.game_copy import copy_game
+from bomber.contest.game_files import game_files
+from bomber.contest.league.game_copy import GAME_COPY, copy_game
 from bomber.contest.plan import League, Plan
 from bomber.contest.store.database import FILE_NAME
 from bomber.contest.store.league import LeagueStore
@@ -27,7 +27,7 @@ def make_league(directory: Path, plan: Plan, say: Callable[[str], None]) -> None
     with writing(directory.absolute(), plan, say) as league:
         assert isinstance(league, LeagueStore)
         try:
-            has_copy = copy_game(league)
+            has_copy = copy_game(league, with_origin=False)
         except BaseException:  # Half a league would keep the next try from making a whole one.
             league.database.close()
             remove(directory / GAME_COPY)

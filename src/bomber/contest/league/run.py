@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bomber.contest.evidence import ProgramWatch
 from bomber.contest.league.adding import check_not_live, check_playable
 from bomber.contest.league.arrivals import Arrivals
-from bomber.contest.league.game_copy import at_origin, watch_game
+from bomber.contest.league.game_copy import GAME_RUN, at_game
 from bomber.contest.league.settings import bring_up_to_date, held_back
 from bomber.contest.options import run_options
 from bomber.contest.record import OnGame, Recorder
@@ -32,15 +32,14 @@ def run_league(
         check_not_live(league)
         recorder = Recorder(league.board(), league, say, on_game, options.allow_changes)
         arrivals = Arrivals(league, recorder, watched, plays_here=not options.scheduler)
-        with at_origin(league):
-            limits = with_options(league.plan.limits, settings)
-            check_playable(league, replace(league.plan, limits=limits))
+        limits = with_options(league.plan.limits, settings)
         if not league.format.has_copy:  # What is copied must be the game that it has played.
-            watch_game(league, ProgramWatch(league, options.allow_changes, say))
+            with at_game(league, GAME_RUN, ProgramWatch(league, options.allow_changes, say)):
+                check_playable(league, replace(league.plan, limits=limits))
         bring_up_to_date(league, say)
-        watch_game(league, recorder.watch)
-        for line in held_back(league.roster()):
-            say(line)
-        with at_origin(league):
+        with at_game(league, GAME_RUN, recorder.watch):
+            check_playable(league, replace(league.plan, limits=limits))
+            for line in held_back(league.roster()):
+                say(line)
             arrivals.take_first_drops()
             run_contest(Ladder(league, recorder, arrivals, games, settings), recorder, options)

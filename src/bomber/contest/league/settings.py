@@ -1,18 +1,20 @@
 """Changes to a league's settings, and the safe defaults that an older league is given."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from math import inf
 from operator import lt
 
 from msgspec.structs import replace
 
-from bomber.contest.game_files import GAME_COPY, TooLargeError
+from bomber.contest.game_files import TooLargeError
 from bomber.contest.league.adding import check_not_live, check_playable
-from bomber.contest.league.game_copy import copy_game, trying_game
+from bomber.contest.league.game_copy import ENTRIES, GAME_COPY, GAME_TRIAL, at_game, copy_game
 from bomber.contest.plan import Plan
 from bomber.contest.roster import Roster
 from bomber.contest.seeds import with_secret
 from bomber.contest.store.league import LeagueStore
+from bomber.entries.cache import changing
 from bomber.entries.limits_trial import why_unable_to_play
 from bomber.errors import GameError
 from bomber.games.choice import game_options, with_settings
@@ -26,11 +28,16 @@ from bomber.text import printable
 def bring_up_to_date(league: LeagueStore, say: Callable[[str], None]) -> None:
     """Do what opening an older league left undone, since it means running programs."""
     if league.format.former_limits:
-        with trying_game(league):
+        with _trying(league):
             _change_plan(league, lambda plan: plan, say)
     try:
-        if copy_game(league):
-            say(f"note: it now plays its own copy of the game, in {league.directory / GAME_COPY}")
+        if origin := copy_game(league, with_origin=True):
+            copy = league.directory / GAME_COPY
+            say(
+                printable(
+                    f"note: it now plays its own copy of the game; {copy} has all of {origin}"
+                )
+            )
     except TooLargeError:
         say(
             "warning: the league cannot keep a copy of its game, since too much lies beside it"
@@ -50,7 +57,7 @@ def change_settings(
         return replace(plan, limits=with_options(plan.limits, settings))
 
     check_not_live(league)
-    with trying_game(league):
+    with _trying(league):
         check_playable(league, change(league.plan))
         _change_plan(league, change, say)
     for line in held_back(league.roster()):
@@ -65,6 +72,12 @@ def held_back(roster: Roster) -> list[str]:
         for version in map(roster.versions.__getitem__, roster.current)
         if version.held
     ]
+
+
+@contextmanager
+def _trying(league: LeagueStore) -> Iterator[None]:
+    with changing(league.directory / ENTRIES), at_game(league, GAME_TRIAL):
+        yield
 
 
 def _change_plan(
