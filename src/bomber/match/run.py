@@ -65,9 +65,10 @@ def run_match(
     programs, searching = _programs(spec), _searches(spec)
     cores = _own_cores(spec) if programs and isolation and isolation.pin else {}
     one_at_a_time = bool(programs and isolation and spec.limits.freezes and not cores)
-    own = sum(bot.protocol in (own_seats or ()) for bot in spec.bots)
-    programs, searching = programs - own, searching + own
-    listeners = *listeners, *(audience.on_turn for audience in audiences)
+    if own_seats:
+        own = sum(bot.protocol in own_seats for bot in spec.bots)
+        programs, searching = programs - own, searching + own
+    listeners = [*listeners, *[audience.on_turn for audience in audiences]]
 
     def emit(seat: int, line: str) -> None:
         if log:
@@ -107,7 +108,9 @@ def run_match(
                 pool = SearchPool(reactor, searching, on_start)
                 cleanup.callback(pool.close)
             match = make_match(context, spec, referee, pool, listeners, end, own_seats)
-            match.hold = next((each.ready_at for each in audiences if each.sets_pace), None)
+            for audience in audiences:
+                if audience.sets_pace:
+                    match.hold = audience.ready_at
             cleanup.callback(match.close)
             match.start()
             try:

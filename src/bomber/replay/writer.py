@@ -49,8 +49,8 @@ class ReplayWriter(Audience):
     If `live`, each turn reaches the file at once. With None, it does unless all bots are instant.
     """
 
-    def __init__(self, path: Path, live: bool | None = None) -> None:
-        self._path, self._live = path, live
+    def __init__(self, path: Path | str, live: bool | None = None) -> None:
+        self._path, self._live = str(path), live
         self._file: BufferedIOBase | None = None
         self._unwritten: list[Header | Event] = []
 
@@ -61,7 +61,7 @@ class ReplayWriter(Audience):
         self._is_first_turn, self._batch = True, 1 if live else _BATCH_TURNS
         self._unwritten = [header_of(spec, referee.first_record())]
         try:
-            self._file = gzip.open(path, "wb", 6) if path.suffix == ".gz" else path.open("wb")  # noqa: SIM115
+            self._file = gzip.open(path, "wb", 6) if path.endswith(".gz") else open(path, "wb")  # noqa: SIM115
         except OSError as error:
             self._fail(HostError if is_shortage(error) else InputError, error)
         if live:
@@ -120,6 +120,6 @@ class ReplayWriter(Audience):
         self.report(kind(f"{self._path}: cannot write the replay: {error.strerror}"))
 
 
-def recording_to(path: Path | None) -> list[Audience]:
+def recording_to(path: Path | str | None) -> list[Audience]:
     """The audiences of a game that is recorded only if a path is given."""
     return [ReplayWriter(path)] if path else []

@@ -1,5 +1,6 @@
 """Plays one fixture. Every way of running games ends in this call."""
 
+import os
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -124,7 +125,7 @@ def _faults(game: GameRecord) -> dict[Owner, str]:
 def _play_once(plan: Plan, job: Job, directory: Path, warm: WarmPrograms | None = None) -> Played:
     fixture, log, digest = job.fixture, list[str](), _GameDigest(plan, job.fixture)
     spec = plan.spec(fixture.entrants, fixture.seed)
-    replay = directory / job.replay if job.replay else None
+    replay = job.replay and f"{directory}/{job.replay}"  # a Path would slow quick games
     try:
         result = run_match(
             spec,
@@ -135,7 +136,7 @@ def _play_once(plan: Plan, job: Job, directory: Path, warm: WarmPrograms | None 
             isolation=Isolation(_private.of(plan, directory), job.pin),
         )
     except GameError as failure:
-        recorded = job.replay if replay and replay.exists() else None
+        recorded = job.replay if replay and os.path.exists(replay) else None
         return Played(GameRecord(fixture, None, str(failure), recorded), log)
     error = why_unscored(result)
     return Played(GameRecord(fixture, result, error, job.replay, digest.finish(result)), log)

@@ -4,19 +4,32 @@ import sqlite3
 import weakref
 from functools import cached_property
 
+_BATCH = 1000
+
 
 class DistinctGames:
     def __init__(self) -> None:
         self._added = 0
+        self._unstored: set[int] = set()
 
     def add(self, digest: int | None) -> None:
         if digest is not None:
             self._added += 1
-            self._digests.execute("INSERT OR IGNORE INTO digests VALUES (?)", (digest,))
+            self._unstored.add(digest)
+            if len(self._unstored) == _BATCH:
+                self._store()
 
     def count(self, games: int) -> int | None:
         """The distinct ones among so many `games`. None unless each of them gave a digest."""
-        return self._digests.total_changes if self._added == games else None
+        if self._added != games:
+            return None
+        self._store()
+        return self._digests.total_changes
+
+    def _store(self) -> None:
+        rows = zip(sorted(self._unstored), strict=True)
+        self._digests.executemany("INSERT OR IGNORE INTO digests VALUES (?)", rows)
+        self._unstored.clear()
 
     @cached_property
     def _digests(self) -> sqlite3.Connection:

@@ -49,9 +49,9 @@ def builtin_seat(seating: Seating, think_ms: int) -> Seat:
     # With the name in it, two entrants of one kind play another game when they swap seats.
     seed = (spec.seed * 4 + index) ^ zlib.crc32(bot.name.encode()) << 30
     player = spec.game.bots[bot.command[0]](seed, index)
-    return BuiltinSeat(
-        seating if player.thinks else seating._replace(pool=None), player.choose, think_ms
-    )
+    if seating.pool and not player.thinks:
+        seating = seating._replace(pool=None)
+    return BuiltinSeat(seating, player.choose, think_ms)
 
 
 def _confining(context: Context, spec: MatchSpec, bot: BotSpec) -> Context:
