@@ -18,52 +18,22 @@ import random
 from statistics import fmean
 
 from measuring import judge
+from simulated import World, board_of, play_league, play_table, roster_of
 
-from bomber.contest.plan import Fixture, GameRecord, League, Plan
-from bomber.contest.roster import Roster, Version
+from bomber.contest.plan import League
 from bomber.contest.schedules.matchmaking import Matchmaker
+from bomber.contest.stats.distinct import DistinctGames
 from bomber.contest.stats.scoreboard import Scoreboard
-from bomber.games.u3t.game import U3tGame
-from bomber.match.result import PlayerResult, Result
-from bomber.match.spec import BotSpec
 
 ENTRANTS, SPREAD, GAMES_EACH, WANTED_ERROR = 50, 800, 2500, 30
 NEWCOMERS = [SPREAD * (place + 0.5) / 10 for place in range(10)]
-BOT = BotSpec("", "builtin", ("random",))
-
-
-def roster_of(count: int) -> Roster:
-    return Roster([Version(str(number), 1, "playing", 0, BOT) for number in range(count)])
-
-
-def simulated_game(
-    number: int, table: tuple[int, ...], elos: list[float], dice: random.Random
-) -> GameRecord:
-    lead = elos[table[0]] - elos[table[1]]
-    ranks = (1, 2) if dice.random() < 1 / (1 + 10 ** (-lead / 400)) else (2, 1)
-    players = tuple(PlayerResult(seat, "", rank, "ok", 0) for seat, rank in enumerate(ranks, 1))
-    result = Result(ranks.index(1) + 1, 40, "line", number, players)
-    return GameRecord(Fixture(number, number, number, table), result)
-
-
-def play_set(board, matchmaker, table, elos, dice) -> list[GameRecord]:
-    games = []
-    for seating in table, table[::-1]:
-        games.append(game := simulated_game(board.played + 1, seating, elos, dice))
-        matchmaker.expect(seating)
-        board.add(game)
-        matchmaker.learn(game)
-    return games
 
 
 def settled_league(elos: list[float], dice: random.Random) -> Scoreboard:
-    board = Scoreboard(Plan(U3tGame(), (BOT,) * (ENTRANTS + 1), League(2), 2))
+    board = board_of(world := World([*elos, 0], dice), League(2), 2)
     board.roster = roster_of(ENTRANTS)
-    matchmaker = Matchmaker(board, dice.getrandbits(32))
-    while board.played < ENTRANTS * GAMES_EACH // 2:
-        play_set(board, matchmaker, matchmaker.choose(), elos, dice)
-        if board.played % 200 == 0:
-            matchmaker.refit()
+    play_league(board, world, ENTRANTS * GAMES_EACH // 2)
+    board.distinct = DistinctGames()  # one that is in use cannot be copied
     return board
 
 
@@ -71,15 +41,14 @@ def admit(
     settled: Scoreboard, elos: list[float], dice: random.Random, at_random: bool
 ) -> tuple[int, bool]:
     """The games that it took, and whether the interval holds the hidden strength."""
-    board = copy.deepcopy(settled)
+    board, world = copy.deepcopy(settled), World(elos, dice)
     board.roster = roster_of(ENTRANTS + 1)
     matchmaker = Matchmaker(board, dice.getrandbits(32))
     while True:
         for _ in range(5):
             table = (ENTRANTS, dice.randrange(ENTRANTS)) if at_random else matchmaker.choose()
-            play_set(board, matchmaker, table, elos, dice)
-        matchmaker.refit()
-        ratings = board.ratings()
+            play_table(board, world, matchmaker, table)
+        ratings = matchmaker.refit().ratings()
         if ratings[-1].field_error95 <= WANTED_ERROR:
             lead = ratings[-1].value - fmean(rating.value for rating in ratings)
             return board.played - settled.played, abs(lead - elos[-1] + fmean(elos)) <= WANTED_ERROR

@@ -20,23 +20,24 @@ import time
 from functools import partial
 from pathlib import Path
 
-from league_matchmaking import BOT, SPREAD, play_set
 from measuring import BOMBER, judge, median_rounds
 from playwright.sync_api import Page, sync_playwright
+from simulated import BOT, World
 from viewer import new_page
 
 from bomber.contest.record import Recorder
 from bomber.contest.roster import Version
+from bomber.contest.schedules.ladder import sets_at
 from bomber.contest.schedules.matchmaking import Matchmaker
 from bomber.contest.store.opening import editing_league, reading_league
 
-ENTRANTS, GAMES, BATCH = 1000, 1_000_000, 5000
+ENTRANTS, SPREAD, GAMES, BATCH = 1000, 800, 1_000_000, 5000
 
 
 def fill(directory: Path) -> None:
     subprocess.run([BOMBER, "league", "init", directory, "u3t"], check=True, capture_output=True)
     dice = random.Random(1)
-    elos = [dice.uniform(0, SPREAD) for _ in range(ENTRANTS)]
+    world = World([dice.uniform(0, SPREAD) for _ in range(ENTRANTS)], dice)
     with editing_league(directory) as league:
         for number in range(ENTRANTS):
             league.add_version(Version(f"entrant {number}", 0, "playing", 0, BOT))
@@ -46,8 +47,11 @@ def fill(directory: Path) -> None:
         while board.played < GAMES:
             with league.transaction():
                 for _ in range(BATCH // 2):
-                    for game in play_set(board, matchmaker, matchmaker.choose(), elos, dice):
-                        league.add(game)
+                    for fixture in sets_at(league.plan, matchmaker.choose(), board.played):
+                        matchmaker.expect(fixture.entrants)
+                        matchmaker.learn(game := world.play(fixture))
+                        recorder.keep(game)
+                        board.add(game)
             recorder.note_ratings()
 
 

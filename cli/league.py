@@ -13,12 +13,13 @@ from bomber.cli.terminal.progress import Progress
 from bomber.cli.terminal.run import report_game, show_summary
 from bomber.cli.terminal.tables import print_entrant
 from bomber.contest.league import adding
+from bomber.contest.league.game_copy import GAME_COPY
 from bomber.contest.league.making import make_league
 from bomber.contest.league.run import run_league
 from bomber.contest.league.settings import change_settings
 from bomber.contest.options import RunOptions
 from bomber.contest.plan import MOST_GAMES, GameRecord, League
-from bomber.contest.planning import MAX_TURNS, USUAL_LIMITS, make_plan
+from bomber.contest.planning import PLAN_OPTIONS, USUAL_LIMITS, make_plan
 from bomber.contest.seeds import with_secret
 from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.contest.stats.summary import LeagueSummary, rows_of, summarize
@@ -33,6 +34,11 @@ from bomber.match.options import Settings, options_of
 from bomber.match.spec import Clock, Limits
 from bomber.system.programs import split_command
 from bomber.text import is_utf8, printable
+
+_MENDING = (
+    "warning: the game has failed. Its games are played again once you mend it in {} and run with"
+    " --allow-changes, or raise a limit of the game with `league set`"
+)
 
 _directory = click.argument("directory", type=DIRECTORY, metavar="DIR")
 
@@ -57,7 +63,7 @@ def league() -> None:
 @click.option("--seats", type=click.IntRange(2, 64), metavar="N", help="In a game.  [default: 2]")
 @click.option("--seed", type=SEED, metavar="N", help="Of the league.  [default: a secret one]")
 @game_flags()
-@setting_flags([MAX_TURNS])
+@setting_flags(PLAN_OPTIONS)
 @field_flags(Clock())
 @field_flags(Limits(sandbox=True, freeze=None))
 def init(
@@ -74,7 +80,7 @@ def init(
     plan = make_plan(game, (), League(seats), seats, settings, locate_flag)
     check_spec(plan.sample_spec())
     make_league(directory, with_secret(plan, log) if seed is None else plan, log)
-    log(printable(f"made the league {directory}; its first entrant will be the anchor, at 0 Elo"))
+    log(printable(f"made the league {directory}; its first entrant will be the anchor, at 0"))
 
 
 @league.command()
@@ -157,12 +163,13 @@ def run(
     \b
     Example: bomber league run class --watch hand-ins
     """
-    played = 0
+    played, has_failed = 0, False
     progress = Progress(lambda: f"games {played:,}{f'/{games:,}' if games else ''}")
 
     def on_game(board: Scoreboard, game: GameRecord) -> None:
-        nonlocal played
+        nonlocal played, has_failed
         played += 1
+        has_failed |= game.is_game_failure
         report_game(progress, as_json, board, game)
 
     def print_standings() -> None:
@@ -177,6 +184,8 @@ def run(
     finally:
         progress.clear()
     print_standings()
+    if has_failed:
+        log(printable(_MENDING.format(directory / GAME_COPY)))
 
 
 @league.command()
@@ -196,7 +205,7 @@ def show(directory: Path, name: str | None, as_csv: bool, as_json: bool) -> None
         _show_entrant(directory, name, as_json)
         return
     board = read_board(directory)
-    summary = summarize(board)
+    summary = summarize(board, with_crosstable=as_json or not isinstance(board.plan.format, League))
     if not as_csv:
         show_summary(board, summary, as_json)
         return
@@ -226,6 +235,7 @@ def retire(directory: Path, name: str) -> None:
     USUAL_LIMITS, "sandbox", "freeze", "memory_mb", "max_tasks", "scratch_mb", default="unchanged"
 )
 @game_flags("engine_ms", "engine_mb", "wide_seeds")
+@setting_flags(PLAN_OPTIONS)
 def set_limits(directory: Path, settings: Settings) -> None:
     """Change the league's limits, also while it runs. The games so far stay as they are.
 
@@ -238,7 +248,10 @@ def set_limits(directory: Path, settings: Settings) -> None:
         raise click.UsageError("name a setting to change, such as --no-sandbox")
     with editing_league(directory) as opened:
         change_settings(opened, settings, locate_flag, log)
-        log(printable(f"in {directory}, {_describe(opened.plan.limits)}"))
+        plan = opened.plan
+        log(
+            printable(f"in {directory}, {_describe(plan.limits)}; it is ranked by {plan.ranked_by}")
+        )
 
 
 def _describe(limits: Limits) -> str:
@@ -257,7 +270,9 @@ def _show_entrant(directory: Path, name: str, as_json: bool) -> None:
         board = opened.board()
         numbers, rows = board.roster.numbers_of(name), rows_of(board)
         if not as_json:
-            print_entrant([rows[number] for number in numbers], [*map(opened.log, numbers)])
+            print_entrant(
+                board.plan, [rows[number] for number in numbers], [*map(opened.log, numbers)]
+            )
         for number in numbers if as_json else ():
             points = [point._asdict() for point in opened.history(number)]
             print_json(asdict(rows[number]) | {"log": opened.log(number), "history": points})

@@ -9,7 +9,7 @@ from bomber.cli.terminal.run import play_and_print
 from bomber.contest import planning
 from bomber.contest.options import RunOptions, run_options
 from bomber.contest.plan import MOST_GAMES, Sprt
-from bomber.contest.planning import MAX_TURNS, USUAL_LIMITS, USUAL_SETS
+from bomber.contest.planning import PLAN_OPTIONS, USUAL_LIMITS, USUAL_SETS
 from bomber.errors import InputError
 from bomber.games.choice import parse_bot
 from bomber.match.admission import check_programs, check_spec
@@ -50,7 +50,7 @@ from bomber.text import is_utf8
 )
 @click.option("--name", "names", multiple=True, help="Name the bots, in order; repeat for each.")
 @game_flags()
-@setting_flags([MAX_TURNS])
+@setting_flags(PLAN_OPTIONS)
 @field_flags(Clock())
 @click.option(
     "--clock",
@@ -103,6 +103,8 @@ def match(
     plan = planning.make_plan(
         game, entrants, series, len(bots), {**settings, "seed": seed}, locate_flag
     )
+    if games is None and game_seed is None and not test:
+        plan = planning.with_whole_cycles(plan)
     with locate_flag("clock"):
         plan = planning.with_own_clocks(plan, _clock_changes(entrants, own_clocks))
     check_spec(plan.spec(tuple(range(plan.seats))))

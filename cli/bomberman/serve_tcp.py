@@ -130,6 +130,7 @@ def serve_tcp(
         lockstep=lockstep,
         replay=_replay_place(replay) if replay else None,
         tokens=TokenFile(tokens, log) if tokens else None,
+        is_contest=bool(out),
         **limits,
     )
     check_spec(table_spec(server, 1))

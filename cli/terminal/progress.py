@@ -53,12 +53,15 @@ def progress_of(board: Scoreboard, total: int) -> str:
         losses, draws, wins = board.tallies[0].outcomes
         parts.append(f"+{wins} ={draws} -{losses}")
         elo, error95, _ = estimate(pair_stats.pentanomial)
-        if elo is not None and error95 is not None:
+        lead, lead_error95, _ = pair_stats.score_lead()
+        if lead is not None and lead_error95 is not None:
+            parts.append(f"score lead {lead:+.3g} +/- {lead_error95:.2g}")
+        elif elo is not None and error95 is not None:
             parts.append(f"Elo {elo:+.1f} +/- {error95:.1f}")
         if pair_stats.trace and board.plan.sprt:
             lower, upper = bounds(board.plan.sprt)
             parts.append(f"LLR {pair_stats.trace[-1][1]:.2f} ({lower:.2f}, {upper:.2f})")
-    else:
+    elif board.plan.ranked_by == "wins":
         leader = max(range(len(board.tallies)), key=board.points)
         name = printable(board.plan.entrants[leader].name)
         parts.append(f"most points: {name} ({board.points(leader):,.1f})")

@@ -7,20 +7,23 @@ from bomber.cli.terminal.progress import Progress, progress_of
 from bomber.cli.terminal.tables import print_summary
 from bomber.contest.options import RunOptions
 from bomber.contest.plan import GameRecord, Plan
-from bomber.contest.run import run_plan
+from bomber.contest.run import new_board, run_plan
 from bomber.contest.schedules.fixtures import planned_games
+from bomber.contest.schedules.seatings import mates_notice
 from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.contest.stats.summary import Summary, doubts, summarize
-from bomber.errors import HostError
+from bomber.errors import GameError, HostError
 from bomber.text import printable
 
 
 def play_and_print(plan: Plan, options: RunOptions, as_json: bool) -> None:
-    board = Scoreboard(plan)
-    progress = Progress(partial(progress_of, board, planned_games(plan)))
+    board = new_board(plan, options, log)
+    progress = Progress(partial(progress_of, board, planned_games(board.plan)))
 
     for notice in plan.game.notices(plan.spec(tuple(range(len(plan.entrants))))):
         progress.say(f"note: {notice}")
+    if mates := mates_notice(board.plan):
+        progress.say(f"note: {mates}")
 
     try:
         summary = run_plan(board, options, partial(report_game, progress, as_json), progress.say)
@@ -34,6 +37,13 @@ def play_and_print(plan: Plan, options: RunOptions, as_json: bool) -> None:
     finally:
         progress.clear()
     show_summary(board, summary, as_json)
+    if board.game_failures:
+        lack = "these standings are not final" if board.finished else "no more rounds are played"
+        advice = "the same command plays them again" if options.out else "run it again"
+        raise GameError(
+            f"the game failed in {board.game_failures:,} of the games, so {lack};"
+            f" once it is mended, {advice}"
+        )
 
 
 def report_game(progress: Progress, as_json: bool, board: Scoreboard, game: GameRecord) -> None:

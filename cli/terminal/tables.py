@@ -1,12 +1,14 @@
 """A contest's summary, for a person to read."""
 
+import math
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import click
 
-from bomber.contest.plan import Plan
+from bomber.contest.plan import Plan, RoundRobin, Series
+from bomber.contest.roster import label_of
 from bomber.contest.stats.summary import (
     LeagueSummary,
     PairSummary,
@@ -14,13 +16,14 @@ from bomber.contest.stats.summary import (
     Standing,
     Summary,
     absentees,
+    replaced_anchor,
 )
 from bomber.text import columns_of, printable, printable_lines
 
 _CROSS_TABLE_UP_TO = 20  # entrants
 
 _COLUMNS: dict[str, Callable[[Standing], object]] = {
-    "#": lambda row: row.rank,
+    "#": lambda row: row.rank or "",
     "Name": lambda row: row.name,
     "Version": lambda row: row.version,
     "State": lambda row: row.state,
@@ -32,31 +35,43 @@ _COLUMNS: dict[str, Callable[[Standing], object]] = {
     "Lost": lambda row: row.losses,
     "Elo": lambda row: figure(row.rating, ".1f"),
     "+/- 95%": lambda row: figure(row.error95, ".1f"),
-    "In field": lambda row: figure(row.field_error95, ".1f"),
-    "Mean score": lambda row: figure(row.mean_score, ".6g"),
+    "+/- in field": lambda row: figure(row.field_error95, ".1f"),
+    "Mean score": lambda row: _score(row.mean_score, row.score_error95),
+    "Over anchor": lambda row: _score(row.rating, row.error95),
+    "Void": lambda row: row.void,
+    "Repeats": lambda row: row.repeats,
     "Faults": lambda row: sum(row.faults.values()),
 }
-_OUTCOMES, _RATING = ("Games", "Won", "Drawn", "Lost"), ("Elo", "+/- 95%")
-_LEAGUE_FIGURES = *_RATING, "In field", *_OUTCOMES, "Faults"
+_OUTCOMES = "Games", "Won", "Drawn", "Lost"
+_RUN_FIGURES = {
+    "wins": ("Points", *_OUTCOMES, "Elo", "+/- 95%"),
+    "score": ("Mean score", *_OUTCOMES),
+}
+_LEAGUE_FIGURES = {
+    "wins": ("Elo", "+/- 95%", "+/- in field", *_OUTCOMES, "Faults"),
+    "score": ("Mean score", "Over anchor", *_OUTCOMES, "Faults"),
+}
 
 
 def print_summary(plan: Plan, summary: Summary) -> None:
+    notes = list(_notes(plan, summary))
     if isinstance(summary, LeagueSummary):
-        _print_rows(["#", "Name", "Version", *_LEAGUE_FIGURES], summary.standings)
-        click.echo("\n".join(map(printable, _league_notes(summary))))
-        return
-    if not isinstance(summary, PairSummary):
-        _print_rows(["#", "Name", "Points", *_OUTCOMES, *_RATING], summary.standings)
-        _print_crosstable(summary)
-    _print_conduct(summary)
-    if summary.failed:
-        click.echo(f"Games scored for nobody: {summary.failed}")
+        rows = [*summary.standings, *replaced_anchor(summary)]
+        _print_rows(["#", "Name", "Version", *_LEAGUE_FIGURES[plan.ranked_by]], rows)
+        notes = [f"Games: {summary.games:,}", *notes, *_league_notes(summary)]
+    else:
+        if not isinstance(summary, PairSummary):
+            _print_rows(["#", "Name", *_RUN_FIGURES[plan.ranked_by]], summary.standings)
+            _print_crosstable(summary)
+        _print_conduct(summary)
+    for note in notes:
+        click.echo(printable(note))
     if isinstance(summary, PairSummary):
         _print_pairs(plan, summary)
 
 
-def print_entrant(versions: Sequence[Standing], build_logs: Sequence[str]) -> None:
-    _print_rows(["Version", "State", "Added", *_LEAGUE_FIGURES], versions)
+def print_entrant(plan: Plan, versions: Sequence[Standing], build_logs: Sequence[str]) -> None:
+    _print_rows(["Version", "State", "Added", *_LEAGUE_FIGURES[plan.ranked_by]], versions)
     for row, log in zip(versions, build_logs, strict=True):
         if row.first_fault:
             click.echo(printable(f"First fault of version {row.version}, {row.first_fault}"))
@@ -65,17 +80,37 @@ def print_entrant(versions: Sequence[Standing], build_logs: Sequence[str]) -> No
 
 
 def _print_rows(headers: list[str], rows: Sequence[Standing]) -> None:
-    if any(row.mean_score is not None for row in rows):
-        headers = [*headers, "Mean score"]
+    extras = {
+        "Mean score": any(row.mean_score is not None for row in rows),
+        "Void": any(row.void for row in rows),
+        "Repeats": any(row.repeats for row in rows),
+    }
+    headers = [*headers, *(name for name, used in extras.items() if used and name not in headers)]
     print_table(headers, ([_COLUMNS[header](row) for header in headers] for row in rows))
 
 
-def _league_notes(summary: LeagueSummary) -> Iterator[str]:
-    yield f"Games: {summary.games:,}"
+def _notes(plan: Plan, summary: Summary) -> Iterator[str]:
+    if summary.ranked_by == "score":
+        all_meet = isinstance(plan.format, Series | RoundRobin)
+        allowing = "" if all_meet else ", allowing for whom each has met"
+        yield f"Ranked by mean score{allowing}. Each +/- is a 95% interval."
     if summary.failed:
         yield f"Games scored for nobody: {summary.failed:,}"
-    if summary.anchor:
-        yield f"The anchor is {summary.anchor}, at 0."
+    if summary.cut:
+        yield f"Games cut at the limit of {plan.max_turns:,} turns (--max-turns): {summary.cut:,}"
+    if summary.repeats:
+        yield (
+            f"Games that only repeat others: {summary.repeats:,}. A pairing whose sets all go the"
+            " same way is rated as one set."
+        )
+
+
+def _league_notes(summary: LeagueSummary) -> Iterator[str]:
+    for row in summary.versions:
+        if label_of(row.name, row.version) == summary.anchor:
+            is_one_of_many = sum(other.name == row.name for other in summary.versions) > 1
+            version = f"version {row.version} of " if is_one_of_many else ""
+            yield f"The anchor is {version}{row.name}, at 0."
     for row in {row.name: row for row in summary.versions}.values():
         if row.failure:
             yield f"{row.name}: version {row.version} failed: {row.failure}"
@@ -90,23 +125,26 @@ def _league_notes(summary: LeagueSummary) -> Iterator[str]:
 def _print_pairs(plan: Plan, summary: PairSummary) -> None:
     first, second = (printable(entrant.name) for entrant in plan.entrants)
     score = (summary.wins + summary.draws / 2) / summary.games if summary.games else None
+    by_score, rows = summary.ranked_by == "score", {row.name: row for row in summary.standings}
+    elo = f"{figure(summary.elo, '+.1f')} +/- {figure(summary.error95, '.1f')} (95%)"
+    lead = _score(summary.score_lead, summary.score_lead_error95)
+    lead += "" if summary.score_lead_error95 else " +/- n/a"
     lines = [
         f"{first} against {second}",
         f"Games        {summary.games}: {summary.wins} won, {summary.draws} drawn, "
         f"{summary.losses} lost ({figure(score, '.1%')})",
-        f"Elo          {figure(summary.elo, '+.1f')} +/- {figure(summary.error95, '.1f')} (95%)",
+        f"Score lead   {lead} (95%)" if by_score else f"Elo          {elo}",
         f"LOS          {figure(summary.los, '.1%')}",
-        f"Pentanomial  {summary.pentanomial}",
+        f"Elo by wins  {elo}" if by_score else f"Pentanomial  {summary.pentanomial}",
     ]
-    scores = {row.name: row.mean_score for row in summary.standings}
-    if any(score is not None for score in scores.values()):
-        own, other = (figure(scores[entrant.name], ".6g") for entrant in plan.entrants)
+    if any(row.mean_score is not None for row in rows.values()):
+        own, other = (figure(rows[entrant.name].mean_score, ".6g") for entrant in plan.entrants)
         lines.append(f"Mean score   {own} against {other}")
     if isinstance(summary, SprtSummary) and (test := plan.sprt):
         lower, upper = summary.llr_bounds
         lines.append(
             f"SPRT         LLR {summary.llr:.2f} ({lower:.2f}, {upper:.2f}) for "
-            f"[{test.elo0:g}, {test.elo1:g}] {test.model} Elo: "
+            f"[{test.elo0:g}, {test.elo1:g}] {test.model} Elo{' by score' if by_score else ''}: "
             + (f"{summary.verdict} accepted" if summary.verdict else "no verdict")
         )
     click.echo("\n".join(lines))
@@ -119,6 +157,9 @@ def _print_crosstable(summary: Summary) -> None:
         return
 
     def cell(name: str, other: str) -> str:
+        if summary.score_table is not None:
+            score = summary.score_table[name].get(other)
+            return "." if score is None else _score(score, None)
         record = summary.crosstable[name].get(other)
         return f"{_points(record.points)}/{record.games}" if record else "."
 
@@ -159,6 +200,14 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     rule = "─" if (sys.stdout.encoding or "").lower().startswith("utf") else "-"
     lines.insert(1, rule * columns_of(lines[0]))
     click.echo("\n".join(lines) + "\n")
+
+
+def _score(value: float | None, error: float | None) -> str:
+    """With as many decimals as give the error two figures."""
+    if value is None or not error:
+        return figure(value, ".6g")
+    decimals = max(0, 1 - math.floor(math.log10(error)))
+    return f"{round(value, decimals) + 0.0:.{decimals}f} +/- {error:.{decimals}f}"
 
 
 def _points(points: float) -> str:

@@ -1,6 +1,6 @@
 """The built-in games' rules and searches, and the host's wire."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar, final
 
 from typing_extensions import disjoint_base
@@ -20,22 +20,51 @@ class Random:
 
 @final
 class StrengthFit:
-    """The most probable Bradley-Terry strengths, in logits.
+    """Strengths, which start at 0, and their uncertainty.
 
-    `records[entrant][opponent]` has `losses`, `draws` and `wins`, and is mirrored by
-    `records[opponent][entrant]`. `prior` is the precision of a normal prior about 0, and each game
-    counts as `worth`.
+    A meeting is two entrants, the lower number first, the sets that they have played, and the sum
+    of the first one's leads in those. `priors` are the precisions of normal priors about 0.
     """
 
     def __new__(
-        cls, records: Iterable[Mapping[int, Any]], prior: float, worth: float = 1
+        cls, count: int, meetings: Iterable[tuple[int, int, float, float]]
     ) -> StrengthFit: ...
+    def step_logistic(self, priors: Iterable[float], worth: float) -> float:
+        """Take a step towards Bradley-Terry strengths, in logits, and return its length.
+
+        A set's lead is the share of its points less one half, and it counts as `worth` games.
+        """
+
+    def fit_linear(
+        self,
+        priors: Iterable[float],
+        information: Iterable[float],
+        worth: float,
+        sums: Iterable[float],
+    ) -> None:
+        """Solve the normal equations whose right side is `sums`.
+
+        Their diagonal is `priors` plus `information`, and each set of a meeting adds `-worth`.
+        """
+
     def strengths(self) -> list[float]: ...
     def information(self) -> list[float]:
         """The precision that each strength would have if all others were known."""
 
+    def misfits(self) -> list[float]:
+        """The squared errors of each entrant's leads, less the squares of those leads."""
+
+    def exposures(self) -> list[float]:
+        """What those squared errors should add up to, for a noise of 1."""
+
     def covariances(self, weights: Iterable[float]) -> list[float]:
         """Of each strength with this weighted sum of them all."""
+
+    def rough_variances(self) -> list[float]:
+        """Quick, and a little too low: they allow for the doubt about direct rivals alone."""
+
+    def sampled_errors(self, sample: int) -> list[float]:
+        """A random draw of the error that each strength takes over from its rivals."""
 
     def variances(self) -> list[float]:
         """The time grows with the cube of the number of entrants."""

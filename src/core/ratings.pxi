@@ -1,15 +1,19 @@
-# Bradley-Terry strengths, in logits, with a normal prior about 0.
+# The algebra of ratings: strengths with a normal prior about 0, fitted to what pairs have scored.
 
 cimport cython
-from libc.math cimport fabs, sqrt, tanh
+from libc.math cimport exp, fabs, sqrt
+from libc.stdint cimport uint64_t
+
+# What the doubt about other rivals adds to that about a lead. benchmarks/calibration.py checks it.
+cdef double RIVALS_DOUBT = 1.12
 
 
 cdef struct Meeting:
     int first
     int second
-    double games
-    double points  # of the first
-    double weight  # its part of the curvature
+    double sets
+    double leads  # of the first, summed over the sets
+    double weight  # its part of the curvature, which has -weight off the diagonal
 
 
 cdef double dot_product(const double* left, const double* right, Py_ssize_t count) noexcept nogil:
@@ -33,6 +37,32 @@ cdef inline double* doubles_in(bytearray block):
     return <double*><char*>block
 
 
+cdef inline double mean_surplus(double lead, double variance, double* slope) noexcept nogil:
+    """The mean chance to win, less one half, for a lead that is normal with this variance.
+
+    It has no closed form. This one is right at a lead of 0 and far from it, and close between.
+    """
+    cdef double doubt = 0.393 + 0.107 / (1 + variance / 2)
+    cdef double flattening = 1 / sqrt(1 + doubt * variance)
+    cdef double bend = signed_share(4 * doubt * flattening * flattening / (1 + flattening) * lead)
+    cdef double surplus = signed_share(lead - variance / 2 * bend) / 2
+    slope[0] = (0.25 - surplus * surplus) * (1 - (1 - flattening) * (1 - bend * bend))
+    return surplus
+
+
+cdef inline double signed_share(double logit) noexcept nogil:
+    """tanh(logit / 2), by a quicker call."""
+    return 2 / (1 + exp(-logit)) - 1
+
+
+cdef inline double random_sign(uint64_t sample, uint64_t first, uint64_t second) noexcept nogil:
+    """It depends on its arguments alone, so the order of the meetings does not matter."""
+    cdef uint64_t bits = (sample << 48 | first << 24 | second) * 0x9E3779B97F4A7C15ULL
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9ULL
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBULL
+    return 1 if bits >> 63 else -1
+
+
 @cython.final
 cdef class StrengthFit:
     cdef bytearray meeting_block
@@ -40,44 +70,125 @@ cdef class StrengthFit:
     cdef Meeting* meetings
     cdef Py_ssize_t meeting_count
     cdef Py_ssize_t count
-    cdef double prior
     cdef double* strength
+    cdef double* prior
     cdef double* diagonal  # of the curvature: the negated Hessian of the log posterior
+    cdef double* misfit
+    cdef double* exposure
     cdef double* residual
     cdef double* solution
     cdef double* direction
     cdef double* image
 
-    def __cinit__(self, records, double prior, double worth=1):
-        if not (0 < prior < 1e9 and 0 < worth < 1e9):
-            raise ValueError("the prior and the worth of a game must be above 0")
-        rows = [dict(row) for row in records]  # copies, which nothing can change meanwhile
-        self.count, self.prior = len(rows), prior
-        self.vector_block = bytearray(6 * self.count * sizeof(double))
+    def __cinit__(self, Py_ssize_t count, meetings):
+        cdef Meeting* meeting
+        if not 0 <= count <= 1 << 15:
+            raise ValueError("there may be up to 32,768 strengths")
+        cdef tuple rows = tuple(meetings)  # a copy, which nothing can change meanwhile
+        self.count = count
+        self.vector_block = bytearray(9 * count * sizeof(double))
         self.strength = doubles_in(self.vector_block)
-        self.diagonal = self.strength + self.count
-        self.residual = self.diagonal + self.count
-        self.solution = self.residual + self.count
-        self.direction = self.solution + self.count
-        self.image = self.direction + self.count
-        self.take_meetings(rows, worth)
-        self.climb()
+        self.prior = self.strength + count
+        self.diagonal = self.prior + count
+        self.misfit = self.diagonal + count
+        self.exposure = self.misfit + count
+        self.residual = self.exposure + count
+        self.solution = self.residual + count
+        self.direction = self.solution + count
+        self.image = self.direction + count
+        self.meeting_block = bytearray(len(rows) * sizeof(Meeting))
+        self.meetings = <Meeting*><char*>self.meeting_block
+        for row in rows:
+            meeting = self.meetings + self.meeting_count
+            meeting.first, meeting.second, meeting.sets, meeting.leads = row
+            if not 0 <= meeting.first < meeting.second < count:
+                raise ValueError("a meeting needs two entrants, the lower number first")
+            self.meeting_count += 1
+
+    def step_logistic(self, priors, double worth):
+        cdef Py_ssize_t index
+        cdef double longest = 0
+        self.take(priors, self.prior)
+        self.measure_slopes(worth)
+        self.solve(1e-4)
+        for index in range(self.count):
+            longest = max(longest, fabs(self.solution[index]))
+        for index in range(self.count):
+            # The curvature holds only nearby, so a long step is cut short.
+            self.strength[index] += self.solution[index] / max(1.0, longest / 2)
+        return longest
+
+    def fit_linear(self, priors, information, double worth, sums):
+        cdef Py_ssize_t index
+        cdef Meeting* meeting
+        cdef double lead, square
+        self.take(priors, self.prior)
+        self.take(information, self.diagonal)
+        self.take(sums, self.residual)
+        for index in range(self.count):
+            self.diagonal[index] += self.prior[index]
+            self.misfit[index] = self.exposure[index] = 0
+        for index in range(self.meeting_count):
+            self.meetings[index].weight = worth * self.meetings[index].sets
+        self.solve(1e-20)
+        for index in range(self.count):
+            self.strength[index] = self.solution[index]
+        for index in range(self.meeting_count):
+            meeting = self.meetings + index
+            lead = self.strength[meeting.first] - self.strength[meeting.second]
+            square = lead * lead + self.variance_of_lead(meeting, self.diagonal)
+            self.add_misfit(meeting, meeting.sets * square - 2 * lead * meeting.leads, meeting.sets)
 
     def strengths(self):
-        return [self.strength[index] for index in range(self.count)]
+        return self.listed(self.strength)
 
     def information(self):
-        return [self.diagonal[index] for index in range(self.count)]
+        return self.listed(self.diagonal)
+
+    def misfits(self):
+        return self.listed(self.misfit)
+
+    def exposures(self):
+        return self.listed(self.exposure)
 
     def covariances(self, weights):
-        cdef Py_ssize_t index
-        weights = [float(weight) for weight in weights]
-        if len(weights) != self.count:
-            raise ValueError("there must be one weight for each entrant")
-        for index in range(self.count):
-            self.residual[index] = weights[index]
+        self.take(weights, self.residual)
         self.solve(1e-20)
-        return [self.solution[index] for index in range(self.count)]
+        return self.listed(self.solution)
+
+    def rough_variances(self):
+        cdef Py_ssize_t index
+        cdef Meeting* meeting
+        cdef double square
+        for index in range(self.count):
+            self.image[index] = self.diagonal[index]
+        for index in range(self.meeting_count):
+            meeting = self.meetings + index
+            square = meeting.weight * meeting.weight
+            self.image[meeting.first] -= square / self.diagonal[meeting.second]
+            self.image[meeting.second] -= square / self.diagonal[meeting.first]
+        for index in range(self.count):
+            self.image[index] = 1 / max(self.image[index], self.prior[index])
+        return self.listed(self.image)
+
+    def sampled_errors(self, uint64_t sample):
+        cdef Py_ssize_t index
+        cdef Meeting* meeting
+        cdef double push
+        for index in range(self.count):
+            self.residual[index] = sqrt(self.prior[index]) * random_sign(sample, index, index)
+        for index in range(self.meeting_count):
+            meeting = self.meetings + index
+            push = sqrt(meeting.weight) * random_sign(sample, meeting.first, meeting.second)
+            self.residual[meeting.first] += push
+            self.residual[meeting.second] -= push
+        self.solve(1e-6)
+        for index in range(self.count):
+            self.direction[index] = self.solution[index]
+        self.bend_direction()
+        for index in range(self.count):
+            self.solution[index] -= self.image[index] / self.diagonal[index]
+        return self.listed(self.solution)
 
     def variances(self):
         cdef Py_ssize_t count = self.count, row, column, index
@@ -87,7 +198,7 @@ cdef class StrengthFit:
         cdef double* own
         cdef double rest
         for index in range(self.meeting_count):
-            row, column = self.meetings[index].first, self.meetings[index].second
+            column, row = self.meetings[index].first, self.meetings[index].second
             factor[row * count + column] -= self.meetings[index].weight
         for row in range(count):
             own = factor + row * count
@@ -101,67 +212,68 @@ cdef class StrengthFit:
                 rest = (row == column) - dot_product(own + column, inverse, row - column)
                 inverse[row - column] = rest / own[row]
             self.solution[column] = dot_product(inverse, inverse, count - column)
-        return [self.solution[index] for index in range(count)]
+        return self.listed(self.solution)
 
-    cdef take_meetings(self, list rows, double worth):
-        cdef int first, second
-        cdef double losses, draws, wins
-        self.meeting_block = bytearray(sum(map(len, rows)) * sizeof(Meeting))
-        self.meetings = <Meeting*><char*>self.meeting_block
-        for first in range(self.count):
-            for second, record in (<dict>rows[first]).items():
-                if not 0 <= second < self.count:
-                    raise ValueError(f"there is no entrant {second}")
-                if second < first:
-                    losses, draws, wins = record.losses, record.draws, record.wins
-                    self.meetings[self.meeting_count] = Meeting(
-                        first=first,
-                        second=second,
-                        games=worth * (losses + draws + wins),
-                        points=worth * (wins + draws / 2),
-                        weight=0,
-                    )
-                    self.meeting_count += 1
+    cdef list listed(self, const double* vector):
+        return [vector[index] for index in range(self.count)]
 
-    cdef void climb(self) noexcept nogil:
-        """Newton's method."""
+    cdef take(self, values, double* vector):
         cdef Py_ssize_t index
-        cdef double longest
-        for _ in range(200):
-            self.measure_slopes()
-            self.solve(1e-4)
-            longest = 0
-            for index in range(self.count):
-                longest = max(longest, fabs(self.solution[index]))
-            for index in range(self.count):
-                # The curvature holds only nearby, so a long step is cut short.
-                self.strength[index] += self.solution[index] / max(1.0, longest / 2)
-            if longest < 1e-4:
-                break
+        cdef list copy = list(values)
+        if len(copy) != self.count:
+            raise ValueError("there must be one value for each strength")
+        for index in range(self.count):
+            vector[index] = copy[index]
 
-    cdef void measure_slopes(self) noexcept nogil:
-        """Puts the gradient in `residual`, and brings the curvature up to date."""
+    cdef double variance_of_lead(
+        self, const Meeting* meeting, const double* diagonal
+    ) noexcept nogil:
+        """As it would be if all other strengths were known."""
+        cdef double first = diagonal[meeting.first], second = diagonal[meeting.second]
+        cdef double determinant = first * second - meeting.weight * meeting.weight
+        return (first + second - 2 * meeting.weight) / determinant if determinant > 0 else 0
+
+    cdef void add_misfit(
+        self, const Meeting* meeting, double misfit, double exposure
+    ) noexcept nogil:
+        self.misfit[meeting.first] += misfit
+        self.misfit[meeting.second] += misfit
+        self.exposure[meeting.first] += exposure
+        self.exposure[meeting.second] += exposure
+
+    cdef void measure_slopes(self, double worth) noexcept nogil:
+        """Puts the gradient in `residual`, and brings the curvature up to date.
+
+        Each chance is averaged over the doubt about the lead. So the steps end at the posterior's
+        mean, and not at its mode, which lies too near 0 when games are few or one-sided.
+        """
         cdef Py_ssize_t index
         cdef Meeting* meeting
-        cdef double lead, chance, surprise
+        cdef double* earlier = self.image  # the diagonal
+        cdef double lead, variance, expected, slope, surprise, square
         for index in range(self.count):
-            self.residual[index] = -self.prior * self.strength[index]
-            self.diagonal[index] = self.prior
+            earlier[index] = self.diagonal[index]
+            self.residual[index] = -self.prior[index] * self.strength[index]
+            self.diagonal[index] = self.prior[index]
+            self.misfit[index] = self.exposure[index] = 0
         for index in range(self.meeting_count):
             meeting = self.meetings + index
             lead = self.strength[meeting.first] - self.strength[meeting.second]
-            chance = 0.5 + 0.5 * tanh(lead / 2)
-            surprise = meeting.points - meeting.games * chance
-            meeting.weight = meeting.games * chance * (1 - chance)
+            variance = RIVALS_DOUBT * self.variance_of_lead(meeting, earlier)
+            expected = mean_surplus(lead, variance, &slope)
+            surprise = worth * (meeting.leads - meeting.sets * expected)
+            meeting.weight = worth * meeting.sets * slope
             self.residual[meeting.first] += surprise
             self.residual[meeting.second] -= surprise
             self.diagonal[meeting.first] += meeting.weight
             self.diagonal[meeting.second] += meeting.weight
+            square = meeting.sets * (0.25 - slope)
+            self.add_misfit(meeting, square - 2 * expected * meeting.leads, meeting.sets * slope)
 
     cdef void solve(self, double tolerance) noexcept nogil:
         """Divides `residual` by the curvature, by preconditioned conjugate gradients."""
         cdef Py_ssize_t index, count = self.count
-        cdef double enough = tolerance * dot_product(self.residual, self.residual, count) + 1e-30
+        cdef double enough = tolerance * dot_product(self.residual, self.residual, count)
         cdef double size = 1, before, length
         for index in range(count):
             self.solution[index] = self.direction[index] = 0

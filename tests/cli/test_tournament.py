@@ -43,13 +43,13 @@ def test_an_engine_failure_is_reported_and_scored_for_nobody(tmp_path):
     bots = {"high": bidder(2), "low": bidder(1), "fatal": bidder("crash")}
     file = write_tournament(tmp_path, bots, game=AUCTION, action_label="action")
     done = bomber("tournament", file, "--out", tmp_path)
-    assert done.returncode == 0
+    assert done.returncode == 1
     assert done.stderr.count("is scored for nobody") == 4
     assert "the auctioneer fainted" in done.stderr
     assert "Games scored for nobody: 4" in done.stdout
     summary = json.loads((tmp_path / "summary.json").read_text())
-    played = {row["name"]: (row["games"], row["points"]) for row in summary["standings"]}
-    assert played == {"high": (2, 2), "low": (2, 0), "fatal": (0, 0)}
+    played = {row["name"]: (row["points"], row["void"]) for row in summary["standings"]}
+    assert played == {"high": (2, 2), "low": (0, 2), "fatal": (0, 4)}
 
 
 @pytest.mark.parametrize(("format", "seats"), [("swiss", 2), ("knockout", 3)])
@@ -78,12 +78,12 @@ def test_a_name_stays_text_in_the_terminal_and_in_csv(tmp_path):
     done = bomber("tournament", file, "--out", tmp_path)
     assert "\x1b" not in done.stdout
     assert done.stdout.count("[bold]\\x1b[2J") == 3
-    with (tmp_path / "standings.csv").open(encoding="utf-8", newline="") as table:
+    with (tmp_path / "standings.csv").open(encoding="utf-8-sig", newline="") as table:
         standings = list(csv.DictReader(table))
-    with (tmp_path / "crosstable.csv").open(encoding="utf-8", newline="") as table:
+    with (tmp_path / "crosstable.csv").open(encoding="utf-8-sig", newline="") as table:
         header, *rows = csv.reader(table)
     assert header[1:] == [row["name"] for row in standings] == [row[0] for row in rows]
-    assert set(header[1:]) == {"'=1+1", "'007", 'a,"b"', "'[bold]\x1b[2J", "'@é"}
+    assert set(header[1:]) == {"'=1+1", "007", 'a,"b"', "[bold]\x1b[2J", "'@é"}
     for standing, row in zip(standings, rows, strict=True):
         assert float(standing["points"]) == sum(float(cell or 0) for cell in row[1:])
 

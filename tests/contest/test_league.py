@@ -46,11 +46,8 @@ def assert_totals_match_games(league):
     counted = Scoreboard(kept.plan)
     for game in reversed(games_of(league)):
         counted.add(game)
-    assert (kept.scored, kept.failed, kept.records) == (
-        counted.scored,
-        counted.failed,
-        counted.records,
-    )
+    assert (kept.totals, kept.records) == (counted.totals, counted.records)
+    assert kept.sets.pairings == counted.sets.pairings
     assert [t.outcomes for t in kept.tallies] == [t.outcomes for t in counted.tallies]
 
 
@@ -209,7 +206,7 @@ def test_a_first_entrant_that_never_played_is_no_anchor_once_retired(tmp_path):
     assert league.summary()["anchor"] == "n30"
     done = league.ok("show", "--csv")
     assert "n30 has no game yet" in done.stderr
-    assert next(csv.DictReader(done.stdout.splitlines()))["rank"] == ""
+    assert next(csv.DictReader(done.stdout[1:].splitlines()))["rank"] == ""
 
 
 def test_no_game_is_played_while_the_machine_cannot_start_an_entrant(tmp_path):

@@ -7,6 +7,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from importlib.metadata import version
 
 import msgspec
 import pytest
@@ -45,10 +46,12 @@ def stored_version(directory):
 
 
 def assert_holds(found, expected):
-    """All that the older release said is still said."""
+    """All that the older release said is still said. Only the ratings are fitted anew."""
     if isinstance(expected, dict):
-        for key, value in expected.items():
-            assert_holds(found[key], value)
+        for key in expected.keys() - {"rating", "error95", "field_error95"}:
+            assert_holds(found[key], expected[key])
+        if expected.get("rating"):
+            assert found["rating"] == pytest.approx(expected["rating"], abs=found["error95"])
     elif isinstance(expected, list):
         for pair in zip(found, expected, strict=True):
             assert_holds(*pair)
@@ -58,7 +61,13 @@ def assert_holds(found, expected):
 
 @pytest.mark.parametrize("is_ours", [True, False])
 @pytest.mark.parametrize(
-    ("name", "part"), [("v3-match", "."), ("v3-live", "."), ("v3-own-game", "league")]
+    ("name", "part"),
+    [
+        ("v3-match", "."),
+        ("v3-live", "."),
+        ("v3-own-game", "league"),
+        ("v3-poker-swiss", "."),
+    ],
 )
 def test_a_store_of_the_second_release_gives_its_summary(
     tmp_path, monkeypatch, name, part, is_ours
@@ -72,7 +81,7 @@ def test_a_store_of_the_second_release_gives_its_summary(
 
 
 @unix_only
-@pytest.mark.parametrize("statements", [1, 11, 12, 13, 14])
+@pytest.mark.parametrize("statements", [1, 12, 14, 20, 28])
 def test_a_kill_during_a_migration_leaves_the_old_store_or_the_new(tmp_path, statements):
     directory = copy_of("v1-sprt", tmp_path)
     whole = shown(shutil.copytree(directory, tmp_path / "whole"))
@@ -118,3 +127,30 @@ def test_a_stored_league_does_not_copy_a_game_that_has_changed(tmp_path):
     done = bomber("league", "run", folder / "league", "--games", 2)
     assert (done.returncode, "game.py has changed" in done.stderr) == (2, True)
     assert not (folder / "league/game-copy").exists()
+
+
+def test_a_stored_poker_league_is_ranked_by_score_and_keeps_its_history_by_wins(tmp_path):
+    directory = copy_of("v3-poker", tmp_path)
+    before = json.loads((directory / "summary.json").read_text())
+    summary = shown(directory)
+    scores = [row["mean_score"] for row in summary["standings"]]
+    assert (summary["ranked_by"], scores) == ("score", sorted(scores, reverse=True))
+    assert (summary["games"], summary["crosstable"]) == (41, before["crosstable"])
+    edit(directory, "UPDATE run SET plan = json_set(plan, '$.ranked_by', 'wins')")
+    assert_holds(shown(directory)["versions"][0]["mean_score"], before["versions"][0]["mean_score"])
+    assert json.loads(bomber("league", "show", directory, "b", "--json").stdout)["history"]
+
+
+@pytest.mark.parametrize(
+    ("name", "note"), [("v3-teams", "never mates"), ("v3-poker-swiss", "began ranked by wins")]
+)
+def test_a_stored_schedule_goes_on_as_it_began(tmp_path, name, note):
+    directory = copy_of(name, tmp_path)
+    expected = json.loads((directory / "summary.json").read_text())["crosstable"]
+    if "poker" in name:  # a run needs the OpenSpiel that it began with
+        digest = f"OpenSpiel {version('open_spiel')}"
+        edit(directory, f"UPDATE run SET plan = json_set(plan, '$.game.digest', '{digest}')")
+    edit(directory, "DELETE FROM games WHERE number > 5")
+    done = bomber("tournament", directory / "tournament.toml", "--out", directory, "--json")
+    assert note in done.stderr
+    assert json.loads(done.stdout.splitlines()[-1])["crosstable"] == expected

@@ -4,10 +4,12 @@ import math
 import random
 
 import pytest
+from contest.contests import plan_of
 
-from bomber.contest.plan import Fixture, GameRecord, Sprt
+from bomber.contest.plan import Fixture, GameRecord, Series, Sprt
 from bomber.contest.stats.elo import ELO_PER_LOGIT, estimate, moments
 from bomber.contest.stats.pair_stats import PairStats
+from bomber.contest.stats.scores import ScoreRange
 from bomber.contest.stats.sprt import log_likelihood_ratio, verdict
 from harness import json_lines, reference_file
 
@@ -17,7 +19,7 @@ MODELS = ["normalized", "logistic"]
 def test_figures_match_those_of_fastchess_and_fishtest():
     for case in json_lines(reference_file("match-stats.jsonl").read_text()):
         counts = case.get("pentanomial") or [case["losses"], case["draws"], case["wins"]]
-        figures = estimate(counts)._asdict()
+        figures = dict(zip(("elo", "error95", "los"), estimate(counts), strict=True))
         figures["llr"] = log_likelihood_ratio(Sprt(*case["sprt"], case["model"]), counts)
         for key in figures.keys() & case.keys():
             digits = len(str(case[key]).partition(".")[2])
@@ -78,7 +80,7 @@ def test_simulated_matches_err_as_often_as_promised(model, elo1):
 
 
 def test_a_game_whose_twin_failed_forms_no_pair():
-    pair_stats = PairStats(None)
+    pair_stats = PairStats(plan_of(Series(8), 2), ScoreRange())
     for number, half_points in (1, 2), (4, 2), (5, 2), (6, 1), (7, 0):
         pair_stats.add(GameRecord(Fixture(number, 1, 0, (0, 1)), None), half_points)
     assert pair_stats.pentanomial == [0, 0, 0, 1, 0]

@@ -78,7 +78,7 @@ def play(game, seats, seed, first=None, **options):
     bots = (first or usual, *[usual] * (seats - 1))
     clock = Clock(move_ms=30_000, startup_ms=30_000, nodes=50)
     return run_match(
-        MatchSpec(game, bots, seed, clock, max_turns=MOST_TURNS, forfeits=True), **options
+        MatchSpec(game, bots, seed, clock, max_turns=MOST_TURNS, faults_last=True), **options
     )
 
 

@@ -13,10 +13,11 @@ from bomber.match.referee import Outcome
     ],
 )
 def test_absent_seats_share_the_last_rank(outcome, absent, expected):
-    assert outcome.forfeited(absent) == expected
+    assert outcome.demoted(absent, absent) == expected
 
 
 def test_a_replay_may_name_any_number_of_absent_seats():
     half = 200_000
-    outcome = Outcome((1,) * 2 * half, "draw", drawn=True).forfeited([True, False] * half)
+    absent = [True, False] * half
+    outcome = Outcome((1,) * 2 * half, "draw", drawn=True).demoted(absent, absent)
     assert outcome.ranks == (half + 1, 1) * half

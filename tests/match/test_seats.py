@@ -79,7 +79,7 @@ def test_any_fault_loses_a_game_of_u3t(script, reply, status):
 @pytest.mark.parametrize(("game", "protocol"), [(U3tGame(), "u3tp"), (SMALL, "tcp")])
 def test_a_program_that_never_greets_is_not_started_and_forfeits(game, protocol):
     clock = Clock(startup_ms=50)
-    result = play(game, f"{protocol}:sleep 99", "random", clock=clock, forfeits=True)
+    result = play(game, f"{protocol}:sleep 99", "random", clock=clock, faults_last=True)
     assert (statuses(result), result.winner) == (["not_started", "ok"], 2)
 
 

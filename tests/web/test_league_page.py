@@ -5,6 +5,7 @@ from base64 import b64decode
 
 import pytest
 from contest.leagues import League, bot_text
+from contest.test_rankings import STAKES
 
 from harness import bomber
 
@@ -95,3 +96,27 @@ def test_older_games_come_a_page_at_a_time(tmp_path, serve):
         before = found["next"]
     assert numbers == list(range(120, 0, -1))
     assert served.get("entrants/2") is None
+
+
+def test_a_league_by_score_shows_scores_cuts_and_its_anchor(tmp_path, serve, page):
+    from playwright.sync_api import expect
+
+    (tmp_path / "rules").mkdir()
+    (tmp_path / "rules/game.py").write_text(
+        STAKES
+        + "    def acting(self): return [0, 1][len(self.stakes):][:1] or [0] * (self.cards[0] < 20)"
+    )
+    league = League(tmp_path, "rules/game.py", "--max-turns", 3, "--seed", 1)
+    for name in "base", "ann", "base":
+        league.ok("add", name, "random")
+    league.ok("run", "--games", 60)
+    summary = league.summary()
+    page.goto(serve("view", league.path).url)
+    expect(page.locator(".standings td.name").last).to_have_text("base (anchor)")
+    expect(page.locator(".standings th").nth(2)).to_have_text("Mean score")
+    expect(page.locator(".legend")).to_contain_text(f"{summary['cut']} games were cut")
+    leader = summary["standings"][0]
+    score = page.locator(".standings tbody td").nth(2).inner_text().split()[0]
+    assert float(score) == pytest.approx(leader["mean_score"], abs=0.1)
+    page.locator(".standings td.name a").first.click()
+    expect(page.locator(".tiles")).to_contain_text(f"Mean score{score}")

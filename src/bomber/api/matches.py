@@ -105,8 +105,7 @@ def run_series(
     """
     import logging
 
-    from bomber.contest.run import run_plan
-    from bomber.contest.stats.scoreboard import Scoreboard
+    from bomber.contest.run import new_board, run_plan
     from bomber.contest.stats.summary import doubts
 
     with as_value_error():
@@ -121,9 +120,11 @@ def run_series(
         test = Sprt(float(sprt[0]), float(sprt[1])) if sprt else None
         count = None if games is None else whole("games", games, 1, MOST_GAMES)
         plan = _plan(game, bots, planning.series_of(len(bots), count, test), settings, clocks)
-        board = Scoreboard(replace(plan, entrants=tuple(planning.named(plan.entrants, names))))
-        warn = logging.getLogger("bomber").warning
-        summary = run_plan(board, run_options(settings), lambda board, game: None, warn)
+        plan = plan if count or test else planning.with_whole_cycles(plan)
+        plan = replace(plan, entrants=tuple(planning.named(plan.entrants, names)))
+        warn, chosen = logging.getLogger("bomber").warning, run_options(settings)
+        board = new_board(plan, chosen, warn)
+        summary = run_plan(board, chosen, lambda board, game: None, warn)
     for doubt in doubts(board):
         warn(doubt)
     return dict(msgspec.json.decode(msgspec.json.encode(summary)))
@@ -162,7 +163,7 @@ def _settings(
     known = {name: first for name, (first, *_) in game_options().items()}
     for kind in Clock, Limits, RunOptions:
         known |= {option.name: option for option in options_of(kind).values()}
-    known["max_turns"] = planning.MAX_TURNS
+    known |= {option.name: option for option in planning.PLAN_OPTIONS}
     if isinstance(rules, (int, float)):
         raise TypeError(f"rules must be a name, a path or a Rules, not {type(rules).__name__}")
     settings = {"seed": whole("seed", seed, 0, MOST_SEED), "rules": rules, "map": map_path}

@@ -26,17 +26,19 @@ class ProgramWatch:
         self, store: Store | None, allow_changes: bool, say: Callable[[str], None]
     ) -> None:
         self._store, self._allow_changes, self._say = store, allow_changes, say
+        self.has_game_changed = False  # since the store's last run
         self._allowed: set[str] = set()
         self._watched: dict[int, _Watched] = {}
 
     def __contains__(self, number: int) -> bool:
         return number in self._watched
 
-    def watch_commands(self, plan: Plan) -> None:
-        """Watch the programs of a plan where they are."""
+    def watch_commands(self, plan: Plan, awaits_mending: bool = False) -> None:
+        """Watch the programs of a plan where they are. A game that has failed may have changed."""
         out = self._store.directory if self._store else None
         if game := plan.game.program:
-            self._watch(GAME_PROGRAM, "the game", fingerprint_of_command(game, out, True))
+            fingerprint = fingerprint_of_command(game, out, True)
+            self._watch(GAME_PROGRAM, "the game", fingerprint, may_differ=awaits_mending)
         for index, bot in enumerate(plan.entrants):
             if bot.program:
                 may_write = not (bot.confined or plan.limits.sandbox)
@@ -80,7 +82,12 @@ class ProgramWatch:
             self._save(number, watched)
 
     def _watch(
-        self, number: int, name: str, fingerprint: Fingerprint, counts_new_data: bool = False
+        self,
+        number: int,
+        name: str,
+        fingerprint: Fingerprint,
+        counts_new_data: bool = False,
+        may_differ: bool = False,
     ) -> _Watched:
         stored = self._store.fingerprint(number) if self._store else None
         self._watched[number] = watched = _Watched(
@@ -95,8 +102,15 @@ class ProgramWatch:
             and stored is not None
             and (change := fingerprint.difference(stored, counts_new_data))
         ):
-            self._refuse(f"{self._store.directory}: holds another version of {name}: {change}")
+            if may_differ:
+                self._say(
+                    f"note: {printable(change)}, which is taken to mend {name}. The scored games"
+                    " stand; if its rules have changed, start again in another directory"
+                )
+            else:
+                self._refuse(f"{self._store.directory}: holds another version of {name}: {change}")
             watched.is_saved = False
+            self.has_game_changed |= number == GAME_PROGRAM
         return watched
 
     def _save(self, number: int, watched: _Watched) -> None:

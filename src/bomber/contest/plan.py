@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from bomber.match.game import Game
+from bomber.match.game import Game, Measure
 from bomber.match.result import Result
 from bomber.match.seats.shares import private_paths
 from bomber.match.spec import BotSpec, Clock, Limits, MatchSpec, stand_in
@@ -82,6 +82,11 @@ class GameRecord(msgspec.Struct, frozen=True):
     replay: str | None = None  # relative to the run's directory
     digest: int | None = None  # the same for games that went the same way; store 1 has none
 
+    @property
+    def is_game_failure(self) -> bool:
+        """Whether the game itself failed. Such a game is played again once that is mended."""
+        return self.result is None
+
 
 class Secret(msgspec.Struct, frozen=True):
     """What decides the games' seeds in the place of a typed seed, so that no bot can know them."""
@@ -102,6 +107,30 @@ class Plan(msgspec.Struct, frozen=True):
     limits: Limits = Limits()
     max_turns: int = 0
     secret: Secret | None = None
+    ranked_by: Measure = "wins"
+    mixes_seats: bool = False  # whether the order around a table changes from set to set
+    cuts_fail: bool = False  # whether nobody chose `max_turns`, so that no game may be drawn there
+
+    @property
+    def set_size(self) -> int:
+        """How many games share a seed, with the seats rotated."""
+        return 1 if isinstance(self.format, League) and self.format.live else self.seats
+
+    @property
+    def repeats_tables(self) -> bool:
+        """Whether the same entrants may play more than one set together."""
+        return self.format.games > self.seats or not isinstance(self.format, RoundRobin | Gauntlet)
+
+    @property
+    def follows_results(self) -> bool:
+        """Whether results decide which games a fixed schedule has."""
+        return isinstance(self.format, Swiss | Knockout) or bool(self.sprt)
+
+    def first_of_set(self, fixture: Fixture) -> int:
+        """The number of the first game in the fixture's set."""
+        if isinstance(self.format, League):
+            return fixture.round
+        return fixture.number - (fixture.number - 1) % self.seats
 
     @property
     def sprt(self) -> Sprt | None:
@@ -110,7 +139,7 @@ class Plan(msgspec.Struct, frozen=True):
     def spec(self, entrants: tuple[int, ...], seed: int = 0) -> MatchSpec:
         bots = tuple([self.entrants[entrant] for entrant in entrants])
         return MatchSpec(
-            self.game, bots, seed, self.clock, self.limits, self.max_turns, forfeits=True
+            self.game, bots, seed, self.clock, self.limits, self.max_turns, faults_last=True
         )
 
     @property

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from bomber.contest.plan import MOST_GAMES, Format, Plan, Series, Sprt
+from bomber.contest.schedules.seatings import sets_per_table
 from bomber.errors import InputError
 from bomber.games.choice import choose_game, game_options
 from bomber.match.clocks import changed_clock
@@ -22,6 +23,13 @@ MAX_TURNS = Option(
     "N",
 )
 
+RANKED_BY = Option(
+    "ranked_by",
+    ("wins", "score"),
+    "What to rank and test by.  [default: the game's own; score for OpenSpiel, and else wins]",
+)
+PLAN_OPTIONS = MAX_TURNS, RANKED_BY
+
 _MOST_ELO = 1000
 
 
@@ -33,7 +41,7 @@ def make_plan(
     settings: Settings,
     locate: Locate,
 ) -> Plan:
-    """`settings` may hold the game's options, the clock's, the limits, `max_turns` and `seed`."""
+    """`settings` may hold the game's options, the clock's, the limits, PLAN_OPTIONS and `seed`."""
     own = {name: settings[name] for name in game_options() if name in settings}
     chosen = choose_game(game, own, bots, seats, locate)
     with locate("increment_ms"):
@@ -41,10 +49,30 @@ def make_plan(
     with locate("move_ms"):
         clock = chosen.configured_clock(own, clock)
     limits = with_options(USUAL_LIMITS, settings)
-    max_turns = settings.get("max_turns", chosen.max_turns)
-    return Plan(
-        chosen, tuple(bots), format, seats, settings.get("seed", 0), clock, limits, max_turns
+    plan = Plan(
+        chosen,
+        tuple(bots),
+        format,
+        seats,
+        settings.get("seed", 0),
+        clock,
+        limits,
+        chosen.max_turns,
+        ranked_by=chosen.ranked_by,
+        mixes_seats=seats > 3 and chosen.has_teams is not False,
+        cuts_fail=not chosen.has_own_max_turns,
     )
+    return with_plan_options(plan, settings, locate)
+
+
+def with_plan_options(plan: Plan, settings: Settings, locate: Locate) -> Plan:
+    if "max_turns" in settings:
+        plan = replace(plan, max_turns=settings["max_turns"], cuts_fail=False)
+    ranked_by = settings.get("ranked_by", plan.ranked_by)
+    if ranked_by == "score" and not plan.game.gives_scores:
+        with locate("ranked_by"):
+            raise InputError(f"{plan.game.label} gives no scores, so it is ranked by wins")
+    return replace(plan, ranked_by=ranked_by)
 
 
 def series_of(
@@ -55,6 +83,11 @@ def series_of(
         raise InputError(f"ELO0 must be below ELO1, and both within {_MOST_ELO} of 0")
     usual = MOST_GAMES if test else USUAL_SETS * bots
     return Series(games or (usual if game_seed is None else 1), test, game_seed)
+
+
+def with_whole_cycles(plan: Plan) -> Plan:
+    """A match, made long enough for all its bots to be mates equally often."""
+    return replace(plan, format=replace(plan.format, games=sets_per_table(plan) * plan.seats))
 
 
 def named(bots: Sequence[BotSpec], names: Sequence[str]) -> Iterator[BotSpec]:

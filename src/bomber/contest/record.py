@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from time import perf_counter
 
-from bomber._core import StrengthFit
 from bomber.contest.evidence import ProgramWatch
 from bomber.contest.plan import GameRecord
-from bomber.contest.stats.ratings import elos_of
+from bomber.contest.stats.ratings import Fit
 from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.contest.store.database import LOGS, Store
 from bomber.contest.store.league import LeagueStore
@@ -35,11 +34,11 @@ class Recorder:
         self.board, self.store, self.say = board, store, say
         self.watch = ProgramWatch(store, allow_changes, say)
         self.failures_in_a_row = 0
-        self.refit: Callable[[], StrengthFit] = lambda: self.board.fit()
+        self.refit: Callable[[], Fit] = lambda: self.board.fit()
         self._on_game = on_game
         self._add: Callable[[GameRecord], None] = self._add_to_board
         self._league = store if isinstance(store, LeagueStore) else None
-        self._noted_games = self._league.last_points() if self._league else {}
+        self._noted_games: dict[str, dict[int, int]] = {}  # by measure, then by version
         self._next_fit = 0.0
         # An earlier try at a game may have left a log.
         self._may_have_logs = bool(store and (store.directory / LOGS).exists())
@@ -60,7 +59,10 @@ class Recorder:
             return
         if log or self._may_have_logs:
             self.store.replace_log(number, log)
-        self.store.add(game)
+        if not self._league:
+            self.store.add(game)
+        elif completed := self._league.add_game(game):
+            self.board.sets.add(*completed)
 
     def score(self, game: GameRecord) -> None:
         self._add(game)
@@ -71,14 +73,18 @@ class Recorder:
 
     def note_ratings(self) -> None:
         """Add to a league's history of ratings."""
+        assert self._league
         board, began, points = self.board, perf_counter(), []
-        for number, rating in enumerate(elos_of(self.refit(), board.roster.anchor)):
+        if (measure := board.plan.ranked_by) not in self._noted_games:
+            self._noted_games[measure] = self._league.last_points()
+        noted = self._noted_games[measure]
+        for number, rating in enumerate(self.refit().values()):
             games = sum(board.tallies[number].outcomes)
-            if games > self._noted_games.get(number, 0) * _GROWTH:
-                self._noted_games[number] = games
+            if games > noted.get(number, 0) * _GROWTH:
+                noted[number] = games
                 points.append((number, games, rating))
-        if points and self._league:
-            self._league.add_points(points, board.scored)
+        if points:
+            self._league.add_points(points, board)
         self._next_fit = began + _REST * (perf_counter() - began)
 
     def _add_to_board(self, game: GameRecord) -> None:

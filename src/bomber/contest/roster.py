@@ -35,7 +35,11 @@ class Version(msgspec.Struct, frozen=True):
     @property
     def label(self) -> str:
         """Its name in results and replays."""
-        return self.name if self.version == 1 else f"{self.name}@{self.version}"
+        return label_of(self.name, self.version)
+
+
+def label_of(name: str, version: int) -> str:
+    return name if version == 1 else f"{name}@{version}"
 
 
 class Roster:

@@ -16,20 +16,28 @@ from bomber.contest.stats.summary import Summary, summarize
 from bomber.contest.store.database import REPLAYS, game_file
 from bomber.contest.store.export import export
 from bomber.contest.store.opening import writing
+from bomber.contest.store.report import begun_in
+from bomber.contest.store.resuming import as_begun
 from bomber.errors import BomberError, InputError
 from bomber.system.installation import IS_UNIX, how_to_add
+
+
+def new_board(plan: Plan, options: RunOptions, say: Callable[[str], None]) -> Scoreboard:
+    begun = begun_in(options.out) if options.out else None
+    return Scoreboard(as_begun(plan, begun.plan, say) if begun and begun.games else plan)
 
 
 def run_plan(
     board: Scoreboard, options: RunOptions, on_game: OnGame, say: Callable[[str], None]
 ) -> Summary:
     """Play the match or the tournament of a new board to its end."""
-    with writing(options.out, board.plan, say) if options.out else nullcontext() as store:
-        recorder = Recorder(board, store, say, on_game, options.allow_changes)
+    out, allow_changes = options.out, options.allow_changes
+    with writing(out, board.plan, say, allow_changes) if out else nullcontext() as store:
+        recorder = Recorder(board, store, say, on_game, allow_changes)
         run_contest(FixedSchedule(recorder), recorder, options)
     summary = summarize(board)
-    if options.out:
-        export(summary, board.roster.public_labels, options.out)
+    if out:
+        export(summary, board.roster.public_labels, out)
     return summary
 
 
@@ -50,10 +58,12 @@ def _play(schedule: Schedule, executor: Executor, recorder: Recorder, options: R
             executor.submit(Job(fixture, replay, options.reuse, pins))
             in_play += 1
         elif in_play and not schedule.is_decided:
-            game, log, host_failure = executor.take()
+            game, log, host_failure, alerts = executor.take()
             in_play -= 1
             if host_failure:
                 recorder.say(f"game {game.fixture.number} was played again, because {host_failure}")
+            for alert in alerts if recorder.store else ():  # without one, the whole log is shown
+                recorder.say(f"game {game.fixture.number} has a seat out, because {alert}")
             recorder.keep(game, log)
             schedule.learn(game)
         else:

@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 
 from bomber.contest.options import RunOptions
 from bomber.contest.plan import MOST_GAMES
-from bomber.contest.planning import MAX_TURNS
+from bomber.contest.planning import PLAN_OPTIONS
 from bomber.games.choice import game_options
 from bomber.match.options import Option, Settings, options_of
 from bomber.match.spec import MOST_SEED, Clock, Limits
@@ -68,7 +68,7 @@ class Written(Struct, kw_only=True):
 def read_keys(file: TomlFile, folder: Path) -> tuple[Written, Settings]:
     """The file, and the options that it sets. `folder` is where it lies."""
     seed = Option("seed", range(MOST_SEED + 1), "")
-    options = [seed, MAX_TURNS, *(first for first, *_ in game_options().values())]
+    options = [seed, *PLAN_OPTIONS, *(first for first, *_ in game_options().values())]
     keys = [*_keys(options), *((name, table | None, None) for name, table in _TABLES.items())]
     written = file.read(defstruct("Tournament", keys, bases=(Written,), kw_only=True))
     values = given(written)

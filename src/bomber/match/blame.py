@@ -15,6 +15,8 @@ from math import inf
 from time import perf_counter
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from bomber.errors import HostError
 from bomber.match.referee import Outcome
 from bomber.match.result import PlayerResult, Result
@@ -126,8 +128,17 @@ def with_forfeits(
     """Rank the bots that forfeited last: `always`, or else only if one of them would win."""
     absent = [forfeited(player) for player in players]
     if always or (outcome.winner and absent[outcome.winner - 1] and outcome.ranks.count(1) == 1):
-        return outcome.forfeited(absent)
+        return outcome.demoted(absent, absent)
     return outcome
+
+
+def with_faults_last(outcome: Outcome, players: Sequence["Seat | PlayerResult"]) -> Outcome:
+    """A contest's rule: a seat that was put out is behind all others, and has the lowest score."""
+    out = [player.status != "ok" for player in players]
+    if (scores := outcome.scores) and any(out):
+        lowered = (min(scores) if is_out else own for own, is_out in zip(scores, out, strict=True))
+        outcome = replace(outcome, scores=tuple(lowered))
+    return outcome.demoted(list(map(forfeited, players)), out)
 
 
 def why_unscored(result: Result) -> str | None:

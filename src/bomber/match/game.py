@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Protocol, Self, TypeVar
 
 from bomber.errors import InputError
 from bomber.match.options import Option, Settings
@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+Measure = Literal["wins", "score"]
+# `revised` is the same game with other code, or other limits on that code, as after mending it.
+Change = Literal["none", "revised", "other"]
 RefereeMaker = Callable[[int, int], "Referee"]  # from the number of seats and the seed
 # Gives an InputError that is raised inside it the place of the named setting.
 Locate = Callable[[str], AbstractContextManager[None]]
@@ -66,6 +69,7 @@ class Game:
     # Increase a built-in bot's number when it starts to play differently. Unlisted ones have 1.
     bot_versions: ClassVar[Mapping[str, int]] = {}
     starts_bots: ClassVar[bool] = False  # whether its own program starts and times them
+    gives_scores: ClassVar[bool] = True  # whether a game may end with a score for each seat
     pace_ms: ClassVar[int] = 400  # the length of a turn that people can follow
     # What it offers beyond playing, each as `MODULE:NAME`. `registry.game_part` lists them.
     parts: ClassVar[Mapping[str, str]] = {}
@@ -106,6 +110,21 @@ class Game:
         return 0
 
     @property
+    def has_own_max_turns(self) -> bool:
+        """Whether its author chose `max_turns`, which otherwise only guards against a loop."""
+        return True
+
+    @property
+    def ranked_by(self) -> Measure:
+        """What a contest ranks by, unless its host says otherwise."""
+        return "wins"
+
+    @property
+    def has_teams(self) -> bool | None:
+        """Whether seats play together. None if it does not say."""
+        return None
+
+    @property
     def numbered_turns(self) -> bool:
         """Whether frames bots are sent `turn T`."""
         return False
@@ -134,6 +153,13 @@ class Game:
 
     def with_program(self, program: "Program") -> Self:
         """The same game, with its files in another place."""
+        return self
+
+    def change_from(self, earlier: "Game") -> Change:
+        return "none" if self == earlier else "other"
+
+    def reloaded(self) -> Self:
+        """The same game, as its files now declare it."""
         return self
 
     # Setting it up.

@@ -36,6 +36,7 @@ class Journal:
     """Hands each line to `emit` with its seat (from 1), or with 0 if it is not about a seat.
 
     `declare` takes the label and the body of what a referee states between turns, for the replay.
+    `alert` also gets what the host must see even if logs are only kept.
     """
 
     def __init__(
@@ -43,7 +44,9 @@ class Journal:
         emit: Callable[[int, str], None],
         debug: bool = False,
         declare: Callable[[str, str], None] = lambda label, body: None,
+        alert: Callable[[str], None] = lambda text: None,
     ) -> None:
+        self._alert = alert
         self.debug = debug
         self.declare = declare
         self._emit = emit
@@ -54,6 +57,11 @@ class Journal:
             self._emit(seat, printable(line))
         else:
             self._held.append((seat, line))
+
+    def warn(self, text: str) -> None:
+        self._alert(text)
+        for line in text.split("\n"):
+            self.say(0, line)
 
     def hold(self) -> None:
         """Keep lines back until `release`."""

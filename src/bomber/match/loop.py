@@ -10,7 +10,7 @@ from time import perf_counter
 import msgspec
 
 from bomber._core import Task, Timer
-from bomber.match.blame import with_forfeits
+from bomber.match.blame import with_faults_last, with_forfeits
 from bomber.match.referee import IllegalActionError, Outcome, Referee
 from bomber.match.result import Result
 from bomber.match.seat import Context, Seat
@@ -193,6 +193,8 @@ class Match:
             try:
                 referee.play(actions)
             except IllegalActionError as error:
+                if error.for_host:
+                    self._context.journal.warn(error.for_host)
                 for index, fault in error.faults.items():
                     seats[index].fail("illegal", fault)
             for listener in listeners:
@@ -250,7 +252,9 @@ class Match:
         outcome = self.referee.outcome()
         if self._cut_off and self.referee.acting:
             return msgspec.structs.replace(outcome, reason="interrupted")
-        return with_forfeits(outcome, self.seats, self._spec.forfeits)
+        if self._spec.faults_last:
+            return with_faults_last(outcome, self.seats)
+        return with_forfeits(outcome, self.seats, always=False)
 
 
 def _may_think(seat: Seat) -> bool:

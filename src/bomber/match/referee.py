@@ -29,24 +29,24 @@ class Outcome(msgspec.Struct, frozen=True):
         """The first seat (from 1) with the best rank, or None when the game is drawn."""
         return None if self.drawn else self.ranks.index(1) + 1
 
-    def forfeited(self, absent: Sequence[bool]) -> "Outcome":
-        """This outcome with the absent seats last, however the game went without them."""
-        if not any(absent):
+    def demoted(self, absent: Sequence[bool], out: Sequence[bool]) -> "Outcome":
+        """This outcome with the seats that are `out` behind the others, and the `absent` last."""
+        if not any(out):
             return self
-        places = [
-            (gone, 0 if gone else rank) for gone, rank in zip(absent, self.ranks, strict=True)
-        ]
-        ranks = ranks_of(places)
-        drawn = ranks.count(1) > 1 and (self.drawn or absent[self.ranks.index(1)])
+        seats = zip(absent, out, self.ranks, strict=True)
+        ranks = ranks_of([(2, 0) if gone else (is_out, rank) for gone, is_out, rank in seats])
+        has_winner_fallen = ranks[self.ranks.index(1)] > 1 or all(absent)
+        drawn = ranks.count(1) > 1 and (self.drawn or has_winner_fallen)
         return Outcome(ranks, self.reason if ranks == self.ranks else "forfeit", drawn, self.scores)
 
 
 class IllegalActionError(Exception):
     """Actions have put seats out of the game."""
 
-    def __init__(self, faults: Mapping[int, str]) -> None:
+    def __init__(self, faults: Mapping[int, str], for_host: str = "") -> None:
         super().__init__("; ".join(faults.values()))
         self.faults = faults  # why, by seat
+        self.for_host = for_host  # what the game's own failure on them was, if it had one
 
 
 class Referee(ABC):

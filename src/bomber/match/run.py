@@ -48,6 +48,7 @@ def run_match(
     spec: MatchSpec,
     *,
     log: Callable[[str], None] | None = None,
+    alert: Callable[[str], None] = lambda text: None,
     listeners: Sequence[TurnListener] = (),
     audiences: Sequence[Audience] = (),
     debug: bool = False,
@@ -57,8 +58,9 @@ def run_match(
 ) -> Result:
     """Play the game, and leave no process behind but those that `warm` keeps.
 
-    `log` gets the programs' own lines and their faults, and with `debug` all their traffic. A
-    bot's fault is part of the result; the game's is a GameError, and the host's a HostError.
+    `log` gets the programs' own lines and their faults, and with `debug` all their traffic. `alert`
+    also gets those that may show a mistake in the game. A bot's fault is part of the result; the
+    game's is a GameError, and the host's a HostError.
     """
     if not spec.game.may_pass:
         spec = _with_one_strike(spec)
@@ -91,7 +93,7 @@ def run_match(
         with ExitStack() as cleanup:
             if warm:
                 warm.begin_game([bot.name for bot in spec.bots])
-            reactor, journal = Reactor(), Journal(emit, debug, declare)
+            reactor, journal = Reactor(), Journal(emit, debug, declare, alert)
             cleanup.callback(reactor.close)
             private = isolation.private if isolation else frozenset()
             context = Context(

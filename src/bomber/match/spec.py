@@ -130,7 +130,9 @@ class MatchSpec(msgspec.Struct, frozen=True):
     clock: Clock = Clock()
     limits: Limits = Limits()
     max_turns: int = 0  # 0 is no limit
-    forfeits: bool = False  # rank a bot last if it is out before its first action
+    faults_last: bool = (
+        False  # whether a seat that is put out ranks below the others, as in a contest
+    )
 
     @property
     def clocks(self) -> tuple[Clock, ...]:

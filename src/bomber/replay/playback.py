@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bomber.errors import BomberError, InputError
-from bomber.match.blame import with_forfeits
+from bomber.match.blame import with_faults_last, with_forfeits
 from bomber.match.referee import Outcome
 from bomber.match.result import Result
 from bomber.replay.reader import read_records
@@ -68,8 +68,10 @@ class Playback:
         was_cut = outcome.reason == "max_turns" and result.reason != "interrupted"
         if was_cut and result.turns != self.header.max_turns:
             raise ValueError(f"the game is not over after {result.turns} turns")
+        if self.header.faults_last:
+            outcome = with_faults_last(outcome, result.players)
         # In an older replay without `forfeits`, a bot that forfeited may be the winner.
-        if self.header.forfeits or result.reason == "forfeit":
+        elif self.header.forfeits or result.reason == "forfeit":
             outcome = with_forfeits(outcome, result.players, self.header.forfeits)
         _compare(outcome, result)
 

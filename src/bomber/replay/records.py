@@ -27,10 +27,11 @@ class Header(Stamp, frozen=True, omit_defaults=True, tag="header"):
     players: Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]
     clock: Clock
     max_turns: int
-    forfeits: bool
+    forfeits: bool  # whether a bot that gave no action is last
     start: StateRecord | None = None  # as the referee's `first_record` gave it
     wires: tuple[str, ...] = ()  # each seat's protocol, or "builtin"
     clocks: tuple[Clock, ...] = ()  # by seat, if any has one of its own
+    faults_last: bool = False  # whether any seat that was put out ranks below the others
 
     def clock_of(self, seat: int) -> Clock:
         """The clock of `seat`, which counts from 0."""

@@ -33,10 +33,11 @@ def header_of(spec: MatchSpec, start: StateRecord | None = None) -> Header:
         names,
         spec.clock,
         spec.max_turns,
-        spec.forfeits,
+        spec.faults_last,
         start,
         tuple([bot.protocol for bot in spec.bots]),
         spec.clocks if any(bot.clock for bot in spec.bots) else (),
+        spec.faults_last,
     )
 
 

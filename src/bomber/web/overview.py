@@ -8,9 +8,16 @@ import msgspec
 from msgspec.structs import replace
 
 from bomber.contest.plan import GameRecord, Sprt
-from bomber.contest.stats.ratings import Record
-from bomber.contest.stats.scoreboard import Scoreboard
-from bomber.contest.stats.summary import LeagueSummary, Standing, Summary, absentees, summarize
+from bomber.contest.stats.scoreboard import Record, Scoreboard
+from bomber.contest.stats.summary import (
+    LeagueSummary,
+    Standing,
+    Summary,
+    absentees,
+    replaced_anchor,
+    score_against,
+    summarize,
+)
 from bomber.contest.store.database import Store
 from bomber.contest.store.failures import Failures, read_failures
 from bomber.contest.store.league import LeagueStore, Point
@@ -30,8 +37,9 @@ class Overview(msgspec.Struct):
     labels: list[str]  # of all versions
     anchor: int | None
     summary: Summary  # without its cross table, or a league's versions
-    absentees: list[Standing]
+    absentees: list[Standing]  # and the anchor, if a later version has its row
     crosstable: list[list[Record | None]]  # of the first standings
+    score_table: list[list[float | None]] | None  # likewise, if it is ranked by score
     histories: list[list[Point]]  # likewise, in a league
     sprt: Sprt | None
     llr_trace: list[tuple[int, float]]  # each with its game's number
@@ -43,6 +51,7 @@ class Rival(NamedTuple):
     number: int
     rating: float | None
     record: Record
+    scores: tuple[float | None, float | None]  # against each other: the entrant's, and its own
 
 
 class EntrantPage(msgspec.Struct):
@@ -80,10 +89,13 @@ def first_page(games: Iterable[GameRecord]) -> Results[GameRecord]:
 def overview_of(board: Scoreboard, store: Store, unread: int) -> tuple[Overview, list[Standing]]:
     """The overview, and a league's row for each version. Neither changes if the board does."""
     plan, summary, rows = board.plan, summarize(board, with_crosstable=False), list[Standing]()
+    unranked = []
     if isinstance(summary, LeagueSummary):
+        unranked = replaced_anchor(summary) + absentees(summary.versions)
         summary, rows = replace(summary, versions=[], anchor=None), summary.versions
     top = [row.number for row in summary.standings[:_CROSSED]]
     records = ([board.records[own].get(other) for other in top] for own in top)
+    by_score = plan.ranked_by == "score"
     overview = Overview(
         plan.game.name,
         plan.game.title,
@@ -91,8 +103,9 @@ def overview_of(board: Scoreboard, store: Store, unread: int) -> tuple[Overview,
         [version.label for version in board.roster.versions],
         board.roster.anchor,
         summary,
-        absentees(rows),
+        unranked,
         [[record and replace(record) for record in row] for row in records],
+        [[score_against(board, own, other) for other in top] for own in top] if by_score else None,
         [store.history(each) for each in top[:_PLOTTED]] if isinstance(store, LeagueStore) else [],
         plan.sprt,
         list(board.pair_stats.trace) if board.pair_stats else [],
@@ -106,7 +119,9 @@ def entrant_page(
     league: LeagueStore, board: Scoreboard, rows: list[Standing], number: int
 ) -> EntrantPage:
     numbers = board.roster.by_name[rows[number].name]
-    records = board.records[number]
-    rivals = [Rival(other, rows[other].rating, record) for other, record in records.items()]
+    rivals = []
+    for other, record in board.records[number].items():
+        scores = score_against(board, number, other), score_against(board, other, number)
+        rivals.append(Rival(other, rows[other].rating, record, scores))
     rivals.sort(key=lambda rival: -(rival.rating or 0))
     return EntrantPage([rows[each] for each in numbers], [*map(league.history, numbers)], rivals)

@@ -63,7 +63,7 @@ def family(host):
 
 def assert_some_games_failed(done, message):
     *results, summary = json_lines(done.stdout)
-    assert (done.returncode, "Traceback" in done.stderr) == (0, False), done.stderr
+    assert (done.returncode, "Traceback" in done.stderr) == (1, False), done.stderr
     assert 0 < summary["failed"] == done.stderr.count(message) == 4 - len(results) < 4
     assert [row["faults"] for row in summary["standings"]] == [{}, {}]
     assert "played again" not in done.stderr

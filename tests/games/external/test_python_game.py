@@ -250,7 +250,7 @@ def test_a_game_that_never_ends_is_drawn_at_its_limit(tmp_path):
     [
         ("def __init__(self, seats, random): 1 / 0", "at its start: ZeroDivisionError"),
         (
-            "def play(self, actions): int(actions[0])",
+            "def play(self, actions): self.said[0].append(actions[0]); int('x')",
             "on turn 1, whose actions were {0: 'a'}: ValueError",
         ),
         ("def play(self, actions): sys.exit(0)", "SystemExit"),
@@ -296,7 +296,7 @@ def test_a_failed_game_is_scored_for_nobody_and_the_rest_go_on(tmp_path):
     options = "--games", 12, "--workers", 2, "--oversubscribe", "--json"
     done = bomber("match", words(tmp_path, *lines), "random", "random", *options)
     *results, summary = json_lines(done.stdout)
-    assert (done.returncode, "Traceback" in done.stderr) == (0, False)
+    assert (done.returncode, "Traceback" in done.stderr) == (1, False)
     assert 0 < summary["failed"] == done.stderr.count(f"game.py:{FIRST_OWN_LINE + 1}: ")
     assert len(results) == summary["wins"] + summary["losses"] == 12 - summary["failed"]
 

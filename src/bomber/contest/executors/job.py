@@ -44,6 +44,7 @@ class Played(NamedTuple):
     game: GameRecord
     log: list[str]  # what the game's programs wrote to stderr, and reports of their faults
     host_failure: str | None = None  # why an earlier try at it did not count
+    alerts: Sequence[str] = ()  # how the game failed on the action of a seat, which is out for it
 
 
 class Executor(Protocol):
@@ -107,7 +108,8 @@ def _play_warm(play_once: Callable[[WarmPrograms], Played], warm: WarmPrograms) 
         + printable(faults[owner].partition("\n")[0])
         for owner in sorted(unfit, key=str)
     )
-    return Played(second.game, [f"first try: {line}" for line in first.log] + second.log, why)
+    log = [f"first try: {line}" for line in first.log] + second.log
+    return second._replace(log=log, host_failure=why)
 
 
 def _faults(game: GameRecord) -> dict[Owner, str]:
@@ -124,22 +126,29 @@ def _faults(game: GameRecord) -> dict[Owner, str]:
 
 def _play_once(plan: Plan, job: Job, directory: Path, warm: WarmPrograms | None = None) -> Played:
     fixture, log, digest = job.fixture, list[str](), _GameDigest(plan, job.fixture)
-    spec = plan.spec(fixture.entrants, fixture.seed)
+    spec, alerts = plan.spec(fixture.entrants, fixture.seed), list[str]()
     replay = job.replay and f"{directory}/{job.replay}"  # a Path would slow quick games
     try:
         result = run_match(
             spec,
             audiences=recording_to(replay),
             log=log.append,
+            alert=alerts.append,
             listeners=(digest.add_turn,),
             warm=warm,
             isolation=Isolation(_private.of(plan, directory), job.pin),
         )
+        if plan.cuts_fail and result.reason == "max_turns" and result.winner is None:
+            raise GameError(
+                f"the game was not over after {plan.max_turns:,} turns, a limit that nobody chose;"
+                " set max_turns in the game, or give --max-turns"
+            )
     except GameError as failure:
         recorded = job.replay if replay and os.path.exists(replay) else None
         return Played(GameRecord(fixture, None, str(failure), recorded), log)
     error = why_unscored(result)
-    return Played(GameRecord(fixture, result, error, job.replay, digest.finish(result)), log)
+    game = GameRecord(fixture, result, error, job.replay, digest.finish(result))
+    return Played(game, log, None, alerts)
 
 
 class _PrivatePaths:

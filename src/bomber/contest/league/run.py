@@ -9,7 +9,7 @@ from bomber.contest.evidence import ProgramWatch
 from bomber.contest.league.adding import check_not_live, check_playable
 from bomber.contest.league.arrivals import Arrivals
 from bomber.contest.league.game_copy import GAME_RUN, at_game
-from bomber.contest.league.settings import bring_up_to_date, held_back
+from bomber.contest.league.settings import bring_up_to_date, held_back, take_up_mended_game
 from bomber.contest.options import run_options
 from bomber.contest.record import OnGame, Recorder
 from bomber.contest.run import run_contest
@@ -38,7 +38,7 @@ def run_league(
                 check_playable(league, replace(league.plan, limits=limits))
         bring_up_to_date(league, say)
         with at_game(league, GAME_RUN, recorder.watch):
-            check_playable(league, replace(league.plan, limits=limits))
+            take_up_mended_game(league, limits, recorder.watch.has_game_changed, say)
             for line in held_back(league.roster()):
                 say(line)
             arrivals.take_first_drops()

@@ -11,6 +11,7 @@ from bomber.contest.game_files import TooLargeError
 from bomber.contest.league.adding import check_not_live, check_playable
 from bomber.contest.league.game_copy import ENTRIES, GAME_COPY, GAME_TRIAL, at_game, copy_game
 from bomber.contest.plan import Plan
+from bomber.contest.planning import with_plan_options
 from bomber.contest.roster import Roster
 from bomber.contest.seeds import with_secret
 from bomber.contest.store.league import LeagueStore
@@ -45,21 +46,51 @@ def bring_up_to_date(league: LeagueStore, say: Callable[[str], None]) -> None:
         )
 
 
+def take_up_mended_game(
+    league: LeagueStore, limits: Limits, has_changed: bool, say: Callable[[str], None]
+) -> None:
+    """Check that the game can be played, as its files now are. Call it at the league's origin."""
+
+    def with_game(plan: Plan) -> Plan:
+        if game == plan.game:
+            return plan
+        max_turns = game.max_turns if plan.max_turns == plan.game.max_turns else plan.max_turns
+        cuts_fail = plan.cuts_fail and not game.has_own_max_turns
+        return replace(plan, game=game, max_turns=max_turns, cuts_fail=cuts_fail)
+
+    game = league.plan.game.reloaded() if league.format.has_copy else league.plan.game
+    check_playable(league, replace(with_game(league.plan), limits=limits))
+    if game != league.plan.game:
+        with league.transaction():
+            league.read_plan()
+            league.replace_plan(with_game(league.plan))
+    if has_changed:
+        _play_failures_again(league, say)
+
+
+def _play_failures_again(league: LeagueStore, say: Callable[[str], None]) -> None:
+    if count := league.play_failures_again():
+        say(f"note: the games in which the game failed will be played again: {count:,}")
+
+
 def change_settings(
     league: LeagueStore, settings: Settings, locate: Locate, say: Callable[[str], None]
 ) -> None:
-    """`settings` are limits, or options of the game. A run takes them up at once."""
+    """`settings` are limits, or options of the plan or the game. A run takes them up at once."""
     of_game = {name: settings[name] for name in game_options() if name in settings}
 
     def change(plan: Plan) -> Plan:
         if of_game:
             plan = replace(plan, game=with_settings(plan.game, of_game, (), plan.seats, locate))
+        plan = with_plan_options(plan, settings, locate)
         return replace(plan, limits=with_options(plan.limits, settings))
 
     check_not_live(league)
     with _trying(league):
         check_playable(league, change(league.plan))
         _change_plan(league, change, say)
+    if of_game or "max_turns" in settings:
+        _play_failures_again(league, say)
     for line in held_back(league.roster()):
         say(line)
 

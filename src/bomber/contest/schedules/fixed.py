@@ -2,15 +2,15 @@
 
 from collections.abc import Generator, Iterator
 
-from bomber.contest.plan import Fixture, GameRecord, Plan, Series
+from bomber.contest.plan import Fixture, GameRecord, Knockout, Plan, Series, Swiss
 from bomber.contest.record import FAILURES_IN_A_ROW, Recorder
 from bomber.contest.schedules.fixtures import batches
-from bomber.contest.store.failures import clear_failures, set_failures_aside
+from bomber.contest.store.failures import awaits_mending, clear_failures, set_failures_aside
 from bomber.errors import GameError
 
 
 class FixedSchedule:
-    """A game that the store holds already is taken from there."""
+    """A game that the store holds already is taken from there, unless the game failed in it."""
 
     def __init__(self, recorder: Recorder) -> None:
         self.is_decided = False
@@ -20,16 +20,22 @@ class FixedSchedule:
         self._handed_out = 0
         self._ended: dict[int, GameRecord] = {}  # those that wait for an earlier game
         self._stored = recorder.store.count() if recorder.store else 0
+        self._last_stored = recorder.store.last_number() if recorder.store else 0
+        self._has_rounds = isinstance(self._board.plan.format, Swiss | Knockout)
+        self._may_play_again = True
+        self._excused = 0  # failures that an older release built later rounds on
+        self._is_held_up = False
 
     def plans(self) -> Generator[Plan, None, None]:
         board, store = self._board, self._recorder.store
-        self._recorder.watch.watch_commands(board.plan)
+        self._recorder.watch.watch_commands(board.plan, bool(store and awaits_mending(store)))
         if store:
             clear_failures(store.directory)
         if store and self._stored:
+            but = ", except where the game failed" if store.game_failures() else ""
             self._recorder.say(
                 f"resuming: {store.directory} already holds {self._stored:,} games,"
-                " which are not played again"
+                f" which are not played again{but}"
             )
         yield board.plan
         if self._is_hopeless or not board.scored:
@@ -41,7 +47,7 @@ class FixedSchedule:
         if store and board.test_has_ended:
             # Workers may have played past the verdict. The results must not depend on how many.
             store.forget_after(board.played)
-        board.finished = True
+        board.finished = not self._is_held_up
 
     def next_fixture(self) -> Fixture | None:
         store = self._recorder.store
@@ -50,13 +56,26 @@ class FixedSchedule:
                 self._handed_out += 1
                 if not (store and self._stored and (game := store.find(fixture))):
                     return fixture
+                if game.is_game_failure and self._may_play_again:
+                    return fixture
+                self._excused += game.is_game_failure
                 self.learn(game)
             # The next batch may depend on every result of this one.
-            elif self._board.played == self._handed_out and (batch := next(self._batches, None)):
-                self._batch = batch
-            else:
+            elif self._board.played < self._handed_out or not self._start_batch():
                 break
         return None
+
+    def _start_batch(self) -> bool:
+        if self._has_rounds and self._board.game_failures > self._excused:
+            self._is_held_up = True  # who meets whom next must not follow from a missing result
+            return False
+        if (batch := next(self._batches, None)) is None:
+            return False
+        if self._has_rounds:
+            batch = iter(fixtures := list(batch))
+            self._may_play_again = self._handed_out + len(fixtures) >= self._last_stored
+        self._batch = batch
+        return True
 
     def learn(self, game: GameRecord) -> None:
         self._ended[game.fixture.number] = game

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Iterable, Iterator
 from itertools import combinations, count
+from operator import sub
 
 from bomber.contest.plan import Fixture, Gauntlet, Knockout, Plan, RoundRobin, Series, Swiss
 from bomber.contest.schedules.pairing import Tablemates, knockout_tables, swiss_tables
+from bomber.contest.schedules.seatings import cycle_sets, seated, sets_per_table
 from bomber.contest.seeds import set_seed
 from bomber.contest.stats.scoreboard import WIN, Scoreboard
 
@@ -52,7 +54,8 @@ def planned_games(plan: Plan) -> int:
                 drawn = knockout_tables(list(range(entrants)), seats)
                 tables += len(drawn)
                 entrants -= sum(seats - through for _, through in drawn)
-    return tables * plan.format.games
+    is_match = isinstance(plan.format, Series)
+    return plan.format.games if is_match else tables * sets_per_table(plan) * seats
 
 
 def _seed(plan: Plan, first_game: int, round_number: int) -> int:
@@ -68,17 +71,20 @@ def _seed(plan: Plan, first_game: int, round_number: int) -> int:
 def _batches(board: Scoreboard) -> Iterator[_Batch]:
     plan = board.plan
     everyone, seats = range(len(plan.entrants)), plan.seats
-    sets = math.ceil(plan.format.games / seats)
-    cycles = range(1, sets + 1)
+    sets = sets_per_table(plan)
     match plan.format:
         case Series() | RoundRobin():
-            yield ((cycle, table) for cycle in cycles for table in combinations(everyone, seats))
+            yield (
+                (index + 1, seated(plan, table, index + place))
+                for index in range(sets)
+                for place, table in enumerate(combinations(everyone, seats))
+            )
         case Gauntlet(challengers=challengers):
             field = sorted(set(everyone) - set(challengers))
             yield (
-                (cycle, (challenger, *others))
-                for cycle in cycles
-                for others in combinations(field, seats - 1)
+                (index + 1, seated(plan, (challenger, *others), index + place))
+                for index in range(sets)
+                for place, others in enumerate(combinations(field, seats - 1))
                 for challenger in challengers
             )
         case Swiss(rounds=rounds):
@@ -87,37 +93,49 @@ def _batches(board: Scoreboard) -> Iterator[_Batch]:
             yield from _knockout(board, tiebreaks, sets)
 
 
-def _round(number: int, tables: list[Tablemates], sets: int) -> _Batch:
-    return ((number, table) for _ in range(sets) for table in tables)
+def _round(plan: Plan, number: int, tables: list[Tablemates], sets: int) -> _Batch:
+    indexes = range((number - 1) * sets, number * sets)
+    return ((number, seated(plan, table, index)) for index in indexes for table in tables)
 
 
 def _swiss(board: Scoreboard, rounds: int, sets: int) -> Iterator[_Batch]:
-    tallies, seats = board.tallies, board.plan.seats
+    plan, tallies, seats = board.plan, board.tallies, board.plan.seats
+
+    def merit(entrant: int) -> float:
+        if plan.ranked_by == "wins":
+            return tallies[entrant].half_points
+        mean_score = board.mean_score(entrant)
+        return math.inf if mean_score is None else mean_score
+
     met: list[set[int]] = [set() for _ in tallies]
     for number in range(1, rounds + 1):
-        order = sorted(range(len(tallies)), key=lambda each: -tallies[each].half_points)
+        order = sorted(range(len(tallies)), key=merit, reverse=True)
         most_byes_first = sorted(order, key=lambda each: -tallies[each].byes)
         resting = most_byes_first[len(order) // seats * seats :]
         tables = swiss_tables([each for each in order if each not in resting], seats, met)
         for table in tables:
             for entrant in table:
                 met[entrant].update(table)
-        yield _round(number, tables, sets)
+        yield _round(plan, number, tables, sets)
         for entrant in resting:
             tallies[entrant].byes += 1
-            tallies[entrant].half_points += WIN * (seats - 1) * board.plan.format.games
+            tallies[entrant].half_points += WIN * (seats - 1) * sets * seats
 
 
 def _knockout(board: Scoreboard, tiebreaks: int, sets: int) -> Iterator[_Batch]:
-    tallies, seats = board.tallies, board.plan.seats
+    plan, tallies, seats = board.plan, board.tallies, board.plan.seats
     alive = list(range(len(tallies)))
     number = 0
 
-    def score(entrant: int) -> int:
-        return tallies[entrant].half_points - before[entrant]
+    def score(entrant: int) -> tuple[float, int]:
+        """In this round. By score, the points only break a tie."""
+        tally, (parts, half_points) = tallies[entrant], before[entrant]
+        gained = board.totals.scores.value(list(map(sub, tally.score_parts, parts)))
+        by_score = float(f"{gained:.9g}") if plan.ranked_by == "score" else 0.0
+        return by_score, tally.half_points - half_points
 
     def places(table: Tablemates) -> list[int]:
-        return sorted(table, key=lambda entrant: (-score(entrant), entrant))
+        return sorted(sorted(table), key=score, reverse=True)
 
     def tied(table: Tablemates, through: int) -> bool:
         last_in, first_out = places(table)[through - 1 : through + 1]
@@ -125,11 +143,12 @@ def _knockout(board: Scoreboard, tiebreaks: int, sets: int) -> Iterator[_Batch]:
 
     while len(alive) > 1:
         number += 1
-        before = [tally.half_points for tally in tallies]
+        before = [(tally.score_parts, tally.half_points) for tally in tallies]
         drawn = knockout_tables(alive, seats)
-        yield _round(number, [table for table, _ in drawn], sets)
+        yield _round(plan, number, [table for table, _ in drawn], sets)
         for _ in range(tiebreaks):
-            yield _round(number, [table for table, through in drawn if tied(table, through)], 1)
+            level = [table for table, through in drawn if tied(table, through)]
+            yield _round(plan, number, level, cycle_sets(plan))
         if len(alive) == seats:  # the final also orders its losers
             for entrant in alive:
                 tallies[entrant].stage += sum(score(entrant) > score(other) for other in alive)

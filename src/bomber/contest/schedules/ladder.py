@@ -1,7 +1,7 @@
 """The schedule of a league, which never ends: each set is the one that says most just then."""
 
 from collections import deque
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from contextlib import suppress
 from math import inf
 
@@ -12,9 +12,11 @@ from bomber.contest.plan import Fixture, GameRecord, Plan
 from bomber.contest.record import FAILURES_IN_A_ROW, Recorder
 from bomber.contest.schedules.fixtures import set_of
 from bomber.contest.schedules.matchmaking import Matchmaker
+from bomber.contest.schedules.pairing import Tablemates
+from bomber.contest.schedules.seatings import cycle_sets, seated
 from bomber.contest.seeds import set_seed
 from bomber.contest.stats.distinct import DistinctGames
-from bomber.contest.stats.summary import few_distinct
+from bomber.contest.stats.summary import few_distinct, repeats_of
 from bomber.contest.store.database import REPLAYS, game_file
 from bomber.contest.store.league import LeagueStore
 from bomber.errors import GameError
@@ -22,6 +24,14 @@ from bomber.match.options import Settings, with_options
 from bomber.match.spec import builtin
 
 _RESTING = builtin("")  # stands for a version that gets no games, so that no worker needs its files
+
+
+def sets_at(plan: Plan, table: Tablemates, last_number: int) -> Iterator[Fixture]:
+    """One set, or with teams as many as make all of the table mates equally often."""
+    for index in range(cycle_sets(plan)):
+        first = last_number + index * plan.seats + 1
+        order = seated(plan, table, first // plan.seats)
+        yield from set_of(order, first, first, set_seed(plan, first))
 
 
 class Ladder:
@@ -65,15 +75,17 @@ class Ladder:
                 yield replace(board.plan, entrants=tuple(bots), limits=limits)
                 recorder.note_ratings()
         finally:
-            if doubt := few_distinct(self._distinct, self._scored):
+            if not repeats_of(recorder.board) and (
+                doubt := few_distinct(self._distinct, self._scored)
+            ):
                 recorder.say(f"warning: in this run, {doubt}")
 
     def next_fixture(self) -> Fixture | None:
         if self._is_stale or not self._left:
             return None
         if not self._waiting:
-            table, first = self._matchmaker.choose(), self._league.last_number() + 1
-            self._waiting += set_of(table, first, first, set_seed(self._league.plan, first))
+            table, last = self._matchmaker.choose(), self._league.last_number()
+            self._waiting += sets_at(self._league.plan, table, last)
             self._league.add_pending(self._waiting)
         fixture = self._waiting.popleft()
         self._matchmaker.expect(fixture.entrants)

@@ -1,20 +1,21 @@
-"""Chooses the tables that say most: the least known entrant, and rivals near its rating."""
+"""Chooses the tables that say most: the least known entrant, and rivals near its rating.
+
+By score, every rival says as much as any other, so all are met alike.
+"""
 
 import math
 import random
 from collections import Counter
 from collections.abc import Sequence
 
-from bomber._core import StrengthFit
 from bomber.contest.plan import GameRecord
 from bomber.contest.stats.elo import ELO_PER_LOGIT
-from bomber.contest.stats.ratings import pair_worth
+from bomber.contest.stats.ratings import Fit
 from bomber.contest.stats.scoreboard import Scoreboard
 
 _EVEN_GAME = 0.25  # the information in a game between equals
 # One who wins or loses every game stays uncertain, and must not take up the whole league.
 _LEAST_SHARE = 1 / 3
-_FIRST_INFORMATION = (ELO_PER_LOGIT / 400) ** 2  # for the steps between two fits
 _NEAR = 50 / ELO_PER_LOGIT  # the rivals of a newcomer
 _WIDE = 200 / ELO_PER_LOGIT  # and of the others, so that a cycle such as rock-paper-scissors shows
 _SUSPECT_FAILURES = 3
@@ -27,14 +28,17 @@ class Matchmaker:
         self._board, self._roster = board, board.roster
         self._random = random.Random(seed)
         self._seats = board.plan.seats
-        self._per_game = _EVEN_GAME * pair_worth(self._seats) * (self._seats - 1)
+        self._by_wins = board.plan.ranked_by == "wins"
         self._in_play = [0] * len(board.tallies)  # games
         self._failures = Counter[int]()  # games in a row that were scored for nobody
         self.refit()
 
-    def refit(self) -> StrengthFit:
+    def refit(self) -> Fit:
         fit, roster = self._board.fit(), self._roster
-        self._strengths, self._information = fit.strengths(), fit.information()
+        self._strengths = list(fit.strengths.values)
+        self._information, self._priors = fit.strengths.core.information(), fit.strengths.priors
+        self._worth = fit.strengths.worth / self._seats  # of one game between two
+        self._per_game = self._worth * (self._seats - 1) * (_EVEN_GAME if self._by_wins else 1)
         self._games = games = [sum(tally.outcomes) for tally in self._board.tallies]
         for number in roster.current:
             if not games[number]:  # a new version starts where the last one stood
@@ -48,11 +52,15 @@ class Matchmaker:
         least = min(known)
         focus = playing[known.index(least)]
         is_new = 2 * least < sorted(known)[len(known) // 2]
-        own, reach = strengths[focus], _NEAR if is_new else _WIDE
+        own, reach = strengths[focus], (_NEAR if is_new else _WIDE) if self._by_wins else math.inf
         rivals = [each for each in playing if each != focus]
         weights = [(1 + ((strengths[each] - own) / reach) ** 2) ** -2 for each in rivals]
         if self._failures:
-            weights = [w / self._penalty(each) for w, each in zip(weights, rivals, strict=True)]
+            pairs = zip(weights, rivals, strict=True)
+            weights = [weight / _penalty(self._failures[each]) for weight, each in pairs]
+        if repeats := self._board.sets.tallies[focus].repeats_with:
+            pairs = zip(weights, rivals, strict=True)
+            weights = [weight / _penalty(repeats.get(each, 0)) for weight, each in pairs]
         table = [focus]
         while len(table) < self._seats:
             [place] = self._random.choices(range(len(rivals)), weights)
@@ -72,11 +80,14 @@ class Matchmaker:
         if game.error or not game.result:
             self._failures.update(entrants)
             return
-        before, worth = [self._strengths[each] for each in entrants], pair_worth(self._seats)
+        before, worth = [self._strengths[each] for each in entrants], self._worth
         ranks = [player.rank for player in game.result.players]
         for seat, entrant in enumerate(entrants):
             self._failures.pop(entrant, None)
             self._games[entrant] += 1
+            if not self._by_wins:
+                self._information[entrant] += self._per_game
+                continue
             surprise = 0.0
             for other in range(len(entrants)):
                 if other != seat:
@@ -84,7 +95,7 @@ class Matchmaker:
                     score = (ranks[seat] < ranks[other]) + (ranks[seat] == ranks[other]) / 2
                     surprise += worth * (score - chance)
                     self._information[entrant] += worth * chance * (1 - chance)
-            self._strengths[entrant] += surprise / (self._information[entrant] + _FIRST_INFORMATION)
+            self._strengths[entrant] += surprise / self._information[entrant]
 
     @property
     def is_hopeless(self) -> bool:
@@ -98,9 +109,13 @@ class Matchmaker:
         if entrant == self._roster.anchor:  # its error is part of everybody's
             known = (games + coming) / math.sqrt(len(self._roster.playing))
         else:
-            known = max(self._information[entrant], games * _LEAST_SHARE) + coming
-        return (known + 1) * self._penalty(entrant) if entrant in self._failures else known
+            seen = self._information[entrant] - self._priors[entrant]
+            known = max(seen, games * _LEAST_SHARE) + coming
+        if entrant in self._failures:
+            return (known + self._per_game) * _penalty(self._failures[entrant])
+        return known
 
-    def _penalty(self, entrant: int) -> float:
-        """A bot may make the game fail. Such games say nothing, so it gets fewer and fewer."""
-        return 4.0 ** min(self._failures[entrant], 100)
+
+def _penalty(wasted: int) -> float:
+    """Games that fail or only repeat others say nothing, so fewer and fewer such are chosen."""
+    return 4.0 ** min(wasted, 100)

@@ -12,9 +12,15 @@ ELO_PER_LOGIT = 400 / math.log(10)
 class Estimate(NamedTuple):
     """A figure that the games cannot give is None."""
 
-    elo: float | None = None
+    lead: float | None = None
     error95: float | None = None  # half the width of the 95% interval
     los: float | None = None  # the likelihood of superiority
+
+
+def t95(freedom: float) -> float:
+    """What takes the place of Z95 when the variance is measured too: Student's t, within 0.3%."""
+    terms = Z95, 2.372, 2.823, 2.556, 1.590, 1.405
+    return sum(term / freedom**power for power, term in enumerate(terms))
 
 
 def moments(weights: Sequence[float]) -> tuple[float, float]:

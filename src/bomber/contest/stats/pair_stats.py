@@ -1,7 +1,12 @@
 """The running score of a two-bot match, in pairs of games, and its sequential test."""
 
-from bomber.contest.plan import GameRecord, Sprt
-from bomber.contest.stats.sprt import log_likelihood_ratio, verdict
+import math
+from statistics import NormalDist
+
+from bomber.contest.plan import GameRecord, Plan
+from bomber.contest.stats.elo import Estimate, t95
+from bomber.contest.stats.scores import Moments, ScoreRange, scores_of
+from bomber.contest.stats.sprt import log_likelihood_ratio, ratio_by_score, verdict
 
 # Tests thin out by one pair for each so many played. That bounds their cost and the trace's
 # length, and delays a verdict by at most this fraction of the match.
@@ -10,12 +15,13 @@ _MOST_REPEATS = 50  # identical pairs, after which the test ends with no verdict
 
 
 class PairStats:
-    def __init__(self, test: Sprt | None) -> None:
+    def __init__(self, plan: Plan, scores: ScoreRange) -> None:
         self.pentanomial = [0] * 5  # pairs in which the first bot scored 0, 1/2, 1, 3/2 and 2
         self.trace: list[tuple[int, float]] = []  # (game number, LLR) at each test
         self.pairs_differ = False  # one pair played again and again is evidence only once
         self.has_ended = False  # whether the test needs no more games, with or without a verdict
-        self._test = test
+        self._test, self._scores = plan.sprt, scores
+        self._leads = Moments() if plan.ranked_by == "score" else None  # the mean of each pair
         self._twin: tuple[GameRecord, int] | None = None  # with its half points
         self._results: set[object] = set()  # of the pairs, until two differ
         self._digests: set[object] = set()  # likewise
@@ -30,17 +36,46 @@ class PairStats:
             return
         twin, twin_half_points = self._twin
         self.pentanomial[twin_half_points + half_points] += 1
+        lead = () if self._leads is None else _mean_lead(twin, game)
+        if self._leads is not None:
+            self._leads.add(lead)
         if not self.pairs_differ:
             turns = (each.result and each.result.turns for each in (twin, game))
-            self._results.add((twin_half_points, half_points, *turns))
+            self._results.add((twin_half_points, half_points, *turns, *lead))
             if twin.digest is not None and game.digest is not None:
                 self._digests.add((twin.digest, game.digest))
             self.pairs_differ = max(len(self._results), len(self._digests)) > 1
         pairs = sum(self.pentanomial)
         if self._test and pairs % (1 + pairs // _THINNING) == 0:
-            llr = log_likelihood_ratio(self._test, self.pentanomial)
-            self.trace.append((number, llr))
+            self.trace.append((number, llr := self.llr()))
             is_repeating = self._digests and not self.pairs_differ
             self.has_ended = (
                 pairs >= _MOST_REPEATS if is_repeating else bool(verdict(self._test, llr))
             )
+
+    def llr(self) -> float:
+        assert self._test
+        if not (leads := self._leads):
+            return log_likelihood_ratio(self._test, self.pentanomial)
+        mean, scatter = self._scores.value(leads.mean), leads.scatter(self._scores)
+        return ratio_by_score(self._test, leads.count, mean, scatter, self._scores.width)
+
+    def score_lead(self) -> Estimate:
+        """How much more the first bot scores in a game, if the match is ranked by score."""
+        if not (self._leads and (pairs := self._leads.count)):
+            return Estimate()
+        lead, scatter = self._scores.value(self._leads.mean), self._leads.scatter(self._scores)
+        if not scatter:
+            return Estimate(lead)
+        deviation = math.sqrt(scatter / (pairs - 1) / pairs)
+        return Estimate(lead, t95(pairs - 1) * deviation, NormalDist().cdf(lead / deviation))
+
+
+def _mean_lead(*games: GameRecord) -> tuple[float, ...]:
+    lead = [0.0] * 3
+    for game in games:
+        assert game.result
+        for entrant, score in zip(game.fixture.entrants, scores_of(game.result), strict=True):
+            for part, value in enumerate(score):
+                lead[part] += (-value if entrant else value) / len(games)
+    return tuple(lead)

@@ -1,94 +1,96 @@
-"""Bradley-Terry ratings, with their uncertainty. A game counts between each two of its seats."""
+"""Ratings and their intervals, by wins or by score. docs/rankings.md says what they mean."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from operator import mul, sub
+from collections.abc import Collection, Sequence
+from operator import mul
+from statistics import fmean
 from typing import NamedTuple
 
-import msgspec
-
-from bomber._core import StrengthFit
-from bomber.contest.stats.elo import ELO_PER_LOGIT, Z95
-
-# A normal prior, 1,000 Elo wide, centres the ratings on 0 and keeps a perfect score finite.
-PRIOR_PRECISION = (ELO_PER_LOGIT / 1000) ** 2
-EXACT_ERRORS_UP_TO = 1500  # entrants; the cost grows with the cube
-
-
-class Record(msgspec.Struct, gc=False):
-    """How often one entrant finished behind, level with and ahead of another."""
-
-    losses: int = 0
-    draws: int = 0
-    wins: int = 0
-
-    @property
-    def points(self) -> float:
-        return self.wins + self.draws / 2
-
-    @property
-    def games(self) -> int:
-        return self.losses + self.draws + self.wins
+from bomber.contest.plan import Plan
+from bomber.contest.stats.elo import ELO_PER_LOGIT, Z95, t95
+from bomber.contest.stats.score_ratings import LeadStrengths, TableStrengths
+from bomber.contest.stats.scores import ScoreRange
+from bomber.contest.stats.sets import SetTotals
+from bomber.contest.stats.strengths import Strengths
+from bomber.contest.stats.win_ratings import WinStrengths
 
 
 class Rating(NamedTuple):
-    """In Elo: above the anchor if there is one, and else above the mean of all."""
+    """Above the anchor if there is one, and else above the mean of the field."""
 
     value: float
     error95: float
-    field_error95: float  # of its lead over the mean of those who play now
+    field_error95: float  # of its lead over the mean of the field
 
 
-Records = Sequence[Mapping[int, Record]]  # by entrant, then by opponent
+class Fit:
+    """`field` is the entrants who play now."""
 
+    def __init__(
+        self,
+        plan: Plan,
+        totals: SetTotals,
+        scores: ScoreRange,
+        field: Collection[int],
+        anchor: int | None,
+    ) -> None:
+        count, seats = len(plan.entrants), plan.seats
+        self._totals, self._seats, self._unit = totals, seats, scores.width or 1.0
+        self._count, self._field, self._anchor = count, field, anchor
+        self.strengths: WinStrengths | LeadStrengths
+        self._parts: list[tuple[float, Strengths]]  # a rating is their weighted sum
+        self._tables: TableStrengths | None = None
+        if plan.ranked_by == "wins":
+            self.strengths = WinStrengths(totals, count, seats, plan.set_size, anchor)
+            self._parts, self._reach = [(ELO_PER_LOGIT, self.strengths)], Z95
+            return
+        self.strengths = leads = LeadStrengths(totals, count, seats, scores, anchor)
+        self._tables = tables = TableStrengths(totals, count, seats, scores)
+        # With these weights, a rating is the mean score in a round robin of the field.
+        size = max(len(field), seats)
+        unit = self._unit / (seats * (size - 1))
+        self._parts = [(unit * (seats - 1) * size, leads)]
+        if not tables.is_constant:
+            self._parts.append((unit * (size - seats), tables))
+        self._reach = t95(leads.freedom + 2)
 
-def pair_worth(seats: int) -> float:
-    """The pairs at one table share their luck, so each says less than a game of two does."""
-    return 3 / (seats + 1)
+    def values(self) -> list[float]:
+        return self._above(self._anchor)
 
+    def ratings(self) -> list[Rating]:
+        in_field = self._errors(None)
+        errors = in_field if self._anchor is None else self._errors(self._anchor)
+        return list(map(Rating, self.values(), errors, in_field))
 
-def fit_of(records: Records, seats: int) -> StrengthFit:
-    return StrengthFit(records, PRIOR_PRECISION, pair_worth(seats))
+    def expected_scores(self, ratings: Sequence[Rating]) -> list[tuple[float, float]]:
+        """Each mean score in a round robin of the field, with half its 95% interval."""
+        tables = self._tables
+        assert tables
+        mean, doubt = tables.mean_score, 0.0
+        if not tables.is_constant:
+            weights = [(each in self._field) / len(self._field) for each in range(self._count)]
+            weights.append(1 / self._seats)
+            mean += self._unit * sum(map(mul, weights, tables.values))
+            variance = sum(map(mul, weights, tables.core.covariances(weights)))
+            doubt = self._reach * self._unit * math.sqrt(max(0.0, variance))
+        leads = zip(self._above(None), ratings, strict=True)
+        return [(mean + lead, math.hypot(rating.field_error95, doubt)) for lead, rating in leads]
 
+    def error_of_mean_score(self, entrant: int) -> float | None:
+        """Half its 95% interval, if the entrant's rivals are given and only the luck varies."""
+        tables, leads, seats = self._tables, self.strengths, self._seats
+        assert tables
+        variance = leads.noise * leads.noise_ratios[entrant] * (seats - 1) / (2 * seats)
+        variance += 0.0 if tables.is_constant else tables.noise / seats**2
+        sets = self._totals.tallies[entrant].sets
+        return self._reach * self._unit * math.sqrt(variance / sets) if sets else None
 
-def elos_of(fit: StrengthFit, anchor: int | None) -> list[float]:
-    strengths = fit.strengths()
-    zero = 0 if anchor is None else strengths[anchor]
-    return [ELO_PER_LOGIT * (strength - zero) for strength in strengths]
+    def _above(self, anchor: int | None) -> list[float]:
+        values = [sum(w * part.values[n] for w, part in self._parts) for n in range(self._count)]
+        zero = fmean(values[each] for each in (self._field if anchor is None else [anchor]))
+        return [value - zero for value in values]
 
-
-def ratings_of(fit: StrengthFit, field: Collection[int], anchor: int | None = None) -> list[Rating]:
-    errors = Errors(fit, field)
-    about_field = errors.about_field()
-    about_zero = about_field if anchor is None else errors.about_entrant(anchor)
-    return list(map(Rating, elos_of(fit, anchor), about_zero, about_field))
-
-
-class Errors:
-    """Half the widths of 95% intervals, in Elo. `field` is the entrants whose mean is meant."""
-
-    def __init__(self, fit: StrengthFit, field: Collection[int]) -> None:
-        self._fit = fit
-        self._own = [1 / information for information in fit.information()]
-        self._exact = fit.variances() if len(self._own) <= EXACT_ERRORS_UP_TO else None
-        self._field = [(each in field) / (len(field) or 1) for each in range(len(self._own))]
-
-    def about_field(self) -> list[float]:
-        return _in_elo(self._about(self._field, self._exact) if self._exact else self._own)
-
-    def about_entrant(self, entrant: int) -> list[float]:
-        alone = [float(each == entrant) for each in range(len(self._own))]
-        if self._exact:
-            return _in_elo(self._about(alone, self._exact))
-        lead = list(map(sub, alone, self._field))
-        shared = sum(map(mul, lead, self._fit.covariances(lead)))
-        return _in_elo(0 if each == entrant else own + shared for each, own in enumerate(self._own))
-
-    def _about(self, weights: list[float], variances: list[float]) -> list[float]:
-        covariances = self._fit.covariances(weights)
-        shared = sum(map(mul, weights, covariances))
-        return [own - 2 * both + shared for own, both in zip(variances, covariances, strict=True)]
-
-
-def _in_elo(variances: Iterable[float]) -> list[float]:
-    return [ELO_PER_LOGIT * Z95 * math.sqrt(max(variance, 0)) for variance in variances]
+    def _errors(self, anchor: int | None) -> list[float]:
+        parts = [(w, part.variances_about(self._field, anchor)) for w, part in self._parts]
+        variances = (sum(w * w * own[n] for w, own in parts) for n in range(self._count))
+        return [self._reach * math.sqrt(variance) for variance in variances]

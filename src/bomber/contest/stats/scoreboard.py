@@ -2,19 +2,37 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from operator import add
 
 import msgspec
 
-from bomber._core import StrengthFit
 from bomber.contest.plan import GameRecord, Plan, Series
 from bomber.contest.roster import Roster, fixed_roster
 from bomber.contest.stats.distinct import DistinctGames
 from bomber.contest.stats.pair_stats import PairStats
-from bomber.contest.stats.ratings import Rating, Record, fit_of, ratings_of
+from bomber.contest.stats.ratings import Fit
+from bomber.contest.stats.scores import ScoreRange, scores_of
+from bomber.contest.stats.sets import SetTotals, TableSoFar, played_set, seating_of
 from bomber.match.blame import forfeited
 from bomber.match.result import PlayerResult
 
 LOSS, DRAW, WIN = range(3)  # each is also its worth in half points
+
+
+class Record(msgspec.Struct, gc=False):
+    """How often one entrant finished behind, level with and ahead of another."""
+
+    losses: int = 0
+    draws: int = 0
+    wins: int = 0
+
+    @property
+    def points(self) -> float:
+        return self.wins + self.draws / 2
+
+    @property
+    def games(self) -> int:
+        return self.losses + self.draws + self.wins
 
 
 class Tally(msgspec.Struct):
@@ -30,79 +48,120 @@ class Tally(msgspec.Struct):
     timed: int = 0  # turns
     think_ms: float = 0.0
     longest_ms: float = 0.0
-    score: float = 0.0  # summed over the games that gave one
-    games_with_score: int = 0
+    score_parts: list[float] = msgspec.field(default_factory=lambda: [0.0] * 3)  # summed
+    void: int = 0  # its games that were scored for nobody
+
+
+class Totals(msgspec.Struct):
+    """Of all a contest's games."""
+
+    scored: int = 0
+    failed: int = 0  # that are scored for nobody
+    cut: int = 0  # that were scored, and ended at the limit on turns
+    scores: ScoreRange = msgspec.field(default_factory=ScoreRange)
 
 
 class Scoreboard:
-    def __init__(self, plan: Plan, roster: Roster | None = None) -> None:
-        """With a `roster`, the plan has each of its versions as an entrant."""
+    def __init__(self, plan: Plan, roster: Roster | None = None, counts_sets: bool = True) -> None:
+        """With a `roster`, the plan has each of its versions as an entrant.
+
+        Without `counts_sets`, it is the caller who adds to `sets`.
+        """
         count = len(plan.entrants)
         self.plan = plan
         self.roster = roster or fixed_roster(plan.entrants)
+        self.totals = Totals()
         self.tallies = [Tally() for _ in range(count)]
         self.records = [defaultdict[int, Record](Record) for _ in range(count)]  # by opponent
-        self.pair_stats = (
-            PairStats(plan.sprt) if isinstance(plan.format, Series) and count == 2 else None
-        )
+        self.sets = SetTotals()
+        self.tables: dict[tuple[int, ...], TableSoFar] = {}  # by seating
+        is_pair = isinstance(plan.format, Series) and count == 2
+        self.pair_stats = PairStats(plan, self.totals.scores) if is_pair else None
         self.distinct = DistinctGames()
-        self.scored = 0
-        self.failed = 0  # games scored for nobody
+        self.game_failures = 0  # those of the failed games that wait for the game to be mended
         self.finished = False
+        self._counts_sets, self._set_size = counts_sets, plan.set_size
+        self._has_scores = plan.game.gives_scores
+        self._open_sets: dict[int, list[GameRecord]] = {}  # by the number of their first game
+
+    @property
+    def scored(self) -> int:
+        return self.totals.scored
 
     @property
     def played(self) -> int:
-        return self.scored + self.failed
+        return self.totals.scored + self.totals.failed
 
     @property
     def test_has_ended(self) -> bool:
         return bool(self.pair_stats and self.pair_stats.has_ended)
 
     def add(self, game: GameRecord) -> None:
-        outcomes = add_game(game, self.tallies, self.records)
+        outcomes = add_game(game, self.totals, self.tallies, self.records, self._has_scores)
         if game.error:
-            self.failed += 1
+            self.game_failures += game.is_game_failure
             return
-        self.scored += 1
         self.distinct.add(game.digest)
         if self.pair_stats:
             self.pair_stats.add(game, outcomes[game.fixture.entrants.index(0)])
+        if self._counts_sets:
+            self._add_to_set(game)
 
     def points(self, entrant: int) -> float:
         """A game is worth 1, shared out by the opponents beaten; a tie counts half."""
         return self.tallies[entrant].half_points / (WIN * (self.plan.seats - 1))
 
-    def fit(self) -> StrengthFit:
-        return fit_of(self.records, self.plan.seats)
+    def mean_score(self, entrant: int) -> float | None:
+        tally = self.tallies[entrant]
+        games = sum(tally.outcomes)
+        return self.totals.scores.value(tally.score_parts) / games if games else None
 
-    def ratings(self) -> list[Rating]:
-        if not self.tallies:
-            return []
+    def fit(self) -> Fit:
         played = {number for number, tally in enumerate(self.tallies) if any(tally.outcomes)}
-        return ratings_of(self.fit(), played & {*self.roster.current} or played, self.roster.anchor)
+        field = played & {*self.roster.current} or played or range(len(self.tallies))
+        return Fit(self.plan, self.sets, self.totals.scores, field, self.roster.anchor)
+
+    def _add_to_set(self, game: GameRecord) -> None:
+        first = self.plan.first_of_set(game.fixture)
+        games = self._open_sets.setdefault(first, [])
+        games.append(game)
+        if len(games) == self._set_size:
+            del self._open_sets[first]
+            played, seating = played_set(games, self._has_scores), seating_of(game)
+            table = self.sets.add(played, self.tables.get(seating))
+            if self.plan.repeats_tables:
+                self.tables[seating] = table
 
 
 def add_game(
     game: GameRecord,
+    totals: Totals,
     tallies: Sequence[Tally] | Mapping[int, Tally],
     records: Sequence[Mapping[int, Record]] | Mapping[int, Mapping[int, Record]],
+    with_scores: bool,
 ) -> list[int]:
-    """Add a game to its entrants' totals. Returns each seat's outcome, if the game is scored."""
-    entrants = game.fixture.entrants
-    players = game.result.players if game.result else ()
+    """Add a game to the totals. Returns each seat's outcome, if the game is scored."""
+    entrants, result = game.fixture.entrants, game.result
+    players = result.players if result else ()
     for entrant, player in zip(entrants, players, strict=False):
         _add_conduct(tallies[entrant], player, game.fixture.number)
-    if game.error or not game.result:
+    if game.error or not result:
+        totals.failed += 1
+        for entrant in entrants:
+            tallies[entrant].void += 1
         return []
+    totals.scored += 1
+    totals.cut += result.reason == "max_turns"
+    if with_scores:
+        totals.scores.widen(result)
+        for entrant, score in zip(entrants, scores_of(result), strict=True):
+            tallies[entrant].score_parts = list(map(add, tallies[entrant].score_parts, score))
     ranks, outcomes = [player.rank for player in players], []
-    best, outcome_of_best = min(ranks), DRAW if game.result.winner is None else WIN
+    best, outcome_of_best = min(ranks), DRAW if result.winner is None else WIN
     for entrant, player in zip(entrants, players, strict=True):
         tally, met, own = tallies[entrant], records[entrant], player.rank
         outcomes.append(outcome := outcome_of_best if own == best else LOSS)
         tally.outcomes[outcome] += 1
-        if player.score is not None:
-            tally.score += player.score
-            tally.games_with_score += 1
         for opponent, rank in zip(entrants, ranks, strict=True):
             if own < rank:
                 met[opponent].wins += 1

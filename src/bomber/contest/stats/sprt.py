@@ -36,6 +36,28 @@ def log_likelihood_ratio(test: Sprt, counts: Sequence[int]) -> float:
     return sum(weight * math.log(p1 / p0) for weight, p0, p1 in fits)
 
 
+def ratio_by_score(test: Sprt, pairs: int, mean: float, scatter: float, width: float) -> float:
+    """The LLR from the first bot's leads in score, one for each pair, taken as normal.
+
+    `scatter` is the sum of their squared deviations, and `width` that of the range of scores.
+    """
+    mean_square = scatter / (pairs or 1) + mean**2
+
+    def logistic(elo: float) -> float:
+        # One more pair, at the end of the range, keeps a few equal ones from deciding the test.
+        expected = width * math.tanh(elo / ELO_PER_LOGIT / 2)
+        return -math.log(scatter + pairs * (mean - expected) ** 2 + width**2) / 2
+
+    def normalized(elo: float) -> float:
+        lead = elo * math.sqrt(2) / (2 * ELO_PER_LOGIT)  # in standard deviations
+        seen = mean / math.sqrt(mean_square) if mean_square else 0.0
+        precision = (lead * seen + math.sqrt((lead * seen) ** 2 + 4)) / 2  # the likeliest
+        return math.log(precision) - (precision**2 - 2 * lead * seen * precision + lead**2) / 2
+
+    likelihood = logistic if test.model == "logistic" and width else normalized
+    return pairs * (likelihood(test.elo1) - likelihood(test.elo0))
+
+
 def _scores(weights: list[float]) -> list[float]:
     return [step / (len(weights) - 1) for step in range(len(weights))]
 

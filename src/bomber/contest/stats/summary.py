@@ -1,18 +1,19 @@
 """A contest's standings and statistics, as `--json` prints them."""
 
-from collections.abc import Iterator, Mapping
-from math import inf
+import math
+from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
 from msgspec.structs import replace
 
-from bomber.contest.plan import Gauntlet, League
-from bomber.contest.roster import State
+from bomber.contest.plan import Gauntlet, League, RoundRobin, Series
+from bomber.contest.roster import State, label_of
 from bomber.contest.stats.distinct import DistinctGames
-from bomber.contest.stats.elo import estimate
-from bomber.contest.stats.ratings import Rating, Record
-from bomber.contest.stats.scoreboard import Scoreboard
-from bomber.contest.stats.sprt import Verdict, bounds, log_likelihood_ratio, verdict
+from bomber.contest.stats.elo import estimate, t95
+from bomber.contest.stats.ratings import Fit, Rating
+from bomber.contest.stats.scoreboard import Record, Scoreboard
+from bomber.contest.stats.sprt import Verdict, bounds, verdict
+from bomber.match.game import Measure
 
 
 class Standing(msgspec.Struct, frozen=True):
@@ -42,6 +43,9 @@ class Standing(msgspec.Struct, frozen=True):
     failed_version: int | None  # the entrant's latest, if that came after this one and failed
     failure: str | None
     held_back: bool  # since it cannot run under a league's limits
+    score_error95: float | None
+    void: int  # its games that were scored for nobody
+    repeats: int  # its games that are not rated, since they only repeat others
 
 
 class Summary(msgspec.Struct, frozen=True):
@@ -52,6 +56,10 @@ class Summary(msgspec.Struct, frozen=True):
     standings: list[Standing]
     crosstable: dict[str, dict[str, Record]]
     distinct_games: int | None
+    ranked_by: Measure
+    cut: int  # the scored games that ended at the limit on turns
+    repeats: int
+    score_table: dict[str, dict[str, float]] | None  # by score: each one's mean against each
 
 
 class LeagueSummary(Summary, frozen=True):
@@ -69,6 +77,8 @@ class PairSummary(Summary, frozen=True):
     elo: float | None
     error95: float | None
     los: float | None
+    score_lead: float | None  # if it is ranked by score
+    score_lead_error95: float | None
 
 
 class SprtSummary(PairSummary, frozen=True):
@@ -86,22 +96,53 @@ def summarize(board: Scoreboard, with_crosstable: bool = True) -> Summary:
         name: {names[other]: met for other, met in board.records[number].items() if other in names}
         for number, name in (names.items() if with_crosstable else ())
     }
-    counts = board.scored, board.failed, board.finished
-    if isinstance(board.plan.format, League):
+    plan, totals, score_table = board.plan, board.totals, None
+    if plan.ranked_by == "score" and with_crosstable:
+        score_table = {
+            name: {
+                names[other]: score
+                for other in board.records[number]
+                if other in names and (score := score_against(board, number, other)) is not None
+            }
+            for number, name in names.items()
+        }
+    is_league = isinstance(plan.format, League)
+    common = (
+        *(totals.scored, totals.failed, board.finished),
+        "bradley-terry" if plan.ranked_by == "wins" else "mean-score",
+        *(standings, crosstable, None if is_league else board.distinct.count(totals.scored)),
+        *(plan.ranked_by, totals.cut, repeats_of(board), score_table),
+    )
+    if is_league:
         anchor = board.roster.anchor
         label = None if anchor is None else board.roster.versions[anchor].label
-        return LeagueSummary(*counts, "bradley-terry", standings, crosstable, None, label, rows)
-    common = *counts, "bradley-terry", standings, crosstable, board.distinct.count(board.scored)
-    if not board.pair_stats:
+        return LeagueSummary(*common, label, rows)
+    if not (pairs := board.pair_stats):
         return Summary(*common)
     losses, draws, wins = board.tallies[0].outcomes
-    pairs = list(board.pair_stats.pentanomial)
-    pair_stats = (*common, wins, draws, losses, pairs, *estimate(pairs))
-    if not (test := board.plan.sprt):
-        return PairSummary(*pair_stats)
-    llr = log_likelihood_ratio(test, pairs)
-    accepted = verdict(test, llr) if board.pair_stats.pairs_differ else None
-    return SprtSummary(*pair_stats, llr, bounds(test), accepted)
+    by_wins, by_score = estimate(pairs.pentanomial), pairs.score_lead()
+    los = by_wins.los if plan.ranked_by == "wins" else by_score.los
+    outcomes = wins, draws, losses, list(pairs.pentanomial)
+    leads = by_wins.lead, by_wins.error95, los, by_score.lead, by_score.error95
+    if not plan.sprt:
+        return PairSummary(*common, *outcomes, *leads)
+    llr = pairs.llr()
+    accepted = verdict(plan.sprt, llr) if pairs.pairs_differ else None
+    return SprtSummary(*common, *outcomes, *leads, llr, bounds(plan.sprt), accepted)
+
+
+def score_against(board: Scoreboard, own: int, other: int) -> float | None:
+    """The mean score of one entrant, in the whole sets that it played with another."""
+    met = board.sets.pairings.get((min(own, other), max(own, other)))
+    if not (met and met.scores):
+        return None
+    parts = met.scores[:3] if own < other else met.scores[3:]
+    return _rounded(board.totals.scores.value(parts) / met.sets, _score_digits(board))
+
+
+def repeats_of(board: Scoreboard) -> int:
+    """The games that are not rated. A set has as many games as entrants."""
+    return sum(tally.repeats for tally in board.sets.tallies.values())
 
 
 def few_distinct(counter: DistinctGames, games: int) -> str | None:
@@ -115,8 +156,11 @@ def few_distinct(counter: DistinctGames, games: int) -> str | None:
 
 def doubts(board: Scoreboard) -> Iterator[str]:
     """Why the figures say less than they seem to."""
+    plan = board.plan
     if doubt := few_distinct(board.distinct, board.scored):
         yield doubt
+    if plan.game.has_teams and plan.seats > 3 and plan.set_size > 1 and not plan.mixes_seats:
+        yield "this run began under a release in which some were never mates; play it anew"
     pairs = board.pair_stats
     if board.plan.sprt and pairs and not pairs.pairs_differ and sum(pairs.pentanomial) > 1:
         yield "--sprt gives no verdict, because every pair of games went the same way"
@@ -124,19 +168,27 @@ def doubts(board: Scoreboard) -> Iterator[str]:
 
 def rows_of(board: Scoreboard) -> list[Standing]:
     """A row for each version, in the roster's order."""
-    rows = [_row(board, number, rating) for number, rating in enumerate(board.ratings())]
+    if not board.tallies:
+        return []
+    fit, format = board.fit(), board.plan.format
+    ratings, by_score = fit.ratings(), board.plan.ranked_by == "score"
+    all_meet = isinstance(format, Series | RoundRobin)
+    scores: Sequence[tuple[float | None, float | None]]
+    if by_score and not all_meet:
+        scores = fit.expected_scores(ratings)
+    else:
+        scores = [_plain_score(board, fit, number) for number in range(len(ratings))]
+    rows = [_row(board, n, ratings[n], *scores[n]) for n in range(len(ratings))]
     # Entrants who play different numbers of games have points that do not compare.
-    counts_points = not isinstance(board.plan.format, Gauntlet | League)
+    counts_points = not isinstance(format, Gauntlet | League)
 
-    def merit(number: int) -> tuple[int, int, float]:
-        tally, rating = board.tallies[number], rows[number].rating
-        return (
-            tally.stage,
-            tally.half_points if counts_points else 0,
-            -inf if rating is None else rating,
-        )
+    def merit(number: int) -> tuple[float, ...]:
+        row, tally = rows[number], board.tallies[number]
+        points = tally.half_points if counts_points else 0
+        order = (row.mean_score, points) if by_score else (points, row.rating)
+        return tally.stage, *(-math.inf if each is None else each for each in order)
 
-    ranks: dict[tuple[int, int, float], int] = {}
+    ranks: dict[tuple[float, ...], int] = {}
     for place, number in enumerate(sorted(board.roster.current, key=merit, reverse=True), 1):
         rows[number] = replace(rows[number], rank=ranks.setdefault(merit(number), place))
     return rows
@@ -149,18 +201,51 @@ def absentees(rows: list[Standing]) -> list[Standing]:
     return list({row.name: row for row in good_last if row.name not in playing}.values())
 
 
+def replaced_anchor(summary: LeagueSummary) -> list[Standing]:
+    """The anchor's row, if its entrant's row is that of a later version."""
+    shown = {row.number for row in (*summary.standings, *absentees(summary.versions))}
+    rows = (row for row in summary.versions if row.number not in shown)
+    return [row for row in rows if label_of(row.name, row.version) == summary.anchor]
+
+
 def public_row(row: Standing, names: Mapping[str, str]) -> Standing:
     """The row as anyone may know it. The words of a fault or a failure may quote its output."""
     fault = row.first_fault and f"{row.first_fault.partition(':')[0]}: {next(iter(row.faults))}"
     return replace(row, name=names[row.name], first_fault=fault, failure=None)
 
 
-def _row(board: Scoreboard, number: int, rating: Rating) -> Standing:
+def _plain_score(board: Scoreboard, fit: Fit, number: int) -> tuple[float | None, float | None]:
+    """The mean of an entrant's scores, and half its 95% interval."""
+    plan, scores, sets = board.plan, board.totals.scores, board.sets.tallies[number].scores
+    if plan.ranked_by == "wins" and scores.worst is None:
+        return None, None
+    error = None
+    if plan.ranked_by == "score" and len(plan.entrants) > plan.seats:
+        error = fit.error_of_mean_score(number)  # most of its scatter may be that of its rivals
+    elif sets and sets.count > 1:
+        error = t95(sets.count - 1) * math.sqrt(
+            sets.scatter(scores) / sets.count / (sets.count - 1)
+        )
+    return board.mean_score(number), error
+
+
+def _score_digits(board: Scoreboard) -> int:
+    return 6 - min(0, math.floor(math.log10(board.totals.scores.width or 1)))
+
+
+def _rounded(value: float | None, digits: int) -> float | None:
+    return None if value is None else round(value, digits) + 0.0  # -0.0 + 0.0 is 0.0
+
+
+def _row(
+    board: Scoreboard, number: int, rating: Rating, score: float | None, score_error: float | None
+) -> Standing:
     tally, roster = board.tallies[number], board.roster
     version = roster.versions[number]
     latest = roster.versions[roster.by_name[version.name][-1]]
     losses, draws, wins = tally.outcomes
-    games, scored = losses + draws + wins, tally.games_with_score
+    games, score_digits = losses + draws + wins, _score_digits(board)
+    digits = 2 if board.plan.ranked_by == "wins" else score_digits
     is_rated, is_timed = games or number == roster.anchor, tally.think_ms > 0 and tally.timed > 0
     return Standing(
         rank=0,
@@ -171,15 +256,15 @@ def _row(board: Scoreboard, number: int, rating: Rating) -> Standing:
         draws=draws,
         losses=losses,
         byes=tally.byes,
-        rating=round(rating.value, 2) + 0.0 if is_rated else None,  # -0.0 + 0.0 is 0.0
-        error95=round(rating.error95, 2) if is_rated else None,
+        rating=_rounded(rating.value, digits) if is_rated else None,
+        error95=round(rating.error95, digits) if is_rated else None,
         faults=dict(tally.faults),
         first_fault=tally.first_fault,
         missed=tally.missed,
         mean_think_ms=round(tally.think_ms / tally.timed, 3) if is_timed else None,
         longest_think_ms=round(tally.longest_ms, 3) if is_timed else None,
-        mean_score=round(tally.score / scored, 6) + 0.0 if scored else None,
-        field_error95=round(rating.field_error95, 2) if games else None,
+        mean_score=_rounded(score, score_digits) if games else None,
+        field_error95=round(rating.field_error95, digits) if games else None,
         version=version.version,
         state=version.state,
         number=number,
@@ -187,4 +272,7 @@ def _row(board: Scoreboard, number: int, rating: Rating) -> Standing:
         failed_version=latest.version if latest.state == "failed" else None,
         failure=version.failure,
         held_back=bool(version.held) and version.state == "playing",
+        score_error95=_rounded(score_error, score_digits) if games else None,
+        void=tally.void,
+        repeats=board.sets.tallies[number].repeats * board.plan.set_size,
     )

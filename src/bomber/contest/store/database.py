@@ -82,10 +82,15 @@ class Store:
             )
         return game
 
+    def game_failures(self, last: int = 2**62) -> int:
+        """Of the games up to this number, how many failed through the game's own fault."""
+        query = f"SELECT count(*) FROM games WHERE result IS NULL AND number <= {last}"
+        return self._value(query)
+
     def add(self, game: GameRecord) -> None:
         fixture = game.fixture
         self.database.execute(
-            "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            "REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 fixture.number,
                 fixture.round,

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
@@ -14,12 +15,15 @@ from bomber.errors import BomberError
 _COLUMNS = (
     *("rank", "name", "points", "games", "wins", "draws", "losses", "byes", "rating", "error95"),
     *("faults", "first_fault", "missed", "mean_think_ms", "longest_think_ms", "mean_score"),
+    *("score_error95", "void", "repeats", "ranked_by"),
 )
 _LEAGUE_COLUMNS = (
     *("rank", "name", "version", "state", "rating", "error95", "field_error95"),
     *("points", "games", "wins", "draws", "losses", "faults", "missed", "failed_version"),
-    "held_back",
+    *("held_back", "mean_score", "score_error95", "void", "repeats", "ranked_by"),
 )
+# Where a cell may start, if a semicolon or a tab separates them, and would then be a formula.
+_FORMULA = re.compile(r'(^|[;\t\r\n])(?=[\s"]*[-=+@\uff0b\uff0d\uff1d\uff20])')
 
 
 def export(summary: Summary, names: Mapping[str, str], directory: Path) -> None:
@@ -42,6 +46,7 @@ def standings_csv(summary: Summary, names: Mapping[str, str]) -> bytes:
     for row in rows:
         cells = asdict(public_row(row, names))
         cells |= {"rank": row.rank or None, "faults": sum(row.faults.values())}
+        cells["ranked_by"] = summary.ranked_by
         table.append([cells[column] for column in columns])
     return _csv(table)
 
@@ -50,16 +55,16 @@ def _crosstable(summary: Summary, public: Mapping[str, str]) -> Iterator[Iterabl
     names = [standing.name for standing in summary.standings]
     yield ["name", *(public[name] for name in names)]
     for name in names:
-        row = summary.crosstable[name]
-        yield [public[name], *(row[other].points if other in row else None for other in names)]
+        points = {other: met.points for other, met in summary.crosstable[name].items()}
+        row = points if summary.score_table is None else summary.score_table[name]
+        yield [public[name], *map(row.get, names)]
 
 
 def _csv(rows: Iterable[Iterable[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(map(_as_text, row) for row in rows)
-    return text.getvalue().encode()
+    return text.getvalue().encode("utf-8-sig")  # Excel reads UTF-8 only after this mark
 
 
 def _as_text(cell: object) -> object:
-    """A spreadsheet would take `=A1` for a formula, `007` for a number and `3-4` for a date."""
-    return f"'{cell}" if isinstance(cell, str) and not cell[:1].isalpha() else cell
+    return _FORMULA.sub(r"\1'", cell) if isinstance(cell, str) else cell

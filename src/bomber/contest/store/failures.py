@@ -27,6 +27,14 @@ def set_failures_aside(store: Store, why: str) -> None:
     store.forget_failures()
 
 
+def awaits_mending(store: Store) -> bool:
+    """Whether the game has failed in this run, so that a change to it is expected."""
+    failures = read_failures(store.directory)
+    return store.game_failures() > 0 or any(
+        game.is_game_failure for game in (failures.games if failures else ())
+    )
+
+
 def clear_failures(directory: Path) -> None:
     with explaining_files(directory / _FILE_NAME) as path:
         path.unlink(missing_ok=True)

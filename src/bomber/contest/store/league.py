@@ -2,10 +2,8 @@
 
 import sqlite3
 import time
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
-from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,19 +13,16 @@ from msgspec.structs import replace
 from bomber.contest.fingerprints import Digests
 from bomber.contest.plan import Fixture, GameRecord, League, Plan
 from bomber.contest.roster import MOST_VERSIONS, Roster, Version
-from bomber.contest.stats.ratings import Record
-from bomber.contest.stats.scoreboard import LOSS, Scoreboard, Tally, add_game
+from bomber.contest.stats.scoreboard import LOSS, Scoreboard
+from bomber.contest.stats.sets import PlayedSet, TableSoFar
 from bomber.contest.store.database import FILE_NAME, Store, as_json, game_in, plan_in
+from bomber.contest.store.totals import StoredTotals
 from bomber.entries.recognition import runnable_bot
 from bomber.errors import InputError
 from bomber.match.spec import BotSpec
 from bomber.text import as_utf8
 
 _decode_version = msgspec.json.Decoder(Version).decode
-_decode_tally = msgspec.json.Decoder(Tally).decode
-_ADD_TO_PAIR = """INSERT INTO pairs VALUES (?, ?, ?, ?, ?) ON CONFLICT (first, second) DO UPDATE SET
-    losses = losses + excluded.losses, draws = draws + excluded.draws,
-    wins = wins + excluded.wins"""
 _CONDITIONS = {"all": "1", "lost": "own.lost", "faulted": "own.faulted"}
 
 
@@ -45,7 +40,7 @@ class LeagueStore(Store):
 
     def __init__(self, directory: Path, database: sqlite3.Connection, plan: Plan) -> None:
         super().__init__(directory, database, plan)
-        self._execute = database.execute
+        self._execute, self._totals = database.execute, StoredTotals(database)
 
     @property
     def format(self) -> League:
@@ -62,7 +57,7 @@ class LeagueStore(Store):
 
     def stamp(self) -> object:
         """Equal for two readings only if the league is the same in both."""
-        parts = "* FROM totals", "about FROM versions", "count(*) FROM history"
+        parts = "* FROM totals", "* FROM run", "about FROM versions", "count(*) FROM history"
         return [self._execute(f"SELECT {part}").fetchall() for part in parts]
 
     # Entrants.
@@ -112,17 +107,9 @@ class LeagueStore(Store):
 
     def board(self) -> Scoreboard:
         roster = self.roster()
-        board = Scoreboard(
-            replace(self.plan, entrants=tuple(map(self.bot, roster.versions))), roster
-        )
-        records, tallies = board.records, board.tallies
+        plan = replace(self.plan, entrants=tuple(map(self.bot, roster.versions)))
         try:
-            [(board.scored, board.failed)] = self._execute("SELECT * FROM totals")
-            for number, tally in self._execute("SELECT * FROM tallies"):
-                tallies[number] = _decode_tally(tally)
-            for first, second, losses, draws, wins in self._execute("SELECT * FROM pairs"):
-                records[first][second] = Record(losses, draws, wins)
-                records[second][first] = Record(wins, draws, losses)
+            self._totals.fill(board := Scoreboard(plan, roster, counts_sets=False))
         except (IndexError, TypeError, ValueError):
             raise InputError(f"{self.directory / FILE_NAME}: damaged: its totals") from None
         return board
@@ -152,33 +139,42 @@ class LeagueStore(Store):
     def drop_pending(self, number: int) -> None:
         self._execute("DELETE FROM pending WHERE number = ?", (number,))
 
-    def add(self, game: GameRecord) -> None:
-        """Store the game and, in the same transaction, add it to the totals."""
-        number, entrants = game.fixture.number, game.fixture.entrants
-        records = {entrant: defaultdict[int, Record](Record) for entrant in entrants}
+    def add_game(self, game: GameRecord) -> tuple[PlayedSet, TableSoFar | None] | None:
+        """Store the game and, in the same transaction, add it to the totals.
+
+        If it completes a set, this returns what a board's `sets` must be given.
+        """
+        number, execute = game.fixture.number, self._execute
         with nullcontext() if self.database.in_transaction else self.transaction():
-            tallies = {entrant: self._tally(entrant) for entrant in entrants}
-            outcomes = add_game(game, tallies, records)
-            super().add(game)
+            self.add(game)
             self.drop_pending(number)
-            column = "failed" if game.error else "scored"
-            self._execute(f"UPDATE totals SET {column} = {column} + 1")
-            for seat, entrant in enumerate(entrants):
+            outcomes = self._totals.add_game(self.plan, game)
+            for seat, entrant in enumerate(game.fixture.entrants):
                 lost = bool(outcomes) and outcomes[seat] == LOSS
                 faulted = not game.result or game.result.players[seat].status != "ok"
-                self._execute(
-                    "INSERT INTO seats VALUES (?, ?, ?, ?)", (entrant, number, lost, faulted)
-                )
-                self._execute(
-                    "REPLACE INTO tallies VALUES (?, ?)", (entrant, as_json(tallies[entrant]))
-                )
-            for first, second in combinations(sorted(entrants), 2):
-                if met := records[first].get(second):
-                    self._execute(_ADD_TO_PAIR, (first, second, met.losses, met.draws, met.wins))
+                execute("INSERT INTO seats VALUES (?, ?, ?, ?)", (entrant, number, lost, faulted))
+            first, size = game.fixture.round, self.plan.set_size
+            query = "FROM games WHERE number BETWEEN ? AND ? AND round = ? AND error IS NULL"
+            values = first, first + size - 1, first
+            if game.error or execute(f"SELECT count(*) {query}", values).fetchone()[0] < size:
+                return None
+            games = list(map(game_in, execute(f"SELECT * {query}", values)))
+            return self._totals.add_set(self.plan, games)
 
-    def _tally(self, number: int) -> Tally:
-        row = self._execute("SELECT tally FROM tallies WHERE version = ?", (number,)).fetchone()
-        return _decode_tally(row[0]) if row else Tally()
+    def play_failures_again(self) -> int:
+        """Make the games that the game failed in pending, where all their entrants still play."""
+        with self.transaction():
+            due = set(self.roster().playing)
+            failed = map(game_in, self._execute("SELECT * FROM games WHERE result IS NULL"))
+            fixtures = [game.fixture for game in failed if due.issuperset(game.fixture.entrants)]
+            for fixture in fixtures:
+                number = fixture.number
+                self._execute("INSERT INTO pending VALUES (?, ?)", (number, as_json(fixture)))
+                self._execute("DELETE FROM games WHERE number = ?", (number,))
+                seats = [(entrant, number) for entrant in fixture.entrants]
+                self.database.executemany("DELETE FROM seats WHERE version = ? AND game = ?", seats)
+                self._totals.forget_failure(fixture.entrants)
+        return len(fixtures)
 
     def has_played(self, number: int) -> bool:
         return bool([*self.games_of([number], limit=1)])
@@ -204,17 +200,19 @@ class LeagueStore(Store):
     # Ratings over time.
 
     def history(self, number: int) -> list[Point]:
-        query = "SELECT games, league_games, time, rating FROM history WHERE version = ?"
-        return [Point(*row) for row in self._execute(f"{query} ORDER BY games", (number,))]
+        query = """SELECT games, league_games, time, rating FROM history
+            WHERE version = ? AND ranked_by = ? ORDER BY games"""
+        return [Point(*row) for row in self._execute(query, (number, self.plan.ranked_by))]
 
     def last_points(self) -> dict[int, int]:
         """How many games each version had at its latest point."""
-        return dict(self._execute("SELECT version, max(games) FROM history GROUP BY version"))
+        query = "SELECT version, max(games) FROM history WHERE ranked_by = ? GROUP BY version"
+        return dict(self._execute(query, (self.plan.ranked_by,)))
 
-    def add_points(self, points: Iterable[tuple[int, int, float]], league_games: int) -> None:
+    def add_points(self, points: Iterable[tuple[int, int, float]], board: Scoreboard) -> None:
         """Each is a version, its games and its rating."""
         now = int(time.time())
         with self.transaction():
             for number, games, rating in points:
-                row = number, games, league_games, now, round(rating, 1)
-                self._execute("REPLACE INTO history VALUES (?, ?, ?, ?, ?)", row)
+                row = number, games, board.scored, now, float(f"{rating:.5g}"), board.plan.ranked_by
+                self._execute("REPLACE INTO history VALUES (?, ?, ?, ?, ?, ?)", row)

@@ -1,6 +1,11 @@
 """The store's tables, as the steps that lead from each of its versions to the next."""
 
 import sqlite3
+from collections.abc import Callable, Sequence
+
+from bomber.contest.plan import League
+from bomber.contest.store.database import plan_in
+from bomber.contest.store.totals import StoredTotals
 
 APPLICATION_ID = int.from_bytes(b"bmbr")
 
@@ -17,8 +22,17 @@ _VERSION_1 = (
     )""",
     f"PRAGMA application_id = {APPLICATION_ID}",
 )
+
+
+def _count_league_anew(database: sqlite3.Connection) -> None:
+    if database.execute("SELECT 1 FROM run").fetchone():
+        plan = plan_in(database)
+        if isinstance(plan.format, League):
+            StoredTotals(database).count_anew(plan)
+
+
 # What leads from each version to the next, starting with none.
-_STEPS = (
+_STEPS: Sequence[Sequence[str | Callable[[sqlite3.Connection], None]]] = (
     _VERSION_1,
     (
         "ALTER TABLE games ADD COLUMN digest INTEGER",
@@ -66,6 +80,39 @@ _STEPS = (
                     WHEN json_extract(plan, '$.limits.freeze') THEN 'true' END))
             WHERE json_extract(plan, '$.format.name') = 'league'
                 AND NOT coalesce(json_extract(plan, '$.format.live'), 0)""",
+        # OpenSpiel's games are ranked by score, unless wins have already shaped the schedule.
+        """UPDATE run SET plan = json_set(plan, '$.ranked_by', 'score')
+            WHERE json_extract(plan, '$.game.name') = 'openspiel'
+                AND json_extract(plan, '$.format.name') NOT IN ('swiss', 'knockout')
+                AND json_extract(plan, '$.format.sprt') IS NULL""",
+        # A league's schedule is not derived, so its later games can follow today's rules.
+        """UPDATE run SET plan = json_set(plan,
+                '$.mixes_seats', json(CASE WHEN json_extract(plan, '$.seats') > 3
+                    AND coalesce(json_extract(plan, '$.game.rules.teams'), 1)
+                    THEN 'true' ELSE 'false' END),
+                '$.cuts_fail', json(CASE WHEN json_extract(plan, '$.game.name') = 'python'
+                    AND json_extract(plan, '$.game.max_turns') = 10000
+                    AND json_extract(plan, '$.max_turns') = 10000 THEN 'true' ELSE 'false' END))
+            WHERE json_extract(plan, '$.format.name') = 'league'
+                AND NOT coalesce(json_extract(plan, '$.format.live'), 0)""",
+        # A league's totals also cover whole sets, scores, and games that were cut or void.
+        "ALTER TABLE totals ADD COLUMN cut INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE totals ADD COLUMN worst REAL",
+        "ALTER TABLE totals ADD COLUMN best REAL",
+        "ALTER TABLE pairs ADD COLUMN sets INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE pairs ADD COLUMN lead INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE pairs ADD COLUMN scores TEXT",
+        "CREATE TABLE set_tallies (version INTEGER PRIMARY KEY, tally TEXT NOT NULL)",
+        "CREATE TABLE tables (seating TEXT PRIMARY KEY, so_far TEXT NOT NULL) WITHOUT ROWID",
+        "ALTER TABLE history RENAME TO history_by_wins",
+        """CREATE TABLE history (
+            version INTEGER, games INTEGER, league_games INTEGER NOT NULL, time INTEGER NOT NULL,
+            rating REAL NOT NULL, ranked_by TEXT,
+            PRIMARY KEY (version, ranked_by, games)
+        ) WITHOUT ROWID""",
+        "INSERT INTO history SELECT *, 'wins' FROM history_by_wins",
+        "DROP TABLE history_by_wins",
+        _count_league_anew,
     ),
 )
 VERSION = len(_STEPS)
@@ -79,5 +126,8 @@ def migrate(database: sqlite3.Connection) -> None:
     """Call it within a transaction, so that a kill leaves the old store or the new one."""
     for statements in _STEPS[version_of(database) :]:
         for statement in statements:
-            database.execute(statement)
+            if callable(statement):
+                statement(database)
+            else:
+                database.execute(statement)
     database.execute(f"PRAGMA user_version = {VERSION}")

@@ -62,7 +62,9 @@ def editing_league(directory: Path) -> Iterator[LeagueStore]:
 
 
 @contextmanager
-def writing(directory: Path, plan: Plan, say: Callable[[str], None]) -> Iterator[Store]:
+def writing(
+    directory: Path, plan: Plan, say: Callable[[str], None], allow_changes: bool = False
+) -> Iterator[Store]:
     """The store for `plan`, new or resumed, and closed to any other run."""
     with _locked(directory), _explaining(directory), closing(_connect(directory)) as database:
         store, is_new = _store(directory, database, plan), _is_empty(database)
@@ -74,12 +76,12 @@ def writing(directory: Path, plan: Plan, say: Callable[[str], None]) -> Iterator
             if not is_new:
                 _check_same_kind(directory, stored := plan_in(database), plan)
             if store.count():
-                check_resumable(store, stored, plan, say)
+                check_resumable(store, stored, plan, say, allow_changes)
             else:  # With no games, there is nothing to mix up.
                 database.execute("DELETE FROM programs")
             store.replace_plan(plan)
             if is_new and isinstance(store, LeagueStore):
-                database.execute("INSERT INTO totals VALUES (0, 0)")
+                database.execute("INSERT INTO totals (scored, failed) VALUES (0, 0)")
         with _logging_ahead(store, say):
             yield store
 

@@ -31,9 +31,7 @@ class BoardReader:
             if self._stamp != (stamp := store.stamp()):
                 self.board, self._stamp = store.board(), stamp
             return 0
-        if self._stamp != store.plan or not all(
-            self._is_in(store, g) for g in self._samples.values()
-        ):
+        if self._stamp != store.plan or not self._is_same(store):
             self.board, self._stamp, self._samples = Scoreboard(store.plan), store.plan, {}
             self._fixtures = chain.from_iterable(batches(self.board))
             self._due = next(self._fixtures, None)
@@ -49,9 +47,13 @@ class BoardReader:
         board.finished = not self._due
         return 0
 
-    @staticmethod
-    def _is_in(store: Store, game: GameRecord) -> bool:
-        return next(store.games(game.fixture.number, 1), None) == game
+    def _is_same(self, store: Store) -> bool:
+        """Whether the store still holds the games that were read."""
+        failures = self.board.game_failures
+        if failures and store.game_failures(self.board.played) != failures:
+            return False
+        samples = self._samples.values()
+        return all(next(store.games(game.fixture.number, 1), None) == game for game in samples)
 
 
 def read_board(directory: Path) -> Scoreboard:

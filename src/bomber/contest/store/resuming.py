@@ -1,6 +1,7 @@
 """Decides whether a plan may go on with the games that a store holds of an earlier one."""
 
 from collections.abc import Callable, Iterator
+from math import inf
 
 import msgspec
 from msgspec.structs import replace
@@ -8,18 +9,39 @@ from msgspec.structs import replace
 from bomber.contest.plan import Gauntlet, Plan, RoundRobin, Series
 from bomber.contest.schedules.fixtures import planned_games
 from bomber.contest.store.database import Store, as_json
+from bomber.contest.store.failures import awaits_mending
 from bomber.errors import InputError
 from bomber.text import printable
 
 
-def check_resumable(store: Store, stored: Plan, plan: Plan, say: Callable[[str], None]) -> None:
-    """Only freezing, confining and the number of games may differ."""
+def as_begun(plan: Plan, stored: Plan, say: Callable[[str], None]) -> Plan:
+    """`plan`, with those defaults of an older release that its stored schedule follows from."""
+    is_usual = plan.ranked_by == plan.game.ranked_by
+    if plan.follows_results and is_usual and plan.ranked_by != stored.ranked_by:
+        say(f"note: this run began ranked by {stored.ranked_by}, and goes on so")
+        plan = replace(plan, ranked_by=stored.ranked_by)
+    return replace(plan, mixes_seats=stored.mixes_seats)
+
+
+def check_resumable(
+    store: Store, stored: Plan, plan: Plan, say: Callable[[str], None], allow_changes: bool
+) -> None:
+    """Only what leaves the stored games right may differ, and a game that needed mending."""
     confined = {bot.name for bot in plan.entrants if bot.confined}
     expected = replace(
         stored,
         entrants=tuple(replace(bot, confined=bot.name in confined) for bot in stored.entrants),
         limits=replace(stored.limits, freeze=plan.limits.freeze),
+        ranked_by=stored.ranked_by if stored.follows_results else plan.ranked_by,
+        cuts_fail=plan.cuts_fail,
     )
+    game_change = plan.game.change_from(stored.game)
+    may_revise = game_change == "revised" or stored.cuts_fail
+    is_mending = may_revise and awaits_mending(store)
+    if game_change == "none" or (game_change == "revised" and (is_mending or allow_changes)):
+        expected = replace(expected, game=plan.game)
+    if is_mending and not 0 < plan.max_turns < (stored.max_turns or inf):
+        expected = replace(expected, max_turns=plan.max_turns)
     # In these formats, the number of games decides only where the schedule ends.
     if isinstance(old := stored.format, Series | RoundRobin | Gauntlet):
         resized = replace(expected, format=replace(old, games=plan.format.games))

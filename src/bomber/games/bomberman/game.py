@@ -1,6 +1,6 @@
 """Bomberman, as the rest of bomber knows it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
@@ -10,7 +10,6 @@ from bomber.games.bomberman.bots import BOTS
 from bomber.games.bomberman.rules import CLASSIC, PRESETS, Rules
 from bomber.match.game import FRAMES, BuiltinBot, Game, Locate, Wire
 from bomber.match.options import Option, Settings
-from bomber.match.spec import MatchSpec
 
 if TYPE_CHECKING:
     from bomber.match.referee import Referee
@@ -43,12 +42,17 @@ class BombermanGame(Game, msgspec.Struct, frozen=True, tag="bomberman", tag_fiel
         "workloads": "bomber.games.bomberman.bench:workloads",
         "starters": "bomber.games.bomberman.starters:BombermanStarters",
     }
+    gives_scores = False
     pace_ms = 125
     options = (
         Option("rules", str, "For bomberman: classic, modern or FILE.", "R", (*PRESETS, "FILE")),
         Option("map", Path, "Play on this map file."),
         Option("size", str, "The size of a generated map, such as 51x23.", "WxH"),
     )
+
+    @property
+    def has_teams(self) -> bool:
+        return self.rules.teams
 
     def configured(
         self, settings: Settings, bots: Sequence["BotSpec"], seats: int, locate: Locate
@@ -65,10 +69,6 @@ class BombermanGame(Game, msgspec.Struct, frozen=True, tag="bomberman", tag_fiel
             game = chosen_game(None, Path(path) if path else None, size, seats, game)
             game.check(seats, 0)
         return game
-
-    def notices(self, spec: MatchSpec) -> Iterable[str]:
-        if self.rules.teams:
-            yield "the seats rotate, so under rules with teams a bot's mate changes between games"
 
     def check(self, seats: int, seed: int) -> None:
         self.referee(seats, seed)

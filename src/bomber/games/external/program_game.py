@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Self
 import msgspec
 from msgspec.structs import replace
 
-from bomber.match.game import Game, Locate
+from bomber.match.game import Change, Game, Locate
 from bomber.match.options import Option, Settings
 from bomber.system.programs import Program, check_command, split_command
 
@@ -40,6 +40,16 @@ class ProgramGame(Game, msgspec.Struct, frozen=True, tag_field="name"):
 
     def with_program(self, program: Program) -> Self:
         return replace(self, command=program.command, cwd=program.cwd)
+
+    def change_from(self, earlier: Game) -> Change:
+        if self == earlier:
+            return "none"
+        if type(earlier) is not type(self):
+            return "other"
+        limits = {
+            name: getattr(self, name) for name in self.__struct_fields__ if name.endswith("_ms")
+        }
+        return "revised" if replace(earlier, **limits) == self else "other"
 
     @classmethod
     def named(cls, text: str, settings: Settings) -> Self | None:

@@ -36,6 +36,7 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
     title: ClassVar[str] = "Ultimate Tic-Tac-Toe"
     label: ClassVar[str] = "u3t"
     may_pass: ClassVar[bool] = False
+    gives_scores = False
     bots: ClassVar[Mapping[str, type[BuiltinBot]]] = BOTS
     bot_versions: ClassVar[Mapping[str, int]] = {"search": 4}
     wires: ClassVar[Mapping[str, Wire]] = {

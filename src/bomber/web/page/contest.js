@@ -7,13 +7,30 @@ import { llrPlot, ratingPlot } from "./plots.js";
 import { keepPlace } from "./reading_place.js";
 import { gameRow, gamesTable, resultsList } from "./results.js";
 import { NONE, plotAndCross, tile, troubleCard } from "./score_tables.js";
-import { linkOf, standingsTable } from "./standings.js";
+import { byScore, linkOf, standingsTable } from "./standings.js";
 import { update } from "./update.js";
-import { count, plural, signed } from "./words.js";
+import { count, measured, plural, signed } from "./words.js";
 
-const LEGEND =
-  "Ratings are in Elo above the anchor, with 95% intervals. “In field” is the interval" +
-  " against the mean of all who play, which leaves out most of the doubt about the anchor.";
+const LEAGUE_LEGENDS = {
+  wins:
+    "Ratings are in Elo above the anchor, with 95% intervals. “± in field” is the interval" +
+    " against the mean of all who play, which leaves out most of the doubt about the anchor.",
+  score: "“Over anchor” is the lead in mean score.",
+};
+
+function legendOf({ format, summary: { ranked_by: measure, failed, cut, repeats } }) {
+  const allowing = ["match", "round-robin"].includes(format) ? "" : ", allowing for whom each met";
+  const lines = [
+    measure === "score" && `Ranked by mean score${allowing}, with 95% intervals.`,
+    format === "league" && LEAGUE_LEGENDS[measure],
+    failed > 0 && "A void game is scored for nobody.",
+    cut > 0 && `${plural(cut, "game was", "games were")} cut at the limit on turns.`,
+    repeats > 0 &&
+      `${count(repeats)} games only repeat others: a pairing whose sets all go the same way is` +
+        " rated as one set.",
+  ].filter(Boolean);
+  return lines.length > 0 && html("p.legend", {}, html("small.quiet", {}, lines.join(" ")));
+}
 
 function leagueTiles({ title, labels, anchor, summary: { games, failed, standings } }) {
   const leaders = standings.filter((row) => row.rank === 1 && row.games).map(({ name }) => name);
@@ -25,8 +42,17 @@ function leagueTiles({ title, labels, anchor, summary: { games, failed, standing
   ];
 }
 
+function leadTile({ ranked_by: measure, elo, error95, score_lead, score_lead_error95: error }) {
+  if (measure === "score") {
+    const interval = error === null ? "no interval yet" : `± ${measured(error, error)} at 95%`;
+    return tile("Score lead", score_lead === null ? NONE : measured(score_lead, error), interval);
+  }
+  const interval = error95 === null ? "no interval yet" : `± ${error95.toFixed(1)} at 95%`;
+  return tile("Elo", elo === null ? NONE : signed(elo, 1), interval);
+}
+
 function runTiles({ title, format, labels, sprt, summary, unread, failures }) {
-  const { games, failed, finished, wins, draws, losses, elo, error95, los, standings } = summary;
+  const { games, failed, finished, wins, draws, losses, los, standings } = summary;
   const progress = failures ? "given up" : finished ? "finished" : "unfinished";
   const state = unread
     ? `still reading ${count(unread)} more`
@@ -34,14 +60,15 @@ function runTiles({ title, format, labels, sprt, summary, unread, failures }) {
   const list = [tile("Games", count(games), state)];
   if (!summary.pentanomial) {
     const leaders = standings.filter(({ rank }) => rank === 1).map(({ name }) => name);
-    const points = plural(standings[0].points, "point");
+    const { points, mean_score: score, score_error95: error } = standings[0];
+    const isScored = byScore({ summary }) && score !== null;
+    const merit = isScored ? `mean score ${measured(score, error)}` : plural(points, "point");
     list.push(tile("Format", format.replace("-", " "), `${title}, ${labels.length} bots`));
-    return [games > 0 && tile(finished ? "Winner" : "Leader", leaders.join(", "), points), list];
+    return [games > 0 && tile(finished ? "Winner" : "Leader", leaders.join(", "), merit), list];
   }
-  const interval = error95 === null ? "no interval yet" : `± ${error95.toFixed(1)} at 95%`;
   list.push(
     tile("Won, drawn, lost", `${wins}–${draws}–${losses}`, `by ${labels[0]}`),
-    tile("Elo", elo === null ? NONE : signed(elo, 1), interval),
+    leadTile(summary),
     tile("Superiority", los === null ? NONE : `${(100 * los).toFixed(1)}%`, "likelihood"),
   );
   if (sprt) {
@@ -64,26 +91,31 @@ function failuresCard({ failures: { why, games }, labels }) {
 function plotOf({ format, summary, histories, sprt, llr_trace }) {
   const { standings, games, llr_bounds } = summary;
   if (sprt) return card("Log-likelihood ratio", llrPlot(llr_trace, llr_bounds));
-  if (format !== "league") return card("Elo at 95%", ratingPlot(standings));
+  if (format !== "league" && byScore({ summary })) {
+    const scores = standings.map((row) => [row.name, row.mean_score, row.score_error95 ?? 0]);
+    return card("Mean score at 95%", ratingPlot(scores));
+  }
+  const ratings = standings.map((row) => [row.name, row.rating, row.error95]);
+  if (format !== "league") return card("Elo at 95%", ratingPlot(ratings));
   const lines = histories.map((points, place) => [standings[place].name, standings[place], points]);
-  return card("The leaders' ratings over time", historyPlot(lines, games));
+  const what = byScore({ summary }) ? "scores over the anchor" : "ratings over time";
+  return card(`The leaders' ${what}`, historyPlot(lines, games));
 }
 
 function overview(contest) {
-  const { format, summary, absentees, crosstable, failures } = contest;
+  const { format, summary, absentees, crosstable, score_table: scores, failures } = contest;
   const [isLeague, { standings }] = [format === "league", summary];
   const names = standings.slice(0, crosstable.length).map(({ name }) => name);
-  const recordOf = (own, other) => crosstable[own][other];
+  const recordOf = (own, other) => [
+    crosstable[own][other],
+    scores && [scores[own][other], scores[other][own]],
+  ];
   const linkTo = (own, other) => linkOf(contest, standings[own], standings[other]);
   const trouble = (row) => [row.name, row.failure ?? row.first_fault];
   return [
     html(".tiles", {}, isLeague ? leagueTiles(contest) : runTiles(contest)),
     failures && failuresCard(contest),
-    card(
-      isLeague ? "Leaderboard" : "Standings",
-      standingsTable(contest),
-      isLeague && html("p.legend", {}, html("small.quiet", {}, LEGEND)),
-    ),
+    card(isLeague ? "Leaderboard" : "Standings", standingsTable(contest), legendOf(contest)),
     troubleCard("First faults", [...standings, ...absentees].map(trouble)),
     plotAndCross(plotOf(contest), names, standings.length, recordOf, linkTo),
   ];

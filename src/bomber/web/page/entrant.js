@@ -5,14 +5,14 @@ import { historyPlot } from "./history_plot.js";
 import { latestGames } from "./latest_games.js";
 import { keepPlace } from "./reading_place.js";
 import { NONE, nameCells, table, tile, versusCell } from "./score_tables.js";
-import { cellsOf, entrantLink, LEAGUE_HEADS } from "./standings.js";
+import { byScore, cellsOf, entrantLink, leagueHeads } from "./standings.js";
 import { update } from "./update.js";
-import { count } from "./words.js";
+import { count, measured } from "./words.js";
 
 const KINDS = { all: "All games", lost: "Losses", faulted: "Faults" };
 const PLOTTED = 6;
 
-function versionRow(row, shown) {
+function versionRow(row, shown, heads) {
   const added = new Date(row.added * 1000).toLocaleString([], {
     dateStyle: "medium",
     timeStyle: "short",
@@ -21,18 +21,28 @@ function versionRow(row, shown) {
   return [
     html("td", {}, html("a.button", link, row.version)),
     html(`td.left.${row.state === "failed" ? "bad" : ""}`, {}, row.state),
-    cellsOf(row, LEAGUE_HEADS, true),
+    cellsOf(row, heads, true),
     html("td.quiet", {}, added),
   ];
 }
 
-function rivalsTable(shown, rivals, labels) {
+function rivalsTable(shown, rivals, labels, isByScore) {
   if (!rivals.length) return html("p.empty", {}, "It has met nobody yet.");
-  const row = ([number, rating, record]) => [
-    nameCells(rating?.toFixed(0) ?? NONE, labels[number], entrantLink(number)),
-    versusCell(record, null, entrantLink(shown.number, { against: number })),
+  const figure = (rating) => (rating === null ? NONE : measured(rating, shown.field_error95));
+  const row = ([number, rating, record, scores]) => [
+    nameCells(figure(rating), labels[number], entrantLink(number)),
+    versusCell(
+      record,
+      isByScore ? scores : null,
+      null,
+      entrantLink(shown.number, { against: number }),
+    ),
   ];
-  return table(".cross.rivals", ["Rating", "Rival", "Score"], rivals.map(row));
+  return table(
+    ".cross.rivals",
+    [isByScore ? "Over anchor" : "Rating", "Rival", "Score"],
+    rivals.map(row),
+  );
 }
 
 function overview({ versions, histories, rivals, log }, number, { labels, summary }) {
@@ -41,10 +51,14 @@ function overview({ versions, histories, rivals, log }, number, { labels, summar
   const lines = versions
     .map((row, place) => [labels[row.number], row, histories[place]])
     .filter(([, row]) => row.games);
-  const rating = shown.rating?.toFixed(0) ?? NONE;
-  const interval = shown.rating === null ? "no game yet" : `± ${shown.error95.toFixed(0)} at 95%`;
+  const isByScore = byScore({ summary });
+  const [title, value, error] = isByScore
+    ? ["Mean score", shown.mean_score, shown.score_error95]
+    : ["Rating", shown.rating, shown.error95];
+  const interval = value === null ? "no game yet" : `± ${measured(error, error)} at 95%`;
   const trouble = shown.failure ?? shown.first_fault;
-  const heads = ["Version", "State", ...LEAGUE_HEADS, "Added"];
+  const figures = leagueHeads({ summary }, versions);
+  const heads = ["Version", "State", ...figures, "Added"];
   const newest = versions.at(-1);
   const toNewest = html(
     "a.button",
@@ -59,7 +73,7 @@ function overview({ versions, histories, rivals, log }, number, { labels, summar
       tile("Entrant", shown.name, `version ${shown.version}, ${shown.state}`),
       shown.rank * shown.games > 0 &&
         tile("Rank", count(shown.rank), `of ${count(standings.length)}`),
-      tile("Rating", rating, interval),
+      tile(title, value === null ? NONE : measured(value, error), interval),
       tile("Won, drawn, lost", `${shown.wins}–${shown.draws}–${shown.losses}`, "by this version"),
     ),
     trouble &&
@@ -70,14 +84,14 @@ function overview({ versions, histories, rivals, log }, number, { labels, summar
       table(
         ".standings",
         heads,
-        versions.map((row) => versionRow(row, shown)),
+        versions.map((row) => versionRow(row, shown, figures)),
       ),
     ),
     html(
       ".pair",
       {},
       card("Rating over time", historyPlot(lines.slice(-PLOTTED), games)),
-      card("Head to head", rivalsTable(shown, rivals, labels)),
+      card("Head to head", rivalsTable(shown, rivals, labels, isByScore)),
     ),
   ];
 }

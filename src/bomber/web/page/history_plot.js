@@ -1,6 +1,6 @@
 // Ratings over time, a line for each version.
 import { html, svg } from "./dom.js";
-import { roundTicks } from "./plots.js";
+import { axisOf, roundTicks, tickLabel } from "./plots.js";
 import { colourOf } from "./seat_looks.js";
 import { nameOf } from "./seats.js";
 import { count } from "./words.js";
@@ -19,11 +19,11 @@ export function historyPlot(lines, games) {
   const all = paths.flatMap(({ points }) => points);
   if (!all.length) return html("p.empty", {}, "No game has been scored yet.");
   const ratings = all.map(([, rating]) => rating);
-  const [low, high] = [Math.min(...ratings) - 20, Math.max(...ratings) + 20];
+  const [low, high] = axisOf(ratings, 0.08);
   const first = Math.min(...all.map(([at]) => at), games - 1);
   const level = (rating) => {
     const y = `${(100 * (high - rating)) / (high - low)}%`;
-    const label = svg("text", { y, dx: -6, dy: 4, "text-anchor": "end" }, count(rating));
+    const label = svg("text", { y, dx: -6, dy: 4, "text-anchor": "end" }, tickLabel(rating));
     return svg("g.quiet", {}, svg("line", { x2: "100%", y1: y, y2: y }), label);
   };
   const line = ({ points, colour }) => {

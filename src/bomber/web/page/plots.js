@@ -12,15 +12,25 @@ export function roundTicks(low, high) {
   return Array.from({ length }, (_, index) => Number(((first + index) * step).toPrecision(6)));
 }
 
-export function ratingPlot(standings) {
-  const rated = standings.filter(({ rating }) => rating !== null);
+/** The ends of an axis that holds `values`, with a margin that suits any unit. */
+export function axisOf(values, share) {
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  const margin = share * (high - low) || 1;
+  return [low - margin, high + margin];
+}
+
+export const tickLabel = (tick) => tick.toLocaleString("en", { maximumSignificantDigits: 6 });
+
+/** Each row is a name, its figure or null, and half its interval. */
+export function ratingPlot(rows) {
+  const rated = rows.filter(([, rating]) => rating !== null);
   if (!rated.length) return html("p.empty", {}, "No game has been scored yet.");
-  const low = Math.min(...rated.map(({ rating, error95 }) => rating - error95)) - 0.5;
-  const high = Math.max(...rated.map(({ rating, error95 }) => rating + error95)) + 0.5;
+  const ends = rated.flatMap(([, rating, error95]) => [rating - error95, rating + error95]);
+  const [low, high] = axisOf(ends, 0.005);
   const share = (length) => `${(100 * length) / (high - low)}%`;
   const at = (value) => ({ "--at": share(value - low) });
   const ticks = roundTicks(low, high);
-  const row = ({ name, rating, error95 }) => [
+  const row = ([name, rating, error95]) => [
     nameOf(name),
     html(
       ".interval",
@@ -30,7 +40,7 @@ export function ratingPlot(standings) {
       html("i.dot", at(rating)),
     ),
   ];
-  const labels = ticks.map((tick) => html("span", at(tick), count(tick)));
+  const labels = ticks.map((tick) => html("span", at(tick), tickLabel(tick)));
   return html(".intervals", {}, rated.map(row), html("span"), html(".interval.axis", {}, labels));
 }
 

@@ -1,6 +1,6 @@
 // The tiles and tables of a contest's pages.
 import { card, html } from "./dom.js";
-import { count, spaced } from "./words.js";
+import { count, measured, spaced } from "./words.js";
 
 export const NONE = "–";
 
@@ -24,9 +24,10 @@ export const nameCells = (place, name, href) => [
   html("td.left.name", {}, html("a", { href }, html("bdi", {}, name))),
 ];
 
-export function ratingCell({ rating, error95 }) {
-  const interval = rating !== null && html("small.quiet", {}, ` ± ${error95.toFixed(0)}`);
-  return html("td", {}, rating?.toFixed(0) ?? NONE, interval);
+/** A figure with half its 95% interval. Either may be null. */
+export function intervalCell(value, error) {
+  const interval = error !== null && html("small.quiet", {}, ` ± ${measured(error, error)}`);
+  return html("td", {}, value === null ? NONE : measured(value, error), interval);
 }
 
 export function faultsCell({ faults, missed }, href) {
@@ -44,15 +45,26 @@ export function troubleCard(title, troubles) {
   return listed.length > 0 && card(title, list);
 }
 
-/** One entrant's score against another, shaded by who leads. */
-export function versusCell({ wins, draws, losses }, title, href) {
-  const lead = (wins - losses) / (wins + draws + losses);
+/**
+ * One entrant's result against another, shaded by who leads. If the contest is ranked by score,
+ * `scores` has the mean of each against the other.
+ */
+export function versusCell({ wins, draws, losses }, scores, title, href) {
+  const byWins = (wins - losses) / (wins + draws + losses);
+  const [own, other] = scores ?? [];
+  const lead = scores ? Math.sign(own - other) / 2 : byWins;
   const shade = {
     "--side": `var(--${lead < 0 ? "bad" : "good"})`,
     "--lead": `${Math.abs(lead) * 38}%`,
   };
+  const score = own === null ? NONE : own && Number(own.toPrecision(4));
   const detail = html("small", {}, `${wins}–${draws}–${losses}`);
-  const link = html("a", { href }, `${Math.round(50 + 50 * lead)}%`, detail);
+  const link = html(
+    "a",
+    { href },
+    scores ? `${score}` : `${Math.round(50 + 50 * byWins)}%`,
+    detail,
+  );
   return html("td.versus", { ...shade, title }, link);
 }
 
@@ -61,9 +73,9 @@ const CROSSED_BESIDE = 4;
 /** `recordOf` and `linkTo` take places in `names`: one entrant's, or also its rival's. */
 function crossTable(names, recordOf, linkTo) {
   const cell = (own, other) => {
-    const record = recordOf(own, other);
+    const [record, scores] = recordOf(own, other);
     const title = `${names[own]} against ${names[other]}`;
-    return record ? versusCell(record, title, linkTo(own, other)) : html("td");
+    return record ? versusCell(record, scores, title, linkTo(own, other)) : html("td");
   };
   const row = (name, own) => [
     nameCells(own + 1, name, linkTo(own)),

@@ -1,8 +1,8 @@
 // The columns of a table of standings, and the links from a row to its games.
 import { exported, has } from "./api.js";
 import { html } from "./dom.js";
-import { faultsCell, NONE, nameCells, ratingCell, table } from "./score_tables.js";
-import { count, duration } from "./words.js";
+import { faultsCell, intervalCell, NONE, nameCells, table } from "./score_tables.js";
+import { count, duration, measured } from "./words.js";
 
 /** The address of a league's page of a version, or false if an export lacks it. */
 export function entrantLink(number, { games, against } = {}) {
@@ -31,8 +31,10 @@ function versionCell({ version, state, failed_version: failed }) {
 
 const COLUMNS = {
   Points: (row) => html("td", {}, html("b", {}, count(row.points))),
-  Rating: ratingCell,
-  "In field": ({ field_error95: error }) => quiet(error === null ? NONE : `± ${error.toFixed(0)}`),
+  Rating: (row) => intervalCell(row.rating, row.error95),
+  "Over anchor": (row) => intervalCell(row.rating, row.error95),
+  "± in field": ({ field_error95: error }) =>
+    quiet(error === null ? NONE : `± ${measured(error, error)}`),
   Games: (row) => figure(row.games),
   Won: (row) => figure(row.wins),
   Drawn: (row) => figure(row.draws),
@@ -41,7 +43,9 @@ const COLUMNS = {
     return isLeague ? html("td", {}, html("a", { href }, count(row.losses))) : figure(row.losses);
   },
   Byes: (row) => figure(row.byes),
-  "Mean score": (row) => figure(row.mean_score),
+  "Mean score": (row) => intervalCell(row.mean_score, row.score_error95),
+  Void: (row) => html(row.void ? "td.bad" : "td.quiet", {}, count(row.void)),
+  Repeats: (row) => figure(row.repeats),
   Think: ({ mean_think_ms: think }) => quiet(think === null ? NONE : duration(think)),
   Faults: (row, isLeague) =>
     faultsCell(row, isLeague && entrantLink(row.number, { games: "faulted" })),
@@ -49,21 +53,39 @@ const COLUMNS = {
 };
 const OUTCOMES = ["Games", "Won", "Drawn", "Lost"];
 
-export const LEAGUE_HEADS = ["Rating", "In field", ...OUTCOMES, "Faults"];
+export const byScore = ({ summary }) => summary.ranked_by === "score";
+
+/** Of the columns that only some contests need, those that `rows` do. */
+function extraHeads(contest, rows) {
+  const used = {
+    Byes: (row) => row.byes,
+    "Mean score": (row) => row.mean_score !== null && !byScore(contest),
+    Void: (row) => row.void,
+    Repeats: (row) => row.repeats,
+  };
+  return Object.keys(used).filter((head) => rows.some(used[head]));
+}
+
+export function leagueHeads(contest, rows) {
+  const first = byScore(contest) ? ["Mean score", "Over anchor"] : ["Rating", "± in field"];
+  return [...first, ...OUTCOMES, "Faults", ...extraHeads(contest, rows)];
+}
 
 export const cellsOf = (row, heads, isLeague) => heads.map((head) => COLUMNS[head](row, isLeague));
 
 export function standingsTable(contest) {
   const isLeague = contest.format === "league";
   const rows = [...contest.summary.standings, ...contest.absentees];
-  const scores = rows.some(({ mean_score }) => mean_score !== null) ? ["Mean score"] : [];
-  const byes = rows.some((row) => row.byes) ? ["Byes"] : [];
+  const first = byScore(contest) ? ["Mean score"] : ["Points", "Rating"];
   const heads = isLeague
-    ? [...LEAGUE_HEADS, ...scores, "Version"]
-    : ["Points", "Rating", ...OUTCOMES, ...byes, ...scores, "Think", "Faults"];
-  const cells = (row) => [
-    nameCells(((row.games || !isLeague) && row.rank) || NONE, row.name, linkOf(contest, row)),
-    cellsOf(row, heads, isLeague),
-  ];
+    ? [...leagueHeads(contest, rows), "Version"]
+    : [...first, ...OUTCOMES, ...extraHeads(contest, rows), "Think", "Faults"];
+  const cells = (row) => {
+    // A replaced anchor has a row beside its successor's.
+    const isBeside = row.state === "replaced" && row.number === contest.anchor;
+    const name = isBeside ? `${row.name} (anchor)` : row.name;
+    const place = ((row.games || !isLeague) && row.rank) || NONE;
+    return [nameCells(place, name, linkOf(contest, row)), cellsOf(row, heads, isLeague)];
+  };
   return table(".standings", ["#", "Bot", ...heads], rows.map(cells));
 }

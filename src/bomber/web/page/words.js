@@ -7,6 +7,13 @@ export function signed(number, digits = 0) {
   return Number(size) ? `${number < 0 ? "−" : "+"}${size}` : size;
 }
 
+/** A rating or a score, with as many decimals as its `error` makes worth reading. */
+export function measured(value, error) {
+  if (!error) return Number(value.toPrecision(6)).toString();
+  const digits = Math.min(20, Math.max(0, 1 - Math.floor(Math.log10(error))));
+  return (Number(value.toFixed(digits)) + 0).toFixed(digits);
+}
+
 export function duration(ms) {
   if (ms < 1) return `${Math.round(ms * 1000)} µs`;
   return ms < 1000 ? `${ms.toFixed(ms < 10 ? 1 : 0)} ms` : `${(ms / 1000).toFixed(1)} s`;

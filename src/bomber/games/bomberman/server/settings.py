@@ -22,3 +22,4 @@ class Settings:
     line_bytes: int
     max_connections: int
     max_per_address: int | None  # None limits remote addresses only
+    is_contest: bool = False  # whether its results are rated

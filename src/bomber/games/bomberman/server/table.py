@@ -63,7 +63,10 @@ def table_spec(settings: Settings, number: int) -> MatchSpec:
     seed = (
         secrets.randbits(32) if settings.seed is None else (settings.seed + number - 1) & MOST_SEED
     )
-    return MatchSpec(settings.game, tuple(bots), seed, clock, max_turns=settings.max_turns)
+    limits, faults_last = Limits(), settings.is_contest
+    return MatchSpec(
+        settings.game, tuple(bots), seed, clock, limits, settings.max_turns, faults_last
+    )
 
 
 class ServerTable:

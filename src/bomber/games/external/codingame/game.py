@@ -70,6 +70,7 @@ class RefereeGame(_CodinGame, frozen=True, tag="referee"):
     label: ClassVar[str] = "a CodinGame referee"
     options = ENGINE_MS, _SEED_AS, WIDE_SEEDS
     seed_forms = ("line",)
+    gives_scores = False
     wires: ClassVar = {"codingame": Wire("bomber.games.external.codingame.seats:LinesSeat")}
     parts: ClassVar[Mapping[str, str]] = {
         "transcript": "bomber.games.external.codingame.transcripts:LineTranscript",

@@ -18,6 +18,8 @@ from bomber.text import printable
 _Type = pyspiel.GameType
 _RESERVED = re.compile(r"\s*(START|STOP|WINNER|LEGAL)")
 _SEED_PARAMETER = "rng_seed"
+_LARGEST = 2**53
+_TEAM_GAMES = "bridge", "euchre", "spades", "team_dominoes", "tiny_bridge_4p"
 
 
 class OpenSpielState(GameState):
@@ -92,13 +94,16 @@ def load(found: Source) -> type[GameState]:
         raise RefusalError(f"OpenSpiel cannot load {source}{needs}: {why}") from None
     if reason := _why_unplayable(game):
         raise RefusalError(f"OpenSpiel's {source} cannot be played here: {reason}")
-    kind = game.get_type()
+    kind, worst, best = game.get_type(), game.min_utility(), game.max_utility()
     declared = {
         "game": game,
         "title": kind.long_name[:100],
         "seats": game.num_players(),
         "simultaneous": kind.dynamics == _Type.Dynamics.SIMULTANEOUS,
         "max_turns": 0,  # it has an end of its own
+        "ranked_by": "score",
+        "score_range": (worst, best) if -_LARGEST <= worst < best <= _LARGEST else None,
+        "has_teams": name in _TEAM_GAMES or None,
     }
     return type(name, (OpenSpielState,), declared)
 

@@ -19,6 +19,7 @@ from bomber.games.external.python.failures import (
     SHOWN_ACTION,
     START,
     Moment,
+    RuleError,
     cause_and_line,
     failure,
 )
@@ -100,7 +101,9 @@ class GameCalls:
         return _Loaded(rules, declared_game(rules, source), source)
 
     def _start(self, seats: int, seed: int) -> object:
-        self._rules = CheckedRules(self._loaded.game, seats, self._heartbeat.begin_step)
+        self._rules = CheckedRules(
+            self._loaded.game, seats, self._heartbeat.begin_step, self._explain
+        )
         return self._rules.start(self._loaded.rules, seed)
 
     def _guarded(self, moment: Moment | None, work: Callable[..., Any], *arguments: object) -> Any:
@@ -126,6 +129,11 @@ class GameCalls:
             raise self._blamed(error, moment) from error
         finally:
             heartbeat.end_steps()
+
+    def _explain(self, error: Exception) -> str | None:
+        if is_shortage(error) or isinstance(error, RuleError | SignalExit):
+            return None
+        return str(self._blamed(error, self._moment))
 
     def _blamed(self, error: BaseException, moment: Moment | None) -> BomberError:
         if isinstance(error, RefusalError):

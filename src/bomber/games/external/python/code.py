@@ -59,6 +59,15 @@ def declared_game(rules: type[GameState], source: Source) -> PythonGame:
         raise RefusalError(
             f"{place}.seats must be a number or a range, from 2 to {MOST_SEATS}, not {seats!r:.80}"
         )
+    if rules.ranked_by not in ("wins", "score"):
+        raise RefusalError(
+            f'{place}.ranked_by must be "wins" or "score", not {rules.ranked_by!r:.80}'
+        )
+    if rules.score_range is not None and not _is_range(rules.score_range):
+        raise RefusalError(
+            f"{place}.score_range must be the worst score and then the best, such as (-10, 10),"
+            f" not {rules.score_range!r:.80}"
+        )
     fields = {
         "source": source.name,
         "digest": source.digest,
@@ -68,6 +77,11 @@ def declared_game(rules: type[GameState], source: Source) -> PythonGame:
         "simultaneous": rules.simultaneous,
         "may_pass": rules.may_pass,
         "max_turns": rules.max_turns,
+        "has_own_max_turns": any(
+            "max_turns" in vars(each) for each in rules.__mro__ if each is not GameState
+        ),
+        "ranked_by": rules.ranked_by,
+        "has_teams": rules.has_teams,
         "lists_moves": rules.legal_moves is not GameState.legal_moves,
     }
     try:
@@ -75,6 +89,13 @@ def declared_game(rules: type[GameState], source: Source) -> PythonGame:
     except msgspec.ValidationError as error:
         problem, _, where = str(error).partition(" - at `$.")
         raise RefusalError(f"{place}.{where[:-1]}: {problem}") from None
+
+
+def _is_range(value: object) -> bool:
+    match value:
+        case (int() | float() as worst, int() | float() as best):
+            return -(2**53) <= worst < best <= 2**53
+    return False
 
 
 def _is_game(value: object) -> bool:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from bomber._core import Random
 from bomber.errors import GameError, InputError
 from bomber.games.external.program_game import ENGINE_MS
-from bomber.match.game import BuiltinBot, Game, Locate, RefereeMaker, T
+from bomber.match.game import BuiltinBot, Change, Game, Locate, Measure, RefereeMaker, T
 from bomber.match.options import Option, Settings
 from bomber.system.installation import IS_UNIX
 from bomber.system.programs import Program
@@ -62,6 +62,9 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
     simultaneous: bool = False
     may_pass: bool = False
     max_turns: Annotated[int, msgspec.Meta(ge=0, le=10**9)] = 0
+    has_own_max_turns: bool = True
+    ranked_by: Measure = "wins"
+    has_teams: bool | None = None
     lists_moves: bool
     engine_ms: _Count = _USUAL_MS  # for each call into its code; 0 is no limit
     engine_mb: _Count = _USUAL_MB  # for the process that runs its code; 0 is no limit
@@ -90,6 +93,21 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
 
     def with_program(self, program: Program) -> Self:
         return replace(self, source=os.path.normpath(program.command[0]), cwd=program.cwd)
+
+    def change_from(self, earlier: Game) -> Change:
+        # The other fields follow from the code, and an older store lacks some of them.
+        if type(earlier) is not type(self) or self.source != earlier.source:
+            return "other"
+        old, new = ((each.digest, each.engine_ms, each.engine_mb) for each in (earlier, self))
+        return "none" if old == new else "revised"
+
+    def reloaded(self) -> Self:
+        source = _find(self.source, self.cwd, "") if _is_file(self.source) else None
+        if not source or source.digest == self.digest:
+            return self
+        declared = msgspec.structs.asdict(_load(source, self.engine_ms, self.engine_mb))
+        kept = {"cwd": self.cwd, "engine_ms": self.engine_ms, "engine_mb": self.engine_mb}
+        return replace(self, **declared | kept)
 
     @classmethod
     def named(cls, text: str, settings: Settings) -> Self | None:

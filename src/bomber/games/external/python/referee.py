@@ -40,9 +40,9 @@ class PythonReferee(Referee):
 
     def play(self, actions: Sequence[str | None]) -> None:
         self.turn += 1
-        faults, (self.acting, self._stage) = self._calls.play(actions)
-        if faults:
-            raise IllegalActionError(faults)
+        faults, raised, (self.acting, self._stage) = self._calls.play(actions)
+        if faults or raised:
+            raise IllegalActionError(faults, raised)
 
     def picture(self, seat: int) -> str:
         return str(self._calls.scene(seat))

@@ -6,11 +6,13 @@ import random
 import re
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from typing import Any
 
 from bomber.games.external.python.failures import RuleError
+from bomber.games.external.python.free_text import Texts, culprits
 from bomber.games.external.python.game import PythonGame
 from bomber.games.external.python.state import DISQUALIFIED, GameState
 from bomber.match.pictures import LIMIT, parse_picture
@@ -31,9 +33,20 @@ class CheckedRules:
     """One game. It asks the class for every seat's view after each turn, whether or not a replay
     is kept, so that keeping one cannot change a game."""
 
-    def __init__(self, game: PythonGame, seats: int, before_call: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        game: PythonGame,
+        seats: int,
+        before_call: Callable[[], None],
+        explain: Callable[[Exception], str | None],
+    ) -> None:
+        """`explain` words an error of the game's for the host; None if no action can be why."""
         self.method = "__init__"  # the one that was called last
         self._game, self._seats, self._before_call = game, seats, before_call
+        self._explain = explain
+        self._history: list[Texts] = []  # each turn's actions, if they are free text
+        self._views: list[str] = []
+        self._is_broken = False  # whether it cannot go on without the seats that are out
         self.acting: list[int] = []
         self._legal: dict[int, dict[str, Any]] = {}  # each acting seat's moves, by their words
         self._out: set[int] = set()
@@ -41,6 +54,7 @@ class CheckedRules:
 
     def start(self, rules: type[GameState], seed: int) -> tuple[bytes, _Position]:
         """The body of the `settings` frame, and the first position."""
+        self._rules, self._seed = rules, seed
         self._state = rules(self._seats, random.Random(seed))
         self._has_scenes = getattr(self._state.scene, "__func__", None) is not GameState.scene
         settings = f"PLAYERS {self._seats}\n{_lines(self._call('settings'), 'settings()')}"
@@ -50,8 +64,8 @@ class CheckedRules:
             raise RuleError("acting() named no seat, so the game is over before it begins")
         return settings.encode(), position
 
-    def play(self, actions: Sequence[str | None]) -> tuple[dict[int, str], _Position]:
-        """Why the actions have put seats out, and the next position."""
+    def play(self, actions: Sequence[str | None]) -> tuple[dict[int, str], str, _Position]:
+        """Why the actions have put seats out, what the game raised on them, and the position."""
         faults: dict[int, str] = {}
         moves: dict[int, Any] = {}
         for seat, action in zip(self.acting, actions, strict=True):
@@ -60,8 +74,12 @@ class CheckedRules:
             except ValueError as error:
                 faults[seat] = str(error)
                 moves[seat] = self._stand_in(seat)
-        if self._seats - len(self._out) - len(faults) > 1:
-            self._call("play", moves)
+        raised = ""
+        if self._can_go_on(faults):
+            if self._game.lists_moves:
+                self._call("play", moves)
+            else:
+                raised = self._play_texts(moves, faults)
             for seat, why in vars(self._state).pop(DISQUALIFIED, ()):
                 faults.setdefault(
                     self._seat(seat, "disqualify() was given"), printable(str(why)[:300])
@@ -69,7 +87,7 @@ class CheckedRules:
         if faults and (newly_out := faults.keys() - self._out):
             self._out |= newly_out
             self._went_out = [*self._went_out, sorted(seat + 1 for seat in newly_out)]
-        return faults, self._position()
+        return faults, raised, self._position()
 
     def scene(self, seat: int | None) -> str:
         text = self._call("scene", seat)
@@ -86,6 +104,56 @@ class CheckedRules:
         except ValueError as error:
             raise RuleError(str(error)) from None
         return text
+
+    def _can_go_on(self, faults: Mapping[int, str]) -> bool:
+        return not self._is_broken and self._seats - len(self._out) - len(faults) > 1
+
+    def _play_texts(self, texts: Texts, faults: dict[int, str]) -> str:
+        """Play a turn of free text. A seat whose text makes the game raise is added to `faults`."""
+        first_raised = ""
+        while True:
+            try:
+                self._call("play", dict(texts))
+            except Exception as error:
+                if not (raised := self._explain(error)):
+                    raise
+                if not (seats := culprits(error, self._history, texts, self._out, self._trial)):
+                    self.method = "play"
+                    raise
+                first_raised, kind = first_raised or raised, type(error).__name__
+            else:
+                self._history.append(texts)
+                return first_raised
+            # The exception may have left the state half changed.
+            self._is_broken = not self._restore()
+            self._is_broken |= any(seat in self._out or seat in faults for seat in seats)
+            for seat in sorted(seats - self._out - faults.keys()):
+                faults[seat] = printable(
+                    f"the game raised {kind:.60} on its action {texts[seat]!r:.60}"
+                )
+                texts[seat] = self._stand_in(seat)
+            if not self._can_go_on(faults):
+                return first_raised
+
+    def _trial(self, turns: Sequence[Texts]) -> Exception | None:
+        """Set the game up anew and play these turns. Returns what that raised."""
+        try:
+            self._before_call()
+            self._state = self._rules(self._seats, random.Random(self._seed))
+            for texts in turns:
+                self._call("acting")
+                self._call("play", dict(texts))
+                vars(self._state).pop(DISQUALIFIED, None)
+        except Exception as error:
+            return error
+        return None
+
+    def _restore(self) -> bool:
+        """Go back to before this turn. That fails if the game takes its chance from elsewhere."""
+        with suppress(Exception):
+            if not self._trial(self._history) and self._acting_seats() == self.acting:
+                return self._views == self._all_views([""] * self._seats)
+        return False
 
     def _move(self, seat: int, action: str | None) -> Any:
         """What the class gets for `action`. ValueError says why it puts the seat out."""
@@ -117,19 +185,30 @@ class CheckedRules:
         return next(iter(self._legal[seat].values())) if self._game.lists_moves else ""
 
     def _position(self) -> _Position:
-        goes_on = self._seats - len(self._out) > 1
+        goes_on = self._can_go_on({})
         acting = self.acting = self._acting_seats() if goes_on else []
         legal = self._legal = {}
         endings = [""] * self._seats
         for seat in acting if self._game.lists_moves else ():
             legal[seat], endings[seat] = self._legal_moves(seat)
-        views = [
-            _lines(self._call("view", seat), "view()", end) for seat, end in enumerate(endings)
-        ]
-        scores = self._scores() if goes_on and not acting else None
+        if not self._is_broken:
+            self._views = self._all_views(endings)
+        scores = None if acting else self._final_scores(goes_on)
         from_one = [seat + 1 for seat in acting]
-        scene = self.scene(None) if self._has_scenes else ""
-        return acting, (views, from_one, self._went_out, scores, scene)
+        scene = self.scene(None) if self._has_scenes and not self._is_broken else ""
+        return acting, (self._views, from_one, self._went_out, scores, scene)
+
+    def _all_views(self, endings: Sequence[str]) -> list[str]:
+        return [_lines(self._call("view", seat), "view()", end) for seat, end in enumerate(endings)]
+
+    def _final_scores(self, has_ended_itself: bool) -> list[float] | None:
+        scores = self._scores() if has_ended_itself else None
+        if not (self._out and self._rules.score_range):
+            return scores
+        worst, best = map(float, self._rules.score_range)
+        is_alone = self._seats - len(self._out) == 1
+        scores = scores or [best if is_alone else (worst + best) / 2] * self._seats
+        return [worst if seat in self._out else score for seat, score in enumerate(scores)]
 
     def _acting_seats(self) -> list[int]:
         given = self._listed("acting")

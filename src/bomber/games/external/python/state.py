@@ -16,7 +16,10 @@ class GameState(ABC):
     title: ClassVar[str] = ""  # its name in the viewer; the class's name if empty
     simultaneous: ClassVar[bool] = False  # whether `acting` may name several seats
     may_pass: ClassVar[bool] = False  # whether a seat may give no action, which is then None
-    max_turns: ClassVar[int] = 10_000  # a longer game is a draw
+    max_turns: ClassVar[int] = 10_000  # a longer game is a draw if you set this, and else fails
+    ranked_by: ClassVar[str] = "wins"  # or "score": what a contest ranks and tests by
+    score_range: ClassVar[tuple[float, float] | None] = None  # the worst score, and the best
+    has_teams: ClassVar[bool | None] = None  # whether seats play together
 
     def __init__(self, seats: int, random: random.Random) -> None:  # noqa: B027
         """Set the game up. Take all chance from `random`, so that a seed gives one game."""

@@ -20,12 +20,13 @@ class Stage(msgspec.Struct, frozen=True):
     views: list[str]
     acting: list[int]
     out: list[list[int]]  # those that went out together, from the earliest on
-    scores: list[float] | None  # only if the game has come to its own end
+    scores: list[float] | None  # if it came to its own end, or has a range for them
     scene: str = ""
 
     def outcome(self) -> Outcome:
         """Rank the seats. Without scores, those that are not out are level."""
-        reason = "scores" if self.scores else "max_turns" if self.acting else "forfeit"
+        left = len(self.views) - sum(map(len, self.out))
+        reason = "max_turns" if self.acting else "scores" if self.scores and left > 1 else "forfeit"
         return ranked(self.scores or [0.0] * len(self.views), self.out, reason, bool(self.scores))
 
 
@@ -66,7 +67,7 @@ class PythonTranscript(Replayer):
                 for listed in (stage.acting, out)
             )
             or (stage.scores is not None and (len(stage.scores) != self._seats or stage.acting))
-            or (stage.scores is None and not stage.acting and self._seats - len(out) > 1)
+            or (stage.scores is None and not stage.acting and not out)
         ):
             raise ValueError(f"its state does not fit a game of {self._seats} seats")
         parse_picture(stage.scene)

@@ -1,0 +1,83 @@
+"""Scores as a contest counts them.
+
+A seat that is put out takes the contest's worst score, which later games may lower. So a score is
+kept as three parts, and becomes a number only when it is read.
+"""
+
+from collections.abc import Sequence
+from operator import mul, sub
+
+import msgspec
+
+from bomber.match.result import Result
+
+# A number, plus so many times the contest's worst score, plus so many times its best.
+Score = Sequence[float]
+
+_WORST, _HALFWAY, _BEST = (0.0, 1.0, 0.0), (0.0, 0.5, 0.5), (0.0, 0.0, 1.0)
+_LARGEST = 1e50  # and its inverse is the smallest, so that floats can hold every square
+
+
+class ScoreRange(msgspec.Struct):
+    """The worst and the best score that any game of a contest has given."""
+
+    worst: float | None = None
+    best: float | None = None
+
+    def widen(self, result: Result) -> None:
+        if scores := [_bounded(p.score) for p in result.players if p.score is not None]:
+            self.worst = min(scores) if self.worst is None else min(self.worst, *scores)
+            self.best = max(scores) if self.best is None else max(self.best, *scores)
+
+    @property
+    def parts(self) -> Score:
+        """What the parts of a score are worth. With no scores, a loss is 0 and a win 1."""
+        return 1.0, self.worst or 0.0, 1.0 if self.best is None else self.best
+
+    @property
+    def width(self) -> float:
+        return self.parts[2] - self.parts[1]
+
+    def value(self, score: Score) -> float:
+        _, worst, best = self.parts
+        return score[0] + score[1] * worst + score[2] * best
+
+
+def scores_of(result: Result) -> list[Score]:
+    """By seat. If the game gave none, winners get the best, losers the worst, and a draw half."""
+    scores: list[Score] = []
+    for player in result.players:
+        if player.status != "ok" or (player.score is None and player.rank > 1):
+            scores.append(_WORST)
+        elif player.score is None:
+            scores.append(_HALFWAY if result.winner is None else _BEST)
+        else:
+            scores.append((_bounded(player.score), 0.0, 0.0))
+    return scores
+
+
+class Moments(msgspec.Struct, array_like=True):
+    """The mean and the scatter of some scores."""
+
+    count: int = 0
+    mean: list[float] = msgspec.field(default_factory=lambda: [0.0] * 3)
+    products: list[float] = msgspec.field(default_factory=lambda: [0.0] * 9)  # of the deviations
+
+    def add(self, score: Score, times: int = 1) -> None:
+        deviations, share = list(map(sub, score, self.mean)), times / (self.count + times)
+        for row, deviation in enumerate(deviations):
+            if deviation:
+                self.mean[row] += share * deviation
+                for column, other in enumerate(deviations):
+                    self.products[3 * row + column] += self.count * share * deviation * other
+        self.count += times
+
+    def scatter(self, scores: ScoreRange, about: float | None = None) -> float:
+        """The sum of the squared distances from `about`, or else from the mean."""
+        weights = [row * column for row in scores.parts for column in scores.parts]
+        offset = 0.0 if about is None else scores.value(self.mean) - about
+        return max(0.0, sum(map(mul, self.products, weights))) + self.count * offset**2
+
+
+def _bounded(score: float) -> float:
+    return 0.0 if abs(score) * _LARGEST < 1 else max(-_LARGEST, min(_LARGEST, float(score)))
