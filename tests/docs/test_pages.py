@@ -45,7 +45,7 @@ def test_the_readme_lists_every_page():
 def test_the_contest_works_as_written(tmp_path):
     (commands,) = shell_blocks("docs/contest.md")
     subprocess.run(["sh", "-ec", commands], cwd=tmp_path, env=ENV, check=True)
-    with (tmp_path / "results" / "standings.csv").open() as file:
+    with (tmp_path / "results" / "standings.csv").open(encoding="utf-8-sig") as file:
         standings = {row["name"]: (row["games"], row["faults"]) for row in csv.DictReader(file)}
     assert standings == dict.fromkeys(("baseline", "first", "second"), ("4", "0"))
     assert (tmp_path / "standings.html").exists()
@@ -66,7 +66,7 @@ def test_your_own_game_works_as_written(tmp_path):
 def test_the_league_works_as_written(tmp_path):
     (commands,) = shell_blocks("docs/league.md")
     subprocess.run(["sh", "-ec", commands], cwd=tmp_path, env=ENV, check=True)
-    with (tmp_path / "grades.csv").open() as file:
+    with (tmp_path / "grades.csv").open(encoding="utf-8-sig") as file:
         games = {row["name"]: int(row["games"]) for row in csv.DictReader(file)}
     assert (sorted(games), sum(games.values())) == (["alice", "baseline", "engine"], 24)
     assert len(list((tmp_path / "for-alice" / "replays").iterdir())) == games["alice"] > 0

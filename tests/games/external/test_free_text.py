@@ -81,7 +81,7 @@ def test_the_others_go_on_from_before_the_exception(tmp_path):
         ([AT_ONCE], [says("resign"), says("quit")]),
         (  # The first seat's text is read only in the second seat's turn.
             [
-                "def take(self, seat, text): self.kept.insert(0, text); seat and max(map(int, self.kept))"
+                "def take(self, n, text): self.kept[:0] = [text]; n and max(map(int, self.kept))"
             ],
             [says("junk"), says(2)],
         ),
