@@ -228,10 +228,11 @@ cdef class StrengthFit:
     cdef double variance_of_lead(
         self, const Meeting* meeting, const double* diagonal
     ) noexcept nogil:
-        """As it would be if all other strengths were known."""
         cdef double first = diagonal[meeting.first], second = diagonal[meeting.second]
         cdef double determinant = first * second - meeting.weight * meeting.weight
-        return (first + second - 2 * meeting.weight) / determinant if determinant > 0 else 0
+        if not determinant > 0:
+            return 0
+        return RIVALS_DOUBT * (first + second - 2 * meeting.weight) / determinant
 
     cdef void add_misfit(
         self, const Meeting* meeting, double misfit, double exposure
@@ -250,7 +251,7 @@ cdef class StrengthFit:
         cdef Py_ssize_t index
         cdef Meeting* meeting
         cdef double* earlier = self.image  # the diagonal
-        cdef double lead, variance, expected, slope, surprise, square
+        cdef double lead, expected, slope, surprise, square
         for index in range(self.count):
             earlier[index] = self.diagonal[index]
             self.residual[index] = -self.prior[index] * self.strength[index]
@@ -259,8 +260,7 @@ cdef class StrengthFit:
         for index in range(self.meeting_count):
             meeting = self.meetings + index
             lead = self.strength[meeting.first] - self.strength[meeting.second]
-            variance = RIVALS_DOUBT * self.variance_of_lead(meeting, earlier)
-            expected = mean_surplus(lead, variance, &slope)
+            expected = mean_surplus(lead, self.variance_of_lead(meeting, earlier), &slope)
             surprise = worth * (meeting.leads - meeting.sets * expected)
             meeting.weight = worth * meeting.sets * slope
             self.residual[meeting.first] += surprise
