@@ -6,8 +6,9 @@ Targets: in each cell, the 95% intervals hold the truth 93% to 98% of the time, 
 rises by 0.9 to 1.1 for each point of rating. SPRT's false verdicts stay within alpha and beta.
 
 Method: simulated.py plays a cell's contest again and again, each time with a new field, until it
-has N intervals. The rows are those that a user gets. WORD picks the cells whose line has it. The
-output is the table in docs/rankings.md, and every run of it is the same.
+has N intervals that rest on 30 N games. The rows are those that a user gets. WORD picks the cells
+whose line has it. The output is the table in docs/rankings.md, and is the same in every run. It
+takes about 20 minutes on two cores.
 """
 
 import argparse
@@ -74,6 +75,7 @@ def cells() -> list[Cell]:
         vary = Cell(ranked_by="score", kind=kind)._replace
         listed += [vary(), vary(seats=4), vary(format="round-robin", entrants=10)]
         listed += [vary(format="gauntlet")]
+    listed += [Cell(format, ranked_by="score", kind="dead") for format in ("league", "swiss")]
     return listed
 
 
@@ -118,7 +120,7 @@ class Findings(NamedTuple):
 def measure(cell: Cell, intervals: int) -> Findings:
     dice = random.Random(repr(cell))
     games, in_field, to_anchor, of_score, products, squares = [], [], [], [], 0.0, 0.0
-    while len(in_field) < intervals:
+    while len(in_field) < intervals or sum(games) < 30 * intervals:
         world = World(field_of(cell, dice), dice, cell.ranked_by == "score", cell.kind)
         board = board_of(world, format_of(cell), cell.seats)
         if cell.format == "league":
@@ -126,7 +128,10 @@ def measure(cell: Cell, intervals: int) -> Findings:
         else:
             play_schedule(board, world)
         rows = rows_of(board)
-        truths = world.mean_scores(cell.seats) if world.by_score else world.elos
+        assert board.fit().strengths.has_settled
+        truths = (
+            world.mean_scores(cell.seats, board.totals.scores) if world.by_score else world.elos
+        )
         mean_rating, mean_truth = fmean(row.rating for row in rows), fmean(truths)
         for row, truth in zip(rows, truths, strict=True):
             lead, true_lead = row.rating - mean_rating, truth - mean_truth

@@ -14,6 +14,7 @@ from bomber.contest.schedules.ladder import sets_at
 from bomber.contest.schedules.matchmaking import Matchmaker
 from bomber.contest.stats.elo import ELO_PER_LOGIT
 from bomber.contest.stats.scoreboard import Scoreboard
+from bomber.contest.stats.scores import ScoreRange
 from bomber.games.external.engine.game import EngineGame
 from bomber.games.u3t.game import U3tGame
 from bomber.match.result import PlayerResult, Result
@@ -21,6 +22,7 @@ from bomber.match.spec import builtin
 
 BOT = builtin("random")
 DRAWS = 0.7  # of the games between equals, in the kind `draws`
+_STATUSES = "ok", "crashed"
 
 
 @dataclass
@@ -36,6 +38,7 @@ class World:
     - `few ways`: nothing but its result tells one game from another, so sets repeat by chance.
     - `not zero-sum`: each bot also adds a gift of its own to its rivals' scores.
     - `wild`: the noise of every fifth bot is four times as wide.
+    - `dead`: every tenth bot crashes at once.
     """
 
     elos: list[float]
@@ -48,8 +51,11 @@ class World:
         self.gifts = self.dice.sample(self.strengths, len(self.elos))
         self._set = None
 
-    def mean_scores(self, seats: int) -> list[float]:
-        """Each bot's, in an endless round robin."""
+    def mean_scores(self, seats: int, scores: ScoreRange) -> list[float]:
+        """Each bot's, in an endless round robin that has this range of scores."""
+        if self.kind == "dead":
+            everyone = range(len(self.elos))
+            return [fmean(self._duel(a, b, scores) for b in everyone if b != a) for a in everyone]
         others, gifts, total = len(self.elos) - 1, sum(self.gifts), sum(self.strengths)
         if self.kind == "not zero-sum":
             pairs = zip(self.strengths, self.gifts, strict=True)
@@ -74,13 +80,24 @@ class World:
         scores = self._scores(table, form) if self.by_score else [None] * len(table)
         form = scores if self.by_score else form
         ranks = [1 + sum(other > own for other in form) for own in form]
+        dead = [self._is_dead(each) for each in table]
+        if any(dead):
+            ranks, scores = [1 + each * dead.count(False) for each in dead], [None] * len(table)
         players = tuple(
-            PlayerResult(seat + 1, "", ranks[seat], "ok", 0, score=scores[seat])
+            PlayerResult(seat + 1, "", ranks[seat], _STATUSES[dead[seat]], 0, score=scores[seat])
             for seat in range(len(table))
         )
         winner = ranks.index(1) + 1 if ranks.count(1) == 1 else None
         digest = hash((table, *ranks)) if kind == "few ways" else dice.getrandbits(56)
         return GameRecord(fixture, Result(winner, 1, "", 0, players), digest=digest)
+
+    def _is_dead(self, bot: int) -> bool:
+        return self.kind == "dead" and bot % 10 == 9
+
+    def _duel(self, own: int, other: int, scores: ScoreRange) -> float:
+        if self._is_dead(own) or self._is_dead(other):
+            return scores.worst if self._is_dead(own) else scores.best
+        return (self.strengths[own] - self.strengths[other]) / 2
 
     def _with_draws(self, table: tuple[int, ...]) -> list[float]:
         points = 1 / (1 + math.exp(self.strengths[table[1]] - self.strengths[table[0]]))

@@ -6,8 +6,9 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import click
+from msgspec.structs import replace
 
-from bomber.contest.plan import Plan, RoundRobin, Series
+from bomber.contest.plan import Knockout, Plan, RoundRobin, Series
 from bomber.contest.roster import label_of
 from bomber.contest.stats.summary import (
     LeagueSummary,
@@ -56,7 +57,8 @@ _LEAGUE_FIGURES = {
 def print_summary(plan: Plan, summary: Summary) -> None:
     notes = list(_notes(plan, summary))
     if isinstance(summary, LeagueSummary):
-        rows = [*summary.standings, *replaced_anchor(summary)]
+        rows = [row if row.games else replace(row, rank=0) for row in summary.standings]
+        rows += [replace(row, name=f"{row.name} (anchor)") for row in replaced_anchor(summary)]
         _print_rows(["#", "Name", "Version", *_LEAGUE_FIGURES[plan.ranked_by]], rows)
         notes = [f"Games: {summary.games:,}", *notes, *_league_notes(summary)]
     else:
@@ -93,11 +95,12 @@ def _notes(plan: Plan, summary: Summary) -> Iterator[str]:
     if summary.ranked_by == "score":
         all_meet = isinstance(plan.format, Series | RoundRobin)
         allowing = "" if all_meet else ", allowing for whom each has met"
-        yield f"Ranked by mean score{allowing}. Each +/- is a 95% interval."
+        first = "the round reached, then by " if isinstance(plan.format, Knockout) else ""
+        yield f"Ranked by {first}mean score{allowing}. Each +/- is a 95% interval."
     if summary.failed:
         yield f"Games scored for nobody: {summary.failed:,}"
     if summary.cut:
-        yield f"Games cut at the limit of {plan.max_turns:,} turns (--max-turns): {summary.cut:,}"
+        yield f"Games cut at the limit of {plan.max_turns:,} turns: {summary.cut:,}"
     if summary.repeats:
         yield (
             f"Games that only repeat others: {summary.repeats:,}. A pairing whose sets all go the"
@@ -205,7 +208,7 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 def _score(value: float | None, error: float | None) -> str:
     """With as many decimals as give the error two figures."""
     if value is None or not error:
-        return figure(value, ".6g")
+        return figure(value, ".4g" if value and abs(value) < 1000 else ",.0f")
     decimals = max(0, 1 - math.floor(math.log10(error)))
     return f"{round(value, decimals) + 0.0:.{decimals}f} +/- {error:.{decimals}f}"
 

@@ -14,6 +14,7 @@ cdef struct Meeting:
     double sets
     double leads  # of the first, summed over the sets
     double weight  # its part of the curvature, which has -weight off the diagonal
+    double variance  # of the lead
 
 
 cdef double dot_product(const double* left, const double* right, Py_ssize_t count) noexcept nogil:
@@ -70,7 +71,9 @@ cdef class StrengthFit:
     cdef Meeting* meetings
     cdef Py_ssize_t meeting_count
     cdef Py_ssize_t count
+    cdef double pace  # the part of a step that is taken
     cdef double* strength
+    cdef double* last_step
     cdef double* prior
     cdef double* diagonal  # of the curvature: the negated Hessian of the log posterior
     cdef double* misfit
@@ -86,7 +89,7 @@ cdef class StrengthFit:
             raise ValueError("there may be up to 32,768 strengths")
         cdef tuple rows = tuple(meetings)  # a copy, which nothing can change meanwhile
         self.count = count
-        self.vector_block = bytearray(9 * count * sizeof(double))
+        self.vector_block = bytearray(10 * count * sizeof(double))
         self.strength = doubles_in(self.vector_block)
         self.prior = self.strength + count
         self.diagonal = self.prior + count
@@ -96,6 +99,7 @@ cdef class StrengthFit:
         self.solution = self.residual + count
         self.direction = self.solution + count
         self.image = self.direction + count
+        self.last_step, self.pace = self.image + count, 1
         self.meeting_block = bytearray(len(rows) * sizeof(Meeting))
         self.meetings = <Meeting*><char*>self.meeting_block
         for row in rows:
@@ -111,11 +115,17 @@ cdef class StrengthFit:
         self.take(priors, self.prior)
         self.measure_slopes(worth)
         self.solve(1e-4)
+        # After one-sided games, whole steps would swing to and fro for ever.
+        if dot_product(self.solution, self.last_step, self.count) < 0:
+            self.pace = max(0.1, self.pace / 2)
+        else:
+            self.pace = min(1.0, self.pace * 1.1)
         for index in range(self.count):
             longest = max(longest, fabs(self.solution[index]))
+            self.last_step[index] = self.solution[index]
         for index in range(self.count):
             # The curvature holds only nearby, so a long step is cut short.
-            self.strength[index] += self.solution[index] / max(1.0, longest / 2)
+            self.strength[index] += self.pace * self.solution[index] / max(1.0, longest / 2)
         return longest
 
     def fit_linear(self, priors, information, double worth, sums):
@@ -251,7 +261,7 @@ cdef class StrengthFit:
         cdef Py_ssize_t index
         cdef Meeting* meeting
         cdef double* earlier = self.image  # the diagonal
-        cdef double lead, expected, slope, surprise, square
+        cdef double lead, change, expected, slope, surprise, square
         for index in range(self.count):
             earlier[index] = self.diagonal[index]
             self.residual[index] = -self.prior[index] * self.strength[index]
@@ -260,7 +270,9 @@ cdef class StrengthFit:
         for index in range(self.meeting_count):
             meeting = self.meetings + index
             lead = self.strength[meeting.first] - self.strength[meeting.second]
-            expected = mean_surplus(lead, self.variance_of_lead(meeting, earlier), &slope)
+            change = self.variance_of_lead(meeting, earlier) - meeting.variance
+            meeting.variance += self.pace * change
+            expected = mean_surplus(lead, meeting.variance, &slope)
             surprise = worth * (meeting.leads - meeting.sets * expected)
             meeting.weight = worth * meeting.sets * slope
             self.residual[meeting.first] += surprise

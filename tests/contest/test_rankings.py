@@ -6,6 +6,7 @@ import re
 import shlex
 from collections import Counter
 from itertools import combinations
+from statistics import fmean
 
 import pytest
 from contest.contests import plan_of, simulate, summary_of, untimed
@@ -149,17 +150,45 @@ def test_void_games_are_played_again_once_the_game_is_mended(tmp_path, format):
     assert bomber(*run).returncode == 2
 
 
+def test_a_game_is_mended_beside_its_bot_and_keeps_its_schedule(tmp_path):
+    (tmp_path / "bot.py").write_text("import os, sys; os.execvp('sh', ['sh', *sys.argv[1:]])")
+    bot = stakes(1).replace("sh ", "python3 -S bot.py ", 1)
+    bots = {"a": bot, "b": "random", "c": "random", "d": "random"}
+    run = tournament(
+        tmp_path, BROKEN.replace("% 4", "% 2") + "    seats = 4", bots, seats=4, games=16
+    )
+    assert bomber(*run, "--out", tmp_path / "out").returncode == 1
+    (tmp_path / "game.py").write_text(STAKES + "    seats, has_teams = 4, True")
+    assert summary_of(*run, "--out", tmp_path / "out")["games"] == 16
+
+
+def test_a_cut_game_brings_the_mean_score(tmp_path):
+    stalling = (
+        "    def acting(self): return [0] if len(self.stakes) < 2 or self.cards[0] % 2 else []"
+    )
+    (tmp_path / "game.py").write_text(STAKES + stalling)
+    match = "match", tmp_path / "game.py", "random", "random", "--max-turns", 3, "--json"
+    *results, summary = json_lines(bomber(*match, "--games", 40, "--workers", 1).stdout)
+    given = [p["score"] for result in results for p in result["players"] if p["score"] is not None]
+    assert summary["cut"] > 5
+    assert fmean(row["mean_score"] for row in summary["standings"]) == pytest.approx(fmean(given))
+
+
 def test_a_leagues_void_games_are_played_again_once_its_copy_is_mended(tmp_path):
     (tmp_path / "rules").mkdir()
     (tmp_path / "rules/game.py").write_text(BROKEN)
     league = League(tmp_path, "rules/game.py", "--seed", 1)
     for name in "abc":
         league.ok("add", name, "random")
-    assert "played again once you mend it" in league.ok("run", "--games", 24).stderr
+    said = league.ok("run", "--games", 24).stderr
+    assert "played again once you mend it" in said
+    assert "grade nobody until" in said
     failed = league.summary()["failed"]
     assert "Void" in league.ok("show").stdout
     next(league.path.glob("game-copy/**/game.py")).write_text(STAKES)
-    league.ok("run", "--games", failed, "--allow-changes")
+    league.ok("run", "--games", 1, "--allow-changes")
+    assert league.summary()["failed"] == failed - 1
+    league.ok("run", "--games", failed - 1)
     summary = league.summary()
     assert (summary["games"], summary["failed"]) == (24, 0)
     assert [row["void"] for row in summary["standings"]] == [0] * 3
@@ -175,10 +204,7 @@ def test_a_cut_is_counted_if_somebody_chose_the_limit_and_else_fails(tmp_path):
     match += "--seed", 1, "--replays", "none", "--out", tmp_path / "out"
     done = bomber(*match)
     assert (done.returncode, done.stderr.count("set max_turns in the game")) == (1, 2)
-    assert (
-        "Games cut at the limit of 10,001 turns (--max-turns): 2"
-        in bomber(*match, "--max-turns", 10_001).stdout
-    )
+    assert "Games cut at the limit of 101 turns: 2" in bomber(*match, "--max-turns", 101).stdout
     (tmp_path / "game.py").write_text(endless + "    max_turns = 5\n")
     assert summary_of(*match[:-2])["cut"] == 2
 
@@ -189,7 +215,7 @@ def test_with_teams_any_two_at_a_table_have_any_two_seats_equally_often(kind, se
     format = kind(seats, *{Gauntlet: [(0,)], Swiss: [1], Knockout: [0]}.get(kind, []))
     fields = {"fewest_seats": 2, "most_seats": 6, "lists_moves": True, "has_teams": True}
     game = PythonGame(source="", digest="", **fields)
-    plan = replace(plan_of(format, seats, seats), game=game, mixes_seats=True)
+    plan = replace(plan_of(format, seats, seats), game=game, mixes_seats=True, whole_cycles=True)
     _, fixtures = simulate(plan, lambda entrant: entrant)
     assert len(fixtures) == planned_games(plan)
     for one, other in combinations(range(seats), 2):
@@ -236,6 +262,6 @@ def test_a_leagues_tables_read_rightly(tmp_path):
     assert sum(int(row["repeats"]) for row in rows) > 0
 
     shown = league.ok("show").stdout
-    assert re.search(r"\n +base +1 +0.0 ", shown)
+    assert re.search(r"\n +base \(anchor\) +1 +0.0 ", shown)
     assert "The anchor is version 1 of base, at 0." in shown
     assert "rated as one set" in shown

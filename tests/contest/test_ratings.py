@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from simulated import World, board_of, play_league, play_schedule
 
 from bomber._core import StrengthFit
-from bomber.contest.plan import Gauntlet, League, RoundRobin, Series
+from bomber.contest.plan import Gauntlet, Knockout, League, RoundRobin, Series, Sprt
 from bomber.contest.schedules.fixtures import batches, set_of
 from bomber.contest.stats import strengths
 from bomber.contest.stats.elo import ELO_PER_LOGIT
 from bomber.contest.stats.scoreboard import Scoreboard
+from bomber.contest.stats.sprt import ratio_by_score
 from bomber.contest.stats.summary import rows_of, summarize
 
 
@@ -52,8 +53,8 @@ def test_intervals_hold_the_truth_and_gaps_are_not_stretched(cell):
 
 
 @pytest.mark.parametrize("holds", ["H0", "H1"])
-def test_sprt_by_score_errs_as_often_as_promised(holds):
-    assert 0 < false_verdicts(SprtCase("score", "", holds, elo=150), 300) < 0.075
+def test_sprt_by_score_errs_no_more_than_promised(holds):
+    assert false_verdicts(SprtCase("score", "", holds, elo=150), 150) <= 0.05
 
 
 def test_with_many_games_bradley_terry_agrees_with_choix():
@@ -75,6 +76,35 @@ def test_sampled_intervals_agree_with_exact_ones(monkeypatch, by_score):
     assert sum(r.field_error95 for r in board.fit().ratings()) == pytest.approx(
         sum(r.field_error95 for r in exact), rel=0.02
     )
+
+
+@pytest.mark.parametrize(
+    ("format", "seats", "count"),
+    [(League(2), 2, 10), (League(4), 4, 6), (Knockout(2, 3), 2, 16), (RoundRobin(60), 2, 4)],
+)
+@pytest.mark.parametrize("by_score", [False, True])
+def test_the_fit_settles_after_one_sided_games(format, seats, count, by_score):
+    for seed, spread in enumerate([600] * 6 + [2000, 1e5]):
+        board = board_of(world := world_of(count, by_score, spread, seed), format, seats)
+        play_league(board, world, 60) if isinstance(format, League) else play_schedule(board, world)
+        assert board.fit().strengths.has_settled
+
+
+def test_a_bot_that_always_crashes_is_rated_on_all_its_losses():
+    board = board_of(
+        world := World([0] * 8 + [-600, 0], random.Random(1), kind="dead"), Gauntlet(200, (0,)), 2
+    )
+    games = [
+        replace(g, digest=0) if 9 in g.fixture.entrants else g for g in all_games(board, world)
+    ]
+    assert [row.number for row in summarize(with_games(board.plan, games)).standings][-2:] == [8, 9]
+
+
+def test_a_few_small_wins_do_not_pass_a_test_if_a_large_loss_may_come():
+    test = Sprt(0, 30)
+    assert ratio_by_score(test, 30, 1, 0, width=2) > 2.94
+    assert ratio_by_score(test, 30, 1, 0, width=300) == 0
+    assert ratio_by_score(test, 600, 1, 0, width=300) > 2.94
 
 
 def test_a_chain_of_perfect_scores_gives_finite_ratings_in_order():

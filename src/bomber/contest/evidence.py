@@ -8,6 +8,7 @@ from bomber.contest.fingerprints import MOST_FILES, Fingerprint, fingerprint_of_
 from bomber.contest.plan import Plan
 from bomber.contest.store.database import GAME_PROGRAM, Store
 from bomber.errors import InputError
+from bomber.system.program_files import named_paths
 from bomber.text import printable
 
 
@@ -36,13 +37,20 @@ class ProgramWatch:
     def watch_commands(self, plan: Plan, awaits_mending: bool = False) -> None:
         """Watch the programs of a plan where they are. A game that has failed may have changed."""
         out = self._store.directory if self._store else None
+        mended: set[str] = set()
         if game := plan.game.program:
+            mended = set(named_paths(game)) if awaits_mending else set()
             fingerprint = fingerprint_of_command(game, out, True)
             self._watch(GAME_PROGRAM, "the game", fingerprint, may_differ=awaits_mending)
         for index, bot in enumerate(plan.entrants):
             if bot.program:
                 may_write = not (bot.confined or plan.limits.sandbox)
-                self._watch(index, bot.name, fingerprint_of_command(bot.program, out, may_write))
+                fingerprint = fingerprint_of_command(bot.program, out, may_write)
+                if mended and self._store and (stored := self._store.fingerprint(index)):
+                    # The game's file may lie beside the bot's, and so be watched as one of those.
+                    theirs = mended - {*named_paths(bot.program)}
+                    self._store.save_fingerprint(index, stored | fingerprint.digests(theirs))
+                self._watch(index, bot.name, fingerprint)
         if self._store:
             self._note_built_in_bots(plan, self._store)
 

@@ -1,7 +1,7 @@
 """Notices when a program's files change, so that two programs never share a row of results."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from hashlib import sha256
 from itertools import chain, islice
@@ -56,9 +56,10 @@ class Fingerprint:
                 room = max(0, room - os.path.getsize(path))
                 self._digests[path] = _digest(path, self._room[path])
 
-    def digests(self) -> Digests:
+    def digests(self, only: Container[str] | None = None) -> Digests:
         """The paths are relative where they can be, so that a contest's folder can move."""
-        return {self._key(path): digest for path, digest in self._digests.items()}
+        chosen = (path for path in self._digests if only is None or path in only)
+        return {self._key(path): self._digests[path] for path in chosen}
 
     def missing(self, stored: Digests) -> str | None:
         """The first of the `stored` files that is no longer there."""

@@ -109,6 +109,7 @@ class Plan(msgspec.Struct, frozen=True):
     secret: Secret | None = None
     ranked_by: Measure = "wins"
     mixes_seats: bool = False  # whether the order around a table changes from set to set
+    whole_cycles: bool = False  # whether a table plays on until all have been mates equally often
     cuts_fail: bool = False  # whether nobody chose `max_turns`, so that no game may be drawn there
 
     @property

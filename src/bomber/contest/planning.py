@@ -60,6 +60,7 @@ def make_plan(
         chosen.max_turns,
         ranked_by=chosen.ranked_by,
         mixes_seats=seats > 3 and chosen.has_teams is not False,
+        whole_cycles=bool(chosen.has_teams),
         cuts_fail=not chosen.has_own_max_turns,
     )
     return with_plan_options(plan, settings, locate)

@@ -120,6 +120,11 @@ class Game:
         return "wins"
 
     @property
+    def score_range(self) -> tuple[float, float] | None:
+        """The worst score and the best, if it says."""
+        return None
+
+    @property
     def has_teams(self) -> bool | None:
         """Whether seats play together. None if it does not say."""
         return None

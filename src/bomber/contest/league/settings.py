@@ -56,16 +56,18 @@ def take_up_mended_game(
             return plan
         max_turns = game.max_turns if plan.max_turns == plan.game.max_turns else plan.max_turns
         cuts_fail = plan.cuts_fail and not game.has_own_max_turns
+        if game.has_teams and plan.seats > 3:
+            plan = replace(plan, mixes_seats=True, whole_cycles=True)
         return replace(plan, game=game, max_turns=max_turns, cuts_fail=cuts_fail)
 
+    if has_changed:  # first, since the change has been accepted even if the game does not load
+        _play_failures_again(league, say)
     game = league.plan.game.reloaded() if league.format.has_copy else league.plan.game
     check_playable(league, replace(with_game(league.plan), limits=limits))
     if game != league.plan.game:
         with league.transaction():
             league.read_plan()
             league.replace_plan(with_game(league.plan))
-    if has_changed:
-        _play_failures_again(league, say)
 
 
 def _play_failures_again(league: LeagueStore, say: Callable[[str], None]) -> None:

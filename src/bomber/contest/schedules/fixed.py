@@ -47,6 +47,11 @@ class FixedSchedule:
         if store and board.test_has_ended:
             # Workers may have played past the verdict. The results must not depend on how many.
             store.forget_after(board.played)
+        if self._excused:
+            board.game_failures -= self._excused
+            self._recorder.say(
+                "warning: void games of earlier rounds stay void, as later rounds followed"
+            )
         board.finished = not self._is_held_up
 
     def next_fixture(self) -> Fixture | None:

@@ -68,6 +68,7 @@ class Ladder:
                 self._matchmaker = Matchmaker(board, set_seed(board.plan, board.played))
                 recorder.board, recorder.refit = board, self._matchmaker.refit
                 self._waiting, self._is_stale = self._unfinished(playing), False
+                self._last_left_over = self._league.last_number()
                 bots = (
                     bot if n in playing else _RESTING for n, bot in enumerate(board.plan.entrants)
                 )
@@ -93,7 +94,7 @@ class Ladder:
         return fixture
 
     def learn(self, game: GameRecord) -> None:
-        self._matchmaker.learn(game)
+        self._matchmaker.learn(game, was_chosen=game.fixture.number > self._last_left_over)
         self._recorder.score(game)
         failures = self._recorder.failures_in_a_row
         if failures >= FAILURES_IN_A_ROW and self._matchmaker.is_hopeless:

@@ -73,12 +73,13 @@ class Matchmaker:
         for entrant in table:
             self._in_play[entrant] += 1
 
-    def learn(self, game: GameRecord) -> None:
+    def learn(self, game: GameRecord, was_chosen: bool = True) -> None:
+        """A failure casts suspicion only if the game was chosen here, and not left over."""
         entrants = game.fixture.entrants
         for entrant in entrants:
             self._in_play[entrant] -= 1
         if game.error or not game.result:
-            self._failures.update(entrants)
+            self._failures.update(entrants if was_chosen else ())
             return
         before, worth = [self._strengths[each] for each in entrants], self._worth
         ranks = [player.rank for player in game.result.players]
@@ -110,7 +111,8 @@ class Matchmaker:
             known = (games + coming) / math.sqrt(len(self._roster.playing))
         else:
             seen = self._information[entrant] - self._priors[entrant]
-            known = max(seen, games * _LEAST_SHARE) + coming
+            repeated = self._board.sets.tallies[entrant].repeats * self._seats * self._per_game
+            known = max(seen + repeated, games * _LEAST_SHARE) + coming
         if entrant in self._failures:
             return (known + self._per_game) * _penalty(self._failures[entrant])
         return known

@@ -19,7 +19,7 @@ _CYCLES = {
 
 def cycle_sets(plan: Plan) -> int:
     """How many sets a table must play for all to be mates equally often."""
-    has_cycle = plan.mixes_seats and plan.game.has_teams and plan.seats in _CYCLES
+    has_cycle = plan.mixes_seats and plan.whole_cycles and plan.seats in _CYCLES
     return len(_CYCLES[plan.seats]) if has_cycle else 1
 
 

@@ -23,6 +23,12 @@ def t95(freedom: float) -> float:
     return sum(term / freedom**power for power, term in enumerate(terms))
 
 
+def t_cdf(t: float, freedom: float) -> float:
+    """Student's distribution, by Wallace's approximation."""
+    size = math.sqrt(freedom * math.log1p(t * t / freedom)) * (8 * freedom + 1) / (8 * freedom + 3)
+    return NormalDist().cdf(math.copysign(size, t))
+
+
 def moments(weights: Sequence[float]) -> tuple[float, float]:
     """The mean and variance of scores that run evenly from 0 to 1 and have these weights."""
     total, top = sum(weights), len(weights) - 1

@@ -1,11 +1,10 @@
 """The running score of a two-bot match, in pairs of games, and its sequential test."""
 
 import math
-from statistics import NormalDist
 
 from bomber.contest.plan import GameRecord, Plan
-from bomber.contest.stats.elo import Estimate, t95
-from bomber.contest.stats.scores import Moments, ScoreRange, scores_of
+from bomber.contest.stats.elo import Estimate, t95, t_cdf
+from bomber.contest.stats.scores import PARTS, Moments, ScoreRange, scores_of
 from bomber.contest.stats.sprt import log_likelihood_ratio, ratio_by_score, verdict
 
 # Tests thin out by one pair for each so many played. That bounds their cost and the trace's
@@ -21,6 +20,8 @@ class PairStats:
         self.pairs_differ = False  # one pair played again and again is evidence only once
         self.has_ended = False  # whether the test needs no more games, with or without a verdict
         self._test, self._scores = plan.sprt, scores
+        worst, best = plan.game.score_range or (0, 0)
+        self._declared_width = best - worst
         self._leads = Moments() if plan.ranked_by == "score" else None  # the mean of each pair
         self._twin: tuple[GameRecord, int] | None = None  # with its half points
         self._results: set[object] = set()  # of the pairs, until two differ
@@ -58,7 +59,8 @@ class PairStats:
         if not (leads := self._leads):
             return log_likelihood_ratio(self._test, self.pentanomial)
         mean, scatter = self._scores.value(leads.mean), leads.scatter(self._scores)
-        return ratio_by_score(self._test, leads.count, mean, scatter, self._scores.width)
+        width = max(self._scores.width, self._declared_width)
+        return ratio_by_score(self._test, leads.count, mean, scatter, width)
 
     def score_lead(self) -> Estimate:
         """How much more the first bot scores in a game, if the match is ranked by score."""
@@ -68,11 +70,11 @@ class PairStats:
         if not scatter:
             return Estimate(lead)
         deviation = math.sqrt(scatter / (pairs - 1) / pairs)
-        return Estimate(lead, t95(pairs - 1) * deviation, NormalDist().cdf(lead / deviation))
+        return Estimate(lead, t95(pairs - 1) * deviation, t_cdf(lead / deviation, pairs - 1))
 
 
 def _mean_lead(*games: GameRecord) -> tuple[float, ...]:
-    lead = [0.0] * 3
+    lead = [0.0] * PARTS
     for game in games:
         assert game.result
         for entrant, score in zip(game.fixture.entrants, scores_of(game.result), strict=True):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from operator import mul
 from statistics import fmean
 from typing import NamedTuple
@@ -36,6 +37,7 @@ class Fit:
     ) -> None:
         count, seats = len(plan.entrants), plan.seats
         self._totals, self._seats, self._unit = totals, seats, scores.width or 1.0
+        self._scores = scores
         self._count, self._field, self._anchor = count, field, anchor
         self.strengths: WinStrengths | LeadStrengths
         self._parts: list[tuple[float, Strengths]]  # a rating is their weighted sum
@@ -55,7 +57,9 @@ class Fit:
         self._reach = t95(leads.freedom + 2)
 
     def values(self) -> list[float]:
-        return self._above(self._anchor)
+        at_zero = self._field if self._anchor is None else [self._anchor]
+        zero = fmean(self._expected[each] for each in at_zero)
+        return [value - zero for value in self._expected]
 
     def ratings(self) -> list[Rating]:
         in_field = self._errors(None)
@@ -66,15 +70,13 @@ class Fit:
         """Each mean score in a round robin of the field, with half its 95% interval."""
         tables = self._tables
         assert tables
-        mean, doubt = tables.mean_score, 0.0
+        doubt = 0.0
         if not tables.is_constant:
-            weights = [(each in self._field) / len(self._field) for each in range(self._count)]
-            weights.append(1 / self._seats)
-            mean += self._unit * sum(map(mul, weights, tables.values))
+            weights = self._table_weights
             variance = sum(map(mul, weights, tables.core.covariances(weights)))
             doubt = self._reach * self._unit * math.sqrt(max(0.0, variance))
-        leads = zip(self._above(None), ratings, strict=True)
-        return [(mean + lead, math.hypot(rating.field_error95, doubt)) for lead, rating in leads]
+        errors = (math.hypot(rating.field_error95, doubt) for rating in ratings)
+        return list(zip(self._expected, errors, strict=True))
 
     def error_of_mean_score(self, entrant: int) -> float | None:
         """Half its 95% interval, if the entrant's rivals are given and only the luck varies."""
@@ -85,10 +87,23 @@ class Fit:
         sets = self._totals.tallies[entrant].sets
         return self._reach * self._unit * math.sqrt(variance / sets) if sets else None
 
-    def _above(self, anchor: int | None) -> list[float]:
+    @cached_property
+    def _table_weights(self) -> list[float]:
+        shares = ((each in self._field) / len(self._field) for each in range(self._count))
+        return [*shares, 1 / self._seats]
+
+    @cached_property
+    def _expected(self) -> list[float]:
+        """The ratings, from any zero. By score they are the mean scores themselves."""
         values = [sum(w * part.values[n] for w, part in self._parts) for n in range(self._count)]
-        zero = fmean(values[each] for each in (self._field if anchor is None else [anchor]))
-        return [value - zero for value in values]
+        if not (tables := self._tables):
+            return values
+        shift = tables.mean_score - fmean(values[each] for each in self._field)
+        if not tables.is_constant:
+            shift += self._unit * sum(map(mul, self._table_weights, tables.values))
+        # One that always has the worst score would else be given less, for meeting weak rivals.
+        _, worst, best, _ = self._scores.parts
+        return [min(max(value + shift, worst), best) for value in values]
 
     def _errors(self, anchor: int | None) -> list[float]:
         parts = [(w, part.variances_about(self._field, anchor)) for w, part in self._parts]

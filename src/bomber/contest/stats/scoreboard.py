@@ -11,9 +11,10 @@ from bomber.contest.roster import Roster, fixed_roster
 from bomber.contest.stats.distinct import DistinctGames
 from bomber.contest.stats.pair_stats import PairStats
 from bomber.contest.stats.ratings import Fit
-from bomber.contest.stats.scores import ScoreRange, scores_of
+from bomber.contest.stats.scores import PARTS, ScoreRange, scores_of
 from bomber.contest.stats.sets import SetTotals, TableSoFar, played_set, seating_of
 from bomber.match.blame import forfeited
+from bomber.match.game import Game
 from bomber.match.result import PlayerResult
 
 LOSS, DRAW, WIN = range(3)  # each is also its worth in half points
@@ -48,7 +49,7 @@ class Tally(msgspec.Struct):
     timed: int = 0  # turns
     think_ms: float = 0.0
     longest_ms: float = 0.0
-    score_parts: list[float] = msgspec.field(default_factory=lambda: [0.0] * 3)  # summed
+    score_parts: list[float] = msgspec.field(default_factory=lambda: [0.0] * PARTS)  # summed
     void: int = 0  # its games that were scored for nobody
 
 
@@ -97,7 +98,7 @@ class Scoreboard:
         return bool(self.pair_stats and self.pair_stats.has_ended)
 
     def add(self, game: GameRecord) -> None:
-        outcomes = add_game(game, self.totals, self.tallies, self.records, self._has_scores)
+        outcomes = add_game(game, self.totals, self.tallies, self.records, self.plan.game)
         if game.error:
             self.game_failures += game.is_game_failure
             return
@@ -138,7 +139,7 @@ def add_game(
     totals: Totals,
     tallies: Sequence[Tally] | Mapping[int, Tally],
     records: Sequence[Mapping[int, Record]] | Mapping[int, Mapping[int, Record]],
-    with_scores: bool,
+    rules: Game,
 ) -> list[int]:
     """Add a game to the totals. Returns each seat's outcome, if the game is scored."""
     entrants, result = game.fixture.entrants, game.result
@@ -152,8 +153,8 @@ def add_game(
         return []
     totals.scored += 1
     totals.cut += result.reason == "max_turns"
-    if with_scores:
-        totals.scores.widen(result)
+    if rules.gives_scores:
+        totals.scores.add(result, rules.score_range)
         for entrant, score in zip(entrants, scores_of(result), strict=True):
             tallies[entrant].score_parts = list(map(add, tallies[entrant].score_parts, score))
     ranks, outcomes = [player.rank for player in players], []

@@ -1,7 +1,7 @@
 """Scores as a contest counts them.
 
 A seat that is put out takes the contest's worst score, which later games may lower. So a score is
-kept as three parts, and becomes a number only when it is read.
+kept in parts, and becomes a number only when it is read.
 """
 
 from collections.abc import Sequence
@@ -11,48 +11,57 @@ import msgspec
 
 from bomber.match.result import Result
 
-# A number, plus so many times the contest's worst score, plus so many times its best.
+# A number, plus so many times each of the contest's worst score, its best and its mean.
 Score = Sequence[float]
 
-_WORST, _HALFWAY, _BEST = (0.0, 1.0, 0.0), (0.0, 0.5, 0.5), (0.0, 0.0, 1.0)
+PARTS = 4
+_WORST, _BEST, _MEAN = (0.0, 1.0, 0.0, 0.0), (0.0, 0.0, 1.0, 0.0), (0.0, 0.0, 0.0, 1.0)
 _LARGEST = 1e50  # and its inverse is the smallest, so that floats can hold every square
 
 
 class ScoreRange(msgspec.Struct):
-    """The worst and the best score that any game of a contest has given."""
+    """The worst, the best and the mean of the scores that a contest's games have given."""
 
     worst: float | None = None
     best: float | None = None
+    total: float = 0.0
+    count: int = 0
 
-    def widen(self, result: Result) -> None:
-        if scores := [_bounded(p.score) for p in result.players if p.score is not None]:
+    def add(self, result: Result, declared: Sequence[float] | None) -> None:
+        """The range that the game has `declared` counts once a seat has been put out."""
+        scores = [_bounded(p.score) for p in result.players if p.score is not None]
+        self.total, self.count = self.total + sum(scores), self.count + len(scores)
+        if declared and any(player.status != "ok" for player in result.players):
+            scores += declared
+        if scores:
             self.worst = min(scores) if self.worst is None else min(self.worst, *scores)
             self.best = max(scores) if self.best is None else max(self.best, *scores)
 
     @property
     def parts(self) -> Score:
         """What the parts of a score are worth. With no scores, a loss is 0 and a win 1."""
-        return 1.0, self.worst or 0.0, 1.0 if self.best is None else self.best
+        worst, best = self.worst or 0.0, 1.0 if self.best is None else self.best
+        return 1.0, worst, best, self.total / self.count if self.count else (worst + best) / 2
 
     @property
     def width(self) -> float:
         return self.parts[2] - self.parts[1]
 
     def value(self, score: Score) -> float:
-        _, worst, best = self.parts
-        return score[0] + score[1] * worst + score[2] * best
+        _, worst, best, mean = self.parts
+        return score[0] + score[1] * worst + score[2] * best + score[3] * mean
 
 
 def scores_of(result: Result) -> list[Score]:
-    """By seat. If the game gave none, winners get the best, losers the worst, and a draw half."""
+    """By seat. If the game gave none, a win gets the best, a loss the worst, a draw the mean."""
     scores: list[Score] = []
     for player in result.players:
         if player.status != "ok" or (player.score is None and player.rank > 1):
             scores.append(_WORST)
         elif player.score is None:
-            scores.append(_HALFWAY if result.winner is None else _BEST)
+            scores.append(_MEAN if result.winner is None else _BEST)
         else:
-            scores.append((_bounded(player.score), 0.0, 0.0))
+            scores.append((_bounded(player.score), 0.0, 0.0, 0.0))
     return scores
 
 
@@ -60,8 +69,8 @@ class Moments(msgspec.Struct, array_like=True):
     """The mean and the scatter of some scores."""
 
     count: int = 0
-    mean: list[float] = msgspec.field(default_factory=lambda: [0.0] * 3)
-    products: list[float] = msgspec.field(default_factory=lambda: [0.0] * 9)  # of the deviations
+    mean: list[float] = msgspec.field(default_factory=lambda: [0.0] * PARTS)
+    products: list[float] = msgspec.field(default_factory=lambda: [0.0] * PARTS**2)  # of deviations
 
     def add(self, score: Score, times: int = 1) -> None:
         deviations, share = list(map(sub, score, self.mean)), times / (self.count + times)
@@ -69,7 +78,7 @@ class Moments(msgspec.Struct, array_like=True):
             if deviation:
                 self.mean[row] += share * deviation
                 for column, other in enumerate(deviations):
-                    self.products[3 * row + column] += self.count * share * deviation * other
+                    self.products[PARTS * row + column] += self.count * share * deviation * other
         self.count += times
 
     def scatter(self, scores: ScoreRange, about: float | None = None) -> float:

@@ -8,7 +8,7 @@ from operator import sub
 import msgspec
 
 from bomber.contest.plan import GameRecord
-from bomber.contest.stats.scores import Moments, Score, scores_of
+from bomber.contest.stats.scores import PARTS, Moments, Score, scores_of
 
 
 class PlayedSet(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -60,20 +60,21 @@ def seating_of(game: GameRecord) -> tuple[int, ...]:
 def played_set(games: Sequence[GameRecord], with_scores: bool) -> PlayedSet:
     """The games must all be scored."""
     entrants = tuple(sorted(games[0].fixture.entrants))
-    ranks, digest = [], 0
-    scores = [[0.0] * 3 for _ in entrants] if with_scores else []
+    ranks, digest, may_repeat = [], 0, True
+    scores = [[0.0] * PARTS for _ in entrants] if with_scores else []
     for game in games:
         assert game.result
         seats, players = list(map(game.fixture.entrants.index, entrants)), game.result.players
         ranks.append([players[seat].rank for seat in seats])
         digest ^= game.digest or 0
+        # A bot that always crashes must not have all its losses rated as one.
+        may_repeat &= game.digest is not None and all(each.status == "ok" for each in players)
         if with_scores:
             by_seat = scores_of(game.result)
             for mean, seat in zip(scores, seats, strict=True):
                 for part, value in enumerate(by_seat[seat]):
                     mean[part] += value / len(games)
-    is_known = all(game.digest is not None for game in games)
-    return PlayedSet(entrants, ranks, [*scores] or None, digest if is_known else None)
+    return PlayedSet(entrants, ranks, [*scores] or None, digest if may_repeat else None)
 
 
 class SetTotals:
@@ -121,7 +122,9 @@ class SetTotals:
             tallies[second].squares += times * lead * lead
             if scores:
                 parts = zip(
-                    pairing.scores or [0.0] * 6, [*scores[first], *scores[second]], strict=True
+                    pairing.scores or [0.0] * 2 * PARTS,
+                    [*scores[first], *scores[second]],
+                    strict=True,
                 )
                 pairing.scores = [total + times * part for total, part in parts]
         for place, score in enumerate(scores or ()):

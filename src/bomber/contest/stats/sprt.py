@@ -39,14 +39,23 @@ def log_likelihood_ratio(test: Sprt, counts: Sequence[int]) -> float:
 def ratio_by_score(test: Sprt, pairs: int, mean: float, scatter: float, width: float) -> float:
     """The LLR from the first bot's leads in score, one for each pair, taken as normal.
 
-    `scatter` is the sum of their squared deviations, and `width` that of the range of scores.
+    `scatter` is the sum of their squared deviations, and `width` that of the range of scores. A
+    rare large loss may be yet to come, so a lead counts only as far as it would survive one game
+    at the end of that range.
     """
+    plain = _normal_ratio(test, pairs, mean, scatter, width)
+    surprise = math.copysign(width / 2, -plain) - mean
+    scatter += surprise**2 * pairs / (pairs + 1)
+    wary = _normal_ratio(test, pairs + 1, mean + surprise / (pairs + 1), scatter, width)
+    return min(plain, wary, key=abs) if plain * wary > 0 else 0.0
+
+
+def _normal_ratio(test: Sprt, pairs: int, mean: float, scatter: float, width: float) -> float:
     mean_square = scatter / (pairs or 1) + mean**2
 
     def logistic(elo: float) -> float:
-        # One more pair, at the end of the range, keeps a few equal ones from deciding the test.
         expected = width * math.tanh(elo / ELO_PER_LOGIT / 2)
-        return -math.log(scatter + pairs * (mean - expected) ** 2 + width**2) / 2
+        return -math.log(scatter + pairs * (mean - expected) ** 2 + _UNSEEN * width**2) / 2
 
     def normalized(elo: float) -> float:
         lead = elo * math.sqrt(2) / (2 * ELO_PER_LOGIT)  # in standard deviations

@@ -17,7 +17,7 @@ EXACT_VARIANCES_UP_TO = 1500  # strengths; the cost grows with the cube
 
 _EXACT_STEPS_UP_TO = 100
 _SAMPLES = 24
-_MOST_STEPS, _TOLERANCE = 300, 2e-4
+_MOST_STEPS, _TOLERANCE = 2000, 2e-4
 _OWN_NOISE_SETS = 10  # after which an entrant's own noise counts as much as the field's
 
 
@@ -56,6 +56,7 @@ class Strengths(ABC):
     def settle(self) -> None:
         """Find the strengths, and the spread and the noise under which they are most likely."""
         self.spread, core = self.usual_spread, self.core
+        self.has_settled = False
         for _ in range(_MOST_STEPS):
             self.priors = [self.spread**-2] * self.count
             for number, widening in self.outsiders.items():
@@ -71,6 +72,7 @@ class Strengths(ABC):
                 max(distance, abs(spread / self.spread - 1), abs(noise / self.noise - 1))
                 < _TOLERANCE
             ):
+                self.has_settled = True
                 return
             self.spread, self.noise = spread, noise
 

@@ -12,8 +12,12 @@ from bomber.contest.stats.distinct import DistinctGames
 from bomber.contest.stats.elo import estimate, t95
 from bomber.contest.stats.ratings import Fit, Rating
 from bomber.contest.stats.scoreboard import Record, Scoreboard
+from bomber.contest.stats.scores import PARTS
 from bomber.contest.stats.sprt import Verdict, bounds, verdict
 from bomber.match.game import Measure
+from bomber.text import printable
+
+_MANY_VOID = 0.1  # of an entrant's games
 
 
 class Standing(msgspec.Struct, frozen=True):
@@ -134,9 +138,9 @@ def summarize(board: Scoreboard, with_crosstable: bool = True) -> Summary:
 def score_against(board: Scoreboard, own: int, other: int) -> float | None:
     """The mean score of one entrant, in the whole sets that it played with another."""
     met = board.sets.pairings.get((min(own, other), max(own, other)))
-    if not (met and met.scores):
+    if not (met and met.scores) or board.totals.scores.worst is None:
         return None
-    parts = met.scores[:3] if own < other else met.scores[3:]
+    parts = met.scores[:PARTS] if own < other else met.scores[PARTS:]
     return _rounded(board.totals.scores.value(parts) / met.sets, _score_digits(board))
 
 
@@ -161,9 +165,25 @@ def doubts(board: Scoreboard) -> Iterator[str]:
         yield doubt
     if plan.game.has_teams and plan.seats > 3 and plan.set_size > 1 and not plan.mixes_seats:
         yield "this run began under a release in which some were never mates; play it anew"
+    if plan.ranked_by == "score" and board.scored and board.totals.scores.worst is None:
+        yield "no game has ended with scores, so a win counts as 1 and a loss as 0"
+    void_shares = {n: _void_share(board, n) for n in board.roster.current}
+    if max(void_shares.values(), default=0) > _MANY_VOID:
+        name = board.roster.versions[max(void_shares, key=void_shares.__getitem__)].label
+        yield printable(
+            f"void games are commonest for {name}, at {max(void_shares.values()):.0%}. A bot may"
+            " make the game fail when it is losing, so grade nobody until the game is mended"
+        )
     pairs = board.pair_stats
     if board.plan.sprt and pairs and not pairs.pairs_differ and sum(pairs.pentanomial) > 1:
         yield "--sprt gives no verdict, because every pair of games went the same way"
+
+
+def _void_share(board: Scoreboard, number: int) -> float:
+    """0 if the void games are few, or the entrant's faults may explain them."""
+    tally = board.tallies[number]
+    unexplained = tally.void - sum(tally.faults.values())
+    return tally.void / (tally.void + sum(tally.outcomes)) if unexplained >= 5 else 0.0
 
 
 def rows_of(board: Scoreboard) -> list[Standing]:
@@ -174,7 +194,9 @@ def rows_of(board: Scoreboard) -> list[Standing]:
     ratings, by_score = fit.ratings(), board.plan.ranked_by == "score"
     all_meet = isinstance(format, Series | RoundRobin)
     scores: Sequence[tuple[float | None, float | None]]
-    if by_score and not all_meet:
+    if board.totals.scores.worst is None:
+        scores = [(None, None)] * len(ratings)
+    elif by_score and not all_meet:
         scores = fit.expected_scores(ratings)
     else:
         scores = [_plain_score(board, fit, number) for number in range(len(ratings))]
@@ -185,7 +207,7 @@ def rows_of(board: Scoreboard) -> list[Standing]:
     def merit(number: int) -> tuple[float, ...]:
         row, tally = rows[number], board.tallies[number]
         points = tally.half_points if counts_points else 0
-        order = (row.mean_score, points) if by_score else (points, row.rating)
+        order = (row.mean_score, row.rating, points) if by_score else (points, row.rating)
         return tally.stage, *(-math.inf if each is None else each for each in order)
 
     ranks: dict[tuple[float, ...], int] = {}
@@ -217,8 +239,6 @@ def public_row(row: Standing, names: Mapping[str, str]) -> Standing:
 def _plain_score(board: Scoreboard, fit: Fit, number: int) -> tuple[float | None, float | None]:
     """The mean of an entrant's scores, and half its 95% interval."""
     plan, scores, sets = board.plan, board.totals.scores, board.sets.tallies[number].scores
-    if plan.ranked_by == "wins" and scores.worst is None:
-        return None, None
     error = None
     if plan.ranked_by == "score" and len(plan.entrants) > plan.seats:
         error = fit.error_of_mean_score(number)  # most of its scatter may be that of its rivals

@@ -87,6 +87,13 @@ class Store:
         query = f"SELECT count(*) FROM games WHERE result IS NULL AND number <= {last}"
         return self._value(query)
 
+    def ends_all_within(self, max_turns: int) -> bool:
+        """Whether each scored game would have gone the same way under this limit."""
+        return not self._value(
+            f"""SELECT count(*) FROM games WHERE json_extract(result, '$.reason') = 'max_turns'
+                OR json_extract(result, '$.turns') > {max_turns or 2**62}"""
+        )
+
     def add(self, game: GameRecord) -> None:
         fixture = game.fixture
         self.database.execute(

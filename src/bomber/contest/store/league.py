@@ -146,13 +146,15 @@ class LeagueStore(Store):
         """
         number, execute = game.fixture.number, self._execute
         with nullcontext() if self.database.in_transaction else self.transaction():
+            if execute("DELETE FROM games WHERE number = ? AND result IS NULL", (number,)).rowcount:
+                self._totals.forget_failure(game.fixture.entrants)
             self.add(game)
             self.drop_pending(number)
             outcomes = self._totals.add_game(self.plan, game)
             for seat, entrant in enumerate(game.fixture.entrants):
                 lost = bool(outcomes) and outcomes[seat] == LOSS
                 faulted = not game.result or game.result.players[seat].status != "ok"
-                execute("INSERT INTO seats VALUES (?, ?, ?, ?)", (entrant, number, lost, faulted))
+                execute("REPLACE INTO seats VALUES (?, ?, ?, ?)", (entrant, number, lost, faulted))
             first, size = game.fixture.round, self.plan.set_size
             query = "FROM games WHERE number BETWEEN ? AND ? AND round = ? AND error IS NULL"
             values = first, first + size - 1, first
@@ -162,18 +164,16 @@ class LeagueStore(Store):
             return self._totals.add_set(self.plan, games)
 
     def play_failures_again(self) -> int:
-        """Make the games that the game failed in pending, where all their entrants still play."""
+        """Make the games that the game failed in pending, where all their entrants still play.
+
+        Each stays void until it is played.
+        """
         with self.transaction():
             due = set(self.roster().playing)
             failed = map(game_in, self._execute("SELECT * FROM games WHERE result IS NULL"))
             fixtures = [game.fixture for game in failed if due.issuperset(game.fixture.entrants)]
-            for fixture in fixtures:
-                number = fixture.number
-                self._execute("INSERT INTO pending VALUES (?, ?)", (number, as_json(fixture)))
-                self._execute("DELETE FROM games WHERE number = ?", (number,))
-                seats = [(entrant, number) for entrant in fixture.entrants]
-                self.database.executemany("DELETE FROM seats WHERE version = ? AND game = ?", seats)
-                self._totals.forget_failure(fixture.entrants)
+            rows = [(fixture.number, as_json(fixture)) for fixture in fixtures]
+            self.database.executemany("REPLACE INTO pending VALUES (?, ?)", rows)
         return len(fixtures)
 
     def has_played(self, number: int) -> bool:

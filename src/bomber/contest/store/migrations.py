@@ -90,6 +90,8 @@ _STEPS: Sequence[Sequence[str | Callable[[sqlite3.Connection], None]]] = (
                 '$.mixes_seats', json(CASE WHEN json_extract(plan, '$.seats') > 3
                     AND coalesce(json_extract(plan, '$.game.rules.teams'), 1)
                     THEN 'true' ELSE 'false' END),
+                '$.whole_cycles', json(CASE WHEN json_extract(plan, '$.game.rules.teams')
+                    THEN 'true' ELSE 'false' END),
                 '$.cuts_fail', json(CASE WHEN json_extract(plan, '$.game.name') = 'python'
                     AND json_extract(plan, '$.game.max_turns') = 10000
                     AND json_extract(plan, '$.max_turns') = 10000 THEN 'true' ELSE 'false' END))
@@ -97,8 +99,7 @@ _STEPS: Sequence[Sequence[str | Callable[[sqlite3.Connection], None]]] = (
                 AND NOT coalesce(json_extract(plan, '$.format.live'), 0)""",
         # A league's totals also cover whole sets, scores, and games that were cut or void.
         "ALTER TABLE totals ADD COLUMN cut INTEGER NOT NULL DEFAULT 0",
-        "ALTER TABLE totals ADD COLUMN worst REAL",
-        "ALTER TABLE totals ADD COLUMN best REAL",
+        "ALTER TABLE totals ADD COLUMN scores TEXT NOT NULL DEFAULT '{}'",
         "ALTER TABLE pairs ADD COLUMN sets INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE pairs ADD COLUMN lead INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE pairs ADD COLUMN scores TEXT",

@@ -1,7 +1,6 @@
 """Decides whether a plan may go on with the games that a store holds of an earlier one."""
 
 from collections.abc import Callable, Iterator
-from math import inf
 
 import msgspec
 from msgspec.structs import replace
@@ -15,12 +14,12 @@ from bomber.text import printable
 
 
 def as_begun(plan: Plan, stored: Plan, say: Callable[[str], None]) -> Plan:
-    """`plan`, with those defaults of an older release that its stored schedule follows from."""
+    """`plan`, with those defaults that its stored schedule follows from, if they have changed."""
     is_usual = plan.ranked_by == plan.game.ranked_by
     if plan.follows_results and is_usual and plan.ranked_by != stored.ranked_by:
         say(f"note: this run began ranked by {stored.ranked_by}, and goes on so")
         plan = replace(plan, ranked_by=stored.ranked_by)
-    return replace(plan, mixes_seats=stored.mixes_seats)
+    return replace(plan, mixes_seats=stored.mixes_seats, whole_cycles=stored.whole_cycles)
 
 
 def check_resumable(
@@ -40,7 +39,7 @@ def check_resumable(
     is_mending = may_revise and awaits_mending(store)
     if game_change == "none" or (game_change == "revised" and (is_mending or allow_changes)):
         expected = replace(expected, game=plan.game)
-    if is_mending and not 0 < plan.max_turns < (stored.max_turns or inf):
+    if is_mending and store.ends_all_within(plan.max_turns):
         expected = replace(expected, max_turns=plan.max_turns)
     # In these formats, the number of games decides only where the schedule ends.
     if isinstance(old := stored.format, Series | RoundRobin | Gauntlet):

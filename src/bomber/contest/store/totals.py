@@ -27,6 +27,7 @@ _decode_tally = msgspec.json.Decoder(Tally).decode
 _decode_set_tally = msgspec.json.Decoder(SetTally).decode
 _decode_table = msgspec.json.Decoder(TableSoFar).decode
 _decode_scores = msgspec.json.Decoder(list[float]).decode
+_decode_range = msgspec.json.Decoder(ScoreRange).decode
 _ADD_RECORD = """INSERT INTO pairs (first, second, losses, draws, wins) VALUES (?, ?, ?, ?, ?)
     ON CONFLICT (first, second) DO UPDATE SET
     losses = losses + excluded.losses, draws = draws + excluded.draws,
@@ -62,7 +63,7 @@ class StoredTotals:
         entrants, totals = game.fixture.entrants, self._totals()
         records = {entrant: defaultdict[int, Record](Record) for entrant in entrants}
         tallies = self._tallies(entrants)
-        outcomes = add_game(game, totals, tallies, records, plan.game.gives_scores)
+        outcomes = add_game(game, totals, tallies, records, plan.game)
         self._save_games(totals, tallies, records)
         return outcomes
 
@@ -105,8 +106,8 @@ class StoredTotals:
         self._save_sets(board.sets, board.tables)
 
     def _totals(self) -> Totals:
-        [(scored, failed, cut, worst, best)] = self._execute("SELECT * FROM totals")
-        return Totals(scored, failed, cut, ScoreRange(worst, best))
+        [(scored, failed, cut, scores)] = self._execute("SELECT * FROM totals")
+        return Totals(scored, failed, cut, _decode_range(scores))
 
     def _tallies(self, entrants: Iterable[int]) -> dict[int, Tally]:
         query = "SELECT tally FROM tallies WHERE version = ?"
@@ -119,8 +120,8 @@ class StoredTotals:
         tallies: Mapping[int, Tally],
         more_records: Mapping[int, Mapping[int, Record]],
     ) -> None:
-        row = totals.scored, totals.failed, totals.cut, totals.scores.worst, totals.scores.best
-        self._execute("UPDATE totals SET (scored, failed, cut, worst, best) = (?, ?, ?, ?, ?)", row)
+        row = totals.scored, totals.failed, totals.cut, as_json(totals.scores)
+        self._execute("UPDATE totals SET (scored, failed, cut, scores) = (?, ?, ?, ?)", row)
         for number, tally in tallies.items():
             self._execute("REPLACE INTO tallies VALUES (?, ?)", (number, as_json(tally)))
         for first, records in more_records.items():

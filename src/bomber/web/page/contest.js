@@ -20,8 +20,9 @@ const LEAGUE_LEGENDS = {
 
 function legendOf({ format, summary: { ranked_by: measure, failed, cut, repeats } }) {
   const allowing = ["match", "round-robin"].includes(format) ? "" : ", allowing for whom each met";
+  const first = format === "knockout" ? "the round reached, then by " : "";
   const lines = [
-    measure === "score" && `Ranked by mean score${allowing}, with 95% intervals.`,
+    measure === "score" && `Ranked by ${first}mean score${allowing}, with 95% intervals.`,
     format === "league" && LEAGUE_LEGENDS[measure],
     failed > 0 && "A void game is scored for nobody.",
     cut > 0 && `${plural(cut, "game was", "games were")} cut at the limit on turns.`,

@@ -90,7 +90,10 @@ function overview({ versions, histories, rivals, log }, number, { labels, summar
     html(
       ".pair",
       {},
-      card("Rating over time", historyPlot(lines.slice(-PLOTTED), games)),
+      card(
+        isByScore ? "Score over the anchor" : "Rating over time",
+        historyPlot(lines.slice(-PLOTTED), games),
+      ),
       card("Head to head", rivalsTable(shown, rivals, labels, isByScore)),
     ),
   ];

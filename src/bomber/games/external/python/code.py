@@ -81,6 +81,7 @@ def declared_game(rules: type[GameState], source: Source) -> PythonGame:
             "max_turns" in vars(each) for each in rules.__mro__ if each is not GameState
         ),
         "ranked_by": rules.ranked_by,
+        "score_range": rules.score_range and tuple(map(float, rules.score_range)),
         "has_teams": rules.has_teams,
         "lists_moves": rules.legal_moves is not GameState.legal_moves,
     }

@@ -1,55 +1,120 @@
-"""Finds whose free text made a game raise, by playing the game again with other texts."""
+"""Finds whose free text made a game raise, by playing the game again with other texts.
 
-from collections.abc import Callable, Container, Iterable, Sequence
-from itertools import islice
+To blame the wrong seat is worse than to blame none, which only makes the game void.
+"""
+
+import re
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from itertools import islice, product
 from typing import Any, NoReturn
+
+from bomber.games.external.python.failures import message_of
 
 Texts = dict[int, Any]  # one turn's actions, by seat
 # Plays these turns from the game's start, and gives what that raised.
 Trial = Callable[[Sequence[Texts]], Exception | None]
 
 _TRIED_TEXTS = 3  # in the place of each suspect
+_NOT_A_NUMBER = re.compile(
+    "(?:invalid literal for int[^:]*|could not convert string to float): '(.+)'"
+)
+_MISTAKES = IndexError, ArithmeticError, TypeError, AttributeError, NameError, RecursionError
 
 
-def culprits(
-    error: Exception, earlier: Sequence[Texts], texts: Texts, out: Container[int], trial: Trial
-) -> set[int]:
-    """The seats whose `texts` raised `error`. None, if it may be the game's or another's doing."""
+class Inquiry:
+    """Into an `error` that the turn of `texts` raised, after the `earlier` turns."""
 
-    def plays_without(seats: set[int]) -> bool:
-        rivals = [text for seat, text in texts.items() if seat not in seats]
-        recent = (text for turn in reversed(earlier) for text in turn.values())
+    def __init__(
+        self, error: Exception, earlier: Sequence[Texts], texts: Texts, trial: Trial
+    ) -> None:
+        self._error, self._earlier, self._texts, self._trial = error, earlier, texts, trial
+
+    def culprits(self, out: Container[int]) -> Texts:
+        """The texts that raised it, by seat. Empty if the game itself may be the cause."""
+        texts = self._texts
+        if (quoted := self._quoted()) is not None:
+            return quoted
+        if self._may_be_kept_text():
+            return {}
+        if len(seats := [*islice(filter(self._plays_without, texts), 2)]) == 1:
+            return {seats[0]: texts[seats[0]]}
+        if not seats and len(seats := [*islice(filter(self._raises_alone, texts), 2)]) == 1:
+            return {} if self._is_mistake(*seats) else {seats[0]: texts[seats[0]]}
+        absent = {seat: text for seat, text in texts.items() if text == "" or seat in out}
+        return absent if absent and (absent == texts or self._plays_without(*absent)) else {}
+
+    def _quoted(self) -> Texts | None:
+        """The texts with the word that `int` or `float` refused. None if that settles nothing."""
+        if not (refusal := _NOT_A_NUMBER.fullmatch(message_of(self._error))):
+            return None
+        now, kept = (
+            {
+                seat: text
+                for turn in turns
+                for seat, text in turn.items()
+                if refusal[1] in (text or "")
+            }
+            for turns in ([self._texts], self._earlier)
+        )
+        if len(kept | now) == 1 or (not kept and len({*now.values()}) == 1):
+            return kept | now
+        return {} if refusal[1] in now.values() else None
+
+    def _may_be_kept_text(self) -> bool:
+        """Whether the turn is played if only earlier texts of a seat that waits are replaced."""
+        earlier, texts = self._earlier, self._texts
+        for seat in {seat for turn in earlier for seat in turn} - texts.keys():
+            places = [place for place, turn in enumerate(earlier) if seat in turn]
+            own = [earlier[place][seat] for place in places[-2:]]
+            tries = product(_first([*texts.values(), *own]), {places[-1], 0})
+            for text, start in tries:  # its last text alone, or all of them
+                turns = [
+                    turn | {seat: text} if seat in turn and place >= start else turn
+                    for place, turn in enumerate(earlier)
+                ]
+                if turns != earlier and not self._trial([*turns, texts]):
+                    return True
+        return False
+
+    def _plays_without(self, *seats: int) -> bool:
+        return not all(self._with_other_texts(seats))
+
+    def _raises_alone(self, seat: int) -> bool:
+        """Whether the game raises it after reading this seat's text, and before any other."""
+
+        def recurs_without(*seats: int) -> bool:
+            unread = {each: _Unread() for each in seats}
+            texts = {seat: self._texts[seat]} | self._texts | unread  # with this seat first
+            again = self._trial([*self._earlier, texts])
+            return self._is_same(again) and not any(map(_was_read, unread.values()))
+
+        return recurs_without(*self._texts.keys() - {seat}) and not recurs_without(*self._texts)
+
+    def _is_mistake(self, seat: int) -> bool:
+        """Whether it is no way to refuse a text, and a text that the game has taken raises it."""
+        error, text = self._error, self._texts[seat]
+        if type(error) is NameError or isinstance(error, ImportError):
+            return True
+        was_taken = any(text in turn.values() for turn in self._earlier)
+        return isinstance(error, _MISTAKES) and (
+            was_taken or any(map(self._is_same, self._with_other_texts([seat])))
+        )
+
+    def _with_other_texts(self, seats: Sequence[int]) -> Iterator[Exception | None]:
+        """What the turn raises with each of some texts of this game in the place of theirs."""
+        rivals = [text for seat, text in self._texts.items() if seat not in seats]
+        recent = (text for turn in reversed(self._earlier) for text in turn.values())
         changes = [dict.fromkeys(seats, text) for text in _first(rivals or recent)]
-        own = (turn for turn in reversed(earlier) if turn.keys() >= seats)
+        own = (turn for turn in reversed(self._earlier) if turn.keys() >= {*seats})
         changes += [{seat: turn[seat] for seat in seats} for turn in islice(own, 1)]
-        return any(not trial([*earlier, texts | change]) for change in changes)
+        return (self._trial([*self._earlier, self._texts | change]) for change in changes)
 
-    found = set(islice((seat for seat in texts if plays_without({seat})), 2))
-    if len(found) == 1:
-        return found
-    if len(texts) == 1:
-        return set() if _has_other_cause(error, earlier, texts, trial) else set(texts)
-    absent = {seat for seat, text in texts.items() if text == "" or seat in out}
-    return absent if absent and (absent == texts.keys() or plays_without(absent)) else set()
-
-
-def _has_other_cause(
-    error: Exception, earlier: Sequence[Texts], texts: Texts, trial: Trial
-) -> bool:
-    """For a lone text in whose place no other text of this game can be played."""
-    if type(error) is NameError or isinstance(error, ImportError):
-        return True
-    [(seat, text)], unread = texts.items(), _Unread()
-    again = trial([*earlier, {seat: unread}])
-    if repr(again) == repr(error) and not _was_read(unread):
-        return True
-    # A game may keep a rival's text, and read it only now.
-    latest = {rival: place for place, turn in enumerate(earlier) for rival in turn}
-    return any(
-        not trial([*earlier[:place], earlier[place] | {rival: text}, *earlier[place + 1 :], texts])
-        for rival, place in latest.items()
-        if rival != seat
-    )
+    def _is_same(self, other: Exception | None) -> bool:
+        error = self._error
+        return other is not None and (type(other), message_of(other)) == (
+            type(error),
+            message_of(error),
+        )
 
 
 def _first(texts: Iterable[Any]) -> list[Any]:

@@ -64,6 +64,7 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
     max_turns: Annotated[int, msgspec.Meta(ge=0, le=10**9)] = 0
     has_own_max_turns: bool = True
     ranked_by: Measure = "wins"
+    score_range: tuple[float, float] | None = None
     has_teams: bool | None = None
     lists_moves: bool
     engine_ms: _Count = _USUAL_MS  # for each call into its code; 0 is no limit

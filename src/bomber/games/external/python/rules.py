@@ -12,7 +12,7 @@ from itertools import islice
 from typing import Any
 
 from bomber.games.external.python.failures import RuleError
-from bomber.games.external.python.free_text import Texts, culprits
+from bomber.games.external.python.free_text import Inquiry, Texts
 from bomber.games.external.python.game import PythonGame
 from bomber.games.external.python.state import DISQUALIFIED, GameState
 from bomber.match.pictures import LIMIT, parse_picture
@@ -117,7 +117,9 @@ class CheckedRules:
             except Exception as error:
                 if not (raised := self._explain(error)):
                     raise
-                if not (seats := culprits(error, self._history, texts, self._out, self._trial)):
+                if not (
+                    blamed := Inquiry(error, self._history, texts, self._trial).culprits(self._out)
+                ):
                     self.method = "play"
                     raise
                 first_raised, kind = first_raised or raised, type(error).__name__
@@ -126,12 +128,14 @@ class CheckedRules:
                 return first_raised
             # The exception may have left the state half changed.
             self._is_broken = not self._restore()
-            self._is_broken |= any(seat in self._out or seat in faults for seat in seats)
-            for seat in sorted(seats - self._out - faults.keys()):
-                faults[seat] = printable(
-                    f"the game raised {kind:.60} on its action {texts[seat]!r:.60}"
-                )
-                texts[seat] = self._stand_in(seat)
+            for seat, text in sorted(blamed.items()):
+                was_out = seat in self._out or seat in faults
+                self._is_broken |= was_out or seat not in texts
+                if not was_out:
+                    faults[seat] = printable(
+                        f"the game raised {kind:.60} on its action {text!r:.60}"
+                    )
+                    texts[seat] = self._stand_in(seat)
             if not self._can_go_on(faults):
                 return first_raised
 
@@ -203,11 +207,11 @@ class CheckedRules:
 
     def _final_scores(self, has_ended_itself: bool) -> list[float] | None:
         scores = self._scores() if has_ended_itself else None
-        if not (self._out and self._rules.score_range):
-            return scores
-        worst, best = map(float, self._rules.score_range)
         is_alone = self._seats - len(self._out) == 1
-        scores = scores or [best if is_alone else (worst + best) / 2] * self._seats
+        if not (self._out and self._game.score_range and (scores or is_alone)):
+            return scores
+        worst, best = self._game.score_range
+        scores = scores or [best] * self._seats
         return [worst if seat in self._out else score for seat, score in enumerate(scores)]
 
     def _acting_seats(self) -> list[int]:
