@@ -94,7 +94,8 @@ def overview_of(board: Scoreboard, store: Store, unread: int) -> tuple[Overview,
         unranked = replaced_anchor(summary) + absentees(summary.versions)
         summary, rows = replace(summary, versions=[], anchor=None), summary.versions
     top = [row.number for row in summary.standings[:_CROSSED]]
-    records = ([board.records[own].get(other) for other in top] for own in top)
+    among = board.records_among(top)
+    records = ([among[own].get(other) for other in top] for own in top)
     by_score = plan.ranked_by == "score"
     overview = Overview(
         plan.game.name,

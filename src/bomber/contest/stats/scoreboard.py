@@ -1,8 +1,10 @@
 """A contest's totals. Where it has a fixed schedule, games are added in that order."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
 from operator import add
+from typing import Any
 
 import msgspec
 
@@ -16,6 +18,7 @@ from bomber.contest.stats.sets import SetTotals, TableSoFar, played_set, seating
 from bomber.match.blame import forfeited
 from bomber.match.game import Game
 from bomber.match.result import PlayerResult
+from bomber.system.start import no_collections
 
 LOSS, DRAW, WIN = range(3)  # each is also its worth in half points
 
@@ -73,7 +76,7 @@ class Scoreboard:
         self.roster = roster or fixed_roster(plan.entrants)
         self.totals = Totals()
         self.tallies = [Tally() for _ in range(count)]
-        self.records = [defaultdict[int, Record](Record) for _ in range(count)]  # by opponent
+        self.stored_pairs: Sequence[Sequence[Any]] = ()  # the rows of a league's table `pairs`
         self.sets = SetTotals()
         self.tables: dict[tuple[int, ...], TableSoFar] = {}  # by seating
         is_pair = isinstance(plan.format, Series) and count == 2
@@ -84,6 +87,26 @@ class Scoreboard:
         self._counts_sets, self._set_size = counts_sets, plan.set_size
         self._has_scores = plan.game.gives_scores
         self._open_sets: dict[int, list[GameRecord]] = {}  # by the number of their first game
+
+    @cached_property
+    def records(self) -> list[defaultdict[int, Record]]:
+        """By entrant, then by opponent. A large league has many, which few readers need."""
+        return self._records_in(self.stored_pairs)
+
+    def records_among(self, entrants: Collection[int]) -> list[defaultdict[int, Record]]:
+        """`records`, or only the part of it that these have against each other."""
+        if "records" in vars(self) or not self.stored_pairs:
+            return self.records
+        wanted = set(entrants)
+        return self._records_in(r for r in self.stored_pairs if r[0] in wanted and r[1] in wanted)
+
+    def _records_in(self, pairs: Iterable[Sequence[Any]]) -> list[defaultdict[int, Record]]:
+        records = [defaultdict[int, Record](Record) for _ in self.tallies]
+        for first, second, losses, draws, wins, _, _, _ in pairs:
+            if losses or draws or wins:
+                records[first][second] = Record(losses, draws, wins)
+                records[second][first] = Record(wins, draws, losses)
+        return records
 
     @property
     def scored(self) -> int:
@@ -117,6 +140,7 @@ class Scoreboard:
         games = sum(tally.outcomes)
         return self.totals.scores.value(tally.score_parts) / games if games else None
 
+    @no_collections()
     def fit(self) -> Fit:
         played = {number for number, tally in enumerate(self.tallies) if any(tally.outcomes)}
         field = played & {*self.roster.current} or played or range(len(self.tallies))

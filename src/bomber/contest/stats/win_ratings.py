@@ -28,7 +28,7 @@ class WinStrengths(Strengths):
     ) -> None:
         unit, tallies = 0.5 / set_size, totals.tallies
         self.core = StrengthFit(
-            count, [(*pair, met.sets, unit * met.lead) for pair, met in totals.pairings.items()]
+            count, [(a, b, met.sets, unit * met.lead) for (a, b), met in totals.pairings.items()]
         )
         self.count, self._seats = count, seats
         self.members = [number for number in tallies if tallies[number].sets and number != anchor]

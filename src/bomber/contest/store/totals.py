@@ -22,6 +22,7 @@ from bomber.contest.stats.sets import (
 )
 from bomber.contest.store.database import as_json, game_in
 from bomber.match.spec import builtin
+from bomber.system.start import no_collections
 
 _decode_tally = msgspec.json.Decoder(Tally).decode
 _decode_set_tally = msgspec.json.Decoder(SetTally).decode
@@ -42,19 +43,18 @@ class StoredTotals:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._execute = database.execute
 
+    @no_collections()
     def fill(self, board: Scoreboard) -> None:
-        records, pairings = board.records, board.sets.pairings
         board.totals = self._totals()
         for number, tally in self._execute("SELECT * FROM tallies"):
             board.tallies[number] = _decode_tally(tally)
         for number, tally in self._execute("SELECT * FROM set_tallies"):
             board.sets.tallies[number] = _decode_set_tally(tally)
-        for first, second, losses, draws, wins, sets, lead, scores in self._execute(
-            "SELECT * FROM pairs"
-        ):
-            if losses or draws or wins:
-                records[first][second] = Record(losses, draws, wins)
-                records[second][first] = Record(wins, draws, losses)
+        board.stored_pairs = self._execute("SELECT * FROM pairs").fetchall()
+        pairings, count = board.sets.pairings, len(board.tallies)
+        for first, second, _, _, _, sets, lead, scores in board.stored_pairs:
+            if not 0 <= first < second < count:
+                raise IndexError(second)
             if sets:
                 pairings[first, second] = Pairing(sets, lead, scores and _decode_scores(scores))
 
