@@ -4,6 +4,7 @@ import csv
 import json
 import re
 import shlex
+import shutil
 from collections import Counter
 from itertools import combinations
 from statistics import fmean
@@ -188,6 +189,11 @@ def test_a_leagues_void_games_are_played_again_once_its_copy_is_mended(tmp_path)
     next(league.path.glob("game-copy/**/game.py")).write_text(STAKES)
     league.ok("run", "--games", 1, "--allow-changes")
     assert league.summary()["failed"] == failed - 1
+    without = shutil.copytree(league.path, tmp_path / "without")
+    bomber("league", "retire", without, "a")
+    bomber("league", "run", without, "--games", failed, "--workers", 1)
+    with reading(without) as store:
+        assert {(without / game.replay).exists() for game in store.games() if game.error} == {True}
     league.ok("run", "--games", failed - 1)
     summary = league.summary()
     assert (summary["games"], summary["failed"]) == (24, 0)

@@ -102,9 +102,9 @@ def test_a_bot_that_always_crashes_is_rated_on_all_its_losses():
 
 def test_a_few_small_wins_do_not_pass_a_test_if_a_large_loss_may_come():
     test = Sprt(0, 30)
-    assert ratio_by_score(test, 30, 1, 0, width=2) > 2.94
-    assert ratio_by_score(test, 30, 1, 0, width=300) == 0
-    assert ratio_by_score(test, 600, 1, 0, width=300) > 2.94
+    assert ratio_by_score(test, 30, 1, 0, 2, widest=2) > 2.94
+    assert ratio_by_score(test, 30, 1, 0, 2, widest=300) == 0
+    assert ratio_by_score(test, 600, 1, 0, 2, widest=300) > 2.94
 
 
 def test_a_chain_of_perfect_scores_gives_finite_ratings_in_order():

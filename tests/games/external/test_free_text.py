@@ -29,6 +29,7 @@ class Sums(GameState):
 """
 AT_ONCE, PASSING = "simultaneous = True", "may_pass = True; passed = 0"
 OWN_CARDS = "def take(self, seat, text): [f'{seat}' + 'ab'[self.turn - 1]].remove(text)"
+LAST_WORD = "def take(self, seat, text): int(text.lower().split()[-1])"
 KEPT = "def take(self, n, t): self.kept += t.split()[:1]; self.turn > 5 and [*map(int, self.kept)]"
 # The first seat's text is read only if the second seat calls it.
 CALLED = "def take(self, seat, text): self.kept.append(text); text == 'call' and {}"
@@ -60,6 +61,9 @@ def play(folder, lines, *bots):
         ([PASSING], [says(1), says(2), says("resign")], [2, 1, 3]),
         ([AT_ONCE], [says("resign"), says("resign"), says(1)], [2, 2, 1]),
         ([KEPT], [says("junk x", 1), says(2)], [2, 1]),
+        ([CALLED.format("int(self.kept[-2].strip('+'))")], [says("call+"), says("call")], [2, 1]),
+        ([LAST_WORD], [says("bid 9"), says(1, "1 B")], [1, 2]),
+        ([LAST_WORD], [says("bid 9"), says(1, "bid")], [1, 2]),
         ([AT_ONCE, OWN_CARDS], [says("0a", "0b"), says("1a", "junk")], [1, 2]),
         ([CALLED.format("int(self.kept[-2])")], [says("junk"), says("call")], [2, 1]),
         (
@@ -88,7 +92,6 @@ def test_the_others_go_on_from_before_the_exception(tmp_path):
         ([AT_ONCE, "def take(self, seat, text): int(text) / (3 - self.turn)"], [says(1), says(2)]),
         (["def take(self, seat, text): [0, 0, 0][self.turn + 0 * int(text)]"], [says(1), says(2)]),
         ([CALLED.format("'ab'[int(self.kept[-2])]")], [says(1, 99), says("call")]),
-        ([KEPT], [says("junk", 1), says(2, 2, "junk")]),
         (  # The first seat's text is read only in the second seat's turn.
             ["def take(self, n, text): self.kept[:0] = [text]; n and '123'[int(self.kept[1])]"],
             [says(99), says(2)],

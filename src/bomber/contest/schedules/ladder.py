@@ -112,6 +112,8 @@ class Ladder:
                 fixtures.append(fixture)
                 continue
             self._league.drop_pending(fixture.number)
+            if self._league.find(fixture):  # a void game keeps its replay
+                continue
             for path in self._league.directory.glob(game_file(REPLAYS, fixture.number, ".*")):
                 with suppress(OSError):
                     path.unlink()

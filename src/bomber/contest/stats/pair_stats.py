@@ -59,8 +59,8 @@ class PairStats:
         if not (leads := self._leads):
             return log_likelihood_ratio(self._test, self.pentanomial)
         mean, scatter = self._scores.value(leads.mean), leads.scatter(self._scores)
-        width = max(self._scores.width, self._declared_width)
-        return ratio_by_score(self._test, leads.count, mean, scatter, width)
+        width, widest = self._scores.width, max(self._scores.width, self._declared_width)
+        return ratio_by_score(self._test, leads.count, mean, scatter, width, widest)
 
     def score_lead(self) -> Estimate:
         """How much more the first bot scores in a game, if the match is ranked by score."""

@@ -36,15 +36,17 @@ def log_likelihood_ratio(test: Sprt, counts: Sequence[int]) -> float:
     return sum(weight * math.log(p1 / p0) for weight, p0, p1 in fits)
 
 
-def ratio_by_score(test: Sprt, pairs: int, mean: float, scatter: float, width: float) -> float:
+def ratio_by_score(
+    test: Sprt, pairs: int, mean: float, scatter: float, width: float, widest: float
+) -> float:
     """The LLR from the first bot's leads in score, one for each pair, taken as normal.
 
-    `scatter` is the sum of their squared deviations, and `width` that of the range of scores. A
+    `scatter` is the sum of their squared deviations, and `width` that of the scores so far. A
     rare large loss may be yet to come, so a lead counts only as far as it would survive one game
-    at the end of that range.
+    with the `widest` gap that there can be.
     """
     plain = _normal_ratio(test, pairs, mean, scatter, width)
-    surprise = math.copysign(width / 2, -plain) - mean
+    surprise = math.copysign(widest / 2, -plain) - mean
     scatter += surprise**2 * pairs / (pairs + 1)
     wary = _normal_ratio(test, pairs + 1, mean + surprise / (pairs + 1), scatter, width)
     return min(plain, wary, key=abs) if plain * wary > 0 else 0.0

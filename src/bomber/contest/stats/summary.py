@@ -11,11 +11,10 @@ from bomber.contest.roster import State, label_of
 from bomber.contest.stats.distinct import DistinctGames
 from bomber.contest.stats.elo import estimate, t95
 from bomber.contest.stats.ratings import Fit, Rating
-from bomber.contest.stats.scoreboard import Record, Scoreboard
+from bomber.contest.stats.scoreboard import Record, Scoreboard, Tally
 from bomber.contest.stats.scores import PARTS
 from bomber.contest.stats.sprt import Verdict, bounds, verdict
 from bomber.match.game import Measure
-from bomber.text import printable
 
 _MANY_VOID = 0.1  # of an entrant's games
 
@@ -138,7 +137,7 @@ def summarize(board: Scoreboard, with_crosstable: bool = True) -> Summary:
 def score_against(board: Scoreboard, own: int, other: int) -> float | None:
     """The mean score of one entrant, in the whole sets that it played with another."""
     met = board.sets.pairings.get((min(own, other), max(own, other)))
-    if not (met and met.scores) or board.totals.scores.worst is None:
+    if not (met and met.scores and board.totals.scores.count):
         return None
     parts = met.scores[:PARTS] if own < other else met.scores[PARTS:]
     return _rounded(board.totals.scores.value(parts) / met.sets, _score_digits(board))
@@ -165,25 +164,22 @@ def doubts(board: Scoreboard) -> Iterator[str]:
         yield doubt
     if plan.game.has_teams and plan.seats > 3 and plan.set_size > 1 and not plan.mixes_seats:
         yield "this run began under a release in which some were never mates; play it anew"
-    if plan.ranked_by == "score" and board.scored and board.totals.scores.worst is None:
-        yield "no game has ended with scores, so a win counts as 1 and a loss as 0"
-    void_shares = {n: _void_share(board, n) for n in board.roster.current}
-    if max(void_shares.values(), default=0) > _MANY_VOID:
-        name = board.roster.versions[max(void_shares, key=void_shares.__getitem__)].label
-        yield printable(
-            f"void games are commonest for {name}, at {max(void_shares.values()):.0%}. A bot may"
-            " make the game fail when it is losing, so grade nobody until the game is mended"
+    if plan.ranked_by == "score" and board.scored and not board.totals.scores.count:
+        yield "no game has ended with scores, so only who came ahead counts"
+    if any(_has_many_void(board.tallies[number]) for number in board.roster.current):
+        yield (
+            "many games are void. A bot may make the game fail when it is losing, so grade nobody"
+            " until the game is mended"
         )
     pairs = board.pair_stats
     if board.plan.sprt and pairs and not pairs.pairs_differ and sum(pairs.pentanomial) > 1:
         yield "--sprt gives no verdict, because every pair of games went the same way"
 
 
-def _void_share(board: Scoreboard, number: int) -> float:
-    """0 if the void games are few, or the entrant's faults may explain them."""
-    tally = board.tallies[number]
+def _has_many_void(tally: Tally) -> bool:
+    """Games in which no bot made a move are void too, and show as faults."""
     unexplained = tally.void - sum(tally.faults.values())
-    return tally.void / (tally.void + sum(tally.outcomes)) if unexplained >= 5 else 0.0
+    return unexplained >= max(5, _MANY_VOID * (tally.void + sum(tally.outcomes)))
 
 
 def rows_of(board: Scoreboard) -> list[Standing]:
@@ -194,7 +190,7 @@ def rows_of(board: Scoreboard) -> list[Standing]:
     ratings, by_score = fit.ratings(), board.plan.ranked_by == "score"
     all_meet = isinstance(format, Series | RoundRobin)
     scores: Sequence[tuple[float | None, float | None]]
-    if board.totals.scores.worst is None:
+    if not board.totals.scores.count:
         scores = [(None, None)] * len(ratings)
     elif by_score and not all_meet:
         scores = fit.expected_scores(ratings)

@@ -24,7 +24,7 @@ function legendOf({ format, summary: { ranked_by: measure, failed, cut, repeats 
   const lines = [
     measure === "score" && `Ranked by ${first}mean score${allowing}, with 95% intervals.`,
     format === "league" && LEAGUE_LEGENDS[measure],
-    failed > 0 && "A void game is scored for nobody.",
+    failed > 0 && "A void game is scored for nobody. If there are many, these ranks are in doubt.",
     cut > 0 && `${plural(cut, "game was", "games were")} cut at the limit on turns.`,
     repeats > 0 &&
       `${count(repeats)} games only repeat others: a pairing whose sets all go the same way is` +

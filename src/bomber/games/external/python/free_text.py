@@ -18,6 +18,7 @@ _TRIED_TEXTS = 3  # in the place of each suspect
 _NOT_A_NUMBER = re.compile(
     "(?:invalid literal for int[^:]*|could not convert string to float): '(.+)'"
 )
+_MARK = "zq"
 _MISTAKES = IndexError, ArithmeticError, TypeError, AttributeError, NameError, RecursionError
 
 
@@ -32,7 +33,7 @@ class Inquiry:
     def culprits(self, out: Container[int]) -> Texts:
         """The texts that raised it, by seat. Empty if the game itself may be the cause."""
         texts = self._texts
-        if (quoted := self._quoted()) is not None:
+        if quoted := self._quoted():
             return quoted
         if self._may_be_kept_text():
             return {}
@@ -43,22 +44,24 @@ class Inquiry:
         absent = {seat: text for seat, text in texts.items() if text == "" or seat in out}
         return absent if absent and (absent == texts or self._plays_without(*absent)) else {}
 
-    def _quoted(self) -> Texts | None:
-        """The texts with the word that `int` or `float` refused. None if that settles nothing."""
-        if not (refusal := _NOT_A_NUMBER.fullmatch(message_of(self._error))):
-            return None
-        now, kept = (
-            {
-                seat: text
+    def _quoted(self) -> Texts:
+        """The text, of any turn, that has the word which `int` or `float` refused.
+
+        Others may hold that word too. So it is marked in each, to see where the error follows.
+        """
+        if not (word := _refused_word(self._error)):
+            return {}
+        turns = [*self._earlier, self._texts]
+        holders = {s: text for turn in turns for s, text in turn.items() if word in (text or "")}
+        for seat, text in holders.items():
+            marked = [
+                turn | {seat: turn[seat].replace(word, _MARK + word)} if turn.get(seat) else turn
                 for turn in turns
-                for seat, text in turn.items()
-                if refusal[1] in (text or "")
-            }
-            for turns in ([self._texts], self._earlier)
-        )
-        if len(kept | now) == 1 or (not kept and len({*now.values()}) == 1):
-            return kept | now
-        return {} if refusal[1] in now.values() else None
+            ]
+            if _refused_word(self._trial(marked)) == _MARK + word:
+                alike = self._texts.items() if self._texts.get(seat) == text else ()
+                return {seat: text} | {other: same for other, same in alike if same == text}
+        return {}
 
     def _may_be_kept_text(self) -> bool:
         """Whether the turn is played if only earlier texts of a seat that waits are replaced."""
@@ -115,6 +118,11 @@ class Inquiry:
             type(error),
             message_of(error),
         )
+
+
+def _refused_word(error: Exception | None) -> str | None:
+    refusal = _NOT_A_NUMBER.fullmatch(message_of(error)) if error else None
+    return refusal[1] if refusal else None
 
 
 def _first(texts: Iterable[Any]) -> list[Any]:
