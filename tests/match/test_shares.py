@@ -18,6 +18,15 @@ threading.stack_size(1 << 18)
 for _ in range({}): threading.Thread(target=time.sleep, args=(99,), daemon=True).start()
 time.sleep(0.5)
 """
+# Its memory makes the fork after each answer outlast its rival's turn.
+FORKER = """
+import os
+ballast = bytearray(b"x") * (100 << 20)
+while True:
+    input()
+    print([input() for _ in range(int(input()))][0], flush=True)
+    os.waitpid(os.fork() or os._exit(0), 0)
+"""
 FIRST_LEGAL = """
 for line in sys.stdin:
     if line.startswith('LEGAL'):
@@ -160,3 +169,12 @@ def test_with_too_few_cores_no_rival_runs_while_a_bot_thinks(tmp_path, flags, ov
         if began < moment < ended
     ]
     assert bool(during) == overlaps
+
+
+@pytest.mark.parametrize("flags", [(), ("--sandbox",)])
+def test_a_process_that_is_born_while_its_parent_is_frozen_is_woken(tmp_path, flags):
+    (tmp_path / "forker.py").write_text(FORKER)
+    bots = f"codingame:{sys.executable} -S forker.py", "random"
+    options = "--games", 2, "--max-turns", 24, "--move-ms", 10_000, "--workers", 1, "--no-pin"
+    summary = summary_of("match", "u3t", *bots, *options, *flags, cwd=tmp_path)
+    assert [row["faults"] for row in summary["standings"]] == [{}, {}]

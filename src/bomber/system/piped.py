@@ -134,6 +134,9 @@ class PipedProcess(ABC):
     def thaw(self) -> None:  # noqa: B027
         """Undo `freeze`."""
 
+    def thaw_again(self) -> None:  # noqa: B027
+        """Wake any process that `thaw` has missed."""
+
     def is_still(self) -> bool:
         """Whether all tasks of a frozen program have stopped. A system call can delay that."""
         return True

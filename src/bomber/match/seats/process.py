@@ -22,6 +22,7 @@ SHORT_ACTION = 32  # longer than any move of a game whose replays are played aga
 
 _GRACE_SECONDS = 0.5  # to exit by itself once its input has ended
 _LOOK_SECONDS = 0.005  # between looks at whether it has read its input
+_THAW_SECONDS = 0.002
 _FLOOD_REST = 20  # times as long as reading took
 
 
@@ -36,6 +37,7 @@ class ProcessSeat(Seat):
     can_start_anew = False  # whether its program can play another game
     is_reused = False  # whether its program has played one before
     _is_finished = False
+    _thaw_pause = _THAW_SECONDS
     farewell = b""  # what asks the program to exit
     # Set before the start, it takes all that the program would be sent, and none is run.
     sink: Callable[[bytes], None] | None = None
@@ -57,6 +59,7 @@ class ProcessSeat(Seat):
         self._inspector: Inspector | None = None
         self._output_timer = Timer(context.reactor, self._resume_output)
         self._look_timer = Timer(context.reactor, self._look_for_life)
+        self._thaw_timer = Timer(context.reactor, self._thaw_again)
 
     def start(self) -> None:
         context, limits = self.context, self.context.limits
@@ -114,8 +117,7 @@ class ProcessSeat(Seat):
             self._resume_output()
         self.start_clock()
         self.send(data)
-        if self.process and self.process.is_frozen:
-            self.process.thaw()  # last, so that it wakes only once
+        self._thaw()  # last, so that it wakes only once
 
     def freeze(self) -> None:
         if self.process and self.status == "ok" and not self._is_finished:
@@ -133,8 +135,7 @@ class ProcessSeat(Seat):
     def let_run(self) -> None:
         """Undo `freeze`, and any pause in reading its output."""
         self._resume_output()
-        if self.process:
-            self.process.thaw()
+        self._thaw()
 
     def spend_room(self, action: str, size: int) -> None:
         """Count an action longer than SHORT_ACTION against --action-kb, and cut it past that."""
@@ -224,10 +225,24 @@ class ProcessSeat(Seat):
         super().close()
         self._output_timer.discard()
         self._look_timer.discard()
+        self._thaw_timer.discard()
         self._stop_inspecting()
         if self.process:
             self.process.close()
             self.process = None
+
+    def _thaw(self) -> None:
+        if self.process and self.process.is_frozen:
+            self._thaw_pause = _THAW_SECONDS
+            self._thaw_timer.set(perf_counter() + _THAW_SECONDS)
+            self.process.thaw()
+
+    def _thaw_again(self) -> None:
+        """Ever more rarely, for as long as the game waits for the bot."""
+        if self.process and self.waiting:
+            self.process.thaw_again()
+            self._thaw_pause *= 2
+            self._thaw_timer.set(perf_counter() + self._thaw_pause)
 
     def _take_over(self) -> Process | None:
         warm = self.context.warm
@@ -235,6 +250,7 @@ class ProcessSeat(Seat):
             return None
         kept.process.attach(self.context.reactor, self.log, self._on_output, self._on_exit)
         self.is_reused = True
+        self._thaw_timer.set(perf_counter() + _THAW_SECONDS)  # it was frozen while it was kept
         return kept.process
 
     def _hand_on(self) -> bool:

@@ -43,6 +43,11 @@ class PosixProcess(PipedProcess):
             self.is_frozen = False
             self._signal(signal.SIGCONT)
 
+    def thaw_again(self) -> None:
+        # If both signals come during one `fork`, Linux hands the new process only the SIGSTOP.
+        if not self.is_frozen:
+            self._signal(signal.SIGCONT)
+
     def is_still(self) -> bool:
         if self._is_gone or sys.platform != "linux":
             return True
