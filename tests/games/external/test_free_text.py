@@ -61,11 +61,15 @@ def play(folder, lines, *bots):
         ([PASSING], [says(1), says(2), says("resign")], [2, 1, 3]),
         ([AT_ONCE], [says("resign"), says("resign"), says(1)], [2, 2, 1]),
         ([KEPT], [says("junk x", 1), says(2)], [2, 1]),
-        ([CALLED.format("int(self.kept[-2].strip('+'))")], [says("call+"), says("call")], [2, 1]),
+        (
+            [AT_ONCE, "def take(self, n, text): n and int(text)"],
+            [says("pass"), says("pass")],
+            [1, 2],
+        ),
+        ([], [says(1), says("it's")], [1, 2]),
         ([LAST_WORD], [says("bid 9"), says(1, "1 B")], [1, 2]),
         ([LAST_WORD], [says("bid 9"), says(1, "bid")], [1, 2]),
         ([AT_ONCE, OWN_CARDS], [says("0a", "0b"), says("1a", "junk")], [1, 2]),
-        ([CALLED.format("int(self.kept[-2])")], [says("junk"), says("call")], [2, 1]),
         (
             ["def take(self, seat, text): assert text not in self.kept; self.kept.append(text)"],
             [says(1, 3), says(2, 2)],
@@ -92,6 +96,17 @@ def test_the_others_go_on_from_before_the_exception(tmp_path):
         ([AT_ONCE, "def take(self, seat, text): int(text) / (3 - self.turn)"], [says(1), says(2)]),
         (["def take(self, seat, text): [0, 0, 0][self.turn + 0 * int(text)]"], [says(1), says(2)]),
         ([CALLED.format("'ab'[int(self.kept[-2])]")], [says(1, 99), says("call")]),
+        # Whether the first seat's word or the second's call is wrong cannot be told.
+        *(
+            ([CALLED.format(f"int(self.kept[-2][{part}])")], [says(text), says("call")])
+            for part, text in [
+                (":", "junk"),
+                (":", "it's"),
+                (1, "ax"),
+                ("1:", "a"),
+                (":4", "call+"),
+            ]
+        ),
         (  # The first seat's text is read only in the second seat's turn.
             ["def take(self, n, text): self.kept[:0] = [text]; n and '123'[int(self.kept[1])]"],
             [says(99), says(2)],

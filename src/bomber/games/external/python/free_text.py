@@ -3,8 +3,10 @@
 To blame the wrong seat is worse than to blame none, which only makes the game void.
 """
 
+import ast
 import re
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice, product
 from typing import Any, NoReturn
 
@@ -16,9 +18,8 @@ Trial = Callable[[Sequence[Texts]], Exception | None]
 
 _TRIED_TEXTS = 3  # in the place of each suspect
 _NOT_A_NUMBER = re.compile(
-    "(?:invalid literal for int[^:]*|could not convert string to float): '(.+)'"
+    "(?:invalid literal for int[^:]*|could not convert string to float): (.+)"
 )
-_MARK = "zq"
 _MISTAKES = IndexError, ArithmeticError, TypeError, AttributeError, NameError, RecursionError
 
 
@@ -33,35 +34,48 @@ class Inquiry:
     def culprits(self, out: Container[int]) -> Texts:
         """The texts that raised it, by seat. Empty if the game itself may be the cause."""
         texts = self._texts
-        if quoted := self._quoted():
-            return quoted
+        absent = {seat: text for seat, text in texts.items() if text == "" or seat in out}
+        if (word := _refused_word(self._error)) is not None:
+            if sources := self._sources_of(word):
+                return self._surely_of(sources)
+            if not (absent or any(_holds(text, word) for text in texts.values())):
+                return {}
         if self._may_be_kept_text():
             return {}
         if len(seats := [*islice(filter(self._plays_without, texts), 2)]) == 1:
             return {seats[0]: texts[seats[0]]}
         if not seats and len(seats := [*islice(filter(self._raises_alone, texts), 2)]) == 1:
             return {} if self._is_mistake(*seats) else {seats[0]: texts[seats[0]]}
-        absent = {seat: text for seat, text in texts.items() if text == "" or seat in out}
         return absent if absent and (absent == texts or self._plays_without(*absent)) else {}
 
-    def _quoted(self) -> Texts:
-        """The text, of any turn, that has the word which `int` or `float` refused.
+    def _sources_of(self, word: str) -> Texts:
+        """The texts, of any turn, with the word that `int` or `float` refused.
 
-        Others may hold that word too. So it is marked in each, to see where the error follows.
+        Others may hold that word too. So it is changed in each, to see where the error follows.
         """
-        if not (word := _refused_word(self._error)):
-            return {}
-        turns = [*self._earlier, self._texts]
-        holders = {s: text for turn in turns for s, text in turn.items() if word in (text or "")}
-        for seat, text in holders.items():
+        turns, mark = [*self._earlier, self._texts], ("Q" if "Z" in word else "Z") * len(word)
+
+        def is_source(seat: int) -> bool:
             marked = [
-                turn | {seat: turn[seat].replace(word, _MARK + word)} if turn.get(seat) else turn
+                {seat: turn[seat].replace(word, mark)} | _without(turn, seat)
+                if turn.get(seat)
+                else turn
                 for turn in turns
             ]
-            if _refused_word(self._trial(marked)) == _MARK + word:
-                alike = self._texts.items() if self._texts.get(seat) == text else ()
-                return {seat: text} | {other: same for other, same in alike if same == text}
-        return {}
+            return (_refused_word(self._trial(marked)) or "").upper() == mark
+
+        holders = {s: text for turn in turns for s, text in turn.items() if word in (text or "")}
+        return {seat: text for seat, text in holders.items() if word and is_source(seat)}
+
+    def _surely_of(self, sources: Texts) -> Texts:
+        texts = self._texts
+        if all(texts.get(seat) == text for seat, text in sources.items()):
+            # The same word may be right for one seat and wrong for another.
+            is_only = len(sources) == 1
+            return {s: text for s, text in sources.items() if is_only or self._raises_alone(s)}
+        # A later text may have led the game to a word that was never meant as a number.
+        others = (seat for seat in texts if seat not in sources)
+        return {} if len(sources) > 1 or any(map(self._plays_without, others)) else sources
 
     def _may_be_kept_text(self) -> bool:
         """Whether the turn is played if only earlier texts of a seat that waits are replaced."""
@@ -122,7 +136,17 @@ class Inquiry:
 
 def _refused_word(error: Exception | None) -> str | None:
     refusal = _NOT_A_NUMBER.fullmatch(message_of(error)) if error else None
-    return refusal[1] if refusal else None
+    with suppress(SyntaxError, ValueError):  # a long one is cut off
+        return str(ast.literal_eval(refusal[1])) if refusal else None
+    return None
+
+
+def _holds(text: str | None, word: str) -> bool:
+    return word.lower() in (text or "").lower() if word else not text
+
+
+def _without(texts: Texts, seat: int) -> Texts:
+    return {other: text for other, text in texts.items() if other != seat}
 
 
 def _first(texts: Iterable[Any]) -> list[Any]:
