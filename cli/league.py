@@ -174,7 +174,8 @@ def run(
 
     def print_standings() -> None:
         progress.clear()
-        show_summary(board := read_board(directory), summarize(board), as_json)
+        board = read_board(directory)
+        show_summary(board, summarize(board, with_crosstable=as_json), as_json)
 
     try:
         run_league(directory, games, watch, settings, on_game, progress.say)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import click
 from msgspec.structs import replace
 
-from bomber.contest.plan import Knockout, Plan, RoundRobin, Series
+from bomber.contest.plan import Knockout, Plan
 from bomber.contest.roster import label_of
 from bomber.contest.stats.summary import (
     LeagueSummary,
@@ -93,8 +93,7 @@ def _print_rows(headers: list[str], rows: Sequence[Standing]) -> None:
 
 def _notes(plan: Plan, summary: Summary) -> Iterator[str]:
     if summary.ranked_by == "score":
-        all_meet = isinstance(plan.format, Series | RoundRobin)
-        allowing = "" if all_meet else ", allowing for whom each has met"
+        allowing = "" if plan.all_meet else ", allowing for whom each has met"
         first = "the round reached, then by " if isinstance(plan.format, Knockout) else ""
         yield f"Ranked by {first}mean score{allowing}. Each +/- is a 95% interval."
     if summary.failed:

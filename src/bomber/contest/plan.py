@@ -123,6 +123,11 @@ class Plan(msgspec.Struct, frozen=True):
         return self.format.games > self.seats or not isinstance(self.format, RoundRobin | Gauntlet)
 
     @property
+    def all_meet(self) -> bool:
+        """Whether every entrant meets every other equally often."""
+        return isinstance(self.format, Series | RoundRobin)
+
+    @property
     def follows_results(self) -> bool:
         """Whether results decide which games a fixed schedule has."""
         return isinstance(self.format, Swiss | Knockout) or bool(self.sprt)

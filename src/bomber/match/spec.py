@@ -130,9 +130,7 @@ class MatchSpec(msgspec.Struct, frozen=True):
     clock: Clock = Clock()
     limits: Limits = Limits()
     max_turns: int = 0  # 0 is no limit
-    faults_last: bool = (
-        False  # whether a seat that is put out ranks below the others, as in a contest
-    )
+    faults_last: bool = False  # a contest's rule: a seat that is put out ranks below the others
 
     @property
     def clocks(self) -> tuple[Clock, ...]:

@@ -16,7 +16,7 @@ from bomber.contest.schedules.pairing import Tablemates
 from bomber.contest.schedules.seatings import cycle_sets, seated
 from bomber.contest.seeds import set_seed
 from bomber.contest.stats.distinct import DistinctGames
-from bomber.contest.stats.summary import few_distinct, repeats_of
+from bomber.contest.stats.summary import few_distinct
 from bomber.contest.store.database import REPLAYS, game_file
 from bomber.contest.store.league import LeagueStore
 from bomber.errors import GameError
@@ -76,9 +76,7 @@ class Ladder:
                 yield replace(board.plan, entrants=tuple(bots), limits=limits)
                 recorder.note_ratings()
         finally:
-            if not repeats_of(recorder.board) and (
-                doubt := few_distinct(self._distinct, self._scored)
-            ):
+            if doubt := few_distinct(self._distinct, self._scored):
                 recorder.say(f"warning: in this run, {doubt}")
 
     def next_fixture(self) -> Fixture | None:

@@ -1,10 +1,11 @@
 """The running score of a two-bot match, in pairs of games, and its sequential test."""
 
-import math
+from operator import sub
 
 from bomber.contest.plan import GameRecord, Plan
 from bomber.contest.stats.elo import Estimate, t95, t_cdf
-from bomber.contest.stats.scores import PARTS, Moments, ScoreRange, scores_of
+from bomber.contest.stats.scores import Moments, ScoreRange
+from bomber.contest.stats.sets import played_set
 from bomber.contest.stats.sprt import log_likelihood_ratio, ratio_by_score, verdict
 
 # Tests thin out by one pair for each so many played. That bounds their cost and the trace's
@@ -37,9 +38,9 @@ class PairStats:
             return
         twin, twin_half_points = self._twin
         self.pentanomial[twin_half_points + half_points] += 1
-        lead = () if self._leads is None else _mean_lead(twin, game)
-        if self._leads is not None:
-            self._leads.add(lead)
+        lead: list[float] = []
+        if self._leads and (scores := played_set([twin, game], with_scores=True).scores):
+            self._leads.add(lead := list(map(sub, *scores)))
         if not self.pairs_differ:
             turns = (each.result and each.result.turns for each in (twin, game))
             self._results.add((twin_half_points, half_points, *turns, *lead))
@@ -66,18 +67,7 @@ class PairStats:
         """How much more the first bot scores in a game, if the match is ranked by score."""
         if not (self._leads and (pairs := self._leads.count)):
             return Estimate()
-        lead, scatter = self._scores.value(self._leads.mean), self._leads.scatter(self._scores)
-        if not scatter:
+        lead = self._scores.value(self._leads.mean)
+        if not (deviation := self._leads.deviation_of_mean(self._scores)):
             return Estimate(lead)
-        deviation = math.sqrt(scatter / (pairs - 1) / pairs)
         return Estimate(lead, t95(pairs - 1) * deviation, t_cdf(lead / deviation, pairs - 1))
-
-
-def _mean_lead(*games: GameRecord) -> tuple[float, ...]:
-    lead = [0.0] * PARTS
-    for game in games:
-        assert game.result
-        for entrant, score in zip(game.fixture.entrants, scores_of(game.result), strict=True):
-            for part, value in enumerate(score):
-                lead[part] += (-value if entrant else value) / len(games)
-    return tuple(lead)

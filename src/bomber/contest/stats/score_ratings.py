@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 
 from bomber._core import StrengthFit
-from bomber.contest.stats.scores import PARTS, ScoreRange
+from bomber.contest.stats.scores import ScoreRange
 from bomber.contest.stats.sets import SetTotals
 from bomber.contest.stats.strengths import Strengths
 
@@ -44,9 +44,8 @@ class LeadStrengths(_ScoreStrengths):
         unit, meetings = scores.width or 1.0, []
         self._sums, self._met, self._squares = [0.0] * count, [0] * count, [0.0] * count
         for pair, met in totals.pairings.items():
-            assert met.scores
-            lead = (scores.value(met.scores[:PARTS]) - scores.value(met.scores[PARTS:])) / unit
-            meetings.append((*pair, met.sets, lead))
+            own, other = met.summed_scores(scores)
+            meetings.append((*pair, met.sets, (own - other) / unit))
         for number, tally in totals.tallies.items():
             if leads := tally.score_leads:
                 self._met[number] = leads.count

@@ -4,6 +4,7 @@ A seat that is put out takes the contest's worst score, which later games may lo
 kept in parts, and becomes a number only when it is read.
 """
 
+import math
 from collections.abc import Sequence
 from operator import mul, sub
 
@@ -86,6 +87,11 @@ class Moments(msgspec.Struct, array_like=True):
         weights = [row * column for row in scores.parts for column in scores.parts]
         offset = 0.0 if about is None else scores.value(self.mean) - about
         return max(0.0, sum(map(mul, self.products, weights))) + self.count * offset**2
+
+    def deviation_of_mean(self, scores: ScoreRange) -> float | None:
+        """None if there are too few scores to tell."""
+        count = self.count
+        return math.sqrt(self.scatter(scores) / (count - 1) / count) if count > 1 else None
 
 
 def _bounded(score: float) -> float:

@@ -8,7 +8,7 @@ from operator import sub
 import msgspec
 
 from bomber.contest.plan import GameRecord
-from bomber.contest.stats.scores import PARTS, Moments, Score, scores_of
+from bomber.contest.stats.scores import PARTS, Moments, Score, ScoreRange, scores_of
 
 
 class PlayedSet(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -34,6 +34,10 @@ class Pairing(msgspec.Struct, gc=False):
     sets: int = 0
     lead: int = 0  # the games in which it was ahead, less those in which it was behind
     scores: list[float] | None = None  # the parts of its summed score, then of the other's
+
+    def summed_scores(self, scores: ScoreRange) -> tuple[float, float]:
+        assert self.scores
+        return scores.value(self.scores[:PARTS]), scores.value(self.scores[PARTS:])
 
 
 class SetTally(msgspec.Struct, omit_defaults=True):

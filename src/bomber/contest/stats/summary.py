@@ -6,13 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 import msgspec
 from msgspec.structs import replace
 
-from bomber.contest.plan import Gauntlet, League, RoundRobin, Series
+from bomber.contest.plan import Gauntlet, League
 from bomber.contest.roster import State, label_of
 from bomber.contest.stats.distinct import DistinctGames
 from bomber.contest.stats.elo import estimate, t95
 from bomber.contest.stats.ratings import Fit, Rating
 from bomber.contest.stats.scoreboard import Record, Scoreboard, Tally
-from bomber.contest.stats.scores import PARTS
 from bomber.contest.stats.sprt import Verdict, bounds, verdict
 from bomber.match.game import Measure
 
@@ -114,7 +113,7 @@ def summarize(board: Scoreboard, with_crosstable: bool = True) -> Summary:
         *(totals.scored, totals.failed, board.finished),
         "bradley-terry" if plan.ranked_by == "wins" else "mean-score",
         *(standings, crosstable, None if is_league else board.distinct.count(totals.scored)),
-        *(plan.ranked_by, totals.cut, repeats_of(board), score_table),
+        *(plan.ranked_by, totals.cut, _repeats_of(board), score_table),
     )
     if is_league:
         anchor = board.roster.anchor
@@ -139,11 +138,11 @@ def score_against(board: Scoreboard, own: int, other: int) -> float | None:
     met = board.sets.pairings.get((min(own, other), max(own, other)))
     if not (met and met.scores and board.totals.scores.count):
         return None
-    parts = met.scores[:PARTS] if own < other else met.scores[PARTS:]
-    return _rounded(board.totals.scores.value(parts) / met.sets, _score_digits(board))
+    first, second = met.summed_scores(board.totals.scores)
+    return _rounded((first if own < other else second) / met.sets, _score_digits(board))
 
 
-def repeats_of(board: Scoreboard) -> int:
+def _repeats_of(board: Scoreboard) -> int:
     """The games that are not rated. A set has as many games as entrants."""
     return sum(tally.repeats for tally in board.sets.tallies.values())
 
@@ -188,11 +187,10 @@ def rows_of(board: Scoreboard) -> list[Standing]:
         return []
     fit, format = board.fit(), board.plan.format
     ratings, by_score = fit.ratings(), board.plan.ranked_by == "score"
-    all_meet = isinstance(format, Series | RoundRobin)
     scores: Sequence[tuple[float | None, float | None]]
     if not board.totals.scores.count:
         scores = [(None, None)] * len(ratings)
-    elif by_score and not all_meet:
+    elif by_score and not board.plan.all_meet:
         scores = fit.expected_scores(ratings)
     else:
         scores = [_plain_score(board, fit, number) for number in range(len(ratings))]
@@ -238,10 +236,8 @@ def _plain_score(board: Scoreboard, fit: Fit, number: int) -> tuple[float | None
     error = None
     if plan.ranked_by == "score" and len(plan.entrants) > plan.seats:
         error = fit.error_of_mean_score(number)  # most of its scatter may be that of its rivals
-    elif sets and sets.count > 1:
-        error = t95(sets.count - 1) * math.sqrt(
-            sets.scatter(scores) / sets.count / (sets.count - 1)
-        )
+    elif sets and (deviation := sets.deviation_of_mean(scores)) is not None:
+        error = t95(sets.count - 1) * deviation
     return board.mean_score(number), error
 
 

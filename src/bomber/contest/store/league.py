@@ -155,13 +155,13 @@ class LeagueStore(Store):
                 lost = bool(outcomes) and outcomes[seat] == LOSS
                 faulted = not game.result or game.result.players[seat].status != "ok"
                 execute("REPLACE INTO seats VALUES (?, ?, ?, ?)", (entrant, number, lost, faulted))
-            first, size = game.fixture.round, self.plan.set_size
-            query = "FROM games WHERE number BETWEEN ? AND ? AND round = ? AND error IS NULL"
-            values = first, first + size - 1, first
-            if game.error or execute(f"SELECT count(*) {query}", values).fetchone()[0] < size:
+            first, size = self.plan.first_of_set(game.fixture), self.plan.set_size
+            query = """SELECT * FROM games
+                WHERE number BETWEEN ? AND ? AND round = ? AND error IS NULL"""
+            rows = execute(query, (first, first + size - 1, first)).fetchall()
+            if len(rows) < size:
                 return None
-            games = list(map(game_in, execute(f"SELECT * {query}", values)))
-            return self._totals.add_set(self.plan, games)
+            return self._totals.add_set(self.plan, list(map(game_in, rows)))
 
     def play_failures_again(self) -> int:
         """Make the games that the game failed in pending, where all their entrants still play.
