@@ -29,8 +29,9 @@ class FolderSite(Site):
     def current(self) -> Site:
         # A store that cannot be read keeps its site, whose answers then say what is wrong.
         with self._lock, suppress(BomberError):
-            if not (self._directory / FILE_NAME).is_file():
+            try:
+                if not (self._run and self._run.is_same_run()):
+                    self._run = ContestSite(self._directory)
+            except NoStoreError:
                 self._run = None
-            elif not (self._run and self._run.is_same_run()):
-                self._run = ContestSite(self._directory)
         return self._run or self
