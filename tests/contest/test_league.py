@@ -52,7 +52,8 @@ def assert_totals_match_games(league):
 
 
 def test_ratings_are_anchored_and_keep_their_history(tmp_path):
-    league = with_searches(tmp_path, (30, 1, 1000))
+    league = with_searches(tmp_path, (30, 1000))
+    league.ok("add", "worst", "random")  # a search of one node is too near the anchor to be sure of
     *results, summary = json_lines(
         league.ok("run", "--games", 120, "--json", "--workers", 2).stdout
     )
