@@ -2,12 +2,12 @@
 
 import difflib
 import random
-import re
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import pyspiel
 
+from bomber.games.external.openspiel.views import view_of, why_no_view
 from bomber.games.external.python.code import RefusalError
 from bomber.games.external.python.game import MOST_SEATS
 from bomber.games.external.python.source import Source
@@ -16,7 +16,6 @@ from bomber.match.pictures import LIMIT
 from bomber.text import printable
 
 _Type = pyspiel.GameType
-_RESERVED = re.compile(r"\s*(START|STOP|WINNER|LEGAL)")
 _SEED_PARAMETER = "rng_seed"
 _LARGEST = 2**53
 _TEAM_GAMES = "bridge", "euchre", "spades", "team_dominoes", "tiny_bridge_4p"
@@ -31,12 +30,7 @@ class OpenSpielState(GameState):
             # Such a game draws its own chances, from a generator that lives as long as it does.
             seed = {_SEED_PARAMETER: random.randrange(1 << 31)}
             game = pyspiel.load_game(kind.short_name, game.get_parameters() | seed)
-        # An information state holds all that a seat has seen. Where nothing is hidden it is only
-        # the list of moves, and an observation is the board.
-        is_open = kind.information == _Type.Information.PERFECT_INFORMATION
-        self._shows_history = kind.provides_information_state_string and not (
-            is_open and kind.provides_observation_string
-        )
+        self._kind = kind
         self._seats, self._random, self._state = seats, random, game.new_initial_state()
         self._play_chances()
 
@@ -47,10 +41,7 @@ class OpenSpielState(GameState):
         return [] if state.is_terminal() else [state.current_player()]
 
     def view(self, seat: int) -> str:
-        state = self._state
-        show = state.information_state_string if self._shows_history else state.observation_string
-        lines = filter(str.strip, show(seat).splitlines())
-        return "\n".join(f"| {line}" if _RESERVED.match(line) else line for line in lines)
+        return view_of(self._state, self._kind, seat)
 
     def legal_moves(self, seat: int) -> list[int]:
         return list(self._state.legal_actions(seat))
@@ -114,9 +105,7 @@ def _why_unplayable(game: Any) -> str | None:
         return "it is a mean-field game, which has a population in place of seats"
     if not 2 <= game.num_players() <= MOST_SEATS:
         return f"a match takes 2 to {MOST_SEATS} players, and it has {game.num_players()}"
-    if not (kind.provides_observation_string or kind.provides_information_state_string):
-        return "it cannot show a seat's view as text"
     is_sampled = kind.chance_mode == _Type.ChanceMode.SAMPLED_STOCHASTIC
     if is_sampled and _SEED_PARAMETER not in kind.parameter_specification:
         return "it draws its own chances, and takes no seed"
-    return None
+    return why_no_view(game)
