@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from bomber.entries.checking.carry_over import NOT_REUSED, carry_over
 from bomber.entries.checking.checks import FLUSH, Checks, Finding, checks_of
 from bomber.entries.checking.diagnosis import cannot_start, notes, problems
+from bomber.entries.checking.first_answer import first_answer_notes, first_answer_problems
 from bomber.entries.checking.trial import OTHER_LABELS, SeatTrace, watch_games
 from bomber.errors import GameError, InputError
 from bomber.match.admission import check_spec
@@ -65,10 +66,13 @@ def check_bot(
         if found := _distinct(problem for seen in traces for problem in problems(seen, checks)):
             break
     if not found:
-        found = list(_buffering(specs[0], checks, bot))
+        found = list(first_answer_problems(traces)) if checks.hides_faults else []
+        found = found or list(_buffering(specs[0], checks, bot))
     elif found[0].code not in _HALF_ANSWERS and not any(t.seat.has_answered for t in traces):
         found = _distinct(_other_protocols(specs[0], checks, bot)) or found
     remarks = [] if found else _recurring([list(notes(seen, checks)) for seen in traces])
+    if not found and checks.hides_faults:
+        remarks += first_answer_notes(traces)
     if not found and carried_state != "untried":
         for finding in carry_over(specs):
             if finding.code != NOT_REUSED:

@@ -36,6 +36,7 @@ class Checks:
     """The defaults suit any game over frames. A game with other wires overrides them."""
 
     rival = "random"  # in a game that lacks this built-in bot, the bot meets its own copies
+    hides_faults = False  # whether an illegal answer may show only as a lost game
     advice: ClassVar[dict[str, WireAdvice]] = {}  # by wire
     # What the source of a bot on each wire has in it, with the surest sign first.
     signs: ClassVar[dict[str, str]] = {}

@@ -55,4 +55,5 @@ class LinesChecks(Checks):
     advice: ClassVar = {
         "codingame": WireAdvice("Answer each turn with the lines that the game asks for.")
     }
+    hides_faults = True
     last_line = rb".+"
