@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from bomber.errors import HostError
+from bomber.entries.checking.check import check_bot
+from bomber.errors import EngineError, HostError
 from bomber.games.choice import parse_bot
 from bomber.games.registry import find_game
 from bomber.match.run import run_match
@@ -96,9 +97,59 @@ def test_a_runners_scores_and_reasons_reach_the_results(tmp_path):
     assert [row["mean_score"] for row in summary["standings"]] == [0, -1]
 
 
-def test_a_score_of_minus_one_alone_is_no_fault(tmp_path):
-    _, summary, _ = match(tmp_path, game("runner", "zero-sum"), says(5), says(4))
-    assert [row["faults"] for row in summary["standings"]] == [{}, {}]
+def play(text, *bots, seed_as, **settings):
+    """One game, with no trials of the seed before it."""
+    rules = replace(find_game(text), seed_as=seed_as, **settings)
+    return run_match(MatchSpec(rules, tuple(map(parse_bot, bots)), faults_last=True))
+
+
+def standing(result):
+    return [(player.rank, player.status) for player in result.players]
+
+
+@pytest.mark.parametrize(
+    ("style", "habit"),
+    [
+        ("runner", "zero-sum"),
+        ("runner", "dies"),
+        ("runner", "scores"),
+        ("referee", "beats"),
+        ("referee", "###Error 1 Lost no lives left\n###End 0 1"),
+    ],
+)
+def test_losing_is_no_fault(style, habit):
+    seed_as = "data" if style == "runner" else "line"
+    result = play(game(style, habit), says(5), says(4), seed_as=seed_as)
+    assert standing(result) == [(1, "ok"), (2, "ok")]
+
+
+@pytest.mark.parametrize("habit", ["hangs", "babbles"])
+def test_a_bot_that_is_out_cannot_void_the_game_by_stopping_the_referee(habit):
+    bots = says(1), says(9, "exit 3"), says(2)
+    result = play(game("referee", habit), *bots, seed_as="line", engine_ms=2000)
+    assert standing(result) == [(1, "ok"), (3, "crashed"), (1, "ok")]
+
+
+@pytest.mark.parametrize(
+    ("style", "seed_as", "ranks"), [("referee", "line", [3, 1, 1]), ("runner", "data", [2, 1])]
+)
+def test_a_bot_that_is_out_is_last_if_the_referee_then_crashes(tmp_path, style, seed_as, ranks):
+    bots = [says(9, "exit 3"), says(1), says(2)][: len(ranks)]
+    [result], _, _ = match(tmp_path, game(style, "crashes"), *bots, "--seed-as", seed_as, games=1)
+    assert [player["rank"] for player in result["players"]] == ranks
+    assert (result["reason"], result["players"][0]["status"]) == ("forfeit", "crashed")
+    assert f"the {style} failed" in (tmp_path / "out/logs/000001.log").read_text()
+
+
+def test_a_runner_that_fails_by_itself_is_quoted_and_blames_no_bot():
+    fails_at_end_of_input = says(1).replace("done", "done; exit 1")
+    with pytest.raises(EngineError, match=r"stdout ended with:\n  \| ERROR no such square"):
+        play(game("runner", "breaks"), fails_at_end_of_input, says(2), seed_as="data")
+
+
+def test_a_referees_error_is_not_lost_in_a_bots_input():
+    with pytest.raises(EngineError, match="no such square"):
+        play(game("referee", "###Input 0\nno such square"), says(1), says(2), seed_as="line")
 
 
 def test_a_bot_that_the_referee_puts_out_at_the_end_is_last(tmp_path):
@@ -196,6 +247,35 @@ def test_check_takes_an_old_style_referee():
     assert "after answer 1" in bomber("check", REFEREE, says(1, "exit 3")).stdout
 
 
-def test_an_error_on_stderr_names_the_bots_fault(tmp_path):
-    [result], _, _ = match(tmp_path, game("referee", "complains"), says(5), says(4), games=1)
+def check_under(script):
+    ask = r"""ask() { printf '###Input %s\nDEAL 1\n###Output %s 2\n' $1 $1; read a; read b; }"""
+    rules = find_game(f"referee:sh -c {shlex.quote(f'{ask}; read start; {script}')}")
+    return check_bot(replace(rules, seed_as="none"), parse_bot(says(1)), 2, None, 30_000, Limits())
+
+
+@pytest.mark.parametrize(("places", "verb"), [("1 0", "lost"), ("01", "drew")])
+def test_check_finds_a_bot_whose_first_answer_always_ends_the_game(places, verb):
+    [problem] = check_under(f"ask 0; echo '###End {places}'").problems
+    assert (problem.code, f"{verb} on its first answer, '1" in problem.what) == (
+        "lost_at_once",
+        True,
+    )
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        # A game of one round, and one in which the first move loses only on the first deal.
+        "ask 0; ask 1; echo '###End 1 0'",
+        "ask 0; [ $BOMBER_SEED = 0 ] || ask 1; echo '###End 1 0'",
+    ],
+)
+def test_check_passes_a_bot_whose_short_game_may_be_legal(script):
+    report = check_under(script)
+    assert (report.passed, [note.code for note in report.notes]) == (True, ["ended_at_once"])
+
+
+def test_an_error_on_stderr_puts_the_bot_last_even_if_the_referee_lets_it_win(tmp_path):
+    [result], _, _ = match(tmp_path, game("referee", "complains"), says(4), says(5), games=1)
     assert [player["fault"] for player in result["players"]] == [None, "too low"]
+    assert result["winner"] == 1

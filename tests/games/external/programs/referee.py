@@ -2,8 +2,9 @@
 
 Its argument gives it a habit of the real ones: `unseeded` takes any second line for a move, and
 `careless` takes a seed and ignores it; `slow` may come first.
-`complains` blames a bot on stderr. An argument that starts with # is
-printed in place of the result.
+`complains` blames a bot on stderr, and `beats` says there that one lost. `crashes`, `hangs` and
+`babbles` are what it does on an empty line. An argument that starts with # is printed in place of
+the result.
 """
 
 import random
@@ -25,6 +26,10 @@ for _ in range(3):
     for seat in seats:
         print(f"###Input {seat}\nDEAL {deal}\n###Output {seat} 2", flush=True)
         number, _comment = input(), input()
+        if not number and habit in ("crashes", "hangs", "babbles"):
+            print("###What" * (habit == "babbles"), flush=True)
+            time.sleep(99 * (habit != "crashes"))
+            sys.exit("no number")
         time.sleep(0.5 * habit.startswith("slow"))
         numbers.append(int(number) if number.isdigit() else 99)  # so a bot that fails would win
     points = [have + (number == max(numbers)) for have, number in zip(points, numbers, strict=True)]
@@ -34,5 +39,7 @@ places = [
 ]
 if habit == "complains":
     print("###Error 1 too low", file=sys.stderr, flush=True)
+if habit == "beats":
+    print("###Error 1 Lost no lives left", file=sys.stderr, flush=True)
 print(habit if habit.startswith("#") else f"###End {' '.join(places)}", flush=True)
 sys.exit(1)  # as some real ones do, after a sound result

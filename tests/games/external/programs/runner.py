@@ -2,7 +2,8 @@
 
 Its first argument is how it takes a seed: `data`, `flag` or `ignored`. With `hangs` it never ends,
 with `silent` it gives no scores, with `nolog` it only prints them, and with `zero-sum` the loser
-gets -1.
+gets -1. `dies` and `scores` add a tooltip for that loser, in the last round or the first. With
+`crashes` it fails when a bot is silent in round 2, and with `breaks` it fails then by itself.
 """
 
 import json
@@ -46,13 +47,18 @@ def ask(seat):
     return None
 
 
-for _ in range(3):
+for turn in range(3):
     numbers = [ask(0), ask(1)]
+    if turn == 1 and (habit == "breaks" or (habit == "crashes" and None in numbers)):
+        print("ERROR no such square")
+        sys.exit(1)
     if None in numbers:
         break
     scores = [have + (number == max(numbers)) for have, number in zip(scores, numbers, strict=True)]
-if habit == "zero-sum":
+if habit in ("zero-sum", "dies", "scores"):
     scores = [1, -1]
+if tooltip := {"dies": (6, "$1 died"), "scores": (2, "$1 found a coin")}.get(habit):
+    log["tooltips"].append({"turn": tooltip[0], "text": tooltip[1], "event": 1})
 if habit not in ("silent", "nolog"):
     with open(words["-l"], "w") as file:
         json.dump(log | {"scores": dict(enumerate(scores))}, file)

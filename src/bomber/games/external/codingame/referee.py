@@ -8,8 +8,7 @@ from time import perf_counter
 from bomber._core import LineReader, Timer, excerpt
 from bomber.errors import EngineError, ProtocolError
 from bomber.games.external.codingame.game import RefereeGame
-from bomber.games.external.codingame.transcripts import Places
-from bomber.games.external.codingame.turns import TurnCountingReferee
+from bomber.games.external.codingame.turns import TurnCountingReferee, quote_stdout
 from bomber.games.external.program_game import seed_variables
 from bomber.games.external.program_referee import EXIT_SECONDS
 from bomber.match.referee import Outcome
@@ -19,6 +18,7 @@ _DIRECTIVE = re.compile(
     rb"###(?:Input +(?P<input>\d)|Output +(?P<output>\d) +(?P<count>\d{1,4})"
     rb"|Error +(?P<error>\d)\b(?P<reason>.*)|End\b(?P<places>.*))"
 )
+_LOST = re.compile(rb"\s*Lost\b")  # CodinGame's word for a loss by the rules of the game
 _OTHER_STYLE = "\nif it takes flags such as -p1, name it as runner:COMMAND"
 
 
@@ -34,9 +34,9 @@ class LineReferee(TurnCountingReferee):
         self.lines_wanted = 0  # of the acting seat
         self.unsent = [bytearray() for _ in range(seats)]  # each seat's input since its last turn
         self._opening = opening_lines(game, seats, seed)
-        self._places = Places(seats)
         self._lines: deque[bytes] = deque()
         self._addressee: int | None = None
+        self._knows_of_fault = False  # whether it has put a bot out, or been sent empty lines
 
     def outcome(self) -> Outcome:
         return self._places.outcome()
@@ -46,9 +46,11 @@ class LineReferee(TurnCountingReferee):
         self._answered_view = self._views[seat]
         if action is None:
             self._places.put_out([seat + 1])
+            self._knows_of_fault = True
         # Some referees would play on for ever, or let the bot that failed win.
         if self._places.is_decided:
-            self._end()
+            self._end_turns()
+            self._go_on()
             return
         self.waiting = True
         self._timer.set(perf_counter() + self._patience)
@@ -63,12 +65,8 @@ class LineReferee(TurnCountingReferee):
             self._lines_timer.set(0)
 
     def finish(self) -> None:
-        # Some write this line to stderr. It tells why a bot lost, and changes no rank.
-        for line in self._log.last_lines():
-            found = _DIRECTIVE.fullmatch(line.encode())
-            if found and found["error"] and int(found["error"]) < len(self._seats):
-                self._blame(int(found["error"]), found["reason"])
-        super().finish()
+        if not self._has_ended_itself:  # or else it has exited already
+            super().finish()
 
     @property
     def _has_ended_itself(self) -> bool:
@@ -117,13 +115,12 @@ class LineReferee(TurnCountingReferee):
             return
         found, self._addressee = _DIRECTIVE.fullmatch(line.rstrip()), None
         if found and found["places"] is not None:
-            places = found["places"].decode(errors="replace").strip()
-            self._places.hear_end(places)
-            if failed := [seat.index + 1 for seat in self._seats if seat.status != "ok"]:
-                self._places.put_out(failed)
-                self._context.journal.declare("out", " ".join(map(str, failed)))
-            self._context.journal.declare("end", places)
-            self._end()
+            self._declare("end", found["places"].decode(errors="replace").strip())
+            self._end_turns()
+            # The result waits for its exit, since its stderr may yet put a bot out.
+            self._log.flush()
+            self._log.hold()
+            self._process.stop(EXIT_SECONDS)
             return
         digit = found and (found["input"] or found["output"] or found["error"])
         if not found or not digit or (seat := int(digit)) >= len(self._seats):
@@ -131,11 +128,23 @@ class LineReferee(TurnCountingReferee):
         if found["input"]:
             self._addressee = seat
         elif found["error"]:
+            if _LOST.match(found["reason"]):
+                self._log.write(line + b"\n")
             self._blame(seat, found["reason"])
         elif count := int(found["count"]):
             self._ask(seat, count)
 
+    def _read_errors(self) -> None:
+        """Some referees write `###Error` to stderr."""
+        for line in self._log.last_lines():
+            found = _DIRECTIVE.fullmatch(line.encode())
+            if found and found["error"] and int(found["error"]) < len(self._seats):
+                self._blame(int(found["error"]), found["reason"])
+
     def _blame(self, seat: int, reason: bytes) -> None:
+        if _LOST.match(reason):
+            return
+        self._knows_of_fault = True
         why = printable(reason[:300].decode(errors="replace").strip())
         self._seats[seat].fail("illegal", why or "the referee gave no reason")
 
@@ -149,11 +158,16 @@ class LineReferee(TurnCountingReferee):
     def _on_exit(self) -> None:
         if not self.waiting or (self._lines and self.acting):
             return
-        if self.acting:
-            message = self._failure("###Input, ###Output or ###End", "ending the game")
+        if not self.acting:
+            if self._has_ended_itself:
+                self._read_errors()
+                self._declare_faults()
+            self._go_on()
+            return
+        self._read_errors()
+        message = self._failure("###Input, ###Output or ###End", "ending the game")
+        if self._addressee is not None:  # so its own error may have been taken for a bot's input
+            message += quote_stdout(bytes(self.unsent[self._addressee]))
+        if not self._knows_of_fault:
             raise EngineError(message if self._served else message + _OTHER_STYLE)
-        self._go_on()
-
-    def _end(self) -> None:
-        self._end_turns()
-        self._go_on()
+        self._end_after_failure(message)

@@ -11,11 +11,10 @@ from pathlib import Path
 from bomber.errors import EngineError
 from bomber.games.external.codingame.game import RunnerGame
 from bomber.games.external.codingame.runner_log import Move, RunnerLog, read_log
-from bomber.games.external.codingame.turns import TurnCountingReferee
+from bomber.games.external.codingame.turns import TurnCountingReferee, quote_stdout
 from bomber.games.external.ranking import parse_scores, ranked
 from bomber.match.blame import start_fault
 from bomber.match.referee import Outcome
-from bomber.match.result import Status
 from bomber.match.seat import Seat
 from bomber.match.seats.codingame import launcher
 from bomber.match.seats.hints import crash_hint
@@ -27,6 +26,7 @@ from bomber.text import printable
 
 _KEPT_BYTES = 1 << 16  # of the end of its stdout
 _PUT_OUT = -1  # the score of a bot that crashed, was late or broke the rules
+_LOST = re.compile(r"\b(lost|died|dead|killed|defeated)\b", re.IGNORECASE)
 _GUICE_FAILURE = re.compile(r"com\.google\.inject|InaccessibleObject")
 _GUICE = "\non Java 16 and later, try `java --add-opens java.base/java.lang=ALL-UNNAMED`"
 
@@ -48,6 +48,8 @@ class LoggedSeat(Seat):
         """A shell script that runs the bot, and notes its exit code if it ends before the runner.
 
         A runner would cut the command itself at its spaces, and takes a crash for a late answer.
+        Many bots fail when their input ends, as it does when the runner dies. So a `.crash` file
+        shows that the runner outlived the bot's failure by a clear margin.
         """
         limits, command = self.context.limits, self._command
         sandbox, cores = self.context.sandbox, self.context.cores.get(self.index, ())
@@ -58,9 +60,12 @@ class LoggedSeat(Seat):
             command = guarded_command(launch, exit_file.with_suffix(".start"))
         elif limits.memory_mb:
             steps.append(f"ulimit -d {limits.memory_mb << 10}")
+        crash_file = shlex.quote(str(exit_file.with_suffix(".crash")))
         return (
             f"({' && '.join([*steps, f'exec {shlex.join(command)}'])})\n"
             f"code=$?; kill -0 $PPID 2>/dev/null && echo $code >{shlex.quote(str(exit_file))}\n"
+            f"[ $code = 0 ] || {{ sleep 0.1; kill -0 $PPID 2>/dev/null && : >{crash_file}; }}\n"
+            "exit 0\n"
         )
 
     def ask(self) -> None:
@@ -94,6 +99,8 @@ class RunnerReferee(TurnCountingReferee):
         return self._summary
 
     def outcome(self) -> Outcome:
+        if self._places.is_decided:
+            return self._places.outcome()
         return ranked(self._scores, (), "scores", are_scores=True)
 
     def play(self, actions: Sequence[str | None]) -> None:
@@ -123,7 +130,7 @@ class RunnerReferee(TurnCountingReferee):
 
     def _on_exit(self) -> None:
         for seat in self._seats:
-            if failure := start_error(self._folder / f"bot{seat.index + 1}.start"):
+            if failure := start_error(self._file(seat, "start")):
                 start_fault(failure, seat.name)  # which raises if the host is to blame
         try:
             if not self._fault and not self._process.exit_code:
@@ -135,8 +142,15 @@ class RunnerReferee(TurnCountingReferee):
             self._fault = str(error)
         if self._fault or self._process.exit_code:
             message = self._failure("a score for each bot", "giving any")
-            advice = _GUICE if _GUICE_FAILURE.search(message) else ""
-            raise self._failure_kind(message + advice)
+            message += quote_stdout(self._printed)
+            crashed = [seat for seat in self._seats if self._file(seat, "crash").exists()]
+            if not crashed:
+                advice = _GUICE if _GUICE_FAILURE.search(message) else ""
+                raise self._failure_kind(message + advice)
+            for seat in crashed:
+                self._put_out_as_exited(seat)
+            self._end_after_failure(message)
+            return
         self._context.journal.declare("settings", "".join(self._runner_log.uinput))
         self._context.journal.declare("result", result)
         self._moves += self._runner_log.moves(len(self._seats))
@@ -152,23 +166,32 @@ class RunnerReferee(TurnCountingReferee):
             self._judge(seat)
 
     def _judge(self, seat: Seat) -> None:
-        path = self._folder / f"bot{seat.index + 1}.exit"
-        code = path.read_text().strip() if path.exists() else ""
         # A game may also give this score to a bot that only lost, so it takes a second sign.
         is_lowest = self._scores[seat.index] == _PUT_OUT
         reason = self._runner_log.reason(seat.index)
         never_moved = self._runner_log.outputs and not seat.moves
-        status: Status
         seat.log.flush()
         if is_lowest and reason and self._runner_log.answered_last(seat.index, len(self._seats)):
-            status, fault = "illegal", printable(reason[:300])
-        elif code.isdecimal() and (is_lowest or never_moved):
-            self._conditions.check(seat.log.label, code == "137", seat.log.last_lines())
-            status = "not_started" if int(code) in CANNOT_START and not seat.moves else "crashed"
-            hint = crash_hint(seat.log.last_lines(), self._context.limits.memory_mb)
-            fault = f"exited with code {code}{hint}"
+            if not _LOST.search(reason):
+                seat.fail("illegal", printable(reason[:300]))
+        elif self._exit_code(seat) is not None and (is_lowest or never_moved):
+            self._put_out_as_exited(seat)
         elif is_lowest and (reason or never_moved):
-            status, fault = "timeout", printable((reason or "gave no answer")[:300])
-        else:
-            return
-        seat.fail(status, fault)
+            seat.fail("timeout", printable((reason or "gave no answer")[:300]))
+
+    def _put_out_as_exited(self, seat: Seat) -> None:
+        code, lines = self._exit_code(seat), seat.log.last_lines()
+        self._conditions.check(seat.log.label, code == 137, lines)
+        seat.fail(
+            "not_started" if code in CANNOT_START and not seat.moves else "crashed",
+            f"exited with code {code}{crash_hint(lines, self._context.limits.memory_mb)}",
+        )
+
+    def _exit_code(self, seat: Seat) -> int | None:
+        """That of a bot which ended before the runner did."""
+        path = self._file(seat, "exit")
+        code = path.read_text().strip() if path.exists() else ""
+        return int(code) if code.isdecimal() else None
+
+    def _file(self, seat: Seat, suffix: str) -> Path:
+        return self._folder / f"bot{seat.index + 1}.{suffix}"

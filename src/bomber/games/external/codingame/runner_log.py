@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 import msgspec
 
-from bomber._core import excerpt
-
 MOST_BYTES = 256 << 20
 
 _INTEGER = re.compile(rb"^[ \t]*(-?[0-9]{1,15})[ \t\r]*$", re.MULTILINE)
@@ -60,8 +58,13 @@ class RunnerLog(msgspec.Struct):
         return any(output and output.strip() for output in outputs)
 
     def reason(self, seat: int) -> str | None:
-        texts = [tooltip.text for tooltip in self.tooltips if tooltip.event == seat]
-        return plain(texts[-1]) if texts else None
+        """The seat's last tooltip, unless it played on after that, and so was not put out by it."""
+        tooltips = [tooltip for tooltip in self.tooltips if tooltip.event == seat]
+        if not tooltips:
+            return None
+        frame = tooltips[-1].turn
+        played_on = frame is not None and any(self.outputs.get(str(seat), [])[frame + 1 :])
+        return None if played_on else plain(tooltips[-1].text)
 
 
 def plain(text: str) -> str:
@@ -84,5 +87,5 @@ def read_log(path: Path, printed: bytes, seats: int) -> RunnerLog:
         log.scores = {str(seat): int(line) for seat, line in enumerate(_INTEGER.findall(printed))}
         log.uinput = [printed.decode(errors="replace")]
     if log.scores.keys() != {*map(str, range(seats))}:
-        raise ValueError(f"it gave {len(log.scores)} scores, and printed {excerpt(printed)}")
+        raise ValueError(f"it gave {len(log.scores)} scores")
     return log

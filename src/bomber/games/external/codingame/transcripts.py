@@ -9,24 +9,41 @@ from bomber.match.referee import Outcome, Referee
 from bomber.replay.records import Header, Statement, Turn
 from bomber.replay.replayer import RecordedReferee
 
+FAILED = "failed"  # stated when the referee fails once a bot is out
+
 
 class Places:
-    """The places in an old-style game. As on CodinGame, a bot that failed comes last."""
+    """The places in a game without scores. As on CodinGame, a bot that failed comes last."""
 
     def __init__(self, seats: int) -> None:
         self._seats = seats
         self._out: list[list[int]] = []
         self.merits: list[float] | None = None  # once the referee has ended the game
+        self._has_failed = False
 
     @property
     def is_decided(self) -> bool:
-        return self.merits is not None or self._seats - sum(map(len, self._out)) <= 1
+        left = self._seats - sum(map(len, self._out))
+        return self.merits is not None or self._has_failed or left <= 1
+
+    def hear(self, label: str, body: str) -> None:
+        """Take one of a replay's statements. ValueError says what is wrong with it."""
+        if label == "end":
+            self._hear_end(body)
+        elif label == FAILED:
+            if not self._out:
+                raise ValueError("the referee failed with no bot out, so there is no result")
+            self._has_failed = True
+        elif {*body.split()} <= {*map(str, range(1, self._seats + 1))}:
+            self.put_out([*map(int, body.split())])
+        else:
+            raise ValueError(f"there are no seats {body!r:.40} to put out")
 
     def put_out(self, seats: list[int]) -> None:
         if newly_out := sorted(set(seats).difference(*self._out)):
             self._out.append(newly_out)
 
-    def hear_end(self, text: str) -> None:
+    def _hear_end(self, text: str) -> None:
         """What follows `###End`: players from 0, best first, and joined if they are tied."""
         groups = text.split()
         if sorted("".join(groups)) != [str(player) for player in range(self._seats)]:
@@ -55,13 +72,8 @@ class LineTranscript(SeatBySeatTranscript):
         self.is_over = self._places.is_decided
 
     def hear(self, statement: Statement) -> None:
-        if statement.label == "end":
-            self._places.hear_end(statement.body)
-            self.is_over = True
-        elif {*statement.body.split()} <= {*map(str, range(1, self._seats + 1))}:
-            self._places.put_out([*map(int, statement.body.split())])
-        else:
-            raise ValueError(f"there are no seats {statement.body!r:.40} to put out")
+        self._places.hear(statement.label, statement.body)
+        self.is_over |= statement.label in ("end", FAILED)
 
     def outcome(self) -> Outcome:
         return self._places.outcome()
@@ -87,16 +99,23 @@ class _RecordedLines:
 class RunnerTranscript(SeatBySeatTranscript):
     checked = "the turns are in order and the result fits the runner's scores (it was not run)"
 
-    _scores: list[float] | None = None
+    def __init__(self, header: Header) -> None:
+        super().__init__(header)
+        self._scores: list[float] | None = None
+        self._places = Places(self._seats)
 
     def hear(self, statement: Statement) -> None:
         if statement.label == "result":
             self._scores = parse_scores(statement.body, self._seats)
+        elif statement.label in ("out", FAILED):
+            self._places.hear(statement.label, statement.body)
 
     def referee_for_seats(self, recorded: RecordedReferee) -> Referee:
         raise InputError("a runner talks to its bots itself, so their input is not recorded")
 
     def outcome(self) -> Outcome:
+        if self._places.is_decided:
+            return self._places.outcome()
         if not self._scores:
             raise ValueError("the replay has no scores")
         return ranked(self._scores, (), "scores", are_scores=True)
