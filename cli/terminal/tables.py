@@ -18,6 +18,7 @@ from bomber.contest.stats.summary import (
     Summary,
     absentees,
     replaced_anchor,
+    shown_rank,
 )
 from bomber.text import columns_of, printable, printable_lines
 
@@ -56,14 +57,14 @@ _LEAGUE_FIGURES = {
 
 def print_summary(plan: Plan, summary: Summary) -> None:
     notes = list(_notes(plan, summary))
+    rows = [replace(row, rank=shown_rank(summary, row) or 0) for row in summary.standings]
     if isinstance(summary, LeagueSummary):
-        rows = [row if row.games else replace(row, rank=0) for row in summary.standings]
         rows += [replace(row, name=f"{row.name} (anchor)") for row in replaced_anchor(summary)]
         _print_rows(["#", "Name", "Version", *_LEAGUE_FIGURES[plan.ranked_by]], rows)
         notes = [f"Games: {summary.games:,}", *notes, *_league_notes(summary)]
     else:
         if not isinstance(summary, PairSummary):
-            _print_rows(["#", "Name", *_RUN_FIGURES[plan.ranked_by]], summary.standings)
+            _print_rows(["#", "Name", *_RUN_FIGURES[plan.ranked_by]], rows)
             _print_crosstable(summary)
         _print_conduct(summary)
     for note in notes:
@@ -98,6 +99,8 @@ def _notes(plan: Plan, summary: Summary) -> Iterator[str]:
         yield f"Ranked by {first}mean score{allowing}. Each +/- is a 95% interval."
     if summary.failed:
         yield f"Games scored for nobody: {summary.failed:,}"
+    if names := [row.name for row in summary.standings if row.withheld]:
+        yield f"Not ranked until their void games are played again: {', '.join(names)}"
     if summary.cut:
         yield f"Games cut at the limit of {plan.max_turns:,} turns: {summary.cut:,}"
     if summary.repeats:

@@ -183,7 +183,6 @@ def test_a_leagues_void_games_are_played_again_once_its_copy_is_mended(tmp_path)
         league.ok("add", name, "random")
     said = league.ok("run", "--games", 24).stderr
     assert "played again once you mend it" in said
-    assert "grade nobody until" in said
     failed = league.summary()["failed"]
     assert "Void" in league.ok("show").stdout
     next(league.path.glob("game-copy/**/game.py")).write_text(STAKES)
@@ -271,3 +270,59 @@ def test_a_leagues_tables_read_rightly(tmp_path):
     assert re.search(r"\n +base \(anchor\) +1 +0.0 ", shown)
     assert "The anchor is version 1 of base, at 0." in shown
     assert "rated as one set" in shown
+
+
+# Each seat names a number, and the higher card wins. `nan` makes `scores` fail.
+BIDS = """\
+from bomber import GameState
+class Bids(GameState):
+    def __init__(self, seats, random): self.cards, self.bids = random.sample(range(100), 2), []
+    def acting(self): return [len(self.bids)] if len(self.bids) < 2 else []
+    def view(self, seat): return f"CARD {self.cards[seat]}"
+    def play(self, actions): self.bids += map(float, actions.values())
+    def scores(self): return [card + bid * 0 for card, bid in zip(self.cards, self.bids)]
+"""
+
+
+def bids_league(folder, game, **bots):
+    (folder / "rules").mkdir()
+    (folder / "rules/game.py").write_text(game)
+    league = League(folder, "rules/game.py", "--seed", 1)
+    for name, bot in bots.items():
+        league.ok("add", name, bot, "--no-check")
+    return league
+
+
+def test_a_bot_that_voids_its_losses_gets_no_rank(tmp_path):
+    voider = stakes("%s", "[ $b -lt 50 ] && m=nan || m=1").replace('action\\n"', 'action\\n" $m')
+    league = bids_league(tmp_path, BIDS, honest=stakes(1), voider=voider)
+    shown = league.ok("run", "--games", 20).stdout
+    assert "Not ranked until their void games are played again: honest, voider" in shown
+    rows = league.summary()["standings"]
+    assert rows[1]["wins"] > rows[1]["losses"]
+    assert {(row["withheld"], row["rating"], row["mean_score"]) for row in rows} == {
+        (True, None, None)
+    }
+    table = csv.DictReader(league.ok("show", "--csv").stdout.lstrip("\ufeff").splitlines())
+    assert [row["rank"] for row in table] == ["", ""]
+
+
+@pytest.mark.parametrize("is_league", [True, False])
+def test_a_bot_that_the_games_mistake_put_out_plays_again_once_it_is_mended(tmp_path, is_league):
+    mistaken, bots = BIDS.replace("float", "int"), {"whole": stakes(1), "half": stakes(0.5)}
+    if is_league:
+        league = bids_league(tmp_path, mistaken, **bots)
+        run, game = ("league", "run", league.path), next(league.path.glob("game-copy/**/game.py"))
+        run += "--games", 6, "--workers", 1
+    else:
+        run = *tournament(tmp_path, mistaken, bots, games=6), "--out", tmp_path / "out"
+        game = tmp_path / "game.py"
+
+    def faults(*flags):
+        summary = summary_of(*run, *flags)
+        assert (summary["games"], summary["failed"]) == (6, 0)
+        return {row["name"]: row["faults"] for row in summary["standings"]}
+
+    assert faults() == {"whole": {}, "half": {"illegal": 6}}
+    game.write_text(BIDS)
+    assert faults("--allow-changes") == {"whole": {}, "half": {}}

@@ -6,6 +6,7 @@ import msgspec
 
 Status = Literal["ok", "timeout", "crashed", "protocol", "illegal", "disconnected", "not_started"]
 CAME_BACK = "came back"  # the host's remark on a seat whose status is `ok` again
+GAME_RAISED = "the game raised"  # starts the fault of a seat on whose action the game failed
 
 
 class PlayerResult(msgspec.Struct, frozen=True):

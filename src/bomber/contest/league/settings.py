@@ -61,7 +61,7 @@ def take_up_mended_game(
         return replace(plan, game=game, max_turns=max_turns, cuts_fail=cuts_fail)
 
     if has_changed:  # first, since the change has been accepted even if the game does not load
-        _play_failures_again(league, say)
+        _play_failures_again(league, True, say)
     game = league.plan.game.reloaded() if league.format.has_copy else league.plan.game
     check_playable(league, replace(with_game(league.plan), limits=limits))
     if game != league.plan.game:
@@ -70,8 +70,10 @@ def take_up_mended_game(
             league.replace_plan(with_game(league.plan))
 
 
-def _play_failures_again(league: LeagueStore, say: Callable[[str], None]) -> None:
-    if count := league.play_failures_again():
+def _play_failures_again(
+    league: LeagueStore, has_game_changed: bool, say: Callable[[str], None]
+) -> None:
+    if count := league.play_failures_again(has_game_changed):
         say(f"note: the games in which the game failed will be played again: {count:,}")
 
 
@@ -92,7 +94,7 @@ def change_settings(
         check_playable(league, change(league.plan))
         _change_plan(league, change, say)
     if of_game or "max_turns" in settings:
-        _play_failures_again(league, say)
+        _play_failures_again(league, False, say)
     for line in held_back(league.roster()):
         say(line)
 

@@ -31,6 +31,11 @@ class FixedSchedule:
         self._recorder.watch.watch_commands(board.plan, bool(store and awaits_mending(store)))
         if store:
             clear_failures(store.directory)
+        if store and self._stored and self._recorder.watch.has_game_changed:
+            # Who met whom in later rounds followed from the results of earlier ones.
+            first = next(store.games(self._last_stored)).fixture.round if self._has_rounds else 0
+            with store.transaction():
+                store.void_blamed_games(lambda fixture: fixture.round >= first)
         if store and self._stored:
             but = ", except where the game failed" if store.game_failures() else ""
             self._recorder.say(

@@ -15,6 +15,7 @@ from bomber.contest.stats.scoreboard import Record, Scoreboard, Tally
 from bomber.contest.stats.sprt import Verdict, bounds, verdict
 from bomber.match.game import Measure
 
+_FEW_VOID = 5
 _MANY_VOID = 0.1  # of an entrant's games
 
 
@@ -48,6 +49,7 @@ class Standing(msgspec.Struct, frozen=True):
     score_error95: float | None
     void: int  # its games that were scored for nobody
     repeats: int  # its games that are not rated, since they only repeat others
+    withheld: bool  # whether it has so many void games that it gets no rating, and is listed last
 
 
 class Summary(msgspec.Struct, frozen=True):
@@ -165,20 +167,17 @@ def doubts(board: Scoreboard) -> Iterator[str]:
         yield "this run began under a release in which some were never mates; play it anew"
     if plan.ranked_by == "score" and board.scored and not board.totals.scores.count:
         yield "no game has ended with scores, so only who came ahead counts"
-    if any(_has_many_void(board.tallies[number]) for number in board.roster.current):
-        yield (
-            "many games are void. A bot may make the game fail when it is losing, so grade nobody"
-            " until the game is mended"
-        )
     pairs = board.pair_stats
     if board.plan.sprt and pairs and not pairs.pairs_differ and sum(pairs.pentanomial) > 1:
         yield "--sprt gives no verdict, because every pair of games went the same way"
 
 
 def _has_many_void(tally: Tally) -> bool:
-    """Games in which no bot made a move are void too, and show as faults."""
-    unexplained = tally.void - sum(tally.faults.values())
-    return unexplained >= max(5, _MANY_VOID * (tally.void + sum(tally.outcomes)))
+    """If so, its other games may mislead: a bot can make the game fail when it is losing."""
+    played = tally.void + sum(tally.outcomes)
+    # Two bots that never move make a void game too, which hides nothing.
+    has_worked = sum(tally.faults.values()) < played
+    return has_worked and tally.void >= max(_FEW_VOID, _MANY_VOID * played)
 
 
 def rows_of(board: Scoreboard) -> list[Standing]:
@@ -200,6 +199,8 @@ def rows_of(board: Scoreboard) -> list[Standing]:
 
     def merit(number: int) -> tuple[float, ...]:
         row, tally = rows[number], board.tallies[number]
+        if row.withheld:
+            return (-math.inf,)
         points = tally.half_points if counts_points else 0
         order = (row.mean_score, row.rating, points) if by_score else (points, row.rating)
         return tally.stage, *(-math.inf if each is None else each for each in order)
@@ -208,6 +209,11 @@ def rows_of(board: Scoreboard) -> list[Standing]:
     for place, number in enumerate(sorted(board.roster.current, key=merit, reverse=True), 1):
         rows[number] = replace(rows[number], rank=ranks.setdefault(merit(number), place))
     return rows
+
+
+def shown_rank(summary: Summary, row: Standing) -> int | None:
+    is_new = isinstance(summary, LeagueSummary) and not row.games
+    return None if is_new or row.withheld else row.rank or None
 
 
 def absentees(rows: list[Standing]) -> list[Standing]:
@@ -258,7 +264,10 @@ def _row(
     losses, draws, wins = tally.outcomes
     games, score_digits = losses + draws + wins, _score_digits(board)
     digits = 2 if board.plan.ranked_by == "wins" else score_digits
-    is_rated, is_timed = games or number == roster.anchor, tally.think_ms > 0 and tally.timed > 0
+    withheld = _has_many_void(tally)
+    is_measured = games > 0 and not withheld
+    is_rated = is_measured or (number == roster.anchor and not withheld)
+    is_timed = tally.think_ms > 0 and tally.timed > 0
     return Standing(
         rank=0,
         name=version.name,
@@ -275,8 +284,8 @@ def _row(
         missed=tally.missed,
         mean_think_ms=round(tally.think_ms / tally.timed, 3) if is_timed else None,
         longest_think_ms=round(tally.longest_ms, 3) if is_timed else None,
-        mean_score=_rounded(score, score_digits) if games else None,
-        field_error95=round(rating.field_error95, digits) if games else None,
+        mean_score=_rounded(score, score_digits) if is_measured else None,
+        field_error95=round(rating.field_error95, digits) if is_measured else None,
         version=version.version,
         state=version.state,
         number=number,
@@ -284,7 +293,8 @@ def _row(
         failed_version=latest.version if latest.state == "failed" else None,
         failure=version.failure,
         held_back=bool(version.held) and version.state == "playing",
-        score_error95=_rounded(score_error, score_digits) if games else None,
+        score_error95=_rounded(score_error, score_digits) if is_measured else None,
         void=tally.void,
         repeats=board.sets.tallies[number].repeats * board.plan.set_size,
+        withheld=withheld,
     )

@@ -1,7 +1,7 @@
 """The directory in which a contest keeps its plan, games and logs. See docs/file-formats.md."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ import msgspec
 from bomber.contest.plan import Fixture, GameRecord, Plan
 from bomber.errors import BomberError, InputError
 from bomber.games.registry import decode_game
-from bomber.match.result import Result
+from bomber.match.result import GAME_RAISED, Result
 
 FILE_NAME = "results.sqlite"
 REPLAYS, LOGS = "replays", "logs"  # folders with a file for each game
@@ -86,6 +86,20 @@ class Store:
         """Of the games up to this number, how many failed through the game's own fault."""
         query = f"SELECT count(*) FROM games WHERE result IS NULL AND number <= {last}"
         return self._value(query)
+
+    def void_blamed_games(self, may_play_again: Callable[[Fixture], bool]) -> int:
+        """Make those games void in which the game failed on an action, and put its seat out.
+
+        The mistake may have been the game's own, so its mended version must decide them anew.
+        """
+        query = """SELECT * FROM games WHERE EXISTS (SELECT 1 FROM json_each(result, '$.players')
+            WHERE json_extract(value, '$.fault') LIKE ? || '%')"""
+        blamed = map(game_in, self.database.execute(query, (GAME_RAISED,)))
+        games = [game for game in blamed if may_play_again(game.fixture)]
+        for game in games:
+            why = f"{GAME_RAISED} an error on an action, and has been changed since"
+            self.add(GameRecord(game.fixture, None, why, game.replay))
+        return len(games)
 
     def ends_all_within(self, max_turns: int) -> bool:
         """Whether each scored game would have gone the same way under this limit."""

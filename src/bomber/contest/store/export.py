@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
-from bomber.contest.stats.summary import LeagueSummary, Summary, absentees, public_row
+from bomber.contest.stats.summary import LeagueSummary, Summary, absentees, public_row, shown_rank
 from bomber.errors import BomberError
 
 _COLUMNS = (
@@ -40,12 +40,11 @@ def standings_csv(summary: Summary, names: Mapping[str, str]) -> bytes:
     """A row for each entrant, fit to publish."""
     rows, columns = summary.standings, list(_COLUMNS)
     if isinstance(summary, LeagueSummary):
-        ranked = [row if row.games else replace(row, rank=0) for row in rows]
-        rows, columns = ranked + absentees(summary.versions), list(_LEAGUE_COLUMNS)
+        rows, columns = rows + absentees(summary.versions), list(_LEAGUE_COLUMNS)
     table: list[Iterable[object]] = [columns]
     for row in rows:
         cells = asdict(public_row(row, names))
-        cells |= {"rank": row.rank or None, "faults": sum(row.faults.values())}
+        cells |= {"rank": shown_rank(summary, row), "faults": sum(row.faults.values())}
         cells["ranked_by"] = summary.ranked_by
         table.append([cells[column] for column in columns])
     return _csv(table)

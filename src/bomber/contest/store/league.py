@@ -163,13 +163,15 @@ class LeagueStore(Store):
                 return None
             return self._totals.add_set(self.plan, list(map(game_in, rows)))
 
-    def play_failures_again(self) -> int:
+    def play_failures_again(self, has_game_changed: bool) -> int:
         """Make the games that the game failed in pending, where all their entrants still play.
 
         Each stays void until it is played.
         """
         with self.transaction():
             due = set(self.roster().playing)
+            if has_game_changed and self.void_blamed_games(lambda f: due.issuperset(f.entrants)):
+                self._totals.count_anew(self.plan)
             failed = map(game_in, self._execute("SELECT * FROM games WHERE result IS NULL"))
             fixtures = [game.fixture for game in failed if due.issuperset(game.fixture.entrants)]
             rows = [(fixture.number, as_json(fixture)) for fixture in fixtures]

@@ -100,6 +100,7 @@ class StoredTotals:
         for game in map(game_in, self._execute("SELECT * FROM games ORDER BY number")):
             board.add(game)
         self._execute("DELETE FROM pairs")
+        self._execute("DELETE FROM tables")
         self._save_games(
             board.totals, dict(enumerate(board.tallies)), dict(enumerate(board.records))
         )

@@ -24,7 +24,7 @@ function legendOf({ format, summary: { ranked_by: measure, failed, cut, repeats 
   const lines = [
     measure === "score" && `Ranked by ${first}mean score${allowing}, with 95% intervals.`,
     format === "league" && LEAGUE_LEGENDS[measure],
-    failed > 0 && "A void game is scored for nobody. If there are many, these ranks are in doubt.",
+    failed > 0 && "A void game is scored for nobody. A bot with many has no rank.",
     cut > 0 && `${plural(cut, "game was", "games were")} cut at the limit on turns.`,
     repeats > 0 &&
       `${count(repeats)} games only repeat others: a pairing whose sets all go the same way is` +
@@ -34,7 +34,9 @@ function legendOf({ format, summary: { ranked_by: measure, failed, cut, repeats 
 }
 
 function leagueTiles({ title, labels, anchor, summary: { games, failed, standings } }) {
-  const leaders = standings.filter((row) => row.rank === 1 && row.games).map(({ name }) => name);
+  const leaders = standings
+    .filter((row) => row.rank === 1 && row.games && !row.withheld)
+    .map(({ name }) => name);
   return [
     leaders.length > 0 && tile("Leader", leaders.join(", "), title),
     tile("Games", count(games), failed ? `${count(failed)} more scored for nobody` : "scored"),

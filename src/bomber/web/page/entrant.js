@@ -72,6 +72,7 @@ function overview({ versions, histories, rivals, log }, number, { labels, summar
       {},
       tile("Entrant", shown.name, `version ${shown.version}, ${shown.state}`),
       shown.rank * shown.games > 0 &&
+        !shown.withheld &&
         tile("Rank", count(shown.rank), `of ${count(standings.length)}`),
       tile(title, value === null ? NONE : measured(value, error), interval),
       tile("Won, drawn, lost", `${shown.wins}–${shown.draws}–${shown.losses}`, "by this version"),

@@ -84,7 +84,7 @@ export function standingsTable(contest) {
     // A replaced anchor has a row beside its successor's.
     const isBeside = row.state === "replaced" && row.number === contest.anchor;
     const name = isBeside ? `${row.name} (anchor)` : row.name;
-    const place = ((row.games || !isLeague) && row.rank) || NONE;
+    const place = ((row.games || !isLeague) && !row.withheld && row.rank) || NONE;
     return [nameCells(place, name, linkOf(contest, row)), cellsOf(row, heads, isLeague)];
   };
   return table(".standings", ["#", "Bot", ...heads], rows.map(cells));

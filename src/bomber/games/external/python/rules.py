@@ -16,6 +16,7 @@ from bomber.games.external.python.free_text import Inquiry, Texts
 from bomber.games.external.python.game import PythonGame
 from bomber.games.external.python.state import DISQUALIFIED, GameState
 from bomber.match.pictures import LIMIT, parse_picture
+from bomber.match.result import GAME_RAISED
 from bomber.text import printable
 
 LONGEST_ACTION = 4096  # characters
@@ -132,9 +133,7 @@ class CheckedRules:
                 was_out = seat in self._out or seat in faults
                 self._is_broken |= was_out or seat not in texts
                 if not was_out:
-                    faults[seat] = printable(
-                        f"the game raised {kind:.60} on its action {text!r:.60}"
-                    )
+                    faults[seat] = printable(f"{GAME_RAISED} {kind:.60} on its action {text!r:.60}")
                     texts[seat] = self._stand_in(seat)
             if not self._can_go_on(faults):
                 return first_raised
