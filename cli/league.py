@@ -26,7 +26,8 @@ from bomber.contest.stats.summary import LeagueSummary, rows_of, summarize
 from bomber.contest.store.export import standings_csv
 from bomber.contest.store.opening import editing_league, reading_league
 from bomber.contest.store.report import read_board
-from bomber.entries.preparation import Instructions
+from bomber.entries.bot_file import Instructions
+from bomber.entries.fetching import RegistryError
 from bomber.errors import GameError, InputError
 from bomber.match.admission import check_spec
 from bomber.match.clocks import parse_clock_changes
@@ -90,6 +91,9 @@ def init(
 @click.option("--protocol", metavar="P", help="What it speaks.  [default: found out]")
 @click.option("--build", metavar="COMMAND", help="Build it so, in a shell.  [default: found out]")
 @click.option("--run", metavar="COMMAND", help="Run it so.  [default: found out]")
+@click.option(
+    "--forget", is_flag=True, help="Drop the --protocol, --build and --run given earlier."
+)
 @click.option("--clock", metavar="KEY=N,...", help="Its own clock, as in nodes=1000.")
 @click.option("--no-check", is_flag=True, help="Let it in without `bomber check`.")
 @json_option
@@ -100,18 +104,20 @@ def add(
     protocol: str | None,
     build: str | None,
     run: str | None,
+    forget: bool,
     clock: str | None,
     no_check: bool,
     as_json: bool,
 ) -> None:
     """Copy, build and check a bot, and add it as NAME, or as a new version of NAME.
 
-    It exits with 1 if the bot fails. The last good version then stays in.
+    It exits with 1 if the bot fails. The last good version then stays in. --protocol, --build and
+    --run hold for NAME's later versions too.
 
     \b
     Examples:
       bomber league add class alice alice.zip
-      bomber league add class bob bob/ --build 'go build -o bot' --run ./bot
+      bomber league add class bob bob/ --build 'ghc -O Main.hs' --run ./Main
     """
     for text in filter(None, (build, run, None if os.path.exists(source) else source)):
         if not is_utf8(text):
@@ -126,7 +132,12 @@ def add(
     given = Instructions(protocol and protocol.strip().lower(), build, command, not no_check)
     with editing_league(directory) as opened:
         try:
-            added = adding.add(opened, name, source, given, changes)
+            added = adding.add(opened, name, source, given, changes, forget)
+        except RegistryError as error:
+            raise RegistryError(
+                f"{error}\nNothing is held against {printable(name)}; add it again once"
+                " the registry can be reached"
+            ) from None
         except GameError as error:
             raise GameError(
                 f"{error}\n{printable(name)} is left out, since the game failed while checking it;"

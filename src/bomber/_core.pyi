@@ -422,6 +422,7 @@ class U3tSearch:
 
 _Array: TypeAlias = Any  # before Python 3.12, NumPy's stubs do not say that an array is a buffer
 
+def has_avx2() -> bool: ...
 def next_game_seed(seed: int) -> int:
     """The seed of the game that follows the one of `seed`. It is below 2**63."""
 

@@ -41,7 +41,15 @@ class TomlFile:
 
     def read(self, shape: type[Shape]) -> Shape:
         """The file as a struct. Keys may be in any letter case, with `-` for `_`."""
-        table = self._with_known_keys(self._parse(), shape, ())
+        table = self._parse()
+        self._refuse_lost_backslashes()
+        return self._convert(self._with_known_keys(table, shape, ()), shape)
+
+    def read_known(self, shape: type[Shape]) -> Shape:
+        """The part of another program's file that the struct has keys for."""
+        return self._convert(self._parse(), shape)
+
+    def _convert(self, table: object, shape: type[Shape]) -> Shape:
         try:
             return msgspec.convert(table, shape)
         except msgspec.ValidationError as error:
@@ -69,15 +77,13 @@ class TomlFile:
             line = self._text.count("\n", 0, deep.start()) + 1
             raise InputError(f"{self._path}:{line}: a name has more than {_MOST_DOTS} dots")
         try:
-            table = tomllib.loads(self._text)
+            return tomllib.loads(self._text)
         except (ValueError, RecursionError) as error:
             found = re.search(r"\(at line (\d+), column \d+\)$", str(error))
             line = int(found[1]) if found else self._text.rstrip().count("\n") + 1
             is_bad_escape = re.search("hex value|Unescaped", str(error))  # tomllib has one class
             advice = f"; {_BACKSLASH_ADVICE}" if is_bad_escape else ""
             raise InputError(f"{self._path}:{line}: not valid TOML: {error}{advice}") from None
-        self._refuse_lost_backslashes()
-        return table
 
     def _refuse_lost_backslashes(self) -> None:
         """Refuse a path such as "bots\\best", which TOML reads as having a backspace in it."""

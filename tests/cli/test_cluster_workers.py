@@ -84,6 +84,17 @@ def test_a_bot_that_runs_nowhere_still_forfeits(cluster):
     assert done.stderr.count("false fails on every worker") == 1
 
 
+def test_a_bot_that_plays_here_and_on_no_worker_is_not_scored(cluster, tmp_path):
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/only-here").symlink_to(shutil.which("sh"))
+    needy = f"frames:sh -c 'exec only-here {BIDDER} 2'"
+    match = "match", AUCTION, needy, bidder(1), "--name", "needy", "--out", tmp_path / "out"
+    env = ENV | {"PATH": f"{tmp_path}/bin:{ENV['PATH']}"}
+    done = bomber(*match, "--scheduler", cluster.address, env=env)
+    assert (done.returncode, stored_numbers(tmp_path / "out")) == (1, [])
+    assert "needy plays on this machine but on no worker" in done.stderr
+
+
 def test_with_no_fit_worker_the_games_stay_missing(cluster, tmp_path):
     (tmp_path / "bin").mkdir()
     (tmp_path / "bin/only-here").symlink_to(shutil.which("sh"))

@@ -33,7 +33,9 @@ def played(placement, entrants, workers, crashes, rng):
 @pytest.mark.parametrize("seed", range(30))
 def test_only_a_programs_own_crashes_count_and_only_bad_workers_are_named(seed):
     rng, said = random.Random(seed), []
-    placement = Placement(["sound", "needy", "broken", "also broken"], said.append)
+    placement = Placement(
+        ["sound", "needy", "broken", "also broken"], said.append, lambda fixture: None
+    )
 
     def crashes(entrant, worker):
         return entrant >= 2 or (entrant == 1 and worker != "good")
@@ -51,7 +53,10 @@ def test_only_a_programs_own_crashes_count_and_only_bad_workers_are_named(seed):
 
 
 def test_a_crash_on_a_barred_worker_never_counts():
-    rng, placement = random.Random(1), Placement(["needy", "sound"], lambda line: None)
+    rng, placement = (
+        random.Random(1),
+        Placement(["needy", "sound"], lambda line: None, lambda fixture: None),
+    )
 
     def crashes(entrant, worker):
         return (entrant, worker) == (0, "bad")
@@ -64,7 +69,10 @@ def test_a_crash_on_a_barred_worker_never_counts():
 
 @pytest.mark.parametrize("seed", range(30))
 def test_bots_that_crash_by_chance_seldom_get_a_second_try_and_stop_nothing(seed):
-    rng, placement = random.Random(seed), Placement(["a", "b"], lambda line: None)
+    rng, placement = (
+        random.Random(seed),
+        Placement(["a", "b"], lambda line: None, lambda fixture: None),
+    )
     for worker in "vw":
         played(placement, (0, 1), [worker], lambda *_: False, rng)
     firsts = [

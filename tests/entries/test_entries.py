@@ -11,11 +11,20 @@ from contest.leagues import SHELL_BOT, League, bot_text, zipped
 
 from bomber.entries import building, files
 from bomber.entries.intake import take
-from bomber.entries.recognition import UnrecognisedError, read_sources, recognise
+from bomber.entries.recipe import EntryError
+from bomber.entries.recognition import Contents
 from bomber.errors import InputError
 from harness import bomber, json_lines, linux_only
 
 TOOLS = {"python": "sh", "javascript": "node", "cpp": "c++", "java": "javac", "rust": "rustc"}
+
+
+def build(command, folder, is_confined, say=print):
+    try:
+        building.Builder(folder, is_confined, say).run(command)
+    except EntryError as error:
+        return str(error)
+    return None
 
 
 def names_in(folder):
@@ -58,13 +67,13 @@ def test_a_zipped_starter_is_built_in_the_sandbox_and_plays(tmp_path, language):
 )
 def test_the_main_file_is_found(tmp_path, sources, run):
     take(zipped(tmp_path / "a.zip", sources | {"README": ""}), folder := tmp_path / "entry")
-    assert " ".join(recognise(folder, read_sources(folder)).run).endswith(run)
+    assert " ".join(Contents(folder).recognise().plain().run).endswith(run)
 
 
 def test_two_likely_main_files_are_named_and_not_guessed(tmp_path):
     take(zipped(tmp_path / "a.zip", {"v1.py": "", "v2.py": ""}), folder := tmp_path / "entry")
-    with pytest.raises(UnrecognisedError, match=r"v1\.py, v2\.py"):
-        recognise(folder, read_sources(folder))
+    with pytest.raises(EntryError, match=r"v1\.py, v2\.py"):
+        Contents(folder).recognise().plain()
 
 
 @pytest.mark.parametrize("name", ["../out", "a/../../out", "..\\out", "C:/out", "{tmp}/out"])
@@ -158,13 +167,11 @@ def test_a_build_is_held_to_its_limits_and_leaves_nothing_running(tmp_path, monk
     monkeypatch.setattr(building, "BUILD_SECONDS", 0.3)
     said = []
     script = "sleep 100 & echo $!; cat; wait"
-    assert "limit of 0.3 s" in building.build(
-        ("sh", "-c", script), "sh", tmp_path, False, said.append
-    )
+    assert "limit of 0.3 s" in build(("sh", "-c", script), tmp_path, False, said.append)
     assert subprocess.run(["ps", "-p", said[0]], capture_output=True).returncode == 1
     monkeypatch.setattr(building, "BUILT_BYTES", 1 << 20)
     script = "head -c 2000000 /dev/zero > big"
-    assert "limit of 1 MB" in building.build(("sh", "-c", script), "sh", tmp_path, False, print)
+    assert "limit of 1 MB" in build(("sh", "-c", script), tmp_path, False)
 
 
 @linux_only
@@ -172,7 +179,7 @@ def test_a_build_in_the_sandbox_reaches_only_its_own_folder(tmp_path):
     (folder := tmp_path / "entry").mkdir()
     (tmp_path / "rival").write_text("secret")
     script = "cat ../rival > seen; echo x > ../planted; ln -s ../rival door; true"
-    assert building.build(("sh", "-c", script), "sh", folder, True, print) is None
+    assert build(("sh", "-c", script), folder, True) is None
     assert names_in(tmp_path) == ["entry/seen", "rival"]
     assert (folder / "seen").read_text() == ""
 
@@ -245,12 +252,12 @@ def test_a_confined_build_gets_the_tool_that_is_on_the_path(tmp_path, tool):
     if not shutil.which(tool):
         pytest.skip(f"{tool} is not on PATH")
     script = f"{tool} --version > version"
-    assert building.build(("sh", "-c", script), "sh", tmp_path, True, print) is None
+    assert build(("sh", "-c", script), tmp_path, True) is None
     expected = subprocess.run([tool, "--version"], capture_output=True, text=True, cwd="/").stdout
     assert (tmp_path / "version").read_text() == expected
 
 
 def test_a_build_that_leaves_too_long_a_path_fails_alone(tmp_path):
     script = "import os\nfor _ in range(30): os.mkdir('d' * 200); os.chdir('d' * 200)"
-    why = building.build((sys.executable, "-c", script), sys.executable, tmp_path, False, print)
+    why = build((sys.executable, "-c", script), tmp_path, False)
     assert "cannot be read" in why

@@ -18,6 +18,15 @@ LONGEST_NAME = 200
 State = Literal["playing", "replaced", "retired", "failed"]
 
 
+class Flags(msgspec.Struct, frozen=True):
+    """What the host said of an entrant. It holds for later versions with the same bot.toml."""
+
+    protocol: str | None
+    build: str | None
+    run: tuple[str, ...] | None
+    bot_file: str | None  # that file's digest, if the hand-in had one
+
+
 class Version(msgspec.Struct, frozen=True):
     """Games name it by its place in the list of all versions, from 0."""
 
@@ -31,6 +40,7 @@ class Version(msgspec.Struct, frozen=True):
     digest: str | None = None  # of the files that were handed in
     may_anchor: bool = True  # not if it was retired or held back before it had a game
     held: str | None = None  # why it cannot run under the league's limits, and so gets no games
+    flags: Flags | None = None
 
     @property
     def label(self) -> str:

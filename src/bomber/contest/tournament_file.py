@@ -23,9 +23,9 @@ from bomber.contest.schedules.fixtures import planned_games
 from bomber.contest.seeds import with_secret
 from bomber.contest.store.report import Begun, begun_in
 from bomber.contest.tournament_keys import Folders, Written, given, locate_key, read_keys
+from bomber.entries.bot_file import Instructions
 from bomber.entries.hand_ins import NOT_BUILT, HandIn, find_hand_ins
 from bomber.entries.limits_trial import why_unable_to_play
-from bomber.entries.preparation import Instructions
 from bomber.errors import GameError, InputError
 from bomber.games.choice import parse_bot
 from bomber.match.admission import check_confinement, check_seats, check_spec

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from bomber.entries.bot_file import Instructions
 from bomber.entries.files import digest_of
 from bomber.entries.intake import take
 from bomber.entries.mirroring import mirror
-from bomber.entries.preparation import Instructions, Prepared, prepare
+from bomber.entries.preparation import Prepared, prepare
 from bomber.errors import BomberError, GameError
 from bomber.match.spec import MatchSpec
 from bomber.system.locks import wait_for_lock
@@ -29,13 +30,13 @@ def changing(cache: Path) -> Iterator[None]:
 
 
 class Entry:
-    """One hand-in's folder. `contest` is the directory with the cache, which is never copied."""
+    """One hand-in's folder. `contest` is the directory with the `cache`, and is never copied."""
 
-    def __init__(self, folder: Path, contest: Path) -> None:
+    def __init__(self, folder: Path, cache: Path, contest: Path) -> None:
         self.folder = self.cwd = folder
         self.digest: str | None = None  # of the files as they were handed in
         self.notes: list[str] = []
-        self._contest = contest
+        self._downloads, self._contest = cache / "downloads", contest
 
     def take(self, source: Path, words: Iterable[str] = ()) -> None:
         """Copy a file, a folder or a zip. `words` are of the commands that will run in it."""
@@ -57,6 +58,6 @@ class Entry:
         given: Instructions,
         on_game_failure: Callable[[GameError], None] | None = None,
     ) -> Prepared:
-        prepared = prepare(self.cwd, spec, given, on_game_failure)
+        prepared = prepare(self.cwd, self._downloads, spec, given, on_game_failure)
         prepared.log[:0] = self.notes
         return prepared

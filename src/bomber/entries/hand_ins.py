@@ -9,10 +9,13 @@ from typing import NamedTuple
 import msgspec
 
 from bomber.entries.archive import OTHER_ARCHIVES, is_zip
+from bomber.entries.bot_file import Instructions
 from bomber.entries.cache import Entry, changing
+from bomber.entries.fetching import RegistryError
 from bomber.entries.files import digest_of, stamp_of
-from bomber.entries.preparation import Instructions, Prepared
-from bomber.entries.recognition import is_source_name, runnable_bot
+from bomber.entries.languages import is_source_name
+from bomber.entries.preparation import Prepared
+from bomber.entries.recipe import runnable_bot
 from bomber.errors import InputError
 from bomber.match.spec import BotSpec, MatchSpec
 from bomber.text import folded, is_utf8, printable
@@ -40,7 +43,7 @@ class HandIn(NamedTuple):
         folder = self.copies / "bots" / self.name
         log = self.copies / "logs" / f"{self.name}.log"
         with changing(self.copies):
-            prepared = self._prepared(Entry(folder, COPIES), spec, given, warn)
+            prepared = self._prepared(Entry(folder, self.copies, COPIES), spec, given, warn)
             log.parent.mkdir(exist_ok=True)
             log.write_text("".join(f"{line}\n" for line in prepared.log), "utf-8", "replace")
         if prepared.failure:
@@ -68,9 +71,15 @@ class HandIn(NamedTuple):
         except InputError as error:
             return Prepared("", (), [str(error)], str(error))
         name = printable(self.name)
-        prepared = entry.prepare(
-            spec, given, lambda error: say(f"warning: {name} is not checked: {error}")
-        )
+        try:
+            prepared = entry.prepare(
+                spec, given, lambda error: say(f"warning: {name} is not checked: {error}")
+            )
+        except RegistryError as error:
+            raise RegistryError(
+                f"{name}: {error}\nNo game was played, so that {name} does not forfeit; run it"
+                " again once the registry can be reached"
+            ) from None
         note.write_bytes(msgspec.json.encode(_Kept(key, prepared, digest_of(entry.folder))))
         return prepared
 

@@ -1,195 +1,169 @@
-"""Tells from a folder's files how to build and run the bot in it."""
+"""Tells from an entry's files which of them is the bot, and which project builds it."""
 
 import re
-from collections.abc import Callable, Iterator
-from pathlib import Path, PurePath, PurePosixPath
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple, TypeVar
 
-from msgspec.structs import replace
-
-from bomber.entries import starters
 from bomber.entries.files import walk
-from bomber.match.spec import BotSpec
-from bomber.system.compilers import C_COMPILER, LINK_FLAGS
-from bomber.system.installation import PROGRAM_SUFFIX
-from bomber.system.programs import is_program
+from bomber.entries.languages import LANGUAGES, Bot, Language, is_source_name
+from bomber.entries.projects.cargo import Cargo
+from bomber.entries.projects.dotnet import Dotnet
+from bomber.entries.projects.go import Go
+from bomber.entries.projects.gradle import Gradle
+from bomber.entries.projects.make import CMake, Make
+from bomber.entries.projects.maven import Maven
+from bomber.entries.projects.npm import Npm
+from bomber.entries.projects.project import USUAL_NAMES, Project, UnclearError, only, unclear
+from bomber.entries.projects.python import Python
+from bomber.entries.recipe import EntryError, Recipe
+from bomber.entries.sources import Sources, code_of, folder_of, is_auxiliary, read_sources
+from bomber.system.programs import find_program, is_program
 
-PYTHON = "{python}"  # stands for the Python that runs bomber, wherever that is by then
+_T = TypeVar("_T")
 
-_BUILT, _CLASSES = f"built-bot{PROGRAM_SUFFIX}", "built-classes"
-_RUN_BUILT = (f"./{_BUILT}",)
-_READ_BYTES, _ALL_READ_BYTES = 1 << 20, 16 << 20
-_USUAL_NAMES = "main", "__main__", "bot", "index", "player"
-_NOT_THE_BOT = re.compile(
-    r"(^|/)(tests?[/_.]|conftest|setup\.py|build\.rs|target/|v?env/)|[_.]test\."
-)
+# Of two in one folder, the first counts.
+_PROJECTS = Python, Npm, Cargo, Maven, Gradle, CMake, Make, Go, Dotnet
 _IMPORT = re.compile(r"^[ \t]*(?:import|from)\b.*|\brequire\(.*", re.MULTILINE)
-_READS_INPUT = re.compile(r"play_(?:u3tp|frames|tcp)|stdin|input\(|readline|socket|net\b|open\(0")
-_COMMENTS = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
-
-Sources = dict[str, str]  # the text of each file, by its relative path
+_GENERATED = re.compile(r"(^|/)(out|output|dist|build|bin|generated)/", re.IGNORECASE)
 
 
-class UnrecognisedError(Exception):
-    pass
-
-
-class Recipe(NamedTuple):
-    language: str
-    run: tuple[str, ...]
-    build: tuple[str, ...] = ()
-    renames: tuple[tuple[str, str], ...] = ()  # of files, each from and to, before the build
-
-
-class _Doubts(NamedTuple):
-    """What speaks against a file being the main one, the weightiest first. The least wins."""
-
-    reads_no_input: bool
-    depth: int
-    has_unusual_name: bool
+class _Candidate(NamedTuple):
+    bot: Bot
+    language: Language
+    project: Project | None
+    reads_input: bool
     is_module: bool
-    place_among_names: int
+
+    @property
+    def first_doubts(self) -> tuple[bool, int, bool]:
+        """What speaks against it, the weightiest first. A project lies where its manifest does."""
+        project = self.project if self.project and self.project.is_compiled else None
+        depth = (project.manifest if project else self.bot.main).count("/")
+        return not self.reads_input, depth, not project
+
+    def later_doubts(self, signs: Sequence[str]) -> tuple[int, ...]:
+        name, text = self.bot.main, self.bot.sources[self.bot.main]
+        stem = PurePosixPath(name).stem.lower()
+        place = USUAL_NAMES.index(stem) if stem in USUAL_NAMES else len(USUAL_NAMES)
+        return (
+            *(name.count("/"), stem not in USUAL_NAMES, self.is_module, place),
+            not re.search(self.language.input_sign, text),
+            bool(_GENERATED.search(name)),
+            not any(re.search(sign, text) for sign in signs),
+        )
 
 
-class _Language(NamedTuple):
-    suffixes: tuple[str, ...]
-    main_sign: re.Pattern[str] | None  # what the main file has; None for a script
-    recipe: Callable[[Path, str, Sources], Recipe]  # from the folder, the main file and all files
+class Recognised(NamedTuple):
+    what: str
+    bots: list[Bot]  # equally likely main files, of which the project's build decides
+    project: Project | None
+    plain: Callable[[], Recipe]  # how it is built without its project
 
 
-def runnable_bot(bot: BotSpec) -> BotSpec:
-    """The bot, with today's Python in the place of PYTHON."""
-    command = tuple(starters.PYTHON if word == PYTHON else word for word in bot.command)
-    return replace(bot, command=command)
+class Contents:
+    """The files of an entry."""
 
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        paths = filter(Path.is_file, walk(folder))
+        self.files = [path.relative_to(folder).as_posix() for path in paths]
+        own = [name for name in self.files if "node_modules/" not in name]
+        self.sources = read_sources(folder, list(filter(is_source_name, own)))
+        names = [(name, PurePosixPath(name).name) for name in own]
+        self.projects: list[Project] = [
+            kind(folder, name, self.files)
+            for kind in _PROJECTS
+            for name, last in names
+            if re.fullmatch(kind.manifests, last)
+        ]
 
-def is_source_name(name: str) -> bool:
-    return name.lower().endswith(_SUFFIXES)
+    def outer_projects(self) -> list[Project]:
+        """One of each kind that has a manifest at the top."""
+        return [*{type(each): each for each in self.projects[::-1] if not each.place}.values()]
 
+    def recognise(self, signs: Sequence[str] = ()) -> Recognised:
+        """`signs` are patterns of what the source of this game's bots has in it."""
+        candidates = [each for language in LANGUAGES for each in self._candidates(language)]
+        if not candidates:
+            return self._program()
+        likely = _least(candidates, lambda each: each.first_doubts)
+        named: list[str] = []
+        for owner in dict.fromkeys(each.project for each in likely if each.project):
+            bots = [each.bot for each in candidates if each.project is owner]
+            named += [bot.main for bot in owner.named(bots)]
+        likely = [each for each in candidates if each.bot.main in named] or likely
+        likely = _least(likely, lambda each: each.later_doubts(signs))
+        first, bots = likely[0], [each.bot for each in likely]
+        project = first.project if all(each.project is first.project for each in likely) else None
+        what = f"{first.language.name}, from {first.bot.main}"
+        if project:
+            what = f"{first.language.name}, with {project.name} ({project.manifest})"
+        return Recognised(what, bots, project, lambda: only(bots, first.language.recipe))
 
-def read_sources(folder: Path) -> Sources:
-    sources, room = {}, _ALL_READ_BYTES
-    for path in walk(folder):
-        name = path.relative_to(folder).as_posix()
-        if is_source_name(name) and "node_modules/" not in name and path.is_file():
-            with path.open("rb") as file:
-                data = file.read(min(_READ_BYTES, room))
-            sources[name], room = data.decode("utf-8-sig", "replace"), room - len(data)
-    return sources
-
-
-def recognise(folder: Path, sources: Sources) -> Recipe:
-    """Work out how to build and run the bot in `folder`."""
-    rated = [(*each, kind) for kind in _LANGUAGES for each in _mains(kind, _own(kind, sources))]
-    best = min((doubts for doubts, _, _ in rated), default=None)
-    found = [(main, kind) for doubts, main, kind in rated if doubts == best]
-    if len(found) == 1:
-        [(main, kind)] = found
-        return kind.recipe(folder, main, _own(kind, sources))
-    if found:
-        names = ", ".join(main for main, _ in found[:8])
-        raise UnrecognisedError(f"it is not clear which file is the bot: {names}")
-    files = [
-        PurePosixPath(*path.relative_to(folder).parts) for path in walk(folder) if path.is_file()
-    ]
-    programs = [Recipe("Java", ("java", "-jar", f"./{f}")) for f in files if f.suffix == ".jar"]
-    programs += [Recipe("a program", (f"./{f}",)) for f in files if is_program(folder / f)]
-    if not programs and any(file.suffix.lower() == ".zip" for file in files):
-        raise UnrecognisedError("it is a zip inside a zip or a folder; hand in the inner one")
-    if len(programs) != 1:
-        raise UnrecognisedError("it has no main file in Python, JavaScript, C++, C, Java or Rust")
-    return programs[0]
-
-
-def _own(kind: _Language, sources: Sources) -> Sources:
-    return {name: text for name, text in sources.items() if name.lower().endswith(kind.suffixes)}
-
-
-def _mains(kind: _Language, sources: Sources) -> Iterator[tuple[_Doubts, str]]:
-    """The name of each file that could be the main one, after the doubts about it."""
-    names = [name for name in sources if not _NOT_THE_BOT.search(name.lower())] or [*sources]
-    imports = {name: set[str]() for name in names}
-    if kind.main_sign:
-        names = [name for name in names if kind.main_sign.search(_code(sources[name]))]
-    else:
-        for name, words in imports.items():
-            words.update(re.findall(r"\w+", " ".join(_IMPORT.findall(sources[name]))))
-            words.discard(PurePath(name).stem)
-    imported = set[str]().union(*imports.values())
-    readers = {name for name in names if kind.main_sign or _READS_INPUT.search(sources[name])}
-    reading_modules = {PurePath(name).stem for name in readers}
-    for name in names:
-        stem = PurePath(name).stem
-        reads = name in readers or not imports[name].isdisjoint(reading_modules)
-        is_usual = stem.lower() in _USUAL_NAMES
-        place = _USUAL_NAMES.index(stem.lower()) if is_usual else len(_USUAL_NAMES)
-        is_module = stem in imported and "__main__" not in sources[name]
-        yield _Doubts(not reads, name.count("/"), not is_usual, is_module, place), name
-
-
-def _code(text: str) -> str:
-    return _COMMENTS.sub("", text)
-
-
-def _python(folder: Path, main: str, sources: Sources) -> Recipe:
-    return Recipe("Python", (PYTHON, f"./{main}"))
-
-
-def _javascript(folder: Path, main: str, sources: Sources) -> Recipe:
-    return Recipe("JavaScript", ("node", f"./{main}"))
-
-
-def _c_or_cpp(folder: Path, main: str, sources: Sources) -> Recipe:
-    includes = (re.findall(r'#\s*include\s*"([^"\n]+)"', text) for text in sources.values())
-    included = {PurePath(name).name for names in includes for name in names}
-    parts = [
-        name
-        for name, text in sources.items()
-        if PurePath(name).name not in included
-        and not (_NOT_THE_BOT.search(name.lower()) or _C_MAIN.search(_code(text)))
-    ]
-    files = [f"./{name}" for name in dict.fromkeys([main, *parts])]
-    flags = "-O2", "-pthread", "-I.", "-Iinclude", "-o", _BUILT
-    if all(name.lower().endswith(".c") for name in files):
-        return Recipe("C", _RUN_BUILT, (C_COMPILER, *flags, "-x", "c", *files, "-lm", *LINK_FLAGS))
-    build = "c++", "-std=gnu++20", *flags, "-x", "c++", *files, *LINK_FLAGS
-    return Recipe("C++", _RUN_BUILT, build)
-
-
-def _java(folder: Path, main: str, sources: Sources) -> Recipe:
-    files, renames = [], []
-    for name, text in sources.items():
-        if name != main and _NOT_THE_BOT.search(name.lower()):
-            continue
-        # javac wants the file named after its public class, and uploads are often renamed.
-        public = re.search(r"^public\s+(?:final\s+)?class\s+(\w{1,200})", _code(text), re.MULTILINE)
-        proper = PurePath(name).with_name(f"{public[1]}.java") if public else PurePath(name)
-        if (folder / proper).exists() or f"./{proper.as_posix()}" in files:
-            proper = PurePath(name)
+    def _candidates(self, language: Language) -> Iterator[_Candidate]:
+        own = {n: text for n, text in self.sources.items() if n.lower().endswith(language.suffixes)}
+        names = [name for name in own if not is_auxiliary(name)] or [*own]
+        if sign := language.main_sign:
+            names = [name for name in names if sign.search(code_of(own[name]))]
+            # Any file that is no main file may read for it.
+            parts = self.sources.keys() - names
+            parts = {n for n in parts if n in own or n.lower().endswith(language.headers)}
+            is_read = any(re.search(language.input_sign, self.sources[name]) for name in parts)
+            readers = {n for n in names if is_read or re.search(language.input_sign, own[n])}
+            readers, modules = readers or {*names}, set[str]()
         else:
-            renames.append((name, str(proper)))
-        files.append(f"./{proper.as_posix()}")
-    code = _code(sources[main])
-    before_main = _JAVA_MAIN.split(code)[0]
-    classes = re.findall(r"^(?:public\s+|final\s+){0,2}class\s+(\w+)", before_main, re.MULTILINE)
-    package = re.findall(r"^[ \t]*package\s+([\w.]+)", code, re.MULTILINE)[:1]
-    name = ".".join([*package, classes[-1] if classes else PurePath(main).stem])
-    build = "javac", "-J-Xmx1g", "-encoding", "UTF-8", "-d", _CLASSES, *files
-    return Recipe("Java", ("java", "-cp", _CLASSES, name), build, tuple(renames))
+            readers, modules = _script_roles({name: own[name] for name in names}, language)
+        projects = [each for each in self.projects if language in each.languages]
+        tools = {each.builder for each in projects if each.builder}
+        missing = {tool for tool in tools if not find_program(tool, None)}
+        by_place = {each.place: each for each in projects[::-1] if each.builder not in missing}
+        for name in names:
+            bot = Bot(self.folder, name, own, self.files)
+            project = _project_of(name, by_place)
+            yield _Candidate(bot, language, project, name in readers, name in modules)
+
+    def _program(self) -> Recognised:
+        jars = [("java", "-jar", f"./{name}") for name in self.files if name.endswith(".jar")]
+        runs = [*jars, *((f"./{name}",) for name in self.files if is_program(self.folder / name))]
+        if len(runs) > 1:
+            raise unclear([run[-1][2:] for run in runs], lambda: Recipe(runs[0]))
+        if runs:
+            return Recognised("a program", [], None, lambda: Recipe(runs[0]))
+        if any(name.lower().endswith(".zip") for name in self.files):
+            raise EntryError("it is a zip inside a zip or a folder; hand in the inner one")
+        *others, last = (language.name for language in LANGUAGES)
+        why = f"it has no main file in {', '.join(others)} or {last}"
+        raise UnclearError(why, lambda: Recipe(("./bot",), ((("make",),),)))
 
 
-def _rust(folder: Path, main: str, sources: Sources) -> Recipe:
-    flags = "--edition=2021", "-O", "--crate-name=bot", "-o", _BUILT
-    return Recipe("Rust", _RUN_BUILT, ("rustc", *flags, f"./{main}"))
+def _least(candidates: Iterable[_T], doubts: Callable[[_T], tuple[int, ...]]) -> list[_T]:
+    rated = [(doubts(each), each) for each in candidates]
+    least = min(rating for rating, _ in rated)
+    return [each for rating, each in rated if rating == least]
 
 
-_C_MAIN = re.compile(r"\bmain\s*\(")
-_JAVA_MAIN = re.compile(r"\bvoid\s+main\s*\(")
-_LANGUAGES = (
-    _Language((".py",), None, _python),
-    _Language((".js", ".mjs", ".cjs"), None, _javascript),
-    _Language((".cpp", ".cc", ".cxx", ".c"), _C_MAIN, _c_or_cpp),
-    _Language((".java",), _JAVA_MAIN, _java),
-    _Language((".rs",), re.compile(r"\bfn\s+main\b"), _rust),
-)
-_SUFFIXES = (".h", ".hpp", ".sh", *(suffix for kind in _LANGUAGES for suffix in kind.suffixes))
+def _project_of(name: str, by_place: dict[str, Project]) -> Project | None:
+    """The nearest above it, or the outermost if that one may be a part of another."""
+    parts = name.split("/")[:-1]
+    places = (folder_of("/".join([*parts[:length], ""])) for length in range(len(parts) + 1))
+    above = [by_place[place] for place in places if place in by_place]
+    if above and above[-1].nests:
+        return next(each for each in above if each.nests)
+    return above[-1] if above else None
+
+
+def _script_roles(scripts: Sources, language: Language) -> tuple[set[str], set[str]]:
+    """Those that read input, or import one that does; and those that are only imported."""
+    imports = {
+        name: {*re.findall(r"\w+", " ".join(_IMPORT.findall(text)))} - {PurePosixPath(name).stem}
+        for name, text in scripts.items()
+    }
+    imported = set[str]().union(*imports.values())
+    readers = {name for name, text in scripts.items() if re.search(language.input_sign, text)}
+    stems = {PurePosixPath(name).stem for name in readers}
+    modules = {name for name in scripts if PurePosixPath(name).stem in imported}
+    return (
+        readers | {name for name in scripts if imports[name] & stems},
+        {name for name in modules if "__main__" not in scripts[name]},
+    )

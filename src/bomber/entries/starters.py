@@ -2,18 +2,16 @@
 
 import json
 import os
-import sys
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from bomber.entries import bot_file
 from bomber.errors import BomberError, InputError
 from bomber.system.compilers import LINK_FLAGS
-from bomber.system.installation import IS_EXECUTABLE, PROGRAM_SUFFIX, typed_command
+from bomber.system.installation import BOT_PYTHON, PROGRAM_SUFFIX, typed_command
 from bomber.system.programs import shell_line
-
-PYTHON = "python3" if IS_EXECUTABLE else sys.executable
 
 _BOT = f"bot{PROGRAM_SUFFIX}"
 
@@ -32,7 +30,7 @@ class Language:
 
 
 LANGUAGES = {
-    "python": Language("bot.py", "bot.py", (PYTHON, "bot.py")),
+    "python": Language("bot.py", "bot.py", (BOT_PYTHON, "bot.py")),
     "javascript": Language("main.mjs", "bot.mjs", ("node", "main.mjs")),
     "cpp": Language(
         "main.cpp",
@@ -52,7 +50,7 @@ LANGUAGES = {
         "main.rs",
         "bot.rs",
         (f"./{_BOT}",),
-        ("rustc", "--edition=2021", "-O", "-o", _BOT, "main.rs"),
+        ("rustc", "--edition=2021", "-O", "--crate-name=bot", "main.rs"),
         _BOT,
     ),
 }
@@ -113,12 +111,32 @@ def write_starter(starter: Starter, directory: Path) -> None:
 
 
 def bot_starter(
-    name: str, files: dict[str, str], *commands: tuple[str, ...], imports_bomber: bool = False
+    name: str,
+    wire: str,
+    files: dict[str, str],
+    *commands: tuple[str, ...],
+    imports_bomber: bool = False,
 ) -> Starter:
     """A bot in the language `name`. Each command is the arguments of a `bomber`."""
     language = LANGUAGES[name]
+    files = files | {bot_file.NAME: _bot_file(language, wire)}
     steps = [*filter(None, [language.build]), *((*typed_command(), *each) for each in commands)]
     return Starter(files, steps, language.tool, language.built, imports_bomber)
+
+
+def _bot_file(language: Language, wire: str) -> str:
+    """It must work on the host's system too, whichever that is."""
+    portable = {BOT_PYTHON: "python", _BOT: "bot", f"./{_BOT}": "./bot"}
+    build, run = (
+        " ".join(portable.get(word, word) for word in command if word not in LINK_FLAGS)
+        for command in (language.build, language.run)
+    )
+    if wire == "tcp":
+        run += " {host} {port}"
+        if language.tool == "c++":
+            build += f" || {build} -lws2_32"  # Windows keeps its sockets in a library
+    heading = "# How a league or a tournament builds and runs this bot.\n"
+    return heading + bot_file.bot_file_text(build, run, wire)
 
 
 def template(folder: Path, subject: str, file_name: str) -> str:

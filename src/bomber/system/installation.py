@@ -8,6 +8,7 @@ from pathlib import Path
 IS_EXECUTABLE = hasattr(sys.modules["__main__"], "__compiled__")  # Nuitka's mark
 IS_UNIX = sys.platform != "win32"
 PROGRAM_SUFFIX = "" if IS_UNIX else ".exe"
+BOT_PYTHON = "python3" if IS_EXECUTABLE else sys.executable
 
 
 def own_command(module: str = "") -> tuple[str, ...]:

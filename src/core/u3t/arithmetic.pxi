@@ -90,3 +90,7 @@ cdef int32_t portable_output(const U3tHead* head, const U3tStep* step) noexcept 
     for unit in range(THIRD):
         output += clipped(third[unit] >> 10, 0, 1024) * head.last[unit]
     return output
+
+
+def has_avx2():
+    return u3t_has_avx2()

@@ -18,14 +18,15 @@ from urllib.parse import urlsplit
 import distributed
 
 from bomber.contest.executors import cluster_worker
-from bomber.contest.executors.job import Job, Played
+from bomber.contest.executors.job import Job, Played, play
 from bomber.contest.executors.placement import Placement, Tries
 from bomber.contest.executors.shipping import pack
 from bomber.contest.executors.worker import ATTEMPTS, WorkerLostError
-from bomber.contest.plan import Plan
+from bomber.contest.plan import Fixture, GameRecord, Plan
 from bomber.errors import BomberError, HostError
 from bomber.system.installation import source_digest
 from bomber.system.programs import why_unrunnable
+from bomber.system.warm import WarmPrograms
 
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 2
@@ -51,14 +52,14 @@ class Cluster:
         say: Callable[[str], None],
     ) -> None:
         self._directory, self._address, self._say = directory, address, say
-        self._most_games = most_games
+        self._plan, self._most_games = plan, most_games
         self._name = f"bomber-{uuid.uuid4().hex}"
         self._playing: dict[Any, _Try] = {}  # by future
         self._waiting: list[_Try] = []
         self._ended = queue.SimpleQueue[Any]()
         self._threads: dict[str, int] = {}  # of each fit worker
         self._unfit: set[str] = set()
-        self._placement = Placement([bot.name for bot in plan.entrants], say)
+        self._placement = Placement([bot.name for bot in plan.entrants], say, self._play_here)
         self._was_empty = False
         self._counted_at, self._hopeful_at = 0.0, time.perf_counter()
         self._fetch_seconds = 5.0
@@ -159,6 +160,11 @@ class Cluster:
         if played.game.replay:
             self._save(self._directory / played.game.replay, replay)
         return played
+
+    def _play_here(self, fixture: Fixture) -> GameRecord | None:
+        with suppress(BomberError):  # this machine need not be able to play
+            return play(self._plan, Job(fixture, None), self._directory, WarmPrograms()).game
+        return None
 
     def _place_again(self, attempt: _Try) -> None:
         if attempt.losses + 1 == ATTEMPTS:

@@ -2,18 +2,20 @@
 
 A game in which a program crashes is played again on the other workers. If the program then plays
 it through, the workers where it crashed lack something, and get no more of its games. If it
-crashes on all of them, the fault is its own, and its later crashes there count at once.
+crashes on all of them, the fault is its own, and its later crashes there count at once. But one
+that has never worked on any of them is first tried on this machine, since all may lack something.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from bomber.contest.plan import GameRecord
+from bomber.contest.plan import Fixture, GameRecord
 from bomber.errors import HostError
 from bomber.match.blame import forfeited
 
 _GAME = -1  # stands for the game's own program, beside the entrants' indexes
+_TRIES_HERE = 3  # so that a program that crashes by chance does not stop the run
 
 
 class TryReport(NamedTuple):
@@ -27,8 +29,14 @@ Tries = Mapping[str, TryReport]  # of one game, by worker
 
 
 class Placement:
-    def __init__(self, entrants: Sequence[str], say: Callable[[str], None]) -> None:
-        self._names, self._say = [*entrants, "the game"], say
+    def __init__(
+        self,
+        entrants: Sequence[str],
+        say: Callable[[str], None],
+        play_here: Callable[[Fixture], GameRecord | None],
+    ) -> None:
+        self._names, self._say, self._play_here = [*entrants, "the game"], say, play_here
+        self._worked_only_here = Counter[int]()
         self._barred = defaultdict[int, set[str]](set)  # workers, by program
         self._has_run = defaultdict[int, set[str]](set)
         self._crashes_anyway = defaultdict[int, set[str]](set)
@@ -60,14 +68,28 @@ class Placement:
         suspects = [each for each in crashed if {worker, *able} - self._crashes_anyway[each]]
         if suspects and able - tries.keys():
             return tries
+        if self._works_only_here(game, suspects):
+            return tries
         for program in suspects:
             if not self._crashes_anyway[program]:
-                self._say(
-                    f"{self._names[program]} fails on every worker, so that counts as its own"
-                    " fault; if it works on this machine, the workers lack something"
-                )
+                name = self._names[program]
+                self._say(f"{name} fails on every worker, so that counts as its own fault")
             self._crashes_anyway[program] |= _crashed_on(program, tries)
         return None
+
+    def _works_only_here(self, game: GameRecord, suspects: Iterable[int]) -> bool:
+        unproven = {each for each in suspects if each != _GAME and not self._has_run[each]}
+        here = self._play_here(game.fixture) if unproven else None
+        working = unproven.intersection(_report(here).sound if here else ())
+        self._worked_only_here.update(working)
+        for program in working:
+            if self._worked_only_here[program] >= _TRIES_HERE and game.result:
+                fault = game.result.players[game.fixture.entrants.index(program)].fault
+                raise HostError(
+                    f"{self._names[program]} plays on this machine but on no worker, so its games"
+                    f" are not scored. Give the workers what it lacks. There it {fault}"
+                )
+        return bool(working)
 
     def _able(self, entrants: Iterable[int], workers: Collection[str]) -> set[str]:
         return set(workers).difference(*(self._barred[each] for each in (*entrants, _GAME)))

@@ -31,20 +31,23 @@ def pack(plan: Plan) -> Shipment:
     ]
     files.append((path, os.stat(path)) for path in _files_of_game(plan))
     shipment = Shipment(plan, os.getcwd(), {}, [[] for _ in files])
-    size = 0
+    # Many entries have the same libraries, and a pickle holds one object once.
+    size, contents = 0, dict[bytes, bytes]()
     try:
         for paths, manifest in zip(files, shipment.manifests, strict=True):
             for path, status in paths:
                 manifest.append(path)
                 if path in shipment.files:
                     continue
-                size += status.st_size
-                if size > MOST_BYTES or len(shipment.files) == MOST_FILES:
+                if status.st_size <= MOST_BYTES:
+                    content = _content(path, status.st_mode)
+                    size += 0 if content in contents else len(content)
+                if max(size, status.st_size) > MOST_BYTES or len(shipment.files) == MOST_FILES:
                     raise InputError(
                         f"{path}: takes the files to ship past the limit of "
                         f"{MOST_BYTES >> 20} MB or {MOST_FILES:,} files"
                     )
-                shipment.files[path] = status.st_mode, _content(path, status.st_mode)
+                shipment.files[path] = status.st_mode, contents.setdefault(content, content)
     except OSError as error:
         raise InputError(f"{error.filename}: cannot be shipped: {error.strerror}") from None
     return shipment

@@ -13,11 +13,12 @@ from msgspec.structs import replace
 from bomber.contest.fingerprints import Fingerprint, fingerprint_of_copy
 from bomber.contest.league.game_copy import ENTRIES, GAME_TRIAL, at_game
 from bomber.contest.plan import Plan
-from bomber.contest.roster import Version, checked_name
+from bomber.contest.roster import Flags, Version, checked_name
 from bomber.contest.store.league import LeagueStore
+from bomber.entries.bot_file import Instructions, bot_file_digest
 from bomber.entries.cache import Entry, changing
 from bomber.entries.files import remove
-from bomber.entries.preparation import Instructions, Prepared, check_wire
+from bomber.entries.preparation import Prepared, check_wire
 from bomber.errors import InputError
 from bomber.games.choice import parse_bot
 from bomber.match.admission import check_confinement, check_seats, check_spec
@@ -44,9 +45,17 @@ def check_playable(league: LeagueStore, plan: Plan) -> None:
 
 
 def add(
-    league: LeagueStore, name: str, text: str, given: Instructions, changes: Mapping[str, int]
+    league: LeagueStore,
+    name: str,
+    text: str,
+    given: Instructions,
+    changes: Mapping[str, int],
+    forgets: bool,
 ) -> Added:
-    """`text` is a path, or a bot as for `bomber match`. `changes` are to its clock."""
+    """`text` is a path, or a bot as for `bomber match`. `changes` are to its clock.
+
+    If it `forgets`, the instructions that were given for earlier versions hold no more.
+    """
     check_not_live(league)
     plan, source = league.plan, Path(text)
     spec = plan.sample_spec()
@@ -57,8 +66,10 @@ def add(
     is_builtin = text.strip().lower() in plan.game.bots
     if os.path.exists(text) and not is_builtin:
         with drafting(league, name, clock) as draft:
-            draft.entry.take(source, given.words)
-            return draft.finish(draft.prepare(given))
+            # A dropped file that the host helps in stays its author's to replace.
+            if any(each.watched == source.name for each in draft.earlier[-1:]):
+                draft.watched = source.name
+            return draft.finish(draft.prepare(draft.take(source, given, forgets)))
     if ":" not in text and not is_builtin:
         choices = f", nor one of {', '.join(plan.game.bots)}" if plan.game.bots else ""
         raise InputError(f"{text}: no such file or folder{choices}")
@@ -97,16 +108,33 @@ class Draft:
     ) -> None:
         self.roster, self.is_kept = league.roster(), False
         self._league, self._name = league, self.roster.spelling(name) or name
-        self._clock, self._watched = clock, watched
+        self._clock, self.watched = clock, watched
+        self._flags: Flags | None = None
         entries, number = league.directory / ENTRIES, len(self.roster.versions)
         for orphan in entries.glob(f"{number}-*"):  # of an `add` that was killed
             remove(orphan)
         folder = entries / f"{number}-{re.sub('[^A-Za-z0-9]', '_', self._name)[:40]}"
-        self.entry = Entry(folder, league.directory)
+        self.entry = Entry(folder, entries, league.directory)
 
     @property
     def earlier(self) -> list[Version]:
         return [self.roster.versions[each] for each in self.roster.by_name.get(self._name, ())]
+
+    def take(self, source: Path, given: Instructions, forgets: bool = False) -> Instructions:
+        """Copy the hand-in. Returns `given`, or if that is empty, what the host said earlier."""
+        good = [each for each in self.earlier if each.bot] or self.earlier
+        is_told = forgets or given.protocol or given.build or given.run
+        known = good[-1].flags if good and not is_told else None
+        used = Instructions(known.protocol, known.build, known.run, given.check) if known else given
+        self.entry.take(source, used.words)
+        digest = bot_file_digest(self.entry.folder)
+        if known and digest and digest != known.bot_file:
+            used = given
+        elif known:
+            self.entry.notes.append("Following the flags that the host gave for an earlier version")
+        if used.protocol or used.build or used.run:
+            self._flags = Flags(used.protocol, used.build, used.run, digest)
+        return used
 
     def prepare(self, given: Instructions) -> Prepared:
         self._league.read_plan()
@@ -122,8 +150,8 @@ class Draft:
         return self.record(None if prepared.failure else bot, prepared.log, prepared.failure)
 
     def record(self, bot: BotSpec | None, log: list[str], failure: str | None = None) -> Added:
-        about = int(time.time()), bot, failure, self._watched, self.entry.digest
-        version = Version(self._name, 0, "playing" if bot else "failed", *about)
+        about = int(time.time()), bot, failure, self.watched, self.entry.digest
+        version = Version(self._name, 0, "playing" if bot else "failed", *about, flags=self._flags)
         files = fingerprint_of_entry(self._league, version)
         # From here on the files stay. Should the version not be stored, the next one clears them.
         self.is_kept = bool(bot)

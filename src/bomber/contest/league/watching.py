@@ -12,15 +12,17 @@ from bomber.contest.league.game_copy import ENTRIES
 from bomber.contest.roster import Version
 from bomber.contest.store.league import LeagueStore
 from bomber.entries.archive import OTHER_ARCHIVES, DamagedArchiveError
+from bomber.entries.bot_file import Instructions
+from bomber.entries.fetching import RegistryError
 from bomber.entries.files import is_litter, stamp_of
 from bomber.entries.hand_ins import is_hidden
-from bomber.entries.preparation import Instructions
-from bomber.entries.recognition import is_source_name
+from bomber.entries.languages import is_source_name
 from bomber.errors import GameError, InputError
 from bomber.system.programs import is_program
 from bomber.text import printable, printable_lines
 
 SETTLE_SECONDS = 2.0
+RETRY_SECONDS = 30.0  # at least, for a hand-in whose registry was down
 
 _LOOK_SECONDS = 0.5
 _REST = 20  # times as long as the last look took
@@ -40,6 +42,7 @@ class Watcher:
         self._seen: dict[Path, tuple[str, float]] = {}  # each one's stamp, and since when
         self._taken: dict[Path, str] = {}
         self._blocked: dict[Path, str] = {}  # refused drops, each with the file that has its name
+        self._retry_at: dict[Path, float] = {}
         self._next_look = 0.0
         # A run's first game waits at most until then for the files that are there already.
         self.start_deadline = perf_counter() + 2 * SETTLE_SECONDS
@@ -60,6 +63,9 @@ class Watcher:
             del self._blocked[path]
             self._seen.pop(path, None)  # It settles again, in case the owner is being replaced.
         self._taken = {path: stamp for path, stamp in self._taken.items() if path in self._seen}
+        for path in [path for path, due in self._retry_at.items() if due <= began]:
+            del self._retry_at[path]
+            self._taken.pop(path, None)
         for path in filter(self._is_wanted, map(self._folder.joinpath, names)):
             with suppress(OSError):  # it is being moved
                 stamp = stamp_of(path)
@@ -76,8 +82,15 @@ class Watcher:
 
     def take(self, path: Path) -> None:
         self._taken[path] = stamp = self._seen[path][0]
+        began = perf_counter()
         try:
             added = self._add(path, stamp)
+        except RegistryError as error:
+            # No game is played during a try, so all who wait share a small part of the time.
+            spent = (perf_counter() - began) * (len(self._retry_at) + 1)
+            pause = max(RETRY_SECONDS, _REST * spent)
+            self._retry_at[path] = perf_counter() + pause
+            self._say(printable(f"{path} waits {pause:.0f} s, since ") + str(error))
         except DamagedArchiveError as error:
             self._say(f"warning: {error}; it is tried again when it changes")
         except GameError as error:  # its second line quotes the game
@@ -107,9 +120,9 @@ class Watcher:
             raise InputError("it is no source file, program, folder or zip")
         name = entrant_of(path, self._league.roster())
         with drafting(self._league, name, watched=path.name) as draft:
-            refusal = None
+            refusal, given = None, Instructions()
             try:
-                draft.entry.take(path)
+                given = draft.take(path, given)
             except DamagedArchiveError:
                 raise
             except InputError as error:
@@ -131,7 +144,7 @@ class Watcher:
                 raise InputError(closed)
             if refusal:
                 return draft.record(None, [f"Failed: {refusal}"], refusal)
-            prepared = draft.prepare(Instructions())
+            prepared = draft.prepare(given)
             # The host may have retired it while it was built.
             if closed := why_refused(path, name, draft.entry.digest, self._league.roster()):
                 raise InputError(closed)

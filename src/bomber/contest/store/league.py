@@ -17,7 +17,7 @@ from bomber.contest.stats.scoreboard import LOSS, Scoreboard
 from bomber.contest.stats.sets import PlayedSet, TableSoFar
 from bomber.contest.store.database import FILE_NAME, Store, as_json, game_in, plan_in
 from bomber.contest.store.totals import StoredTotals
-from bomber.entries.recognition import runnable_bot
+from bomber.entries.recipe import runnable_bot
 from bomber.errors import InputError
 from bomber.match.spec import BotSpec
 from bomber.text import as_utf8

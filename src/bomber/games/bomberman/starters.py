@@ -36,4 +36,6 @@ class BombermanStarters(Starters):
             settings = {"game": "bomberman", "rules": "modern", "size": "15x13"}
             files["tournament.toml"] = tournament_config(settings, bot, "simple")
         check = "check", "--rules", "modern", "bomberman", bot
-        return bot_starter(language, files, check, play, imports_bomber=language == "python")
+        return bot_starter(
+            language, bot.partition(":")[0], files, check, play, imports_bomber=language == "python"
+        )

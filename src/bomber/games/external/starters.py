@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from bomber.entries.starters import (
-    PYTHON,
     Starter,
     Starters,
     bot_starter,
@@ -11,6 +10,7 @@ from bomber.entries.starters import (
     template,
     tournament_config,
 )
+from bomber.system.installation import BOT_PYTHON
 from bomber.system.programs import join_command
 
 _ENGINE_TEMPLATES = Path(__file__).parent / "engine" / "templates"
@@ -23,10 +23,10 @@ class EngineStarters(Starters):
 
     def make(self, language: str, wire: str) -> Starter:
         files = {name: template(_ENGINE_TEMPLATES, name, name) for name in ("engine.py", "bot.py")}
-        engine, bot = (join_command((PYTHON, name)) for name in files)
+        engine, bot = (join_command((BOT_PYTHON, name)) for name in files)
         files["game.cfg"] = dispatch_config(engine, bot, bot)
         check = "check", f"engine:{engine}", f"frames:{bot}"
-        return bot_starter(language, files, check, ("dispatch", "game.cfg", "display"))
+        return bot_starter(language, wire, files, check, ("dispatch", "game.cfg", "display"))
 
 
 class GameStarters(Starters):
@@ -35,7 +35,7 @@ class GameStarters(Starters):
 
     def make(self, language: str, wire: str) -> Starter:
         files = {name: template(_GAME_TEMPLATES, name, name) for name in ("game.py", "bot.py")}
-        bot = f"frames:{join_command((PYTHON, 'bot.py'))}"
+        bot = f"frames:{join_command((BOT_PYTHON, 'bot.py'))}"
         files["tournament.toml"] = tournament_config({"game": "game.py"}, bot, "random")
         match = "match", "game.py", bot, "random", "--games", "10"
-        return bot_starter(language, files, ("check", "game.py", bot), match)
+        return bot_starter(language, wire, files, ("check", "game.py", bot), match)

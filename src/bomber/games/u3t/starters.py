@@ -27,4 +27,4 @@ class U3tStarters(Starters):
             "tournament.toml": tournament_config({"game": "u3t"}, bot, "random"),
         }
         commands = ("check", "u3t", bot), ("tournament", "tournament.toml")
-        return bot_starter(language, files, *commands, imports_bomber=language == "python")
+        return bot_starter(language, wire, files, *commands, imports_bomber=language == "python")

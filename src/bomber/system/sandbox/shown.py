@@ -24,8 +24,11 @@ _HARDWARE = "/sys/devices/system/cpu", "/sys/kernel/mm/transparent_hugepage"
 _PROJECTS = Path("/usr/src"), Path("/usr/local/src")  # where containers keep a user's files
 # The parts of an installation, which are shown even if it has other things beside them.
 _PARTS = frozenset(
-    {"bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "share", "local", "pyvenv.cfg"}
+    {"bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "share", "local", "boot"}
+    | {"pyvenv.cfg"}
 )
+# In an installation, these may hold the password of a registry.
+_REGISTRY_SETTINGS = "pip.conf", ".condarc", "etc/npmrc", "conf/settings.xml"
 
 
 def own_paths(program: Program) -> set[Path]:
@@ -69,6 +72,9 @@ def _readable_paths(
         shown.add(Path(package.origin or "").resolve().parent)
     settings = (path for pattern in _SETTINGS for path in Path("/etc").glob(pattern))
     runtime = *_SYSTEM, *settings, *map(Path, _HARDWARE), *_installations(program)
+    secrets = (path / name for path in runtime for name in _REGISTRY_SETTINGS)
+    for path in filter(os.path.exists, secrets):
+        holders |= {path.resolve(), *path.resolve().parents}
     for path in filter(os.path.exists, runtime):
         shown.update(_parts(path.resolve(), holders))
     return tuple(sorted(str(path) for path in shown if shown.isdisjoint(path.parents)))
@@ -104,7 +110,8 @@ def _installations(program: Program) -> Iterator[Path]:
         prefix = path.parent.parent
         is_runtime = path.parent.name in ("bin", "shims") and prefix.name != ".local"
         has_parts = (prefix / "lib").is_dir() or (prefix / "versions").is_dir()
-        yield prefix if is_runtime and has_parts else path
+        is_dotnet = (path.parent / "shared" / "Microsoft.NETCore.App").is_dir()
+        yield prefix if is_runtime and has_parts else path.parent if is_dotnet else path
 
 
 def _interpreters(program: Program) -> Iterable[Path]:

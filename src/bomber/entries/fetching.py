@@ -1,0 +1,102 @@
+"""Downloads an entry's dependencies, with the host's own package managers and their settings.
+
+These run unconfined, so they never see a file of the hand-in. A project reads the names and
+versions from its manifest, checks their form, and writes a manifest of its own that has no more.
+"""
+
+import re
+import shutil
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+
+from bomber.entries.files import remove
+from bomber.entries.recipe import EntryError
+from bomber.entries.tools import Bounds, run_tool, size_of
+from bomber.errors import HostError
+from bomber.text import printable
+
+FETCH_SECONDS = 300  # for each command
+FETCHED_BYTES = 512 << 20  # for one entry
+FETCHED_FILES = 40_000
+KEPT_BYTES = 4 << 30  # of each tool's downloads; past that, they are deleted
+MOST_DEPENDENCIES = 500  # that one manifest names
+
+_KEPT_FILES = 400_000
+_OUTPUT_BYTES = 4 << 20
+_ADDRESS = re.compile(r"\b[a-z+]+://[^\s)\"']*")
+
+
+class RegistryError(HostError):
+    """The dependencies could not be had, through no known fault of the hand-in."""
+
+
+class Fetcher:
+    """Fetches for one manifest. `cache` is kept for all entries, and `work` starts empty."""
+
+    def __init__(
+        self, downloads: Path, tool: str, manifest: str, say: Callable[[str], None]
+    ) -> None:
+        self._root = downloads.absolute() / tool
+        self.cache, self.work = self._root / "cache", self._root / "work"
+        self._manifest, self._say = manifest, say
+        remove(self.work)
+        self._before = size_of(self._root, _KEPT_FILES)
+        if self._before.bytes > KEPT_BYTES or self._before.files > _KEPT_FILES:
+            remove(self.cache)
+            self._before = size_of(self._root, _KEPT_FILES)
+        (self.work / "tmp").mkdir(parents=True, exist_ok=True)
+        self.cache.mkdir(exist_ok=True)
+
+    def write(self, name: str, text: str) -> None:
+        (self.work / name).write_text(text, "utf-8")
+
+    def run(
+        self,
+        command: Sequence[str],
+        refusal: str,
+        variables: Mapping[str, str],
+        outage: Callable[[], str | None] = lambda: None,
+    ) -> list[str]:
+        """The lines that it prints.
+
+        A line that matches `refusal` is a registry's own word that the manifest asks for the
+        impossible. Any other failure is the host's, as is one for which `outage` gives a reason.
+        """
+        lines: list[str] = []
+        bounds = Bounds(FETCH_SECONDS, self._excess, _OUTPUT_BYTES)
+        temporary = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(self.work / "tmp"))
+        failure = run_tool(command, self.work, {**temporary, **variables}, bounds, lines.append)
+        if not failure:
+            return lines
+        if excess := self._excess():
+            raise EntryError(f"{self._manifest}: {excess}")
+        refused = [line.strip() for line in lines if re.search(refusal, line)]
+        if refused and not (down := outage()):
+            # The address of a registry may hold the host's password.
+            raise EntryError(f"{self._manifest}: {_ADDRESS.sub('the registry', refused[0]):.400}")
+        last = [down] if refused else [line for line in lines if line.strip()][-6:]
+        quoted = "".join(f"\n  | {printable(f'{line:.400}')}" for line in last)
+        raise RegistryError(
+            f"the dependencies in {printable(self._manifest)} could not be fetched:"
+            f" the download {failure.why}{quoted}"
+        )
+
+    def hand_over(self, name: str, path: Path) -> None:
+        """Move a folder of `work` to `path`, in the entry."""
+        remove(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(self.work / name, path)
+
+    def record(self, versions: Iterable[str]) -> None:
+        self._say(f"Fetched for {self._manifest}: {', '.join(sorted({*versions})) or 'nothing'}")
+
+    def close(self) -> None:
+        remove(self.work)
+
+    def _excess(self) -> str | None:
+        before = self._before
+        size = size_of(self._root, before.files + FETCHED_FILES)
+        if size.bytes - before.bytes > FETCHED_BYTES or size.files - before.files > FETCHED_FILES:
+            limits = f"{FETCHED_BYTES >> 20} MB or {FETCHED_FILES:,} files"
+            return f"its dependencies are larger than the limit of {limits}"
+        return None
