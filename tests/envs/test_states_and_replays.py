@@ -1,5 +1,6 @@
 """Games as values: copied, pickled, set, saved as replays, and played by other opponents."""
 
+import json
 import pickle
 from copy import deepcopy
 
@@ -230,3 +231,21 @@ def test_no_action_is_dropped_after_an_opponent_has_failed():
         env.step(40)
     with pytest.raises(RuntimeError, match="call reset"):
         env.step(36)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "O..O.OX..XOOO...XO..OXXOO...XOXX.X....OXO..X...OOOXXX.X..XO.OXXXO.XX.X.OOOXXO..OX-",
+        "XOOO..OXX.OX.O.XXOXXO.OOX..X.O.XO..X.O.XXXXO..OOX...OOOXOXXOXXXO.OXO......OXX....6",
+    ],
+)
+def test_a_late_u3t_position_whose_moves_are_hard_to_order_is_saved(tmp_path, text):
+    env = u3t.env()
+    env.reset(options={"state": U3tState.from_text(text)})
+    env.save_replay(tmp_path / "game.jsonl")
+    [opening] = json.loads((tmp_path / "game.jsonl").read_text().split("\n")[0])["game"]["openings"]
+    state = U3tState()
+    for name in opening.split():
+        state.step(9 * int(name[0]) + int(name[1]) - 10)
+    assert state.text == text

@@ -2,6 +2,9 @@
 
 cdef enum:
     RETRACE_STEPS = 200000  # a position that is still in doubt after so many is accepted
+    # An early wrong choice can cost millions of steps, so a game is sought in many short tries.
+    RETRACE_TRY_STEPS = 200
+    RETRACE_TRIES = 100000
 
 
 cdef int unanswered_board(const U3tBoard* game) noexcept nogil:
@@ -19,9 +22,11 @@ cdef int unanswered_board(const U3tBoard* game) noexcept nogil:
     return -1
 
 
-cdef bint can_retrace(const U3tBoard* game, int* steps, uint8_t* moves) noexcept nogil:
+cdef bint can_retrace(
+    const U3tBoard* game, int* steps, uint8_t* moves, uint64_t* random
+) noexcept nogil:
     """Unless the steps run out, it leaves the game in `moves`, the last move first."""
-    cdef int mover = game.side ^ 1, board, cell
+    cdef int mover = game.side ^ 1, board, cell, nth_board, nth_cell, way
     cdef unsigned sending = game.closed if game.forced == FREE else 1 << game.forced
     cdef U3tBoard before
     steps[0] -= 1
@@ -29,8 +34,12 @@ cdef bint can_retrace(const U3tBoard* game, int* steps, uint8_t* moves) noexcept
         return True
     if unanswered_board(game) >= 0:
         return False
-    for board in range(9):
-        for cell in range(9):
+    cdef int first_board = random_below(random, 9), first_cell = random_below(random, 9)
+    cdef int free_way = random_below(random, 2)
+    for nth_board in range(9):
+        board = (first_board + nth_board) % 9
+        for nth_cell in range(9):
+            cell = (first_cell + nth_cell) % 9
             if not (game.marks[mover][board] & sending) >> cell & 1:
                 continue
             before = game[0]
@@ -39,12 +48,14 @@ cdef bint can_retrace(const U3tBoard* game, int* steps, uint8_t* moves) noexcept
             u3t_settle(&before)
             if before.state != GOING or before.closed >> board & 1:
                 continue
-            before.forced, moves[0] = board, board * 9 + cell
-            if is_blank(&before) or can_retrace(&before, steps, moves + 1):
+            moves[0] = board * 9 + cell
+            if is_blank(&before):
                 return True
-            before.forced = FREE
-            if before.closed and can_retrace(&before, steps, moves + 1):
-                return True
+            for way in range(2):
+                before.forced = FREE if way == free_way else board
+                if way != free_way or before.closed:
+                    if can_retrace(&before, steps, moves + 1, random):
+                        return True
     return False
 
 
@@ -59,6 +70,7 @@ cdef bint is_blank(const U3tBoard* game) noexcept nogil:
 cdef int check_can_arise(const U3tBoard* game) except -1:
     cdef int board, steps = RETRACE_STEPS
     cdef uint8_t moves[82]
+    cdef uint64_t random = 0
     cdef unsigned shared = game.won[0] & game.won[1]
     if shared:
         raise ValueError(f"both sides have a line in board {NTH_BIT[shared][0] + 1}")
@@ -77,14 +89,19 @@ cdef int check_can_arise(const U3tBoard* game) except -1:
     board = unanswered_board(game)
     if board >= 0:
         raise ValueError(f"a side was sent to board {board + 1} and did not play there")
-    if not can_retrace(game, &steps, moves):
+    if not can_retrace(game, &steps, moves, &random):
         raise ValueError("no order of legal moves leads to these marks and this board to play in")
     return 0
 
 
 cdef list moves_leading_to(const U3tBoard* game, int marks):
-    cdef int place, steps = 100 * RETRACE_STEPS
+    cdef int place, steps
     cdef uint8_t moves[82]
-    if marks and (not can_retrace(game, &steps, moves) or steps < 0):
-        raise ValueError("no game was found that leads to this position")
-    return [moves[place] for place in reversed(range(marks))]
+    cdef uint64_t random = 0
+    for _ in range(RETRACE_TRIES):
+        steps = RETRACE_TRY_STEPS
+        if marks and not can_retrace(game, &steps, moves, &random):
+            break
+        if steps >= 0:
+            return [moves[place] for place in reversed(range(marks))]
+    raise ValueError("no game was found that leads to this position")
