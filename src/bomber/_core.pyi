@@ -442,6 +442,8 @@ class Batch:
     It does one thing at a time: a call made during another raises RuntimeError.
     """
 
+    def limit_steps(self, steps: object, most: int) -> None:
+        """Count each episode's steps in this array of int32, and end it after `most`."""
     def reset(self) -> None:
         """Start the game of each seed."""
     def step(self) -> None:

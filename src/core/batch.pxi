@@ -2,7 +2,7 @@
 
 cimport cython
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
-from libc.stdint cimport uint8_t, uint64_t, uintptr_t
+from libc.stdint cimport int32_t, uint8_t, uint64_t, uintptr_t
 
 
 cdef extern from "streaming.h" nogil:
@@ -60,6 +60,8 @@ cdef class Batch:
     cdef uint8_t* terminated
     cdef uint8_t* truncated
     cdef uint64_t* seeds
+    cdef int32_t* steps  # of each episode, or NULL if they have no limit
+    cdef int32_t most_steps
 
     cdef void* borrow(self, array, Py_ssize_t items, Py_ssize_t item_size) except NULL:
         cdef Borrowed memory = Borrowed(array, items, item_size)
@@ -91,6 +93,10 @@ cdef class Batch:
     cdef bint has_ended(self, Py_ssize_t index) noexcept nogil:
         return True
 
+    cdef inline bint is_finished(self, Py_ssize_t index) noexcept nogil:
+        cdef bint is_cut = self.steps != NULL and self.steps[index] >= self.most_steps
+        return is_cut or self.has_ended(index)
+
     cdef int check_idle(self) except -1:
         if self.busy:
             raise RuntimeError("another thread is using these games")
@@ -101,6 +107,13 @@ cdef class Batch:
         if not 0 <= index < self.count:
             raise IndexError(f"there is no game {index}")
         return index
+
+    def limit_steps(self, steps, most):
+        self.check_idle()
+        if not self.count:
+            raise ValueError("there are no games")
+        self.most_steps = bm_checked("the most steps", most, 1, 1 << 30)
+        self.steps = <int32_t*>self.borrow(steps, self.count, sizeof(int32_t))
 
     def reset(self):
         cdef Py_ssize_t index
@@ -119,7 +132,7 @@ cdef class Batch:
         self.go_on(False)
 
     def is_going(self, index):
-        return not self.has_ended(self.checked_index(index))
+        return not self.is_finished(self.checked_index(index))
 
     cdef go_on(self, bint advances):
         cdef Py_ssize_t index
@@ -127,10 +140,14 @@ cdef class Batch:
         self.busy = True
         with nogil:
             for index in range(self.count):
-                if self.has_ended(index):
+                if self.is_finished(index):
                     self.seeds[index] = following_seed(self.seeds[index])
                     self.start(index)
+                    if self.steps:
+                        self.steps[index] = 0
                 elif advances:
                     self.advance(index)
+                    if self.steps:
+                        self.steps[index] += 1
             finish_streaming()
         self.busy = False

@@ -1,3 +1,4 @@
+import copy
 import gc
 import threading
 
@@ -133,3 +134,31 @@ def test_threads_end_when_a_batch_is_closed_or_dropped():
     wait_until(lambda: not any(thread.is_alive() for thread in started))
     with pytest.raises(RuntimeError, match="closed"):
         closed.reset()
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("Bomberman", {}), ("U3t", {}), ("U3t", {"opponent": "search", "nodes": 10})],
+)
+def test_max_episode_steps_cuts_a_batch_as_it_cuts_single_environments(name, options):
+    name, options = f"bomber/{name}-v0", {**options, "max_episode_steps": 12, "render_mode": "ansi"}
+    batch = gymnasium.make_vec(name, GAMES, threads=2, **options)
+    singles = [gymnasium.make(name, **options) for _ in range(GAMES)]
+    draw = np.random.default_rng(0)
+
+    def choose(info):
+        weights = draw.random((GAMES, batch.single_action_space.n))
+        # A rare illegal move puts the games out of step with each other.
+        return (weights + 0.9 * info.get("action_mask", 0)).argmax(axis=1)
+
+    assert assert_same_games(batch, singles, choose, 60)[1] >= GAMES
+
+
+def test_an_episodes_steps_go_with_a_copy_and_start_anew_from_a_state():
+    batch = bomberman.vector_env(2, players=["agent", "idle"], max_episode_steps=3)
+    batch.reset(seed=0)
+    batch.step([0, 0])
+    batch.set_state(1, batch.get_state(1))
+    batch = copy.deepcopy(batch)
+    cuts = [batch.step([0, 0])[3].tolist() for _ in range(3)]
+    assert cuts == [[False, False], [True, False], [False, True]]

@@ -42,17 +42,23 @@ class Episodes(ABC, Generic[State, Core]):
         self._threads = BatchThreads([core for _, core in self._parts])
         self._starts: dict[int, State] = {}  # by index, for the games that began at a given state
         self.is_begun = False
+        self.steps = np.zeros(games, np.int32)  # of each episode; counted only under a limit
+
+    def limit_steps(self, most: int) -> None:
+        for games, core in self._parts:
+            core.limit_steps(self.steps[games.start : games.stop], most)
 
     def reset(self, seeds: Sequence[int | None], states: Sequence[State] = ()) -> None:
         self.arrays.seeds[:] = list(map(chosen_seed, seeds, self.arrays.seeds.tolist()))
         self._threads.run(Batch.reset)
+        self.steps[:] = 0
         for index, state in enumerate(states):
             self.set_state(index, state)
         self.is_begun = True
 
     def set_state(self, index: int, state: State) -> None:
         self._resume(index, state)
-        self.is_begun = True
+        self.steps[index], self.is_begun = 0, True
 
     def step(self) -> None:
         self._threads.run(Batch.step)

@@ -53,7 +53,7 @@ class Sb3Batch(VecEnv):
             infos[row]["terminal_state"] = self.batch.get_state(row // self.batch.rows_per_game)
             # An agent that died earlier was not cut off, so its value must not be bootstrapped.
             infos[row]["TimeLimit.truncated"] = bool(
-                truncated[row] and infos[row].get("playing", 1)
+                truncated[row] and not terminated[row] and infos[row].get("playing", 1)
             )
         if ended.any():
             seen, _ = self.batch.restart_ended()

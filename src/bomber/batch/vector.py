@@ -33,7 +33,12 @@ class BatchedEnv(VectorEnv[Planes, Any, NDArray[Any]]):
         render_mode: str | None,
         copy: bool,
         flat: bool = False,
+        max_episode_steps: int | None = None,
     ) -> None:
+        self._most_steps = 0
+        if max_episode_steps is not None:
+            self._most_steps = whole("max_episode_steps", max_episode_steps, 1, 1 << 30)
+            episodes.limit_steps(self._most_steps)
         self.metadata = {**METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}
         self.render_mode = checked_mode(render_mode)
         self.state_space = episodes.state_space
@@ -94,6 +99,8 @@ class BatchedEnv(VectorEnv[Planes, Any, NDArray[Any]]):
             raise ValueError(f"an action must be {limits}")
         self._actions[:] = given
         self._episodes.step()
+        if self._most_steps:  # As Gymnasium's TimeLimit does, also for a game that has just ended.
+            arrays.truncated[self._episodes.steps >= self._most_steps] = True
         seen, info = self._observe()
         terminated, truncated = self._by_game(arrays.terminated), self._by_game(arrays.truncated)
         return seen, self._by_agent(arrays.rewards), terminated, truncated, info
@@ -132,10 +139,12 @@ class BatchedEnv(VectorEnv[Planes, Any, NDArray[Any]]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         # `remake` is an argument, so that `deepcopy` copies an opponent with a state of its own.
-        return operator.call, (self._remake,), {"progress": self._episodes.progress()}
+        stored = {"progress": self._episodes.progress(), "steps": self._episodes.steps.tolist()}
+        return operator.call, (self._remake,), stored
 
     def __setstate__(self, stored: dict[str, Any]) -> None:
         self._episodes.resume(stored["progress"])
+        self._episodes.steps[:] = stored.get("steps", 0)  # older pickles have none
 
     def _observe(self) -> tuple[Planes, Info]:
         arrays = self._episodes.arrays

@@ -33,12 +33,14 @@ def vector_env(
     render_mode: str | None = None,
     copy: bool = False,
     flat: bool = False,
+    max_episode_steps: int | None = None,
     **options: Unpack[Options],
 ) -> BatchedEnv:
     """Many games that step in one call. Several agents get an axis, or with `flat` a row each."""
     found = settled(options, _ONE_AGENT)
     episodes = BombermanEpisodes(num_envs, found, agent_axis=False, threads=threads)
     output: Any = {"render_mode": render_mode, "copy": copy, "flat": flat}
+    output["max_episode_steps"] = max_episode_steps
     remake = partial(vector_env, num_envs, threads=threads, **output, **found)
     return BatchedEnv(episodes, remake, **output)
 

@@ -50,10 +50,12 @@ def vector_env(
     threads: int = 1,
     render_mode: str | None = None,
     copy: bool = False,
+    max_episode_steps: int | None = None,
 ) -> BatchedEnv:
     """Many games that step in one call. With no opponent, the agent plays both sides."""
     games: Any = {"opponent": opponent, "nodes": nodes, "rules": rules, "threads": threads}
     output: Any = {"render_mode": render_mode, "copy": copy}
+    output["max_episode_steps"] = max_episode_steps
     remake = partial(vector_env, num_envs, **games, **output)
     return BatchedEnv(U3tEpisodes(num_envs, **games), remake, **output)
 
