@@ -172,6 +172,20 @@ def test_search_keeps_a_rival_in_a_closing_ring_when_that_wins_by_force(interval
     assert chances >= 20
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ("2....", ".1...", "..##.", "##...", "....."),
+        ("..2#.", "#1.#.", "#.#..", ".#...", ".#.##"),
+        (".#...", "..#..", "#.#..", "..##.", "1...2"),
+    ],
+)
+def test_search_takes_a_forced_win_though_a_later_ring_dooms_every_move(rows):
+    game = stage(MODERN, *rows, close_start=2, close_interval=3)
+    for seed in range(10):
+        assert wins_by_force(game, BombermanSearch(seed).choose(game, 0, nodes=500), 2)
+
+
 @both_planners
 def test_a_bot_spares_its_team_mate(name):
     game = stage(MODERN, "21...#3", "###.##4", "###..##", teams=True, close_start=0)

@@ -27,7 +27,7 @@ class BombermanGame(Game, msgspec.Struct, frozen=True, tag="bomberman", tag_fiel
     simultaneous: ClassVar[bool] = True
     max_turns: ClassVar[int] = 3000
     bots: ClassVar[Mapping[str, type[BuiltinBot]]] = BOTS
-    bot_versions: ClassVar[Mapping[str, int]] = {"search": 5}
+    bot_versions: ClassVar[Mapping[str, int]] = {"search": 6}
     wires: ClassVar[Mapping[str, Wire]] = {
         "tcp": Wire("bomber.games.bomberman.tcp.process_seat:TcpProcessSeat", connects=True),
         "frames": Wire("bomber.games.bomberman.seats:SampleFramesSeat"),

@@ -96,6 +96,22 @@ cdef inline void bot_disarm_rivals(BotScene* scene) noexcept nogil:
             scene.game.state.players[seat].max_bombs = 0
 
 
+cdef void bot_end_at_fatal_ring(
+    BotScene* scene, BotForecast* now, BotGame* game, BotForecast* ahead
+) noexcept nogil:
+    """Plan as if the game ended at a ring that no move escapes, since a rival may fall first."""
+    cdef int rings = scene.rings, end_turn = scene.end_turn
+    while scene.rings:
+        scene.rings -= 1
+        scene.end_turn = scene.ring_turns[scene.rings]
+        bot_foresee(game, ahead, scene)
+        if bot_options(ahead, &game.state, scene.seat):
+            bot_forecast(now, scene, &scene.game)
+            return
+    scene.rings, scene.end_turn = rings, end_turn  # a bomb is what dooms it
+    bot_foresee(game, ahead, scene)
+
+
 cdef int bot_search_move(
     BotScene* scene, BotMemory* memory, bint harmless, uint64_t* random, BotBudget* budget
 ) noexcept nogil:
@@ -114,6 +130,8 @@ cdef int bot_search_move(
     cdef BotGame game
     cdef BotForecast ahead
     bot_foresee(&game, &ahead, scene)
+    if scene.rings and not bot_options(&ahead, &game.state, scene.seat):
+        bot_end_at_fatal_ring(scene, &now, &game, &ahead)
     cdef int usual = bot_simple_move(scene, &game, &ahead, harmless or gathering, gathering, random)
     cdef int rivals = bot_rivals_in_reach(scene, &now)
     if not rivals:
