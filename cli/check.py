@@ -6,7 +6,7 @@ import click
 from bomber.cli.flags.common import POSITIVE, json_option, number
 from bomber.cli.flags.games import game_flags, suggest_games
 from bomber.cli.flags.settings import locate_flag
-from bomber.cli.terminal.output import print_json
+from bomber.cli.terminal.output import log, print_json
 from bomber.entries.checking.check import STARTUP_MS, check_bot
 from bomber.entries.checking.report import report_lines
 from bomber.games.choice import parse_bot, with_settings
@@ -17,7 +17,7 @@ from bomber.match.spec import Limits
 @click.command()
 @click.argument("game", shell_complete=suggest_games)
 @click.argument("bot")
-@game_flags("rules", "numbered_turns", "engine_ms", "engine_mb")
+@game_flags("rules", "action_label", "numbered_turns", "engine_ms", "engine_mb")
 @click.option(
     "--seats",
     type=click.IntRange(1, 64),
@@ -63,6 +63,8 @@ def check(
     report = check_bot(
         chosen, tried, seats, move_ms, startup_ms, limits, "problem" if reuse else "note"
     )
+    for note in chosen.dialect.notes() if chosen.dialect else ():
+        log(note)
     if as_json:
         print_json(report)
     else:

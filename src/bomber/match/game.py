@@ -9,6 +9,7 @@ from bomber.errors import InputError
 from bomber.match.options import Option, Settings
 
 if TYPE_CHECKING:
+    from bomber.match.dialect import Dialect
     from bomber.match.referee import Referee
     from bomber.match.spec import BotSpec, Clock, MatchSpec
     from bomber.system.programs import Program
@@ -133,6 +134,11 @@ class Game:
     def numbered_turns(self) -> bool:
         """Whether frames bots are sent `turn T`."""
         return False
+
+    @property
+    def dialect(self) -> "Dialect | None":
+        """What its games have found out so far, if it works out its programs' labels."""
+        return None
 
     @property
     def bots(self) -> Mapping[str, type[BuiltinBot]]:

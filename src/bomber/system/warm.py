@@ -21,7 +21,6 @@ class Kept(NamedTuple):
     command: Sequence[str]
     process: Process
     farewell: bytes = b""  # what asks it to exit
-    dialect: str = ""  # how it was spoken to, where that had to be found out
 
 
 class WarmPrograms:

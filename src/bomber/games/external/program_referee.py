@@ -38,7 +38,6 @@ class ProgramReferee(RemoteReferee):
     announcing = False
     has_own_settings = True
     _can_start_anew = _is_kept = False
-    _dialect = ""  # goes to the next game with a program that is kept
 
     def __init__(self, game: ProgramGame, seats: int, seed: int, patience_ms: int) -> None:
         self.waiting = True
@@ -78,7 +77,7 @@ class ProgramReferee(RemoteReferee):
         self._timer.discard()
         self.acting = ()
         if self._can_start_anew and self._has_ended_itself and not self._fault:
-            kept = Kept(REFEREE, self._command, self._process, dialect=self._dialect)
+            kept = Kept(REFEREE, self._command, self._process)
             self._is_kept = bool(self._context.warm and self._context.warm.keep(kept))
         self.waiting = self._process.exit_code is None and not self._is_kept
         if self._is_kept:

@@ -1,6 +1,7 @@
 """A bot that speaks START/STOP frames."""
 
 import re
+from collections import deque
 from typing import Protocol
 
 from bomber._core import FrameReader, decode_action, encode_frame, excerpt, winner_in
@@ -10,6 +11,7 @@ from bomber.match.seats.process import SHORT_ACTION, ProcessSeat, UnaskedAnswerE
 from bomber.match.seats.seating import Seating
 
 _ACTION_LABEL = re.compile(rb"action( [0-9]+)?")
+_HELD_BYTES = 256  # what an action that waits for its turn counts for, besides its body
 
 
 class FrameBodies(Protocol):
@@ -22,14 +24,24 @@ class FrameBodies(Protocol):
 class FramesSeat(ProcessSeat):
     """It sends the referee's own views, unless it is given other `bodies`."""
 
+    # Few attributes in the dictionary keep all of them quick to reach.
+    __slots__ = "_ahead", "_ahead_bytes", "numbers_actions", "seating"
+
     def __init__(self, seating: Seating, bodies: FrameBodies | None = None) -> None:
         super().__init__(seating)
         self.warm = False
         self._bodies = bodies or seating.referee
-        self.numbered_turns = seating.spec.game.numbered_turns
+        self.seating = seating
+        game = seating.spec.game
+        self.numbered_turns = game.numbered_turns or bool(
+            game.dialect and game.dialect.numbered.get(self.name)
+        )
         self._reader = FrameReader(self._on_frame, self.log.write, self.context.limits.frame_bytes)
         self.read = self._reader.feed
+        self.numbers_actions = False  # whether it has sent `action T`
         self._asked = self._answered = 0
+        self._ahead: deque[tuple[str | None, int]] = deque()  # its next turns' actions, and sizes
+        self._ahead_bytes = 0
         self._is_stale = False  # whether its frames are still those of its last game
 
     def start(self) -> None:
@@ -44,13 +56,23 @@ class FramesSeat(ProcessSeat):
             self.send(encode_frame(b"settings", self._bodies.settings()))
 
     def ask(self) -> None:
-        body = self._bodies.view(self.index)
+        self.ask_about(self._bodies.view(self.index))
+
+    def ask_about(self, body: bytes) -> None:
         if winner_in(body) is not None:
             self._tell_end(body)
             return
         if self.released:
             self.released, self._answered = False, self._asked
-        self.prompt(self._next_frame(body))
+        if not self._ahead:
+            self.prompt(self._next_frame(body))
+            return
+        action, size = self._ahead.popleft()
+        self._ahead_bytes -= size + _HELD_BYTES
+        self.start_clock()
+        self.send(self._next_frame(body))
+        if self.status == "ok":
+            self._take_action(action, size)
 
     def finish(self, outcome: Outcome) -> None:
         if not self.released and self.status == "ok":
@@ -67,6 +89,7 @@ class FramesSeat(ProcessSeat):
 
     def _tell_end(self, body: bytes) -> None:
         self.release()
+        self._ahead.clear()
         self.send(self._next_frame(body))
 
     def _next_frame(self, body: bytes) -> bytes:
@@ -82,17 +105,32 @@ class FramesSeat(ProcessSeat):
             return
         if self._is_stale:
             return
-        if label != b"action" and not _ACTION_LABEL.fullmatch(label):
-            raise ProtocolError(f"sent {excerpt(b'START ' + label)} where 'START action' was due")
+        if label != b"action":
+            if not _ACTION_LABEL.fullmatch(label):
+                raise ProtocolError(
+                    f"sent {excerpt(b'START ' + label)} where 'START action' was due"
+                )
+            self.numbers_actions = True
         self.has_answered = True
         # Replies carry no turn number to trust, so the n-th reply answers the n-th turn.
         self._answered += 1
         if self._answered > self._asked:
+            self._hold(label, body)
+        elif self._answered == self._asked and self.waiting:
+            self._take_action(decode_action(body), len(body))
+
+    def _hold(self, label: bytes, body: bytes) -> None:
+        """Keep an action for its turn. Only its number tells it from a second answer."""
+        if label != b"action %d" % self._answered:
             raise UnaskedAnswerError(
                 "sent an action that no turn asked for; send one for each turn"
             )
-        if self._answered == self._asked and self.waiting:
-            action = decode_action(body)
-            if len(body) > SHORT_ACTION and action:
-                self.spend_room(action, len(body))
-            self.answer(action)
+        self._ahead.append((decode_action(body), len(body)))
+        self._ahead_bytes += len(body) + _HELD_BYTES
+        if self._ahead_bytes > self.context.limits.frame_bytes:
+            raise UnaskedAnswerError("sent more actions ahead of their turns than --frame-mb holds")
+
+    def _take_action(self, action: str | None, size: int) -> None:
+        if size > SHORT_ACTION and action:
+            self.spend_room(action, size)
+        self.answer(action)

@@ -1,31 +1,28 @@
 """`engine:COMMAND`, and the first line of a dispatch config."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from bomber.errors import EngineError
 from bomber.games.external.program_game import ENGINE_MS, WIDE_SEEDS, ProgramGame
+from bomber.match.dialect import OTHER_LABEL, PUBLISHED_LABEL, Dialect, Proof
 from bomber.match.game import RefereeMaker, T
 from bomber.match.options import Option
 
 if TYPE_CHECKING:
     from bomber.match.referee import Referee
 
-_RETRY = (
-    "the engine does not take `action T P`, so the game starts again with `actions T P`;"
-    " --action-label actions skips this try"
-)
-
 
 class FirstActionError(EngineError):
     """The engine failed in answer to the first action, so it may want the other label."""
 
-    def __str__(self) -> str:
-        return f"{self.args[0]}\nif it wants `actions T P`, add --action-label actions"
+
+class OtherDialectError(Exception):
+    """The game's dialect has changed, so the game must start again."""
 
 
-class EngineGame(ProgramGame, frozen=True, tag="engine"):
+class EngineGame(ProgramGame, frozen=True, dict=True, tag="engine"):
     engine_ms: int = 60_000  # the wait for each of the engine's frames
     action_label: Literal["auto", "action", "actions"] = "auto"
     numbered_turns: bool = False
@@ -50,28 +47,58 @@ class EngineGame(ProgramGame, frozen=True, tag="engine"):
         ),
     )
 
+    @cached_property
+    def dialect(self) -> Dialect:
+        """It lasts as long as this object, and is never stored."""
+        if self.action_label == "auto":
+            return Dialect()
+        return Dialect(proof=Proof.HEARD)  # the flag's label is used, and nothing is said of it
+
     def takes_wide_seeds(self, seats: int) -> bool:
         from bomber.games.external.seed_trials import follows_wide_seeds
 
         return self.wide_seeds or follows_wide_seeds(self, self.engine_ms, seats)
 
-    def referee(self, seats: int, seed: int, auto_label: str = "action") -> "Referee":
+    def referee(self, seats: int, seed: int) -> "Referee":
         from bomber.games.external.engine.referee import EngineReferee
 
-        return EngineReferee(self, seats, seed, auto_label)
+        return EngineReferee(self, seats, seed)
 
     def attempt(self, play: Callable[[RefereeMaker], T], log: Callable[[str], None] | None) -> T:
-        """Play with the published action label, and with the other if the engine refuses it."""
-        try:
-            return play(self.referee)
-        except FirstActionError as first:
-            if log:
-                log(_RETRY)
+        """Play in the dialect as it is known, and again whenever a game shows it to be wrong."""
+        dialect, refusal = self.dialect, None
+        known = set(dialect.notes()) if log else set()
+
+        def say_news() -> None:
+            for note in dialect.notes():
+                if log and note not in known:
+                    known.add(note)
+                    log(note)
+
+        def make_referee(seats: int, seed: int) -> "Referee":
+            from bomber.games.external.engine.referee import EngineReferee
+
+            return EngineReferee(self, seats, seed, say_news)
+
+        while True:
             try:
-                return play(partial(self.referee, auto_label="actions"))
-            except FirstActionError as second:
-                raise EngineError(
-                    "the engine failed at its first action under both labels"
-                    " (see --action-label)\n"
-                    f"after `action 1 1`, {first.args[0]}\nafter `actions 1 1`, {second.args[0]}"
-                ) from None
+                result = play(make_referee)
+            except OtherDialectError:
+                say_news()
+            except FirstActionError as error:
+                dialect.proof = Proof.NONE
+                if dialect.label == PUBLISHED_LABEL:
+                    dialect.label, refusal = OTHER_LABEL, error
+                    continue
+                dialect.label = PUBLISHED_LABEL
+                if refusal:
+                    raise EngineError(
+                        "the engine failed at its first action under both labels"
+                        " (see --action-label)\n"
+                        f"after `action 1 1`, {refusal}\nafter `actions 1 1`, {error}"
+                    ) from None
+            else:
+                if refusal:  # The game may have ended at its first action.
+                    dialect.proof = max(dialect.proof, Proof.TAKEN)
+                    say_news()
+                return result

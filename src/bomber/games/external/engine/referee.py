@@ -1,20 +1,22 @@
 """Runs an engine's process as a referee."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from enum import Enum, auto
 from math import inf
 from time import perf_counter
 
 from bomber._core import FrameReader, Timer, encode_frame, excerpt
 from bomber.errors import EngineError, ProtocolError
+from bomber.games.external.engine.action_label import ActionLabelWatch
 from bomber.games.external.engine.exchange import Exchange, UnexpectedFrameError
-from bomber.games.external.engine.game import EngineGame, FirstActionError
-from bomber.games.external.engine.transcript import ANY_ORDER
+from bomber.games.external.engine.game import EngineGame, FirstActionError, OtherDialectError
+from bomber.games.external.engine.transcript import ALL_OUT, ANY_ORDER
+from bomber.games.external.engine.turn_labels import TurnLabelWatch
 from bomber.games.external.program_game import seed_variables
 from bomber.games.external.program_referee import EXIT_SECONDS, ProgramReferee
 from bomber.games.external.ranking import parse_scores
+from bomber.match.dialect import Proof
 from bomber.match.pictures import parse_picture
 from bomber.match.referee import Outcome
 from bomber.system.warm import REUSE_VARIABLES
@@ -23,25 +25,25 @@ from bomber.text import printable
 _STATEMENTS = b"scene", b"fault", b"result"
 _KNOWN_LABELS = b"turn ", *_STATEMENTS
 _EARLY_FRAMES = 3  # for each seat; with more of them waiting, the engine's output is left unread
-
-
-class _Label(Enum):
-    """What is known of the action label that `auto` guessed."""
-
-    UNTRIED = auto()
-    ON_TRIAL = auto()  # between the first action and the frame that follows it
+_DESERTED_TURNS = 10  # in which the engine may still end a game whose seats are all out
 
 
 class EngineReferee(ProgramReferee):
-    def __init__(self, game: EngineGame, seats: int, seed: int, auto_label: str) -> None:
+    __slots__ = "_game", "_label_watch", "_last_turn", "_on_taken", "_turn_watch"
+
+    def __init__(
+        self, game: EngineGame, seats: int, seed: int, on_taken: Callable[[], None] = lambda: None
+    ) -> None:
+        """`on_taken` is called when the engine first takes the label that is being tried."""
         super().__init__(game, seats, seed, game.engine_ms)
         self.acting = (0,)
+        self._game, self._on_taken = game, on_taken
         is_auto = game.action_label == "auto"
-        self._dialect = auto_label if is_auto else game.action_label
-        self._exchange = Exchange(seats, self._dialect)
+        self._exchange = Exchange(seats, game.dialect.label if is_auto else game.action_label)
         self._may_stay = not game.takes_seed_in_command
-        self._guess = _Label.UNTRIED if is_auto else None  # None once the label is sure
-        self._may_start_again = is_auto and auto_label == "action"
+        self._is_guess = is_auto and not game.dialect.proof
+        self._is_on_trial = False  # between a guess's first action and the frame that follows it
+        self._last_turn = inf  # set once every seat is out
         self._early: deque[tuple[bytes, bytes]] = deque()  # frames that came before they were due
         self._handed: set[int] = set()  # seats whose early frames have been shown to them
         self._pictures: dict[int, str] = {}  # each seat's own
@@ -64,6 +66,8 @@ class EngineReferee(ProgramReferee):
 
     def play(self, actions: Sequence[str | None]) -> None:
         process, exchange = self._process, self._exchange
+        if self._is_watching and not self.announcing:
+            self._watch_dialect(actions[0])
         try:
             process.write(exchange.answer(actions[0]))
         except ProtocolError as error:
@@ -72,13 +76,24 @@ class EngineReferee(ProgramReferee):
         if exchange.is_over:
             self._end()
             return
+        if actions[0] is None and self._last_turn == inf and self._are_all_out():
+            self._last_turn = exchange.turn + _DESERTED_TURNS
         self.waiting = True
         self._timer.set(perf_counter() + self._patience)
-        if self._guess:
+        if self._is_guess:
             self._put_label_on_trial()
         if self._early or process.exit_code is not None:
             # Not at once: the replay must get this turn before anything that follows it.
             self._early_timer.set(0)
+
+    def finish(self) -> None:
+        outcome = (
+            self.outcome() if not (self.acting or self._exchange.verdict.is_deserted) else None
+        )
+        if self._label_watch and self._label_watch.is_wrong_at_end(outcome):
+            self._context.journal.discard()
+            raise OtherDialectError
+        super().finish()
 
     @property
     def _has_ended_itself(self) -> bool:
@@ -89,20 +104,48 @@ class EngineReferee(ProgramReferee):
         self._reader = FrameReader(self._on_frame, self._log.write, context.limits.frame_bytes)
         self._early_timer = Timer(context.reactor, self._take_early_frames)
         self._resources.callback(self._early_timer.discard)
-        if kept := self._take_over():
-            self._is_stale, self._dialect, self._guess = True, kept.dialect, None
-            self._exchange = Exchange(len(self._seats), kept.dialect)
+        self._begin_watching()
+        if self._take_over():
+            self._is_stale = True
             self._process.write(encode_frame(b"seed", b"%d\n" % self._seed))
         else:
-            if self._may_start_again and not context.journal.debug:
-                context.journal.hold()  # until the engine has taken its first action
             offer = REUSE_VARIABLES if context.warm and self._may_stay else {}
             self._run((), seed_variables(self._seed) | offer)
         self._process.feed_directly(self._reader.feed, self._refuse)
         self._process.write(encode_frame(b"players", b"%d\n" % len(self._seats)))
 
+    def _begin_watching(self) -> None:
+        game, context = self._game, self._context
+        self._turn_watch = TurnLabelWatch(game.dialect, self._seats)
+        self._label_watch: ActionLabelWatch | None = None
+        if game.action_label == "auto" and game.dialect.proof < Proof.HEARD:
+            self._label_watch = ActionLabelWatch(game, context, len(self._seats), self._seed)
+        self._is_watching = bool(self._label_watch or self._turn_watch.views)
+        may_start_again = self._is_guess or (self._turn_watch.views and not game.numbered_turns)
+        if may_start_again and not context.journal.debug:
+            context.journal.hold()
+            self._resources.callback(context.journal.release)
+
+    def _watch_dialect(self, action: str | None) -> None:
+        """Take the present seat's turn. The game stands still during any trial."""
+        turn, index, journal = self._exchange.turn, self._exchange.seat - 1, self._context.journal
+        view, labels = self._views[index], self._label_watch
+        if self._turn_watch.needs_numbers(self._seats[index], view) or (
+            labels and labels.is_wrong_after(turn, index, view, action)
+        ):
+            journal.discard()  # The game starts again, so hide this try's errors.
+            raise OtherDialectError
+        if labels and labels.is_over:
+            self._label_watch = None
+        if not self._is_guess and (turn > 2 or not self._turn_watch.views):
+            journal.release()
+            self._is_watching = bool(self._label_watch or self._turn_watch.views)
+
+    def _are_all_out(self) -> bool:
+        return all(seat.status != "ok" for seat in self._seats)
+
     def _put_label_on_trial(self) -> None:
-        self._guess = _Label.ON_TRIAL
+        self._is_on_trial = True
         if not self._exchange.verdict.named:
             startup = self._context.clock.startup_ms / 1000 or inf
             self._timer.set(perf_counter() + min(startup, self._patience))
@@ -134,9 +177,12 @@ class EngineReferee(ProgramReferee):
                 self._process.pause_output()
             return
         # A frame that was written ahead would not show that the engine took the action.
-        if self._guess and self._guess is _Label.ON_TRIAL and label.startswith(_KNOWN_LABELS):
-            self._guess = None
-            self._context.journal.release()
+        if self._is_on_trial and label.startswith(_KNOWN_LABELS):
+            self._is_guess = self._is_on_trial = False
+            self._game.dialect.proof = max(self._game.dialect.proof, Proof.TAKEN)
+            self._on_taken()
+            if not self._turn_watch.views:
+                self._context.journal.release()
         self._take(label, body)
 
     def _take_early_frames(self) -> None:
@@ -170,6 +216,11 @@ class EngineReferee(ProgramReferee):
     def _take(self, label: bytes, body: bytes) -> None:
         exchange = self._exchange
         if not (exchange.take_plain(label, body) or self._take_unusual(label, body)):
+            return
+        if exchange.turn > self._last_turn and not self.announcing:
+            exchange.verdict.is_deserted, exchange.turns_played = True, exchange.turn - 1
+            self._context.journal.declare(ALL_OUT, "")
+            self._end()
             return
         seat = exchange.seat
         if seat in self._handed:
@@ -250,7 +301,7 @@ class EngineReferee(ProgramReferee):
         if exchange.odd_line:
             lacking += f" ({excerpt(exchange.odd_line)} is not WINNER and a seat)"
         message = self._failure(due, lacking)
-        if self._guess is not _Label.ON_TRIAL or refusal:
+        if not self._is_on_trial or refusal:
             return EngineError(message)
         self._context.journal.discard()  # The game starts again, so hide this try's errors.
         return FirstActionError(message)

@@ -9,6 +9,7 @@ from bomber.replay.records import Header, Statement, Turn
 from bomber.replay.replayer import check_place
 
 ANY_ORDER = "any order"  # stated when an engine first leaves the order of seats and turns
+ALL_OUT = "all out"  # stated when a game is ended because every seat is out
 
 
 class EngineTranscript(SeatBySeatTranscript):
@@ -35,6 +36,8 @@ class EngineTranscript(SeatBySeatTranscript):
     def hear(self, statement: Statement) -> None:
         if statement.label == ANY_ORDER:
             self._next_seat = None
+        elif statement.label == ALL_OUT:
+            self._verdict.is_deserted = self.is_over = True
         elif statement.label == "scene":
             parse_picture(statement.body)
             self.picture = statement.body

@@ -10,6 +10,7 @@ class Verdict:
         self._seats = seats
         self.told: dict[int, int] = {}  # seat to winner, both from 1, as of the seat's latest frame
         self.scores: list[float] | None = None
+        self.is_deserted = False  # whether it was ended because every seat was out
 
     def hear(self, seat: int, body: bytes) -> None:
         """Note the winner that a frame for `seat` names. ValueError if there is no such seat."""
@@ -43,4 +44,5 @@ class Verdict:
         ranks = tuple(1 if seat in named else behind for seat in range(1, self._seats + 1))
         if len(named) == 1:
             return Outcome(ranks, "winner")
-        return Outcome(ranks, "draw" if self.told else "max_turns", drawn=True)
+        cut = "all_out" if self.is_deserted else "max_turns"
+        return Outcome(ranks, "draw" if self.told else cut, drawn=True)

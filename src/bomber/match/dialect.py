@@ -1,0 +1,46 @@
+"""What a run's games have found out about the labels that its programs take."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+
+import msgspec
+
+PUBLISHED_LABEL, OTHER_LABEL = "action", "actions"
+
+
+class Proof(IntEnum):
+    """What speaks for an action label."""
+
+    NONE = 0
+    TAKEN = 1  # the engine went on after an action, which it may have skipped
+    HEARD = 2  # actions have changed its game
+
+
+class Dialect(msgspec.Struct):
+    label: str = PUBLISHED_LABEL  # of the engine's action frames
+    proof: Proof = Proof.NONE
+    doubts: int = 0  # games whose trials of the label showed nothing, since a bot was last new
+    numbered: dict[str, bool] = {}  # by a bot's name, whether it needs `turn T`
+
+    def for_bots(self, names: Iterable[str]) -> "Dialect":
+        """A copy for one game, since a league may have thousands of bots."""
+        numbered = {name: self.numbered[name] for name in names if name in self.numbered}
+        return Dialect(self.label, self.proof, self.doubts, numbered)
+
+    def learn(self, other: "Dialect") -> None:
+        if other.proof >= self.proof:
+            self.label, self.proof, self.doubts = other.label, other.proof, other.doubts
+        self.numbered |= other.numbered
+
+    def notes(self) -> list[str]:
+        """How it differs from the published protocol."""
+        notes = [
+            f"note: {name} answers only `turn T`, so its turns are numbered (--numbered-turns)"
+            for name, is_numbered in self.numbered.items()
+            if is_numbered
+        ]
+        if self.label == OTHER_LABEL and self.proof:
+            notes.append(
+                "note: the engine takes `actions T P`, not `action T P` (--action-label actions)"
+            )
+        return notes
