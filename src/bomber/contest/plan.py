@@ -142,6 +142,9 @@ class Plan(msgspec.Struct, frozen=True):
     def sprt(self) -> Sprt | None:
         return self.format.sprt if isinstance(self.format, Series) else None
 
+    def names(self, fixture: Fixture) -> list[str]:
+        return [self.entrants[entrant].name for entrant in fixture.entrants]
+
     def spec(self, entrants: tuple[int, ...], seed: int = 0) -> MatchSpec:
         bots = tuple([self.entrants[entrant] for entrant in entrants])
         return MatchSpec(

@@ -19,6 +19,7 @@ from bomber.contest.store.opening import writing
 from bomber.contest.store.report import begun_in
 from bomber.contest.store.resuming import as_begun
 from bomber.errors import BomberError, InputError
+from bomber.match.dialect import Dialect
 from bomber.system.installation import IS_UNIX, how_to_add
 
 
@@ -44,22 +45,41 @@ def run_plan(
 def run_contest(schedule: Schedule, recorder: Recorder, options: RunOptions) -> None:
     if recorder.store and options.replay_suffix:
         recorder.store.make_folder(REPLAYS)
+    dialect = Dialect()
     with recorder.interruptible(), closing(schedule.plans()) as plans:
         for plan in plans:
             with _open_executor(plan, options, recorder.say) as executor:
-                _play(schedule, executor, recorder, options)
+                _play(schedule, executor, recorder, options, plan, dialect)
 
 
-def _play(schedule: Schedule, executor: Executor, recorder: Recorder, options: RunOptions) -> None:
+def _play(
+    schedule: Schedule,
+    executor: Executor,
+    recorder: Recorder,
+    options: RunOptions,
+    plan: Plan,
+    dialect: Dialect,
+) -> None:
     in_play, suffix, pins = 0, options.replay_suffix, options.pins
+    has_dialect = plan.game.dialect is not None
+    # The first game is played alone, so that not every worker has to work the dialect out.
+    is_alone = plan.game.dialect == dialect == Dialect()
     while True:
-        if (not in_play or executor.has_room()) and (fixture := schedule.next_fixture()):
+        has_room = not in_play or (not is_alone and executor.has_room())
+        if has_room and (fixture := schedule.next_fixture()):
             replay = suffix and game_file(REPLAYS, fixture.number, suffix)
-            executor.submit(Job(fixture, replay, options.reuse, pins))
+            known = dialect.for_bots(plan.names(fixture)) if has_dialect else None
+            executor.submit(Job(fixture, replay, options.reuse, pins, known))
             in_play += 1
         elif in_play and not schedule.is_decided:
-            game, log, host_failure, alerts = executor.take()
-            in_play -= 1
+            game, log, host_failure, alerts, found = executor.take()
+            in_play, is_alone = in_play - 1, False
+            if found:
+                said = dialect.for_bots(found.numbered).notes()
+                dialect.learn(found)
+                for note in found.notes() if recorder.store else ():
+                    if note not in said:
+                        recorder.say(note)
             if host_failure:
                 recorder.say(f"game {game.fixture.number} was played again, because {host_failure}")
             for alert in alerts if recorder.store else ():  # without one, the whole log is shown

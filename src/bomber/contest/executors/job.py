@@ -13,6 +13,7 @@ from msgspec.msgpack import Encoder
 from bomber.contest.plan import Fixture, GameRecord, Plan
 from bomber.errors import GameError, HostError
 from bomber.match.blame import host_failures, why_unscored
+from bomber.match.dialect import Dialect
 from bomber.match.referee import Referee
 from bomber.match.result import Result
 from bomber.match.run import Isolation, run_match
@@ -38,6 +39,7 @@ class Job(NamedTuple):
     replay: str | None  # where to record it, relative to the run's directory
     reuse: bool = False  # whether programs may be kept from game to game
     pin: bool = False  # whether its worker has cores that no other game uses
+    dialect: Dialect | None = None  # as the run knows it
 
 
 class Played(NamedTuple):
@@ -45,6 +47,7 @@ class Played(NamedTuple):
     log: list[str]  # what the game's programs wrote to stderr, and reports of their faults
     host_failure: str | None = None  # why an earlier try at it did not count
     alerts: Sequence[str] = ()  # how the game failed on the action of a seat, which is out for it
+    dialect: Dialect | None = None  # as it is known after this game
 
 
 class Executor(Protocol):
@@ -62,7 +65,12 @@ class Executor(Protocol):
 def play(plan: Plan, job: Job, directory: Path, warm: WarmPrograms) -> Played:
     """HostError says why this machine could not play it, even after some pauses."""
     work = partial(_play_once, plan, job, directory)
-    return play_retrying(job, partial(_play_warm, work, warm) if job.reuse else work)
+    if (dialect := plan.game.dialect) and job.dialect:
+        dialect.learn(job.dialect)
+    played = play_retrying(job, partial(_play_warm, work, warm) if job.reuse else work)
+    if dialect:
+        return played._replace(dialect=dialect.for_bots(plan.names(job.fixture)))
+    return played
 
 
 def play_retrying(job: Job, play_once: Callable[[], Played]) -> Played:
@@ -170,16 +178,22 @@ class _GameDigest:
     """How a game went: its first and last states, every action, and who came where."""
 
     def __init__(self, plan: Plan, fixture: Fixture) -> None:
-        self._hash = blake2b(digest_size=7)  # so that it fits an SQLite integer
-        self._referee: Referee | None = None
-        self._unhashed: list[object] = [fixture.entrants]
+        self._entrants = fixture.entrants
+        self._begin()
         # A program's actions may be large. Those of built-in bots are short, and come quickly.
         has_programs = any(not plan.entrants[each].is_builtin for each in fixture.entrants)
         self._batch = 1 if has_programs else _BATCH_TURNS
 
+    def _begin(self) -> None:
+        self._hash = blake2b(digest_size=7)  # so that it fits an SQLite integer
+        self._referee: Referee | None = None
+        self._unhashed: list[object] = [self._entrants]
+
     def add_turn(
         self, turn: int, referee: Referee, seats: Sequence[Seat], actions: Sequence[str | None]
     ) -> None:
+        if self._referee and referee is not self._referee:
+            self._begin()  # the game has started again
         self._unhashed.append(actions)
         if turn % self._batch == 0 or turn == 1:
             if self._referee is None:

@@ -1,0 +1,202 @@
+"""With no flags, engines and bots are spoken to as they expect."""
+
+import json
+
+import pytest
+
+from harness import bomber, json_lines
+from programs import ANSWERS, GOOD, Game, program
+
+ACTIONS_NOTE = "the engine takes `actions T P`"
+NUMBERED_NOTE = "answers only `turn T`"
+
+COUNTED = "open('{}', 'a').write('.')\n"
+STEP = "frame(), frame()\nwhile True: frame(); send('action', 'STEP')"
+WAIT = STEP.replace("STEP", "WAIT")
+NUMBERED = """
+frame(), frame()
+for turn in range(1, 99):
+    assert frame()[0] == f'turn {turn}'
+    send(f'action {turn}', f'a{turn}')
+"""
+AHEAD = """
+frame(), frame()
+for turn in range(1, 99):
+    send(f'action {turn}', f'a{turn}')
+    assert frame()[0] == f'turn {turn}'
+"""
+
+
+def race(wanted, view="steps[seat]", goal=3, turns=10**6, unknown="pass"):
+    """The first to make `goal` steps wins. It does `unknown` with a label that is not `wanted`."""
+    return f"""
+open('engines', 'a').write('.')
+steps = dict.fromkeys(range(1, int(frame()[1][0]) + 1), 0)
+board = os.urandom(8).hex()
+send('settings')
+for turn in range(1, {turns} + 1):
+    for seat in steps:
+        send(f'turn {{turn}} {{seat}}', {view})
+        label, body = frame()
+        if label.split()[0] not in {wanted!r}.split():
+            {unknown}
+        elif body == ['STEP']:
+            steps[seat] += 1
+    if max(steps.values()) >= {goal}:
+        break
+send('result', 'SCORES', *steps.values())
+"""
+
+
+def starts(folder, name="engines"):
+    return len((folder / name).read_text())
+
+
+def scores(game):
+    assert game.exit_code == 0, game.log
+    return [player["score"] for player in game.result["players"]]
+
+
+@pytest.mark.parametrize(
+    "engine",
+    [
+        race("actions", "board, steps[seat]"),
+        race("actions", "f'TURN {turn} AT {steps[seat]}'"),
+        race("actions", "'go'", turns=3),
+    ],
+    ids=["on a random board", "beside a turn counter", "where only the result shows it"],
+)
+def test_a_label_that_is_skipped_in_silence_is_found_out(tmp_path, engine):
+    game = Game(tmp_path, WAIT, STEP, engine=engine, flags=["--replay", "r.jsonl"])
+    assert (scores(game), game.result["turns"]) == ([0, 3], 3)
+    assert game.log.count(ACTIONS_NOTE) == 1
+    assert json.loads(bomber("verify", tmp_path / "r.jsonl", "--json").stdout)["result"] == (
+        game.result
+    )
+
+
+def test_bots_that_wait_at_first_only_put_off_finding_the_label(tmp_path):
+    late = "frame(), frame()\nfor n in range(999): frame(); send('action', 'STEP' * (n > 20))"
+    assert scores(Game(tmp_path, late, WAIT, engine=race("actions"))) == [3, 0]
+
+
+@pytest.mark.parametrize(
+    ("engine", "bot", "expected"),
+    [
+        (race("action", "'go'", goal=10), STEP, [10]),
+        (race("action actions", turns=10), WAIT, [0]),
+        (race("action", turns=10, unknown="steps[seat] -= 5"), WAIT, [0]),
+    ],
+    ids=["frames that hide all", "idle bots", "unknown labels are punished"],
+)
+def test_frames_that_rightly_stay_the_same_change_no_label(tmp_path, engine, bot, expected):
+    game = Game(tmp_path, bot, engine=engine)
+    assert (scores(game), game.log) == (expected, "")
+
+
+def test_an_engine_that_a_bad_action_crashes_is_not_given_a_label_that_it_skips(tmp_path):
+    engine = race("action").replace("body == ['STEP']", "int(body[0])")
+    game = Game(tmp_path, WAIT, engine=engine, flags=["--max-turns", 20])
+    assert (game.exit_code, game.result) == (1, None)
+    assert "ValueError" in game.log
+
+
+def test_programs_on_the_published_dialect_are_started_once(tmp_path):
+    engine = race("action", "'#' * steps[seat] + '.'", goal=12)
+    game = Game(tmp_path, COUNTED.format("bots") + STEP, engine=engine)
+    assert (scores(game), starts(tmp_path), starts(tmp_path, "bots")) == ([12], 1, 1)
+
+
+def test_a_given_label_is_not_put_on_trial(tmp_path):
+    flags = "--action-label", "action"
+    game = Game(tmp_path, STEP, engine=race("actions", turns=10), flags=flags)
+    assert (scores(game), starts(tmp_path)) == ([0], 1)
+
+
+def test_each_bot_gets_the_turn_label_that_it_needs(tmp_path):
+    plain = NUMBERED.replace("f'turn {turn}'", "'turn'")
+    game = Game(tmp_path, NUMBERED, plain, AHEAD, engine="referee(label='actions')")
+    assert game.statuses == ["ok"] * 3
+    assert [game.heard(seat) for seat in (1, 2, 3)] == [ANSWERS] * 3
+    assert (game.log.count(NUMBERED_NOTE), game.log.count("Error")) == (2, 0)
+
+
+def test_a_bot_that_waits_for_a_numbered_turn_gets_one(tmp_path):
+    bot = NUMBERED.replace("assert frame()[0] == f'turn {turn}'", "while frame()[0] == 'turn': 0")
+    game = Game(tmp_path, bot, flags=["--timeout-ms", 1500, "--startup-ms", 1500])
+    assert (game.statuses, game.heard(1)) == (["ok"], ANSWERS)
+
+
+def test_a_bot_that_fails_under_both_labels_keeps_its_first_fault(tmp_path):
+    game = Game(tmp_path, "frame(), frame(); sys.exit(f'got {frame()[0]}!')", GOOD)
+    assert game.statuses == ["crashed", "ok"]
+    assert "got turn!" in game.player(1)["fault"]
+    assert "turn 1!" not in game.log
+
+
+def test_numbered_actions_that_come_far_ahead_wait_for_their_turns(tmp_path):
+    bot = "for n in range(1, 50): send(f'action {n}', f'a{n}')"
+    game = Game(tmp_path, bot)
+    assert (game.statuses, game.heard(1)) == (["ok"], ANSWERS)
+
+
+@pytest.mark.parametrize(
+    ("labels", "fault"),
+    [("(1, 1)", "no turn asked for"), ("range(1, 10**9)", "--frame-mb")],
+)
+def test_actions_ahead_need_the_right_number_and_have_a_limit(tmp_path, labels, fault):
+    bot = f"""
+    frame(), frame(), frame()
+    for n in {labels}: send(f'action {{n}}', 'x' * 299_999)
+    sys.stdin.read()
+    """
+    # The bot gets no second turn, and the game lasts until it is out.
+    engine = """
+    frame(); send('settings'); send('turn 1 1', 1); frame()
+    while not os.path.exists('r.jsonl') or 'protocol: ' not in open('r.jsonl').read():
+        send('turn 1 2', os.urandom(8).hex()); frame(); time.sleep(0.01)
+    send('result', 'SCORES 0 0')
+    """
+    game = Game(tmp_path, bot, WAIT, engine=engine, flags=["--frame-mb", 1, "--replay", "r.jsonl"])
+    assert game.statuses == ["protocol", "ok"]
+    assert fault in game.player(1)["fault"]
+
+
+def test_a_game_whose_seats_are_all_out_ends_and_its_replay_verifies(tmp_path):
+    bot = "frame(), frame(), frame(); send('action', 'STEP')"
+    flags = "--replay", "r.jsonl", "--max-turns", 500
+    game = Game(tmp_path, bot, bot, engine=race("action"), flags=flags)
+    assert (game.statuses, game.result["winner"]) == (["crashed"] * 2, None)
+    assert (game.result["reason"], game.result["turns"]) == ("all_out", 12)
+    assert bomber("verify", tmp_path / "r.jsonl").returncode == 0
+
+
+def old_programs(folder):
+    engine = program(folder / "engine.py", race("actions", unknown="sys.exit()"))
+    old = COUNTED.format("bots") + NUMBERED.replace("f'a{turn}'", "'STEP'")
+    return f"engine:{engine}", f"frames:{program(folder / 'old.py', old)}"
+
+
+def test_a_match_works_the_dialect_out_once_for_all_its_workers(tmp_path):
+    engine, old = old_programs(tmp_path)
+    new = f"frames:{program(tmp_path / 'new.py', WAIT)}"
+    flags = "--games", 4, "--workers", 2, "--oversubscribe", "--out", "out", "--json"
+    done = bomber("match", engine, old, new, *flags, cwd=tmp_path)
+    assert json_lines(done.stdout)[-1]["wins"] == 4
+    assert (done.stderr.count(ACTIONS_NOTE), done.stderr.count(NUMBERED_NOTE)) == (1, 1)
+    # The first game starts again for each finding, and the bot also has its trial.
+    assert (starts(tmp_path), starts(tmp_path, "bots")) == (4 + 2, 4 + 3)
+
+
+def test_a_match_stops_trying_labels_that_make_no_difference(tmp_path):
+    engine = program(tmp_path / "engine.py", race("action", turns=2))
+    bot = f"frames:{program(tmp_path / 'bot.py', WAIT)}"
+    flags = "--games", 6, "--workers", 1
+    assert bomber("match", f"engine:{engine}", bot, bot, *flags, cwd=tmp_path).returncode == 0
+    assert starts(tmp_path) == 6 + 3 * 3
+
+
+def test_check_passes_an_old_bot_and_names_the_dialect(tmp_path):
+    done = bomber("check", *old_programs(tmp_path), "--json", cwd=tmp_path)
+    assert json.loads(done.stdout)["passed"]
+    assert (done.stderr.count(ACTIONS_NOTE), done.stderr.count(NUMBERED_NOTE)) == (1, 1)
