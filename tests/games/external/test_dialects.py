@@ -135,7 +135,7 @@ def test_a_bot_that_fails_under_both_labels_keeps_its_first_fault(tmp_path):
 
 
 def test_numbered_actions_that_come_far_ahead_wait_for_their_turns(tmp_path):
-    bot = "for n in range(1, 50): send(f'action {n}', f'a{n}')"
+    bot = r"os.write(1, b''.join(b'START action %d\na%d\nSTOP\n' % (n, n) for n in range(1, 50)))"
     game = Game(tmp_path, bot)
     assert (game.statuses, game.heard(1)) == (["ok"], ANSWERS)
 
