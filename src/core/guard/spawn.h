@@ -40,7 +40,9 @@ static int prepare_child(Start *start) {
     if (setpgid(0, 0) || fchdir(start->directory)) return -1;
     for (int i = 0; i < start->limit_count; i++) {
         struct rlimit limit = {start->limits[i], start->limits[i]};
-        if (setrlimit(start->limit_kinds[i], &limit)) return -1;
+        int kind = start->limit_kinds[i];
+        /* macOS refuses a data limit below what is mapped, which is always gigabytes. */
+        if (setrlimit(kind, &limit) && !(kind == RLIMIT_DATA && errno == EINVAL)) return -1;
     }
 #ifdef __linux__
     prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0);

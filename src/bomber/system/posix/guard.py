@@ -39,9 +39,9 @@ if TYPE_CHECKING:
 
 assert sys.platform != "win32"
 
-# A start comes with the child's stdin, stdout, stderr and directory, and a socket. That brings the
-# child's `Description`. It takes back the pids of guard and program, or else an errno and its text.
-FDS = 5
+# A start comes with the child's stdin, stdout, stderr and directory, and two pipes. One brings its
+# `Description`. The other takes back the pids of guard and program, or else an errno and its text.
+FDS = 6
 STDERR = 2
 GUARD_FAILED = "guard failed: "  # starts an Ending's text if the program is not to blame
 
@@ -59,21 +59,22 @@ class Guard:
 
     def serve(self, tag: bytes, fds: list[int]) -> None:
         """Run one child for a host, and close its descriptors."""
-        *streams, directory, exchange = fds
-        with open(exchange, "r+b", buffering=0) as host:
+        *streams, directory, request, answers = fds
+        with open(request, "rb", buffering=0) as host:
             description = marshal.loads(host.readall())
-            try:
-                self._start_on(streams, description, directory)
-                answer: tuple[int | None, int | str | None] = os.getpid(), self._program
-            except OSError as error:
-                answer = error.errno, error.strerror
-            for fd in (*streams[:STDERR], directory):
-                os.close(fd)
-            _tell(exchange, marshal.dumps(answer))
+        try:
+            self._start_on(streams, description, directory)
+            answer: tuple[int | None, int | str | None] = os.getpid(), self._program
+        except OSError as error:
+            answer = error.errno, error.strerror
+        for fd in (*streams[:STDERR], directory):
+            os.close(fd)
+        tell(answers, marshal.dumps(answer))
+        os.close(answers)
         if self._program:
             ending = self.watch(streams[STDERR])
             os.set_blocking(streams[STDERR], True)  # the program may have changed that
-            _tell(streams[STDERR], tag + marshal.dumps(ending))
+            tell(streams[STDERR], tag + marshal.dumps(ending))
         os.close(streams[STDERR])
 
     def start(self, description: "Description", directory: int) -> None:
@@ -212,7 +213,7 @@ def _kill(target: int) -> None:
         return
 
 
-def _tell(fd: int, data: bytes) -> None:
+def tell(fd: int, data: bytes) -> None:
     try:
         os.write(fd, data)
     except ConnectionError:  # the host has gone

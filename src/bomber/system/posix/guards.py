@@ -21,6 +21,7 @@ from bomber.system.posix.guard import (
     kill_children,
     signal_pipe,
     silence_streams,
+    tell,
 )
 
 assert sys.platform != "win32"
@@ -89,7 +90,7 @@ class _Supervisor:
             try:
                 self._start(order, fds)
             except OSError as error:
-                _refuse(fds[-1], error)
+                tell(fds[-1], marshal.dumps((error.errno, error.strerror)))
         for fd in fds:
             os.close(fd)
 
@@ -170,12 +171,6 @@ def _receive(line: _socket.socket) -> tuple[bytes, list[int]]:
     for fd in fds:
         os.set_inheritable(fd, False)
     return order, fds
-
-
-def _refuse(exchange: int, error: OSError) -> None:
-    with open(exchange, "rb", closefd=False) as unread:
-        unread.read()  # or closing would reset the socket, and the host would miss the report
-    os.write(exchange, marshal.dumps((error.errno, error.strerror)))
 
 
 def main() -> None:

@@ -79,8 +79,10 @@ class PosixProcess(PipedProcess):
         return self.inspected_tasks
 
     def has_read(self) -> bool:
-        waiting = fcntl.ioctl(self._stdin, termios.FIONREAD, bytes(4))
-        return int.from_bytes(waiting, sys.byteorder) < self._channel.written
+        # At a pipe's write end, Linux counts the waiting bytes one way and macOS the other.
+        count = fcntl.ioctl(self._stdin, termios.FIONREAD, bytes(4))
+        waiting = int.from_bytes(count, sys.byteorder) or os.fstat(self._stdin).st_size
+        return waiting < self._channel.written
 
     def await_end(self, seconds: float = PATIENCE_SECONDS) -> bool:
         deadline, poller = perf_counter() + seconds, select.poll()

@@ -2,6 +2,7 @@
 
 import marshal
 import os
+import select
 import signal
 import socket
 import subprocess
@@ -9,6 +10,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from errno import ECHILD
+from io import FileIO
 from threading import RLock
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -109,16 +111,17 @@ class _SharedSupervisor:
                 running, tag = self._running, os.urandom(guards.TAG_BYTES)
             directory = os.open(cwd or ".", _DIRECTORY)
             cleanup.callback(os.close, directory)
-            ours, theirs = map(cleanup.enter_context, socket.socketpair())
-            running.order(tag, guards.START, [*streams, directory, theirs.fileno()])
-            theirs.close()
-            ours.settimeout(PATIENCE_SECONDS)
-            ours.sendall(marshal.dumps(description))
-            ours.shutdown(socket.SHUT_WR)
-            answer = b""
-            with suppress(TimeoutError):  # a program can stop its guard, which keeps this open
-                while part := ours.recv(4096):
-                    answer += part
+            # Not a socket: macOS may shut one that no process holds while it is being passed on.
+            with ExitStack() as theirs:
+                source, sink = os.pipe()
+                theirs.callback(os.close, source)
+                request = cleanup.enter_context(FileIO(sink, "w"))
+                answers, their_answers = os.pipe()
+                theirs.callback(os.close, their_answers)
+                cleanup.callback(os.close, answers)
+                running.order(tag, guards.START, [*streams, directory, source, their_answers])
+            _send(request, marshal.dumps(description))
+            answer = os.read(answers, 4096) if _is_ready(answers, select.POLLIN) else b""
         if not answer:
             raise ChildProcessError(ECHILD, "the supervisor did not answer")
         first, second = marshal.loads(answer)
@@ -130,6 +133,21 @@ class _SharedSupervisor:
         running, self._running = self._running, None
         if running:
             running.close()
+
+
+def _send(pipe: FileIO, data: bytes) -> None:
+    """Write `data` and close the pipe. If that fails, the answer or its absence says why."""
+    os.set_blocking(pipe.fileno(), False)
+    with pipe, suppress(BrokenPipeError):
+        while (data := data[pipe.write(data) or 0 :]) and _is_ready(pipe.fileno(), select.POLLOUT):
+            pass
+
+
+def _is_ready(fd: int, event: int) -> bool:
+    """Wait for a guard, but not for ever, since a program can stop it."""
+    poller = select.poll()
+    poller.register(fd, event)
+    return bool(poller.poll(1000 * PATIENCE_SECONDS))
 
 
 shared = _SharedSupervisor()
