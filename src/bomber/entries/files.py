@@ -1,7 +1,6 @@
 """Copies a hand-in into a folder of its own, within limits, and with no link in it."""
 
 import os
-import shutil
 import stat
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
@@ -11,7 +10,7 @@ from typing import IO
 
 from bomber.errors import BomberError, InputError
 from bomber.match.blame import is_shortage
-from bomber.system.disks import can_name_a_file, changed_at, is_junction
+from bomber.system.disks import can_name_a_file, changed_at, is_junction, remove_folder
 from bomber.text import as_utf8, printable
 
 MOST_BYTES = 256 << 20
@@ -106,21 +105,6 @@ def walk(root: Path, avoided: Path | None = None) -> Iterator[Path]:
                     waiting.append(path)
 
 
-def unwrap(folder: Path, words: Iterable[str]) -> None:
-    """If `folder` holds only another folder, move that one's files up, unless `words` name it."""
-    inner, named = folder, {part for word in words for part in Path(word).parts[:1]}
-    while len(shown := [*inner.glob("[!.]*")]) == 1 and shown[0].is_dir():
-        if shown[0].name in named:
-            break
-        inner = shown[0]
-    if inner != folder:
-        spare = folder.with_name(f"{folder.name}.unwrapped")
-        remove(spare)
-        inner.rename(spare)
-        remove(folder)
-        spare.rename(folder)
-
-
 def digest_of(folder: Path) -> str:
     digest = sha256()
     for path in filter(Path.is_file, walk(folder)):
@@ -140,4 +124,4 @@ def stamp_of(path: Path) -> str:
 
 
 def remove(folder: Path) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
+    remove_folder(folder)

@@ -1,11 +1,12 @@
 """Takes the copy of a hand-in that is a file, a folder or a zip."""
 
 import os
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
 from bomber.entries.archive import OTHER_ARCHIVES, is_zip, unpack
-from bomber.entries.files import EntryWriter, remove, unwrap, walk
+from bomber.entries.files import EntryWriter, remove, walk
 
 
 def take(
@@ -15,7 +16,29 @@ def take(
 
     `avoided` is a folder that is never copied. `words` are of the commands that will run there.
     """
-    writer = fresh_writer(source, folder)
+    remove(folder)
+    unpacked = folder.with_name(f"{folder.name}.unpacked")
+    try:
+        writer = fresh_writer(source, unpacked)
+        _copy(source, writer, avoided)
+        if not os.listdir(inner := _unwrapped(unpacked, words)):
+            raise writer.refusal("it holds no file")
+        try:
+            inner.rename(folder)
+        except PermissionError:  # Windows moves no folder while a virus scanner reads a file in it.
+            shutil.copytree(inner, folder)
+    finally:
+        remove(unpacked)
+    return writer.notes
+
+
+def fresh_writer(source: Path, folder: Path) -> EntryWriter:
+    remove(folder)
+    folder.mkdir(parents=True)
+    return EntryWriter(source, folder)
+
+
+def _copy(source: Path, writer: EntryWriter, avoided: Path | None) -> None:
     if is_zip(source):
         unpack(source, writer)
     elif source.is_dir():
@@ -28,13 +51,13 @@ def take(
         raise writer.refusal("of archives, only a zip can be taken; unpack it, or zip it")
     else:
         writer.copy([source], source.parent, follow_links=True)
-    unwrap(folder, words)
-    if not os.listdir(folder):
-        raise writer.refusal("it holds no file")
-    return writer.notes
 
 
-def fresh_writer(source: Path, folder: Path) -> EntryWriter:
-    remove(folder)
-    folder.mkdir(parents=True)
-    return EntryWriter(source, folder)
+def _unwrapped(folder: Path, words: Iterable[str]) -> Path:
+    """`folder`, or the one within it if it holds nothing else, unless `words` name that one."""
+    named = {part for word in words for part in Path(word).parts[:1]}
+    while len(shown := [*folder.glob("[!.]*")]) == 1 and shown[0].is_dir():
+        if shown[0].name in named:
+            break
+        folder = shown[0]
+    return folder

@@ -2,14 +2,19 @@
 
 import os
 import re
+import shutil
 import stat
 import sys
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 _NETWORK = ("nfs", "cifs", "smb", "afs", "9p", "lustre", "ceph", "fuse.sshfs", "fuse.glusterfs")
 _MOUNTS = Path("/proc/self/mountinfo")
 _DRIVE_REMOTE = 4
+_ACCESS_DENIED, _IN_USE, _NOT_EMPTY = 5, 32, 145  # errors of Windows
+_PAUSES = 0.01, 0.04, 0.15, 0.3, 0.5, *[1] * 9  # ten seconds in all
 _NO_WINDOWS_NAME = re.compile(
     r'[\0-\x1f<>:"/\\|?*]|[. ]$|^(?:con|prn|aux|nul|con(?:in|out)\$|(?:com|lpt)\d) *(?:\.|$)', re.I
 )
@@ -58,3 +63,40 @@ def is_junction(entry: os.DirEntry[str]) -> bool:
     if sys.platform == "win32":
         return entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
     return False
+
+
+def can_write_in(folder: Path) -> bool:
+    """Whether a file can be made there. It tries: on Windows, `os.access` says so of any folder."""
+    # Not with `tempfile`, which believes `os.access`, and would try other names for hours.
+    trial = folder / f".bomber-{os.urandom(8).hex()}"
+    try:
+        trial.open("xb").close()
+    except OSError:
+        return False
+    with suppress(OSError):
+        _when_free(trial.unlink, _IN_USE)
+    return True
+
+
+def rename(old: Path, new: Path) -> None:
+    """Rename a file or a folder. A file replaces any that has the new name."""
+    _when_free(lambda: old.replace(new), _ACCESS_DENIED, _IN_USE)
+
+
+def remove_folder(folder: Path) -> None:
+    """Remove as much of it as can be removed."""
+    with suppress(OSError):
+        _when_free(lambda: shutil.rmtree(folder), _IN_USE, _NOT_EMPTY)
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def _when_free(change: Callable[[], object], *windows_errors: int) -> None:
+    """Windows refuses to move or remove what is open, and a virus scanner opens each new file."""
+    for pause in (*_PAUSES, None):
+        try:
+            change()
+            return
+        except OSError as error:
+            if pause is None or getattr(error, "winerror", None) not in windows_errors:
+                raise
+            time.sleep(pause)

@@ -16,7 +16,7 @@ from bomber.contest.store.league import LeagueStore
 from bomber.contest.store.migrations import APPLICATION_ID, VERSION, migrate, version_of
 from bomber.contest.store.resuming import check_resumable
 from bomber.errors import BomberError, InputError
-from bomber.system.disks import network_file_system
+from bomber.system.disks import can_write_in, network_file_system
 from bomber.system.locks import try_lock
 
 _BUSY_SECONDS = 30.0
@@ -139,7 +139,7 @@ def _connect_to_read(directory: Path) -> sqlite3.Connection:
 def _is_ours(directory: Path) -> bool:
     path = directory / FILE_NAME
     is_owner = sys.platform == "win32" or os.geteuid() == path.stat().st_uid
-    return is_owner and os.access(directory, os.W_OK) and os.access(path, os.W_OK)
+    return is_owner and os.access(path, os.W_OK) and can_write_in(directory)
 
 
 def _is_empty(database: sqlite3.Connection) -> bool:
