@@ -8,6 +8,7 @@ import msgspec
 from bomber.contest.plan import GameRecord
 from bomber.contest.store.database import Store, explaining_files
 from bomber.errors import InputError
+from bomber.system.disks import rename
 
 _FILE_NAME = "failures.json"
 _GAMES_KEPT = 50
@@ -23,7 +24,7 @@ def set_failures_aside(store: Store, why: str) -> None:
     with explaining_files(store.directory / _FILE_NAME) as path:
         draft = path.with_suffix(".draft")
         draft.write_bytes(msgspec.json.encode(Failures(why, list(failed))))
-        draft.replace(path)
+        rename(draft, path)
     store.forget_failures()
 
 
