@@ -1,5 +1,4 @@
 import gzip
-import os
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -16,6 +15,7 @@ from bomber.errors import InputError
 from bomber.games.choice import parse_bot, with_settings
 from bomber.games.registry import built_in_games, find_game, game_part
 from bomber.replay.records import End
+from bomber.system.disks import can_write_in
 from bomber.system.signals import wait_for_a_signal
 from bomber.web.play.session import PlaySession, replay_of
 
@@ -74,7 +74,7 @@ def play(
     seats = len(opponents) + 1
     if seat > seats:
         raise InputError(f"--seat {seat}: this game has {seats} seats")
-    if replay and (replay.is_dir() or not os.access(replay.parent, os.W_OK)):
+    if replay and (replay.is_dir() or not can_write_in(replay.parent)):
         raise InputError(f"--replay {replay}: not a file that can be written")
     chosen = with_settings(playing.game, settings, opponents, seats, locate_flag)
     move_ms = turn_ms if playing.in_real_time else move_ms

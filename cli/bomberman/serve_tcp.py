@@ -25,6 +25,7 @@ from bomber.games.bomberman.server.table import entrants_of, table_spec
 from bomber.games.bomberman.server.tokens import TokenFile
 from bomber.games.bomberman.tcp.connection import LINE_BYTES
 from bomber.match.admission import check_spec
+from bomber.system.disks import can_write_in
 from bomber.system.sockets import listen
 
 if TYPE_CHECKING:
@@ -180,6 +181,6 @@ def _replay_place(text: str) -> Path:
     except OSError as error:
         raise InputError(f"--replay {text}: {error.strerror}") from None
     folder = path if path.is_dir() else path.parent
-    if not folder.is_dir() or not os.access(folder, os.W_OK):
+    if not can_write_in(folder):
         raise InputError(f"--replay {text}: {folder} is not a directory that can be written to")
     return path
