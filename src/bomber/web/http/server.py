@@ -16,6 +16,7 @@ from tornado.routing import URLSpec
 from tornado.web import Application
 
 from bomber.system.cores import give_way_on_thread
+from bomber.system.socket_loop import socket_loop
 from bomber.web.analyst import MESSAGE_LIMIT, Analyst
 from bomber.web.assets import MEDIA_TYPES, read_assets
 from bomber.web.http.access import Access
@@ -36,7 +37,12 @@ def serving(
     """Serve `site` on `listener`, bound by the name `host`. `host_key` opens the host's link."""
     access = Access(site, listener, host, host_key)
     started: Future[Callable[[], object]] = Future()
-    thread = Thread(target=asyncio.run, args=[_serve(site, access, listener, started)], daemon=True)
+
+    def run() -> None:
+        with asyncio.Runner(loop_factory=socket_loop) as runner:
+            runner.run(_serve(site, access, listener, started))
+
+    thread = Thread(target=run, daemon=True)
     thread.start()
     stop = started.result()
     try:
