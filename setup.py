@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import sysconfig
 from glob import glob
 from importlib.resources import files
 from pathlib import Path
@@ -19,14 +20,18 @@ class WindowsBuild(build_ext):
     """Compiles with the Clang in PyPI's ziglang, since MSVC lacks the built-ins that we use."""
 
     def run(self) -> None:
-        prefix = Path(WINDOWS_PYTHON or "")
+        prefix, platform = Path(WINDOWS_PYTHON or ""), sysconfig.get_platform()
+        if platform == "win32":
+            sys.exit("bomber needs a 64-bit Python")
+        # Python's processor, not the machine's: Windows on ARM64 also runs a Python for x86-64.
+        system = "aarch64-windows-gnu" if platform == "win-arm64" else "x86_64-windows-gnu"
         [library] = prefix.glob("libs/python3[0-9][0-9].lib")
         for extension in self.extensions:
             target = Path(self.get_ext_fullpath(extension.name))
             scratch = Path(self.build_temp, target.name)  # the linker leaves more files beside it
             for path in target, scratch:
                 path.parent.mkdir(parents=True, exist_ok=True)
-            command = [sys.executable, "-m", "ziglang", "cc", "-target", "x86_64-windows-gnu"]
+            command = [sys.executable, "-m", "ziglang", "cc", "-target", system]
             command += ["-mcpu=baseline", "-shared", "-s", "-DMS_WIN64=", "-o", scratch]
             command += [f"-I{folder}" for folder in (*extension.include_dirs, prefix / "include")]
             command += [*extension.extra_compile_args, *extension.sources]

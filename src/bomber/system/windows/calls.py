@@ -75,3 +75,7 @@ NtQueryInformationFile = _bound(
     ctypes.WinDLL("ntdll").NtQueryInformationFile, LONG, HANDLE, _P, _P, DWORD, c_int
 )
 timeBeginPeriod = _bound(ctypes.WinDLL("winmm").timeBeginPeriod, UINT, UINT)
+
+_network = ctypes.WinDLL("mpr")
+WNetGetConnection = _bound(_network.WNetGetConnectionW, DWORD, LPCWSTR, LPWSTR, _P)
+WNetAddConnection2 = _bound(_network.WNetAddConnection2W, DWORD, _P, LPCWSTR, LPCWSTR, DWORD)

@@ -11,7 +11,7 @@ from time import perf_counter, sleep
 from bomber._core import Channel, Timer
 from bomber.system.piped import CHUNK, PATIENCE_SECONDS, Launch, PipedProcess, ProcessLog
 from bomber.system.reactor import READ, Reactor
-from bomber.system.windows import job, pipes
+from bomber.system.windows import drives, job, pipes
 from bomber.system.windows.commands import NOT_FOUND, launch_of
 
 assert sys.platform == "win32"
@@ -73,7 +73,9 @@ class WindowsProcess(PipedProcess):
         environment = {"PYTHONIOENCODING": "utf-8", **os.environ, **variables}
         with ExitStack() as theirs:
             streams = self._make_pipes(pipes.make_pipe, _winapi.CloseHandle, ours, theirs)
-            cwd = launch.cwd and os.path.abspath(launch.cwd)
+            cwd = os.path.abspath(launch.cwd or ".")
+            if os.path.basename(launch_of(command, cwd)[0]).lower() == "cmd.exe":
+                cwd = drives.with_drive_letter(cwd)
             self._job = job.Job(
                 *launch_of(command, cwd), cwd, environment, streams, launch.memory_mb
             )
