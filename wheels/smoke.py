@@ -5,9 +5,11 @@ Usage: smoke.py COMMAND..., such as `smoke.py bomber` or `smoke.py qemu-x86_64 P
 
 import json
 import re
+import shutil
 import socket
 import subprocess
 import sys
+import zipfile
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
@@ -19,9 +21,34 @@ BOMBER = sys.argv[1:]
 SECONDS = 300  # for one command, which may be emulated
 PATIENT = "--startup-ms 0 --strikes 0"
 
+# Each plays the first legal move of u3t, over CodinGame's turns.
+SHELL_BOT = """
+while read last; do
+    read count; read move
+    while [ $((count -= 1)) -gt 0 ]; do read other; done
+    echo $move
+done
+"""
+PYTHON_BOT = """
+while True:
+    input()
+    print([input() for _ in range(int(input()))][0], flush=True)
+"""
+C_BOT = """
+#include <stdio.h>
+int main(void) {
+    int count, row, column;
+    while (scanf("%*d %*d %d %d %d", &count, &row, &column) == 3) {
+        while (--count) scanf("%*d %*d");
+        printf("%d %d\\n", row, column);
+        fflush(stdout);
+    }
+}
+"""
 
-def run(arguments: str, stdin: str = "") -> str:
-    command = [*BOMBER, *arguments.split()]
+
+def run(arguments: str, *whole_words: str, stdin: str = "") -> str:
+    command = [*BOMBER, *arguments.split(), *whole_words]
     done = subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=SECONDS)
     assert done.returncode == 0, done.stderr
     return done.stdout
@@ -74,7 +101,7 @@ def dispatch() -> None:
 
 
 def u3tp() -> None:
-    answers = run("u3tp", "u3tp\nperft 4\nsetconstraint -time inf -node count 9999\ngo\n")
+    answers = run("u3tp", stdin="u3tp\nperft 4\nsetconstraint -time inf -node count 9999\ngo\n")
     assert re.match(r"u3tpok\nnodes 55080\n(info .*\n)+bestmove [1-9]{2}\n", answers), answers
 
 
@@ -108,9 +135,37 @@ def starters() -> None:
     assert faultless(played.splitlines()[0])["reason"] == "scores"
 
 
+def league() -> None:
+    init = f"league init class u3t --seed 1 --opening-plies 0 --move-ms 60000 {PATIENT}"
+    confined = subprocess.run([*BOMBER, *init.split()], capture_output=True, text=True)
+    if confined.returncode:  # only some systems can confine a bot
+        assert "--no-sandbox" in confined.stderr, confined.stderr
+        run(f"{init} --no-sandbox")
+    run("league add class chance random")
+
+    # The shell is the one tool that every system has. It writes the file that is run.
+    if sys.platform == "win32":
+        name, text, compiler = "moves.py", PYTHON_BOT, "gcc"
+        build, command = "echo import moves> built.py", f'"{sys.executable}" built.py'
+    else:
+        name, text, compiler = "moves.sh", SHELL_BOT, "cc"
+        build, command = "echo . ./moves.sh > built.sh", "sh built.sh"
+    with zipfile.ZipFile("shell.zip", "w") as archive:
+        archive.writestr(f"bot-main/{name}", text)
+    run("league add class shell shell.zip --protocol codingame --build", build, "--run", command)
+    if shutil.which(compiler):
+        Path("bot.c").write_text(C_BOT)
+        run("league add class compiled bot.c --protocol codingame")
+
+    run("league run class --games 8 --workers 1")
+    rows = json.loads(run("league show class --json"))["standings"]
+    assert rows[1:], rows
+    assert all(row["games"] and not row["faults"] for row in rows), rows
+
+
 def main() -> None:
     with TemporaryDirectory() as scratch, chdir(scratch):
-        for step in serve_tcp, dispatch, u3tp, match_with_workers, view, starters:
+        for step in serve_tcp, dispatch, u3tp, match_with_workers, view, starters, league:
             step()
             print(f"{step.__name__}: ok", flush=True)
 

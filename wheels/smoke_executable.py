@@ -8,6 +8,7 @@ import os
 import re
 import select
 import shlex
+import shutil
 import signal
 import socket
 import subprocess
@@ -31,18 +32,20 @@ for line in sys.stdin:
 
 
 def runs_with_no_python() -> None:
-    """smoke.py, with the executable in a root that holds nothing else but glibc and zlib."""
+    """smoke.py, with the executable in a root that holds nothing else but glibc, zlib and sh."""
     linked = re.findall(r"/\S+", subprocess.check_output(["ldd", EXECUTABLE], text=True))
+    linked += re.findall(r"/[^\s:]+", subprocess.check_output(["ldd", "/bin/sh"], text=True))
     folder = next(Path(path).parent for path in linked if "libc.so" in path)
     libraries = [path for name in SYSTEM_LIBRARIES for path in folder.glob(f"lib{name}.so.[0-9]")]
-    root = ["bwrap", "--die-with-parent", "--unshare-pid", "--proc", "/proc", "--dev", "/dev"]
-    for path in {EXECUTABLE, *linked, *map(str, libraries)}:
+    bwrap = shutil.which("bwrap") or "bwrap"
+    root = [bwrap, "--die-with-parent", "--unshare-pid", "--proc", "/proc", "--dev", "/dev"]
+    for path in {EXECUTABLE, "/bin/sh", *linked, *map(str, libraries)}:
         root += ["--ro-bind", path, path]
     home = os.getcwd()
     root += ["--bind", home, home, "--clearenv", "--setenv", "HOME", home]
-    subprocess.check_call(
-        [sys.executable, SMOKE, *root, EXECUTABLE], env={"TMPDIR": home, "PATH": os.defpath}
-    )
+    # With this PATH, the smoke test finds no compiler either.
+    environment = {"TMPDIR": home, "PATH": home}
+    subprocess.check_call([sys.executable, SMOKE, *root, EXECUTABLE], env=environment)
 
 
 def gives_python_bots_the_users_environment() -> None:
