@@ -10,7 +10,9 @@ export WINEPREFIX=$scratch/wine WINEDEBUG=-all LC_ALL=C.UTF-8
 venv=$scratch/venv
 
 # Python needs real streams, which wine does not make of every file.
-windows() { wine "$@" < <(:) 2>&1 | cat; }
+# Without its preloader, which Debian packs apart, wine cannot start a process whose heap Linux has
+# put at random over 0x7ffe0000, where Windows keeps a page. setarch turns that chance off.
+windows() { setarch --addr-no-randomize wine "$@" < <(:) 2>&1 | cat; }
 
 python3 -m venv "$scratch/tools"
 # pip reads markers for the system that it runs on, so it would miss click's need of colorama.

@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import os
 import re
 import shutil
 import socket
@@ -12,6 +13,7 @@ import time
 import venv
 import zipfile
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 import pytest
 
@@ -243,3 +245,29 @@ def test_a_closed_stdout_ends_the_game_quietly(tmp_path):
 def test_names_reach_a_pipe_as_utf8():
     done = bomber("match", "u3t", "random", "random", "--name", "Łódź", "--games", 2, text=False)
     assert "Łódź".encode() in done.stdout
+
+
+@pytest.mark.skipif(not is_wine(), reason="this is Windows itself")
+def test_wine_runs_with_no_random_addresses_so_that_no_start_fails_by_chance():
+    no_random_addresses = 0x40000
+    with open("Z:/proc/self/personality") as flags:
+        assert int(flags.read(), 16) & no_random_addresses
+
+
+def test_a_build_on_a_share_runs_in_its_entry_or_is_the_hosts_failure(tmp_path):
+    share = Path(rf"\\localhost\{tmp_path.drive[0]}$", *tmp_path.parts[1:])
+    if is_wine():  # It has folders for shares, but gives them no drive letters.
+        share = Path(r"\\server", tmp_path.name)
+        Path(f"Z:{os.environ['WINEPREFIX']}/dosdevices/unc/server", tmp_path.name).mkdir(
+            parents=True, exist_ok=True
+        )
+    if not share.is_dir():
+        pytest.skip("this machine does not share its disks")
+    bomber("league", "init", share / "class", "u3t", "--no-sandbox", "--opening-plies", 0)
+    (source := tmp_path / "bot.txt").write_text("text")
+    given = "--build", "copy bot.txt built", "--run", "bomber u3tp", "--protocol", "u3tp"
+    done = bomber("league", "add", share / "class", "ann", source, *given, "--no-check")
+    if is_wine():
+        assert rf"cmd needs a drive letter for \\server\{tmp_path.name}" in done.stderr
+    else:
+        assert any(share.glob("class/entries/*/built")), done.stderr
