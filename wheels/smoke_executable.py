@@ -32,14 +32,14 @@ for line in sys.stdin:
 
 
 def runs_with_no_python() -> None:
-    """smoke.py, with the executable in a root that holds nothing else but glibc, zlib and sh."""
-    linked = re.findall(r"/\S+", subprocess.check_output(["ldd", EXECUTABLE], text=True))
-    linked += re.findall(r"/[^\s:]+", subprocess.check_output(["ldd", "/bin/sh"], text=True))
+    """smoke.py, with the executable in a root that holds only glibc, zlib, `sh` and `env`."""
+    programs = EXECUTABLE, "/bin/sh", "/usr/bin/env"  # a league needs the last two
+    linked = re.findall(r"/[^\s:]+", subprocess.check_output(["ldd", *programs], text=True))
     folder = next(Path(path).parent for path in linked if "libc.so" in path)
     libraries = [path for name in SYSTEM_LIBRARIES for path in folder.glob(f"lib{name}.so.[0-9]")]
     bwrap = shutil.which("bwrap") or "bwrap"
     root = [bwrap, "--die-with-parent", "--unshare-pid", "--proc", "/proc", "--dev", "/dev"]
-    for path in {EXECUTABLE, "/bin/sh", *linked, *map(str, libraries)}:
+    for path in {*programs, *linked, *map(str, libraries)}:
         root += ["--ro-bind", path, path]
     home = os.getcwd()
     root += ["--bind", home, home, "--clearenv", "--setenv", "HOME", home]
