@@ -13,7 +13,7 @@ from bomber.cli.terminal.progress import Progress
 from bomber.cli.terminal.run import report_game, show_summary
 from bomber.cli.terminal.tables import print_entrant
 from bomber.contest.league import adding
-from bomber.contest.league.game_copy import GAME_COPY
+from bomber.contest.league.game_copy import copied_files
 from bomber.contest.league.making import make_league
 from bomber.contest.league.run import run_league
 from bomber.contest.league.settings import change_settings
@@ -197,7 +197,8 @@ def run(
         progress.clear()
     print_standings()
     if has_failed:
-        log(printable(_MENDING.format(directory / GAME_COPY)))
+        with reading_league(directory) as store:
+            log(printable(_MENDING.format(copied_files(store))))
 
 
 @league.command()

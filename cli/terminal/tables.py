@@ -100,7 +100,7 @@ def _notes(plan: Plan, summary: Summary) -> Iterator[str]:
     if summary.failed:
         yield f"Games scored for nobody: {summary.failed:,}"
     if names := [row.name for row in summary.standings if row.withheld]:
-        yield f"Not ranked until their void games are played again: {', '.join(names)}"
+        yield f"Not ranked, since a tenth of their games or more are void: {', '.join(names)}"
     if summary.cut:
         yield f"Games cut at the limit of {plan.max_turns:,} turns: {summary.cut:,}"
     if summary.repeats:

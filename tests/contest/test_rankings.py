@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from bomber import run_series
 from bomber.contest.plan import Gauntlet, Knockout, RoundRobin, Swiss
 from bomber.contest.schedules.fixtures import planned_games
+from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.contest.store.opening import reading
 from bomber.games.external.python.game import PythonGame
 from harness import ROOT, bomber, json_lines, unix_only
@@ -42,8 +43,8 @@ BROKEN = STAKES.replace(
 )
 
 
-def stakes(move, first=":"):
-    answer = f'printf "START action\\n{move}\\nSTOP action\\n"'
+def stakes(move, first=":", argument=""):
+    answer = f'printf "START action\\n{move}\\nSTOP action\\n" {argument}'
     script = f'while read a b; do [ "$a" = CARD ] && {{ {first}; {answer}; }}; done'
     return f"frames:sh -c {shlex.quote(script)}"
 
@@ -182,7 +183,7 @@ def test_a_leagues_void_games_are_played_again_once_its_copy_is_mended(tmp_path)
     for name in "abc":
         league.ok("add", name, "random")
     said = league.ok("run", "--games", 24).stderr
-    assert "played again once you mend it" in said
+    assert "played again once you mend it in league/game-copy/rules/game.py and" in said
     failed = league.summary()["failed"]
     assert "Void" in league.ok("show").stdout
     next(league.path.glob("game-copy/**/game.py")).write_text(STAKES)
@@ -294,10 +295,10 @@ def bids_league(folder, game, **bots):
 
 
 def test_a_bot_that_voids_its_losses_gets_no_rank(tmp_path):
-    voider = stakes("%s", "[ $b -lt 50 ] && m=nan || m=1").replace('action\\n"', 'action\\n" $m')
+    voider = stakes("%s", "[ $b -lt 50 ] && m=nan || m=1", "$m")
     league = bids_league(tmp_path, BIDS, honest=stakes(1), voider=voider)
     shown = league.ok("run", "--games", 20).stdout
-    assert "Not ranked until their void games are played again: honest, voider" in shown
+    assert "Not ranked, since a tenth of their games or more are void: honest, voider" in shown
     rows = league.summary()["standings"]
     assert rows[1]["wins"] > rows[1]["losses"]
     assert {(row["withheld"], row["rating"], row["mean_score"]) for row in rows} == {
@@ -307,22 +308,38 @@ def test_a_bot_that_voids_its_losses_gets_no_rank(tmp_path):
     assert [row["rank"] for row in table] == ["", ""]
 
 
-@pytest.mark.parametrize("is_league", [True, False])
-def test_a_bot_that_the_games_mistake_put_out_plays_again_once_it_is_mended(tmp_path, is_league):
-    mistaken, bots = BIDS.replace("float", "int"), {"whole": stakes(1), "half": stakes(0.5)}
-    if is_league:
+@pytest.mark.parametrize("format", ["league", "round-robin", "knockout"])
+def test_a_bot_that_the_games_mistake_put_out_plays_again_once_it_is_mended(tmp_path, format):
+    mistaken = BIDS.replace("float", "int")
+    bots = {"whole": stakes(1), "half": stakes("%s", "[ $b -lt 50 ] && m=0.5 || m=1", "$m")}
+    if format == "league":
         league = bids_league(tmp_path, mistaken, **bots)
-        run, game = ("league", "run", league.path), next(league.path.glob("game-copy/**/game.py"))
-        run += "--games", 6, "--workers", 1
+        game = next(league.path.glob("game-copy/**/game.py"))
+        run = "league", "run", league.path, "--games", 6, "--workers", 1
     else:
-        run = *tournament(tmp_path, mistaken, bots, games=6), "--out", tmp_path / "out"
         game = tmp_path / "game.py"
-
-    def faults(*flags):
-        summary = summary_of(*run, *flags)
-        assert (summary["games"], summary["failed"]) == (6, 0)
-        return {row["name"]: row["faults"] for row in summary["standings"]}
-
-    assert faults() == {"whole": {}, "half": {"illegal": 6}}
+        run = *tournament(tmp_path, mistaken, bots, games=6, format=format), "--out", tmp_path / "o"
+    assert any(row["faults"] for row in summary_of(*run)["standings"])
     game.write_text(BIDS)
-    assert faults("--allow-changes") == {"whole": {}, "half": {}}
+    mended = summary_of(*run, "--allow-changes")
+    assert (mended["failed"], [row["faults"] for row in mended["standings"]]) == (0, [{}, {}])
+    if format != "league":
+        assert untimed(mended) == untimed(summary_of(*run[:-2]))
+        return
+    with reading(league.path) as store:
+        recount = Scoreboard((stored := store.board()).plan)
+        for each in store.games():
+            recount.add(each)
+    assert stored.sets.tallies == recount.sets.tallies
+
+
+def test_a_hand_in_does_not_forfeit_for_the_games_mistake_in_its_check(tmp_path):
+    for name, bid in ("whole", 1), ("half", 0.5):
+        (folder := tmp_path / "entries" / name).mkdir(parents=True)
+        (folder / "bot.sh").write_text(f"#!/bin/sh\n{stakes(bid).removeprefix('frames:')}")
+    run = tournament(tmp_path, BIDS.replace("float", "int"), {})
+    (tmp_path / "t.toml").write_text('game = "game.py"\n[folders]\npath = "entries"')
+    run += "--out", tmp_path / "out", "--no-sandbox"
+    assert "half is not checked" in bomber(*run).stderr
+    (tmp_path / "game.py").write_text(BIDS)
+    assert [row["faults"] for row in summary_of(*run, "--allow-changes")["standings"]] == [{}, {}]

@@ -96,3 +96,11 @@ def _fingerprint(league: LeagueStore) -> Fingerprint:
     assert program
     there = Program(program.command, str(_origin(league)))
     return fingerprint_of_copy(there, league.directory.resolve() / GAME_COPY, may_write=False)
+
+
+def copied_files(league: LeagueStore) -> str:
+    """Where the files that the game's command names are, for a user who must mend them."""
+    program = league.plan.game.program
+    with chdir(_origin(league)):
+        paths = list(named_paths(program)) if program and league.format.has_copy else []
+    return ", ".join(map(os.path.relpath, paths)) or "its own files"

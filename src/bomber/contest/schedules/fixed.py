@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterator
 from bomber.contest.plan import Fixture, GameRecord, Knockout, Plan, Series, Swiss
 from bomber.contest.record import FAILURES_IN_A_ROW, Recorder
 from bomber.contest.schedules.fixtures import batches
+from bomber.contest.store.database import Store
 from bomber.contest.store.failures import awaits_mending, clear_failures, set_failures_aside
 from bomber.errors import GameError
 
@@ -32,10 +33,7 @@ class FixedSchedule:
         if store:
             clear_failures(store.directory)
         if store and self._stored and self._recorder.watch.has_game_changed:
-            # Who met whom in later rounds followed from the results of earlier ones.
-            first = next(store.games(self._last_stored)).fixture.round if self._has_rounds else 0
-            with store.transaction():
-                store.void_blamed_games(lambda fixture: fixture.round >= first)
+            self._reopen_blamed_games(store)
         if store and self._stored:
             but = ", except where the game failed" if store.game_failures() else ""
             self._recorder.say(
@@ -74,6 +72,18 @@ class FixedSchedule:
             elif self._board.played < self._handed_out or not self._start_batch():
                 break
         return None
+
+    def _reopen_blamed_games(self, store: Store) -> None:
+        blamed = store.blamed_games()
+        if not self._has_rounds:
+            with store.transaction():
+                store.make_void(blamed)
+            return
+        # Who met whom in later rounds followed from earlier ones, as do a round's tie-breaks.
+        last = next(store.games(self._last_stored)).fixture.round
+        if numbers := [game.fixture.number for game in blamed if game.fixture.round == last]:
+            store.forget_after(numbers[0] - 1)
+            self._stored, self._last_stored = store.count(), store.last_number()
 
     def _start_batch(self) -> bool:
         if self._has_rounds and self._board.game_failures > self._excused:

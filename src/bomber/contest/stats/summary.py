@@ -15,7 +15,7 @@ from bomber.contest.stats.scoreboard import Record, Scoreboard, Tally
 from bomber.contest.stats.sprt import Verdict, bounds, verdict
 from bomber.match.game import Measure
 
-_FEW_VOID = 5
+_FEW_VOID = 2
 _MANY_VOID = 0.1  # of an entrant's games
 
 

@@ -1,7 +1,7 @@
 """The directory in which a contest keeps its plan, games and logs. See docs/file-formats.md."""
 
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -87,19 +87,19 @@ class Store:
         query = f"SELECT count(*) FROM games WHERE result IS NULL AND number <= {last}"
         return self._value(query)
 
-    def void_blamed_games(self, may_play_again: Callable[[Fixture], bool]) -> int:
-        """Make those games void in which the game failed on an action, and put its seat out.
+    def blamed_games(self) -> list[GameRecord]:
+        """Those in which the game failed on an action, and put its seat out.
 
         The mistake may have been the game's own, so its mended version must decide them anew.
         """
         query = """SELECT * FROM games WHERE EXISTS (SELECT 1 FROM json_each(result, '$.players')
-            WHERE json_extract(value, '$.fault') LIKE ? || '%')"""
-        blamed = map(game_in, self.database.execute(query, (GAME_RAISED,)))
-        games = [game for game in blamed if may_play_again(game.fixture)]
+            WHERE json_extract(value, '$.fault') LIKE ? || '%') ORDER BY number"""
+        return list(map(game_in, self.database.execute(query, (GAME_RAISED,))))
+
+    def make_void(self, games: Iterable[GameRecord]) -> None:
+        why = f"{GAME_RAISED} an error on an action, and has been changed since"
         for game in games:
-            why = f"{GAME_RAISED} an error on an action, and has been changed since"
             self.add(GameRecord(game.fixture, None, why, game.replay))
-        return len(games)
 
     def ends_all_within(self, max_turns: int) -> bool:
         """Whether each scored game would have gone the same way under this limit."""

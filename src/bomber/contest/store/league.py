@@ -170,7 +170,9 @@ class LeagueStore(Store):
         """
         with self.transaction():
             due = set(self.roster().playing)
-            if has_game_changed and self.void_blamed_games(lambda f: due.issuperset(f.entrants)):
+            blamed = self.blamed_games() if has_game_changed else []
+            if blamed := [game for game in blamed if due.issuperset(game.fixture.entrants)]:
+                self.make_void(blamed)
                 self._totals.count_anew(self.plan)
             failed = map(game_in, self._execute("SELECT * FROM games WHERE result IS NULL"))
             fixtures = [game.fixture for game in failed if due.issuperset(game.fixture.entrants)]

@@ -50,9 +50,11 @@ def check_resumable(
         change = next(_changes("", msgspec.to_builtins(expected), msgspec.to_builtins(plan)))
         if stored.secret != plan.secret:
             change = "it began with " + ("no seed" if stored.secret else f"the seed {stored.seed}")
+        is_revised = game_change == "revised" and expected.game != plan.game
+        mend = ", or give --allow-changes if it mends the game" if is_revised else ""
         raise InputError(
             f"{store.directory}: holds a run with a different config: {printable(change)}; "
-            "undo the change to resume it, or choose another --out"
+            f"undo the change to resume it, or choose another --out{mend}"
         )
     for change in _changes_of_isolation(stored, plan):
         say(f"note: {change}")

@@ -99,8 +99,8 @@ class StoredTotals:
         board = Scoreboard(replace(plan, entrants=(builtin(""),) * count))
         for game in map(game_in, self._execute("SELECT * FROM games ORDER BY number")):
             board.add(game)
-        self._execute("DELETE FROM pairs")
-        self._execute("DELETE FROM tables")
+        for table in "pairs", "tables", "set_tallies":
+            self._execute(f"DELETE FROM {table}")
         self._save_games(
             board.totals, dict(enumerate(board.tallies)), dict(enumerate(board.records))
         )

@@ -34,11 +34,11 @@ function legendOf({ format, summary: { ranked_by: measure, failed, cut, repeats 
 }
 
 function leagueTiles({ title, labels, anchor, summary: { games, failed, standings } }) {
-  const leaders = standings
-    .filter((row) => row.rank === 1 && row.games && !row.withheld)
-    .map(({ name }) => name);
+  const leaders = standings.filter((row) => row.rank === 1 && row.games).map(({ name }) => name);
   return [
-    leaders.length > 0 && tile("Leader", leaders.join(", "), title),
+    leaders.length > 0 &&
+      !standings.some((row) => row.withheld) &&
+      tile("Leader", leaders.join(", "), title),
     tile("Games", count(games), failed ? `${count(failed)} more scored for nobody` : "scored"),
     tile("Entrants", count(standings.length), plural(labels.length, "version")),
     anchor !== null && tile("Anchor", labels[anchor], "stays at 0"),
@@ -67,7 +67,8 @@ function runTiles({ title, format, labels, sprt, summary, unread, failures }) {
     const isScored = byScore({ summary }) && score !== null;
     const merit = isScored ? `mean score ${measured(score, error)}` : plural(points, "point");
     list.push(tile("Format", format.replace("-", " "), `${title}, ${labels.length} bots`));
-    return [games > 0 && tile(finished ? "Winner" : "Leader", leaders.join(", "), merit), list];
+    const isClear = games > 0 && !standings.some((row) => row.withheld);
+    return [isClear && tile(finished ? "Winner" : "Leader", leaders.join(", "), merit), list];
   }
   list.push(
     tile("Won, drawn, lost", `${wins}–${draws}–${losses}`, `by ${labels[0]}`),

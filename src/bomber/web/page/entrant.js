@@ -55,7 +55,8 @@ function overview({ versions, histories, rivals, log }, number, { labels, summar
   const [title, value, error] = isByScore
     ? ["Mean score", shown.mean_score, shown.score_error95]
     : ["Rating", shown.rating, shown.error95];
-  const interval = value === null ? "no game yet" : `± ${measured(error, error)} at 95%`;
+  const lack = shown.withheld ? "too many void games" : "no game yet";
+  const interval = value === null ? lack : `± ${measured(error, error)} at 95%`;
   const trouble = shown.failure ?? shown.first_fault;
   const figures = leagueHeads({ summary }, versions);
   const heads = ["Version", "State", ...figures, "Added"];

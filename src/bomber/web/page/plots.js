@@ -24,7 +24,7 @@ export const tickLabel = (tick) => tick.toLocaleString("en", { maximumSignifican
 /** Each row is a name, its figure or null, and half its interval. */
 export function ratingPlot(rows) {
   const rated = rows.filter(([, rating]) => rating !== null);
-  if (!rated.length) return html("p.empty", {}, "No game has been scored yet.");
+  if (!rated.length) return html("p.empty", {}, "Nobody has a rating yet.");
   const ends = rated.flatMap(([, rating, error95]) => [rating - error95, rating + error95]);
   const [low, high] = axisOf(ends, 0.005);
   const share = (length) => `${(100 * length) / (high - low)}%`;
