@@ -54,6 +54,7 @@ class Registry(ThreadingHTTPServer):
             "PIP_INDEX_URL": f"{self.url}/simple",
             "npm_config_registry": f"{self.url}/npm/",
             "CARGO_HOME": str(home),
+            "CARGO_NET_OFFLINE": "false",
             "GOPROXY": f"{self.url}/go,direct",
             "GOSUMDB": "off",
             "MAVEN_OPTS": f"-Duser.home={home}",

@@ -62,12 +62,25 @@ def test_a_zipped_starter_is_built_in_the_sandbox_and_plays(tmp_path, language):
         ({"play.py": "import bot\ninput()", "bot.py": ""}, "./play.py"),
         ({"src/bot.py": "input()", "plot.py": ""}, "./src/bot.py"),
         ({"ai.cpp": "int main() {}", "plot.py": ""}, "./built-bot"),
+        ({"app.py": "input()", "test-move.py": "stdin"}, "./app.py"),
+        ({"out/P.java": "void main(", "src/P.java": "void main("}, "src:built-libraries/* P"),
+        ({"app/main.js": "import A from './a'; readline()", "out/a.js": "readline()"}, "out/a.js"),
         ({"A.java": "final\n" * 170_000 + "void main("}, " A"),
     ],
 )
 def test_the_main_file_is_found(tmp_path, sources, run):
     take(zipped(tmp_path / "a.zip", sources | {"README": ""}), folder := tmp_path / "entry")
     assert " ".join(Contents(folder).recognise().plain().run).endswith(run)
+
+
+@pytest.mark.parametrize("has_flag", [True, False])
+@pytest.mark.parametrize("name", ["strat\xe9gie.py", "strate\u0301gie.py"])
+def test_a_name_with_an_accent_unpacks_as_it_was_typed(tmp_path, name, has_flag):
+    plain = "Q" * len(name.encode())
+    archive = zipped(tmp_path / "a.zip", {name if has_flag else plain: ""})
+    archive.write_bytes(archive.read_bytes().replace(plain.encode(), name.encode()))
+    take(archive, tmp_path / "entry")
+    assert os.listdir(tmp_path / "entry") == ["strat\xe9gie.py"]
 
 
 def test_two_likely_main_files_are_named_and_not_guessed(tmp_path):

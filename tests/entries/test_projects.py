@@ -86,8 +86,12 @@ def case(name, files, *tools):
             "src/a.c": "int puts(const char*); int main() { puts(W); }",
             "ai": "built for another machine",
         }, "make"),
+        case("make that runs it", {
+            "Makefile": "run: build\n\tfalse\nbuild:\n\tcc -DW='\"right\"' a.c\n",
+            "a.c": "int main() { __builtin_puts(W); }",
+        }, "make"),
         case("make that makes nothing", {
-            "Makefile": "help:\n\techo help\n", "a.c": 'int main() { __builtin_puts("right"); }',
+            "Makefile": "docs:\n\techo docs\n", "a.c": 'int main() { __builtin_puts("right"); }',
         }, "make"),
         case("cmake", {
             "CMakeLists.txt": "project(p C)\nadd_library(w SHARED w.c)\nadd_executable(tables t.c)\n"
@@ -185,15 +189,18 @@ def test_npm_keeps_the_locked_versions_and_runs_scripts_confined(output, registr
     registry.add_npm("word", "1.0.0", word, scripts=scripts)
     registry.add_npm("word", "1.1.0", "module.exports = 'too new'")
     package = {"dependencies": {"word": "^1"}, "scripts": {"build": "cp bot.ts bot.js"}}
+    package["devDependencies"] = {"tool": "*"}
+    registry.add_npm("tool", "2.0.0", "")
     locked = {"version": "1.0.0", "resolved": f"{registry.url}/theirs"}
     files = {
         "package.json": json.dumps(package),
-        "package-lock.json": json.dumps({"packages": {"node_modules/word": locked}}),
+        "package-lock.json": json.dumps({"packages": {"": package, "node_modules/word": locked}}),
         ".npmrc": f"registry={registry.url}/theirs",
         "bot.ts": "console.log(require('word'))",
     }
     assert output(files) == "right"
-    assert "Fetched for package.json: word 1.0.0" in output.log
+    assert "Fetched for package.json: tool 2.0.0, word 1.0.0" in output.log
+    assert not (tmp_path / "moved/node_modules/tool").exists()
     assert not (tmp_path / "ran").exists()
     assert "theirs" not in str(registry.asked)
 

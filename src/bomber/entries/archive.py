@@ -3,8 +3,10 @@
 import io
 import re
 import stat
+import unicodedata
 import zipfile
 import zlib
+from contextlib import suppress
 from pathlib import Path
 
 from bomber.entries.files import MOST_BYTES, MOST_FILES, EntryWriter, is_litter
@@ -14,7 +16,7 @@ from bomber.text import printable
 OTHER_ARCHIVES = ".tar", ".gz", ".tgz", ".bz2", ".xz", ".7z", ".rar"
 
 _LISTING_BYTES = 16 << 20
-_ENCRYPTED = 1  # a flag
+_ENCRYPTED, _UTF8 = 1, 1 << 11  # flags
 
 
 class DamagedArchiveError(InputError):
@@ -61,8 +63,12 @@ def unpack(path: Path, writer: EntryWriter) -> None:
 
 
 def _parts(member: zipfile.ZipInfo, writer: EntryWriter) -> list[str]:
-    # Some Windows programs part folders with backslashes.
-    parts = re.split(r"[/\\]", member.filename)
+    name = member.filename
+    if not member.flag_bits & _UTF8:  # Many programs write UTF-8 and do not say so.
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    # macOS writes an accent apart from its letter, and Windows may part folders with backslashes.
+    parts = re.split(r"[/\\]", unicodedata.normalize("NFC", name))
     if ".." in parts or re.match(r"[/\\]|[A-Za-z]:", member.filename):
         raise writer.refusal(f"{member.filename[:200]} would lie outside the entry")
     return [part for part in parts if part not in ("", ".")]

@@ -10,6 +10,7 @@ from bomber.entries.fetching import Fetcher
 from bomber.entries.projects.project import Project, UnclearError, made_program
 from bomber.entries.recipe import Command, EntryError, Recipe
 from bomber.entries.recognition import Contents, Recognised
+from bomber.system.disks import rename
 from bomber.system.programs import SHELL, join_command
 
 
@@ -21,6 +22,7 @@ class Assembly:
     ) -> None:
         self._contents, self._downloads, self._log = contents, downloads, log
         self.builder = Builder(contents.folder, is_confined, log.append)
+        self.other_mains: list[str] = []  # that were taken for less likely
         self._recipe = Recipe()  # the last that was built
 
     def build(self, given: Instructions, signs: Sequence[str]) -> Command:
@@ -38,6 +40,7 @@ class Assembly:
             else:
                 found = self._contents.recognise(signs)
                 self._log.append(f"Recognised: {found.what}")
+                self.other_mains = found.others
                 projects = [found.project] if found.project else []
                 run = self._build_recognised(found, given.build)
                 check_stays_in(run)
@@ -51,7 +54,7 @@ class Assembly:
         finally:
             builder.discard(builder.work)
         for project in projects:
-            project.tidy(builder)
+            project.tidy(builder, run)
         return run
 
     def _build_recognised(self, found: Recognised, command: str | None) -> Command:
@@ -115,9 +118,10 @@ class Assembly:
     def _set_out(self, recipe: Recipe) -> None:
         folder = self._contents.folder
         for old, new in recipe.renames:
-            (folder / old).rename(folder / new)
+            if self.builder.holds(folder / old) and (folder / old).exists():
+                rename(folder / old, folder / new)
         for name, text in recipe.files.items():
-            path = folder / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.unlink(missing_ok=True)  # a build may have left a link there
-            path.write_text(text, "utf-8")
+            if self.builder.holds(path := folder / name):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.unlink(missing_ok=True)  # a build may have left a pipe there
+                path.write_text(text, "utf-8")

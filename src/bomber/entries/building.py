@@ -79,10 +79,13 @@ class Builder:
             if each.is_file(follow_symlinks=False)
         }
 
-    def discard(self, path: Path) -> None:
-        """Remove a folder of the entry. The build may have put a link on the way to it."""
-        if Path(os.path.realpath(path)).is_relative_to(self.folder.resolve()):
-            remove(path)
+    def holds(self, path: Path) -> bool:
+        """Whether the path stays in the entry. A build may have put a link on the way."""
+        return Path(os.path.realpath(path)).is_relative_to(self.folder.resolve())
+
+    def discard(self, folder: Path) -> None:
+        if self.holds(folder):
+            remove(folder)
 
     def _sandbox(self, readable: list[Path]) -> Sandbox:
         programs = (Program((tool,), str(self.folder)) for tool in self.tools)
@@ -102,10 +105,8 @@ class Builder:
 
     def _remove_links_out(self) -> None:
         """A link out of the entry could lead the host, or an unconfined bot, to a rival's files."""
-        root = self.folder.resolve()
         for path in [Path(each) for each in _listing(self.folder) if each.is_symlink()]:
-            target = Path(os.path.realpath(path))
-            if not (target.is_relative_to(root) or target.is_relative_to("/usr")):
+            if not (self.holds(path) or os.path.realpath(path).startswith("/usr/")):
                 path.unlink()
                 name = path.relative_to(self.folder)
                 self.say(f"removed {name}: it is a link that leads out of the entry")

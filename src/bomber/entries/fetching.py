@@ -55,7 +55,7 @@ class Fetcher:
         command: Sequence[str],
         refusal: str,
         variables: Mapping[str, str],
-        outage: Callable[[], str | None] = lambda: None,
+        outage: Callable[[list[str]], str | None] = lambda lines: None,
     ) -> list[str]:
         """The lines that it prints.
 
@@ -71,7 +71,7 @@ class Fetcher:
         if excess := self._excess():
             raise EntryError(f"{self._manifest}: {excess}")
         refused = [line.strip() for line in lines if re.search(refusal, line)]
-        if refused and not (down := outage()):
+        if refused and not (down := outage(lines)):
             # The address of a registry may hold the host's password.
             raise EntryError(f"{self._manifest}: {_ADDRESS.sub('the registry', refused[0]):.400}")
         last = [down] if refused else [line for line in lines if line.strip()][-6:]

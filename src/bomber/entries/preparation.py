@@ -19,6 +19,7 @@ from bomber.entries.recognition import Contents
 from bomber.errors import GameError, InputError
 from bomber.match.admission import check_seats
 from bomber.match.blame import is_shortage
+from bomber.match.result import GAME_RAISED
 from bomber.match.spec import BotSpec, Clock, MatchSpec, stand_in
 from bomber.system.programs import join_command, split_command
 from bomber.text import printable
@@ -38,6 +39,7 @@ class _Bots(NamedTuple):
 
     likely: list[BotSpec]
     others: list[BotSpec]
+    other_mains: list[str]  # files that could have been the bot
 
 
 def prepare(
@@ -110,7 +112,7 @@ def _build(
         return BotSpec("entry", wire, command, str(folder))
 
     likely, others = _wires(spec, checks, given, "\n".join(contents.sources.values()))
-    return _Bots([*map(on, likely)], [*map(on, others)])
+    return _Bots([*map(on, likely)], [*map(on, others)], assembly.other_mains)
 
 
 def _wires(
@@ -147,7 +149,7 @@ def _checked(
     if spec.game.starts_bots:
         return bots.likely[0]
     try:
-        return _passing(bots, spec, log)
+        return _passing(bots, spec, log, bool(on_game_failure))
     except GameError as error:
         if not on_game_failure:
             raise
@@ -156,8 +158,8 @@ def _checked(
         return bots.likely[0]
 
 
-def _passing(bots: _Bots, spec: MatchSpec, log: list[str]) -> BotSpec:
-    """The first of `bots` that passes the check."""
+def _passing(bots: _Bots, spec: MatchSpec, log: list[str], is_final: bool) -> BotSpec:
+    """The first of `bots` that passes the check. If a failure `is_final`, it must be the bot's."""
     clock, usual = spec.clock, Clock()
     # A check is about the protocol. Whether it is quick enough shows in its games.
     allowed_ms = clock.move_ms or clock.total_ms // 10
@@ -175,12 +177,17 @@ def _passing(bots: _Bots, spec: MatchSpec, log: list[str]) -> BotSpec:
             notes = [*report.problems, *report.notes]
             log += report_lines(replace(report, passed=True, problems=[], notes=notes))
             return bot
+        if is_final and GAME_RAISED in report.problems[0].what:  # the mistake may be the game's
+            raise GameError(report.problems[0].what)
         reports[bot.protocol] = report
     # If it answered on none, only its author knows which of the errors is its own.
     most = max(report.answers for report in reports.values())
     reports = {wire: report for wire, report in reports.items() if report.answers == most}
     for wire, report in reports.items():
         log += [f"Checked as {wire}:", *report_lines(report)]
+    if bots.other_mains:
+        names = ", ".join(bots.other_mains[:8])
+        log.append(f"If the bot is another file, such as {names}, give its `run` in a bot.toml.")
     first, *others = reports.values()
     if others and not most:
         raise EntryError(f"it gave no answer as {' or as '.join(reports)}; its log has each error")

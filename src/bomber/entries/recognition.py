@@ -22,9 +22,14 @@ from bomber.system.programs import find_program, is_program
 
 _T = TypeVar("_T")
 
+MOST_PROJECTS = 200  # manifests
+
 # Of two in one folder, the first counts.
 _PROJECTS = Python, Npm, Cargo, Maven, Gradle, CMake, Make, Go, Dotnet
 _IMPORT = re.compile(r"^[ \t]*(?:import|from)\b.*|\brequire\(.*", re.MULTILINE)
+_BUILD_TOOL = re.compile(r"(gradlew|mvnw|-wrapper\.jar)$")
+# Node does not run such an import. Only a bundle that was made of the file can be the bot.
+_NEEDS_BUNDLING = re.compile(r"""^import\b[^\n"']{0,200}["']\.\.?/[\w/-]+["']""", re.MULTILINE)
 _GENERATED = re.compile(r"(^|/)(out|output|dist|build|bin|generated)/", re.IGNORECASE)
 
 
@@ -39,7 +44,7 @@ class _Candidate(NamedTuple):
     def first_doubts(self) -> tuple[bool, int, bool]:
         """What speaks against it, the weightiest first. A project lies where its manifest does."""
         project = self.project if self.project and self.project.is_compiled else None
-        depth = (project.manifest if project else self.bot.main).count("/")
+        depth = (project.place.removesuffix("src/") if project else self.bot.main).count("/")
         return not self.reads_input, depth, not project
 
     def later_doubts(self, signs: Sequence[str]) -> tuple[int, ...]:
@@ -50,6 +55,7 @@ class _Candidate(NamedTuple):
             *(name.count("/"), stem not in USUAL_NAMES, self.is_module, place),
             not re.search(self.language.input_sign, text),
             bool(_GENERATED.search(name)),
+            not any(re.search(sign, name) for sign in signs),
             not any(re.search(sign, text) for sign in signs),
         )
 
@@ -59,6 +65,7 @@ class Recognised(NamedTuple):
     bots: list[Bot]  # equally likely main files, of which the project's build decides
     project: Project | None
     plain: Callable[[], Recipe]  # how it is built without its project
+    others: list[str]  # less likely main files that read input too
 
 
 class Contents:
@@ -78,6 +85,9 @@ class Contents:
             if re.fullmatch(kind.manifests, last)
         ]
 
+        if len(self.projects) > MOST_PROJECTS:
+            raise EntryError(f"it holds more than the limit of {MOST_PROJECTS} projects")
+
     def outer_projects(self) -> list[Project]:
         """One of each kind that has a manifest at the top."""
         return [*{type(each): each for each in self.projects[::-1] if not each.place}.values()]
@@ -96,10 +106,11 @@ class Contents:
         likely = _least(likely, lambda each: each.later_doubts(signs))
         first, bots = likely[0], [each.bot for each in likely]
         project = first.project if all(each.project is first.project for each in likely) else None
-        what = f"{first.language.name}, from {first.bot.main}"
-        if project:
-            what = f"{first.language.name}, with {project.name} ({project.manifest})"
-        return Recognised(what, bots, project, lambda: only(bots, first.language.recipe))
+        what = first.language.name + (f", from {first.bot.main}" if len(bots) == 1 else "")
+        what += f", with {project.manifest}" if project else ""
+        chosen = {bot.main for bot in bots}
+        others = [c.bot.main for c in candidates if c.reads_input and c.bot.main not in chosen]
+        return Recognised(what, bots, project, lambda: only(bots, first.language.recipe), others)
 
     def _candidates(self, language: Language) -> Iterator[_Candidate]:
         own = {n: text for n, text in self.sources.items() if n.lower().endswith(language.suffixes)}
@@ -121,15 +132,17 @@ class Contents:
         for name in names:
             bot = Bot(self.folder, name, own, self.files)
             project = _project_of(name, by_place)
-            yield _Candidate(bot, language, project, name in readers, name in modules)
+            can_run = bool(project) or not _NEEDS_BUNDLING.search(own[name])
+            yield _Candidate(bot, language, project, can_run and name in readers, name in modules)
 
     def _program(self) -> Recognised:
-        jars = [("java", "-jar", f"./{name}") for name in self.files if name.endswith(".jar")]
-        runs = [*jars, *((f"./{name}",) for name in self.files if is_program(self.folder / name))]
+        files = [name for name in self.files if not _BUILD_TOOL.search(name)]
+        jars = [("java", "-jar", f"./{name}") for name in files if name.endswith(".jar")]
+        runs = [*jars, *((f"./{name}",) for name in files if is_program(self.folder / name))]
         if len(runs) > 1:
             raise unclear([run[-1][2:] for run in runs], lambda: Recipe(runs[0]))
         if runs:
-            return Recognised("a program", [], None, lambda: Recipe(runs[0]))
+            return Recognised("a program", [], None, lambda: Recipe(runs[0]), [])
         if any(name.lower().endswith(".zip") for name in self.files):
             raise EntryError("it is a zip inside a zip or a folder; hand in the inner one")
         *others, last = (language.name for language in LANGUAGES)

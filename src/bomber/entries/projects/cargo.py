@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 from fnmatch import fnmatch
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 import msgspec
@@ -72,7 +73,7 @@ class Cargo(Project):
     name, manifests, languages, builder = "Cargo", r"Cargo\.toml", (RUST,), "cargo"
 
     def named(self, bots: list[Bot]) -> list[Bot]:
-        package = self._read(self.manifest).package
+        package = self._own.package
         programs = {bot.main: self._program_of(bot) for bot in bots}
         default = package.default_run or package.name
         return [bot for bot in bots if programs[bot.main] == default] or [
@@ -120,7 +121,7 @@ class Cargo(Project):
         given = [path for path in (hosts / "config", hosts / "config.toml") if path.is_file()]
         cargo = "cargo", *(word for path in given[:1] for word in ("--config", str(path)))
         variables = {"CARGO_HOME": str(fetcher.cache), "CARGO_NET_RETRY": "1"}
-        fetcher.run((*cargo, "vendor", "--respect-source-config"), _REFUSED, variables)
+        fetcher.run((*cargo, "vendor", "--respect-source-config"), _REFUSED, variables, _offline)
         lock = TomlFile(fetcher.work / "Cargo.lock").read_known(_Lock)
         fetcher.record(f"{each.name} {each.version}" for each in lock.package if each.source)
         fetcher.hand_over("vendor", home / "vendor")
@@ -129,17 +130,18 @@ class Cargo(Project):
             '[source.fetched]\ndirectory = "cargo/vendor"\n'
         )
 
-    def tidy(self, builder: Builder) -> None:
+    def tidy(self, builder: Builder, run: Command) -> None:
         parts = re.compile(r"((.*/)?target/([^/]+/)?(release|debug)/(deps|build|\.fingerprint))/")
         for folder in {found[1] for found in map(parts.match, builder.files()) if found}:
             builder.discard(builder.folder / folder)
 
-    def _read(self, name: str) -> _Manifest:
-        return TomlFile(self.folder / name).read_known(_Manifest)
+    @cached_property
+    def _own(self) -> _Manifest:
+        return TomlFile(self.folder / self.manifest).read_known(_Manifest)
 
     def _program_of(self, bot: Bot) -> str:
         """The name of the main file's program; empty if it is none of Cargo's."""
-        manifest, path = self._read(self.manifest), bot.main.removeprefix(self.place)
+        manifest, path = self._own, bot.main.removeprefix(self.place)
         for each in manifest.bin:
             if posixpath.normpath(each.path) == path:
                 return each.name
@@ -152,10 +154,11 @@ class Cargo(Project):
         names = [name for name in every if self.place.startswith(folder_of(name))]
         found = {}
         for name in names:  # it grows
-            found[name] = manifest = self._read(name)
+            found[name] = manifest = TomlFile(self.folder / name).read_known(_Manifest)
             paths = [each.path for _, each in _dependencies(manifest) if each.path]
-            for path in *paths, *manifest.workspace.members:
-                pattern = posixpath.normpath(f"{folder_of(name)}{path}/Cargo.toml")
+            self.check_count(paths := paths + manifest.workspace.members)
+            for path in paths:
+                pattern = posixpath.normpath(f"{folder_of(name)}{path:.200}/Cargo.toml")
                 names += [each for each in every if each not in names and fnmatch(each, pattern)]
         return found
 
@@ -196,3 +199,8 @@ def _dependencies(manifest: _Manifest) -> Iterator[tuple[str, _Dependency]]:
         for table in tables.dependencies, tables.dev_dependencies, tables.build_dependencies:
             for key, each in table.items():
                 yield key, _Dependency(each) if isinstance(each, str) else each
+
+
+def _offline(lines: list[str]) -> str | None:
+    """A Cargo that the host has set to be offline says that there is no such crate."""
+    return next((line for line in lines if "offline mode" in line), None)

@@ -1,10 +1,15 @@
 """CMake and Make. They have no registry, so nothing is fetched."""
 
+import re
 from pathlib import PurePosixPath
 
 from bomber.entries.languages import C_FAMILY, Bot
 from bomber.entries.projects.project import Project
-from bomber.entries.recipe import Recipe
+from bomber.entries.recipe import Command, Recipe
+
+_TARGET = re.compile(r"^([\w$][^\s:=]{0,200})[^\n:=]{0,200}:(?!=)", re.MULTILINE)
+# If the first target is one of these, the program is made by one of those.
+_NO_BUILDS, _BUILDS = ("run", "test", "check", "help", "clean"), ("all", "build", "release")
 
 
 class CMake(Project):
@@ -23,7 +28,12 @@ class Make(Project):
     name, manifests, languages = "Make", r"(?i:(gnu)?makefile)", (C_FAMILY,)
     builder, nests = "make", True
 
-    def recipe(self, bots: list[Bot]) -> Recipe:
+    def recipe(self, bots: list[Bot]) -> Recipe | None:
         # -B: what the author built was for another machine, and a copy makes it look new.
-        make = "make", "-B", "-f", PurePosixPath(self.manifest).name
+        make: Command = "make", "-B", "-f", PurePosixPath(self.manifest).name
+        targets = _TARGET.findall(self.text(self.manifest))
+        if targets and targets[0] in _NO_BUILDS:
+            if not (goals := [goal for goal in _BUILDS if goal in targets]):
+                return None
+            make += (goals[0],)
         return Recipe((), ((make,),), self.place)

@@ -22,6 +22,16 @@ _NAME = re.compile(r"(@[a-z\d][\w.-]*/)?[a-z\d][\w.-]*", re.ASCII | re.IGNORECAS
 _RANGE = re.compile(r"(?!\.|.*\.(tgz|tar))[\w.*^~<>=|+ -]{0,200}", re.ASCII | re.IGNORECASE)
 _START = re.compile(r"(?:^|&&)\s*node((?:\s+--[\w=-]+)*)\s+([\w./@-]+)((?:\s+[\w.=-]+)*)\s*$")
 _REFUSED = r"^npm (error|ERR!) (404 .*(is not in|could not be found)|notarget No|.* type .git. )"
+_FLAGS = (
+    *("--ignore-scripts", "--legacy-peer-deps", "--include=dev", "--package-lock", "--no-audit"),
+    *("--no-fund", "--no-update-notifier", "--fetch-retries=1", "--fetch-retry-mintimeout=500"),
+)
+# For a package with no script `build`, by the file that holds each one's settings.
+_BUNDLERS = {
+    r"rollup\.config\.\w+": ("rollup", "--config"),
+    r"webpack\.config\.\w+": ("webpack",),
+    r"tsconfig\.json": ("tsc",),
+}
 # A package may name others by address. An npm that lacks the first four cannot run git either.
 _ONLY_THE_REGISTRY = {
     **{f"npm_config_allow_{kind}": "none" for kind in ("git", "remote", "file", "directory")},
@@ -36,8 +46,11 @@ class _Package(msgspec.Struct, rename="camel"):
     dev_dependencies: dict[str, str] = {}
 
 
-class _Locked(msgspec.Struct):
+class _Locked(msgspec.Struct, rename="camel"):
+    dependencies: dict[str, str] = {}
+    dev_dependencies: dict[str, str] = {}
     version: str = ""
+    dev: bool = False
 
 
 class _Lock(msgspec.Struct):
@@ -47,7 +60,7 @@ class _Lock(msgspec.Struct):
 class Npm(Project):
     name, manifests, languages = "npm", r"package\.json", (JAVASCRIPT, TYPESCRIPT)
     is_compiled = False
-    _has_fetched = False
+    _fetched: _Lock | None = None
 
     def named(self, bots: list[Bot]) -> list[Bot]:
         start = self._start(self.files)
@@ -71,32 +84,28 @@ class Npm(Project):
         return node_recipe(bots[0].sources, f"./{likely[0]}") if likely else None
 
     def fetch(self, start: Callable[[], Fetcher], builder: Builder, run: Command) -> None:
-        needs_tools = self._build or any("node_modules" in word for word in run)
-        wanted = (
-            self._package.dev_dependencies if needs_tools else {}
-        ) | self._package.dependencies
-        if not wanted or self.own("node_modules/.*"):
+        needs_tools = self._build or builder.has_own_command or _uses_tools(run)
+        tools = self._package.dev_dependencies if needs_tools else {}
+        wanted = tools | self._package.dependencies
+        # The programs in a node_modules that was handed in are links, which are left out.
+        if not wanted or (self.own("node_modules/.*") and not needs_tools):
             return
         self.check_count(wanted)
         locks = self.own(r"package-lock\.json")
         locked = self._read(locks[0], _Lock).packages if locks else {}
+        root = locked.get("", _Locked())
+        locked_for = root.dev_dependencies | root.dependencies  # the lock may be out of date
         for name, versions in wanted.items():
             pin = locked.get(f"node_modules/{name}", _Locked()).version
             if not (_NAME.fullmatch(name) and _RANGE.fullmatch(versions) and _RANGE.fullmatch(pin)):
                 raise self.refusal(self.manifest, f'"{name}": "{versions}"')
-            wanted[name] = pin or versions
+            wanted[name] = pin if pin and locked_for.get(name) == versions else versions
         fetcher = start()
-        fetcher.write("package.json", json.dumps({"private": True, "dependencies": wanted}))
-        flags = (
-            "--ignore-scripts",
-            "--no-audit",
-            "--no-fund",
-            "--legacy-peer-deps",
-            "--package-lock",
-        )
+        tools = {name: wanted.pop(name) for name in tools.keys() - self._package.dependencies}
+        package = {"private": True, "dependencies": wanted, "devDependencies": tools}
+        fetcher.write("package.json", json.dumps(package))
         paths = f"--prefix={fetcher.work}", f"--cache={fetcher.cache}"
-        retries = "--fetch-retries=1", "--fetch-retry-mintimeout=500", "--no-update-notifier"
-        fetcher.run(("npm", "install", *flags, *paths, *retries), _REFUSED, _ONLY_THE_REGISTRY)
+        fetcher.run(("npm", "install", *_FLAGS, *paths), _REFUSED, _ONLY_THE_REGISTRY)
         lock = msgspec.json.decode((fetcher.work / "package-lock.json").read_bytes(), type=_Lock)
         fetcher.record(
             f"{path.rpartition('node_modules/')[2]} {each.version}"
@@ -105,11 +114,17 @@ class Npm(Project):
         )
         fetcher.hand_over("node_modules", self.folder / self.place / "node_modules")
         builder.variables["npm_config_offline"] = "true"
-        self._has_fetched = True
+        self._fetched = lock
 
     def install(self, builder: Builder) -> None:
-        if self._has_fetched:
+        if self._fetched:
             builder.run(("npm", "rebuild"), self.place)
+
+    def tidy(self, builder: Builder, run: Command) -> None:
+        """A bundler has thousands of files, which would each be watched, and shipped to workers."""
+        for path, each in self._fetched.packages.items() if self._fetched else ():
+            if each.dev and not (builder.has_own_command or _uses_tools(run)):
+                builder.discard(self.folder / self.place / path)
 
     @cached_property
     def _package(self) -> _Package:
@@ -119,8 +134,10 @@ class Npm(Project):
     def _build(self) -> Command:
         if "build" in self._package.scripts:
             return "npm", "run", "build"
-        is_typescript = self.own(r"tsconfig\.json") and not self._start(self.files)
-        return ("npm", "exec", "--no", "--", "tsc") if is_typescript else ()
+        for settings, command in () if self._start(self.files) else _BUNDLERS.items():
+            if self.own(settings):
+                return "npm", "exec", "--no", "--", *command
+        return ()
 
     def _start(self, files: list[str]) -> Command:
         """The arguments of `node` in the script `start`, or else `main`, if that file exists."""
@@ -143,3 +160,7 @@ class Npm(Project):
             raise EntryError(f"{name}:{error.lineno}: not valid JSON: {error.msg}") from None
         except (ValueError, msgspec.ValidationError, RecursionError) as error:
             raise EntryError(f"{name}: {error}") from None
+
+
+def _uses_tools(run: Command) -> bool:
+    return any(word in ("npm", "npx") or "node_modules" in word for word in run)

@@ -45,6 +45,7 @@ class Project:
     def __init__(self, folder: Path, manifest: str, files: list[str]) -> None:
         self.folder, self.manifest, self.files = folder, manifest, files
         self.place = folder_of(manifest)
+        self._read_files: dict[str, bytes] = {}
 
     def named(self, bots: list[Bot]) -> list[Bot]:
         """Those that the manifest names as its program, if any."""
@@ -64,7 +65,7 @@ class Project:
         """How to run the bot, given the files that the build has made."""
         return made_program(self.folder, bots, new)
 
-    def tidy(self, builder: Builder) -> None:
+    def tidy(self, builder: Builder, run: Command) -> None:
         """Remove what only the build needed."""
 
     def own(self, pattern: str) -> list[str]:
@@ -73,9 +74,11 @@ class Project:
         return [name for name in inside if re.fullmatch(pattern, name[len(self.place) :], re.I)]
 
     def data(self, name: str) -> bytes:
-        with (self.folder / name).open("rb") as file:
-            data = file.read(MANIFEST_BYTES + 1)
-        if len(data) > MANIFEST_BYTES:
+        """It is read once, since the build may put anything in its place."""
+        if name not in self._read_files:
+            with (self.folder / name).open("rb") as file:
+                self._read_files[name] = file.read(MANIFEST_BYTES + 1)
+        if len(data := self._read_files[name]) > MANIFEST_BYTES:
             raise EntryError(f"{name}: larger than the limit of {MANIFEST_BYTES >> 20} MB")
         return data
 

@@ -1,8 +1,10 @@
 """requirements.txt and pyproject.toml. Only wheels are fetched: a source package runs its code."""
 
+import os
 import posixpath
 import re
 from collections.abc import Callable, Iterator
+from functools import cached_property
 
 import msgspec
 
@@ -68,7 +70,7 @@ class Python(Project):
         fetcher = start()
         log, wheels = fetcher.work / "log", builder.work / "wheels"
 
-        def outage() -> str | None:
+        def outage(lines: list[str]) -> str | None:
             found = _OUTAGE.search(log.read_text("utf-8", "replace") if log.exists() else "")
             return found[0] if found else None
 
@@ -84,11 +86,9 @@ class Python(Project):
         self._wheels = sorted(path.name for path in wheels.iterdir())
         fetcher.record(" ".join(name.split("-")[:2]) for name in self._wheels)
         # Beside the script, they are found with no setting, on any machine.
-        script = next((word for word in run if word.lower().endswith(".py")), "")
-        target = builder.folder / folder_of(script if (builder.folder / script).is_file() else "")
-        target = (
-            target if target.resolve().is_relative_to(builder.folder.resolve()) else builder.folder
-        )
+        scripts = (builder.folder / word for word in run if word.lower().endswith(".py"))
+        own = (path.parent for path in scripts if os.path.isfile(path) and builder.holds(path))
+        target = next(own, builder.folder)
         builder.variables |= {
             "PIP_NO_INDEX": "1",
             "PIP_FIND_LINKS": wheels.as_uri(),
@@ -102,13 +102,14 @@ class Python(Project):
             wheels = (str(builder.work / "wheels" / name) for name in self._wheels)
             builder.run((BOT_PYTHON, "-P", "-m", "pip", "install", "-q", "--no-deps", *wheels))
 
+    @cached_property
     def _pyproject(self) -> _Pyproject:
         paths = self.own(r"pyproject\.toml")
         return TomlFile(self.folder / paths[0]).read_known(_Pyproject) if paths else _Pyproject()
 
     def _script_in(self, bot: Bot) -> Recipe | None:
         """How to call the project's one script, if that is in the bot's main file."""
-        table = self._pyproject()
+        table = self._pyproject
         scripts = [*(table.project.scripts or table.tool.poetry.scripts).values()]
         entry = re.fullmatch(r"([\w.]+):(\w+)", str(scripts[0])) if len(scripts) == 1 else None
         for root in (self.place, f"{self.place}src/") if entry else ():
@@ -138,7 +139,7 @@ class Python(Project):
                     yield f"{name}:{number}", text
 
     def _declared(self) -> Iterator[tuple[str, str]]:
-        table = self._pyproject()
+        table = self._pyproject
         yield from ((self.manifest, text.strip()) for text in table.project.dependencies)
         for name, spec in table.tool.poetry.dependencies.items():
             version = spec.get("version", spec) if isinstance(spec, dict) else spec
