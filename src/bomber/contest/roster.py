@@ -41,6 +41,8 @@ class Version(msgspec.Struct, frozen=True):
     may_anchor: bool = True  # not if it was retired or held back before it had a game
     held: str | None = None  # why it cannot run under the league's limits, and so gets no games
     flags: Flags | None = None
+    is_baseline: bool = False  # whether it is the host's, for all to be measured against
+    upload: int | None = None  # its number, if it came through the site; `added` is its arrival
 
     @property
     def label(self) -> str:

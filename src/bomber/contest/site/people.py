@@ -1,0 +1,65 @@
+"""The people of a site, and the tokens by which they and the host are known."""
+
+import secrets
+from hashlib import sha256
+from typing import NamedTuple
+
+from bomber.contest.site.database import SiteDatabase
+
+USUAL_PORT = 8400
+
+_COLUMNS = "number, name, id, entrant, has_left"
+
+
+class Person(NamedTuple):
+    number: int
+    name: str
+    id: str  # as the gradebook has it; may be empty
+    entrant: str  # spelled as in the league's roster
+    has_left: bool
+
+
+def everyone(site: SiteDatabase) -> list[Person]:
+    """Those who have left too."""
+    return [Person(*row) for row in site.execute(f"SELECT {_COLUMNS} FROM people ORDER BY number")]
+
+
+def person_with(site: SiteDatabase, token: str) -> Person | None:
+    query = f"SELECT {_COLUMNS} FROM people WHERE token_digest = ? AND NOT has_left"
+    return next((Person(*row) for row in site.execute(query, (_digest(token),))), None)
+
+
+def renew_token(site: SiteDatabase, number: int) -> str:
+    """The person's earlier token stops working."""
+    token = _new_token()
+    site.execute("UPDATE people SET token_digest = ? WHERE number = ?", (_digest(token), number))
+    return token
+
+
+def renew_hosts_token(site: SiteDatabase) -> str:
+    site.set("host", _digest(token := _new_token()))
+    return token
+
+
+def is_hosts(site: SiteDatabase, token: str) -> bool:
+    return site.setting("host") == _digest(token)
+
+
+def link_of(site: SiteDatabase, token: str) -> str:
+    """The token follows `#`, so it reaches no log and no referrer."""
+    return f"{address_of(site)}#token={token}"
+
+
+def address_of(site: SiteDatabase) -> str:
+    """Where the site was last served, or will be by default."""
+    return str(site.setting("url") or f"http://127.0.0.1:{USUAL_PORT}/")
+
+
+def _new_token() -> str:
+    """A letter comes first, so that neither a shell nor a spreadsheet takes it for anything."""
+    return f"t{secrets.token_hex(16)}"
+
+
+def _digest(token: str) -> str:
+    """A token is too long to guess, so a quick hash is enough."""
+    return sha256(token.encode(errors="replace")).hexdigest()

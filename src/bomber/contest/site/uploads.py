@@ -1,0 +1,66 @@
+"""The hand-ins that have come through the site, and the queue in which they wait for a build."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from bomber.contest.site.database import SiteDatabase
+
+UPLOADS = "uploads"  # the league's folder, with a folder for each
+
+# One that is `waiting` needs a registry that was down.
+State = Literal["queued", "building", "waiting", "in", "failed"]
+
+_UNFINISHED = "state IN ('queued', 'building', 'waiting')"
+
+
+class Upload(NamedTuple):
+    number: int
+    entrant: str
+    person: str  # the name of who sent it
+    arrived: float  # when its last byte did
+    name: str  # to show
+    path: str  # of a file or a folder, from the league's directory
+    size: int
+    state: State
+    version: int | None  # of its entrant, once it is finished
+    log: str  # as far as it has come; fit for its entrant to read
+
+    def source(self, directory: Path) -> Path:
+        return directory / self.path
+
+
+def add_upload(
+    site: SiteDatabase, entrant: str, person: str, arrived: float, name: str, path: str, size: int
+) -> int:
+    """Its files must be on the disk already. To go back, give an earlier upload's `path`."""
+    query = "INSERT INTO uploads VALUES (NULL, ?, ?, ?, ?, ?, ?, 'queued', NULL, '')"
+    return site.execute(query, (entrant, person, arrived, name, path, size)).lastrowid or 0
+
+
+def note_progress(
+    site: SiteDatabase, number: int, state: State, log: str, version: int | None = None
+) -> None:
+    query = "UPDATE uploads SET (state, log, version) = (?, ?, ?) WHERE number = ?"
+    site.execute(query, (state, log, version, number))
+
+
+def upload_of(site: SiteDatabase, number: int) -> Upload | None:
+    rows = site.execute("SELECT * FROM uploads WHERE number = ?", (number,))
+    return next((Upload(*row) for row in rows), None)
+
+
+def uploads_of(site: SiteDatabase, entrant: str, limit: int = -1) -> list[Upload]:
+    """The newest first."""
+    query = "SELECT * FROM uploads WHERE entrant = ? ORDER BY number DESC LIMIT ?"
+    return [Upload(*row) for row in site.execute(query, (entrant, limit))]
+
+
+def upload_queue(site: SiteDatabase) -> list[Upload]:
+    """Those that are not finished, in their order: each entrant's first, then each one's second."""
+    rows = site.execute(f"SELECT * FROM uploads WHERE {_UNFINISHED} ORDER BY arrived, number")
+    earlier, placed = Counter[str](), []
+    for upload in (Upload(*row) for row in rows):
+        placed.append((upload.state != "building", earlier[upload.entrant], upload))
+        earlier[upload.entrant] += 1
+    return [upload for *_, upload in sorted(placed, key=lambda each: each[:2])]
