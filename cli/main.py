@@ -23,6 +23,7 @@ _SUMMARIES = {
     "match": "Tell which bot is better, and by how much.",
     "tournament": "Play a round robin, gauntlet, Swiss or knockout.",
     "league": "Keep a standing league, and add bots at any time.",
+    "submit": "Hand a bot in to a league's site.",
     "verify": "Check a replay by playing it again.",
     "rerun": "Feed a recorded game to a bot again.",
     "view": "Show a replay or standings in a browser.",

@@ -28,7 +28,7 @@ options=(
     --nofollow-import-to='bomber.contest.executors.cluster,pygments,markdown_it,setuptools'
     --nofollow-import-to='bomber.system.windows,readline,curses,tkinter'
     # As bytecode they run as in the wheel. Translating them to C would take ten minutes.
-    --noinclude-custom-mode={bomber,click,msgspec,tornado,wcwidth}:bytecode
+    --noinclude-custom-mode={bomber,click,msgspec,multipart,tornado,wcwidth}:bytecode
 )
 for game in bomberman u3t external/engine external/python; do
     options+=(--include-raw-dir="$package/games/$game/templates=bomber/games/$game/templates")

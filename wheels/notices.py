@@ -14,7 +14,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 from xml.etree import ElementTree
 
-PACKAGES = "bomber", "click", "msgspec", "tornado", "wcwidth", "Nuitka"
+PACKAGES = "bomber", "click", "msgspec", "multipart", "tornado", "wcwidth", "Nuitka"
 # The system's libraries that Python's own modules bring along.
 LIBRARIES = "bz2", "crypto", "expat", "ffi", "lzma", "sqlite3", "ssl", "uuid", "zstd"
 NUITKA_PARTS = "zstd", "zlib", "python_hacl", "libbacktrace"

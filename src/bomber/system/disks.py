@@ -83,6 +83,16 @@ def rename(old: Path, new: Path) -> None:
     _when_free(lambda: old.replace(new), _ACCESS_DENIED, _IN_USE)
 
 
+def sync_folder(folder: Path) -> None:
+    """Make the names in it survive a power cut. Windows cannot open a folder, and has no need."""
+    if sys.platform != "win32":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
 def remove_folder(folder: Path) -> None:
     """Remove as much of it as can be removed."""
     with suppress(OSError):

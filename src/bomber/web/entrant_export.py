@@ -3,22 +3,20 @@
 import gzip
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
-import msgspec
 from msgspec.structs import replace
 
 from bomber.contest.plan import GameRecord
-from bomber.contest.stats.summary import Standing, public_row
 from bomber.contest.store.database import LOGS, REPLAYS, game_file
 from bomber.contest.store.league import LeagueStore
 from bomber.contest.store.opening import reading_league
 from bomber.errors import InputError
 from bomber.replay.host_paths import without_paths
-from bomber.replay.playback import MismatchError, Playback
-from bomber.replay.redaction import Redaction, own_log_lines
+from bomber.replay.playback import MismatchError
 from bomber.web.overview import ListedGame, Results
+from bomber.web.own_games import own_entrant_page, own_log, own_replay
 from bomber.web.public import PublicContest, listed_game
 from bomber.web.recording import read_recording
 from bomber.web.site import Answers, game_answers
@@ -44,10 +42,7 @@ class EntrantSite(PublicContest):
         names = self.names()
         with reading_league(self.directory) as league:
             for number in self._numbers:
-                page = self._whole.entrant(number)
-                versions = [self._own_version(row) for row in page.versions]
-                log = without_paths(league.log(number), self.directory)
-                yield f"entrants/{number}", replace(page, versions=versions, log=log)
+                yield f"entrants/{number}", own_entrant_page(self._whole, league, number)
             shown = set()
             for game in islice(self._games_to_show(league), SHOWN_GAMES):
                 with suppress(LookupError, InputError):  # its replay was not kept, or is damaged
@@ -90,33 +85,15 @@ class EntrantSite(PublicContest):
     def _seats(self, game: GameRecord) -> set[int]:
         return {seat for seat, each in enumerate(game.fixture.entrants, 1) if each in self._numbers}
 
-    def _own_version(self, row: Standing) -> Standing:
-        return replace(
-            public_row(row, self.names()),
-            failure=row.failure and without_paths(row.failure, self.directory),
-            first_fault=row.first_fault and without_paths(row.first_fault, self.directory),
-        )
-
     def _own_game(self, game: GameRecord, is_shown: bool) -> ListedGame:
         listed = listed_game(game, self._seats(game), self.names(), self.directory)
         return listed if is_shown else replace(listed, replay=None)
 
     def _write_replay(self, game: GameRecord, folder: Path) -> None:
-        playback = Playback(self._whole.replay_of(game))
-        redaction = Redaction(
-            playback.header, playback.replayer, self._seats(game), self.names(), self.directory
-        )
-        events = redaction.events(playback)
-        with gzip.open(folder / game_file(REPLAYS, game.fixture.number, ".jsonl.gz"), "wb") as file:
-            for record in chain([redaction.header], events):
-                file.write(msgspec.json.encode(record) + b"\n")
+        replay = gzip.compress(own_replay(self._whole, game, self._seats(game)))
+        (folder / game_file(REPLAYS, game.fixture.number, ".jsonl.gz")).write_bytes(replay)
 
     def _write_log(self, game: GameRecord, folder: Path) -> None:
         name = game_file(LOGS, game.fixture.number, ".log")
-        if (self.directory / name).exists():
-            versions, entrants = self._whole.reading().board.roster.versions, game.fixture.entrants
-            players = {seat: versions[entrants[seat - 1]].label for seat in self._seats(game)}
-            with (self.directory / name).open(encoding="utf-8", newline="\n") as lines:
-                own = "".join(own_log_lines(lines, players, self.names(), self.directory))
-            if own:
-                (folder / name).write_text(own, "utf-8")
+        if own := own_log(self._whole, self.directory / name, game, self._seats(game)):
+            (folder / name).write_text(own, "utf-8")

@@ -28,6 +28,7 @@ class Home(msgspec.Struct):
     start: str | None = None  # the place to open at, as it would follow `#`
     opened_with: object = None  # the game that an analysis board starts with
     left_out: str | None = None  # what a partial view omits, in the form of PUBLIC_VIEW
+    takes_hand_ins: bool = False  # whether it is a league's site, on which people sign in
 
 
 class Site:

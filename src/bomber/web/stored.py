@@ -103,9 +103,7 @@ class ContestSite(Site):
 
     def stamped_replay(self, number: int) -> tuple[Path, object]:
         """A game's replay, with a value that changes when the file does."""
-        if not (game := self._find(number)):
-            raise LookupError(f"there is no game {number}")
-        path = self.replay_of(game)
+        path = self.replay_of(self.game_of(number))
         try:
             status = path.stat()
         except OSError as error:
@@ -121,12 +119,15 @@ class ContestSite(Site):
             raise LookupError(f"the replay of game {number} lies outside the run's directory")
         return path
 
-    def _find(self, number: int) -> GameRecord | None:
+    def game_of(self, number: int) -> GameRecord:
         with self._own_store() as store:
             games = list(store.games(number, 1))
         if failures := read_failures(self.directory):
             games += failures.games
-        return next((game for game in games if game.fixture.number == number), None)
+        for game in games:
+            if game.fixture.number == number:
+                return game
+        raise LookupError(f"there is no game {number}")
 
     @contextmanager
     def _own_store(self) -> Iterator[Store]:

@@ -34,6 +34,10 @@ class Access:
             return ip_address(name.strip("[]")).is_loopback or not self._is_local
         return name in self._own_names
 
+    def is_own_origin(self, origin: str | None, host: str) -> bool:
+        """Whether a request with these headers comes from our own page."""
+        return origin == f"http://{host}"
+
     def is_host(self, key: str) -> bool:
         return self._host_key is not None and compare_digest(
             key.encode(errors="replace"), self._host_key.encode()

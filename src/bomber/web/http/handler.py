@@ -16,6 +16,7 @@ _HEADERS = {
         " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     ),
     "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
@@ -23,6 +24,7 @@ _HEADERS = {
 
 class Handler(RequestHandler):
     site: Site
+    takes_programs = False  # whether it may be sent a POST by something that is no browser
 
     def set_default_headers(self) -> None:
         for name, value in _HEADERS.items():
@@ -36,11 +38,22 @@ class Handler(RequestHandler):
         self.access: Access = self.settings["access"]
         if not self.access.is_own_name(request.host_name):
             raise self.refusal(403, "unknown host name; use the address that bomber printed")
-        if request.method != "GET" and request.headers.get("Origin") != f"http://{request.host}":
+        # A browser adds its cookies to any page's request, but never this header.
+        scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+        token, origin = (
+            token.strip() if scheme.lower() == "bearer" else "",
+            request.headers.get("Origin"),
+        )
+        may_act = self.check_origin(origin) if origin else bool(token) or not request.cookies
+        if request.method != "GET" and not (may_act and (origin or self.takes_programs)):
             raise self.refusal(403, "only the viewer's own page may act")
-        key = self.get_cookie(self.access.cookie) or ""
-        self.site = await asyncio.to_thread(self.access.site_for, key)
+        self.key = token or self.get_cookie(self.access.cookie) or ""
+        self.site = await asyncio.to_thread(self.access.site_for, self.key)
         self.set_header("Bomber-Site", self.site.identity)
+
+    def check_origin(self, origin: str) -> bool:
+        """Tornado asks this of a WebSocket too."""
+        return self.access.is_own_origin(origin, self.request.host)
 
     def refusal(self, status: int, reason: str) -> Finish:
         self.set_status(status)

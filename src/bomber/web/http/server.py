@@ -8,6 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from pathlib import PurePath
+from ssl import SSLContext
 from threading import Thread
 
 import msgspec
@@ -25,9 +26,9 @@ from bomber.web.http.handler import Handler
 from bomber.web.http.sockets import SEARCH_LIMIT, Feed, Search
 from bomber.web.site import Home, Site
 
-_NUMBER = "([0-9]{1,9})"
-_GAME = f"games/{_NUMBER}"
-_ENTRANTS = f"(?:/{_NUMBER})?(?:/{_NUMBER})?"  # none, one or two numbers
+NUMBER = "([0-9]{1,9})"
+_GAME = f"games/{NUMBER}"
+_ENTRANTS = f"(?:/{NUMBER})?(?:/{NUMBER})?"  # none, one or two numbers
 
 
 @contextmanager
@@ -35,12 +36,54 @@ def serving(
     site: Site, listener: socket.socket, host: str, host_key: str | None = None
 ) -> Iterator[None]:
     """Serve `site` on `listener`, bound by the name `host`. `host_key` opens the host's link."""
-    access = Access(site, listener, host, host_key)
+    routes = [
+        *stored_routes(),
+        _post("play", lambda site, body: site.command(body)),
+        URLSpec("/api/overview/feed", Feed),
+        URLSpec(f"/api/{_GAME}/feed", Feed),
+        URLSpec("/api/replay", _Replay),
+    ]
+    with serving_routes(site, Access(site, listener, host, host_key), routes, listener):
+        yield
+
+
+def stored_routes() -> list[URLSpec]:
+    """What the page asks of games that are over."""
+    return [
+        URLSpec(r"/(?:assets/([\w.-]+))?", _Asset),
+        _get("home", _visit),
+        _get("overview", lambda site: site.overview()),
+        _get(f"results/{NUMBER}{_ENTRANTS}", lambda site, first, *of: site.results(first, of)),
+        _get(
+            f"latest/(all|lost|faulted)/{NUMBER}{_ENTRANTS}",
+            lambda site, kind, before, *of: site.latest(kind, before, of),
+        ),
+        _get(f"entrants/{NUMBER}", lambda site, number: site.entrant(number)),
+        _get(_GAME, lambda site, game: site.snapshot(game)),
+        _get(f"{_GAME}/chunks/{NUMBER}", lambda site, game, n: site.recording(game).chunk(n)),
+        _get(
+            f"{_GAME}/analysis/{NUMBER}",
+            lambda site, game, turn: site.recording(game).evaluation(turn),
+            searches=True,
+        ),
+        _post("analyst", lambda site, body: site.analyst().answer(body), searches=True),
+        URLSpec("/api/analyst/search", Search),
+    ]
+
+
+@contextmanager
+def serving_routes(
+    site: Site,
+    access: Access,
+    routes: list[URLSpec],
+    listener: socket.socket,
+    tls: SSLContext | None = None,
+) -> Iterator[None]:
     started: Future[Callable[[], object]] = Future()
 
     def run() -> None:
         with asyncio.Runner(loop_factory=socket_loop) as runner:
-            runner.run(_serve(site, access, listener, started))
+            runner.run(_serve(site, access, routes, listener, tls, started))
 
     thread = Thread(target=run, daemon=True)
     thread.start()
@@ -53,37 +96,18 @@ def serving(
 
 
 async def _serve(
-    site: Site, access: Access, listener: socket.socket, started: Future[Callable[[], object]]
+    site: Site,
+    access: Access,
+    routes: list[URLSpec],
+    listener: socket.socket,
+    tls: SSLContext | None,
+    started: Future[Callable[[], object]],
 ) -> None:
     logging.getLogger("tornado.general").setLevel(logging.ERROR)  # it reports every bad request
     stream, stopping, loop = EventStream(), asyncio.Event(), asyncio.get_running_loop()
     site.changed = stream.notify
     application = Application(
-        [
-            (r"/(?:assets/([\w.-]+))?", _Asset),
-            _get("home", _visit),
-            _get("overview", lambda site: site.overview()),
-            _get(f"results/{_NUMBER}{_ENTRANTS}", lambda site, first, *of: site.results(first, of)),
-            _get(
-                f"latest/(all|lost|faulted)/{_NUMBER}{_ENTRANTS}",
-                lambda site, kind, before, *of: site.latest(kind, before, of),
-            ),
-            _get(f"entrants/{_NUMBER}", lambda site, number: site.entrant(number)),
-            _get(_GAME, lambda site, game: site.snapshot(game)),
-            _get(f"{_GAME}/chunks/{_NUMBER}", lambda site, game, n: site.recording(game).chunk(n)),
-            _get(
-                f"{_GAME}/analysis/{_NUMBER}",
-                lambda site, game, turn: site.recording(game).evaluation(turn),
-                searches=True,
-            ),
-            _post("analyst", lambda site, body: site.analyst().answer(body), searches=True),
-            _post("play", lambda site, body: site.command(body)),
-            ("/api/overview/feed", Feed),
-            (f"/api/{_GAME}/feed", Feed),
-            ("/api/analyst/search", Search),
-            ("/api/replay", _Replay),
-            (".*", _Missing),
-        ],
+        [*routes, URLSpec(".*", _Missing)],
         log_function=lambda handler: None,
         access=access,
         stream=stream,
@@ -94,7 +118,11 @@ async def _serve(
         websocket_max_message_size=MESSAGE_LIMIT,
     )
     server = HTTPServer(
-        application, max_body_size=MESSAGE_LIMIT, body_timeout=10, idle_connection_timeout=60
+        application,
+        max_body_size=MESSAGE_LIMIT,
+        body_timeout=10,
+        idle_connection_timeout=60,
+        ssl_options=tls,
     )
     listener.setblocking(False)
     server.add_socket(listener)
@@ -154,6 +182,8 @@ class _Post(_Json):
 class _Missing(Handler):
     def get(self) -> None:
         raise self.refusal(404, "no such page")
+
+    post = get
 
 
 class _Asset(Handler):

@@ -1,0 +1,129 @@
+import re
+import socket
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from ipaddress import ip_address
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import click
+
+from bomber.cli.flags.common import FILE
+from bomber.cli.terminal.output import log
+from bomber.contest.league.adding import check_not_live
+from bomber.contest.site.database import opening_site
+from bomber.contest.site.people import USUAL_PORT, link_of, renew_hosts_token
+from bomber.contest.store.opening import running_league
+from bomber.errors import InputError
+from bomber.system.cores import usable_cores
+from bomber.system.sockets import format_address, listen
+
+_NEEDS_TLS = (
+    "beyond this machine, tokens need TLS. Give --cert and --key, or put the site behind a proxy"
+    " that has TLS and give its address, as in --url https://bots.example.edu/"
+)
+
+
+def serve_command(run: click.Command) -> click.Command:
+    """`league serve`, which is `run` with a web server beside it."""
+
+    @click.command(params=list(run.params))
+    @click.option(
+        "--host",
+        default="127.0.0.1",
+        show_default=True,
+        metavar="H",
+        help="Where to listen; 0.0.0.0 lets other machines in.",
+    )
+    @click.option(
+        "--port",
+        type=click.IntRange(0, 65535),
+        default=USUAL_PORT,
+        show_default=True,
+        metavar="N",
+        help="0 picks one.",
+    )
+    @click.option(
+        "--url",
+        metavar="PUBLIC_URL",
+        help="The address that people use.  [default: the last that was given]",
+    )
+    @click.option("--cert", type=FILE, help="The TLS certificate, with its chain, in PEM.")
+    @click.option("--key", type=FILE, help="Its private key.")
+    def serve(
+        host: str, port: int, url: str | None, cert: Path | None, key: Path | None, **values: Any
+    ) -> None:
+        """Run the league, with a site on which people hand in, practise and see their results.
+
+        Unless --workers says otherwise, games leave one core to the site.
+
+        \b
+        Example: bomber league serve class --url https://bots.example.edu/
+        """
+        if key and not cert:
+            raise click.UsageError("--key needs --cert")
+        if not (values["workers"] or values["scheduler"]):
+            values["workers"] = max(1, usable_cores() - 1)
+        with _serving(values["directory"], host, port, url, cert, key):
+            assert run.callback
+            run.callback(**values)
+
+    return serve
+
+
+@contextmanager
+def _serving(
+    directory: Path, host: str, port: int, url: str | None, cert: Path | None, key: Path | None
+) -> Iterator[None]:
+    from bomber.web.league_site.server import Serving, serving_site
+
+    # A second server must be refused before it ends the first one's link.
+    with running_league(directory, lambda warning: None) as league:
+        check_not_live(league)
+    with closing(listen(host, port)) as listener, opening_site(directory) as site:
+        own = _own_address(listener, bool(cert))
+        stored = str(site.setting("url") or "")
+        url = public_address(url) if url else own if _is_local(stored) else stored
+        is_local = ip_address(listener.getsockname()[0]).is_loopback
+        if not url.startswith("https:") and (cert or not (is_local and _is_local(url))):
+            raise InputError(
+                _NEEDS_TLS if not cert else f"with --cert, {url} must start with https"
+            )
+        files = (str(path.absolute()) if path else None for path in (cert, key))
+        serving = Serving(str(site.directory), host, url, *files)
+        serving.tls()
+        site.set("url", url)
+        token = renew_hosts_token(site)
+        with serving_site(serving, listener, log):
+            log(f"viewer on {own}")
+            log(f"the host's link, which shows everything: {link_of(site, token)}")
+            yield
+
+
+def public_address(text: str) -> str:
+    """As a browser writes it, with a slash at its end."""
+    try:
+        url = urlsplit(text.strip())
+        is_plain = (
+            url.hostname and url.port != 0 and not (url.query or url.fragment or url.username)
+        )
+    except ValueError:
+        is_plain = False
+    if not (is_plain and url.scheme in ("http", "https") and text.isascii() and text.isprintable()):
+        raise InputError(
+            f"--url: {text!r:.200} is not an address such as https://bots.example.edu/"
+        )
+    usual_port = ":443" if url.scheme == "https" else ":80"
+    return f"{url.scheme}://{url.netloc.lower().removesuffix(usual_port)}{url.path.rstrip('/')}/"
+
+
+def _own_address(listener: socket.socket, has_tls: bool) -> str:
+    host, port = listener.getsockname()[:2]
+    host = socket.gethostname().lower() if ip_address(host).is_unspecified else host
+    return f"{'https' if has_tls else 'http'}://{format_address((host, port))}/"
+
+
+def _is_local(url: str) -> bool:
+    name = urlsplit(url).hostname or "localhost"
+    return bool(re.fullmatch(r"localhost|::1|127[\d.]+", name))

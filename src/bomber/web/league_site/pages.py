@@ -1,0 +1,188 @@
+"""What the entrant's page and the host's page are sent. Times are in seconds since 1970."""
+
+import shutil
+import time
+from collections import defaultdict
+from typing import Literal
+
+import msgspec
+
+from bomber.contest.site import practice, uploads
+from bomber.contest.site.database import SiteDatabase
+from bomber.contest.site.deadlines import common_deadline, deadline_of, extensions
+from bomber.contest.site.people import everyone
+from bomber.contest.stats.summary import Standing
+from bomber.replay.host_paths import without_paths
+from bomber.web.league_site.access import RefusedError
+from bomber.web.league_site.requests import UPLOAD_BYTES, check_may_hand_in, games_left
+from bomber.web.league_site.views import EntrantView, HostView, View
+from bomber.web.overview import ListedGame
+
+_LISTED = 50  # uploads, or practice games
+
+
+class ListedUpload(msgspec.Struct):
+    number: int
+    entrant: str
+    person: str
+    arrived: float
+    name: str
+    size: int
+    state: uploads.State
+    version: int | None
+    place: int | None  # in the queue, from 1
+    log: str | None  # only if this upload alone was asked for
+
+
+class ListedPractice(msgspec.Struct):
+    number: int
+    rivals: tuple[str, ...]
+    asked: float
+    state: practice.State
+    place: int | None
+    game: ListedGame | None
+    error: str | None
+
+
+class Opponent(msgspec.Struct):
+    name: str
+    is_baseline: bool
+
+
+class Own(msgspec.Struct):
+    entrant: str
+    team: list[str]  # the names of its people
+    versions: list[int]  # their numbers in the league
+    closed: str | None  # why it cannot hand in just now
+    most_bytes: int  # of an upload
+    uploads: list[ListedUpload]  # the newest first, like the next
+    practice: list[ListedPractice]
+    games_left: int  # to ask for, this hour
+
+
+class Me(msgspec.Struct):
+    role: Literal["visitor", "entrant", "host"]
+    name: str | None
+    now: float
+    deadline: float | None  # with its extension
+    own: Own | None
+
+
+class EntrantRow(msgspec.Struct):
+    name: str
+    people: list[tuple[int, str, str]]  # the number, name and id of each
+    is_baseline: bool
+    playing: Standing | None  # its last good version
+    latest: Standing | None  # its last version, if that failed
+    held: str | None  # why it is held back
+    extension: float | None
+
+
+class HostPage(msgspec.Struct):
+    entrants: list[EntrantRow]  # those who are enrolled, and those who have a version
+    deadline: float | None
+    void: int  # games
+    uploads: list[ListedUpload]  # the start of the queue
+    queued_uploads: int
+    queued_practice: int
+    disk_free: int  # bytes
+    disk_size: int
+    trouble: str | None  # of the run
+
+
+def me(view: View, site: SiteDatabase) -> Me:
+    now = time.time()
+    if not isinstance(view, EntrantView):
+        role: Literal["visitor", "host"] = "host" if isinstance(view, HostView) else "visitor"
+        return Me(role, None, now, common_deadline(site), None)
+    entrant, closed = view.person.entrant, None
+    try:
+        check_may_hand_in(site, view.whole.reading().board.roster, entrant, 0, now)
+    except RefusedError as refusal:
+        closed = str(refusal)
+    query = "SELECT name FROM people WHERE entrant = ? AND NOT has_left"
+    own = Own(
+        entrant,
+        [name for (name,) in site.execute(query, (entrant,))],
+        view.own_versions,
+        closed,
+        UPLOAD_BYTES,
+        listed_uploads(site, uploads.uploads_of(site, entrant, _LISTED)),
+        listed_practice(view, site, practice.practice_of(site, entrant, _LISTED)),
+        games_left(site, entrant),
+    )
+    return Me("entrant", view.person.name, now, deadline_of(site, entrant), own)
+
+
+def opponents(view: View) -> list[Opponent]:
+    """The baselines first."""
+    roster = view.whole.reading().board.roster
+    playing = (roster.versions[each] for each in roster.current if not roster.versions[each].held)
+    found = [Opponent(each.name, each.is_baseline) for each in playing]
+    return sorted(found, key=lambda each: (not each.is_baseline, each.name.casefold()))
+
+
+def listed_uploads(
+    site: SiteDatabase, chosen: list[uploads.Upload], with_log: bool = False
+) -> list[ListedUpload]:
+    is_queued = any(each.state in ("queued", "building") for each in chosen)
+    queue = uploads.upload_queue(site) if is_queued else []
+    places = {
+        each.number: n for n, each in enumerate((u for u in queue if u.state != "waiting"), 1)
+    }
+    return [
+        ListedUpload(
+            *(each.number, each.entrant, each.person, each.arrived, each.name, each.size),
+            *(each.state, each.version, places.get(each.number)),
+            without_paths(each.log, site.directory) if with_log else None,
+        )
+        for each in chosen
+    ]
+
+
+def listed_practice(
+    view: View, site: SiteDatabase, chosen: list[practice.Practice]
+) -> list[ListedPractice]:
+    is_queued = any(each.state in ("queued", "playing") for each in chosen)
+    queue = practice.practice_queue(site) if is_queued else []
+    places = {each.number: place for place, each in enumerate(queue, 1)}
+    return [
+        ListedPractice(
+            *(each.number, each.rivals, each.asked, each.state, places.get(each.number)),
+            view.listed(each.game) if each.game else None,
+            each.error,
+        )
+        for each in chosen
+    ]
+
+
+def host_page(view: View, site: SiteDatabase) -> HostPage:
+    overview, rows, board = view.whole.reading()
+    roster, until, teams = board.roster, extensions(site), defaultdict(list)
+    for person in everyone(site):
+        if not person.has_left:
+            teams[person.entrant].append((person.number, person.name, person.id))
+    entrants = []
+    for name in sorted({*teams, *roster.by_name}, key=str.casefold):
+        numbers = roster.by_name.get(name, [])
+        good = [each for each in numbers if roster.versions[each].bot]
+        playing = next(
+            (each for each in good if each in roster.current), good[-1] if good else None
+        )
+        version = None if playing is None else roster.versions[playing]
+        entrants.append(
+            EntrantRow(
+                *(name, teams[name], bool(version and version.is_baseline)),
+                None if playing is None else rows[playing],
+                rows[numbers[-1]] if numbers and numbers[-1] not in good else None,
+                version.held if version else None,
+                until.get(name),
+            )
+        )
+    queue, disk = uploads.upload_queue(site), shutil.disk_usage(site.directory)
+    trouble = site.setting("trouble")
+    return HostPage(
+        *(entrants, common_deadline(site), overview.summary.failed),
+        *(listed_uploads(site, queue[:_LISTED]), len(queue), len(practice.practice_queue(site))),
+        *(disk.free, disk.total, str(trouble) if trouble else None),
+    )

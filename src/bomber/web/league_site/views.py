@@ -1,0 +1,135 @@
+"""The viewer's site, as each kind of reader gets it. access.py chooses among them."""
+
+import gzip
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from bomber.contest.plan import GameRecord
+from bomber.contest.site.people import Person
+from bomber.contest.store.database import LOGS, game_file
+from bomber.contest.store.opening import reading_league
+from bomber.replay.redaction import EVERY_SEAT
+from bomber.system.disks import file_stamp
+from bomber.web.overview import EntrantPage, ListedGame, Overview, Results
+from bomber.web.own_games import own_entrant_page, own_log, own_replay
+from bomber.web.public import PublicContest, listed_game
+from bomber.web.recording import Recording, read_recording
+from bomber.web.site import PUBLIC_VIEW
+from bomber.web.stored import ContestSite
+
+_KEPT_RECORDINGS = 16
+
+_Seats = tuple[int, ...] | range  # from 1
+
+
+class Shared:
+    """What outlasts a request, for as long as the league's settings stay the same."""
+
+    def __init__(self, whole: ContestSite) -> None:
+        self.whole = whole
+        self.read_recording = lru_cache(_KEPT_RECORDINGS)(self._read_recording)
+
+    def _read_recording(self, path: Path, stamp: object, seats: _Seats) -> Recording:
+        return read_recording(path, seats, self.whole.reading().board.roster.public_labels)
+
+
+class View(PublicContest):
+    """It adds to the public view what is about the seats that are its reader's."""
+
+    def __init__(self, shared: Shared, reader: str, left_out: str | None) -> None:
+        super().__init__(shared.whole)
+        self.whole, self._shared = shared.whole, shared
+        self.identity = f"{shared.whole.identity}-{reader}"
+        self.home = replace(self.home, left_out=left_out, takes_hand_ins=True)
+
+    def seats(self, game: GameRecord) -> _Seats:
+        return ()
+
+    def recording(self, number: int) -> Recording:
+        return self.recording_of(self.whole.game_of(number))
+
+    def recording_of(self, game: GameRecord) -> Recording:
+        path = self.whole.replay_of(game)
+        try:
+            return self._shared.read_recording(path, file_stamp(path.stat()), self.seats(game))
+        except FileNotFoundError:
+            raise LookupError(f"the replay of game {game.fixture.number} is kept no more") from None
+
+    def latest(self, kind: str, before: int, versions: Sequence[int]) -> Results[ListedGame]:
+        page = self.whole.latest(kind, before, versions)
+        return Results(list(map(self.listed, page.games)), page.next)
+
+    def listed(self, game: GameRecord) -> ListedGame:
+        return listed_game(game, self.seats(game), self.names(), self.whole.directory)
+
+    def replay_file(self, game: GameRecord) -> bytes:
+        """Compressed. A replay holds its seed, so it is for those who played."""
+        if not (seats := self.seats(game)):
+            raise LookupError("only those who played a game get its replay")
+        return gzip.compress(own_replay(self.whole, game, seats), 1)
+
+    def log_file(self, game: GameRecord, folder: str = "") -> str:
+        """`folder` is the one in the league's directory that holds the game's `logs`."""
+        if not (seats := self.seats(game)):
+            raise LookupError("only those who played a game get its log")
+        return own_log(self.whole, self._log_path(game, folder), game, seats)
+
+    def _log_path(self, game: GameRecord, folder: str) -> Path:
+        return self.whole.directory / folder / game_file(LOGS, game.fixture.number, ".log")
+
+
+class VisitorView(View):
+    def __init__(self, shared: Shared) -> None:
+        super().__init__(shared, "public", PUBLIC_VIEW)
+
+
+class EntrantView(View):
+    def __init__(self, shared: Shared, person: Person) -> None:
+        super().__init__(shared, str(person.number), "Entrant's view: no output of rivals")
+        self.person = person
+
+    @property
+    def own_versions(self) -> list[int]:
+        roster = self.whole.reading().board.roster
+        return roster.by_name.get(roster.spelling(self.person.entrant) or "", [])
+
+    def seats(self, game: GameRecord) -> _Seats:
+        own = self.own_versions
+        return tuple(seat for seat, each in enumerate(game.fixture.entrants, 1) if each in own)
+
+    def entrant(self, number: int) -> EntrantPage:
+        if number not in self.own_versions:
+            return super().entrant(number)
+        with reading_league(self.whole.directory) as league:
+            return own_entrant_page(self.whole, league, number)
+
+
+class HostView(View):
+    def __init__(self, shared: Shared) -> None:
+        super().__init__(shared, "host", None)
+
+    def explain(self, error: Exception) -> str:
+        return str(error)
+
+    def seats(self, game: GameRecord) -> _Seats:
+        return EVERY_SEAT
+
+    def overview(self) -> Overview:
+        return self.whole.overview()
+
+    def entrant(self, number: int) -> EntrantPage:
+        page = self.whole.entrant(number)
+        with reading_league(self.whole.directory) as league:
+            return replace(page, log=league.log(number))
+
+    def listed(self, game: GameRecord) -> ListedGame:
+        return replace(super().listed(game), error=game.error)
+
+    def log_file(self, game: GameRecord, folder: str = "") -> str:
+        with suppress(FileNotFoundError):
+            return self._log_path(game, folder).read_text("utf-8")
+        return ""

@@ -1,0 +1,48 @@
+"""What an entrant gets beyond the public view, whether in an export or on a league's site."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from itertools import chain
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from bomber.contest.plan import GameRecord
+from bomber.contest.stats.summary import Standing, public_row
+from bomber.contest.store.league import LeagueStore
+from bomber.replay.host_paths import without_paths
+from bomber.replay.playback import Playback
+from bomber.replay.redaction import Redaction, own_log_lines
+from bomber.web.overview import EntrantPage
+from bomber.web.stored import ContestSite
+
+
+def own_entrant_page(whole: ContestSite, league: LeagueStore, number: int) -> EntrantPage:
+    page, names = whole.entrant(number), whole.reading().board.roster.public_labels
+
+    def own(row: Standing) -> Standing:
+        return replace(
+            public_row(row, names),
+            failure=row.failure and without_paths(row.failure, whole.directory),
+            first_fault=row.first_fault and without_paths(row.first_fault, whole.directory),
+        )
+
+    log = without_paths(league.log(number), whole.directory)
+    return replace(page, versions=list(map(own, page.versions)), log=log)
+
+
+def own_replay(whole: ContestSite, game: GameRecord, seats: Collection[int]) -> bytes:
+    """`seats` count from 1."""
+    playback, names = Playback(whole.replay_of(game)), whole.reading().board.roster.public_labels
+    redaction = Redaction(playback.header, playback.replayer, seats, names, whole.directory)
+    events = redaction.events(playback)
+    return b"".join(msgspec.json.encode(each) + b"\n" for each in chain([redaction.header], events))
+
+
+def own_log(whole: ContestSite, path: Path, game: GameRecord, seats: Collection[int]) -> str:
+    roster, entrants = whole.reading().board.roster, game.fixture.entrants
+    players = {seat: roster.versions[entrants[seat - 1]].label for seat in seats}
+    with suppress(FileNotFoundError), path.open(encoding="utf-8", newline="\n") as lines:
+        return "".join(own_log_lines(lines, players, roster.public_labels, whole.directory))
+    return ""
