@@ -8,6 +8,11 @@ import msgspec
 PUBLISHED_LABEL, OTHER_LABEL = "action", "actions"
 
 
+def trial_patience_ms(usual_seconds: float) -> int:
+    """The wait for a copy of a program that is expected to stay silent."""
+    return 1000 + round(2000 * usual_seconds)
+
+
 class Proof(IntEnum):
     """What speaks for an action label."""
 

@@ -97,7 +97,15 @@ def run_match(
             cleanup.callback(reactor.close)
             private = isolation.private if isolation else frozenset()
             context = Context(
-                reactor, journal, spec.clock, spec.limits, warm, one_at_a_time, cores, private
+                reactor,
+                journal,
+                spec.clock,
+                spec.limits,
+                warm,
+                one_at_a_time,
+                cores,
+                private,
+                faults_last=spec.faults_last,
             )
             if programs:
                 allow_open_files(_FILES_PER_PROGRAM * programs + _SPARE_FILES)

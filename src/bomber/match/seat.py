@@ -35,6 +35,7 @@ class Context:
     cores: Mapping[int, Collection[int]] = field(default_factory=dict)  # of seats with their own
     private: "frozenset[Path]" = frozenset()  # in a contest, the files of all its programs
     sandbox: "Sandbox | None" = None  # as a confined seat sees it
+    faults_last: bool = False  # as in MatchSpec
 
 
 class Seat(SeatClock, ABC):

@@ -95,7 +95,7 @@ def test_frames_that_rightly_stay_the_same_change_no_label(tmp_path, engine, bot
 
 
 def test_an_engine_that_a_bad_action_crashes_is_not_given_a_label_that_it_skips(tmp_path):
-    engine = race("action").replace("body == ['STEP']", "int(body[0])")
+    engine = race("action", "'#' * turn").replace("body == ['STEP']", "int(body[0])")
     game = Game(tmp_path, WAIT, engine=engine, flags=["--max-turns", 20])
     assert (game.exit_code, game.result) == (1, None)
     assert "ValueError" in game.log
@@ -184,8 +184,8 @@ def test_a_match_works_the_dialect_out_once_for_all_its_workers(tmp_path):
     done = bomber("match", engine, old, new, *flags, cwd=tmp_path)
     assert json_lines(done.stdout)[-1]["wins"] == 4
     assert (done.stderr.count(ACTIONS_NOTE), done.stderr.count(NUMBERED_NOTE)) == (1, 1)
-    # The first game starts again for each finding, and the bot also has its trial.
-    assert (starts(tmp_path), starts(tmp_path, "bots")) == (4 + 2, 4 + 3)
+    # The first game starts again for each finding, and each program also has its trials.
+    assert (starts(tmp_path), starts(tmp_path, "bots")) == (4 + 3, 4 + 3)
 
 
 def test_a_match_stops_trying_labels_that_make_no_difference(tmp_path):

@@ -149,6 +149,10 @@ class ProgramReferee(RemoteReferee):
         elif self.waiting:
             self._on_exit()
 
+    def _log_scored_failure(self, message: str) -> None:
+        self._log.flush()
+        self._log.remark(f"{message}\na bot was out by then, so it is last, and the others tie")
+
     def _failure(self, expected: str | None, lacking: str) -> str:
         """The message for a program that has gone too soon. It raises if the host is to blame."""
         self._conditions.check(f"the {self._title}", self._process.was_killed_by_another)

@@ -4,12 +4,10 @@ from typing import cast
 
 from bomber.errors import InputError
 from bomber.games.external.ranking import parse_scores, ranked
-from bomber.games.external.seat_by_seat import SeatBySeatTranscript
+from bomber.games.external.seat_by_seat import FAILED, SeatBySeatTranscript
 from bomber.match.referee import Outcome, Referee
 from bomber.replay.records import Header, Statement, Turn
 from bomber.replay.replayer import RecordedReferee
-
-FAILED = "failed"  # stated when the referee fails once a bot is out
 
 
 class Places:

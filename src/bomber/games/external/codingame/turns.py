@@ -1,8 +1,9 @@
 """What both styles of CodinGame's referees share: counting turns, and ending after a failure."""
 
-from bomber.games.external.codingame.transcripts import FAILED, Places
+from bomber.games.external.codingame.transcripts import Places
 from bomber.games.external.program_game import ProgramGame
 from bomber.games.external.program_referee import ProgramReferee
+from bomber.games.external.seat_by_seat import FAILED
 from bomber.text import printable
 
 _QUOTED_LINES, _QUOTED_BYTES = 10, 300
@@ -44,8 +45,7 @@ class TurnCountingReferee(ProgramReferee):
 
     def _end_after_failure(self, message: str) -> None:
         """Score a game whose referee failed once a bot was out, so that no bot gains by that."""
-        self._log.flush()
-        self._log.remark(f"{message}\na bot was out by then, so it is last, and the others tie")
+        self._log_scored_failure(message)
         self._declare_faults()
         self._declare(FAILED, "")
         self._end_turns()

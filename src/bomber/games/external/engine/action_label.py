@@ -1,17 +1,18 @@
-"""Finds out whether an engine skips the action label in silence.
+"""Finds out whether an engine skips or refuses the action label.
 
-The sign is a game whose frames do not change. That alone proves nothing, so the game's actions are
-sent again to further copies of the engine, and the courses of those games are compared.
+The signs are frames that do not change, and a failure at the first action. They prove nothing, so
+the game's actions are sent again to further copies of the engine, and those games are compared.
 """
 
 import re
 from collections.abc import Iterator
+from time import perf_counter
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from bomber.errors import GameError
-from bomber.match.dialect import OTHER_LABEL, PUBLISHED_LABEL, Dialect, Proof
+from bomber.match.dialect import OTHER_LABEL, PUBLISHED_LABEL, Dialect, Proof, trial_patience_ms
 from bomber.match.run import run_match
 from bomber.match.seat import Context, Seat
 from bomber.match.seats.seating import Seating
@@ -63,6 +64,7 @@ class ActionLabelWatch:
         self._course = _Course()
         self._actions: list[list[str | None]] = [[] for _ in range(seats)]
         self._turn = 0
+        self._began = self._acted = perf_counter()
         self._counts_turns = self._has_doubted = False
         self.is_over = False
 
@@ -72,7 +74,7 @@ class ActionLabelWatch:
             if self._is_wrong(None):
                 return True
             self.is_over = self._turn == _TRIAL_TURNS[-1] or self._dialect.proof == Proof.HEARD
-        self._turn = turn
+        self._turn, self._acted = turn, perf_counter()
         self._actions[seat].append(action and action[:_KEPT_CHARACTERS])
         change = self._course.add(seat, view)
         if change is None or any(abs(step) > 1 for step in change):
@@ -86,6 +88,18 @@ class ActionLabelWatch:
         # A short race also only counts, so a winner after such frames is no sign.
         was_won = self._counts_turns and outcome and not outcome.drawn
         return was_repeated and not was_won and self._is_wrong(outcome)
+
+    def may_be_refused(self, has_culprit: bool) -> bool:
+        """Whether the label, and not a seat's action, may be why the engine has just failed."""
+        if not self._turn:
+            return True
+        # An engine that fails on NOACTION would do so in a second try too.
+        if has_culprit and self._differs(other_label(self._dialect.label), self._actions, None):
+            return False
+        # One that skips unknown labels would go on under the other, and no move would count.
+        patience = min(self._game.engine_ms, trial_patience_ms(self._acted - self._began))
+        self._game = replace(self._game, engine_ms=patience)
+        return self._differs(_UNKNOWN_LABEL, self._actions, None)
 
     def _is_wrong(self, outcome: "Outcome | None") -> bool:
         dialect = self._dialect

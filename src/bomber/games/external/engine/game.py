@@ -82,7 +82,7 @@ class EngineGame(ProgramGame, frozen=True, dict=True, tag="engine"):
 
         while True:
             try:
-                result = play(make_referee)
+                return play(make_referee)
             except OtherDialectError:
                 say_news()
             except FirstActionError as error:
@@ -97,8 +97,3 @@ class EngineGame(ProgramGame, frozen=True, dict=True, tag="engine"):
                         " (see --action-label)\n"
                         f"after `action 1 1`, {refusal}\nafter `actions 1 1`, {error}"
                     ) from None
-            else:
-                if refusal:  # The game may have ended at its first action.
-                    dialect.proof = max(dialect.proof, Proof.TAKEN)
-                    say_news()
-                return result

@@ -16,9 +16,11 @@ from bomber.games.external.engine.turn_labels import TurnLabelWatch
 from bomber.games.external.program_game import seed_variables
 from bomber.games.external.program_referee import EXIT_SECONDS, ProgramReferee
 from bomber.games.external.ranking import parse_scores
-from bomber.match.dialect import Proof
+from bomber.games.external.seat_by_seat import FAILED
+from bomber.match.dialect import OTHER_LABEL, Proof
 from bomber.match.pictures import parse_picture
 from bomber.match.referee import Outcome
+from bomber.match.seat import Seat
 from bomber.system.warm import REUSE_VARIABLES
 from bomber.text import printable
 
@@ -29,7 +31,7 @@ _DESERTED_TURNS = 10  # in which the engine may still end a game whose seats are
 
 
 class EngineReferee(ProgramReferee):
-    __slots__ = "_game", "_label_watch", "_last_turn", "_on_taken", "_turn_watch"
+    __slots__ = "_game", "_label_watch", "_last_turn", "_on_taken", "_silent", "_turn_watch"
 
     def __init__(
         self, game: EngineGame, seats: int, seed: int, on_taken: Callable[[], None] = lambda: None
@@ -44,6 +46,7 @@ class EngineReferee(ProgramReferee):
         self._is_guess = is_auto and not game.dialect.proof
         self._is_on_trial = False  # between a guess's first action and the frame that follows it
         self._last_turn = inf  # set once every seat is out
+        self._silent: dict[Seat, int] = {}  # how many moves each had made at its latest NOACTION
         self._early: deque[tuple[bytes, bytes]] = deque()  # frames that came before they were due
         self._handed: set[int] = set()  # seats whose early frames have been shown to them
         self._pictures: dict[int, str] = {}  # each seat's own
@@ -76,8 +79,8 @@ class EngineReferee(ProgramReferee):
         if exchange.is_over:
             self._end()
             return
-        if actions[0] is None and self._last_turn == inf and self._are_all_out():
-            self._last_turn = exchange.turn + _DESERTED_TURNS
+        if actions[0] is None:
+            self._note_no_action()
         self.waiting = True
         self._timer.set(perf_counter() + self._patience)
         if self._is_guess:
@@ -87,9 +90,10 @@ class EngineReferee(ProgramReferee):
             self._early_timer.set(0)
 
     def finish(self) -> None:
-        outcome = (
-            self.outcome() if not (self.acting or self._exchange.verdict.is_deserted) else None
-        )
+        verdict = self._exchange.verdict
+        if self._is_on_trial and self._game.dialect.label == OTHER_LABEL:
+            self._accept_label()  # The game has ended at its first action.
+        outcome = None if self.acting or verdict.is_deserted else self.outcome()
         if self._label_watch and self._label_watch.is_wrong_at_end(outcome):
             self._context.journal.discard()
             raise OtherDialectError
@@ -141,14 +145,22 @@ class EngineReferee(ProgramReferee):
             journal.release()
             self._is_watching = bool(self._label_watch or self._turn_watch.views)
 
-    def _are_all_out(self) -> bool:
-        return all(seat.status != "ok" for seat in self._seats)
+    def _note_no_action(self) -> None:
+        silent = self._seats[self._exchange.seat - 1]
+        self._silent[silent] = silent.moves
+        if self._last_turn == inf and all(seat.status != "ok" for seat in self._seats):
+            self._last_turn = self._exchange.turn + _DESERTED_TURNS
 
     def _put_label_on_trial(self) -> None:
         self._is_on_trial = True
         if not self._exchange.verdict.named:
             startup = self._context.clock.startup_ms / 1000 or inf
             self._timer.set(perf_counter() + min(startup, self._patience))
+
+    def _accept_label(self) -> None:
+        self._is_guess = self._is_on_trial = False
+        self._game.dialect.proof = max(self._game.dialect.proof, Proof.TAKEN)
+        self._on_taken()
 
     def _on_output(self, data: bytes) -> None:
         if self._fault or not self.acting:
@@ -178,9 +190,7 @@ class EngineReferee(ProgramReferee):
             return
         # A frame that was written ahead would not show that the engine took the action.
         if self._is_on_trial and label.startswith(_KNOWN_LABELS):
-            self._is_guess = self._is_on_trial = False
-            self._game.dialect.proof = max(self._game.dialect.proof, Proof.TAKEN)
-            self._on_taken()
+            self._accept_label()
             if not self._turn_watch.views:
                 self._context.journal.release()
         self._take(label, body)
@@ -287,10 +297,37 @@ class EngineReferee(ProgramReferee):
         ):
             self._end()
         else:
-            raise self._early_end()
+            self._end_after_failure()
 
-    def _early_end(self) -> EngineError:
-        """The error for an engine that has gone before its game had a result."""
+    def _end_after_failure(self) -> None:
+        """The engine has gone with no result. In a contest, no bot may void its game that way."""
+        message, labels = self._describe_failure(), self._label_watch
+        culprits = self._culprits() if self._context.faults_last else []
+        may_start_again = self._is_on_trial and not self._refusal
+        if may_start_again and (not labels or labels.may_be_refused(bool(culprits))):
+            self._context.journal.discard()  # The game starts again, so hide this try's errors.
+            raise FirstActionError(message)
+        if not culprits:
+            raise EngineError(message)
+        for seat in culprits:
+            seat.fail("timeout", "missed a deadline, and the engine then failed")
+        self._log_scored_failure(message)
+        self._context.journal.declare(FAILED, "")
+        self._exchange.verdict.has_failed = True
+        self._label_watch, self._is_on_trial = None, False  # Such a game shows nothing of labels.
+        self._end()
+
+    def _culprits(self) -> list[Seat]:
+        """The seats that the engine knows to be out, and those that missed their latest turn."""
+        return [
+            seat
+            for seat in self._seats
+            if seat.status == "illegal"
+            or (seat.status != "ok" and seat in self._silent)
+            or (seat.strikes and self._silent.get(seat) == seat.moves)
+        ]
+
+    def _describe_failure(self) -> str:
         exchange, refusal = self._exchange, self._refusal
         due = None  # What was due matters only if the engine did not send it.
         if not refusal or isinstance(refusal, UnexpectedFrameError):
@@ -300,11 +337,7 @@ class EngineReferee(ProgramReferee):
         lacking = "naming a winner"
         if exchange.odd_line:
             lacking += f" ({excerpt(exchange.odd_line)} is not WINNER and a seat)"
-        message = self._failure(due, lacking)
-        if not self._is_on_trial or refusal:
-            return EngineError(message)
-        self._context.journal.discard()  # The game starts again, so hide this try's errors.
-        return FirstActionError(message)
+        return self._failure(due, lacking)
 
     def _end(self) -> None:
         self.acting = ()

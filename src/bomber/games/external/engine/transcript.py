@@ -2,7 +2,7 @@
 
 from bomber.games.external.engine.verdict import Verdict
 from bomber.games.external.ranking import parse_scores
-from bomber.games.external.seat_by_seat import SeatBySeatTranscript
+from bomber.games.external.seat_by_seat import FAILED, SeatBySeatTranscript
 from bomber.match.pictures import parse_picture
 from bomber.match.referee import Outcome
 from bomber.replay.records import Header, Statement, Turn
@@ -19,6 +19,7 @@ class EngineTranscript(SeatBySeatTranscript):
         super().__init__(header)
         self._next_seat: int | None = 1  # None once any may come
         self._verdict = Verdict(self._seats)
+        self._is_contest = header.faults_last
 
     def check_order(self, turn: Turn) -> None:
         if self._next_seat:
@@ -38,6 +39,8 @@ class EngineTranscript(SeatBySeatTranscript):
             self._next_seat = None
         elif statement.label == ALL_OUT:
             self._verdict.is_deserted = self.is_over = True
+        elif statement.label == FAILED and self._is_contest:
+            self._verdict.has_failed = self.is_over = True
         elif statement.label == "scene":
             parse_picture(statement.body)
             self.picture = statement.body

@@ -11,6 +11,7 @@ class Verdict:
         self.told: dict[int, int] = {}  # seat to winner, both from 1, as of the seat's latest frame
         self.scores: list[float] | None = None
         self.is_deserted = False  # whether it was ended because every seat was out
+        self.has_failed = False  # whether the engine failed once a seat was out
 
     def hear(self, seat: int, body: bytes) -> None:
         """Note the winner that a frame for `seat` names. ValueError if there is no such seat."""
@@ -37,6 +38,8 @@ class Verdict:
         return {seat for seat in named if self.told.get(seat) == seat} or named
 
     def outcome(self) -> Outcome:
+        if self.has_failed:  # A contest's rule then puts the seats that are out last.
+            return Outcome((1,) * self._seats, "forfeit", drawn=True)
         if self.scores:
             return ranked(self.scores, (), "scores", are_scores=True)
         named = self.named
