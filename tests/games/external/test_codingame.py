@@ -131,10 +131,17 @@ def test_a_bot_that_is_out_cannot_void_the_game_by_stopping_the_referee(habit):
 
 
 @pytest.mark.parametrize(
-    ("style", "seed_as", "ranks"), [("referee", "line", [3, 1, 1]), ("runner", "data", [2, 1])]
+    ("style", "seed_as", "code", "ranks"),
+    [
+        ("referee", "line", 3, [3, 1, 1]),
+        ("runner", "data", 3, [2, 1]),
+        ("runner", "data", 0, [2, 1]),
+    ],
 )
-def test_a_bot_that_is_out_is_last_if_the_referee_then_crashes(tmp_path, style, seed_as, ranks):
-    bots = [says(9, "exit 3"), says(1), says(2)][: len(ranks)]
+def test_a_bot_that_is_out_is_last_if_the_referee_then_crashes(
+    tmp_path, style, seed_as, code, ranks
+):
+    bots = [says(9, f"exit {code}"), says(1), says(2)][: len(ranks)]
     [result], _, _ = match(tmp_path, game(style, "crashes"), *bots, "--seed-as", seed_as, games=1)
     assert [player["rank"] for player in result["players"]] == ranks
     assert (result["reason"], result["players"][0]["status"]) == ("forfeit", "crashed")

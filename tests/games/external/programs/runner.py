@@ -3,7 +3,8 @@
 Its first argument is how it takes a seed: `data`, `flag` or `ignored`. With `hangs` it never ends,
 with `silent` it gives no scores, with `nolog` it only prints them, and with `zero-sum` the loser
 gets -1. `dies` and `scores` add a tooltip for that loser, in the last round or the first. With
-`crashes` it fails when a bot is silent in round 2, and with `breaks` it fails then by itself.
+`crashes` it fails when a bot is silent in round 2, and with `breaks` it fails then by itself,
+after it has ended the bots' input and they have gone.
 """
 
 import json
@@ -51,6 +52,8 @@ for turn in range(3):
     numbers = [ask(0), ask(1)]
     if turn == 1 and (habit == "breaks" or (habit == "crashes" and None in numbers)):
         print("ERROR no such square")
+        for bot in bots if habit == "breaks" else ():
+            bot.communicate()
         sys.exit(1)
     if None in numbers:
         break

@@ -48,8 +48,8 @@ class LoggedSeat(Seat):
         """A shell script that runs the bot, and notes its exit code if it ends before the runner.
 
         A runner would cut the command itself at its spaces, and takes a crash for a late answer.
-        Many bots fail when their input ends, as it does when the runner dies. So a `.crash` file
-        shows that the runner outlived the bot's failure by a clear margin.
+        Bots exit when their input ends, as it does when the runner fails. So a `.crash` file shows
+        that the input was still open, and `cat` still reading it, well after the bot had gone.
         """
         limits, command = self.context.limits, self._command
         sandbox, cores = self.context.sandbox, self.context.cores.get(self.index, ())
@@ -64,7 +64,9 @@ class LoggedSeat(Seat):
         return (
             f"({' && '.join([*steps, f'exec {shlex.join(command)}'])})\n"
             f"code=$?; kill -0 $PPID 2>/dev/null && echo $code >{shlex.quote(str(exit_file))}\n"
-            f"[ $code = 0 ] || {{ sleep 0.1; kill -0 $PPID 2>/dev/null && : >{crash_file}; }}\n"
+            "exec 3<&0 2>/dev/null; cat <&3 >/dev/null & cat=$!\n"
+            f"(sleep 0.1; kill -0 $cat && : >{crash_file} && kill $cat) >/dev/null &\n"
+            "wait $cat\n"
             "exit 0\n"
         )
 
@@ -144,7 +146,7 @@ class RunnerReferee(TurnCountingReferee):
             message = self._failure("a score for each bot", "giving any")
             message += quote_stdout(self._printed)
             crashed = [seat for seat in self._seats if self._file(seat, "crash").exists()]
-            if not crashed:
+            if not (self._context.faults_last and 0 < len(crashed) < len(self._seats)):
                 advice = _GUICE if _GUICE_FAILURE.search(message) else ""
                 raise self._failure_kind(message + advice)
             for seat in crashed:

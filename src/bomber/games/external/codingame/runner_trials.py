@@ -59,8 +59,7 @@ class _SettingsReader(Audience):
 @cache
 def _said_of_seed(game: RunnerGame, seats: int, seed: int = _SEED) -> str:
     game = replace(game, game_ms=min(game.game_ms or _TRIAL_MS, _TRIAL_MS))
-    # They exit with 0, so that a failure of the runner is not put down to them.
-    bots = (BotSpec("", "codingame", ("true",)),) * seats
+    bots = (BotSpec("", "codingame", ("false",)),) * seats
     reader = _SettingsReader()
     run_match(MatchSpec(game, bots, seed), audiences=[reader])
     return reader.settings
