@@ -1,6 +1,6 @@
 """What a run's games have found out about the labels that its programs take."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from enum import IntEnum
 
 import msgspec
@@ -26,16 +26,22 @@ class Dialect(msgspec.Struct):
     proof: Proof = Proof.NONE
     doubts: int = 0  # games whose trials of the label showed nothing, since a bot was last new
     numbered: dict[str, bool] = {}  # by a bot's name, whether it needs `turn T`
+    unclear: dict[str, int] = {}  # by a bot's name, the trials that it failed under both labels
 
-    def for_bots(self, names: Iterable[str]) -> "Dialect":
+    def for_bots(self, names: Collection[str]) -> "Dialect":
         """A copy for one game, since a league may have thousands of bots."""
         numbered = {name: self.numbered[name] for name in names if name in self.numbered}
-        return Dialect(self.label, self.proof, self.doubts, numbered)
+        unclear = {name: self.unclear[name] for name in names if name in self.unclear}
+        return Dialect(self.label, self.proof, self.doubts, numbered, unclear)
 
     def learn(self, other: "Dialect") -> None:
         if other.proof >= self.proof:
             self.label, self.proof, self.doubts = other.label, other.proof, other.doubts
-        self.numbered |= other.numbered
+        # Games end in any order, so what is known of a bot only ever grows.
+        for name, is_numbered in other.numbered.items():
+            self.numbered[name] = is_numbered or self.numbered.get(name, False)
+        for name, trials in other.unclear.items():
+            self.unclear[name] = max(trials, self.unclear.get(name, 0))
 
     def notes(self) -> list[str]:
         """How it differs from the published protocol."""

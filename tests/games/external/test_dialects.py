@@ -134,6 +134,31 @@ def test_a_bot_that_fails_under_both_labels_keeps_its_first_fault(tmp_path):
     assert "turn 1!" not in game.log
 
 
+def test_a_bot_that_fails_by_chance_gets_no_second_try(tmp_path):
+    bot = "frame(), frame(), frame(); open('failed', 'w'); sys.exit(1)"
+    game = Game(tmp_path, f"if not os.path.exists('failed'): {bot}\n{GOOD}", GOOD)
+    assert game.statuses == ["crashed", "ok"]
+    assert NUMBERED_NOTE not in game.log
+
+
+@pytest.mark.parametrize(("bad_games", "played"), [(2, 2), (3, 0)])
+def test_a_bot_that_fails_under_both_labels_is_tried_in_three_games(tmp_path, bad_games, played):
+    view = "os.path.getsize('engines'), '#' * steps[seat]"
+    engine = program(tmp_path / "engine.py", race("action", view))
+    old = f"""
+    frame(), frame()
+    while (turn := frame())[0] != 'turn' and int(turn[1][0]) > {bad_games}: send('action', 'STEP')
+    """
+    bots = (f"frames:{program(tmp_path / f'{n}.py', bot)}" for n, bot in enumerate([old, STEP]))
+    flags = "--games", 4, "--workers", 1, "--json", "--action-label", "action"
+    *results, _ = json_lines(
+        bomber("match", f"engine:{engine}", *bots, *flags, cwd=tmp_path).stdout
+    )
+    assert (
+        sum(all(seat["status"] == "ok" for seat in each["players"]) for each in results) == played
+    )
+
+
 def test_numbered_actions_that_come_far_ahead_wait_for_their_turns(tmp_path):
     bot = r"os.write(1, b''.join(b'START action %d\na%d\nSTOP\n' % (n, n) for n in range(1, 50)))"
     game = Game(tmp_path, bot)
@@ -185,7 +210,7 @@ def test_a_match_works_the_dialect_out_once_for_all_its_workers(tmp_path):
     assert json_lines(done.stdout)[-1]["wins"] == 4
     assert (done.stderr.count(ACTIONS_NOTE), done.stderr.count(NUMBERED_NOTE)) == (1, 1)
     # The first game starts again for each finding, and each program also has its trials.
-    assert (starts(tmp_path), starts(tmp_path, "bots")) == (4 + 3, 4 + 3)
+    assert (starts(tmp_path), starts(tmp_path, "bots")) == (4 + 3, 4 + 4)
 
 
 def test_a_match_stops_trying_labels_that_make_no_difference(tmp_path):

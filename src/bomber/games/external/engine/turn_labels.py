@@ -3,14 +3,17 @@
 import dataclasses
 from collections.abc import Sequence
 from contextlib import closing
+from time import perf_counter
 
 from bomber._core import Task
-from bomber.match.dialect import Dialect
+from bomber.match.dialect import Dialect, trial_patience_ms
 from bomber.match.journal import Journal
 from bomber.match.seat import Seat
 from bomber.match.seats.frames import FramesSeat
 from bomber.match.spec import Clock
 from bomber.system.reactor import Reactor, Steps
+
+_MOST_UNCLEAR = 3
 
 
 class TurnLabelWatch:
@@ -36,15 +39,30 @@ class TurnLabelWatch:
         del self.views[seat]
         if seat.name in dialect.numbered or not (seat.asked_at and seat.has_read):
             return False
-        is_suspect = not (has_answered or seat.numbered_turns or seat.status == "illegal")
-        dialect.numbered[seat.name] = is_suspect and _answers_numbered(seat, views)
-        dialect.doubts = 0
-        return dialect.numbered[seat.name]
+        found = False if has_answered or seat.numbered_turns else _try_labels(seat, views)
+        if found is None:
+            # These turns may be what it fails on, so a later game's are tried too.
+            dialect.unclear[seat.name] = dialect.unclear.get(seat.name, 0) + 1
+            if dialect.unclear[seat.name] < _MOST_UNCLEAR:
+                return False
+        dialect.numbered[seat.name], dialect.doubts = bool(found), 0
+        return bool(found)
 
 
-def _answers_numbered(original: FramesSeat, views: Sequence[bytes]) -> bool:
-    """Show the same turns to a second copy of the bot, which is confined as the first is."""
-    patience = original.context.clock.startup_ms or Clock().startup_ms
+def _try_labels(seat: FramesSeat, views: Sequence[bytes]) -> bool | None:
+    """Whether the bot answers `views` only if they are numbered; None if it does not even then."""
+    patience, began = seat.context.clock.startup_ms or Clock().startup_ms, perf_counter()
+    if seat.status == "illegal" or not _copy_answers(seat, views, True, patience):
+        return None
+    # A bot that failed only by chance must not get another try at its game.
+    patience = min(patience, trial_patience_ms(perf_counter() - began))
+    return not _copy_answers(seat, views, False, patience)
+
+
+def _copy_answers(
+    original: FramesSeat, views: Sequence[bytes], numbered: bool, patience: int
+) -> bool:
+    """Show the same turns to another copy of the bot, which is confined as the first is."""
     with closing(Reactor()) as reactor:
         context = dataclasses.replace(
             original.context,
@@ -55,7 +73,7 @@ def _answers_numbered(original: FramesSeat, views: Sequence[bytes]) -> bool:
         )
         with closing(FramesSeat(original.seating._replace(context=context))) as seat:
             task = Task(reactor, _show(seat, views))
-            seat.numbered_turns, seat.wake = True, task.wake
+            seat.numbered_turns, seat.wake = numbered, task.wake
             task.wake()
             reactor.run()
             return seat.moves == len(views)
