@@ -54,12 +54,10 @@ class LoggedSeat(Seat):
         limits, command = self.context.limits, self._command
         sandbox, cores = self.context.sandbox, self.context.cores.get(self.index, ())
         steps = [f"cd {shlex.quote(str(Path(self._cwd).absolute()))}"] if self._cwd else []
-        if sandbox or cores:
+        if sandbox or cores or limits.memory_mb:
             caps = limits.memory_mb, limits.task_limit
             launch = Launch(command, None, USUAL_VARIABLES, *caps, sandbox, cores)
             command = guarded_command(launch, exit_file.with_suffix(".start"))
-        elif limits.memory_mb:
-            steps.append(f"ulimit -d {limits.memory_mb << 10}")
         crash_file = shlex.quote(str(exit_file.with_suffix(".crash")))
         return (
             f"({' && '.join([*steps, f'exec {shlex.join(command)}'])})\n"
