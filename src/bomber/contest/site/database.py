@@ -19,7 +19,8 @@ _STEPS = (
         "CREATE TABLE settings (name TEXT PRIMARY KEY, value) WITHOUT ROWID",
         """CREATE TABLE people (
             number INTEGER PRIMARY KEY, name TEXT NOT NULL, id TEXT NOT NULL,
-            entrant TEXT NOT NULL, has_left INTEGER NOT NULL, token_digest TEXT UNIQUE
+            entrant TEXT NOT NULL, has_left INTEGER NOT NULL, token_digest TEXT UNIQUE,
+            own_entrant TEXT, email TEXT
         )""",
         "CREATE TABLE extensions (entrant TEXT PRIMARY KEY, until REAL NOT NULL) WITHOUT ROWID",
         """CREATE TABLE uploads (
@@ -42,7 +43,7 @@ _STEPS = (
 class SiteDatabase:
     def __init__(self, directory: Path, connection: sqlite3.Connection) -> None:
         self.directory, self.execute = directory, connection.execute
-        self._connection = connection
+        self._connection, self.backup = connection, connection.backup
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
