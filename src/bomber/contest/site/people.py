@@ -1,10 +1,14 @@
 """The people of a site, and the tokens by which they and the host are known."""
 
+import re
 import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from hashlib import sha256
 from typing import NamedTuple
 
 from bomber.contest.site.database import SiteDatabase
+from bomber.errors import InputError
 
 USUAL_PORT = 8400
 
@@ -19,6 +23,9 @@ class Person(NamedTuple):
     has_left: bool
 
 
+HOST = Person(0, "host", "", "", False)  # for `giving_tokens`; it is not among the people
+
+
 def everyone(site: SiteDatabase) -> list[Person]:
     """Those who have left too."""
     return [Person(*row) for row in site.execute(f"SELECT {_COLUMNS} FROM people ORDER BY number")]
@@ -27,6 +34,29 @@ def everyone(site: SiteDatabase) -> list[Person]:
 def person_with(site: SiteDatabase, token: str) -> Person | None:
     query = f"SELECT {_COLUMNS} FROM people WHERE token_digest = ? AND NOT has_left"
     return next((Person(*row) for row in site.execute(query, (_digest(token),))), None)
+
+
+def without_token(site: SiteDatabase) -> list[Person]:
+    query = f"SELECT {_COLUMNS} FROM people WHERE token_digest IS NULL AND NOT has_left"
+    return [Person(*row) for row in site.execute(f"{query} ORDER BY number")]
+
+
+def emails(site: SiteDatabase) -> dict[int, str]:
+    return dict(site.execute("SELECT number, email FROM people WHERE email NOT NULL"))
+
+
+@contextmanager
+def giving_tokens(site: SiteDatabase, people: Sequence[Person]) -> Iterator[list[str]]:
+    """New tokens to show. They count only if the block ends well, since none is shown twice."""
+    tokens = [_new_token() for _ in people]
+    yield tokens
+    with site.transaction():
+        for person, token in zip(people, tokens, strict=True):
+            if person is HOST:
+                site.set("host", _digest(token))
+            else:
+                query = "UPDATE people SET token_digest = ? WHERE number = ? AND NOT has_left"
+                site.execute(query, (_digest(token), person.number))
 
 
 def renew_token(site: SiteDatabase, number: int) -> str:
@@ -53,6 +83,14 @@ def link_of(site: SiteDatabase, token: str) -> str:
 def address_of(site: SiteDatabase) -> str:
     """Where the site was last served, or will be by default."""
     return str(site.setting("url") or f"http://127.0.0.1:{USUAL_PORT}/")
+
+
+def checked_address(text: str) -> str:
+    """As the setting `url` holds it."""
+    address = text.strip()
+    if not (address.isprintable() and re.fullmatch(r"(?i)https?://[^/?#@ ]+(/[^?# ]*)?", address)):
+        raise InputError(f"{text!r:.200} is not an address such as https://bots.example.edu/")
+    return f"{address.rstrip('/')}/"
 
 
 def _new_token() -> str:
