@@ -2,6 +2,7 @@ import os
 import shutil
 import signal
 import threading
+from contextlib import nullcontext
 
 import pytest
 from contest.leagues import SHELL_BOT, League
@@ -109,3 +110,16 @@ def test_a_game_that_has_no_copy_is_found_from_the_new_place(tmp_path):
     league.ok("copy", copy := tmp_path / "deeper" / "copy")
     with reading_league(copy) as store:
         assert (copy / store.format.origin).resolve() == tmp_path.resolve()
+
+
+def test_it_waits_for_a_revision_that_is_moving_files(tmp_path, monkeypatch):
+    league = League(tmp_path)
+    (revision := league.path / "revisions" / "1").mkdir(parents=True)
+    (revision / "moving").touch()
+
+    def once_it_has_finished(entries):
+        return nullcontext((revision / "moving").rename(revision / "moved"))
+
+    monkeypatch.setattr(copying, "changing", once_it_has_finished)
+    copying.copy_league(league.path, tmp_path / "copy")
+    assert os.listdir(tmp_path / "copy" / "revisions" / "1") == ["moved"]

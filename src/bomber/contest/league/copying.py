@@ -24,6 +24,7 @@ from bomber.contest.site.database import has_site, opening_site
 from bomber.contest.store.database import FILE_NAME, GAME_PROGRAM, as_json
 from bomber.contest.store.league import LeagueStore
 from bomber.contest.store.opening import reading_league
+from bomber.entries.cache import changing
 from bomber.errors import BomberError, InputError
 from bomber.system.disks import portable_path, remove_folder, rename
 
@@ -82,6 +83,9 @@ def _fill(source: Path, copy: Path) -> None:
         entry = re.fullmatch(rf"{ENTRIES}/(\d+)-[^/]*", name)
         return int(entry[1]) < versions if entry else name not in _LEFT_OUT
 
+    if any(source.glob("revisions/*/moving")):  # A new revision is moving files; wait for it.
+        with changing(source / ENTRIES):
+            pass
     _copy_folder(source, copy, "", is_wanted, {})
     with reading_league(source) as league:
         if _rules(league) != rules:
