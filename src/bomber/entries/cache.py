@@ -36,6 +36,7 @@ class Entry:
         self.folder = self.cwd = folder
         self.digest: str | None = None  # of the files as they were handed in
         self.notes: list[str] = []
+        self.raw_log: list[str] = []  # of `prepare` so far; it has the host's paths
         self._downloads, self._contest = cache / "downloads", contest
 
     def take(self, source: Path, words: Iterable[str] = ()) -> None:
@@ -58,6 +59,6 @@ class Entry:
         given: Instructions,
         on_game_failure: Callable[[GameError], None] | None = None,
     ) -> Prepared:
-        prepared = prepare(self.cwd, self._downloads, spec, given, on_game_failure)
+        prepared = prepare(self.cwd, self._downloads, spec, given, self.raw_log, on_game_failure)
         prepared.log[:0] = self.notes
         return prepared

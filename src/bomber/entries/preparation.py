@@ -47,14 +47,14 @@ def prepare(
     downloads: Path,
     spec: MatchSpec,
     given: Instructions,
+    log: list[str],
     on_game_failure: Callable[[GameError], None] | None = None,
 ) -> Prepared:
-    """Build and check the bot in `folder`, for games such as `spec`.
+    """Build and check the bot in `folder`, for games such as `spec`. `log` grows meanwhile.
 
     If the game fails in the check, the entry is not at fault. With `on_game_failure` it then goes
     unchecked; without, the GameError is raised. RegistryError says that it must wait.
     """
-    log: list[str] = []
     folder, checks, failure = folder.absolute(), checks_of(spec.game), None
     try:
         bots = _build(folder, downloads, spec, checks, given, log)
