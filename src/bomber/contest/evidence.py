@@ -31,9 +31,6 @@ class ProgramWatch:
         self._allowed: set[str] = set()
         self._watched: dict[int, _Watched] = {}
 
-    def __contains__(self, number: int) -> bool:
-        return number in self._watched
-
     def watch_commands(self, plan: Plan, awaits_mending: bool = False) -> None:
         """Watch the programs of a plan where they are. A game that has failed may have changed."""
         out = self._store.directory if self._store else None

@@ -12,6 +12,7 @@ from bomber.match.spec import BotSpec, Clock, Limits, MatchSpec, stand_in
 from bomber.system.programs import Program
 
 MOST_GAMES = 100_000_000
+PRACTICE_ROUND = 0  # of a site's unrated games, which have numbers of their own
 
 
 class Sprt(msgspec.Struct, frozen=True):
@@ -71,6 +72,10 @@ class Fixture(msgspec.Struct, frozen=True):
     round: int  # from 1
     seed: int
     entrants: tuple[int, ...]  # by seat, as indexes into the plan's entrants
+
+    @property
+    def is_practice(self) -> bool:
+        return self.round == PRACTICE_ROUND
 
 
 class GameRecord(msgspec.Struct, frozen=True):

@@ -89,6 +89,13 @@ class Roster:
             raise InputError(f"no entrant is named {name!r}")
         return self.by_name[known]
 
+    def playing_version(self, name: str) -> int:
+        """The number of an entrant's current version, which must not be held back."""
+        for number in self.numbers_of(name):
+            if self.versions[number].state == "playing" and not self.versions[number].held:
+                return number
+        raise InputError(printable(f"{name} has no version that can play"))
+
 
 def fixed_roster(entrants: Sequence[BotSpec]) -> Roster:
     """The roster of a match or a tournament: one version of each entrant, and no anchor."""

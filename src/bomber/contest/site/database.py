@@ -28,13 +28,13 @@ _STEPS = (
             state TEXT NOT NULL, version INTEGER, log TEXT NOT NULL
         )""",
         "CREATE INDEX uploads_by_entrant ON uploads (entrant, number)",
-        "CREATE INDEX uploads_by_state ON uploads (state)",
+        "CREATE INDEX uploads_by_state ON uploads (state, arrived)",
         """CREATE TABLE practice (
             number INTEGER PRIMARY KEY AUTOINCREMENT, entrant TEXT NOT NULL, rivals TEXT NOT NULL,
             asked REAL NOT NULL, state TEXT NOT NULL, game TEXT, error TEXT
         )""",
         "CREATE INDEX practice_by_entrant ON practice (entrant, number)",
-        "CREATE INDEX practice_by_state ON practice (state)",
+        "CREATE INDEX practice_by_state ON practice (state, asked)",
     ),
 )
 

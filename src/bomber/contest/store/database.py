@@ -136,10 +136,10 @@ class Store:
         with explaining_files(self.directory / folder) as path:
             path.mkdir(exist_ok=True)
 
-    def replace_log(self, number: int, lines: Sequence[str]) -> None:
-        with explaining_files(self.directory / game_file(LOGS, number, ".log")) as path:
+    def replace_log(self, number: int, lines: Sequence[str], folder: str = LOGS) -> None:
+        with explaining_files(self.directory / game_file(folder, number, ".log")) as path:
             if lines:
-                self.make_folder(LOGS)
+                self.make_folder(folder)
                 path.write_text("".join(f"{line}\n" for line in lines), "utf-8", "replace")
             else:
                 path.unlink(missing_ok=True)
