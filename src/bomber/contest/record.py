@@ -35,6 +35,7 @@ class Recorder:
         self.watch = ProgramWatch(store, allow_changes, say)
         self.failures_in_a_row = 0
         self.refit: Callable[[], Fit] = lambda: self.board.fit()
+        self.keep_practice: Callable[[GameRecord, Sequence[str]], None] = lambda game, log: None
         self._on_game = on_game
         self._add: Callable[[GameRecord], None] = self._add_to_board
         self._league = store if isinstance(store, LeagueStore) else None
@@ -53,6 +54,9 @@ class Recorder:
         """InputError refuses the game if one of its programs has changed."""
         number = game.fixture.number
         self.watch.confirm(game.fixture.entrants)
+        if game.fixture.is_practice:
+            self.keep_practice(game, log)
+            return
         if not self.store:
             for line in log:
                 self.say(f"game {number}: {line}")

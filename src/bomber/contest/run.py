@@ -7,10 +7,11 @@ from pathlib import Path
 from bomber.contest.executors.job import Executor, Job
 from bomber.contest.executors.local import fitting_workers, local_executor
 from bomber.contest.options import RunOptions
-from bomber.contest.plan import Plan
+from bomber.contest.plan import Fixture, Plan
 from bomber.contest.record import OnGame, Recorder
 from bomber.contest.schedules.fixed import FixedSchedule
 from bomber.contest.schedules.schedule import Schedule
+from bomber.contest.site.practice import PRACTICE
 from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.contest.stats.summary import Summary, summarize
 from bomber.contest.store.database import REPLAYS, game_file
@@ -67,9 +68,10 @@ def _play(
     while True:
         has_room = not in_play or (not is_alone and executor.has_room())
         if has_room and (fixture := schedule.next_fixture()):
-            replay = suffix and game_file(REPLAYS, fixture.number, suffix)
             known = dialect.for_bots(plan.names(fixture)) if has_dialect else None
-            executor.submit(Job(fixture, replay, options.reuse, pins, known))
+            # A program is kept under its name, which a practice game may have in two seats.
+            reuse = options.reuse and len({*fixture.entrants}) == plan.seats
+            executor.submit(Job(fixture, _replay_of(fixture, suffix), reuse, pins, known))
             in_play += 1
         elif in_play and not schedule.is_decided:
             game, log, host_failure, alerts, found = executor.take()
@@ -81,13 +83,23 @@ def _play(
                     if note not in said:
                         recorder.say(note)
             if host_failure:
-                recorder.say(f"game {game.fixture.number} was played again, because {host_failure}")
+                recorder.say(f"{_named(game.fixture)} was played again, because {host_failure}")
             for alert in alerts if recorder.store else ():  # without one, the whole log is shown
-                recorder.say(f"game {game.fixture.number} has a seat out, because {alert}")
+                recorder.say(f"{_named(game.fixture)} has a seat out, because {alert}")
             recorder.keep(game, log)
             schedule.learn(game)
         else:
             return
+
+
+def _replay_of(fixture: Fixture, suffix: str | None) -> str | None:
+    if fixture.is_practice:  # It is played only to be watched.
+        return game_file(f"{PRACTICE}/{REPLAYS}", fixture.number, suffix or ".jsonl")
+    return suffix and game_file(REPLAYS, fixture.number, suffix)
+
+
+def _named(fixture: Fixture) -> str:
+    return f"{'practice ' * fixture.is_practice}game {fixture.number}"
 
 
 def _open_executor(

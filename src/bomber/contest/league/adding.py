@@ -110,6 +110,8 @@ class Draft:
         self._league, self._name = league, self.roster.spelling(name) or name
         self._clock, self.watched = clock, watched
         self._flags: Flags | None = None
+        self.upload: int | None = None  # its number, if it came through the site
+        self.arrived: float | None = None
         entries, number = league.directory / ENTRIES, len(self.roster.versions)
         for orphan in entries.glob(f"{number}-*"):  # of an `add` that was killed
             remove(orphan)
@@ -150,8 +152,10 @@ class Draft:
         return self.record(None if prepared.failure else bot, prepared.log, prepared.failure)
 
     def record(self, bot: BotSpec | None, log: list[str], failure: str | None = None) -> Added:
-        about = int(time.time()), bot, failure, self.watched, self.entry.digest
+        added = int(time.time() if self.arrived is None else self.arrived)
+        about = added, bot, failure, self.watched, self.entry.digest
         version = Version(self._name, 0, "playing" if bot else "failed", *about, flags=self._flags)
+        version = replace(version, upload=self.upload)
         files = fingerprint_of_entry(self._league, version)
         # From here on the files stay. Should the version not be stored, the next one clears them.
         self.is_kept = bool(bot)

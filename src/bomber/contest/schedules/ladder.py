@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from math import inf
+from time import perf_counter
 
 from msgspec.structs import replace
 
@@ -16,6 +17,7 @@ from bomber.contest.schedules.pairing import Tablemates
 from bomber.contest.schedules.seatings import cycle_sets, seated
 from bomber.contest.seeds import set_seed
 from bomber.contest.stats.distinct import DistinctGames
+from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.contest.stats.summary import few_distinct
 from bomber.contest.store.database import REPLAYS, game_file
 from bomber.contest.store.league import LeagueStore
@@ -24,6 +26,9 @@ from bomber.match.options import Settings, with_options
 from bomber.match.spec import builtin
 
 _RESTING = builtin("")  # stands for a version that gets no games, so that no worker needs its files
+_PRACTICE_SECONDS = 1.0  # at least, in which practice games may start between two builds
+# In seconds, after many games in a row have failed: the first rest, and the longest.
+_RESTS = 60.0, 3600.0
 
 
 def sets_at(plan: Plan, table: Tablemates, last_number: int) -> Iterator[Fixture]:
@@ -57,17 +62,22 @@ class Ladder:
         self._waiting: deque[Fixture] = deque()
         self._is_stale = False  # whether the league has changed since this stretch began
         self._distinct, self._scored = DistinctGames(), 0
+        self._rest_seconds, self._rests_until = _RESTS[0], 0.0
+        self._failing: tuple[Plan, list[int]] | None = None  # the league when it began to rest
+        recorder.keep_practice = arrivals.practice.keep
 
     def plans(self) -> Generator[Plan, None, None]:
         """Games in play end before an entry is built, so that no build takes their cores."""
-        recorder = self._recorder
+        recorder, arrivals = self._recorder, self._arrivals
         try:
             while self._left:
-                board = self._arrivals.board_with_entrants(may_wait=self._left == inf)
+                board = arrivals.board_with_entrants(self._left == inf, self._rests)
                 playing = set(board.roster.playing)
                 self._matchmaker = Matchmaker(board, set_seed(board.plan, board.played))
                 recorder.board, recorder.refit = board, self._matchmaker.refit
-                self._waiting, self._is_stale = self._unfinished(playing), False
+                self._waiting = self._unfinished(playing)
+                self._is_stale = bool(arrivals.uploads.next_due())
+                self._practice_until: float | None = None
                 self._last_left_over = self._league.last_number()
                 bots = (
                     bot if n in playing else _RESTING for n, bot in enumerate(board.plan.entrants)
@@ -80,7 +90,12 @@ class Ladder:
                 recorder.say(f"warning: in this run, {doubt}")
 
     def next_fixture(self) -> Fixture | None:
-        if self._is_stale or not self._left:
+        if not self._left:
+            return None
+        board = self._recorder.board
+        if self._may_practise() and (fixture := self._arrivals.practice.next_fixture(board)):
+            return fixture
+        if self._is_stale or self._rests(board) or len(board.roster.playing) < board.plan.seats:
             return None
         if not self._waiting:
             table, last = self._matchmaker.choose(), self._league.last_number()
@@ -92,15 +107,46 @@ class Ladder:
         return fixture
 
     def learn(self, game: GameRecord) -> None:
+        if not game.fixture.is_practice:
+            self._score(game)
+        self._arrivals.site.report("run", None)
+        self._is_stale = self._is_stale or self._arrivals.has_news()
+
+    def _rests(self, board: Scoreboard) -> bool:
+        """A new entrant or a new setting may end the failures, and so ends a rest."""
+        is_early = perf_counter() < self._rests_until
+        return is_early and self._failing == (self._league.plan, board.roster.playing)
+
+    def _may_practise(self) -> bool:
+        """While builds wait, practice games get about as much time as the last build took."""
+        if self._practice_until is None:
+            share = max(_PRACTICE_SECONDS, self._arrivals.uploads.last_seconds)
+            self._practice_until = perf_counter() + share
+        if not self._is_stale:
+            return True
+        return perf_counter() < self._practice_until and not self._arrivals.has_changed()
+
+    def _score(self, game: GameRecord) -> None:
         self._matchmaker.learn(game, was_chosen=game.fixture.number > self._last_left_over)
         self._recorder.score(game)
-        failures = self._recorder.failures_in_a_row
+        failures, site = self._recorder.failures_in_a_row, self._arrivals.site
         if failures >= FAILURES_IN_A_ROW and self._matchmaker.is_hopeless:
-            raise GameError(f"stopped because {failures} games in a row failed")
+            if not site.must_go_on:
+                raise GameError(f"stopped because {failures} games in a row failed")
+            if not self._rests(self._recorder.board):
+                self._rest(f"{failures} games in a row failed", game)
         if not game.error:
             self._scored += 1
             self._distinct.add(game.digest)
-        self._is_stale = self._is_stale or self._arrivals.has_news()
+            self._rest_seconds, self._rests_until = _RESTS[0], 0.0
+            site.report("games", None)
+
+    def _rest(self, why: str, last: GameRecord) -> None:
+        until = f"for {self._rest_seconds / 60:.0f} min, or until the league changes"
+        self._arrivals.site.report("games", f"{why}, so rated games wait {until}: {last.error}")
+        self._failing = self._league.plan, self._recorder.board.roster.playing
+        self._rests_until = perf_counter() + self._rest_seconds
+        self._rest_seconds = min(2 * self._rest_seconds, _RESTS[1])
 
     def _unfinished(self, playing: set[int]) -> deque[Fixture]:
         """What is left of earlier sets, so that each of them gets all its seatings."""

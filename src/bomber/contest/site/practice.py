@@ -12,6 +12,8 @@ from bomber.contest.store.database import as_json
 
 PRACTICE = "practice"  # the league's folder, with its own `replays` and `logs`
 
+_TURNS_SECONDS = 600  # for which a game that is over still counts as its entrant's turn
+
 State = Literal["queued", "playing", "done", "failed"]
 
 
@@ -54,16 +56,21 @@ def practice_of(site: SiteDatabase, entrant: str, limit: int) -> list[Practice]:
     return list(map(_practice, site.execute(query, (entrant, limit))))
 
 
+def asked_before(site: SiteDatabase, practice: Practice) -> int:
+    """How many games its entrant had asked for before this one."""
+    query = "SELECT count(*) FROM practice WHERE entrant = ? AND number < ?"
+    return int(site.execute(query, (practice.entrant, practice.number)).fetchone()[0])
+
+
 def practice_queue(site: SiteDatabase) -> list[Practice]:
     """Those that are not over. Entrants take turns, so one who asks for many holds up nobody."""
     query = "SELECT * FROM practice WHERE state IN ('queued', 'playing') ORDER BY number"
     waiting = list(map(_practice, site.execute(query)))
-    # Games that were played while these waited count as turns that their entrants have had.
-    since = waiting[0].number if waiting else 0
-    query = "SELECT entrant FROM practice WHERE number > ? AND state IN ('done', 'failed')"
-    turns = (
-        Counter(entrant for (entrant,) in site.execute(query, (since,))) if waiting else Counter()
-    )
+    if not waiting:
+        return []
+    since = waiting[0].asked - _TURNS_SECONDS
+    query = "SELECT entrant FROM practice WHERE asked > ? AND state IN ('done', 'failed')"
+    turns = Counter(entrant for (entrant,) in site.execute(query, (since,)))
     placed = []
     for each in waiting:
         placed.append((each.state != "playing", turns[each.entrant], each))

@@ -8,10 +8,11 @@ from bomber.contest.site.database import SiteDatabase
 
 UPLOADS = "uploads"  # the league's folder, with a folder for each
 
-# One that is `waiting` needs a registry that was down.
+# One that is `waiting` met a failure of a registry, the game or the host, and is tried again.
 State = Literal["queued", "building", "waiting", "in", "failed"]
 
 _UNFINISHED = "state IN ('queued', 'building', 'waiting')"
+_TURNS_SECONDS = 600  # for which a finished upload still counts as its entrant's turn
 
 
 class Upload(NamedTuple):
@@ -59,8 +60,12 @@ def uploads_of(site: SiteDatabase, entrant: str, limit: int = -1) -> list[Upload
 def upload_queue(site: SiteDatabase) -> list[Upload]:
     """Those that are not finished, in their order: each entrant's first, then each one's second."""
     rows = site.execute(f"SELECT * FROM uploads WHERE {_UNFINISHED} ORDER BY arrived, number")
-    earlier, placed = Counter[str](), []
-    for upload in (Upload(*row) for row in rows):
+    if not (waiting := [Upload(*row) for row in rows]):
+        return []
+    query = "SELECT entrant FROM uploads WHERE arrived > ? AND state IN ('in', 'failed')"
+    rows = site.execute(query, (waiting[0].arrived - _TURNS_SECONDS,))
+    earlier, placed = Counter(entrant for (entrant,) in rows), []
+    for upload in waiting:
         placed.append((upload.state != "building", earlier[upload.entrant], upload))
         earlier[upload.entrant] += 1
     return [upload for *_, upload in sorted(placed, key=lambda each: each[:2])]

@@ -1,0 +1,143 @@
+"""What a run does for a league's site: uploads, practice games, and going on through trouble."""
+
+import json
+import signal
+import time
+from contextlib import contextmanager
+
+import pytest
+from contest.leagues import SHELL_BOT, League, zipped
+
+from bomber.contest.site.database import opening_site
+from bomber.contest.site.practice import ask_for_game, note_game, practice_game, practice_queue
+from bomber.contest.site.uploads import add_upload, note_progress, upload_of, upload_queue
+from bomber.contest.store.opening import editing_league, reading_league
+from harness import start_bomber, unix_only, wait_until
+
+pytestmark = unix_only
+
+BOT = {"bot.sh": SHELL_BOT}
+
+
+class SiteLeague(League):
+    def upload(self, entrant, files=BOT, name="bot.zip"):
+        """`files` are a zip's, or the text of one file."""
+        folder = self.path / "uploads" / str(time.time_ns())
+        folder.mkdir(parents=True)
+        path = folder / name
+        path.write_text(files) if isinstance(files, str) else zipped(path, files)
+        place = path.relative_to(self.path).as_posix()
+        return add_upload(self.site, entrant, entrant, time.time() - 100, name, place, 1)
+
+    def ask(self, entrant, *rivals):
+        return ask_for_game(self.site, entrant, rivals, time.time())
+
+    def versions(self):
+        with reading_league(self.path) as store:
+            return list(store.roster().versions)
+
+    def games(self):
+        with reading_league(self.path) as store:
+            return store.count()
+
+    @contextmanager
+    def running(self):
+        with (self.folder / "said").open("a") as said:
+            run = start_bomber("league", "run", self.path, "--workers", 1, stdout=said, stderr=said)
+            with run:
+                try:
+                    yield run
+                    assert run.poll() is None, (self.folder / "said").read_text()
+                finally:
+                    run.send_signal(signal.SIGKILL)
+
+
+@pytest.fixture
+def league(tmp_path):
+    league = SiteLeague(tmp_path)
+    with opening_site(league.path) as league.site:
+        yield league
+
+
+def test_each_upload_becomes_a_version_or_is_told_why_not(league):
+    for name in "host", "base", "gone":
+        league.ok("add", name, "random")
+    league.ok("retire", "gone")
+    with editing_league(league.path) as store:
+        store.change(store.roster(), 1, is_baseline=True)
+    first = league.upload("ann")
+    cut = league.upload("ann", "PK\3\4 cut off")
+    paper = league.upload("ann", "%PDF", "notes.pdf")
+    path = upload_of(league.site, first).path
+    back = add_upload(league.site, "ann", "ann", time.time(), "bot.zip", path, 1)
+    others = [league.upload(name) for name in ("host", "base", "gone")]
+    league.ok("run", "--games", 1)
+    uploads = [upload_of(league.site, each) for each in (first, cut, paper, back, *others)]
+    assert [(each.state, each.version) for each in uploads] == [
+        *[("in", 1), ("failed", 2), ("failed", 3), ("in", 4)],
+        *[("in", 2), ("failed", None), ("failed", None)],
+    ]
+    words = "passes", "not a whole zip", "Failed: ", "passes", "passes", "baseline", "retired"
+    for upload, word in zip(uploads, words, strict=True):
+        assert word in upload.log
+        assert str(league.folder) not in upload.log
+    [version] = [each for each in league.versions() if each.upload == first]
+    assert version.added == int(uploads[0].arrived)
+
+    # As after a kill between the two databases' commits.
+    before = league.versions()
+    note_progress(league.site, back, "building", "")
+    league.ok("run", "--games", 1)
+    assert (league.versions(), upload_of(league.site, back)) == (before, uploads[3])
+
+
+def test_practice_is_unrated_varies_the_seat_and_is_played_between_builds(league):
+    league.ok("add", "one", "random")
+    for name in "ann", "bob":
+        league.upload(name)
+    numbers = [league.ask("ann", "one"), league.ask("ann", "one")]
+    too_early = league.ask("one", "bob")
+    note_game(league.site, numbers[0], "playing")  # as a kill leaves it
+    league.ok("run", "--games", 1, "--replays", "none")
+    games = [practice_game(league.site, each).game for each in numbers]
+    assert [each.fixture.entrants for each in games] == [(1, 0), (0, 1)]
+    assert games[0].fixture.seed != games[1].fixture.seed
+    assert games[1].replay == "practice/replays/000002.jsonl"
+    header = json.loads((league.path / games[1].replay).read_text().partition("\n")[0])
+    assert header["players"] == ["one", "ann"]
+    assert "bob" in practice_game(league.site, too_early).error  # so bob was not built yet
+    assert league.games() == 1
+
+
+def test_entrants_take_turns_in_both_queues(league):
+    for name in "ann", "ann", "ann", "bob":
+        league.upload(name)
+        league.ask(name, "rival")
+    note_progress(league.site, 1, "in", "", 1)
+    note_game(league.site, 1, "done")
+    for queue in upload_queue, practice_queue:
+        assert [each.number for each in queue(league.site)] == [4, 2, 3]
+
+
+def test_a_site_made_during_a_run_gets_a_live_log_and_loses_nothing_to_a_kill(tmp_path):
+    league = SiteLeague(tmp_path)
+    build = "pwd; echo $PWD/begun; while ! test -e go; do sleep 0.05; done"
+    talker = SHELL_BOT.replace("while read last", "echo hello >&2\nwhile read last")
+    files = {"bot.sh": talker, "bot.toml": f"build = '{build}'\nrun = './bot.sh'"}
+    with league.running() as run:
+        wait_until(lambda: "waiting" in (tmp_path / "said").read_text())
+        with opening_site(league.path) as league.site:
+            nobody = league.ask("ann", "ann")
+            wait_until(lambda: practice_game(league.site, nobody).state == "failed")
+            number = league.upload("ann", files)
+            wait_until(lambda: "\nbegun\n" in upload_of(league.site, number).log)
+            assert str(tmp_path) not in upload_of(league.site, number).log
+        assert run.poll() is None
+    with opening_site(league.path) as league.site:
+        zipped(upload_of(league.site, number).source(league.path), {**files, "go": ""})
+        with league.running():
+            wait_until(lambda: upload_of(league.site, number).state == "in")
+            game = league.ask("ann", "ann")  # There are too few entrants for a rated game.
+            wait_until(lambda: practice_game(league.site, game).state == "done")
+    assert "hello" in (league.path / "practice/logs/000002.log").read_text()
+    assert [each.label for each in league.versions()] == ["ann"]
