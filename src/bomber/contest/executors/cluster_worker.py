@@ -13,6 +13,8 @@ import distributed
 from bomber.contest.executors.job import Job, Played
 from bomber.contest.executors.shipping import Shipment, unpack
 from bomber.contest.executors.worker import Worker, WorkerLostError
+from bomber.contest.site.practice import PRACTICE
+from bomber.contest.store.database import REPLAYS
 from bomber.errors import HostError
 from bomber.match.admission import check_confinement, check_spec
 from bomber.match.blame import host_failures
@@ -62,7 +64,8 @@ class WorkerFiles(distributed.WorkerPlugin):
             for name, value in os.environ.items()
             if name not in DASK_VARIABLES and not name.startswith("DASK_")
         } | dict(self._variables)
-        (self._directory / "replays").mkdir()
+        for folder in REPLAYS, f"{PRACTICE}/{REPLAYS}":
+            (self._directory / folder).mkdir(parents=True)
         self._plan = unpack(self._shipment, self._directory)
         del self._shipment
         check_spec(self._plan.sample_spec())
