@@ -12,9 +12,7 @@ from bomber.web.league_site.client import SiteClient
 @click.command()
 @click.argument("url")
 @click.argument("path", type=FILE)
-@click.option(
-    "--token", envvar="BOMBER_TOKEN", metavar="T", help="Yours.  [default: $BOMBER_TOKEN]"
-)
+@click.option("--token", metavar="T", help="Yours.  [default: the one in URL, or $BOMBER_TOKEN]")
 def submit(url: str, path: Path, token: str | None) -> None:
     """Hand in a file, a folder or a zip to a league's site, and wait for its build and check.
 

@@ -1,4 +1,3 @@
-import re
 import socket
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -17,7 +16,7 @@ from bomber.contest.site.people import USUAL_PORT, link_of, renew_hosts_token
 from bomber.contest.store.opening import running_league
 from bomber.errors import InputError
 from bomber.system.cores import usable_cores
-from bomber.system.sockets import format_address, listen
+from bomber.system.sockets import format_address, is_loopback_name, listen
 
 _NEEDS_TLS = (
     "beyond this machine, tokens need TLS. Give --cert and --key, or put the site behind a proxy"
@@ -82,11 +81,16 @@ def _serving(
     with running_league(directory, lambda warning: None) as league:
         check_not_live(league)
     with closing(listen(host, port)) as listener, opening_site(directory) as site:
-        own = _own_address(listener, bool(cert))
-        stored = str(site.setting("url") or "")
-        url = public_address(url) if url else own if _is_local(stored) else stored
+        own = public_address(_own_address(listener, bool(cert)))
         is_local = ip_address(listener.getsockname()[0]).is_loopback
-        if not url.startswith("https:") and (cert or not (is_local and _is_local(url))):
+        if not (url or cert or is_local):  # an earlier --url is no sign that a proxy is there now
+            raise InputError(_NEEDS_TLS)
+        # Our own address may change with each start, so only one that was given is used again.
+        stored = site.setting("url") != site.setting("own_url") and site.setting("url")
+        given = public_address(url) if url else str(stored or "")
+        url = given or own
+        is_private = is_local and is_loopback_name(urlsplit(url).hostname or "")
+        if not url.startswith("https:") and (cert or not is_private):
             raise InputError(
                 _NEEDS_TLS if not cert else f"with --cert, {url} must start with https"
             )
@@ -94,6 +98,7 @@ def _serving(
         serving = Serving(str(site.directory), host, url, *files)
         serving.tls()
         site.set("url", url)
+        site.set("own_url", None if given else own)
         token = renew_hosts_token(site)
         with serving_site(serving, listener, log):
             log(f"viewer on {own}")
@@ -122,8 +127,3 @@ def _own_address(listener: socket.socket, has_tls: bool) -> str:
     host, port = listener.getsockname()[:2]
     host = socket.gethostname().lower() if ip_address(host).is_unspecified else host
     return f"{'https' if has_tls else 'http'}://{format_address((host, port))}/"
-
-
-def _is_local(url: str) -> bool:
-    name = urlsplit(url).hostname or "localhost"
-    return bool(re.fullmatch(r"localhost|::1|127[\d.]+", name))

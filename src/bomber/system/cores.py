@@ -44,6 +44,12 @@ def pin(task: int, cores: Collection[int]) -> None:
         os.sched_setaffinity(task, cores)
 
 
+def keep_to_last_core() -> None:
+    """On Linux, keep the caller and its later threads on the core that is shared out last."""
+    if sys.platform == "linux":
+        pin(0, [max(os.sched_getaffinity(0), key=_physical_core)])
+
+
 @cache
 def _physical_core(core: int) -> tuple[str, int]:
     path = Path(f"/sys/devices/system/cpu/cpu{core}/topology/thread_siblings_list")

@@ -3,6 +3,8 @@
 import errno
 import socket
 import sys
+from contextlib import suppress
+from ipaddress import ip_address
 
 from bomber.errors import BomberError, InputError
 
@@ -32,6 +34,12 @@ def listen(host: str, port: int, flag_prefix: str = "--") -> socket.socket:
 def format_address(address: tuple[str, int]) -> str:
     host, port = address[:2]
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def is_loopback_name(name: str) -> bool:
+    with suppress(ValueError):
+        return ip_address(name).is_loopback
+    return name == "localhost"
 
 
 def has_unsent_bytes(fd: int) -> bool:

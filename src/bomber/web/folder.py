@@ -14,13 +14,13 @@ from bomber.web.stored import ContestSite
 class FolderSite(Site):
     """Shows a waiting page while the folder has no run, and else that run's site."""
 
-    def __init__(self, directory: Path) -> None:
+    def __init__(self, directory: Path, patience: float | None = None) -> None:
         super().__init__(Home("waiting", title_of(directory)), None)
-        self._directory = directory
+        self._directory, self._patience = directory, patience
         self._lock = Lock()
         self._run: ContestSite | None = None
         try:
-            self._run = ContestSite(directory)
+            self._run = ContestSite(directory, patience)
         except NoStoreError:
             # A run that is just beginning has made nothing else yet.
             if any(not path.name.startswith(("lock", FILE_NAME)) for path in directory.glob("*")):
@@ -31,7 +31,7 @@ class FolderSite(Site):
         with self._lock, suppress(BomberError):
             try:
                 if not (self._run and self._run.is_same_run()):
-                    self._run = ContestSite(self._directory)
+                    self._run = ContestSite(self._directory, self._patience)
             except NoStoreError:
                 self._run = None
         return self._run or self

@@ -18,6 +18,7 @@ from bomber.contest.store.league import LeagueStore
 from bomber.contest.store.opening import reading
 from bomber.contest.store.report import BoardReader
 from bomber.system.disks import file_stamp
+from bomber.web.latest import Latest
 from bomber.web.overview import (
     PAGE_GAMES,
     EntrantPage,
@@ -41,7 +42,9 @@ class Reading(NamedTuple):
 
 
 class ContestSite(Site):
-    def __init__(self, directory: Path) -> None:
+    """With `patience`, nobody waits more seconds than that for new ratings."""
+
+    def __init__(self, directory: Path, patience: float | None = None) -> None:
         with reading(directory) as store:
             self.plan = store.plan
         super().__init__(Home("contest", title_of(directory)), self.plan.game)
@@ -50,12 +53,16 @@ class ContestSite(Site):
         self._first: GameRecord | None = None
         self._reader, self._lock, self._stale_at = BoardReader(), Lock(), 0.0
         self._last: Reading | None = None
+        self._latest = None if patience is None else Latest(self._read, patience)
         # A resumed run may write a game's replay again, so the file's stamp is part of the key.
         self._read_recording = lru_cache(4)(lambda path, stamp: read_recording(path))
         self.reading()  # a damaged store is refused before anything is served
 
     def reading(self) -> Reading:
         """The contest as it stands. It is read again when it is asked for, but not too often."""
+        return self._latest.get() if self._latest else self._read()
+
+    def _read(self) -> Reading:
         with self._lock:
             began, last = perf_counter(), self._last
             if last and began < self._stale_at and not last.overview.unread:

@@ -1,5 +1,6 @@
 """Decides who is answered at all, who gets a whole site, and who gets its public view."""
 
+import asyncio
 import socket
 from contextlib import suppress
 from functools import lru_cache
@@ -43,12 +44,14 @@ class Access:
             key.encode(errors="replace"), self._host_key.encode()
         )
 
-    def site_for(self, key: str) -> Site:
+    async def site_for(self, key: str) -> Site:
         """The site that a request with this key gets: the whole one, or its public view.
 
-        Call it for each request, since a league may take the place of the run in a folder. It may
-        read the store.
+        Call it for each request, since a league may take the place of the run in a folder.
         """
+        return await asyncio.to_thread(self._site_for, key)
+
+    def _site_for(self, key: str) -> Site:
         site = self._site.current()
         is_open = self._host_key is None or (self._is_local and not site.has_hand_ins)
         return site if is_open or self.is_host(key) else _public_view(site)

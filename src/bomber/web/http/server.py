@@ -4,7 +4,7 @@ import asyncio
 import logging
 import socket
 from collections.abc import Awaitable, Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import cache
 from pathlib import PurePath
@@ -12,23 +12,24 @@ from ssl import SSLContext
 from threading import Thread
 
 import msgspec
-from tornado.httpserver import HTTPServer
 from tornado.routing import URLSpec
 from tornado.web import Application
 
-from bomber.system.cores import give_way_on_thread
 from bomber.system.socket_loop import socket_loop
 from bomber.web.analyst import MESSAGE_LIMIT, Analyst
 from bomber.web.assets import MEDIA_TYPES, read_assets
 from bomber.web.http.access import Access
+from bomber.web.http.connections import LimitedServer
 from bomber.web.http.event_stream import EventStream
 from bomber.web.http.handler import Handler
-from bomber.web.http.sockets import SEARCH_LIMIT, Feed, Search
+from bomber.web.http.sockets import Feed, Search
+from bomber.web.http.threads import Kind, Threads
 from bomber.web.site import Home, Site
 
 NUMBER = "([0-9]{1,9})"
 _GAME = f"games/{NUMBER}"
 _ENTRANTS = f"(?:/{NUMBER})?(?:/{NUMBER})?"  # none, one or two numbers
+_HEADER_BYTES = 32 << 10
 
 
 @contextmanager
@@ -38,12 +39,13 @@ def serving(
     """Serve `site` on `listener`, bound by the name `host`. `host_key` opens the host's link."""
     routes = [
         *stored_routes(),
+        _get("overview", lambda site: site.overview()),
         _post("play", lambda site, body: site.command(body)),
         URLSpec("/api/overview/feed", Feed),
         URLSpec(f"/api/{_GAME}/feed", Feed),
         URLSpec("/api/replay", _Replay),
     ]
-    with serving_routes(site, Access(site, listener, host, host_key), routes, listener):
+    with serving_routes(site, Access(site, listener, host, host_key), routes, Threads(), listener):
         yield
 
 
@@ -52,21 +54,28 @@ def stored_routes() -> list[URLSpec]:
     return [
         URLSpec(r"/(?:assets/([\w.-]+))?", _Asset),
         _get("home", _visit),
-        _get("overview", lambda site: site.overview()),
-        _get(f"results/{NUMBER}{_ENTRANTS}", lambda site, first, *of: site.results(first, of)),
+        _get(
+            f"results/{NUMBER}{_ENTRANTS}",
+            lambda site, first, *of: site.results(first, of),
+            "replay",
+        ),
         _get(
             f"latest/(all|lost|faulted)/{NUMBER}{_ENTRANTS}",
             lambda site, kind, before, *of: site.latest(kind, before, of),
         ),
         _get(f"entrants/{NUMBER}", lambda site, number: site.entrant(number)),
-        _get(_GAME, lambda site, game: site.snapshot(game)),
-        _get(f"{_GAME}/chunks/{NUMBER}", lambda site, game, n: site.recording(game).chunk(n)),
+        _get(_GAME, lambda site, game: site.snapshot(game), "replay"),
+        _get(
+            f"{_GAME}/chunks/{NUMBER}",
+            lambda site, game, n: site.recording(game).chunk(n),
+            "replay",
+        ),
         _get(
             f"{_GAME}/analysis/{NUMBER}",
             lambda site, game, turn: site.recording(game).evaluation(turn),
-            searches=True,
+            "analysis",
         ),
-        _post("analyst", lambda site, body: site.analyst().answer(body), searches=True),
+        _post("analyst", lambda site, body: site.analyst().answer(body), "analysis"),
         URLSpec("/api/analyst/search", Search),
     ]
 
@@ -76,6 +85,7 @@ def serving_routes(
     site: Site,
     access: Access,
     routes: list[URLSpec],
+    threads: Threads,
     listener: socket.socket,
     tls: SSLContext | None = None,
 ) -> Iterator[None]:
@@ -83,7 +93,7 @@ def serving_routes(
 
     def run() -> None:
         with asyncio.Runner(loop_factory=socket_loop) as runner:
-            runner.run(_serve(site, access, routes, listener, tls, started))
+            runner.run(_serve(site, access, routes, threads, listener, tls, started))
 
     thread = Thread(target=run, daemon=True)
     thread.start()
@@ -99,6 +109,7 @@ async def _serve(
     site: Site,
     access: Access,
     routes: list[URLSpec],
+    threads: Threads,
     listener: socket.socket,
     tls: SSLContext | None,
     started: Future[Callable[[], object]],
@@ -113,12 +124,12 @@ async def _serve(
         stream=stream,
         assets=cache(read_assets),
         searches=(searches := set[Analyst]()),
-        # A run that is being timed may share this machine.
-        engine_threads=ThreadPoolExecutor(SEARCH_LIMIT + 1, "engine", give_way_on_thread),
+        threads=threads,
         websocket_max_message_size=MESSAGE_LIMIT,
     )
-    server = HTTPServer(
+    server = application.settings["server"] = LimitedServer(
         application,
+        max_header_size=_HEADER_BYTES,
         max_body_size=MESSAGE_LIMIT,
         body_timeout=10,
         idle_connection_timeout=60,
@@ -138,14 +149,14 @@ async def _serve(
         await asyncio.wait(handlers, timeout=0.1)  # a page that is stuck never closes its socket
 
 
-def _get(path: str, work: Callable[..., object], searches: bool = False) -> URLSpec:
+def _get(path: str, work: Callable[..., object], kind: Kind = "page") -> URLSpec:
     """A route whose `work` takes the site, and then the groups of `path`."""
-    return URLSpec(f"/api/{path}", _Get, {"work": work, "searches": searches})
+    return URLSpec(f"/api/{path}", _Get, {"work": work, "kind": kind})
 
 
-def _post(path: str, work: Callable[[Site, bytes], object], searches: bool = False) -> URLSpec:
+def _post(path: str, work: Callable[[Site, bytes], object], kind: Kind = "page") -> URLSpec:
     """A route whose `work` takes the site and the request's body."""
-    return URLSpec(f"/api/{path}", _Post, {"work": work, "searches": searches})
+    return URLSpec(f"/api/{path}", _Post, {"work": work, "kind": kind})
 
 
 def _visit(site: Site) -> Home:
@@ -156,14 +167,13 @@ def _visit(site: Site) -> Home:
 class _Json(Handler):
     """Answers with what `work` returns. That may read files or search, so it gets a thread."""
 
-    def initialize(self, work: Callable[..., object], searches: bool) -> None:
-        self._work = work
-        self._threads = self.settings["engine_threads"] if searches else None
+    def initialize(self, work: Callable[..., object], kind: Kind) -> None:
+        self._work, self._kind = work, kind
 
     async def answer(self, *arguments: object) -> None:
         with self.refusing_on_error():
-            body = await asyncio.get_running_loop().run_in_executor(
-                self._threads, lambda: msgspec.json.encode(self._work(self.site, *arguments))
+            body = await self.on_thread(
+                self._kind, lambda: msgspec.json.encode(self._work(self.site, *arguments))
             )
         self.set_header("Content-Type", "application/json")
         self.write(body)

@@ -11,14 +11,25 @@ from tornado.websocket import WebSocketClosedError, WebSocketHandler
 from bomber.errors import BomberError
 from bomber.web.http.event_stream import EventStream
 from bomber.web.http.handler import Handler
+from bomber.web.http.threads import SEARCH_LIMIT
 
 SPECTATOR_LIMIT = 500
-SEARCH_LIMIT = 4
 
 _DONE, _REFUSED = 1000, 1008  # the codes that a WebSocket closes with
 
 
-class Feed(Handler, WebSocketHandler):
+class _Socket(Handler, WebSocketHandler):
+    def on_connection_close(self) -> None:
+        super().on_connection_close()
+        if self.get_status() == 101:
+            self.server.forget(self.stream)
+
+    def on_ping(self, data: bytes) -> None:
+        if self.stream.writing():  # it reads no answers, which would pile up
+            self.stream.close()
+
+
+class Feed(_Socket):
     """Sends a game or the overview whole at each change. The page asks for each, so none queue."""
 
     def initialize(self) -> None:
@@ -61,7 +72,7 @@ class Feed(Handler, WebSocketHandler):
         await self._is_asked.wait()
 
 
-class Search(Handler, WebSocketHandler):
+class Search(_Socket):
     """One search of the game's analyst. It ends with its socket."""
 
     def initialize(self) -> None:
@@ -86,13 +97,12 @@ class Search(Handler, WebSocketHandler):
             self.close(_REFUSED, f"{SEARCH_LIMIT} searches are running already")
             return
         running.add(self._analyst)
+
+        def search() -> None:
+            self._analyst.search(order, lambda found: loop.call_soon_threadsafe(self._tell, found))
+
         try:
-            await loop.run_in_executor(
-                self.settings["engine_threads"],
-                self._analyst.search,
-                order,
-                lambda found: loop.call_soon_threadsafe(self._tell, found),
-            )
+            await self.settings["threads"].run("search", self.site.identity, search)
         except ValueError as error:
             self.close(_REFUSED, _reason(self.site.explain(error)))
         else:

@@ -3,21 +3,26 @@
 | Reader | Gets |
 |---|---|
 | a visitor | the public view, the rules and the starters |
-| an entrant | also its own uploads, logs, faults and practice games, and may hand in |
+| an entrant | also its own uploads, logs, faults and practice games; may hand in and analyse |
 | the host | everything, and may retire, set deadlines and renew links |
 """
 
+import asyncio
 import socket
+import sqlite3
 from pathlib import Path
-from threading import Lock
 from urllib.parse import urlsplit
 
-from bomber.contest.site.database import opening_site
 from bomber.contest.site.people import Person, is_hosts, person_with
+from bomber.errors import BomberError
 from bomber.web.folder import FolderSite
 from bomber.web.http.access import Access
-from bomber.web.league_site.views import EntrantView, HostView, Shared, View, VisitorView
+from bomber.web.latest import Latest
+from bomber.web.league_site.shared import Shared, own_database
+from bomber.web.league_site.views import EntrantView, HostView, View, VisitorView
 from bomber.web.stored import ContestSite
+
+_RATINGS_SECONDS = 0.05  # for which a page waits for new ratings, before it gets the last
 
 
 class RefusedError(Exception):
@@ -30,37 +35,43 @@ class SiteAccess(Access):
     """`url` is the site's public address."""
 
     def __init__(self, directory: Path, listener: socket.socket, host: str, url: str) -> None:
-        self.folder = FolderSite(directory)
+        self.folder = FolderSite(directory, _RATINGS_SECONDS)
         super().__init__(self.folder, listener, host, None)
         self.directory, self.url = directory, urlsplit(url)
         self._own_names.add(self.url.hostname or "")
-        self._shared: Shared | None = None
-        self._lock = Lock()
-        self.cookie = f"bomber-token-{listener.getsockname()[1]}"
+        self._shared = self._read_shared(None)
+        self._current = Latest(lambda: self._read_shared(self._shared))
+        # With this prefix, a browser lets no neighbouring domain set it to a rival's token.
+        prefix = "__Host-" if (self.url.scheme, self.url.path) == ("https", "/") else ""
+        self.cookie = f"{prefix}bomber-token-{listener.getsockname()[1]}"
 
     def is_own_name(self, name: str) -> bool:
         return name.strip("[]") == self.url.hostname or super().is_own_name(name)
 
     def is_own_origin(self, origin: str | None, host: str) -> bool:
-        # A proxy may pass on its own name for this server, in the place of the public one.
-        return origin in [f"{self.url.scheme}://{each}" for each in (self.url.netloc, host)]
+        # The page may have been opened by another of our names. But a proxy may have left the
+        # port out of the public one, and without its port that is another site.
+        hosts = [self.url.netloc] + [host] * (host.strip("[]").lower() != self.url.hostname)
+        return origin in [f"{self.url.scheme}://{each}" for each in hosts]
 
-    def site_for(self, key: str) -> View:
-        shared = self._current()
-        if not key:
-            return VisitorView(shared)
-        with opening_site(self.directory) as site:
-            if person := person_with(site, key):
-                return EntrantView(shared, person)
-            return HostView(shared) if is_hosts(site, key) else VisitorView(shared)
+    async def site_for(self, key: str) -> View:
+        if not self._current.is_fresh:
+            self._shared = await asyncio.to_thread(self._current.get)
+        if key:
+            try:
+                site = own_database(self.directory)  # its readers never wait for its writers
+                if person := person_with(site, key):
+                    return EntrantView(self._shared, person)
+                if is_hosts(site, key):
+                    return HostView(self._shared)
+            except sqlite3.DatabaseError as error:
+                raise BomberError(error) from None
+        return VisitorView(self._shared)
 
-    def _current(self) -> Shared:
+    def _read_shared(self, last: Shared | None) -> Shared:
         if not isinstance(whole := self.folder.current(), ContestSite):
-            raise LookupError("the league is gone")
-        with self._lock:
-            if not (self._shared and self._shared.whole is whole):
-                self._shared = Shared(whole)
-            return self._shared
+            raise BomberError(f"{self.directory}: the league is gone")
+        return last if last and last.whole is whole else Shared(whole)
 
 
 def signed_in(view: View) -> None:

@@ -13,12 +13,13 @@ from tempfile import TemporaryDirectory
 from typing import TypeVar
 from urllib.error import HTTPError
 from urllib.parse import parse_qs, urlsplit
-from urllib.request import HTTPRedirectHandler, Request, build_opener
+from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
 
 import msgspec
 
 from bomber.entries.files import walk
 from bomber.errors import BomberError, InputError
+from bomber.system.sockets import is_loopback_name
 from bomber.text import as_utf8, printable
 
 _T = TypeVar("_T")
@@ -68,10 +69,15 @@ class SiteClient:
             url = urlsplit("")
         if url.scheme not in ("http", "https") or not url.hostname:
             raise InputError("the site's address must start with https://")
-        if url.scheme == "http" and not re.fullmatch(r"localhost|::1|127[\d.]+", url.hostname):
+        if url.scheme == "http" and not is_loopback_name(url.hostname):
             raise InputError("over http:// anyone on the way could read your token; use https://")
         self._base = f"{url.scheme}://{url.netloc}{url.path.rstrip('/')}/"
-        self._token = (token or parse_qs(url.fragment).get("token", [""])[0]).strip()
+        # A proxy from the environment could read a token that is sent without TLS.
+        self._opener = build_opener(
+            _NoRedirects, ProxyHandler({} if url.scheme == "http" else None)
+        )
+        in_link = parse_qs(url.fragment).get("token", [""])[0]
+        self._token = (token or in_link or os.environ.get("BOMBER_TOKEN", "")).strip()
         if not re.fullmatch(r"[!-~]{1,200}", self._token):
             raise InputError("give your token with --token, or in BOMBER_TOKEN")
 
@@ -79,15 +85,18 @@ class SiteClient:
         """Returns the upload's number, once the site has it safe."""
         if not path.exists():
             raise InputError(f"{path}: no such file or folder")
-        # A refusal that came in the middle of an upload might not get through.
+        # Most refusals are known before the upload, which may be long.
         if not (own := self._ask("api/me", _Me).own):
             raise InputError("the site knows no entrant with this token; it may have been renewed")
         if own.closed:
             raise InputError(printable(own.closed))
-        with TemporaryDirectory() as scratch:
-            file = _zipped(path, Path(scratch), own.most_bytes, say) if path.is_dir() else path
-            with file.open("rb") as content:
-                data = content.read(own.most_bytes + 1)
+        try:
+            with TemporaryDirectory() as scratch:
+                file = _zipped(path, Path(scratch), own.most_bytes, say) if path.is_dir() else path
+                with file.open("rb") as content:
+                    data = content.read(own.most_bytes + 1)
+        except OSError as error:
+            raise InputError(printable(f"{error.filename or path}: {error.strerror}")) from None
         boundary, name = os.urandom(16).hex(), re.sub(r'["\\\r\n]', "_", as_utf8(file.name))
         head = f'--{boundary}\r\nContent-Disposition: form-data; name="file"; filename="{name}"'
         body = b"%b\r\n\r\n%b\r\n--%b--\r\n" % (head.encode(), data, boundary.encode())
@@ -127,7 +136,7 @@ class SiteClient:
             {"Content-Type": kind} if kind else {}
         )
         try:
-            with build_opener(_NoRedirects).open(
+            with self._opener.open(
                 Request(self._base + path, body, headers), None, _SECONDS
             ) as answer:
                 return msgspec.json.decode(answer.read(_ANSWER_BYTES), type=shape)

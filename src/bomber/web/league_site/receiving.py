@@ -14,9 +14,10 @@ from bomber.contest.site.uploads import UPLOADS
 from bomber.entries.files import MOST_FILES
 from bomber.system.disks import can_name_a_file, rename, sync_folder
 from bomber.web.league_site.access import RefusedError
-from bomber.web.league_site.requests import check_size
+from bomber.web.league_site.requests import check_room, check_size
 
 _PART = ".part-"
+_MOST_NAME_CHARACTERS = 1 << 20  # of a folder's paths together, which stay in memory
 _HOW = "Send one file, as in `curl -F file=@bot.zip`."
 
 
@@ -27,7 +28,8 @@ class Receipt:
         kind, options = parse_options_header(content_type)
         if kind != "multipart/form-data" or not 0 < len(options.get("boundary", "")) <= 200:
             raise RefusedError(415, _HOW)
-        self.name, self.size = "", 0
+        self.name, self.size, self.is_kept = "", 0, False
+        self._directory, self._name_characters = directory, 0
         self._parser = PushMultipartParser(options["boundary"], max_segment_count=MOST_FILES)
         self._key = os.urandom(8).hex()
         self._folder = directory / UPLOADS / f"{_PART}{self._key}"
@@ -40,6 +42,7 @@ class Receipt:
         """An empty chunk is the end."""
         self.size += len(chunk)
         check_size(self.size)
+        check_room(self._directory, len(chunk))  # others may be coming, or its size was not told
         try:
             for event in self._parser.parse(chunk):
                 if isinstance(event, MultipartSegment):
@@ -51,7 +54,7 @@ class Receipt:
         except MultipartError as error:
             raise RefusedError(400, f"The form cannot be read: {error}.") from None
 
-    def keep(self) -> str:
+    def sync(self) -> str:
         """Make it last. Returns its path from the league's directory."""
         self.feed(b"")
         if not self._file:
@@ -66,11 +69,16 @@ class Receipt:
         rename(self._folder, kept := self._folder.with_name(self._key))
         self._folder = kept
         sync_folder(kept.parent)
+        sync_folder(self._directory)
         return f"{UPLOADS}/{self._key}/{self.name}"
 
     def discard(self) -> None:
-        with suppress(OSError, ValueError):
-            self._open.close()
+        """Remove it, unless it is kept."""
+        if self.is_kept:
+            return
+        with suppress(OSError, ValueError), self._open:
+            if self._part:
+                self._part.close()
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def _begin(self, part: MultipartSegment) -> None:
@@ -88,10 +96,13 @@ class Receipt:
             if is_of_folder:
                 self._zip = self._open.enter_context(zipfile.ZipFile(self._file, "w"))
         if self._zip:  # Whatever its paths are, they are checked when it is unpacked.
+            self._name_characters += len(part.filename)
+            if self._name_characters > _MOST_NAME_CHARACTERS:
+                raise RefusedError(413, "The names of its files are too long.")
             member = zipfile.ZipInfo(part.filename)
             if member.filename in self._zip.NameToInfo:
                 raise RefusedError(400, f"It holds {member.filename:.200} twice.")
-            self._part = self._open.enter_context(self._zip.open(member, "w"))
+            self._part = self._zip.open(member, "w")
 
 
 def clear_unfinished(directory: Path) -> None:

@@ -4,12 +4,12 @@ import math
 import shutil
 import time
 from collections.abc import Sequence
+from pathlib import Path
 
 from bomber.contest.roster import Roster
 from bomber.contest.site.database import SiteDatabase
 from bomber.contest.site.deadlines import deadline_of, shown_time
-from bomber.contest.site.practice import ask_for_game, practice_of
-from bomber.contest.site.uploads import uploads_of
+from bomber.contest.site.practice import ask_for_game
 from bomber.web.league_site.access import RefusedError
 
 UPLOAD_BYTES = 64 << 20
@@ -26,22 +26,23 @@ def check_may_hand_in(
 ) -> None:
     if (deadline := deadline_of(site, entrant)) and now > deadline:
         raise RefusedError(403, f"The deadline has passed: it was {shown_time(deadline)}.")
-    versions = [roster.versions[each] for each in roster.by_name.get(entrant, ())]
+    versions = [roster.versions[n] for n in roster.by_name.get(roster.spelling(entrant) or "", ())]
     if [each.state for each in versions if each.bot][-1:] == ["retired"]:
         raise RefusedError(403, f"{entrant} is retired; only the host can bring it back.")
     check_size(size)
-    _check_rate(
-        [each.arrived for each in uploads_of(site, entrant, UPLOADS_AN_HOUR)],
-        UPLOADS_AN_HOUR,
-        "hand-ins",
-        now,
-    )
+    query = "SELECT arrived FROM uploads WHERE entrant = ? ORDER BY number DESC LIMIT ?"
+    latest = [arrived for (arrived,) in site.execute(query, (entrant, UPLOADS_AN_HOUR))]
+    _check_rate(latest, UPLOADS_AN_HOUR, "hand-ins", now)
     query = "SELECT total(size) FROM (SELECT DISTINCT path, size FROM uploads WHERE entrant = ?)"
-    if site.execute(query, (entrant,)).fetchone()[0] + size > STORED_BYTES:
+    if size and site.execute(query, (entrant,)).fetchone()[0] + size > STORED_BYTES:
         raise RefusedError(
             413, f"Your hand-ins would pass the limit of {STORED_BYTES >> 30} GB in all."
         )
-    if shutil.disk_usage(site.directory).free < size + SPARE_BYTES:
+    check_room(site.directory, size)
+
+
+def check_room(directory: Path, size: int) -> None:
+    if shutil.disk_usage(directory).free < size + SPARE_BYTES:
         raise full_disk()
 
 
@@ -67,20 +68,18 @@ def ask_for_practice(
             raise RefusedError(422, f"{name:.200} has no version that plays.")
     with site.transaction():
         now = time.time()
-        _check_rate(
-            [each.asked for each in practice_of(site, entrant, GAMES_AN_HOUR)],
-            GAMES_AN_HOUR,
-            "practice games",
-            now,
-        )
+        _check_rate(_last_asked(site, entrant), GAMES_AN_HOUR, "practice games", now)
         return ask_for_game(site, entrant, [roster.spelling(name) or "" for name in rivals], now)
 
 
 def games_left(site: SiteDatabase, entrant: str) -> int:
     since = time.time() - _HOUR
-    return GAMES_AN_HOUR - sum(
-        each.asked > since for each in practice_of(site, entrant, GAMES_AN_HOUR)
-    )
+    return GAMES_AN_HOUR - sum(asked > since for asked in _last_asked(site, entrant))
+
+
+def _last_asked(site: SiteDatabase, entrant: str) -> list[float]:
+    query = "SELECT asked FROM practice WHERE entrant = ? ORDER BY number DESC LIMIT ?"
+    return [asked for (asked,) in site.execute(query, (entrant, GAMES_AN_HOUR))]
 
 
 def _check_rate(latest: Sequence[float], limit: int, what: str, now: float) -> None:

@@ -1,7 +1,6 @@
 """Every address of a league's site. Each of its own first asks access.py."""
 
 import time
-from collections import Counter
 from collections.abc import Callable
 from typing import Annotated
 
@@ -16,9 +15,11 @@ from bomber.contest.site.practice import PRACTICE, Practice, practice_game
 from bomber.contest.site.uploads import Upload, add_upload, upload_of
 from bomber.contest.store.opening import editing_league
 from bomber.web.http.server import NUMBER, stored_routes
+from bomber.web.http.threads import Kind
 from bomber.web.league_site import pages
 from bomber.web.league_site.access import as_entrant, as_host, as_owner, signed_in
-from bomber.web.league_site.handlers import Answer, Download, HandIn, SignIn
+from bomber.web.league_site.hand_in import HandIn
+from bomber.web.league_site.handlers import Answer, Download, SignIn
 from bomber.web.league_site.requests import ask_for_practice, check_may_hand_in
 from bomber.web.league_site.views import View
 
@@ -39,24 +40,25 @@ def routes() -> list[URLSpec]:
     return [
         *stored_routes(),
         URLSpec("/api/sign-(in|out)", SignIn),
+        _get("overview", lambda view, _: view.sent_overview()),
         _get("me", pages.me),
         _get("opponents", lambda view, _: pages.opponents(view)),
-        _get(f"{game}/replay", lambda view, _, n: _replay(view, _rated(view, n), "game")),
-        _get(f"{game}/log", lambda view, _, n: view.log_file(_rated(view, n))),
+        _read(f"{game}/replay", lambda view, _, n: _replay(view, _rated(view, n), "game")),
+        _read(f"{game}/log", lambda view, _, n: view.log_file(_rated(view, n))),
         # An entrant's.
-        URLSpec("/hand-in", HandIn, {"under_way": Counter()}),
+        URLSpec("//?hand-in", HandIn, {"under_way": {}}),  # `URL/hand-in`, if URL ends in a slash
         _get(upload, lambda view, site, n: _listed_upload(site, _upload(view, site, n))),
         _get(f"{upload}/file", _upload_file),
         _post(f"{upload}/again", _go_back),
         _post("practice", _ask),
         _get(f"{practice}/state", lambda view, site, n: _listed_practice(view, site, n)),
-        _get(practice, lambda view, *of: view.recording_of(_played(view, *of)).snapshot()),
-        _get(
+        _read(practice, lambda view, *of: view.recording_of(_played(view, *of)).snapshot()),
+        _read(
             f"{practice}/chunks/{NUMBER}",
             lambda view, site, n, chunk: view.recording_of(_played(view, site, n)).chunk(chunk),
         ),
-        _get(f"{practice}/replay", lambda view, *of: _replay(view, _played(view, *of), PRACTICE)),
-        _get(f"{practice}/log", lambda view, *of: view.log_file(_played(view, *of), PRACTICE)),
+        _read(f"{practice}/replay", lambda view, *of: _replay(view, _played(view, *of), PRACTICE)),
+        _read(f"{practice}/log", lambda view, *of: view.log_file(_played(view, *of), PRACTICE)),
         # The host's.
         _get("host", _for_host(pages.host_page)),
         _post("host/deadline", _for_host(_set_deadline)),
@@ -65,12 +67,17 @@ def routes() -> list[URLSpec]:
     ]
 
 
-def _get(path: str, work: Callable[..., object]) -> URLSpec:
-    return URLSpec(f"/api/{path}", Answer, {"method": "GET", "work": work})
+def _get(path: str, work: Callable[..., object], kind: Kind = "page") -> URLSpec:
+    return URLSpec(f"/api/{path}", Answer, {"method": "GET", "work": work, "kind": kind})
+
+
+def _read(path: str, work: Callable[..., object]) -> URLSpec:
+    """For what reads a replay or a log, which may be long."""
+    return _get(path, work, "replay")
 
 
 def _post(path: str, work: Callable[..., object]) -> URLSpec:
-    return URLSpec(f"/api/{path}", Answer, {"method": "POST", "work": work})
+    return URLSpec(f"/api/{path}", Answer, {"method": "POST", "work": work, "kind": "write"})
 
 
 def _for_host(work: Callable[..., object]) -> Callable[..., object]:
@@ -110,7 +117,7 @@ def _upload_file(view: View, site: SiteDatabase, number: int) -> Download:
 
 def _go_back(view: View, site: SiteDatabase, number: int, body: bytes) -> pages.ListedUpload:
     person, old = as_entrant(view), _upload(view, site, number)
-    roster, now = view.whole.reading().board.roster, time.time()
+    roster, now = view.roster, time.time()
     with site.transaction():
         check_may_hand_in(site, roster, person.entrant, 0, now)
         new = add_upload(site, person.entrant, person.name, now, old.name, old.path, old.size)
@@ -135,9 +142,9 @@ def _played(view: View, site: SiteDatabase, number: int) -> GameRecord:
 
 
 def _ask(view: View, site: SiteDatabase, body: bytes) -> pages.ListedPractice:
-    person, board = as_entrant(view), view.whole.reading().board
+    person = as_entrant(view)
     rivals = msgspec.json.decode(body, type=_Rivals).rivals
-    number = ask_for_practice(site, board.roster, board.plan.seats, person.entrant, rivals)
+    number = ask_for_practice(site, view.roster, view.whole.plan.seats, person.entrant, rivals)
     return _listed_practice(view, site, number)
 
 
@@ -147,7 +154,7 @@ def _set_deadline(view: View, site: SiteDatabase, body: bytes) -> None:
         set_deadline(site, asked.time)
         return
     known = {person.entrant for person in everyone(site)}
-    if asked.entrant not in known | view.whole.reading().board.roster.by_name.keys():
+    if asked.entrant not in known | view.roster.by_name.keys():
         raise LookupError("there is no such entrant")
     with site.transaction():
         extend(site, asked.entrant, asked.time)

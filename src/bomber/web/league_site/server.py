@@ -1,5 +1,6 @@
 """The web server's own process. Apart from the run, it cannot delay a bot's clock."""
 
+import os
 import socket
 import ssl
 import subprocess
@@ -11,13 +12,13 @@ from threading import Event, Lock, Thread
 
 import msgspec
 
-from bomber.contest.site.database import opening_site
 from bomber.errors import InputError
-from bomber.system.cores import give_way
+from bomber.system.cores import give_way, keep_to_last_core
 from bomber.system.workers import given_listener, start_own_server
 
 _PAUSE_SECONDS = 1.0  # before a server that has died is started again
 _PARTING_SECONDS = 3.0
+_SWITCH_SECONDS = 0.0005  # a request needs Python's lock many times, also beside a fit or a replay
 
 
 class Serving(msgspec.Struct, frozen=True):
@@ -91,6 +92,7 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
 
 def main() -> None:
     from bomber.web.http.server import serving_routes
+    from bomber.web.http.threads import SharedThreads
     from bomber.web.league_site.access import SiteAccess
     from bomber.web.league_site.receiving import clear_unfinished
     from bomber.web.league_site.routes import routes
@@ -98,12 +100,12 @@ def main() -> None:
     listener = given_listener()
     serving = msgspec.json.decode(sys.stdin.buffer.readline(), type=Serving)
     directory = Path(serving.directory)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # nobody reads the pipe, and a game may print
+    keep_to_last_core()  # so that no crowd can take a second core from the games
     clear_unfinished(directory)
     access = SiteAccess(directory, listener, serving.host, serving.url)
     give_way()
-    # While one connection stays open, no other has to set up the database's log.
-    with (
-        opening_site(directory),
-        serving_routes(access.folder, access, routes(), listener, serving.tls()),
-    ):
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    with serving_routes(access.folder, access, routes(), SharedThreads(), listener, serving.tls()):
         sys.stdin.buffer.read()
+    os._exit(0)  # Python would wait for every thread's work

@@ -3,38 +3,24 @@
 import gzip
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from bomber.contest.plan import GameRecord
+from bomber.contest.roster import Roster
 from bomber.contest.site.people import Person
 from bomber.contest.store.database import LOGS, game_file
 from bomber.contest.store.opening import reading_league
 from bomber.replay.redaction import EVERY_SEAT
 from bomber.system.disks import file_stamp
+from bomber.web.analyst import Analyst
+from bomber.web.league_site.shared import Seats, Shared
 from bomber.web.overview import EntrantPage, ListedGame, Overview, Results
 from bomber.web.own_games import own_entrant_page, own_log, own_replay
 from bomber.web.public import PublicContest, listed_game
-from bomber.web.recording import Recording, read_recording
+from bomber.web.recording import Recording
 from bomber.web.site import PUBLIC_VIEW
-from bomber.web.stored import ContestSite
-
-_KEPT_RECORDINGS = 16
-
-_Seats = tuple[int, ...] | range  # from 1
-
-
-class Shared:
-    """What outlasts a request, for as long as the league's settings stay the same."""
-
-    def __init__(self, whole: ContestSite) -> None:
-        self.whole = whole
-        self.read_recording = lru_cache(_KEPT_RECORDINGS)(self._read_recording)
-
-    def _read_recording(self, path: Path, stamp: object, seats: _Seats) -> Recording:
-        return read_recording(path, seats, self.whole.reading().board.roster.public_labels)
 
 
 class View(PublicContest):
@@ -46,8 +32,15 @@ class View(PublicContest):
         self.identity = f"{shared.whole.identity}-{reader}"
         self.home = replace(self.home, left_out=left_out, takes_hand_ins=True)
 
-    def seats(self, game: GameRecord) -> _Seats:
+    @property
+    def roster(self) -> Roster:
+        return self._shared.roster()
+
+    def seats(self, game: GameRecord) -> Seats:
         return ()
+
+    def sent_overview(self) -> object:
+        return self._shared.public_overview()
 
     def recording(self, number: int) -> Recording:
         return self.recording_of(self.whole.game_of(number))
@@ -55,9 +48,9 @@ class View(PublicContest):
     def recording_of(self, game: GameRecord) -> Recording:
         path = self.whole.replay_of(game)
         try:
-            return self._shared.read_recording(path, file_stamp(path.stat()), self.seats(game))
+            return self._shared.recording(path, file_stamp(path.stat()), self.seats(game))
         except FileNotFoundError:
-            raise LookupError(f"the replay of game {game.fixture.number} is kept no more") from None
+            raise _kept_no_more(game) from None
 
     def latest(self, kind: str, before: int, versions: Sequence[int]) -> Results[ListedGame]:
         page = self.whole.latest(kind, before, versions)
@@ -70,6 +63,8 @@ class View(PublicContest):
         """Compressed. A replay holds its seed, so it is for those who played."""
         if not (seats := self.seats(game)):
             raise LookupError("only those who played a game get its replay")
+        if not self.whole.replay_of(game).exists():
+            raise _kept_no_more(game)
         return gzip.compress(own_replay(self.whole, game, seats), 1)
 
     def log_file(self, game: GameRecord, folder: str = "") -> str:
@@ -86,6 +81,9 @@ class VisitorView(View):
     def __init__(self, shared: Shared) -> None:
         super().__init__(shared, "public", PUBLIC_VIEW)
 
+    def analyst(self) -> Analyst:
+        raise LookupError("the analysis board is for those who have signed in")
+
 
 class EntrantView(View):
     def __init__(self, shared: Shared, person: Person) -> None:
@@ -94,10 +92,10 @@ class EntrantView(View):
 
     @property
     def own_versions(self) -> list[int]:
-        roster = self.whole.reading().board.roster
+        roster = self.roster
         return roster.by_name.get(roster.spelling(self.person.entrant) or "", [])
 
-    def seats(self, game: GameRecord) -> _Seats:
+    def seats(self, game: GameRecord) -> Seats:
         own = self.own_versions
         return tuple(seat for seat, each in enumerate(game.fixture.entrants, 1) if each in own)
 
@@ -115,10 +113,10 @@ class HostView(View):
     def explain(self, error: Exception) -> str:
         return str(error)
 
-    def seats(self, game: GameRecord) -> _Seats:
+    def seats(self, game: GameRecord) -> Seats:
         return EVERY_SEAT
 
-    def overview(self) -> Overview:
+    def sent_overview(self) -> Overview:
         return self.whole.overview()
 
     def entrant(self, number: int) -> EntrantPage:
@@ -133,3 +131,7 @@ class HostView(View):
         with suppress(FileNotFoundError):
             return self._log_path(game, folder).read_text("utf-8")
         return ""
+
+
+def _kept_no_more(game: GameRecord) -> LookupError:
+    return LookupError(f"the replay of game {game.fixture.number} is kept no more")
