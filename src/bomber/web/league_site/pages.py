@@ -12,8 +12,8 @@ from bomber.contest.site.database import SiteDatabase
 from bomber.contest.site.deadlines import common_deadline, deadline_of, extensions
 from bomber.contest.site.people import everyone
 from bomber.contest.stats.summary import Standing
-from bomber.replay.host_paths import without_paths
 from bomber.web.league_site.access import RefusedError
+from bomber.web.league_site.places import practice_place, upload_place
 from bomber.web.league_site.requests import UPLOAD_BYTES, check_may_hand_in, games_left
 from bomber.web.league_site.views import EntrantView, HostView, View
 from bomber.web.overview import ListedGame
@@ -97,7 +97,7 @@ def me(view: View, site: SiteDatabase) -> Me:
         return Me(role, None, now, common_deadline(site), None)
     entrant, closed = view.person.entrant, None
     try:
-        check_may_hand_in(site, view.whole.reading().board.roster, entrant, 0, now)
+        check_may_hand_in(site, view.roster, entrant, 0, now)
     except RefusedError as refusal:
         closed = str(refusal)
     query = "SELECT name FROM people WHERE entrant = ? AND NOT has_left"
@@ -116,7 +116,7 @@ def me(view: View, site: SiteDatabase) -> Me:
 
 def opponents(view: View) -> list[Opponent]:
     """The baselines first."""
-    roster = view.whole.reading().board.roster
+    roster = view.roster
     playing = (roster.versions[each] for each in roster.current if not roster.versions[each].held)
     found = [Opponent(each.name, each.is_baseline) for each in playing]
     return sorted(found, key=lambda each: (not each.is_baseline, each.name.casefold()))
@@ -125,16 +125,12 @@ def opponents(view: View) -> list[Opponent]:
 def listed_uploads(
     site: SiteDatabase, chosen: list[uploads.Upload], with_log: bool = False
 ) -> list[ListedUpload]:
-    is_queued = any(each.state in ("queued", "building") for each in chosen)
-    queue = uploads.upload_queue(site) if is_queued else []
-    places = {
-        each.number: n for n, each in enumerate((u for u in queue if u.state != "waiting"), 1)
-    }
     return [
         ListedUpload(
             *(each.number, each.entrant, each.person, each.arrived, each.name, each.size),
-            *(each.state, each.version, places.get(each.number)),
-            without_paths(each.log, site.directory) if with_log else None,
+            *(each.state, each.version),
+            upload_place(site, each.number) if each.state in ("queued", "building") else None,
+            each.log if with_log else None,
         )
         for each in chosen
     ]
@@ -143,12 +139,10 @@ def listed_uploads(
 def listed_practice(
     view: View, site: SiteDatabase, chosen: list[practice.Practice]
 ) -> list[ListedPractice]:
-    is_queued = any(each.state in ("queued", "playing") for each in chosen)
-    queue = practice.practice_queue(site) if is_queued else []
-    places = {each.number: place for place, each in enumerate(queue, 1)}
     return [
         ListedPractice(
-            *(each.number, each.rivals, each.asked, each.state, places.get(each.number)),
+            *(each.number, each.rivals, each.asked, each.state),
+            practice_place(site, each.number) if each.state in ("queued", "playing") else None,
             view.listed(each.game) if each.game else None,
             each.error,
         )
