@@ -80,9 +80,11 @@ class Roster:
 
     def spelling(self, name: str) -> str | None:
         """The entrant that a user means, whatever the letter case."""
-        if name in self.by_name:
-            return name
-        return next((known for known in self.by_name if folded(known) == folded(name)), None)
+        return name if name in self.by_name else self._spellings.get(folded(name))
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {folded(known): known for known in reversed(self.by_name)}
 
     def numbers_of(self, name: str) -> list[int]:
         if (known := self.spelling(name)) is None:

@@ -22,6 +22,7 @@ _STEPS = (
             entrant TEXT NOT NULL, has_left INTEGER NOT NULL, token_digest TEXT UNIQUE,
             own_entrant TEXT, email TEXT
         )""",
+        "CREATE INDEX people_by_entrant ON people (entrant)",
         "CREATE TABLE extensions (entrant TEXT PRIMARY KEY, until REAL NOT NULL) WITHOUT ROWID",
         """CREATE TABLE uploads (
             number INTEGER PRIMARY KEY AUTOINCREMENT, entrant TEXT NOT NULL, person TEXT NOT NULL,
