@@ -9,10 +9,11 @@ from urllib.parse import urlsplit
 import click
 
 from bomber.cli.flags.common import FILE
+from bomber.cli.flags.settings import locate_flag
 from bomber.cli.terminal.output import log
 from bomber.contest.league.adding import check_not_live
 from bomber.contest.site.database import opening_site
-from bomber.contest.site.people import USUAL_PORT, link_of, renew_hosts_token
+from bomber.contest.site.people import USUAL_PORT, checked_address, link_of, renew_hosts_token
 from bomber.contest.store.opening import running_league
 from bomber.errors import InputError
 from bomber.system.cores import usable_cores
@@ -81,13 +82,14 @@ def _serving(
     with running_league(directory, lambda warning: None) as league:
         check_not_live(league)
     with closing(listen(host, port)) as listener, opening_site(directory) as site:
-        own = public_address(_own_address(listener, bool(cert)))
+        own = checked_address(_own_address(listener, bool(cert)))
         is_local = ip_address(listener.getsockname()[0]).is_loopback
         if not (url or cert or is_local):  # an earlier --url is no sign that a proxy is there now
             raise InputError(_NEEDS_TLS)
         # Our own address may change with each start, so only one that was given is used again.
         stored = site.setting("url") != site.setting("own_url") and site.setting("url")
-        given = public_address(url) if url else str(stored or "")
+        with locate_flag("url"):
+            given = checked_address(url) if url else str(stored or "")
         url = given or own
         is_private = is_local and is_loopback_name(urlsplit(url).hostname or "")
         if not url.startswith("https:") and (cert or not is_private):
@@ -104,23 +106,6 @@ def _serving(
             log(f"viewer on {own}")
             log(f"the host's link, which shows everything: {link_of(site, token)}")
             yield
-
-
-def public_address(text: str) -> str:
-    """As a browser writes it, with a slash at its end."""
-    try:
-        url = urlsplit(text.strip())
-        is_plain = (
-            url.hostname and url.port != 0 and not (url.query or url.fragment or url.username)
-        )
-    except ValueError:
-        is_plain = False
-    if not (is_plain and url.scheme in ("http", "https") and text.isascii() and text.isprintable()):
-        raise InputError(
-            f"--url: {text!r:.200} is not an address such as https://bots.example.edu/"
-        )
-    usual_port = ":443" if url.scheme == "https" else ":80"
-    return f"{url.scheme}://{url.netloc.lower().removesuffix(usual_port)}{url.path.rstrip('/')}/"
 
 
 def _own_address(listener: socket.socket, has_tls: bool) -> str:

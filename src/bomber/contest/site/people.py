@@ -86,11 +86,13 @@ def address_of(site: SiteDatabase) -> str:
 
 
 def checked_address(text: str) -> str:
-    """As the setting `url` holds it."""
-    address = text.strip()
-    if not (address.isprintable() and re.fullmatch(r"(?i)https?://[^/?#@ ]+(/[^?# ]*)?", address)):
+    """As a browser writes it, with a slash at its end. The setting `url` holds it so."""
+    form = r"(?ai)(https?)://([\w.-]+|\[[\da-f:.]+\])(?::(\d{1,5}))?(/[\w./~%+-]*)?"
+    if not (found := re.fullmatch(form, text.strip())) or not 0 < int(found[3] or 1) < 65536:
         raise InputError(f"{text!r:.200} is not an address such as https://bots.example.edu/")
-    return f"{address.rstrip('/')}/"
+    scheme, port = found[1].lower(), int(found[3] or 0)
+    shown_port = "" if port in (0, 443 if scheme == "https" else 80) else f":{port}"
+    return f"{scheme}://{found[2].lower()}{shown_port}{(found[4] or '').rstrip('/')}/"
 
 
 def _new_token() -> str:
