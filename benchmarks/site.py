@@ -26,6 +26,7 @@ import time
 import zipfile
 from collections import Counter
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -62,7 +63,7 @@ def make_league(directory: Path, entrants: int) -> tuple[list[str], int]:
     names, dice = [f"entrant {number}" for number in range(entrants)], random.Random(1)
     (bot := directory.with_name("bot.sh")).write_text(BOT)
     (roster := directory.with_name("roster.csv")).write_text("\n".join(["name", *names]))
-    league("init", directory, "u3t", "--move-ms", 100)
+    league("init", directory, "u3t", "--move-ms", 100, "--opening-plies", 0)
     league("add", directory, names[0], bot)
     world, played = World([dice.uniform(0, 800) for _ in names], dice), 0
     with editing_league(directory) as store, store.transaction():
@@ -79,6 +80,7 @@ def make_league(directory: Path, entrants: int) -> tuple[list[str], int]:
     return [msgspec.json.decode(line)["token"] for line in links], played
 
 
+@cache
 def zipped_bot() -> bytes:
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
         archive.writestr("bot.sh", BOT)
@@ -91,14 +93,13 @@ class Connection:
 
     def __init__(self, port: int, token: str) -> None:
         self._port, self._streams = port, None
-        self._headers = (
-            f"Host: localhost\r\nAuthorization: Bearer {token}\r\nAccept-Encoding: gzip\r\n"
-            "Content-Type: multipart/form-data; boundary=cut\r\n"
-        )
+        self._headers = f"Host: localhost\r\nAuthorization: Bearer {token}\r\n"
 
     async def ask(self, request: str, body: bytes = b"") -> bytes | None:
         """The answer, unless it is a refusal or none comes."""
-        head = f"{request} HTTP/1.1\r\n{self._headers}Content-Length: {len(body)}\r\n\r\n"
+        form = f"Content-Type: multipart/form-data; boundary=cut\r\nContent-Length: {len(body)}"
+        last = form if body else "Accept-Encoding: gzip"
+        head = f"{request} HTTP/1.1\r\n{self._headers}{last}\r\n\r\n"
         for _ in range(2 if self._streams else 1):
             with suppress(OSError, asyncio.IncompleteReadError):
                 self._streams = self._streams or await asyncio.open_connection("127.0.0.1", self._port)

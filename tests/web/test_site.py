@@ -132,7 +132,7 @@ def test_the_walk_has_every_route():
 
 def test_each_reader_gets_its_own_secrets_and_no_others(site):
     with reading_league(site.path) as store:
-        of_league, of_game = str(store.plan.seed), str(next(store.games()).fixture.seed)
+        of_league, of_game = store.plan.secret.key, str(next(store.games()).fixture.seed)
     secrets = [f"{kind}-of-{who}" for kind in ("stderr", "build", "file") for who in ("ann", "bob")]
     secrets += "id-of-", str(site.folder), of_league, of_game, *site.tokens.values()
     expected = {
@@ -377,7 +377,7 @@ def test_submit_sends_no_token_to_a_proxy_without_tls(site):
 
 
 def test_a_slow_replay_holds_up_only_its_own_reader(site):
-    (path := site.path / "replays/000002.jsonl.gz").unlink()
+    (path := site.path / "replays/000002.jsonl").unlink()
     os.mkfifo(path)
     with ExitStack() as stack:
         for _ in range(40):

@@ -135,9 +135,9 @@ def test_it_works_behind_nginx(site, pem, path):
             "Set-Cookie"
         ]
         assert {"Secure", f"Path=/{path}"} <= {*cookie.split("; ")}
-        page = FORM | {"Origin": origin, "Cookie": cookie.partition(";")[0]}
+        page = {"Origin": origin, "Cookie": cookie.partition(";")[0]}
         body, hand_in = form(("file", "bot.txt", bytes(8 << 20))), f"{path}hand-in"
-        assert site.ask(None, hand_in, body, page).json()["size"] == 8 << 20
+        assert site.ask(None, hand_in, body, FORM | page).json()["size"] == 8 << 20
         assert b"needs your token" in site.ask(None, hand_in, body, FORM).body
         assert site.ask(None, hand_in, body, page | {"Origin": "https://127.0.0.1"}).status == 403
         assert site.ask(None, f"{path}api/analyst/search", None, page | UPGRADE).status == 101
