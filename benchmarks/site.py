@@ -50,7 +50,9 @@ while read last; do
     echo $move
 done
 """
-FORM = b'--cut\r\nContent-Disposition: form-data; name="file"; filename="bot.zip"\r\n\r\n%b\r\n--cut--'
+FORM = (
+    b'--cut\r\nContent-Disposition: form-data; name="file"; filename="bot.zip"\r\n\r\n%b\r\n--cut--'
+)
 
 
 def league(verb: str, *arguments: object) -> bytes:
@@ -102,7 +104,9 @@ class Connection:
         head = f"{request} HTTP/1.1\r\n{self._headers}{last}\r\n\r\n"
         for _ in range(2 if self._streams else 1):
             with suppress(OSError, asyncio.IncompleteReadError):
-                self._streams = self._streams or await asyncio.open_connection("127.0.0.1", self._port)
+                self._streams = self._streams or await asyncio.open_connection(
+                    "127.0.0.1", self._port
+                )
                 reader, writer = self._streams
                 writer.write(head.encode() + body)
                 headers = await reader.readuntil(b"\r\n\r\n")
@@ -155,6 +159,11 @@ def percentile(times: list[float], share: float) -> float:
     return sorted(times)[int(share * (len(times) - 1))]
 
 
+def games_in(directory: Path) -> int:
+    with reading_league(directory) as store:
+        return store.count()
+
+
 def server_of(parent: int) -> Path:
     lists = Path(f"/proc/{parent}/task").glob("*/children")
     children = (Path("/proc", pid) for each in lists for pid in each.read_text().split())
@@ -174,6 +183,9 @@ def main(directory: Path, entrants: int, seconds: float) -> None:
         while not (address := re.search(r"viewer on \S+:(\d+)/", said.read_text())):
             assert serve.poll() is None, said.read_text()
             time.sleep(0.1)
+        while games_in(directory) == simulated:
+            time.sleep(0.5)
+        before = games_in(directory)
         asyncio.run((people := Class(int(address[1]), seconds)).work(tokens))
         server = server_of(serve.pid)
         peak_kb = int(re.search(r"VmHWM:\s*(\d+)", (server / "status").read_text())[1])
@@ -186,7 +198,7 @@ def main(directory: Path, entrants: int, seconds: float) -> None:
         uploads, sent = [upload_of(site, number) for number in {*people.numbers}], zipped_bot()
     kept = [each for each in uploads if each and each.source(directory).read_bytes() == sent]
     with reading_league(directory) as store:
-        results = [game.result for game in store.games(simulated + 1) if game.result]
+        results = [game.result for game in store.games(before + 1) if game.result]
     statuses = Counter(player.status for result in results for player in result.players)
     print(
         f"{entrants:,} entrants: {len(people.page_seconds):,} pages, with a median of"
@@ -195,7 +207,8 @@ def main(directory: Path, entrants: int, seconds: float) -> None:
         f" the server took {ticks / os.sysconf('SC_CLK_TCK'):.1f} s of a core"
     )
     judge("games played meanwhile", len(results), at_least=1)
-    judge("uploads lost", entrants - len(kept), at_most=0)
+    judge("uploads with no acknowledgement", entrants - len(people.numbers), at_most=0)
+    judge("uploads lost after one", len(people.numbers) - len(kept), at_most=0)
     judge("99% of acknowledgements, s", percentile(people.upload_seconds, 0.99), at_most=2)
     judge("99% of pages, ms", 1000 * percentile(people.page_seconds, 0.99), at_most=300)
     judge("the server's peak memory, MB", peak_kb * 1024 / 1e6, at_most=300)

@@ -28,7 +28,10 @@ class Latest(Generic[_T]):
         with self._lock:
             if not self._next or (self._next.done() and not self.is_fresh):
                 self._last, self._next, self._began = self._next, Future(), perf_counter()
-                Thread(target=self._read_into, args=(self._next,), daemon=True).start()
+                if self._patience is None:
+                    self._read_into(self._next)
+                else:
+                    Thread(target=self._read_into, args=(self._next,), daemon=True).start()
             last, latest, began = self._last, self._next, self._began
         if last and self._patience is not None and not latest.done():
             wait([latest], max(0, began + self._patience - perf_counter()))

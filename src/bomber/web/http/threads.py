@@ -13,7 +13,8 @@ _T = TypeVar("_T")
 SEARCH_LIMIT = 4
 MOST_WAITING = 500  # requests of one reader, for one kind of work
 
-Kind = Literal["page", "replay", "write", "analysis", "search"]
+# What is `instant` costs less than handing it to a thread, so it gets none.
+Kind = Literal["instant", "page", "replay", "write", "analysis", "search"]
 
 
 class TooManyError(Exception):

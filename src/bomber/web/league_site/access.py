@@ -41,6 +41,7 @@ class SiteAccess(Access):
         self._own_names.add(self.url.hostname or "")
         self._shared = self._read_shared(None)
         self._current = Latest(lambda: self._read_shared(self._shared))
+        self._checking: asyncio.Task[None] | None = None
         # With this prefix, a browser lets no neighbouring domain set it to a rival's token.
         prefix = "__Host-" if (self.url.scheme, self.url.path) == ("https", "/") else ""
         self.cookie = f"{prefix}bomber-token-{listener.getsockname()[1]}"
@@ -55,8 +56,9 @@ class SiteAccess(Access):
         return origin in [f"{self.url.scheme}://{each}" for each in hosts]
 
     async def site_for(self, key: str) -> View:
-        if not self._current.is_fresh:
-            self._shared = await asyncio.to_thread(self._current.get)
+        if not self._current.is_fresh:  # new settings need new ratings, which are slow to fit
+            self._checking = self._checking or asyncio.create_task(self._check())
+            await asyncio.shield(self._checking)
         if key:
             try:
                 site = own_database(self.directory)  # its readers never wait for its writers
@@ -67,6 +69,12 @@ class SiteAccess(Access):
             except sqlite3.DatabaseError as error:
                 raise BomberError(error) from None
         return VisitorView(self._shared)
+
+    async def _check(self) -> None:
+        try:
+            self._shared = await asyncio.to_thread(self._current.get)
+        finally:
+            self._checking = None
 
     def _read_shared(self, last: Shared | None) -> Shared:
         if not isinstance(whole := self.folder.current(), ContestSite):

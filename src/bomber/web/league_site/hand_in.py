@@ -84,7 +84,7 @@ class HandIn(SiteHandler):
         with self.refusing_on_error():
             self._person = as_entrant(self.site)
             size = int(headers.get("Content-Length", "0"))
-        await self.work("page", lambda site: self._check(site, size, time.time()))
+        await self.work("instant", lambda site: self._check(site, size, time.time()))
         if self.stream.closed():
             raise Finish
         with self.refusing_on_error():

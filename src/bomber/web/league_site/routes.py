@@ -40,8 +40,8 @@ def routes() -> list[URLSpec]:
     return [
         *stored_routes(),
         URLSpec("/api/sign-(in|out)", SignIn),
-        _get("overview", lambda view, _: view.sent_overview()),
-        _get("me", pages.me),
+        _get("overview", lambda view, _: view.sent_overview(), "instant"),
+        _get("me", pages.me, "instant"),
         _get("opponents", lambda view, _: pages.opponents(view)),
         _read(f"{game}/replay", lambda view, _, n: _replay(view, _rated(view, n), "game")),
         _read(f"{game}/log", lambda view, _, n: view.log_file(_rated(view, n))),

@@ -1,5 +1,6 @@
 """The web server's own process. Apart from the run, it cannot delay a bot's clock."""
 
+import gc
 import os
 import socket
 import ssl
@@ -105,6 +106,7 @@ def main() -> None:
     clear_unfinished(directory)
     access = SiteAccess(directory, listener, serving.host, serving.url)
     give_way()
+    gc.freeze()  # or each full collection would go through all that is imported
     sys.setswitchinterval(_SWITCH_SECONDS)
     with serving_routes(access.folder, access, routes(), SharedThreads(), listener, serving.tls()):
         sys.stdin.buffer.read()
