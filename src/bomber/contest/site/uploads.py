@@ -57,6 +57,13 @@ def uploads_of(site: SiteDatabase, entrant: str, limit: int = -1) -> list[Upload
     return [Upload(*row) for row in site.execute(query, (entrant, limit))]
 
 
+def brief_uploads_of(site: SiteDatabase, entrant: str, limit: int) -> list[Upload]:
+    """As `uploads_of`, without their logs, which may be long."""
+    columns = ", ".join(Upload._fields[:-1])
+    query = f"SELECT {columns}, '' FROM uploads WHERE entrant = ? ORDER BY number DESC LIMIT ?"
+    return [Upload(*row) for row in site.execute(query, (entrant, limit))]
+
+
 def upload_queue(site: SiteDatabase) -> list[Upload]:
     """Those that are not finished, in their order: each entrant's first, then each one's second."""
     rows = site.execute(f"SELECT * FROM uploads WHERE {_UNFINISHED} ORDER BY arrived, number")

@@ -107,7 +107,7 @@ def me(view: View, site: SiteDatabase) -> Me:
         view.own_versions,
         closed,
         UPLOAD_BYTES,
-        listed_uploads(site, uploads.uploads_of(site, entrant, _LISTED)),
+        listed_uploads(site, uploads.brief_uploads_of(site, entrant, _LISTED)),
         listed_practice(view, site, practice.practice_of(site, entrant, _LISTED)),
         games_left(site, entrant),
     )
