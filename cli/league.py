@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 from bomber.cli.flags.common import DIRECTORY, SEED, json_option
 from bomber.cli.flags.games import game_flags, suggest_games
 from bomber.cli.flags.settings import field_flags, locate_flag, setting_flags
+from bomber.cli.site.challenge import challenge
 from bomber.cli.terminal.output import log, print_json
 from bomber.cli.terminal.progress import Progress
 from bomber.cli.terminal.run import report_game, show_summary
@@ -289,3 +290,6 @@ def _show_entrant(directory: Path, name: str, as_json: bool) -> None:
         for number in numbers if as_json else ():
             points = [point._asdict() for point in opened.history(number)]
             print_json(asdict(rows[number]) | {"log": opened.log(number), "history": points})
+
+
+league.add_command(challenge)

@@ -2,21 +2,29 @@
 
 import json
 import signal
+import sqlite3
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import pytest
 from contest.leagues import SHELL_BOT, League, zipped
 
+from bomber.contest.league import arrivals, core_turns, site_link, uploading
+from bomber.contest.league.adding import Draft
+from bomber.contest.league.run import run_league
 from bomber.contest.site.database import opening_site
 from bomber.contest.site.practice import ask_for_game, note_game, practice_game, practice_queue
 from bomber.contest.site.uploads import add_upload, note_progress, upload_of, upload_queue
+from bomber.contest.store.league import LeagueStore
 from bomber.contest.store.opening import editing_league, reading_league
-from harness import start_bomber, unix_only, wait_until
+from bomber.entries.fetching import RegistryError
+from bomber.errors import GameError
+from harness import json_lines, start_bomber, unix_only, wait_until
 
 pytestmark = unix_only
 
 BOT = {"bot.sh": SHELL_BOT}
+ALONE = "--workers", 1, "--json"
 
 
 class SiteLeague(League):
@@ -141,3 +149,145 @@ def test_a_site_made_during_a_run_gets_a_live_log_and_loses_nothing_to_a_kill(tm
             wait_until(lambda: practice_game(league.site, game).state == "done")
     assert "hello" in (league.path / "practice/logs/000002.log").read_text()
     assert [each.label for each in league.versions()] == ["ann"]
+
+
+def driving(league, monkeypatch, *steps):
+    """Runs the league here, with no end. Each step is called whenever it could act, until true."""
+    left, said = list(steps), []
+    monkeypatch.setattr(site_link, "_PAUSES", (0.01, 0.01))
+    monkeypatch.setattr(arrivals, "_RECHECK_SECONDS", 0)
+    has_news, deadline = arrivals.Arrivals.has_news, time.monotonic() + 30
+
+    def step(self):
+        if left[0]():
+            del left[0]
+        if not left or time.monotonic() > deadline:
+            raise KeyboardInterrupt
+        return has_news(self)
+
+    monkeypatch.setattr(arrivals.Arrivals, "has_news", step)
+    with pytest.raises(KeyboardInterrupt):
+        run_league(league.path, None, None, {"workers": 1}, lambda *game: None, said.append)
+    assert not left, (len(left), said)
+
+
+def doing(action, *arguments):
+    return lambda: [action(*arguments)]
+
+
+def test_an_upload_waits_for_the_host_and_never_replaces_a_later_one(league, monkeypatch):
+    prepare, failures = Draft.prepare, {}
+
+    def failing(draft, given):
+        if draft.upload in failures:
+            raise failures[draft.upload]
+        return prepare(draft, given._replace(check=False))
+
+    def states():
+        return [upload_of(league.site, each).state for each in range(1, 7)]
+
+    monkeypatch.setattr(Draft, "prepare", failing)
+    monkeypatch.setattr(uploading, "RETRY_SECONDS", 0.2)
+    monkeypatch.setattr(uploading, "_REST", 0)
+    failures[league.upload("ann")] = RegistryError("secret password")
+    failures[league.upload("bob")] = GameError("secret source")
+    failures[league.upload("cat")] = RecursionError("secret")
+    league.upload("ann")
+    league.upload("dan", "%PDF", "notes.pdf")
+    league.upload("eve")
+    monkeypatch.setattr(uploading, "LEAST_FREE_BYTES", 1 << 62)
+    logs = []
+    driving(
+        league,
+        monkeypatch,
+        lambda: states() == ["failed", "waiting", "waiting", "in", "waiting", "in"],
+        lambda: "waits" in league.site.setting("trouble"),
+        doing(lambda: logs.extend(each.log for each in upload_queue(league.site))),
+        doing(monkeypatch.setattr, uploading, "LEAST_FREE_BYTES", 0),
+        doing(failures.pop, 2),
+        lambda: states() == ["failed", "in", "failed", "in", "failed", "in"],
+        lambda: league.site.setting("trouble") is None,
+    )
+    assert "the game itself failed" in logs[0]
+    assert "secret" not in "".join(logs)
+    assert "a later upload is in" in upload_of(league.site, 1).log
+    assert [each.upload for each in league.versions() if each.name == "ann"] == [4]
+
+
+def test_a_run_outlasts_an_altered_entrant_and_a_full_disk(league, monkeypatch):
+    league.ok("add", "one", "random")
+    league.ok("add", "ann", zipped(league.folder / "ann.zip", BOT), "--no-check")
+    [copy] = league.path.glob("entries/1-ann/bot.sh")
+    troubles, counts = [], []
+
+    def fill_disk():
+        def add_game(store, game):
+            troubles.append(league.site.setting("trouble"))
+            if len(troubles) == 2:
+                monkeypatch.setattr(LeagueStore, "add_game", usual)
+            raise sqlite3.OperationalError("database or disk is full")
+
+        usual = LeagueStore.add_game
+        monkeypatch.setattr(LeagueStore, "add_game", add_game)
+        counts.append(league.games())
+
+    driving(
+        league,
+        monkeypatch,
+        doing(copy.write_text, SHELL_BOT + "# altered"),
+        lambda: (league.site.setting("trouble") or "").startswith("No games for ann"),
+        lambda: league.games() == 1,
+        doing(copy.write_text, SHELL_BOT),
+        lambda: league.site.setting("trouble") is None,
+        doing(fill_disk),
+        lambda: league.games() > counts[0] and league.site.setting("trouble") is None,
+    )
+    assert "disk is full" in troubles[1]
+
+
+def test_a_run_rests_when_all_games_fail_until_an_entrant_comes(league, monkeypatch):
+    for name in "ann", "bob":
+        silent = zipped(league.folder / "bot.zip", {"bot.sh": "#!/bin/sh\n# For CodinGame."})
+        league.ok("add", name, silent, "--no-check")
+    driving(
+        league,
+        monkeypatch,
+        lambda: "10 games in a row failed" in (league.site.setting("trouble") or ""),
+        doing(league.ask, "ann", "bob"),
+        lambda: practice_game(league.site, 1).state == "done" and league.games() == 10,
+        doing(league.ok, "add", "one", "random"),
+        lambda: league.site.setting("trouble") is None,
+    )
+
+
+def test_a_challenge_changes_nothing_and_takes_turns_with_a_run(tmp_path, monkeypatch):
+    league = SiteLeague(tmp_path)
+    for name in "one", "two", "two":
+        league.ok("add", name, "random")
+    *results, summary = json_lines(
+        league.ok("challenge", "ONE", "two", "--games", 4, *ALONE).stdout
+    )
+    assert len(results) == 4
+    assert {row["name"] for row in summary["standings"]} == {"one", "two@2"}
+    assert league.games() == 0
+    assert "no entrant is named 'x'" in league.command("challenge", "one", "x").stderr
+    assert "2 seats" in league.command("challenge", "one").stderr
+
+    monkeypatch.setattr(core_turns, "TURN_SECONDS", 0)
+    with ExitStack() as stack:
+        started = []
+
+        def start():
+            command = "league", "challenge", league.path, "one", "one", "--games", 2, *ALONE
+            started.append(stack.enter_context(start_bomber(*command)))
+
+        def gives_way(turns):
+            if is_wanted := must_give_way(turns):
+                assert started[0].poll() is None
+                waited.append(True)
+            return is_wanted
+
+        must_give_way, waited = core_turns.CoreTurns.must_give_way, []
+        monkeypatch.setattr(core_turns.CoreTurns, "must_give_way", gives_way)
+        driving(league, monkeypatch, doing(start), lambda: started[0].poll() == 0)
+        assert waited

@@ -32,7 +32,7 @@ class Arrivals:
         watched: Path | None,
         plays_here: bool,
     ) -> None:
-        self._league, self._recorder, self._plays_here = league, recorder, plays_here
+        self._league, self._recorder, self.plays_here = league, recorder, plays_here
         self.site, self.practice = site, PracticeGames(league, site)
         self.uploads = Uploads(league, site, recorder.say)
         self._watcher = Watcher(league, watched, recorder.say) if watched else None
@@ -126,7 +126,7 @@ class Arrivals:
         unfit = {}
         for number in (each for each in numbers if each not in self._admitted):
             try:
-                admit(self._league, self._board, number, self._recorder.watch, self._plays_here)
+                admit(self._league, self._board, number, self._recorder.watch, self.plays_here)
                 self._admitted.add(number)
             except InputError as error:
                 unfit[number] = error

@@ -2,13 +2,14 @@
 
 from collections import deque
 from collections.abc import Generator, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from math import inf
 from time import perf_counter
 
 from msgspec.structs import replace
 
 from bomber.contest.league.arrivals import Arrivals
+from bomber.contest.league.core_turns import CoreTurns
 from bomber.contest.plan import Fixture, GameRecord, Plan
 from bomber.contest.record import FAILURES_IN_A_ROW, Recorder
 from bomber.contest.schedules.fixtures import set_of
@@ -60,10 +61,11 @@ class Ladder:
         )
         self._left = games or inf  # that are still to be handed out
         self._waiting: deque[Fixture] = deque()
-        self._is_stale = False  # whether the league has changed since this stretch began
+        self._is_stale = False  # whether this stretch must end
         self._distinct, self._scored = DistinctGames(), 0
         self._rest_seconds, self._rests_until = _RESTS[0], 0.0
         self._failing: tuple[Plan, list[int]] | None = None  # the league when it began to rest
+        self._cores = CoreTurns(league.directory) if arrivals.plays_here else None
         recorder.keep_practice = arrivals.practice.keep
 
     def plans(self) -> Generator[Plan, None, None]:
@@ -76,14 +78,15 @@ class Ladder:
                 self._matchmaker = Matchmaker(board, set_seed(board.plan, board.played))
                 recorder.board, recorder.refit = board, self._matchmaker.refit
                 self._waiting = self._unfinished(playing)
-                self._is_stale = bool(arrivals.uploads.next_due())
                 self._practice_until: float | None = None
                 self._last_left_over = self._league.last_number()
                 bots = (
                     bot if n in playing else _RESTING for n, bot in enumerate(board.plan.entrants)
                 )
                 limits = with_options(board.plan.limits, self._limits)
-                yield replace(board.plan, entrants=tuple(bots), limits=limits)
+                with self._cores.turn() if self._cores else nullcontext():
+                    self._is_stale = bool(arrivals.uploads.next_due()) or arrivals.has_changed()
+                    yield replace(board.plan, entrants=tuple(bots), limits=limits)
                 recorder.note_ratings()
         finally:
             if doubt := few_distinct(self._distinct, self._scored):
@@ -110,7 +113,8 @@ class Ladder:
         if not game.fixture.is_practice:
             self._score(game)
         self._arrivals.site.report("run", None)
-        self._is_stale = self._is_stale or self._arrivals.has_news()
+        must_give_way = bool(self._cores and self._cores.must_give_way())
+        self._is_stale = self._is_stale or must_give_way or self._arrivals.has_news()
 
     def _rests(self, board: Scoreboard) -> bool:
         """A new entrant or a new setting may end the failures, and so ends a rest."""

@@ -1,0 +1,44 @@
+"""Lets the processes that play a league's games take turns with the machine's cores.
+
+Sharing them at the same time would make bots lose rated games on time. One lock is held during a
+turn. Whoever waits for it holds a second, which tells the first and keeps it from going again.
+"""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from time import perf_counter
+
+from bomber.contest.league.game_copy import ENTRIES
+from bomber.contest.store.database import explaining_files
+from bomber.system.locks import try_lock, wait_for_lock
+
+TURN_SECONDS = 3.0  # after which no more games start, if another process waits
+
+_LOOK_SECONDS = 0.1
+
+
+class CoreTurns:
+    def __init__(self, directory: Path) -> None:
+        self._held, self._wanted = (directory / ENTRIES / each for each in ("cores", "cores-next"))
+        self._next_look = 0.0
+        self._is_wanted = False
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        with ExitStack() as stack:
+            with explaining_files(self._held):
+                self._held.parent.mkdir(exist_ok=True)
+                with self._wanted.open("ab") as wanted:
+                    wait_for_lock(wanted)
+                    wait_for_lock(stack.enter_context(self._held.open("ab")))
+            self._next_look, self._is_wanted = perf_counter() + TURN_SECONDS, False
+            yield
+
+    def must_give_way(self) -> bool:
+        """Once true, it stays so for the rest of the turn."""
+        if not self._is_wanted and (now := perf_counter()) >= self._next_look:
+            self._next_look = now + _LOOK_SECONDS
+            with explaining_files(self._wanted), self._wanted.open("ab") as wanted:
+                self._is_wanted = not try_lock(wanted)
+        return self._is_wanted
