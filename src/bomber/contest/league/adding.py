@@ -51,6 +51,7 @@ def add(
     given: Instructions,
     changes: Mapping[str, int],
     forgets: bool,
+    is_baseline: bool = False,
 ) -> Added:
     """`text` is a path, or a bot as for `bomber match`. `changes` are to its clock.
 
@@ -66,6 +67,7 @@ def add(
     is_builtin = text.strip().lower() in plan.game.bots
     if os.path.exists(text) and not is_builtin:
         with drafting(league, name, clock) as draft:
+            draft.is_baseline = is_baseline
             # A dropped file that the host helps in stays its author's to replace.
             if any(each.watched == source.name for each in draft.earlier[-1:]):
                 draft.watched = source.name
@@ -78,6 +80,7 @@ def add(
         raise InputError("--protocol, --build and --run are for a file, a folder or a zip")
     check_seats(replace(spec, bots=(bot,) * plan.seats))
     with drafting(league, name, clock) as draft:
+        draft.is_baseline = is_baseline
         if is_builtin:
             return draft.record(replace(bot, clock=clock), [])
         check_wire(spec, bot.protocol)
@@ -112,6 +115,7 @@ class Draft:
         self._flags: Flags | None = None
         self.upload: int | None = None  # its number, if it came through the site
         self.arrived: float | None = None
+        self.is_baseline = False
         entries, number = league.directory / ENTRIES, len(self.roster.versions)
         for orphan in entries.glob(f"{number}-*"):  # of an `add` that was killed
             remove(orphan)
@@ -155,7 +159,7 @@ class Draft:
         added = int(time.time() if self.arrived is None else self.arrived)
         about = added, bot, failure, self.watched, self.entry.digest
         version = Version(self._name, 0, "playing" if bot else "failed", *about, flags=self._flags)
-        version = replace(version, upload=self.upload)
+        version = replace(version, upload=self.upload, is_baseline=self.is_baseline)
         files = fingerprint_of_entry(self._league, version)
         # From here on the files stay. Should the version not be stored, the next one clears them.
         self.is_kept = bool(bot)
