@@ -16,7 +16,7 @@ from bomber.errors import GameError, HostError
 from bomber.text import printable
 
 
-def play_and_print(plan: Plan, options: RunOptions, as_json: bool) -> None:
+def play_and_print(plan: Plan, options: RunOptions, as_json: bool) -> Summary:
     board = new_board(plan, options, log)
     progress = Progress(partial(progress_of, board, planned_games(board.plan)))
 
@@ -44,6 +44,7 @@ def play_and_print(plan: Plan, options: RunOptions, as_json: bool) -> None:
             f"the game failed in {board.game_failures:,} of the games, so {lack};"
             f" once it is mended, {advice}"
         )
+    return summary
 
 
 def report_game(progress: Progress, as_json: bool, board: Scoreboard, game: GameRecord) -> None:

@@ -8,9 +8,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import click
 from msgspec.structs import replace
 
-from bomber.contest.plan import Knockout, Plan
+from bomber.contest.plan import Final, Knockout, Plan
 from bomber.contest.roster import label_of
+from bomber.contest.stats.beating import RULE
 from bomber.contest.stats.summary import (
+    FinalStanding,
     LeagueSummary,
     PairSummary,
     SprtSummary,
@@ -43,6 +45,7 @@ _COLUMNS: dict[str, Callable[[Standing], object]] = {
     "Void": lambda row: row.void,
     "Repeats": lambda row: row.repeats,
     "Faults": lambda row: sum(row.faults.values()),
+    "Beat": lambda row: ", ".join(row.beat) if isinstance(row, FinalStanding) else "",
 }
 _OUTCOMES = "Games", "Won", "Drawn", "Lost"
 _RUN_FIGURES = {
@@ -64,7 +67,10 @@ def print_summary(plan: Plan, summary: Summary) -> None:
         notes = [f"Games: {summary.games:,}", *notes, *_league_notes(summary)]
     else:
         if not isinstance(summary, PairSummary):
-            _print_rows(["#", "Name", *_RUN_FIGURES[plan.ranked_by]], rows)
+            figures = _RUN_FIGURES[plan.ranked_by]
+            if isinstance(plan.format, Final):  # Baselines play more, so points do not compare.
+                figures = "Version", *(each for each in figures if each != "Points"), "Beat"
+            _print_rows(["#", "Name", *figures], rows)
             _print_crosstable(summary)
         _print_conduct(summary)
     for note in notes:
@@ -97,6 +103,8 @@ def _notes(plan: Plan, summary: Summary) -> Iterator[str]:
         allowing = "" if plan.all_meet else ", allowing for whom each has met"
         first = "the round reached, then by " if isinstance(plan.format, Knockout) else ""
         yield f"Ranked by {first}mean score{allowing}. Each +/- is a 95% interval."
+    if isinstance(plan.format, Final) and plan.format.baselines:
+        yield RULE
     if summary.failed:
         yield f"Games scored for nobody: {summary.failed:,}"
     if names := [row.name for row in summary.standings if row.withheld]:
@@ -199,7 +207,7 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
     def padded(text: str, header: str, width: int) -> str:
         gap = " " * (width - columns_of(text))
-        return text + gap if header in ("Name", "State") else gap + text
+        return text + gap if header in ("Name", "State", "Beat") else gap + text
 
     lines = ["  ".join(map(padded, row, headers, widths)) for row in texts]
     rule = "─" if (sys.stdout.encoding or "").lower().startswith("utf") else "-"

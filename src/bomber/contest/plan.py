@@ -52,6 +52,15 @@ class Knockout(_Format, frozen=True, tag="knockout"):
     tiebreaks: int  # extra sets at a tied table, after which the better seed goes through
 
 
+class Final(_Format, frozen=True, tag="final"):
+    """A league's final. Each entrant plays `games` against each baseline."""
+
+    baselines: tuple[int, ...]
+    versions: tuple[int, ...]  # which of its versions in the league each entrant is
+    league: str  # its directory, which has the entrants' files
+    revision: int = 1  # of the league
+
+
 class League(_Format, frozen=True, tag="league"):
     """It has no end and no schedule, and its store lists its entrants."""
 
@@ -60,9 +69,13 @@ class League(_Format, frozen=True, tag="league"):
     has_copy: bool = False  # whether `origin` lies in the league's own copy of the game
     # The limits that an older release gave it, until its entrants are tried under today's.
     former_limits: Limits | None = None
+    revision: int = 1  # of its game and its clock
+    earlier_games: int = 0  # the last number that a game of its earlier ratings had
+    has_ended: bool = False  # whether this store is the record of an earlier revision
+    replays_mb: int | None = None  # 0 is no limit, and None is the usual one
 
 
-Format = Series | RoundRobin | Gauntlet | Swiss | Knockout | League
+Format = Series | RoundRobin | Gauntlet | Swiss | Knockout | Final | League
 
 
 class Fixture(msgspec.Struct, frozen=True):
@@ -166,11 +179,12 @@ class Plan(msgspec.Struct, frozen=True):
         if not (self.limits.sandbox or any(bot.confined for bot in self.entrants)):
             return frozenset()
         # The directory holds the secret seed, and a league's entries.
-        root = directory.absolute()
-        others = [bot for bot in self.entrants if root not in Path(bot.cwd or "").parents]
-        return private_paths([*(bot.program for bot in others), self.game.program]) | {
-            root.resolve()
-        }
+        roots = {directory.absolute()}
+        if isinstance(self.format, Final):
+            roots.add(Path(self.format.league))
+        others = [bot for bot in self.entrants if roots.isdisjoint(Path(bot.cwd or "").parents)]
+        programs = [*(bot.program for bot in others), self.game.program]
+        return private_paths(programs) | {root.resolve() for root in roots}
 
     def sample_spec(self) -> MatchSpec:
         """A game with a stand-in in each seat, for checking the settings apart from any entrant."""

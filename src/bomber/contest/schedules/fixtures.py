@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations, count
 from operator import sub
 
-from bomber.contest.plan import Fixture, Gauntlet, Knockout, Plan, RoundRobin, Series, Swiss
+from bomber.contest.plan import Final, Fixture, Gauntlet, Knockout, Plan, RoundRobin, Series, Swiss
+from bomber.contest.schedules.final_tables import final_tables
 from bomber.contest.schedules.pairing import Tablemates, knockout_tables, swiss_tables
 from bomber.contest.schedules.seatings import cycle_sets, seated, sets_per_table
 from bomber.contest.seeds import set_seed
@@ -42,6 +43,8 @@ def planned_games(plan: Plan) -> int:
     """How many games the schedule has, leaving out tie-breaks and an early verdict."""
     entrants, seats = len(plan.entrants), plan.seats
     match plan.format:
+        case Final():
+            return sum(seats for _ in final_tables(plan))
         case Series() | RoundRobin():
             tables = math.comb(entrants, seats)
         case Gauntlet(challengers=challengers):
@@ -87,6 +90,8 @@ def _batches(board: Scoreboard) -> Iterator[_Batch]:
                 for place, others in enumerate(combinations(field, seats - 1))
                 for challenger in challengers
             )
+        case Final():
+            yield final_tables(plan)
         case Swiss(rounds=rounds):
             yield from _swiss(board, rounds, sets)
         case Knockout(tiebreaks=tiebreaks):

@@ -8,13 +8,13 @@ from typing import Any
 
 import msgspec
 
-from bomber.contest.plan import GameRecord, Plan, Series
+from bomber.contest.plan import Final, GameRecord, Plan, Series
 from bomber.contest.roster import Roster, fixed_roster
 from bomber.contest.stats.distinct import DistinctGames
 from bomber.contest.stats.pair_stats import PairStats
 from bomber.contest.stats.ratings import Fit
 from bomber.contest.stats.scores import PARTS, ScoreRange, scores_of
-from bomber.contest.stats.sets import SetTotals, TableSoFar, played_set, seating_of
+from bomber.contest.stats.sets import PlayedSet, SetTotals, TableSoFar, played_set, seating_of
 from bomber.match.blame import forfeited
 from bomber.match.game import Game
 from bomber.match.result import PlayerResult
@@ -79,6 +79,8 @@ class Scoreboard:
         self.stored_pairs: Sequence[Sequence[Any]] = ()  # the rows of a league's table `pairs`
         self.sets = SetTotals()
         self.tables: dict[tuple[int, ...], TableSoFar] = {}  # by seating
+        self.baseline_sets: list[PlayedSet] = []  # those of a final that have a baseline
+        self._baselines = set(plan.format.baselines if isinstance(plan.format, Final) else ())
         is_pair = isinstance(plan.format, Series) and count == 2
         self.pair_stats = PairStats(plan, self.totals.scores) if is_pair else None
         self.distinct = DistinctGames()
@@ -154,6 +156,8 @@ class Scoreboard:
             del self._open_sets[first]
             played, seating = played_set(games, self._has_scores), seating_of(game)
             table = self.sets.add(played, self.tables.get(seating))
+            if not self._baselines.isdisjoint(played.entrants):
+                self.baseline_sets.append(played)
             if self.plan.repeats_tables:
                 self.tables[seating] = table
 

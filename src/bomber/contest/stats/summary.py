@@ -4,10 +4,11 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from bomber.contest.plan import Gauntlet, League
+from bomber.contest.plan import Final, Gauntlet, League
 from bomber.contest.roster import State, label_of
+from bomber.contest.stats.beating import baselines_beaten
 from bomber.contest.stats.distinct import DistinctGames
 from bomber.contest.stats.elo import estimate, t95
 from bomber.contest.stats.ratings import Fit, Rating
@@ -50,6 +51,11 @@ class Standing(msgspec.Struct, frozen=True):
     void: int  # its games that were scored for nobody
     repeats: int  # its games that are not rated, since they only repeat others
     withheld: bool  # whether it has so many void games that it gets no rating, and is listed last
+
+
+class FinalStanding(Standing, frozen=True):
+    beat: list[str]  # the names of baselines
+    is_baseline: bool
 
 
 class Summary(msgspec.Struct, frozen=True):
@@ -95,6 +101,8 @@ def summarize(board: Scoreboard, with_crosstable: bool = True) -> Summary:
     """Its cross table shares the board's records, so use it before another game is added."""
     rows = rows_of(board)
     standings = sorted((row for row in rows if row.rank), key=lambda row: row.rank)
+    if isinstance(board.plan.format, Final):
+        standings = list(_final_rows(board, board.plan.format, standings))
     names = {row.number: row.name for row in sorted(standings, key=lambda row: row.number)}
     crosstable = {
         name: {names[other]: met for other, met in board.records[number].items() if other in names}
@@ -133,6 +141,17 @@ def summarize(board: Scoreboard, with_crosstable: bool = True) -> Summary:
     llr = pairs.llr()
     accepted = verdict(plan.sprt, llr) if pairs.pairs_differ else None
     return SprtSummary(*common, *outcomes, *leads, llr, bounds(plan.sprt), accepted)
+
+
+def _final_rows(board: Scoreboard, final: Final, rows: list[Standing]) -> Iterator[Standing]:
+    beaten = baselines_beaten(board, final.baselines)
+    for row in rows:
+        own = [] if row.withheld else beaten[row.number]
+        yield FinalStanding(
+            **asdict(replace(row, version=final.versions[row.number])),
+            beat=[board.plan.entrants[each].name for each in own],
+            is_baseline=row.number in final.baselines,
+        )
 
 
 def score_against(board: Scoreboard, own: int, other: int) -> float | None:
@@ -195,7 +214,7 @@ def rows_of(board: Scoreboard) -> list[Standing]:
         scores = [_plain_score(board, fit, number) for number in range(len(ratings))]
     rows = [_row(board, n, ratings[n], *scores[n]) for n in range(len(ratings))]
     # Entrants who play different numbers of games have points that do not compare.
-    counts_points = not isinstance(format, Gauntlet | League)
+    counts_points = not isinstance(format, Gauntlet | Final | League)
 
     def merit(number: int) -> tuple[float, ...]:
         row, tally = rows[number], board.tallies[number]

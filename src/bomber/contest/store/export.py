@@ -31,7 +31,7 @@ def export(summary: Summary, names: Mapping[str, str], directory: Path) -> None:
     try:
         (directory / "summary.json").write_bytes(msgspec.json.encode(summary) + b"\n")
         (directory / "standings.csv").write_bytes(standings_csv(summary, names))
-        (directory / "crosstable.csv").write_bytes(_csv(_crosstable(summary, names)))
+        (directory / "crosstable.csv").write_bytes(as_csv(_crosstable(summary, names)))
     except OSError as error:
         raise BomberError(f"{directory}: cannot write the standings: {error.strerror}") from None
 
@@ -47,7 +47,7 @@ def standings_csv(summary: Summary, names: Mapping[str, str]) -> bytes:
         cells |= {"rank": shown_rank(summary, row), "faults": sum(row.faults.values())}
         cells["ranked_by"] = summary.ranked_by
         table.append([cells[column] for column in columns])
-    return _csv(table)
+    return as_csv(table)
 
 
 def _crosstable(summary: Summary, public: Mapping[str, str]) -> Iterator[Iterable[object]]:
@@ -59,7 +59,8 @@ def _crosstable(summary: Summary, public: Mapping[str, str]) -> Iterator[Iterabl
         yield [public[name], *map(row.get, names)]
 
 
-def _csv(rows: Iterable[Iterable[object]]) -> bytes:
+def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
+    """With no cell that a spreadsheet would take for a formula."""
     text = io.StringIO()
     csv.writer(text).writerows(map(_as_text, row) for row in rows)
     return text.getvalue().encode("utf-8-sig")  # Excel reads UTF-8 only after this mark

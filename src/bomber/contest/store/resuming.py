@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import msgspec
 from msgspec.structs import replace
 
-from bomber.contest.plan import Gauntlet, Plan, RoundRobin, Series
+from bomber.contest.plan import Final, Gauntlet, Plan, RoundRobin, Series
 from bomber.contest.schedules.fixtures import planned_games
 from bomber.contest.store.database import Store, as_json
 from bomber.contest.store.failures import awaits_mending
@@ -41,6 +41,9 @@ def check_resumable(
         expected = replace(expected, game=plan.game)
     if is_mending and store.ends_all_within(plan.max_turns):
         expected = replace(expected, max_turns=plan.max_turns)
+    is_final = isinstance(stored.format, Final)
+    if is_final and isinstance(plan.format, Final) and (allow_changes or awaits_mending(store)):
+        expected = replace(expected, format=replace(stored.format, revision=plan.format.revision))
     # In these formats, the number of games decides only where the schedule ends.
     if isinstance(old := stored.format, Series | RoundRobin | Gauntlet):
         resized = replace(expected, format=replace(old, games=plan.format.games))
