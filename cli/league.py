@@ -1,5 +1,6 @@
 import os
 import sys
+import time
 from pathlib import Path
 
 import click
@@ -9,6 +10,7 @@ from bomber.cli.flags.common import DIRECTORY, SEED, json_option
 from bomber.cli.flags.games import game_flags, suggest_games
 from bomber.cli.flags.settings import field_flags, locate_flag, setting_flags
 from bomber.cli.site.challenge import challenge
+from bomber.cli.site.final import final
 from bomber.cli.terminal.output import log, print_json
 from bomber.cli.terminal.progress import Progress
 from bomber.cli.terminal.run import report_game, show_summary
@@ -16,12 +18,17 @@ from bomber.cli.terminal.tables import print_entrant
 from bomber.contest.league import adding
 from bomber.contest.league.game_copy import copied_files
 from bomber.contest.league.making import make_league
+from bomber.contest.league.revising import is_revising, revise
 from bomber.contest.league.run import run_league
 from bomber.contest.league.settings import change_settings
+from bomber.contest.league.thinning import REPLAYS_MB
 from bomber.contest.options import RunOptions
 from bomber.contest.plan import MOST_GAMES, GameRecord, League
 from bomber.contest.planning import PLAN_OPTIONS, USUAL_LIMITS, make_plan
 from bomber.contest.seeds import with_secret
+from bomber.contest.site.database import has_site, opening_site
+from bomber.contest.site.deadlines import parse_time, set_deadline, shown_time
+from bomber.contest.site.people import everyone
 from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.contest.stats.summary import LeagueSummary, rows_of, summarize
 from bomber.contest.store.export import standings_csv
@@ -35,7 +42,7 @@ from bomber.match.clocks import parse_clock_changes
 from bomber.match.options import Settings, options_of
 from bomber.match.spec import Clock, Limits
 from bomber.system.programs import split_command
-from bomber.text import is_utf8, printable
+from bomber.text import folded, is_utf8, printable
 
 _MENDING = (
     "warning: the game has failed. Its games are played again once you mend it in {} and run with"
@@ -96,6 +103,7 @@ def init(
     "--forget", is_flag=True, help="Drop the --protocol, --build and --run given earlier."
 )
 @click.option("--clock", metavar="KEY=N,...", help="Its own clock, as in nodes=1000.")
+@click.option("--baseline", is_flag=True, help="It is yours, for all to be measured against.")
 @click.option("--no-check", is_flag=True, help="Let it in without `bomber check`.")
 @json_option
 def add(
@@ -107,13 +115,14 @@ def add(
     run: str | None,
     forget: bool,
     clock: str | None,
+    baseline: bool,
     no_check: bool,
     as_json: bool,
 ) -> None:
     """Copy, build and check a bot, and add it as NAME, or as a new version of NAME.
 
-    It exits with 1 if the bot fails. The last good version then stays in. --protocol, --build and
-    --run hold for NAME's later versions too.
+    It exits with 1 if the bot fails. The last good version then stays in. --protocol, --build,
+    --run and --baseline hold for NAME's later versions too.
 
     \b
     Examples:
@@ -132,8 +141,10 @@ def add(
         command = None if run is None else split_command(run)
     given = Instructions(protocol and protocol.strip().lower(), build, command, not no_check)
     with editing_league(directory) as opened:
+        if baseline:
+            _check_not_enrolled(directory, name)
         try:
-            added = adding.add(opened, name, source, given, changes, forget)
+            added = adding.add(opened, name, source, given, changes, forget, baseline)
         except RegistryError as error:
             raise RegistryError(
                 f"{error}\nNothing is held against {printable(name)}; add it again once"
@@ -245,27 +256,59 @@ def retire(directory: Path, name: str) -> None:
 
 @league.command("set")
 @_directory
+@click.option("--deadline", metavar="TIME|none", help="For hand-ins, such as 2027-01-31T18:00.")
+@click.option("--game", metavar="GAME", shell_complete=suggest_games, help="Play this from now on.")
+@click.option("--keep-ratings", is_flag=True, help="Go on with them under the new game or clock.")
+@game_flags()
+@field_flags(Clock(), default="unchanged")
 @field_flags(
     USUAL_LIMITS, "sandbox", "freeze", "memory_mb", "max_tasks", "scratch_mb", default="unchanged"
 )
-@game_flags("engine_ms", "engine_mb", "wide_seeds")
-@setting_flags(PLAN_OPTIONS)
-def set_limits(directory: Path, settings: Settings) -> None:
-    """Change the league's limits, also while it runs. The games so far stay as they are.
+@setting_flags([*PLAN_OPTIONS, REPLAYS_MB])
+def set_settings(
+    directory: Path, deadline: str | None, game: str | None, keep_ratings: bool, settings: Settings
+) -> None:
+    """Change the league's deadline, limits, game or clock, also while it runs.
 
-    Under tighter limits each entrant is tried, and one that cannot play is held back.
+    A change to the game or the clock starts new ratings, and DIR/revisions keeps the old ones.
+    After that, or under tighter limits, an entrant that cannot play is held back.
 
     \b
-    Example: bomber league set class --memory-mb 4096
+    Examples:
+      bomber league set class --deadline 2027-01-31T18:00 --memory-mb 4096
+      bomber league set class --game game/game.py --keep-ratings
     """
-    if not settings:
+    revises = game is not None or is_revising(settings)
+    if keep_ratings and not revises:
+        raise click.UsageError("--keep-ratings goes with --game, or a flag of the game or clock")
+    if not (settings or revises or deadline is not None):
         raise click.UsageError("name a setting to change, such as --no-sandbox")
+    with locate_flag("deadline"):
+        seconds = None if deadline is None else parse_time(deadline)
     with editing_league(directory) as opened:
-        change_settings(opened, settings, locate_flag, log)
-        plan = opened.plan
-        log(
-            printable(f"in {directory}, {_describe(plan.limits)}; it is ranked by {plan.ranked_by}")
-        )
+        adding.check_not_live(opened)
+        if revises:
+            revise(opened, game, settings, keep_ratings, locate_flag, log)
+        elif settings:
+            change_settings(opened, settings, locate_flag, log)
+        if settings.keys() - {REPLAYS_MB.name}:
+            limits, measure = _describe(opened.plan.limits), opened.plan.ranked_by
+            log(printable(f"in {directory}, {limits}; it is ranked by {measure}"))
+    if (most := settings.get(REPLAYS_MB.name)) is not None:
+        log(f"its run thins replays and logs to {most:,} MiB" if most else "all replays are kept")
+    if deadline is not None:
+        with opening_site(directory) as site:
+            set_deadline(site, seconds)
+        has_passed = ", which has passed" if seconds and seconds < time.time() else ""
+        shown = "none" if seconds is None else shown_time(seconds)
+        click.echo(f"deadline: {shown}{has_passed}")
+
+
+def _check_not_enrolled(directory: Path, name: str) -> None:
+    if has_site(directory):
+        with opening_site(directory) as site:
+            if any(folded(person.entrant) == folded(name.strip()) for person in everyone(site)):
+                raise InputError(f"{name!r} is an enrolled entrant; give the baseline another name")
 
 
 def _describe(limits: Limits) -> str:
@@ -293,3 +336,4 @@ def _show_entrant(directory: Path, name: str, as_json: bool) -> None:
 
 
 league.add_command(challenge)
+league.add_command(final)

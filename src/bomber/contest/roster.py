@@ -84,6 +84,9 @@ class Roster:
             return name
         return next((known for known in self.by_name if folded(known) == folded(name)), None)
 
+    def is_baseline(self, name: str) -> bool:
+        return any(self.versions[each].is_baseline for each in self.by_name.get(name, ()))
+
     def numbers_of(self, name: str) -> list[int]:
         if (known := self.spelling(name)) is None:
             raise InputError(f"no entrant is named {name!r}")

@@ -6,15 +6,16 @@ copy of it, so any change to the league's copy is an alteration.
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from bomber.contest.evidence import ProgramWatch
-from bomber.contest.fingerprints import Fingerprint, fingerprint_of_copy
+from bomber.contest.fingerprints import Digests, Fingerprint, fingerprint_of_copy
 from bomber.contest.game_files import game_files
+from bomber.contest.plan import League, Plan
 from bomber.contest.store.database import FILE_NAME, GAME_PROGRAM, LOGS, REPLAYS, explaining_files
 from bomber.contest.store.league import LeagueStore
 from bomber.entries.files import remove
@@ -23,11 +24,18 @@ from bomber.errors import InputError
 from bomber.system.disks import portable_path
 from bomber.system.program_files import named_paths
 from bomber.system.programs import Program
+from bomber.text import is_utf8
 
 # Folders of a league: its versions' files, its game, and a run's and a trial's working copy.
 ENTRIES, GAME_COPY, GAME_RUN, GAME_TRIAL = "entries", "game-copy", "game-run", "entries/game"
 
 _OWN = ENTRIES, GAME_COPY, LOGS, REPLAYS, "lock", FILE_NAME, f"{FILE_NAME}-wal", f"{FILE_NAME}-shm"
+
+
+def copy_folder(league: LeagueStore) -> Path | None:
+    """Where its copy is. That of each later revision has a name of its own."""
+    format = league.format
+    return league.directory.resolve() / format.origin.split("/")[0] if format.has_copy else None
 
 
 @contextmanager
@@ -36,20 +44,26 @@ def at_game(league: LeagueStore, work: str, watch: ProgramWatch | None = None) -
 
     The working copy replaces the league's folder `work`, which the caller must have to itself.
     """
-    origin, directory = _origin(league), league.directory.resolve()
     if league.format.has_copy:
         watch = watch or ProgramWatch(league, allow_changes=False, say=lambda warning: None)
         watch.check_game_copy(_fingerprint(league))
+    with at_unchecked_game(league, work):
+        if watch and not league.format.has_copy:
+            watch.watch_commands(league.plan)
+        yield
+
+
+@contextmanager
+def at_unchecked_game(league: LeagueStore, work: str) -> Iterator[None]:
+    """As `at_game`, for a copy that has only just been made."""
+    origin, directory = _origin(league), league.directory.resolve()
+    if folder := copy_folder(league):
         # It has a new name each time, or a game's kept process would stay in the removed folder.
         with explaining_files(directory / work / os.urandom(4).hex()) as copy:
             remove(directory / work)
-            shutil.copytree(
-                directory / GAME_COPY, copy, ignore=shutil.ignore_patterns("__pycache__")
-            )
-            origin = copy / origin.relative_to(directory / GAME_COPY)
+            shutil.copytree(folder, copy, ignore=shutil.ignore_patterns("__pycache__"))
+            origin = copy / origin.relative_to(folder)
     with chdir(origin):
-        if watch and not league.format.has_copy:
-            watch.watch_commands(league.plan)
         yield
 
 
@@ -58,22 +72,47 @@ def copy_game(league: LeagueStore, with_origin: bool) -> Path | None:
 
     A league that has been set up without a copy may read any file of its origin, so that goes too.
     """
-    if league.format.has_copy or not (program := league.plan.game.program):
+    if league.format.has_copy or not league.plan.game.program:
         return None
-    directory, source = league.directory.resolve(), _origin(league).resolve()
-    with chdir(source), explaining_files(directory / GAME_COPY) as folder:
-        if not any(named_paths(program)):
-            return None
-        own = {directory / name for name in _OWN}
-        paths = game_files(program, own, [str(source)] if with_origin else [])
-        command, origin = mirror(program.command, paths, folder)
+    folder, source = league.directory.resolve() / GAME_COPY, _origin(league).resolve()
+    with chdir(source):
+        copied = with_copy(league.plan, folder, [str(source)] if with_origin else [])
+    if copied == league.plan:
+        return None
     with league.transaction():
         league.read_plan()
-        game = league.plan.game.with_program(Program(command))
-        format = replace(league.format, origin=portable_path(origin, directory), has_copy=True)
-        league.replace_plan(replace(league.plan, game=game, format=format))
+        league.replace_plan(replace(league.plan, game=copied.game, format=copied.format))
         league.save_fingerprint(GAME_PROGRAM, _fingerprint(league).digests())
     return source
+
+
+def with_copy(plan: Plan, folder: Path, more: Sequence[str] = ()) -> Plan:
+    """Copy the game, if it names a file, from the working directory into a league's `folder`."""
+    assert isinstance(plan.format, League)
+    if not ((program := plan.game.program) and any(named_paths(program))):
+        return plan
+    with explaining_files(folder):
+        own = {folder, *(folder.parent / name for name in _OWN)}
+        command, origin = mirror(program.command, game_files(program, own, more), folder)
+    format = replace(plan.format, origin=portable_path(origin, folder.parent), has_copy=True)
+    return replace(plan, game=plan.game.with_program(Program(command)), format=format)
+
+
+def from_here(plan: Plan, directory: Path) -> Plan:
+    """For the league in `directory`, whose game's paths start from the working directory."""
+    assert isinstance(plan.format, League)
+    origin = "."
+    if program := plan.game.program:
+        origin = portable_path(Path.cwd(), directory.resolve())
+        if not all(map(is_utf8, [origin, *game_files(program)])):
+            raise InputError("the game's files must have UTF-8 names, for the league to hold them")
+    return replace(plan, format=replace(plan.format, origin=origin, has_copy=False))
+
+
+def digests_of_copy(league: LeagueStore) -> Digests | None:
+    """Of its files as they are now. None if it has none."""
+    is_there = league.format.has_copy and (league.directory / league.format.origin).is_dir()
+    return _fingerprint(league).digests() if is_there else None
 
 
 def _origin(league: LeagueStore) -> Path:
@@ -92,10 +131,11 @@ def _origin(league: LeagueStore) -> Path:
 
 
 def _fingerprint(league: LeagueStore) -> Fingerprint:
-    program = league.plan.game.program
+    program, folder = league.plan.game.program, copy_folder(league)
     assert program
+    assert folder
     there = Program(program.command, str(_origin(league)))
-    return fingerprint_of_copy(there, league.directory.resolve() / GAME_COPY, may_write=False)
+    return fingerprint_of_copy(there, folder, may_write=False)
 
 
 def copied_files(league: LeagueStore) -> str:

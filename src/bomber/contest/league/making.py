@@ -3,28 +3,18 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from msgspec.structs import replace
-
-from bomber.contest.game_files import game_files
-from bomber.contest.league.game_copy import GAME_COPY, copy_game
-from bomber.contest.plan import League, Plan
+from bomber.contest.league.game_copy import GAME_COPY, copy_game, from_here
+from bomber.contest.plan import Plan
 from bomber.contest.store.database import FILE_NAME
 from bomber.contest.store.league import LeagueStore
 from bomber.contest.store.opening import writing
 from bomber.entries.files import remove
-from bomber.errors import InputError
-from bomber.system.disks import portable_path
-from bomber.text import is_utf8, printable
+from bomber.text import printable
 
 
 def make_league(directory: Path, plan: Plan, say: Callable[[str], None]) -> None:
     """The game's relative paths start from the working directory."""
-    if program := plan.game.program:
-        origin = portable_path(Path.cwd(), directory.resolve())
-        if not all(map(is_utf8, [origin, *game_files(program)])):
-            raise InputError("the game's files must have UTF-8 names, for the league to hold them")
-        plan = replace(plan, format=League(plan.seats, origin))
-    with writing(directory.absolute(), plan, say) as league:
+    with writing(directory.absolute(), from_here(plan, directory), say) as league:
         assert isinstance(league, LeagueStore)
         try:
             has_copy = copy_game(league, with_origin=False)
@@ -35,7 +25,7 @@ def make_league(directory: Path, plan: Plan, say: Callable[[str], None]) -> None
             raise
         if has_copy:
             say(printable(f"the league plays its own copy of the game, in {directory / GAME_COPY}"))
-        elif program:
+        elif plan.game.program:
             say(
                 "note: the game's command names no file to copy, so it changes if that program does"
             )

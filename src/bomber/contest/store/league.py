@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,6 +26,13 @@ _decode_version = msgspec.json.Decoder(Version).decode
 _CONDITIONS = {"all": "1", "lost": "own.lost", "faulted": "own.faulted"}
 
 
+class RevisedError(BaseException):
+    """The league has a new game or clock, so what its run was doing no longer counts.
+
+    Like Ctrl-C, it passes every handler that would blame a failure on a bot or an upload.
+    """
+
+
 class Point(NamedTuple):
     """A version's rating at one time."""
 
@@ -41,6 +48,8 @@ class LeagueStore(Store):
     def __init__(self, directory: Path, database: sqlite3.Connection, plan: Plan) -> None:
         super().__init__(directory, database, plan)
         self._execute, self._totals = database.execute, StoredTotals(database)
+        self._kept_revision: int | None = None
+        self._checked_changes: int | None = None
 
     @property
     def format(self) -> League:
@@ -50,6 +59,30 @@ class LeagueStore(Store):
     def read_plan(self) -> None:
         """Set `plan` anew, since another process may have changed its limits."""
         self.plan = plan_in(self.database)
+        self._check_revision(self.plan)
+
+    def keep_to_revision(self) -> None:
+        """Read the plan. Under any later revision, `read_plan` and transactions raise an error."""
+        self._kept_revision = None
+        self.read_plan()
+        self._kept_revision = self.format.revision
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """One that is within another is part of that."""
+        if self.database.in_transaction:
+            yield
+            return
+        with super().transaction():
+            if self._kept_revision and (now := self.changes_by_others()) != self._checked_changes:
+                self._check_revision(plan_in(self.database))
+                self._checked_changes = now
+            yield
+
+    def _check_revision(self, plan: Plan) -> None:
+        assert isinstance(plan.format, League)
+        if self._kept_revision not in (None, plan.format.revision):
+            raise RevisedError
 
     def changes_by_others(self) -> int:
         """Differs from the last call's if another process has written since."""
@@ -82,7 +115,8 @@ class LeagueStore(Store):
             earlier = roster.by_name.get(version.name, [])
             for number in set(earlier) & set(roster.current) if version.bot else ():
                 self.change(roster, number, state="replaced")
-            version = replace(version, version=len(earlier) + 1)
+            is_baseline = version.is_baseline or roster.is_baseline(version.name)
+            version = replace(version, version=len(earlier) + 1, is_baseline=is_baseline)
             text = as_utf8("".join(f"{line}\n" for line in log))
             row = len(roster.versions), as_json(version), text
             self._execute("INSERT INTO versions VALUES (?, ?, ?)", row)
@@ -120,9 +154,9 @@ class LeagueStore(Store):
         return runnable_bot(replace(bot, name=version.label, cwd=cwd))
 
     def last_number(self) -> int:
-        """Of all games, played or pending."""
-        tables = "games", "pending"
-        return max(self._execute(f"SELECT max(number) FROM {t}").fetchone()[0] or 0 for t in tables)
+        """Of all games, played or pending, in any revision."""
+        pending = self._value("SELECT coalesce(max(number), 0) FROM pending")
+        return max(super().last_number(), pending, self.format.earlier_games)
 
     def pending(self) -> list[Fixture]:
         """The games of sets that were chosen and are not yet played."""
@@ -145,7 +179,7 @@ class LeagueStore(Store):
         If it completes a set, this returns what a board's `sets` must be given.
         """
         number, execute = game.fixture.number, self._execute
-        with nullcontext() if self.database.in_transaction else self.transaction():
+        with self.transaction():
             if execute("DELETE FROM games WHERE number = ? AND result IS NULL", (number,)).rowcount:
                 self._totals.forget_failure(game.fixture.entrants)
             self.add(game)
@@ -179,6 +213,30 @@ class LeagueStore(Store):
             rows = [(fixture.number, as_json(fixture)) for fixture in fixtures]
             self.database.executemany("REPLACE INTO pending VALUES (?, ?)", rows)
         return len(fixtures)
+
+    def forget_games(self) -> None:
+        """Start new ratings. Call it within a transaction."""
+        for table in "games", "pending", "seats", "tallies", "history":
+            self._execute(f"DELETE FROM {table}")
+        self._totals.count_anew(self.plan)
+
+    def latest_games(self, count: int) -> set[int]:
+        """The numbers of each version's last so many games, and of as many with its faults."""
+        return {
+            game
+            for version in range(self._value("SELECT count(*) FROM versions"))
+            for kind in ("all", "faulted")
+            for (game,) in self._execute(
+                f"""SELECT game FROM seats AS own WHERE version = ? AND {_CONDITIONS[kind]}
+                    ORDER BY game DESC LIMIT ?""",
+                (version, count),
+            )
+        }
+
+    def forget_replays(self, numbers: Iterable[int]) -> None:
+        with self.transaction():
+            for number in numbers:
+                self._execute("UPDATE games SET replay = NULL WHERE number = ?", (number,))
 
     def has_played(self, number: int) -> bool:
         return bool([*self.games_of([number], limit=1)])

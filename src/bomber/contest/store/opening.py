@@ -51,14 +51,17 @@ def reading_league(directory: Path) -> Iterator[LeagueStore]:
 
 
 @contextmanager
-def editing_league(directory: Path) -> Iterator[LeagueStore]:
+def editing_league(directory: Path, may_have_ended: bool = False) -> Iterator[LeagueStore]:
     """The league, open to changes beside a run."""
     _check_exists(directory)
     with _explaining(directory), closing(_connect(directory)) as database:
         if _is_older(directory, database):
             with _locked(directory):
                 _migrate(database)
-        yield _league(_store(directory.absolute(), database, plan_in(database)))
+        league = _league(_store(directory.absolute(), database, plan_in(database)))
+        if league.format.has_ended and not may_have_ended:
+            raise InputError(f"{directory}: holds an earlier revision, which can only be read")
+        yield league
 
 
 @contextmanager
