@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from bomber.contest.evidence import ProgramWatch
 from bomber.contest.league.adding import check_not_live, check_playable
 from bomber.contest.league.arrivals import Arrivals
+from bomber.contest.league.following import follow_revisions
 from bomber.contest.league.game_copy import GAME_RUN, at_game
 from bomber.contest.league.settings import bring_up_to_date, held_back, take_up_mended_game
 from bomber.contest.league.site_link import SiteLink
@@ -34,9 +35,11 @@ def run_league(
     with running_league(directory, say) as league:
         check_not_live(league)
         with closing(SiteLink(league.directory, games is None, say)) as site:
-            site.keep_going(
-                lambda: _play(league, site, games, watched, settings, options, on_game, say)
-            )
+
+            def play(left: int | None, on_each: OnGame) -> None:
+                _play(league, site, left, watched, settings, options, on_each, say)
+
+            site.keep_going(lambda: follow_revisions(league, games, on_game, say, play))
 
 
 def _play(
@@ -49,7 +52,6 @@ def _play(
     on_game: OnGame,
     say: Callable[[str], None],
 ) -> None:
-    league.read_plan()
     recorder = Recorder(league.board(), league, say, on_game, options.allow_changes)
     arrivals = Arrivals(league, recorder, site, watched, plays_here=not options.scheduler)
     limits = with_options(league.plan.limits, settings)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from bomber.contest.league.arrivals import Arrivals
 from bomber.contest.league.core_turns import CoreTurns
+from bomber.contest.league.final_lock import is_final_in_play
 from bomber.contest.plan import Fixture, GameRecord, Plan
 from bomber.contest.record import FAILURES_IN_A_ROW, Recorder
 from bomber.contest.schedules.fixtures import set_of
@@ -118,6 +119,8 @@ class Ladder:
 
     def _rests(self, board: Scoreboard) -> bool:
         """A new entrant or a new setting may end the failures, and so ends a rest."""
+        if is_final_in_play(self._league.directory):
+            return True
         is_early = perf_counter() < self._rests_until
         return is_early and self._failing == (self._league.plan, board.roster.playing)
 
