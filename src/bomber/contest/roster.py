@@ -86,6 +86,9 @@ class Roster:
     def _spellings(self) -> dict[str, str]:
         return {folded(known): known for known in reversed(self.by_name)}
 
+    def is_baseline(self, name: str) -> bool:
+        return any(self.versions[each].is_baseline for each in self.by_name.get(name, ()))
+
     def numbers_of(self, name: str) -> list[int]:
         if (known := self.spelling(name)) is None:
             raise InputError(f"no entrant is named {name!r}")
