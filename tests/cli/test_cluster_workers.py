@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from contest.contests import AUCTION, BIDDER, bidder, stored_numbers
+from contest.leagues import League
 from dask_cluster import Cluster
 
 import bomber as package
@@ -93,6 +94,13 @@ def test_a_bot_that_plays_here_and_on_no_worker_is_not_scored(cluster, tmp_path)
     done = bomber(*match, "--scheduler", cluster.address, env=env)
     assert (done.returncode, stored_numbers(tmp_path / "out")) == (1, [])
     assert "needy plays on this machine but on no worker" in done.stderr
+
+    league = League(tmp_path, AUCTION, "--no-sandbox")
+    for name, bot in ("low", bidder(1)), ("high", bidder(2)), ("needy", needy):
+        league.ok("add", name, bot, "--no-check")
+    run = "league", "run", league.path, "--games", 8, "--scheduler", cluster.address
+    assert "needy is held back (needy plays on this" in bomber(*run, env=env).stderr
+    assert [row["games"] for row in league.standings().values()] == [8, 8, 0]
 
 
 def test_with_no_fit_worker_the_games_stay_missing(cluster, tmp_path):

@@ -53,6 +53,7 @@ class Registry(ThreadingHTTPServer):
             "PIP_FIND_LINKS": str(home),
             "PIP_INDEX_URL": f"{self.url}/simple",
             "npm_config_registry": f"{self.url}/npm/",
+            "XDG_CACHE_HOME": str(home),
             "CARGO_HOME": str(home),
             "CARGO_NET_OFFLINE": "false",
             "GOPROXY": f"{self.url}/go,direct",

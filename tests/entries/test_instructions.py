@@ -24,9 +24,14 @@ def test_an_unclear_hand_in_is_shown_a_bot_toml_which_then_decides(tmp_path):
     )
     done = league.ok("add", "ann", zipped(tmp_path / "a.zip", UNCLEAR | {"Bot.toml": written}))
     assert "Plays as codingame:sh made" in done.stderr
+    wrapped = {"report.pdf": "", "ai/bot.toml.txt": written, "ai/source": SHELL_BOT}
+    league.ok("add", "bob", zipped(tmp_path / "a.zip", wrapped))
     for files, why in (
         ({"bot.toml": "build = 'x'"}, "bot.toml:1: Object missing required field `run`"),
-        ({"ai/bot.toml": written}, "ai/bot.toml: it must be at the top of the hand-in"),
+        (
+            {"ai/bot.toml": written, "one.py": "", "two.py": "", "ai/a.py": "input()"},
+            "ai/bot.toml: it must be at the top of the hand-in",
+        ),
     ):
         done = league.command("add", "ann", zipped(tmp_path / "a.zip", UNCLEAR | files))
         assert f"failed: {why}; version 2 stays in" in done.stdout

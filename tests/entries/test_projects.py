@@ -101,6 +101,20 @@ def case(name, files, *tools):
             "play.c": "const char *w(void); int getchar(), puts(const char*);\n"
             "int main() { getchar(); puts(w()); }",
         }, "cmake"),
+        case("make that builds a sample too", {
+            "Makefile": "all:\n\tcc main.c -o mcts\n\tcc baseline/r.c -o bot\n",
+            "main.c": 'int getchar(); int main() { __builtin_puts("right"); }',
+            "baseline/r.c": "int getchar(); int main() {}",
+        }, "make"),
+        case("make that builds only a sample", {
+            "Makefile": "all:\n\tcc opponents/r.c\n",
+            "main.c": 'int getchar(); int main() { __builtin_puts("right"); }',
+            "opponents/r.c": "int getchar(); int main() {}",
+        }, "make"),
+        case("script beside a makefile", {
+            "Makefile": "all:\n\tfalse\n", "bot.py": "input(); print('right')",
+            "tools/r.c": "int getchar(); int main() {}",
+        }),
         case("c beside c++", {
             "a.cpp": 'extern "C" void say(); int main() { say(); }',
             "say.c": 'void say(void) { char *new = (void*)"right"; __builtin_puts(new); }',
@@ -179,27 +193,39 @@ def test_dependencies_past_the_limit_are_refused(output, registry, monkeypatch):
     monkeypatch.setattr(fetching, "FETCHED_BYTES", 100)
     registry.add_wheel("large", "1", "")
     with pytest.raises(EntryError, match="larger than the limit"):
-        output({"requirements.txt": "large", "bot.py": ""})
+        output(
+            {"requirements.txt": "large", "bot.py": "input(); import own", "own.py": "import large"}
+        )
+    assert (
+        output({"requirements.txt": "large\nrandom", "bot.py": "import os; print('right')"})
+        == "right"
+    )
 
 
 @needs("npm")
 def test_npm_keeps_the_locked_versions_and_runs_scripts_confined(output, registry, tmp_path):
     scripts = {"install": f"echo right > made; touch {tmp_path}/ran || true"}
     word = "module.exports = require('fs').readFileSync(__dirname + '/made', 'utf8')"
-    registry.add_npm("word", "1.0.0", word, scripts=scripts)
+    registry.add_npm("word", "1.0.0", word, scripts=scripts, dependencies={"inner": "*"})
+    registry.add_npm("inner", "1.0.0", "")
+    registry.add_npm("inner", "2.0.0", "")
     registry.add_npm("word", "1.1.0", "module.exports = 'too new'")
     package = {"dependencies": {"word": "^1"}, "scripts": {"build": "cp bot.ts bot.js"}}
     package["devDependencies"] = {"tool": "*"}
     registry.add_npm("tool", "2.0.0", "")
     locked = {"version": "1.0.0", "resolved": f"{registry.url}/theirs"}
+    locks = {
+        "node_modules/word": locked | {"dependencies": {"inner": "*"}},
+        "node_modules/inner": locked,
+    }
     files = {
         "package.json": json.dumps(package),
-        "package-lock.json": json.dumps({"packages": {"": package, "node_modules/word": locked}}),
+        "package-lock.json": json.dumps({"packages": locks}),
         ".npmrc": f"registry={registry.url}/theirs",
         "bot.ts": "console.log(require('word'))",
     }
     assert output(files) == "right"
-    assert "Fetched for package.json: tool 2.0.0, word 1.0.0" in output.log
+    assert "Fetched for package.json: inner 1.0.0, tool 2.0.0, word 1.0.0" in output.log
     assert not (tmp_path / "moved/node_modules/tool").exists()
     assert not (tmp_path / "ran").exists()
     assert "theirs" not in str(registry.asked)
@@ -237,7 +263,7 @@ def test_go_gets_its_modules_from_the_proxy(output, registry):
 
 
 @needs("dotnet")
-def test_dotnet_builds_for_the_hosts_version_with_its_packages(output, tmp_path):
+def test_dotnet_builds_for_the_hosts_version_with_its_packages(output, tmp_path, monkeypatch):
     (feed := tmp_path / "feed").mkdir()
     about = "<id>Word</id><version>1.0.0</version><authors>-</authors><description>-</description>"
     package = {
@@ -246,10 +272,7 @@ def test_dotnet_builds_for_the_hosts_version_with_its_packages(output, tmp_path)
         "</PropertyGroup></Project>",
     }
     (feed / "word.1.0.0.nupkg").write_bytes(zip_of(package))
-    (tmp_path / "nuget.config").write_text(
-        f'<configuration><packageSources><clear/><add key="ours" value="{feed}"/>'
-        "</packageSources></configuration>"
-    )
+    monkeypatch.setenv("RestoreSources", str(feed))
     files = {
         "global.json": '{"sdk": {"version": "3.1.100"}}',
         "Ai/Ai.csproj": '<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><OutputType>Exe</OutputType>'
@@ -305,6 +328,7 @@ def test_a_missing_package_is_the_entrants_failure_and_an_outage_the_hosts(outpu
         ("requirements.txt", "x.tar.gz", ":1: .* not a package's name"),
         ("requirements.txt", "-r ../other.txt", ":1: .* not in the hand-in"),
         ("pyproject.toml", "[project]\ndependencies = 3", ":2: project dependencies: Expected"),
+        ("requirements.txt", "x; python_version >= 3.8", ": .*[mM]arker"),
         ("package.json", '{\n"a": }', ":2: not valid JSON"),
         ("package.json", '{"dependencies": {\n"x": "someone/x"}}', ":2: .* not a package's name"),
         ("package.json", '{"dependencies": {"x": ".."}}', ":1: .* not a package's name"),

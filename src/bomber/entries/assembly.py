@@ -58,11 +58,11 @@ class Assembly:
         return run
 
     def _build_recognised(self, found: Recognised, command: str | None) -> Command:
-        project, folder = found.project, self._contents.folder
+        project = found.project
         recipe = (project and project.recipe(found.bots)) or found.plain()
         new = self._build(recipe, [project] if project else [], command)
         # The host's command need not make the files that our own would have made.
-        made = made_program(folder, found.bots, new) if command and recipe.ways else None
+        made = made_program(found.bots, new) if command and recipe.ways else None
         if recipe.run and not made:
             return recipe.run
         if made := made or (project.made(found.bots, new) if project else None):

@@ -12,6 +12,7 @@ import msgspec
 
 from bomber.entries.recipe import PYTHON, Command, EntryError, Recipe, as_typed
 from bomber.entries.sources import read_start
+from bomber.system.installation import IS_UNIX
 from bomber.system.programs import is_installed, join_command, split_command
 from bomber.toml_file import TomlFile
 
@@ -39,18 +40,18 @@ class _Written(msgspec.Struct):
     protocol: str = ""
 
 
-def bot_file_among(folder: Path, files: list[str]) -> Path | None:
-    found = [name for name in files if name.rpartition("/")[2].lower() == NAME]
-    if top := [name for name in found if "/" not in name]:
-        return folder / top[0]
-    for name in found:
-        if re.search(r"(?im)^[ \t]*run[ \t]*=", read_start(folder / name)):
-            raise EntryError(f"{name}: it must be at the top of the hand-in")
-    return None
+def is_bot_file(name: str) -> bool:
+    """Notepad adds an ending of its own."""
+    return name.rpartition("/")[2].lower() in (NAME, f"{NAME}.txt")
+
+
+def bot_file_in(folder: Path) -> Path | None:
+    paths = (path for path in sorted(folder.iterdir()) if is_bot_file(path.name))
+    return next(filter(Path.is_file, paths), None)
 
 
 def bot_file_digest(folder: Path) -> str | None:
-    path = bot_file_among(folder, [each.name for each in folder.iterdir() if each.is_file()])
+    path = bot_file_in(folder)
     return sha256(read_start(path).encode()).hexdigest()[:16] if path else None
 
 
@@ -63,6 +64,8 @@ def read_bot_file(path: Path, wires: list[str]) -> Instructions:
         raise file.error(("protocol",), f"this game's bots speak {' or '.join(wires)}")
     if "\0" in build:
         raise file.error(("build",), "a command cannot hold a NUL character")
+    if IS_UNIX and re.search(r"\\\w", written.run):
+        raise file.error(("run",), "write / between folders, since this host is not Windows")
     with file.locating("run"):
         first, *rest = split_command(written.run)
     if word := next(filter(_SHELL_WORDS.__contains__, rest), None):

@@ -4,10 +4,12 @@ These run unconfined, so they never see a file of the hand-in. A project reads t
 versions from its manifest, checks their form, and writes a manifest of its own that has no more.
 """
 
+import os
 import re
 import shutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
+from tempfile import mkdtemp
 
 from bomber.entries.files import remove
 from bomber.entries.recipe import EntryError
@@ -30,22 +32,33 @@ class RegistryError(HostError):
     """The dependencies could not be had, through no known fault of the hand-in."""
 
 
+class TooLargeError(EntryError):
+    pass
+
+
 class Fetcher:
     """Fetches for one manifest. `cache` is kept for all entries, and `work` starts empty."""
 
     def __init__(
         self, downloads: Path, tool: str, manifest: str, say: Callable[[str], None]
     ) -> None:
-        self._root = downloads.absolute() / tool
-        self.cache, self.work = self._root / "cache", self._root / "work"
+        self.cache = downloads.absolute() / tool
         self._manifest, self._say = manifest, say
-        remove(self.work)
-        self._before = size_of(self._root, _KEPT_FILES)
+        self._before = size_of(self.cache, _KEPT_FILES)
         if self._before.bytes > KEPT_BYTES or self._before.files > _KEPT_FILES:
             remove(self.cache)
-            self._before = size_of(self._root, _KEPT_FILES)
-        (self.work / "tmp").mkdir(parents=True, exist_ok=True)
-        self.cache.mkdir(exist_ok=True)
+            self._before = size_of(self.cache, _KEPT_FILES)
+        # Tools take settings and code from the folders above, where nobody but the host may write.
+        own = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "bomber")
+        try:
+            self.cache.mkdir(parents=True, exist_ok=True)
+            own.mkdir(parents=True, exist_ok=True)
+            self.work = Path(mkdtemp(dir=own.absolute()))
+            (self.work / "tmp").mkdir()
+        except OSError as error:
+            raise RegistryError(
+                f"no download can begin: {error.filename}: {error.strerror}"
+            ) from None
 
     def write(self, name: str, text: str) -> None:
         (self.work / name).write_text(text, "utf-8")
@@ -69,12 +82,13 @@ class Fetcher:
         if not failure:
             return lines
         if excess := self._excess():
-            raise EntryError(f"{self._manifest}: {excess}")
+            raise TooLargeError(f"{self._manifest}: {excess}")
         refused = [line.strip() for line in lines if re.search(refusal, line)]
         if refused and not (down := outage(lines)):
             # The address of a registry may hold the host's password.
             raise EntryError(f"{self._manifest}: {_ADDRESS.sub('the registry', refused[0]):.400}")
         last = [down] if refused else [line for line in lines if line.strip()][-6:]
+        last = [line for line in lines if line.startswith("[ERROR]")][:1] or last  # Maven's
         quoted = "".join(f"\n  | {printable(f'{line:.400}')}" for line in last)
         raise RegistryError(
             f"the dependencies in {printable(self._manifest)} could not be fetched:"
@@ -85,7 +99,7 @@ class Fetcher:
         """Move a folder of `work` to `path`, in the entry."""
         remove(path)
         path.parent.mkdir(parents=True, exist_ok=True)
-        shutil.move(self.work / name, path)
+        shutil.move(self.work / name, path, shutil.copy)
 
     def record(self, versions: Iterable[str]) -> None:
         self._say(f"Fetched for {self._manifest}: {', '.join(sorted({*versions})) or 'nothing'}")
@@ -94,9 +108,10 @@ class Fetcher:
         remove(self.work)
 
     def _excess(self) -> str | None:
-        before = self._before
-        size = size_of(self._root, before.files + FETCHED_FILES)
-        if size.bytes - before.bytes > FETCHED_BYTES or size.files - before.files > FETCHED_FILES:
+        before, new = self._before, size_of(self.work, FETCHED_FILES)
+        kept = size_of(self.cache, before.files + FETCHED_FILES)
+        size, files = new.bytes + kept.bytes - before.bytes, new.files + kept.files - before.files
+        if size > FETCHED_BYTES or files > FETCHED_FILES:
             limits = f"{FETCHED_BYTES >> 20} MB or {FETCHED_FILES:,} files"
             return f"its dependencies are larger than the limit of {limits}"
         return None

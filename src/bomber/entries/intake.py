@@ -6,7 +6,21 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from bomber.entries.archive import OTHER_ARCHIVES, is_zip, unpack
+from bomber.entries.bot_file import bot_file_in
 from bomber.entries.files import EntryWriter, remove, walk
+
+_DOCUMENTS = (
+    ".pdf",
+    ".md",
+    ".doc",
+    ".docx",
+    ".odt",
+    ".pptx",
+    ".png",
+    ".jpg",
+    "readme.txt",
+    "license",
+)
 
 
 def take(
@@ -60,4 +74,11 @@ def _unwrapped(folder: Path, words: Iterable[str]) -> Path:
         if shown[0].name in named:
             break
         folder = shown[0]
-    return folder
+    # A bot's own folder often has a report beside it.
+    rest = [
+        path for path in shown if not (path.is_file() and path.name.lower().endswith(_DOCUMENTS))
+    ]
+    is_bot = (
+        len(rest) == 1 and rest[0].is_dir() and rest[0].name not in named and bot_file_in(rest[0])
+    )
+    return rest[0] if is_bot else folder

@@ -102,7 +102,7 @@ def node_recipe(sources: Sources, *arguments: str) -> Recipe:
 
 
 def _typescript(bot: Bot) -> Recipe:
-    raise EntryError(f"{bot.main} is TypeScript, which needs a package.json that builds it")
+    raise EntryError(f"{bot.main} is TypeScript, which needs a package.json that builds or runs it")
 
 
 def _c_or_cpp(bot: Bot) -> Recipe:

@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from bomber.entries.assembly import Assembly
-from bomber.entries.bot_file import Instructions, bot_file_among, read_bot_file
+from bomber.entries.bot_file import Instructions, bot_file_in, read_bot_file
 from bomber.entries.checking.check import CheckReport, check_bot
 from bomber.entries.checking.checks import Checks, checks_of
 from bomber.entries.checking.report import report_lines
@@ -94,7 +94,7 @@ def _build(
         assembly = Assembly(contents, downloads, spec.limits.sandbox, log)
         if given.build:  # it is the host's, so the build may read that tool
             assembly.builder.tools.append(split_command(given.build)[0])
-        if not given.run and (path := bot_file_among(folder, contents.files)):
+        if not given.run and (path := bot_file_in(folder)):
             log.append(f"Following {path.name}")
             own = read_bot_file(path, list(spec.game.wires))
             protocol, build = given.protocol or own.protocol, given.build or own.build
@@ -102,6 +102,8 @@ def _build(
         run = assembly.build(given, list(checks.signs.values()))
     except InputError as error:
         raise EntryError(str(error)) from None
+    except (LookupError, ValueError, RecursionError) as error:  # It must stop no other entrant.
+        raise EntryError(f"bomber could not make sense of its files: {error!r:.200}") from None
     except OSError as error:
         if is_shortage(error):
             raise

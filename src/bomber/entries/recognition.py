@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, TypeVar
 
+from bomber.entries.bot_file import is_bot_file
 from bomber.entries.files import walk
 from bomber.entries.languages import LANGUAGES, Bot, Language, is_source_name
 from bomber.entries.projects.cargo import Cargo
@@ -17,13 +18,21 @@ from bomber.entries.projects.npm import Npm
 from bomber.entries.projects.project import USUAL_NAMES, Project, UnclearError, only, unclear
 from bomber.entries.projects.python import Python
 from bomber.entries.recipe import EntryError, Recipe
-from bomber.entries.sources import Sources, code_of, folder_of, is_auxiliary, read_sources
+from bomber.entries.sources import (
+    Sources,
+    code_of,
+    folder_of,
+    is_auxiliary,
+    is_sample,
+    read_sources,
+)
 from bomber.system.programs import find_program, is_program
 
 _T = TypeVar("_T")
 
 MOST_PROJECTS = 200  # manifests
 
+_MOST_TIED = 20
 # Of two in one folder, the first counts.
 _PROJECTS = Python, Npm, Cargo, Maven, Gradle, CMake, Make, Go, Dotnet
 _IMPORT = re.compile(r"^[ \t]*(?:import|from)\b.*|\brequire\(.*", re.MULTILINE)
@@ -41,11 +50,12 @@ class _Candidate(NamedTuple):
     is_module: bool
 
     @property
-    def first_doubts(self) -> tuple[bool, int, bool]:
+    def first_doubts(self) -> tuple[int, ...]:
         """What speaks against it, the weightiest first. A project lies where its manifest does."""
         project = self.project if self.project and self.project.is_compiled else None
         depth = (project.place.removesuffix("src/") if project else self.bot.main).count("/")
-        return not self.reads_input, depth, not project
+        is_expected = bool(project) or PurePosixPath(self.bot.main).stem.lower() in USUAL_NAMES
+        return not self.reads_input, is_sample(self.bot.main), depth, not is_expected
 
     def later_doubts(self, signs: Sequence[str]) -> tuple[int, ...]:
         name, text = self.bot.main, self.bot.sources[self.bot.main]
@@ -104,6 +114,11 @@ class Contents:
             named += [bot.main for bot in owner.named(bots)]
         likely = [each for each in candidates if each.bot.main in named] or likely
         likely = _least(likely, lambda each: each.later_doubts(signs))
+        if len(likely) < _MOST_TIED:
+            likely = _least(likely, lambda each: (_is_bundle(each.bot),))
+        for name in self.files:
+            if is_bot_file(name) and likely[0].bot.main.startswith(folder_of(name)):
+                raise EntryError(f"{name}: it must be at the top of the hand-in")
         first, bots = likely[0], [each.bot for each in likely]
         project = first.project if all(each.project is first.project for each in likely) else None
         what = first.language.name + (f", from {first.bot.main}" if len(bots) == 1 else "")
@@ -126,9 +141,9 @@ class Contents:
         else:
             readers, modules = _script_roles({name: own[name] for name in names}, language)
         projects = [each for each in self.projects if language in each.languages]
-        tools = {each.builder for each in projects if each.builder}
+        tools = {each.tool for each in projects if each.tool}
         missing = {tool for tool in tools if not find_program(tool, None)}
-        by_place = {each.place: each for each in projects[::-1] if each.builder not in missing}
+        by_place = {each.place: each for each in projects[::-1] if each.tool not in missing}
         for name in names:
             bot = Bot(self.folder, name, own, self.files)
             project = _project_of(name, by_place)
@@ -148,6 +163,13 @@ class Contents:
         *others, last = (language.name for language in LANGUAGES)
         why = f"it has no main file in {', '.join(others)} or {last}"
         raise UnclearError(why, lambda: Recipe(("./bot",), ((("make",),),)))
+
+
+def _is_bundle(bot: Bot) -> bool:
+    """Whether it declares most of the classes that have files of their own too."""
+    declared = {*re.findall(r"\bclass[ \t]+(\w+)", bot.sources[bot.main])}
+    others = {PurePosixPath(name).stem for name in bot.sources} - {PurePosixPath(bot.main).stem}
+    return 2 * len(declared & others) > len(others)
 
 
 def _least(candidates: Iterable[_T], doubts: Callable[[_T], tuple[int, ...]]) -> list[_T]:

@@ -7,6 +7,7 @@ Sources = dict[str, str]  # the text of each file, by its relative path
 
 _READ_BYTES, _ALL_READ_BYTES = 1 << 20, 16 << 20
 _COMMENTS = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_SAMPLE = re.compile(r"(^|/)(baseline|opponent|sample|example|random)s?([-_]?(bot|ai|player))?[/.]")
 _NOT_THE_BOT = re.compile(
     r"(^|/)(tests?[-/_.]|conftest|setup\.py|build\.rs|target/|obj/|v?env/|vendor/|cmakefiles/)"
     r"|[-_.](test|spec|config|d)\.|\.tests?/"
@@ -29,6 +30,11 @@ def read_sources(folder: Path, names: list[str]) -> Sources:
 def is_auxiliary(name: str) -> bool:
     """Whether the file is a test, a tool's settings, a library or a build's output."""
     return bool(_NOT_THE_BOT.search(name.lower()))
+
+
+def is_sample(name: str) -> bool:
+    """Whether its name says that it is a bot to try one's own against."""
+    return bool(_SAMPLE.search(name.lower()))
 
 
 def code_of(text: str) -> str:

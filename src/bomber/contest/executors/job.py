@@ -34,6 +34,14 @@ class NotPlayedError(HostError):
     """The host failed in every try at a game."""
 
 
+class UnfitEntrantError(HostError):
+    """One entrant cannot be played where the games are, though the others can."""
+
+    def __init__(self, entrant: int, why: str) -> None:
+        super().__init__(why)
+        self.entrant = entrant
+
+
 class Job(NamedTuple):
     fixture: Fixture
     replay: str | None  # where to record it, relative to the run's directory

@@ -10,6 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from bomber.contest.executors.job import UnfitEntrantError
 from bomber.contest.plan import Fixture, GameRecord
 from bomber.errors import HostError
 from bomber.match.blame import forfeited
@@ -85,9 +86,10 @@ class Placement:
         for program in working:
             if self._worked_only_here[program] >= _TRIES_HERE and game.result:
                 fault = game.result.players[game.fixture.entrants.index(program)].fault
-                raise HostError(
+                raise UnfitEntrantError(
+                    program,
                     f"{self._names[program]} plays on this machine but on no worker, so its games"
-                    f" are not scored. Give the workers what it lacks. There it {fault}"
+                    f" are not scored. They may lack something. There it {fault}",
                 )
         return bool(working)
 

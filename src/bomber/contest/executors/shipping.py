@@ -8,9 +8,10 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from bomber.contest.executors.job import UnfitEntrantError
 from bomber.contest.game_files import game_files
 from bomber.contest.plan import League, Plan
-from bomber.errors import InputError
+from bomber.errors import BomberError, InputError
 from bomber.system.program_files import named_paths
 from bomber.system.programs import Program, is_installed
 
@@ -32,25 +33,31 @@ def pack(plan: Plan) -> Shipment:
     files.append((path, os.stat(path)) for path in _files_of_game(plan))
     shipment = Shipment(plan, os.getcwd(), {}, [[] for _ in files])
     # Many entries have the same libraries, and a pickle holds one object once.
-    size, contents = 0, dict[bytes, bytes]()
+    size, sizes, contents = 0, [0] * len(files), dict[bytes, bytes]()
     try:
-        for paths, manifest in zip(files, shipment.manifests, strict=True):
+        for index, (paths, manifest) in enumerate(zip(files, shipment.manifests, strict=True)):
             for path, status in paths:
                 manifest.append(path)
                 if path in shipment.files:
                     continue
-                if status.st_size <= MOST_BYTES:
-                    content = _content(path, status.st_mode)
-                    size += 0 if content in contents else len(content)
-                if max(size, status.st_size) > MOST_BYTES or len(shipment.files) == MOST_FILES:
-                    raise InputError(
-                        f"{path}: takes the files to ship past the limit of "
-                        f"{MOST_BYTES >> 20} MB or {MOST_FILES:,} files"
-                    )
+                content = _content(path, status.st_mode) if status.st_size <= MOST_BYTES else b""
+                if not (content and content in contents) and not stat.S_ISDIR(status.st_mode):
+                    size, sizes[index] = size + status.st_size, sizes[index] + status.st_size
+                if size > MOST_BYTES or max(len(contents), len(manifest)) > MOST_FILES:
+                    raise _too_much(plan, path, sizes)
                 shipment.files[path] = status.st_mode, contents.setdefault(content, content)
     except OSError as error:
         raise InputError(f"{error.filename}: cannot be shipped: {error.strerror}") from None
     return shipment
+
+
+def _too_much(plan: Plan, path: str, sizes: list[int]) -> BomberError:
+    """A league can go on without its largest entry."""
+    why = f"takes the files to ship past the limit of {MOST_BYTES >> 20} MB or {MOST_FILES:,} files"
+    largest = sizes.index(max(sizes))
+    if isinstance(plan.format, League) and largest < len(plan.entrants):
+        return UnfitEntrantError(largest, f"it {why}")
+    return InputError(f"{path}: {why}")
 
 
 def unpack(shipment: Shipment, directory: Path) -> Plan:

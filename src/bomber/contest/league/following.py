@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 
+from bomber.contest.executors.job import UnfitEntrantError
 from bomber.contest.league.revisions import finish_killed_revising
 from bomber.contest.league.thinning import Thinning
 from bomber.contest.plan import GameRecord
@@ -35,6 +36,10 @@ def follow_revisions(
                 thinning = Thinning(league, say)
                 play(games, count)
                 return
+            except UnfitEntrantError as error:
+                with league.transaction():
+                    league.change(league.roster(), error.entrant, held=str(error))
+                continue
             except (BomberError, OSError):
                 league.read_plan()  # It may only have missed files that a revision has moved.
                 raise

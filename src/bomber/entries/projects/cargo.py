@@ -22,7 +22,9 @@ from bomber.toml_file import TomlFile
 _NAME = re.compile(r"\w[\w+.-]{0,99}", re.ASCII)
 _VERSIONS = re.compile(r"[\w.*^~<>=,+ -]{1,99}", re.ASCII)
 _CRATES_IO = "registry+https://github.com/rust-lang/crates.io-index"
-_REFUSED = r"no matching package|failed to select a version|failed to parse the version req"
+_REFUSED = (
+    r"no matching package|failed to select a version|failed to parse the version req|invalid char"
+)
 
 
 class _Dependency(msgspec.Struct):
@@ -70,7 +72,7 @@ class _Lock(msgspec.Struct):
 
 
 class Cargo(Project):
-    name, manifests, languages, builder = "Cargo", r"Cargo\.toml", (RUST,), "cargo"
+    name, manifests, languages, tool = "Cargo", r"Cargo\.toml", (RUST,), "cargo"
 
     def named(self, bots: list[Bot]) -> list[Bot]:
         package = self._own.package

@@ -13,7 +13,7 @@ from bomber.entries.projects.xml_file import read_xml
 from bomber.entries.recipe import Command, Recipe
 from bomber.entries.sources import folder_of
 
-_PACKAGE = re.compile(r"\w[\w.-]{0,100} [\w.*+,\[\]() -]{1,100}", re.ASCII)
+_PACKAGE = re.compile(r"\w[\w.-]{0,100} (?=[\d*\[(])[\w.*+,\[\]() -]{1,100}", re.ASCII)
 _REFUSED = r"error NU(110[1237]|120[12]|1605)|not a valid version"
 
 

@@ -13,7 +13,8 @@ from bomber.entries.tools import answer_of
 
 _MODULE = re.compile(r"[a-z\d][\w.~/-]{0,200} v\d[\w.+-]{0,100}", re.ASCII)
 _REFUSED = (
-    r": (404 Not Found|410 Gone)|malformed module path|invalid version|\.(info|mod): no such file"
+    r": (404 Not Found|410 Gone)|\.(info|mod): no such file"
+    r"|malformed module path|^go.mod:\d+: |invalid version"
 )
 
 

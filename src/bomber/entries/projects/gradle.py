@@ -16,7 +16,7 @@ from bomber.toml_file import TomlFile
 
 _DEPENDENCY = re.compile(
     r"(?:^|[{;])[ \t]*(?:implementation|api|compile|compileOnly|runtime|runtimeOnly)\b"
-    r"[ \t(]*([^\n;]{1,400})",
+    r"[\s(]{0,200}([^\n;]{1,400})",
     re.MULTILINE,
 )
 _OWN_FILES = "project", "files", "fileTree"

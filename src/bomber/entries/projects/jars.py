@@ -9,7 +9,7 @@ from bomber.entries.fetching import Fetcher
 from bomber.entries.languages import Bot, java_class
 from bomber.entries.recipe import LIBRARIES
 
-_PART = re.compile(r"([\w\[(][\w.+,\[\]() -]{0,200})?", re.ASCII)
+_PART = re.compile(r"(\w[\w.+-]{0,200}|[\[(][\w.+,\[\]() -]{1,200})?", re.ASCII)
 # In full, since a plugin of the hand-in's could claim the prefix `dependency`.
 _GOAL = "org.apache.maven.plugins:maven-dependency-plugin:{}"
 
@@ -54,7 +54,10 @@ def fetch_jars(
     maven = "mvn", "--batch-mode", "--update-snapshots", f"-Dmaven.repo.local={fetcher.cache}"
     # A plugin of Maven's own that the registry lacks is the host's failure.
     names = "|".join(re.escape(each.artifactId) for each in (*libraries, *managed, *plugins))
-    refused = rf"\[ERROR\].*(not find artifact [^ :]+:({names}):|\.version' for)"
+    refused = (
+        rf"\[ERROR\].*(not find artifact [^ :]+:({names}):|' for \S+ .* (is missing|must|does not))"
+    )
+    refused += rf"|\[ERROR\].*No versions available for [^ :]+:({names}):"
     # With no source and no execution, a phase runs none but Maven's own plugins.
     fetcher.run((*maven, *([phase] if phase else []), *goals), refused, {})
     if plugins:

@@ -14,7 +14,7 @@ _NO_BUILDS, _BUILDS = ("run", "test", "check", "help", "clean"), ("all", "build"
 
 class CMake(Project):
     name, manifests, languages = "CMake", r"CMakeLists\.txt", (C_FAMILY,)
-    builder, nests = "cmake", True
+    tool, nests = "cmake", True
 
     def recipe(self, bots: list[Bot]) -> Recipe:
         # With relative paths to its own libraries, the program can move to a cluster.
@@ -26,7 +26,7 @@ class CMake(Project):
 
 class Make(Project):
     name, manifests, languages = "Make", r"(?i:(gnu)?makefile)", (C_FAMILY,)
-    builder, nests = "make", True
+    tool, nests = "make", True
 
     def recipe(self, bots: list[Bot]) -> Recipe | None:
         # -B: what the author built was for another machine, and a copy makes it look new.

@@ -3,7 +3,7 @@
 import json
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import TypeVar
@@ -20,18 +20,20 @@ _Shape = TypeVar("_Shape")
 
 _NAME = re.compile(r"(@[a-z\d][\w.-]*/)?[a-z\d][\w.-]*", re.ASCII | re.IGNORECASE)
 _RANGE = re.compile(r"(?!\.|.*\.(tgz|tar))[\w.*^~<>=|+ -]{0,200}", re.ASCII | re.IGNORECASE)
-_START = re.compile(r"(?:^|&&)\s*node((?:\s+--[\w=-]+)*)\s+([\w./@-]+)((?:\s+[\w.=-]+)*)\s*$")
-_REFUSED = r"^npm (error|ERR!) (404 .*(is not in|could not be found)|notarget No|.* type .git. )"
+_PLACE = re.compile(rf"(node_modules/{_NAME.pattern}/)+", re.ASCII | re.IGNORECASE)
+_VERSION = re.compile(r"\d+\.\d+\.\d+([-+](?!.*\.(tgz|tar))[\w.+-]{1,200})?", re.ASCII)
+_START = re.compile(
+    r"(?:^|&&)\s*(node|tsx|ts-node)((?:\s+--[\w=-]+)*)\s+([\w./@-]+)((?:\s+[\w.=-]+)*)\s*$"
+)
+_REFUSED = (
+    r"^npm (error|ERR!) (404 .*(is not in|could not be found)|notarget No"
+    r"|Invalid (tag|package|Version)|.* type .git. )"
+)
 _FLAGS = (
-    *("--ignore-scripts", "--legacy-peer-deps", "--include=dev", "--package-lock", "--no-audit"),
+    *("--ignore-scripts", "--force", "--include=dev", "--package-lock", "--no-audit"),
     *("--no-fund", "--no-update-notifier", "--fetch-retries=1", "--fetch-retry-mintimeout=500"),
 )
-# For a package with no script `build`, by the file that holds each one's settings.
-_BUNDLERS = {
-    r"rollup\.config\.\w+": ("rollup", "--config"),
-    r"webpack\.config\.\w+": ("webpack",),
-    r"tsconfig\.json": ("tsc",),
-}
+_BUNDLERS = {"rollup": ("--config",), "webpack": ()}  # for a package with no script `build`
 # A package may name others by address. An npm that lacks the first four cannot run git either.
 _ONLY_THE_REGISTRY = {
     **{f"npm_config_allow_{kind}": "none" for kind in ("git", "remote", "file", "directory")},
@@ -46,15 +48,32 @@ class _Package(msgspec.Struct, rename="camel"):
     dev_dependencies: dict[str, str] = {}
 
 
-class _Locked(msgspec.Struct, rename="camel"):
-    dependencies: dict[str, str] = {}
-    dev_dependencies: dict[str, str] = {}
+class _Locked(msgspec.Struct, rename="camel", omit_defaults=True):
+    """What is kept of a locked package. Its address is not."""
+
     version: str = ""
+    name: str = ""  # if it is installed under another
     dev: bool = False
+    optional: bool = False
+    os: list[str] = []
+    cpu: list[str] = []
+    dependencies: dict[str, str] = {}
+    optional_dependencies: dict[str, str] = {}
+    peer_dependencies: dict[str, str] = {}
+    peer_dependencies_meta: dict[str, dict[str, bool]] = {}
+
+
+class _Nested(msgspec.Struct):
+    """A package in the first version of the lock file."""
+
+    version: str = ""
+    requires: dict[str, str] = {}
+    dependencies: "dict[str, _Nested]" = {}
 
 
 class _Lock(msgspec.Struct):
     packages: dict[str, _Locked] = {}
+    dependencies: dict[str, _Nested] = {}
 
 
 class Npm(Project):
@@ -91,19 +110,17 @@ class Npm(Project):
         if not wanted or (self.own("node_modules/.*") and not needs_tools):
             return
         self.check_count(wanted)
-        locks = self.own(r"package-lock\.json")
-        locked = self._read(locks[0], _Lock).packages if locks else {}
-        root = locked.get("", _Locked())
-        locked_for = root.dev_dependencies | root.dependencies  # the lock may be out of date
         for name, versions in wanted.items():
-            pin = locked.get(f"node_modules/{name}", _Locked()).version
-            if not (_NAME.fullmatch(name) and _RANGE.fullmatch(versions) and _RANGE.fullmatch(pin)):
+            if not _are_plain({name: versions}):
                 raise self.refusal(self.manifest, f'"{name}": "{versions}"')
-            wanted[name] = pin if pin and locked_for.get(name) == versions else versions
+        locks = self.own(r"package-lock\.json")
+        locked = dict(_plain_packages(self._read(locks[0], _Lock))) if locks else {}
         fetcher = start()
         tools = {name: wanted.pop(name) for name in tools.keys() - self._package.dependencies}
         package = {"private": True, "dependencies": wanted, "devDependencies": tools}
         fetcher.write("package.json", json.dumps(package))
+        pins = {"lockfileVersion": 3, "packages": {"": package, **locked}}
+        fetcher.write("package-lock.json", msgspec.json.encode(pins).decode())
         paths = f"--prefix={fetcher.work}", f"--cache={fetcher.cache}"
         fetcher.run(("npm", "install", *_FLAGS, *paths), _REFUSED, _ONLY_THE_REGISTRY)
         lock = msgspec.json.decode((fetcher.work / "package-lock.json").read_bytes(), type=_Lock)
@@ -112,6 +129,9 @@ class Npm(Project):
             for path, each in lock.packages.items()
             if path and (fetcher.work / path).exists()
         )
+        # npm would trust this summary, which lacks the packages' programs and install scripts.
+        (fetcher.work / "node_modules").mkdir(exist_ok=True)
+        (fetcher.work / "node_modules" / ".package-lock.json").unlink(missing_ok=True)
         fetcher.hand_over("node_modules", self.folder / self.place / "node_modules")
         builder.variables["npm_config_offline"] = "true"
         self._fetched = lock
@@ -134,24 +154,26 @@ class Npm(Project):
     def _build(self) -> Command:
         if "build" in self._package.scripts:
             return "npm", "run", "build"
-        for settings, command in () if self._start(self.files) else _BUNDLERS.items():
-            if self.own(settings):
-                return "npm", "exec", "--no", "--", *command
-        return ()
+        named = self._package.dev_dependencies | self._package.dependencies
+        for tool, flags in _BUNDLERS.items():
+            if self.own(rf"{tool}\.config\.\w+") and {tool, f"{tool}-cli"} & named.keys():
+                return "npm", "exec", "--no", "--", tool, *flags
+        # Also if what it would make is there, since that may be old.
+        is_typescript = self.own(r"tsconfig\.json") and self.own(r"(?!node_modules/).*\.ts")
+        is_run_as_it_is = _uses_tools(self._start(self.files))
+        return ("npm", "exec", "--no", "--", "tsc") if is_typescript and not is_run_as_it_is else ()
 
     def _start(self, files: list[str]) -> Command:
         """The arguments of `node` in the script `start`, or else `main`, if that file exists."""
         found = _START.search(self._package.scripts.get("start", "")[:1000])
-        flags, named, rest = found.groups() if found else ("", ".", "")
-        path = posixpath.normpath(
-            self.place + ((self._package.main or "") if named == "." else named)
-        )
+        runner, flags, named, rest = found.groups() if found else ("node", "", ".", "")
+        named = (self._package.main or "") if named == "." else named
+        path = posixpath.normpath(self.place + named)
         path = next((name for name in (path, f"{path}.js") if name in files), "")
-        return (
-            (*flags.split(), f"./{path}", *rest.split())
-            if path.endswith(JAVASCRIPT.suffixes)
-            else ()
-        )
+        if not path.endswith((JAVASCRIPT if runner == "node" else TYPESCRIPT).suffixes):
+            return ()
+        tool = [] if runner == "node" else [f"./{self.place}node_modules/.bin/{runner}"]
+        return *tool, *flags.split(), f"./{path}", *rest.split()
 
     def _read(self, name: str, shape: type[_Shape]) -> _Shape:
         try:
@@ -164,3 +186,28 @@ class Npm(Project):
 
 def _uses_tools(run: Command) -> bool:
     return any(word in ("npm", "npx") or "node_modules" in word for word in run)
+
+
+def _are_plain(dependencies: dict[str, str]) -> bool:
+    """Whether each is a name and a range of versions, which may be those of `npm:OTHER@`."""
+    return all(
+        _NAME.fullmatch(name) and _RANGE.fullmatch(re.sub(rf"^npm:{_NAME.pattern}@", "", versions))
+        for name, versions in dependencies.items()
+    )
+
+
+def _plain_packages(lock: _Lock) -> Iterator[tuple[str, _Locked]]:
+    """The locked packages that name only the registry's. npm works out the others anew."""
+    packages, nested = dict(lock.packages), [("", {} if lock.packages else lock.dependencies)]
+    for parent, children in nested:  # it grows
+        for name, child in children.items():
+            path = f"{parent}node_modules/{name}"
+            packages[path] = _Locked(child.version, dependencies=child.requires)
+            nested.append((f"{path}/", child.dependencies))
+    for path, each in packages.items():
+        needs = each.dependencies, each.optional_dependencies, each.peer_dependencies
+        is_named = (
+            len(path) < 1000 and _PLACE.fullmatch(f"{path}/") and _NAME.fullmatch(each.name or "a")
+        )
+        if is_named and _VERSION.fullmatch(each.version) and all(map(_are_plain, needs)):
+            yield path, each

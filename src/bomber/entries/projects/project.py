@@ -3,6 +3,8 @@
 import json
 import re
 from collections.abc import Callable, Sequence, Sized
+from itertools import islice
+from mmap import ACCESS_READ, mmap
 from pathlib import Path, PurePosixPath
 from typing import ClassVar
 
@@ -10,8 +12,9 @@ from bomber.entries.building import Builder
 from bomber.entries.fetching import MOST_DEPENDENCIES, Fetcher
 from bomber.entries.languages import Bot, Language
 from bomber.entries.recipe import Command, EntryError, Recipe
-from bomber.entries.sources import folder_of, is_auxiliary
+from bomber.entries.sources import folder_of, is_auxiliary, is_sample
 from bomber.system.programs import is_program
+from bomber.text import is_utf8
 
 MANIFEST_BYTES = 8 << 20  # a lock file is long
 USUAL_NAMES = "main", "__main__", "bot", "index", "player"
@@ -37,7 +40,7 @@ class Project:
     name: ClassVar[str]
     manifests: ClassVar[str]  # the pattern of their names
     languages: ClassVar[tuple[Language, ...]]
-    builder: ClassVar[str | None] = None  # without this on PATH, its files are built as plain ones
+    tool: ClassVar[str | None] = None  # without this on PATH, its files are built as plain ones
     # Whether its manifest says that the bot is in it. A script's may only serve some helper.
     is_compiled: ClassVar[bool] = True
     nests: ClassVar[bool] = False  # whether a manifest further in is a part of one further out
@@ -63,7 +66,7 @@ class Project:
 
     def made(self, bots: list[Bot], new: list[str]) -> Recipe | None:
         """How to run the bot, given the files that the build has made."""
-        return made_program(self.folder, bots, new)
+        return made_program(bots, new)
 
     def tidy(self, builder: Builder, run: Command) -> None:
         """Remove what only the build needed."""
@@ -94,7 +97,7 @@ class Project:
 
     def refusal(self, name: str, dependency: str) -> EntryError:
         """For a dependency that is not a plain name and version."""
-        before, found, _ = self.text(name).partition(dependency.split()[0])
+        before, found, _ = self.text(name).partition(dependency.partition(" ")[0] or "\0")
         line = before.count("\n") + 1
         return refusal_at(f"{name}:{line}" if found else name, dependency)
 
@@ -112,17 +115,30 @@ def only(bots: list[Bot], recipe: Callable[[Bot], Recipe]) -> Recipe:
     return recipe(bots[0])
 
 
-def made_program(folder: Path, bots: list[Bot], new: list[str]) -> Recipe | None:
-    """Of several programs, it is the one that is named as the main file is, or as bots are."""
-    programs = [name for name in new if not _LIBRARY.search(name) and is_program(folder / name)]
-    programs = [name for name in programs if "CMakeFiles/" not in name]
+def made_program(bots: list[Bot], new: list[str]) -> Recipe | None:
+    """The one that was made from the main file; of several, the one that is named as it is."""
+    folder, mains = bots[0].folder, {PurePosixPath(bot.main) for bot in bots}
+    names = (name for name in new if is_utf8(name) and "CMakeFiles/" not in name)
+    programs = [name for name in names if not _LIBRARY.search(name) and is_program(folder / name)]
     stems = {name: PurePosixPath(name).stem.lower() for name in programs}
-    mains = {PurePosixPath(bot.main).stem.lower() for bot in bots}
+    programs = [name for name in programs if not is_auxiliary(f"{stems[name]}.")]
+    if own := [name for name in programs if _is_made_from(folder / name, mains)]:
+        programs = own
+    elif any(main.stem.lower() in USUAL_NAMES for main in mains):
+        # The project may build only a sample bot, which must not play in the place of this one.
+        others = {PurePosixPath(name) for name in bots[0].sources if is_sample(name)}
+        programs = [name for name in programs if not _is_made_from(folder / name, others)]
     likely = (
-        [name for name in programs if stems[name] in mains]
+        [name for name in programs if stems[name] in {main.stem.lower() for main in mains}]
         or [name for name in programs if stems[name] in USUAL_NAMES]
-        or [name for name in programs if not is_auxiliary(f"{stems[name]}.")]
+        or programs
     )
     if len(likely) > 1:
         raise unclear(likely, lambda: Recipe((f"./{likely[0]}",)))
     return Recipe((f"./{likely[0]}",)) if likely else None
+
+
+def _is_made_from(program: Path, sources: set[PurePosixPath]) -> bool:
+    """Unless it is stripped, a program holds the name of each of its source files."""
+    with program.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as data:
+        return any(data.find(b"\0%b\0" % each.name.encode()) >= 0 for each in islice(sources, 20))

@@ -3,17 +3,18 @@
 import os
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 import msgspec
 
 from bomber.entries.building import Builder
-from bomber.entries.fetching import Fetcher
+from bomber.entries.fetching import Fetcher, TooLargeError
 from bomber.entries.languages import PYTHON_LANGUAGE, Bot, python_line
 from bomber.entries.projects.project import Project, refusal_at
 from bomber.entries.recipe import Command, EntryError, Recipe
-from bomber.entries.sources import folder_of
+from bomber.entries.sources import folder_of, read_start
 from bomber.system.installation import BOT_PYTHON
 from bomber.toml_file import TomlFile
 
@@ -25,9 +26,9 @@ _REQUIREMENT = re.compile(
 )
 _ARCHIVE = re.compile(r"\.(whl|zip|tar|t?gz|t?bz2?|t?xz|t?lz|lzma)$", re.IGNORECASE)
 _INCLUDE = re.compile(r"(?:-r\s*|--requirement[\s=]+)(.+)")
-# The project itself, and settings of pip, which are the host's to choose.
-_SKIPPED = re.compile(r"((-e|--editable)\s*)?\.(/|\[.*\])?$|-[ifc]|--(?!editable)")
-_REFUSED = r"No matching distribution|ERROR: Cannot install|Invalid requirement"
+_ITSELF = re.compile(r"((-e|--editable)\s*)?\.(/|\[.*\])?$")
+_SKIPPED = re.compile(r"-[ifc]|--(?!editable)")  # settings of pip, which are the host's to choose
+_REFUSED = r"No matching distribution|ERROR: Cannot install|Invalid requirement|\.Invalid[A-Z]\w+: "
 _OUTAGE = re.compile(r"Could not fetch URL \S+ (?!404).*")
 
 
@@ -62,25 +63,23 @@ class Python(Project):
         return self._script_in(bots[0]) if len(bots) == 1 else None
 
     def fetch(self, start: Callable[[], Fetcher], builder: Builder, run: Command) -> None:
-        # A registry's `bomber` would be another version than the host's, or a stranger's.
-        wanted = {text for name, text in self._requirements() if name.lower() != "bomber"}
+        wanted = {text: name for name, text in self._requirements()}
         self.check_count(wanted)
         if not wanted:
             return
-        fetcher = start()
-        log, wheels = fetcher.work / "log", builder.work / "wheels"
-
-        def outage(lines: list[str]) -> str | None:
-            found = _OUTAGE.search(log.read_text("utf-8", "replace") if log.exists() else "")
-            return found[0] if found else None
-
-        settings = "--only-binary=:all:", "--retries=2", "--no-input", "--disable-pip-version-check"
-        paths = "--dest=wheels", f"--cache-dir={fetcher.cache}", f"--log={log}"
-        pip = BOT_PYTHON, "-P", "-m", "pip", "download", *settings, *paths
         try:
-            fetcher.run((*pip, *sorted(wanted)), _REFUSED, {}, outage)
-        except EntryError as error:
-            raise EntryError(f"{error} (only wheels for the host's Python are taken)") from None
+            _download(fetcher := start(), wanted)
+        except TooLargeError:
+            # A list often has what trained the bot too, such as PyTorch.
+            imported = self._imported_by(run)
+            needed = [text for text, name in wanted.items() if _module_of(name) in imported]
+            if not imported or len(needed) == len(wanted):
+                raise
+            builder.say(f"{self.manifest} names too much, so only what the bot imports is fetched.")
+            if not needed:
+                return
+            _download(fetcher := start(), needed)
+        wheels = builder.work / "wheels"
         (fetcher.work / "wheels").mkdir(exist_ok=True)
         fetcher.hand_over("wheels", wheels)
         self._wheels = sorted(path.name for path in wheels.iterdir())
@@ -117,10 +116,26 @@ class Python(Project):
                 return Recipe(python_line(root, f"from {entry[1]} import {entry[2]} as m; m()"))
         return None
 
+    def _imported_by(self, run: Command) -> set[str]:
+        """The names in the imports of the script, and of the modules of its own that those name."""
+        names = [word.removeprefix("./") for word in run if word.removeprefix("./") in self.files]
+        imported: set[str] = set()
+        modules = {name for name in self.files if name.endswith(".py")}
+        for name in names:  # it grows
+            lines = re.findall(r"(?m)^[ \t]*(?:import|from)\b.*", read_start(self.folder / name))
+            imported.update(re.findall(r"\w+", " ".join(lines).lower()))
+            own = {each for each in modules if imported.intersection(each.lower()[:-3].split("/"))}
+            names += sorted(own)
+            modules -= own
+        return imported
+
     def _requirements(self) -> Iterator[tuple[str, str]]:
         """Each one's name and text. requirements.txt goes before pyproject.toml."""
         listed = self.own(r"requirements\.txt")
         for place, text in self._lines(listed[:1]) if listed else self._declared():
+            # A registry's `bomber` would be another version than the host's, or a stranger's.
+            if _module_of(re.split(r"[^\w.-]", text)[0]) in {"bomber", *sys.stdlib_module_names}:
+                continue
             found = _REQUIREMENT.fullmatch(text) if len(text) < 500 else None
             if not found or _ARCHIVE.search(found["name"]):
                 raise refusal_at(place, text)
@@ -135,6 +150,8 @@ class Python(Project):
                     if other not in self.files:
                         raise EntryError(f"{name}:{number}: {other:.200} is not in the hand-in")
                     names += [] if other in names else [other]
+                elif _ITSELF.match(text):
+                    yield from self._declared()
                 elif text and not _SKIPPED.match(text):
                     yield f"{name}:{number}", text
 
@@ -145,6 +162,28 @@ class Python(Project):
             version = spec.get("version", spec) if isinstance(spec, dict) else spec
             if name != "python":
                 yield self.manifest, name + _poetry_range(str(version).strip())
+
+
+def _download(fetcher: Fetcher, requirements: Iterable[str]) -> None:
+    log = fetcher.work / "log"
+
+    def outage(lines: list[str]) -> str | None:
+        found = _OUTAGE.search(log.read_text("utf-8", "replace") if log.exists() else "")
+        return found[0] if found else None
+
+    settings = "--only-binary=:all:", "--retries=2", "--no-input", "--disable-pip-version-check"
+    paths = "--dest=wheels", f"--cache-dir={fetcher.cache}", f"--log={log}"
+    pip = BOT_PYTHON, "-P", "-m", "pip", "download", *settings, *paths
+    try:
+        fetcher.run((*pip, *sorted(requirements)), _REFUSED, {}, outage)
+    except TooLargeError:
+        raise
+    except EntryError as error:
+        raise EntryError(f"{error} (only wheels for the host's Python are taken)") from None
+
+
+def _module_of(package: str) -> str:
+    return package.lower().replace("-", "_")
 
 
 def _poetry_range(text: str) -> str:

@@ -28,7 +28,7 @@ _OWN = {
 }
 _OWN_STARTS = tuple(_OWN)
 _MACHINE_FACTS = b"/proc/cpuinfo", b"/proc/stat", b"/proc/loadavg", b"/proc/uptime"
-_PROCESS_FACTS = b"stat statm status maps smaps cmdline limits auxv fd task".split()
+_PROCESS_FACTS = b"stat statm status maps smaps cmdline environ limits auxv fd task".split()
 
 
 class Found:
