@@ -32,12 +32,13 @@ PEOPLE = "ann", "bob", "cy", "dee", "eve", "fay", "gus", "hal", "ivy", MARKUP
 
 
 def write_bot(folder, name, build="true"):
-    """It leaves a secret in its file, in its build's log and on its stderr."""
+    """It leaves a secret in its file, in its build's log and on its stderr, and seeks ours."""
     folder.mkdir()
-    speaking = f"echo stderr-$(echo of)-{name} $PWD/x >&2\nwhile read last"
+    prying = f"grep -asho id-of- {folder.parent}/league/site.sqlite*"
+    speaking = f"echo stderr-$(echo of)-{name} $PWD/x $({prying}) >&2\nwhile read last"
     (folder / "bot.sh").write_text(SHELL_BOT.replace("while read last", speaking))
     (folder / "notes").write_text(f"file-of-{name}")
-    (folder / "make.sh").write_text(f"echo build-$(echo of)-{name} $PWD/x\n{build}\n")
+    (folder / "make.sh").write_text(f"echo build-$(echo of)-{name} $PWD/x $({prying})\n{build}\n")
     (folder / "bot.toml").write_text(
         'build = "sh make.sh"\nrun = "sh bot.sh"\nprotocol = "codingame"\n'
     )
@@ -420,6 +421,14 @@ def test_the_server_and_its_engine_keep_to_one_core(site):
         with suppress(ProcessLookupError):
             cores |= os.sched_getaffinity(int(thread))
     assert len(cores) == 1
+
+
+def test_a_baseline_is_not_its_namesakes(site):
+    site.ok("add", "base", "random", "--baseline")
+    with opening_site(site.path) as database:
+        database.execute("UPDATE people SET entrant = 'Base' WHERE name = 'hal'")
+    site.until("hal", "api/opponents", lambda found: found[0]["is_baseline"])
+    assert site.ask("hal", "api/me").json()["own"]["versions"] == []
 
 
 def test_nobody_waits_for_a_slow_reading_once_there_is_an_earlier_one():

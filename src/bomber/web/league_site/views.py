@@ -93,7 +93,8 @@ class EntrantView(View):
     @property
     def own_versions(self) -> list[int]:
         roster = self.roster
-        return roster.by_name.get(roster.spelling(self.person.entrant) or "", [])
+        named = roster.by_name.get(roster.spelling(self.person.entrant) or "", [])
+        return [each for each in named if not roster.versions[each].is_baseline]  # the host's
 
     def seats(self, game: GameRecord) -> Seats:
         own = self.own_versions
