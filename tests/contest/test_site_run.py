@@ -12,6 +12,7 @@ from contest.leagues import SHELL_BOT, League, zipped
 from bomber.contest.league import arrivals, core_turns, site_link, uploading
 from bomber.contest.league.adding import Draft
 from bomber.contest.league.run import run_league
+from bomber.contest.schedules import ladder
 from bomber.contest.site.database import opening_site
 from bomber.contest.site.practice import ask_for_game, note_game, practice_game, practice_queue
 from bomber.contest.site.uploads import add_upload, note_progress, upload_of, upload_queue
@@ -291,3 +292,15 @@ def test_a_challenge_changes_nothing_and_takes_turns_with_a_run(tmp_path, monkey
         monkeypatch.setattr(core_turns.CoreTurns, "must_give_way", gives_way)
         driving(league, monkeypatch, doing(start), lambda: started[0].poll() == 0)
         assert waited
+
+
+def test_a_sites_league_rests_once_every_version_has_enough_games(league):
+    for name in "ab":
+        league.ok("add", name, "random")
+    with league.running():
+        wait_until(lambda: league.games() >= ladder.ENOUGH_GAMES)
+        asked = league.ask("a", "b")
+        wait_until(lambda: practice_game(league.site, asked).state == "done")
+        assert league.games() == ladder.ENOUGH_GAMES
+        league.ok("add", "c", "random")
+        wait_until(lambda: league.games() > ladder.ENOUGH_GAMES)

@@ -17,7 +17,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from bomber.contest.league.game_copy import ENTRIES, GAME_RUN, GAME_TRIAL
+from bomber.contest.league.game_copy import ENTRIES, GAME_FINAL, GAME_RUN, GAME_TRIAL
+from bomber.contest.league.revisions import MOVING
 from bomber.contest.plan import Plan
 from bomber.contest.site.database import FILE_NAME as SITE_FILE
 from bomber.contest.site.database import has_site, opening_site
@@ -81,9 +82,10 @@ def _fill(source: Path, copy: Path) -> None:
 
     def is_wanted(name: str) -> bool:
         entry = re.fullmatch(rf"{ENTRIES}/(\d+)-[^/]*", name)
-        return int(entry[1]) < versions if entry else name not in _LEFT_OUT
+        is_work = name in _LEFT_OUT or name.startswith(GAME_FINAL)
+        return int(entry[1]) < versions if entry else not is_work
 
-    if any(source.glob("revisions/*/moving")):  # A new revision is moving files; wait for it.
+    if any(source.glob(f"*/*/{MOVING}")):  # A new revision is moving files; wait for it.
         with changing(source / ENTRIES):
             pass
     _copy_folder(source, copy, "", is_wanted, {})

@@ -12,7 +12,7 @@ from bomber.contest.league.adding import check_not_live, check_playable
 from bomber.contest.league.admitting import admit
 from bomber.contest.league.final_lock import playing_final
 from bomber.contest.league.finalists import Finalists, finalists_of
-from bomber.contest.league.game_copy import ENTRIES, at_game
+from bomber.contest.league.game_copy import ENTRIES, GAME_FINAL, at_game
 from bomber.contest.league.settings import bring_up_to_date, with_game
 from bomber.contest.options import RunOptions
 from bomber.contest.plan import Final, Plan
@@ -56,7 +56,7 @@ def at_final(
             with changing(league.directory / ENTRIES):  # so that no revision comes in between
                 league.read_plan()
                 finalists = finalists_of(league, say)
-                work = TemporaryDirectory("", "game-final-", league.directory, True)
+                work = TemporaryDirectory("", GAME_FINAL, league.directory, True)
                 stack.enter_context(at_game(league, Path(stack.enter_context(work)).name))
             plan = _plan(league, finalists, games or (begun.plan.format.games if begun else None))
             plan = replace(plan, limits=with_options(plan.limits, limits))

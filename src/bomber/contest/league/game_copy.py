@@ -28,6 +28,7 @@ from bomber.text import is_utf8
 
 # Folders of a league: its versions' files, its game, and a run's and a trial's working copy.
 ENTRIES, GAME_COPY, GAME_RUN, GAME_TRIAL = "entries", "game-copy", "game-run", "entries/game"
+GAME_FINAL = "game-final-"  # starts the name of a final's working copy
 
 _OWN = ENTRIES, GAME_COPY, LOGS, REPLAYS, "lock", FILE_NAME, f"{FILE_NAME}-wal", f"{FILE_NAME}-shm"
 

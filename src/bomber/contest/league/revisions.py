@@ -17,7 +17,7 @@ from bomber.system.disks import rename
 
 REVISIONS = "revisions"
 
-_MOVING = "moving"  # a file in a revision's folder, until all that belongs there has come
+MOVING = "moving"  # a file in a revision's folder, until all that belongs there has come
 
 
 def revision_folder(directory: Path, revision: int) -> Path:
@@ -35,7 +35,7 @@ def set_aside(league: LeagueStore, with_results: bool) -> None:
     folder = revision_folder(league.directory, league.format.revision)
     with explaining_files(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / _MOVING).touch()
+        (folder / MOVING).touch()
         for left_over in folder.glob(f"{FILE_NAME}*"):
             left_over.unlink()
         if not with_results:
@@ -50,7 +50,7 @@ def set_aside(league: LeagueStore, with_results: bool) -> None:
 
 
 def finish_killed_revising(league: LeagueStore) -> None:
-    if any(league.directory.glob(f"{REVISIONS}/*/{_MOVING}")):
+    if any(league.directory.glob(f"{REVISIONS}/*/{MOVING}")):
         with changing(league.directory / ENTRIES):
             league.read_plan()
             finish_moving(league)
@@ -59,10 +59,10 @@ def finish_killed_revising(league: LeagueStore) -> None:
 def finish_moving(league: LeagueStore) -> None:
     """Complete or undo what a change of revision began. Call it with the entries locked."""
     directory, revision = league.directory, league.format.revision
-    if (revision_folder(directory, revision) / _MOVING).exists():
+    if (revision_folder(directory, revision) / MOVING).exists():
         remove(revision_folder(directory, revision))
     remove(directory / f"{GAME_COPY}-{revision + 1}")
-    if not ((folder := revision_folder(directory, revision - 1)) / _MOVING).exists():
+    if not ((folder := revision_folder(directory, revision - 1)) / MOVING).exists():
         return
     with explaining_files(folder):
         for copy in (directory / GAME_COPY, *directory.glob(f"{GAME_COPY}-[0-9]*")):
@@ -73,7 +73,7 @@ def finish_moving(league: LeagueStore) -> None:
                 for number, replay in ended.database.execute("SELECT number, replay FROM games"):
                     for name in filter(None, (replay, game_file(LOGS, number, ".log"))):
                         _move(directory / name, folder / name)
-        (folder / _MOVING).unlink()
+        (folder / MOVING).unlink()
         with suppress(OSError):  # They go only if they are empty.
             folder.rmdir()
             folder.parent.rmdir()

@@ -27,6 +27,8 @@ from bomber.errors import GameError
 from bomber.match.options import Settings, with_options
 from bomber.match.spec import builtin
 
+ENOUGH_GAMES = 1000  # of each version, on a site
+
 _RESTING = builtin("")  # stands for a version that gets no games, so that no worker needs its files
 _PRACTICE_SECONDS = 1.0  # at least, in which practice games may start between two builds
 # In seconds, after many games in a row have failed: the first rest, and the longest.
@@ -102,6 +104,8 @@ class Ladder:
         if self._is_stale or self._rests(board) or len(board.roster.playing) < board.plan.seats:
             return None
         if not self._waiting:
+            if self._has_enough_games(board):
+                return None
             table, last = self._matchmaker.choose(), self._league.last_number()
             self._waiting += sets_at(self._league.plan, table, last)
             self._league.add_pending(self._waiting)
@@ -121,8 +125,15 @@ class Ladder:
         """A new entrant or a new setting may end the failures, and so ends a rest."""
         if is_final_in_play(self._league.directory):
             return True
+        if self._has_enough_games(board) and not self._league.pending():
+            return True
         is_early = perf_counter() < self._rests_until
         return is_early and self._failing == (self._league.plan, board.roster.playing)
+
+    def _has_enough_games(self, board: Scoreboard) -> bool:
+        """Results are kept for ever, so a site's league must not play all through a term."""
+        games = (sum(board.tallies[each].outcomes) for each in board.roster.playing)
+        return all(count >= ENOUGH_GAMES for count in games) and self._arrivals.site.must_go_on
 
     def _may_practise(self) -> bool:
         """While builds wait, practice games get about as much time as the last build took."""
