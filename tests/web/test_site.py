@@ -34,9 +34,10 @@ PEOPLE = "ann", "bob", "cy", "dee", "eve", "fay", "gus", "hal", "ivy", MARKUP
 def write_bot(folder, name, build="true"):
     """It leaves a secret in its file, in its build's log and on its stderr, and seeks ours."""
     folder.mkdir()
-    prying = f"grep -asho id-of- {folder.parent}/league/site.sqlite*"
+    prying = "grep -asho id-o[f]- $(cat where)/site.sqlite*"
     speaking = f"echo stderr-$(echo of)-{name} $PWD/x $({prying}) >&2\nwhile read last"
     (folder / "bot.sh").write_text(SHELL_BOT.replace("while read last", speaking))
+    (folder / "where").write_text(f"{folder.parent}/league".replace("/", "//"))  # unlike a leak
     (folder / "notes").write_text(f"file-of-{name}")
     (folder / "make.sh").write_text(f"echo build-$(echo of)-{name} $PWD/x $({prying})\n{build}\n")
     (folder / "bot.toml").write_text(
@@ -122,7 +123,7 @@ def text_of(answer):
     if not answer.body.startswith(b"PK"):
         return f"{answer.headers}{answer.body.decode(errors='replace')}"
     with zipfile.ZipFile(io.BytesIO(answer.body)) as archive:
-        return f"{answer.headers}{archive.read('notes').decode()}"
+        return f"{answer.headers}{[*map(archive.read, archive.namelist())]}"
 
 
 def test_the_walk_has_every_route():

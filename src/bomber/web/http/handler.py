@@ -67,8 +67,6 @@ class Handler(RequestHandler):
 
     async def on_thread(self, kind: Kind, work: Callable[[], _T]) -> _T:
         """Do `work` in its turn, unless nobody waits for it by then."""
-        if kind == "instant":
-            return work()
 
         def if_wanted() -> _T:
             if kind != "write" and self.stream.closed():

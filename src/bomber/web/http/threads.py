@@ -45,6 +45,7 @@ class SharedThreads(Threads):
             "search": ThreadPoolExecutor(1, "engine", give_way_on_thread),
         }
         self._turns: dict[tuple[Kind, str], asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._instant = asyncio.Lock()
         self._waiting = Counter[tuple[Kind, str]]()
 
     async def run(self, kind: Kind, reader: str, work: Callable[[], _T]) -> _T:
@@ -53,6 +54,10 @@ class SharedThreads(Threads):
         self._waiting[key] += 1
         try:
             async with self._turns[key]:
+                if kind == "instant":
+                    async with self._instant:
+                        await asyncio.sleep(0)  # one a round, or many would delay uploads
+                        return work()
                 return await asyncio.get_running_loop().run_in_executor(self._pools[kind], work)
         finally:
             self._waiting[key] -= 1

@@ -17,6 +17,7 @@ from bomber.web.league_site.handlers import SiteHandler
 from bomber.web.league_site.pages import ListedUpload, listed_uploads
 from bomber.web.league_site.receiving import Receipt
 from bomber.web.league_site.requests import check_may_hand_in, full_disk
+from bomber.web.league_site.shared import own_database
 
 UPLOAD_SECONDS = 600
 UPLOADS_AT_ONCE = 4  # of an entrant
@@ -42,7 +43,7 @@ class HandIn(SiteHandler):
         connection.set_body_timeout(UPLOAD_SECONDS + _DRAIN_SECONDS)
         try:
             await super().prepare()
-            await self._begin()
+            self._begin()
         except Finish as refusal:
             self._refuse(refusal)
 
@@ -77,17 +78,16 @@ class HandIn(SiteHandler):
         super().on_connection_close()
         self.on_finish()
 
-    async def _begin(self) -> None:
+    def _begin(self) -> None:
         headers = self.request.headers
         if self.request.method != "POST":
             raise self.refusal(405, "this takes a POST")
         with self.refusing_on_error():
             self._person = as_entrant(self.site)
             size = int(headers.get("Content-Length", "0"))
-        await self.work("instant", lambda site: self._check(site, size, time.time()))
-        if self.stream.closed():
-            raise Finish
-        with self.refusing_on_error():
+            self._check(own_database(self.access.directory), size, time.time())
+            if self.stream.closed():
+                raise Finish
             self._receipt = Receipt(self.access.directory, headers.get("Content-Type", ""))
         own = self._under_way.setdefault(self._person.entrant, [])
         own.append(self)
