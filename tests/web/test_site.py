@@ -20,6 +20,7 @@ from web.served_leagues import FORM, UPGRADE, ServedLeague, answer_on, form, fre
 from bomber.contest.site.database import opening_site
 from bomber.contest.site.uploads import add_upload
 from bomber.contest.store.opening import editing_league, reading_league
+from bomber.web.http.threads import MOST_WAITING
 from bomber.web.latest import Latest
 from bomber.web.league_site import requests
 from bomber.web.league_site.routes import routes
@@ -388,7 +389,13 @@ def test_a_slow_replay_holds_up_only_its_own_reader(site):
             for who, page in (None, "api/overview"), ("cy", "api/games/3"), ("cy", "api/me"):
                 assert site.ask(who, page).status == 200
             assert site.hand_in("cy").status == 200
+            for _ in range(MOST_WAITING):  # those that are given up leave the queue
+                site.begin(None, "GET /api/games/2").close()
+            assert site.ask(None, "api/me").status == 200
+            last = stack.enter_context(site.begin(None, "GET /api/games/3"))
+            assert site.ask(None, "api/me").status == 200
             path.unlink()
+        assert answer_on(last).status == 200
     for part in "", "/replay":
         assert b"kept no more" in site.ask("ann", f"api/games/2{part}").body
 

@@ -32,6 +32,7 @@ class Handler(RequestHandler):
     site: Site
     takes_programs = False  # whether it may be sent a POST by something that is no browser
     _written = 0  # bytes, since the last flush
+    _waiting: asyncio.Task[object] | None = None
 
     def set_default_headers(self) -> None:
         for name, value in _HEADERS.items():
@@ -68,16 +69,28 @@ class Handler(RequestHandler):
     async def on_thread(self, kind: Kind, work: Callable[[], _T]) -> _T:
         """Do `work` in its turn, unless nobody waits for it by then."""
 
-        def if_wanted() -> _T:
-            if kind != "write" and self.stream.closed():
-                raise Finish
+        def begin() -> _T:
+            self._waiting = None  # from now on it keeps its reader's turn, whoever waits
             return work()
 
+        if kind != "write":
+            if self.stream.closed():
+                raise Finish
+            self._waiting = asyncio.current_task()
         threads: Threads = self.settings["threads"]
         try:
-            return await threads.run(kind, self.site.identity, if_wanted)
+            return await threads.run(kind, self.site.identity, begin)
         except TooManyError:
             raise self.refusal(429, "Too many of your requests are waiting.") from None
+        except asyncio.CancelledError:
+            raise Finish from None
+        finally:
+            self._waiting = None
+
+    def on_connection_close(self) -> None:
+        super().on_connection_close()
+        if waiting := self._waiting:  # or requests would pile up, whatever the limit on connections
+            waiting.cancel()
 
     def write(self, chunk: str | bytes | dict[Any, Any]) -> None:
         self._written += len(chunk)
