@@ -200,9 +200,10 @@ def main(directory: Path, entrants: int, seconds: float) -> None:
     with reading_league(directory) as store:
         results = [game.result for game in store.games(before + 1) if game.result]
     statuses = Counter(player.status for result in results for player in result.players)
+    answered = [each for each in people.page_seconds if each < float("inf")]
     print(
-        f"{entrants:,} entrants: {len(people.page_seconds):,} pages, with a median of"
-        f" {1000 * percentile(people.page_seconds, 0.5):,.1f} ms;"
+        f"{entrants:,} entrants: {len(answered):,} of {len(people.page_seconds):,} pages answered,"
+        f" with a median of {1000 * percentile(answered, 0.5):,.1f} ms;"
         f" {sum(each.state == 'in' for each in kept):,} uploads built;"
         f" the server took {ticks / os.sysconf('SC_CLK_TCK'):.1f} s of a core"
     )
