@@ -12,7 +12,6 @@ This module imports little, since a game waits for it to load.
 import marshal
 import os
 import select
-import signal
 import sys
 import time
 
@@ -20,6 +19,7 @@ from bomber.system.posix import _native
 
 TYPE_CHECKING = False  # importing `typing` for it would delay the first game
 if TYPE_CHECKING:
+    import signal as signal
     from collections.abc import Container
     from typing import Any
 
@@ -36,6 +36,8 @@ if TYPE_CHECKING:
         str,  # where to make its scratch folder
     ]
     Ending = tuple[int, str]  # the exit code, and the limit that it passed, if any
+else:
+    import _signal as signal  # the same without enums, which take a third of our start
 
 assert sys.platform != "win32"
 

@@ -10,7 +10,6 @@ import _socket
 import marshal
 import os
 import select
-import signal
 import sys
 
 from bomber.system.posix import _native
@@ -19,6 +18,7 @@ from bomber.system.posix.guard import (
     STDERR,
     Guard,
     kill_children,
+    signal,
     signal_pipe,
     silence_streams,
     tell,
@@ -26,9 +26,9 @@ from bomber.system.posix.guard import (
 
 assert sys.platform != "win32"
 
-# An order is a child's random tag, then a byte: START, or a signal for that child's guard.
+# An order is a child's random tag, then a byte: a start, or a signal for that child's guard.
 TAG_BYTES = 15
-START = 0
+START, START_CONFINED = 0, 255
 
 _MOST_IDLE = 8
 
@@ -80,7 +80,7 @@ class _Supervisor:
 
     def _carry_out(self, order: bytes, fds: list[int]) -> None:
         tag, what = order[:-1], order[-1]
-        if what != START:
+        if what not in (START, START_CONFINED):
             for pid, post in self._posts.items():
                 if post.tag == tag:
                     os.kill(pid, what)
@@ -88,6 +88,8 @@ class _Supervisor:
                         self._dismiss(post)
         elif len(fds) == FDS:  # the system drops those that we have no room for
             try:
+                if what == START_CONFINED:  # or each new guard would import it for itself
+                    import bomber.system.sandbox.confinement  # noqa: F401
                 self._start(order, fds)
             except OSError as error:
                 tell(fds[-1], marshal.dumps((error.errno, error.strerror)))

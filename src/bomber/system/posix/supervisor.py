@@ -119,7 +119,8 @@ class _SharedSupervisor:
                 answers, their_answers = os.pipe()
                 theirs.callback(os.close, their_answers)
                 cleanup.callback(os.close, answers)
-                running.order(tag, guards.START, [*streams, directory, source, their_answers])
+                start = guards.START_CONFINED if description[-2] else guards.START
+                running.order(tag, start, [*streams, directory, source, their_answers])
             _send(request, marshal.dumps(description))
             answer = os.read(answers, 4096) if _is_ready(answers, select.POLLIN) else b""
         if not answer:
