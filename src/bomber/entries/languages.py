@@ -3,9 +3,9 @@
 import os
 import re
 from collections.abc import Callable
+from html import escape
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
-from xml.sax.saxutils import quoteattr
 
 from bomber.entries.recipe import BUILT, LIBRARIES, PYTHON, WORK, Command, EntryError, Recipe
 from bomber.entries.sources import Sources, code_of, folder_of, is_auxiliary
@@ -205,7 +205,7 @@ def _csharp(bot: Bot) -> Recipe:
     ]
     projects: dict[str, str] = {}
     for files in dict.fromkeys([(bot.main, *parts), (bot.main,)]):
-        items = "".join(f"<Compile Include={quoteattr(f'../../{name}')}/>" for name in files)
+        items = "".join(f'<Compile Include="../../{escape(name)}"/>' for name in files)
         projects[f"{WORK}/{len(projects)}/bot.csproj"] = (
             '<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><OutputType>Exe</OutputType>'
             "<ImplicitUsings>true</ImplicitUsings><AllowUnsafeBlocks>true</AllowUnsafeBlocks>"

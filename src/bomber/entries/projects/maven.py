@@ -5,9 +5,9 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from html import escape
 from pathlib import Path
 from xml.etree.ElementTree import Element
-from xml.sax.saxutils import escape
 
 from bomber.entries.building import Builder
 from bomber.entries.fetching import Fetcher
