@@ -13,6 +13,7 @@ PLAN = {"games": 60, "nodes": 20, "detours": 5, "hindsight": 0.9, "window": 2, "
 @pytest.fixture(autouse=True)
 def importable(monkeypatch):
     monkeypatch.syspath_prepend(ROOT)
+    monkeypatch.setenv("TRAINING_OPTIMISATION", "Og")
     # The first import builds the kernels, which two test processes must not do at once.
     with (ROOT / "training" / "kernels.pyx").open() as source:
         fcntl.flock(source, fcntl.LOCK_EX)
