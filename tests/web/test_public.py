@@ -15,7 +15,7 @@ from web.test_league_page import all_text
 from harness import bomber, wait_until
 
 SEED = 2**63 - 25
-PRIVATE = r"ann-thinks|bob-gives-up|does not pass|old class|\"seed\":\"?\d"
+PRIVATE = r"ann-thinks|bob-gives-up|gave no answer|old class|\"seed\":\"?\d"
 ROUTES = (
     *("home", "overview", "latest/all/0", "latest/faulted/0/1", "results/1", "games/1/analysis/1"),
     *(f"entrants/{number}" for number in range(4)),
@@ -76,7 +76,7 @@ def secrets_in(served, **headers):
 def test_only_the_hosts_link_shows_a_leagues_secrets(league, serve):
     served = serve("view", league.path)
     host = sign_in(served)
-    everything = {"ann-thinks", "does not pass", "bob-gives-up", "old class", '"seed"'}
+    everything = {"ann-thinks", "gave no answer", "bob-gives-up", "old class", '"seed"'}
     assert secrets_in(served, **host) == everything
     assert secrets_in(served) == set()
     assert secrets_in(served, Cookie=host["Cookie"][:-1]) == set()
