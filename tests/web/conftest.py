@@ -12,6 +12,7 @@ from harness import bomber, start_bomber, wait_until
 
 QUIET_FLAGS = [
     "--disable-gpu",
+    "--disable-software-rasterizer",
     "--disable-quic",
     "--disable-background-networking",
     "--disable-component-update",
@@ -163,27 +164,46 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET_FLAGS)
 
 
-@pytest.fixture
-def page(browser, serve):
-    """Fails its test on any console error. It closes before the servers do."""
+@pytest.fixture(scope="session")
+def tab(browser):
+    """One for all tests, since a new one costs more than most of them."""
     from playwright.sync_api import expect
 
     expect.set_options(timeout=30_000)
-    context, errors = browser.new_context(), []
-    page = context.new_page()
-    page.errors = errors
-    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-    page.on("pageerror", lambda error: errors.append(error.stack))
-    yield page
-    context.close()
-    assert not errors
+    tab, errors = browser.new_context().new_page(), []
+    tab.errors = errors
+    tab.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    tab.on("pageerror", lambda error: errors.append(error.stack))
+    return tab
+
+
+def leave(page):
+    for other in page.context.pages[1:]:
+        other.close()
+    page.unroute_all(behavior="ignoreErrors")
+    page.context.clear_cookies()
+    if page.url != "about:blank":
+        page.evaluate("try { localStorage.clear(); sessionStorage.clear() } catch {}")
+        page.goto("about:blank")
+
+
+@pytest.fixture
+def page(tab, serve):
+    """Fails its test on any console error. It is left before the servers end."""
+    tab.errors.clear()
+    tab.set_viewport_size({"width": 1280, "height": 720})
+    tab.emulate_media(reduced_motion="no-preference")
+    tab.mouse.move(0, 0)
+    yield tab
+    leave(tab)
+    assert not tab.errors
 
 
 @pytest.fixture
 def cut_off_page(page):
     """A page that is meant to lose its server, which the browser reports."""
     yield page
-    page.context.close()
+    leave(page)
     expected = "Failed to load resource", "WebSocket connection to"
     page.errors[:] = [error for error in page.errors if not error.startswith(expected)]
 

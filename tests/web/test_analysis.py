@@ -33,6 +33,7 @@ def test_variations_are_tried_promoted_deleted_and_kept_over_a_reload(page, serv
     expect(page).to_have_url(re.compile(r"%282\.\+15%29"))
     page.reload()
     at_ply(page, 5)
+    page.keyboard.press("e")
     for key in "ArrowLeft", "ArrowLeft", "ArrowDown", "Delete":
         page.keyboard.press(key)
     expect(game_text(page)).to_have_value("1. 55 51 2. 19 95 3. 59")
@@ -60,6 +61,7 @@ def test_a_bad_list_names_its_first_bad_move_and_loses_nothing(cut_off_page, ser
     page = cut_off_page
     page.goto(serve("analyse", "--moves", "55").url)
     at_ply(page, 1)
+    page.keyboard.press("e")
     game_text(page).fill("11, 12\n25 77 99")
     game_text(page).press("Enter")
     expect(page.locator(".game-text .bad")).to_have_text("move 4 (77): the move must be in board 5")
@@ -83,7 +85,10 @@ def test_a_position_is_set_up_by_hand(cut_off_page, serve):
     expect(game_text(page)).to_have_value(f'[Position "{position}"]\n2. 15')
 
 
-def test_a_replay_leads_to_the_board_whose_review_is_the_commands(page, serve, u3t_replay):
+def test_a_replay_leads_to_the_board_whose_review_is_the_commands(page, serve, tmp_path):
+    flags = "--nodes", 50, "--games", 1, "--seed", 1, "--max-turns", 16, "--workers", 1
+    bomber("match", "u3t", "search", "random", *flags, "--out", tmp_path)
+    u3t_replay = tmp_path / "replays/000001.jsonl"
     moves = json_lines(bomber("analyse", u3t_replay, "--json").stdout)
     flagged = [move for move in moves if move["judgement"] and not move["opening"]]
     assert flagged

@@ -86,7 +86,8 @@ def test_a_whole_u3t_game_is_played_with_undo_and_hint_and_saved(page, serve, tm
         page.locator(".cell:enabled").first.dispatch_event("click")
         turn += 2
         page.wait_for_selector(f".game[data-turn='{turn}'], .banner:visible")
-    expect(page.locator(".score")).to_have_text(re.compile("won|Draw"))
+    # The engine comes to the last position only after it has searched all the others.
+    expect(page.locator(".score")).to_have_text(re.compile("won|Draw"), timeout=90_000)
     with page.expect_download() as download:
         page.get_by_text("Save replay").click()
     verdict = json.loads(bomber("verify", download.value.path(), "--json").stdout)

@@ -229,6 +229,7 @@ def test_a_key_that_was_held_during_a_reload_is_let_go(page, serve):
     wait_until(lambda: served.get("games/1")["about"]["turns"] > 3 and action() == "up")
     page.reload()
     wait_until(lambda: action() is None)
+    page.keyboard.up("ArrowUp")
 
 
 def test_looking_back_in_u3t_is_marked_and_one_key_returns(page, serve):
