@@ -1,12 +1,16 @@
 """A real Dask cluster on loopback."""
 
 import json
-import subprocess
+from importlib.util import find_spec
 
-from harness import BIN, ENV, wait_until
+import pytest
+
+from harness import BIN, DASK_MODULES, ENV, start_script, wait_until
 
 # Without a host, Dask listens on every interface and looks up its address by a public one.
 LOOPBACK = "--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"
+
+needs_dask = pytest.mark.skipif(not find_spec("distributed"), reason="Dask is not installed")
 
 
 class Cluster:
@@ -21,10 +25,14 @@ class Cluster:
         options = "--no-nanny", "--nthreads", "2", "--local-directory", self.directory
         return self._start(env, "worker", self.address, *options)
 
+    def wait_for_workers(self, count):
+        log = self.directory / "dask.log"
+        wait_until(lambda: log.read_text().count("Registered to:") >= count, 90)
+
     def _start(self, env, *arguments):
-        command = [BIN / "dask", *arguments, *LOOPBACK]
+        command = [*map(str, (BIN / "dask", *arguments, *LOOPBACK))]
         with (self.directory / "dask.log").open("a") as log:
-            process = subprocess.Popen(command, env=env, cwd=self.directory, stderr=log)
+            process = start_script(command, env, DASK_MODULES, cwd=self.directory, stderr=log)
         self._stack.enter_context(process)
         self._stack.callback(process.kill)
         return process

@@ -1,4 +1,4 @@
-"""Starts `bomber` without paying for its imports, which are most of a short command's time.
+"""Starts `bomber` or `dask` without paying for imports, which are most of a short command's time.
 
 A server imports the commands once, and forks for each. The fork runs the installed script, and
 is handed to the process that asked for it: so it has its own pid, streams, signals and exit code,
@@ -19,28 +19,34 @@ import threading
 from importlib import import_module
 
 _PR_SET_CHILD_SUBREAPER = 36
-_LIBRARIES = "importlib.metadata", "tornado.websocket"  # slow, and loaded late by many commands
+# Many commands load these late.
+_LATE = (
+    *("importlib.metadata", "tornado.websocket", "tornado.platform.asyncio", "encodings.utf_8_sig"),
+    *("bomber.system.sandbox.trial", "bomber.system.sandbox.scratch", "bomber.games.u3t.seats"),
+    *("bomber.web.entrant_export", "bomber.web.http.server"),
+    "bomber.games.external.python.process",
+)
 
 
 class ForkServer:
-    """All its commands have the environment `env`, since a module may read that as it loads."""
+    """Imports bomber's commands and `modules`, in the environment `env`."""
 
-    def __init__(self, script, env):
+    def __init__(self, env, *modules):
         self._lock = threading.Lock()
         self._line, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
-            command = sys.executable, "-P", __file__, script
+            command = sys.executable, "-P", __file__, *modules
             self._process = subprocess.Popen(command, stdin=theirs, env=env, cwd="/")
         atexit.register(self.close)
         assert self._line.recv(16) == b"ready", "the fork server could not import the commands"
 
-    def start(self, arguments, cwd, streams):
+    def start(self, arguments, cwd, env, streams):
         """The pid of a new child of this process."""
         prctl = ctypes.CDLL(None).prctl
         with self._lock:
             prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
             try:
-                socket.send_fds(self._line, [json.dumps([arguments, cwd]).encode()], streams)
+                socket.send_fds(self._line, [json.dumps([arguments, cwd, env]).encode()], streams)
                 return int(self._line.recv(16))
             finally:
                 prctl(_PR_SET_CHILD_SUBREAPER, 0, 0, 0, 0)
@@ -56,29 +62,29 @@ class ForkedPopen(subprocess.Popen):
 
     OPTIONS = frozenset(("cwd", "stdin", "stdout", "stderr", "text", "encoding", "bufsize"))
 
-    def __init__(self, server, command, **options):
-        self._server, self._cwd = server, os.path.abspath(options.get("cwd") or ".")
+    def __init__(self, server, command, env, **options):
+        self._server, self._env = server, env
+        self._cwd = os.path.abspath(options.get("cwd") or ".")
         super().__init__(command, **options)
 
     def _execute_child(self, command, *rest):
         pipes = rest[9:15]
         stdin, _, _, stdout, _, stderr = pipes
         streams = [own if fd == -1 else fd for own, fd in enumerate((stdin, stdout, stderr))]
-        self.pid = self._server.start(command, self._cwd, streams)
+        self.pid = self._server.start(command, self._cwd, self._env, streams)
         self._child_created = True
         self._close_pipe_fds(*pipes)
 
 
-def _serve(script):
-    sys.path.insert(0, os.path.dirname(script))
-    with open(script) as file:
-        code = compile(file.read(), script, "exec")
+def _serve(modules):
+    gc.disable()
     commands = import_module("bomber.cli")
     for module in pkgutil.walk_packages(commands.__path__, "bomber.cli."):
         import_module(module.name)
-    for name in _LIBRARIES:
+    for name in *_LATE, *modules:
         import_module(name)
     gc.freeze()  # or a collection in a fork would copy every page
+    gc.enable()
     line = socket.socket(fileno=0)
     line.send(b"ready")
     while True:
@@ -88,7 +94,7 @@ def _serve(script):
         if not (pid := _fork_orphan()):
             line.detach()
             _become(*json.loads(order), streams)
-            _exit(_run(code))
+            _exit(_run(sys.argv[0]))
         for fd in streams:
             os.close(fd)
         line.send(b"%d" % pid)
@@ -110,9 +116,13 @@ def _fork_orphan():
     return 0
 
 
-def _become(arguments, cwd, streams):
+def _become(arguments, cwd, env, streams):
     sys.argv[:] = arguments
+    sys.path.insert(0, os.path.dirname(arguments[0]))
     os.chdir(cwd)
+    for name in os.environ.keys() - env.keys():
+        del os.environ[name]
+    os.environ.update(env)
     for own, (name, fd) in enumerate(zip(("stdin", "stdout", "stderr"), streams, strict=True)):
         os.dup2(fd, own)
         os.close(fd)
@@ -124,10 +134,12 @@ def _become(arguments, cwd, streams):
         setattr(sys, f"__{name}__", new)
 
 
-def _run(code):
+def _run(script):
     """The exit code, or minus the signal to die of."""
     try:
-        exec(code, {"__name__": "__main__", "__file__": code.co_filename})
+        with open(script) as file:
+            code = compile(file.read(), script, "exec")
+        exec(code, {"__name__": "__main__", "__file__": script})
     except SystemExit as end:
         if end.code is None or isinstance(end.code, int):
             return (end.code or 0) & 0xFF
@@ -159,4 +171,4 @@ def _exit(status):
 
 
 if __name__ == "__main__":
-    _serve(sys.argv[1])
+    _serve(sys.argv[1:])

@@ -4,6 +4,7 @@ import ctypes
 import json
 import os
 import re
+import shlex
 import signal
 import subprocess
 import sys
@@ -22,7 +23,12 @@ ROOT = Path(__file__).parent.parent
 MISLEADING = "PYTHONUNBUFFERED", "COLUMNS", "LINES"
 ENV = {name: value for name, value in os.environ.items() if name not in MISLEADING}
 ENV["PATH"] = f"{BIN}{os.pathsep}{ENV['PATH']}"
+# An idle Dask process would look at itself a hundred times a second.
+ENV["DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED"] = "False"
+ENV["DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL"] = "1s"
 _USUAL_ENV = ENV.copy()  # a test may patch the other
+_READ_LATE = {"PATH", "HOME", "NO_COLOR", "TERM", "OMP_NUM_THREADS"}  # these may differ in a fork
+DASK_MODULES = "dask.__main__", "distributed.cli.dask_scheduler", "distributed.cli.dask_worker"
 
 IS_WINDOWS = sys.platform == "win32"
 unix_only = pytest.mark.skipif(IS_WINDOWS, reason="it needs Unix's signals, scripts or devices")
@@ -55,15 +61,22 @@ def start_bomber(*arguments, fresh=False, env=ENV, **options):
     """
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     command, options = [BOMBER, *map(str, arguments)], {"text": True, **pipes, **options}
-    is_usual = env == _USUAL_ENV and options.keys() <= ForkedPopen.OPTIONS
-    if is_usual and not fresh and sys.platform == "linux":
-        return ForkedPopen(_fork_server(), command, **options)
+    if fresh:
+        return subprocess.Popen(command, env=env, **options)
+    return start_script(command, env, DASK_MODULES if "--scheduler" in command else (), **options)
+
+
+def start_script(command, env, modules, **options):
+    """Start a Python script: if that makes no difference, in a fork that has `modules` too."""
+    changed = {name for name, _ in env.items() ^ _USUAL_ENV.items()}
+    if sys.platform == "linux" and changed <= _READ_LATE and options.keys() <= ForkedPopen.OPTIONS:
+        return ForkedPopen(_fork_server(*modules), command, env, **options)
     return subprocess.Popen(command, env=env, **options)
 
 
 @cache
-def _fork_server():
-    return ForkServer(BOMBER, _USUAL_ENV)
+def _fork_server(*modules):
+    return ForkServer(_USUAL_ENV, *modules)
 
 
 def json_lines(text):
@@ -73,6 +86,28 @@ def json_lines(text):
 def shell_blocks(page):
     """The commands of a page that are meant to be typed as they stand."""
     return re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+
+
+def follow(commands, cwd):
+    """Run a page's commands as `sh -e` would, and give their output.
+
+    A line that only runs `bomber` takes the short way of `bomber()`, and has one worker.
+    """
+    said = ""
+    for command, _ in re.findall(r"(.*<<'END'\n(.*\n)*?END\n|.+\n)", commands.replace("\\\n", "")):
+        words = ["sh"] if "<<" in command else shlex.split(command, comments=True)
+        if words[:1] == ["cd"]:
+            cwd = cwd.joinpath(*words[1:])
+            continue
+        if words[:1] == ["bomber"] and not re.search(r"[|&;<>$*`]", command):
+            has_workers = re.match(r"bomber (match|tournament|league run) ", command)
+            done = bomber(*words[1:], *(("--workers", 1) if has_workers else ()), cwd=cwd)
+        else:
+            shell = "sh", "-ec", command
+            done = subprocess.run(shell, cwd=cwd, env=ENV, capture_output=True, text=True)
+        assert done.returncode == 0, command + done.stdout + done.stderr
+        said += done.stdout
+    return said
 
 
 def reference_file(name):

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 from contest.contests import AUCTION, BIDDER, bidder, stored_numbers
-from dask_cluster import Cluster
+from dask_cluster import Cluster, needs_dask
 
 import bomber as package
 from harness import ENV, bomber, json_lines
 
-distributed = pytest.importorskip("distributed")
+pytestmark = needs_dask
 
 LATE = r"""while read line; do [ "$line" = "STOP turn" ] || continue
 [ $moved ] && { rare-sh -c : || exit 1; }
@@ -47,8 +47,7 @@ def cluster(tmp_path_factory, with_tools):
         cluster.add_worker(with_tools | {"OMP_NUM_THREADS": "1", "PYTHONHASHSEED": "6640"})
         cluster.add_worker()
         cluster.add_worker(with_tools | {"PYTHONPATH": str(other)})
-        with distributed.Client(cluster.address, set_as_default=False) as client:
-            client.wait_for_workers(3, timeout=90)
+        cluster.wait_for_workers(3)
         yield cluster
 
 

@@ -76,9 +76,10 @@ def test_sprt_that_runs_out_of_games_has_no_verdict():
 
 def test_bots_of_different_protocols_meet():
     program = shlex.quote(BOMBER)
+    tcp_bot = f"tcp:{program} bot random --connect {{host}}:{{port}}"
     for game in (
         ("u3t", f"u3tp:{program} u3tp", f"frames:{program} bot random", "--nodes", 100),
-        ("bomberman", f"tcp:{program} bot random --connect {{host}}:{{port}}", "idle", "random"),
+        ("bomberman", tcp_bot, "idle", "random", *TWO_WORKERS),
     ):
         summary = summary_of("match", *game, "--games", 2, "--max-turns", 30, "--move-ms", 20_000)
         assert summary["games"] == 2
@@ -89,7 +90,8 @@ def test_bots_of_different_protocols_meet():
 
 def test_the_report_shows_score_statistics_faults_and_stderr():
     quitter = "frames:sh -c 'echo farewell >&2; exit 3'"
-    done = bomber("match", "u3t", "random", quitter, "--name", "[red]\x1b", "--games", 4)
+    options = "--games", 4, "--workers", 1
+    done = bomber("match", "u3t", "random", quitter, "--name", "[red]\x1b", *options)
     assert done.returncode == 0
     for text in "4 won, 0 drawn, 0 lost", "Elo ", "LOS ", "[0, 0, 0, 0, 2]", "First fault of sh":
         assert text in done.stdout
@@ -122,7 +124,7 @@ def test_a_broken_engine_stops_the_match_and_its_games_are_played_once_it_is_men
     engine = tmp_path / "engine.sh"
     engine.write_text("exit 1")
     command = "match", f"engine:sh {engine}", bidder(1), bidder(2), "--games", 12, "--out", tmp_path
-    done = bomber(*command, "--action-label", "action")
+    done = bomber(*command, "--action-label", "action", "--workers", 1)
     assert done.returncode == 1
     assert "10 games in a row failed" in done.stderr
     engine.write_text(f"exec {AUCTION.removeprefix('engine:')}")
@@ -130,7 +132,9 @@ def test_a_broken_engine_stops_the_match_and_its_games_are_played_once_it_is_men
 
 
 def test_a_game_that_nobody_started_is_not_a_draw():
-    done = bomber("match", "u3t", "u3tp:false", "u3tp:false", "--games", 2, "--json")
+    done = bomber(
+        "match", "u3t", "u3tp:false", "u3tp:false", "--games", 2, "--json", "--workers", 1
+    )
     assert (done.returncode, done.stdout) == (1, "")
     assert "game 1 (false vs false#2) is scored for nobody" in done.stderr
 

@@ -21,11 +21,11 @@ from contest.contests import (
 )
 from contest.leagues import League
 from contest.test_copies import FIRST_LEGAL
-from dask_cluster import Cluster
+from dask_cluster import Cluster, needs_dask
 
 from harness import bomber, json_lines, linux_only, start_bomber, wait_until
 
-pytest.importorskip("distributed")
+pytestmark = needs_dask
 
 
 @pytest.fixture(scope="module")

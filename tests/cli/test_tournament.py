@@ -42,7 +42,7 @@ def test_a_class_of_folders_is_ranked_and_those_that_do_not_start_forfeit(tmp_pa
 def test_an_engine_failure_is_reported_and_scored_for_nobody(tmp_path):
     bots = {"high": bidder(2), "low": bidder(1), "fatal": bidder("crash")}
     file = write_tournament(tmp_path, bots, game=AUCTION, action_label="action")
-    done = bomber("tournament", file, "--out", tmp_path)
+    done = bomber("tournament", file, "--out", tmp_path, "--workers", 1)
     assert done.returncode == 1
     assert done.stderr.count("is scored for nobody") == 4
     assert "the auctioneer fainted" in done.stderr
@@ -75,7 +75,7 @@ def test_standings_are_the_same_for_any_workers_and_after_a_resume(tmp_path, for
 def test_a_name_stays_text_in_the_terminal_and_in_csv(tmp_path):
     names = ["=1+1", "007", 'a,"b"', "[bold]\x1b[2J", "@é"]
     file = write_tournament(tmp_path, dict.fromkeys(names, "random"), game="u3t")
-    done = bomber("tournament", file, "--out", tmp_path)
+    done = bomber("tournament", file, "--out", tmp_path, "--workers", 1)
     assert "\x1b" not in done.stdout
     assert done.stdout.count("[bold]\\x1b[2J") == 3
     with (tmp_path / "standings.csv").open(encoding="utf-8-sig", newline="") as table:

@@ -60,6 +60,9 @@ def wait_for_end(pids):
 
 
 def summary_of(*arguments, **options):
+    """Of a match or a tournament, with one worker unless it is told otherwise."""
+    if not {"--workers", "--scheduler"} & {*map(str, arguments)}:
+        arguments += "--workers", 1
     done = bomber(*arguments, "--json", **options)
     assert done.returncode == 0, done.stderr
     return json_lines(done.stdout)[-1]

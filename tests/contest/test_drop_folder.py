@@ -2,6 +2,7 @@
 
 import os
 import unicodedata
+from functools import partial
 
 import pytest
 from contest.leagues import League, bot_text, zipped
@@ -16,6 +17,8 @@ def league(tmp_path, monkeypatch):
     monkeypatch.setattr(watching, "SETTLE_SECONDS", 0)
     monkeypatch.setattr(watching, "_LOOK_SECONDS", 0)
     monkeypatch.setattr(watching, "_REST", 0)
+    # A check plays several games, and has no say in whose a file is.
+    monkeypatch.setattr(watching, "Instructions", partial(watching.Instructions, check=False))
     league = League(tmp_path)
     league.drop = tmp_path / "drop"
     league.drop.mkdir()

@@ -193,7 +193,8 @@ def test_one_pair_of_games_repeated_gives_no_verdict(strides):
 
 
 def test_games_that_differ_are_counted_so_without_a_warning():
-    done = bomber("match", "bomberman", "idle", "idle", "--games", 20, "--max-turns", 3, "--json")
+    options = "--games", 20, "--max-turns", 3, "--workers", 1, "--json"
+    done = bomber("match", "bomberman", "idle", "idle", *options)
     assert (json_lines(done.stdout)[-1]["distinct_games"], done.stderr) == (20, "")
 
 

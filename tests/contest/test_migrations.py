@@ -151,6 +151,7 @@ def test_a_stored_schedule_goes_on_as_it_began(tmp_path, name, note):
         digest = f"OpenSpiel {version('open_spiel')}"
         edit(directory, f"UPDATE run SET plan = json_set(plan, '$.game.digest', '{digest}')")
     edit(directory, "DELETE FROM games WHERE number > 5")
-    done = bomber("tournament", directory / "tournament.toml", "--out", directory, "--json")
+    options = "--out", directory, "--workers", 1, "--json"
+    done = bomber("tournament", directory / "tournament.toml", *options)
     assert note in done.stderr
     assert json.loads(done.stdout.splitlines()[-1])["crosstable"] == expected

@@ -1,7 +1,6 @@
 import math
 import random
 
-import choix
 import pytest
 from calibration import Cell, SprtCase, false_verdicts, measure
 from contest.contests import decided, plan_of
@@ -58,6 +57,8 @@ def test_sprt_by_score_errs_no_more_than_promised(holds):
 
 
 def test_with_many_games_bradley_terry_agrees_with_choix():
+    import choix  # slow, so only the process that needs it imports it
+
     board = board_of(world := world_of(8), RoundRobin(300), 2)
     games = all_games(board, world)
     wins = [game.fixture.entrants[:: 1 if game.result.winner == 1 else -1] for game in games]

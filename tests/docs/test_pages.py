@@ -1,11 +1,10 @@
 import csv
 import re
-import subprocess
 
 import pytest
 
 from bomber import run_match
-from harness import ENV, ROOT, linux_only, shell_blocks
+from harness import ROOT, follow, linux_only, shell_blocks
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -44,7 +43,7 @@ def test_the_readme_lists_every_page():
 @linux_only
 def test_the_contest_works_as_written(tmp_path):
     (commands,) = shell_blocks("docs/contest.md")
-    subprocess.run(["sh", "-ec", commands], cwd=tmp_path, env=ENV, check=True)
+    follow(commands.replace('size = "15x13"', 'size = "15x13"\nmax_turns = 20'), tmp_path)
     with (tmp_path / "results" / "standings.csv").open(encoding="utf-8-sig") as file:
         standings = {row["name"]: (row["games"], row["faults"]) for row in csv.DictReader(file)}
     assert standings == dict.fromkeys(("baseline", "first", "second"), ("4", "0"))
@@ -54,7 +53,7 @@ def test_the_contest_works_as_written(tmp_path):
 def test_your_own_game_works_as_written(tmp_path):
     (commands,) = shell_blocks("docs/own-game.md")
     patient = re.sub(r"bomber check .*", r"\g<0> --startup-ms 60000", commands)
-    subprocess.run(["sh", "-ec", patient], cwd=tmp_path, env=ENV, check=True)
+    follow(patient, tmp_path)
     assert (tmp_path / "mygame" / "game.html").exists()
 
     (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/own-game.md").read_text(), re.DOTALL)
@@ -65,7 +64,7 @@ def test_your_own_game_works_as_written(tmp_path):
 
 def test_the_league_works_as_written(tmp_path):
     (commands,) = shell_blocks("docs/league.md")
-    subprocess.run(["sh", "-ec", commands], cwd=tmp_path, env=ENV, check=True)
+    follow(commands, tmp_path)
     with (tmp_path / "grades.csv").open(encoding="utf-8-sig") as file:
         games = {row["name"]: int(row["games"]) for row in csv.DictReader(file)}
     assert (sorted(games), sum(games.values())) == (["alice", "baseline", "engine"], 24)
@@ -74,5 +73,5 @@ def test_the_league_works_as_written(tmp_path):
 
 def test_debugging_works_as_written(tmp_path):
     (commands,) = shell_blocks("docs/debugging.md")
-    subprocess.run(["sh", "-ec", commands], cwd=tmp_path, env=ENV, check=True)
+    follow(commands, tmp_path)
     assert (tmp_path / "input.txt").read_text().startswith("u3tp")

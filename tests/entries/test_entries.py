@@ -206,7 +206,7 @@ def test_a_tournament_takes_zips_and_names_what_it_leaves_out(tmp_path):
     (tmp_path / "t.toml").write_text(
         'game = "u3t"\n[folders]\npath = "students"\nprotocol = "codingame"\n'
     )
-    command = "tournament", tmp_path / "t.toml", "--json", "--out", tmp_path / "out"
+    command = "tournament", tmp_path / "t.toml", "--json", "--workers", 1, "--out", tmp_path / "out"
     done = bomber(*command)
     assert done.returncode == 0, done.stderr
     assert "dee.tar.gz is left out" in done.stderr

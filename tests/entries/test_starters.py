@@ -8,7 +8,7 @@ import pytest
 from contest.contests import BIDDER
 
 from bomber.entries.starters import LANGUAGES
-from harness import ENV, bomber, json_lines, shell_blocks, start_bomber
+from harness import ENV, bomber, follow, json_lines, shell_blocks, start_bomber
 from tcp import LOCKSTEP, Server
 
 # The tutorial checks the fourth, Bomberman over frames.
@@ -19,14 +19,34 @@ NOT_ACTIVATED = ENV | {
     )
 }
 PATIENT = ("--move-ms", 30_000, "--startup-ms", 60_000)
+# These bots run for a moment, so optimising them costs more than it saves.
+QUICK_JVM = "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"
+QUICKER = {
+    " -O2 ": " ",
+    " -O ": " ",
+    "javac ": f"javac -J{' -J'.join(QUICK_JVM)} ",
+    "java -cp": f"java {' '.join(QUICK_JVM)} -cp",
+}
+
+
+def quicker(commands):
+    for usual, quick in QUICKER.items():
+        commands = commands.replace(usual, quick)
+    return commands
+
+
+def shortened(commands):
+    """With short games, and with time for a busy machine."""
+    patience = " ".join(map(str, PATIENT))
+    limits = {"check": patience, "dispatch|match": "--max-turns 20", "tournament": "--workers 1"}
+    for name, limit in limits.items():
+        commands = re.sub(rf"bomber ({name}) (.*\\\n)*.*", rf"\g<0> {limit}", commands)
+    return commands
 
 
 def shell(commands, cwd, env=ENV):
-    """Run the lines as a user would, but with short games, and with time for a busy machine."""
-    patience = " ".join(map(str, PATIENT))
-    for name, limit in ("check", patience), ("dispatch|match", "--max-turns 20"):
-        commands = re.sub(rf"bomber ({name}) (.*\\\n)*.*", rf"\g<0> {limit}", commands)
-    done = subprocess.run(["sh", "-ec", commands], cwd=cwd, env=env, capture_output=True, text=True)
+    command = "sh", "-ec", shortened(commands)
+    done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done
 
@@ -53,7 +73,7 @@ def built(tmp_path_factory):
             home, name = tmp_path_factory.mktemp(language), "it's my bot"
             options = "--language", language, "--protocol", protocol
             new = bomber("new", game, *options, name, cwd=home, env=NOT_ACTIVATED)
-            *setting_up, check, _ = new.stdout.splitlines()
+            *setting_up, check, _ = quicker(new.stdout).splitlines()
             assert not shell("\n".join(setting_up), home, NOT_ACTIVATED).stderr  # no warnings
             starters[language, protocol] = home / name, shlex.split(check)[-1]
         return starters[language, protocol]
@@ -115,24 +135,12 @@ def test_a_tcp_starter_stays_for_game_after_game(built, language, tmp_path):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_a_tcp_starter_plays_on_a_real_time_server(built, language):
-    folder, bot = built(language, "bomberman", "tcp")
-    options = "--players", "tcp,idle", "--turn-ms", 20, "--max-turns", 10, "--games", 1, "--json"
-    with start_bomber("serve-tcp", "--port", 0, *options) as server:
-        try:
-            host, port = server.stderr.readline().split()[-1].split(":")
-            shell(bot.removeprefix("tcp:").format(host=host, port=port), folder)
-            [result] = json_lines(server.communicate(timeout=60)[0])
-        finally:
-            server.kill()
-    assert result["players"][0]["status"] == "ok"
-
-
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_a_tcp_starter_joins_by_name_and_shows_a_refusal(built, language, tmp_path):
+def test_a_tcp_starter_shows_a_refusal_and_joins_a_real_time_server_by_name(
+    built, language, tmp_path
+):
     folder, bot = built(language, "bomberman", "tcp")
     (tmp_path / "tokens").write_text("team1 secret")
-    options = "--players", "tcp,idle", "--max-turns", 1, "--games", 1, "--json"
+    options = "--players", "tcp,idle", "--turn-ms", 20, "--max-turns", 10, "--games", 1, "--json"
     with start_bomber(
         "serve-tcp", "--port", 0, *options, "--tokens", tmp_path / "tokens"
     ) as server:
@@ -144,7 +152,7 @@ def test_a_tcp_starter_joins_by_name_and_shows_a_refusal(built, language, tmp_pa
             [result] = json_lines(server.communicate(timeout=60)[0])
         finally:
             server.kill()
-    assert result["players"][0]["name"] == "team1"
+    assert (result["players"][0]["name"], result["players"][0]["status"]) == ("team1", "ok")
 
 
 @pytest.mark.parametrize(("game", "protocol"), KINDS)
@@ -192,4 +200,4 @@ def test_a_starter_that_cannot_be_written_is_refused(arguments, said, tmp_path):
 
 def test_the_tutorial_works_as_written(tmp_path):
     blocks = shell_blocks("docs/first-bot.md")
-    assert shell("".join(blocks), tmp_path).stdout.count("The bot passes") == 2
+    assert follow(shortened("".join(blocks)), tmp_path).count("The bot passes") == 2

@@ -44,11 +44,14 @@ def test_the_bot_names_a_missing_file_and_plays_from_a_real_one(tmp_path):
     assert run.stdout == "bestmove 57\n"
 
 
-def test_a_briefly_trained_agent_has_a_curve_and_plays_a_match(example, tmp_path):
-    example["train"](tmp_path / "agent.npz", 4000)
+def test_a_briefly_trained_agent_has_a_curve_and_plays_a_match(example, tmp_path, monkeypatch):
+    monkeypatch.setitem(example["train"].__globals__, "GAMES", 16)
+    example["train"](tmp_path / "agent.npz", 1000)
     assert (tmp_path / "agent.png").read_bytes().startswith(b"\x89PNG")
     bot = f"u3tp:{sys.executable} -m bomber.examples.trained_u3t agent.npz"
-    run = bomber("match", "u3t", bot, "random", "--games", 2, "--json", cwd=tmp_path)
+    run = bomber(
+        "match", "u3t", bot, "random", "--games", 2, "--json", "--workers", 1, cwd=tmp_path
+    )
     summary = json_lines(run.stdout)[-1]
     assert (summary["games"], [row["faults"] for row in summary["standings"]]) == (2, [{}, {}])
 
@@ -64,9 +67,10 @@ def test_the_bot_scores_moves_as_the_trained_network_does(example, tmp_path):
         state.step(state.legal_moves()[0])
 
 
-def test_the_bomberman_bot_is_its_trained_policy_and_plays_a_match(example, tmp_path, capsys):
+def test_the_bomberman_bot_is_its_trained_policy_and_plays_a_match(example, tmp_path, monkeypatch):
     from bomber.examples import train_bomberman, trained_bomberman
 
+    monkeypatch.setattr(train_bomberman, "GAMES", 32)
     model = train_bomberman.train(tmp_path / "agent.npz", 1)
     inputs = model.env.reset()[:5]
     odds = np.exp(trained_bomberman.scores(np.load(tmp_path / "agent.npz"), inputs))
