@@ -25,8 +25,10 @@ build: $(VENV)/installed
 	if [ -n "$$(find src/_core.pyx src/core -newer $<)" ]; then \
 		$(BIN)/python setup.py --quiet build_ext --inplace && touch $<; fi
 
+# As a plug-in, all of Hypothesis would have its assertions rewritten in each process.
 test: build
-	$(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest --disable-plugin-autoload -p timeout -p xdist \
+		--numprocesses 4 --dist loadgroup --no-loadscope-reorder
 
 # The checkers cannot follow setup.py's mapping of cli/, so they read a copy laid out as installed.
 lint: build

@@ -2,20 +2,39 @@
 
 import gc
 import os
+from functools import cache
+
+import pytest
 
 # The threads of numpy and torch would spin while they wait for each other.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
 
-# `make test` hands out whole files in this order, so that it does not end with one process at work.
+# `make test` gives each of these groups to one process, and every other file whole.
+GROUPS = {
+    "browser": ("web/test_*.py",),
+    "dask": ("soak/*", "cli/test_*cluster*"),
+    "torch": ("envs/test_libraries.py", "envs/test_training_example.py"),
+}
+# They go out in this order, so that it does not end with one process at work.
 SLOWEST_FIRST = (
-    *("docs", "soak", "entries", "training", "envs", "cli"),
-    *("external", "match", "contest", "web", "system"),
+    *("browser", "dask", "docs", "entries", "torch", "training", "external"),
+    *("cli", "match", "contest", "system"),
 )
 
 
-def pytest_collection_modifyitems(items):
-    places = {folder: place for place, folder in enumerate(SLOWEST_FIRST)}
-    items.sort(key=lambda item: places.get(item.path.parent.name, len(places)))
+@cache
+def group_of(path):
+    return next((name for name, files in GROUPS.items() if any(map(path.match, files))), None)
+
+
+@pytest.hookimpl(tryfirst=True)  # before xdist reads the marks
+def pytest_collection_modifyitems(config, items):
+    places = {name: place for place, name in enumerate(SLOWEST_FIRST)}
+    items.sort(key=lambda item: places.get(group_of(item.path) or item.path.parent.name, 99))
+    if hasattr(config, "workerinput"):
+        for item in items:
+            file = item.nodeid.partition("::")[0]
+            item.add_marker(pytest.mark.xdist_group(group_of(item.path) or file))
 
 
 def pytest_collection_finish():
