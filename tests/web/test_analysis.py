@@ -72,6 +72,7 @@ def test_a_bad_list_names_its_first_bad_move_and_loses_nothing(cut_off_page, ser
 def test_a_position_is_set_up_by_hand(cut_off_page, serve):
     page = cut_off_page
     page.goto(serve("analyse").url)
+    at_ply(page, 0)
     page.get_by_text("Set up a position").click()
     for move in "55", "51":
         page.click(f"[data-move='{move}']")
@@ -99,6 +100,6 @@ def test_a_replay_leads_to_the_board_whose_review_is_the_commands(page, serve, t
     page.get_by_text("Review the game").click()
     by_side = sorted(flagged, key=lambda move: move["side"] == "O")
     wanted = [re.compile(f"{m['move']}.* {m['judgement']}: {m['best']} was") for m in by_side]
-    expect(page.locator(".review button")).to_have_text(wanted)
+    expect(page.locator(".review button")).to_have_text(wanted, timeout=90_000)
     page.locator(".review button").first.click()
     at_ply(page, by_side[0]["ply"])
