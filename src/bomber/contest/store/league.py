@@ -188,9 +188,11 @@ class LeagueStore(Store):
     ) -> Iterator[GameRecord]:
         """The games of up to two versions, the newest first. With no version, all games.
 
-        `kind` is `all`, or says that the first version `lost` or `faulted`.
+        `kind` is `all`, or says that the first version `lost` or `faulted`. With no version it
+        may be `void`.
         """
-        query, values = "SELECT * FROM games WHERE number < ? ORDER BY number", [*entrants]
+        void = "AND error NOT NULL" if kind == "void" else ""
+        query, values = f"SELECT * FROM games WHERE number < ? {void} ORDER BY number", [*entrants]
         if entrants:
             rival = "JOIN seats AS rival ON rival.game = own.game AND rival.version = ?"
             values.reverse()
