@@ -69,6 +69,7 @@ def game_part(game: "Game | type[Game]", name: str, *arguments: object) -> Any:
     | `client` | | a `Client`, for `play_frames` and `bomber bot` |
     | `workloads` | | a name, a unit and a `Workload` for each row of `bomber bench` |
     | `starters` | | the `Starters` of `bomber new` |
+    | `introduction` | the game | an `Introduction`, for a first visit to a league's site |
     """
     return resolve_name(game.parts[name])(*arguments) if name in game.parts else None
 

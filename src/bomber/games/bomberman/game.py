@@ -41,6 +41,7 @@ class BombermanGame(Game, msgspec.Struct, frozen=True, tag="bomberman", tag_fiel
         "client": "bomber.games.bomberman.client.frames:BombermanClient",
         "workloads": "bomber.games.bomberman.bench:workloads",
         "starters": "bomber.games.bomberman.starters:BombermanStarters",
+        "introduction": "bomber.games.bomberman.introduction:introduce",
     }
     gives_scores = False
     pace_ms = 125

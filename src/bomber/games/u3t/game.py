@@ -53,6 +53,7 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
         "client": "bomber.games.u3t.client.frames:U3tClient",
         "workloads": "bomber.games.u3t.bench:workloads",
         "starters": "bomber.games.u3t.starters:U3tStarters",
+        "introduction": "bomber.games.u3t.introduction:introduce",
     }
     pace_ms = 800
     options = (

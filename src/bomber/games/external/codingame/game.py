@@ -75,6 +75,7 @@ class RefereeGame(_CodinGame, frozen=True, tag="referee"):
     parts: ClassVar[Mapping[str, str]] = {
         "transcript": "bomber.games.external.codingame.transcripts:LineTranscript",
         "checks": "bomber.games.external.codingame.seats:LinesChecks",
+        "introduction": "bomber.games.external.introductions:codingame",
     }
 
     def find_seed_form(self, seats: int) -> SeedForm:
@@ -115,6 +116,7 @@ class RunnerGame(_CodinGame, frozen=True, tag="runner"):
     wires: ClassVar = {"codingame": Wire("bomber.games.external.codingame.runner:LoggedSeat")}
     parts: ClassVar[Mapping[str, str]] = {
         "transcript": "bomber.games.external.codingame.transcripts:RunnerTranscript",
+        "introduction": "bomber.games.external.introductions:codingame",
     }
 
     def check_conditions(self, spec: MatchSpec) -> None:

@@ -36,6 +36,7 @@ class EngineGame(ProgramGame, frozen=True, dict=True, tag="engine"):
         "transcript": "bomber.games.external.engine.transcript:EngineTranscript",
         "playing": "bomber.games.external.person:ViewPlaying",
         "starters": "bomber.games.external.starters:EngineStarters",
+        "introduction": "bomber.games.external.introductions:engine_game",
     }
     options = (
         ENGINE_MS,

@@ -14,7 +14,10 @@ if TYPE_CHECKING:
 class OpenSpielGame(PythonGame, frozen=True, kw_only=True, tag="openspiel"):
     """`source` is OpenSpiel's name for it, with any parameters. `digest` is the version."""
 
-    parts: ClassVar = {name: PythonGame.parts[name] for name in ("transcript", "playing")}
+    parts: ClassVar = {
+        **{name: PythonGame.parts[name] for name in ("transcript", "playing")},
+        "introduction": "bomber.games.external.introductions:openspiel_game",
+    }
 
     @property
     def program(self) -> None:

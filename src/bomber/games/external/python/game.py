@@ -75,6 +75,7 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
         "transcript": "bomber.games.external.python.transcript:PythonTranscript",
         "playing": "bomber.games.external.person:ViewPlaying",
         "starters": "bomber.games.external.starters:GameStarters",
+        "introduction": "bomber.games.external.introductions:python_game",
     }
 
     @property
