@@ -8,11 +8,11 @@ from msgspec.structs import asdict
 from bomber.cli.flags.common import DIRECTORY, SEED, json_option
 from bomber.cli.flags.games import game_flags, suggest_games
 from bomber.cli.flags.settings import field_flags, locate_flag, setting_flags
-from bomber.cli.site.serve import serve_command
 from bomber.cli.site.copy import copy
 from bomber.cli.site.enrol import enrol
 from bomber.cli.site.extend import extend
 from bomber.cli.site.renew import renew
+from bomber.cli.site.serve import serve_command
 from bomber.cli.terminal.output import log, print_json
 from bomber.cli.terminal.progress import Progress
 from bomber.cli.terminal.run import report_game, show_summary

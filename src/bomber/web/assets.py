@@ -6,6 +6,7 @@ from pathlib import Path
 from bomber.match.game import Game
 
 PAGE = Path(__file__).parent / "page"
+SITE_ONLY = "site"  # how the names begin of the files that only a league's site loads
 
 MEDIA_TYPES = {
     ".html": "text/html; charset=utf-8",

@@ -10,13 +10,17 @@ from pathlib import PurePath
 
 import msgspec
 
-from bomber.web.assets import MEDIA_TYPES, read_assets
+from bomber.web.assets import MEDIA_TYPES, SITE_ONLY, read_assets
 from bomber.web.site import Site
 
 
 def export(site: Site) -> str:
     """The site as one HTML page. Users' text goes in as base64, so none is taken for markup."""
-    assets = read_assets(site.page)
+    assets = {
+        name: body
+        for name, body in read_assets(site.page).items()
+        if not name.startswith(SITE_ONLY)
+    }
     addresses = {name: _data_address(name, body) for name, body in assets.items()}
     page = assets["index.html"].decode()
     page = re.sub(r'(?<=")assets/([\w.-]+)', lambda asset: addresses[asset[1]], page)

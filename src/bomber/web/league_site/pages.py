@@ -7,11 +7,13 @@ from typing import Literal
 
 import msgspec
 
+from bomber.contest.roster import Roster
 from bomber.contest.site import practice, uploads
 from bomber.contest.site.database import SiteDatabase
 from bomber.contest.site.deadlines import common_deadline, deadline_of, extensions
 from bomber.contest.site.people import everyone
-from bomber.contest.stats.summary import Standing
+from bomber.contest.stats.summary import Standing, public_row
+from bomber.entries.files import MOST_FILES
 from bomber.replay.host_paths import without_paths
 from bomber.web.league_site.access import RefusedError
 from bomber.web.league_site.requests import UPLOAD_BYTES, check_may_hand_in, games_left
@@ -19,6 +21,7 @@ from bomber.web.league_site.views import EntrantView, HostView, View
 from bomber.web.overview import ListedGame
 
 _LISTED = 50  # uploads, or practice games
+_SHOWN = 300  # characters of a failure in the host's list
 
 
 class ListedUpload(msgspec.Struct):
@@ -53,8 +56,11 @@ class Own(msgspec.Struct):
     entrant: str
     team: list[str]  # the names of its people
     versions: list[int]  # their numbers in the league
+    playing: Standing | None  # its last good version
+    held: str | None  # why that is held back
     closed: str | None  # why it cannot hand in just now
-    most_bytes: int  # of an upload
+    most_bytes: int  # of an upload, like the next
+    most_files: int
     uploads: list[ListedUpload]  # the newest first, like the next
     practice: list[ListedPractice]
     games_left: int  # to ask for, this hour
@@ -68,14 +74,18 @@ class Me(msgspec.Struct):
     own: Own | None
 
 
-class EntrantRow(msgspec.Struct):
+class EntrantRow(msgspec.Struct, omit_defaults=True):
+    """It is short, since there may be thousands."""
+
     name: str
     people: list[tuple[int, str, str]]  # the number, name and id of each
-    is_baseline: bool
-    playing: Standing | None  # its last good version
-    latest: Standing | None  # its last version, if that failed
-    held: str | None  # why it is held back
-    extension: float | None
+    is_baseline: bool = False
+    is_retired: bool = False
+    is_queued: bool = False  # whether it has an upload that is not finished
+    playing: tuple[int, int] | None = None  # its last good version, and its number in the league
+    failed: tuple[int, int, str] | None = None  # its last version, if that failed, and why
+    held: str | None = None  # why it is held back
+    extension: float | None = None
 
 
 class HostPage(msgspec.Struct):
@@ -96,8 +106,12 @@ def me(view: View, site: SiteDatabase) -> Me:
         role: Literal["visitor", "host"] = "host" if isinstance(view, HostView) else "visitor"
         return Me(role, None, now, common_deadline(site), None)
     entrant, closed = view.person.entrant, None
+    _, rows, board = view.whole.reading()
+    roster = board.roster
+    playing = _last_good(roster, roster.by_name.get(roster.spelling(entrant) or "", []))
+    held = None if playing is None else roster.versions[playing].held
     try:
-        check_may_hand_in(site, view.whole.reading().board.roster, entrant, 0, now)
+        check_may_hand_in(site, roster, entrant, 0, now)
     except RefusedError as refusal:
         closed = str(refusal)
     query = "SELECT name FROM people WHERE entrant = ? AND NOT has_left"
@@ -105,8 +119,11 @@ def me(view: View, site: SiteDatabase) -> Me:
         entrant,
         [name for (name,) in site.execute(query, (entrant,))],
         view.own_versions,
+        None if playing is None else public_row(rows[playing], roster.public_labels),
+        without_paths(held, site.directory) if held else None,
         closed,
         UPLOAD_BYTES,
+        MOST_FILES,
         listed_uploads(site, uploads.uploads_of(site, entrant, _LISTED)),
         listed_practice(view, site, practice.practice_of(site, entrant, _LISTED)),
         games_left(site, entrant),
@@ -157,32 +174,33 @@ def listed_practice(
 
 
 def host_page(view: View, site: SiteDatabase) -> HostPage:
-    overview, rows, board = view.whole.reading()
+    overview, _, board = view.whole.reading()
     roster, until, teams = board.roster, extensions(site), defaultdict(list)
     for person in everyone(site):
         if not person.has_left:
             teams[person.entrant].append((person.number, person.name, person.id))
-    entrants = []
-    for name in sorted({*teams, *roster.by_name}, key=str.casefold):
-        numbers = roster.by_name.get(name, [])
-        good = [each for each in numbers if roster.versions[each].bot]
-        playing = next(
-            (each for each in good if each in roster.current), good[-1] if good else None
-        )
-        version = None if playing is None else roster.versions[playing]
-        entrants.append(
-            EntrantRow(
-                *(name, teams[name], bool(version and version.is_baseline)),
-                None if playing is None else rows[playing],
-                rows[numbers[-1]] if numbers and numbers[-1] not in good else None,
-                version.held if version else None,
-                until.get(name),
-            )
-        )
     queue, disk = uploads.upload_queue(site), shutil.disk_usage(site.directory)
+    queued, entrants = {each.entrant for each in queue}, []
+    for name in sorted({*teams, *roster.by_name}, key=str.casefold):
+        row = EntrantRow(name, teams[name], is_queued=name in queued, extension=until.get(name))
+        numbers = roster.by_name.get(name, [])
+        if (number := _last_good(roster, numbers)) is not None:
+            good = roster.versions[number]
+            row.playing, row.held = (good.version, number), good.held
+            row.is_baseline, row.is_retired = good.is_baseline, good.state == "retired"
+        if numbers and not (last := roster.versions[numbers[-1]]).bot:
+            row.failed = last.version, numbers[-1], (last.failure or "")[:_SHOWN]
+        entrants.append(row)
     trouble = site.setting("trouble")
     return HostPage(
         *(entrants, common_deadline(site), overview.summary.failed),
         *(listed_uploads(site, queue[:_LISTED]), len(queue), len(practice.practice_queue(site))),
         *(disk.free, disk.total, str(trouble) if trouble else None),
     )
+
+
+def _last_good(roster: Roster, numbers: list[int]) -> int | None:
+    """Of one entrant's versions: the one that plays, or else the last that was built."""
+    good = [each for each in numbers if roster.versions[each].bot]
+    playing = [each for each in good if roster.versions[each].state == "playing"]
+    return max(playing or good, default=None)

@@ -16,7 +16,7 @@ from bomber.contest.site.practice import PRACTICE, Practice, practice_game
 from bomber.contest.site.uploads import Upload, add_upload, upload_of
 from bomber.contest.store.opening import editing_league
 from bomber.web.http.server import NUMBER, stored_routes
-from bomber.web.league_site import pages
+from bomber.web.league_site import pages, welcome
 from bomber.web.league_site.access import as_entrant, as_host, as_owner, signed_in
 from bomber.web.league_site.handlers import Answer, Download, HandIn, SignIn
 from bomber.web.league_site.requests import ask_for_practice, check_may_hand_in
@@ -40,6 +40,8 @@ def routes() -> list[URLSpec]:
         *stored_routes(),
         URLSpec("/api/sign-(in|out)", SignIn),
         _get("me", pages.me),
+        _get("welcome", welcome.welcome),
+        _get(f"starters/{NUMBER}", welcome.starter),
         _get("opponents", lambda view, _: pages.opponents(view)),
         _get(f"{game}/replay", lambda view, _, n: _replay(view, _rated(view, n), "game")),
         _get(f"{game}/log", lambda view, _, n: view.log_file(_rated(view, n))),
@@ -59,6 +61,7 @@ def routes() -> list[URLSpec]:
         _get(f"{practice}/log", lambda view, *of: view.log_file(_played(view, *of), PRACTICE)),
         # The host's.
         _get("host", _for_host(pages.host_page)),
+        _get(f"latest/void/{NUMBER}", _for_host(lambda view, _, n: view.latest("void", n, ()))),
         _post("host/deadline", _for_host(_set_deadline)),
         _post("host/retire", _for_host(_retire)),
         _post(f"host/people/{NUMBER}/renew", _for_host(_renew)),

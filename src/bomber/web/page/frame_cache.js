@@ -7,8 +7,8 @@ export class FrameCache {
   #frames = new Map();
   #requests = new Map();
 
-  constructor(number, snapshot) {
-    this.path = `games/${number}`;
+  constructor(path, snapshot) {
+    this.path = path;
     this.hear(snapshot);
   }
 

@@ -13,10 +13,11 @@ import { timeline } from "./timeline.js";
 
 const LONGEST_GLIDE_MS = 250;
 
-export async function showGame(page, number, place, signal) {
-  const snapshot = await get(`games/${number}`);
+/** `path` is the game's under `api/`. `moreCards` takes its `about`, and adds to the side panel. */
+export async function showGame(page, path, place, signal, moreCards) {
+  const snapshot = await get(path);
   if (signal.aborted) return;
-  const frames = new FrameCache(number, snapshot);
+  const frames = new FrameCache(path, snapshot);
   const playhead = new Playhead(frames, show, signal);
   const [seek, toPresent] = [(turn) => playhead.seek(turn), () => playhead.toEnd()];
   let seat = snapshot.controls; // of the person who plays, if one does
@@ -38,13 +39,14 @@ export async function showGame(page, number, place, signal) {
     page.dataset.turn = frame.turn;
   }
 
+  const more = moreCards?.(frames.about);
   page.className = "game";
   put(
     page,
     head.element,
     html(".stage", {}, stage.element),
     controls.element,
-    html("aside.side", {}, side.top, cards?.elements, side.bottom, controls.legend),
+    html("aside.side", {}, side.top, cards?.elements, side.bottom, more, controls.legend),
   );
   scrollTo(0, 0);
   bindKeys({ End: toPresent, Escape: () => (frames.about.live || seat) && toPresent() }, signal);

@@ -1,5 +1,5 @@
 // Shows the page that the address names: the site's home, `#game=N&turn=T`, `#entrant=N` or
-// `#analyse=GAME`.
+// `#analyse=GAME`. site.js has those of a league's site.
 import { get, NoConnection, watchServer } from "./api.js";
 import { showContest } from "./contest.js";
 import { html, notify, put } from "./dom.js";
@@ -11,7 +11,8 @@ import { showTables } from "./tables.js";
 import { themeButton } from "./theme.js";
 
 const main = document.querySelector("main");
-let [home, leaving] = [null, new AbortController()];
+let [home, site, leaving] = [null, null, new AbortController()];
+let linkToken = null; // kept until the server can be reached
 
 function nameStep(step) {
   document.title = [step, home.title, "bomber"].filter(Boolean).join(" · ");
@@ -32,22 +33,33 @@ function show(page, place, signal) {
   if (home.page === "waiting") {
     return put(page, html("p.card.empty", {}, "No run has begun here. It will show once it has."));
   }
+  const shown = site?.show(page, place, nameStep, signal);
+  if (shown) return shown;
   if (plugin.showAnalysis && (home.page === "analysis" || place.has("analyse"))) {
     if (home.page !== "analysis") nameStep("Analysis");
     return plugin.showAnalysis(page, place, home.opened_with, signal);
   }
-  if (home.page === "game" || home.page === "play") return showGame(page, 1, place, signal);
+  if (home.page === "game" || home.page === "play") return showGame(page, "games/1", place, signal);
   const number = Number(place.get("game"));
   if (number) {
     nameStep(`${home.page === "tables" ? "Table" : "Game"} ${number}`);
-    return showGame(page, number, place, signal);
+    const path = `games/${number}`;
+    return showGame(page, path, place, signal, site?.downloadsOf(path));
   }
   if (home.page === "tables") return showTables(page, signal);
   if (place.has("entrant")) return showEntrant(page, place, nameStep, signal);
   return showContest(page, place, signal);
 }
 
+/** A link's token leaves the address before anything else is done. */
+function takeToken() {
+  const token = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (token !== null) history.replaceState(null, "", "#sign-in");
+  return token;
+}
+
 async function route() {
+  linkToken = takeToken() ?? linkToken;
   leaving.abort();
   leaving = new AbortController();
   const { signal } = leaving;
@@ -56,8 +68,14 @@ async function route() {
   try {
     if (!home) {
       home = await get("home");
-      if (home.left_out) sayWhatIsLeftOut(home.left_out);
+      if (home.left_out && !home.takes_hand_ins) sayWhatIsLeftOut(home.left_out);
       if (home.start && !location.hash) history.replaceState(null, "", `#${home.start}`);
+    }
+    if (home.takes_hand_ins) {
+      site ??= await import("./site.js");
+      await site.enter(linkToken);
+      linkToken = null;
+      if (signal.aborted) return;
     }
     await show(page, new URLSearchParams(location.hash.slice(1)), signal);
   } catch (error) {

@@ -43,3 +43,9 @@ export function verdict({ winner, players, reason }) {
   if (best.length === 1 && best[0].name === "you") return "You win";
   return `${best.map(label).join(" and ")} ${best.length > 1 ? "win" : "wins"}`;
 }
+
+export function bytes(size) {
+  const power = Math.min(4, Math.floor(Math.log2(size || 1) / 10));
+  const figure = Number((size / 1024 ** power).toFixed(1));
+  return `${count(figure)} ${["bytes", "kB", "MB", "GB", "TB"][power]}`;
+}
