@@ -23,6 +23,7 @@ const PAGES = {
 };
 
 const menu = html("nav.menu", { "aria-label": "Site" });
+const who = html("bdi.who.quiet");
 const styles = html("link", { rel: "stylesheet", href: "assets/site.css" });
 const styled = new Promise((done) => {
   styles.onload = styles.onerror = done;
@@ -38,18 +39,12 @@ function firstPage({ role, own }) {
 function drawMenu() {
   const link = (word, text = PAGES[word][0]) =>
     html("a", { href: `#${word}`, "aria-current": location.hash === `#${word}` && "page" }, text);
-  const name = me.name ?? "The host";
   put(
     menu,
     me.role !== "visitor" && link(me.own ? "me" : "host"),
     link("standings", "Standings"),
     link("rules"),
-    me.role === "visitor"
-      ? link("sign-in")
-      : [
-          html("bdi.who.quiet", { title: name }, name),
-          html("button", { onclick: signOut }, "Sign out"),
-        ],
+    me.role === "visitor" ? link("sign-in") : html("button", { onclick: signOut }, "Sign out"),
   );
 }
 
@@ -59,7 +54,8 @@ export async function enter(token) {
   if (!me || !location.hash) {
     [me] = await Promise.all([get("me"), styled]);
     setServerTime(me.now);
-    document.getElementById("tools").before(menu);
+    document.getElementById("tools").before(who, menu);
+    who.textContent = me.role === "host" ? "The host" : (me.name ?? "");
   }
   if (!location.hash) history.replaceState(null, "", `#${firstPage(me)}`);
   drawMenu();

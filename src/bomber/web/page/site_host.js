@@ -30,7 +30,7 @@ function tiles(state, onDeadline) {
   const enrolled = state.entrants.filter(({ people }) => people.length);
   const playing = enrolled.filter((row) => row.playing && !row.is_retired && !row.held);
   const deadline = deadlineTile(state.deadline);
-  deadline.append(html("p", {}, html("button.more", { onclick: onDeadline }, "Change")));
+  deadline.lastChild.append(" · ", html("button.link", { onclick: onDeadline }, "Change"));
   const toVoid = html("a.link", { href: "#void" }, "see why");
   const disk = tile("Disk", `${bytes(state.disk_free)} free`, `of ${bytes(state.disk_size)}`);
   disk.classList.toggle("bad", state.disk_free < LOW_DISK);
@@ -87,9 +87,13 @@ function entrantRow(row, onclick) {
       team && team !== name && html("small.quiet", {}, team),
       [held, failed?.[2]].map((why) => why && html("small.bad", {}, why)),
     ),
-    failed && html("a.button", { href: entrantLink(failed[1]) }, "Log"),
-    playing && html("a.button", { href: entrantLink(playing[1]) }, "Games"),
-    html("button", { onclick, "aria-label": `Manage ${name}` }, "Manage"),
+    html(
+      ".row",
+      {},
+      failed && html("a.button", { href: entrantLink(failed[1]) }, "Log"),
+      playing && html("a.button", { href: entrantLink(playing[1]) }, "Games"),
+      html("button", { onclick, "aria-label": `Manage ${name}` }, "Manage"),
+    ),
   );
 }
 
@@ -138,7 +142,7 @@ export async function showHost(page, _, signal) {
     const none = entrants.length ? "Nobody." : "Nobody yet. `bomber league enrol` adds a class.";
     update(list, found.length ? found.slice(0, wanted.most).map(row) : html("li.quiet", {}, none));
     more.hidden = found.length <= wanted.most;
-    more.textContent = `Show more of the other ${count(found.length - wanted.most)}`;
+    more.textContent = `Show more (${count(found.length - wanted.most)} left)`;
   }
 
   async function refresh() {

@@ -1,6 +1,6 @@
 // What the host can change: the deadline, and an entrant's extension, links and place in the league.
 import { post } from "./api.js";
-import { copyText, html, notify, put } from "./dom.js";
+import { copyText, html, put } from "./dom.js";
 import { fieldValue, fullTime } from "./site_time.js";
 
 const ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
@@ -63,9 +63,10 @@ function personRow([number, name, id], act) {
     const field = html("input", { readonly: true, value: link, "aria-label": "New link" });
     const copy = async () => {
       field.select();
-      if (!(await copyText(link))) notify("The browser allows no copying, so copy it by hand.");
+      if (!(await copyText(link))) throw new Error("The browser allows no copying; do it by hand.");
+      return "Copied.";
     };
-    put(shown, field, html("button", { onclick: copy }, "Copy"));
+    put(shown, field, html("button", { onclick: () => act(copy) }, "Copy"));
     field.select();
     return `Give this link to ${name}. It is shown only once.`;
   }

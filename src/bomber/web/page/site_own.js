@@ -44,7 +44,11 @@ function handIns({ uploads, versions, playing, closed }, goBack) {
     const { version, state, arrived, person } = upload;
     const plays = version === playing?.version && playing.state === "playing";
     const number = state === "in" ? versions[version - 1] : undefined;
-    const name = html("b", {}, version ? `Version ${version}` : "New");
+    const name = html(
+      "b",
+      {},
+      version ? `Version ${version}` : isOver(upload) ? "Not taken" : "New",
+    );
     const about = [fileLink(upload), `, ${shortTime(arrived)}, from `, html("bdi", {}, person)];
     const back = { onclick: (event) => goBack(upload, event.target), title: "Hand it in again" };
     return html(
@@ -61,9 +65,13 @@ function handIns({ uploads, versions, playing, closed }, goBack) {
         ),
         html("small.quiet", {}, about),
       ),
-      state === "in" && !plays && !closed && html("button", back, "Go back to it"),
-      number !== undefined && html("a.button", { href: entrantLink(number) }, "Games"),
-      uploadLink(upload),
+      html(
+        ".row",
+        {},
+        state === "in" && !plays && !closed && html("button", back, "Go back to it"),
+        number !== undefined && html("a.button", { href: entrantLink(number) }, "Games"),
+        uploadLink(upload),
+      ),
     );
   };
   return uploads.length > 0 && card("Hand-ins", html("ul.items", {}, uploads.map(row)));

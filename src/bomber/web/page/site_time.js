@@ -30,7 +30,7 @@ function timeLeft(seconds) {
 }
 
 export function deadlineTile(deadline) {
-  if (deadline === null) return tile("Deadline", "None", "none is set");
+  if (deadline === null) return tile("Deadline", "None", "hand in at any time");
   const left = deadline - serverTime();
   return tile("Deadline", left < 0 ? "Passed" : timeLeft(left), fullTime(deadline));
 }

@@ -35,7 +35,7 @@ export function uploadCard(title, upload) {
       {},
       html(".row.wrap", { role: "status" }, name, stateTag(upload)),
       html("small.quiet.about", {}, about, html("bdi", {}, person)),
-      log && html(".code.log", { tabindex: 0 }, html("pre.wrap", {}, log)),
+      log && html(".code.build-log", { tabindex: 0 }, html("pre.wrap", {}, log)),
     ),
   );
 }

@@ -38,7 +38,7 @@ function limits(told, deadline) {
   };
   const row = ([name, value]) => value && [html("dt.quiet", {}, name), html("dd", {}, value)];
   return html(
-    "dl.facts",
+    "dl.limits",
     {},
     Object.entries(rows)
       .filter(([, value]) => value)
@@ -53,7 +53,7 @@ function steps({ starters }, { role }) {
   const step = (...parts) => html("li", {}, html(".stack", {}, parts));
   const link = (href, text) => html("a.link", { href }, text);
   return html(
-    "ol.steps",
+    "ol.first-steps",
     {},
     starters.length
       ? step(
