@@ -19,7 +19,7 @@ _PROTOCOL = """\
 A bot speaks u3tp: it reads a command a line on stdin, and answers on stdout. Flush after each
 answer, and print your own notes to stderr. The starters do all this for you.
 
-- `u3tp` comes first. Answer `u3tpok`.
+- `u3tp` opens the game. Answer `u3tpok`.
 - `setconstraint -time move 1000ms`, or the like, gives your clock.
 - `move 55` is a move that was made, by either side.
 - `go` asks for yours. Answer as in `bestmove 51`, and do not play it until its `move` comes.
