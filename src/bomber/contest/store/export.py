@@ -60,6 +60,7 @@ def _crosstable(summary: Summary, public: Mapping[str, str]) -> Iterator[Iterabl
 
 
 def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
+    """With no cell that a spreadsheet would take for a formula."""
     text = io.StringIO()
     csv.writer(text).writerows(map(_as_text, row) for row in rows)
     return text.getvalue().encode("utf-8-sig")  # Excel reads UTF-8 only after this mark
