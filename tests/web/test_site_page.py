@@ -54,7 +54,7 @@ def test_a_term_on_a_phone(tmp_path, serve, cut_off_page):
     (tmp_path / "rules").mkdir()
     (tmp_path / "rules/game.py").write_text(GAME.format(trap=str(tmp_path / "trap")))
     league, page = League(tmp_path, "rules/game.py", "--move-ms", 20_000), cut_off_page
-    league.ok("add", "dice", "random")
+    league.ok("add", "dice", "random", "--baseline")
     (league.path / "rules.md").write_text(f"# Bids\n\nBid `high`.\n\n- {MARKUP}\n")
     others = "".join(f"Student {number},\n" for number in range(60))
     (tmp_path / "class.csv").write_text(f"name,team\n{MARKUP},{TEAM}\n{others}")
@@ -102,7 +102,7 @@ def test_a_term_on_a_phone(tmp_path, serve, cut_off_page):
     sees("Version 2passed", latest)
     sent = zipfile.ZipFile(io.BytesIO(downloaded(page, link("hand-in.zip")))).namelist()
     assert [name for name in sent if name.endswith("/file")] == ["starter/data/file"]
-    page.get_by_label("Against").select_option("dice")
+    expect(page.locator("optgroup[label=Baselines] :checked")).to_have_text("dice")
     button("Play").click()
     page.locator(".game[data-turn]").wait_for()
     page.keyboard.press("ArrowRight")

@@ -108,7 +108,9 @@ export async function showOwn(page, _, signal) {
     if (isBusy || !isKnown) busyUntil = Date.now() + IDLE_MS / 2;
     setServerTime(me.now);
     drawTop();
-    handIn.show(own);
+    // The server would name the deadline in its own zone.
+    const isLate = me.deadline !== null && me.now > me.deadline;
+    handIn.show(isLate ? { ...own, closed: "The deadline has passed." } : own);
     update(latest, upload && uploadCard("Latest hand-in", upload));
     update(earlier, handIns(own, goBack));
     await practice.show(own);
