@@ -16,7 +16,7 @@ from bomber.contest.site.uploads import Upload, add_upload, upload_of
 from bomber.contest.store.opening import editing_league
 from bomber.web.http.server import NUMBER, stored_routes
 from bomber.web.http.threads import Kind
-from bomber.web.league_site import pages
+from bomber.web.league_site import pages, welcome
 from bomber.web.league_site.access import as_entrant, as_host, as_owner, signed_in
 from bomber.web.league_site.hand_in import HandIn
 from bomber.web.league_site.handlers import Answer, Download, SignIn
@@ -42,6 +42,8 @@ def routes() -> list[URLSpec]:
         URLSpec("/api/sign-(in|out)", SignIn),
         _get("overview", lambda view, _: view.sent_overview(), "instant"),
         _get("me", pages.me, "instant"),
+        _get("welcome", welcome.welcome),
+        _read(f"starters/{NUMBER}", welcome.starter),
         _get("opponents", lambda view, _: pages.opponents(view)),
         _read(f"{game}/replay", lambda view, _, n: _replay(view, _rated(view, n), "game")),
         _read(f"{game}/log", lambda view, _, n: view.log_file(_rated(view, n))),
@@ -61,6 +63,7 @@ def routes() -> list[URLSpec]:
         _read(f"{practice}/log", lambda view, *of: view.log_file(_played(view, *of), PRACTICE)),
         # The host's.
         _get("host", _for_host(pages.host_page)),
+        _get(f"latest/void/{NUMBER}", _for_host(lambda view, _, n: view.latest("void", n, ()))),
         _post("host/deadline", _for_host(_set_deadline)),
         _post("host/retire", _for_host(_retire)),
         _post(f"host/people/{NUMBER}/renew", _for_host(_renew)),
