@@ -80,9 +80,11 @@ class Roster:
 
     def spelling(self, name: str) -> str | None:
         """The entrant that a user means, whatever the letter case."""
-        if name in self.by_name:
-            return name
-        return next((known for known in self.by_name if folded(known) == folded(name)), None)
+        return name if name in self.by_name else self._spellings.get(folded(name))
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {folded(known): known for known in reversed(self.by_name)}
 
     def is_baseline(self, name: str) -> bool:
         return any(self.versions[each].is_baseline for each in self.by_name.get(name, ()))
