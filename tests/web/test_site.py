@@ -98,6 +98,7 @@ WALK = [
     *((f"api/games/1/{part}", None, PLAYERS) for part in ("replay", "log")),
     *((f"api/uploads/{part}", None, OWN) for part in ("1", "1/file", "3", "3/file")),
     *((f"api/practice/1{p}", None, OWN) for p in ("", "/state", "/chunks/0", "/replay", "/log")),
+    ("api/practice/1/analysis/1", None, OWN),
     ("api/uploads/999", None, (401, 404, 404, 404, 404)),
     *((f"api/{path}", None, ALL) for path in ("welcome", "starters/0")),
     *((f"api/{path}", None, HOST) for path in ("host", "latest/void/0")),

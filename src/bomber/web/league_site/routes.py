@@ -59,6 +59,11 @@ def routes() -> list[URLSpec]:
             f"{practice}/chunks/{NUMBER}",
             lambda view, site, n, chunk: view.recording_of(_played(view, site, n)).chunk(chunk),
         ),
+        _get(
+            f"{practice}/analysis/{NUMBER}",
+            lambda view, site, n, turn: view.recording_of(_played(view, site, n)).evaluation(turn),
+            "analysis",
+        ),
         _read(f"{practice}/replay", lambda view, *of: _replay(view, _played(view, *of), PRACTICE)),
         _read(f"{practice}/log", lambda view, *of: view.log_file(_played(view, *of), PRACTICE)),
         # The host's.
