@@ -133,6 +133,7 @@ export async function showAnalysis(page, place, openedWith, signal) {
   }
 
   function enterEditor() {
+    if (!node) return; // the board has not come yet
     navigation.hidden = true;
     engine.show(null);
     editor.open(node.scene);

@@ -76,6 +76,8 @@ public class Main {
                 output.write((play(line) + "\n").getBytes());
                 played = true;
             }
+        } catch (java.net.SocketException error) {
+            if (!played) throw error; // else the game ended before our last answer
         }
         return played;
     }
