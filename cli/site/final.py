@@ -29,10 +29,18 @@ from bomber.text import printable
     metavar="N",
     help=f"Of each entrant against each baseline.  [default: {USUAL_SETS} for each seat]",
 )
+@click.option("--skip-waiting", is_flag=True, help="Go on without uploads that cannot be built.")
 @field_flags(USUAL_LIMITS, "freeze", default="as the league is set")
 @field_flags(RunOptions(), *(name for name in options_of(RunOptions) if name != "out"))
 @json_option
-def final(directory: Path, out: Path, games: int | None, settings: Settings, as_json: bool) -> None:
+def final(
+    directory: Path,
+    out: Path,
+    games: int | None,
+    skip_waiting: bool,
+    settings: Settings,
+    as_json: bool,
+) -> None:
     """Play each entrant's last good version from before its deadline, and write the grades.
 
     The seeds are new and secret. Each entrant plays every baseline, and about three times as many
@@ -42,7 +50,7 @@ def final(directory: Path, out: Path, games: int | None, settings: Settings, as_
     Example: bomber league final class --out final
     """
     options, grades = run_options({**settings, "out": out}), out.absolute() / GRADES
-    with at_final(directory, games, settings, options, log) as (plan, finalists):
+    with at_final(directory, games, skip_waiting, settings, options, log) as (plan, finalists):
         log(f"the final has {len(plan.entrants):,} bots and {planned_games(plan):,} games")
         write_grades(grades, finalists, play_and_print(plan, options, as_json))
     log(printable(f"the grades are in {out / GRADES}"))

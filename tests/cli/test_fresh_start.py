@@ -42,7 +42,7 @@ USES = {
 
 
 def test_no_command_is_left_out():
-    assert {*USES, "play"} == set(root.commands)  # that one is served in the README's tour
+    assert {*USES, "play", "submit"} == set(root.commands)  # those need a server
 
 
 @pytest.mark.parametrize("name", USES)

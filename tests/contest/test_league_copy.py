@@ -86,7 +86,7 @@ def test_uploads_and_versions_are_copied_as_they_were_at_one_instant(tmp_path, m
     for thread in threads:
         thread.join()
     with opening_site(copy) as site, reading_league(copy) as store:
-        uploads = {upload.number for upload in uploads_of(site, "ann")}
+        uploads = {upload.number for upload in uploads_of(site, "ann", 9)}
         assert {1} <= uploads == {version.upload for version in store.roster().versions}
 
 

@@ -3,8 +3,10 @@
 import csv
 import json
 import os
+import re
 import shutil
 import sqlite3
+import time
 from collections import Counter
 from contextlib import ExitStack, closing, nullcontext, suppress
 from datetime import UTC, datetime
@@ -247,7 +249,7 @@ def test_a_final_grades_each_person_by_the_last_good_version_in_time(tmp_path):
     uploads += [("B", 150, weak), ("C", 150, weak), ("D", 50, weak)]
     with opening_site(league.path) as site, editing_league(league.path) as store:
         set_deadline(site, 100.0)
-        extend(site, "B", 200.0)
+        extend(site, "b", 200.0)
         store.add_version(Version("base", 0, "playing", 300, weak, is_baseline=True))
         for name, arrived, bot in uploads:
             number = add_upload(site, name, "", arrived, "", "", 0)
@@ -260,16 +262,20 @@ def test_a_final_grades_each_person_by_the_last_good_version_in_time(tmp_path):
         final = "final", "--out", out, "--games", 16, "--workers", 1, "--json"
         refused = league.command(*final)
         assert (refused.returncode, "checked: F;" in refused.stderr) == (2, True)
-        note_progress(site, waiting, "failed", "")
+        note_progress(site, waiting, "waiting", "The game failed.")
+        assert "F says: The game failed." in league.command(*final).stderr
+    final += ("--skip-waiting",)
+    stuck = "an upload that arrived in time could not be built or checked"
     summary = json.loads(league.ok(*final).stdout.splitlines()[-1])
     rows = {row["name"]: row for row in summary["standings"]}
     assert (rows["A"]["version"], rows["A"]["beat"]) == (1, ["base"])
     assert {name: row["games"] for name, row in rows.items()} == {"A": 64, "B": 64, "base": 32}
     grades = list(csv.DictReader((out / "grades.csv").read_text("utf-8-sig").splitlines()))
     assert [(row["name"], row["version"], row["note"]) for row in grades] == [
-        *(("'=Ann", "1", ""), ("Al", "1", ""), ("Bo", "1", "")),
+        *((name, "1", "version 4 came after the deadline") for name in ("'=Ann", "Al")),
+        ("Bo", "1", ""),
         ("Cy", "", "no good version before the deadline"),
-        *(("Di", "", "retired"), ("Ed", "", "nothing handed in"), ("Flo", "", "nothing handed in")),
+        *(("Di", "", "retired"), ("Ed", "", "nothing handed in"), ("Flo", "", stuck)),
     ]
     assert (grades[0]["id"], grades[0]["rank"], grades[0]["beat"]) == ("1", "1", "base")
     with reading(out) as played, reading(league.path) as store:
@@ -298,19 +304,38 @@ def test_a_final_of_ones_own_game_resumes_and_needs_no_site(tmp_path):
     assert "revision was 1 and is now 2" in league.command(*final).stderr
 
 
-def test_rated_games_wait_for_a_final_and_uploads_do_not(tmp_path):
+def test_a_final_tries_each_version_that_it_falls_back_to(tmp_path):
+    league = League(tmp_path)
+    for name in "base", "bob":
+        league.ok("add", name, "random")
+    slow = SHELL_BOT.replace("echo $move", "echo $move; sleep 0.4")
+    for text in SHELL_BOT, "#!/bin/sh\nexit 1", slow:
+        (tmp_path / "bot.sh").write_text(text)
+        league.ok("add", "ann", "bot.sh", "--no-check", "--protocol", "codingame")
+    assert "ann@3 is held back" in league.ok("set", "--move-ms", 100).stderr
+    league.ok("final", "--out", "out", "--games", 2, "--workers", 1)
+    *_, ann = csv.DictReader((tmp_path / "out/grades.csv").read_text("utf-8-sig").splitlines())
+    assert ann["version"] == "1"
+    assert re.match(
+        r"version 3 is held back \(timeout.*; version 2 is held back \(crash", ann["note"]
+    )
+
+
+def test_games_and_builds_wait_for_a_final(tmp_path):
     league = league_of(tmp_path)
     with opening_site(league.path) as site, ExitStack() as final:
         final.enter_context(playing_final(league.path, print))
+        add_upload(site, "cy", "", 1, "", "gone", 0)
+        site.set("trouble", "an earlier run's")  # which a run clears once it is under way
         with start_bomber("league", "run", league.path, "--games", 2, "--workers", 1) as run:
             try:
-                for _ in range(2):  # The second shows that the run has had the time for games.
-                    add_upload(site, "cy", "", 1, "", "gone", 0)
-                    wait_until(lambda: not upload_queue(site))
-                assert not games_in(league.path)
+                wait_until(lambda: not site.setting("trouble"))
+                time.sleep(0.3)
+                assert (games_in(league.path), len(upload_queue(site))) == ([], 1)
             finally:
                 final.close()
             assert run.wait() == 0
+        assert not upload_queue(site)
     assert len(games_in(league.path)) == 2
 
 

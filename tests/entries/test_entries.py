@@ -62,6 +62,7 @@ def test_a_zipped_starter_is_built_in_the_sandbox_and_plays(tmp_path, language):
         ({"play.py": "import bot\ninput()", "bot.py": ""}, "./play.py"),
         ({"src/bot.py": "input()", "plot.py": ""}, "./src/bot.py"),
         ({"ai.cpp": "int main() {}", "plot.py": ""}, "./built-bot"),
+        ({"example_bot.py": "input()", "old/first_try.py": "input()"}, "./example_bot.py"),
         ({"app.py": "input()", "test-move.py": "stdin"}, "./app.py"),
         ({"out/P.java": "void main(", "src/P.java": "void main("}, "src:built-libraries/* P"),
         ({"app/main.js": "import A from './a'; readline()", "out/a.js": "readline()"}, "out/a.js"),

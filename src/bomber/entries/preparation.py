@@ -178,6 +178,8 @@ def _passing(bots: _Bots, spec: MatchSpec, log: list[str], is_final: bool) -> Bo
         if all(problem.code == _HARMLESS for problem in report.problems):
             notes = [*report.problems, *report.notes]
             log += report_lines(replace(report, passed=True, problems=[], notes=notes))
+            if report.longest_ms > 2 * (clock.move_ms + clock.margin_ms) > 2 * clock.margin_ms:
+                log.append(f"Warning: a move may take {clock.move_ms} ms, so it may lose on time.")
             return bot
         if is_final and GAME_RAISED in report.problems[0].what:  # the mistake may be the game's
             raise GameError(report.problems[0].what)

@@ -23,7 +23,6 @@ from bomber.entries.sources import (
     code_of,
     folder_of,
     is_auxiliary,
-    is_sample,
     read_sources,
 )
 from bomber.system.programs import find_program, is_program
@@ -55,7 +54,7 @@ class _Candidate(NamedTuple):
         project = self.project if self.project and self.project.is_compiled else None
         depth = (project.place.removesuffix("src/") if project else self.bot.main).count("/")
         is_expected = bool(project) or PurePosixPath(self.bot.main).stem.lower() in USUAL_NAMES
-        return not self.reads_input, is_sample(self.bot.main), depth, not is_expected
+        return not self.reads_input, depth, not is_expected
 
     def later_doubts(self, signs: Sequence[str]) -> tuple[int, ...]:
         name, text = self.bot.main, self.bot.sources[self.bot.main]

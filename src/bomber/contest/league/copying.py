@@ -30,7 +30,8 @@ from bomber.errors import BomberError, InputError
 from bomber.system.disks import portable_path, remove_folder, rename
 
 _LEFT_OUT = {
-    *(GAME_RUN, GAME_TRIAL, f"{ENTRIES}/downloads", "lock", f"{ENTRIES}/lock"),
+    *(GAME_RUN, GAME_TRIAL, f"{ENTRIES}/downloads", "lock", "final.lock"),
+    *(f"{ENTRIES}/{name}" for name in ("lock", "cores", "cores-next")),
     *(name + end for name in (FILE_NAME, SITE_FILE) for end in ("", "-wal", "-shm", "-journal")),
 }
 _UNFINISHED = f"{FILE_NAME}.partial"  # Until this is renamed, the copy is no league.

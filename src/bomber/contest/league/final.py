@@ -26,9 +26,11 @@ from bomber.contest.store.league import LeagueStore
 from bomber.contest.store.opening import editing_league
 from bomber.contest.store.report import begun_in
 from bomber.entries.cache import changing
+from bomber.entries.files import remove
 from bomber.errors import InputError
 from bomber.match.options import Settings, with_options
 from bomber.system.disks import rename
+from bomber.text import folded
 
 GRADES = "grades.csv"
 USUAL_SETS = 20  # of each entrant against each baseline
@@ -38,6 +40,7 @@ USUAL_SETS = 20  # of each entrant against each baseline
 def at_final(
     directory: Path,
     games: int | None,
+    skips_waiting: bool,
     limits: Settings,
     options: RunOptions,
     say: Callable[[str], None],
@@ -53,11 +56,13 @@ def at_final(
             bring_up_to_date(league, say)
             if not options.scheduler:
                 stack.enter_context(playing_final(league.directory, say))
+                for left_over in league.directory.glob(f"{GAME_FINAL}*"):  # of one that was killed
+                    remove(left_over)
             with changing(league.directory / ENTRIES):  # so that no revision comes in between
                 league.read_plan()
-                finalists = finalists_of(league, say)
                 work = TemporaryDirectory("", GAME_FINAL, league.directory, True)
                 stack.enter_context(at_game(league, Path(stack.enter_context(work)).name))
+                finalists = finalists_of(league, skips_waiting, say)
             plan = _plan(league, finalists, games or (begun.plan.format.games if begun else None))
             plan = replace(plan, limits=with_options(plan.limits, limits))
             check_playable(league, plan)
@@ -94,11 +99,11 @@ def write_grades(path: Path, finalists: Finalists, summary: Summary) -> None:
     """A row for each person, and for each entrant that nobody is enrolled for."""
     roster, people = finalists.roster, finalists.people
     owners = [(each.id, each.name, each.entrant) for each in people if not each.has_left]
-    enrolled = {each.entrant for each in people}
+    enrolled = {folded(each.entrant) for each in people}
     owners += [
-        ("", name, name)
+        ("", "" if people else name, name)
         for name in roster.by_name
-        if name not in enrolled and not roster.is_baseline(name)
+        if folded(name) not in enrolled and not roster.is_baseline(name)
     ]
     rows = {row.name: row for row in summary.standings if isinstance(row, FinalStanding)}
     figures = ("rating", "error95")
@@ -109,13 +114,16 @@ def write_grades(path: Path, finalists: Finalists, summary: Summary) -> None:
     ]
     for id, name, entrant in owners:
         spelled = roster.spelling(entrant) or entrant
+        notes = [*finalists.notes.get(spelled, ())]
         if row := rows.get(spelled):
             measured = (getattr(row, figure) for figure in figures)
-            note = "too many void games" if row.withheld else ""
-            cells = [row.version, shown_rank(summary, row), *measured, ", ".join(row.beat), note]
+            notes += ["too many void games"] if row.withheld else []
+            notes += [f"{status} in {count} games" for status, count in row.faults.items()]
+            cells = [row.version, shown_rank(summary, row), *measured, ", ".join(row.beat)]
         else:
-            cells = [*[None] * 5, finalists.absent.get(spelled, "nothing handed in")]
-        table.append([id, name, entrant, *cells])
+            cells = [None] * 5
+            notes = notes or ["nothing handed in"]
+        table.append([id, name, entrant, *cells, "; ".join(notes)])
     with explaining_files(path):
         (draft := path.with_suffix(".draft")).write_bytes(as_csv(table))
         rename(draft, path)

@@ -1,4 +1,4 @@
-"""Has a league's rated games wait while its final is played, so that none takes its cores."""
+"""Has a league's games and builds wait while its final is played, so that none takes its cores."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

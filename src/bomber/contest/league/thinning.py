@@ -54,6 +54,7 @@ class Thinning:
     def __init__(self, league: LeagueStore, say: Callable[[str], None]) -> None:
         self._league, self._say, self._has_warned = league, say, False
         self._oldest: deque[_File] = deque()
+        self._has_begun = False
         self._measure()
         while self._excess > 0 and self._oldest:
             self._remove_oldest()
@@ -115,6 +116,11 @@ class Thinning:
 
     def _remove_oldest(self) -> None:
         """A little more than it must, so that not every game has this work."""
+        if self._oldest and not self._has_begun:
+            self._has_begun = True
+            self._say(
+                f"note: past {self._budget >> 20:,} MiB, the oldest replays go; see --replays-mb"
+            )
         games = defaultdict[Path, set[int]](set)
         for _ in range(min(_AT_ONCE, len(self._oldest))):
             if self._excess < -self._budget // 100:

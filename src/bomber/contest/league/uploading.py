@@ -9,6 +9,7 @@ from time import perf_counter
 from msgspec.structs import replace
 
 from bomber.contest.league.adding import Added, Draft, announcement, drafting
+from bomber.contest.league.final_lock import is_final_in_play
 from bomber.contest.league.site_link import SiteLink, described
 from bomber.contest.league.upload_log import line_cleaner, showing_log
 from bomber.contest.roster import MOST_VERSIONS, Roster, Version, checked_name
@@ -41,6 +42,8 @@ class Uploads:
         """Those that had to wait come last, and take turns."""
         if (changes := self._site.changes()) != self._changes:
             self._queue, self._changes = upload_queue(self._site.database), changes
+        if self._queue and is_final_in_play(self._league.directory):
+            return None
         if fresh := next((each for each in self._queue if each.state != "waiting"), None):
             return fresh
         if not self._queue:

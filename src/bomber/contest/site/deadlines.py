@@ -4,6 +4,7 @@ from datetime import datetime
 
 from bomber.contest.site.database import SiteDatabase
 from bomber.errors import InputError
+from bomber.text import folded
 
 
 def parse_time(text: str) -> float | None:
@@ -43,4 +44,5 @@ def extend(site: SiteDatabase, entrant: str, until: float | None) -> None:
 def deadline_of(site: SiteDatabase, entrant: str) -> float | None:
     """An extension never makes it earlier."""
     common = common_deadline(site)
-    return common and max(common, extensions(site).get(entrant, common))
+    own = (until for name, until in extensions(site).items() if folded(name) == folded(entrant))
+    return common and max([common, *own])

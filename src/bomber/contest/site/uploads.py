@@ -51,14 +51,8 @@ def upload_of(site: SiteDatabase, number: int) -> Upload | None:
     return next((Upload(*row) for row in rows), None)
 
 
-def uploads_of(site: SiteDatabase, entrant: str, limit: int = -1) -> list[Upload]:
-    """The newest first."""
-    query = "SELECT * FROM uploads WHERE entrant = ? ORDER BY number DESC LIMIT ?"
-    return [Upload(*row) for row in site.execute(query, (entrant, limit))]
-
-
-def brief_uploads_of(site: SiteDatabase, entrant: str, limit: int) -> list[Upload]:
-    """As `uploads_of`, without their logs, which may be long."""
+def uploads_of(site: SiteDatabase, entrant: str, limit: int) -> list[Upload]:
+    """The newest first, without their logs, which may be long."""
     columns = ", ".join(Upload._fields[:-1])
     query = f"SELECT {columns}, '' FROM uploads WHERE entrant = ? ORDER BY number DESC LIMIT ?"
     return [Upload(*row) for row in site.execute(query, (entrant, limit))]

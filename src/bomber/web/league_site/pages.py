@@ -125,7 +125,7 @@ def me(view: View, site: SiteDatabase) -> Me:
         closed,
         UPLOAD_BYTES,
         MOST_FILES,
-        listed_uploads(site, uploads.brief_uploads_of(site, entrant, _LISTED)),
+        listed_uploads(site, uploads.uploads_of(site, entrant, _LISTED)),
         listed_practice(view, site, practice.practice_of(site, entrant, _LISTED)),
         games_left(site, entrant),
     )

@@ -18,11 +18,15 @@ export class NoConnection extends Error {}
 const { site } = document.documentElement.dataset; // the one that gave the page its scripts
 let heardAt = new Date();
 
+/** Each says whether some work is under way that a reload would lose. */
+export const unfinished = new Set();
+
 /** What the page holds is of one site. If another answers at its address, it starts afresh. */
 function hearFrom(identity) {
   heardAt = new Date();
   setTrouble("server", "");
-  if (!identity || identity === site) return true;
+  if (!identity || identity === site || [...unfinished].some((isUnderWay) => isUnderWay()))
+    return true;
   location.reload();
   return false;
 }

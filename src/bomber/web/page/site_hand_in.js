@@ -1,4 +1,5 @@
 // The card on which an entrant drops or chooses its bot, and which sends it.
+import { unfinished } from "./api.js";
 import { card, html } from "./dom.js";
 import { chosen, dropped, formOf } from "./site_files.js";
 import { bytes } from "./words.js";
@@ -81,7 +82,10 @@ export function handInCard(refresh, signal) {
     if (event.type === "drop") handIn(dropped(event.dataTransfer));
   };
   for (const type of ["dragover", "dragleave", "drop"]) addEventListener(type, onDrag, { signal });
-  addEventListener("beforeunload", (event) => buttons.disabled && event.preventDefault(), {
+  const isSending = () => buttons.disabled;
+  unfinished.add(isSending);
+  signal.addEventListener("abort", () => unfinished.delete(isSending));
+  addEventListener("beforeunload", (event) => isSending() && event.preventDefault(), {
     signal,
   });
 
