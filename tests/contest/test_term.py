@@ -309,16 +309,21 @@ def test_a_final_tries_each_version_that_it_falls_back_to(tmp_path):
     for name in "base", "bob":
         league.ok("add", name, "random")
     slow = SHELL_BOT.replace("echo $move", "echo $move; sleep 0.4")
-    for text in SHELL_BOT, "#!/bin/sh\nexit 1", slow:
+    for text in SHELL_BOT, "#!/bin/sh\nexit 1", slow, slow + "#":
         (tmp_path / "bot.sh").write_text(text)
         league.ok("add", "ann", "bot.sh", "--no-check", "--protocol", "codingame")
-    assert "ann@3 is held back" in league.ok("set", "--move-ms", 100).stderr
-    league.ok("final", "--out", "out", "--games", 2, "--workers", 1)
+    for setting in ("--move-ms", 100), ("--memory-mb", 4096):
+        assert "ann@4 is held back" in league.ok("set", *setting).stderr
+    league.ok(*(final := ("final", "--out", "out", "--games", 2, "--workers", 1)))
     *_, ann = csv.DictReader((tmp_path / "out/grades.csv").read_text("utf-8-sig").splitlines())
     assert ann["version"] == "1"
-    assert re.match(
-        r"version 3 is held back \(timeout.*; version 2 is held back \(crash", ann["note"]
-    )
+    assert re.findall(r"(\d) is held back \((\w+)", ann["note"]) == [
+        *(("4", "timeout"), ("3", "timeout"), ("2", "crashed"))
+    ]
+    league.ok("add", "bob", "random")
+    assert "began with another version of bob" in league.command(*final).stderr
+    (league.path / "entries/2-ann/bot.sh").write_text("#!/bin/sh\nexit 1")
+    assert "bot.sh has changed" in league.command(*final).stderr
 
 
 def test_games_and_builds_wait_for_a_final(tmp_path):

@@ -30,7 +30,7 @@ from bomber.entries.files import remove
 from bomber.errors import InputError
 from bomber.match.options import Settings, with_options
 from bomber.system.disks import rename
-from bomber.text import folded
+from bomber.text import folded, printable
 
 GRADES = "grades.csv"
 USUAL_SETS = 20  # of each entrant against each baseline
@@ -62,18 +62,31 @@ def at_final(
                 league.read_plan()
                 work = TemporaryDirectory("", GAME_FINAL, league.directory, True)
                 stack.enter_context(at_game(league, Path(stack.enter_context(work)).name))
-                finalists = finalists_of(league, skips_waiting, say)
+                board, watch = league.board(), ProgramWatch(league, options.allow_changes, say)
+
+                def verify(number: int) -> None:
+                    admit(league, board, number, watch, plays_here=not options.scheduler)
+
+                finalists = finalists_of(league, skips_waiting, verify, say)
             plan = _plan(league, finalists, games or (begun.plan.format.games if begun else None))
             plan = replace(plan, limits=with_options(plan.limits, limits))
             check_playable(league, plan)
-            board, watch = league.board(), ProgramWatch(league, options.allow_changes, say)
             for number in finalists.playing:
-                admit(league, board, number, watch, plays_here=not options.scheduler)
+                verify(number)
+        if begun and begun.games and (changed := _versions_in(plan) ^ _versions_in(begun.plan)):
+            names = ", ".join(sorted({name for name, _ in changed})[:10])
+            why = f"it began with another version of {names}; choose another --out"
+            raise InputError(printable(f"{options.out}: {why}"))
         assert isinstance(plan.format, Final)
         if plan.format.baselines and plan.format.games < (fewest := FEWEST_SETS * plan.seats):
             say(f"warning: to beat a baseline, an entrant needs --games {fewest} or more")
         secret = begun.plan.secret if begun else None
         yield replace(plan, secret=secret) if secret else with_secret(plan, say), finalists
+
+
+def _versions_in(plan: Plan) -> set[tuple[str, int]]:
+    assert isinstance(plan.format, Final)
+    return set(zip((bot.name for bot in plan.entrants), plan.format.versions, strict=True))
 
 
 def _plan(league: LeagueStore, finalists: Finalists, games: int | None) -> Plan:

@@ -28,10 +28,15 @@ class Finalists(NamedTuple):
     people: list[Person]
 
 
-def finalists_of(league: LeagueStore, skips_waiting: bool, say: Callable[[str], None]) -> Finalists:
-    """Call it at the league's game, since some versions are tried."""
+def finalists_of(
+    league: LeagueStore,
+    skips_waiting: bool,
+    verify: Callable[[int], None],
+    say: Callable[[str], None],
+) -> Finalists:
+    """Call it at the league's game. `verify` checks a version's files before that is tried."""
     if not has_site(league.directory):
-        return _warned(_chosen(league, league.roster(), {}, {}, []), say)
+        return _warned(_chosen(league, league.roster(), {}, {}, [], verify), say)
     with opening_site(league.directory) as site:
         # First, so that the roster has the version of each finished upload.
         waiting = _waiting_in_time(site, skips_waiting)
@@ -41,7 +46,7 @@ def finalists_of(league: LeagueStore, skips_waiting: bool, say: Callable[[str], 
         arrivals = dict(site.execute("SELECT number, arrived FROM uploads"))
     if (last := max(deadlines.values(), default=0)) > time():
         say(f"warning: hand-ins are open until {shown_time(last)}, and this final takes no more")
-    finalists = _chosen(league, roster, deadlines, arrivals, people)
+    finalists = _chosen(league, roster, deadlines, arrivals, people, verify)
     for name in waiting:
         notes = finalists.notes.setdefault(roster.spelling(name) or name, [])
         notes.append("an upload that arrived in time could not be built or checked")
@@ -90,6 +95,7 @@ def _chosen(
     deadlines: dict[str, float],
     arrivals: dict[int, float],
     people: list[Person],
+    verify: Callable[[int], None],
 ) -> Finalists:
     def arrival(number: int) -> float:
         version = roster.versions[number]
@@ -110,9 +116,11 @@ def _chosen(
         bot, is_known = league.bot(version), number in roster.playing
         if (why := why_unsuited(bot, plan)) or is_known or not bot.program:
             return why
+        verify(number)
+        counts_lateness = bool(version.held) or league.format.revision > 1
         private = replace(plan, entrants=(bot,)).private_paths(league.directory)
         with suppress(GameError):
-            return why_unable_to_play(bot, plan.sample_spec(), private, bool(version.held))
+            return why_unable_to_play(bot, plan.sample_spec(), private, counts_lateness)
         return version.held
 
     playing, notes = list[int](), dict[str, list[str]]()

@@ -207,8 +207,13 @@ def tried_holds(
         elif is_at_risk and not why_not_for_this_machine(program):
             say(printable(f"trying {bot.name} under the new settings"))
             try:
-                is_new_clock = plan.clock != league.plan.clock
-                holds[number] = why_unable_to_play(bot, plan.sample_spec(), private, is_new_clock)
+                # A hold for lateness must not end with a trial that excuses it.
+                counts_lateness = plan.clock != league.plan.clock or bool(
+                    roster.versions[number].held
+                )
+                holds[number] = why_unable_to_play(
+                    bot, plan.sample_spec(), private, counts_lateness
+                )
             except GameError as error:
                 say(f"warning: {printable(bot.name)} could not be tried: {error}")
                 if on_game_failure:
