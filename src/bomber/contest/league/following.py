@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from bomber.contest.executors.job import UnfitEntrantError
 from bomber.contest.league.revisions import finish_killed_revising
+from bomber.contest.league.settings import store_holds
 from bomber.contest.league.thinning import Thinning
 from bomber.contest.plan import GameRecord
 from bomber.contest.record import OnGame
@@ -38,7 +39,7 @@ def follow_revisions(
                 return
             except UnfitEntrantError as error:
                 with league.transaction():
-                    league.change(league.roster(), error.entrant, held=str(error))
+                    store_holds(league, {error.entrant: str(error)})
                 continue
             except (BomberError, OSError):
                 league.read_plan()  # It may only have missed files that a revision has moved.
