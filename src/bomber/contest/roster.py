@@ -86,6 +86,14 @@ class Roster:
     def _spellings(self) -> dict[str, str]:
         return {folded(known): known for known in reversed(self.by_name)}
 
+    def numbers_named(self, name: str) -> list[int]:
+        """Those of an entrant's versions, whatever the letter case; none if it has none."""
+        return self.by_name.get(self.spelling(name) or "", [])
+
+    def is_retired(self, name: str) -> bool:
+        states = [self.versions[each].state for each in self.numbers_named(name)]
+        return [state for state in states if state != "failed"][-1:] == ["retired"]
+
     def is_baseline(self, name: str) -> bool:
         return any(self.versions[each].is_baseline for each in self.by_name.get(name, ()))
 

@@ -75,7 +75,12 @@ def prepare(
 
 def check_wire(spec: MatchSpec, wire: str) -> None:
     """InputError says why a bot on this wire cannot play such a game."""
-    spec = replace(spec, bots=(stand_in(wire),) * len(spec.bots))
+    check_suited(spec, stand_in(wire))
+
+
+def check_suited(spec: MatchSpec, bot: BotSpec) -> None:
+    """InputError says why the game takes no such bot, as far as that shows without running it."""
+    spec = replace(spec, bots=(bot,) * len(spec.bots))
     check_seats(spec)
     spec.game.check_conditions(spec)
     spec.game.check_late_bot(spec.bots[0])

@@ -1,6 +1,5 @@
 """What one entrant of a league may see: its games, its logs, and nobody else's output."""
 
-import gzip
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -90,7 +89,7 @@ class EntrantSite(PublicContest):
         return listed if is_shown else replace(listed, replay=None)
 
     def _write_replay(self, game: GameRecord, folder: Path) -> None:
-        replay = gzip.compress(own_replay(self._whole, game, self._seats(game)))
+        replay = own_replay(self._whole, game, self._seats(game))
         (folder / game_file(REPLAYS, game.fixture.number, ".jsonl.gz")).write_bytes(replay)
 
     def _write_log(self, game: GameRecord, folder: Path) -> None:

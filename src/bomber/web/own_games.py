@@ -1,5 +1,7 @@
 """What an entrant gets beyond the public view, whether in an export or on a league's site."""
 
+import gzip
+import io
 from collections.abc import Collection
 from contextlib import suppress
 from itertools import chain
@@ -32,12 +34,16 @@ def own_entrant_page(whole: ContestSite, league: LeagueStore, number: int) -> En
     return replace(page, versions=list(map(own, page.versions)), log=log)
 
 
-def own_replay(whole: ContestSite, game: GameRecord, seats: Collection[int]) -> bytes:
-    """`seats` count from 1."""
+def own_replay(
+    whole: ContestSite, game: GameRecord, seats: Collection[int], level: int = 9
+) -> bytes:
+    """Compressed by gzip at this `level`. `seats` count from 1."""
     playback, names = Playback(whole.replay_of(game)), whole.reading().board.roster.public_labels
     redaction = Redaction(playback.header, playback.replayer, seats, names, whole.directory)
-    events = redaction.events(playback)
-    return b"".join(msgspec.json.encode(each) + b"\n" for each in chain([redaction.header], events))
+    with gzip.open(packed := io.BytesIO(), "wb", level) as file:
+        for record in chain([redaction.header], redaction.events(playback)):
+            file.write(msgspec.json.encode(record) + b"\n")
+    return packed.getvalue()
 
 
 def own_log(whole: ContestSite, path: Path, game: GameRecord, seats: Collection[int]) -> str:

@@ -36,8 +36,7 @@ def why_refused(path: Path, name: str, digest: str | None, roster: Roster) -> st
                 return f"it is an exact copy of {original.label}; change or rename it to enter it"
         return None
     is_same_name, name = name == versions[0].name, versions[0].name
-    good = [each for each in versions if each.state != "failed"]
-    if good and good[-1].state == "retired":
+    if roster.is_retired(name):
         return f"{name} is retired; only `bomber league add` brings it back"
     owner = file_of(name, roster)
     if not (owner and all(each.watched for each in versions)):
@@ -62,4 +61,4 @@ def _is_listed(path: Path) -> bool:
 
 
 def _versions_of(name: str, roster: Roster) -> list[Version]:
-    return [roster.versions[each] for each in roster.by_name.get(roster.spelling(name) or "", ())]
+    return [roster.versions[each] for each in roster.numbers_named(name)]

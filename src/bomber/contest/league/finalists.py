@@ -126,7 +126,7 @@ def _chosen(
     playing, notes = list[int](), dict[str, list[str]]()
     for name, numbers in roster.by_name.items():
         good = [each for each in numbers if roster.versions[each].bot]
-        if good and set(good).isdisjoint(roster.current):
+        if roster.is_retired(name):
             notes[name] = ["retired"]
             continue
         deadline = inf if roster.is_baseline(name) else deadlines.get(name, inf)

@@ -18,9 +18,9 @@ from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.contest.store.league import LeagueStore
 from bomber.entries.cache import changing
 from bomber.entries.limits_trial import why_unable_to_play
+from bomber.entries.preparation import check_suited
 from bomber.errors import GameError, InputError
 from bomber.games.choice import game_options, with_settings
-from bomber.match.admission import check_seats
 from bomber.match.game import Game, Locate
 from bomber.match.options import Settings, with_options
 from bomber.match.spec import BotSpec, Limits
@@ -222,12 +222,8 @@ def tried_holds(
 
 
 def why_unsuited(bot: BotSpec, plan: Plan) -> str | None:
-    """Why the game takes no such bot, as far as that shows without running it."""
-    spec = replace(plan.sample_spec(), bots=(bot,) * plan.seats)
     try:
-        check_seats(spec)
-        plan.game.check_conditions(spec)
-        plan.game.check_late_bot(bot)
+        check_suited(plan.sample_spec(), bot)
     except InputError as error:
         return str(error)
     return None

@@ -92,11 +92,11 @@ class Uploads:
             name = roster.spelling(checked_name(upload.entrant))
         except InputError as error:
             return str(error)
-        versions = [roster.versions[each] for each in roster.by_name.get(name or "", ())]
+        versions = [roster.versions[each] for each in roster.numbers_named(name or "")]
         good = [each for each in versions if each.state != "failed"]
-        if any(each.is_baseline for each in versions):
+        if name and roster.is_baseline(name):
             return f"{name} is a baseline, which only the host can change"
-        if good and good[-1].state == "retired":
+        if name and roster.is_retired(name):
             return f"{name} is retired; only the host can bring it back"
         if later := next((each for each in good if self._came_after(each, upload)), None):
             return f"a later upload is in already, as version {later.version}"

@@ -133,7 +133,7 @@ class Ladder:
     def _has_enough_games(self, board: Scoreboard) -> bool:
         """Results are kept for ever, so a site's league must not play all through a term."""
         games = (sum(board.tallies[each].outcomes) for each in board.roster.playing)
-        return all(count >= ENOUGH_GAMES for count in games) and self._arrivals.site.must_go_on
+        return self._arrivals.site.must_go_on and all(count >= ENOUGH_GAMES for count in games)
 
     def _may_practise(self) -> bool:
         """While builds wait, practice games get about as much time as the last build took."""

@@ -109,7 +109,7 @@ def me(view: View, site: SiteDatabase) -> Me:
     entrant, closed = view.person.entrant, None
     _, rows, board = view.whole.reading()
     roster = board.roster
-    playing = _last_good(roster, roster.by_name.get(roster.spelling(entrant) or "", []))
+    playing = _last_good(roster, roster.numbers_named(entrant))
     held = None if playing is None else roster.versions[playing].held
     try:
         check_may_hand_in(site, view.roster, entrant, 0, now)

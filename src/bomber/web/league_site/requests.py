@@ -26,8 +26,7 @@ def check_may_hand_in(
 ) -> None:
     if (deadline := deadline_of(site, entrant)) and now > deadline:
         raise RefusedError(403, f"The deadline has passed: it was {shown_time(deadline)}.")
-    versions = [roster.versions[n] for n in roster.by_name.get(roster.spelling(entrant) or "", ())]
-    if [each.state for each in versions if each.bot][-1:] == ["retired"]:
+    if roster.is_retired(entrant):
         raise RefusedError(403, f"{entrant} is retired; only the host can bring it back.")
     check_size(size)
     query = "SELECT arrived FROM uploads WHERE entrant = ? ORDER BY number DESC LIMIT ?"

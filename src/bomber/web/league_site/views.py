@@ -1,6 +1,5 @@
 """The viewer's site, as each kind of reader gets it. access.py chooses among them."""
 
-import gzip
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -65,7 +64,7 @@ class View(PublicContest):
             raise LookupError("only those who played a game get its replay")
         if not self.whole.replay_of(game).exists():
             raise _kept_no_more(game)
-        return gzip.compress(own_replay(self.whole, game, seats), 1)
+        return own_replay(self.whole, game, seats, 1)
 
     def log_file(self, game: GameRecord, folder: str = "") -> str:
         """`folder` is the one in the league's directory that holds the game's `logs`."""
@@ -93,7 +92,7 @@ class EntrantView(View):
     @property
     def own_versions(self) -> list[int]:
         roster = self.roster
-        named = roster.by_name.get(roster.spelling(self.person.entrant) or "", [])
+        named = roster.numbers_named(self.person.entrant)
         return [each for each in named if not roster.versions[each].is_baseline]  # the host's
 
     def seats(self, game: GameRecord) -> Seats:
