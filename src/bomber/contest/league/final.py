@@ -54,13 +54,15 @@ def at_final(
         with editing_league(directory.resolve()) as league:
             check_not_live(league)
             bring_up_to_date(league, say)
+            # A cluster's final takes no lock, so its copy must never pass for a left-over.
+            prefix = GAME_FINAL + ("cluster-" if options.scheduler else "here-")
             if not options.scheduler:
                 stack.enter_context(playing_final(league.directory, say))
-                for left_over in league.directory.glob(f"{GAME_FINAL}*"):  # of one that was killed
+                for left_over in league.directory.glob(f"{prefix}*"):  # of one that was killed
                     remove(left_over)
             with changing(league.directory / ENTRIES):  # so that no revision comes in between
                 league.read_plan()
-                work = TemporaryDirectory("", GAME_FINAL, league.directory, True)
+                work = TemporaryDirectory("", prefix, league.directory, True)
                 stack.enter_context(at_game(league, Path(stack.enter_context(work)).name))
                 board, watch = league.board(), ProgramWatch(league, options.allow_changes, say)
 
