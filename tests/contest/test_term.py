@@ -26,7 +26,7 @@ from bomber.contest.plan import Final, Plan
 from bomber.contest.roster import Version
 from bomber.contest.schedules.final_tables import final_tables
 from bomber.contest.site.database import opening_site
-from bomber.contest.site.deadlines import common_deadline, extend, set_deadline
+from bomber.contest.site.deadlines import common_deadline, deadline_of, extend, set_deadline
 from bomber.contest.site.practice import ask_for_game, note_game, practice_game
 from bomber.contest.site.uploads import add_upload, note_progress, upload_of, upload_queue
 from bomber.contest.stats.beating import FEWEST_SETS, is_beyond_luck
@@ -229,6 +229,14 @@ def test_the_oldest_replays_go_but_never_a_result_or_a_latest_game(tmp_path):
     assert "which always stay" in league.ok("run", "--games", 2).stderr
     assert 10 not in kept()[0]
     assert league.summary()["games"] == 12
+
+
+def test_an_extension_is_replaced_or_ended_under_any_spelling(tmp_path):
+    with opening_site(tmp_path) as site:
+        set_deadline(site, 100.0)
+        for name, until, expected in ("Émi", 300.0, 300), ("émi", 200.0, 200), ("ÉMI", None, 100):
+            extend(site, name, until)
+            assert deadline_of(site, "Émi") == expected
 
 
 def test_a_run_keeps_to_the_budget_as_it_plays(tmp_path):

@@ -36,7 +36,9 @@ def extensions(site: SiteDatabase) -> dict[str, float]:
 
 
 def extend(site: SiteDatabase, entrant: str, until: float | None) -> None:
-    site.execute("DELETE FROM extensions WHERE entrant = ?", (entrant,))
+    for name in extensions(site):
+        if folded(name) == folded(entrant):
+            site.execute("DELETE FROM extensions WHERE entrant = ?", (name,))
     if until is not None:
         site.execute("INSERT INTO extensions VALUES (?, ?)", (entrant, until))
 
