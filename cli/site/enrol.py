@@ -7,6 +7,7 @@ from bomber.cli.flags.settings import locate_flag
 from bomber.cli.site.links import print_links
 from bomber.cli.terminal.output import log
 from bomber.contest.league.adding import check_not_live
+from bomber.contest.league.thinning import spare_games
 from bomber.contest.site import enrolment
 from bomber.contest.site.class_list import read_class_list
 from bomber.contest.site.database import opening_site
@@ -37,10 +38,11 @@ def enrol(
         address = None if url is None else checked_address(url)
     with reading_league(directory) as league:
         check_not_live(league)
-        roster = league.roster()
+        roster, last_game = league.roster(), league.last_number()
     listed = read_class_list(path)
     with opening_site(directory) as site:
         with site.transaction():
+            spare_games(site, last_game)
             changes = enrolment.enrol(site, roster, listed.people, new_ids, force)
             if address:
                 site.set("url", address)

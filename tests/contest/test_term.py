@@ -231,6 +231,26 @@ def test_the_oldest_replays_go_but_never_a_result_or_a_latest_game(tmp_path):
     assert league.summary()["games"] == 12
 
 
+def test_enrolling_costs_no_earlier_replay_until_the_host_sets_a_budget(tmp_path, monkeypatch):
+    league = league_of(tmp_path)
+    (listed := tmp_path / "list.csv").write_text("name\nZoe\n")
+    for _ in range(2):
+        league.ok("run", "--games", 8)
+        league.ok("enrol", listed)
+    for path in league.path.glob("replays/*"):
+        os.truncate(path, 1 << 20)
+    monkeypatch.setattr("bomber.contest.league.thinning.USUAL_MB", 1)
+
+    def kept():
+        with editing_league(league.path) as store:
+            Thinning(store, print)
+        return sorted(int(path.stem) for path in league.path.glob("replays/*"))
+
+    assert kept() == [*range(1, 9), 14, 15, 16]
+    league.ok("set", "--replays-mb", 1)
+    assert kept() == [14, 15, 16]
+
+
 def test_an_extension_is_replaced_or_ended_under_any_spelling(tmp_path):
     with opening_site(tmp_path) as site:
         set_deadline(site, 100.0)

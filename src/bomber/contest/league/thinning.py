@@ -15,7 +15,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 from bomber.contest.league.revisions import earlier_ratings
-from bomber.contest.site.database import has_site, opening_site
+from bomber.contest.site.database import SiteDatabase, has_site, opening_site
 from bomber.contest.site.people import everyone
 from bomber.contest.site.practice import PRACTICE
 from bomber.contest.store.database import LOGS, REPLAYS, game_file
@@ -28,13 +28,14 @@ REPLAYS_MB = Option(
     "replays_mb",
     COUNTS,
     "Disk for replays and logs, of which the oldest go; 0 is no limit."
-    f"  [default: {USUAL_MB} once people are enrolled, and else 0]",
+    f"  [default: {USUAL_MB} for the games since people were enrolled, and else 0]",
     "N",
 )
 
+_SPARED = "games_before_people"  # a setting of the site
 _KEPT = 3  # of each version's latest games and faults, and of each entrant's practice games
 _KINDS = (REPLAYS, ".jsonl"), (REPLAYS, ".jsonl.gz"), (LOGS, ".log")
-_NAME = re.compile(r"[0-9]{6,18}\.(jsonl|jsonl\.gz|log)")
+_NAME = re.compile(r"([0-9]{6,18})\.(jsonl|jsonl\.gz|log)")
 _BLOCK = 4096  # a file takes a whole number of these on most disks
 _LISTED = 50_000  # of the oldest files, at each measuring
 _AT_ONCE = 500  # files, so that the run is never held up for long
@@ -75,10 +76,11 @@ class Thinning:
     def _measure(self) -> None:
         began, league = perf_counter(), self._league
         self._setting = most = league.format.replays_mb
+        spared = 0
         if most is None:
-            most = USUAL_MB if _has_people(league.directory) else 0
+            most, spared = _usual_budget(league.directory)
         self._budget, self._excess = most << 20, -(most << 20)
-        self._oldest = deque(nsmallest(_LISTED, self._removable()) if most else ())
+        self._oldest = deque(nsmallest(_LISTED, self._removable(spared)) if most else ())
         self._measured_at = perf_counter()
         self._measuring_took = self._measured_at - began
         if self._excess > 0 and not self._oldest and not self._has_warned:
@@ -88,14 +90,14 @@ class Thinning:
                 " `league set --replays-mb` allows more"
             )
 
-    def _removable(self) -> Iterator[_File]:
-        """It adds every file to the sum, also those that must stay."""
+    def _removable(self, spared: int) -> Iterator[_File]:
+        """It adds files to the sum, also those that must stay; not of rated games to `spared`."""
         directory = self._league.directory
         for folder in *earlier_ratings(self._league), directory, directory / PRACTICE:
             kept = self._kept_in(folder)
-            for entry in _entries(folder):
+            for number, entry in _entries(folder, 0 if folder == directory / PRACTICE else spared):
                 with suppress(OSError):
-                    status, number = entry.stat(), int(entry.name.partition(".")[0])
+                    status = entry.stat()
                     self._excess += _on_disk(status)
                     if number not in kept:
                         yield _File(status.st_mtime_ns, number, folder, entry.path)
@@ -152,18 +154,28 @@ class Thinning:
         return nullcontext(self._league) if is_own else editing_league(folder, may_have_ended=True)
 
 
-def _has_people(directory: Path) -> bool:
-    """A deadline alone makes a site's database too, and must cost an older league no replay."""
+def spare_games(site: SiteDatabase, last: int) -> None:
+    """Call it before people are enrolled, which must cost an older league no replay."""
+    if not everyone(site):
+        site.set(_SPARED, last)
+
+
+def _usual_budget(directory: Path) -> tuple[int, int]:
+    """In MiB, and the last game that it leaves alone."""
     if not has_site(directory):
-        return False
-    with opening_site(directory) as site:
-        return bool(everyone(site))
+        return 0, 0
+    with opening_site(directory) as site:  # which a deadline alone makes too
+        last = site.setting(_SPARED)
+        return USUAL_MB if everyone(site) else 0, last if isinstance(last, int) else 0
 
 
-def _entries(folder: Path) -> Iterator[os.DirEntry[str]]:
+def _entries(folder: Path, after: int) -> Iterator[tuple[int, os.DirEntry[str]]]:
+    """The files of the games after that one, each with its game's number."""
     for name in REPLAYS, LOGS:
         with suppress(OSError), os.scandir(folder / name) as entries:
-            yield from (each for each in entries if _NAME.fullmatch(each.name))
+            for entry in entries:
+                if (named := _NAME.fullmatch(entry.name)) and (number := int(named[1])) > after:
+                    yield number, entry
 
 
 def _paths(folder: Path, number: int) -> list[str]:
