@@ -1,6 +1,5 @@
 """The unrated games that entrants ask for, and their queue."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -8,11 +7,10 @@ import msgspec
 
 from bomber.contest.plan import GameRecord
 from bomber.contest.site.database import SiteDatabase
+from bomber.contest.site.turns import TURN_SECONDS, in_turns
 from bomber.contest.store.database import as_json
 
 PRACTICE = "practice"  # the league's folder, with its own `replays` and `logs`
-
-_TURNS_SECONDS = 600  # for which a game that is over still counts as its entrant's turn
 
 State = Literal["queued", "playing", "done", "failed"]
 
@@ -63,19 +61,14 @@ def asked_before(site: SiteDatabase, practice: Practice) -> int:
 
 
 def practice_queue(site: SiteDatabase) -> list[Practice]:
-    """Those that are not over. Entrants take turns, so one who asks for many holds up nobody."""
+    """Those that are not over, in their order."""
     query = "SELECT * FROM practice WHERE state IN ('queued', 'playing') ORDER BY number"
     waiting = list(map(_practice, site.execute(query)))
     if not waiting:
         return []
-    since = waiting[0].asked - _TURNS_SECONDS
     query = "SELECT entrant FROM practice WHERE asked > ? AND state IN ('done', 'failed')"
-    turns = Counter(entrant for (entrant,) in site.execute(query, (since,)))
-    placed = []
-    for each in waiting:
-        placed.append((each.state != "playing", turns[each.entrant], each))
-        turns[each.entrant] += 1
-    return [each for *_, each in sorted(placed, key=lambda each: each[:2])]
+    served = site.execute(query, (waiting[0].asked - TURN_SECONDS,))
+    return in_turns(waiting, (entrant for (entrant,) in served), "playing")
 
 
 def _practice(row: Sequence[Any]) -> Practice:

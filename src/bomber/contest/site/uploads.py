@@ -1,10 +1,10 @@
 """The hand-ins that have come through the site, and the queue in which they wait for a build."""
 
-from collections import Counter
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from bomber.contest.site.database import SiteDatabase
+from bomber.contest.site.turns import TURN_SECONDS, in_turns
 
 UPLOADS = "uploads"  # the league's folder, with a folder for each
 
@@ -12,7 +12,6 @@ UPLOADS = "uploads"  # the league's folder, with a folder for each
 State = Literal["queued", "building", "waiting", "in", "failed"]
 
 _UNFINISHED = "state IN ('queued', 'building', 'waiting')"
-_TURNS_SECONDS = 600  # for which a finished upload still counts as its entrant's turn
 
 
 class Upload(NamedTuple):
@@ -64,9 +63,5 @@ def upload_queue(site: SiteDatabase) -> list[Upload]:
     if not (waiting := [Upload(*row) for row in rows]):
         return []
     query = "SELECT entrant FROM uploads WHERE arrived > ? AND state IN ('in', 'failed')"
-    rows = site.execute(query, (waiting[0].arrived - _TURNS_SECONDS,))
-    earlier, placed = Counter(entrant for (entrant,) in rows), []
-    for upload in waiting:
-        placed.append((upload.state != "building", earlier[upload.entrant], upload))
-        earlier[upload.entrant] += 1
-    return [upload for *_, upload in sorted(placed, key=lambda each: each[:2])]
+    served = site.execute(query, (waiting[0].arrived - TURN_SECONDS,))
+    return in_turns(waiting, (entrant for (entrant,) in served), "building")
