@@ -4,11 +4,11 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from bomber.entries.files import remove
 from bomber.entries.recipe import WORK, EntryError
 from bomber.entries.tools import LIMITS, Bounds, Failure, answer_of, run_tool, size_of
 from bomber.errors import InputError
 from bomber.match.seats.shares import sandbox_for
+from bomber.system.disks import remove_folder
 from bomber.system.programs import Program, check_command, find_program
 from bomber.system.sandbox.settings import Sandbox
 
@@ -85,7 +85,7 @@ class Builder:
 
     def discard(self, folder: Path) -> None:
         if self.holds(folder):
-            remove(folder)
+            remove_folder(folder)
 
     def _sandbox(self, readable: list[Path]) -> Sandbox:
         programs = (Program((tool,), str(self.folder)) for tool in self.tools)

@@ -11,10 +11,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from tempfile import mkdtemp
 
-from bomber.entries.files import remove
 from bomber.entries.recipe import EntryError
 from bomber.entries.tools import Bounds, run_tool, size_of
 from bomber.errors import HostError
+from bomber.system.disks import remove_folder
 from bomber.text import printable
 
 FETCH_SECONDS = 300  # for each command
@@ -46,7 +46,7 @@ class Fetcher:
         self._manifest, self._say = manifest, say
         self._before = size_of(self.cache, _KEPT_FILES)
         if self._before.bytes > KEPT_BYTES or self._before.files > _KEPT_FILES:
-            remove(self.cache)
+            remove_folder(self.cache)
             self._before = size_of(self.cache, _KEPT_FILES)
         # Tools take settings and code from the folders above, where nobody but the host may write.
         own = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "bomber")
@@ -97,7 +97,7 @@ class Fetcher:
 
     def hand_over(self, name: str, path: Path) -> None:
         """Move a folder of `work` to `path`, in the entry."""
-        remove(path)
+        remove_folder(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(self.work / name, path, shutil.copy)
 
@@ -105,7 +105,7 @@ class Fetcher:
         self._say(f"Fetched for {self._manifest}: {', '.join(sorted({*versions})) or 'nothing'}")
 
     def close(self) -> None:
-        remove(self.work)
+        remove_folder(self.work)
 
     def _excess(self) -> str | None:
         before, new = self._before, size_of(self.work, FETCHED_FILES)

@@ -10,7 +10,7 @@ from typing import IO
 
 from bomber.errors import BomberError, InputError
 from bomber.match.blame import is_shortage
-from bomber.system.disks import can_name_a_file, changed_at, is_junction, remove_folder
+from bomber.system.disks import can_name_a_file, changed_at, is_junction
 from bomber.text import as_utf8, printable
 
 MOST_BYTES = 256 << 20
@@ -121,7 +121,3 @@ def stamp_of(path: Path) -> str:
         if not stat.S_ISDIR(status.st_mode):
             digest.update(ascii((each.name, status.st_size, changed_at(status))).encode())
     return digest.hexdigest()[:32]
-
-
-def remove(folder: Path) -> None:
-    remove_folder(folder)

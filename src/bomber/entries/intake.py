@@ -7,7 +7,8 @@ from pathlib import Path
 
 from bomber.entries.archive import OTHER_ARCHIVES, is_zip, unpack
 from bomber.entries.bot_file import bot_file_in
-from bomber.entries.files import EntryWriter, remove, walk
+from bomber.entries.files import EntryWriter, walk
+from bomber.system.disks import remove_folder
 
 _DOCUMENTS = (
     ".pdf",
@@ -30,7 +31,7 @@ def take(
 
     `avoided` is a folder that is never copied. `words` are of the commands that will run there.
     """
-    remove(folder)
+    remove_folder(folder)
     unpacked = folder.with_name(f"{folder.name}.unpacked")
     try:
         writer = fresh_writer(source, unpacked)
@@ -42,12 +43,12 @@ def take(
         except PermissionError:  # Windows moves no folder while a virus scanner reads a file in it.
             shutil.copytree(inner, folder)
     finally:
-        remove(unpacked)
+        remove_folder(unpacked)
     return writer.notes
 
 
 def fresh_writer(source: Path, folder: Path) -> EntryWriter:
-    remove(folder)
+    remove_folder(folder)
     folder.mkdir(parents=True)
     return EntryWriter(source, folder)
 

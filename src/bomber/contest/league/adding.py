@@ -17,13 +17,13 @@ from bomber.contest.roster import Flags, Version, checked_name
 from bomber.contest.store.league import LeagueStore
 from bomber.entries.bot_file import Instructions, bot_file_digest
 from bomber.entries.cache import Entry, changing
-from bomber.entries.files import remove
 from bomber.entries.preparation import Prepared, check_wire
 from bomber.errors import InputError
 from bomber.games.choice import parse_bot
 from bomber.match.admission import check_confinement, check_seats, check_spec
 from bomber.match.clocks import changed_clock
 from bomber.match.spec import BotSpec, Clock
+from bomber.system.disks import remove_folder
 from bomber.system.programs import check_command, shell_word
 
 
@@ -100,7 +100,7 @@ def drafting(
             yield draft
         finally:
             if not draft.is_kept:
-                remove(draft.entry.folder)
+                remove_folder(draft.entry.folder)
 
 
 class Draft:
@@ -118,7 +118,7 @@ class Draft:
         self.is_baseline = False
         entries, number = league.directory / ENTRIES, len(self.roster.versions)
         for orphan in entries.glob(f"{number}-*"):  # of an `add` that was killed
-            remove(orphan)
+            remove_folder(orphan)
         folder = entries / f"{number}-{re.sub('[^A-Za-z0-9]', '_', self._name)[:40]}"
         self.entry = Entry(folder, entries, league.directory)
 

@@ -19,8 +19,8 @@ from bomber.contest.run import run_contest
 from bomber.contest.schedules.fixed import FixedSchedule
 from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.contest.store.league import LeagueStore
-from bomber.entries.files import remove
 from bomber.errors import InputError
+from bomber.system.disks import remove_folder
 
 
 @contextmanager
@@ -46,7 +46,7 @@ def at_challenge(league: LeagueStore, names: Sequence[str], games: int | None) -
             check_playable(league, plan)
             yield plan if games else planning.with_whole_cycles(plan)
     finally:
-        remove(league.directory / work)
+        remove_folder(league.directory / work)
 
 
 def play_challenge(

@@ -26,10 +26,9 @@ from bomber.contest.store.league import LeagueStore
 from bomber.contest.store.opening import editing_league
 from bomber.contest.store.report import begun_in
 from bomber.entries.cache import changing
-from bomber.entries.files import remove
 from bomber.errors import InputError
 from bomber.match.options import Settings, with_options
-from bomber.system.disks import rename
+from bomber.system.disks import remove_folder, rename
 from bomber.text import folded, printable
 
 GRADES = "grades.csv"
@@ -59,7 +58,7 @@ def at_final(
             if not options.scheduler:
                 stack.enter_context(playing_final(league.directory, say))
                 for left_over in league.directory.glob(f"{prefix}*"):  # of one that was killed
-                    remove(left_over)
+                    remove_folder(left_over)
             with changing(league.directory / ENTRIES):  # so that no revision comes in between
                 league.read_plan()
                 work = TemporaryDirectory("", prefix, league.directory, True)

@@ -18,10 +18,9 @@ from bomber.contest.game_files import game_files
 from bomber.contest.plan import League, Plan
 from bomber.contest.store.database import FILE_NAME, GAME_PROGRAM, LOGS, REPLAYS, explaining_files
 from bomber.contest.store.league import LeagueStore
-from bomber.entries.files import remove
 from bomber.entries.mirroring import mirror
 from bomber.errors import InputError
-from bomber.system.disks import portable_path
+from bomber.system.disks import portable_path, remove_folder
 from bomber.system.program_files import named_paths
 from bomber.system.programs import Program
 from bomber.text import is_utf8
@@ -61,7 +60,7 @@ def at_unchecked_game(league: LeagueStore, work: str) -> Iterator[None]:
     if folder := copy_folder(league):
         # It has a new name each time, or a game's kept process would stay in the removed folder.
         with explaining_files(directory / work / os.urandom(4).hex()) as copy:
-            remove(directory / work)
+            remove_folder(directory / work)
             shutil.copytree(folder, copy, ignore=shutil.ignore_patterns("__pycache__"))
             origin = copy / origin.relative_to(folder)
     with chdir(origin):

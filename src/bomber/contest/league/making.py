@@ -8,7 +8,7 @@ from bomber.contest.plan import Plan
 from bomber.contest.store.database import FILE_NAME
 from bomber.contest.store.league import LeagueStore
 from bomber.contest.store.opening import writing
-from bomber.entries.files import remove
+from bomber.system.disks import remove_folder
 from bomber.text import printable
 
 
@@ -20,7 +20,7 @@ def make_league(directory: Path, plan: Plan, say: Callable[[str], None]) -> None
             has_copy = copy_game(league, with_origin=False)
         except BaseException:  # Half a league would keep the next try from making a whole one.
             league.database.close()
-            remove(directory / GAME_COPY)
+            remove_folder(directory / GAME_COPY)
             (directory / FILE_NAME).unlink()
             raise
         if has_copy:

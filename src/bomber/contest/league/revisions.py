@@ -12,8 +12,7 @@ from bomber.contest.store.database import FILE_NAME, LOGS, Store, explaining_fil
 from bomber.contest.store.league import LeagueStore
 from bomber.contest.store.opening import reading
 from bomber.entries.cache import changing
-from bomber.entries.files import remove
-from bomber.system.disks import rename
+from bomber.system.disks import remove_folder, rename
 
 REVISIONS = "revisions"
 
@@ -60,8 +59,8 @@ def finish_moving(league: LeagueStore) -> None:
     """Complete or undo what a change of revision began. Call it with the entries locked."""
     directory, revision = league.directory, league.format.revision
     if (revision_folder(directory, revision) / MOVING).exists():
-        remove(revision_folder(directory, revision))
-    remove(directory / f"{GAME_COPY}-{revision + 1}")
+        remove_folder(revision_folder(directory, revision))
+    remove_folder(directory / f"{GAME_COPY}-{revision + 1}")
     if not ((folder := revision_folder(directory, revision - 1)) / MOVING).exists():
         return
     with explaining_files(folder):
