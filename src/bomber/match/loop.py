@@ -117,9 +117,8 @@ class Match:
             self._remote.finish()
         yield from self._wait_for_all()
         players = tuple(map(Seat.result, self.seats, outcome.ranks, outcome.scores or repeat(None)))
-        self._on_end(
-            Result(outcome.winner, self.referee.turn, outcome.reason, self._spec.seed, players)
-        )
+        turns, facts = self.referee.turn, self.referee.facts()
+        self._on_end(Result(outcome.winner, turns, outcome.reason, self._spec.seed, players, facts))
 
     def _start_seats(self, freezes: bool) -> Steps:
         def on_proceed(seat: Seat) -> None:

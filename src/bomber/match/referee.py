@@ -6,6 +6,8 @@ from typing import Any
 
 import msgspec
 
+from bomber.match.facts import Facts
+
 # What a replay keeps of a state: a 32-bit digest, or what the seats were shown.
 StateRecord = int | str | dict[str, Any]
 
@@ -78,6 +80,17 @@ class Referee(ABC):
     @abstractmethod
     def record(self) -> StateRecord:
         """What a replay keeps of the state after a turn."""
+
+    def why_illegal(self, seat: int, action: str | None) -> str | None:
+        """Why `play` would put the acting `seat` out for `action`; else None. It changes nothing.
+
+        The bot is told these words when it may answer again.
+        """
+        return None
+
+    def facts(self) -> Facts:
+        """What the result keeps about this game, such as its map. It is asked once, at the end."""
+        return {}
 
     def first_record(self) -> StateRecord | None:
         """What a replay keeps of the start, if its seed is not enough."""
