@@ -29,7 +29,7 @@ from bomber.contest.league.settings import change_settings
 from bomber.contest.league.thinning import REPLAYS_MB
 from bomber.contest.options import RunOptions
 from bomber.contest.plan import MOST_GAMES, GameRecord, League
-from bomber.contest.planning import PLAN_OPTIONS, USUAL_LIMITS, make_plan
+from bomber.contest.planning import PLAN_OPTIONS, USUAL_LIMITS, make_plan, named_game, usual_seats
 from bomber.contest.seeds import with_secret
 from bomber.contest.site.database import has_site, opening_site
 from bomber.contest.site.deadlines import parse_time, set_deadline, shown_time
@@ -74,7 +74,12 @@ def league() -> None:
 @league.command()
 @_directory
 @click.argument("game", shell_complete=suggest_games)
-@click.option("--seats", type=click.IntRange(2, 64), metavar="N", help="In a game.  [default: 2]")
+@click.option(
+    "--seats",
+    type=click.IntRange(1, 64),
+    metavar="N",
+    help="In a game.  [default: 2, or the game's own]",
+)
 @click.option("--seed", type=SEED, metavar="N", help="Of the league.  [default: a secret one]")
 @game_flags()
 @setting_flags(PLAN_OPTIONS)
@@ -90,8 +95,10 @@ def init(
     """
     if not is_utf8(game):
         raise InputError(f"{game!a} is not UTF-8, so the league could not hold it")
-    settings, seats = {"sandbox": True, "seed": seed or 0, **settings}, seats or 2
-    plan = make_plan(game, (), League(seats), seats, settings, locate_flag)
+    settings = {"sandbox": True, "seed": seed or 0, **settings}
+    found = named_game(game, settings, locate_flag)
+    seats = seats or usual_seats(found)
+    plan = make_plan(found, (), League(seats), seats, settings, locate_flag)
     check_spec(plan.sample_spec())
     make_league(directory, with_secret(plan, log) if seed is None else plan, log)
     log(printable(f"made the league {directory}; its first entrant will be the anchor, at 0"))

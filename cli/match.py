@@ -12,21 +12,26 @@ from bomber.contest.plan import MOST_GAMES, Sprt
 from bomber.contest.planning import PLAN_OPTIONS, USUAL_LIMITS, USUAL_SETS
 from bomber.errors import InputError
 from bomber.games.choice import parse_bot
-from bomber.match.admission import check_programs, check_spec
 from bomber.match.clocks import parse_clock_changes
 from bomber.match.options import Settings
-from bomber.match.spec import BotSpec, Clock
+from bomber.match.spec import BotSpec, Clock, Limits
 from bomber.text import is_utf8
 
 
 @click.command()
 @click.argument("game", shell_complete=suggest_games)
-@click.argument("bots", nargs=-1, metavar="BOT BOT...", shell_complete=suggest_bots)
+@click.argument("bots", nargs=-1, metavar="BOT...", shell_complete=suggest_bots)
 @click.option(
     "--games",
     type=click.IntRange(1, MOST_GAMES),
     metavar="N",
     help=f"Games to play.  [default: {USUAL_SETS} for each bot; with --sprt, until a verdict]",
+)
+@click.option(
+    "--seats",
+    type=click.IntRange(1, Limits().seats),
+    metavar="N",
+    help="In a game. The last bot fills those left over.  [default: one for each bot]",
 )
 @click.option("--sprt", metavar="ELO0,ELO1", help="Stop once the first bot's lead is one or other.")
 @click.option(
@@ -66,6 +71,7 @@ def match(
     game: str,
     bots: tuple[str, ...],
     games: int | None,
+    seats: int | None,
     sprt: str | None,
     sprt_model: str,
     alpha: float,
@@ -86,29 +92,26 @@ def match(
     \b
     Example: bomber match u3t u3tp:./new u3tp:./old --sprt 0,5 --move-ms 50 --out test1
     """
-    if len(bots) < 2:
-        raise click.UsageError("a match needs at least two bots")
     if len(names) > len(bots):
         raise click.UsageError(f"there are {len(names)} names for {len(bots)} bots")
-    if sprt is not None and len(bots) != 2:
-        raise click.UsageError("--sprt compares two bots")
     test = None if sprt is None else _parse_sprt(sprt, sprt_model, alpha, beta)
     for text in (game, *bots, *names):
         if not is_utf8(text):
             raise InputError(f"{text!a} is not UTF-8, so results could not hold it")
     options = run_options(settings)
     entrants = tuple(planning.named([parse_bot(text) for text in bots], names))
+    found = planning.named_game(game, settings, locate_flag)
+    seats = planning.seats_in_match(found, len(bots), seats)
     with locate_flag("sprt"):
-        series = planning.series_of(len(bots), games, test, game_seed)
+        series = planning.series_of(len(bots), seats, games, test, game_seed)
     plan = planning.make_plan(
-        game, entrants, series, len(bots), {**settings, "seed": seed}, locate_flag
+        found, entrants, series, seats, {**settings, "seed": seed}, locate_flag
     )
     if games is None and game_seed is None and not test:
         plan = planning.with_whole_cycles(plan)
     with locate_flag("clock"):
         plan = planning.with_own_clocks(plan, _clock_changes(entrants, own_clocks))
-    check_spec(plan.spec(tuple(range(plan.seats))))
-    check_programs(plan.entrants)
+    planning.check_match(plan)
     play_and_print(plan, options, as_json)
 
 

@@ -8,7 +8,6 @@ from collections.abc import Callable
 import click
 
 from bomber.contest.plan import MOST_GAMES
-from bomber.contest.stats.elo import estimate
 from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.contest.stats.sprt import bounds
 from bomber.text import columns_of, printable, printable_lines
@@ -51,8 +50,9 @@ def progress_of(board: Scoreboard, total: int) -> str:
     parts = [f"games {played:,}{of_total}"]
     if pair_stats := board.pair_stats:
         losses, draws, wins = board.tallies[0].outcomes
-        parts.append(f"+{wins} ={draws} -{losses}")
-        elo, error95, _ = estimate(pair_stats.pentanomial)
+        if board.plan.seats > 1:
+            parts.append(f"+{wins} ={draws} -{losses}")
+        elo, error95, _ = pair_stats.elo()
         lead, lead_error95, _ = pair_stats.score_lead()
         if lead is not None and lead_error95 is not None:
             parts.append(f"score lead {lead:+.3g} +/- {lead_error95:.2g}")

@@ -63,15 +63,16 @@ def print_summary(plan: Plan, summary: Summary) -> None:
     rows = [replace(row, rank=shown_rank(summary, row) or 0) for row in summary.standings]
     if isinstance(summary, LeagueSummary):
         rows += [replace(row, name=f"{row.name} (anchor)") for row in replaced_anchor(summary)]
-        _print_rows(["#", "Name", "Version", *_LEAGUE_FIGURES[plan.ranked_by]], rows)
+        _print_rows(plan, ["#", "Name", "Version", *_LEAGUE_FIGURES[plan.ranked_by]], rows)
         notes = [f"Games: {summary.games:,}", *notes, *_league_notes(summary)]
     else:
-        if not isinstance(summary, PairSummary):
+        if not isinstance(summary, PairSummary) or len(rows) > 2:
             figures = _RUN_FIGURES[plan.ranked_by]
             if isinstance(plan.format, Final):  # Baselines play more, so points do not compare.
                 figures = "Version", *(each for each in figures if each != "Points"), "Beat"
-            _print_rows(["#", "Name", *figures], rows)
-            _print_crosstable(summary)
+            _print_rows(plan, ["#", "Name", *figures], rows)
+            if plan.seats > 1:
+                _print_crosstable(summary)
         _print_conduct(summary)
     for note in notes:
         click.echo(printable(note))
@@ -80,7 +81,7 @@ def print_summary(plan: Plan, summary: Summary) -> None:
 
 
 def print_entrant(plan: Plan, versions: Sequence[Standing], build_logs: Sequence[str]) -> None:
-    _print_rows(["Version", "State", "Added", *_LEAGUE_FIGURES[plan.ranked_by]], versions)
+    _print_rows(plan, ["Version", "State", "Added", *_LEAGUE_FIGURES[plan.ranked_by]], versions)
     for row, log in zip(versions, build_logs, strict=True):
         if row.first_fault:
             click.echo(printable(f"First fault of version {row.version}, {row.first_fault}"))
@@ -88,13 +89,15 @@ def print_entrant(plan: Plan, versions: Sequence[Standing], build_logs: Sequence
             click.echo(printable_lines(f"Version {row.version}:\n{log}"))
 
 
-def _print_rows(headers: list[str], rows: Sequence[Standing]) -> None:
+def _print_rows(plan: Plan, headers: list[str], rows: Sequence[Standing]) -> None:
     extras = {
         "Mean score": any(row.mean_score is not None for row in rows),
         "Void": any(row.void for row in rows),
         "Repeats": any(row.repeats for row in rows),
     }
     headers = [*headers, *(name for name, used in extras.items() if used and name not in headers)]
+    if plan.seats == 1:
+        headers = [header for header in headers if header not in _OUTCOMES[1:]]
     print_table(headers, ([_COLUMNS[header](row) for header in headers] for row in rows))
 
 
@@ -136,23 +139,25 @@ def _league_notes(summary: LeagueSummary) -> Iterator[str]:
 
 
 def _print_pairs(plan: Plan, summary: PairSummary) -> None:
-    first, second = (printable(entrant.name) for entrant in plan.entrants)
-    score = (summary.wins + summary.draws / 2) / summary.games if summary.games else None
+    first, *others = (printable(entrant.name) for entrant in plan.entrants)
+    copies = f"{plan.seats - 1} of " if plan.seats > len(plan.entrants) == 2 else ""
     by_score, rows = summary.ranked_by == "score", {row.name: row for row in summary.standings}
     elo = f"{figure(summary.elo, '+.1f')} +/- {figure(summary.error95, '.1f')} (95%)"
     lead = _score(summary.score_lead, summary.score_lead_error95)
     lead += "" if summary.score_lead_error95 else " +/- n/a"
     lines = [
-        f"{first} against {second}",
-        f"Games        {summary.games}: {summary.wins} won, {summary.draws} drawn, "
-        f"{summary.losses} lost ({figure(score, '.1%')})",
+        f"{first} against {copies}{', '.join(others)}",
+        *_outcome_lines(plan, summary),
         f"Score lead   {lead} (95%)" if by_score else f"Elo          {elo}",
         f"LOS          {figure(summary.los, '.1%')}",
-        f"Elo by wins  {elo}" if by_score else f"Pentanomial  {summary.pentanomial}",
     ]
+    if by_score and plan.seats > 1:
+        lines.append(f"Elo by wins  {elo}")
+    elif summary.pentanomial:
+        lines.append(f"Pentanomial  {summary.pentanomial}")
     if any(row.mean_score is not None for row in rows.values()):
-        own, other = (figure(rows[entrant.name].mean_score, ".6g") for entrant in plan.entrants)
-        lines.append(f"Mean score   {own} against {other}")
+        own, *rest = (figure(rows[entrant.name].mean_score, ".6g") for entrant in plan.entrants)
+        lines.append(f"Mean score   {own} against {', '.join(rest)}")
     if isinstance(summary, SprtSummary) and (test := plan.sprt):
         lower, upper = summary.llr_bounds
         lines.append(
@@ -161,6 +166,17 @@ def _print_pairs(plan: Plan, summary: PairSummary) -> None:
             + (f"{summary.verdict} accepted" if summary.verdict else "no verdict")
         )
     click.echo("\n".join(lines))
+
+
+def _outcome_lines(plan: Plan, summary: PairSummary) -> Iterator[str]:
+    wins, draws, losses = summary.wins, summary.draws, summary.losses
+    if plan.seats == 1:
+        yield f"Games        {summary.games}"
+        yield f"Same seed    {wins} better, {draws} level, {losses} worse"
+        return
+    share = figure((wins + draws / 2) / summary.games if summary.games else None, ".1%")
+    remark = share if plan.seats == 2 else f"{plan.seats} seats"
+    yield f"Games        {summary.games}: {wins} won, {draws} drawn, {losses} lost ({remark})"
 
 
 def _print_crosstable(summary: Summary) -> None:

@@ -159,7 +159,7 @@ def test_a_cluster_without_dask_names_the_command_that_adds_it():
         ("u3t random random --sprt 5", "is not ELO0,ELO1"),
         ("u3t random random --name \udcff", "is not UTF-8"),
         ("bomberman idle idle --size 2x2", "--size: cannot set up Bomberman"),
-        ("bomberman idle idle idle --sprt 0,5", "compares two bots"),
+        ("bomberman idle idle idle --seats 2", "3 bots do not fit in 2 seats"),
         ("bomberman idle idle --opening-plies 2", "--opening-plies: not a setting of bomberman"),
     ],
 )

@@ -153,12 +153,12 @@ def test_a_game_that_is_played_again_does_not_keep_its_old_log(tmp_path):
 def test_ctrl_c_in_the_midst_of_scoring_a_game_leaves_the_summary_whole():
     code = """
 import signal
-from bomber.contest.stats.pair_stats import PairStats
+from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.cli.main import main
-def add(self, game, outcome, add=PairStats.add):
+def add(self, game, add=Scoreboard._add_to_set):
     if game.fixture.number == 21: signal.raise_signal(signal.SIGINT)
-    add(self, game, outcome)
-PairStats.add = add
+    add(self, game)
+Scoreboard._add_to_set = add
 signal.signal(signal.SIGINT, signal.default_int_handler)
 main("match u3t random random --games 99 --workers 1 --json".split())
 """

@@ -189,7 +189,7 @@ def test_one_pair_of_games_repeated_gives_no_verdict(strides):
     summary = json_lines(done.stdout)[-1]
     assert (summary["verdict"], summary["distinct_games"], summary["games"]) == (None, 2, 100)
     assert "only 2 of the 100 games are distinct" in done.stderr
-    assert "every pair of games went the same way" in done.stderr
+    assert "every set of games went the same way" in done.stderr
 
 
 def test_games_that_differ_are_counted_so_without_a_warning():

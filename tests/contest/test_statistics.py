@@ -4,16 +4,28 @@ import math
 import random
 
 import pytest
-from contest.contests import plan_of
+from contest.contests import decided, plan_of
 
-from bomber.contest.plan import Fixture, GameRecord, Series, Sprt
-from bomber.contest.stats.elo import ELO_PER_LOGIT, estimate, moments
-from bomber.contest.stats.pair_stats import PairStats
-from bomber.contest.stats.scores import ScoreRange
-from bomber.contest.stats.sprt import log_likelihood_ratio, verdict
+from bomber.contest.plan import Fixture, Series, Sprt
+from bomber.contest.stats import elo as figures_of
+from bomber.contest.stats.elo import ELO_PER_LOGIT
+from bomber.contest.stats.scoreboard import Scoreboard
+from bomber.contest.stats.sprt import ratio_by_wins, verdict
 from harness import json_lines, reference_file
 
 MODELS = ["normalized", "logistic"]
+
+
+def by_score(counts):
+    return {step / (len(counts) - 1): count for step, count in enumerate(counts)}
+
+
+def estimate(counts):
+    return figures_of.estimate(by_score(counts))
+
+
+def log_likelihood_ratio(test, counts):
+    return ratio_by_wins(test, by_score(counts), len(counts) // 2)
 
 
 def test_figures_match_those_of_fastchess_and_fishtest():
@@ -56,7 +68,7 @@ def pair_chances(model, elo):
         return [base * math.exp(slope * step) for step, base in enumerate([1, 4, 6, 4, 1])]
 
     def elo_of(weights):
-        mean, variance = moments(weights)
+        mean, variance = figures_of.moments(by_score(weights))
         if model == "logistic":
             return ELO_PER_LOGIT * math.log(mean / (1 - mean))
         return 2 * ELO_PER_LOGIT * (mean - 0.5) / math.sqrt(2 * variance)
@@ -80,7 +92,7 @@ def test_simulated_matches_err_as_often_as_promised(model, elo1):
 
 
 def test_a_game_whose_twin_failed_forms_no_pair():
-    pair_stats = PairStats(plan_of(Series(8), 2), ScoreRange())
-    for number, half_points in (1, 2), (4, 2), (5, 2), (6, 1), (7, 0):
-        pair_stats.add(GameRecord(Fixture(number, 1, 0, (0, 1)), None), half_points)
-    assert pair_stats.pentanomial == [0, 0, 0, 1, 0]
+    board = Scoreboard(plan_of(Series(8), 2))
+    for number, strengths in (1, (1, 0)), (4, (0, 1)), (5, (1, 0)), (6, (0, 0)), (7, (0, 1)):
+        board.add(decided(Fixture(number, 1, 0, (0, 1) if number % 2 else (1, 0)), strengths))
+    assert board.pair_stats.pentanomial == [0, 0, 0, 1, 0]

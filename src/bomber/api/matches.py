@@ -13,16 +13,15 @@ from msgspec.structs import replace
 from bomber.api.arguments import as_value_error, check_names, name_of, option_value, sides, whole
 from bomber.contest import planning
 from bomber.contest.options import RunOptions, run_options
-from bomber.contest.plan import MOST_GAMES, Plan, Series, Sprt
+from bomber.contest.plan import MOST_GAMES, Plan, Sprt
 from bomber.games.choice import game_options, parse_bot
 from bomber.games.registry import game_part
 from bomber.match import run
-from bomber.match.admission import check_programs, check_spec
 from bomber.match.blame import host_failures
 from bomber.match.options import Settings, options_of
 from bomber.match.result import Result
 from bomber.match.seat import Seat
-from bomber.match.seats.builtin import BuiltinSeat
+from bomber.match.seats.function import FUNCTION, FunctionError, FunctionSeat
 from bomber.match.seats.seating import Seating
 from bomber.match.spec import MOST_SEED, BotSpec, Clock, Limits
 from bomber.replay.writer import recording_to
@@ -31,14 +30,8 @@ if TYPE_CHECKING:
     from bomber import Rules
     from bomber.api.frames import Client
 
-_FUNCTION = "function"  # the protocol of such a bot
-
 _Path = str | os.PathLike[str]
 _Clocks = Sequence[Mapping[str, int] | None]
-
-
-class _FunctionError(Exception):
-    """Carries a function's own error past the code that would take it for the host's."""
 
 
 def run_match(
@@ -69,15 +62,15 @@ def run_match(
     try:
         with as_value_error():
             settings = _settings(seed, rules, size, map_path, options)
-            plan = _plan(game, bots, Series(1), settings, clocks)
+            plan = _plan(game, bots, settings, clocks, len(bots), 1)
             spec = replace(plan.spec(tuple(range(plan.seats)), plan.seed), limits=Limits())
             audiences = recording_to(None if replay is None else Path(replay))
             if process := spec.game.own_process():
                 with host_failures(), closing(process):
                     return process.run(partial(run.run_match, spec, audiences=audiences))
-            seats = {_FUNCTION: partial(_function_seat, bots)}
+            seats = {FUNCTION: partial(_function_seat, bots)}
             return run.run_match(spec, audiences=audiences, own_seats=seats)
-    except _FunctionError as carrier:
+    except FunctionError as carrier:
         error = carrier.args[0]
     raise error
 
@@ -87,6 +80,7 @@ def run_series(
     bots: Sequence[str],
     *,
     games: int | None = None,
+    seats: int | None = None,
     sprt: tuple[float, float] | None = None,
     names: Sequence[str] = (),
     seed: int = 0,
@@ -113,13 +107,12 @@ def run_series(
         if any(map(callable, bots)):
             raise TypeError("a series is played in other processes; call run_match for a function")
         check_names(names)
-        if not isinstance(bots, str) and (
-            len(bots) < max(2, len(names)) or (sprt and len(bots) != 2)
-        ):
-            raise ValueError("a match needs two bots or more, sprt two, and each name a bot")
+        if not isinstance(bots, str) and len(bots) < len(names):
+            raise ValueError(f"there are {len(names)} names for {len(bots)} bots")
         test = Sprt(float(sprt[0]), float(sprt[1])) if sprt else None
         count = None if games is None else whole("games", games, 1, MOST_GAMES)
-        plan = _plan(game, bots, planning.series_of(len(bots), count, test), settings, clocks)
+        seats = None if seats is None else whole("seats", seats, 1, Limits().seats)
+        plan = _plan(game, bots, settings, clocks, seats, count, test)
         plan = plan if count or test else planning.with_whole_cycles(plan)
         plan = replace(plan, entrants=tuple(planning.named(plan.entrants, names)))
         warn, chosen = logging.getLogger("bomber").warning, run_options(settings)
@@ -132,7 +125,7 @@ def run_series(
 
 def _bot_spec(bot: object) -> BotSpec:
     if callable(bot):
-        return BotSpec(name_of(bot), _FUNCTION, ())
+        return BotSpec(name_of(bot), FUNCTION, ())
     if not isinstance(bot, str):
         raise TypeError(f"a bot must be a string or a function, not {type(bot).__name__}")
     return parse_bot(bot)
@@ -141,16 +134,7 @@ def _bot_spec(bot: object) -> BotSpec:
 def _function_seat(bots: Sequence[Any], seating: Seating) -> Seat:
     spec, index = seating.spec, seating.place
     client: Client = game_part(spec.game, "client")
-    choose = client.chooser(bots[index], index)
-
-    def carrying(*arguments: Any) -> str | None:
-        try:
-            return choose(*arguments)
-        except Exception as error:
-            raise _FunctionError(error) from None
-
-    # Beside programs it thinks on a thread, or their clocks would suffer.
-    return BuiltinSeat(seating, carrying, seating.context.clock.move_ms)
+    return FunctionSeat(seating, client.chooser(bots[index], index))
 
 
 def _settings(
@@ -179,7 +163,13 @@ def _settings(
 
 
 def _plan(
-    game: str, bots: Sequence[Any], series: Series, settings: Settings, clocks: _Clocks
+    game: str,
+    bots: Sequence[Any],
+    settings: Settings,
+    clocks: _Clocks,
+    seats: int | None,
+    games: int | None,
+    test: Sprt | None = None,
 ) -> Plan:
     if isinstance(bots, str) or not isinstance(game, str):
         raise TypeError("the game must be a string, and the bots a list of strings or functions")
@@ -187,8 +177,12 @@ def _plan(
         raise TypeError("clocks must be a list, with a dict or None for each bot")
     if len(clocks) > len(bots):
         raise ValueError(f"there are {len(clocks)} clocks for {len(bots)} bots")
-    seats = list(map(_bot_spec, bots))
-    plan = planning.make_plan(game, seats, series, len(seats), settings, as_value_error)
+    entrants = list(map(_bot_spec, bots))
+    found = planning.named_game(game, settings, as_value_error)
+    seats = planning.seats_in_match(found, len(bots), seats)
+    with as_value_error("sprt"):
+        series = planning.series_of(len(bots), seats, games, test)
+    plan = planning.make_plan(found, entrants, series, seats, settings, as_value_error)
     own_clocks = (
         (index, {key: whole(key, value) for key, value in changes.items()})
         for index, changes in enumerate(clocks)
@@ -197,6 +191,5 @@ def _plan(
     plan = planning.with_own_clocks(plan, own_clocks)
     if any(map(callable, bots)) and "client" not in plan.game.parts:
         raise ValueError(f"a function cannot play {plan.game.label}")
-    check_spec(plan.spec(tuple(range(len(seats)))), own_seats=[_FUNCTION])
-    check_programs(seat for seat in seats if seat.protocol != _FUNCTION)
+    planning.check_match(plan, own_seats=[FUNCTION])
     return plan

@@ -1,5 +1,6 @@
 """What a contest is to play, and the record that each of its games leaves."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -13,6 +14,8 @@ from bomber.system.programs import Program
 
 MOST_GAMES = 100_000_000
 PRACTICE_ROUND = 0  # of a site's unrated games, which have numbers of their own
+
+Values = tuple[Mapping[str, str], ...]  # by seat, then by the name of a parameter
 
 
 class Sprt(msgspec.Struct, frozen=True):
@@ -30,10 +33,26 @@ class _Format(msgspec.Struct, frozen=True, tag_field="name"):
 
 
 class Series(_Format, frozen=True, tag="match"):
-    """What `bomber match` plays: every entrant sits in every game."""
+    """What `bomber match` plays: every entrant plays in every set."""
 
     sprt: Sprt | None = None
     game_seed: int | None = None  # of every game, in place of those that the run's seed gives
+
+
+class Parameter(msgspec.Struct, frozen=True):
+    """A number in a bot's command, to be tuned."""
+
+    name: str
+    low: float
+    high: float
+    start: float
+    is_whole: bool = False
+
+
+class Tuning(Series, frozen=True, tag="tune"):
+    """What `bomber tune` plays: a match of one bot with itself, under other values in each set."""
+
+    parameters: tuple[Parameter, ...] = ()
 
 
 class RoundRobin(_Format, frozen=True, tag="round-robin"):
@@ -75,7 +94,7 @@ class League(_Format, frozen=True, tag="league"):
     replays_mb: int | None = None  # 0 is no limit, and None is the usual one
 
 
-Format = Series | RoundRobin | Gauntlet | Swiss | Knockout | Final | League
+Format = Series | Tuning | RoundRobin | Gauntlet | Swiss | Knockout | Final | League
 
 
 class Fixture(msgspec.Struct, frozen=True):
@@ -131,9 +150,23 @@ class Plan(msgspec.Struct, frozen=True):
     cuts_fail: bool = False  # whether nobody chose `max_turns`, so that no game may be drawn there
 
     @property
+    def table_size(self) -> int:
+        """How many entrants a set compares. In a game for one, each plays the set's seed alone."""
+        if isinstance(self.format, Series) or (self.seats == 1 and self.all_meet):
+            return len(self.entrants)
+        return max(2, self.seats)
+
+    @property
     def set_size(self) -> int:
         """How many games share a seed, with the seats rotated."""
+        if self.seats == 1:
+            return self.table_size
         return 1 if isinstance(self.format, League) and self.format.live else self.seats
+
+    @property
+    def meetings(self) -> int:
+        """How often a set compares two of its entrants. One with several seats meets from each."""
+        return 1 if self.seats == 1 else self.set_size * (self.seats - self.table_size + 1)
 
     @property
     def repeats_tables(self) -> bool:
@@ -143,7 +176,8 @@ class Plan(msgspec.Struct, frozen=True):
     @property
     def all_meet(self) -> bool:
         """Whether every entrant meets every other equally often."""
-        return isinstance(self.format, Series | RoundRobin)
+        is_one_table = self.seats == 1 and isinstance(self.format, Final)
+        return is_one_table or isinstance(self.format, Series | RoundRobin)
 
     @property
     def follows_results(self) -> bool:
@@ -154,7 +188,7 @@ class Plan(msgspec.Struct, frozen=True):
         """The number of the first game in the fixture's set."""
         if isinstance(self.format, League):
             return fixture.round
-        return fixture.number - (fixture.number - 1) % self.seats
+        return fixture.number - (fixture.number - 1) % self.set_size
 
     @property
     def sprt(self) -> Sprt | None:
@@ -163,8 +197,10 @@ class Plan(msgspec.Struct, frozen=True):
     def names(self, fixture: Fixture) -> list[str]:
         return [self.entrants[entrant].name for entrant in fixture.entrants]
 
-    def spec(self, entrants: tuple[int, ...], seed: int = 0) -> MatchSpec:
+    def spec(self, entrants: tuple[int, ...], seed: int = 0, values: Values = ()) -> MatchSpec:
         bots = tuple([self.entrants[entrant] for entrant in entrants])
+        if values:
+            bots = tuple(map(with_values, bots, values))
         return MatchSpec(
             self.game, bots, seed, self.clock, self.limits, self.max_turns, faults_last=True
         )
@@ -190,3 +226,11 @@ class Plan(msgspec.Struct, frozen=True):
         """A game with a stand-in in each seat, for checking the settings apart from any entrant."""
         wire = next(name for name, wire in self.game.wires.items() if not wire.connects)
         return msgspec.structs.replace(self.spec(()), bots=(stand_in(wire),) * self.seats)
+
+
+def with_values(bot: BotSpec, values: Mapping[str, str]) -> BotSpec:
+    """The bot, with `values` in the place of their names in braces."""
+    command = bot.command
+    for name, value in values.items():
+        command = tuple(word.replace(f"{{{name}}}", value) for word in command)
+    return msgspec.structs.replace(bot, command=command)

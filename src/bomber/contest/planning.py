@@ -1,15 +1,18 @@
 """Makes a plan from a user's settings, whether those are flags, a file's keys or keywords."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from bomber.contest.plan import MOST_GAMES, Format, Plan, Series, Sprt
+from bomber.contest.schedules.fixtures import set_of
 from bomber.contest.schedules.seatings import sets_per_table
 from bomber.errors import InputError
-from bomber.games.choice import choose_game, game_options
+from bomber.games.choice import game_options, with_settings
+from bomber.games.registry import find_game
+from bomber.match.admission import check_programs, check_seats, check_spec
 from bomber.match.clocks import changed_clock
-from bomber.match.game import Locate
+from bomber.match.game import Game, Locate
 from bomber.match.options import COUNTS, Option, Settings, given_fields, with_options
 from bomber.match.spec import BotSpec, Clock, Limits
 from bomber.text import unused_name
@@ -33,8 +36,22 @@ PLAN_OPTIONS = MAX_TURNS, RANKED_BY
 _MOST_ELO = 1000
 
 
+def named_game(text: str, settings: Settings, locate: Locate) -> Game:
+    with locate("game"):
+        return find_game(text, _of_game(settings))
+
+
+def _of_game(settings: Settings) -> Settings:
+    return {name: settings[name] for name in game_options() if name in settings}
+
+
+def usual_seats(game: Game) -> int:
+    """Two, or as near as the game allows."""
+    return min(max(2, game.seats[0]), game.seats[-1])
+
+
 def make_plan(
-    game: str,
+    game: Game,
     bots: Sequence[BotSpec],
     format: Format,
     seats: int,
@@ -42,13 +59,14 @@ def make_plan(
     locate: Locate,
 ) -> Plan:
     """`settings` may hold the game's options, the clock's, the limits, PLAN_OPTIONS and `seed`."""
-    own = {name: settings[name] for name in game_options() if name in settings}
-    chosen = choose_game(game, own, bots, seats, locate)
+    own = _of_game(settings)
+    chosen = with_settings(game, own, bots, seats, locate)
     with locate("increment_ms"):
         clock = changed_clock(Clock(), given_fields(Clock, settings))
     with locate("move_ms"):
         clock = chosen.configured_clock(own, clock)
     limits = with_options(USUAL_LIMITS, settings)
+    has_copies = isinstance(format, Series) and len(bots) < seats
     plan = Plan(
         chosen,
         tuple(bots),
@@ -58,8 +76,8 @@ def make_plan(
         clock,
         limits,
         chosen.max_turns,
-        ranked_by=chosen.ranked_by,
-        mixes_seats=seats > 3 and chosen.has_teams is not False,
+        ranked_by="score" if seats == 1 else chosen.ranked_by,
+        mixes_seats=seats > 3 and chosen.has_teams is not False and not has_copies,
         whole_cycles=bool(chosen.has_teams),
         cuts_fail=not chosen.has_own_max_turns,
     )
@@ -70,25 +88,56 @@ def with_plan_options(plan: Plan, settings: Settings, locate: Locate) -> Plan:
     if "max_turns" in settings:
         plan = replace(plan, max_turns=settings["max_turns"], cuts_fail=False)
     ranked_by = settings.get("ranked_by", plan.ranked_by)
+    if ranked_by == "wins" and plan.seats == 1:
+        with locate("ranked_by"):
+            raise InputError("a game for one has no winner, so it is ranked by score")
     if ranked_by == "score" and not plan.game.gives_scores:
         with locate("ranked_by"):
             raise InputError(f"{plan.game.label} gives no scores, so it is ranked by wins")
     return replace(plan, ranked_by=ranked_by)
 
 
+def seats_in_match(game: Game, bots: int, seats: int | None) -> int:
+    """Unless the user gives `seats`, each bot has one."""
+    if seats is None:
+        seats = 1 if game.seats[-1] == 1 else bots
+    if not bots or (bots == 1 and not (seats == 1 and 1 in game.seats)):
+        raise InputError("a match needs at least two bots, unless it is of a game for one")
+    if 1 < seats < bots:
+        raise InputError(f"{bots} bots do not fit in {seats} seats; a tournament plays them all")
+    if bots == 2 == seats < game.seats[0]:
+        raise InputError(
+            f"{game.label} needs {game.seats[0]} bots; with --seats {game.seats[0]},"
+            " the second fills the other seats"
+        )
+    return seats
+
+
 def series_of(
-    bots: int, games: int | None, test: Sprt | None, game_seed: int | None = None
+    bots: int, seats: int, games: int | None, test: Sprt | None, game_seed: int | None = None
 ) -> Series:
     """The format of a match. With no number of `games` it has the usual one."""
     if test and not -_MOST_ELO <= test.elo0 < test.elo1 <= _MOST_ELO:
         raise InputError(f"ELO0 must be below ELO1, and both within {_MOST_ELO} of 0")
-    usual = MOST_GAMES if test else USUAL_SETS * bots
+    if test and bots < 2:
+        raise InputError("it compares a bot with others; give a second one")
+    usual = MOST_GAMES if test else USUAL_SETS * max(bots, seats)
     return Series(games or (usual if game_seed is None else 1), test, game_seed)
 
 
 def with_whole_cycles(plan: Plan) -> Plan:
     """A match, made long enough for all its bots to be mates equally often."""
-    return replace(plan, format=replace(plan.format, games=sets_per_table(plan) * plan.seats))
+    return replace(plan, format=replace(plan.format, games=sets_per_table(plan) * plan.set_size))
+
+
+def check_match(plan: Plan, own_seats: Container[str] = ()) -> None:
+    """InputError says why it cannot be played. The caller seats the wires in `own_seats`."""
+    first, *others = set_of(tuple(range(len(plan.entrants))), 1, 1, 0, plan.seats)
+    check_spec(plan.spec(first.entrants), own_seats)
+    for fixture in others if plan.seats == 1 else ():
+        check_seats(spec := plan.spec(fixture.entrants), own_seats)
+        plan.game.check_conditions(spec)
+    check_programs(bot for bot in plan.entrants if bot.protocol not in own_seats)
 
 
 def named(bots: Sequence[BotSpec], names: Sequence[str]) -> Iterator[BotSpec]:

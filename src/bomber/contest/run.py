@@ -69,9 +69,9 @@ def _play(
         has_room = not in_play or (not is_alone and executor.has_room())
         if has_room and (fixture := schedule.next_fixture()):
             known = dialect.for_bots(plan.names(fixture)) if has_dialect else None
-            # A program is kept under its name, which a practice game may have in two seats.
-            reuse = options.reuse and len({*fixture.entrants}) == plan.seats
-            executor.submit(Job(fixture, _replay_of(fixture, suffix), reuse, pins, known))
+            reuse = options.reuse and not fixture.is_practice
+            values = spsa.values(fixture) if (spsa := recorder.board.spsa) else ()
+            executor.submit(Job(fixture, _replay_of(fixture, suffix), reuse, pins, known, values))
             in_play += 1
         elif in_play and not schedule.is_decided:
             game, log, host_failure, alerts, found = executor.take()

@@ -18,7 +18,7 @@ from bomber.contest.plan import (
     RoundRobin,
     Swiss,
 )
-from bomber.contest.planning import make_plan, with_own_clocks
+from bomber.contest.planning import USUAL_SETS, make_plan, named_game, usual_seats, with_own_clocks
 from bomber.contest.schedules.fixtures import planned_games
 from bomber.contest.seeds import with_secret
 from bomber.contest.store.report import Begun, begun_in
@@ -60,8 +60,10 @@ def read_tournament(
         _check_distinct(file, places, names)
         protocol = written.folders and (written.folders.protocol or "").strip().lower()
         foreseen = [*bots, common or BotSpec("", protocol or "", ())] if hand_ins else bots
-        schedule, locate = _format(file, written, names), partial(locate_key, file)
-        plan = make_plan(written.game, foreseen, schedule, written.seats, settings, locate)
+        game = named_game(written.game, settings, locate := partial(locate_key, file))
+        seats = written.seats or usual_seats(game)
+        schedule = _format(file, written, seats, names)
+        plan = make_plan(game, foreseen, schedule, seats, settings, locate)
         confines = bool(written.folders) and settings.get("sandbox") is not False
         if plan.limits.sandbox or confines:
             check_confinement()
@@ -184,12 +186,12 @@ def _check_distinct(file: TomlFile, places: list[Place], names: list[str]) -> No
         seen.add(key)
 
 
-def _format(file: TomlFile, written: Written, names: list[str]) -> Format:
-    seats, count = written.seats, len(names)
-    if not seats <= count <= MOST_ENTRANTS:
+def _format(file: TomlFile, written: Written, seats: int, names: list[str]) -> Format:
+    fewest, count = max(2, seats), len(names)
+    if not fewest <= count <= MOST_ENTRANTS:
         raise file.error(
             ("folders",) if written.folders else ("entrants",),
-            f"a tournament with {seats} seats needs {seats} to {MOST_ENTRANTS:,} entrants, "
+            f"a tournament with {seats} seats needs {fewest} to {MOST_ENTRANTS:,} entrants, "
             f"and this has {count:,}",
         )
     name = "-".join(written.format.lower().replace("_", " ").split())
@@ -198,13 +200,13 @@ def _format(file: TomlFile, written: Written, names: list[str]) -> Format:
     for key, owner in _ONLY_FOR.items():
         if name != owner and getattr(written, key) is not None:
             raise file.error((key,), f'only for format = "{owner}"')
-    games = written.games or seats
+    games = written.games or (USUAL_SETS if seats == 1 else seats)
     if games % seats:
         raise file.error(
             ("games",), f"must be a multiple of {seats}, so that each entrant gets each seat"
         )
     if name == "gauntlet":
-        return Gauntlet(games, _challengers(file, written, names))
+        return Gauntlet(games, _challengers(file, written, fewest, names))
     if name == "swiss":
         most = count - 1 + count % 2
         rounds = written.rounds or (count - 1).bit_length()
@@ -216,14 +218,14 @@ def _format(file: TomlFile, written: Written, names: list[str]) -> Format:
     return RoundRobin(games)
 
 
-def _challengers(file: TomlFile, written: Written, names: list[str]) -> tuple[int, ...]:
+def _challengers(file: TomlFile, written: Written, table: int, names: list[str]) -> tuple[int, ...]:
     indexes = {folded(name): index for index, name in enumerate(names)}
     chosen = set()
     for name in written.challengers or names[:1]:
         if folded(name) not in indexes:
             raise file.error(("challengers",), f"no entrant is named {name!r}")
         chosen.add(indexes[folded(name)])
-    if len(names) - len(chosen) < written.seats - 1:
+    if len(names) - len(chosen) < table - 1:
         raise file.error(("challengers",), "too few other entrants are left to fill a table")
     return tuple(sorted(chosen))
 

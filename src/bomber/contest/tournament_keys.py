@@ -56,7 +56,7 @@ class Written(Struct, kw_only=True):
 
     game: str
     format: str = "round-robin"
-    seats: Annotated[int, Meta(ge=2, le=Limits().seats)] = 2
+    seats: Annotated[int, Meta(ge=1, le=Limits().seats)] | None = None
     games: Annotated[int, Meta(ge=1, le=MOST_GAMES)] | None = None
     challengers: list[str] | None = None
     rounds: Annotated[int, Meta(ge=1)] | None = None

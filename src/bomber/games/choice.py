@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from bomber.errors import InputError
-from bomber.games.registry import find_game, game_kinds
+from bomber.games.registry import game_kinds
 from bomber.match.game import Game, Locate
 from bomber.match.options import Option
 from bomber.match.spec import BotSpec, builtin
@@ -17,14 +17,6 @@ def game_options() -> dict[str, list[Option]]:
         for option in kind.options:
             options.setdefault(option.name, []).append(option)
     return options
-
-
-def choose_game(
-    text: str, settings: Mapping[str, object], bots: Sequence[BotSpec], seats: int, locate: Locate
-) -> Game:
-    with locate("game"):
-        game = find_game(text, settings)
-    return with_settings(game, settings, bots, seats, locate)
 
 
 def with_settings(

@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from msgspec.msgpack import Encoder
 
-from bomber.contest.plan import Fixture, GameRecord, Plan
+from bomber.contest.plan import Fixture, GameRecord, Plan, Values
 from bomber.errors import GameError, HostError
 from bomber.match.blame import host_failures, why_unscored
 from bomber.match.dialect import Dialect
@@ -48,6 +48,7 @@ class Job(NamedTuple):
     reuse: bool = False  # whether programs may be kept from game to game
     pin: bool = False  # whether its worker has cores that no other game uses
     dialect: Dialect | None = None  # as the run knows it
+    values: Values = ()  # for the placeholders in each seat's command
 
 
 class Played(NamedTuple):
@@ -142,7 +143,7 @@ def _faults(game: GameRecord) -> dict[Owner, str]:
 
 def _play_once(plan: Plan, job: Job, directory: Path, warm: WarmPrograms | None = None) -> Played:
     fixture, log, digest = job.fixture, list[str](), _GameDigest(plan, job.fixture)
-    spec, alerts = plan.spec(fixture.entrants, fixture.seed), list[str]()
+    spec, alerts = plan.spec(fixture.entrants, fixture.seed, job.values), list[str]()
     replay = job.replay and f"{directory}/{job.replay}"  # a Path would slow quick games
     try:
         result = run_match(

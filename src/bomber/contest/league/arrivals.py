@@ -72,7 +72,7 @@ class Arrivals:
             self._league.read_plan()
             board = self._league.board()
             self._admit(board)
-            has_enough = len(board.roster.playing) >= board.plan.seats
+            has_enough = len(board.roster.playing) >= board.plan.table_size
             self._has_said_lack &= not has_enough
             if self.practice.next_due() or (has_enough and not rests(board)):
                 return board
@@ -94,7 +94,7 @@ class Arrivals:
 
     def _explain_lack(self, board: Scoreboard, may_wait: bool) -> None:
         count = len(board.roster.playing)
-        lack = f"a game needs {board.plan.seats} entrants, and the league has {count}"
+        lack = f"a game needs {board.plan.table_size} entrants, and the league has {count}"
         if not (may_wait or self._watcher):
             is_held = count < len(board.roster.due)
             remedy = "set` can let in those held back" if is_held else "add` adds one"

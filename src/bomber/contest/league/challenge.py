@@ -28,7 +28,7 @@ def at_challenge(league: LeagueStore, names: Sequence[str], games: int | None) -
     """The match's plan, in the directory from which its game finds its files."""
     check_not_live(league)
     board = league.board()
-    if len(names) != (seats := board.plan.seats):
+    if 1 < (seats := board.plan.seats) != len(names):
         raise InputError(f"this league's games have {seats} seats; give a name for each")
     numbers = list(map(board.roster.playing_version, names))
     watch = ProgramWatch(league, allow_changes=False, say=lambda warning: None)
@@ -37,7 +37,7 @@ def at_challenge(league: LeagueStore, names: Sequence[str], games: int | None) -
     plan = replace(
         board.plan,
         entrants=tuple(planning.named([board.plan.entrants[each] for each in numbers], ())),
-        format=planning.series_of(seats, games, None),
+        format=planning.series_of(len(names), seats, games, None),
         secret=Secret(os.urandom(16).hex(), board.plan.secret.bits if board.plan.secret else 31),
     )
     work = f"{ENTRIES}/challenge-{os.getpid()}"

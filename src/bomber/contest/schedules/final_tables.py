@@ -18,6 +18,9 @@ def final_tables(plan: Plan) -> Iterator[tuple[int, Tablemates]]:
     assert isinstance(plan.format, Final)
     everyone, baselines, seats = range(len(plan.entrants)), plan.format.baselines, plan.seats
     entrants, sets = [each for each in everyone if each not in baselines], sets_per_table(plan)
+    if plan.all_meet:
+        yield from ((index + 1, tuple(everyone)) for index in range(sets))
+        return
     if len(entrants) < seats - 1:  # Baselines must fill the tables.
         parts = [_rounds(entrants, baselines, seats - len(entrants), sets)]
     else:

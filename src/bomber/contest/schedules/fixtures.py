@@ -5,12 +5,23 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations, count
 from operator import sub
 
-from bomber.contest.plan import Final, Fixture, Gauntlet, Knockout, Plan, RoundRobin, Series, Swiss
+from bomber.contest.plan import (
+    Final,
+    Fixture,
+    Gauntlet,
+    Knockout,
+    Plan,
+    RoundRobin,
+    Series,
+    Swiss,
+    Tuning,
+)
 from bomber.contest.schedules.final_tables import final_tables
 from bomber.contest.schedules.pairing import Tablemates, knockout_tables, swiss_tables
 from bomber.contest.schedules.seatings import cycle_sets, seated, sets_per_table
 from bomber.contest.seeds import set_seed
 from bomber.contest.stats.scoreboard import WIN, Scoreboard
+from bomber.contest.stats.spsa import steps
 
 # Sets to play, each given as its round and its table.
 _Batch = Iterable[tuple[int, Tablemates]]
@@ -22,26 +33,33 @@ def batches(board: Scoreboard) -> Iterator[Iterator[Fixture]]:
     Every game of a batch must be on the board before the next batch is asked for.
     """
     plan = board.plan
-    firsts = count(1, plan.seats)
+    firsts = count(1, plan.set_size)
     last = plan.format.games if isinstance(plan.format, Series) else math.inf
 
     def fixtures(batch: _Batch) -> Iterator[Fixture]:
         for (round_number, table), first in zip(batch, firsts, strict=False):
-            games = set_of(table, first, round_number, _seed(plan, first, round_number))
+            seed = _seed(plan, first, round_number)
+            games = set_of(table, first, round_number, seed, plan.seats)
             yield from (game for game in games if game.number <= last)
 
     return map(fixtures, _batches(board))
 
 
-def set_of(table: Tablemates, first: int, round_number: int, seed: int) -> list[Fixture]:
-    """The games in which each of a table gets each seat, numbered from `first`."""
-    shifts = range(len(table))
-    return [Fixture(first + n, round_number, seed, table[n:] + table[:n]) for n in shifts]
+def set_of(
+    table: Tablemates, first: int, round_number: int, seed: int, seats: int | None = None
+) -> list[Fixture]:
+    """The games in which each of a table gets each seat, numbered from `first`.
+
+    With more `seats` than entrants, the last entrant fills them. With one, each plays alone.
+    """
+    order = table + table[-1:] * ((seats or 0) - len(table))
+    shifts = range(len(order))
+    return [Fixture(first + n, round_number, seed, (order[n:] + order[:n])[:seats]) for n in shifts]
 
 
 def planned_games(plan: Plan) -> int:
     """How many games the schedule has, leaving out tie-breaks and an early verdict."""
-    entrants, seats = len(plan.entrants), plan.seats
+    entrants, seats = len(plan.entrants), plan.table_size
     match plan.format:
         case Final():
             return sum(seats for _ in final_tables(plan))
@@ -73,9 +91,12 @@ def _seed(plan: Plan, first_game: int, round_number: int) -> int:
 
 def _batches(board: Scoreboard) -> Iterator[_Batch]:
     plan = board.plan
-    everyone, seats = range(len(plan.entrants)), plan.seats
+    everyone, seats = range(len(plan.entrants)), plan.table_size
     sets = sets_per_table(plan)
     match plan.format:
+        case Tuning():
+            for step in steps(sets):
+                yield ((index + 1, (0, 1)) for index in step)
         case Series() | RoundRobin():
             yield (
                 (index + 1, seated(plan, table, index + place))
@@ -104,7 +125,7 @@ def _round(plan: Plan, number: int, tables: list[Tablemates], sets: int) -> _Bat
 
 
 def _swiss(board: Scoreboard, rounds: int, sets: int) -> Iterator[_Batch]:
-    plan, tallies, seats = board.plan, board.tallies, board.plan.seats
+    plan, tallies, seats = board.plan, board.tallies, board.plan.table_size
 
     def merit(entrant: int) -> float:
         if plan.ranked_by == "wins":
@@ -124,11 +145,11 @@ def _swiss(board: Scoreboard, rounds: int, sets: int) -> Iterator[_Batch]:
         yield _round(plan, number, tables, sets)
         for entrant in resting:
             tallies[entrant].byes += 1
-            tallies[entrant].half_points += WIN * (seats - 1) * sets * seats
+            tallies[entrant].half_points += WIN * (plan.seats - 1) * sets * seats
 
 
 def _knockout(board: Scoreboard, tiebreaks: int, sets: int) -> Iterator[_Batch]:
-    plan, tallies, seats = board.plan, board.tallies, board.plan.seats
+    plan, tallies, seats = board.plan, board.tallies, board.plan.table_size
     alive = list(range(len(tallies)))
     number = 0
 

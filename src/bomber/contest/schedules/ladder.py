@@ -38,9 +38,9 @@ _RESTS = 60.0, 3600.0
 def sets_at(plan: Plan, table: Tablemates, last_number: int) -> Iterator[Fixture]:
     """One set, or with teams as many as make all of the table mates equally often."""
     for index in range(cycle_sets(plan)):
-        first = last_number + index * plan.seats + 1
+        first = last_number + index * plan.set_size + 1
         order = seated(plan, table, first // plan.seats)
-        yield from set_of(order, first, first, set_seed(plan, first))
+        yield from set_of(order, first, first, set_seed(plan, first), plan.seats)
 
 
 class Ladder:
@@ -101,7 +101,11 @@ class Ladder:
         board = self._recorder.board
         if self._may_practise() and (fixture := self._arrivals.practice.next_fixture(board)):
             return fixture
-        if self._is_stale or self._rests(board) or len(board.roster.playing) < board.plan.seats:
+        if (
+            self._is_stale
+            or self._rests(board)
+            or len(board.roster.playing) < board.plan.table_size
+        ):
             return None
         if not self._waiting:
             if self._has_enough_games(board):

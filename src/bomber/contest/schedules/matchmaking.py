@@ -27,7 +27,7 @@ class Matchmaker:
     def __init__(self, board: Scoreboard, seed: int) -> None:
         self._board, self._roster = board, board.roster
         self._random = random.Random(seed)
-        self._seats = board.plan.seats
+        self._seats, self._table_size = board.plan.seats, board.plan.table_size
         self._by_wins = board.plan.ranked_by == "wins"
         self._in_play = [0] * len(board.tallies)  # games
         self._failures = Counter[int]()  # games in a row that were scored for nobody
@@ -38,7 +38,7 @@ class Matchmaker:
         self._strengths = list(fit.strengths.values)
         self._information, self._priors = fit.strengths.core.information(), fit.strengths.priors
         self._worth = fit.strengths.worth / self._seats  # of one game between two
-        self._per_game = self._worth * (self._seats - 1) * (_EVEN_GAME if self._by_wins else 1)
+        self._per_game = self._worth * (self._table_size - 1) * (_EVEN_GAME if self._by_wins else 1)
         self._games = games = [sum(tally.outcomes) for tally in self._board.tallies]
         for number in roster.current:
             if not games[number]:  # a new version starts where the last one stood
@@ -62,7 +62,7 @@ class Matchmaker:
             pairs = zip(weights, rivals, strict=True)
             weights = [weight / _penalty(repeats.get(each, 0)) for weight, each in pairs]
         table = [focus]
-        while len(table) < self._seats:
+        while len(table) < self._table_size:
             [place] = self._random.choices(range(len(rivals)), weights)
             table.append(rivals.pop(place))
             del weights[place]
@@ -102,7 +102,7 @@ class Matchmaker:
     def is_hopeless(self) -> bool:
         """Whether too few are left whose games do not all fail."""
         suspects = sum(count >= _SUSPECT_FAILURES for count in self._failures.values())
-        return len(self._roster.playing) - suspects < self._seats
+        return len(self._roster.playing) - suspects < self._table_size
 
     def _knowledge(self, entrant: int) -> float:
         games = self._games[entrant] * self._per_game

@@ -24,7 +24,9 @@ def cycle_sets(plan: Plan) -> int:
 
 
 def sets_per_table(plan: Plan) -> int:
-    return math.ceil(plan.format.games / (plan.seats * cycle_sets(plan))) * cycle_sets(plan)
+    """A match counts all its games, and any other format those of each entrant at a table."""
+    counted = plan.set_size if isinstance(plan.format, Series) else plan.seats
+    return math.ceil(plan.format.games / (counted * cycle_sets(plan))) * cycle_sets(plan)
 
 
 def mates_notice(plan: Plan) -> str | None:

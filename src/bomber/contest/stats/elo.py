@@ -1,7 +1,7 @@
-"""What a two-bot match's scores say about the first bot's lead."""
+"""What a match's scores say about the first bot's lead."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -29,22 +29,21 @@ def t_cdf(t: float, freedom: float) -> float:
     return NormalDist().cdf(math.copysign(size, t))
 
 
-def moments(weights: Sequence[float]) -> tuple[float, float]:
-    """The mean and variance of scores that run evenly from 0 to 1 and have these weights."""
-    total, top = sum(weights), len(weights) - 1
-    mean = sum(step * weight for step, weight in enumerate(weights)) / (top * total)
-    variance = sum((step / top - mean) ** 2 * weight for step, weight in enumerate(weights))
-    return mean, variance / total
+def moments(weights: Mapping[float, float]) -> tuple[float, float]:
+    """The mean and variance of the keys."""
+    total = sum(weights.values())
+    mean = sum(score * weight for score, weight in weights.items()) / total
+    return mean, sum((score - mean) ** 2 * weight for score, weight in weights.items()) / total
 
 
-def estimate(counts: Sequence[int]) -> Estimate:
-    """From the counts of each outcome, worst first: three for games, or five for pairs."""
-    if not any(counts):
+def estimate(counts: Mapping[float, int]) -> Estimate:
+    """From the number of sets with each score, from 0 to 1."""
+    if not (sets := sum(counts.values())):
         return Estimate()
     score, variance = moments(counts)
-    if not variance:
+    if sets in counts.values():  # All have the same score.
         return Estimate(_elo(score))
-    deviation = math.sqrt(variance / sum(counts))
+    deviation = math.sqrt(variance / sets)
     low, high = _elo(score - Z95 * deviation), _elo(score + Z95 * deviation)
     error = None if low is None or high is None else (high - low) / 2
     return Estimate(_elo(score), error, NormalDist().cdf((score - 0.5) / deviation))

@@ -35,7 +35,7 @@ class Fit:
         field: Collection[int],
         anchor: int | None,
     ) -> None:
-        count, seats = len(plan.entrants), plan.seats
+        count, seats = len(plan.entrants), max(2, plan.table_size)
         self._totals, self._seats, self._unit = totals, seats, scores.width or 1.0
         self._scores = scores
         self._count, self._field, self._anchor = count, field, anchor
@@ -43,7 +43,7 @@ class Fit:
         self._parts: list[tuple[float, Strengths]]  # a rating is their weighted sum
         self._tables: TableStrengths | None = None
         if plan.ranked_by == "wins":
-            self.strengths = WinStrengths(totals, count, seats, plan.set_size, anchor)
+            self.strengths = WinStrengths(totals, count, seats, plan.meetings, anchor)
             self._parts, self._reach = [(ELO_PER_LOGIT, self.strengths)], Z95
             return
         self.strengths = leads = LeadStrengths(totals, count, seats, scores, anchor)
@@ -52,7 +52,9 @@ class Fit:
         size = max(len(field), seats)
         unit = self._unit / (seats * (size - 1))
         self._parts = [(unit * (seats - 1) * size, leads)]
-        if not tables.is_constant:
+        if plan.seats == 1:  # Nobody's score depends on a rival, so the leads say it all.
+            self._parts = [(self._unit, leads)]
+        elif not tables.is_constant:
             self._parts.append((unit * (size - seats), tables))
         self._reach = t95(leads.freedom + 2)
 

@@ -3,18 +3,20 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import permutations
 from operator import add
 from typing import Any
 
 import msgspec
 
-from bomber.contest.plan import Final, GameRecord, Plan, Series
+from bomber.contest.plan import Final, GameRecord, Plan, Series, Tuning
 from bomber.contest.roster import Roster, fixed_roster
 from bomber.contest.stats.distinct import DistinctGames
 from bomber.contest.stats.pair_stats import PairStats
 from bomber.contest.stats.ratings import Fit
 from bomber.contest.stats.scores import PARTS, ScoreRange, scores_of
 from bomber.contest.stats.sets import PlayedSet, SetTotals, TableSoFar, played_set, seating_of
+from bomber.contest.stats.spsa import Spsa
 from bomber.match.blame import forfeited
 from bomber.match.game import Game
 from bomber.match.result import PlayerResult
@@ -81,7 +83,8 @@ class Scoreboard:
         self.tables: dict[tuple[int, ...], TableSoFar] = {}  # by seating
         self.baseline_sets: list[PlayedSet] = []  # those of a final that have a baseline
         self._baselines = set(plan.format.baselines if isinstance(plan.format, Final) else ())
-        is_pair = isinstance(plan.format, Series) and count == 2
+        self.spsa = Spsa(plan, self.totals.scores) if isinstance(plan.format, Tuning) else None
+        is_pair = type(plan.format) is Series and (count == 2 or plan.sprt)
         self.pair_stats = PairStats(plan, self.totals.scores) if is_pair else None
         self.distinct = DistinctGames()
         self.game_failures = 0  # those of the failed games that wait for the game to be mended
@@ -123,19 +126,17 @@ class Scoreboard:
         return bool(self.pair_stats and self.pair_stats.has_ended)
 
     def add(self, game: GameRecord) -> None:
-        outcomes = add_game(game, self.totals, self.tallies, self.records, self.plan.game)
+        add_game(game, self.totals, self.tallies, self.records, self.plan.game)
         if game.error:
             self.game_failures += game.is_game_failure
             return
         self.distinct.add(game.digest)
-        if self.pair_stats:
-            self.pair_stats.add(game, outcomes[game.fixture.entrants.index(0)])
         if self._counts_sets:
             self._add_to_set(game)
 
     def points(self, entrant: int) -> float:
         """A game is worth 1, shared out by the opponents beaten; a tie counts half."""
-        return self.tallies[entrant].half_points / (WIN * (self.plan.seats - 1))
+        return self.tallies[entrant].half_points / (WIN * (self.plan.seats - 1 or 1))
 
     def mean_score(self, entrant: int) -> float | None:
         tally = self.tallies[entrant]
@@ -154,19 +155,39 @@ class Scoreboard:
         games.append(game)
         if len(games) == self._set_size:
             del self._open_sets[first]
-            played, seating = played_set(games, self._has_scores), seating_of(game)
+            played, seating = played_set(games, self._has_scores), seating_of(games)
             table = self.sets.add(played, self.tables.get(seating))
+            if self.plan.seats == 1:
+                add_lone_games(played, self.records)
+            if self.pair_stats:
+                self.pair_stats.add(games, played)
+            if self.spsa:
+                self.spsa.add(game.fixture, played)
             if not self._baselines.isdisjoint(played.entrants):
                 self.baseline_sets.append(played)
             if self.plan.repeats_tables:
                 self.tables[seating] = table
 
 
+_Records = Sequence[Mapping[int, Record]] | Mapping[int, Mapping[int, Record]]
+
+
+def add_lone_games(played: PlayedSet, records: _Records) -> None:
+    """In a game for one, entrants meet only in that they have played the same seed."""
+    for (own, rank), (other, theirs) in permutations(
+        zip(played.entrants, *played.ranks, strict=True), 2
+    ):
+        met = records[own][other]
+        met.wins += rank < theirs
+        met.draws += rank == theirs
+        met.losses += rank > theirs
+
+
 def add_game(
     game: GameRecord,
     totals: Totals,
     tallies: Sequence[Tally] | Mapping[int, Tally],
-    records: Sequence[Mapping[int, Record]] | Mapping[int, Mapping[int, Record]],
+    records: _Records,
     rules: Game,
 ) -> list[int]:
     """Add a game to the totals. Returns each seat's outcome, if the game is scored."""
@@ -187,18 +208,22 @@ def add_game(
             tallies[entrant].score_parts = list(map(add, tallies[entrant].score_parts, score))
     ranks, outcomes = [player.rank for player in players], []
     best, outcome_of_best = min(ranks), DRAW if result.winner is None else WIN
+    if len(players) == 1:  # There is nobody to beat.
+        outcome_of_best = DRAW if players[0].status == "ok" else LOSS
     for entrant, player in zip(entrants, players, strict=True):
         tally, met, own = tallies[entrant], records[entrant], player.rank
         outcomes.append(outcome := outcome_of_best if own == best else LOSS)
         tally.outcomes[outcome] += 1
         for opponent, rank in zip(entrants, ranks, strict=True):
+            if opponent == entrant:
+                continue
             if own < rank:
                 met[opponent].wins += 1
                 tally.half_points += WIN
             elif own > rank:
                 met[opponent].losses += 1
             # Two that forfeit share the last rank, but have not earned a draw.
-            elif opponent != entrant and not forfeited(player):
+            elif not forfeited(player):
                 met[opponent].draws += 1
                 tally.half_points += DRAW
     return outcomes

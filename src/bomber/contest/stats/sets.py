@@ -1,21 +1,35 @@
 """What ratings are fitted to: whole sets of games, since the games of a set share their luck."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Iterator, Sequence
+from itertools import combinations, product
 from operator import sub
 
 import msgspec
 
 from bomber.contest.plan import GameRecord
 from bomber.contest.stats.scores import PARTS, Moments, Score, ScoreRange, scores_of
+from bomber.match.referee import ranks_of
+from bomber.match.result import Result
 
 
 class PlayedSet(msgspec.Struct, frozen=True, array_like=True, gc=False):
     entrants: tuple[int, ...]  # in rising order, which the other fields keep
-    ranks: list[list[int]]  # in each game
+    ranks: list[list[int]]  # at each of their meetings
     scores: list[Score] | None  # the mean of its games
     digest: int | None  # the same for sets that went the same way
+
+    @property
+    def share_of_first(self) -> float:
+        """Of its meetings with each of the others, the share that it won. A tie counts half."""
+        lead = sum((own < other) - (own > other) for own, *rest in self.ranks for other in rest)
+        return 0.5 + lead / (2 * len(self.ranks) * (len(self.entrants) - 1))
+
+    @property
+    def lead_of_first(self) -> Score | None:
+        """Its score, less the mean of the others'."""
+        parts = zip(*self.scores or (), strict=True)
+        return [own - sum(rest) / len(rest) for own, *rest in parts] or None
 
 
 class TableSoFar(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -54,31 +68,48 @@ class SetTally(msgspec.Struct, omit_defaults=True):
     repeats_with: dict[int, int] = {}  # the same, by rival
 
 
-def seating_of(game: GameRecord) -> tuple[int, ...]:
-    """The same for each game of a set, and for any other set with the same games."""
-    entrants = game.fixture.entrants
+def seating_of(games: Sequence[GameRecord]) -> tuple[int, ...]:
+    """The same for any other set with the same games."""
+    entrants = games[0].fixture.entrants
+    if len(entrants) == 1:
+        return tuple(sorted(game.fixture.entrants[0] for game in games))
     first = entrants.index(min(entrants))
     return entrants[first:] + entrants[:first]
 
 
 def played_set(games: Sequence[GameRecord], with_scores: bool) -> PlayedSet:
     """The games must all be scored."""
-    entrants = tuple(sorted(games[0].fixture.entrants))
-    ranks, digest, may_repeat = [], 0, True
-    scores = [[0.0] * PARTS for _ in entrants] if with_scores else []
+    entrants = tuple(sorted({each for game in games for each in game.fixture.entrants}))
+    places = {entrant: place for place, entrant in enumerate(entrants)}
+    ranks, digest, may_repeat = list[list[int]](), 0, True
+    scores: list[list[Score]] = [[] for _ in entrants]
+    alone = [(0, 0.0)] * len(entrants)  # how each did in a game for one; the least is the best
     for game in games:
-        assert game.result
-        seats, players = list(map(game.fixture.entrants.index, entrants)), game.result.players
-        ranks.append([players[seat].rank for seat in seats])
+        result, seated = game.result, [places[each] for each in game.fixture.entrants]
+        assert result
+        if len(seated) == 1:
+            alone[seated[0]] = result.players[0].status != "ok", -(result.players[0].score or 0)
+        else:
+            ranks += _meetings(result, seated, len(entrants))
         digest ^= game.digest or 0
         # A bot that always crashes must not have all its losses rated as one.
-        may_repeat &= game.digest is not None and all(each.status == "ok" for each in players)
-        if with_scores:
-            by_seat = scores_of(game.result)
-            for mean, seat in zip(scores, seats, strict=True):
-                for part, value in enumerate(by_seat[seat]):
-                    mean[part] += value / len(games)
-    return PlayedSet(entrants, ranks, [*scores] or None, digest if may_repeat else None)
+        may_repeat &= game.digest is not None and all(p.status == "ok" for p in result.players)
+        for place, score in zip(seated, scores_of(result), strict=True) if with_scores else ():
+            scores[place].append(score)
+    means: list[Score] = [
+        [sum(part) / len(own) for part in zip(*own, strict=True)] for own in scores if own
+    ]
+    return PlayedSet(
+        entrants, ranks or [[*ranks_of(alone)]], means or None, digest if may_repeat else None
+    )
+
+
+def _meetings(result: Result, seated: Sequence[int], entrants: int) -> Iterator[list[int]]:
+    """The entrants' ranks, once for each way to choose a seat of each."""
+    by_entrant: list[list[int]] = [[] for _ in range(entrants)]
+    for place, player in zip(seated, result.players, strict=True):
+        by_entrant[place].append(player.rank)
+    return map(list, product(*by_entrant))
 
 
 class SetTotals:

@@ -5,7 +5,7 @@ with the hypothesis's Elo. The log-likelihood ratio (LLR) compares the two.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import Literal
 
 from bomber.contest.plan import Sprt
@@ -26,63 +26,65 @@ def verdict(test: Sprt, llr: float) -> Verdict | None:
     return "H0" if llr <= lower else "H1" if llr >= upper else None
 
 
-def log_likelihood_ratio(test: Sprt, counts: Sequence[int]) -> float:
-    """From the counts of each outcome, worst first: three for games, or five for pairs."""
-    if not any(counts):
+def ratio_by_wins(test: Sprt, counts: Mapping[float, int], games: int) -> float:
+    """The LLR from the number of sets with each score, from 0 to 1. A set has so many `games`."""
+    if not any(counts.values()):
         return 0.0
-    weights = [count or _UNSEEN for count in counts]
-    fit = _fit_logistic if test.model == "logistic" else _fit_normalized
-    fits = zip(weights, fit(weights, test.elo0), fit(weights, test.elo1), strict=True)
+    steps = 2 * min(games, 2)
+    weights = {step / steps: _UNSEEN for step in range(steps + 1)}
+    weights |= {score: count for score, count in counts.items() if count}
+
+    def fit(elo: float) -> list[float]:
+        is_logistic = test.model == "logistic"
+        return _fit_logistic(weights, elo) if is_logistic else _fit_normalized(weights, elo, games)
+
+    fits = zip(weights.values(), fit(test.elo0), fit(test.elo1), strict=True)
     return sum(weight * math.log(p1 / p0) for weight, p0, p1 in fits)
 
 
 def ratio_by_score(
-    test: Sprt, pairs: int, mean: float, scatter: float, width: float, widest: float
+    test: Sprt, sets: int, mean: float, scatter: float, width: float, widest: float, games: int = 2
 ) -> float:
-    """The LLR from the first bot's leads in score, one for each pair, taken as normal.
+    """The LLR from the first bot's leads in score, one for each set, taken as normal.
 
     `scatter` is the sum of their squared deviations, and `width` that of the scores so far. A
     rare large loss may be yet to come, so a lead counts only as far as it would survive one game
-    with the `widest` gap that there can be.
+    with the `widest` gap that there can be. The first bot has so many `games` in a set.
     """
-    plain = _normal_ratio(test, pairs, mean, scatter, width)
-    surprise = math.copysign(widest / 2, -plain) - mean
-    scatter += surprise**2 * pairs / (pairs + 1)
-    wary = _normal_ratio(test, pairs + 1, mean + surprise / (pairs + 1), scatter, width)
+    plain = _normal_ratio(test, sets, mean, scatter, width, games)
+    surprise = math.copysign(widest / games, -plain) - mean
+    scatter += surprise**2 * sets / (sets + 1)
+    wary = _normal_ratio(test, sets + 1, mean + surprise / (sets + 1), scatter, width, games)
     return min(plain, wary, key=abs) if plain * wary > 0 else 0.0
 
 
-def _normal_ratio(test: Sprt, pairs: int, mean: float, scatter: float, width: float) -> float:
-    mean_square = scatter / (pairs or 1) + mean**2
+def _normal_ratio(
+    test: Sprt, sets: int, mean: float, scatter: float, width: float, games: int
+) -> float:
+    mean_square = scatter / (sets or 1) + mean**2
 
     def logistic(elo: float) -> float:
         expected = width * math.tanh(elo / ELO_PER_LOGIT / 2)
-        return -math.log(scatter + pairs * (mean - expected) ** 2 + _UNSEEN * width**2) / 2
+        return -math.log(scatter + sets * (mean - expected) ** 2 + _UNSEEN * width**2) / 2
 
     def normalized(elo: float) -> float:
-        lead = elo * math.sqrt(2) / (2 * ELO_PER_LOGIT)  # in standard deviations
+        lead = elo * math.sqrt(games) / (2 * ELO_PER_LOGIT)  # in standard deviations
         seen = mean / math.sqrt(mean_square) if mean_square else 0.0
         precision = (lead * seen + math.sqrt((lead * seen) ** 2 + 4)) / 2  # the likeliest
         return math.log(precision) - (precision**2 - 2 * lead * seen * precision + lead**2) / 2
 
     likelihood = logistic if test.model == "logistic" and width else normalized
-    return pairs * (likelihood(test.elo1) - likelihood(test.elo0))
+    return sets * (likelihood(test.elo1) - likelihood(test.elo0))
 
 
-def _scores(weights: list[float]) -> list[float]:
-    return [step / (len(weights) - 1) for step in range(len(weights))]
-
-
-def _fit_logistic(weights: list[float], elo: float) -> list[float]:
+def _fit_logistic(weights: Mapping[float, float], elo: float) -> list[float]:
     expected = 1 / (1 + math.exp(-elo / ELO_PER_LOGIT))
-    return _fit_zero_mean(weights, [score - expected for score in _scores(weights)])
+    return _fit_zero_mean([*weights.values()], [score - expected for score in weights])
 
 
-def _fit_normalized(weights: list[float], elo: float) -> list[float]:
+def _fit_normalized(weights: Mapping[float, float], elo: float, games: int) -> list[float]:
     """The best fit whose mean is `lead` standard deviations above one half."""
-    scores = _scores(weights)
-    games_per_outcome = len(weights) // 2
-    lead = elo * math.sqrt(games_per_outcome) / (2 * ELO_PER_LOGIT)
+    lead = elo * math.sqrt(games) / (2 * ELO_PER_LOGIT)
     # The constraint is not linear, so each pass solves its tangent at the fit before.
     # Starting from a mean and a deviation that obey it keeps every tangent solvable.
     deviation = 1 / (2 + 2 * abs(lead))
@@ -90,11 +92,11 @@ def _fit_normalized(weights: list[float], elo: float) -> list[float]:
     for _ in range(50):
         tangent = [
             score - 0.5 - lead * (deviation + (score - mean) ** 2 / deviation) / 2
-            for score in scores
+            for score in weights
         ]
-        fit = _fit_zero_mean(weights, tangent)
+        fit = _fit_zero_mean([*weights.values()], tangent)
         before = deviation
-        mean, variance = moments(fit)
+        mean, variance = moments(dict(zip(weights, fit, strict=True)))
         deviation = math.sqrt(variance)
         if math.isclose(deviation, before, rel_tol=1e-6):
             break

@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict, astuple, replace
 
 from bomber.contest.plan import Final, Gauntlet, League
 from bomber.contest.roster import State, label_of
 from bomber.contest.stats.beating import baselines_beaten
 from bomber.contest.stats.distinct import DistinctGames
-from bomber.contest.stats.elo import estimate, t95
+from bomber.contest.stats.elo import t95
 from bomber.contest.stats.ratings import Fit, Rating
 from bomber.contest.stats.scoreboard import Record, Scoreboard, Tally
 from bomber.contest.stats.sprt import Verdict, bounds, verdict
@@ -78,12 +78,12 @@ class LeagueSummary(Summary, frozen=True):
 
 
 class PairSummary(Summary, frozen=True):
-    """Of a two-bot match, from the first bot's side."""
+    """Of a match of two bots, or of one against the others, from the first bot's side."""
 
     wins: int
     draws: int
     losses: int
-    pentanomial: list[int]
+    pentanomial: list[int] | None  # with two seats
     elo: float | None
     error95: float | None
     los: float | None
@@ -132,14 +132,17 @@ def summarize(board: Scoreboard, with_crosstable: bool = True) -> Summary:
     if not (pairs := board.pair_stats):
         return Summary(*common)
     losses, draws, wins = board.tallies[0].outcomes
-    by_wins, by_score = estimate(pairs.pentanomial), pairs.score_lead()
+    if plan.seats == 1:  # on how many seeds it did worse, as well and better
+        met = board.records[0].values()
+        losses, draws, wins = map(sum, zip((0, 0, 0), *map(astuple, met), strict=True))
+    by_wins, by_score = pairs.elo(), pairs.score_lead()
     los = by_wins.los if plan.ranked_by == "wins" else by_score.los
-    outcomes = wins, draws, losses, list(pairs.pentanomial)
+    outcomes = wins, draws, losses, pairs.pentanomial
     leads = by_wins.lead, by_wins.error95, los, by_score.lead, by_score.error95
     if not plan.sprt:
         return PairSummary(*common, *outcomes, *leads)
     llr = pairs.llr()
-    accepted = verdict(plan.sprt, llr) if pairs.pairs_differ else None
+    accepted = verdict(plan.sprt, llr) if pairs.sets_differ else None
     return SprtSummary(*common, *outcomes, *leads, llr, bounds(plan.sprt), accepted)
 
 
@@ -164,8 +167,9 @@ def score_against(board: Scoreboard, own: int, other: int) -> float | None:
 
 
 def _repeats_of(board: Scoreboard) -> int:
-    """The games that are not rated. A set has as many games as entrants."""
-    return sum(tally.repeats for tally in board.sets.tallies.values())
+    """The games that are not rated. Each entrant of a set counts it."""
+    counted = sum(tally.repeats for tally in board.sets.tallies.values())
+    return counted * max(board.plan.seats, board.plan.table_size) // board.plan.table_size
 
 
 def few_distinct(counter: DistinctGames, games: int) -> str | None:
@@ -182,13 +186,13 @@ def doubts(board: Scoreboard) -> Iterator[str]:
     plan = board.plan
     if doubt := few_distinct(board.distinct, board.scored):
         yield doubt
-    if plan.game.has_teams and plan.seats > 3 and plan.set_size > 1 and not plan.mixes_seats:
+    if plan.game.has_teams and plan.table_size > 3 and plan.set_size > 1 and not plan.mixes_seats:
         yield "this run began under a release in which some were never mates; play it anew"
     if plan.ranked_by == "score" and board.scored and not board.totals.scores.count:
         yield "no game has ended with scores, so only who came ahead counts"
     pairs = board.pair_stats
-    if board.plan.sprt and pairs and not pairs.pairs_differ and sum(pairs.pentanomial) > 1:
-        yield "--sprt gives no verdict, because every pair of games went the same way"
+    if board.plan.sprt and pairs and not pairs.sets_differ and pairs.sets > 1:
+        yield "--sprt gives no verdict, because every set of games went the same way"
 
 
 def _has_many_void(tally: Tally) -> bool:
@@ -259,7 +263,7 @@ def _plain_score(board: Scoreboard, fit: Fit, number: int) -> tuple[float | None
     """The mean of an entrant's scores, and half its 95% interval."""
     plan, scores, sets = board.plan, board.totals.scores, board.sets.tallies[number].scores
     error = None
-    if plan.ranked_by == "score" and len(plan.entrants) > plan.seats:
+    if plan.ranked_by == "score" and len(plan.entrants) > plan.table_size:
         error = fit.error_of_mean_score(number)  # most of its scatter may be that of its rivals
     elif sets and (deviation := sets.deviation_of_mean(scores)) is not None:
         error = t95(sets.count - 1) * deviation
@@ -314,6 +318,6 @@ def _row(
         held_back=bool(version.held) and version.state == "playing",
         score_error95=_rounded(score_error, score_digits) if is_measured else None,
         void=tally.void,
-        repeats=board.sets.tallies[number].repeats * board.plan.set_size,
+        repeats=board.sets.tallies[number].repeats * min(board.plan.set_size, board.plan.seats),
         withheld=withheld,
     )

@@ -24,16 +24,16 @@ class WinStrengths(Strengths):
     widest_spread = 1500 / ELO_PER_LOGIT  # if the better bot always wins, no spread is wide enough
 
     def __init__(
-        self, totals: SetTotals, count: int, seats: int, set_size: int, anchor: int | None
+        self, totals: SetTotals, count: int, seats: int, meetings: int, anchor: int | None
     ) -> None:
-        unit, tallies = 0.5 / set_size, totals.tallies
+        unit, tallies = 0.5 / meetings, totals.tallies
         self.core = StrengthFit(
             count, [(a, b, met.sets, unit * met.lead) for (a, b), met in totals.pairings.items()]
         )
         self.count, self._seats = count, seats
         self.members = [number for number in tallies if tallies[number].sets and number != anchor]
         self.outsiders = {} if anchor is None else {anchor: _ANCHOR_WIDENING}
-        self.noise = self._usual_noise = 1 / set_size
+        self.noise = self._usual_noise = 1 / meetings
         self._squares = [unit**2 * tallies.get(n, SetTally()).squares for n in range(count)]
         self._pairs = sum(tally.sets for tally in tallies.values()) * (seats - 1)
         decided = sum(tally.decided for tally in tallies.values())

@@ -9,7 +9,14 @@ import msgspec
 from msgspec.structs import replace
 
 from bomber.contest.plan import GameRecord, Plan
-from bomber.contest.stats.scoreboard import Record, Scoreboard, Tally, Totals, add_game
+from bomber.contest.stats.scoreboard import (
+    Record,
+    Scoreboard,
+    Tally,
+    Totals,
+    add_game,
+    add_lone_games,
+)
 from bomber.contest.stats.scores import ScoreRange
 from bomber.contest.stats.sets import (
     Pairing,
@@ -70,7 +77,7 @@ class StoredTotals:
     def add_set(
         self, plan: Plan, games: Sequence[GameRecord]
     ) -> tuple[PlayedSet, TableSoFar | None]:
-        played, seating = played_set(games, plan.game.gives_scores), seating_of(games[0])
+        played, seating = played_set(games, plan.game.gives_scores), seating_of(games)
         sets = SetTotals()
         for number in played.entrants:
             for (tally,) in self._execute(
@@ -84,6 +91,10 @@ class StoredTotals:
         rows = self._execute("SELECT so_far FROM tables WHERE seating = ?", (as_json(seating),))
         before = next((_decode_table(so_far) for (so_far,) in rows), None)
         self._save_sets(sets, {seating: sets.add(played, before)})
+        if plan.seats == 1:
+            records = {each: defaultdict[int, Record](Record) for each in played.entrants}
+            add_lone_games(played, records)
+            self._save_records(records)
         return played, before
 
     def forget_failure(self, entrants: Sequence[int]) -> None:
@@ -125,6 +136,9 @@ class StoredTotals:
         self._execute("UPDATE totals SET (scored, failed, cut, scores) = (?, ?, ?, ?)", row)
         for number, tally in tallies.items():
             self._execute("REPLACE INTO tallies VALUES (?, ?)", (number, as_json(tally)))
+        self._save_records(more_records)
+
+    def _save_records(self, more_records: Mapping[int, Mapping[int, Record]]) -> None:
         for first, records in more_records.items():
             for second, met in records.items():
                 if first < second:
