@@ -30,7 +30,7 @@ for turn in range(1, 99):
 def race(wanted, view="steps[seat]", goal=3, turns=10**6, unknown="pass"):
     """The first to make `goal` steps wins. It does `unknown` with a label that is not `wanted`."""
     return f"""
-open('engines', 'a').write('.')
+open(os.path.dirname(__file__) + '/engines', 'a').write('.')
 steps = dict.fromkeys(range(1, int(frame()[1][0]) + 1), 0)
 board = os.urandom(8).hex()
 send('settings')
@@ -63,8 +63,17 @@ def scores(game):
         race("actions", "board, steps[seat]"),
         race("actions", "f'TURN {turn} AT {steps[seat]}'"),
         race("actions", "'go'", turns=3),
+        race("actions", "f'BALL {7 * turn % 10} AT {steps[seat]}', '#' * turn"),
+        race("actions", "f'WIND {os.urandom(4).hex()} AT {steps[seat]}'"),
+        race("actions", "f'{board[: turn + 4]} {steps[seat]}'"),
+        race("actions", "os.urandom(8).hex() if turn > 9 else turn, steps[seat]"),
+        race("actions", "os.urandom(8).hex()", turns=3),
     ],
-    ids=["on a random board", "beside a turn counter", "where only the result shows it"],
+    ids=[
+        *("on a random board", "beside a turn counter", "where only the result shows it"),
+        *("beside a ball and a timer", "beside chance in each turn", "as a random board is shown"),
+        *("with chance that begins late", "where all but the result is chance"),
+    ],
 )
 def test_a_label_that_is_skipped_in_silence_is_found_out(tmp_path, engine):
     game = Game(tmp_path, WAIT, STEP, engine=engine, flags=["--replay", "r.jsonl"])
@@ -86,10 +95,12 @@ def test_bots_that_wait_at_first_only_put_off_finding_the_label(tmp_path):
         (race("action", "'go'", goal=10), STEP, [10]),
         (race("action actions", turns=10), WAIT, [0]),
         (race("action", turns=10, unknown="steps[seat] -= 5"), WAIT, [0]),
+        (race("action", "os.urandom(8).hex(), steps[seat]", goal=15), STEP, [15]),
+        (race("action", "os.urandom(8).hex()", turns=15), WAIT, [0]),
     ],
-    ids=["frames that hide all", "idle bots", "unknown labels are punished"],
+    ids=["frames that hide all", "idle bots", "unknown labels are punished", "chance", "only that"],
 )
-def test_frames_that_rightly_stay_the_same_change_no_label(tmp_path, engine, bot, expected):
+def test_an_engine_that_hears_the_published_label_keeps_it(tmp_path, engine, bot, expected):
     game = Game(tmp_path, bot, engine=engine)
     assert (scores(game), game.log) == (expected, "")
 
@@ -101,10 +112,59 @@ def test_an_engine_that_a_bad_action_crashes_is_not_given_a_label_that_it_skips(
     assert "ValueError" in game.log
 
 
-def test_programs_on_the_published_dialect_are_started_once(tmp_path):
-    engine = race("action", "'#' * steps[seat] + '.'", goal=12)
+@pytest.mark.parametrize("goal", [5, 70])
+def test_the_published_dialect_costs_one_copy_of_the_engine(tmp_path, goal):
+    engine = race("action", "'#' * steps[seat] + '.'", goal=goal)
     game = Game(tmp_path, COUNTED.format("bots") + STEP, engine=engine)
-    assert (scores(game), starts(tmp_path), starts(tmp_path, "bots")) == ([12], 1, 1)
+    assert (scores(game), starts(tmp_path), starts(tmp_path, "bots")) == ([goal], 2, 1)
+
+
+def test_a_copy_of_the_engine_reads_its_files_and_overwrites_none(tmp_path):
+    (tmp_path / "goal").write_text("20")
+    opens = "log = open('log', 'w', buffering=1); print('go', file=log)\n"
+    engine = race("action", "print(turn, file=log) or steps[seat]", goal="int(open('goal').read())")
+    assert scores(Game(tmp_path, STEP, engine=opens + engine)) == [20]
+    assert (tmp_path / "log").read_text().split() == ["go", *map(str, range(1, 21))]
+    assert starts(tmp_path) == 2
+
+
+def test_an_engine_that_starts_only_in_its_own_folder_is_tried_there(tmp_path):
+    engine = f"assert os.path.samefile('.', {str(tmp_path)!r})" + race(
+        "actions", "7 * turn", turns=3
+    )
+    assert scores(Game(tmp_path, STEP, WAIT, engine=engine)) == [3, 0]
+
+
+def test_no_bot_loses_on_time_for_a_copy_of_the_engine(tmp_path):
+    engine = """
+import time; time.sleep(0.6)
+frame(); send('settings')
+for turn in range(1, 17):
+    send(f'turn {turn} 1', 2 * turn); send(f'turn {turn} 2', 2 * turn)
+    if turn > 13 and (frame()[1], frame()[1]) != (['STEP'], ['STEP']):
+        send('result', 'SCORES', 0, 0)
+    elif turn <= 13:
+        frame(), frame()
+send('result', 'SCORES', 1, 1)
+"""
+    slower = "import time\n" + STEP.replace("; send", "; time.sleep(0.01); send")
+    game = Game(tmp_path, STEP, slower, engine=engine, flags=["--timeout-ms", 400])
+    assert scores(game) == [1, 1]
+    assert max(player["longest_ms"] for player in game.result["players"]) < 400
+
+
+def test_chance_in_many_places_does_not_pass_for_the_effect_of_a_label(tmp_path):
+    # Each copy tosses other coins, but each run of this test the same.
+    toss = "__import__('random').Random(os.path.getsize(os.path.dirname(__file__) + '/engines'))"
+    coins = f"' '.join(format({toss}.getrandbits(300) * (turn - 1), '0300b'))"
+    game = Game(tmp_path, STEP, WAIT, engine=race("actions", coins, turns=2))
+    assert scores(game) == [2, 0]
+
+
+def test_an_engine_that_fails_on_the_other_label_is_not_given_it(tmp_path):
+    engine = race("action", turns=2, unknown="assert 'actions' not in label")
+    game = Game(tmp_path, WAIT, engine=engine)
+    assert (scores(game), game.log) == ([0], "")
 
 
 def test_a_given_label_is_not_put_on_trial(tmp_path):
@@ -210,7 +270,7 @@ def test_a_match_works_the_dialect_out_once_for_all_its_workers(tmp_path):
     assert json_lines(done.stdout)[-1]["wins"] == 4
     assert (done.stderr.count(ACTIONS_NOTE), done.stderr.count(NUMBERED_NOTE)) == (1, 1)
     # The first game starts again for each finding, and each program also has its trials.
-    assert (starts(tmp_path), starts(tmp_path, "bots")) == (4 + 3, 4 + 4)
+    assert (starts(tmp_path), starts(tmp_path, "bots")) == (4 + 4, 4 + 4)
 
 
 def test_a_match_stops_trying_labels_that_make_no_difference(tmp_path):

@@ -1,17 +1,20 @@
 """Finds out whether an engine skips or refuses the action label.
 
-The signs are frames that do not change, and a failure at the first action. They prove nothing, so
-the game's actions are sent again to further copies of the engine, and those games are compared.
+Frames that change prove nothing, since a ball may move by itself. So the game's actions are sent
+again to further copies of the engine, or withheld from them, and those games are compared.
 """
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import count
 from time import perf_counter
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from bomber.errors import GameError
+from bomber.games.external.engine.course import Course
+from bomber.games.external.engine.spare_folder import spare_folder
 from bomber.match.dialect import OTHER_LABEL, PUBLISHED_LABEL, Dialect, Proof, trial_patience_ms
 from bomber.match.run import run_match
 from bomber.match.seat import Context, Seat
@@ -22,131 +25,153 @@ if TYPE_CHECKING:
     from bomber.games.external.engine.game import EngineGame
     from bomber.match.referee import Outcome
 
-_TRIAL_TURNS = 8, 64, 512  # later ones are for bots that wait at first
+# The first is a turn at which few games bring in chance. Later ones are for bots that wait.
+_TRIAL_TURNS = 14, 64, 512
+_FEWEST_TURNS = 3  # that can show an engine to have no chance of its own
 _MOST_DOUBTS = 3  # games in a row whose trials show nothing
-_REPEATS = 3  # so that an engine's own chance is not taken for the effect of a label
+# Pairs of copies. With each, chance is at least four times less likely to pass for an action.
+_PAIRS, _PAIRS_TO_CHANGE, _MORE_FOR_CHANCE = 3, 10, 3
 _UNKNOWN_LABEL = "nolabel"
 _KEPT_CHARACTERS = 4096  # of an action
-_SPLIT_BYTES = 1 << 16  # a larger frame is only the same or not
-_NUMBER = re.compile(rb"([0-9]{1,9})")
 _WIRE = "trial"
 
-# What was added to each number of a seat's frame: empty if nothing changed, None if more did.
-_Change = tuple[int, ...] | None
+_Actions = Sequence[tuple[int, str | None]]  # with their seats
 
 
 def other_label(label: str) -> str:
     return OTHER_LABEL if label == PUBLISHED_LABEL else PUBLISHED_LABEL
 
 
-class _Course:
-    """How a game's frames changed. Unlike the frames, that is the same on a random board."""
-
-    def __init__(self) -> None:
-        self.changes: list[tuple[int, _Change]] = []  # with their seats
-        self.views: dict[int, bytes] = {}  # each seat's latest
-
-    def add(self, seat: int, view: bytes) -> _Change:
-        change = _change(self.views.get(seat, view), view)
-        self.changes.append((seat, change))
-        self.views[seat] = view
-        return change
-
-
 class ActionLabelWatch:
-    """Follows a game until its frames change. What it finds goes into the game's dialect."""
+    """Follows a game until its actions are seen to count. Its findings go into the dialect."""
 
     def __init__(self, game: "EngineGame", context: Context, seats: int, seed: int) -> None:
         self._dialect = game.dialect
         patience = context.clock.startup_ms or Clock().startup_ms
         game = replace(game, engine_ms=min(game.engine_ms or patience, patience))
-        self._game, self._seed, self._limits = game, seed, context.limits
-        self._course = _Course()
-        self._actions: list[list[str | None]] = [[] for _ in range(seats)]
+        self._game, self._seats, self._seed, self._limits = game, seats, seed, context.limits
+        self._course = Course()
+        self._actions: list[tuple[int, str | None]] = []
+        self._turn_starts: list[int] = []  # in the actions
         self._turn = 0
         self._began = self._acted = perf_counter()
-        self._counts_turns = self._has_doubted = False
-        self.is_over = False
+        self._has_doubted = self._needs_own_folder = False
+        self.is_over = self._dialect.doubts >= _MOST_DOUBTS
 
     def is_wrong_after(self, turn: int, seat: int, view: bytes, action: str | None) -> bool:
         """Take a seat's turn, and return whether the game must start again under another label."""
-        if turn != self._turn and self._turn in _TRIAL_TURNS:
-            if self._is_wrong(None):
-                return True
-            self.is_over = self._turn == _TRIAL_TURNS[-1] or self._dialect.proof == Proof.HEARD
+        if turn != self._turn:
+            if self._turn in _TRIAL_TURNS:
+                if self._is_wrong():
+                    return True
+                self.is_over = self._turn == _TRIAL_TURNS[-1] or self._dialect.proof == Proof.HEARD
+            self._turn_starts.append(len(self._actions))
         self._turn, self._acted = turn, perf_counter()
-        self._actions[seat].append(action and action[:_KEPT_CHARACTERS])
-        change = self._course.add(seat, view)
-        if change is None or any(abs(step) > 1 for step in change):
-            self._dialect.proof, self.is_over = Proof.HEARD, True
-        self._counts_turns |= bool(change)
+        self._actions.append((seat, action and action[:_KEPT_CHARACTERS]))
+        self._course.add(seat, view)
         return False
 
     def is_wrong_at_end(self, outcome: "Outcome | None") -> bool:
         """`outcome` is None unless the engine ended the game."""
-        was_repeated = len(self._course.changes) > len(self._course.views)
-        # A short race also only counts, so a winner after such frames is no sign.
-        was_won = self._counts_turns and outcome and not outcome.drawn
-        return was_repeated and not was_won and self._is_wrong(outcome)
+        if outcome:
+            self._course.end(outcome.ranks, outcome.scores or (None,) * self._seats)
+        return len(self._turn_starts) > 1 and self._is_wrong()
 
     def may_be_refused(self, has_culprit: bool) -> bool:
         """Whether the label, and not a seat's action, may be why the engine has just failed."""
         if not self._turn:
             return True
         # An engine that fails on NOACTION would do so in a second try too.
-        if has_culprit and self._differs(other_label(self._dialect.label), self._actions, None):
+        if has_culprit and self._copy(other_label(self._dialect.label), self._actions).has_failed:
             return False
         # One that skips unknown labels would go on under the other, and no move would count.
-        patience = min(self._game.engine_ms, trial_patience_ms(self._acted - self._began))
-        self._game = replace(self._game, engine_ms=patience)
-        return self._differs(_UNKNOWN_LABEL, self._actions, None)
+        return self._copy(_UNKNOWN_LABEL, self._actions).has_failed
 
-    def _is_wrong(self, outcome: "Outcome | None") -> bool:
+    def _is_wrong(self) -> bool:
         dialect = self._dialect
-        if dialect.doubts >= _MOST_DOUBTS or not any(map(any, self._actions)):
+        if dialect.doubts >= _MOST_DOUBTS or not any(action for _, action in self._actions):
             return False
         label, other = dialect.label, other_label(dialect.label)
-        if self._differs(label, [[] for _ in self._actions], outcome):
+        idle = cache(lambda repeat: self._copy(label, ()))
+        # An engine that punishes unknown labels knows this one, even if no action has counted.
+        if self._misses_last_actions() or any(
+            self._counts(x, idle) for x in (label, _UNKNOWN_LABEL)
+        ):
             dialect.proof = Proof.HEARD
             return False
-        for _ in range(_REPEATS):
-            # An engine that punishes unknown labels also plays differently under the other one.
-            if self._differs(_UNKNOWN_LABEL, self._actions, outcome):
-                dialect.proof = Proof.HEARD
-                return False
-            if not self._differs(other, self._actions, outcome):
-                dialect.doubts += not self._has_doubted
-                self._has_doubted = True
-                return False
-        dialect.label, dialect.proof = other, Proof.HEARD
-        return True
+        if self._counts(other, idle, _PAIRS_TO_CHANGE) and not self._is_refused(other):
+            dialect.label, dialect.proof = other, Proof.HEARD
+            return True
+        dialect.doubts += not self._has_doubted
+        self._has_doubted = True
+        return False
 
-    def _differs(
-        self, label: str, actions: list[list[str | None]], outcome: "Outcome | None"
-    ) -> bool:
-        """Whether the game so far goes another way with these actions under this label."""
-        game, course, changes = replace(self._game), _Course(), self._course.changes
+    def _misses_last_actions(self) -> bool:
+        """Whether a copy goes just as the game did, until the last turns' actions are withheld.
+
+        That settles it with one copy, for most engines without chance of their own.
+        """
+        if len(self._turn_starts) < _FEWEST_TURNS or not self._course.has_changed:
+            return False
+        kept, steps = self._turn_starts[-2], self._course.steps
+        copied = self._copy(self._dialect.label, self._actions[:kept]).steps
+        return copied[: kept + 1] == steps[: kept + 1] and copied != steps
+
+    def _counts(self, label: str, idle: Callable[[int], Course], least: int = _PAIRS) -> bool:
+        """Whether some part of the game is always the same with no actions, and never with them."""
+        parts: set[object] = set()
+        pairs = least
+        for repeat in count():
+            is_played = not repeat and label == self._dialect.label
+            active = self._course if is_played else self._copy(label, self._actions)
+            if not (active.steps and idle(repeat).steps):  # one that never began shows nothing
+                return False
+            unlike, by_chance = (each.parts_unlike(idle(0)) for each in (active, idle(repeat)))
+            parts = (parts & unlike) - by_chance if repeat else unlike
+            if by_chance:  # Any one of those parts might pass.
+                pairs = max(pairs, least + _MORE_FOR_CHANCE + len(by_chance).bit_length() // 2)
+            if not parts or repeat + 1 == pairs:
+                break
+        return bool(parts)
+
+    def _is_refused(self, label: str) -> bool:
+        """Whether the engine fails on this label, whatever follows it."""
+        return all(self._copy(label, actions).has_failed for actions in (self._actions, ()))
+
+    def _copy(self, label: str, actions: _Actions) -> Course:
+        """The game so far, with these actions under this label."""
+        if not self._needs_own_folder:
+            with spare_folder(self._game.cwd or ".") as spare:
+                if spare and (course := self._play(label, actions, spare)).steps:
+                    return course
+            self._needs_own_folder = True
+        return self._play(label, actions, self._game.cwd)
+
+    def _play(self, label: str, actions: _Actions, cwd: str | None) -> Course:
+        patience = self._game.engine_ms
+        if label == _UNKNOWN_LABEL:  # The engine may well stay silent.
+            patience = min(patience, trial_patience_ms(self._acted - self._began))
+        game, course = replace(self._game, cwd=cwd, engine_ms=patience), Course(len(self._actions))
         game.dialect.learn(Dialect(label, Proof.HEARD))
-        bots = (BotSpec("", _WIRE, ()),) * len(actions)
+        bots = (BotSpec("", _WIRE, ()),) * self._seats
         spec = MatchSpec(game, bots, self._seed, limits=self._limits, max_turns=self._turn)
 
         def make_seat(seating: Seating) -> Seat:
-            return _ScriptedSeat(seating, iter(actions[seating.place]), course)
+            own = (action for seat, action in actions if seat == seating.place)
+            return _ScriptedSeat(seating, own, course)
 
         try:
             players = run_match(spec, own_seats={_WIRE: make_seat}).players
         except GameError:
-            return bool(course.changes)  # one that never began shows nothing
-        if outcome:
-            scores = outcome.scores or (None,) * len(players)
-            ending = list(zip(outcome.ranks, scores, strict=True))
-            if [(player.rank, player.score) for player in players] != ending:
-                return True
-        return course.changes[: len(changes)] != changes
+            course.has_failed = bool(course.steps)
+            return course
+        if self._course.has_ended:
+            course.end([each.rank for each in players], [each.score for each in players])
+        return course
 
 
 class _ScriptedSeat(Seat):
-    def __init__(self, seating: Seating, actions: Iterator[str | None], course: _Course) -> None:
+    def __init__(self, seating: Seating, actions: Iterator[str | None], course: Course) -> None:
         super().__init__(seating.context, seating.place, "")
         self._referee, self._actions, self._course = seating.referee, actions, course
 
@@ -157,14 +182,3 @@ class _ScriptedSeat(Seat):
         # Not in `ask`, which may come early or late for an engine that writes ahead.
         self._course.add(self.index, self._referee.view(self.index))
         return super().collect()
-
-
-def _change(before: bytes, after: bytes) -> _Change:
-    if before == after:
-        return ()
-    if max(len(before), len(after)) > _SPLIT_BYTES:
-        return None
-    old, new = _NUMBER.split(before), _NUMBER.split(after)
-    if old[::2] != new[::2]:
-        return None
-    return tuple(int(now) - int(was) for was, now in zip(old[1::2], new[1::2], strict=True))
