@@ -1,6 +1,7 @@
 # The public names, for type checkers. __init__.py loads each on first use.
 
 from bomber._core import BombermanBomb, BombermanFlame, BombermanPlayer
+from bomber.api.agents import fact
 from bomber.api.frames import play_frames
 from bomber.api.matches import run_match, run_series
 from bomber.api.replays import Replay, read_replay
@@ -39,6 +40,7 @@ __all__ = [
     "U3tState",
     "__version__",
     "analyse",
+    "fact",
     "play_frames",
     "play_tcp",
     "play_u3tp",

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from bomber._core import SeatClock, Timer
+from bomber.match.bot_facts import FactReader
+from bomber.match.facts import Facts
 from bomber.match.journal import Journal, Log, seat_label
 from bomber.match.referee import Outcome
 from bomber.match.result import PlayerResult, Status
@@ -42,6 +44,7 @@ class Seat(SeatClock, ABC):
     spectates = False  # whether it is shown the turns in which it does not act
     can_freeze = False
     cause: Cause | None = None
+    _stderr: FactReader | None = None
 
     def __init__(self, context: Context, index: int, name: str) -> None:
         super().__init__(Timer(context.reactor, self.expire), context.clock)
@@ -51,6 +54,16 @@ class Seat(SeatClock, ABC):
         self.rename(name)
         self.status: Status = "ok"
         self.fault: str | None = None
+
+    @property
+    def stderr(self) -> FactReader:
+        """Takes what its program writes there."""
+        self._stderr = self._stderr or FactReader(self.log, self)
+        return self._stderr
+
+    def facts(self) -> Facts:
+        """What its bot has told of this game. It is asked once no more can come."""
+        return self._stderr.facts() if self._stderr else {}
 
     def rename(self, name: str) -> None:
         self.name = name
@@ -131,4 +144,5 @@ class Seat(SeatClock, ABC):
             self.fault,
             score,
             self.moves + self.missed - self.untimed,
+            self.facts(),
         )

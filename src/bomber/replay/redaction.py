@@ -1,8 +1,8 @@
 """What is fit to publish of a game. Every export, and the page that a visitor gets, asks here.
 
-Anyone may know the moves, the result, and that a bot failed. A bot's stderr, its scores, the
-wording of its fault and the illegal answer that put it out are for its owner alone. The host's
-paths are for nobody.
+Anyone may know the moves, the result, and that a bot failed. A bot's stderr, its facts, its scores,
+the wording of its fault and its illegal answers are for its owner alone. The host's paths are for
+nobody.
 """
 
 import re
@@ -62,7 +62,12 @@ def public_result(
     def public(player: PlayerResult) -> PlayerResult:
         is_own = player.seat in seats
         fault = without_paths(player.fault, folder) if player.fault and is_own else None
-        return replace(player, name=_public_name(player.name, names), fault=fault)
+        facts = {
+            name: without_paths(value, folder) if isinstance(value, str) else value
+            for name, value in player.facts.items()
+            if is_own
+        }
+        return replace(player, name=_public_name(player.name, names), fault=fault, facts=facts)
 
     return replace(result, players=tuple(map(public, result.players)))
 

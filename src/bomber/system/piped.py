@@ -23,7 +23,9 @@ _FLOOD_PAUSE = 0.001  # between reads of a log that is past its cap, to leave th
 class ProcessLog(Protocol):
     """Takes a program's stderr."""
 
-    full: bool  # whether the log has reached its limit, and shows no more
+    @property
+    def full(self) -> bool:
+        """Whether the log has reached its limit, and shows no more."""
 
     def write(self, data: bytes) -> None: ...
     def tracer(self, arrow: str) -> Callable[[bytes], None] | None:
@@ -140,6 +142,15 @@ class PipedProcess(ABC):
     def is_still(self) -> bool:
         """Whether all tasks of a frozen program have stopped. A system call can delay that."""
         return True
+
+    def awaits_input(self) -> bool:
+        """Whether it has read all its input, and only waits for more. False if we cannot tell."""
+        return False
+
+    def catch_up(self) -> None:
+        """Hand the log what the program has written to stderr so far."""
+        if not self._is_gone:
+            self._read_stderr(READ)
 
     def inspect(self, cores: Collection[int]) -> int:
         """Count its tasks, bring any back to `cores`, and note them for `freeze`. Only on Linux."""

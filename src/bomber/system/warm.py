@@ -21,6 +21,7 @@ class Kept(NamedTuple):
     command: Sequence[str]
     process: Process
     farewell: bytes = b""  # what asks it to exit
+    shows_rest: bool = False  # whether it was seen to wait for its input after its last game
 
 
 class WarmPrograms:

@@ -7,6 +7,7 @@ from bomber.errors import InputError
 from bomber.games.bomberman import frames
 from bomber.games.bomberman.game import BombermanGame
 from bomber.games.bomberman.moves import MOVE_OF_ACTION, radio_action
+from bomber.match.facts import Facts
 from bomber.match.referee import Outcome, Referee
 
 
@@ -19,7 +20,7 @@ class BombermanReferee(Referee):
                 game = Bomberman.from_map(setup.rules, players, setup.rows)
         except (ValueError, OverflowError) as error:
             raise InputError(f"cannot set up Bomberman: {error}") from None
-        self.game = game
+        self.game, self._start = game, game.copy()
         self._has_radio = setup.rules.radio
         self.acting = game.living()
 
@@ -53,6 +54,14 @@ class BombermanReferee(Referee):
 
     def record(self) -> int:
         return self.game.digest()
+
+    def facts(self) -> Facts:
+        """What the map began with. Its power-ups include those that rocks hid."""
+        things = "".join(self._start.rows(hidden=True)).encode().translate(None, b"#.1234")
+        return {
+            "rocks": len(things.translate(None, b"brk")),
+            "power_ups": len(things.translate(None, b"R")),
+        }
 
     def state(self) -> Bomberman:
         return self.game

@@ -6,9 +6,11 @@ from bomber._core import U3t
 from bomber.games.u3t.game import U3tGame
 from bomber.games.u3t.openings import Opening, random_opening, written_opening
 from bomber.games.u3t.u3tp import MOVE_NAMES, MOVE_NUMBERS, parse_move
+from bomber.match.facts import LABEL_CHARACTERS, Facts
 from bomber.match.referee import IllegalActionError, Outcome, Referee
 
 _ACTING = ((0,), (1,))
+_PLIES_IN_A_LABEL = LABEL_CHARACTERS // 3
 _RANKS = {1: (1, 2), -1: (2, 1), 0: (1, 1)}  # by the result for X
 
 
@@ -18,7 +20,7 @@ class U3tReferee(Referee):
     def __init__(self, setup: U3tGame, seed: int) -> None:
         self.position, self.history = _opening(setup, seed)
         self.acting = _ACTING[self.position.to_move]
-        self._rules = setup.rules
+        self._rules, self._opening_plies = setup.rules, len(self.history)
         self._loss: Outcome | None = None
 
     def settings(self) -> bytes:
@@ -63,6 +65,12 @@ class U3tReferee(Referee):
 
     def record(self) -> int:
         return self.position.key & 0xFFFFFFFF
+
+    def facts(self) -> Facts:
+        facts: Facts = {"first_move": self.history[0]} if self.history else {}
+        if opening := self.history[: min(self._opening_plies, _PLIES_IN_A_LABEL)]:
+            facts["opening"] = " ".join(opening)
+        return facts
 
     def state(self) -> U3t:
         return self.position

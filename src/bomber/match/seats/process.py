@@ -23,6 +23,8 @@ SHORT_ACTION = 32  # longer than any move of a game whose replays are played aga
 _GRACE_SECONDS = 0.5  # to exit by itself once its input has ended
 _LOOK_SECONDS = 0.005  # between looks at whether it has read its input
 _THAW_SECONDS = 0.002
+_REST_SECONDS = 0.1  # for a program that is to be kept to come back to reading its input
+_EAGER_SECONDS = 0.001  # of those, in which it is looked at without a pause
 _FLOOD_REST = 20  # times as long as reading took
 
 
@@ -37,6 +39,7 @@ class ProcessSeat(Seat):
     can_start_anew = False  # whether its program can play another game
     is_reused = False  # whether its program has played one before
     _is_finished = False
+    _shows_rest = True  # as in `Kept`
     _thaw_pause = _THAW_SECONDS
     farewell = b""  # what asks the program to exit
     # Set before the start, it takes all that the program would be sent, and none is run.
@@ -60,6 +63,7 @@ class ProcessSeat(Seat):
         self._output_timer = Timer(context.reactor, self._resume_output)
         self._look_timer = Timer(context.reactor, self._look_for_life)
         self._thaw_timer = Timer(context.reactor, self._thaw_again)
+        self._rest_timer = Timer(context.reactor, self._look_for_rest)
 
     def start(self) -> None:
         context, limits = self.context, self.context.limits
@@ -72,7 +76,7 @@ class ProcessSeat(Seat):
                 context.reactor,
                 self._command,
                 self._bot.cwd,
-                self.log,
+                self.stderr,
                 self._on_output,
                 self._on_exit,
                 most_unread=limits.frame_bytes,
@@ -213,19 +217,17 @@ class ProcessSeat(Seat):
     def finish(self, outcome: Outcome) -> None:
         self.release()
         self._is_finished = True
-        if self._hand_on():
-            return
-        if self.farewell:
-            self.send(self.farewell)
-        if self.process and self.process.exit_code is None:
-            self.waiting = True
-            self.process.stop(_GRACE_SECONDS)
+        if self._may_be_kept():
+            self._await_rest()
+        else:
+            self._see_off()
 
     def close(self) -> None:
         super().close()
         self._output_timer.discard()
         self._look_timer.discard()
         self._thaw_timer.discard()
+        self._rest_timer.discard()
         self._stop_inspecting()
         if self.process:
             self.process.close()
@@ -248,22 +250,54 @@ class ProcessSeat(Seat):
         warm = self.context.warm
         if not (warm and (kept := warm.take(self._bot.name, self._command))):
             return None
-        kept.process.attach(self.context.reactor, self.log, self._on_output, self._on_exit)
-        self.is_reused = True
+        kept.process.attach(self.context.reactor, self.stderr, self._on_output, self._on_exit)
+        self.is_reused, self._shows_rest = True, kept.shows_rest
         self._thaw_timer.set(perf_counter() + _THAW_SECONDS)  # it was frozen while it was kept
         return kept.process
 
-    def _hand_on(self) -> bool:
-        """Keep its program for the next game, if that played this one without a fault."""
+    def _may_be_kept(self) -> bool:
+        """Whether its program may play the next game, having played this one without a fault."""
         warm = self.context.warm
         is_faultless = self.status == "ok" and self.has_answered and not self.missed
-        if not (warm and self.process and self.can_start_anew and is_faultless):
-            return False
-        if not warm.keep(Kept(self._bot.name, self._command, self.process, self.farewell)):
-            return False
-        self.process = None
-        self._stop_inspecting()
-        return True
+        is_wanted = warm and self._bot.name not in warm.refused
+        return bool(is_wanted and self.process and self.can_start_anew and is_faultless)
+
+    def _await_rest(self) -> None:
+        """Let a program finish with this game, or its last facts would count for the next."""
+        assert self.process
+        self._was_frozen, self._finished_at = self.process.is_frozen, perf_counter()
+        self.waiting = True
+        if self._shows_rest:
+            self._thaw()
+        self._look_for_rest()
+
+    def _look_for_rest(self) -> None:
+        process, warm, now = self.process, self.context.warm, perf_counter()
+        assert process
+        assert warm
+        waited = now - self._finished_at
+        rests = self._shows_rest and process.awaits_input()
+        if self._shows_rest and not rests and waited < _REST_SECONDS and process.is_idle:
+            self._rest_timer.set(now if waited < _EAGER_SECONDS else now + _EAGER_SECONDS)
+            return
+        process.catch_up()
+        self.proceed()
+        kept = Kept(self._bot.name, self._command, process, self.farewell, rests)
+        # Only its exit shows that a program which is not seen to rest has no more facts to give.
+        if (rests or not self.stderr.has_any) and warm.keep(kept):
+            if self._was_frozen:
+                process.freeze()
+            self.process = None
+            self._stop_inspecting()
+        else:
+            self._see_off()
+
+    def _see_off(self) -> None:
+        if self.farewell:
+            self.send(self.farewell)
+        if self.process and self.process.exit_code is None:
+            self.waiting = True
+            self.process.stop(_GRACE_SECONDS)
 
     def _stop_inspecting(self) -> None:
         if self._inspector:
@@ -333,6 +367,7 @@ class ProcessSeat(Seat):
     def _on_exit(self) -> None:
         assert self.process
         self._stop_inspecting()
+        self.stderr.end()
         if (fault := self._excess_fault()) and self.status == "ok" and not self.released:
             self.fail("protocol", fault, "excess")
             return

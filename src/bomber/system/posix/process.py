@@ -17,11 +17,12 @@ from bomber.system.posix import _native, supervisor
 from bomber.system.posix.description import describe
 from bomber.system.posix.guard import GUARD_FAILED
 from bomber.system.reactor import READ
-from bomber.system.tree import processes_under, state_of
+from bomber.system.tree import processes_under, read_proc, state_of
 
 assert sys.platform != "win32"
 
 _LARGEST_PIPE = 1 << 20
+_INPUT_WAITS = b"pipe_read", b"ep_poll", b"do_epoll_wait"  # where in the kernel a reader sleeps
 
 
 class PosixProcess(PipedProcess):
@@ -60,6 +61,16 @@ class PosixProcess(PipedProcess):
                     is_still = False
         return is_still
 
+    def awaits_input(self) -> bool:
+        if self._is_gone or sys.platform != "linux":
+            return False
+        os.sched_yield()  # it may need our core
+        if self._channel.unsent or self._unread_input():
+            return False
+        tasks = [task for tasks in processes_under(self._guard.pid).values() for task in tasks]
+        waits = [read_proc(f"{task}/wchan") for task in tasks]  # 0 for one that runs
+        return b"0" not in waits and any(each.endswith(_INPUT_WAITS) for each in waits)
+
     def inspect(self, cores: Collection[int]) -> int:
         if sys.platform != "linux":
             raise NotImplementedError
@@ -79,10 +90,12 @@ class PosixProcess(PipedProcess):
         return self.inspected_tasks
 
     def has_read(self) -> bool:
+        return self._unread_input() < self._channel.written
+
+    def _unread_input(self) -> int:
         # At a pipe's write end, Linux counts the waiting bytes one way and macOS the other.
         count = fcntl.ioctl(self._stdin, termios.FIONREAD, bytes(4))
-        waiting = int.from_bytes(count, sys.byteorder) or os.fstat(self._stdin).st_size
-        return waiting < self._channel.written
+        return int.from_bytes(count, sys.byteorder) or os.fstat(self._stdin).st_size
 
     def await_end(self, seconds: float = PATIENCE_SECONDS) -> bool:
         deadline, poller = perf_counter() + seconds, select.poll()
