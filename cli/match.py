@@ -5,13 +5,15 @@ import click
 from bomber.cli.flags.common import SEED, json_option
 from bomber.cli.flags.games import game_flags, suggest_bots, suggest_games
 from bomber.cli.flags.settings import field_flags, locate_flag, setting_flags
+from bomber.cli.terminal.output import log
 from bomber.cli.terminal.run import play_and_print
 from bomber.contest import planning
+from bomber.contest.match_plan import match_plan
 from bomber.contest.options import RunOptions, run_options
 from bomber.contest.plan import MOST_GAMES, Sprt
 from bomber.contest.planning import PLAN_OPTIONS, USUAL_LIMITS, USUAL_SETS
+from bomber.entries.own.notation import parse_own_bot
 from bomber.errors import InputError
-from bomber.games.choice import parse_bot
 from bomber.match.clocks import parse_clock_changes
 from bomber.match.options import Settings
 from bomber.match.spec import BotSpec, Clock, Limits
@@ -86,11 +88,14 @@ def match(
     """Play the BOTs against each other, in sets that share a seed with the seats rotated.
 
     GAME is bomberman, u3t, FILE.py, openspiel:NAME, engine:COMMAND, or CodinGame's
-    referee:COMMAND or runner:COMMAND. BOT is a built-in's name, or
+    referee:COMMAND or runner:COMMAND. BOT is a built-in's name; a source file, folder or zip to
+    build, as PATH or as PATH@REVISION from git; or
     u3tp:COMMAND, frames:COMMAND, frames-full:COMMAND, tcp:COMMAND or codingame:COMMAND.
 
     \b
-    Example: bomber match u3t u3tp:./new u3tp:./old --sprt 0,5 --move-ms 50 --out test1
+    Examples:
+      bomber match u3t . .@HEAD~1 --sprt 0,5 --move-ms 50
+      bomber match bomberman 'frames:python new.py' simple --seats 4
     """
     if len(names) > len(bots):
         raise click.UsageError(f"there are {len(names)} names for {len(bots)} bots")
@@ -99,20 +104,23 @@ def match(
         if not is_utf8(text):
             raise InputError(f"{text!a} is not UTF-8, so results could not hold it")
     options = run_options(settings)
-    entrants = tuple(planning.named([parse_bot(text) for text in bots], names))
     found = planning.named_game(game, settings, locate_flag)
+    entrants = tuple(planning.named([parse_own_bot(text, found) for text in bots], names))
     seats = planning.seats_in_match(found, len(bots), seats)
     with locate_flag("sprt"):
         series = planning.series_of(len(bots), seats, games, test, game_seed)
-    plan = planning.make_plan(
-        found, entrants, series, seats, {**settings, "seed": seed}, locate_flag
-    )
-    if games is None and game_seed is None and not test:
-        plan = planning.with_whole_cycles(plan)
     with locate_flag("clock"):
-        plan = planning.with_own_clocks(plan, _clock_changes(entrants, own_clocks))
-    planning.check_match(plan)
-    play_and_print(plan, options, as_json)
+        changes = list(_clock_changes(entrants, own_clocks))
+    settings = {**settings, "seed": seed}
+    with match_plan(
+        found, entrants, series, seats, settings, locate_flag, options.out, log
+    ) as plan:
+        if games is None and game_seed is None and not test:
+            plan = planning.with_whole_cycles(plan)
+        with locate_flag("clock"):
+            plan = planning.with_own_clocks(plan, changes)
+        planning.check_match(plan)
+        play_and_print(plan, options, as_json)
 
 
 def _parse_sprt(text: str, model: str, alpha: float, beta: float) -> Sprt:

@@ -61,6 +61,8 @@ def progress_of(board: Scoreboard, total: int) -> str:
         if pair_stats.trace and board.plan.sprt:
             lower, upper = bounds(board.plan.sprt)
             parts.append(f"LLR {pair_stats.trace[-1][1]:.2f} ({lower:.2f}, {upper:.2f})")
+    elif board.spsa:
+        parts += [f"{name}={value:g}" for name, value in board.spsa.latest.tuned.items()]
     elif board.plan.ranked_by == "wins":
         leader = max(range(len(board.tallies)), key=board.points)
         name = printable(board.plan.entrants[leader].name)

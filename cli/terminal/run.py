@@ -1,5 +1,6 @@
 """Plays a contest, with its progress and then its summary."""
 
+from collections.abc import Callable
 from functools import partial
 
 from bomber.cli.terminal.output import log, print_json
@@ -16,7 +17,14 @@ from bomber.errors import GameError, HostError
 from bomber.text import printable
 
 
-def play_and_print(plan: Plan, options: RunOptions, as_json: bool) -> Summary:
+def play_and_print(
+    plan: Plan,
+    options: RunOptions,
+    as_json: bool,
+    show: Callable[[Scoreboard, Summary, bool], None] | None = None,
+) -> Summary:
+    """`show` takes the place of `show_summary`."""
+    show = show or show_summary
     board = new_board(plan, options, log)
     progress = Progress(partial(progress_of, board, planned_games(board.plan)))
 
@@ -29,14 +37,14 @@ def play_and_print(plan: Plan, options: RunOptions, as_json: bool) -> Summary:
         summary = run_plan(board, options, partial(report_game, progress, as_json), progress.say)
     except KeyboardInterrupt:
         progress.say("interrupted" + (": the same command resumes" if options.out else ""))
-        show_summary(board, summarize(board), as_json)
+        show(board, summarize(board), as_json)
         raise
     except HostError as error:
         advice = "; the same command resumes" if options.out else ""
         raise HostError(f"{error}{advice}") from None
     finally:
         progress.clear()
-    show_summary(board, summary, as_json)
+    show(board, summary, as_json)
     if board.game_failures:
         lack = "these standings are not final" if board.finished else "no more rounds are played"
         advice = "the same command plays them again" if options.out else "run it again"

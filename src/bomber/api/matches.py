@@ -1,8 +1,8 @@
 """Games between bots, described in the words of `bomber match`."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,12 +12,15 @@ from msgspec.structs import replace
 
 from bomber.api.arguments import as_value_error, check_names, name_of, option_value, sides, whole
 from bomber.contest import planning
+from bomber.contest.match_plan import match_plan
 from bomber.contest.options import RunOptions, run_options
 from bomber.contest.plan import MOST_GAMES, Plan, Sprt
-from bomber.games.choice import game_options, parse_bot
+from bomber.entries.own.notation import parse_own_bot
+from bomber.games.choice import game_options
 from bomber.games.registry import game_part
 from bomber.match import run
 from bomber.match.blame import host_failures
+from bomber.match.game import Game
 from bomber.match.options import Settings, options_of
 from bomber.match.result import Result
 from bomber.match.seat import Seat
@@ -60,9 +63,9 @@ def run_match(
     options: dict[str, object] = {"opening_plies": opening_plies, "openings": openings}
     options |= {"move_ms": move_ms, "nodes": nodes, "max_turns": max_turns}
     try:
-        with as_value_error():
+        with as_value_error(), ExitStack() as copies:
             settings = _settings(seed, rules, size, map_path, options)
-            plan = _plan(game, bots, settings, clocks, len(bots), 1)
+            plan = copies.enter_context(_plan(game, bots, settings, clocks, len(bots), 1))
             spec = replace(plan.spec(tuple(range(plan.seats)), plan.seed), limits=Limits())
             audiences = recording_to(None if replay is None else Path(replay))
             if process := spec.game.own_process():
@@ -102,7 +105,7 @@ def run_series(
     from bomber.contest.run import new_board, run_plan
     from bomber.contest.stats.summary import doubts
 
-    with as_value_error():
+    with as_value_error(), ExitStack() as copies:
         settings = _settings(seed, rules, size, map_path, options)
         if any(map(callable, bots)):
             raise TypeError("a series is played in other processes; call run_match for a function")
@@ -112,7 +115,7 @@ def run_series(
         test = Sprt(float(sprt[0]), float(sprt[1])) if sprt else None
         count = None if games is None else whole("games", games, 1, MOST_GAMES)
         seats = None if seats is None else whole("seats", seats, 1, Limits().seats)
-        plan = _plan(game, bots, settings, clocks, seats, count, test)
+        plan = copies.enter_context(_plan(game, bots, settings, clocks, seats, count, test))
         plan = plan if count or test else planning.with_whole_cycles(plan)
         plan = replace(plan, entrants=tuple(planning.named(plan.entrants, names)))
         warn, chosen = logging.getLogger("bomber").warning, run_options(settings)
@@ -123,12 +126,12 @@ def run_series(
     return dict(msgspec.json.decode(msgspec.json.encode(summary)))
 
 
-def _bot_spec(bot: object) -> BotSpec:
+def _bot_spec(bot: object, game: Game) -> BotSpec:
     if callable(bot):
         return BotSpec(name_of(bot), FUNCTION, ())
     if not isinstance(bot, str):
         raise TypeError(f"a bot must be a string or a function, not {type(bot).__name__}")
-    return parse_bot(bot)
+    return parse_own_bot(bot, game)
 
 
 def _function_seat(bots: Sequence[Any], seating: Seating) -> Seat:
@@ -162,6 +165,7 @@ def _settings(
     return {name: value for name, value in settings.items() if value is not None}
 
 
+@contextmanager
 def _plan(
     game: str,
     bots: Sequence[Any],
@@ -170,26 +174,27 @@ def _plan(
     seats: int | None,
     games: int | None,
     test: Sprt | None = None,
-) -> Plan:
+) -> Iterator[Plan]:
     if isinstance(bots, str) or not isinstance(game, str):
         raise TypeError("the game must be a string, and the bots a list of strings or functions")
     if not all(changes is None or isinstance(changes, Mapping) for changes in clocks):
         raise TypeError("clocks must be a list, with a dict or None for each bot")
     if len(clocks) > len(bots):
         raise ValueError(f"there are {len(clocks)} clocks for {len(bots)} bots")
-    entrants = list(map(_bot_spec, bots))
     found = planning.named_game(game, settings, as_value_error)
+    entrants = [_bot_spec(bot, found) for bot in bots]
     seats = planning.seats_in_match(found, len(bots), seats)
     with as_value_error("sprt"):
         series = planning.series_of(len(bots), seats, games, test)
-    plan = planning.make_plan(found, entrants, series, seats, settings, as_value_error)
     own_clocks = (
         (index, {key: whole(key, value) for key, value in changes.items()})
         for index, changes in enumerate(clocks)
         if changes
     )
-    plan = planning.with_own_clocks(plan, own_clocks)
-    if any(map(callable, bots)) and "client" not in plan.game.parts:
-        raise ValueError(f"a function cannot play {plan.game.label}")
-    planning.check_match(plan, own_seats=[FUNCTION])
-    return plan
+    if any(map(callable, bots)) and "client" not in found.parts:
+        raise ValueError(f"a function cannot play {found.label}")
+    out, say = run_options(settings).out, lambda note: None
+    with match_plan(found, entrants, series, seats, settings, as_value_error, out, say) as plan:
+        plan = planning.with_own_clocks(plan, own_clocks)
+        planning.check_match(plan, own_seats=[FUNCTION])
+        yield plan

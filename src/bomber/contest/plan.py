@@ -230,7 +230,10 @@ class Plan(msgspec.Struct, frozen=True):
 
 def with_values(bot: BotSpec, values: Mapping[str, str]) -> BotSpec:
     """The bot, with `values` in the place of their names in braces."""
-    command = bot.command
+    return msgspec.structs.replace(bot, command=tuple(filled(word, values) for word in bot.command))
+
+
+def filled(text: str, values: Mapping[str, str]) -> str:
     for name, value in values.items():
-        command = tuple(word.replace(f"{{{name}}}", value) for word in command)
-    return msgspec.structs.replace(bot, command=command)
+        text = text.replace(f"{{{name}}}", value)
+    return text

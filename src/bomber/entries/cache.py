@@ -58,7 +58,10 @@ class Entry:
         spec: MatchSpec,
         given: Instructions,
         on_game_failure: Callable[[GameError], None] | None = None,
+        arguments: tuple[str, ...] = (),
     ) -> Prepared:
-        prepared = prepare(self.cwd, self._downloads, spec, given, self.raw_log, on_game_failure)
+        prepared = prepare(
+            self.cwd, self._downloads, spec, given, self.raw_log, on_game_failure, arguments
+        )
         prepared.log[:0] = self.notes
         return prepared

@@ -4,7 +4,6 @@ These run unconfined, so they never see a file of the hand-in. A project reads t
 versions from its manifest, checks their form, and writes a manifest of its own that has no more.
 """
 
-import os
 import re
 import shutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -15,6 +14,7 @@ from bomber.entries.recipe import EntryError
 from bomber.entries.tools import Bounds, run_tool, size_of
 from bomber.errors import HostError
 from bomber.system.disks import remove_folder
+from bomber.system.installation import user_cache
 from bomber.text import printable
 
 FETCH_SECONDS = 300  # for each command
@@ -49,11 +49,11 @@ class Fetcher:
             remove_folder(self.cache)
             self._before = size_of(self.cache, _KEPT_FILES)
         # Tools take settings and code from the folders above, where nobody but the host may write.
-        own = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "bomber")
+        own = user_cache()
         try:
             self.cache.mkdir(parents=True, exist_ok=True)
             own.mkdir(parents=True, exist_ok=True)
-            self.work = Path(mkdtemp(dir=own.absolute()))
+            self.work = Path(mkdtemp(dir=own))
             (self.work / "tmp").mkdir()
         except OSError as error:
             raise RegistryError(

@@ -14,7 +14,7 @@ from bomber.entries.bot_file import Instructions, bot_file_in, read_bot_file
 from bomber.entries.checking.check import CheckReport, check_bot
 from bomber.entries.checking.checks import Checks, checks_of
 from bomber.entries.checking.report import report_lines
-from bomber.entries.recipe import EntryError, as_typed, runnable_bot
+from bomber.entries.recipe import Command, EntryError, as_typed, runnable_bot
 from bomber.entries.recognition import Contents
 from bomber.errors import GameError, InputError
 from bomber.match.admission import check_seats
@@ -49,17 +49,19 @@ def prepare(
     given: Instructions,
     log: list[str],
     on_game_failure: Callable[[GameError], None] | None = None,
+    arguments: Command = (),
 ) -> Prepared:
     """Build and check the bot in `folder`, for games such as `spec`. `log` grows meanwhile.
 
     If the game fails in the check, the entry is not at fault. With `on_game_failure` it then goes
     unchecked; without, the GameError is raised. RegistryError says that it must wait.
+    `arguments` follow its command in the check.
     """
     folder, checks, failure = folder.absolute(), checks_of(spec.game), None
     try:
-        bots = _build(folder, downloads, spec, checks, given, log)
+        bots = _build(folder, downloads, spec, checks, given, arguments, log)
         bot = _checked(bots, spec, log, on_game_failure) if given.check else bots.likely[0]
-        wire, command = bot.protocol, bot.command
+        wire, command = bot.protocol, bot.command[: len(bot.command) - len(arguments)]
         log.append(f"Plays as {wire}:{join_command(as_typed(command))}")
     except EntryError as error:
         wire, command, failure = "", (), str(error)
@@ -92,6 +94,7 @@ def _build(
     spec: MatchSpec,
     checks: Checks,
     given: Instructions,
+    arguments: Command,
     log: list[str],
 ) -> _Bots:
     try:
@@ -116,7 +119,7 @@ def _build(
 
     def on(wire: str) -> BotSpec:
         command = run if given.run else run + checks.wire(wire).arguments
-        return BotSpec("entry", wire, command, str(folder))
+        return BotSpec("entry", wire, command + arguments, str(folder))
 
     likely, others = _wires(spec, checks, given, "\n".join(contents.sources.values()))
     return _Bots([*map(on, likely)], [*map(on, others)], assembly.other_mains)

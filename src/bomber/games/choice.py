@@ -31,16 +31,20 @@ def with_settings(
     return game.configured(given, bots, seats, locate)
 
 
+def wire_names() -> set[str]:
+    return {wire for kind in game_kinds() for wire in kind.wires}
+
+
 def parse_bot(text: str) -> BotSpec:
     """A built-in's name, or PROTOCOL:COMMAND."""
     prefix, colon, rest = text.strip().partition(":")
     if not colon and prefix.isidentifier():
         return builtin(prefix.lower())
-    wire, wires = prefix.strip().lower(), {wire for kind in game_kinds() for wire in kind.wires}
+    wire, wires = prefix.strip().lower(), wire_names()
     if text.startswith("'"):
         raise InputError(f"{text} is not a bot: in cmd, put it in double quotes, not single ones")
     if not colon or wire not in wires:
         forms = ", ".join(f"{name}:COMMAND" for name in sorted(wires))
         raise InputError(f"{text!r} is not a bot: write a built-in's name, or one of {forms}")
     command = split_command(rest)
-    return BotSpec(join_command(command), wire, command)
+    return BotSpec(join_command(command), wire, command, is_own=True)

@@ -1,5 +1,6 @@
 """This copy of bomber, a package or the single executable: how to run it, and how to add to it."""
 
+import os
 import shutil
 import sys
 from functools import cache
@@ -9,6 +10,11 @@ IS_EXECUTABLE = hasattr(sys.modules["__main__"], "__compiled__")  # Nuitka's mar
 IS_UNIX = sys.platform != "win32"
 PROGRAM_SUFFIX = "" if IS_UNIX else ".exe"
 BOT_PYTHON = "python3" if IS_EXECUTABLE else sys.executable
+
+
+def user_cache() -> Path:
+    """A folder of the user's for what can be made again."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "bomber").absolute()
 
 
 def own_command(module: str = "") -> tuple[str, ...]:

@@ -47,6 +47,10 @@ def shown(parameter: Parameter, value: float) -> str:
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 
+def first_values(tuning: Tuning) -> dict[str, str]:
+    return {each.name: shown(each, each.start) for each in tuning.parameters}
+
+
 class Spsa:
     """Sets must be added in the schedule's order."""
 
