@@ -69,7 +69,8 @@ def play(
     found = find_game(game, settings)
     if not (playing := game_part(found, "playing", found)):
         raise InputError(f"a person cannot play {found.label}")
-    if not (opponents := [parse_bot(bot) for bot in bots or playing.opponents]):
+    opponents = [parse_bot(bot) for bot in bots or playing.opponents]
+    if not opponents and 1 not in found.seats:
         raise InputError(f"{found.label} has no built-in bot, so name one to play against")
     seats = len(opponents) + 1
     if seat > seats:

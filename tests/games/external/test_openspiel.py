@@ -47,8 +47,9 @@ def test_parameters_reach_the_game_also_in_workers():
 def test_every_other_game_is_refused_by_name_and_reason():
     for kind in pyspiel.registered_games():
         name = kind.short_name
-        if not kind.default_loadable or pyspiel.load_game(name).num_players() < 2:
-            reason = "mean-field|it has 1" + "|give it parameters" * (not kind.default_loadable)
+        needs_parameters = not kind.default_loadable and name != "coop_to_1p"
+        if needs_parameters or name.startswith(("mfg_", "crossword")):
+            reason = "mean-field|list its moves" + "|give it parameters" * needs_parameters
             with pytest.raises(InputError, match=rf"{name}\b.*({reason})"):
                 find_game(f"openspiel:{name}")
 
@@ -62,3 +63,9 @@ def test_a_crash_in_openspiel_is_the_games_failure():
     done = bomber("match", "openspiel:connect_four(rows=0)", "random", "random", "--games", 2)
     assert (done.returncode, done.stderr.count("is scored for nobody")) == (1, 2)
     assert "it was killed by signal" in done.stderr
+
+
+def test_a_game_for_one_is_scored_and_hides_the_dealers_card(tmp_path):
+    result = run_match("openspiel:blackjack", ["random"], seed=1, replay=tmp_path / "r")
+    assert (result.reason, result.players[0].score in (-1, 0, 1)) == ("scores", True)
+    assert "Dealer: Cards: ?? " in json_lines((tmp_path / "r").read_text())[0]["start"]["views"][0]

@@ -24,7 +24,7 @@ class SearchPool:
     ) -> None:
         from concurrent.futures import ThreadPoolExecutor  # slow to import, and seldom needed
 
-        self._threads = ThreadPoolExecutor(threads, "search", on_start)
+        self._threads = ThreadPoolExecutor(max(1, threads), "search", on_start)
         self._reactor = reactor
         reactor.accept_calls()
 

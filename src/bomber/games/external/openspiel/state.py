@@ -103,8 +103,10 @@ def _why_unplayable(game: Any) -> str | None:
     kind = game.get_type()
     if kind.dynamics == _Type.Dynamics.MEAN_FIELD:
         return "it is a mean-field game, which has a population in place of seats"
-    if not 2 <= game.num_players() <= MOST_SEATS:
-        return f"a match takes 2 to {MOST_SEATS} players, and it has {game.num_players()}"
+    if getattr(kind, "action_structs_only", False):  # older releases have no such games
+        return "it does not list its moves"
+    if game.num_players() > MOST_SEATS:
+        return f"a match takes at most {MOST_SEATS} players, and it has {game.num_players()}"
     is_sampled = kind.chance_mode == _Type.ChanceMode.SAMPLED_STOCHASTIC
     if is_sampled and _SEED_PARAMETER not in kind.parameter_specification:
         return "it draws its own chances, and takes no seed"

@@ -14,8 +14,9 @@ _SUITS = "Clubs", "Diamonds", "Hearts", "Spades"
 
 def view_of(state: Any, kind: Any, seat: int) -> str:
     # An information state holds all that a seat has seen. Where nothing is hidden it is only the
-    # list of moves, and an observation is the board.
+    # list of moves, and an observation is the board. A seat that plays alone misses no turn.
     is_open = kind.information == pyspiel.GameType.Information.PERFECT_INFORMATION
+    is_open |= kind.max_num_players == 1
     if kind.provides_information_state_string and not (
         is_open and kind.provides_observation_string
     ):

@@ -54,10 +54,10 @@ def declared_game(rules: type[GameState], source: Source) -> PythonGame:
     if not (
         isinstance(counts, range)
         and counts.step == 1
-        and 2 <= counts.start < counts.stop <= MOST_SEATS + 1
+        and 1 <= counts.start < counts.stop <= MOST_SEATS + 1
     ):
         raise RefusalError(
-            f"{place}.seats must be a number or a range, from 2 to {MOST_SEATS}, not {seats!r:.80}"
+            f"{place}.seats must be a number or a range, from 1 to {MOST_SEATS}, not {seats!r:.80}"
         )
     if rules.ranked_by not in ("wins", "score"):
         raise RefusalError(
@@ -80,7 +80,7 @@ def declared_game(rules: type[GameState], source: Source) -> PythonGame:
         "has_own_max_turns": any(
             "max_turns" in vars(each) for each in rules.__mro__ if each is not GameState
         ),
-        "ranked_by": rules.ranked_by,
+        "ranked_by": "score" if counts[-1] == 1 else rules.ranked_by,
         "score_range": rules.score_range and tuple(map(float, rules.score_range)),
         "has_teams": rules.has_teams,
         "lists_moves": rules.legal_moves is not GameState.legal_moves,

@@ -35,7 +35,7 @@ _USUAL_MS, _USUAL_MB = 60_000, 2048
 _LEAST_MB = 256
 
 _Count = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
-_Seats = Annotated[int, msgspec.Meta(ge=2, le=MOST_SEATS)]
+_Seats = Annotated[int, msgspec.Meta(ge=1, le=MOST_SEATS)]
 
 
 class RandomBot(BuiltinBot):

@@ -45,6 +45,9 @@ class CheckedRules:
         self.method = "__init__"  # the one that was called last
         self._game, self._seats, self._before_call = game, seats, before_call
         self._explain = explain
+        self._fewest_left = min(2, seats)  # with which the game goes on
+        # A game for one cannot be drawn, so at its author's limit it ends and is scored.
+        self._turns_left = (seats == 1 and game.has_own_max_turns and game.max_turns) or math.inf
         self._history: list[Texts] = []  # each turn's actions, if they are free text
         self._views: list[str] = []
         self._is_broken = False  # whether it cannot go on without the seats that are out
@@ -76,6 +79,7 @@ class CheckedRules:
                 faults[seat] = str(error)
                 moves[seat] = self._stand_in(seat)
         raised = ""
+        self._turns_left -= 1
         if self._can_go_on(faults):
             if self._game.lists_moves:
                 self._call("play", moves)
@@ -107,7 +111,8 @@ class CheckedRules:
         return text
 
     def _can_go_on(self, faults: Mapping[int, str]) -> bool:
-        return not self._is_broken and self._seats - len(self._out) - len(faults) > 1
+        left = self._seats - len(self._out) - len(faults)
+        return not self._is_broken and left >= self._fewest_left
 
     def _play_texts(self, texts: Texts, faults: dict[int, str]) -> str:
         """Play a turn of free text. A seat whose text makes the game raise is added to `faults`."""
@@ -189,7 +194,7 @@ class CheckedRules:
 
     def _position(self) -> _Position:
         goes_on = self._can_go_on({})
-        acting = self.acting = self._acting_seats() if goes_on else []
+        acting = self.acting = self._acting_seats() if goes_on and self._turns_left else []
         legal = self._legal = {}
         endings = [""] * self._seats
         for seat in acting if self._game.lists_moves else ():
@@ -206,8 +211,8 @@ class CheckedRules:
 
     def _final_scores(self, has_ended_itself: bool) -> list[float] | None:
         scores = self._scores() if has_ended_itself else None
-        is_alone = self._seats - len(self._out) == 1
-        if not (self._out and self._game.score_range and (scores or is_alone)):
+        is_decided = self._seats - len(self._out) == self._fewest_left - 1
+        if not (self._out and self._game.score_range and (scores or is_decided)):
             return scores
         worst, best = self._game.score_range
         scores = scores or [best] * self._seats

@@ -25,9 +25,12 @@ class Stage(msgspec.Struct, frozen=True):
 
     def outcome(self) -> Outcome:
         """Rank the seats. Without scores, those that are not out are level."""
-        left = len(self.views) - sum(map(len, self.out))
-        reason = "max_turns" if self.acting else "scores" if self.scores and left > 1 else "forfeit"
-        return ranked(self.scores or [0.0] * len(self.views), self.out, reason, bool(self.scores))
+        seats = len(self.views)
+        has_ended = self.scores and seats - sum(map(len, self.out)) >= min(2, seats)
+        reason = "max_turns" if self.acting else "scores" if has_ended else "forfeit"
+        outcome = ranked(self.scores or [0.0] * seats, self.out, reason, bool(self.scores))
+        # A seat that plays alone is the winner only of a game that it finished.
+        return msgspec.structs.replace(outcome, drawn=not has_ended) if seats == 1 else outcome
 
 
 class PythonTranscript(Replayer):
