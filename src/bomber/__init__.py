@@ -13,7 +13,7 @@ _MODULES = {
     "games.u3t.analysis": ("Analysis", "Line", "analyse"),
     "api.matches": ("run_match", "run_series"),
     "api.replays": ("Replay", "read_replay"),
-    "api.agents": ("fact",),
+    "api.agents": ("fact", "service_down", "why_illegal"),
     "api.frames": ("play_frames",),
     "games.bomberman.client.observation": ("BombermanObservation",),
     "games.u3t.client.observation": ("U3tObservation",),

@@ -1,7 +1,7 @@
 # The public names, for type checkers. __init__.py loads each on first use.
 
 from bomber._core import BombermanBomb, BombermanFlame, BombermanPlayer
-from bomber.api.agents import fact
+from bomber.api.agents import fact, service_down, why_illegal
 from bomber.api.frames import play_frames
 from bomber.api.matches import run_match, run_series
 from bomber.api.replays import Replay, read_replay
@@ -47,4 +47,6 @@ __all__ = [
     "read_replay",
     "run_match",
     "run_series",
+    "service_down",
+    "why_illegal",
 ]

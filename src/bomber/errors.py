@@ -17,6 +17,12 @@ class HostError(BomberError):
     """This machine could not play the game fairly. It has no result, and may be tried again."""
 
 
+class OutageError(BomberError):
+    """A user's own bot says that its service is down. The game has no result yet."""
+
+    spent: tuple[dict[str, int | float], ...] = ()  # each seat's facts so far that add up
+
+
 class GameError(BomberError):
     """The game itself failed, so it has no result and is scored for nobody."""
 

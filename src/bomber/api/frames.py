@@ -1,6 +1,7 @@
 """A bot's end of a built-in game in START/STOP frames, on stdin and stdout."""
 
 import os
+import re
 import sys
 from abc import ABC, abstractmethod
 from collections import deque
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from bomber._core import FrameReader, encode_frame, excerpt, winner_in
 from bomber.errors import BomberError, ProtocolError
 from bomber.games.registry import built_in_games, game_part
+from bomber.match.function_call import IN_A_PROGRAM, current_call
 from bomber.match.spec import Limits
 from bomber.system.stdout import call_quietly, send
 
@@ -93,6 +95,10 @@ def answer_frames(bot_for: Callable[[Client], BotFunction]) -> int | None:
             raise BomberError(f"expected `player`, `settings`, then `turn`, not {excerpt(label)}")
         elif (winner := winner_in(body)) is None:
             label = b"action %b" % turn if turn else b"action"
+            if IN_A_PROGRAM.has_retries:
+                retry = re.search(rb"^RETRY (.*)", body, re.MULTILINE)
+                why = retry[1].decode(errors="replace") if retry else None
+                current_call.set(IN_A_PROGRAM._replace(why_illegal=why))
             send(encode_frame(label, answer(body).encode()))
         elif not may_stay:
             break

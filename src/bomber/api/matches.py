@@ -1,8 +1,9 @@
 """Games between bots, described in the words of `bomber match`."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, redirect_stdout
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -23,6 +24,7 @@ from bomber.match.blame import host_failures
 from bomber.match.game import Game
 from bomber.match.options import Settings, options_of
 from bomber.match.result import Result
+from bomber.match.run import OwnSeats
 from bomber.match.seat import Seat
 from bomber.match.seats.function import FUNCTION, FunctionError, FunctionSeat
 from bomber.match.seats.seating import Seating
@@ -49,6 +51,7 @@ def run_match(
     openings: _Path | None = None,
     move_ms: int = 1000,
     nodes: int = 0,
+    retries: int = 0,
     clocks: _Clocks = (),
     max_turns: int | None = None,
     replay: _Path | None = None,
@@ -61,26 +64,22 @@ def run_match(
     >>> run_match("u3t", ["search", "u3tp:python my_bot.py"], move_ms=50).winner
     """
     options: dict[str, object] = {"opening_plies": opening_plies, "openings": openings}
-    options |= {"move_ms": move_ms, "nodes": nodes, "max_turns": max_turns}
-    try:
-        with as_value_error(), ExitStack() as copies:
-            settings = _settings(seed, rules, size, map_path, options)
-            plan = copies.enter_context(_plan(game, bots, settings, clocks, len(bots), 1))
-            spec = replace(plan.spec(tuple(range(plan.seats)), plan.seed), limits=Limits())
-            audiences = recording_to(None if replay is None else Path(replay))
-            if process := spec.game.own_process():
-                with host_failures(), closing(process):
-                    return process.run(partial(run.run_match, spec, audiences=audiences))
-            seats = {FUNCTION: partial(_function_seat, bots)}
-            return run.run_match(spec, audiences=audiences, own_seats=seats)
-    except FunctionError as carrier:
-        error = carrier.args[0]
-    raise error
+    options |= {"move_ms": move_ms, "nodes": nodes, "retries": retries, "max_turns": max_turns}
+    with _own_errors(), as_value_error(), ExitStack() as copies:
+        settings = _settings(seed, rules, size, map_path, options)
+        plan = copies.enter_context(_plan(game, bots, settings, clocks, len(bots), 1))
+        spec = replace(plan.spec(tuple(range(plan.seats)), plan.seed), limits=Limits())
+        audiences = recording_to(None if replay is None else Path(replay))
+        seats = _function_seats(bots, lambda seating: seating.place)
+        if not seats and (process := spec.game.own_process()):
+            with host_failures(), closing(process):
+                return process.run(partial(run.run_match, spec, audiences=audiences))
+        return run.run_match(spec, audiences=audiences, own_seats=seats)
 
 
 def run_series(
     game: str,
-    bots: Sequence[str],
+    bots: Sequence[str | Callable[[Any], Any]],
     *,
     games: int | None = None,
     seats: int | None = None,
@@ -96,7 +95,7 @@ def run_series(
     """Play a whole match as `bomber match` does, and return the summary that `--json` prints.
 
     `options` are its flags for the game, the clock, the limits and the run, with `_` for `-`.
-    Warnings go to the logger `bomber`.
+    Warnings go to the logger `bomber`. A function is called from as many threads as `workers` says.
 
     >>> run_series("u3t", ["search", "random"], games=20, nodes=100)["wins"]
     """
@@ -105,10 +104,8 @@ def run_series(
     from bomber.contest.run import new_board, run_plan
     from bomber.contest.stats.summary import doubts
 
-    with as_value_error(), ExitStack() as copies:
+    with _own_errors(), as_value_error(), ExitStack() as copies:
         settings = _settings(seed, rules, size, map_path, options)
-        if any(map(callable, bots)):
-            raise TypeError("a series is played in other processes; call run_match for a function")
         check_names(names)
         if not isinstance(bots, str) and len(bots) < len(names):
             raise ValueError(f"there are {len(names)} names for {len(bots)} bots")
@@ -119,8 +116,13 @@ def run_series(
         plan = plan if count or test else planning.with_whole_cycles(plan)
         plan = replace(plan, entrants=tuple(planning.named(plan.entrants, names)))
         warn, chosen = logging.getLogger("bomber").warning, run_options(settings)
+        places = {bot.name: index for index, bot in enumerate(plan.entrants)}
+        if functions := _function_seats(bots, lambda seating: places[seating.bot.name]):
+            chosen = _for_functions(chosen, plan)
+            # Each call swaps stdout for stderr and back, and threads could leave it swapped.
+            copies.enter_context(redirect_stdout(sys.stderr))
         board = new_board(plan, chosen, warn)
-        summary = run_plan(board, chosen, lambda board, game: None, warn)
+        summary = run_plan(board, chosen, lambda board, game: None, warn, functions)
     for doubt in doubts(board):
         warn(doubt)
     return dict(msgspec.json.decode(msgspec.json.encode(summary)))
@@ -134,10 +136,33 @@ def _bot_spec(bot: object, game: Game) -> BotSpec:
     return parse_own_bot(bot, game)
 
 
-def _function_seat(bots: Sequence[Any], seating: Seating) -> Seat:
-    spec, index = seating.spec, seating.place
-    client: Client = game_part(spec.game, "client")
-    return FunctionSeat(seating, client.chooser(bots[index], index))
+def _function_seats(bots: Sequence[Any], place_of: Callable[[Seating], int]) -> OwnSeats:
+    def seat(seating: Seating) -> Seat:
+        client: Client = game_part(seating.spec.game, "client")
+        return FunctionSeat(seating, client.chooser(bots[place_of(seating)], seating.place))
+
+    return {FUNCTION: seat} if any(map(callable, bots)) else None
+
+
+def _for_functions(options: RunOptions, plan: Plan) -> RunOptions:
+    """Only a caller who asks for threads gets them. They need cores only if a bot has a clock."""
+    if options.scheduler or options.pin:
+        raise ValueError("a function plays in this process, so it takes no scheduler and no pin")
+    is_timed = any(bot.program or plan.spec(()).searches(bot) for bot in plan.entrants)
+    oversubscribe = options.oversubscribe or not is_timed
+    return replace(options, workers=options.workers or 1, oversubscribe=oversubscribe, pin=False)
+
+
+@contextmanager
+def _own_errors() -> Iterator[None]:
+    """A function's error passes through as it was raised."""
+    try:
+        yield
+    except FunctionError as carrier:
+        error = carrier.args[0]
+    else:
+        return
+    raise error
 
 
 def _settings(

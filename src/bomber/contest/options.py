@@ -6,7 +6,7 @@ from typing import Annotated
 import msgspec
 
 from bomber.errors import InputError
-from bomber.match.options import Option, Settings, with_options
+from bomber.match.options import COUNTS, Option, Settings, with_options
 from bomber.system.cores import CAN_PIN
 
 _REPLAY_SUFFIXES = {"plain": ".jsonl", "gzip": ".jsonl.gz", "none": None}
@@ -35,6 +35,9 @@ class RunOptions(msgspec.Struct, frozen=True):
     allow_changes: Annotated[
         bool, Option("allow_changes", bool, "Go on even if a program's files change.")
     ] = False
+    outage_s: Annotated[
+        int, Option("outage_s", COUNTS, "How long a game waits for a bot's service.", "N")
+    ] = 600
 
     @property
     def pins(self) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bomber.contest.executors.job import Executor, Job
 from bomber.contest.executors.local import fitting_workers, local_executor
+from bomber.contest.executors.postponing import Postponing
 from bomber.contest.options import RunOptions
 from bomber.contest.plan import Fixture, Plan
 from bomber.contest.record import OnGame, Recorder
@@ -21,6 +22,7 @@ from bomber.contest.store.report import begun_in
 from bomber.contest.store.resuming import as_begun
 from bomber.errors import BomberError, InputError
 from bomber.match.dialect import Dialect
+from bomber.match.run import OwnSeats
 from bomber.system.installation import IS_UNIX, how_to_add
 
 
@@ -30,27 +32,34 @@ def new_board(plan: Plan, options: RunOptions, say: Callable[[str], None]) -> Sc
 
 
 def run_plan(
-    board: Scoreboard, options: RunOptions, on_game: OnGame, say: Callable[[str], None]
+    board: Scoreboard,
+    options: RunOptions,
+    on_game: OnGame,
+    say: Callable[[str], None],
+    own_seats: OwnSeats = None,
 ) -> Summary:
     """Play the match or the tournament of a new board to its end."""
     out, allow_changes = options.out, options.allow_changes
     with writing(out, board.plan, say, allow_changes) if out else nullcontext() as store:
         recorder = Recorder(board, store, say, on_game, allow_changes)
-        run_contest(FixedSchedule(recorder), recorder, options)
+        run_contest(FixedSchedule(recorder), recorder, options, own_seats)
     summary = summarize(board)
     if out:
         export(summary, board.roster.public_labels, out)
     return summary
 
 
-def run_contest(schedule: Schedule, recorder: Recorder, options: RunOptions) -> None:
+def run_contest(
+    schedule: Schedule, recorder: Recorder, options: RunOptions, own_seats: OwnSeats = None
+) -> None:
     if recorder.store and options.replay_suffix:
         recorder.store.make_folder(REPLAYS)
     dialect = Dialect()
     with recorder.interruptible(), closing(schedule.plans()) as plans:
         for plan in plans:
-            with _open_executor(plan, options, recorder.say) as executor:
-                _play(schedule, executor, recorder, options, plan, dialect)
+            with _open_executor(plan, options, recorder.say, own_seats) as executor:
+                patient = Postponing(executor, options.outage_s, recorder.say)
+                _play(schedule, patient, recorder, options, plan, dialect)
 
 
 def _play(
@@ -74,7 +83,7 @@ def _play(
             executor.submit(Job(fixture, _replay_of(fixture, suffix), reuse, pins, known, values))
             in_play += 1
         elif in_play and not schedule.is_decided:
-            game, log, host_failure, alerts, found = executor.take()
+            game, log, host_failure, alerts, found, _ = executor.take()
             in_play, is_alone = in_play - 1, False
             if found:
                 said = dialect.for_bots(found.numbered).notes()
@@ -103,14 +112,14 @@ def _named(fixture: Fixture) -> str:
 
 
 def _open_executor(
-    plan: Plan, options: RunOptions, say: Callable[[str], None]
+    plan: Plan, options: RunOptions, say: Callable[[str], None], own_seats: OwnSeats
 ) -> AbstractContextManager[Executor]:
     directory = options.out or Path()
     if not options.scheduler:
         if options.workers and options.oversubscribe:
-            return local_executor(plan, directory, options.workers)
+            return local_executor(plan, directory, options.workers, own_seats=own_seats)
         workers = fitting_workers(plan, options.workers, say)
-        return local_executor(plan, directory, workers, options.pins)
+        return local_executor(plan, directory, workers, options.pins, own_seats)
     if not IS_UNIX:
         raise InputError("--scheduler sends bots to a cluster as Unix files; on Windows, use WSL")
     try:

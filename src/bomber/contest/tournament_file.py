@@ -77,7 +77,10 @@ def read_tournament(
         if folders := written.folders:
             spec = replace(plan.sample_spec(), limits=replace(plan.limits, sandbox=confines))
             instructions = _instructions(file, folders, spec)
-            bots = [replace(bot, confined=confines and _is_in(bot, folders.path)) for bot in bots]
+            bots = [
+                replace(bot, confined=confines, is_own=False) if _is_in(bot, folders.path) else bot
+                for bot in bots
+            ]
             bots += [
                 replace(each.bot(spec, instructions, warn), confined=confines) for each in hand_ins
             ]

@@ -1,11 +1,13 @@
 """Refuses, before any game starts, what could never be played."""
 
 from collections.abc import Container, Iterable
+from pkgutil import resolve_name
 
 from bomber.errors import InputError
 from bomber.match.blame import host_failures
+from bomber.match.game import Game
 from bomber.match.journal import Journal, Log
-from bomber.match.spec import BotSpec, MatchSpec
+from bomber.match.spec import BotSpec, MatchSpec, stand_in
 from bomber.system.installation import IS_UNIX
 from bomber.system.programs import check_command
 from bomber.system.tree import CAN_SEE_TREES
@@ -52,6 +54,19 @@ def check_seats(spec: MatchSpec, own_seats: Container[str] = ()) -> None:
             raise InputError(f"{game.label} has no bot {bot.command[0]!r}; choose from {forms}")
         if not (bot.is_builtin or bot.protocol in game.wires or bot.protocol in own_seats):
             raise InputError(f"a {bot.protocol} bot cannot play {game.label}; use {forms}")
+        if (bot.clock or spec.clock).retries:
+            _check_retries(game, bot)
+
+
+def _check_retries(game: Game, bot: BotSpec) -> None:
+    if not game.allows_retries:
+        raise InputError(f"--retries: {game.label} cannot refuse a move and ask again")
+    wire = game.wires.get(bot.protocol)
+    if wire and bot != stand_in(bot.protocol) and not resolve_name(wire.seat).can_retry:
+        raise InputError(
+            f"--retries: a {bot.protocol} bot cannot be asked again; use frames,"
+            " or give retries only in the other bots' own clocks"
+        )
 
 
 def check_programs(bots: Iterable[BotSpec]) -> None:

@@ -1,10 +1,11 @@
-"""Whose failure it is. Every failure is a bot's, the game's or the host's.
+"""Whose failure it is. Every failure is a bot's, the game's, the host's or a service's.
 
 | Whose | Shows as | The game is |
 |---|---|---|
 | a bot's | its `status` in the result | scored |
 | the game's | GameError | scored for nobody |
 | the host's | HostError | not played yet |
+| that of a service which a user's own bot needs | OutageError | not played yet |
 """
 
 import errno
@@ -17,12 +18,14 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from bomber.errors import HostError
+from bomber.errors import HostError, OutageError
+from bomber.match.function_call import SERVICE_DOWN
 from bomber.match.referee import Outcome
 from bomber.match.result import PlayerResult, Result
+from bomber.match.spec import BotSpec
 from bomber.system.resources import is_short_of_tasks, memory_kills, tight_task_limit
 from bomber.system.stdout import is_closed_pipe
-from bomber.text import quoted
+from bomber.text import printable, quoted
 
 if TYPE_CHECKING:
     from bomber.match.seat import Seat
@@ -66,6 +69,17 @@ def start_fault(error: OSError, program: str, role: str = "") -> str:
             f"the host could not start {quoted(program)}: {error.strerror or error}"
         ) from None
     return f"cannot start {role}{quoted(program)}: {error.strerror}"
+
+
+def outage(name: str, why: str) -> OutageError:
+    said = f": {why}" if why else ""
+    return OutageError(printable(f"the service of {name} is down{said}"))
+
+
+def check_service(seat: "Seat", bot: BotSpec, exit_code: int | None) -> None:
+    """Raise OutageError if a program's exit says that its service is down, and we believe it."""
+    if exit_code == SERVICE_DOWN and bot.is_own and not seat.context.limits.sandbox:
+        raise outage(bot.name, "".join(seat.log.last_lines()[-1:]))
 
 
 def is_shortage(error: BaseException) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from bomber.errors import InputError
-from bomber.match.spec import Clock
+from bomber.match.spec import MOST_RETRIES, Clock
 
 _MOST = 2**31 - 1
 
@@ -15,8 +15,8 @@ def changed_clock(clock: Clock, changes: Mapping[str, int]) -> Clock:
     for key, value in changes.items():
         if key not in Clock.__struct_fields__:
             raise InputError(f"{key!r} is not one of {', '.join(Clock.__struct_fields__)}")
-        if not 0 <= value <= _MOST:
-            raise InputError(f"{key} must be from 0 to {_MOST}, not {value}")
+        if not 0 <= value <= (most := MOST_RETRIES if key == "retries" else _MOST):
+            raise InputError(f"{key} must be from 0 to {most}, not {value}")
     lifted = {"move_ms": 0} if changes.get("total_ms") and not clock.total_ms else {}
     changed = replace(clock, **{**lifted, **changes})
     if changes.get("increment_ms") and not changed.total_ms:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from numbers import Integral, Real
 from typing import Any
 
@@ -9,6 +10,7 @@ from bomber.text import as_utf8, printable
 
 Fact = int | float | str
 Facts = dict[str, Fact]
+Numbers = dict[str, int | float]
 
 MOST_FACTS = 32  # of a game, and of each of its seats
 NAME_CHARACTERS = 40
@@ -59,7 +61,7 @@ def add_fact(facts: Facts, name: str, value: object) -> None:
     """Numbers with one name add up, and otherwise the last value stands."""
     if name not in facts:
         _check_name(name)
-        if len(facts) == MOST_FACTS:
+        if len(facts) >= MOST_FACTS:
             raise ValueError(f"the fact {name!r} is past the limit of {MOST_FACTS} facts")
     if isinstance(value, str):
         facts[str(name)] = _label(name, value)
@@ -72,6 +74,20 @@ def add_fact(facts: Facts, name: str, value: object) -> None:
         facts[str(name)] = total
     else:
         raise ValueError(f"the fact {name!r} must be a number or text, not {type(value).__name__}")
+
+
+def numbers_in(facts: Facts) -> Numbers:
+    return {name: value for name, value in facts.items() if not isinstance(value, str)}
+
+
+def with_numbers(facts: Facts, earlier: Numbers) -> Facts:
+    """`facts`, with the numbers of earlier tries at the game added, as far as the limits allow."""
+    total = dict(facts)
+    for name, value in earlier.items():
+        if not isinstance(total.get(name), str):
+            with suppress(ValueError):
+                add_fact(total, name, value)
+    return total
 
 
 def _check_name(name: object) -> None:

@@ -149,6 +149,7 @@ class Match:
         spectators = [seat for seat in seats if seat.spectates]
         last_turn = self._spec.max_turns or sys.maxsize
         one_at_a_time = self._context.one_at_a_time
+        has_retries = any(seat.context.clock.retries for seat in seats)
         ahead = remote.ahead if remote and not one_at_a_time else []
         asked_ahead: set[int] = set()
         next_tick = perf_counter()
@@ -186,6 +187,9 @@ class Match:
                         self._ask_ahead(ahead, asked_ahead)
                     yield
                 actions.append(seat.collect())
+            if has_retries:
+                for place, seat in enumerate(acting):
+                    actions[place] = yield from self._last_answer(seat, actions[place])
             if self._cut_off:
                 return
 
@@ -198,6 +202,9 @@ class Match:
                     seats[index].fail("illegal", fault)
             for listener in listeners:
                 listener(turn, referee, acting, actions)
+            if has_retries:
+                for seat in acting:
+                    seat.refusals = ()
 
             while remote and remote.waiting:
                 turns_without_yield = 0
@@ -210,6 +217,20 @@ class Match:
                 turns_without_yield = 0
                 self._task.wake()
                 yield
+
+    def _last_answer(self, seat: Seat, action: str | None) -> Generator[None, None, str | None]:
+        """Ask again while the seat's action is illegal, and it has retries left."""
+        while seat.may_retry and not self._cut_off:
+            if not (why := self.referee.why_illegal(seat.index, action)):
+                break
+            if self._context.one_at_a_time:
+                yield from self._await_stillness(seat)
+            took = seat.took
+            seat.retry(action, why)
+            while seat.waiting:
+                yield
+            action, seat.took = seat.collect(), seat.took + took
+        return action
 
     def _await_stillness(self, thinker: Seat) -> Steps:
         for seat in self.seats:

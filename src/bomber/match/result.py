@@ -31,6 +31,7 @@ class PlayerResult(msgspec.Struct, frozen=True, omit_defaults=True):
     score: int | float | None = _written(None)  # in a game that ends with scores
     timed: int = _written(0)  # the turns that `think_ms` covers; 0 in older results
     facts: Facts = {}  # that the bot gave
+    retries: int = 0  # illegal answers that it was allowed to replace
 
 
 class Result(msgspec.Struct, frozen=True, omit_defaults=True):

@@ -4,18 +4,21 @@ import dataclasses
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
+from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from bomber.errors import OutageError
 from bomber.match.audience import Audience
 from bomber.match.blame import host_failures
+from bomber.match.facts import Numbers, numbers_in, with_numbers
 from bomber.match.game import RefereeMaker
 from bomber.match.journal import Journal
 from bomber.match.loop import Match, TurnListener
 from bomber.match.referee import Referee
-from bomber.match.result import Result
+from bomber.match.result import PlayerResult, Result
 from bomber.match.seat import Context
 from bomber.match.seats.builtin import SearchPool
 from bomber.match.seats.seating import Seating, SeatMaker, make_seat
@@ -24,6 +27,8 @@ from bomber.system.cores import CAN_PIN, core_shares, pin, usable_cores
 from bomber.system.reactor import Reactor
 from bomber.system.resources import allow_open_files
 from bomber.system.warm import WarmPrograms
+
+OwnSeats = Mapping[str, SeatMaker] | None  # makes the seats of some protocols another way
 
 _FILES_PER_PROGRAM = 4  # three pipes, and perhaps a connection
 _SPARE_FILES = 64
@@ -53,14 +58,16 @@ def run_match(
     audiences: Sequence[Audience] = (),
     debug: bool = False,
     warm: WarmPrograms | None = None,
-    own_seats: Mapping[str, SeatMaker] | None = None,
+    own_seats: OwnSeats = None,
     isolation: Isolation | None = None,
+    spent: Sequence[Numbers] = (),
 ) -> Result:
     """Play the game, and leave no process behind but those that `warm` keeps.
 
     `log` gets the programs' own lines and their faults, and with `debug` all their traffic. `alert`
     also gets those that may show a mistake in the game. A bot's fault is part of the result; the
-    game's is a GameError, and the host's a HostError.
+    game's is a GameError, and the host's a HostError. `spent` is that of an OutageError which
+    broke the game off, and is added to the seats' facts.
     """
     if not spec.game.may_pass:
         spec = _with_one_strike(spec)
@@ -87,6 +94,9 @@ def run_match(
         results: list[Result] = []
 
         def end(result: Result) -> None:
+            if spent:
+                players = map(_having_spent, result.players, spent)
+                result = replace(result, players=tuple(players))
             results.append(result)
             reactor.stop()
 
@@ -125,6 +135,10 @@ def run_match(
             match.start()
             try:
                 reactor.run()
+            except OutageError as error:
+                facts = [seat.facts() for seat in match.seats]
+                error.spent = tuple(map(numbers_in, map(with_numbers, facts, spent or repeat({}))))
+                raise
             finally:
                 journal.release()
             for audience in audiences:
@@ -142,9 +156,9 @@ def make_match(
     pool: SearchPool | None,
     listeners: Sequence[TurnListener],
     on_end: Callable[[Result], None],
-    own_seats: Mapping[str, SeatMaker] | None = None,
+    own_seats: OwnSeats = None,
 ) -> Match:
-    """The game, not yet started. `own_seats` makes the seats of some protocols another way."""
+    """The game, not yet started."""
     makers = own_seats or {}
     seats = []
     for index, bot in enumerate(spec.bots):
@@ -152,6 +166,10 @@ def make_match(
         make = makers.get(bot.protocol, make_seat)
         seats.append(make(Seating(own_context, spec, referee, index, bot, pool)))
     return Match(spec, context, referee, seats, listeners, on_end)
+
+
+def _having_spent(player: PlayerResult, spent: Numbers) -> PlayerResult:
+    return replace(player, facts=with_numbers(player.facts, spent))
 
 
 def _with_one_strike(spec: MatchSpec) -> MatchSpec:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from bomber._core import SeatClock, Timer
 from bomber.match.bot_facts import FactReader
@@ -13,6 +13,7 @@ from bomber.match.referee import Outcome
 from bomber.match.result import PlayerResult, Status
 from bomber.match.spec import Clock, Limits
 from bomber.system.reactor import Reactor
+from bomber.text import printable
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 
 # The faults that `bomber check` must tell apart from others of the same status.
 Cause = Literal["unasked_answer", "no_handshake", "no_connection", "excess"]
+
+_REFUSAL_CHARACTERS = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,9 +43,19 @@ class Context:
     faults_last: bool = False  # as in MatchSpec
 
 
+class Refusal(NamedTuple):
+    """An illegal answer that a bot was allowed to replace."""
+
+    action: str | None  # its start
+    why: str  # as the bot was told, on one line
+
+
 class Seat(SeatClock, ABC):
     spectates = False  # whether it is shown the turns in which it does not act
     can_freeze = False
+    can_retry = False  # whether `ask` tells the bot of its latest refusal
+    retries = 0
+    refusals: tuple[Refusal, ...] = ()  # in the present turn
     cause: Cause | None = None
     _stderr: FactReader | None = None
 
@@ -78,6 +91,26 @@ class Seat(SeatClock, ABC):
     @abstractmethod
     def ask(self) -> None:
         """Show the bot its turn. It answers through `answer`, now or later."""
+
+    @property
+    def may_retry(self) -> bool:
+        """Whether it gave its latest answer in time, and may replace it if that is illegal."""
+        has_answered = self.status == "ok" and not self.strikes
+        return self.can_retry and has_answered and self.retries < self.context.clock.retries
+
+    def retry(self, action: str | None, why: str) -> None:
+        """Take back its illegal `action`, and ask again. It has a whole move's time."""
+        why = printable(" ".join(why.split()))[:_REFUSAL_CHARACTERS]
+        self.refusals += (Refusal(action and action[:_REFUSAL_CHARACTERS], why),)
+        self.retries += 1
+        self.log.remark(f"retry {self.retries} of {self.context.clock.retries}: {why}")
+        self.moves -= 1
+        if self.moves + self.missed < self.untimed:
+            self.warm = False  # this is still its first turn, which is not timed
+        else:
+            self.left -= self.increment
+        self.clear_turn()
+        self.ask()
 
     def spectate(self) -> None:
         """Show the bot a turn in which it does not act."""
@@ -145,4 +178,5 @@ class Seat(SeatClock, ABC):
             score,
             self.moves + self.missed - self.untimed,
             self.facts(),
+            self.retries,
         )

@@ -12,7 +12,10 @@ from bomber.system.programs import Program
 BUILTIN = "builtin"  # stands in the place of a wire
 SANDBOX_TASKS = 256
 SANDBOX_MEMORY_MB = 2048
+MOST_RETRIES = 1000
 MOST_SEED = 2**63 - 1  # that a store holds, and that an environment gives
+
+_RETRIES = range(MOST_RETRIES + 1)
 
 
 def _count(name: str, text: str, unit: int = 1, kind: range = COUNTS) -> Option:
@@ -38,6 +41,9 @@ class Clock(msgspec.Struct, frozen=True):
     ] = 10
     nodes: Annotated[
         int, _count("nodes", "Limit each search of built-in and u3tp bots to N nodes.")
+    ] = 0
+    retries: Annotated[
+        int, _count("retries", "Illegal moves in a game that a bot may replace.", 1, _RETRIES)
     ] = 0
 
 
@@ -103,6 +109,7 @@ class BotSpec(msgspec.Struct, frozen=True):
     cwd: str | None = None  # None is the host's working directory
     clock: Clock | None = None  # None is the game's
     confined: bool = False  # even if the limits do not confine every bot
+    is_own: bool = False  # the user's, and no hand-in: it may say that its service is down
 
     @property
     def is_builtin(self) -> bool:
@@ -110,7 +117,7 @@ class BotSpec(msgspec.Struct, frozen=True):
 
     @property
     def program(self) -> Program | None:
-        return None if self.is_builtin else Program(self.command, self.cwd)
+        return Program(self.command, self.cwd) if self.command and not self.is_builtin else None
 
 
 def builtin(name: str) -> BotSpec:

@@ -38,6 +38,14 @@ class Header(Stamp, frozen=True, omit_defaults=True, tag="header"):
         return self.clocks[seat] if seat < len(self.clocks) else self.clock
 
 
+class Retry(msgspec.Struct, frozen=True):
+    """An illegal answer that a bot was allowed to replace."""
+
+    seat: int  # from 1
+    action: str | None  # its start
+    why: str  # as the bot was told
+
+
 class Turn(msgspec.Struct, frozen=True, gc=False, omit_defaults=True, tag="turn"):
     turn: int  # from 1
     seats: Sequence[int]  # those that acted, from 1
@@ -46,6 +54,7 @@ class Turn(msgspec.Struct, frozen=True, gc=False, omit_defaults=True, tag="turn"
     state: StateRecord
     scores: Sequence[float | None] | None = None  # those that the bots gave with their actions
     settings: str | None = None  # in the first record, if only the user's code can tell them
+    retries: Sequence[Retry] | None = None  # that came before these actions
 
 
 class Note(msgspec.Struct, frozen=True, tag="note"):

@@ -69,7 +69,9 @@ def public_result(
         }
         return replace(player, name=_public_name(player.name, names), fault=fault, facts=facts)
 
-    return replace(result, players=tuple(map(public, result.players)))
+    # The game's facts may tell what no seat was shown, so they go with the engine's log.
+    facts = result.facts if 0 in seats else {}
+    return replace(result, players=tuple(map(public, result.players)), facts=facts)
 
 
 def own_log_lines(
@@ -164,6 +166,9 @@ class Redaction:
         if turn.scores:
             scores = zip(turn.seats, turn.scores, strict=False)
             turn = replace(turn, scores=[s if seat in self._seats else None for seat, s in scores])
+        if turn.retries:
+            own = [each for each in turn.retries if each.seat in self._seats]
+            turn = replace(turn, retries=own or None)
         if put_out := self.replayer.put_out:
             turn = self._withholding(turn, [seat + 1 for seat in put_out])
         return turn

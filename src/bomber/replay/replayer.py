@@ -7,7 +7,7 @@ from bomber.errors import InputError
 from bomber.games.registry import game_part
 from bomber.match.referee import IllegalActionError, Outcome, Referee, StateRecord
 from bomber.match.result import Result
-from bomber.replay.records import Event, Header, Statement, Turn
+from bomber.replay.records import Event, Header, Retry, Statement, Turn
 
 
 class Replayer(ABC):
@@ -124,6 +124,13 @@ class RecordedReferee(Referee):
         self.played, self.turn = self.upcoming, self.upcoming.turn
         self._advance()
 
+    def why_illegal(self, seat: int, action: str | None) -> str | None:
+        """Whatever the seat answers now, it is asked again as often as it was then."""
+        retry = next((each for each in self._retries if each.seat == seat + 1), None)
+        if retry:
+            self._retries.remove(retry)
+        return retry.why if retry else None
+
     def outcome(self) -> Outcome:
         assert self._result
         ranks = tuple(player.rank for player in self._result.players)
@@ -135,11 +142,13 @@ class RecordedReferee(Referee):
 
     def _advance(self) -> None:
         self.upcoming, self.acting = None, ()
+        self._retries: list[Retry] = []
         for event in self._events:
             if isinstance(event, Statement):
                 self._replayer.hear(event)
             elif isinstance(event, Turn):
                 self.upcoming, self.acting = event, [seat - 1 for seat in event.seats]
+                self._retries += event.retries or ()
                 return
 
 

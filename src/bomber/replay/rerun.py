@@ -152,6 +152,11 @@ class _Follower:
         if seat.asked_at == self._asked_at and seat.status == "ok":
             return  # this turn only told it the result
         self.turns, self._asked_at = self.turns + 1, seat.asked_at
+        recorded = [each.action for each in record.retries or () if each.seat == seat.index + 1]
+        for old, new in zip(recorded, seat.refusals, strict=False):
+            if not _is_same(old, new.action):
+                action, answered = old, new.action
+                break
         if not _is_same(action, answered):
             self.differences += 1
             self.first = self.first or Difference(record.turn, action, answered)

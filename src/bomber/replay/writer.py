@@ -17,7 +17,7 @@ from bomber.match.referee import Referee, StateRecord
 from bomber.match.result import Result
 from bomber.match.seat import Seat
 from bomber.match.spec import MatchSpec
-from bomber.replay.records import FORMAT, VERSION, End, Event, Header, Note, Statement, Turn
+from bomber.replay.records import FORMAT, VERSION, End, Event, Header, Note, Retry, Statement, Turn
 
 _ENCODER = msgspec.json.Encoder()
 _BATCH_TURNS = 256
@@ -60,6 +60,7 @@ class ReplayWriter(Audience):
         if live is None:
             live = not all(bot.is_builtin and not spec.searches(bot) for bot in spec.bots)
         self._is_first_turn, self._batch = True, 1 if live else _BATCH_TURNS
+        self._has_retries = any(clock.retries for clock in spec.clocks)
         self._unwritten = [header_of(spec, referee.first_record())]
         try:
             self._file = gzip.open(path, "wb", 6) if path.endswith(".gz") else open(path, "wb")  # noqa: SIM115
@@ -77,6 +78,9 @@ class ReplayWriter(Audience):
             if referee.has_own_settings:
                 settings = referee.settings().decode(errors="replace")
                 record = msgspec.structs.replace(record, settings=settings)
+        if self._has_retries:
+            retries = [Retry(seat.index + 1, *each) for seat in seats for each in seat.refusals]
+            record = msgspec.structs.replace(record, retries=retries or None)
         self._unwritten.append(record)
         if len(self._unwritten) >= self._batch:
             self._flush()

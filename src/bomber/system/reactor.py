@@ -13,6 +13,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 
 from bomber._core import EventLoop, Timer
+from bomber.system.alarm import check_alarm, thread_alarm
 from bomber.system.signals import continued
 
 if sys.platform == "win32":
@@ -96,7 +97,13 @@ class Reactor(EventLoop):
 
     def run(self) -> None:
         """Serve until `stop` is called or a handler raises."""
-        self.serve(self._poller.poll, self._units_per_second, continued)
+        if alarm := thread_alarm.get():
+            self.watch(alarm.socket.fileno(), READ, check_alarm)
+        try:
+            self.serve(self._poller.poll, self._units_per_second, continued)
+        finally:
+            if alarm:
+                self.forget(alarm.socket.fileno())
 
     def close(self) -> None:
         self.clear()

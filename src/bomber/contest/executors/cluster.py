@@ -154,6 +154,8 @@ class Cluster:
         except Exception as error:
             raise self._lost(error) from None
         played, replay = outcome
+        if played.outage:
+            return played
         if tries := self._placement.review(played.game, worker, self._threads, attempt.tries):
             self._place(attempt._replace(tries=tries))
             return None

@@ -1,7 +1,6 @@
 """Plays one fixture. Every way of running games ends in this call."""
 
 import os
-import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from hashlib import blake2b
@@ -11,14 +10,16 @@ from typing import NamedTuple, Protocol, TypeVar
 from msgspec.msgpack import Encoder
 
 from bomber.contest.plan import Fixture, GameRecord, Plan, Values
-from bomber.errors import GameError, HostError
+from bomber.errors import GameError, HostError, OutageError
 from bomber.match.blame import host_failures, why_unscored
 from bomber.match.dialect import Dialect
+from bomber.match.facts import Numbers
 from bomber.match.referee import Referee
 from bomber.match.result import Result
-from bomber.match.run import Isolation, run_match
+from bomber.match.run import Isolation, OwnSeats, run_match
 from bomber.match.seat import Seat
 from bomber.replay.writer import recording_to
+from bomber.system.alarm import pause
 from bomber.system.warm import REFEREE, Owner, WarmPrograms
 from bomber.text import printable
 
@@ -49,6 +50,8 @@ class Job(NamedTuple):
     pin: bool = False  # whether its worker has cores that no other game uses
     dialect: Dialect | None = None  # as the run knows it
     values: Values = ()  # for the placeholders in each seat's command
+    pause: float = 0.0  # seconds before it starts, for a service to come back
+    spent: Sequence[Numbers] = ()  # by seat, in the tries that an outage broke off
 
 
 class Played(NamedTuple):
@@ -57,6 +60,7 @@ class Played(NamedTuple):
     host_failure: str | None = None  # why an earlier try at it did not count
     alerts: Sequence[str] = ()  # how the game failed on the action of a seat, which is out for it
     dialect: Dialect | None = None  # as it is known after this game
+    outage: OutageError | None = None  # if that broke the game off, so that it must not be kept
 
 
 class Executor(Protocol):
@@ -71,9 +75,14 @@ class Executor(Protocol):
         """Wait for a submitted job to end."""
 
 
-def play(plan: Plan, job: Job, directory: Path, warm: WarmPrograms) -> Played:
+def play(
+    plan: Plan, job: Job, directory: Path, warm: WarmPrograms, own_seats: OwnSeats = None
+) -> Played:
     """HostError says why this machine could not play it, even after some pauses."""
-    work = partial(_play_once, plan, job, directory)
+    if job.pause:
+        warm.close()  # Nobody would watch the kept programs.
+        pause(job.pause)
+    work = partial(_play_once, plan, job, directory, own_seats)
     if (dialect := plan.game.dialect) and job.dialect:
         dialect.learn(job.dialect)
     played = play_retrying(job, partial(_play_warm, work, warm) if job.reuse else work)
@@ -101,10 +110,10 @@ def retried(work: Callable[[], _T]) -> tuple[_T, str | None]:
             with host_failures():
                 return work(), failure
         except HostError as error:
-            if isinstance(error, NotPlayedError) or not (pause := next(pauses, None)):
+            if isinstance(error, NotPlayedError) or not (seconds := next(pauses, None)):
                 raise
             failure = str(error)
-        time.sleep(pause)
+        pause(seconds)
 
 
 def _play_warm(play_once: Callable[[WarmPrograms], Played], warm: WarmPrograms) -> Played:
@@ -112,11 +121,11 @@ def _play_warm(play_once: Callable[[WarmPrograms], Played], warm: WarmPrograms) 
     warm.reused.clear()
     first = play_once(warm)
     faults = _faults(first.game)
-    if not (suspects := faults.keys() & warm.reused):
+    if first.outage or not (suspects := faults.keys() & warm.reused):
         return first
     warm.close()
     second = play_once(warm)
-    if not (unfit := suspects - _faults(second.game).keys()):
+    if second.outage or not (unfit := suspects - _faults(second.game).keys()):
         return second
     warm.refused |= unfit
     warm.close()
@@ -141,7 +150,9 @@ def _faults(game: GameRecord) -> dict[Owner, str]:
     return faults
 
 
-def _play_once(plan: Plan, job: Job, directory: Path, warm: WarmPrograms | None = None) -> Played:
+def _play_once(
+    plan: Plan, job: Job, directory: Path, own_seats: OwnSeats, warm: WarmPrograms | None = None
+) -> Played:
     fixture, log, digest = job.fixture, list[str](), _GameDigest(plan, job.fixture)
     spec, alerts = plan.spec(fixture.entrants, fixture.seed, job.values), list[str]()
     replay = job.replay and f"{directory}/{job.replay}"  # a Path would slow quick games
@@ -154,12 +165,18 @@ def _play_once(plan: Plan, job: Job, directory: Path, warm: WarmPrograms | None 
             listeners=(digest.add_turn,),
             warm=warm,
             isolation=Isolation(_private.of(plan, directory), job.pin),
+            own_seats=own_seats,
+            spent=job.spent,
         )
         if plan.cuts_fail and result.reason == "max_turns" and result.winner is None:
             raise GameError(
                 f"the game was not over after {plan.max_turns:,} turns, a limit that nobody chose;"
                 " set max_turns in the game, or give --max-turns"
             )
+    except OutageError as outage:
+        if replay:
+            Path(replay).unlink(missing_ok=True)
+        return Played(GameRecord(fixture, None, str(outage)), log, outage=outage)
     except GameError as failure:
         recorded = job.replay if replay and os.path.exists(replay) else None
         return Played(GameRecord(fixture, None, str(failure), recorded), log)

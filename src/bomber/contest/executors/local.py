@@ -11,13 +11,14 @@ from bomber.contest.executors.player import JobPlayer, job_player
 from bomber.contest.executors.worker import ATTEMPTS, Worker, WorkerLostError, answering
 from bomber.contest.plan import Plan
 from bomber.errors import HostError
-from bomber.match.run import thinking_bots
+from bomber.match.run import OwnSeats, thinking_bots
 from bomber.system.cores import core_shares, usable_cores
 from bomber.system.workers import MOST_WORKERS
 
 # While games end this quickly, jobs are queued at each worker to hide the round trip.
 _QUICK_SECONDS = 0.01
 _QUICK_QUEUE = 16
+_WORKERS_PER_CORE = 4  # Any more games must mostly wait, so threads will do for them.
 
 
 def cores_per_game(plan: Plan) -> int:
@@ -51,13 +52,18 @@ def fitting_workers(plan: Plan, wanted: int | None, say: Callable[[str], None]) 
 
 @contextmanager
 def local_executor(
-    plan: Plan, directory: Path, workers: int, pinned: bool = False
+    plan: Plan, directory: Path, workers: int, pinned: bool = False, own_seats: OwnSeats = None
 ) -> Iterator[Executor]:
-    workers = min(workers, MOST_WORKERS)
     if workers == 1:
-        with job_player(plan, directory) as player:
+        with job_player(plan, directory, own_seats) as player:
             yield _InProcess(player)
+    elif own_seats or workers > _WORKERS_PER_CORE * usable_cores():
+        from bomber.contest.executors.threads import Threads
+
+        with closing(Threads(plan, directory, workers, own_seats)) as threads:
+            yield threads
     else:
+        workers = min(workers, MOST_WORKERS)
         with closing(
             _Pool(plan, directory, core_shares(workers) if pinned else [[]] * workers)
         ) as pool:

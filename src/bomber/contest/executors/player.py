@@ -10,6 +10,7 @@ from bomber.contest.executors.job import Job, Played, play, play_retrying
 from bomber.contest.plan import GameRecord, Plan
 from bomber.errors import GameError, HostError
 from bomber.match.game import OwnProcess
+from bomber.match.run import OwnSeats
 from bomber.system.process import starting_many
 from bomber.system.warm import WarmPrograms
 
@@ -25,17 +26,18 @@ class JobPlayer(Protocol):
 
 
 @contextmanager
-def job_player(plan: Plan, directory: Path) -> Iterator[JobPlayer]:
-    process = plan.game.own_process()
-    with closing(_Apart(plan, directory, process) if process else _Here(plan, directory)) as player:
+def job_player(plan: Plan, directory: Path, own_seats: OwnSeats = None) -> Iterator[JobPlayer]:
+    process = None if own_seats else plan.game.own_process()
+    player = _Apart(plan, directory, process) if process else _Here(plan, directory, own_seats)
+    with closing(player):
         yield player
 
 
 class _Here:
     """Plays jobs in this process."""
 
-    def __init__(self, plan: Plan, directory: Path) -> None:
-        self._plan, self._directory = plan, directory
+    def __init__(self, plan: Plan, directory: Path, own_seats: OwnSeats = None) -> None:
+        self._plan, self._directory, self._own_seats = plan, directory, own_seats
         self._resources = ExitStack()
         self._resources.enter_context(starting_many())
         self._warm = self._resources.enter_context(closing(WarmPrograms()))
@@ -45,7 +47,7 @@ class _Here:
         return bool(self._warm.kept)
 
     def play(self, job: Job) -> Played:
-        return play(self._plan, job, self._directory, self._warm)
+        return play(self._plan, job, self._directory, self._warm, self._own_seats)
 
     def end_programs(self) -> None:
         self._warm.close()

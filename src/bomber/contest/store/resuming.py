@@ -27,9 +27,13 @@ def check_resumable(
 ) -> None:
     """Only what leaves the stored games right may differ, and a game that needed mending."""
     confined = {bot.name for bot in plan.entrants if bot.confined}
+    own = {bot.name for bot in plan.entrants if bot.is_own}
     expected = replace(
         stored,
-        entrants=tuple(replace(bot, confined=bot.name in confined) for bot in stored.entrants),
+        entrants=tuple(
+            replace(bot, confined=bot.name in confined, is_own=bot.name in own)
+            for bot in stored.entrants
+        ),
         limits=replace(stored.limits, freeze=plan.limits.freeze),
         ranked_by=stored.ranked_by if stored.follows_results else plan.ranked_by,
         cuts_fail=plan.cuts_fail,

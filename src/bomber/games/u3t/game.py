@@ -37,6 +37,7 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
     label: ClassVar[str] = "u3t"
     may_pass: ClassVar[bool] = False
     gives_scores = False
+    allows_retries = True
     bots: ClassVar[Mapping[str, type[BuiltinBot]]] = BOTS
     bot_versions: ClassVar[Mapping[str, int]] = {"search": 4}
     wires: ClassVar[Mapping[str, Wire]] = {

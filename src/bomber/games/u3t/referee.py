@@ -10,6 +10,7 @@ from bomber.match.facts import LABEL_CHARACTERS, Facts
 from bomber.match.referee import IllegalActionError, Outcome, Referee
 
 _ACTING = ((0,), (1,))
+_NO_MOVE = "no move was given, and there is no passing"
 _PLIES_IN_A_LABEL = LABEL_CHARACTERS // 3
 _RANKS = {1: (1, 2), -1: (2, 1), 0: (1, 1)}  # by the result for X
 
@@ -40,20 +41,28 @@ class U3tReferee(Referee):
         return "\n".join(lines).encode()
 
     def play(self, actions: Sequence[str | None]) -> None:
-        action = actions[0]
+        action, position = actions[0], self.position
         if action is None:
-            raise self._lose("forfeit", "no move was given, and there is no passing")
-        position = self.position
+            raise self._lose("forfeit", _NO_MOVE)
         try:
             move = MOVE_NUMBERS.get(action)
             if move is None:
-                move = parse_move(action.strip()[:40])
+                move = _written_move(action)
             position.play(move)
         except ValueError as error:
             raise self._lose("illegal_move", str(error)) from None
         self.history.append(MOVE_NAMES[move])
         self.turn += 1
         self.acting = _ACTING[position.to_move] if position.result is None else ()
+
+    def why_illegal(self, seat: int, action: str | None) -> str | None:
+        if action is None:
+            return _NO_MOVE
+        try:
+            self.position.copy().play(_written_move(action))
+        except ValueError as error:
+            return str(error)
+        return None
 
     def outcome(self) -> Outcome:
         if self._loss:
@@ -97,6 +106,10 @@ def position_from_view(settings: bytes, body: bytes) -> U3t:
         raise ValueError("not a u3t turn: it has no NEXT line after the nine rows")
     text = "".join(words[:9]) + words[words.index("NEXT", 9) + 1]
     return U3t.from_text(text, b"codingame" in settings.split())
+
+
+def _written_move(action: str) -> int:
+    return parse_move(action.strip()[:40])
 
 
 def _opening(setup: U3tGame, seed: int) -> Opening:

@@ -27,6 +27,8 @@ class FramesSeat(ProcessSeat):
     # Few attributes in the dictionary keep all of them quick to reach.
     __slots__ = "_ahead", "_ahead_bytes", "numbers_actions", "seating"
 
+    can_retry = True
+
     def __init__(self, seating: Seating, bodies: FrameBodies | None = None) -> None:
         super().__init__(seating)
         self.warm = False
@@ -56,7 +58,8 @@ class FramesSeat(ProcessSeat):
             self.send(encode_frame(b"settings", self._bodies.settings()))
 
     def ask(self) -> None:
-        self.ask_about(self._bodies.view(self.index))
+        body = self._bodies.view(self.index)
+        self.ask_about(_with_retry_line(body, self.refusals[-1].why) if self.refusals else body)
 
     def ask_about(self, body: bytes) -> None:
         if winner_in(body) is not None:
@@ -134,3 +137,10 @@ class FramesSeat(ProcessSeat):
         if size > SHORT_ACTION and action:
             self.spend_room(action, size)
         self.answer(action)
+
+
+def _with_retry_line(body: bytes, why: str) -> bytes:
+    """Bots find the board by counting from the top, and the legal moves in the last line."""
+    last = body.rfind(b"\n", 0, -1) + 1
+    place = last if body.startswith(b"LEGAL", last) else len(body)
+    return b"%bRETRY %b\n%b" % (body[:place], why.encode(errors="replace"), body[place:])

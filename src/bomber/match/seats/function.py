@@ -1,17 +1,16 @@
 """The seat of a Python function, which plays in the caller's own process."""
 
 from collections.abc import Callable
-from contextvars import ContextVar
 from typing import Any
 
+from bomber.match.blame import outage
 from bomber.match.facts import Facts
+from bomber.match.function_call import SERVICE_DOWN, Call, current_call
 from bomber.match.seats.builtin import BuiltinSeat
 from bomber.match.seats.seating import Seating
+from bomber.system.alarm import check_alarm
 
 FUNCTION = "function"  # stands in the place of a wire
-
-# The seat whose function is being called. Games may run on several threads.
-called_seat: ContextVar["FunctionSeat | None"] = ContextVar("called_seat", default=None)
 
 
 class FunctionError(Exception):
@@ -21,19 +20,27 @@ class FunctionError(Exception):
 class FunctionSeat(BuiltinSeat):
     """It has no deadline. Beside programs it thinks on a thread, or their clocks would suffer."""
 
+    can_retry = True
+
     def __init__(self, seating: Seating, choose: Callable[[Any, int, int], str | None]) -> None:
         super().__init__(seating, self._call, seating.context.clock.move_ms)
         self._function = choose
-        self.given: Facts = {}
+        self._facts: Facts = {}
 
     def facts(self) -> Facts:
-        return self.given
+        return self._facts
 
     def _call(self, state: Any, move_ms: int, nodes: int) -> str | None:
-        token = called_seat.set(self)
+        check_alarm()
+        why = self.refusals[-1].why if self.refusals else None
+        token = current_call.set(Call(self._facts, self.context.clock.retries > 0, why))
         try:
             return self._function(state, move_ms, nodes)
+        except SystemExit as leaving:
+            if leaving.code == SERVICE_DOWN:
+                raise outage(self.name, " ".join(getattr(leaving, "__notes__", ()))) from None
+            raise
         except Exception as error:
             raise FunctionError(error) from None
         finally:
-            called_seat.reset(token)
+            current_call.reset(token)

@@ -6,7 +6,9 @@ from time import perf_counter
 
 from bomber._core import Timer
 from bomber.errors import ProtocolError
-from bomber.match.blame import Conditions, start_fault
+from bomber.match.blame import Conditions, check_service, start_fault
+from bomber.match.facts import Facts
+from bomber.match.function_call import RETRIES_VARIABLE
 from bomber.match.referee import Outcome
 from bomber.match.result import Status
 from bomber.match.seat import Cause, Seat
@@ -71,6 +73,9 @@ class ProcessSeat(Seat):
         if self.sink:
             self.has_answered = True
             return
+        variables = dict(REUSE_VARIABLES) if context.warm else {}
+        if context.clock.retries:
+            variables[RETRIES_VARIABLE] = str(context.clock.retries)
         try:
             self.process = self._take_over() or Process(
                 context.reactor,
@@ -82,7 +87,7 @@ class ProcessSeat(Seat):
                 most_unread=limits.frame_bytes,
                 memory_mb=limits.memory_mb,
                 tasks=limits.task_limit,
-                variables=REUSE_VARIABLES if context.warm else None,
+                variables=variables,
                 sandbox=context.sandbox,
                 cores=cores,
             )
@@ -221,6 +226,11 @@ class ProcessSeat(Seat):
             self._await_rest()
         else:
             self._see_off()
+
+    def facts(self) -> Facts:
+        if self.process:  # of a game that is broken off
+            self.process.catch_up()
+        return super().facts()
 
     def close(self) -> None:
         super().close()
@@ -388,6 +398,8 @@ class ProcessSeat(Seat):
 
     def _report(self) -> None:
         process = self.process
+        if process and self.status in ("crashed", "disconnected"):
+            check_service(self, self._bot, process.exit_code)
         if self.status in ("crashed", "disconnected") and (fault := self._excess_fault()):
             self.status, self.fault, self.cause = "protocol", fault, "excess"
         if process and self.status != "illegal" and self.cause != "excess":

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from bomber._core import U3t
 from bomber.games.u3t.state import U3tState, public_state
 from bomber.games.u3t.u3tp import MOVE_NAMES
+from bomber.match.function_call import current_call
 from bomber.system.stdout import call_quietly
 
 
@@ -29,9 +30,22 @@ U3tFunction = Callable[[U3tObservation], str | int]
 
 
 def ask_u3t(bot: U3tFunction, observation: U3tObservation) -> str:
-    """Call the bot, and return its move's name, such as `35`. ValueError if it is illegal."""
+    """Call the bot, and return its move's name, such as `35`.
+
+    An illegal answer is a ValueError, unless the bot has retries.
+    """
     answer = call_quietly(bot, observation)
     for move in observation.legal:
         if answer in (move, MOVE_NAMES[move]):
             return MOVE_NAMES[move]
+    if current_call.get().has_retries:
+        return _as_text(answer)
     raise ValueError(f"the bot returned {answer!r}; the legal moves are {observation.legal}")
+
+
+def _as_text(answer: object) -> str:
+    """For the referee to refuse. Brackets keep a number such as 85 from reading as a move."""
+    for move, name in enumerate(MOVE_NAMES):
+        if answer in (move, name):
+            return name
+    return f"<{answer!r:.38}>"
