@@ -8,8 +8,10 @@ from bomber.cli.terminal.progress import Progress, progress_of
 from bomber.cli.terminal.tables import print_summary
 from bomber.contest.options import RunOptions
 from bomber.contest.plan import GameRecord, Plan
+from bomber.contest.record import Recorder
 from bomber.contest.run import new_board, run_plan
 from bomber.contest.schedules.fixtures import planned_games
+from bomber.contest.schedules.schedule import Schedule
 from bomber.contest.schedules.seatings import mates_notice
 from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.contest.stats.summary import Summary, doubts, summarize
@@ -22,6 +24,7 @@ def play_and_print(
     options: RunOptions,
     as_json: bool,
     show: Callable[[Scoreboard, Summary, bool], None] | None = None,
+    schedule: Callable[[Recorder], Schedule] | None = None,
 ) -> Summary:
     """`show` takes the place of `show_summary`."""
     show = show or show_summary
@@ -34,7 +37,8 @@ def play_and_print(
         progress.say(f"note: {mates}")
 
     try:
-        summary = run_plan(board, options, partial(report_game, progress, as_json), progress.say)
+        on_game = partial(report_game, progress, as_json)
+        summary = run_plan(board, options, on_game, progress.say, schedule)
     except KeyboardInterrupt:
         progress.say("interrupted" + (": the same command resumes" if options.out else ""))
         show(board, summarize(board), as_json)

@@ -42,7 +42,7 @@ def run_plan(
     out, allow_changes = options.out, options.allow_changes
     with writing(out, board.plan, say, allow_changes) if out else nullcontext() as store:
         recorder = Recorder(board, store, say, on_game, allow_changes)
-        run_contest(FixedSchedule(recorder), recorder, options, own_seats)
+        run_contest((schedule or FixedSchedule)(recorder), recorder, options, own_seats)
     summary = summarize(board)
     if out:
         export(summary, board.roster.public_labels, out)

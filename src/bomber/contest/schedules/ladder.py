@@ -6,11 +6,8 @@ from contextlib import nullcontext, suppress
 from math import inf
 from time import perf_counter
 
-from msgspec.structs import replace
-
 from bomber.contest.league.arrivals import Arrivals
 from bomber.contest.league.core_turns import CoreTurns
-from bomber.contest.league.final_lock import is_final_in_play
 from bomber.contest.plan import Fixture, GameRecord, Plan
 from bomber.contest.record import FAILURES_IN_A_ROW, Recorder
 from bomber.contest.schedules.fixtures import set_of
@@ -24,13 +21,9 @@ from bomber.contest.stats.summary import few_distinct
 from bomber.contest.store.database import REPLAYS, game_file
 from bomber.contest.store.league import LeagueStore
 from bomber.errors import GameError
-from bomber.match.options import Settings, with_options
-from bomber.match.spec import builtin
 
 ENOUGH_GAMES = 1000  # of each version, on a site
 
-_RESTING = builtin("")  # stands for a version that gets no games, so that no worker needs its files
-_PRACTICE_SECONDS = 1.0  # at least, in which practice games may start between two builds
 # In seconds, after many games in a row have failed: the first rest, and the longest.
 _RESTS = 60.0, 3600.0
 
@@ -44,7 +37,7 @@ def sets_at(plan: Plan, table: Tablemates, last_number: int) -> Iterator[Fixture
 
 
 class Ladder:
-    """`games` is how many more to play; None has no end. `limits` go before the league's own."""
+    """`games` is how many more to play; None has no end."""
 
     is_decided = False
 
@@ -54,14 +47,8 @@ class Ladder:
         recorder: Recorder,
         arrivals: Arrivals,
         games: int | None,
-        limits: Settings,
     ) -> None:
-        self._league, self._recorder, self._arrivals, self._limits = (
-            league,
-            recorder,
-            arrivals,
-            limits,
-        )
+        self._league, self._recorder, self._arrivals = league, recorder, arrivals
         self._left = games or inf  # that are still to be handed out
         self._waiting: deque[Fixture] = deque()
         self._is_stale = False  # whether this stretch must end
@@ -69,7 +56,6 @@ class Ladder:
         self._rest_seconds, self._rests_until = _RESTS[0], 0.0
         self._failing: tuple[Plan, list[int]] | None = None  # the league when it began to rest
         self._cores = CoreTurns(league.directory) if arrivals.plays_here else None
-        recorder.keep_practice = arrivals.practice.keep
 
     def plans(self) -> Generator[Plan, None, None]:
         """Games in play end before an entry is built, so that no build takes their cores."""
@@ -81,15 +67,10 @@ class Ladder:
                 self._matchmaker = Matchmaker(board, set_seed(board.plan, board.played))
                 recorder.board, recorder.refit = board, self._matchmaker.refit
                 self._waiting = self._unfinished(playing)
-                self._practice_until: float | None = None
                 self._last_left_over = self._league.last_number()
-                bots = (
-                    bot if n in playing else _RESTING for n, bot in enumerate(board.plan.entrants)
-                )
-                limits = with_options(board.plan.limits, self._limits)
                 with self._cores.turn() if self._cores else nullcontext():
                     self._is_stale = bool(arrivals.uploads.next_due()) or arrivals.has_changed()
-                    yield replace(board.plan, entrants=tuple(bots), limits=limits)
+                    yield arrivals.plan_of(board)
                 recorder.note_ratings()
         finally:
             if doubt := few_distinct(self._distinct, self._scored):
@@ -99,7 +80,7 @@ class Ladder:
         if not self._left:
             return None
         board = self._recorder.board
-        if self._may_practise() and (fixture := self._arrivals.practice.next_fixture(board)):
+        if not self._is_stale and (fixture := self._arrivals.practice.next_fixture(board)):
             return fixture
         if (
             self._is_stale
@@ -127,7 +108,7 @@ class Ladder:
 
     def _rests(self, board: Scoreboard) -> bool:
         """A new entrant or a new setting may end the failures, and so ends a rest."""
-        if is_final_in_play(self._league.directory):
+        if self._arrivals.final.is_in_play():
             return True
         if self._has_enough_games(board) and not self._league.pending():
             return True
@@ -138,15 +119,6 @@ class Ladder:
         """Results are kept for ever, so a site's league must not play all through a term."""
         games = (sum(board.tallies[each].outcomes) for each in board.roster.playing)
         return self._arrivals.site.must_go_on and all(count >= ENOUGH_GAMES for count in games)
-
-    def _may_practise(self) -> bool:
-        """While builds wait, practice games get about as much time as the last build took."""
-        if self._practice_until is None:
-            share = max(_PRACTICE_SECONDS, self._arrivals.uploads.last_seconds)
-            self._practice_until = perf_counter() + share
-        if not self._is_stale:
-            return True
-        return perf_counter() < self._practice_until and not self._arrivals.has_changed()
 
     def _score(self, game: GameRecord) -> None:
         self._matchmaker.learn(game, was_chosen=game.fixture.number > self._last_left_over)
