@@ -71,6 +71,7 @@ class Game:
     bot_versions: ClassVar[Mapping[str, int]] = {}
     starts_bots: ClassVar[bool] = False  # whether its own program starts and times them
     gives_scores: ClassVar[bool] = True  # whether a game may end with a score for each seat
+    allows_retries: ClassVar[bool] = False  # whether its referee has `why_illegal`
     pace_ms: ClassVar[int] = 400  # the length of a turn that people can follow
     # What it offers beyond playing, each as `MODULE:NAME`. `registry.game_part` lists them.
     parts: ClassVar[Mapping[str, str]] = {}

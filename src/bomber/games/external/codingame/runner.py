@@ -70,7 +70,7 @@ class LoggedSeat(Seat):
 
     def ask(self) -> None:
         move = self._referee.move
-        self.log.write((move.errors or "").encode(errors="replace"))
+        self.stderr.write((move.errors or "").encode(errors="replace"))
         if move.output:
             self.account(move.output.rstrip("\r\n"), 0.0)
 

@@ -18,6 +18,7 @@ from bomber.games.external.program_referee import EXIT_SECONDS, ProgramReferee
 from bomber.games.external.ranking import parse_scores
 from bomber.games.external.seat_by_seat import FAILED
 from bomber.match.dialect import OTHER_LABEL, Proof
+from bomber.match.facts import Facts, add_line
 from bomber.match.pictures import parse_picture
 from bomber.match.referee import Outcome
 from bomber.match.seat import Seat
@@ -31,7 +32,16 @@ _DESERTED_TURNS = 10  # in which the engine may still end a game whose seats are
 
 
 class EngineReferee(ProgramReferee):
-    __slots__ = "_game", "_label_watch", "_last_turn", "_on_taken", "_silent", "_turn_watch"
+    __slots__ = (
+        "_facts",
+        "_facts_error",
+        "_game",
+        "_label_watch",
+        "_last_turn",
+        "_on_taken",
+        "_silent",
+        "_turn_watch",
+    )
 
     def __init__(
         self, game: EngineGame, seats: int, seed: int, on_taken: Callable[[], None] = lambda: None
@@ -53,6 +63,8 @@ class EngineReferee(ProgramReferee):
         # What was wrong with a whole frame, which no other label or earlier winner excuses.
         self._refusal: ValueError | None = None
         self._is_stale = False  # whether its frames are still those of its last game
+        self._facts: Facts = {}
+        self._facts_error: ValueError | None = None  # the first
 
     @property
     def announcing(self) -> bool:  # type: ignore[override]
@@ -63,6 +75,12 @@ class EngineReferee(ProgramReferee):
 
     def picture(self, seat: int) -> str:
         return self._pictures.get(seat, "")
+
+    def facts(self) -> Facts:
+        # Wrong facts may come of a bot's fault, and no bot may void its game in that way.
+        if self._facts_error and all(seat.status == "ok" for seat in self._seats):
+            raise EngineError(f"the engine failed: in its `facts` frame, {self._facts_error}")
+        return self._facts
 
     def outcome(self) -> Outcome:
         return self._exchange.verdict.outcome()
@@ -180,6 +198,9 @@ class EngineReferee(ProgramReferee):
         if label == b"ready" and not self._exchange.has_settings:
             self._can_start_anew, self._is_stale = self._may_stay, False
             return
+        if label == b"facts" and not self._is_stale:  # They have no place among the turns.
+            self._take_facts(body)
+            return
         if self._fault or self._is_stale or not self.acting:
             return
         if self._early or not self.waiting:
@@ -194,6 +215,13 @@ class EngineReferee(ProgramReferee):
             if not self._turn_watch.views:
                 self._context.journal.release()
         self._take(label, body)
+
+    def _take_facts(self, body: bytes) -> None:
+        try:
+            for line in filter(str.strip, body.decode(errors="replace").split("\n")):
+                add_line(self._facts, line)
+        except ValueError as error:
+            self._facts_error = self._facts_error or error
 
     def _take_early_frames(self) -> None:
         while self._early and self.waiting and self.acting:

@@ -81,6 +81,14 @@ class GameCalls:
         assert self._rules
         return self._guarded(self._moment, self._rules.scene, seat)
 
+    def why_illegal(self, seat: int, action: str | None) -> Any:
+        assert self._rules
+        return self._guarded(self._moment, self._rules.why_illegal, seat, action)
+
+    def facts(self) -> Any:
+        assert self._rules
+        return self._guarded(self._moment, self._rules.facts)
+
     def run(self, pickled: bytes) -> bytes:
         """Call one of bomber's own functions here, such as one that plays whole games."""
         function, arguments = pickle.loads(pickled)

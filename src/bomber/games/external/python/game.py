@@ -70,6 +70,7 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
     engine_ms: _Count = _USUAL_MS  # for each call into its code; 0 is no limit
     engine_mb: _Count = _USUAL_MB  # for the process that runs its code; 0 is no limit
 
+    allows_retries = True
     options = ENGINE_MS, _ENGINE_MB
     parts: ClassVar[Mapping[str, str]] = {
         "transcript": "bomber.games.external.python.transcript:PythonTranscript",

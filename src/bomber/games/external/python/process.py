@@ -93,6 +93,12 @@ class GameProcess:
     def scene(self, seat: int) -> Any:
         return self._call("scene", seat)
 
+    def why_illegal(self, seat: int, action: str | None) -> Any:
+        return self._call("why_illegal", seat, action)
+
+    def facts(self) -> Any:
+        return self._call("facts")
+
     def close(self) -> None:
         child, self._child = self._child, None
         if child and child.is_open:

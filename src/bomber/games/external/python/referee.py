@@ -7,6 +7,7 @@ import msgspec
 
 from bomber.games.external.python.game import PythonGame
 from bomber.games.external.python.transcript import Stage
+from bomber.match.facts import Facts
 from bomber.match.referee import IllegalActionError, Outcome, Referee, StateRecord
 
 if TYPE_CHECKING:
@@ -43,6 +44,13 @@ class PythonReferee(Referee):
         faults, raised, (self.acting, self._stage) = self._calls.play(actions)
         if faults or raised:
             raise IllegalActionError(faults, raised)
+
+    def why_illegal(self, seat: int, action: str | None) -> str | None:
+        why: str | None = self._calls.why_illegal(seat, action)
+        return why
+
+    def facts(self) -> Facts:
+        return dict(self._calls.facts())
 
     def picture(self, seat: int) -> str:
         return str(self._calls.scene(seat))

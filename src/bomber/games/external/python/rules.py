@@ -3,31 +3,39 @@
 import math
 import operator
 import random
-import re
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from itertools import islice
 from typing import Any
 
 from bomber.games.external.python.failures import RuleError
 from bomber.games.external.python.free_text import Inquiry, Texts
 from bomber.games.external.python.game import PythonGame
+from bomber.games.external.python.returned import (
+    LONGEST_VIEW,
+    RESERVED_LINE,
+    checked_lines,
+    checked_moves,
+    checked_scene,
+)
 from bomber.games.external.python.state import DISQUALIFIED, GameState
-from bomber.match.pictures import LIMIT, parse_picture
+from bomber.match.facts import Facts, checked_facts
 from bomber.match.result import GAME_RAISED
-from bomber.text import printable
+from bomber.text import as_utf8, printable
 
 LONGEST_ACTION = 4096  # characters
-LONGEST_VIEW = 1 << 20  # characters, its legal moves included
-
-# A bot would take such a line for the edge of a frame, or for the end of the game.
-_RESERVED_LINE = re.compile(r"\s*(START|STOP|WINNER)(\s|$)")
-
 
 # The acting seats, and the fields of a `Stage`.
 _Position = tuple[list[int], tuple[list[str], list[int], list[list[int]], list[float] | None, str]]
+
+
+class _IllegalError(Exception):
+    """An action would put its seat out. `for_host` is what the game raised on it, if anything."""
+
+    def __init__(self, why: str, for_host: str = "") -> None:
+        super().__init__(why)
+        self.for_host = for_host
 
 
 class CheckedRules:
@@ -61,7 +69,7 @@ class CheckedRules:
         self._rules, self._seed = rules, seed
         self._state = rules(self._seats, random.Random(seed))
         self._has_scenes = getattr(self._state.scene, "__func__", None) is not GameState.scene
-        settings = f"PLAYERS {self._seats}\n{_lines(self._call('settings'), 'settings()')}"
+        settings = f"PLAYERS {self._seats}\n{checked_lines(self._call('settings'), 'settings()')}"
         position = self._position()
         if not self.acting:
             self.method = "acting"
@@ -72,19 +80,20 @@ class CheckedRules:
         """Why the actions have put seats out, what the game raised on them, and the position."""
         faults: dict[int, str] = {}
         moves: dict[int, Any] = {}
+        raised = ""
         for seat, action in zip(self.acting, actions, strict=True):
             try:
                 moves[seat] = self._move(seat, action)
-            except ValueError as error:
+            except _IllegalError as error:
+                raised = raised or error.for_host
                 faults[seat] = str(error)
                 moves[seat] = self._stand_in(seat)
-        raised = ""
         self._turns_left -= 1
         if self._can_go_on(faults):
             if self._game.lists_moves:
                 self._call("play", moves)
             else:
-                raised = self._play_texts(moves, faults)
+                raised = self._play_texts(moves, faults) or raised
             for seat, why in vars(self._state).pop(DISQUALIFIED, ()):
                 faults.setdefault(
                     self._seat(seat, "disqualify() was given"), printable(str(why)[:300])
@@ -95,20 +104,30 @@ class CheckedRules:
         return faults, raised, self._position()
 
     def scene(self, seat: int | None) -> str:
-        text = self._call("scene", seat)
-        if not isinstance(text, str):
-            raise RuleError(f"scene() must return a str, not {text!r:.80}")
-        if not text:
-            return ""
-        text = str.encode(text).decode()  # a plain str, and one that UTF-8 can hold
+        return checked_scene(self._call("scene", seat))
+
+    def why_illegal(self, seat: int, action: str | None) -> str | None:
         try:
-            if len(text) > LIMIT:
-                parse_picture(text)
-            for line in text.split("\n"):
-                _check_scene_line(line)
-        except ValueError as error:
-            raise RuleError(str(error)) from None
-        return text
+            self._move(seat, action)
+        except _IllegalError as error:
+            return str(error)
+        return None
+
+    def facts(self) -> Facts:
+        """A game that ended early may be unable to tell them. No bot may void it in that way."""
+        if not self._defines("facts") or self._is_broken:
+            return {}
+        with suppress(*[Exception] if self.acting or self._out else []):
+            given = self._call("facts")
+            try:
+                return checked_facts(given)
+            except ValueError as error:
+                raise RuleError(f"facts(): {error}") from None
+        return {}
+
+    def _defines(self, method: str) -> bool:
+        own = getattr(self._rules, method)
+        return callable(own) and own is not getattr(GameState, method)
 
     def _can_go_on(self, faults: Mapping[int, str]) -> bool:
         left = self._seats - len(self._out) - len(faults)
@@ -128,7 +147,7 @@ class CheckedRules:
                 ):
                     self.method = "play"
                     raise
-                first_raised, kind = first_raised or raised, type(error).__name__
+                first_raised, cause = first_raised or raised, error
             else:
                 self._history.append(texts)
                 return first_raised
@@ -138,7 +157,7 @@ class CheckedRules:
                 was_out = seat in self._out or seat in faults
                 self._is_broken |= was_out or seat not in texts
                 if not was_out:
-                    faults[seat] = printable(f"{GAME_RAISED} {kind:.60} on its action {text!r:.60}")
+                    faults[seat] = _raised_on(text, cause)
                     texts[seat] = self._stand_in(seat)
             if not self._can_go_on(faults):
                 return first_raised
@@ -164,27 +183,41 @@ class CheckedRules:
         return False
 
     def _move(self, seat: int, action: str | None) -> Any:
-        """What the class gets for `action`. ValueError says why it puts the seat out."""
+        """What the class gets for `action`. _IllegalError says why it puts the seat out."""
         text = (action or "").strip()
         if seat in self._out:
             return self._stand_in(seat)
         if not text and self._game.may_pass:
             return None
         if not text:
-            raise ValueError("no move was given, and there is no passing")
+            raise _IllegalError("no move was given, and there is no passing")
         if self._game.lists_moves:
             if text not in self._legal[seat]:
                 listed = textwrap.shorten(" ".join(self._legal[seat]), 200, placeholder=" ...")
-                raise ValueError(f"{text[:40]!r} is not one of the legal moves: {listed}")
+                raise _IllegalError(f"{text[:40]!r} is not one of the legal moves: {listed}")
             return self._legal[seat][text]
         # A game may show one seat's text to another, and must not fail because of it.
         if len(text) > LONGEST_ACTION:
-            raise ValueError(
+            raise _IllegalError(
                 f"the action is longer than the limit of {LONGEST_ACTION:,} characters"
             )
-        if any(map(_RESERVED_LINE.match, text.splitlines())):
-            raise ValueError("a line of the action starts with START, STOP or WINNER")
+        if any(map(RESERVED_LINE.match, text.splitlines())):
+            raise _IllegalError("a line of the action starts with START, STOP or WINNER")
+        if self._defines("why_illegal"):
+            self._check_text(seat, text)
         return text
+
+    def _check_text(self, seat: int, text: str) -> None:
+        try:
+            why = self._call("why_illegal", seat, text)
+        except Exception as error:
+            if not (for_host := self._explain(error)):
+                raise
+            raise _IllegalError(_raised_on(text, error), for_host) from None
+        if why is not None and not isinstance(why, str):
+            raise RuleError(f"why_illegal() must return a str or None, not {why!r:.80}")
+        if why:
+            raise _IllegalError(printable(as_utf8(" ".join(why[:300].split()))) or "not legal")
 
     def _stand_in(self, seat: int) -> Any:
         """The move of a seat that is out, in a game that the others go on with."""
@@ -207,7 +240,10 @@ class CheckedRules:
         return acting, (self._views, from_one, self._went_out, scores, scene)
 
     def _all_views(self, endings: Sequence[str]) -> list[str]:
-        return [_lines(self._call("view", seat), "view()", end) for seat, end in enumerate(endings)]
+        return [
+            checked_lines(self._call("view", seat), "view()", end)
+            for seat, end in enumerate(endings)
+        ]
 
     def _final_scores(self, has_ended_itself: bool) -> list[float] | None:
         scores = self._scores() if has_ended_itself else None
@@ -234,7 +270,7 @@ class CheckedRules:
         moves, line = dict(zip(words, given, strict=True)), " ".join(words)
         # Looking at the whole line is quick, and clears nearly every list.
         if len(moves) < len(words) or line.split() != words or "START" in line or "STOP" in line:
-            moves = _checked_moves(words, given)
+            moves = checked_moves(words, given)
             line = " ".join(moves)
         if not moves and not self._game.may_pass:
             raise RuleError(f"seat {seat} must act, but legal_moves() gave it none")
@@ -283,39 +319,5 @@ class CheckedRules:
         return returned
 
 
-def _checked_moves(words: Sequence[str], given: Sequence[Any]) -> dict[str, Any]:
-    moves: dict[str, Any] = {}
-    for word, move in zip(words, given, strict=True):
-        if word.split() != [word]:
-            raise RuleError(f"legal_moves() gave {word[:80]!r}, which is not one word")
-        if word.startswith(("START", "STOP")):
-            raise RuleError(
-                f"legal_moves() gave {word[:80]!r}; no bot can send a move that starts with"
-                " START or STOP"
-            )
-        if moves.setdefault(word, move) != move:
-            raise RuleError(f"legal_moves() gave two different moves that read {word[:80]!r}")
-    return moves
-
-
-@lru_cache(4096)
-def _check_scene_line(line: str) -> None:
-    """Check one line. The cache helps, since most lines are the same from turn to turn."""
-    parse_picture(line)
-
-
-def _lines(text: object, method: str, ending: str = "") -> str:
-    """`text` as whole lines, then `ending`."""
-    if not isinstance(text, str):
-        raise RuleError(f"{method} must return a str, not {text!r:.80}")
-    if len(text) + len(ending) > LONGEST_VIEW:
-        raise RuleError(f"{method} gave more than the limit of {LONGEST_VIEW:,} characters")
-    lines = text.splitlines()
-    if "START" in text or "STOP" in text or "WINNER" in text:
-        for line in filter(_RESERVED_LINE.match, lines):
-            raise RuleError(
-                f"{method} gave the line {line[:80]!r}; START, STOP and WINNER are reserved"
-            )
-    body = "\n".join(lines) + "\n" + ending if lines else ending
-    body.encode()  # fails here, as the game's fault, if UTF-8 cannot hold it
-    return body
+def _raised_on(text: str, error: Exception) -> str:
+    return printable(f"{GAME_RAISED} {type(error).__name__:.60} on its action {text!r:.60}")

@@ -2,7 +2,7 @@
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 
@@ -43,6 +43,14 @@ class GameState(ABC):
     def legal_moves(self, seat: int) -> Iterable[Any]:
         """Optional: the moves of an acting seat. The `str` of each must be one word."""
         raise NotImplementedError
+
+    def why_illegal(self, seat: int, action: str) -> str | None:
+        """Optional, without `legal_moves`: why `play` must not get this text, or else None."""
+        return None
+
+    def facts(self) -> Mapping[str, float | str]:
+        """Optional: numbers or labels of this game, such as its map. It is called at the end."""
+        return {}
 
     def settings(self) -> str:
         """Optional: lines that each bot is sent once, before its first turn."""
