@@ -38,7 +38,7 @@ def play_and_print(
 
     try:
         on_game = partial(report_game, progress, as_json)
-        summary = run_plan(board, options, on_game, progress.say, schedule)
+        summary = run_plan(board, options, on_game, progress.say, schedule=schedule)
     except KeyboardInterrupt:
         progress.say("interrupted" + (": the same command resumes" if options.out else ""))
         show(board, summarize(board), as_json)

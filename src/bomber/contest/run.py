@@ -37,6 +37,7 @@ def run_plan(
     on_game: OnGame,
     say: Callable[[str], None],
     own_seats: OwnSeats = None,
+    schedule: Callable[[Recorder], Schedule] | None = None,
 ) -> Summary:
     """Play the match or the tournament of a new board to its end."""
     out, allow_changes = options.out, options.allow_changes

@@ -56,14 +56,21 @@ class ScoreRange(msgspec.Struct):
 def scores_of(result: Result) -> list[Score]:
     """By seat. If the game gave none, a win gets the best, a loss the worst, a draw the mean."""
     scores: list[Score] = []
+    has_stalled = len(result.players) == 1 and result.winner is None
     for player in result.players:
-        if player.status != "ok" or (player.score is None and player.rank > 1):
+        if player.status != "ok" or (player.score is None and (player.rank > 1 or has_stalled)):
             scores.append(_WORST)
         elif player.score is None:
             scores.append(_MEAN if result.winner is None else _BEST)
         else:
             scores.append((_bounded(player.score), 0.0, 0.0, 0.0))
     return scores
+
+
+def merit_alone(result: Result) -> float:
+    """Of a game for one. It orders the games of one seed before the contest's range is known."""
+    [score] = scores_of(result)
+    return -math.inf if score is _WORST else math.inf if score is _BEST else score[0]
 
 
 class Moments(msgspec.Struct, array_like=True):

@@ -8,7 +8,7 @@ from operator import sub
 import msgspec
 
 from bomber.contest.plan import GameRecord
-from bomber.contest.stats.scores import PARTS, Moments, Score, ScoreRange, scores_of
+from bomber.contest.stats.scores import PARTS, Moments, Score, ScoreRange, merit_alone, scores_of
 from bomber.match.referee import ranks_of
 from bomber.match.result import Result
 
@@ -83,12 +83,12 @@ def played_set(games: Sequence[GameRecord], with_scores: bool) -> PlayedSet:
     places = {entrant: place for place, entrant in enumerate(entrants)}
     ranks, digest, may_repeat = list[list[int]](), 0, True
     scores: list[list[Score]] = [[] for _ in entrants]
-    alone = [(0, 0.0)] * len(entrants)  # how each did in a game for one; the least is the best
+    alone = [0.0] * len(entrants)  # how each did in a game for one; the least is the best
     for game in games:
         result, seated = game.result, [places[each] for each in game.fixture.entrants]
         assert result
         if len(seated) == 1:
-            alone[seated[0]] = result.players[0].status != "ok", -(result.players[0].score or 0)
+            alone[seated[0]] = -merit_alone(result)
         else:
             ranks += _meetings(result, seated, len(entrants))
         digest ^= game.digest or 0
