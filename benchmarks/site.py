@@ -4,7 +4,7 @@
 
 Targets, on two cores with games in play: 300 entrants each upload 1 MB within one minute, and none
 is lost; 99% are acknowledged within 2 s, and 99% of pages answer within 300 ms; the server stays
-under 300 MB; no bot loses on time.
+under 300 MB; no bot loses on time. A practice game can always be watched within 5 s.
 
 Method: every entrant has a version, and twenty simulated games each, before `league serve` starts.
 The bots are shell scripts with 100 ms a move. Each entrant keeps a connection on which it asks for
@@ -12,6 +12,9 @@ The bots are shell scripts with 100 ms a move. Each entrant keeps a connection o
 moment. An upload is a zip of a bot and random bytes, which the run builds and checks meanwhile. It
 is lost unless the server, once it is killed, has left its row and its bytes. Memory is the peak of
 the web server's process. The clients share the two cores unless the machine has more. Linux only.
+
+A practice game, of about 60 quick moves, is timed from the request until its replay can be had. The
+next is asked for 2 s later: in a build that keeps both cores busy, in a final, and in the rush.
 """
 
 import argparse
@@ -41,7 +44,7 @@ from bomber.contest.store.database import as_json
 from bomber.contest.store.opening import editing_league, reading_league
 from bomber.system.resources import allow_open_files
 
-POLL_SECONDS, UPLOAD_BYTES, GAMES_EACH = 1.5, 1 << 20, 20
+POLL_SECONDS, PRACTICE_SECONDS, UPLOAD_BYTES, GAMES_EACH = 1.5, 2.0, 1 << 20, 20
 BOT = """#!/bin/sh
 # For CodinGame.
 while read last; do
@@ -83,10 +86,12 @@ def make_league(directory: Path, entrants: int) -> tuple[list[str], int]:
 
 
 @cache
-def zipped_bot() -> bytes:
+def zipped_bot(build: str = "") -> bytes:
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
         archive.writestr("bot.sh", BOT)
         archive.writestr("weights.bin", random.Random(1).randbytes(UPLOAD_BYTES))
+        if build:
+            archive.writestr("bot.toml", f'build = "{build}"\nrun = "./bot.sh"')
     return content.getvalue()
 
 
@@ -99,7 +104,8 @@ class Connection:
 
     async def ask(self, request: str, body: bytes = b"") -> bytes | None:
         """The answer, unless it is a refusal or none comes."""
-        form = f"Content-Type: multipart/form-data; boundary=cut\r\nContent-Length: {len(body)}"
+        kind = "application/json" if body[:1] == b"{" else "multipart/form-data; boundary=cut"
+        form = f"Content-Type: {kind}\r\nContent-Length: {len(body)}"
         last = form if body else "Accept-Encoding: gzip"
         head = f"{request} HTTP/1.1\r\n{self._headers}{last}\r\n\r\n"
         for _ in range(2 if self._streams else 1):
@@ -132,7 +138,9 @@ class Class:
         await Connection(self._port, "").ask("GET /api/overview")  # once the server is up
         self._end = time.perf_counter() + self._seconds
         pages = [self._poll(Connection(self._port, token)) for token in tokens]
-        await asyncio.gather(*pages, *(self._upload(Connection(self._port, t)) for t in tokens))
+        uploads = [self._upload(Connection(self._port, token)) for token in tokens]
+        practice = practise(self._port, tokens, self._seconds)
+        self.practice_seconds, *_ = await asyncio.gather(practice, *pages, *uploads)
 
     async def _poll(self, line: Connection) -> None:
         await asyncio.sleep(random.uniform(0, POLL_SECONDS))
@@ -147,6 +155,57 @@ class Class:
         if answer := await timed(self.upload_seconds, line.ask("POST /hand-in", self._form)):
             self.numbers.append(msgspec.json.decode(answer)["number"])
         line.close()
+
+
+async def practise(port: int, tokens: list[str], seconds: float) -> list[float]:
+    async def watch(line: Connection) -> bytes | None:
+        if not (answer := await line.ask("POST /api/practice", b'{"rivals": ["entrant 0"]}')):
+            return None
+        page = f"GET /api/practice/{msgspec.json.decode(answer)['number']}"
+        while answer and msgspec.json.decode(answer)["state"] in ("queued", "playing"):
+            await asyncio.sleep(0.1)
+            answer = await line.ask(f"{page}/state")
+        return await line.ask(f"{page}/replay")
+
+    times, end = [], time.perf_counter() + seconds
+    while time.perf_counter() < end:
+        await timed(times, watch(line := Connection(port, random.choice(tokens))))
+        line.close()
+        await asyncio.sleep(PRACTICE_SECONDS)
+    return times
+
+
+async def practise_in_build(port: int, tokens: list[str], seconds: float) -> list[float]:
+    spin = f"timeout {seconds + 5} sh -c 'while :; do :; done'"
+    line = Connection(port, tokens[0])
+    answer = await line.ask("POST /hand-in", FORM % zipped_bot(f"{spin} & {spin}; true"))
+    page = f"GET /api/uploads/{msgspec.json.decode(answer)['number']}"
+
+    async def state() -> str:
+        await asyncio.sleep(0.2)
+        return msgspec.json.decode(await line.ask(page))["state"]
+
+    while await state() == "queued":
+        pass
+    times = await practise(port, tokens, seconds)
+    while (last := await state()) == "building":
+        pass
+    assert last == "in"
+    line.close()
+    return times
+
+
+def practise_in_final(directory: Path, port: int, tokens: list[str], seconds: float) -> list[float]:
+    out = directory.with_name("final")
+    command = [BOMBER, "league", "final", directory, "--out", out, "--games", "10000"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as final:
+        try:
+            while not any(out.glob("replays/*")):
+                assert final.poll() is None
+                time.sleep(0.1)
+            return asyncio.run(practise(port, tokens, seconds))
+        finally:
+            final.terminate()
 
 
 async def timed(times: list[float], request) -> bytes | None:
@@ -185,8 +244,12 @@ def main(directory: Path, entrants: int, seconds: float) -> None:
             time.sleep(0.1)
         while games_in(directory) == simulated:
             time.sleep(0.5)
+        port = int(address[1])
+        practice = {"a build": asyncio.run(practise_in_build(port, tokens, seconds / 3))}
+        practice["a final"] = practise_in_final(directory, port, tokens, seconds / 3)
         before = games_in(directory)
-        asyncio.run((people := Class(int(address[1]), seconds)).work(tokens))
+        asyncio.run((people := Class(port, seconds)).work(tokens))
+        practice["the rush"] = people.practice_seconds
         server = server_of(serve.pid)
         peak_kb = int(re.search(r"VmHWM:\s*(\d+)", (server / "status").read_text())[1])
         ticks = sum(map(int, (server / "stat").read_text().rpartition(")")[2].split()[11:13]))
@@ -207,6 +270,8 @@ def main(directory: Path, entrants: int, seconds: float) -> None:
         f" {sum(each.state == 'in' for each in kept):,} uploads built;"
         f" the server took {ticks / os.sysconf('SC_CLK_TCK'):.1f} s of a core"
     )
+    for during, times in practice.items():
+        judge(f"the slowest of {len(times)} practice games in {during}, s", max(times), at_most=5)
     judge("games played meanwhile", len(results), at_least=1)
     judge("uploads with no acknowledgement", entrants - len(people.numbers), at_most=0)
     judge("uploads lost after one", len(people.numbers) - len(kept), at_most=0)

@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 
 import click
@@ -6,6 +7,7 @@ from bomber.cli.flags.common import DIRECTORY, json_option
 from bomber.cli.flags.settings import field_flags
 from bomber.cli.terminal.output import log
 from bomber.cli.terminal.run import play_and_print
+from bomber.contest.league.core_turns import InTurns
 from bomber.contest.league.final import GRADES, USUAL_SETS, at_final, write_grades
 from bomber.contest.options import RunOptions, run_options
 from bomber.contest.planning import USUAL_LIMITS
@@ -50,7 +52,8 @@ def final(
     Example: bomber league final class --out final
     """
     options, grades = run_options({**settings, "out": out}), out.absolute() / GRADES
+    schedule = None if options.scheduler else partial(InTurns, directory.absolute())
     with at_final(directory, games, skip_waiting, settings, options, log) as (plan, finalists):
         log(f"the final has {len(plan.entrants):,} bots and {planned_games(plan):,} games")
-        write_grades(grades, finalists, play_and_print(plan, options, as_json))
+        write_grades(grades, finalists, play_and_print(plan, options, as_json, schedule=schedule))
     log(printable(f"the grades are in {out / GRADES}"))

@@ -13,7 +13,7 @@ from bomber.cli.flags.settings import locate_flag
 from bomber.cli.terminal.output import log
 from bomber.contest.league.adding import check_not_live
 from bomber.contest.site.database import opening_site
-from bomber.contest.site.people import USUAL_PORT, checked_address, link_of, renew_hosts_token
+from bomber.contest.site.people import HOST, USUAL_PORT, checked_address, link_of, renew_token
 from bomber.contest.store.opening import running_league
 from bomber.errors import InputError
 from bomber.system.cores import usable_cores
@@ -101,7 +101,7 @@ def _serving(
         serving.tls()
         site.set("url", url)
         site.set("own_url", None if given else own)
-        token = renew_hosts_token(site)
+        token = renew_token(site, HOST)
         with serving_site(serving, listener, log):
             log(f"viewer on {own}")
             log(f"the host's link, which shows everything: {link_of(site, token)}")

@@ -91,7 +91,7 @@ def test_namesakes_never_share_an_entrant_and_each_keeps_their_own(site):
         "Ann moved from Ann#2 to Red",
         "ann joined as ann#3",
         "ann moved from ANN to Red",
-        "note: ANN has nobody now. Its bot plays on until you `league retire` it",
+        "note: ANN has nobody now. It plays in no final, but in the league until retired",
     ]
     enrolled(site, "Annie,2 ann,1", forces=True)
     assert entrants(site) == ["ANN", "Ann#2"]

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 import pytest
 from contest.leagues import SHELL_BOT, League, zipped
 
-from bomber.contest.league import arrivals, core_turns, site_link, uploading
+from bomber.contest.league import arrivals, core_turns, practising, retries, site_link, uploading
 from bomber.contest.league.adding import Draft
 from bomber.contest.league.run import run_league
 from bomber.contest.schedules import ladder
@@ -18,9 +18,10 @@ from bomber.contest.site.practice import ask_for_game, note_game, practice_game,
 from bomber.contest.site.uploads import add_upload, note_progress, upload_of, upload_queue
 from bomber.contest.store.league import LeagueStore
 from bomber.contest.store.opening import editing_league, reading_league
+from bomber.entries import building
 from bomber.entries.fetching import RegistryError
 from bomber.errors import GameError
-from harness import json_lines, start_bomber, unix_only, wait_until
+from harness import json_lines, linux_only, start_bomber, unix_only, wait_until
 
 pytestmark = unix_only
 
@@ -100,10 +101,10 @@ def test_each_upload_becomes_a_version_or_is_told_why_not(league):
     assert (league.versions(), upload_of(league.site, back)) == (before, uploads[3])
 
 
-def test_practice_is_unrated_varies_the_seat_and_is_played_between_builds(league):
+def test_practice_is_unrated_varies_the_seat_and_goes_before_builds(league):
     league.ok("add", "one", "random")
-    for name in "ann", "bob":
-        league.upload(name)
+    league.ok("add", "ann", zipped(league.folder / "ann.zip", BOT), "--no-check")
+    league.upload("bob")
     numbers = [league.ask("ann", "one"), league.ask("ann", "one")]
     too_early = league.ask("one", "bob")
     note_game(league.site, numbers[0], "playing")  # as a kill leaves it
@@ -116,6 +117,73 @@ def test_practice_is_unrated_varies_the_seat_and_is_played_between_builds(league
     assert header["players"] == ["one", "ann"]
     assert "bob" in practice_game(league.site, too_early).error  # so bob was not built yet
     assert league.games() == 1
+
+
+@linux_only
+def test_a_build_stands_still_for_a_practice_game_and_loses_no_time(league, monkeypatch):
+    build = "while ! test -e go; do echo >> count; sleep 0.02; done"
+    league.ok("add", "one", "random")
+    number = league.upload("ann", {**BOT, "bot.toml": f"build = '{build}'\nrun = './bot.sh'"})
+    count, counts, asked = league.path / "entries/1-ann/count", [], []
+    keep, next_due = practising.PracticeGames.keep, practising.PracticeGames.next_due
+
+    def ask_once_it_builds(games):
+        if count.exists() and not asked:
+            asked.append(ask_for_game(other, "one", ["one"], time.time()))
+        return next_due(games)
+
+    def keep_slowly(games, game, log):
+        counts.append(count.read_text())
+        time.sleep(building.BUILD_SECONDS)
+        counts.append(count.read_text())
+        count.with_name("go").touch()
+        keep(games, game, log)
+
+    monkeypatch.setattr(building, "BUILD_SECONDS", 2)
+    monkeypatch.setattr(practising.PracticeGames, "next_due", ask_once_it_builds)
+    monkeypatch.setattr(practising.PracticeGames, "keep", keep_slowly)
+    with opening_site(league.path) as other:
+        run_league(league.path, 1, None, {"workers": 1}, lambda *game: None, print)
+    assert counts[0] == counts[1]
+    assert practice_game(league.site, *asked).state == "done"
+    assert upload_of(league.site, number).state == "in"
+
+
+def test_practice_waits_for_no_check_of_a_silent_bot_and_for_no_final(league):
+    for name in "one", "two":
+        league.ok("add", name, "random")
+    silent = "#!/bin/sh\n# For CodinGame.\nsleep 600"
+    league.ok("set", "--startup-ms", 600_000)
+    final = "league", "final", league.path, "--out", league.folder / "out", "--games", 10_000
+    league.ok("add", "ann", zipped(league.folder / "ann.zip", BOT), "--no-check")
+
+    def practise():
+        asked = league.ask("one", "two")
+        wait_until(lambda: practice_game(league.site, asked).state == "done")
+
+    with start_bomber(*final, "--workers", 1) as playing:
+        try:
+            wait_until((league.folder / "out/replays/000001.jsonl").exists)
+            number = league.upload("bob", {"bot.sh": silent})
+            with league.running():
+                practise()
+                assert (playing.poll(), league.games()) == (None, 0)
+                assert upload_of(league.site, number).state == "queued"
+                playing.kill()
+                wait_until(lambda: "Recognised" in upload_of(league.site, number).log)
+                practise()
+                assert upload_of(league.site, number).state == "building"
+        finally:
+            playing.kill()
+
+
+def test_a_bot_that_is_too_slow_for_the_clock_replaces_no_version(tmp_path):
+    league = SiteLeague(tmp_path, "u3t", "--opening-plies", 0, "--move-ms", 50, "--margin-ms", 0)
+    league.ok("add", "ann", "random")
+    slow = SHELL_BOT.replace("echo $move", "[ $((turn += 1)) = 3 ] && sleep 0.3; echo $move")
+    done = league.command("add", "ann", zipped(tmp_path / "ann.zip", {"bot.sh": slow}))
+    assert "too slow for the clock" in done.stderr
+    assert [each.state for each in league.versions()] == ["playing", "failed"]
 
 
 def test_entrants_take_turns_in_both_queues(league):
@@ -188,8 +256,8 @@ def test_an_upload_waits_for_the_host_and_never_replaces_a_later_one(league, mon
         return [upload_of(league.site, each).state for each in range(1, 7)]
 
     monkeypatch.setattr(Draft, "prepare", failing)
-    monkeypatch.setattr(uploading, "RETRY_SECONDS", 0.2)
-    monkeypatch.setattr(uploading, "_REST", 0)
+    monkeypatch.setattr(retries, "RETRY_SECONDS", 0.2)
+    monkeypatch.setattr(retries, "_REST", 0)
     failures[league.upload("ann")] = RegistryError("secret password")
     failures[league.upload("bob")] = GameError("secret source")
     failures[league.upload("cat")] = RecursionError("secret")

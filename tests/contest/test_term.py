@@ -17,11 +17,15 @@ import pytest
 from contest.leagues import SHELL_BOT, League
 from msgspec.structs import replace
 
+from bomber.contest.executors.job import UnfitEntrantError
 from bomber.contest.league import revising, revisions
+from bomber.contest.league.final import at_final
 from bomber.contest.league.final_lock import playing_final
+from bomber.contest.league.following import follow_revisions
 from bomber.contest.league.site_link import SiteLink
 from bomber.contest.league.thinning import Thinning
 from bomber.contest.league.uploading import Uploads
+from bomber.contest.options import run_options
 from bomber.contest.plan import Final, Plan
 from bomber.contest.roster import Version
 from bomber.contest.schedules.final_tables import final_tables
@@ -274,7 +278,7 @@ def test_a_final_grades_each_person_by_the_last_good_version_in_time(tmp_path):
     enrol(league, ("Di", "5", "D"), ("Ed", "6", "E"), ("Flo", "7", "F"))
     weak, strong = builtin("random"), replace(builtin("search"), clock=Clock(nodes=200))
     uploads = [("A", 99.6, strong), ("A", 99.3, weak), ("A", 99.9, None), ("A", 100.4, weak)]
-    uploads += [("B", 150, weak), ("C", 150, weak), ("D", 50, weak)]
+    uploads += [("B", 150, weak), ("C", 150, weak), ("D", 50, weak), ("G", 50, weak)]
     with opening_site(league.path) as site, editing_league(league.path) as store:
         set_deadline(site, 100.0)
         extend(site, "b", 200.0)
@@ -304,6 +308,7 @@ def test_a_final_grades_each_person_by_the_last_good_version_in_time(tmp_path):
         ("Bo", "1", ""),
         ("Cy", "", "no good version before the deadline"),
         *(("Di", "", "retired"), ("Ed", "", "nothing handed in"), ("Flo", "", stuck)),
+        ("", "", "nobody is enrolled for it, so it does not play"),
     ]
     assert (grades[0]["id"], grades[0]["rank"], grades[0]["beat"]) == ("1", "1", "base")
     with reading(out) as played, reading(league.path) as store:
@@ -330,6 +335,41 @@ def test_a_final_of_ones_own_game_resumes_and_needs_no_site(tmp_path):
     (tmp_path / "game/map.txt").write_text("new")
     league.ok("set", "--game", "game/game.py", "--keep-ratings")
     assert "revision was 1 and is now 2" in league.command(*final).stderr
+
+
+def test_a_final_here_leaves_the_working_copy_of_one_on_a_cluster(tmp_path):
+    league = league_of(tmp_path, own_game(tmp_path))
+    options = run_options({"out": tmp_path / "far", "scheduler": "tcp://127.0.0.1:1"})
+    with at_final(league.path, 2, False, {}, options, print):  # which plays nothing
+        (killed := league.path / "game-final-here-1").mkdir()
+        league.ok("final", "--out", "out", "--workers", 1, "--games", 2)
+        assert (os.path.exists("game/game.py"), killed.exists()) == (True, False)
+
+
+def test_an_entrant_that_a_run_finds_unfit_does_not_stay_the_anchor(tmp_path):
+    league = league_of(tmp_path, names=("base", "base", "ann"))
+    failures = [UnfitEntrantError(0, "cannot be sent")]
+
+    def play(games, on_game):
+        if failures:
+            raise failures.pop()
+
+    with editing_league(league.path) as store:
+        assert store.roster().anchor == 0
+        follow_revisions(store, 1, print, print, play)
+        assert (store.roster().anchor, store.roster().playing) == (1, [1, 2])
+
+
+def test_sign_in_links_beside_the_game_are_not_copied_with_it(tmp_path):
+    league = league_of(tmp_path, game := own_game(tmp_path))
+    (tmp_path / "roster.csv").write_text("name\nCy")
+    links = league.ok("enrol", "roster.csv").stdout
+    (tmp_path / "game/links.csv").write_text(links, "utf-8")
+    (tmp_path / "game/week 2.txt").write_text(links, "utf-16")  # as PowerShell saves it
+    (tmp_path / "game/maps.csv").write_text("name,token\nred,1")
+    league.ok("set", "--game", game)
+    copied = {each.name for each in league.path.glob("game-copy*/**/game/*.*")}
+    assert copied == {"game.py", "maps.csv"}
 
 
 def test_a_final_tries_each_version_that_it_falls_back_to(tmp_path):

@@ -9,15 +9,16 @@ import pytest
 from contest.leagues import SHELL_BOT, League, bot_text, zipped
 from entries.registries import MAVEN_PLUGINS, Registry, tar_of, zip_of
 
-from bomber.contest.league import watching
+from bomber.contest.league import retries, watching
 from bomber.contest.store.opening import editing_league
 from bomber.entries import fetching
 from bomber.entries.assembly import Assembly
 from bomber.entries.bot_file import Instructions
+from bomber.entries.building import Builder
 from bomber.entries.fetching import RegistryError
 from bomber.entries.intake import take
 from bomber.entries.recipe import EntryError, runnable_bot
-from bomber.entries.recognition import Contents
+from bomber.entries.recognition import _PROJECTS, Contents
 from bomber.errors import InputError
 from bomber.match.spec import BotSpec
 from bomber.system.compilers import vector_flags
@@ -320,6 +321,31 @@ def test_a_missing_package_is_the_entrants_failure_and_an_outage_the_hosts(outpu
         output(files)
 
 
+def test_an_unexplained_failure_is_the_hand_ins_only_if_the_registry_answers(
+    output, registry, monkeypatch
+):
+    registry.add_python_file("word", "word-1-py3-none-any.whl", b"no zip")
+    files = {"requirements.txt": "word", "a.py": ""}
+    with pytest.raises(EntryError, match=r"could not be fetched: .*[Ww]heel.* is invalid"):
+        output(files)
+    monkeypatch.setenv("PIP_RETRIES", "no number")  # a mistake of the host's
+    with pytest.raises(RegistryError):
+        output(files)
+
+
+@pytest.mark.parametrize("kind", [each for each in _PROJECTS if "fetch" in vars(each)])
+def test_each_kind_of_project_has_a_sample_that_needs_a_download(tmp_path, registry, kind):
+    def start():
+        raise EOFError
+
+    name, text = kind.sample
+    (tmp_path / name).write_text(text.replace("NAME", "absent1"))
+    if kind.name == "Go" and not shutil.which("go"):
+        pytest.skip("go is not on PATH")
+    with pytest.raises(EOFError):
+        kind(tmp_path, name, [name]).fetch(start, Builder(tmp_path, False, print), ())
+
+
 @pytest.mark.parametrize(
     ("manifest", "text", "why"),
     [
@@ -367,8 +393,10 @@ def test_a_hand_in_waits_for_a_registry_that_is_down(tmp_path, registry, monkeyp
     assert "so that ann does not forfeit" in done.stderr
 
     (drop / "bob.sh").unlink()
-    for name in "SETTLE_SECONDS", "RETRY_SECONDS", "_LOOK_SECONDS", "_REST":
+    for name in "SETTLE_SECONDS", "_LOOK_SECONDS", "_REST":
         monkeypatch.setattr(watching, name, 0)
+    for name in "RETRY_SECONDS", "_REST":
+        monkeypatch.setattr(retries, name, 0)
     said = []
     with editing_league(League(tmp_path).path) as store:
         watcher = watching.Watcher(store, drop, said.append)

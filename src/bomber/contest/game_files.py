@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
+from bomber.contest.site.people import holds_link
 from bomber.contest.store.database import FILE_NAME
 from bomber.entries.files import MOST_BYTES, MOST_FILES, is_litter
 from bomber.errors import InputError
@@ -33,13 +34,13 @@ def game_files(
 
 
 def _all_in(root: str, avoided: Container[Path]) -> Iterator[str]:
-    """Without hidden files, virtual environments, the results of contests, and circles of links."""
+    """Without hidden files, sign-in links, virtual environments, results, and circles of links."""
 
     def is_wanted(path: Path) -> bool:
         if path.name[0] == "." or is_litter(path.name) or path in avoided:
             return False
         if not os.path.isdir(path):
-            return os.path.isfile(path)
+            return os.path.isfile(path) and not holds_link(path)
         is_circle = any(map(path.samefile, path.parents))
         return not (
             is_circle or any(os.path.exists(path / each) for each in ("pyvenv.cfg", FILE_NAME))

@@ -1,15 +1,15 @@
 """Makes a program of an entry's files: by its instructions, its project or its language."""
 
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from bomber.entries.bot_file import Instructions, advice, check_stays_in
 from bomber.entries.building import Builder, BuildError
-from bomber.entries.fetching import Fetcher
 from bomber.entries.projects.project import Project, UnclearError, made_program
 from bomber.entries.recipe import Command, EntryError, Recipe
 from bomber.entries.recognition import Contents, Recognised
+from bomber.entries.registry_trial import fetch
 from bomber.system.disks import rename
 from bomber.system.programs import SHELL, join_command
 
@@ -77,8 +77,7 @@ class Assembly:
         self._set_out(recipe)
         # All is fetched and put in place before any of the hand-in's code has run.
         for project in projects:
-            with ExitStack() as cleanup:
-                project.fetch(self._starter(project, cleanup), self.builder, recipe.run)
+            fetch(project, self._downloads, self.builder, recipe.run)
         for project in projects:
             project.install(self.builder)
         if not (command or recipe.ways):
@@ -92,12 +91,6 @@ class Assembly:
         return [
             name for name, time in sorted(self.builder.files().items()) if before.get(name) != time
         ]
-
-    def _starter(self, project: Project, cleanup: ExitStack) -> Callable[[], Fetcher]:
-        tool = project.name.lower().strip(".")
-        return lambda: cleanup.enter_context(
-            closing(Fetcher(self._downloads, tool, project.manifest, self._log.append))
-        )
 
     def _try_ways(self, recipe: Recipe, projects: list[Project]) -> None:
         """The log gets the way that works, or else the first."""

@@ -1,11 +1,11 @@
 """Runs an entry's build, within limits. A stranger's source can make a compiler do anything."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from bomber.entries.recipe import WORK, EntryError
-from bomber.entries.tools import LIMITS, Bounds, Failure, answer_of, run_tool, size_of
+from bomber.entries.tools import LIMITS, Bounds, Failure, answer_of, listing, run_tool, size_of
 from bomber.errors import InputError
 from bomber.match.seats.shares import sandbox_for
 from bomber.system.disks import remove_folder
@@ -75,7 +75,7 @@ class Builder:
         """When each plain file was last changed, by its relative path."""
         return {
             Path(each).relative_to(self.folder).as_posix(): each.stat().st_mtime_ns
-            for each in _listing(self.folder)
+            for each in listing(self.folder)
             if each.is_file(follow_symlinks=False)
         }
 
@@ -105,21 +105,11 @@ class Builder:
 
     def _remove_links_out(self) -> None:
         """A link out of the entry could lead the host, or an unconfined bot, to a rival's files."""
-        for path in [Path(each) for each in _listing(self.folder) if each.is_symlink()]:
+        for path in [Path(each) for each in listing(self.folder) if each.is_symlink()]:
             if not (self.holds(path) or os.path.realpath(path).startswith("/usr/")):
                 path.unlink()
                 name = path.relative_to(self.folder)
                 self.say(f"removed {name}: it is a link that leads out of the entry")
-
-
-def _listing(folder: Path) -> Iterator[os.DirEntry[str]]:
-    """All that is under `folder`. Links are not followed."""
-    waiting = [str(folder)]
-    while waiting:
-        with os.scandir(waiting.pop()) as listing:
-            found = list(listing)
-        yield from found
-        waiting += [each.path for each in found if each.is_dir(follow_symlinks=False)]
 
 
 def _rust_toolchain() -> Path | None:

@@ -25,11 +25,28 @@ MOST_DEPENDENCIES = 500  # that one manifest names
 
 _KEPT_FILES = 400_000
 _OUTPUT_BYTES = 4 << 20
+# How the tools word a failure of the network, the registry or the disk.
+_TROUBLE = re.compile(
+    r"(?i)timed? ?out|connection (reset|refused|aborted|broken|closed)|ECONN|EAI_AGAIN|ENOSPC"
+    r"|no space left|(HTTP|status|code|got|error|:)\D{0,12}\b(E?(40[1378]|429|50[0234]))\b"
+)
 _ADDRESS = re.compile(r"\b[a-z+]+://[^\s)\"']*")
 
 
 class RegistryError(HostError):
     """The dependencies could not be had, through no known fault of the hand-in."""
+
+
+class UnexplainedError(RegistryError):
+    """Nothing in the tool's output says whose fault it is."""
+
+    def __init__(self, message: str, for_entrant: str) -> None:
+        super().__init__(message)
+        self.for_entrant = for_entrant
+
+
+class RefusedError(EntryError):
+    """The registry says that the manifest asks for the impossible."""
 
 
 class TooLargeError(EntryError):
@@ -73,7 +90,7 @@ class Fetcher:
         """The lines that it prints.
 
         A line that matches `refusal` is a registry's own word that the manifest asks for the
-        impossible. Any other failure is the host's, as is one for which `outage` gives a reason.
+        impossible. One for which `outage` gives a reason is the host's.
         """
         lines: list[str] = []
         bounds = Bounds(FETCH_SECONDS, self._excess, _OUTPUT_BYTES)
@@ -84,16 +101,17 @@ class Fetcher:
         if excess := self._excess():
             raise TooLargeError(f"{self._manifest}: {excess}")
         refused = [line.strip() for line in lines if re.search(refusal, line)]
-        if refused and not (down := outage(lines)):
-            # The address of a registry may hold the host's password.
-            raise EntryError(f"{self._manifest}: {_ADDRESS.sub('the registry', refused[0]):.400}")
-        last = [down] if refused else [line for line in lines if line.strip()][-6:]
+        if not (down := outage(lines)) and refused:
+            raise RefusedError(f"{self._manifest}: {_without_addresses(refused[0]):.400}")
+        last = [down] if down and refused else [line for line in lines if line.strip()][-6:]
         last = [line for line in lines if line.startswith("[ERROR]")][:1] or last  # Maven's
         quoted = "".join(f"\n  | {printable(f'{line:.400}')}" for line in last)
-        raise RegistryError(
-            f"the dependencies in {printable(self._manifest)} could not be fetched:"
-            f" the download {failure.why}{quoted}"
-        )
+        why = f"the dependencies in {printable(self._manifest)} could not be fetched"
+        why += f": the download {failure.why}"
+        if down or failure.was_paused or any(map(_TROUBLE.search, lines)):
+            raise RegistryError(why + quoted)
+        words = " ".join(_without_addresses(line.strip()) for line in last)
+        raise UnexplainedError(why + quoted, f"{why}: {words:.800}".removesuffix(": "))
 
     def hand_over(self, name: str, path: Path) -> None:
         """Move a folder of `work` to `path`, in the entry."""
@@ -115,3 +133,8 @@ class Fetcher:
             limits = f"{FETCHED_BYTES >> 20} MB or {FETCHED_FILES:,} files"
             return f"its dependencies are larger than the limit of {limits}"
         return None
+
+
+def _without_addresses(line: str) -> str:
+    """The address of a registry may hold the host's password."""
+    return _ADDRESS.sub("the registry", line)

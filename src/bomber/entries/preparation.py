@@ -13,6 +13,7 @@ from bomber.entries.assembly import Assembly
 from bomber.entries.bot_file import Instructions, bot_file_in, read_bot_file
 from bomber.entries.checking.check import CheckReport, check_bot
 from bomber.entries.checking.checks import Checks, checks_of
+from bomber.entries.checking.lateness import why_too_slow
 from bomber.entries.checking.report import report_lines
 from bomber.entries.recipe import Command, EntryError, as_typed, runnable_bot
 from bomber.entries.recognition import Contents
@@ -171,7 +172,7 @@ def _checked(
 def _passing(bots: _Bots, spec: MatchSpec, log: list[str], is_final: bool) -> BotSpec:
     """The first of `bots` that passes the check. If a failure `is_final`, it must be the bot's."""
     clock, usual = spec.clock, Clock()
-    # A check is about the protocol. Whether it is quick enough shows in its games.
+    # The check is about the protocol, so it is generous with time.
     allowed_ms = clock.move_ms or clock.total_ms // 10
     move_ms = allowed_ms if allowed_ms > usual.move_ms else None
     startup_ms = max(clock.startup_ms, usual.startup_ms // 2)
@@ -185,6 +186,9 @@ def _passing(bots: _Bots, spec: MatchSpec, log: list[str], is_final: bool) -> Bo
         )
         if all(problem.code == _HARMLESS for problem in report.problems):
             notes = [*report.problems, *report.notes]
+            # Where a failure is final, it would cost more than the games that are lost on time.
+            if not is_final and (why := why_too_slow(runnable_bot(bot), spec, report, startup_ms)):
+                raise EntryError(why)
             log += report_lines(replace(report, passed=True, problems=[], notes=notes))
             if report.longest_ms > 2 * (clock.move_ms + clock.margin_ms) > 2 * clock.margin_ms:
                 log.append(f"Warning: a move may take {clock.move_ms} ms, so it may lose on time.")

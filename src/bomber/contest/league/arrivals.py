@@ -7,22 +7,29 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from bomber.contest.league.admitting import CannotStartError, admit
+from bomber.contest.league.final_lock import FinalWatch
+from bomber.contest.league.practice_pauses import PracticePauses
 from bomber.contest.league.practising import PracticeGames
 from bomber.contest.league.site_link import SiteLink
 from bomber.contest.league.uploading import Uploads
 from bomber.contest.league.watching import Watcher
+from bomber.contest.options import RunOptions
+from bomber.contest.plan import Plan
 from bomber.contest.record import Recorder
 from bomber.contest.roster import Roster
 from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.contest.store.league import LeagueStore
 from bomber.errors import InputError
+from bomber.match.options import Settings, with_options
+from bomber.match.spec import builtin
 
+_RESTING = builtin("")  # stands for a version that gets no games, so that no worker needs its files
 _IDLE_SECONDS = 0.1
 _RECHECK_SECONDS = 30.0  # between two looks at the versions that could not be admitted
 
 
 class Arrivals:
-    """`plays_here` is false if a cluster plays the games."""
+    """`limits` go before the league's own."""
 
     def __init__(
         self,
@@ -30,10 +37,14 @@ class Arrivals:
         recorder: Recorder,
         site: SiteLink,
         watched: Path | None,
-        plays_here: bool,
+        options: RunOptions,
+        limits: Settings,
     ) -> None:
-        self._league, self._recorder, self.plays_here = league, recorder, plays_here
+        self._league, self._recorder, self._limits = league, recorder, limits
+        self.plays_here, self.final = not options.scheduler, FinalWatch(league.directory)
         self.site, self.practice = site, PracticeGames(league, site)
+        recorder.keep_practice = self.practice.keep
+        self._pauses = PracticePauses(self.practice, recorder, options, self._practice_plan)
         self.uploads = Uploads(league, site, recorder.say)
         self._watcher = Watcher(league, watched, recorder.say) if watched else None
         self._dropped: list[Path] = []
@@ -46,7 +57,8 @@ class Arrivals:
     def take_first_drops(self) -> None:
         while self._watcher:
             for path in self._watcher.ready():
-                self._watcher.take(path)
+                with self._pauses.allowed():
+                    self._watcher.take(path)
             if self._watcher.has_settled or time.perf_counter() > self._watcher.start_deadline:
                 return
             time.sleep(_IDLE_SECONDS)
@@ -56,7 +68,7 @@ class Arrivals:
         return self._league.changes_by_others() != self._changes
 
     def has_news(self) -> bool:
-        if self._watcher and not self._dropped:
+        if self._watcher and not (self._dropped or self.final.is_in_play()):
             self._dropped = self._watcher.ready()
         return (
             bool(self._dropped or self.uploads.next_due()) or self.has_changed() or self._mended()
@@ -68,10 +80,7 @@ class Arrivals:
         """The league as it stands, once a game can be played. While it `rests`, none is rated."""
         while True:
             self._take_hand_ins()
-            self._changes = self._league.changes_by_others()
-            self._league.read_plan()
-            board = self._league.board()
-            self._admit(board)
+            board = self._new_board()
             has_enough = len(board.roster.playing) >= board.plan.table_size
             self._has_said_lack &= not has_enough
             if self.practice.next_due() or (has_enough and not rests(board)):
@@ -84,13 +93,29 @@ class Arrivals:
                     break
                 time.sleep(_IDLE_SECONDS)
 
+    def plan_of(self, board: Scoreboard) -> Plan:
+        """For the games that are played on this board."""
+        playing, plan = set(board.roster.playing), board.plan
+        bots = (bot if number in playing else _RESTING for number, bot in enumerate(plan.entrants))
+        return replace(plan, entrants=tuple(bots), limits=with_options(plan.limits, self._limits))
+
+    def _new_board(self) -> Scoreboard:
+        self._changes = self._league.changes_by_others()
+        self._league.read_plan()
+        self._admit(board := self._league.board())
+        return board
+
+    def _practice_plan(self) -> Plan:
+        self._recorder.board = self._new_board()
+        return self.plan_of(self._recorder.board)
+
     def _take_hand_ins(self) -> None:
         while self._watcher and self._dropped:
-            self._watcher.take(self._dropped.pop(0))
+            with self._pauses.allowed():
+                self._watcher.take(self._dropped.pop(0))
         while upload := self.uploads.next_due():
-            self.uploads.take(upload)
-            if self.practice.next_due():
-                return
+            with self._pauses.allowed():
+                self.uploads.take(upload)
 
     def _explain_lack(self, board: Scoreboard, may_wait: bool) -> None:
         count = len(board.roster.playing)

@@ -1,7 +1,7 @@
 """A match among a league's current versions, which leaves no trace in the league."""
 
 import os
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from msgspec.structs import replace
@@ -10,13 +10,12 @@ from bomber.contest import planning
 from bomber.contest.evidence import ProgramWatch
 from bomber.contest.league.adding import check_not_live, check_playable
 from bomber.contest.league.admitting import admit
-from bomber.contest.league.core_turns import CoreTurns
+from bomber.contest.league.core_turns import InTurns
 from bomber.contest.league.game_copy import ENTRIES, at_game
 from bomber.contest.options import RunOptions
-from bomber.contest.plan import Fixture, Plan, Secret
+from bomber.contest.plan import Plan, Secret
 from bomber.contest.record import OnGame, Recorder
 from bomber.contest.run import run_contest
-from bomber.contest.schedules.fixed import FixedSchedule
 from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.contest.store.league import LeagueStore
 from bomber.errors import InputError
@@ -59,25 +58,4 @@ def play_challenge(
     recorder = Recorder(board, None, say, on_game)
     # Nothing is written to `out`, but confined bots must be kept out of it.
     options = replace(options, out=league.directory, replays="none")
-    run_contest(_InTurns(recorder, CoreTurns(league.directory)), recorder, options)
-
-
-class _InTurns(FixedSchedule):
-    """Ends a stretch whenever the league's run wants the cores back."""
-
-    def __init__(self, recorder: Recorder, cores: CoreTurns) -> None:
-        super().__init__(recorder)
-        self._cores, self._has_more = cores, True
-
-    def plans(self) -> Generator[Plan, None, None]:
-        for plan in super().plans():
-            while self._has_more and not self.is_decided:
-                with self._cores.turn():
-                    yield plan
-
-    def next_fixture(self) -> Fixture | None:
-        if self._cores.must_give_way():
-            return None
-        fixture = super().next_fixture()
-        self._has_more = bool(fixture)
-        return fixture
+    run_contest(InTurns(league.directory, recorder), recorder, options)

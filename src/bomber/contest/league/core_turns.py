@@ -4,12 +4,15 @@ Sharing them at the same time would make bots lose rated games on time. One lock
 turn. Whoever waits for it holds a second, which tells the first and keeps it from going again.
 """
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from time import perf_counter
 
 from bomber.contest.league.game_copy import ENTRIES
+from bomber.contest.plan import Fixture, Plan
+from bomber.contest.record import Recorder
+from bomber.contest.schedules.fixed import FixedSchedule
 from bomber.contest.store.database import explaining_files
 from bomber.system.locks import try_lock, wait_for_lock
 
@@ -42,3 +45,23 @@ class CoreTurns:
             with explaining_files(self._wanted), self._wanted.open("ab") as wanted:
                 self._is_wanted = not try_lock(wanted)
         return self._is_wanted
+
+
+class InTurns(FixedSchedule):
+    """For a challenge or a final. It ends a stretch whenever the league's run wants the cores."""
+
+    def __init__(self, directory: Path, recorder: Recorder) -> None:
+        super().__init__(recorder)
+        self._cores, self._has_more = CoreTurns(directory), True
+
+    def plans(self) -> Generator[Plan, None, None]:
+        for plan in super().plans():
+            while self._has_more and not self.is_decided:
+                with self._cores.turn():
+                    yield plan
+
+    def next_fixture(self) -> Fixture | None:
+        gives_way = self._cores.must_give_way()
+        fixture = None if gives_way else super().next_fixture()
+        self._has_more = gives_way or bool(fixture)
+        return fixture

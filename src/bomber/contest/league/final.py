@@ -1,7 +1,7 @@
 """A league's final: a tournament of its entrants' last versions, and a grade for each person."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from bomber.contest.evidence import ProgramWatch
 from bomber.contest.league.adding import check_not_live, check_playable
 from bomber.contest.league.admitting import admit
+from bomber.contest.league.core_turns import CoreTurns
 from bomber.contest.league.final_lock import playing_final
 from bomber.contest.league.finalists import Finalists, finalists_of
 from bomber.contest.league.game_copy import ENTRIES, GAME_FINAL, at_game
@@ -59,7 +60,9 @@ def at_final(
                 stack.enter_context(playing_final(league.directory, say))
                 for left_over in league.directory.glob(f"{prefix}*"):  # of one that was killed
                     remove_folder(left_over)
-            with changing(league.directory / ENTRIES):  # so that no revision comes in between
+            cores = nullcontext() if options.scheduler else CoreTurns(league.directory).turn()
+            # No revision may come in between, and no practice game slow a version's trial.
+            with changing(league.directory / ENTRIES), cores:
                 league.read_plan()
                 work = TemporaryDirectory("", prefix, league.directory, True)
                 stack.enter_context(at_game(league, Path(stack.enter_context(work)).name))

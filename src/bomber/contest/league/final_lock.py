@@ -1,13 +1,15 @@
-"""Has a league's games and builds wait while its final is played, so that none takes its cores."""
+"""Has a league's rated games and builds wait while its final is played."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from time import perf_counter
 
 from bomber.contest.store.database import explaining_files
 from bomber.system.locks import try_lock, wait_for_lock
 
 _FILE_NAME = "final.lock"
+_LOOK_SECONDS = 0.1
 
 
 @contextmanager
@@ -21,9 +23,14 @@ def playing_final(directory: Path, say: Callable[[str], None]) -> Iterator[None]
         yield
 
 
-def is_final_in_play(directory: Path) -> bool:
-    try:
-        with open(f"{directory}/{_FILE_NAME}", "r+b") as lock:  # a Path would slow quick games
-            return not try_lock(lock)
-    except OSError:
-        return False
+class FinalWatch:
+    def __init__(self, directory: Path) -> None:
+        self._path, self._next_look, self._is_in_play = directory / _FILE_NAME, 0.0, False
+
+    def is_in_play(self) -> bool:
+        """It is cheap to ask. A late answer does no harm, as a final waits for the cores."""
+        if (now := perf_counter()) >= self._next_look:
+            self._next_look, self._is_in_play = now + _LOOK_SECONDS, False
+            with suppress(OSError), self._path.open("r+b") as lock:
+                self._is_in_play = not try_lock(lock)
+        return self._is_in_play

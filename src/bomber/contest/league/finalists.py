@@ -73,14 +73,8 @@ def _waiting_in_time(site: SiteDatabase, skips_waiting: bool) -> list[str]:
 
 
 def _warned(finalists: Finalists, say: Callable[[str], None]) -> Finalists:
-    roster, enrolled = (
-        finalists.roster,
-        {folded(p.entrant) for p in finalists.people if not p.has_left},
-    )
+    roster = finalists.roster
     names = [roster.versions[each].name for each in finalists.playing]
-    for name in names if finalists.people else ():
-        if not (folded(name) in enrolled or roster.is_baseline(name)):
-            finalists.notes.setdefault(name, []).append("nobody is enrolled for it, but it plays")
     for name, notes in finalists.notes.items():
         if notes != ["retired"]:
             say(printable(f"warning: {name}: {'; '.join(notes)}"))
@@ -124,10 +118,14 @@ def _chosen(
         return version.held
 
     playing, notes = list[int](), dict[str, list[str]]()
+    enrolled = {folded(person.entrant) for person in people if not person.has_left}
     for name, numbers in roster.by_name.items():
         good = [each for each in numbers if roster.versions[each].bot]
         if roster.is_retired(name):
             notes[name] = ["retired"]
+            continue
+        if people and not (folded(name) in enrolled or roster.is_baseline(name)):
+            notes[name] = ["nobody is enrolled for it, so it does not play"]
             continue
         deadline = inf if roster.is_baseline(name) else deadlines.get(name, inf)
         in_time, own = [each for each in good if arrival(each) <= deadline], []

@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Sequence
 
-from bomber.contest.league.final_lock import is_final_in_play
 from bomber.contest.league.site_link import SiteLink
 from bomber.contest.plan import PRACTICE_ROUND, Fixture, GameRecord
 from bomber.contest.site.practice import (
@@ -31,8 +30,6 @@ class PracticeGames:
     def next_due(self) -> Practice | None:
         if (changes := self._site.changes()) != self._changes:
             self._queue, self._changes = practice_queue(self._site.database), changes
-        if self._queue and is_final_in_play(self._league.directory):
-            return None
         return next((each for each in self._queue if each.number not in self._in_play), None)
 
     def next_fixture(self, board: Scoreboard) -> Fixture | None:

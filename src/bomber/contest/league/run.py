@@ -53,7 +53,7 @@ def _play(
     say: Callable[[str], None],
 ) -> None:
     recorder = Recorder(league.board(), league, say, on_game, options.allow_changes)
-    arrivals = Arrivals(league, recorder, site, watched, plays_here=not options.scheduler)
+    arrivals = Arrivals(league, recorder, site, watched, options, settings)
     limits = with_options(league.plan.limits, settings)
     if not league.format.has_copy:  # What is copied must be the game that it has played.
         with at_game(league, GAME_RUN, ProgramWatch(league, options.allow_changes, say)):
@@ -65,4 +65,4 @@ def _play(
             say(line)
         site.has_begun = True
         arrivals.take_first_drops()
-        run_contest(Ladder(league, recorder, arrivals, games, settings), recorder, options)
+        run_contest(Ladder(league, recorder, arrivals, games), recorder, options)

@@ -9,7 +9,8 @@ from time import perf_counter
 from msgspec.structs import replace
 
 from bomber.contest.league.adding import Added, Draft, announcement, drafting
-from bomber.contest.league.final_lock import is_final_in_play
+from bomber.contest.league.final_lock import FinalWatch
+from bomber.contest.league.retries import Retries
 from bomber.contest.league.site_link import SiteLink, described
 from bomber.contest.league.upload_log import line_cleaner, showing_log
 from bomber.contest.roster import MOST_VERSIONS, Roster, Version, checked_name
@@ -22,36 +23,30 @@ from bomber.errors import BomberError, GameError, InputError
 from bomber.match.blame import is_shortage
 from bomber.text import printable
 
-RETRY_SECONDS = 30.0  # at least, between two tries at an upload
 LEAST_FREE_BYTES = 64 << 20  # With less on the disk, a failed build may be the disk's doing.
-
-_REST = 20  # times as long as a fruitless try took, in which none that waits is tried
-_LONGEST_REST_SECONDS = 600.0
 
 
 class Uploads:
     def __init__(self, league: LeagueStore, site: SiteLink, say: Callable[[str], None]) -> None:
-        self.last_seconds = 0.0  # that the last one took
+        self._final = FinalWatch(league.directory)
         self._league, self._site, self._say = league, site, say
         self._queue: list[Upload] = []
         self._changes = 0
-        self._retry_at: dict[int, float] = {}
-        self._rest_until = 0.0
+        self._retries = Retries[int]()
 
     def next_due(self) -> Upload | None:
         """Those that had to wait come last, and take turns."""
         if (changes := self._site.changes()) != self._changes:
             self._queue, self._changes = upload_queue(self._site.database), changes
-        if self._queue and is_final_in_play(self._league.directory):
+        if self._queue and self._final.is_in_play():
             return None
         if fresh := next((each for each in self._queue if each.state != "waiting"), None):
             return fresh
         if not self._queue:
             self._site.report("uploads", None)
             return None
-        first = min(self._queue, key=lambda each: self._retry_at.get(each.number, 0))
-        due = max(self._retry_at.get(first.number, 0), self._rest_until)
-        return first if perf_counter() >= due else None
+        waiting = {each.number: each for each in self._queue}
+        return waiting.get(self._retries.first_due(waiting) or 0)
 
     def take(self, upload: Upload) -> None:
         began, site = perf_counter(), self._site.database
@@ -65,13 +60,10 @@ class Uploads:
                     if other.entrant == upload.entrant and other.state == "waiting":
                         self._settle(other)
         except (BomberError, OSError) as error:
-            # No game is played during a try, so all who wait share a small part of the time.
-            now = perf_counter()
-            self._retry_at[upload.number] = now + RETRY_SECONDS
-            self._rest_until = now + min(_REST * (now - began), _LONGEST_REST_SECONDS)
+            self._retries.put_off(upload.number, began)
             self._site.report("uploads", f"the upload of {upload.entrant} waits, since {error}")
             note_progress(site, upload.number, "waiting", _why_waiting(error))
-        self._queue, self.last_seconds = upload_queue(site), perf_counter() - began
+        self._queue = upload_queue(site)
 
     def _settle(self, upload: Upload) -> bool:
         """Finish it if it needs no build. After a kill, its version may be there already."""

@@ -9,6 +9,7 @@ from time import perf_counter
 from bomber.contest.league.adding import Added, Draft, announcement, drafting
 from bomber.contest.league.drop_names import entrant_of, file_of, why_refused
 from bomber.contest.league.game_copy import ENTRIES
+from bomber.contest.league.retries import Retries
 from bomber.contest.roster import Version
 from bomber.contest.store.league import LeagueStore
 from bomber.entries.archive import OTHER_ARCHIVES, DamagedArchiveError
@@ -22,7 +23,6 @@ from bomber.system.programs import is_program
 from bomber.text import printable, printable_lines
 
 SETTLE_SECONDS = 2.0
-RETRY_SECONDS = 30.0  # at least, for a hand-in whose registry was down
 
 _LOOK_SECONDS = 0.5
 _REST = 20  # times as long as the last look took
@@ -42,7 +42,8 @@ class Watcher:
         self._seen: dict[Path, tuple[str, float]] = {}  # each one's stamp, and since when
         self._taken: dict[Path, str] = {}
         self._blocked: dict[Path, str] = {}  # refused drops, each with the file that has its name
-        self._retry_at: dict[Path, float] = {}
+        self._waiting: set[Path] = set()  # for a registry
+        self._retries = Retries[Path]()
         self._next_look = 0.0
         # A run's first game waits at most until then for the files that are there already.
         self.start_deadline = perf_counter() + 2 * SETTLE_SECONDS
@@ -63,9 +64,9 @@ class Watcher:
             del self._blocked[path]
             self._seen.pop(path, None)  # It settles again, in case the owner is being replaced.
         self._taken = {path: stamp for path, stamp in self._taken.items() if path in self._seen}
-        for path in [path for path, due in self._retry_at.items() if due <= began]:
-            del self._retry_at[path]
-            self._taken.pop(path, None)
+        self._waiting &= self._taken.keys()
+        if due := self._retries.first_due(self._waiting):
+            del self._taken[due]
         for path in filter(self._is_wanted, map(self._folder.joinpath, names)):
             with suppress(OSError):  # it is being moved
                 stamp = stamp_of(path)
@@ -82,14 +83,13 @@ class Watcher:
 
     def take(self, path: Path) -> None:
         self._taken[path] = stamp = self._seen[path][0]
+        self._waiting.discard(path)
         began = perf_counter()
         try:
             added = self._add(path, stamp)
         except RegistryError as error:
-            # No game is played during a try, so all who wait share a small part of the time.
-            spent = (perf_counter() - began) * (len(self._retry_at) + 1)
-            pause = max(RETRY_SECONDS, _REST * spent)
-            self._retry_at[path] = perf_counter() + pause
+            self._waiting.add(path)
+            pause = self._retries.put_off(path, began)
             self._say(printable(f"{path} waits {pause:.0f} s, since ") + str(error))
         except DamagedArchiveError as error:
             self._say(f"warning: {error}; it is tried again when it changes")

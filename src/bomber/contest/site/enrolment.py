@@ -142,4 +142,4 @@ def _notes(roster: Roster, before: Sequence[Person], entrants: set[str]) -> Iter
     had_people = {person.entrant for person in before if not person.has_left}
     playing = {roster.versions[number].name for number in roster.current}
     for name in sorted(had_people & playing - entrants):
-        yield f"note: {name} has nobody now. Its bot plays on until you `league retire` it"
+        yield f"note: {name} has nobody now. It plays in no final, but in the league until retired"

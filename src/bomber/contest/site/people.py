@@ -3,8 +3,9 @@
 import re
 import secrets
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from hashlib import sha256
+from pathlib import Path
 from typing import NamedTuple
 
 from bomber.contest.site.database import SiteDatabase
@@ -13,6 +14,8 @@ from bomber.errors import InputError
 USUAL_PORT = 8400
 
 _COLUMNS = "number, name, id, entrant, has_left"
+_LINK = re.compile(rb"#token=t[0-9a-f]{32}")
+_SEARCHED_BYTES = 1 << 16
 
 
 class Person(NamedTuple):
@@ -59,16 +62,10 @@ def giving_tokens(site: SiteDatabase, people: Sequence[Person]) -> Iterator[list
                 site.execute(query, (_digest(token), person.number))
 
 
-def renew_token(site: SiteDatabase, number: int) -> str:
-    """The person's earlier token stops working."""
-    token = _new_token()
-    site.execute("UPDATE people SET token_digest = ? WHERE number = ?", (_digest(token), number))
-    return token
-
-
-def renew_hosts_token(site: SiteDatabase) -> str:
-    site.set("host", _digest(token := _new_token()))
-    return token
+def renew_token(site: SiteDatabase, person: Person) -> str:
+    """The earlier token stops working."""
+    with giving_tokens(site, [person]) as [token]:
+        return token
 
 
 def is_hosts(site: SiteDatabase, token: str) -> bool:
@@ -78,6 +75,13 @@ def is_hosts(site: SiteDatabase, token: str) -> bool:
 def link_of(site: SiteDatabase, token: str) -> str:
     """The token follows `#`, so it reaches no log and no referrer."""
     return f"{address_of(site)}#token={token}"
+
+
+def holds_link(path: Path) -> bool:
+    """Whether the start of a file has a sign-in link, as what `enrol` or `serve` prints does."""
+    with suppress(OSError), path.open("rb") as file:
+        return bool(_LINK.search(file.read(_SEARCHED_BYTES).replace(b"\0", b"")))  # or in UTF-16
+    return False
 
 
 def address_of(site: SiteDatabase) -> str:

@@ -19,11 +19,11 @@ from bomber.match.spec import BotSpec, Clock, Limits, MatchSpec, builtin
 from bomber.system.programs import check_command, join_command, runnable, shell_word
 
 STARTUP_MS = 4000
+TURNS = 81
 
 _MARGIN_MS = 1000
 _GUESS_STARTUP_MS = 2000
 _PLAY_SECONDS = 4.0  # over all games
-_TURNS = 81
 _HALF_ANSWERS = ("no_newline", "no_stop")  # these show that the protocol is the right one
 
 
@@ -46,14 +46,14 @@ def check_bot(
 ) -> CheckReport:
     if bot.is_builtin:
         # It speaks no protocol that it could break, but a user's game may fail.
-        spec = MatchSpec(game, (bot,) * seats, clock=Clock(move_ms=1), max_turns=_TURNS)
+        spec = MatchSpec(game, (bot,) * seats, clock=Clock(move_ms=1), max_turns=TURNS)
         check_spec(spec)
         run_match(spec)
         return CheckReport(True, 0, 0.0, [], [])
     checks = checks_of(game)
     move_ms = move_ms or checks.wire(bot.protocol).move_ms
     clock = Clock(move_ms, margin_ms=_MARGIN_MS, startup_ms=startup_ms)
-    specs = [replace(spec, limits=limits) for spec in _games(game, checks, bot, seats, clock)]
+    specs = [replace(spec, limits=limits) for spec in trial_games(game, checks, bot, seats, clock)]
     check_spec(specs[0])
     try:
         check_command(bot.command, bot.cwd)
@@ -89,13 +89,13 @@ def check_bot(
     )
 
 
-def _games(
+def trial_games(
     game: Game, checks: Checks, bot: BotSpec, seats: int, clock: Clock
 ) -> Iterator[MatchSpec]:
     rival = builtin(checks.rival) if checks.rival in game.bots else bot
     for seed, setup in enumerate(checks.games(game, bot)):
         bots = (bot, *[rival] * (seats - 1))
-        yield MatchSpec(setup, bots[::-1] if seed % 2 else bots, seed, clock, max_turns=_TURNS)
+        yield MatchSpec(setup, bots[::-1] if seed % 2 else bots, seed, clock, max_turns=TURNS)
 
 
 def _one_turn(spec: MatchSpec, bot: BotSpec, stand_in: BotSpec) -> MatchSpec:

@@ -7,6 +7,8 @@ from time import perf_counter
 
 from msgspec.structs import replace
 
+from bomber._core import Timer
+from bomber.entries.pauses import is_pause_due, pause_if_due
 from bomber.errors import GameError
 from bomber.match.game import RefereeMaker
 from bomber.match.journal import Journal
@@ -26,6 +28,8 @@ OTHER_LABELS = "other labels"  # a wire for trials: frames, with or without the 
 _KEPT_BYTES = 1024
 _KEPT_LINES = 1000
 _GAME_LINES = 10
+_LOOK_SECONDS = 0.5
+_MOST_RESTARTS = 3  # of a game, for pauses
 
 
 class SeatTrace:
@@ -68,19 +72,36 @@ class SeatTrace:
 
 
 def watch_games(
-    specs: Sequence[MatchSpec], seconds: float, warm: WarmPrograms | None = None
+    specs: Sequence[MatchSpec],
+    seconds: float,
+    warm: WarmPrograms | None = None,
+    is_strict: bool = True,
 ) -> list[SeatTrace]:
     """Play the games of `specs` at once. They differ only in their bots.
 
-    Each stops at a fault, or `seconds` after its first turn.
+    Each stops at a fault, or `seconds` after its first turn. If it `is_strict`, one missed move is
+    a fault. If not, bots are timed as in a contest.
     """
-    return specs[0].game.attempt(partial(_watch, specs, seconds, warm), None)
+    restarts = 0
+    while True:
+        pause_if_due()
+        play = partial(_watch, specs, seconds, warm, is_strict, restarts < _MOST_RESTARTS)
+        try:
+            return specs[0].game.attempt(play, None)
+        except _PauseError:  # A bot's clock would run on, so the game starts again.
+            restarts += 1
+
+
+class _PauseError(Exception):
+    pass
 
 
 def _watch(
     specs: Sequence[MatchSpec],
     seconds: float,
     warm: WarmPrograms | None,
+    is_strict: bool,
+    may_pause: bool,
     make_referee: RefereeMaker,
 ) -> list[SeatTrace]:
     traces: list[SeatTrace] = []
@@ -91,10 +112,17 @@ def _watch(
         if len(results) == len(specs):
             reactor.stop()
 
+    def look() -> None:
+        if may_pause and is_pause_due():
+            raise _PauseError
+        timer.set(perf_counter() + _LOOK_SECONDS)
+
     with closing(Reactor()) as reactor, ExitStack() as cleanup:
+        timer = Timer(reactor, look)
+        timer.set(perf_counter() + _LOOK_SECONDS)
         for spec in specs:
             referee = make_referee(len(spec.bots), spec.seed)
-            game = _WatchedGame(reactor, spec, seconds, warm, referee, on_end)
+            game = _WatchedGame(reactor, spec, seconds, warm, is_strict, referee, on_end)
             cleanup.enter_context(closing(game))
             traces += game.traces.values()
             game.match.start()
@@ -121,12 +149,15 @@ class _WatchedGame:
         spec: MatchSpec,
         seconds: float,
         warm: WarmPrograms | None,
+        is_strict: bool,
         referee: Referee,
         on_end: Callable[[Result], None],
     ) -> None:
-        clock = replace(spec.clock, strikes=1)
+        may_miss = spec.game.may_pass and not is_strict
+        clock = spec.clock if may_miss else replace(spec.clock, strikes=1)
+        one_at_a_time = not is_strict and spec.limits.freezes
         self._game_lines: list[str] = []
-        context = Context(reactor, Journal(self._on_line), clock, spec.limits, warm)
+        context = Context(reactor, Journal(self._on_line), clock, spec.limits, warm, one_at_a_time)
         makers = {OTHER_LABELS: _other_labels_seat}
         self.match = make_match(context, spec, referee, None, [self._after_turn], on_end, makers)
         self.traces: dict[Seat, SeatTrace] = {

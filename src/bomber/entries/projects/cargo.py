@@ -73,6 +73,7 @@ class _Lock(msgspec.Struct):
 
 class Cargo(Project):
     name, manifests, languages, tool = "Cargo", r"Cargo\.toml", (RUST,), "cargo"
+    sample = "Cargo.toml", '[package]\nname = "sample"\n[dependencies]\nNAME = "1"'
 
     def named(self, bots: list[Bot]) -> list[Bot]:
         package = self._own.package

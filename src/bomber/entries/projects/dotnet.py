@@ -19,6 +19,7 @@ _REFUSED = r"error NU(110[1237]|120[12]|1605)|not a valid version"
 
 class Dotnet(Project):
     name, manifests, languages = ".NET", r".*\.csproj", (CSHARP,)
+    sample = "a.csproj", '<Project><PackageReference Include="NAME" Version="1.0"/></Project>'
 
     def recipe(self, bots: list[Bot]) -> Recipe | None:
         root = read_xml(self, self.manifest)

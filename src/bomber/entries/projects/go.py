@@ -20,6 +20,7 @@ _REFUSED = (
 
 class Go(Project):
     name, manifests, languages = "Go", r"go\.mod", (GO,)
+    sample = "go.mod", "module sample\nrequire example.com/NAME v1.0.0"
 
     def recipe(self, bots: list[Bot]) -> Recipe:
         def of(bot: Bot) -> Recipe:

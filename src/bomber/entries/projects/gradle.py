@@ -34,6 +34,7 @@ class _Catalog(msgspec.Struct):
 
 class Gradle(Project):
     name, manifests, languages = "Gradle", r"build\.gradle(\.kts)?", (JAVA,)
+    sample = "build.gradle", "api 'org.example:NAME:1'"
 
     def named(self, bots: list[Bot]) -> list[Bot]:
         return with_main_class(bots, _MAIN_CLASS.findall(self.text(self.manifest)))

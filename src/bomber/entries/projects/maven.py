@@ -31,6 +31,11 @@ _SETTINGS = "bin/m2.conf", "conf/logging"  # of Maven's installation; Debian kee
 
 class Maven(Project):
     name, manifests, languages, nests = "Maven", r"pom\.xml", (JAVA,), True
+    sample = (
+        "pom.xml",
+        "<project><dependencies><dependency><groupId>org.example</groupId>"
+        "<artifactId>NAME</artifactId><version>1</version></dependency></dependencies></project>",
+    )
 
     def named(self, bots: list[Bot]) -> list[Bot]:
         elements = (element for pom in self._poms.values() for element in pom.iter())

@@ -78,6 +78,7 @@ class _Lock(msgspec.Struct):
 
 class Npm(Project):
     name, manifests, languages = "npm", r"package\.json", (JAVASCRIPT, TYPESCRIPT)
+    sample = "package.json", '{"dependencies": {"NAME": "1"}}'
     is_compiled = False
     _fetched: _Lock | None = None
 

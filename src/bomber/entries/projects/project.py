@@ -44,6 +44,7 @@ class Project:
     # Whether its manifest says that the bot is in it. A script's may only serve some helper.
     is_compiled: ClassVar[bool] = True
     nests: ClassVar[bool] = False  # whether a manifest further in is a part of one further out
+    sample: ClassVar[tuple[str, str]]  # a manifest's name, and a text that needs the package NAME
 
     def __init__(self, folder: Path, manifest: str, files: list[str]) -> None:
         self.folder, self.manifest, self.files = folder, manifest, files

@@ -10,7 +10,7 @@ from functools import cached_property
 import msgspec
 
 from bomber.entries.building import Builder
-from bomber.entries.fetching import Fetcher, TooLargeError
+from bomber.entries.fetching import Fetcher, RefusedError, TooLargeError
 from bomber.entries.languages import PYTHON_LANGUAGE, Bot, python_line
 from bomber.entries.projects.project import Project, refusal_at
 from bomber.entries.recipe import Command, EntryError, Recipe
@@ -53,6 +53,7 @@ class _Pyproject(msgspec.Struct):
 
 class Python(Project):
     name, manifests = "pip", r"(?i:requirements\.txt)|pyproject\.toml"
+    sample = "requirements.txt", "NAME"
     languages, is_compiled = (PYTHON_LANGUAGE,), False
     _wheels: list[str] | None = None
 
@@ -176,10 +177,8 @@ def _download(fetcher: Fetcher, requirements: Iterable[str]) -> None:
     pip = BOT_PYTHON, "-P", "-m", "pip", "download", *settings, *paths
     try:
         fetcher.run((*pip, *sorted(requirements)), _REFUSED, {}, outage)
-    except TooLargeError:
-        raise
-    except EntryError as error:
-        raise EntryError(f"{error} (only wheels for the host's Python are taken)") from None
+    except RefusedError as error:
+        raise RefusedError(f"{error} (only wheels for the host's Python are taken)") from None
 
 
 def _module_of(package: str) -> str:

@@ -174,6 +174,7 @@ def _retire(view: View, site: SiteDatabase, body: bytes) -> bool:
 
 
 def _renew(view: View, site: SiteDatabase, number: int, body: bytes) -> str:
-    if not any(each.number == number and not each.has_left for each in everyone(site)):
-        raise LookupError("there is no such person")
-    return link_of(site, renew_token(site, number))
+    for person in everyone(site):
+        if person.number == number and not person.has_left:
+            return link_of(site, renew_token(site, person))
+    raise LookupError("there is no such person")
