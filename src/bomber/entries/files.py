@@ -1,6 +1,7 @@
 """Copies a hand-in into a folder of its own, within limits, and with no link in it."""
 
 import os
+import re
 import stat
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
@@ -17,16 +18,22 @@ MOST_BYTES = 256 << 20
 MOST_FILES = 10_000  # with folders
 MOST_DEPTH = 40
 
-# What archivers, editors and interpreters leave behind.
-_LITTER = frozenset(
-    {"__macosx", ".ds_store", "thumbs.db", "desktop.ini", "__pycache__", ".git", ".venv"}
-)
+# What archivers, editors and interpreters leave behind. A site's page uses this pattern too.
+LITTER = r"__macosx|\.ds_store|thumbs\.db|desktop\.ini|__pycache__|\.git|\.venv|\._.*"
+# Folders that a build or a package manager makes in a project, with the files that show that.
+MADE_FOLDERS = {
+    "node_modules": ["package.json"],
+    "target": ["Cargo.toml", "pom.xml"],
+    "venv": ["venv/pyvenv.cfg"],
+}
+
+_LITTER = re.compile(LITTER, re.I | re.S)
 _PROGRAM_STARTS = b"#!", b"\x7fELF"
 _CHUNK = 1 << 20
 
 
 def is_litter(name: str) -> bool:
-    return name.lower() in _LITTER or name.startswith("._")
+    return bool(_LITTER.fullmatch(name))
 
 
 class EntryWriter:

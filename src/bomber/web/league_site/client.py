@@ -17,7 +17,7 @@ from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_ope
 
 import msgspec
 
-from bomber.entries.files import walk
+from bomber.entries.files import MADE_FOLDERS, walk
 from bomber.errors import BomberError, InputError
 from bomber.system.sockets import is_loopback_name
 from bomber.text import as_utf8, printable
@@ -28,8 +28,6 @@ _SECONDS = 120  # of silence
 _PAUSES = 0.25, 3.0  # between looks, at the front of the queue and further back
 _AWAY_SECONDS = 300  # for which a server may be away, as for a restart
 _ANSWER_BYTES = 8 << 20
-# What a build or a package manager has made in a project's folder. The site makes them anew.
-_MADE = {"node_modules": "package.json", "target": "Cargo.toml pom.xml", "venv": "venv/pyvenv.cfg"}
 
 
 class Upload(msgspec.Struct):
@@ -156,8 +154,8 @@ class SiteClient:
 def _zipped(folder: Path, scratch: Path, most_bytes: int, say: Callable[[str], None]) -> Path:
     made = [
         folder / name
-        for name, signs in _MADE.items()
-        if (folder / name).is_dir() and any((folder / sign).exists() for sign in signs.split())
+        for name, signs in MADE_FOLDERS.items()
+        if (folder / name).is_dir() and any((folder / sign).exists() for sign in signs)
     ]
     for path in made:
         say(printable(f"left out {path}, which the site makes anew"))

@@ -13,7 +13,7 @@ from bomber.contest.site.database import SiteDatabase
 from bomber.contest.site.deadlines import common_deadline, deadline_of, extensions
 from bomber.contest.site.people import everyone
 from bomber.contest.stats.summary import Standing, public_row
-from bomber.entries.files import MOST_FILES
+from bomber.entries.files import LITTER, MADE_FOLDERS, MOST_FILES
 from bomber.replay.host_paths import without_paths
 from bomber.web.league_site.access import RefusedError
 from bomber.web.league_site.places import practice_place, upload_place
@@ -62,6 +62,8 @@ class Own(msgspec.Struct):
     closed: str | None  # why it cannot hand in just now
     most_bytes: int  # of an upload, like the next
     most_files: int
+    litter: str  # the pattern of names that it leaves out
+    made_folders: dict[str, list[str]]  # and the folders
     uploads: list[ListedUpload]  # the newest first, like the next
     practice: list[ListedPractice]
     games_left: int  # to ask for, this hour
@@ -125,6 +127,8 @@ def me(view: View, site: SiteDatabase) -> Me:
         closed,
         UPLOAD_BYTES,
         MOST_FILES,
+        LITTER,
+        MADE_FOLDERS,
         listed_uploads(site, uploads.uploads_of(site, entrant, _LISTED)),
         listed_practice(view, site, practice.practice_of(site, entrant, _LISTED)),
         games_left(site, entrant),
@@ -133,6 +137,8 @@ def me(view: View, site: SiteDatabase) -> Me:
 
 
 def opponents(view: View) -> list[Opponent]:
+    if view.whole.plan.seats == 1:
+        return []
     """The baselines first."""
     roster = view.roster
     playing = (roster.versions[each] for each in roster.current if not roster.versions[each].held)

@@ -50,16 +50,16 @@ export function handInCard(refresh, signal) {
     [news.textContent, news.className] = [text, `wrap ${kind}`];
   }
 
-  async function handIn(finding) {
+  async function handIn(find) {
     if (buttons.disabled) return;
     [buttons.disabled, bar.hidden] = [true, false];
     bar.removeAttribute("value");
     say("Reading…");
     try {
       // A browser may not show a refusal that comes while it is still sending, so ask first.
-      const [files, own] = await Promise.all([finding, refresh()]);
+      const own = await refresh();
       if (own.closed) return say("Nothing was handed in.", "bad");
-      const [form, leftOut] = formOf(files, own);
+      const [form, leftOut] = formOf(await find(own), own);
       await send(form, ({ loaded, total }) => {
         bar.value = loaded / total;
         say(`Sent ${bytes(loaded)} of ${bytes(total)}`);

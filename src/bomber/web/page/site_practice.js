@@ -28,7 +28,7 @@ export const downloadsOf = (path) => (about) =>
     ),
   );
 
-const against = ({ rivals }) => html("bdi.name", {}, [...new Set(rivals)].join(", "));
+const against = ({ rivals }) => html("bdi.name", {}, [...new Set(rivals)].join(", ") || "Alone");
 
 function progress({ state, place, game, error }) {
   if (state === "queued") return place ? `Number ${place} in the queue` : "Queued";
@@ -54,6 +54,7 @@ function listed(asked) {
 
 export function practiceCard() {
   const rivals = html("select", { onfocus: loadRivals });
+  const choice = html("label", {}, "Against", rivals);
   const play = html("button.primary", {}, "Play");
   const [note, list] = [html("small.quiet"), html("ul.items")];
   const problem = html("p.bad.wrap", { role: "alert" });
@@ -68,6 +69,7 @@ export function practiceCard() {
       const options = some.map(({ name }) => html("option", { value: name }, name));
       return some.length > 0 && html("optgroup", { label }, options);
     };
+    choice.hidden = !opponents.length; // as in a game for one
     const before = rivals.value;
     put(rivals, group("Baselines", true), group("Entrants", false));
     if (opponents.some(({ name }) => name === before)) rivals.value = before;
@@ -105,7 +107,7 @@ export function practiceCard() {
     return isNew && plays && loadRivals();
   }
 
-  const form = html("form.row.fields", { onsubmit }, html("label", {}, "Against", rivals), play);
+  const form = html("form.row.fields", { onsubmit }, choice, play);
   return { element: card("Practice", html(".stack", {}, form, note, problem, list), more), show };
 }
 
@@ -114,7 +116,7 @@ export async function showPractice(page, place, signal) {
   const draw = (asked) => {
     const back = html("a.button", { href: "#" }, "Back");
     const lines = [
-      html("p", {}, "Against ", against(asked)),
+      html("p", {}, asked.rivals.length > 0 && "Against ", against(asked)),
       html("p.wrap", { role: "status" }, progress(asked)),
       !isOver(asked) && [
         html("progress"),
