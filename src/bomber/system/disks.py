@@ -66,8 +66,10 @@ def is_junction(entry: os.DirEntry[str]) -> bool:
 
 
 def can_write_in(folder: Path) -> bool:
-    """Whether a file can be made there. It tries: on Windows, `os.access` says so of any folder."""
-    # Not with `tempfile`, which believes `os.access`, and would try other names for hours.
+    """Whether a file can be made there."""
+    if sys.platform != "win32":
+        return os.path.isdir(folder) and os.access(folder, os.W_OK | os.X_OK)
+    # Here `os.access` says so of any folder. `tempfile` believes it, and would try for hours.
     trial = folder / f".bomber-{os.urandom(8).hex()}"
     try:
         trial.open("xb").close()

@@ -8,14 +8,22 @@ from typing import Generic, TypeVar
 
 _T = TypeVar("_T")
 
-_REST = 30  # times the processor time of a reading, for which it is used
+USUAL_REST = 30
 
 
 class Latest(Generic[_T]):
-    """With `patience`, a reading that takes more seconds goes on while callers get the last."""
+    """With `patience`, a reading that takes more seconds goes on while callers get the last.
 
-    def __init__(self, read: Callable[[], _T], patience: float | None = None) -> None:
-        self._read, self._patience, self._lock = read, patience, Lock()
+    A reading is used for `rest` times the processor time that it took.
+    """
+
+    def __init__(
+        self,
+        read: Callable[[], _T],
+        patience: float | None = None,
+        rest: Callable[[_T], float] = lambda value: USUAL_REST,
+    ) -> None:
+        self._read, self._patience, self._rest, self._lock = read, patience, rest, Lock()
         self._last: Future[_T] | None = None
         self._next: Future[_T] | None = None
         self._began = self._stale_at = self._cost = 0.0
@@ -47,5 +55,5 @@ class Latest(Generic[_T]):
         else:
             # One slow reading, such as the first with its imports, says little.
             last_cost, self._cost = self._cost, thread_time() - began
-            self._stale_at = perf_counter() + _REST * min(last_cost, self._cost)
+            self._stale_at = perf_counter() + self._rest(value) * min(last_cost, self._cost)
             future.set_result(value)
