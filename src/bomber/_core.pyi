@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar, final
 
-from typing_extensions import disjoint_base
+from typing_extensions import Buffer, disjoint_base
 
 from bomber.errors import ProtocolError
 from bomber.games.bomberman.rules import Rules
@@ -738,3 +738,39 @@ class EngineTurns:
     def count(self, number: int, seat: int) -> None: ...
     def answer(self, action: str | None) -> bytes:
         """The frame to send."""
+
+@final
+class SeatTable:
+    """The seats of a contest's scored games, for splitting an entrant's results into groups."""
+
+    def __new__(
+        cls,
+        entrant_count: int,
+        seats: int,
+        sets: Buffer,
+        digests: Buffer,
+        turns: Buffer,
+        entrants: Buffer,
+        outcomes: Buffer,
+        scores: Buffer,
+    ) -> SeatTable:
+        """The first three columns have an int for each game, and a set's games are adjacent.
+
+        The others have an int, a byte and a double for each seat of each game. An outcome is its
+        worth in half points. A table whose games only repeat its first set counts as one set.
+        """
+
+    def count(self, entrant: int) -> int:
+        """How many seats it has had."""
+
+    def own_values(self, entrant: int, column: Buffer) -> memoryview[float]:
+        """For each seat that it had, the double that `column` has for that game or that seat."""
+
+    def split(
+        self, entrant: int, values: Buffer, cuts: Buffer, groups: bytes, by_score: bool
+    ) -> list[tuple[int, int, int, int, float, float, float, float, float, list[int]] | None]:
+        """The `GroupSums` of each group, or None if the entrant has no seat in it.
+
+        `values` are from `own_values`. One that has reached n of the rising `cuts` is in
+        `groups[n]`. The worst games have the lowest result, then the fewest turns, then are latest.
+        """

@@ -12,6 +12,7 @@ from importlib.metadata import version
 import msgspec
 import pytest
 from contest.contests import summary_of
+from contest.test_report import rows_by
 from contest.test_store import SAMPLES, copy_of, edit
 
 from bomber.contest.stats.summary import summarize
@@ -67,9 +68,11 @@ def assert_holds(found, expected):
         ("v3-live", "."),
         ("v3-own-game", "league"),
         ("v3-poker-swiss", "."),
+        ("v4-match", "."),
+        ("v4-league", "."),
     ],
 )
-def test_a_store_of_the_second_release_gives_its_summary(
+def test_a_store_of_an_earlier_release_gives_its_summary(
     tmp_path, monkeypatch, name, part, is_ours
 ):
     monkeypatch.setattr(opening, "_is_ours", lambda directory: is_ours)
@@ -77,7 +80,7 @@ def test_a_store_of_the_second_release_gives_its_summary(
     before = sorted(directory.glob("results*"))
     assert_holds(shown(directory), json.loads((SAMPLES / name / "summary.json").read_text()))
     assert is_ours or sorted(directory.glob("results*")) == before
-    assert stored_version(directory) == (VERSION if is_ours else 3)
+    assert stored_version(directory) == (VERSION if is_ours else int(name[1]))
 
 
 @unix_only
@@ -88,6 +91,40 @@ def test_a_kill_during_a_migration_leaves_the_old_store_or_the_new(tmp_path, sta
     killed = subprocess.run([sys.executable, "-c", KILLED, directory, str(statements)])
     assert killed.returncode == 9
     assert shown(directory) == whole
+
+
+def lengthened(tmp_path):
+    """A store of version 4, with enough games for its migration to pack two blocks."""
+    edit(
+        directory := copy_of("v4-match", tmp_path),
+        """WITH RECURSIVE more(n) AS (SELECT 8 UNION SELECT n + 8 FROM more WHERE n < 2048)
+            INSERT INTO games SELECT number + n, round, seed, entrants, result, error, replay,
+                number + n FROM more, games WHERE number <= 8""",
+    )
+    return directory
+
+
+@unix_only
+def test_a_kill_while_blocks_are_packed_leaves_the_old_store(tmp_path):
+    directory = lengthened(tmp_path)
+    script = KILLED.replace("next(left) or", "'BETWEEN 1024' not in statement or")
+    assert subprocess.run([sys.executable, "-c", script, directory, "0"]).returncode == 9
+    assert stored_version(directory) == 4
+    with opening.reading(directory) as store:
+        assert (store.count(), store.blocks.missing()) == (2056, [2])
+    assert sum(row["games"] for row in rows_by(directory, "seat").values()) == 2 * 2056
+
+
+@pytest.mark.parametrize("is_ours", [True, False])
+@pytest.mark.parametrize("name", ["v1-swiss", "v3-league", "v3-live", "v3-poker", "v4-league"])
+def test_a_report_on_an_older_store_adds_up_to_its_standings(tmp_path, monkeypatch, name, is_ours):
+    monkeypatch.setattr(opening, "_is_ours", lambda directory: is_ours)
+    [file] = copy_of(name, tmp_path).rglob("results.sqlite")
+    rows, board = rows_by(file.parent, "seat").values(), read_board(file.parent)
+    for entrant, tally in zip(board.roster.versions, board.tallies, strict=True):
+        own = [row for row in rows if row["name"] == entrant.label]
+        kinds = "losses", "draws", "wins"
+        assert [sum(row[kind] for row in own) for kind in kinds] == tally.outcomes
 
 
 def test_a_stored_match_is_given_more_games(tmp_path):

@@ -65,7 +65,7 @@ def test_a_report_has_the_llr_after_each_pair(tmp_path):
 @pytest.mark.parametrize(
     ("statement", "message"),
     [
-        ("PRAGMA user_version = 5", "store version 5 is newer than this bomber's 4"),
+        ("PRAGMA user_version = 6", "store version 6 is newer than this bomber's 5"),
         ("PRAGMA application_id = 0", "not the results of a match, a tournament or"),
         ("UPDATE games SET result = '{' WHERE number = 2", "damaged"),
         ("UPDATE games SET seed = 1 WHERE number = 2", "game 2 is not the one in the schedule"),

@@ -2,13 +2,14 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from bomber.contest.plan import Fixture, GameRecord, Plan
+from bomber.contest.store.blocks import Blocks
 from bomber.errors import BomberError, InputError
 from bomber.games.registry import decode_game
 from bomber.match.result import GAME_RAISED, Result
@@ -17,7 +18,15 @@ FILE_NAME = "results.sqlite"
 REPLAYS, LOGS = "replays", "logs"  # folders with a file for each game
 GAME_PROGRAM = -1  # the number of the game's own program, among those of the entrants
 
-_Rest = tuple[str | None, str | None, int | None]  # a game's error, replay and digest
+
+class _Rest(msgspec.Struct, array_like=True):
+    """The last columns of a game. msgspec checks a struct much sooner than a tuple."""
+
+    error: str | None
+    replay: str | None
+    digest: int | None
+
+
 _decode_entrants = msgspec.json.Decoder(tuple[int, ...]).decode
 _decode_result = msgspec.json.Decoder(Result).decode
 
@@ -29,8 +38,9 @@ def game_file(folder: str, number: int, suffix: str) -> str:
 def game_in(row: Sequence[Any]) -> GameRecord:
     number, round_number, seed, entrants, result, *rest = row
     fixture = Fixture(number, round_number, seed, _decode_entrants(entrants))
+    last = msgspec.convert(rest, _Rest)
     return GameRecord(
-        fixture, _decode_result(result) if result else None, *msgspec.convert(rest, _Rest)
+        fixture, _decode_result(result) if result else None, last.error, last.replay, last.digest
     )
 
 
@@ -39,11 +49,17 @@ def plan_in(database: sqlite3.Connection) -> Plan:
     return msgspec.json.decode(text, type=Plan, dec_hook=decode_game)
 
 
+def blocks_in(database: sqlite3.Connection) -> Blocks:
+    query = "SELECT * FROM games WHERE number BETWEEN ? AND ? ORDER BY number"
+    return Blocks(database, lambda *ends: map(game_in, database.execute(query, ends)))
+
+
 class Store:
     """An open store, of the present version. opening.py gives one."""
 
     def __init__(self, directory: Path, database: sqlite3.Connection, plan: Plan) -> None:
         self.directory, self.database, self.plan = directory, database, plan
+        self.blocks = blocks_in(database)
 
     def replace_plan(self, plan: Plan) -> None:
         self.database.execute("REPLACE INTO run (rowid, plan) VALUES (1, ?)", (as_json(plan),))
@@ -63,6 +79,12 @@ class Store:
         """In schedule order, from the number `first` on."""
         query = "SELECT * FROM games WHERE number >= ? ORDER BY number LIMIT ?"
         return map(game_in, self.database.execute(query, (first, limit)))
+
+    def replays_of(self, numbers: Iterable[int]) -> dict[int, str]:
+        """Of those of these games that have one."""
+        query = """SELECT number, replay FROM games
+            WHERE number IN (SELECT value FROM json_each(?)) AND replay NOT NULL"""
+        return dict(self.database.execute(query, (as_json(list(numbers)),)))
 
     def last_number(self) -> int:
         return self._value("SELECT coalesce(max(number), 0) FROM games")
@@ -123,6 +145,9 @@ class Store:
                 game.digest,
             ),
         )
+        if (block := self.blocks.due_after(fixture.number)) is not None:
+            with nullcontext() if self.database.in_transaction else self.transaction():
+                self.blocks.pack(self.plan, block)
 
     def fingerprint(self, program: int) -> dict[str, str] | None:
         """The digests of a program's files, if it has played a stored game or is a league's."""

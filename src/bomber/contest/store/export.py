@@ -1,9 +1,11 @@
 """The standings and the cross table as files, for scripts and spreadsheets."""
 
+import codecs
 import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from pathlib import Path
 
 import msgspec
@@ -60,10 +62,17 @@ def _crosstable(summary: Summary, public: Mapping[str, str]) -> Iterator[Iterabl
 
 
 def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
-    """With no cell that a spreadsheet would take for a formula."""
-    text = io.StringIO()
-    csv.writer(text).writerows(map(_as_text, row) for row in rows)
-    return text.getvalue().encode("utf-8-sig")  # Excel reads UTF-8 only after this mark
+    return b"".join(csv_parts(rows))
+
+
+def csv_parts(rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
+    """A CSV file, a part at a time, with no cell that a spreadsheet would take for a formula."""
+    yield codecs.BOM_UTF8  # Excel reads UTF-8 only after this mark
+    rows = iter(rows)
+    while part := list(islice(rows, 1000)):
+        text = io.StringIO()
+        csv.writer(text).writerows(map(_as_text, row) for row in part)
+        yield text.getvalue().encode()
 
 
 def _as_text(cell: object) -> object:

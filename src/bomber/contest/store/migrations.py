@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Callable, Sequence
 
 from bomber.contest.plan import League
-from bomber.contest.store.database import plan_in
+from bomber.contest.store.database import blocks_in, plan_in
 from bomber.contest.store.totals import StoredTotals
 
 APPLICATION_ID = int.from_bytes(b"bmbr")
@@ -29,6 +29,16 @@ def _count_league_anew(database: sqlite3.Connection) -> None:
         plan = plan_in(database)
         if isinstance(plan.format, League):
             StoredTotals(database).count_anew(plan)
+
+
+def _pack_blocks(database: sqlite3.Connection) -> None:
+    _, _, file = database.execute("PRAGMA database_list").fetchone()
+    blocks = blocks_in(database)
+    # A copy in memory is made for each reading, and few readings are reports.
+    if file and (whole := blocks.missing()[:-1]):
+        plan = plan_in(database)
+        for block in whole:
+            blocks.pack(plan, block)
 
 
 # What leads from each version to the next, starting with none.
@@ -114,6 +124,19 @@ _STEPS: Sequence[Sequence[str | Callable[[sqlite3.Connection], None]]] = (
         "INSERT INTO history SELECT *, 'wins' FROM history_by_wins",
         "DROP TABLE history_by_wins",
         _count_league_anew,
+    ),
+    (
+        """CREATE TABLE blocks (
+            block INTEGER, key TEXT, data BLOB NOT NULL, PRIMARY KEY (block, key)
+        )""",
+        """CREATE TRIGGER game_added AFTER INSERT ON games BEGIN
+            DELETE FROM blocks WHERE block = new.number / 1024; END""",
+        """CREATE TRIGGER game_removed AFTER DELETE ON games BEGIN
+            DELETE FROM blocks WHERE block = old.number / 1024; END""",
+        """CREATE TRIGGER game_changed
+            AFTER UPDATE OF number, round, entrants, result, error, digest ON games BEGIN
+            DELETE FROM blocks WHERE block IN (old.number / 1024, new.number / 1024); END""",
+        _pack_blocks,
     ),
 )
 VERSION = len(_STEPS)

@@ -1,0 +1,31 @@
+"""The table of games: a row for each seat of each game, with its facts as columns."""
+
+from collections.abc import Container, Iterator
+
+from bomber.contest.report.columns import Columns
+from bomber.contest.store.packing import OF_BOT, OF_GAME, outcomes_of
+
+_FIXED = "game", "round", "seed", "seat", "name", "outcome", "rank", "score", "status", "turns"
+_OUTCOMES = "loss", "draw", "win"
+
+
+def seat_heads(columns: Columns) -> list[str]:
+    return [*_FIXED, *(heading.name for heading in columns.listed[1:])]
+
+
+def seat_rows(columns: Columns, entrants: Container[int] | None = None) -> Iterator[list[object]]:
+    labels = [version.label for version in columns.roster.versions]
+    of_game = [each.key.removeprefix(OF_GAME) for each in columns.listed if each.source == "game"]
+    of_bot = [each.key.removeprefix(OF_BOT) for each in columns.listed if each.source == "bot"]
+    for game in columns.store.games():
+        fixture, result, outcomes = game.fixture, game.result, outcomes_of(columns.plan, game)
+        for seat, entrant in enumerate(fixture.entrants):
+            if entrants is not None and entrant not in entrants:
+                continue
+            row: list[object] = [fixture.number, fixture.round, fixture.seed, seat + 1]
+            row += labels[entrant], _OUTCOMES[outcomes[seat]] if outcomes else "void"
+            if result:
+                player = result.players[seat]
+                row += player.rank, player.score, player.status, result.turns
+                row += *map(result.facts.get, of_game), *map(player.facts.get, of_bot)
+            yield row + [None] * (len(_FIXED) + len(of_game) + len(of_bot) - len(row))
