@@ -36,12 +36,16 @@ class EntrantSite(PublicContest):
         start = f"entrant={self._numbers[-1]}"
         self.home = replace(self.home, start=start, left_out="Entrant's view: no output of rivals")
 
+    def owns(self, entrant: int) -> bool:
+        return entrant in self._numbers
+
     def exported(self) -> Answers:
         yield "overview", self.overview()
         names = self.names()
         with reading_league(self.directory) as league:
             for number in self._numbers:
                 yield f"entrants/{number}", own_entrant_page(self._whole, league, number)
+                yield f"report/{number}", self.report(number)
             shown = set()
             for game in islice(self._games_to_show(league), SHOWN_GAMES):
                 with suppress(LookupError, InputError):  # its replay was not kept, or is damaged

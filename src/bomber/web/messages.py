@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import msgspec
+from msgspec.structs import replace
 
 from bomber.match.pictures import Shape
 from bomber.match.result import PlayerResult, Result, Status
@@ -53,7 +54,9 @@ class Ending(msgspec.Struct):
 
 
 def ending_of(result: Result) -> Ending:
-    return Ending(result.winner, result.reason, result.players, result.turns)
+    # A live page goes to rivals, and only a report shows facts.
+    players = tuple(replace(player, facts={}) for player in result.players)
+    return Ending(result.winner, result.reason, players, result.turns)
 
 
 class About(msgspec.Struct):

@@ -24,6 +24,7 @@ from bomber.web.overview import (
     entrant_page,
 )
 from bomber.web.recording import Recording, read_recording
+from bomber.web.reports import ReportPage, public_page
 from bomber.web.site import PUBLIC_VIEW, Answers, ReplaySite, Site
 from bomber.web.stored import ContestSite
 
@@ -95,6 +96,17 @@ class PublicContest(_PublicSite):
         page = self._whole.entrant(number)
         return replace(page, versions=_rows(page.versions, self.names()))
 
+    def owns(self, entrant: int) -> bool:
+        """Whether the reader may know the facts that this entrant's bot gave."""
+        return False
+
+    def report(self, entrant: int) -> ReportPage:
+        page = self._whole.public_report.get().page(entrant)
+        if self.owns(entrant):
+            own = [part for part in self._whole.report(entrant).parts if part.source == "bot"]
+            page = replace(page, parts=page.parts + own)
+        return public_page(page, self.names(), self._whole.directory)
+
     def results(self, first: int, entrants: Sequence[int]) -> Results[ListedGame]:
         return self._listed(self._whole.results(first, entrants))
 
@@ -107,9 +119,12 @@ class PublicContest(_PublicSite):
         failures = overview.failures and replace(overview.failures, games=[])
         yield "overview", replace(overview, failures=failures)
         _, rows, board = self._whole.reading()
+        report, names = self._whole.public_report.get(), board.roster.public_labels
+        for number in report.parts:
+            yield f"report/{number}", public_page(report.page(number), names, self._whole.directory)
         if rows:
             with reading_league(self._whole.directory) as league:
-                public = _rows(rows, board.roster.public_labels)
+                public = _rows(rows, names)
                 for number in range(len(rows)):
                     page = entrant_page(league, board, rows, number)
                     versions = [public[row.number] for row in page.versions]

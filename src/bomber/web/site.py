@@ -80,6 +80,10 @@ class Site:
         """The page of one version of a league's entrant."""
         raise LookupError("there is no league here")
 
+    def report(self, entrant: int) -> object:
+        """An entrant's results, split by seat and by each fact."""
+        raise LookupError("there is only one game here")
+
     def latest(self, kind: str, before: int, versions: Sequence[int]) -> object:
         """A page of a league's games, the newest first. `before` is 0 for the first page."""
         raise LookupError("there is no league here")

@@ -5,8 +5,6 @@ from contextlib import contextmanager
 from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
-from threading import Lock
-from time import perf_counter
 from typing import NamedTuple
 
 from bomber.contest.plan import GameRecord, League
@@ -18,7 +16,7 @@ from bomber.contest.store.league import LeagueStore
 from bomber.contest.store.opening import reading
 from bomber.contest.store.report import BoardReader
 from bomber.system.disks import file_stamp
-from bomber.web.latest import Latest
+from bomber.web.latest import USUAL_REST, Latest
 from bomber.web.overview import (
     PAGE_GAMES,
     EntrantPage,
@@ -29,6 +27,7 @@ from bomber.web.overview import (
     overview_of,
 )
 from bomber.web.recording import Recording, read_recording
+from bomber.web.reports import Report, ReportPage, read_report
 from bomber.web.site import Home, Site, title_of
 
 _READING_SECONDS = 0.3  # at a time, so that the page of a large run shows at once
@@ -51,29 +50,29 @@ class ContestSite(Site):
         self.directory, self.is_league = directory, isinstance(self.plan.format, League)
         self.has_hand_ins = self.is_league or any(bot.cwd for bot in self.plan.entrants)
         self._first: GameRecord | None = None
-        self._reader, self._lock, self._stale_at = BoardReader(), Lock(), 0.0
+        self._reader = BoardReader()
         self._last: Reading | None = None
-        self._latest = None if patience is None else Latest(self._read, patience)
+        rest = _REST if patience is None else USUAL_REST
+        self._latest = Latest(
+            self._read, patience, lambda last: 0 if last.overview.unread else rest
+        )
         # A resumed run may write a game's replay again, so the file's stamp is part of the key.
         self._read_recording = lru_cache(4)(lambda path, stamp: read_recording(path))
+        self.public_report = Latest(lambda: self._read_report(is_public=True))
+        self._whole_report = Latest(lambda: self._read_report(is_public=False))
         self.reading()  # a damaged store is refused before anything is served
 
     def reading(self) -> Reading:
         """The contest as it stands. It is read again when it is asked for, but not too often."""
-        return self._latest.get() if self._latest else self._read()
+        return self._latest.get()
 
     def _read(self) -> Reading:
-        with self._lock:
-            began, last = perf_counter(), self._last
-            if last and began < self._stale_at and not last.overview.unread:
-                return last
-            with self._own_store() as store:
-                unread, board = self._reader.read_on(store, _READING_SECONDS), self._reader.board
-                # A league gets a new board whenever it changes, and its ratings are slow to fit.
-                if not (last and self.is_league and last.board is board):
-                    self._last = last = Reading(*overview_of(board, store, unread), board)
-            self._stale_at = perf_counter() + _REST * (perf_counter() - began)
-            return last
+        with self._own_store() as store:
+            unread, board = self._reader.read_on(store, _READING_SECONDS), self._reader.board
+            # A league gets a new board whenever it changes, and its ratings are slow to fit.
+            if not (self._last and self.is_league and self._last.board is board):
+                self._last = Reading(*overview_of(board, store, unread), board)
+        return self._last
 
     def overview(self) -> Overview:
         return self.reading().overview
@@ -97,6 +96,13 @@ class ContestSite(Site):
             raise LookupError(f"there is no entrant {number}")
         with self._own_league() as league:
             return entrant_page(league, board, rows, number)
+
+    def report(self, entrant: int) -> ReportPage:
+        return self._whole_report.get().page(entrant)
+
+    def _read_report(self, is_public: bool) -> Report:
+        with self._own_store() as store:
+            return read_report(store, is_public)
 
     def is_same_run(self) -> bool:
         with reading(self.directory) as store:

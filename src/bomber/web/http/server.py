@@ -64,6 +64,7 @@ def stored_routes() -> list[URLSpec]:
             lambda site, kind, before, *of: site.latest(kind, before, of),
         ),
         _get(f"entrants/{NUMBER}", lambda site, number: site.entrant(number)),
+        _get(f"report/{NUMBER}", lambda site, entrant: site.report(entrant), "replay"),
         _get(_GAME, lambda site, game: site.snapshot(game), "replay"),
         _get(
             f"{_GAME}/chunks/{NUMBER}",

@@ -5,6 +5,7 @@ import { historyPlot } from "./history_plot.js";
 import { latestGames } from "./latest_games.js";
 import { llrPlot, ratingPlot } from "./plots.js";
 import { keepPlace } from "./reading_place.js";
+import { reportButton } from "./report.js";
 import { gameRow, gamesTable, resultsList } from "./results.js";
 import { NONE, plotAndCross, tile, troubleCard } from "./score_tables.js";
 import { byScore, linkOf, standingsTable } from "./standings.js";
@@ -61,7 +62,7 @@ function runTiles({ title, format, labels, sprt, summary, unread, failures }) {
     ? `still reading ${count(unread)} more`
     : `${progress}${failed ? `, ${count(failed)} more failed` : ""}`;
   const list = [tile("Games", count(games), state)];
-  if (!summary.pentanomial) {
+  if (wins === undefined) {
     const leaders = standings.filter(({ rank }) => rank === 1).map(({ name }) => name);
     const { points, mean_score: score, score_error95: error } = standings[0];
     const isScored = byScore({ summary }) && score !== null;
@@ -119,7 +120,14 @@ function overview(contest) {
   return [
     html(".tiles", {}, isLeague ? leagueTiles(contest) : runTiles(contest)),
     failures && failuresCard(contest),
-    card(isLeague ? "Leaderboard" : "Standings", standingsTable(contest), legendOf(contest)),
+    card(
+      isLeague ? "Leaderboard" : "Standings",
+      standingsTable(contest),
+      legendOf(contest),
+      summary.games > 0 &&
+        standings.length > 0 &&
+        reportButton(isLeague ? standings[0].number : 0, "Split by seat or fact"),
+    ),
     troubleCard("First faults", [...standings, ...absentees].map(trouble)),
     plotAndCross(plotOf(contest), names, standings.length, recordOf, linkTo),
   ];

@@ -4,6 +4,7 @@ import { card, html, onChange, put } from "./dom.js";
 import { historyPlot } from "./history_plot.js";
 import { latestGames } from "./latest_games.js";
 import { keepPlace } from "./reading_place.js";
+import { reportButton } from "./report.js";
 import { NONE, nameCells, table, tile, versusCell } from "./score_tables.js";
 import { byScore, cellsOf, entrantLink, leagueHeads } from "./standings.js";
 import { update } from "./update.js";
@@ -88,6 +89,7 @@ function overview({ versions, histories, rivals, log }, number, { labels, summar
         heads,
         versions.map((row) => versionRow(row, shown, figures)),
       ),
+      shown.games > 0 && reportButton(number, "Split by seat or fact"),
     ),
     html(
       ".pair",

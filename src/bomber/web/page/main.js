@@ -1,5 +1,5 @@
-// Shows the page that the address names: the site's home, `#game=N&turn=T`, `#entrant=N` or
-// `#analyse=GAME`. site.js has those of a league's site.
+// Shows the page that the address names: the site's home, `#game=N&turn=T`, `#entrant=N`,
+// `#report=N&by=FACT` or `#analyse=GAME`. site.js has those of a league's site.
 import { get, NoConnection, watchServer } from "./api.js";
 import { showContest } from "./contest.js";
 import { html, notify, put } from "./dom.js";
@@ -7,6 +7,7 @@ import { showEntrant } from "./entrant.js";
 import { showGame } from "./game.js";
 import { releaseClickedButtons } from "./keys.js";
 import * as plugin from "./plugin.js";
+import { showReport } from "./report.js";
 import { showTables } from "./tables.js";
 import { themeButton } from "./theme.js";
 
@@ -47,6 +48,7 @@ function show(page, place, signal) {
     return showGame(page, path, place, signal, site?.downloadsOf(path));
   }
   if (home.page === "tables") return showTables(page, signal);
+  if (place.has("report")) return showReport(page, place, nameStep, signal);
   if (place.has("entrant")) return showEntrant(page, place, nameStep, signal);
   return showContest(page, place, signal);
 }
