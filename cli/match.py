@@ -27,7 +27,7 @@ from bomber.text import is_utf8
     "--games",
     type=click.IntRange(1, MOST_GAMES),
     metavar="N",
-    help=f"Games to play.  [default: {USUAL_SETS} for each bot; with --sprt, until a verdict]",
+    help=f"Games to play.  [default: {USUAL_SETS} sets; with --sprt, until a verdict]",
 )
 @click.option(
     "--seats",

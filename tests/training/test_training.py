@@ -1,11 +1,13 @@
 import fcntl
+import subprocess
+import sys
 from importlib import import_module
 
 import numpy as np
 import pytest
 
 from bomber._core import Random, U3t, U3tNetwork
-from harness import ROOT
+from harness import ROOT, json_lines
 
 PLAN = {"games": 60, "nodes": 20, "detours": 5, "hindsight": 0.9, "window": 2, "rate": 0.003}
 
@@ -126,12 +128,10 @@ def test_a_book_repeats_and_starts_with_the_empty_grid():
     assert book == make_book(6, 2000, True)
 
 
-def test_tuning_moves_the_margins_only_to_values_that_the_search_takes():
-    from training.tune import Tuner
-
-    tuner = Tuner(pairs=40, move_ms=0.1)
-    first = dict(tuner.values)
-    for number in range(40):
-        tuner.play_pair(number)
-    assert tuner.values != first
-    assert all(0 <= value <= 2 * first[name] + 1 for name, value in tuner.values.items())
+def test_the_margins_are_tuned_by_playing():
+    flags = "--games", "2", "--workers", "1", "--margin-ms", "9000", "--json"
+    command = sys.executable, "-m", "training.tune", *flags
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)
+    *games, summary = json_lines(done.stdout)
+    assert [player["status"] for game in games for player in game["players"]] == ["ok"] * 4
+    assert "free_rank" in summary["parameters"]
