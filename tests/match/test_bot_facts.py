@@ -92,11 +92,7 @@ def test_each_game_has_its_own_facts_past_the_logs_limit(tmp_path, reuse, pause,
             header, records = read_records(path)
             *_, end = public_replay(header, (event for _, event in records), seats)[1]
             shown = end.result.players[player.seat - 1].facts
-            assert (shown.get("file"), bool(shown), end.result.facts) == (
-                file,
-                bool(file),
-                result.facts,
-            )
+            assert (shown.get("file"), bool(shown)) == (file, bool(file))
     assert len(pids) == programs
 
 

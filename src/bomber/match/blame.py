@@ -152,6 +152,8 @@ def with_faults_last(outcome: Outcome, players: Sequence["Seat | PlayerResult"])
     if (scores := outcome.scores) and any(out):
         lowered = (min(scores) if is_out else own for own, is_out in zip(scores, out, strict=True))
         outcome = replace(outcome, scores=tuple(lowered))
+    if len(players) == 1:  # it has nobody to fall behind, but has not won
+        return replace(outcome, drawn=outcome.drawn or out[0])
     return outcome.demoted(list(map(forfeited, players)), out)
 
 
