@@ -17,7 +17,7 @@ from bomber.match.spec import Limits
 @click.command()
 @click.argument("game", shell_complete=suggest_games)
 @click.argument("bot")
-@game_flags("rules", "action_label", "numbered_turns", "engine_ms", "engine_mb")
+@game_flags("rules", "option", "action_label", "numbered_turns", "engine_ms", "engine_mb")
 @click.option(
     "--seats",
     type=click.IntRange(1, 64),

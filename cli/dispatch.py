@@ -12,12 +12,13 @@ from msgspec.structs import replace
 import bomber
 from bomber._core import NO_ACTION
 from bomber.cli.flags.common import FILE, SEED, json_option, number
-from bomber.cli.flags.settings import field_flags, locate_flag
+from bomber.cli.flags.settings import field_flags, locate_flag, setting_flags
 from bomber.cli.flags.web import ViewOptions, broadcasting, view_options
 from bomber.cli.terminal.output import describe, log, print_json
 from bomber.errors import InputError
 from bomber.games.external.engine.config import read_config
 from bomber.games.external.engine.game import EngineGame
+from bomber.games.external.own_options import OPTION, engine_options
 from bomber.match.admission import check_spec
 from bomber.match.audience import Audience
 from bomber.match.clocks import changed_clock
@@ -55,6 +56,7 @@ _EXAMPLES = Path(bomber.__file__).parent / "examples"
     help="The label of the engine's action frames.",
 )
 @click.option("--numbered-turns", is_flag=True, help="Speak `turn T` to bots.")
+@setting_flags([OPTION])
 @field_flags(Limits())
 @click.option("--replay", type=FILE, help="Write a replay here; a .gz name is compressed.")
 @view_options
@@ -90,7 +92,9 @@ def dispatch(
     with locate_flag("increment_ms"):
         clock = changed_clock(Clock(), changes)
     engine, bots = read_config(_example(str(config)) if example else config, limits.seats)
-    game = EngineGame(engine, None, engine_ms, action_label, numbered_turns)
+    with locate_flag("option"):
+        option = engine_options((), settings.get("option", {}))
+    game = EngineGame(engine, None, engine_ms, action_label, numbered_turns, option=option)
     seed = int.from_bytes(os.urandom(4)) >> 1 if seed is None else seed
     spec = MatchSpec(game, bots, seed, clock, limits, max_turns)
     check_spec(spec)

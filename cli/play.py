@@ -37,7 +37,9 @@ _TOP_LEVEL = max(
     kind=click.IntRange(10, 3_600_000),
 )
 @number("--turn-ms", 160, "The length of a Bomberman turn.", kind=click.IntRange(10, 60_000))
-@game_flags("rules", "map", "size", "action_label", "numbered_turns", "engine_ms", "engine_mb")
+@game_flags(
+    "rules", "map", "size", "option", "action_label", "numbered_turns", "engine_ms", "engine_mb"
+)
 @click.option("--seed", type=SEED, metavar="N", help="Of the first game.  [default: random]")
 @click.option(
     "--replay", type=FILE, help="Save the last game that you played here, when you leave."

@@ -68,11 +68,20 @@ def _flag(option: Option, suggest: Callable[[str], Suggester] | None) -> Decorat
         name = f"{name}/--no-{name[2:]}"
     elif kind is bool:
         details["is_flag"] = True
+    elif kind is dict:
+        details |= {"multiple": True, "callback": _by_name}
     elif kind is Path:
         details["type"] = DIRECTORY if option.metavar == "DIR" else FILE
     if option.suggestions and suggest:
         details["shell_complete"] = suggest(option.name)
     return click.option(name, default=None, **details)
+
+
+def _by_name(ctx: click.Context, param: click.Parameter, texts: Sequence[str]) -> object:
+    for text in texts:
+        if "=" not in text:
+            raise click.BadParameter(f"{text!r} is not NAME=VALUE")
+    return dict(text.split("=", 1) for text in texts) or None
 
 
 def _flag_name(key: str) -> str:

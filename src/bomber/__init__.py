@@ -17,6 +17,7 @@ _MODULES = {
     "api.frames": ("play_frames",),
     "games.bomberman.client.observation": ("BombermanObservation",),
     "games.u3t.client.observation": ("U3tObservation",),
+    "games.external.client": ("GameObservation",),
     "games.bomberman.client.tcp": ("play_tcp",),
     "games.u3t.client.u3tp": ("play_u3tp",),
     "games.external.python.state": ("GameState",),

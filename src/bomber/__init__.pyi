@@ -11,6 +11,7 @@ from bomber.games.bomberman.client.tcp import play_tcp
 from bomber.games.bomberman.moves import Move
 from bomber.games.bomberman.rules import CLASSIC, MODERN, Rules
 from bomber.games.bomberman.state import BombermanState
+from bomber.games.external.client import GameObservation
 from bomber.games.external.python.state import GameState
 from bomber.games.u3t.analysis import Analysis, Line, analyse
 from bomber.games.u3t.client.observation import U3tObservation
@@ -29,6 +30,7 @@ __all__ = [
     "BombermanObservation",
     "BombermanPlayer",
     "BombermanState",
+    "GameObservation",
     "GameState",
     "Line",
     "Move",

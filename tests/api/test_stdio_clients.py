@@ -57,7 +57,7 @@ def test_the_end_of_the_input_ends_a_bot_quietly():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (SETTINGS.format("LAPS 3"), "not the settings of a Bomberman or u3t game"),
+        (SETTINGS.format("LAPS 3"), "not the settings of a built-in game"),
         (SETTINGS.format("RULES standard") + "START turn\nSTOP turn\n", "not a u3t turn"),
         (SAMPLE + "START turn\nhello\nSTOP turn\n", "not a Bomberman turn"),
         (f"START turn\n{BOARD}\nSTOP turn\n", "expected `player`, `settings`, then `turn`"),

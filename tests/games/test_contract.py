@@ -73,12 +73,12 @@ def seat_counts(game):
     return sorted({max(2, game.seats[0]), min(max(4, game.seats[0]), game.seats[-1])})
 
 
-def play(game, seats, seed, first=None, **options):
+def play(game, seats, seed, first=None, turns=MOST_TURNS, **options):
     usual = BotSpec("random", "builtin", ("random",)) if "random" in game.bots else PROGRAM
     bots = (first or usual, *[usual] * (seats - 1))
-    clock = Clock(move_ms=30_000, startup_ms=30_000, nodes=50)
+    clock = Clock(move_ms=30_000, startup_ms=30_000, nodes=2 if game.name == "openspiel" else 50)
     return run_match(
-        MatchSpec(game, bots, seed, clock, max_turns=MOST_TURNS, faults_last=True), **options
+        MatchSpec(game, bots, seed, clock, max_turns=turns, faults_last=True), **options
     )
 
 
@@ -150,7 +150,8 @@ def test_a_seed_gives_one_game_and_seeds_differ(game):
 
 def test_each_built_in_bot_and_a_frames_program_can_play(game):
     for bot in PROGRAM, *(BotSpec(name, "builtin", (name,)) for name in game.bots):
-        player = play(game, seat_counts(game)[0], 1, bot).players[0]
+        is_slow = bot.name == "search" and "transcript" in game.parts
+        player = play(game, seat_counts(game)[0], 1, bot, 6 if is_slow else MOST_TURNS).players[0]
         assert (player.status, player.moves > 0) == ("ok", True), bot.name
 
 

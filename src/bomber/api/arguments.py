@@ -1,7 +1,7 @@
 """Checks of a caller's arguments, which fail with Python's own errors."""
 
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, SupportsIndex
 
@@ -26,6 +26,8 @@ def option_value(option: Option, value: Any) -> object:
     name, kind = option.name, option.kind
     if isinstance(kind, range):
         return whole(name, value, kind[0], kind[-1])
+    if kind is dict and not isinstance(value, Mapping):
+        raise TypeError(f"{option.key} must be a dict, not {type(value).__name__}")
     if not isinstance(kind, tuple):
         return kind(value)
     if value not in kind:

@@ -1,4 +1,4 @@
-"""A bot's end of a built-in game in START/STOP frames, on stdin and stdout."""
+"""A bot's end of a game in START/STOP frames, on stdin and stdout."""
 
 import os
 import re
@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 from bomber._core import FrameReader, encode_frame, excerpt, winner_in
 from bomber.errors import BomberError, ProtocolError
-from bomber.games.registry import built_in_games, game_part
+from bomber.games.registry import game_kinds, game_part
 from bomber.match.function_call import IN_A_PROGRAM, current_call
 from bomber.match.spec import Limits
 from bomber.system.stdout import call_quietly, send
 
 if TYPE_CHECKING:
-    from bomber import BombermanObservation, U3tObservation
+    from bomber import BombermanObservation, GameObservation, U3tObservation
 
 BotFunction = Callable[[Any], Any]  # from a game's observation to its move
 Chooser = Callable[[Any, int, int], str | None]  # as a built-in bot's `choose`
@@ -52,7 +52,8 @@ class Client(ABC):
 
 def play_frames(
     bot: Callable[["BombermanObservation"], str | int | tuple[str | int | None, int, int] | None]
-    | Callable[["U3tObservation"], str | int],
+    | Callable[["U3tObservation"], str | int]
+    | Callable[["GameObservation"], object],
     *,
     before_game: Callable[[], object] | None = None,
 ) -> int | None:
@@ -71,8 +72,7 @@ def play_frames(
 
 
 def answer_frames(bot_for: Callable[[Client], BotFunction]) -> int | None:
-    games = {game: client for game in built_in_games() if (client := game_part(game, "client"))}
-    most = max(game.seats[-1] for game in games)
+    most = Limits().seats
     seat, answer, winner, may_stay = None, None, None, bool(os.environ.get("BOMBER_REUSE"))
     for label, body in _frames():
         kind, _, turn = label.partition(b" ")
@@ -84,10 +84,7 @@ def answer_frames(bot_for: Callable[[Client], BotFunction]) -> int | None:
                 send(encode_frame(b"ready", b""))
         elif kind == b"settings" and seat is not None:
             with readable():
-                client = next((each for each in games.values() if each.recognises(body)), None)
-                if not client:
-                    names = " or ".join(game.label for game in games)
-                    raise ValueError(f"these are not the settings of a {names} game")
+                client = _client_for(body)
             bot = bot_for(client)
             with readable():
                 answer = client.answerer(bot, body, seat)
@@ -96,13 +93,21 @@ def answer_frames(bot_for: Callable[[Client], BotFunction]) -> int | None:
         elif (winner := winner_in(body)) is None:
             label = b"action %b" % turn if turn else b"action"
             if IN_A_PROGRAM.has_retries:
-                retry = re.search(rb"^RETRY (.*)", body, re.MULTILINE)
+                retry = re.search(rb"^RETRY (.*)\n(LEGAL.*\n)?\Z", body, re.MULTILINE)
                 why = retry[1].decode(errors="replace") if retry else None
                 current_call.set(IN_A_PROGRAM._replace(why_illegal=why))
             send(encode_frame(label, answer(body).encode()))
         elif not may_stay:
             break
     return winner
+
+
+def _client_for(settings: bytes) -> Client:
+    for kind in game_kinds():
+        client: Client | None = game_part(kind, "client")
+        if client and client.recognises(settings):
+            return client
+    raise ValueError("these are not the settings of a built-in game, and do not start with PLAYERS")
 
 
 def _frames() -> Iterator[tuple[bytes, bytes]]:

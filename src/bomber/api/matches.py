@@ -47,6 +47,7 @@ def run_match(
     rules: "_Path | Rules | None" = None,
     size: tuple[int, int] | None = None,
     map_path: _Path | None = None,
+    options: Mapping[str, object] | None = None,
     opening_plies: int | None = None,
     openings: _Path | None = None,
     move_ms: int = 1000,
@@ -63,10 +64,10 @@ def run_match(
 
     >>> run_match("u3t", ["search", "u3tp:python my_bot.py"], move_ms=50).winner
     """
-    options: dict[str, object] = {"opening_plies": opening_plies, "openings": openings}
-    options |= {"move_ms": move_ms, "nodes": nodes, "retries": retries, "max_turns": max_turns}
+    given = {"options": options or None, "opening_plies": opening_plies, "openings": openings}
+    given |= {"move_ms": move_ms, "nodes": nodes, "retries": retries, "max_turns": max_turns}
     with _own_errors(), as_value_error(), ExitStack() as copies:
-        settings = _settings(seed, rules, size, map_path, options)
+        settings = _settings(seed, rules, size, map_path, given)
         plan = copies.enter_context(_plan(game, bots, settings, clocks, len(bots), 1))
         spec = replace(plan.spec(tuple(range(plan.seats)), plan.seed), limits=Limits())
         audiences = recording_to(None if replay is None else Path(replay))
@@ -172,7 +173,7 @@ def _settings(
     map_path: _Path | None,
     options: Settings,
 ) -> Settings:
-    known = {name: first for name, (first, *_) in game_options().items()}
+    known = {first.key: first for first, *_ in game_options().values()}
     for kind in Clock, Limits, RunOptions:
         known |= {option.name: option for option in options_of(kind).values()}
     known |= {option.name: option for option in planning.PLAN_OPTIONS}
@@ -186,7 +187,7 @@ def _settings(
             raise TypeError(f"{name!r} is not an option")
         if known[name].kind is bool and isinstance(value, str):
             raise TypeError(f"{name} must be True or False, not {value!r}")
-        settings[name] = None if value is None else option_value(known[name], value)
+        settings[known[name].name] = None if value is None else option_value(known[name], value)
     return {name: value for name, value in settings.items() if value is not None}
 
 

@@ -18,7 +18,7 @@ from bomber.toml_file import TomlFile
 
 
 def _keys(options: Iterable[Option]) -> list[tuple[str, Any, None]]:
-    return [(option.name, _type_of(option) | None, None) for option in options]
+    return [(option.key, _type_of(option) | None, None) for option in options]
 
 
 def _type_of(option: Option) -> Any:
@@ -27,7 +27,7 @@ def _type_of(option: Option) -> Any:
         return Annotated[int, Meta(ge=kind[0], le=kind[-1])]
     if isinstance(kind, tuple):
         return Literal[kind]
-    return bool if kind is bool else str
+    return kind if kind in (bool, dict) else str
 
 
 def _table(kind: type[Struct]) -> type[Struct]:
@@ -72,7 +72,7 @@ def read_keys(file: TomlFile, folder: Path) -> tuple[Written, Settings]:
     keys = [*_keys(options), *((name, table | None, None) for name, table in _TABLES.items())]
     written = file.read(defstruct("Tournament", keys, bases=(Written,), kw_only=True))
     values = given(written)
-    settings = {option.name: values[option.name] for option in options if option.name in values}
+    settings = {option.name: values[option.key] for option in options if option.key in values}
     for name in _TABLES.keys() & values.keys():
         settings |= given(values[name])
     if "out" in settings:
@@ -88,5 +88,6 @@ def given(table: Struct) -> dict[str, Any]:
 
 
 def locate_key(file: TomlFile, key: str) -> AbstractContextManager[None]:
+    key = next((option.key for option in game_options().get(key, ())), key)
     tables = [name for name, table in _TABLES.items() if key in table.__struct_fields__]
     return file.locating(*tables, key)

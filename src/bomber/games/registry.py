@@ -1,6 +1,6 @@
 """Finds games. They are named here as text, and imported only when they are asked for."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
@@ -26,8 +26,9 @@ _KINDS = {
 ENTRY_POINTS = "bomber.games"
 
 
-def game_kinds() -> list[type["Game"]]:
-    return [_kind(tag) for tag in _KINDS]
+def game_kinds() -> Iterator[type["Game"]]:
+    """The built-in ones come first. Each is imported only when it is reached."""
+    return map(_kind, _KINDS)
 
 
 def built_in_games() -> list["Game"]:

@@ -72,6 +72,7 @@ class Game:
     starts_bots: ClassVar[bool] = False  # whether its own program starts and times them
     gives_scores: ClassVar[bool] = True  # whether a game may end with a score for each seat
     allows_retries: ClassVar[bool] = False  # whether its referee has `why_illegal`
+    searches_on_threads: ClassVar[bool] = True  # whether its built-in bots may, beside programs
     pace_ms: ClassVar[int] = 400  # the length of a turn that people can follow
     # What it offers beyond playing, each as `MODULE:NAME`. `registry.game_part` lists them.
     parts: ClassVar[Mapping[str, str]] = {}

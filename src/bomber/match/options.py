@@ -18,12 +18,18 @@ Settings = Mapping[str, Any]  # the values that a user gave to options, by name
 
 class Option(NamedTuple):
     name: str
-    kind: type[str | bool | Path] | range | tuple[str, ...]  # a tuple holds the choices
+    # A tuple holds the choices. A dict holds values by name, each from a flag of its own.
+    kind: type[str | bool | Path | dict[str, Any]] | range | tuple[str, ...]
     help: str
     metavar: str | None = None
     suggestions: tuple[str, ...] = ()  # what Tab offers; "FILE" stands for the names of files
     unit: int = 1  # of the field, in what the user gives
     has_opposite: bool = False  # whether the flag also has a form with --no-
+
+    @property
+    def key(self) -> str:
+        """Its name in a tournament's file, and as a keyword."""
+        return f"{self.name}s" if self.kind is dict else self.name
 
 
 def options_of(kind: type[msgspec.Struct]) -> dict[str, Option]:

@@ -69,3 +69,24 @@ def test_a_game_for_one_is_scored_and_hides_the_dealers_card(tmp_path):
     result = run_match("openspiel:blackjack", ["random"], seed=1, replay=tmp_path / "r")
     assert (result.reason, result.players[0].score in (-1, 0, 1)) == ("scores", True)
     assert "Dealer: Cards: ?? " in json_lines((tmp_path / "r").read_text())[0]["start"]["views"][0]
+
+
+def test_moves_are_shown_and_answered_by_name(tmp_path):
+    (tmp_path / "openings").write_text("f3 e5 g4")
+    seen, settings = [], {"options": {"move_names": True}, "openings": tmp_path / "openings"}
+    bots = lambda turn: seen.extend(turn.legal) or "Qh4#", "random"  # black has the first seat
+    assert run_match("openspiel:chess", bots, **settings).winner == 1
+    assert {"Nf6", "a5"} < set(seen)
+
+
+def test_an_option_sets_a_parameter(tmp_path):
+    options = {"board_size": 2, "komi": 1}
+    run_match("openspiel:go(board_size=5)", ["random"] * 2, options=options, replay=tmp_path / "r")
+    view = json_lines((tmp_path / "r").read_text())[0]["start"]["views"][0]
+    assert ("komi=1," in view, view.splitlines()[-1]) == (True, "LEGAL 0 1 2 3 4")
+
+
+def test_search_plays_only_where_nothing_is_hidden():
+    assert run_match("openspiel:connect_four", ["search", "random"], nodes=200).winner == 1
+    for name in "kuhn_poker", "blackjack", "stones_and_gems", "matrix_rps":
+        assert "search" not in find_game(f"openspiel:{name}").bots

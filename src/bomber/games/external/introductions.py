@@ -4,6 +4,7 @@ from pathlib import Path
 
 from bomber.entries.introduction import Introduction, frames_protocol
 from bomber.games.external.engine.game import EngineGame
+from bomber.games.external.openspiel.game import MOVE_NAMES
 from bomber.games.external.python.game import PythonGame
 from bomber.match.game import Game
 
@@ -24,10 +25,10 @@ def python_game(game: PythonGame) -> Introduction:
 
 
 def openspiel_game(game: PythonGame) -> Introduction:
-    rules = (
-        f"This is OpenSpiel's `{game.source}`. Moves are its action numbers, and"
-        " `state.action_to_string(seat, number)` says what one means.\n"
-    )
+    moves = "its action numbers, and `state.action_to_string(seat, number)` says what one means"
+    if dict(game.option).get(MOVE_NAMES):
+        moves = "its names for them, with `_` for each space"
+    rules = f"This is OpenSpiel's `{game.source}`. Moves are {moves}.\n"
     return python_game(game)._replace(rules=rules)
 
 

@@ -28,6 +28,7 @@ class ProgramReferee(RemoteReferee):
         "_command",
         "_conditions",
         "_cwd",
+        "_kept_as",
         "_log",
         "_resources",
         "_seats",
@@ -44,6 +45,7 @@ class ProgramReferee(RemoteReferee):
         self.ahead = []
         self._title, self._cwd = game.name, game.cwd
         self._command, self._seed = game.seeded_command(seed), seed
+        self._kept_as = self._command  # a kept program serves only games with the same
         self._patience = patience_ms / 1000 or inf
         self._views = [b""] * seats
         self._answered_view = b""  # what the seat that acted last had been shown
@@ -77,7 +79,7 @@ class ProgramReferee(RemoteReferee):
         self._timer.discard()
         self.acting = ()
         if self._can_start_anew and self._has_ended_itself and not self._fault:
-            kept = Kept(REFEREE, self._command, self._process)
+            kept = Kept(REFEREE, self._kept_as, self._process)
             self._is_kept = bool(self._context.warm and self._context.warm.keep(kept))
         self.waiting = self._process.exit_code is None and not self._is_kept
         if self._is_kept:
@@ -124,7 +126,7 @@ class ProgramReferee(RemoteReferee):
     def _take_over(self) -> Kept | None:
         """Use the program that the last game left running, if there is one, in place of `_run`."""
         warm = self._context.warm
-        if kept := warm.take(REFEREE, self._command) if warm else None:
+        if kept := warm.take(REFEREE, self._kept_as) if warm else None:
             self._process = kept.process
             self._resources.callback(self._close_process)
             kept.process.attach(self._context.reactor, self._log, self._on_output, self._on_exit)

@@ -49,7 +49,7 @@ def builtin_seat(seating: Seating, think_ms: int) -> Seat:
     # With the name in it, two entrants of one kind play another game when they swap seats.
     seed = (spec.seed * 4 + index) ^ zlib.crc32(bot.name.encode()) << 30
     player = spec.game.bots[bot.command[0]](seed, index)
-    if seating.pool and not player.thinks:
+    if seating.pool and not (player.thinks and spec.game.searches_on_threads):
         seating = seating._replace(pool=None)
     return BuiltinSeat(seating, player.choose, think_ms)
 

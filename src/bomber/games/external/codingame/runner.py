@@ -13,7 +13,7 @@ from bomber.games.external.codingame.game import RunnerGame
 from bomber.games.external.codingame.runner_log import Move, RunnerLog, read_log
 from bomber.games.external.codingame.turns import TurnCountingReferee, quote_stdout
 from bomber.games.external.ranking import parse_scores, ranked
-from bomber.match.blame import start_fault
+from bomber.match.blame import check_service, start_fault
 from bomber.match.referee import Outcome
 from bomber.match.seat import Seat
 from bomber.match.seats.codingame import launcher
@@ -41,7 +41,7 @@ class LoggedSeat(Seat):
     def __init__(self, seating: Seating) -> None:
         super().__init__(seating.context, seating.place, seating.bot.name)
         assert isinstance(seating.referee, RunnerReferee)
-        self._referee, self._cwd = seating.referee, seating.bot.cwd
+        self.bot, self._referee, self._cwd = seating.bot, seating.referee, seating.bot.cwd
         self._command = *launcher(), *seating.command
 
     def script(self, exit_file: Path) -> str:
@@ -181,6 +181,8 @@ class RunnerReferee(TurnCountingReferee):
 
     def _put_out_as_exited(self, seat: Seat) -> None:
         code, lines = self._exit_code(seat), seat.log.last_lines()
+        assert isinstance(seat, LoggedSeat)
+        check_service(seat, seat.bot, code)
         self._conditions.check(seat.log.label, code == 137, lines)
         seat.fail(
             "not_started" if code in CANNOT_START and not seat.moves else "crashed",

@@ -1,17 +1,22 @@
 """`engine:COMMAND`, and the first line of a dispatch config."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal, Self
+
+import msgspec
+from msgspec.structs import replace
 
 from bomber.errors import EngineError
+from bomber.games.external.own_options import OPTION, Values, engine_options
 from bomber.games.external.program_game import ENGINE_MS, WIDE_SEEDS, ProgramGame
 from bomber.match.dialect import OTHER_LABEL, PUBLISHED_LABEL, Dialect, Proof
-from bomber.match.game import RefereeMaker, T
-from bomber.match.options import Option
+from bomber.match.game import Locate, RefereeMaker, T
+from bomber.match.options import Option, Settings
 
 if TYPE_CHECKING:
     from bomber.match.referee import Referee
+    from bomber.match.spec import BotSpec
 
 
 class FirstActionError(EngineError):
@@ -28,6 +33,7 @@ class EngineGame(ProgramGame, frozen=True, dict=True, tag="engine"):
     numbered_turns: bool = False
     simultaneous: bool = False
     wide_seeds: bool = False
+    option: Values = msgspec.field(default=(), name="options")
 
     title: ClassVar[str] = "Engine game"
     label: ClassVar[str] = "an engine's game"
@@ -35,10 +41,12 @@ class EngineGame(ProgramGame, frozen=True, dict=True, tag="engine"):
     parts: ClassVar[Mapping[str, str]] = {
         "transcript": "bomber.games.external.engine.transcript:EngineTranscript",
         "playing": "bomber.games.external.person:ViewPlaying",
+        "client": "bomber.games.external.client:ViewClient",
         "starters": "bomber.games.external.starters:EngineStarters",
         "introduction": "bomber.games.external.introductions:engine_game",
     }
     options = (
+        OPTION,
         ENGINE_MS,
         WIDE_SEEDS,
         Option("action_label", ("auto", "action", "actions"), "As for dispatch."),
@@ -54,6 +62,13 @@ class EngineGame(ProgramGame, frozen=True, dict=True, tag="engine"):
         if self.action_label == "auto":
             return Dialect()
         return Dialect(proof=Proof.HEARD)  # the flag's label is used, and nothing is said of it
+
+    def configured(
+        self, settings: Settings, bots: Sequence["BotSpec"], seats: int, locate: Locate
+    ) -> Self:
+        with locate("option"):
+            option = engine_options(self.option, settings.get("option", {}))
+        return replace(self, **{**settings, "option": option})
 
     def takes_wide_seeds(self, seats: int) -> bool:
         from bomber.games.external.seed_trials import follows_wide_seeds

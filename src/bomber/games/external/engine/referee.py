@@ -13,10 +13,12 @@ from bomber.games.external.engine.exchange import Exchange, UnexpectedFrameError
 from bomber.games.external.engine.game import EngineGame, FirstActionError, OtherDialectError
 from bomber.games.external.engine.transcript import ALL_OUT, ANY_ORDER
 from bomber.games.external.engine.turn_labels import TurnLabelWatch
+from bomber.games.external.own_options import option_variables
 from bomber.games.external.program_game import seed_variables
 from bomber.games.external.program_referee import EXIT_SECONDS, ProgramReferee
 from bomber.games.external.ranking import parse_scores
 from bomber.games.external.seat_by_seat import FAILED
+from bomber.games.external.views import Views
 from bomber.match.dialect import OTHER_LABEL, Proof
 from bomber.match.facts import Facts, add_line
 from bomber.match.pictures import parse_picture
@@ -49,6 +51,7 @@ class EngineReferee(ProgramReferee):
         """`on_taken` is called when the engine first takes the label that is being tried."""
         super().__init__(game, seats, seed, game.engine_ms)
         self.acting = (0,)
+        self._kept_as = [*self._command, repr(game.option)]
         self._game, self._on_taken = game, on_taken
         is_auto = game.action_label == "auto"
         self._exchange = Exchange(seats, game.dialect.label if is_auto else game.action_label)
@@ -75,6 +78,9 @@ class EngineReferee(ProgramReferee):
 
     def picture(self, seat: int) -> str:
         return self._pictures.get(seat, "")
+
+    def state(self) -> Views:
+        return Views(self, len(self._views))
 
     def facts(self) -> Facts:
         # Wrong facts may come of a bot's fault, and no bot may void its game in that way.
@@ -132,7 +138,7 @@ class EngineReferee(ProgramReferee):
             self._process.write(encode_frame(b"seed", b"%d\n" % self._seed))
         else:
             offer = REUSE_VARIABLES if context.warm and self._may_stay else {}
-            self._run((), seed_variables(self._seed) | offer)
+            self._run((), seed_variables(self._seed) | option_variables(self._game.option) | offer)
         self._process.feed_directly(self._reader.feed, self._refuse)
         self._process.write(encode_frame(b"players", b"%d\n" % len(self._seats)))
 

@@ -2,12 +2,17 @@
 
 import difflib
 import random
+from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, ClassVar
 
 import pyspiel
 
+from bomber.errors import InputError
+from bomber.games.external.openspiel.game import MOVE_NAMES
 from bomber.games.external.openspiel.views import view_of, why_no_view
+from bomber.games.external.own_options import declared_options
 from bomber.games.external.python.code import RefusalError
 from bomber.games.external.python.game import MOST_SEATS
 from bomber.games.external.python.source import Source
@@ -21,6 +26,15 @@ _LARGEST = 2**53
 _TEAM_GAMES = "bridge", "euchre", "spades", "team_dominoes", "tiny_bridge_4p"
 
 
+class _NamedMove(int):
+    """An action's number, which bots see as its name."""
+
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class OpenSpielState(GameState):
     game: ClassVar[Any]
 
@@ -30,7 +44,7 @@ class OpenSpielState(GameState):
             # Such a game draws its own chances, from a generator that lives as long as it does.
             seed = {_SEED_PARAMETER: random.randrange(1 << 31)}
             game = pyspiel.load_game(kind.short_name, game.get_parameters() | seed)
-        self._kind = kind
+        self._kind, self._has_names = kind, self.options[MOVE_NAMES]
         self._seats, self._random, self._state = seats, random, game.new_initial_state()
         self._play_chances()
 
@@ -44,7 +58,8 @@ class OpenSpielState(GameState):
         return view_of(self._state, self._kind, seat)
 
     def legal_moves(self, seat: int) -> list[int]:
-        return list(self._state.legal_actions(seat))
+        actions: list[int] = self._state.legal_actions(seat)
+        return self._named(seat, actions) if self._has_names else actions
 
     def play(self, actions: dict[int, Any]) -> None:
         if self._state.is_simultaneous_node():
@@ -58,10 +73,27 @@ class OpenSpielState(GameState):
 
     def scene(self, seat: int | None) -> str:
         """Names for a person's moves."""
-        moves = self.legal_moves(seat) if seat is not None and seat in self.acting() else []
+        if seat is None or self._has_names or seat not in self.acting():
+            return ""
+        moves = self.legal_moves(seat)
         names = {move: " ".join(self._state.action_to_string(seat, move).split()) for move in moves}
         text = "".join(f"LABEL {move} {name}\n" for move, name in names.items() if name)
         return text if len(text) <= LIMIT else ""
+
+    def bomber_copy(self) -> "OpenSpielState":
+        """For `search`, which would otherwise pickle it."""
+        copy = object.__new__(type(self))
+        vars(copy).update(vars(self), _state=self._state.clone(), _has_names=False)
+        return copy
+
+    def _named(self, seat: int, actions: Sequence[int]) -> list[int]:
+        names = ["_".join(self._state.action_to_string(seat, each).split()) for each in actions]
+        counts, moves = Counter(names), list[int]()
+        for action, name in zip(actions, names, strict=True):
+            moves.append(move := _NamedMove(action))
+            is_fit = name and counts[name] == 1 and not name.startswith(("START", "STOP", "#"))
+            move.name = name if is_fit else f"{action}:{name}"
+        return moves
 
     def _play_chances(self) -> None:
         while self._state.is_chance_node():
@@ -95,8 +127,21 @@ def load(found: Source) -> type[GameState]:
         "ranked_by": "score",
         "score_range": (worst, best) if -_LARGEST <= worst < best <= _LARGEST else None,
         "has_teams": name in _TEAM_GAMES or None,
+        # A game that draws its own chances holds the later ones.
+        "has_secrets": kind.information != _Type.Information.PERFECT_INFORMATION
+        or kind.chance_mode == _Type.ChanceMode.SAMPLED_STOCHASTIC,
+        "options": {**_plain_parameters(game), MOVE_NAMES: False},
     }
     return type(name, (OpenSpielState,), declared)
+
+
+def _plain_parameters(game: Any) -> dict[str, object]:
+    """Those that can be options. The others, such as an inner game, go only in brackets."""
+    plain: dict[str, object] = {}
+    for name, value in (game.get_type().parameter_specification | game.get_parameters()).items():
+        with suppress(InputError):
+            plain.update(declared_options({name: value}) if name != _SEED_PARAMETER else ())
+    return plain
 
 
 def _why_unplayable(game: Any) -> str | None:

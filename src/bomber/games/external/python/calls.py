@@ -19,11 +19,12 @@ from bomber.games.external.python.failures import (
     SHOWN_ACTION,
     START,
     Moment,
+    OpeningError,
     RuleError,
     cause_and_line,
     failure,
 )
-from bomber.games.external.python.game import PythonGame
+from bomber.games.external.python.game import PythonGame, Setup
 from bomber.games.external.python.rules import CheckedRules
 from bomber.games.external.python.source import Source
 from bomber.games.external.python.state import GameState
@@ -68,8 +69,15 @@ class GameCalls:
         self._source = self._loaded.source
         return msgspec.json.encode(self._loaded.game), self._source.file, self._source.text
 
-    def start(self, seats: int, seed: int) -> Any:
-        return self._guarded(START, self._start, seats, seed)
+    def start(self, seats: int, seed: int, setup: Setup) -> Any:
+        return self._guarded(START, self._start, seats, seed, setup)
+
+    def why_no_opening(self, seats: int, setup: Setup) -> Any:
+        return self._guarded(START, self._try_opening, seats, setup)
+
+    def search(self, seed: int, nodes: int, seconds: float) -> Any:
+        assert self._rules
+        return self._guarded(self._moment, self._rules.search, seed, nodes, seconds)
 
     def play(self, actions: Sequence[str | None]) -> Any:
         rules = self._rules
@@ -108,11 +116,18 @@ class GameCalls:
             source = source._replace(file=file, text="".join(linecache.getlines(file)))
         return _Loaded(rules, declared_game(rules, source), source)
 
-    def _start(self, seats: int, seed: int) -> object:
+    def _start(self, seats: int, seed: int, setup: Setup) -> object:
         self._rules = CheckedRules(
             self._loaded.game, seats, self._heartbeat.begin_step, self._explain
         )
-        return self._rules.start(self._loaded.rules, seed)
+        return self._rules.start(self._loaded.rules, seed, setup)
+
+    def _try_opening(self, seats: int, setup: Setup) -> str | None:
+        try:
+            self._start(seats, 0, setup)
+        except OpeningError as error:
+            return str(error)
+        return None
 
     def _guarded(self, moment: Moment | None, work: Callable[..., Any], *arguments: object) -> Any:
         self._moment = moment or START
@@ -153,6 +168,8 @@ class GameCalls:
         elif isinstance(error, OSError) and is_shortage(error):
             return HostError(f"the host failed: {error.strerror}")
         why, line = cause_and_line(error, self._source.file, self._line_of_call() if moment else 1)
+        if moment and self._rules and self._rules.is_searching:
+            why = f"while `search` looked ahead from there: {why}"
         if is_out_of_memory and self._memory_mb:
             why += f"; it may use {self._memory_mb:,} MiB (--engine-mb)"
         return failure(self._source, moment, why, line)

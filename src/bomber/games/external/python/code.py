@@ -6,6 +6,8 @@ from types import ModuleType
 
 import msgspec
 
+from bomber.errors import InputError
+from bomber.games.external.own_options import declared_options
 from bomber.games.external.python.game import MOST_SEATS, PythonGame
 from bomber.games.external.python.source import Source
 from bomber.games.external.python.state import GameState
@@ -68,6 +70,10 @@ def declared_game(rules: type[GameState], source: Source) -> PythonGame:
             f"{place}.score_range must be the worst score and then the best, such as (-10, 10),"
             f" not {rules.score_range!r:.80}"
         )
+    try:
+        defaults = declared_options(rules.options) if isinstance(rules.options, dict) else ()
+    except InputError as error:
+        raise RefusalError(f"{place}.options: {error}") from None
     fields = {
         "source": source.name,
         "digest": source.digest,
@@ -83,6 +89,8 @@ def declared_game(rules: type[GameState], source: Source) -> PythonGame:
         "ranked_by": "score" if counts[-1] == 1 else rules.ranked_by,
         "score_range": rules.score_range and tuple(map(float, rules.score_range)),
         "has_teams": rules.has_teams,
+        "has_secrets": rules.has_secrets is not False,
+        "defaults": defaults,
         "lists_moves": rules.legal_moves is not GameState.legal_moves,
     }
     try:

@@ -1,7 +1,8 @@
 """Words the failures of a game's code, each with its place."""
 
+import textwrap
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from bomber.errors import GameError
 from bomber.games.external.python.source import Source
@@ -16,6 +17,10 @@ START: Moment = 0, (), ()
 
 class RuleError(Exception):
     """A method returned what the interface does not allow."""
+
+
+class OpeningError(RuleError):
+    """The game cannot be played from the opening that was asked for."""
 
 
 def failure(source: Source, moment: Moment | None, why: str, line: int | None) -> GameError:
@@ -36,6 +41,11 @@ def failure(source: Source, moment: Moment | None, why: str, line: int | None) -
     return GameError(
         f"{printable(f'{source.file}:{line}: {message}')}\n  | {printable(quoted[:200])}"
     )
+
+
+def not_among(text: str, legal: Iterable[str]) -> str:
+    listed = textwrap.shorten(" ".join(legal), 200, placeholder=" ...")
+    return f"{text[:40]!r} is not one of the legal moves: {listed}"
 
 
 def message_of(error: BaseException) -> str:

@@ -3,14 +3,16 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, closing
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, ClassVar, Self
 
 import msgspec
 from msgspec.structs import replace
 
-from bomber._core import Random
 from bomber.errors import GameError, InputError
+from bomber.games.external.own_options import OPTION, Value, Values, chosen_options
 from bomber.games.external.program_game import ENGINE_MS
+from bomber.games.external.python.bots import RandomBot, SearchBot
 from bomber.match.game import BuiltinBot, Change, Game, Locate, Measure, RefereeMaker, T
 from bomber.match.options import Option, Settings
 from bomber.system.installation import IS_UNIX
@@ -24,6 +26,8 @@ if TYPE_CHECKING:
 
 MOST_SEATS = 64
 
+Setup = tuple[dict[str, Value], int, list[str]]  # a game's options, random turns and set moves
+
 _ENGINE_MB = Option(
     "engine_mb",
     range(2**31),
@@ -31,23 +35,16 @@ _ENGINE_MB = Option(
     "  [default: 2048]",
     "N",
 )
+_OPENING_PLIES = Option(
+    "opening_plies", range(41), "For a Python or OpenSpiel game, the default is 0.", "N"
+)
+_OPENINGS = Option("openings", Path, "Also for a Python or OpenSpiel game.")
 _USUAL_MS, _USUAL_MB = 60_000, 2048
 _LEAST_MB = 256
+_CHOSEN_RULES = "option", "opening_plies", "openings"
 
 _Count = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
 _Seats = Annotated[int, msgspec.Meta(ge=1, le=MOST_SEATS)]
-
-
-class RandomBot(BuiltinBot):
-    thinks = False
-
-    def __init__(self, seed: int, seat: int) -> None:
-        self._rng = Random(seed)
-        self._seat = seat
-
-    def choose(self, referee: "PythonReferee", move_ms: int, nodes: int) -> str | None:
-        moves = referee.legal_moves(self._seat)
-        return moves[self._rng.below(len(moves))] if moves else None
 
 
 class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", tag_field="name"):
@@ -67,17 +64,25 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
     score_range: tuple[float, float] | None = None
     has_teams: bool | None = None
     lists_moves: bool
+    has_secrets: bool = True
+    defaults: Values = ()  # of its options
+    option: Values = msgspec.field(default=(), name="options")  # those that differ from them
+    opening_plies: _Count = 0  # random turns before the bots take over
+    openings: tuple[str, ...] = ()  # in their place: lists of moves, of which the seed picks one
     engine_ms: _Count = _USUAL_MS  # for each call into its code; 0 is no limit
     engine_mb: _Count = _USUAL_MB  # for the process that runs its code; 0 is no limit
 
     allows_retries = True
-    options = ENGINE_MS, _ENGINE_MB
+    searches_on_threads = False  # its code runs for one caller at a time
+    options = OPTION, _OPENING_PLIES, _OPENINGS, ENGINE_MS, _ENGINE_MB
     parts: ClassVar[Mapping[str, str]] = {
         "transcript": "bomber.games.external.python.transcript:PythonTranscript",
         "playing": "bomber.games.external.person:ViewPlaying",
+        "client": "bomber.games.external.client:ViewClient",
         "starters": "bomber.games.external.starters:GameStarters",
         "introduction": "bomber.games.external.introductions:python_game",
     }
+    _MAY_HIDE = "it may have secrets; if every seat sees all of it, set `has_secrets = False`"
 
     @property
     def seats(self) -> range:
@@ -85,7 +90,20 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
 
     @property
     def bots(self) -> Mapping[str, type[BuiltinBot]]:
+        if not self._why_no_search():
+            return {"random": RandomBot, "search": SearchBot}
         return {"random": RandomBot} if self.lists_moves else {}
+
+    @property
+    def starts(self) -> int:
+        return len(self.openings)
+
+    def for_seed(self, seed: int) -> Self:
+        return replace(self, openings=(self.openings[seed % self.starts],)) if self.starts else self
+
+    def setup(self, seed: int) -> Setup:
+        opening = self.openings[seed % self.starts].split() if self.starts else []
+        return dict(self.defaults + self.option), self.opening_plies, opening
 
     @property
     def program(self) -> Program | None:
@@ -101,16 +119,14 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
         # The other fields follow from the code, and an older store lacks some of them.
         if type(earlier) is not type(self) or self.source != earlier.source:
             return "other"
+        if any(getattr(self, name) != getattr(earlier, name) for name in _CHOSEN_RULES):
+            return "other"
         old, new = ((each.digest, each.engine_ms, each.engine_mb) for each in (earlier, self))
         return "none" if old == new else "revised"
 
     def reloaded(self) -> Self:
         source = _find(self.source, self.cwd, "") if _is_file(self.source) else None
-        if not source or source.digest == self.digest:
-            return self
-        declared = msgspec.structs.asdict(_load(source, self.engine_ms, self.engine_mb))
-        kept = {"cwd": self.cwd, "engine_ms": self.engine_ms, "engine_mb": self.engine_mb}
-        return replace(self, **declared | kept)
+        return self._declared_by(source) if source and source.digest != self.digest else self
 
     @classmethod
     def named(cls, text: str, settings: Settings) -> Self | None:
@@ -129,7 +145,18 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
         if 0 < settings.get("engine_mb", 0) < _LEAST_MB:
             with locate("engine_mb"):
                 raise InputError(f"must be at least {_LEAST_MB}, or 0 for no limit")
-        return replace(self, **settings)
+        with locate("option"):
+            game = self._with_options(settings.get("option", {}))
+        game = replace(game, **{key: settings[key] for key in settings.keys() - _CHOSEN_RULES})
+        if any(bot.is_builtin and bot.command == ("search",) for bot in bots) and (
+            why := game._why_no_search()
+        ):
+            raise InputError(f"{game.label} has no bot 'search', since {why}")
+        if settings.keys() & {"opening_plies", "openings"} or game.opening_plies or game.openings:
+            from bomber.games.external.python.openings import with_openings
+
+            return with_openings(game, settings, seats, locate)
+        return game
 
     def check(self, seats: int, seed: int) -> None:
         _load(self._source(), self.engine_ms, self.engine_mb)
@@ -153,6 +180,24 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
             return play(
                 lambda seats, seed: referees.enter_context(closing(self.referee(seats, seed)))
             )
+
+    def _with_options(self, given: Settings) -> Self:
+        return replace(self, option=chosen_options(self.defaults, self.option, given))
+
+    def _declared_by(self, source: "Source") -> Self:
+        """The game that `source` declares, with what the user chose for this one."""
+        declared = msgspec.structs.asdict(_load(source, self.engine_ms, self.engine_mb))
+        kept = {
+            key: getattr(self, key) for key in ("cwd", "engine_ms", "engine_mb", *_CHOSEN_RULES)
+        }
+        return PythonGame._with_options(replace(self, **declared | kept), {})
+
+    def _why_no_search(self) -> str | None:
+        if not self.lists_moves:
+            return "it does not list its moves"
+        if self.simultaneous and self.most_seats > 1:
+            return "its simultaneous moves are secrets"
+        return self._MAY_HIDE if self.has_secrets else None
 
     @classmethod
     def _source_named(cls, text: str) -> "Source | None":

@@ -16,7 +16,7 @@ import msgspec
 
 from bomber.errors import HostError
 from bomber.games.external.python.failures import START, failure
-from bomber.games.external.python.game import PythonGame
+from bomber.games.external.python.game import PythonGame, Setup
 from bomber.games.external.python.source import Source
 from bomber.system.called import CalledProcess, CallError
 from bomber.system.installation import IS_UNIX
@@ -25,6 +25,7 @@ from bomber.system.surroundings import surroundings
 _T = TypeVar("_T")
 
 _CHILD = "bomber.games.external.python.child"
+_MOST_IDLE = 8  # games on many threads each have a child
 
 
 class _Child(CalledProcess):
@@ -83,9 +84,16 @@ class GameProcess:
         returned: _T = pickle.loads(self._call("run", pickle.dumps((function, arguments))))
         return returned
 
-    def start(self, seats: int, seed: int) -> Any:
+    def start(self, seats: int, seed: int, setup: Setup) -> Any:
         self.load()
-        return self._call("start", seats, seed)
+        return self._call("start", seats, seed, setup)
+
+    def why_no_opening(self, seats: int, setup: Setup) -> Any:
+        """Call `load` first."""
+        return self._call("why_no_opening", seats, setup)
+
+    def search(self, seed: int, nodes: int, seconds: float) -> Any:
+        return self._call("search", seed, nodes, seconds)
 
     def play(self, actions: Sequence[str | None]) -> Any:
         return self._call("play", actions)
@@ -101,8 +109,10 @@ class GameProcess:
 
     def close(self) -> None:
         child, self._child = self._child, None
-        if child and child.is_open:
+        if child and child.is_open and len(_idle) < _MOST_IDLE:
             _idle.append(child)
+        elif child:
+            child.close()
 
     def _take_idle(self) -> _Child | None:
         with suppress(IndexError):  # no child is idle

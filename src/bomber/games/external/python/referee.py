@@ -1,17 +1,22 @@
 """A user's class as a referee. The class itself runs in the game's process."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 import msgspec
 
 from bomber.games.external.python.game import PythonGame
 from bomber.games.external.python.transcript import Stage
+from bomber.games.external.views import Views
 from bomber.match.facts import Facts
 from bomber.match.referee import IllegalActionError, Outcome, Referee, StateRecord
 
 if TYPE_CHECKING:
     from bomber.games.external.python.calls import GameCalls
+
+
+class SearchedViews(Views):
+    search: Callable[[int, int, float], str | None]  # from a seed, and the most nodes and seconds
 
 
 class PythonReferee(Referee):
@@ -20,9 +25,10 @@ class PythonReferee(Referee):
 
     def __init__(self, game: PythonGame, seats: int, seed: int) -> None:
         self._calls = self.calls_here or game.process()
+        setup = game.setup(seed)
         self._settings: bytes
         try:
-            self._settings, (self.acting, self._stage) = self._calls.start(seats, seed)
+            self._settings, (self.acting, self._stage) = self._calls.start(seats, seed, setup)
         except BaseException:
             self.close()
             raise
@@ -34,10 +40,10 @@ class PythonReferee(Referee):
         view: str = self._stage[0][seat]
         return view.encode()
 
-    def legal_moves(self, seat: int) -> list[str]:
-        """The moves of an acting seat, which end its view in a game that lists them."""
-        view: str = self._stage[0][seat]
-        return view[view.rfind("\n", 0, -1) + 1 :].split()[1:]
+    def state(self) -> "SearchedViews":
+        views = SearchedViews(self, len(self._stage[0]))
+        views.search = self._calls.search
+        return views
 
     def play(self, actions: Sequence[str | None]) -> None:
         self.turn += 1

@@ -3,15 +3,16 @@
 import math
 import operator
 import random
-import textwrap
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from bomber.games.external.python.failures import RuleError
+from bomber.games.external.python.failures import OpeningError, RuleError, not_among
 from bomber.games.external.python.free_text import Inquiry, Texts
-from bomber.games.external.python.game import PythonGame
+from bomber.games.external.python.game import PythonGame, Setup
+from bomber.games.external.python.opening_moves import Choices, Opening
 from bomber.games.external.python.returned import (
     LONGEST_VIEW,
     RESERVED_LINE,
@@ -25,6 +26,8 @@ from bomber.match.result import GAME_RAISED
 from bomber.text import as_utf8, printable
 
 LONGEST_ACTION = 4096  # characters
+
+_DEALS = 100  # that are tried for an opening
 
 # The acting seats, and the fields of a `Stage`.
 _Position = tuple[list[int], tuple[list[str], list[int], list[list[int]], list[float] | None, str]]
@@ -51,11 +54,13 @@ class CheckedRules:
     ) -> None:
         """`explain` words an error of the game's for the host; None if no action can be why."""
         self.method = "__init__"  # the one that was called last
+        self.is_searching = False
         self._game, self._seats, self._before_call = game, seats, before_call
         self._explain = explain
         self._fewest_left = min(2, seats)  # with which the game goes on
         # A game for one cannot be drawn, so at its author's limit it ends and is scored.
-        self._turns_left = (seats == 1 and game.has_own_max_turns and game.max_turns) or math.inf
+        self._ends_at_limit = seats == 1
+        self._turns_left = (game.has_own_max_turns and game.max_turns) or sys.maxsize
         self._history: list[Texts] = []  # each turn's actions, if they are free text
         self._views: list[str] = []
         self._is_broken = False  # whether it cannot go on without the seats that are out
@@ -64,10 +69,13 @@ class CheckedRules:
         self._out: set[int] = set()
         self._went_out: list[list[int]] = []  # the seats, from 1, of each turn that put some out
 
-    def start(self, rules: type[GameState], seed: int) -> tuple[bytes, _Position]:
+    def start(self, rules: type[GameState], seed: int, setup: Setup) -> tuple[bytes, _Position]:
         """The body of the `settings` frame, and the first position."""
         self._rules, self._seed = rules, seed
-        self._state = rules(self._seats, random.Random(seed))
+        self._options, plies, opening = setup
+        self._set_up(seed)
+        if plies or opening:
+            self._open(plies, opening)
         self._has_scenes = getattr(self._state.scene, "__func__", None) is not GameState.scene
         settings = f"PLAYERS {self._seats}\n{checked_lines(self._call('settings'), 'settings()')}"
         position = self._position()
@@ -125,6 +133,50 @@ class CheckedRules:
                 raise RuleError(f"facts(): {error}") from None
         return {}
 
+    def search(self, seed: int, nodes: int, seconds: float) -> str | None:
+        """The move of the built-in `search` for the one seat that acts."""
+        from bomber.games.external.python.copies import copies_of
+        from bomber.games.external.python.search import Search, Terms, key_of
+
+        [seat] = self.acting
+        words = {key_of(move): word for word, move in self._legal[seat].items()}
+        if len(words) < 2:
+            return next(iter(words.values()), None)
+        by_score = self._seats == 1 or self._game.ranked_by == "score"
+        turns = self._turns_left if self._turns_left > 0 else sys.maxsize  # under --max-turns
+        terms = Terms(self._seats, by_score, turns, self._ends_at_limit, self._before_call)
+        self.is_searching, self.method = True, "play"
+        with copies_of(self._state, self._random, seed) as copy:
+            best = Search(copy, self._random, terms).ranked_moves(nodes, seconds)
+        self.is_searching = False
+        return next((words[key] for key in best if key in words), next(iter(words.values())))
+
+    def _set_up(self, seed: int | str) -> None:
+        rules, self._random = self._rules, random.Random(seed)
+        if not self._options:
+            self._state = rules(self._seats, self._random)
+            return
+        self._state = rules.__new__(rules)
+        vars(self._state)["options"] = dict(self._options)  # first, since `__init__` reads them
+        rules.__init__(self._state, self._seats, self._random)
+
+    def _open(self, plies: int, words: Sequence[str]) -> None:
+        """Play the opening. If chance has ruled it out, or it ends the game, deal again."""
+        opening, first = Opening(plies, words, self._seed), None
+        for deal in range(_DEALS):
+            if not (why := opening.play(self._choices, self._play_unseen)):
+                return
+            first, self.method = first or why, "__init__"
+            self._set_up(f"deal {deal} {self._seed}")
+        raise OpeningError(first)
+
+    def _choices(self) -> Choices:
+        return {seat: self._legal_moves(seat)[0] for seat in self._acting_seats()}
+
+    def _play_unseen(self, moves: dict[int, Any]) -> bool:
+        self._call("play", moves)
+        return DISQUALIFIED not in vars(self._state)
+
     def _defines(self, method: str) -> bool:
         own = getattr(self._rules, method)
         return callable(own) and own is not getattr(GameState, method)
@@ -166,7 +218,7 @@ class CheckedRules:
         """Set the game up anew and play these turns. Returns what that raised."""
         try:
             self._before_call()
-            self._state = self._rules(self._seats, random.Random(self._seed))
+            self._set_up(self._seed)
             for texts in turns:
                 self._call("acting")
                 self._call("play", dict(texts))
@@ -193,8 +245,7 @@ class CheckedRules:
             raise _IllegalError("no move was given, and there is no passing")
         if self._game.lists_moves:
             if text not in self._legal[seat]:
-                listed = textwrap.shorten(" ".join(self._legal[seat]), 200, placeholder=" ...")
-                raise _IllegalError(f"{text[:40]!r} is not one of the legal moves: {listed}")
+                raise _IllegalError(not_among(text, self._legal[seat]))
             return self._legal[seat][text]
         # A game may show one seat's text to another, and must not fail because of it.
         if len(text) > LONGEST_ACTION:
@@ -226,8 +277,8 @@ class CheckedRules:
         return next(iter(self._legal[seat].values())) if self._game.lists_moves else ""
 
     def _position(self) -> _Position:
-        goes_on = self._can_go_on({})
-        acting = self.acting = self._acting_seats() if goes_on and self._turns_left else []
+        goes_on, is_at_limit = self._can_go_on({}), self._ends_at_limit and not self._turns_left
+        acting = self.acting = self._acting_seats() if goes_on and not is_at_limit else []
         legal = self._legal = {}
         endings = [""] * self._seats
         for seat in acting if self._game.lists_moves else ():

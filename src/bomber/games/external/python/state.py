@@ -20,6 +20,8 @@ class GameState(ABC):
     ranked_by: ClassVar[str] = "wins"  # or "score": what a contest ranks and tests by
     score_range: ClassVar[tuple[float, float] | None] = None  # the worst score, and the best
     has_teams: ClassVar[bool | None] = None  # whether seats play together
+    has_secrets: ClassVar[bool] = True  # False if every seat sees all of it, so `search` may too
+    options: Any = None  # a dict of defaults, such as {"size": 8}; `self.options` has the user's
 
     def __init__(self, seats: int, random: random.Random) -> None:  # noqa: B027
         """Set the game up. Take all chance from `random`, so that a seed gives one game."""

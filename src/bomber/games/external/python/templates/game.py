@@ -12,6 +12,7 @@ DIRECTIONS = (1, 0), (0, 1), (1, 1), (1, -1)
 class ConnectFour(GameState):
     title = "Connect Four"
     seats = 2
+    has_secrets = False  # so `search` can play it. Delete this line if anything is hidden.
 
     def __init__(self, seats: int, random: random.Random) -> None:
         """Take all chance from `random`, so that a seed always gives the same game."""
