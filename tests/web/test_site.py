@@ -37,6 +37,7 @@ def write_bot(folder, name, build="true"):
     folder.mkdir()
     prying = "grep -asho id-o[f]- $(cat where)/site.sqlite*"
     speaking = f"echo stderr-$(echo of)-{name} $PWD/x $({prying}) >&2\nwhile read last"
+    speaking = f"echo FACT note fact-$(echo of)-{name} $PWD/x >&2\n{speaking}"
     (folder / "bot.sh").write_text(SHELL_BOT.replace("while read last", speaking))
     (folder / "where").write_text(f"{folder.parent}/league".replace("/", "//"))  # unlike a leak
     (folder / "notes").write_text(f"file-of-{name}")
@@ -96,6 +97,7 @@ WALK = [
     *((f"api/{path}", None, ALL) for path in ("me", "opponents", "results/1", "results/1/0/1")),
     *((f"api/latest/{kind}/0/0", None, ALL) for kind in ("all", "lost", "faulted")),
     *((f"api/entrants/{number}", None, ALL) for number in range(3)),
+    *((f"api/report/{number}", None, ALL) for number in range(3)),
     *((f"api/games/1{part}", None, ALL) for part in ("", "/chunks/0", "/analysis/1")),
     *((f"api/games/1/{part}", None, PLAYERS) for part in ("replay", "log")),
     *((f"api/uploads/{part}", None, OWN) for part in ("1", "1/file", "3", "3/file")),
@@ -162,6 +164,15 @@ def test_each_reader_gets_its_own_secrets_and_no_others(site):
             text = text_of(answer)
             seen |= {secret: path for secret in secrets if secret in text}
         assert seen.keys() == expected[who], (who, seen)
+
+
+def test_a_report_has_a_bots_facts_for_its_owner_and_the_games_for_the_host(site):
+    found = {who: site.ask(who, "api/report/0").json()["parts"] for who in READERS}
+    sources = {who: {part["source"] for part in parts} for who, parts in found.items()}
+    assert sources.pop("host") == {"seat", "game", "bot"}
+    assert sources.pop("ann") == {"seat", "bot"}
+    assert list(sources.values()) == [{"seat"}] * 3
+    assert found["ann"][1]["rows"][0]["group"].startswith("fact-of-ann")
 
 
 def cookie_of(site, who):

@@ -19,6 +19,7 @@ from bomber.web.overview import EntrantPage, ListedGame, Overview, Results
 from bomber.web.own_games import own_entrant_page, own_log, own_replay
 from bomber.web.public import PublicContest, listed_game
 from bomber.web.recording import Recording
+from bomber.web.reports import ReportPage
 from bomber.web.site import PUBLIC_VIEW
 
 
@@ -99,6 +100,9 @@ class EntrantView(View):
         own = self.own_versions
         return tuple(seat for seat, each in enumerate(game.fixture.entrants, 1) if each in own)
 
+    def owns(self, entrant: int) -> bool:
+        return entrant in self.own_versions
+
     def entrant(self, number: int) -> EntrantPage:
         if number not in self.own_versions:
             return super().entrant(number)
@@ -115,6 +119,9 @@ class HostView(View):
 
     def seats(self, game: GameRecord) -> Seats:
         return EVERY_SEAT
+
+    def report(self, entrant: int) -> ReportPage:
+        return self.whole.report(entrant)
 
     def sent_overview(self) -> Overview:
         return self.whole.overview()

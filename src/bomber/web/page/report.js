@@ -63,19 +63,21 @@ function groupsTable({ name, rows, replays }, byScore) {
   const cells = (row) => [
     html("td.left.name", {}, html("a", {}, html("bdi", {}, `${row.group ?? "(none)"}`))),
     html("td", {}, count(row.games)),
-    hasWins && html("td", {}, [row.wins, row.draws, row.losses].map(count).join("–")),
     hasWins && html("td", {}, percent(row.win_rate), html("small.quiet", {}, interval(row))),
     hasScores && intervalCell(row.mean_score, row.score_error95),
     hasBar && barCell(spanOf(row, byScore), axis),
     verdictCell(row, byScore),
+    hasWins && html("td.left", {}, [row.wins, row.draws, row.losses].map(count).join("–")),
     html("td.left", {}, html(".row", {}, row.worst_games.map(game))),
   ];
-  const figures = ["Games", hasWins && ["Won–drawn–lost", "Win rate"], hasScores && "Mean score"];
+  const figures = ["Games", hasWins && "Win rate", hasScores && "Mean score"];
   const heads = [
     html("th.left", {}, name),
-    figures.flat().map((head) => head && html("th", {}, head)),
+    figures.map((head) => head && html("th", {}, head)),
     hasBar && html("th", { "aria-hidden": true }),
-    ["Stands out", "Worst games"].map((head) => html("th.left", {}, head)),
+    ["Stands out", hasWins && "Won–drawn–lost", "Worst games"].map(
+      (head) => head && html("th.left", {}, head),
+    ),
   ];
   const body = html(
     "tbody",
@@ -105,7 +107,7 @@ function overview({ by_score: byScore, parts }, entrant, by) {
         "data-key": part.name,
       },
       part.name,
-      standsOut(part) && html("small.bad", {}, "matters"),
+      standsOut(part) && html("small.bad.matters", {}, "matters"),
     );
   return [
     card(
