@@ -73,7 +73,8 @@ export function commentary(frames, board, seek, signal) {
     shown = frame;
     evaluation.hidden = about.live || !has(`${frames.path}/analysis/0`);
     if (evaluation.hidden) evaluations = [];
-    else if (evaluated !== about.revision) evaluateAll(about);
+    else if (evaluated !== about.revision)
+      evaluateAll(about).catch((error) => notify(error.message));
     draw();
   }
 
