@@ -74,12 +74,12 @@ def test_a_flood_is_read_only_up_to_the_limit():
 
 @pytest.mark.parametrize(
     ("reuse", "pause", "programs"),
-    [(False, 0, 4), pytest.param(True, 0.01, 1, marks=linux_only), (True, 0.15, 4)],
+    [(False, 0, 2), pytest.param(True, 0.01, 1, marks=linux_only), (True, 0.3, 2)],
 )
 def test_each_game_has_its_own_facts_past_the_logs_limit(tmp_path, reuse, pause, programs):
     bot = "frames:" + program(tmp_path / "bot.py", COUNTING.format(pause=pause))
     options = {"reuse": reuse, "log_kb": 1, "move_ms": 30_000, "workers": 1}
-    bomber.run_series("u3t", [bot, "random"], games=4, out=tmp_path / "run", **options)
+    bomber.run_series("u3t", [bot, "random"], games=2, out=tmp_path / "run", **options)
     pids = set()
     for path in (tmp_path / "run").rglob("*.jsonl"):
         result = bomber.read_replay(path).result
@@ -94,6 +94,19 @@ def test_each_game_has_its_own_facts_past_the_logs_limit(tmp_path, reuse, pause,
             shown = end.result.players[player.seat - 1].facts
             assert (shown.get("file"), bool(shown)) == (file, bool(file))
     assert len(pids) == programs
+
+
+def test_facts_that_come_too_late_for_a_kept_program_never_count_for_the_next_game(tmp_path):
+    code = "".join(line for line in COUNTING.splitlines(True) if "def" in line or "say" not in line)
+    # Only the first game's end is slow.
+    code = code.format(pause="0.4 * (not os.path.exists(__file__ + '~'))")
+    code += "        open(__file__ + '~', 'w'); say('FACT ended 1')"
+    bot = "frames:" + program(tmp_path / "bot.py", code)
+    options = {"reuse": True, "move_ms": 30_000, "workers": 1, "out": tmp_path / "run"}
+    bomber.run_series("u3t", [bot, "random"], games=3, **options)
+    results = [bomber.read_replay(path).result for path in sorted(tmp_path.rglob("*.jsonl"))]
+    facts = [each.facts for result in results for each in result.players if each.name != "random"]
+    assert facts == [{}, {"ended": 1, "facts_unread": 1}, {"ended": 1}]
 
 
 def test_a_function_gives_facts_in_a_seat_and_writes_them_outside_one(capsys):

@@ -1,4 +1,4 @@
-"""A stand-in for a model's service, for trying an agent at no cost: python mock_model.py [PORT]
+"""A stand-in for a model's service, for trying an agent at no cost. Its argument is a port.
 
 It takes JSON with a `prompt`, and answers with `text` and `tokens`. It is slow, its second request
 finds it down, and its third gets an answer that is no move.

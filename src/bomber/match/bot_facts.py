@@ -58,6 +58,11 @@ class FactReader:
         if self._held:
             self.write(b"\n")
 
+    def discard(self, why: str) -> None:
+        """Refuse all the lines so far."""
+        self._facts = {}
+        self._refuse(why, self._lines - self._unread)
+
     def facts(self) -> Facts:
         self.end()
         return {**self._facts, UNREAD: self._unread} if self._unread else self._facts

@@ -54,6 +54,7 @@ class FramesSeat(ProcessSeat):
         self.send(encode_frame(b"player", b"%d\n" % (self.index + 1)))
 
     def begin(self) -> None:
+        super().begin()
         if self.status == "ok":
             self.send(encode_frame(b"settings", self._bodies.settings()))
 

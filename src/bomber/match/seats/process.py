@@ -25,7 +25,7 @@ SHORT_ACTION = 32  # longer than any move of a game whose replays are played aga
 _GRACE_SECONDS = 0.5  # to exit by itself once its input has ended
 _LOOK_SECONDS = 0.005  # between looks at whether it has read its input
 _THAW_SECONDS = 0.002
-_REST_SECONDS = 0.1  # for a program that is to be kept to come back to reading its input
+_REST_SECONDS = 0.25  # for a program that is to be kept to come back to reading its input
 _EAGER_SECONDS = 0.001  # of those, in which it is looked at without a pause
 _FLOOD_REST = 20  # times as long as reading took
 
@@ -106,6 +106,14 @@ class ProcessSeat(Seat):
             self.process.inspect(cores)  # its last game may have given it other cores
         if self.is_reused or not self._inspector:
             self.process.feed_directly(self.read, self._refuse)
+
+    def begin(self) -> None:
+        if self.process and self.is_reused and not self._shows_rest:
+            # It gave no facts in its last game, so any by now have come too late for that one.
+            self.process.catch_up()
+            if self.stderr.has_any and self.context.warm:
+                self.stderr.discard("it came too late for the last game; the bot is kept no more")
+                self.context.warm.refused.add(self._bot.name)
 
     def send(self, data: bytes) -> None:
         if self.process:
