@@ -20,7 +20,9 @@ def describe(result: Result) -> str:
     names = [f"seat {player.seat} ({printable(player.name)})" for player in result.players]
     best = [name for name, player in zip(names, result.players, strict=True) if player.rank == 1]
     verdict = "a draw"
-    if result.winner:
+    if len(names) == 1 and result.reason in ("scores", "forfeit"):  # It has nobody to beat.
+        verdict = f"{names[0]} ends"
+    elif result.winner:
         verdict = f"{' and '.join(best)} {'wins' if len(best) == 1 else 'win'}"
     parts = [f"{verdict} after {result.turns} turns ({result.reason})"]
     if any(player.score is not None for player in result.players):

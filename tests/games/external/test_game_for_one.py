@@ -4,6 +4,7 @@ import pytest
 from games.external.user_games import pile, says
 
 from bomber import read_replay, run_match
+from bomber.cli.terminal.output import describe
 from bomber.games.registry import find_game
 from harness import bomber
 
@@ -22,6 +23,7 @@ def test_it_is_scored_and_replayed(tmp_path, more, action, turns, reason, score)
     result = run_match(game, [says(action)], move_ms=30_000, replay=tmp_path / "r")
     assert (result.turns, result.reason, result.players[0].score) == (turns, reason, score)
     assert read_replay(tmp_path / "r").result == result
+    assert f") ends after {turns} turns ({reason})" in describe(result)
     assert find_game(game).ranked_by == "score"
 
 
