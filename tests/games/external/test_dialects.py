@@ -84,6 +84,10 @@ def test_a_label_that_is_skipped_in_silence_is_found_out(tmp_path, engine):
     )
 
 
+def test_a_skipped_label_is_found_in_a_game_of_one_turn(tmp_path):
+    assert scores(Game(tmp_path, WAIT, STEP, engine=race("actions", turns=1))) == [0, 1]
+
+
 def test_bots_that_wait_at_first_only_put_off_finding_the_label(tmp_path):
     late = "frame(), frame()\nfor n in range(999): frame(); send('action', 'STEP' * (n > 20))"
     assert scores(Game(tmp_path, late, WAIT, engine=race("actions"))) == [3, 0]

@@ -75,7 +75,7 @@ class ActionLabelWatch:
         """`outcome` is None unless the engine ended the game."""
         if outcome:
             self._course.end(outcome.ranks, outcome.scores or (None,) * self._seats)
-        return len(self._turn_starts) > 1 and self._is_wrong()
+        return self._is_wrong()
 
     def may_be_refused(self, has_culprit: bool) -> bool:
         """Whether the label, and not a seat's action, may be why the engine has just failed."""
