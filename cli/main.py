@@ -9,8 +9,8 @@ import click
 
 from bomber import __version__
 from bomber.errors import BomberError
+from bomber.system import start
 from bomber.system.signals import exit_on_signals, notice_stops
-from bomber.system.start import import_for_good
 from bomber.system.stdout import is_closed_pipe, prepare_streams
 
 _SUMMARIES = {
@@ -58,7 +58,7 @@ class _LazyGroup(click.Group):
         name, command, rest = super().resolve_command(ctx, args)
         if name:
             module = f"bomber.cli.{_MODULES.get(name, name)}"
-            command = getattr(import_for_good(module), module.rpartition(".")[2])
+            command = getattr(start.import_for_good(module), module.rpartition(".")[2])
         return name, command, rest
 
     def invoke(self, ctx: click.Context) -> None:
@@ -103,6 +103,7 @@ def bomber() -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    start.is_command = True
     exit_on_signals()
     notice_stops()
     prepare_streams()

@@ -1,4 +1,5 @@
 import signal
+import subprocess
 import sys
 import time
 
@@ -6,7 +7,7 @@ import psutil
 import pytest
 
 from bomber import run_match
-from harness import bomber, json_lines, start_bomber, wait_until
+from harness import BOMBER, bomber, json_lines, start_bomber, wait_until
 from programs import GOOD, Game, program, running_in, write_config
 
 CLINGY = """
@@ -104,6 +105,27 @@ def test_games_go_on_after_a_bot_signals_the_supervisor(tmp_path, name):
     results = json_lines(done.stdout)[:-1]
     assert [player["status"] for result in results for player in result["players"]] == ["ok"] * 6
     assert running_in(tmp_path) == []
+
+
+def test_a_command_starts_one_supervisor_which_ends_with_it(tmp_path):
+    code = f"""
+    print({SUPERVISOR}, file=open('pids', 'a'), flush=True)
+    while True:
+        if (last := frame()[1][-1]).startswith('LEGAL'): send('action', last.split()[1])
+    """
+    bomber("check", "u3t", f"frames:{program(tmp_path / 'a.py', code)}", cwd=tmp_path)
+    first, *later = (tmp_path / "pids").read_text().split()
+    assert set(later) == {first}
+    assert not psutil.pid_exists(int(first))
+
+
+def test_a_kept_supervisor_gets_the_files_that_a_crowd_needs(tmp_path):
+    config = write_config(tmp_path)
+    config.write_text(config.read_text() + "sh -c 'exec cat >/dev/null'\n" * 20)
+    dispatch = BOMBER, "dispatch", config, "--sandbox", "--timeout-ms", "0"
+    command = "sh", "-c", 'ulimit -Sn 32; exec "$@"', "sh", *dispatch
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "-1\n"), done.stderr
 
 
 def test_a_program_inherits_no_descriptor_and_no_ignored_signal(tmp_path):

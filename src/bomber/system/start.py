@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from importlib import import_module
 from types import ModuleType
 
+is_command = False  # whether this process is the `bomber` command, and not a user of the API
+
 
 def import_for_good(name: str) -> ModuleType:
     """Import a process's main module. That takes a quarter less time with no collector."""

@@ -1,7 +1,9 @@
 """The host's end of the supervisor, whose own program is guards.py."""
 
+import atexit
 import marshal
 import os
+import resource
 import select
 import signal
 import socket
@@ -14,6 +16,7 @@ from io import FileIO
 from threading import RLock
 from typing import TYPE_CHECKING, NamedTuple
 
+from bomber.system import start
 from bomber.system.installation import quick_command
 from bomber.system.piped import PATIENCE_SECONDS
 from bomber.system.posix import guards
@@ -30,6 +33,7 @@ _DIRECTORY = os.O_DIRECTORY | getattr(os, "O_PATH", os.O_RDONLY)
 
 class _SupervisorProcess:
     def __init__(self) -> None:
+        self.file_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
         self._orders, theirs = socket.socketpair()
         with theirs, ExitStack() as undo:
             undo.enter_context(self._orders).settimeout(PATIENCE_SECONDS)
@@ -79,7 +83,10 @@ class Guard(NamedTuple):
 
 
 class _SharedSupervisor:
-    """The host's one supervisor. It runs only while held, so the API leaves no process behind."""
+    """The host's one supervisor. It runs only while held, so the API leaves no process behind.
+
+    A command keeps it until the exit, since it often starts programs one after another.
+    """
 
     def __init__(self) -> None:
         self._lock = RLock()
@@ -90,14 +97,17 @@ class _SharedSupervisor:
     def held(self) -> Iterator[None]:
         """Keep the supervisor running, so that several games share the cost of its start."""
         with self._lock:
+            running = self._running
+            if running and running.file_limit != resource.getrlimit(resource.RLIMIT_NOFILE):
+                self.stop_if_unheld()  # it needs the raised limit too
             self._holders += 1
         try:
             yield
         finally:
             with self._lock:
                 self._holders -= 1
-                if not self._holders:
-                    self._stop()
+                if not start.is_command:
+                    self.stop_if_unheld()
 
     def start_child(
         self, description: "Description", cwd: str | None, streams: Sequence[int]
@@ -119,8 +129,8 @@ class _SharedSupervisor:
                 answers, their_answers = os.pipe()
                 theirs.callback(os.close, their_answers)
                 cleanup.callback(os.close, answers)
-                start = guards.START_CONFINED if description[-2] else guards.START
-                running.order(tag, start, [*streams, directory, source, their_answers])
+                what = guards.START_CONFINED if description[-2] else guards.START
+                running.order(tag, what, [*streams, directory, source, their_answers])
             _send(request, marshal.dumps(description))
             answer = os.read(answers, 4096) if _is_ready(answers, select.POLLIN) else b""
         if not answer:
@@ -129,6 +139,11 @@ class _SharedSupervisor:
         if isinstance(second, str):
             raise OSError(first, second)
         return Guard(first, second, tag, running)
+
+    def stop_if_unheld(self) -> None:
+        with self._lock:
+            if not self._holders:
+                self._stop()
 
     def _stop(self) -> None:
         running, self._running = self._running, None
@@ -152,5 +167,6 @@ def _is_ready(fd: int, event: int) -> bool:
 
 
 shared = _SharedSupervisor()
+atexit.register(shared.stop_if_unheld)
 # A forked copy of the host must start a supervisor of its own.
 os.register_at_fork(after_in_child=lambda: _SharedSupervisor.__init__(shared))
