@@ -89,9 +89,8 @@ class Guard:
                 os.sched_setaffinity(0, cores)
             if sandbox:
                 from bomber.system.sandbox.confinement import Confinement
-                from bomber.system.sandbox.settings import Sandbox
 
-                self._confinement = Confinement(Sandbox(*sandbox), scratch, start)
+                self._confinement = Confinement(sandbox, scratch, start)
         self._program = self._confinement.program if self._confinement else _native.spawn(*start)[0]
 
     def watch(self, stderr: int) -> "Ending":

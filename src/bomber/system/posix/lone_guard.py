@@ -10,7 +10,6 @@ import sys
 from errno import ECHILD
 
 from bomber.system.posix.guard import GUARD_FAILED, Guard, silence_streams
-from bomber.system.sandbox.settings import Sandbox
 
 assert sys.platform != "win32"
 
@@ -30,6 +29,8 @@ def main() -> None:
     if why.startswith(GUARD_FAILED):
         _fail(ECHILD, why)
     elif why:
+        from bomber.system.sandbox.settings import Sandbox
+
         print(Sandbox(*description[-2]).describe(why), file=sys.stderr)
     sys.exit(code if code >= 0 else 128 - code)
 

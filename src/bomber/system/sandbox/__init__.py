@@ -12,5 +12,7 @@ A program can change its memory after the guard has read it. So the guard lets t
 with a call only if the call's plain numbers, or Landlock, make it safe. Any other call the guard
 makes itself, on the file or socket that it has checked.
 
+A game waits for the guard's modules to load, so they do without `typing`, `re` and `enum`.
+
 Only the first version of Landlock is used, so every kernel from 5.13 on enforces the same rules.
 """

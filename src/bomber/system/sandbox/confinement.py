@@ -9,6 +9,7 @@ from time import perf_counter
 
 from bomber.system.posix import _native
 from bomber.system.sandbox.calls import PROCEED, Call
+from bomber.system.sandbox.excess import ExcessError
 from bomber.system.sandbox.files import Files
 from bomber.system.sandbox.groups import Groups
 from bomber.system.sandbox.landlock import make_ruleset
@@ -16,7 +17,6 @@ from bomber.system.sandbox.paths import Paths
 from bomber.system.sandbox.processes import Processes
 from bomber.system.sandbox.scratch import Scratch
 from bomber.system.sandbox.seccomp import make_filter
-from bomber.system.sandbox.settings import ExcessError, Sandbox
 from bomber.system.sandbox.sockets import Sockets
 from bomber.system.sandbox.usage import Usage
 
@@ -37,19 +37,20 @@ class Confinement:
 
     def __init__(
         self,
-        sandbox: Sandbox,
+        sandbox: tuple[tuple[str, ...], int, int, int, tuple[str, ...], int],
         scratch_path: str,
         start: tuple[list[bytes], list[bytes], list[bytes], int, list[tuple[int, int]]],
     ) -> None:
-        """`start` holds the first arguments of `_native.spawn`."""
+        """`sandbox` holds a Sandbox's fields, and `start` the first arguments of `spawn`."""
+        readable, tasks, memory_mb, scratch_mb, writable, port = sandbox
         self.excess = ""  # the limit that it has passed; it must then be killed
         self._unheard: dict[int, tuple[str, tuple[int, ...], int]] = {}  # by task; see `answer`
         with ExitStack() as resources:
             with _explained(f"cannot make a scratch folder in {os.path.dirname(scratch_path)}"):
-                scratch = Scratch(scratch_path, sandbox.scratch_mb << 20)
+                scratch = Scratch(scratch_path, scratch_mb << 20)
             resources.callback(scratch.close)
             with _explained("Landlock"):
-                ruleset = make_ruleset(sandbox.readable, (scratch_path, *sandbox.writable))
+                ruleset = make_ruleset(readable, (scratch_path, *writable))
             try:
                 self.program, self.listener = _native.spawn(*start, ruleset, make_filter())
             except ChildProcessError as error:
@@ -59,14 +60,14 @@ class Confinement:
                 os.close(ruleset)
             resources.callback(os.close, self.listener)
             known = _known_folders(*start[2:4])
-            paths = Paths(sandbox.readable, sandbox.writable, scratch_path, known)
-            self._usage, sockets = Usage(sandbox, scratch), Sockets(paths, sandbox.port)
+            paths = Paths(readable, writable, scratch_path, known)
+            self._usage, sockets = Usage(tasks, memory_mb, scratch), Sockets(paths, port)
             resources.callback(sockets.close)
             self._answers = {
                 **Files(paths, scratch).answers(),
                 **sockets.answers(),
                 **Groups(self.program).answers(),
-                **Processes(self._usage, sandbox.memory_mb << 20).answers(),
+                **Processes(self._usage, memory_mb << 20).answers(),
             }
             self._resources = resources.pop_all()
 

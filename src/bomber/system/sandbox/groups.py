@@ -6,11 +6,11 @@ program such as `timeout` makes a group and signals that, and must not hit the r
 
 import os
 import resource
-import signal
 import sys
 from contextlib import suppress
 from errno import ESRCH
 
+from bomber.system.posix.guard import signal
 from bomber.system.sandbox.calls import PROCEED, Answer, Call, as_int, refusal
 from bomber.system.tree import processes_under, status_field
 

@@ -5,7 +5,6 @@ import stat
 import sys
 from collections.abc import Iterable, Iterator
 from errno import EACCES, EBADF, ENOENT
-from typing import Self
 
 from bomber.system.sandbox.calls import Call, as_int, refusal
 from bomber.system.sandbox.landlock import READABLE_DEVICES, WRITABLE_DEVICES
@@ -45,7 +44,7 @@ class Found:
             os.close(self.fd)
             raise
 
-    def __enter__(self) -> Self:
+    def __enter__(self) -> "Found":
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -1,13 +1,13 @@
 """Answers a confined program's calls about its processes."""
 
 import os
-import signal
 import struct
 import sys
 from contextlib import suppress
 from errno import EINVAL, EPERM
 
 from bomber.system.posix import _native
+from bomber.system.posix.guard import signal
 from bomber.system.sandbox.calls import PROCEED, Answer, Call, as_int, refusal
 from bomber.system.sandbox.usage import Usage
 

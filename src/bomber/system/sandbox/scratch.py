@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from bomber.system.sandbox.settings import ExcessError
+from bomber.system.sandbox.excess import ExcessError
 
 assert sys.platform == "linux"
 

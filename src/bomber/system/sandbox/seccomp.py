@@ -2,7 +2,6 @@
 
 import errno
 import fcntl
-import signal
 import struct
 import sys
 import termios
@@ -10,6 +9,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from bomber.system.posix import _native
+from bomber.system.posix.guard import signal
 
 assert sys.platform == "linux"
 

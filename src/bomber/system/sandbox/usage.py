@@ -1,13 +1,13 @@
 """Holds all of a confined program's processes together to its limits."""
 
 import os
-import signal
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from time import perf_counter
 
+from bomber.system.posix.guard import signal
+from bomber.system.sandbox.excess import ExcessError
 from bomber.system.sandbox.scratch import Scratch
-from bomber.system.sandbox.settings import ExcessError, Sandbox
 from bomber.system.tree import processes_under, read_proc, state_of
 
 assert sys.platform == "linux"
@@ -25,10 +25,10 @@ _WAKING_TIMER = b"signal: %d/" % signal.SIGCONT
 class Usage:
     """Measures one program. Its methods raise ExcessError once that has passed a limit."""
 
-    def __init__(self, sandbox: Sandbox, scratch: Scratch) -> None:
+    def __init__(self, tasks: int, memory_mb: int, scratch: Scratch) -> None:
         self.has_timers = False
         self.due = perf_counter() + _LOOK_SECONDS  # when to look next
-        self._sandbox, self._scratch = sandbox, scratch
+        self._most_tasks, self._most_kb, self._scratch = tasks, memory_mb << 10, scratch
         self._tasks = 1  # at most; some may have ended since they were counted
         self._was_over = False  # its memory, at the last look
         self._is_slow = False  # to measure
@@ -37,9 +37,9 @@ class Usage:
 
     def add_task(self) -> None:
         """Count a process or a thread that the program is about to start."""
-        if self._tasks >= self._sandbox.tasks > 0:
+        if self._tasks >= self._most_tasks > 0:
             self._tasks = sum(map(len, processes_under(os.getpid()).values()))
-            if self._tasks >= self._sandbox.tasks:
+            if self._tasks >= self._most_tasks:
                 raise ExcessError("tasks")
         self._tasks += 1
 
@@ -62,13 +62,13 @@ class Usage:
             raise ExcessError("scratch")
 
     def _measure(self, processes: Mapping[int, Sequence[int]]) -> None:
-        if sum(map(len, processes.values())) > self._sandbox.tasks > 0:
+        if sum(map(len, processes.values())) > self._most_tasks > 0:
             raise ExcessError("tasks")
         self.check_scratch()
         for pid in processes if self.has_timers else ():
             if _WAKING_TIMER in read_proc(f"{pid}/timers"):
                 raise ExcessError("timer")
-        is_over = self._memory_kb(processes.values()) > self._sandbox.memory_mb << 10
+        is_over = self._memory_kb(processes.values()) > self._most_kb
         # While a process starts another, both show the same memory for a moment.
         if is_over and self._was_over:
             raise ExcessError("memory")
@@ -76,7 +76,7 @@ class Usage:
 
     def _memory_kb(self, processes: Iterable[Sequence[int]]) -> int:
         """The memory of all the processes. The figure is exact only if it is over the limit."""
-        most_kb, began = self._sandbox.memory_mb << 10, perf_counter()
+        most_kb, began = self._most_kb, perf_counter()
         sizes = [(tasks, _kilobytes(tasks, "status", _RESIDENT)) for tasks in processes]
         total = sum(size for _, size in sizes)
         # That counts a shared page once for each process. The true sum is slow to read, so what
