@@ -47,7 +47,7 @@ def main() -> None:
             make_repository(folder := Path(scratch, "bot"), "cpp", files)
             match = partial(seconds, folder, BOMBER, "match", "u3t", "--games=1", "--max-turns=2")
             first = match(".", ".@HEAD~1")
-            seconds(folder, "c++", "-O2", "-o", "../typed", "bot.cpp")
+            seconds(folder, "c++", "-O2", "-o", "../typed", "main.cpp")
             runs = {
                 "paths": partial(match, ".", ".@HEAD~1"),
                 "typed": partial(match, "u3tp:../typed", "u3tp:../typed"),

@@ -16,7 +16,7 @@ from bomber.contest.stats.sets import PlayedSet
 
 # Lengths are in shares of a parameter's range. benchmarks/tuning.py measures the choice.
 _PROBE = 0.2  # how far each copy is from the present values
-_GAIN, _DELAY = 0.15, 25  # set n moves a value by about _GAIN / sqrt(n + _DELAY)
+_GAIN, _DELAY = 0.5, 25  # set n moves a value by about _GAIN / sqrt(n + _DELAY)
 _FEWEST_SETS = 4  # in a step
 _DIGITS = 4  # of a range, that a bot is given
 
