@@ -85,8 +85,7 @@ def tune(
 
     \b
     Example:
-      bomber tune u3t 'bot.py {centre} {depth}' --param centre=0:5:1 \\
-          --param depth=1:6 --whole depth --out tuning
+      bomber tune u3t 'bot.py {greed} {n}' --param greed=0:5 --param n=1:6 --whole n
     """
     for text in game, bot:
         if not is_utf8(text):

@@ -101,7 +101,9 @@ def seats_in_match(game: Game, bots: int, seats: int | None) -> int:
     """Unless the user gives `seats`, each bot has one."""
     if seats is None:
         seats = 1 if game.seats[-1] == 1 else bots
-    if not bots or (bots == 1 and not (seats == 1 and 1 in game.seats)):
+    if bots < 2:
+        game.check_seat_count(bots)
+    if bots < min(2, seats):
         raise InputError("a match needs at least two bots, unless it is of a game for one")
     if 1 < seats < bots:
         raise InputError(f"{bots} bots do not fit in {seats} seats; a tournament plays them all")
