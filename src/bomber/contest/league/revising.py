@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
+from pathlib import Path
 
 from msgspec.structs import asdict, replace
 
@@ -96,6 +97,7 @@ def _drafted(
     """The league with its next plan, which is not stored. A new game is copied for it."""
     old, revision = league.plan, league.format.revision + 1
     own = {name: settings[name] for name in game_options() if name in settings}
+    own |= {name: value.absolute() for name, value in own.items() if isinstance(value, Path)}
     if text is not None:
         with locate("game"):
             named = _named_game(text, old.game, own)
