@@ -151,7 +151,7 @@ def test_a_cluster_without_dask_names_the_command_that_adds_it():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("u3t random", "at least two bots"),
+        ("u3t random", "takes 2 bots, not 1"),
         ("chess random random", "'chess' is not bomberman, u3t, FILE.py, openspiel:NAME"),
         ("u3t random u3tp:./gone", "cannot start './gone'"),
         ("u3t random random --sprt 5,0", "ELO0 must be below ELO1"),

@@ -213,7 +213,7 @@ def test_what_a_number_of_seats_rules_out_is_refused(game):
         (str(game), ["random"], {"sprt": (0, 5)}, "give a second one"),
         (str(game), ["random"], {"ranked_by": "wins"}, "no winner"),
         (str(game), ["random", "nobody"], {}, "has no bot 'nobody'"),
-        ("u3t", ["random"], {}, "at least two bots"),
+        ("u3t", ["random"], {}, "takes 2 bots, not 1"),
         ("u3t", ["random"] * 2, {"seats": 3}, "takes 2 bots"),
     ]:
         with pytest.raises(ValueError, match=why):
