@@ -18,7 +18,7 @@ export const reportLink = (entrant, by) =>
 
 export function reportButton(entrant, words) {
   const href = reportLink(entrant);
-  return href && html("p.row.legend", {}, html("a.button", { href }, words));
+  return href && html("p.row.more", {}, html("a.button", { href }, words));
 }
 
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
