@@ -5,6 +5,8 @@ TARGET ?= frames
 FUZZ_SECONDS ?= 180
 BIN := $(VENV)/bin
 TYPED := build/typed
+# Nothing is compiled at the install, and the tests start thousands of Pythons.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo build test lint bench wheel windows wine executable sanitize fuzz
 
