@@ -55,7 +55,8 @@ def test_the_readme_installs_a_whole_bomber_and_its_tour_works(tmp_path):
     run(shlex.join([sys.executable, str(ROOT / "wheels" / "smoke.py"), "bomber"]))
 
     # The base install is light, and the command that it names for an extra adds that extra.
-    assert "numpy" not in run("pip list")
+    installed = {path.name for path in clone.glob(".venv/lib/*/site-packages/*")}
+    assert installed & {"click", "numpy"} == {"click"}
     refusal = run("! bomber match u3t random random --scheduler 127.0.0.1:1 2>&1")
     run(refusal.rpartition("; run: ")[2])
     assert "missing port" in run("! bomber match u3t random random --scheduler 127.0.0.1 2>&1")
@@ -69,9 +70,11 @@ def lend_the_core(clone):
     library = clone / f"build/lib.{sysconfig.get_platform()}-{sys.implementation.cache_tag}/bomber"
     library.mkdir(parents=True)
     core = shutil.copy(find_spec("bomber._core").origin, library)
-    os.utime(core, (time.time() + 3600,) * 2)  # newer than the C, even if that is written again
+    os.utime(core, (time.time() + 7200,) * 2)  # newer than the C, even if that is written again
     with suppress(FileNotFoundError):
         shutil.copytree(ROOT / "build/src", clone / "build/src")
+        # It must be newer than the declarations in the Cython that pip is about to install.
+        os.utime(clone / "build/src/_core.c", (time.time() + 3600,) * 2)
 
 
 def serve_until_ctrl_c(line, cwd, env):
