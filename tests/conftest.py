@@ -6,6 +6,8 @@ from functools import cache
 
 import pytest
 
+from bomber.system.start import no_collections
+
 # The threads of numpy and torch would spin while they wait for each other.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
 
@@ -37,5 +39,9 @@ def pytest_collection_modifyitems(config, items):
             item.add_marker(pytest.mark.xdist_group(group_of(item.path) or file))
 
 
-def pytest_collection_finish():
-    gc.freeze()  # or each full collection would go through every library that the tests import
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    with no_collections():
+        collected = yield
+        gc.freeze()  # or each full collection would go through every library that the tests import
+    return collected

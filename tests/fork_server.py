@@ -15,16 +15,18 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
 from importlib import import_module
 
 _PR_SET_CHILD_SUBREAPER = 36
+_PACKAGES = "bomber.cli", "bomber.games.external.engine", "bomber.games.external.codingame"
 # Many commands load these late.
 _LATE = (
     *("importlib.metadata", "tornado.websocket", "tornado.platform.asyncio", "encodings.utf_8_sig"),
     *("bomber.system.sandbox.trial", "bomber.system.sandbox.scratch", "bomber.games.u3t.seats"),
     *("bomber.web.entrant_export", "bomber.web.http.server"),
-    "bomber.games.external.python.process",
+    *("bomber.games.external.python.process", "bomber.games.u3t.checks"),
 )
 
 
@@ -78,11 +80,12 @@ class ForkedPopen(subprocess.Popen):
 
 def _serve(modules):
     gc.disable()
-    commands = import_module("bomber.cli")
-    for module in pkgutil.walk_packages(commands.__path__, "bomber.cli."):
-        import_module(module.name)
+    for package in _PACKAGES:
+        for module in pkgutil.walk_packages(import_module(package).__path__, f"{package}."):
+            import_module(module.name)
     for name in *_LATE, *modules:
         import_module(name)
+    tempfile.tempdir = None  # or a fork would not heed its own TMPDIR
     gc.freeze()  # or a collection in a fork would copy every page
     gc.enable()
     line = socket.socket(fileno=0)

@@ -27,7 +27,8 @@ ENV["PATH"] = f"{BIN}{os.pathsep}{ENV['PATH']}"
 ENV["DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED"] = "False"
 ENV["DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL"] = "1s"
 _USUAL_ENV = ENV.copy()  # a test may patch the other
-_READ_LATE = {"PATH", "HOME", "NO_COLOR", "TERM", "OMP_NUM_THREADS"}  # these may differ in a fork
+# These may differ in a fork.
+_READ_LATE = {"PATH", "HOME", "NO_COLOR", "TERM", "TMPDIR", "OMP_NUM_THREADS"}
 DASK_MODULES = "dask.__main__", "distributed.cli.dask_scheduler", "distributed.cli.dask_worker"
 
 IS_WINDOWS = sys.platform == "win32"
