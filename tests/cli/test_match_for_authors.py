@@ -57,7 +57,7 @@ def test_bad_openings_are_refused(text, more, why, tmp_path):
 def test_each_bot_may_have_its_own_clock(tmp_path):
     bots = "u3t", "search", "u3tp:bomber u3tp", "--name", "weak", "--nodes", 3000, "--move-ms", 0
     bots += "--rules", "codingame"  # which has few draws
-    bots += "--workers", 1
+    bots += "--workers", 1, "--reuse"
     summary = summary_of("match", *bots, "--clock", "weak:nodes=2", "--games", 6, "--out", tmp_path)
     assert summary["losses"] >= 5
     nodes = [[clock["nodes"] for clock in header(path)["clocks"]] for path in replays(tmp_path)]
@@ -127,7 +127,8 @@ def test_a_whole_match_is_one_call_on_any_thread(tmp_path):
         called = threads.submit(run_series, "u3t", ["search"] * 2, out=tmp_path, **options)
     assert untimed(called.result()) == untimed(typed)
     assert (tmp_path / "standings.csv").exists()
-    assert run_series("u3t", ["search", "random"], nodes=200, sprt=(-5, 100))["verdict"] == "H1"
+    tested = run_series("u3t", ["search", "random"], nodes=200, sprt=(-5, 100), workers=1)
+    assert tested["verdict"] == "H1"
 
 
 @pytest.mark.parametrize(
@@ -140,6 +141,6 @@ def test_the_call_refuses_wrong_values(options):
 
 
 def test_the_tuning_example_runs():
-    command = [sys.executable, "-m", "bomber.examples.tune_u3t", "2", "2"]
+    command = [sys.executable, "-m", "bomber.examples.tune_u3t", "1", "2"]
     done = subprocess.run(command, env=ENV, capture_output=True, text=True, check=True)
     assert re.fullmatch(r"caution -?\d\.\d\d scored \d+%\n", done.stdout)

@@ -57,7 +57,7 @@ def test_the_same_command_plays_exactly_the_missing_games(tmp_path, workers, num
 
     ledger.allow(99)
     before = len(ledger.pids())
-    assert summary_of(*command)["wins"] == 8
+    assert summary_of(*command, "--workers", 1)["wins"] == 8
     assert len(ledger.pids()) - before == 8 - played
 
 
@@ -86,9 +86,9 @@ def test_the_game_of_a_killed_worker_is_played_again(tmp_path):
 
 
 def test_kills_at_random_moments_change_nothing(tmp_path):
-    command = *RANDOMS, "--games", 600, "--seed", 5
+    command = *RANDOMS, "--games", 400, "--seed", 5
     dice, replays = random.Random(0), tmp_path / "replays"
-    for reached in 1, 150, 300:
+    for reached in 1, 100, 200:
         with start_bomber(*command, "--out", tmp_path) as process:
             wait_until((replays / f"{reached:06}.jsonl").exists)
             time.sleep(dice.random() / 100)

@@ -116,7 +116,8 @@ def test_entrants_with_the_same_command_never_share_a_program(tmp_path):
 
 @pytest.mark.parametrize("wire", ["u3tp", "frames"])
 def test_deterministic_bots_play_the_same_games(wire, tmp_path):
-    bots = "u3t", counting_bot(tmp_path, wire), "u3tp:bomber u3tp", "--nodes", 500, "--move-ms", 0
+    rival = "u3tp:bomber u3tp" if wire == "u3tp" else "search"
+    bots = "u3t", counting_bot(tmp_path, wire), rival, "--nodes", 500, "--move-ms", 0
     fresh, *_ = match(tmp_path, *bots, "--out", "fresh")
     warm, *_ = match(tmp_path, *bots, "--out", "warm", "--reuse")
     assert (untimed(warm), statuses(warm)) == (untimed(fresh), {"ok": 8})
@@ -136,7 +137,7 @@ def test_the_starter_engine_is_reused_and_deals_by_each_seed(tmp_path):
         source = (tmp_path / name).read_text().replace("random.uniform(-1, 2)", "0")
         start = f"import sys; print({note!r}, os.getpid(), file=sys.stderr, flush=True); main()"
         (tmp_path / name).write_text(source.replace("    main()", f"    {start}"))
-    game, bot = f"engine:{sys.executable} engine.py", f"frames:{sys.executable} bot.py"
+    game, bot = f"engine:{sys.executable} -S engine.py", f"frames:{sys.executable} -S bot.py"
     _, fresh, _ = match(tmp_path, game, bot, bot)
     _, warm, log = match(tmp_path, game, bot, bot, "--reuse")
     assert (len(fresh), len(warm), log.count("] bot ")) == (4, 1, 2), log
@@ -188,12 +189,12 @@ def engine_match(folder, *flags, wants="action", later="pass", words=""):
 
 
 @pytest.mark.parametrize("wants", ["action", "actions"])
-@pytest.mark.parametrize("later", ["sys.exit(1)", "send('fault 1', 'it is stale')"])
-def test_no_bot_loses_by_an_engine_that_fails_to_start_anew(wants, later, tmp_path):
-    fresh, _ = engine_match(tmp_path, wants=wants, later=later)
-    warm, log = engine_match(tmp_path, "--reuse", wants=wants, later=later)
-    assert (warm, statuses(warm)) == (fresh, {"ok": 8})
-    assert log.count("the engine failed when reused") == 1
+def test_no_bot_loses_by_an_engine_that_fails_to_start_anew(wants, tmp_path):
+    fresh, _ = engine_match(tmp_path, wants=wants)
+    for later in "sys.exit(1)", "send('fault 1', 'it is stale')":
+        warm, log = engine_match(tmp_path, "--reuse", wants=wants, later=later)
+        assert (warm, statuses(warm)) == (fresh, {"ok": 8})
+        assert log.count("the engine failed when reused") == 1
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 """Leagues and hand-ins for the tests."""
 
+import copy
 import json
+import shutil
 import sys
 import zipfile
 
@@ -42,6 +44,11 @@ class League:
     def __init__(self, folder, *arguments):
         self.folder, self.path = folder, folder / "league"
         self.ok("init", *(arguments or ("u3t", "--opening-plies", 0, "--move-ms", 5000)), *_FLAGS)
+
+    def copied_to(self, folder):
+        other = copy.copy(self)
+        other.folder, other.path = folder, shutil.copytree(self.path, folder / "league")
+        return other
 
     def command(self, verb, *arguments):
         if verb == "run" and not {"--workers", "--scheduler"} & {*map(str, arguments)}:

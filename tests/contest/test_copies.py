@@ -33,12 +33,22 @@ def rules(tmp_path):
     return shutil.copytree(PROGRAMS / "treasure", tmp_path / "rules")
 
 
-@pytest.fixture
-def league(tmp_path, rules):
-    league = League(tmp_path, "rules/game.py")
+def two_randoms(folder):
+    league = League(folder, "rules/game.py")
     for name in "ab":
         league.ok("add", name, "random")
     return league
+
+
+@pytest.fixture(scope="module")
+def unplayed(tmp_path_factory):
+    shutil.copytree(PROGRAMS / "treasure", (folder := tmp_path_factory.mktemp("new")) / "rules")
+    return two_randoms(folder)
+
+
+@pytest.fixture
+def league(unplayed, tmp_path):
+    return unplayed.copied_to(tmp_path)
 
 
 def scores_of(league):
@@ -46,7 +56,8 @@ def scores_of(league):
     return {player["score"] for result in results for player in result["players"]}
 
 
-def test_a_league_keeps_its_game_whatever_becomes_of_the_original(league, rules, tmp_path):
+def test_a_league_keeps_its_game_whatever_becomes_of_the_original(rules, tmp_path):
+    league = two_randoms(tmp_path)
     (rules / "maps/chests.txt").write_text("77")
     (rules / "game.py").write_text("# a typo")
     assert scores_of(league) <= {1, 2, 3}

@@ -16,9 +16,10 @@ from contest.test_store import SAMPLES
 
 from bomber.contest.stats.distinct import DistinctGames
 from bomber.replay.redaction import public_names
-from harness import ROOT, bomber, json_lines
+from harness import bomber, json_lines
 
-HONEST = f"frames:sh {ROOT / 'tests/soak/honest.sh'}"
+# With no opening, these play the same two games again and again.
+SEARCHES = "match", "u3t", "search", "search", "--opening-plies", 0, "--nodes", 1, "--workers", 1
 BOT = "import sys, helper\nfor line in sys.stdin:\n if line[:9] == 'STOP turn': helper.answer()\n"
 HELPER = "def answer(): print('START action', 2, 'STOP action', sep='\\n')\n"
 
@@ -171,8 +172,7 @@ def test_an_unfinished_store_of_the_first_release_is_finished(tmp_path):
 
 
 def test_repeats_give_no_verdict_either_when_the_first_have_no_digests(tmp_path):
-    command = "match", "u3t", f"{HONEST} 1", f"{HONEST} 2", "--opening-plies", 0, "--move-ms", 0
-    command += "--sprt", "0,100", "--out", tmp_path, "--workers", 1
+    command = *SEARCHES, "--clock", "1:nodes=500", "--sprt", "0,100", "--out", tmp_path
     summary_of(*command)
     with closing(sqlite3.connect(tmp_path / "results.sqlite")) as database, database:
         database.execute("DELETE FROM games WHERE number > 7")
@@ -181,13 +181,12 @@ def test_repeats_give_no_verdict_either_when_the_first_have_no_digests(tmp_path)
     assert (summary["verdict"], summary["games"]) == (None, 100)
 
 
-@pytest.mark.parametrize("strides", [(1, 2), (1, 1)])
-def test_one_pair_of_games_repeated_gives_no_verdict(strides):
-    bots = (f"{HONEST} {stride}" for stride in strides)
-    options = "--opening-plies", 0, "--sprt", "0,5", "--move-ms", 0, "--json", "--workers", 1
-    done = bomber("match", "u3t", *bots, *options)
+@pytest.mark.parametrize("nodes", [500, 1])
+def test_one_pair_of_games_repeated_gives_no_verdict(nodes):
+    done = bomber(*SEARCHES, "--clock", f"1:nodes={nodes}", "--sprt", "0,5", "--json")
     summary = json_lines(done.stdout)[-1]
     assert (summary["verdict"], summary["distinct_games"], summary["games"]) == (None, 2, 100)
+    assert (summary["wins"] > summary["losses"]) == (nodes > 1)
     assert "only 2 of the 100 games are distinct" in done.stderr
     assert "every set of games went the same way" in done.stderr
 

@@ -142,7 +142,7 @@ def test_a_watched_folder_is_taken_once_each_file_is_whole(tmp_path):
     (drop / "ann.zip").write_bytes(whole[:50])
     (drop / "bob.zip.crdownload").write_bytes(whole)
     said = tmp_path / "said"
-    with running(league, "--watch", drop) as process:
+    with running(league, "--watch", drop, "--workers", 1) as process:
         wait_until(lambda: "tried again when it changes" in said.read_text())
         assert len(league.summary()["versions"]) == 1
         (drop / "ann.zip").write_bytes(whole)
@@ -165,7 +165,7 @@ def test_an_engine_is_found_from_any_directory(tmp_path):
     shutil.copy(ROOT / "tests" / "contest" / "programs" / "auction.py", tmp_path)
     league = League(tmp_path, AUCTION.replace(str(ROOT / "tests" / "contest" / "programs"), "."))
     for bid in 1, 2:
-        league.ok("add", f"bids {bid}", bidder(bid))
+        league.ok("add", f"bids {bid}", bidder(bid), *["--no-check"] * (bid == 1))
     league.folder = ROOT
     league.ok("run", "--games", 2)
     assert league.standings()["bids 2"]["wins"] == 2

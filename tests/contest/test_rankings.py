@@ -245,7 +245,8 @@ def test_equal_bots_score_alike_under_rules_with_teams(tmp_path):
 
 def test_a_game_that_does_not_say_whether_it_has_teams_gets_new_neighbours(tmp_path):
     (tmp_path / "game.py").write_text(STAKES + "    seats = 4\n")
-    done = bomber("match", tmp_path / "game.py", *["random"] * 4, "--games", 12, "--json")
+    options = "--games", 12, "--json", "--workers", 1
+    done = bomber("match", tmp_path / "game.py", *["random"] * 4, *options)
     *results, _ = json_lines(done.stdout)
     mates = Counter(frozenset(p["name"] for p in result["players"][::2]) for result in results)
     assert list(mates.values()) == [2] * 6

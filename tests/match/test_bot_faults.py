@@ -154,7 +154,7 @@ def test_a_total_clock_runs_out_for_the_slow_bot_alone(tmp_path):
 
 @pytest.mark.skipif(sys.platform == "darwin" or is_wine(), reason="this system ignores the limit")
 def test_the_memory_limit_stops_a_greedy_bot(tmp_path):
-    code = on_turn_two("hoard = bytearray(300 << 20)")
+    code = on_turn_two("hoard = bytes(300 << 20)")
     assert against_a_good_bot(tmp_path, code).statuses[0] == "ok"
     game = against_a_good_bot(tmp_path, code, "--memory-mb", 100)
     assert game.statuses[0] == "crashed"

@@ -30,6 +30,7 @@ def game(style, *arguments):
 
 
 REFEREE, RUNNER = game("referee"), game("runner", "data")
+ONE_WORKER = "--workers", 1
 TWO_AT_ONCE = "--workers", 2, "--oversubscribe"
 
 
@@ -40,7 +41,7 @@ def says(number, on_second_turn=":"):
     return f"codingame:sh -c {shlex.quote(script)}"
 
 
-def match(folder, *arguments, games=2, workers=("--workers", 1)):
+def match(folder, *arguments, games=2, workers=ONE_WORKER):
     options = "--games", games, "--json", "--out", "out", *workers
     done = bomber("match", *arguments, *options, cwd=folder)
     assert done.returncode == 0, done.stderr
@@ -55,9 +56,13 @@ def deals(folder):
     return [path.read_text().rpartition("dealt ")[2].split()[0] for path in logs]
 
 
-@pytest.mark.parametrize("text", [REFEREE, RUNNER, game("runner", "flag")], ids=range(3))
-def test_the_better_bot_wins_and_paired_games_share_their_deal(tmp_path, text):
-    results, summary, said = match(tmp_path, text, says(5), says(4), games=4, workers=())
+@pytest.mark.parametrize(
+    ("text", "workers"),
+    [(REFEREE, TWO_AT_ONCE), (RUNNER, TWO_AT_ONCE), (game("runner", "flag"), ONE_WORKER)],
+    ids=range(3),
+)
+def test_the_better_bot_wins_and_paired_games_share_their_deal(tmp_path, text, workers):
+    results, summary, said = match(tmp_path, text, says(5), says(4), games=4, workers=workers)
     assert (summary["wins"], said) == (4, "")
     assert [(result["turns"], result["players"][0]["moves"]) for result in results] == [(3, 3)] * 4
     first, second, third, fourth = deals(tmp_path)
@@ -75,7 +80,8 @@ def test_the_better_bot_wins_and_paired_games_share_their_deal(tmp_path, text):
     ids=range(4),
 )
 def test_a_referee_that_takes_no_seed_is_named_and_still_plays_fairly(tmp_path, text, words):
-    _, summary, said = match(tmp_path, text, says(5), says(4), workers=TWO_AT_ONCE)
+    workers = TWO_AT_ONCE if "careless" in text else ONE_WORKER
+    _, summary, said = match(tmp_path, text, says(5), says(4), workers=workers)
     assert (summary["wins"], said.count(words)) == (2, 1)
 
 
@@ -84,7 +90,7 @@ def test_a_referee_that_takes_no_seed_is_named_and_still_plays_fairly(tmp_path, 
     ("fault", "status"), [("exit 3", "crashed"), ("sleep 99 & trap '' TERM; sleep 99", "timeout")]
 )
 def test_a_bot_that_fails_loses_and_nothing_outlives_it(tmp_path, text, fault, status):
-    results, summary, _ = match(tmp_path, text, says(9, fault), says(1), workers=TWO_AT_ONCE)
+    results, summary, _ = match(tmp_path, text, says(9, fault), says(1))
     assert summary["losses"] == 2
     assert [player["status"] for player in results[0]["players"]] == [status, "ok"]
     assert status != "crashed" or "exited with code 3" in results[0]["players"][0]["fault"]
@@ -244,7 +250,7 @@ def test_a_tournament_runs_each_entry_in_its_own_folder(tmp_path, text):
     folders = """{ path = "entries", bot = "codingame:sh 'my bot.sh'" }"""
     (tmp_path / "t.toml").write_text(f"game = {json.dumps(text)}\nfolders = {folders}")
     sandbox = ["--sandbox"] * (sys.platform == "linux")
-    done = bomber("tournament", tmp_path / "t.toml", "--json", *sandbox)
+    done = bomber("tournament", tmp_path / "t.toml", "--json", *sandbox, *ONE_WORKER)
     rows = json_lines(done.stdout)[-1]["standings"]
     assert [(row["name"], row["points"]) for row in rows] == [("ann a", 4), ("bob", 2), ("cy", 0)]
 

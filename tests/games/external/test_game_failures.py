@@ -53,6 +53,10 @@ def script(move, first=":"):
     return f'{first}; while read word _; do [ "$word" = LEGAL ] && {answer}; done'
 
 
+def hand_in(move):
+    return f"#!/bin/sh\n# START action\n{script(move)}"
+
+
 def plays(move, first=":"):
     return f"frames:sh -c {shlex.quote(script(move, first))}"
 
@@ -157,10 +161,7 @@ def test_a_hand_in_whose_check_the_game_fails_still_plays_in_a_tournament(tmp_pa
     write_game(tmp_path, CRASH)
     for name, move in ("a", 1), ("b", 1), ("c", 2):
         (tmp_path / "bots" / name).mkdir(parents=True)
-        (tmp_path / "bots" / name / "bot.py").write_text(
-            "import sys\nfor line in sys.stdin:\n    if line.startswith('LEGAL'):\n"
-            f"        print('START action\\n{move}\\nSTOP action', flush=True)\n"
-        )
+        (tmp_path / "bots" / name / "bot.sh").write_text(hand_in(move))
     (tmp_path / "t.toml").write_text('game = "game.py"\ngames = 2\n[folders]\npath = "bots"\n')
     done = bomber("tournament", "t.toml", "--workers", 1, "--json", cwd=tmp_path)
     assert "warning: c is not checked: game.py:5: the game failed" in done.stderr
@@ -270,7 +271,7 @@ def test_a_game_keeps_its_surroundings_and_bots_keep_the_hosts(more, methods, tm
 def test_a_league_says_whose_game_failed_and_what_became_of_a_hand_in(tmp_path):
     write_game(tmp_path, "1 / 0")
     (tmp_path / "drop").mkdir()
-    (tmp_path / "drop/bob.sh").write_text("#!/bin/sh\n# START action\n" + script(2))
+    (tmp_path / "drop/bob.sh").write_text(hand_in(2))
 
     def league(*words):
         return bomber("league", words[0], "L", *words[1:], cwd=tmp_path).stderr
