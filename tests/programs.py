@@ -35,17 +35,19 @@ def turns():
             return
         yield int(body[0])
 
+# Its turns count the actions, or many copies of it would be started to see if it hears them.
 def referee(turns=3, label="action", ending=lambda seat: "WINNER 1"):
     seats = range(1, int(frame()[1][0]) + 1)
     send("settings")
-    heard = open("heard", "w", buffering=1)
+    heard, count = open("heard", "w", buffering=1), 0
     for turn in range(1, turns + 2):
         for seat in seats:
-            send(f"turn {turn} {seat}", turn if turn <= turns else ending(seat))
+            send(f"turn {turn} {seat}", *([turn, count] if turn <= turns else [ending(seat)]))
             came, body = frame()
             if came != f"{label} {turn} {seat}":
                 print("expected another label")
                 sys.exit("complaint on stderr")
+            count += body != ["NOACTION"]
             if turn <= turns:
                 print(seat, "|".join(body), file=heard)
 """

@@ -117,7 +117,7 @@ def test_the_input_ends_with_the_turn_that_put_the_bot_out(failure, tmp_path):
     bot = f"for turn in turns(): send('action', 'a') if turn < 2 else {failure}"
     flags = "--replay", "game.jsonl", "--timeout-ms", 500, "--strikes", 1
     assert Game(tmp_path, bot, GOOD, flags=flags).statuses[0] != "ok"
-    assert printed(tmp_path / "game.jsonl", 1).endswith(b"START turn\n2\nSTOP turn\n")
+    assert printed(tmp_path / "game.jsonl", 1).endswith(b"START turn\n2\n2\nSTOP turn\n")
 
 
 def test_it_names_the_first_turn_that_differs_and_plays_on(tmp_path):

@@ -38,7 +38,7 @@ def test_dispatch_stores_frames_actions_and_logs(tmp_path):
     Game(tmp_path, f"print('hello')\n{GOOD}", "sys.exit(3)", flags=["--replay", "g.jsonl.gz"])
     lines = json_lines(gzip.decompress((tmp_path / "g.jsonl.gz").read_bytes()).decode())
     turns = [(t["turn"], t["seats"], t["actions"], t["state"]) for t in lines if "turn" in t]
-    assert turns[2:4] == [(2, [1], ["a2"], "2\n"), (2, [2], [None], "2\n")]
+    assert turns[2:4] == [(2, [1], ["a2"], "2\n1\n"), (2, [2], [None], "2\n2\n")]
     assert any(line.get("seat") == 1 and line["text"].endswith("hello") for line in lines)
     assert bomber("verify", tmp_path / "g.jsonl.gz").returncode == 0
 

@@ -10,7 +10,7 @@ def test_the_last_line_is_the_winner_and_display_shows_each_turn(tmp_path):
     config = write_config(tmp_path, GOOD, GOOD, engine="referee(ending=lambda seat: 'WINNER 2')")
     run = bomber("dispatch", config, "DISPLAY", "Debug", cwd=tmp_path)
     assert (run.returncode, run.stdout.splitlines()[-1]) == (0, "2")
-    assert "-- turn 3, seat 2\n3\n> a3\n" in run.stdout
+    assert "-- turn 3, seat 2\n3\n5\n> a3\n" in run.stdout
     assert "engine < START action 3 2" in run.stderr
 
 
