@@ -85,6 +85,8 @@ class Assembly:
         before, self._recipe = self.builder.files(), recipe
         if command:
             self._log.append(f"$ {command}")
+            # The copy has lost the files' dates, so a stale program would look up to date.
+            self.builder.variables["MAKEFLAGS"] = "-B"
             self.builder.run((*SHELL, command))
         else:
             self._try_ways(recipe, projects)
