@@ -112,9 +112,7 @@ def match(
     with locate_flag("clock"):
         changes = list(_clock_changes(entrants, own_clocks))
     settings = {**settings, "seed": seed}
-    with match_plan(
-        found, entrants, series, seats, settings, locate_flag, options.out, log
-    ) as plan:
+    with match_plan(found, entrants, series, seats, settings, locate_flag, options, log) as plan:
         if games is None and game_seed is None and not test:
             plan = planning.with_whole_cycles(plan)
         with locate_flag("clock"):

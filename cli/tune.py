@@ -29,7 +29,7 @@ from bomber.text import is_utf8, printable
 
 USUAL_GAMES = 20_000
 
-_NOT_FOR_MATCH = "texts", "whole", "games", "seed", "out", "as_json", "allow_changes"
+_NOT_FOR_MATCH = "texts", "whole", "games", "seats", "seed", "out", "as_json", "allow_changes"
 
 
 @click.command()
@@ -98,7 +98,7 @@ def tune(
     copies = [replace(parsed, name=name) for name in ("first copy", "second copy")]
     seats, settings = seats or planning.usual_seats(found), {**settings, "seed": seed}
     tuning = Tuning(games, parameters=parameters)
-    with match_plan(found, copies, tuning, seats, settings, locate_flag, options.out, log) as plan:
+    with match_plan(found, copies, tuning, seats, settings, locate_flag, options, log) as plan:
         started = tuple(with_values(each, first_values(tuning)) for each in plan.entrants)
         planning.check_match(replace(plan, entrants=started))
         try:
@@ -121,7 +121,8 @@ def _show(
     new, old = filled(bot, values), filled(bot, first_values(tuning))
     # The games that chose the values would flatter them.
     test = "--sprt", "0,5", "--seed", str((board.plan.seed + 1) % MOST_SEED)
-    command = shell_line(["bomber", "match", game, new, old, *test, *_given_flags()])
+    seats = () if board.plan.seats == 2 else ("--seats", str(board.plan.seats))
+    command = shell_line(["bomber", "match", game, new, old, *seats, *test, *_given_flags()])
     faults = sum(sum(row.faults.values()) for row in summary.standings)
     if faults:
         first = next(row.first_fault for row in summary.standings if row.first_fault)
@@ -134,7 +135,7 @@ def _show(
         print_json(counts | ending)
     else:
         print_parameters(tuning.parameters, history)
-        click.echo(printable(f"To confirm that these values are better:\n{command}"))
+        click.echo(f"To confirm that these values are better:\n{printable(command)}")
 
 
 def _given_flags() -> Iterator[str]:

@@ -42,6 +42,7 @@ _COLUMNS: dict[str, Callable[[Standing], object]] = {
     "+/- in field": lambda row: figure(row.field_error95, ".1f"),
     "Mean score": lambda row: _score(row.mean_score, row.score_error95),
     "Over anchor": lambda row: _score(row.rating, row.error95),
+    "Over the field": lambda row: _score(row.rating, row.error95),
     "Void": lambda row: row.void,
     "Repeats": lambda row: row.repeats,
     "Faults": lambda row: sum(row.faults.values()),
@@ -68,6 +69,8 @@ def print_summary(plan: Plan, summary: Summary) -> None:
     else:
         if not isinstance(summary, PairSummary) or len(rows) > 2:
             figures = _RUN_FIGURES[plan.ranked_by]
+            if plan.seats == 1 < len(rows):  # Only in this does the luck of the seeds cancel.
+                figures = figures[0], "Over the field", *figures[1:]
             if isinstance(plan.format, Final):  # Baselines play more, so points do not compare.
                 figures = "Version", *(each for each in figures if each != "Points"), "Beat"
             _print_rows(plan, ["#", "Name", *figures], rows)

@@ -114,6 +114,9 @@ def test_each_content_is_built_once_and_a_run_keeps_to_its_own(repo):
     moved = match(repo, *words, "--games", 6)
     assert moved.returncode == 2
     assert "another version of it: bid has changed" in moved.stderr
+    (repo / "bot.toml").write_text("half written")
+    kept = run_series("../game.py", words[:2], games=6, out="results", allow_changes=True)
+    assert [(row["games"], row["mean_score"]) for row in kept["standings"]] == [(6, 5), (6, 3)]
 
 
 def test_the_author_goes_on_editing_during_a_match(repo):
@@ -138,6 +141,14 @@ def test_what_a_bot_writes_does_not_reach_the_next_match(repo):
         run_series("../game.py", [".", "random"], games=2, workers=1, out=out)
         counts += [path.read_text() for path in (repo / out).glob("bots/*/games")]
     assert counts[0] == counts[1] != (repo / "games").read_text()
+
+
+@pytest.mark.skipif(not shutil.which("make"), reason="it needs make")
+def test_what_the_author_made_before_is_made_again(repo):
+    (repo / "bot.toml").write_text('build = "make"\nrun = "sh run.sh"\n')
+    (repo / "Makefile").write_text("bid: a\n\tcp a bid\n")
+    (repo / "a").write_text("9")
+    assert run_match("../game.py", [".", "random"]).players[0].score == 9
 
 
 def test_a_zip_plays_and_the_oldest_build_makes_room(repo, monkeypatch):
@@ -165,6 +176,8 @@ def test_mistakes_are_named_before_any_game(repo):
     ]:
         with pytest.raises(ValueError, match=why):
             run_match("../game.py", [bot, "random"])
+    with pytest.raises(ValueError, match="--out is the bot's own folder"):
+        run_series("../game.py", [".", "random"], out=".")
     (repo / "bot.toml").write_text('build = "echo no semicolon; false"\nrun = "sh run.sh"\n')
     with pytest.raises(BomberError, match=r"(?s)^\.: the build .*\nno semicolon"):
         run_match("../game.py", [".", "random"])
@@ -199,10 +212,13 @@ def test_a_revision_has_the_files_that_the_working_tree_had(repo, tmp_path):
     (repo / "sub").mkdir()
     git(repo, "submodule", "add", "../library", "sub/library")
     (repo / "sub/link").symlink_to("library/part")
+    for link, target in ("sub/shared", "../alias"), ("alias", "bid"), ("sub/up", ".."):
+        (repo / link).symlink_to(target)
     commit(repo, **{"sub/é [1]*\n.txt": "2", "sub/x.secret": "3"})
     expected = source_at(repo / "sub", lambda folder: False, True).listing()
-    assert set(expected) == {"library/part", "link", "é [1]*\n.txt"}
+    assert set(expected) == {"library/part", "link", "shared", "é [1]*\n.txt"}
     commit(repo / "sub/library", part="later")
+    (repo / "bid").write_text("later")
     os.remove(repo / "sub/link")
     assert "link" not in names_in(repo / "sub")
     copy = revision_of(repo / "sub", "HEAD").check_out(tmp_path / "copy")

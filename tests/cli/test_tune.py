@@ -90,7 +90,26 @@ def test_a_path_is_tuned_and_each_parameter_is_plotted(folder):
     words = "tune", "game.py", "bot.sh {x} {n}", *PARAMETERS, "--games", 8, "--workers", 1
     done = bomber(*words, cwd=folder, env=env)
     assert (done.returncode, done.stdout.count("▂") > 0) == (0, True), done.stderr
-    assert "'bot.sh 20 2' --sprt 0,5" in done.stdout
+    last = done.stdout.splitlines()[-1]
+    assert last.startswith("bomber match game.py")
+    assert "'bot.sh 20 2' --sprt 0,5" in last
+
+
+@unix_only
+def test_the_command_has_the_seats_that_the_game_needs(folder):
+    for_three = GAME.replace("0, 1", "0, 1, 2").replace("simul", "seats = 3\n    simul")
+    (folder / "game.py").write_text(for_three)
+    words = "tune", "game.py", "frames:sh bot.sh {x} {n}", *PARAMETERS, "--games", 2
+    assert " --seats 3 " in summary_of(*words, cwd=folder)["command"]
+
+
+@unix_only
+def test_it_gives_up_on_a_bot_that_is_always_put_out(folder):
+    (folder / "game.py").write_text(
+        GAME.replace("simultaneous = True", "seats = 1").replace(", 1", ",")
+    )
+    done = bomber("tune", "game.py", "frames:false {x}", "--param", "x=1:8", cwd=folder)
+    assert (done.returncode, done.stdout, "each of 100 games" in done.stderr) == (1, "", True)
 
 
 @unix_only

@@ -148,6 +148,18 @@ def test_stalling_until_a_game_is_cut_does_not_pay():
     assert summary.wins == 0 < summary.losses
 
 
+@unix_only
+def test_crashing_before_the_first_move_does_not_skip_a_seed(game):
+    summary = run_series(str(game), ["frames:false", "random"], games=4, workers=1)
+    assert (summary["failed"], summary["losses"]) == (0, 2)
+
+
+def test_a_seed_that_only_some_have_played_does_not_rank_them():
+    scores = iter([1, 2, 3, 1000])
+    summary = summarize(played_alone(lone_plan(Series(4), 3), lambda *_: next(scores)))
+    assert [row.mean_score for row in summary.standings] == [3, 2, 1]
+
+
 def test_intervals_of_one_bot_hold_its_true_mean():
     dice, held = random.Random(2), 0
     for _ in range(200):
@@ -155,6 +167,17 @@ def test_intervals_of_one_bot_hold_its_true_mean():
         [row] = summarize(board).standings
         held += abs(row.mean_score - 50) <= row.score_error95
     assert 182 <= held <= 198
+
+
+def test_intervals_of_a_swiss_for_one_hold_the_true_leads():
+    dice, held = random.Random(4), 0
+    for _ in range(10):
+        skills = [dice.gauss(0, 1) for _ in range(30)]
+        plan = lone_plan(Swiss(10, 5), 30)
+        board = played_alone(plan, lambda entrant, _, of=skills: dice.gauss(of[entrant], 2))
+        for row in summarize(board).standings:
+            held += abs(row.rating - skills[row.number] + sum(skills) / 30) <= row.error95
+    assert held >= 270
 
 
 def test_a_new_bot_takes_each_seat_among_copies_of_the_old():

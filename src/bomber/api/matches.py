@@ -219,8 +219,8 @@ def _plan(
     )
     if any(map(callable, bots)) and "client" not in found.parts:
         raise ValueError(f"a function cannot play {found.label}")
-    out, say = run_options(settings).out, lambda note: None
-    with match_plan(found, entrants, series, seats, settings, as_value_error, out, say) as plan:
+    options, say = run_options(settings), lambda note: None
+    with match_plan(found, entrants, series, seats, settings, as_value_error, options, say) as plan:
         plan = planning.with_own_clocks(plan, own_clocks)
         planning.check_match(plan, own_seats=[FUNCTION])
         yield plan

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 
+from bomber.contest.options import RunOptions
 from bomber.contest.plan import Plan, Series, Tuning
 from bomber.contest.planning import make_plan
 from bomber.entries.own.notation import path_bot
@@ -21,10 +21,10 @@ def match_plan(
     seats: int,
     settings: Settings,
     locate: Locate,
-    out: Path | None,
+    options: RunOptions,
     say: Callable[[str], None],
 ) -> Iterator[Plan]:
-    """As `make_plan`. Without `out`, the copies of bots that are paths last only within it."""
+    """As `make_plan`. Without `options.out`, the copies of path bots last only within it."""
     if not any(map(path_bot, bots)):
         yield make_plan(game, bots, series, seats, settings, locate)
         return
@@ -35,5 +35,5 @@ def match_plan(
     trial = make_plan(game, [*map(stand_in, game.wires)], series, seats, settings, locate)
     check_spec(spec := trial.sample_spec())
     values = first_values(series) if isinstance(series, Tuning) else {}
-    with built_bots(bots, spec, values, out, say) as built:
+    with built_bots(bots, spec, values, options, say) as built:
         yield make_plan(game, built, series, seats, settings, locate)

@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from bomber.contest.options import RunOptions
 from bomber.contest.plan import with_values
 from bomber.contest.store.database import FILE_NAME
 from bomber.contest.store.report import begun_in
@@ -29,11 +30,11 @@ def built_bots(
     bots: Sequence[BotSpec],
     spec: MatchSpec,
     values: Mapping[str, str],
-    out: Path | None,
+    options: RunOptions,
     say: Callable[[str], None],
 ) -> Iterator[list[BotSpec]]:
     """The bots, with a program for each path. Its check has `values` for the parameters."""
-    results = out and out.resolve()
+    results = options.out and options.out.resolve()
     builds = Builds(spec, lambda folder: folder == results or (folder / FILE_NAME).exists())
     paths = {n: path for n, bot in enumerate(bots) if (path := path_bot(with_values(bot, values)))}
     made, origins = [*bots], {}
@@ -41,15 +42,22 @@ def built_bots(
         for index, path in paths.items():  # first, so that a mistyped one waits for no build
             with _about(bots[index]):
                 origins[index] = origin_of(path)
+                if origins[index] == results:
+                    raise InputError("--out is the bot's own folder; give a new folder within it")
+        has_games = bool(results and (begun := begun_in(results)) and begun.games)
+        home = results / BOTS if results else Path(cleanup.enter_context(builds.scratch()))
         for index, path in paths.items():
             with _about(bot := bots[index]):
-                build = builds.build(path, origins[index], _saying(bot, say))
-                home = results / BOTS if results else Path(cleanup.enter_context(builds.scratch()))
-                folder = home / f"{index + 1}-{digest_of_listing(build.listing)}"
-                if not folder.is_dir():
-                    if out:
-                        _replace_earlier(out, index, build)
-                    _copy(builds.folder_of(build), folder)
+                build = _noted_build(home, index) if has_games else None
+                if build and options.allow_changes and _folder_of(home, index, build).is_dir():
+                    _saying(bot, say)("note: the run goes on with its own copy of")
+                else:
+                    earlier, build = build, builds.build(path, origins[index], _saying(bot, say))
+                    if has_games:
+                        _check_same(home.parent, earlier, build)
+                    if not _folder_of(home, index, build).is_dir():
+                        _put(builds.folder_of(build), home, index, build)
+                folder = _folder_of(home, index, build)
             _, _, *arguments = bot.command
             command = *build.command, *arguments
             made[index] = runnable_bot(
@@ -73,26 +81,32 @@ def _about(bot: BotSpec) -> Iterator[None]:
         raise BomberError(printable(f"{bot.name}: {why}")) from None
 
 
-def _replace_earlier(out: Path, index: int, build: Build) -> None:
-    """Make way for this build, unless the run has played games with another."""
-    note, begun = out / BOTS / f"{index + 1}.json", begun_in(out)
-    if begun and begun.games:
-        change = None
-        with suppress(OSError, msgspec.DecodeError):
-            earlier = msgspec.json.decode(note.read_bytes(), type=Build)
-            if not (change := first_difference(earlier.listing, build.listing)):
-                return
-        other = f"version of it: {change}" if change else "bot"
+def _folder_of(home: Path, index: int, build: Build) -> Path:
+    return home / f"{index + 1}-{digest_of_listing(build.listing)}"
+
+
+def _noted_build(home: Path, index: int) -> Build | None:
+    with suppress(OSError, msgspec.DecodeError):
+        return msgspec.json.decode((home / f"{index + 1}.json").read_bytes(), type=Build)
+    return None
+
+
+def _check_same(out: Path, earlier: Build | None, build: Build) -> None:
+    if not earlier:
+        raise InputError(printable(f"{out} holds the games of another bot; choose another --out"))
+    if change := first_difference(earlier.listing, build.listing):
         raise InputError(
-            printable(f"{out} holds the games of another {other}; choose another --out")
+            printable(f"{out} holds the games of another version of it: {change};")
+            + " choose another --out, or give --allow-changes to go on with that version"
         )
-    for folder in note.parent.glob(f"{index + 1}-{'[0-9a-f]' * 20}"):
+
+
+def _put(built: Path, home: Path, index: int, build: Build) -> None:
+    """Copy a build, in the place of any that this bot had before."""
+    for folder in home.glob(f"{index + 1}-{'[0-9a-f]' * 20}"):
         remove_folder(folder)
-    note.parent.mkdir(parents=True, exist_ok=True)
-    note.write_bytes(msgspec.json.encode(build))
-
-
-def _copy(built: Path, folder: Path) -> None:
-    remove_folder(draft := folder.with_suffix(".draft"))
+    home.mkdir(parents=True, exist_ok=True)
+    (home / f"{index + 1}.json").write_bytes(msgspec.json.encode(build))
+    remove_folder(draft := home / f"{index + 1}.draft")
     shutil.copytree(built, draft, symlinks=True)
-    rename(draft, folder)
+    rename(draft, _folder_of(home, index, build))

@@ -158,4 +158,6 @@ def with_faults_last(outcome: Outcome, players: Sequence["Seat | PlayerResult"])
 
 
 def why_unscored(result: Result) -> str | None:
-    return "no bot made a move" if all(map(forfeited, result.players)) else None
+    """A bot that plays alone is always scored, or it could skip a bad seed by crashing."""
+    players = result.players
+    return "no bot made a move" if len(players) > 1 and all(map(forfeited, players)) else None

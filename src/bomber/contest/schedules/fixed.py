@@ -8,6 +8,9 @@ from bomber.contest.schedules.fixtures import batches
 from bomber.contest.store.database import Store
 from bomber.contest.store.failures import awaits_mending, clear_failures, set_failures_aside
 from bomber.errors import GameError
+from bomber.text import printable
+
+_FAULTY_GAMES = 100  # at the start of a tuning, after which it gives up
 
 
 class FixedSchedule:
@@ -26,6 +29,7 @@ class FixedSchedule:
         self._may_play_again = True
         self._excused = 0  # failures that an older release built later rounds on
         self._is_held_up = False
+        self._has_sound_game = False  # in which no seat was put out
 
     def plans(self) -> Generator[Plan, None, None]:
         board, store = self._board, self._recorder.store
@@ -41,6 +45,12 @@ class FixedSchedule:
                 f" which are not played again{but}"
             )
         yield board.plan
+        if self._cannot_tune:
+            fault = next(tally.first_fault for tally in board.tallies if tally.first_fault)
+            raise GameError(
+                f"stopped because the bot was put out in each of {board.played} games,"
+                f" as in {printable(fault)}"
+            )
         if self._is_hopeless or not board.scored:
             in_a_row = f"stopped because {FAILURES_IN_A_ROW} games in a row failed"
             why = in_a_row if self._is_hopeless else "every game failed"
@@ -101,7 +111,14 @@ class FixedSchedule:
         self._ended[game.fixture.number] = game
         while not self.is_decided and (due := self._ended.pop(self._board.played + 1, None)):
             self._recorder.score(due)
-            self.is_decided = self._board.test_has_ended or self._is_hopeless
+            players = due.result.players if due.result else ()
+            self._has_sound_game |= all(player.status == "ok" for player in players)
+            self.is_decided = self._board.test_has_ended or self._is_hopeless or self._cannot_tune
+
+    @property
+    def _cannot_tune(self) -> bool:
+        board = self._board
+        return bool(board.spsa) and board.played >= _FAULTY_GAMES and not self._has_sound_game
 
     @property
     def _is_hopeless(self) -> bool:

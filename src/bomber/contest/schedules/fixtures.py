@@ -130,6 +130,10 @@ def _swiss(board: Scoreboard, rounds: int, sets: int) -> Iterator[_Batch]:
     def merit(entrant: int) -> float:
         if plan.ranked_by == "wins":
             return tallies[entrant].half_points
+        # Ratings for one know only the leads. Pairing by more would make them miss the truth.
+        if plan.seats == 1:
+            leads = board.sets.tallies[entrant].score_leads
+            return board.totals.scores.value(leads.mean) if leads else math.inf
         mean_score = board.mean_score(entrant)
         return math.inf if mean_score is None else mean_score
 

@@ -267,6 +267,8 @@ def _plain_score(board: Scoreboard, fit: Fit, number: int) -> tuple[float | None
         error = fit.error_of_mean_score(number)  # most of its scatter may be that of its rivals
     elif sets and (deviation := sets.deviation_of_mean(scores)) is not None:
         error = t95(sets.count - 1) * deviation
+    if plan.seats == 1 and sets:  # The luck of a seed that not all have played would not cancel.
+        return scores.value(sets.mean), error
     return board.mean_score(number), error
 
 

@@ -56,8 +56,8 @@ class Builds:
                 return kept
             with self.scratch() as work:
                 return self._made(source.copied(Path(work, "copy")), bot.arguments, say)
-        # It spares a checkout. The content of a file does not hold its name.
-        link = self._place(origin.content, origin.place).with_suffix(".revision")
+        # It spares a checkout.
+        link = self._place(origin.commit, origin.place).with_suffix(".revision")
         with suppress(OSError):
             if kept := self._kept(self._root / link.read_text("ascii")):
                 return kept
@@ -87,6 +87,7 @@ class Builds:
             if kept := self._kept(folder):
                 return kept
             say("building")
+            folder.with_suffix(".json").unlink(missing_ok=True)  # it would vouch for half a build
             self._make_room()
             entry = Entry(folder, self._root, self._root)
             try:

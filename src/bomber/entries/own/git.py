@@ -1,6 +1,7 @@
 """What git says of a path: the files that it does not ignore, and those of a revision."""
 
 import os
+import posixpath
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
@@ -26,7 +27,6 @@ class Revision(NamedTuple):
     top: Path  # of the repository
     commit: str
     place: str  # from `top`, and empty for all of it
-    content: str  # git's name for what is there
 
     def check_out(self, folder: Path) -> Path:
         """Write it under `folder`, as a checkout would, and return where. No index is changed."""
@@ -47,8 +47,19 @@ class Revision(NamedTuple):
             _git(self.top, *plain, *write, given=names, variables=index)
         for _, kind, commit, _, name in listed:
             if kind == "commit" and _is_repository(self.top / name):  # a submodule
-                Revision(self.top / name, commit, "", commit).check_out(folder / name)
+                Revision(self.top / name, commit, "").check_out(folder / name)
+            elif (folder / name).is_symlink():
+                self._check_out_target(folder, name)
         return folder / self.place
+
+    def _check_out_target(self, folder: Path, link: str) -> None:
+        """A link may lead to a file elsewhere in the commit."""
+        target = posixpath.join(posixpath.dirname(link), os.readlink(folder / link))
+        place = posixpath.normpath(target)
+        if place.startswith(("/", "../")) or os.path.lexists(folder / place):
+            return
+        if _git(self.top, "ls-tree", self.commit, "--", place).split()[1:2] == ["blob"]:
+            self._replace(place=place).check_out(folder)
 
 
 def repository_of(path: Path) -> Path | None:
@@ -64,9 +75,9 @@ def revision_of(path: Path, name: str) -> Revision:
     if not (commit := _git(top, *verify, f"{name}^{{commit}}", may_fail=True).strip()):
         raise InputError(f"git knows no revision {name!r} in {top}")
     place = "/".join(path.relative_to(top).parts)
-    if not (content := _git(top, *verify, f"{commit}:{place}", may_fail=True).strip()):
+    if not _git(top, *verify, f"{commit}:{place}", may_fail=True):
         raise InputError(f"the revision {name!r} has no {place}")
-    return Revision(top, commit, place, content)
+    return Revision(top, commit, place)
 
 
 def unignored(folder: Path) -> Iterator[Path]:
