@@ -21,7 +21,7 @@ from bomber.text import printable
 @click.argument("path", type=FILE, metavar="ROSTER.csv")
 @click.option("--url", metavar="URL", help="The site's public address, for the links.")
 @click.option("--new-ids", is_flag=True, help="Take a known name with a new id for that person.")
-@click.option("--force", is_flag=True, help="Go on even if most people leave or lose their team.")
+@click.option("--force", is_flag=True, help="Go on even if most people leave or teams are swapped.")
 @json_option
 def enrol(
     directory: Path, path: Path, url: str | None, new_ids: bool, force: bool, as_json: bool

@@ -13,6 +13,7 @@ from bomber.contest.site.database import opening_site
 from bomber.contest.site.enrolment import enrol
 from bomber.contest.site.finding import entrant_meant
 from bomber.contest.site.people import everyone, is_hosts, person_with
+from bomber.contest.site.uploads import add_upload, note_progress, upload_queue
 from bomber.errors import InputError
 from harness import bomber, json_lines
 
@@ -194,3 +195,22 @@ def test_an_extension_is_for_the_entrant_of_the_person_named(league):
         assert deadlines.extensions(site) == {"Red": common + 86400}
         league.ok("extend", "red", "none")
         assert deadlines.extensions(site) == {}
+
+
+def test_hand_ins_go_along_when_all_their_people_move_to_one_entrant(site):
+    enrolled(site, "al,1,Red bo,2,Red cy,3,Blue di,4,Green ed,5,Pink flo,6,Pink")
+    deadlines.set_deadline(site, 10.0)
+    deadlines.extend(site, "red", 20.0)
+    red = [(1, "in"), (15, "in"), (16, "failed"), (17, "waiting"), (25, "in")]
+    others = [(name, 1, "in") for name in ("Blue", "Green", "Pink")]
+    for name, arrived, state in [("Red", *each) for each in red] + others:
+        note_progress(site, add_upload(site, name, "", arrived, "", f"{arrived}", 0), state, "")
+    with pytest.raises(InputError, match="Blue would keep none of its people, and al would get"):
+        enrolled(site, "al,1,Blue bo,2,Blue cy,3,Red di,4,Green ed,5,Pink flo,6,Pink")
+    for _ in range(2):  # Red is renamed, Green joins a team with a bot, and Pink splits up.
+        enrolled(site, "al,1,Rose bo,2,Rose cy,3,Blue di,4,Blue ed,5,E flo,6,F")
+    queued = [each for each in upload_queue(site) if each.state == "queued"]
+    assert [(each.entrant, each.arrived, each.path) for each in queued] == [
+        ("Rose", arrived, str(arrived)) for arrived in (15, 17, 25)
+    ]
+    assert deadlines.deadline_of(site, "Rose") == 20

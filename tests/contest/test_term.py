@@ -298,7 +298,9 @@ def test_a_final_grades_each_person_by_the_last_good_version_in_time(tmp_path):
         assert "F says: The game failed." in league.command(*final).stderr
     final += ("--skip-waiting",)
     stuck = "an upload that arrived in time could not be built or checked"
-    summary = json.loads(league.ok(*final).stdout.splitlines()[-1])
+    done = league.ok(*final)
+    assert "warning: nothing handed in: E\n" in done.stderr
+    summary = json.loads(done.stdout.splitlines()[-1])
     rows = {row["name"]: row for row in summary["standings"]}
     assert (rows["A"]["version"], rows["A"]["beat"]) == (1, ["base"])
     assert {name: row["games"] for name, row in rows.items()} == {"A": 64, "B": 64, "base": 32}

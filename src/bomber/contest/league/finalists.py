@@ -62,8 +62,7 @@ def _waiting_in_time(site: SiteDatabase, skips_waiting: bool) -> list[str]:
     due = list(filter(is_in_time, upload_queue(site)))
     if unfinished := [each for each in due if not (skips_waiting and each.state == "waiting")]:
         names = list(dict.fromkeys(each.entrant for each in unfinished))
-        shown = ", ".join(names[:10]) + (f" and {len(names) - 10} more" if names[10:] else "")
-        why = f"uploads that arrived in time are not yet built and checked: {shown}"
+        why = f"uploads that arrived in time are not yet built and checked: {_listed(names)}"
         advice = "`bomber league serve` or `bomber league run` finishes them"
         if stuck := next((each for each in unfinished if each.state == "waiting"), None):
             advice += f". That of {stuck.entrant} says: {stuck.log.strip()}"
@@ -72,12 +71,20 @@ def _waiting_in_time(site: SiteDatabase, skips_waiting: bool) -> list[str]:
     return list(dict.fromkeys(each.entrant for each in due))
 
 
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:10]) + (f" and {len(names) - 10} more" if names[10:] else "")
+
+
 def _warned(finalists: Finalists, say: Callable[[str], None]) -> Finalists:
     roster = finalists.roster
     names = [roster.versions[each].name for each in finalists.playing]
     for name, notes in finalists.notes.items():
         if notes != ["retired"]:
             say(printable(f"warning: {name}: {'; '.join(notes)}"))
+    known = set(map(folded, (*roster.by_name, *finalists.notes)))
+    enrolled = dict.fromkeys(each.entrant for each in finalists.people if not each.has_left)
+    if absent := [name for name in enrolled if folded(name) not in known]:
+        say(printable(f"warning: nothing handed in: {_listed(absent)}"))
     if not any(map(roster.is_baseline, names)):
         say("warning: no baseline plays; `league add --baseline` makes one")
     return finalists

@@ -1,11 +1,12 @@
 """Makes a site's people those of a class list. It changes no version and no result."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from bomber.contest.roster import Roster, checked_name
 from bomber.contest.site.class_list import Listed
 from bomber.contest.site.database import SiteDatabase
+from bomber.contest.site.moves import Moves
 from bomber.contest.site.people import Person, everyone
 from bomber.errors import InputError
 from bomber.text import folded
@@ -49,7 +50,10 @@ def enrol(
         query = "UPDATE people SET has_left = 1, token_digest = NULL WHERE number = ?"
         site.execute(query, (person.number,))
         changes.append(f"{person.name} left")
-    return [*changes, *_notes(roster, before, set(entrants.values()))]
+    moves = Moves(site, roster, before, everyone(site))
+    if not forces:
+        moves.check_none_is_taken_over()
+    return [*changes, *moves.take_hand_ins_along()]
 
 
 def _recognise(
@@ -136,10 +140,3 @@ def _check_most_stay(
             " lose their team, so nothing is changed. List everyone with their team, or give"
             " --force"
         )
-
-
-def _notes(roster: Roster, before: Sequence[Person], entrants: set[str]) -> Iterator[str]:
-    had_people = {person.entrant for person in before if not person.has_left}
-    playing = {roster.versions[number].name for number in roster.current}
-    for name in sorted(had_people & playing - entrants):
-        yield f"note: {name} has nobody now. It plays in no final, but in the league until retired"
