@@ -10,7 +10,7 @@ import pytest
 from contest.leagues import SHELL_BOT, League, zipped
 
 from bomber.contest.league import arrivals, core_turns, practising, retries, site_link, uploading
-from bomber.contest.league.adding import Draft
+from bomber.contest.league.adding import Draft, add
 from bomber.contest.league.run import run_league
 from bomber.contest.schedules import ladder
 from bomber.contest.site.database import opening_site
@@ -19,6 +19,8 @@ from bomber.contest.site.uploads import add_upload, note_progress, upload_of, up
 from bomber.contest.store.league import LeagueStore
 from bomber.contest.store.opening import editing_league, reading_league
 from bomber.entries import building
+from bomber.entries.bot_file import Instructions
+from bomber.entries.checking import lateness
 from bomber.entries.fetching import RegistryError
 from bomber.errors import GameError
 from harness import json_lines, linux_only, start_bomber, unix_only, wait_until
@@ -163,7 +165,9 @@ def test_practice_waits_for_no_check_of_a_silent_bot_and_for_no_final(league):
 
     with start_bomber(*final, "--workers", 1) as playing:
         try:
-            wait_until((league.folder / "out/replays/000001.jsonl").exists)
+            first = league.folder / "out/replays/000001.jsonl"
+            wait_until(lambda: first.exists() or playing.poll() is not None)
+            assert playing.poll() is None, playing.stderr.read()
             number = league.upload("bob", {"bot.sh": silent})
             with league.running():
                 practise()
@@ -177,13 +181,21 @@ def test_practice_waits_for_no_check_of_a_silent_bot_and_for_no_final(league):
             playing.kill()
 
 
-def test_a_bot_that_is_too_slow_for_the_clock_replaces_no_version(tmp_path):
+def test_a_bot_that_is_too_slow_for_the_clock_replaces_no_version(tmp_path, monkeypatch):
     league = SiteLeague(tmp_path, "u3t", "--opening-plies", 0, "--move-ms", 50, "--margin-ms", 0)
     league.ok("add", "ann", "random")
     slow = SHELL_BOT.replace("echo $move", "[ $((turn += 1)) = 3 ] && sleep 0.3; echo $move")
-    done = league.command("add", "ann", zipped(tmp_path / "ann.zip", {"bot.sh": slow}))
-    assert "too slow for the clock" in done.stderr
+    path = zipped(tmp_path / "ann.zip", {"bot.sh": slow})
+
+    def added(slowdown):
+        monkeypatch.setattr(lateness, "_slowdown", lambda: slowdown)
+        with editing_league(league.path) as store:
+            return add(store, "ann", str(path), Instructions(), {}, False).version
+
+    assert lateness._slowdown() >= 0.9
+    assert "too slow for the clock" in added(1).failure
     assert [each.state for each in league.versions()] == ["playing", "failed"]
+    assert added(30).state == "playing"  # The machine's load may be the cause.
 
 
 def test_entrants_take_turns_in_both_queues(league):
