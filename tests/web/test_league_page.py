@@ -6,6 +6,7 @@ from base64 import b64decode
 import pytest
 from contest.leagues import League, bot_text
 from contest.test_rankings import STAKES
+from games.external.user_games import pile
 
 from harness import bomber
 
@@ -120,3 +121,18 @@ def test_a_league_by_score_shows_scores_cuts_and_its_anchor(tmp_path, serve, pag
     assert float(score) == pytest.approx(leader["mean_score"], abs=0.1)
     page.locator(".standings td.name a").first.click()
     expect(page.locator(".tiles")).to_contain_text(f"Mean score{score}")
+
+
+def test_a_game_for_one_shows_scores_and_no_wins(tmp_path, serve, page):
+    league = League(tmp_path, pile(tmp_path, "seats = 1"))
+    for name in "ann", "bob":
+        league.ok("add", name, "random")
+    league.ok("run", "--games", 2)
+    page.goto(serve("view", league.path).url)
+    page.locator(".ending").get_by_text(re.compile(r"^score \d+$")).first.wait_for()
+    assert "Drawn" not in page.locator(".standings").inner_text()
+    page.get_by_role("link", name="Watch").first.click()
+    page.locator(".game[data-turn]").wait_for()
+    page.keyboard.press("End")
+    page.locator(".banner").get_by_text(re.compile(r"^Score \d+$")).wait_for()
+    assert not page.get_by_text("winner", exact=True).count()

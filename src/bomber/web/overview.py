@@ -34,6 +34,7 @@ class Overview(msgspec.Struct):
     game: str
     title: str
     format: str
+    seats: int
     labels: list[str]  # of all versions
     anchor: int | None
     summary: Summary  # without its cross table, or a league's versions
@@ -101,6 +102,7 @@ def overview_of(board: Scoreboard, store: Store, unread: int) -> tuple[Overview,
         plan.game.name,
         plan.game.title,
         str(plan.format.__struct_config__.tag),
+        plan.seats,
         [version.label for version in board.roster.versions],
         board.roster.anchor,
         summary,

@@ -137,9 +137,9 @@ def me(view: View, site: SiteDatabase) -> Me:
 
 
 def opponents(view: View) -> list[Opponent]:
+    """The baselines first."""
     if view.whole.plan.seats == 1:
         return []
-    """The baselines first."""
     roster = view.roster
     playing = (roster.versions[each] for each in roster.current if not roster.versions[each].held)
     found = [Opponent(each.name, each.is_baseline) for each in playing]

@@ -46,7 +46,7 @@ function rivalsTable(shown, rivals, labels, isByScore) {
   );
 }
 
-function overview({ versions, histories, rivals, log }, number, { labels, summary }) {
+function overview({ versions, histories, rivals, log }, number, { labels, seats, summary }) {
   const { games, standings } = summary;
   const shown = versions.find((row) => row.number === number);
   const lines = versions
@@ -59,7 +59,7 @@ function overview({ versions, histories, rivals, log }, number, { labels, summar
   const lack = shown.withheld ? "too many void games" : "no game yet";
   const interval = value === null ? lack : `± ${measured(error, error)} at 95%`;
   const trouble = shown.failure ?? shown.first_fault;
-  const figures = leagueHeads({ summary }, versions);
+  const figures = leagueHeads({ seats, summary }, versions);
   const heads = ["Version", "State", ...figures, "Added"];
   const newest = versions.at(-1);
   const toNewest = html(
@@ -77,7 +77,8 @@ function overview({ versions, histories, rivals, log }, number, { labels, summar
         !shown.withheld &&
         tile("Rank", count(shown.rank), `of ${count(standings.length)}`),
       tile(title, value === null ? NONE : measured(value, error), interval),
-      tile("Won, drawn, lost", `${shown.wins}–${shown.draws}–${shown.losses}`, "by this version"),
+      seats > 1 &&
+        tile("Won, drawn, lost", `${shown.wins}–${shown.draws}–${shown.losses}`, "by this version"),
     ),
     trouble &&
       card(shown.failure ? "Why it failed" : "First fault", html("p.bad.wrap", {}, trouble)),

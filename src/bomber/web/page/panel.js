@@ -4,7 +4,7 @@ import * as plugin from "./plugin.js";
 import { colourOf } from "./seat_looks.js";
 import { badge, markText, nameOf } from "./seats.js";
 import { update } from "./update.js";
-import { count, duration, plural, seatLabel, signed, spaced } from "./words.js";
+import { count, duration, isScoredAlone, plural, seatLabel, signed, spaced } from "./words.js";
 
 function actLine(act, frame, about) {
   if (!act) return html(".facts");
@@ -30,7 +30,7 @@ function seatRow(name, seat, frame, about) {
   const marks = about.marks.filter((mark) => mark.seat === seat && mark.turn <= frame.turn);
   const status = (outcome || marks.findLast((mark) => mark.status))?.status ?? "ok";
   const death = marks.find(({ text }) => text === "died");
-  const won = outcome && about.ending.winner && outcome.rank === 1;
+  const won = outcome && about.ending.winner && !isScoredAlone(about.ending) && outcome.rank === 1;
   const score = typeof outcome?.score === "number" && `score ${count(outcome.score)}`;
   const act = frame.acts.find(([actor]) => actor === seat);
   return html(

@@ -4,7 +4,7 @@ import { card, html } from "./dom.js";
 import { readingPlace } from "./reading_place.js";
 import { player } from "./seats.js";
 import { update } from "./update.js";
-import { count, reasonOf, spaced } from "./words.js";
+import { count, isScoredAlone, reasonOf, spaced, verdict } from "./words.js";
 
 const UNASKED_ROWS = 50;
 
@@ -16,7 +16,9 @@ export function gameRow({ fixture, result, error, replay }, names) {
   const faults = result?.players.filter(({ status }) => status !== "ok") ?? [];
   const fault = ({ seat, status, fault }) =>
     html("small.bad", {}, `seat ${seat} ${spaced(status)}${fault ? `: ${fault}` : ""}`);
-  const words = result ? [result.winner ? "won" : "draw", reasonOf(result)] : [];
+  const outcome = () =>
+    isScoredAlone(result) ? verdict(result).toLowerCase() : result.winner ? "won" : "draw";
+  const words = result ? [outcome(), reasonOf(result)] : [];
   const ending = words.filter(Boolean).join(": ");
   const unscored = result?.reason === "interrupted" ? "interrupted" : "failed";
   const link = replay && html("a.button", { href: `#game=${fixture.number}` }, "Watch");

@@ -51,7 +51,7 @@ const COLUMNS = {
     faultsCell(row, isLeague && entrantLink(row.number, { games: "faulted" })),
   Version: versionCell,
 };
-const OUTCOMES = ["Games", "Won", "Drawn", "Lost"];
+const outcomeHeads = ({ seats }) => (seats === 1 ? ["Games"] : ["Games", "Won", "Drawn", "Lost"]);
 
 export const byScore = ({ summary }) => summary.ranked_by === "score";
 
@@ -68,7 +68,7 @@ function extraHeads(contest, rows) {
 
 export function leagueHeads(contest, rows) {
   const first = byScore(contest) ? ["Mean score", "Over anchor"] : ["Rating", "± in field"];
-  return [...first, ...OUTCOMES, "Faults", ...extraHeads(contest, rows)];
+  return [...first, ...outcomeHeads(contest), "Faults", ...extraHeads(contest, rows)];
 }
 
 export const cellsOf = (row, heads, isLeague) => heads.map((head) => COLUMNS[head](row, isLeague));
@@ -79,7 +79,7 @@ export function standingsTable(contest) {
   const first = byScore(contest) ? ["Mean score"] : ["Points", "Rating"];
   const heads = isLeague
     ? [...leagueHeads(contest, rows), "Version"]
-    : [...first, ...OUTCOMES, ...extraHeads(contest, rows), "Think", "Faults"];
+    : [...first, ...outcomeHeads(contest), ...extraHeads(contest, rows), "Think", "Faults"];
   const cells = (row) => {
     // A replaced anchor has a row beside its successor's.
     const isBeside = row.state === "replaced" && row.number === contest.anchor;

@@ -31,11 +31,19 @@ export function seatLabel(names, seat) {
 }
 
 /** Why a game ended, unless that would only repeat its verdict. */
-export const reasonOf = ({ winner, reason }) =>
-  [winner ? "winner" : "draw", "interrupted"].includes(reason) ? "" : spaced(reason);
+export function reasonOf(result) {
+  const told = isScoredAlone(result) ? "scores" : result.winner ? "winner" : "draw";
+  return [told, "interrupted"].includes(result.reason) ? "" : spaced(result.reason);
+}
+
+/** Whether a game for one ended with no winner to speak of: it has a score, or its seat is out. */
+export const isScoredAlone = ({ players }) =>
+  players.length === 1 && (typeof players[0].score === "number" || players[0].status !== "ok");
 
 export function verdict({ winner, players, reason }) {
   if (reason === "interrupted") return "Interrupted";
+  if (isScoredAlone({ players }))
+    return players[0].status === "ok" ? `Score ${count(players[0].score)}` : "Out";
   if (!winner) return "Draw";
   const best = players.filter((player) => player.rank === 1);
   const names = players.map(({ name }) => name);
