@@ -4,13 +4,15 @@ import json
 
 import pytest
 
-from harness import bomber, json_lines
+from harness import bomber, json_lines, linux_only
 from programs import ANSWERS, GOOD, Game, program
 
 ACTIONS_NOTE = "the engine takes `actions T P`"
 NUMBERED_NOTE = "answers only `turn T`"
 
 COUNTED = "open('{}', 'a').write('.')\n"
+# Such an engine's copies run unconfined, so that their starts are counted too.
+UNCONFINED = "assert os.access(os.path.dirname(__file__), os.W_OK)\n"
 STEP = "frame(), frame()\nwhile True: frame(); send('action', 'STEP')"
 WAIT = STEP.replace("STEP", "WAIT")
 NUMBERED = """
@@ -118,7 +120,7 @@ def test_an_engine_that_a_bad_action_crashes_is_not_given_a_label_that_it_skips(
 
 @pytest.mark.parametrize("goal", [5, 70])
 def test_the_published_dialect_costs_one_copy_of_the_engine(tmp_path, goal):
-    engine = race("action", "'#' * steps[seat] + '.'", goal=goal)
+    engine = UNCONFINED + race("action", "'#' * steps[seat] + '.'", goal=goal)
     game = Game(tmp_path, COUNTED.format("bots") + STEP, engine=engine)
     assert (scores(game), starts(tmp_path), starts(tmp_path, "bots")) == ([goal], 2, 1)
 
@@ -127,9 +129,25 @@ def test_a_copy_of_the_engine_reads_its_files_and_overwrites_none(tmp_path):
     (tmp_path / "goal").write_text("20")
     opens = "log = open('log', 'w', buffering=1); print('go', file=log)\n"
     engine = race("action", "print(turn, file=log) or steps[seat]", goal="int(open('goal').read())")
-    assert scores(Game(tmp_path, STEP, engine=opens + engine)) == [20]
+    assert scores(Game(tmp_path, STEP, engine=UNCONFINED + opens + engine)) == [20]
     assert (tmp_path / "log").read_text().split() == ["go", *map(str, range(1, 21))]
     assert starts(tmp_path) == 2
+
+
+@linux_only
+@pytest.mark.parametrize("wanted", ["action", "actions"])
+def test_a_copy_of_the_engine_writes_to_no_absolute_path(tmp_path, wanted):
+    engine = race(wanted, "7 * turn, steps[seat]", goal=5, turns=5)
+    record = f"print(steps, file=open({str(tmp_path / 'record')!r}, 'w'))"
+    engine = engine.replace("send('result'", f"{record}; send('result'")
+    assert scores(Game(tmp_path, STEP, engine=engine)) == [5]
+    assert (tmp_path / "record").read_text() == "{1: 5}\n"
+    assert starts(tmp_path) == 1 + (wanted == "actions")
+
+
+def test_an_engine_that_fails_late_when_it_is_confined_is_tried_unconfined(tmp_path):
+    view = "turn, steps[seat], turn < 2 or os.utime(__file__)"
+    assert scores(Game(tmp_path, STEP, engine=race("actions", view, turns=4))) == [3]
 
 
 def test_an_engine_that_starts_only_in_its_own_folder_is_tried_there(tmp_path):
@@ -161,7 +179,7 @@ def test_chance_in_many_places_does_not_pass_for_the_effect_of_a_label(tmp_path)
     # Each copy tosses other coins, but each run of this test the same.
     toss = "__import__('random').Random(os.path.getsize(os.path.dirname(__file__) + '/engines'))"
     coins = f"' '.join(format({toss}.getrandbits(300) * (turn - 1), '0300b'))"
-    game = Game(tmp_path, STEP, WAIT, engine=race("actions", coins, turns=2))
+    game = Game(tmp_path, STEP, WAIT, engine=UNCONFINED + race("actions", coins, turns=2))
     assert scores(game) == [2, 0]
 
 
@@ -261,7 +279,7 @@ def test_a_game_whose_seats_are_all_out_ends_and_its_replay_verifies(tmp_path):
 
 
 def old_programs(folder):
-    engine = program(folder / "engine.py", race("actions", unknown="sys.exit()"))
+    engine = program(folder / "engine.py", UNCONFINED + race("actions", unknown="sys.exit()"))
     old = COUNTED.format("bots") + NUMBERED.replace("f'a{turn}'", "'STEP'")
     return f"engine:{engine}", f"frames:{program(folder / 'old.py', old)}"
 
@@ -278,7 +296,7 @@ def test_a_match_works_the_dialect_out_once_for_all_its_workers(tmp_path):
 
 
 def test_a_match_stops_trying_labels_that_make_no_difference(tmp_path):
-    engine = program(tmp_path / "engine.py", race("action", turns=2))
+    engine = program(tmp_path / "engine.py", UNCONFINED + race("action", turns=2))
     bot = f"frames:{program(tmp_path / 'bot.py', WAIT)}"
     flags = "--games", 6, "--workers", 1
     assert bomber("match", f"engine:{engine}", bot, bot, *flags, cwd=tmp_path).returncode == 0

@@ -15,6 +15,7 @@ from bomber.match.loop import RemoteReferee
 from bomber.match.seat import Context, Seat
 from bomber.system.process import Process
 from bomber.system.programs import runnable
+from bomber.system.sandbox.settings import Sandbox
 from bomber.system.warm import REFEREE, Kept
 
 EXIT_SECONDS = 2.0  # for a program whose game is over, or whose stdout has ended
@@ -106,7 +107,13 @@ class ProgramReferee(RemoteReferee):
     @abstractmethod
     def _on_exit(self) -> None: ...
 
-    def _run(self, more_words: Sequence[str], variables: Mapping[str, str], tasks: int = 0) -> None:
+    def _run(
+        self,
+        more_words: Sequence[str],
+        variables: Mapping[str, str],
+        tasks: int = 0,
+        sandbox: Sandbox | None = None,
+    ) -> None:
         try:
             self._process = Process(
                 self._context.reactor,
@@ -118,6 +125,7 @@ class ProgramReferee(RemoteReferee):
                 most_unread=self._context.limits.frame_bytes,
                 tasks=tasks,
                 variables=variables,
+                sandbox=sandbox,
             )
         except OSError as error:
             raise EngineError(start_fault(error, self._command[0], f"the {self._title} ")) from None

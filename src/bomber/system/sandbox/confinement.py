@@ -41,7 +41,10 @@ class Confinement:
         scratch_path: str,
         start: tuple[list[bytes], list[bytes], list[bytes], int, list[tuple[int, int]]],
     ) -> None:
-        """`sandbox` holds a Sandbox's fields, and `start` the first arguments of `spawn`."""
+        """`sandbox` holds a Sandbox's fields, and `start` the first arguments of `spawn`.
+
+        If the null device is among its writable paths, that takes what it writes elsewhere.
+        """
         readable, tasks, memory_mb, scratch_mb, writable, port = sandbox
         self.excess = ""  # the limit that it has passed; it must then be killed
         self._unheard: dict[int, tuple[str, tuple[int, ...], int]] = {}  # by task; see `answer`
@@ -64,7 +67,7 @@ class Confinement:
             self._usage, sockets = Usage(tasks, memory_mb, scratch), Sockets(paths, port)
             resources.callback(sockets.close)
             self._answers = {
-                **Files(paths, scratch).answers(),
+                **Files(paths, scratch, os.devnull in writable).answers(),
                 **sockets.answers(),
                 **Groups(self.program).answers(),
                 **Processes(self._usage, memory_mb << 20).answers(),

@@ -27,8 +27,10 @@ _JVM_STATISTICS = b"hsperfdata_"
 
 
 class Files:
-    def __init__(self, paths: Paths, scratch: Scratch) -> None:
-        self._paths, self._scratch = paths, scratch
+    """If it `discards`, what a program writes outside its folders is lost, and not refused."""
+
+    def __init__(self, paths: Paths, scratch: Scratch, discards: bool) -> None:
+        self._paths, self._scratch, self._discards = paths, scratch, discards
 
     def answers(self) -> dict[str, Answer]:
         here = WORKING_DIRECTORY
@@ -94,6 +96,8 @@ class Files:
         # Landlock does not check O_PATH, which would also keep a removed file on the disk unseen.
         is_unchecked = flags & os.O_PATH and not flags & os.O_DIRECTORY
         if flags & _WRITING and not is_unchecked:
+            if self._discards and self._is_discarded(path, flags):
+                return _open_for(call, b"/dev/null", flags & (os.O_ACCMODE | os.O_CLOEXEC), 0)
             return PROCEED
         with paths.find_located(call, path, bool(flags & os.O_NOFOLLOW)) as found:
             if paths.is_fact(call, found) or (is_unchecked and paths.is_readable(found)):
@@ -103,6 +107,13 @@ class Files:
         if is_unchecked:
             raise refusal(EACCES)
         return PROCEED
+
+    def _is_discarded(self, path: bytes, flags: int) -> bool:
+        reads_file = flags & os.O_ACCMODE != os.O_WRONLY and not flags & os.O_TRUNC
+        if reads_file or path.startswith((b"/dev/", b"/proc/")):
+            return False
+        with Found(os.path.dirname(os.path.realpath(path)), os.O_DIRECTORY) as folder:
+            return not self._paths.is_writable(folder)
 
     def _stat(self, call: Call, folder: int, address: int, out: int, flags: int, *_: int) -> int:
         with self._paths.find(call, folder, address, flags) as found:

@@ -5,14 +5,16 @@ again to further copies of the engine, or withheld from them, and those games ar
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from functools import cache
 from itertools import count
 from time import perf_counter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
 from bomber.errors import GameError
+from bomber.games.external.engine.confined_copy import can_confine, confined_copy
 from bomber.games.external.engine.course import Course
 from bomber.games.external.engine.spare_folder import spare_folder
 from bomber.match.dialect import OTHER_LABEL, PUBLISHED_LABEL, Dialect, Proof, trial_patience_ms
@@ -38,6 +40,17 @@ _WIRE = "trial"
 _Actions = Sequence[tuple[int, str | None]]  # with their seats
 
 
+class _Place(NamedTuple):
+    """Where copies run."""
+
+    is_confined: bool
+    has_spare_folder: bool
+
+
+# The first in which the engine works is used.
+_PLACES = _Place(True, True), _Place(True, False), _Place(False, True), _Place(False, False)
+
+
 def other_label(label: str) -> str:
     return OTHER_LABEL if label == PUBLISHED_LABEL else PUBLISHED_LABEL
 
@@ -55,7 +68,8 @@ class ActionLabelWatch:
         self._turn_starts: list[int] = []  # in the actions
         self._turn = 0
         self._began = self._acted = perf_counter()
-        self._has_doubted = self._needs_own_folder = False
+        self._has_doubted = self._has_confined_failure = False
+        self._places = list(_PLACES)
         self.is_over = self._dialect.doubts >= _MOST_DOUBTS
 
     def is_wrong_after(self, turn: int, seat: int, view: bytes, action: str | None) -> bool:
@@ -102,6 +116,8 @@ class ActionLabelWatch:
         if self._counts(other, idle, _PAIRS_TO_CHANGE) and not self._is_refused(other):
             dialect.label, dialect.proof = other, Proof.HEARD
             return True
+        if self._fails_for_confinement():
+            return self._is_wrong()
         dialect.doubts += not self._has_doubted
         self._has_doubted = True
         return False
@@ -140,18 +156,37 @@ class ActionLabelWatch:
 
     def _copy(self, label: str, actions: _Actions) -> Course:
         """The game so far, with these actions under this label."""
-        if not self._needs_own_folder:
-            with spare_folder(self._game.cwd or ".") as spare:
-                if spare and (course := self._play(label, actions, spare)).steps:
-                    return course
-            self._needs_own_folder = True
-        return self._play(label, actions, self._game.cwd)
+        while self._places[1:]:
+            if (course := self._play_at(self._places[0], label, actions)).steps:
+                self._has_confined_failure |= self._places[0].is_confined and course.has_failed
+                return course
+            del self._places[0]
+        return self._play_at(self._places[0], label, actions)
 
-    def _play(self, label: str, actions: _Actions, cwd: str | None) -> Course:
-        patience = self._game.engine_ms
+    def _fails_for_confinement(self) -> bool:
+        """Whether confined copies fail where the game did not. Later ones are then not confined."""
+        if not (self._has_confined_failure and self._places[0].is_confined):
+            return False
+        if fails := self._copy(self._dialect.label, self._actions).has_failed:
+            self._places = [each for each in self._places if not each.is_confined]
+        return fails
+
+    def _play_at(self, place: _Place, label: str, actions: _Actions) -> Course:
+        if place.is_confined and not can_confine():
+            return Course()
+        game = self._game
+        with spare_folder(game.cwd or ".") if place.has_spare_folder else nullcontext() as spare:
+            if place.has_spare_folder and not spare:
+                return Course()
+            if place.is_confined:
+                return self._play(confined_copy(game, spare), label, actions)
+            return self._play(replace(game, cwd=spare or game.cwd), label, actions)
+
+    def _play(self, game: "EngineGame", label: str, actions: _Actions) -> Course:
+        patience = game.engine_ms
         if label == _UNKNOWN_LABEL:  # The engine may well stay silent.
             patience = min(patience, trial_patience_ms(self._acted - self._began))
-        game, course = replace(self._game, cwd=cwd, engine_ms=patience), Course(len(self._actions))
+        game, course = replace(game, engine_ms=patience), Course(len(self._actions))
         game.dialect.learn(Dialect(label, Proof.HEARD))
         bots = (BotSpec("", _WIRE, ()),) * self._seats
         spec = MatchSpec(game, bots, self._seed, limits=self._limits, max_turns=self._turn)

@@ -17,6 +17,7 @@ from bomber.match.options import Option, Settings
 if TYPE_CHECKING:
     from bomber.match.referee import Referee
     from bomber.match.spec import BotSpec
+    from bomber.system.sandbox.settings import Sandbox
 
 
 class FirstActionError(EngineError):
@@ -69,6 +70,10 @@ class EngineGame(ProgramGame, frozen=True, dict=True, tag="engine"):
         with locate("option"):
             option = engine_options(self.option, settings.get("option", {}))
         return replace(self, **{**settings, "option": option})
+
+    def confinement(self) -> "Sandbox | None":
+        """Only a copy that is on trial has any."""
+        return None
 
     def takes_wide_seeds(self, seats: int) -> bool:
         from bomber.games.external.seed_trials import follows_wide_seeds

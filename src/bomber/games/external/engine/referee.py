@@ -1,5 +1,6 @@
 """Runs an engine's process as a referee."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -138,7 +139,10 @@ class EngineReferee(ProgramReferee):
             self._process.write(encode_frame(b"seed", b"%d\n" % self._seed))
         else:
             offer = REUSE_VARIABLES if context.warm and self._may_stay else {}
-            self._run((), seed_variables(self._seed) | option_variables(self._game.option) | offer)
+            variables = seed_variables(self._seed) | option_variables(self._game.option) | offer
+            if sandbox := self._game.confinement():  # which would else get few of the user's
+                variables = {k: v for k, v in os.environ.items() if k != "TMPDIR"} | variables
+            self._run((), variables, sandbox=sandbox)
         self._process.feed_directly(self._reader.feed, self._refuse)
         self._process.write(encode_frame(b"players", b"%d\n" % len(self._seats)))
 
