@@ -127,6 +127,8 @@ def test_the_author_goes_on_editing_during_a_match(repo):
     with start_bomber(*words, "--workers", 1, cwd=repo, env=env_of(repo)) as process:
         wait_until((repo.parent / "out/results.sqlite").exists)
         (repo / "bid").write_text("0")
+        with pytest.raises(ValueError, match="another run is using"):
+            run_series("../game.py", [".", "random"], out="../out")
         (repo / "run.sh").unlink()
         gate.touch()
         output, errors = process.communicate(timeout=60)

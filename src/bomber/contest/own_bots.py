@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 import msgspec
@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from bomber.contest.options import RunOptions
 from bomber.contest.plan import with_values
 from bomber.contest.store.database import FILE_NAME
+from bomber.contest.store.opening import locked
 from bomber.contest.store.report import begun_in
 from bomber.entries.own.builds import Build, Builds, origin_of
 from bomber.entries.own.notation import path_bot
@@ -56,7 +57,9 @@ def built_bots(
                     if has_games:
                         _check_same(home.parent, earlier, build)
                     if not _folder_of(home, index, build).is_dir():
-                        _put(builds.folder_of(build), home, index, build)
+                        # Another run may be in its first game there.
+                        with locked(results) if results else nullcontext():
+                            _put(builds.folder_of(build), home, index, build)
                 folder = _folder_of(home, index, build)
             _, _, *arguments = bot.command
             command = *build.command, *arguments

@@ -33,7 +33,7 @@ def reading(directory: Path) -> Iterator[Store]:
     with _explaining(directory), ExitStack() as stack:
         database = stack.enter_context(closing(_connect_to_read(directory)))
         if _is_older(directory, database) and _is_ours(directory):
-            with suppress(BomberError), _locked(directory), closing(_connect(directory)) as writer:
+            with suppress(BomberError), locked(directory), closing(_connect(directory)) as writer:
                 _migrate(writer)
         if version_of(database) < VERSION:  # It is another user's, or an older release writes it.
             copy = stack.enter_context(closing(sqlite3.connect(":memory:", isolation_level=None)))
@@ -56,7 +56,7 @@ def editing_league(directory: Path, may_have_ended: bool = False) -> Iterator[Le
     _check_exists(directory)
     with _explaining(directory), closing(_connect(directory)) as database:
         if _is_older(directory, database):
-            with _locked(directory):
+            with locked(directory):
                 _migrate(database)
         league = _league(_store(directory.absolute(), database, plan_in(database)))
         if league.format.has_ended and not may_have_ended:
@@ -69,7 +69,7 @@ def writing(
     directory: Path, plan: Plan, say: Callable[[str], None], allow_changes: bool = False
 ) -> Iterator[Store]:
     """The store for `plan`, new or resumed, and closed to any other run."""
-    with _locked(directory), _explaining(directory), closing(_connect(directory)) as database:
+    with locked(directory), _explaining(directory), closing(_connect(directory)) as database:
         store, is_new = _store(directory, database, plan), _is_empty(database)
         if not is_new:
             _is_older(directory, database)
@@ -92,7 +92,7 @@ def writing(
 @contextmanager
 def running_league(directory: Path, say: Callable[[str], None]) -> Iterator[LeagueStore]:
     """The league, closed to any other run."""
-    with editing_league(directory) as league, _locked(directory), _logging_ahead(league, say):
+    with editing_league(directory) as league, locked(directory), _logging_ahead(league, say):
         yield league
 
 
@@ -196,7 +196,7 @@ def _check_same_kind(directory: Path, stored: Plan, plan: Plan) -> None:
 
 
 @contextmanager
-def _locked(directory: Path) -> Iterator[None]:
+def locked(directory: Path) -> Iterator[None]:
     """Make the directory if need be, and close it to any other run."""
     with ExitStack() as stack:
         try:

@@ -59,6 +59,7 @@ def _plot(parameter: Parameter, history: Sequence[Step]) -> str:
         f'<text class="end" x="-6" y="10">{shown(parameter, high)}</text>'
         f'<text class="end" x="-6" y="{_HEIGHT}">{shown(parameter, low)}</text>'
         f'<text class="end" x="{_WIDTH}" y="{_HEIGHT + 16}">{last.games:,} games</text>'
+        f'<text y="{_HEIGHT + 16}">dark: the result so far; pale: the present value</text>'
         + line("present", [step.present[name] for step in history])
         + line("tuned", [step.tuned[name] for step in history])
     )
