@@ -2,6 +2,7 @@
 
 import gc
 import os
+from contextlib import chdir
 from functools import cache
 
 import pytest
@@ -45,3 +46,10 @@ def pytest_collection():
         collected = yield
         gc.freeze()  # or each full collection would go through every library that the tests import
     return collected
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _empty_directory(tmp_path_factory):
+    """Tests start there, since a trial of an engine copies the directory that it runs in."""
+    with chdir(tmp_path_factory.mktemp("cwd")):
+        yield
