@@ -31,6 +31,7 @@ FAULTY = [
     f"frames:{sys.executable} -IS -c 'syntax error'",
 ]
 HAND_INS = "faulty", "prying"  # these two are confined
+WORKER = "bomber.contest.executors.worker"
 MISHAPS = {
     "stop host": 4,
     "stop all": 4,
@@ -123,7 +124,8 @@ class Disturber:
         return [psutil.Process(each.pid) for each in (self._host, *self._dask_workers)]
 
     def _workers(self):
-        return [child for root in self._roots() for child in root.children()]
+        children = (child for root in self._roots() for child in root.children())
+        return [each for each in children if WORKER in (each.as_dict(["cmdline"])["cmdline"] or ())]
 
     def _stop(self, processes):
         """Parents stop first and go on last, since a bot that is stopped alone is just slow."""

@@ -134,13 +134,14 @@ def test_at_a_terminal_the_page_outlasts_the_game_until_ctrl_c(card_game, tmp_pa
         with open(ours) as terminal:
             url = terminal.readline().split()[-1]
             assert any("until Ctrl-C" in line for line in terminal)
-            (viewer,) = psutil.Process(process.pid).children()
+            children = psutil.Process(process.pid).children()
             with closing(HTTPConnection(urlsplit(url).netloc)) as connection:
                 connection.request("GET", "/api/games/1")
                 status = connection.getresponse().status
             process.send_signal(signal.SIGINT)
             assert (status, process.wait(), process.stdout.read()) == (200, 130, result)
-    assert not viewer.is_running()
+    assert children
+    assert not any(child.is_running() for child in children)
 
 
 def test_an_action_shows_as_soon_as_every_player_knows_it(table):
