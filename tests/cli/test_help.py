@@ -28,4 +28,4 @@ def test_help_has_an_example_that_the_command_accepts(command):
         example and example.startswith(command.removesuffix("-engine")) for example in examples
     )
     for example in filter(None, examples):
-        parse(shlex.split(example))
+        parse(shlex.split(example.partition(" > ")[0]))
