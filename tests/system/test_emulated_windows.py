@@ -83,6 +83,12 @@ def patched(folder, code):
     return {**ENV, "PYTHONPATH": str(folder)}
 
 
+ALL_WRITABLE = """
+import os, bomber.system.disks as disks
+os.access, disks.IS_UNIX = lambda *_, **__: True, False
+"""
+
+
 @pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is not installed")
 def test_a_read_only_league_opens_though_every_folder_is_called_writable(tmp_path):
     league = League(tmp_path, "u3t", "--no-sandbox")
@@ -92,7 +98,7 @@ def test_a_read_only_league_opens_though_every_folder_is_called_writable(tmp_pat
     read_only = "bwrap", "--dev-bind", "/", "/", "--ro-bind", league.path, league.path
     done = subprocess.run(
         [*read_only, sys.executable, "-m", "bomber", "league", "show", league.path],
-        env=patched(tmp_path, "import os; os.access = lambda *_, **__: True"),
+        env=patched(tmp_path, ALL_WRITABLE),
         capture_output=True,
         text=True,
     )

@@ -10,6 +10,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from bomber.system.installation import IS_UNIX
+
 _NETWORK = ("nfs", "cifs", "smb", "afs", "9p", "lustre", "ceph", "fuse.sshfs", "fuse.glusterfs")
 _MOUNTS = Path("/proc/self/mountinfo")
 _DRIVE_REMOTE = 4
@@ -67,7 +69,7 @@ def is_junction(entry: os.DirEntry[str]) -> bool:
 
 def can_write_in(folder: Path) -> bool:
     """Whether a file can be made there."""
-    if sys.platform != "win32":
+    if IS_UNIX:
         return os.path.isdir(folder) and os.access(folder, os.W_OK | os.X_OK)
     # Here `os.access` says so of any folder. `tempfile` believes it, and would try for hours.
     trial = folder / f".bomber-{os.urandom(8).hex()}"
