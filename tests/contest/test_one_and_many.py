@@ -10,9 +10,11 @@ from msgspec.structs import replace
 from bomber import run_series
 from bomber.contest.plan import (
     Final,
+    Fixture,
     GameRecord,
     Gauntlet,
     Knockout,
+    League,
     RoundRobin,
     Series,
     Sprt,
@@ -158,6 +160,25 @@ def test_a_seed_that_only_some_have_played_does_not_rank_them():
     scores = iter([1, 2, 3, 1000])
     summary = summarize(played_alone(lone_plan(Series(4), 3), lambda *_: next(scores)))
     assert [row.mean_score for row in summary.standings] == [3, 2, 1]
+
+
+@pytest.mark.parametrize("crashes", [0.2, 1])
+def test_one_that_crashes_leaves_the_order_of_the_others_in_a_league_for_one(crashes):
+    dice, board = random.Random(4), Scoreboard(lone_plan(League(1), 5))
+    for first in range(1, 600, 2):
+        luck = dice.uniform(0, 1000)
+        for number, entrant in enumerate(dice.sample(range(5), 2), first):
+            score = luck + 2 * entrant + dice.gauss(0, 1)
+            player = PlayerResult(1, "bot", 1, "ok", 0, moves=1, score=score)
+            if entrant == 2 and dice.random() < crashes:
+                player = replace(player, status="crashed", score=None)
+            result = Result(1, 1, "test", 0, (player,))
+            board.add(GameRecord(Fixture(number, first, 0, (entrant,)), result))
+    *others, last = summarize(board).standings
+    assert [row.number for row in others] == [4, 3, 1, 0]
+    assert others[0].rating - others[-1].rating == pytest.approx(8, abs=0.5)
+    truth = (1 - crashes) * 504 + crashes * board.totals.scores.worst
+    assert abs(last.mean_score - truth) < last.score_error95 < 100
 
 
 def test_intervals_of_one_bot_hold_its_true_mean():

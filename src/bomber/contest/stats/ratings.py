@@ -90,6 +90,22 @@ class Fit:
         return self._reach * self._unit * math.sqrt(variance / sets) if sets else None
 
     @cached_property
+    def _lapses(self) -> dict[int, tuple[float, float, float]]:
+        """By entrant: their share of its sets, its mean lead in them, and the variance they add.
+
+        They are kept out of the fit, where they would add to its rivals' ratings by chance.
+        """
+        found: dict[int, tuple[float, float, float]] = {}
+        for number, tally in self._totals.tallies.items():
+            if lapses := tally.lapses:
+                share, lead = lapses.count / tally.sets, self._scores.value(lapses.mean)
+                scatter = lapses.scatter(self._scores) + lapses.count * (1 - share) * lead**2
+                variance = scatter / tally.sets**2
+                # One that never scores has the worst score, whatever its seeds were.
+                found[number] = (share, lead, variance) if share < 1 else (1, -math.inf, 0)
+        return found
+
+    @cached_property
     def _table_weights(self) -> list[float]:
         shares = ((each in self._field) / len(self._field) for each in range(self._count))
         return [*shares, 1 / self._seats]
@@ -100,14 +116,24 @@ class Fit:
         values = [sum(w * part.values[n] for w, part in self._parts) for n in range(self._count)]
         if not (tables := self._tables):
             return values
-        shift = tables.mean_score - fmean(values[each] for each in self._field)
+        middle = fmean(values[each] for each in self._field)
+        shift = tables.mean_score - middle
         if not tables.is_constant:
             shift += self._unit * sum(map(mul, self._table_weights, tables.values))
+        for number, (share, lead, _) in self._lapses.items():
+            values[number] += share * (middle + lead - values[number])
         # One that always has the worst score would else be given less, for meeting weak rivals.
         _, worst, best, _ = self._scores.parts
         return [min(max(value + shift, worst), best) for value in values]
 
     def _errors(self, anchor: int | None) -> list[float]:
         parts = [(w, part.variances_about(self._field, anchor)) for w, part in self._parts]
-        variances = (sum(w * w * own[n] for w, own in parts) for n in range(self._count))
+        variances = [sum(w * w * own[n] for w, own in parts) for n in range(self._count)]
+        at_zero = self._field if anchor is None else [anchor]
+        for number, (share, _, _) in self._lapses.items():
+            variances[number] *= (1 - share) ** 2
+        for number, (_, _, variance) in self._lapses.items():
+            in_zero = (number in at_zero) / len(at_zero)
+            for each in range(self._count) if in_zero else [number]:
+                variances[each] += ((each == number) - in_zero) ** 2 * variance
         return [self._reach * math.sqrt(variance) for variance in variances]

@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 
 from bomber._core import StrengthFit
-from bomber.contest.stats.scores import ScoreRange
+from bomber.contest.stats.scores import MEAN, ScoreRange
 from bomber.contest.stats.sets import SetTotals
 from bomber.contest.stats.strengths import Strengths
 
@@ -89,7 +89,7 @@ class TableStrengths(_ScoreStrengths):
         moments = [(number, own, leads) for number, own, leads in played if own and leads]
         seated = sum(own.count for _, own, _ in moments)
         self.mean_score = sum(own.count * scores.value(own.mean) for _, own, _ in moments)
-        self.mean_score /= seated or 1
+        self.mean_score = self.mean_score / seated if seated else scores.value(MEAN)
         squares = lead_squares = 0.0
         for number, own, leads in moments:
             above, lead = scores.value(own.mean) - self.mean_score, scores.value(leads.mean)

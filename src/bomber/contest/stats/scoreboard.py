@@ -90,7 +90,6 @@ class Scoreboard:
         self.game_failures = 0  # those of the failed games that wait for the game to be mended
         self.finished = False
         self._counts_sets, self._set_size = counts_sets, plan.set_size
-        self._has_scores = plan.game.gives_scores
         self._open_sets: dict[int, list[GameRecord]] = {}  # by the number of their first game
 
     @cached_property
@@ -155,7 +154,7 @@ class Scoreboard:
         games.append(game)
         if len(games) == self._set_size:
             del self._open_sets[first]
-            played, seating = played_set(games, self._has_scores), seating_of(games)
+            played, seating = played_set(games, self.plan), seating_of(games)
             table = self.sets.add(played, self.tables.get(seating))
             if self.plan.seats == 1:
                 add_lone_games(played, self.records)

@@ -16,7 +16,7 @@ from bomber.match.result import Result
 Score = Sequence[float]
 
 PARTS = 4
-_WORST, _BEST, _MEAN = (0.0, 1.0, 0.0, 0.0), (0.0, 0.0, 1.0, 0.0), (0.0, 0.0, 0.0, 1.0)
+WORST, BEST, MEAN = (0.0, 1.0, 0.0, 0.0), (0.0, 0.0, 1.0, 0.0), (0.0, 0.0, 0.0, 1.0)
 _LARGEST = 1e50  # and its inverse is the smallest, so that floats can hold every square
 
 
@@ -59,9 +59,9 @@ def scores_of(result: Result) -> list[Score]:
     has_stalled = len(result.players) == 1 and result.winner is None
     for player in result.players:
         if player.status != "ok" or (player.score is None and (player.rank > 1 or has_stalled)):
-            scores.append(_WORST)
+            scores.append(WORST)
         elif player.score is None:
-            scores.append(_MEAN if result.winner is None else _BEST)
+            scores.append(MEAN if result.winner is None else BEST)
         else:
             scores.append((_bounded(player.score), 0.0, 0.0, 0.0))
     return scores
@@ -70,7 +70,7 @@ def scores_of(result: Result) -> list[Score]:
 def merit_alone(result: Result) -> float:
     """Of a game for one. It orders the games of one seed before the contest's range is known."""
     [score] = scores_of(result)
-    return -math.inf if score is _WORST else math.inf if score is _BEST else score[0]
+    return -math.inf if score is WORST else math.inf if score is BEST else score[0]
 
 
 class Moments(msgspec.Struct, array_like=True):

@@ -1,5 +1,6 @@
 """What ratings are fitted to: whole sets of games, since the games of a set share their luck."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
@@ -7,8 +8,17 @@ from operator import sub
 
 import msgspec
 
-from bomber.contest.plan import GameRecord
-from bomber.contest.stats.scores import PARTS, Moments, Score, ScoreRange, merit_alone, scores_of
+from bomber.contest.plan import GameRecord, Plan
+from bomber.contest.stats.scores import (
+    MEAN,
+    PARTS,
+    WORST,
+    Moments,
+    Score,
+    ScoreRange,
+    merit_alone,
+    scores_of,
+)
 from bomber.match.referee import ranks_of
 from bomber.match.result import Result
 
@@ -18,6 +28,8 @@ class PlayedSet(msgspec.Struct, frozen=True, array_like=True, gc=False):
     ranks: list[list[int]]  # at each of their meetings
     scores: list[Score] | None  # the mean of its games
     digest: int | None  # the same for sets that went the same way
+    # Whether a game for one gave no score. Its rival's lead then shows only the luck of the seed.
+    has_lapse: bool = False
 
     @property
     def share_of_first(self) -> float:
@@ -64,6 +76,7 @@ class SetTally(msgspec.Struct, omit_defaults=True):
     net_squares: int = 0  # of the rivals behind it less those ahead, over all games
     scores: Moments | None = None
     score_leads: Moments | None = None  # over each rival
+    lapses: Moments | None = None  # its lead in the sets with a lapse of its own
     repeats: int = 0  # sets that are not counted, since they only repeat another
     repeats_with: dict[int, int] = {}  # the same, by rival
 
@@ -77,10 +90,11 @@ def seating_of(games: Sequence[GameRecord]) -> tuple[int, ...]:
     return entrants[first:] + entrants[:first]
 
 
-def played_set(games: Sequence[GameRecord], with_scores: bool) -> PlayedSet:
+def played_set(games: Sequence[GameRecord], plan: Plan) -> PlayedSet:
     """The games must all be scored."""
     entrants = tuple(sorted({each for game in games for each in game.fixture.entrants}))
     places = {entrant: place for place, entrant in enumerate(entrants)}
+    with_scores = plan.game.gives_scores
     ranks, digest, may_repeat = list[list[int]](), 0, True
     scores: list[list[Score]] = [[] for _ in entrants]
     alone = [0.0] * len(entrants)  # how each did in a game for one; the least is the best
@@ -99,9 +113,10 @@ def played_set(games: Sequence[GameRecord], with_scores: bool) -> PlayedSet:
     means: list[Score] = [
         [sum(part) / len(own) for part in zip(*own, strict=True)] for own in scores if own
     ]
-    return PlayedSet(
-        entrants, ranks or [[*ranks_of(alone)]], means or None, digest if may_repeat else None
-    )
+    # Where all play every seed, that luck still cancels.
+    has_lapse = math.inf in alone and not plan.all_meet
+    ranks = ranks or [[*ranks_of([(0, each) for each in alone])]]
+    return PlayedSet(entrants, ranks, means or None, digest if may_repeat else None, has_lapse)
 
 
 def _meetings(result: Result, seated: Sequence[int], entrants: int) -> Iterator[list[int]]:
@@ -139,6 +154,9 @@ class SetTotals:
     def _count(self, played: PlayedSet, times: int) -> None:
         entrants, scores = played.entrants, played.scores
         tallies = [self.tallies[entrant] for entrant in entrants]
+        if played.has_lapse and scores:
+            _count_lapse(tallies, scores, times)
+            return
         for place, tally in enumerate(tallies):
             tally.sets += times
             for ranks in played.ranks if len(entrants) > 2 else ():
@@ -170,3 +188,11 @@ class SetTotals:
             for rival, other in enumerate(scores or ()):
                 if rival != place:
                     tally.score_leads.add(list(map(sub, score, other)), times)
+
+
+def _count_lapse(tallies: Sequence[SetTally], scores: Sequence[Score], times: int) -> None:
+    for tally, own, other in zip(tallies, scores, reversed(scores), strict=True):
+        tally.sets += times
+        if tuple(own) == WORST:
+            tally.lapses = tally.lapses or Moments()
+            tally.lapses.add(list(map(sub, own, MEAN if tuple(other) == WORST else other)), times)

@@ -77,7 +77,7 @@ class StoredTotals:
     def add_set(
         self, plan: Plan, games: Sequence[GameRecord]
     ) -> tuple[PlayedSet, TableSoFar | None]:
-        played, seating = played_set(games, plan.game.gives_scores), seating_of(games)
+        played, seating = played_set(games, plan), seating_of(games)
         sets = SetTotals()
         for number in played.entrants:
             for (tally,) in self._execute(
