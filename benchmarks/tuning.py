@@ -21,8 +21,8 @@ from measuring import BOMBER, judge
 
 from bomber import run_series
 
-# The best that runs of 120,000 games and more have found.
-BEST = 0.58, 1.81, 1.62, 0.99, -0.97, -0.38, -0.79, 0.26, -1.41, -0.28
+# The winner of a round robin of the results of earlier runs. It came from one of 100,000 games.
+BEST = 0.91, 1.79, 1.58, 1.13, -1.51, -0.79, -1.36, -0.03, -1.55, -0.6
 NAMES = [f"w{index}" for index in range(len(BEST))]
 LIMIT = 2
 JUDGING_GAMES = 4000

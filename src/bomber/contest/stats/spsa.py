@@ -15,7 +15,9 @@ from bomber.contest.stats.scores import ScoreRange
 from bomber.contest.stats.sets import PlayedSet
 
 # Lengths are in shares of a parameter's range. benchmarks/tuning.py measures the choice.
-_PROBE = 0.2  # how far each copy is from the present values
+# How far each copy is from the present values. Far ones tell more, but lead to what does best when
+# blurred, so the distance shrinks: to a tenth by 20,000 games.
+_FIRST_PROBE, _PROBE_DECAY = 0.25, 0.15
 _GAIN, _DELAY = 0.5, 25  # set n moves a value by about _GAIN / sqrt(n + _DELAY)
 _FEWEST_SETS = 4  # in a step
 _DIGITS = 4  # of a range, that a bot is given
@@ -116,13 +118,14 @@ class Spsa:
     def _probes(self, index: int) -> Iterator[tuple[float, float]]:
         """Each parameter's value for the two copies."""
         dice = random.Random(f"{self._plan.seed} {index}")
+        probe = _FIRST_PROBE * (1 + index / _DELAY) ** -_PROBE_DECAY
         for each, share in zip(self._parameters, self._around, strict=True):
             width, sign, rounding = (
                 each.high - each.low,
                 1 if dice.random() < 0.5 else -1,
                 dice.random(),
             )
-            centre, step = each.low + share * width, _PROBE * width
+            centre, step = each.low + share * width, probe * width
             step = max(step, 0.5) if each.is_whole else step
             pair = centre + sign * step, centre - sign * step
             if each.is_whole:  # up or down by chance, so that the mean is right
