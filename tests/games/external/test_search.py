@@ -106,3 +106,19 @@ def test_a_game_that_cannot_be_copied_fails_and_is_not_spoilt(tmp_path, init, wo
     game = pile(tmp_path, f"has_secrets = False\ndef __init__(self, *_): self.turn = 0; {init}")
     with pytest.raises(BomberError, match=f"while `search` looked ahead .*{words}"):
         run_match(game, ["search", "random"], nodes=5)
+
+
+@pytest.mark.parametrize("first", ["sides.RED", "sides.BOTH[0]", "sides.Side.OWN", "self.OWN"])
+def test_its_copies_share_the_games_constants(tmp_path, first):
+    sides = "class Side: pass\nRED, BOTH, Side.OWN = Side(), (Side(), Side()), Side()"
+    (tmp_path / "sides.py").write_text(sides)
+    more = f"""{NIM}
+    global sides; import sides
+    OWN = sides.Side()
+    def __init__(self, seats, random):
+        self.taken, self.turn, self.side = [0, 0], 0, {first}
+    def legal_moves(self, seat):
+        assert self.side is {first}
+        return [1, 2, 3]
+    """
+    assert run_match(pile(tmp_path, more), ["search", "random"], nodes=300).winner == 1

@@ -46,13 +46,8 @@ class _Snapshot(pickle.Pickler):
     def __init__(self, state: GameState, chance: random.Random) -> None:
         super().__init__(file := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
         self._chance, self._shared = chance, list[object]()
-        # The game may compare its constants, such as `RED = Piece()`, by identity.
-        module = type(state).__module__
-        self._constants = {
-            id(value)
-            for value in vars(sys.modules[module]).values()
-            if type(value).__module__ == module and value is not state
-        }
+        self._state = state
+        self._constants: dict[type, set[int]] = {}  # their ids, by the class that is asked about
         try:
             self.dump(state)
         except (pickle.PicklingError, TypeError, AttributeError, RecursionError) as error:
@@ -79,13 +74,27 @@ class _Snapshot(pickle.Pickler):
         elif not (
             kind in (object, FunctionType, ModuleType)
             or isinstance(value, type)
-            or id(value) in self._constants
+            or self._is_constant(value)
         ):
             return None
         self._shared.append(value)
         return len(self._shared) - 1
 
+    def _is_constant(self, value: object) -> bool:
+        """The game may compare its constants, such as `RED = Piece()`, by identity."""
+        if (kind := type(value)) not in self._constants:
+            self._constants[kind] = {*map(id, _values_beside(kind, type(self._state)))}
+        return id(value) in self._constants[kind] and value is not self._state
+
     def _numpy_generator(self, like: Any) -> Any:
         numpy, seed = sys.modules["numpy"], self._chance.getrandbits(32)
         is_new_style = isinstance(like, numpy.random.Generator)
         return numpy.random.default_rng(seed) if is_new_style else type(like)(seed)
+
+
+def _values_beside(*kinds: type) -> Iterator[object]:
+    """What these classes and their modules hold, directly or in a tuple."""
+    for kind in kinds:
+        for holder in kind, sys.modules.get(kind.__module__, kind):
+            for value in vars(holder).values():
+                yield from value if type(value) is tuple else (value,)
