@@ -75,6 +75,18 @@ def test_retries_are_told_recorded_for_the_owner_alone_and_rerun(tmp_path):
     assert Rerun(replay, 0).compare(parse_bot(bot), False, print).first == (1, "secret", "other")
 
 
+def test_a_retry_in_the_first_turn_is_not_given_the_time_for_starting(tmp_path):
+    bot = program(
+        tmp_path / "bot.py",
+        "frame(); frame(); frame(); send('action', 'x'); input()\ntime.sleep(999)",
+    )
+    options = {"retries": 1, "move_ms": 20, "startup_ms": 30_000, "games": 1, "out": tmp_path / "o"}
+    bomber.run_series("u3t", [f"frames:{bot}", "random"], **options)
+    player = bomber.read_replay(next(tmp_path.rglob("*.jsonl"))).result.players[0]
+    assert (player.status, player.retries) == ("timeout", 1)
+    assert 20 <= player.think_ms < 30_000
+
+
 @pytest.mark.parametrize("as_program", [False, True])
 def test_a_python_bot_is_told_why(tmp_path, as_program):
     exec(STUBBORN, names := {})

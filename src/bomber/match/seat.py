@@ -105,9 +105,8 @@ class Seat(SeatClock, ABC):
         self.retries += 1
         self.log.remark(f"retry {self.retries} of {self.context.clock.retries}: {why}")
         self.moves -= 1
-        if self.moves + self.missed < self.untimed:
-            self.warm = False  # this is still its first turn, which is not timed
-        else:
+        # Its very first answer is not timed, since it may be starting. This one is.
+        if self.moves + self.missed >= self.untimed or len(self.refusals) > 1:
             self.left -= self.increment
         self.clear_turn()
         self.ask()
