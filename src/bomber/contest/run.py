@@ -95,7 +95,7 @@ def _play(
             if host_failure:
                 recorder.say(f"{_named(game.fixture)} was played again, because {host_failure}")
             for alert in alerts if recorder.store else ():  # without one, the whole log is shown
-                recorder.say(f"{_named(game.fixture)} has a seat out, because {alert}")
+                recorder.say(f"{_named(game.fixture)} {alert}")
             recorder.keep(game, log)
             schedule.learn(game)
         else:

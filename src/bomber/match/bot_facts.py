@@ -3,13 +3,12 @@
 from collections.abc import Callable
 
 from bomber._core import SeatClock
-from bomber.match.facts import Facts, add_line
+from bomber.match.facts import UNREAD, Facts, add_line
 from bomber.match.journal import Log
 
 # What a bot may write in a game. Reading a line costs the host time.
 FREE_LINES, LINES_PER_MOVE = 10_000, 32
 LINE_BYTES = 1024
-UNREAD = "facts_unread"  # the host's count of the lines that it refused, so that no sum misleads
 
 _WORD = b"FACT "
 _MARK = b"\n" + _WORD

@@ -15,6 +15,7 @@ Numbers = dict[str, int | float]
 MOST_FACTS = 32  # of a game, and of each of its seats
 NAME_CHARACTERS = 40
 LABEL_CHARACTERS = 100
+UNREAD = "facts_unread"  # the host's count of what it refused, so that no sum misleads
 # A report has columns of its own with these names.
 RESERVED_NAMES = frozenset(
     {"game", "round", "seed", "seat", "name", "outcome", "rank", "score", "status", "turns"}

@@ -58,8 +58,9 @@ class Journal:
         else:
             self._held.append((seat, line))
 
-    def warn(self, text: str) -> None:
-        self._alert(text)
+    def warn(self, effect: str, text: str) -> None:
+        """The game failed as `text` says, and is scored all the same. `effect` follows "game 3"."""
+        self._alert(f"{effect}, because {text}")
         for line in text.split("\n"):
             self.say(0, line)
 

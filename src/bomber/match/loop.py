@@ -10,7 +10,9 @@ from time import perf_counter
 import msgspec
 
 from bomber._core import Task, Timer
+from bomber.errors import GameError
 from bomber.match.blame import with_faults_last, with_forfeits
+from bomber.match.facts import UNREAD, Facts
 from bomber.match.referee import IllegalActionError, Outcome, Referee
 from bomber.match.result import Result
 from bomber.match.seat import Context, Seat
@@ -117,7 +119,7 @@ class Match:
             self._remote.finish()
         yield from self._wait_for_all()
         players = tuple(map(Seat.result, self.seats, outcome.ranks, outcome.scores or repeat(None)))
-        turns, facts = self.referee.turn, self.referee.facts()
+        turns, facts = self.referee.turn, self._facts()
         self._on_end(Result(outcome.winner, turns, outcome.reason, self._spec.seed, players, facts))
 
     def _start_seats(self, freezes: bool) -> Steps:
@@ -197,7 +199,7 @@ class Match:
                 referee.play(actions)
             except IllegalActionError as error:
                 if error.for_host:
-                    self._context.journal.warn(error.for_host)
+                    self._context.journal.warn("has a seat out", error.for_host)
                 for index, fault in error.faults.items():
                     seats[index].fail("illegal", fault)
             for listener in listeners:
@@ -267,6 +269,14 @@ class Match:
         self._tick_timer.set(time)
         while self._tick_timer.when == time and not self._cut_off:
             yield
+
+    def _facts(self) -> Facts:
+        """A bot's play may have made them wrong, and no bot may void its game in that way."""
+        try:
+            return self.referee.facts()
+        except GameError as error:
+            self._context.journal.warn("has no facts", str(error))
+            return {UNREAD: 1}
 
     def _outcome(self) -> Outcome:
         outcome = self.referee.outcome()

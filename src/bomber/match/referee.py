@@ -89,7 +89,10 @@ class Referee(ABC):
         return None
 
     def facts(self) -> Facts:
-        """What the result keeps about this game, such as its map. It is asked once, at the end."""
+        """What the result keeps about this game, such as its map. It is asked once, at the end.
+
+        A GameError from here costs only the facts.
+        """
         return {}
 
     def first_record(self) -> StateRecord | None:

@@ -1,11 +1,12 @@
 """What a user's game says of one game, and of an action that it would refuse."""
 
+import re
 from contextlib import closing
 
 import pytest
 from games.external.user_games import pile, says
 
-from bomber import BomberError, read_replay, run_match
+from bomber import read_replay, run_match, run_series
 from bomber.games.registry import find_game
 from programs import GOOD, Game
 
@@ -31,10 +32,14 @@ def test_a_python_games_facts_reach_the_result_and_no_bot(tmp_path):
     assert ("WINNER" in seen, "ravine" in seen) == (True, False)
 
 
-def test_bad_facts_are_the_games_mistake_unless_a_bot_ended_it_early(tmp_path):
+def test_a_bot_cannot_void_its_loss_by_spoiling_the_facts(tmp_path, caplog):
+    game = pile(tmp_path, "def facts(self): return {'share': 1 / (self.taken[1] - 2)}")
+    summary = run_series(game, [lambda seen: 3, lambda seen: 1], games=1, out=tmp_path / "out")
+    assert summary["wins"] == 1
+    assert re.search(r"game 1 has no facts, because .*game.py:18: .*ZeroDivisionError", caplog.text)
+    assert read_replay(next(tmp_path.rglob("*.jsonl"))).result.facts == {"facts_unread": 1}
     game = pile(tmp_path, "def facts(self): return {'lead': None}")
-    with pytest.raises(BomberError, match=r"game.py:18: .*facts\(\): the fact 'lead' must be"):
-        run_match(game, ["random"] * 2)
+    assert run_match(game, ["random"] * 2).facts == {"facts_unread": 1}
     result = run_match(game, [says("7"), "random"], move_ms=30_000)
     assert (result.winner, result.facts) == (2, {})
 
@@ -50,9 +55,9 @@ def test_an_engines_facts_may_come_at_any_time(tmp_path):
     assert game.result["facts"] == {"map": "two rooms", "n": 5}
 
 
-def test_an_engines_bad_facts_are_its_failure(tmp_path):
+def test_an_engines_bad_facts_cost_only_the_facts(tmp_path):
     game = Game(tmp_path, GOOD, engine=ENGINE.format("pass", "send('facts', 'seat 1')", "pass"))
-    assert game.exit_code == 1
+    assert (game.exit_code, game.result["facts"]) == (0, {"facts_unread": 1})
     assert "in its `facts` frame, 'seat' cannot name a fact" in game.log
 
 

@@ -114,6 +114,14 @@ def test_an_engine_finds_its_options_in_variables_and_bots_do_not(tmp_path):
     assert (game.exit_code, "--option: 'a.b' cannot name an option" in game.log) == (2, True)
 
 
+def test_an_engine_that_names_its_options_has_any_other_refused(tmp_path):
+    code = ENGINE.replace("frame();", "frame(); send('options', 'Board-Size', 'fog');", 1)
+    engine, bots = f"engine:{program(tmp_path / 'engine.py', code)}", [lambda turn: 4]
+    assert run_match(engine, bots, options={"board_size": 3}).winner == 1
+    with pytest.raises(ValueError, match="no option 'fgo'; its options are Board-Size, fog"):
+        run_series(engine, bots, options={"board_size": 3, "fgo": 1})
+
+
 def test_random_openings_follow_the_seed_and_leave_the_game_open(game, tmp_path):
     views = [first_view(game, tmp_path, opening_plies=4, seed=seed) for seed in (*range(12), 0)]
     assert views[0] == views[-1]

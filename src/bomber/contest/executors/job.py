@@ -1,6 +1,7 @@
 """Plays one fixture. Every way of running games ends in this call."""
 
 import os
+import threading
 from collections.abc import Callable, Sequence
 from functools import partial
 from hashlib import blake2b
@@ -58,7 +59,7 @@ class Played(NamedTuple):
     game: GameRecord
     log: list[str]  # what the game's programs wrote to stderr, and reports of their faults
     host_failure: str | None = None  # why an earlier try at it did not count
-    alerts: Sequence[str] = ()  # how the game failed on the action of a seat, which is out for it
+    alerts: Sequence[str] = ()  # how the game failed, though it is scored
     dialect: Dialect | None = None  # as it is known after this game
     outage: OutageError | None = None  # if that broke the game off, so that it must not be kept
 
@@ -185,7 +186,7 @@ def _play_once(
     return Played(game, log, None, alerts)
 
 
-class _PrivatePaths:
+class _PrivatePaths(threading.local):
     """Works `Plan.private_paths` out once for all of a plan's games."""
 
     _plan: Plan | None = None

@@ -2,14 +2,14 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from numbers import Integral, Real
 from typing import Any
 
 from bomber.errors import InputError
 from bomber.match.options import Option
-from bomber.text import is_utf8
+from bomber.text import is_utf8, printable
 
 Value = bool | int | float | str
 Values = tuple[tuple[str, Value], ...]  # by name; a game that holds them must be hashable
@@ -41,8 +41,7 @@ def chosen_options(defaults: Values, earlier: Values, given: Mapping[Any, Any]) 
     names, chosen = {_folded(name): name for name, _ in defaults}, dict(earlier)
     for name, value in given.items():
         if _folded(name) not in names:
-            has = f"its options are {', '.join(names.values())}" if names else "it has none"
-            raise InputError(f"the game has no option {name!r:.60}; {has}")
+            raise _unknown(name, names.values())
         chosen[names[_folded(name)]] = value
     values = (
         (name, _as_kind(type(usual), name, chosen.get(name, usual))) for name, usual in defaults
@@ -51,7 +50,7 @@ def chosen_options(defaults: Values, earlier: Values, given: Mapping[Any, Any]) 
 
 
 def engine_options(earlier: Values, given: Mapping[Any, Any]) -> Values:
-    """An engine declares none, so any name will do. Each value becomes text."""
+    """An engine names its options only once it runs, if at all. Each value becomes text."""
     chosen = dict(earlier)
     for name, value in given.items():
         plain = _plain(name, value)
@@ -61,9 +60,20 @@ def engine_options(earlier: Values, given: Mapping[Any, Any]) -> Values:
     return tuple(sorted(chosen.items()))
 
 
+def check_engine_options(values: Values, declared: Collection[str]) -> None:
+    """Raise InputError if the words of an engine's `options` frame lack one of these."""
+    for name in sorted(dict(values).keys() - map(_folded, declared)):
+        raise _unknown(name, declared)
+
+
 def option_variables(values: Values) -> dict[str, str]:
     """The variables that tell an engine its options."""
     return {f"BOMBER_OPTION_{name.upper()}": str(value) for name, value in values}
+
+
+def _unknown(name: object, names: Collection[str]) -> InputError:
+    has = f"its options are {', '.join(names):.3000}" if names else "it has none"
+    return InputError(printable(f"the game has no option {name!r:.60}; {has}"))
 
 
 def _folded(name: object) -> str:

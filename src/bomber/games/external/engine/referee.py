@@ -14,7 +14,7 @@ from bomber.games.external.engine.exchange import Exchange, UnexpectedFrameError
 from bomber.games.external.engine.game import EngineGame, FirstActionError, OtherDialectError
 from bomber.games.external.engine.transcript import ALL_OUT, ANY_ORDER
 from bomber.games.external.engine.turn_labels import TurnLabelWatch
-from bomber.games.external.own_options import option_variables
+from bomber.games.external.own_options import check_engine_options, option_variables
 from bomber.games.external.program_game import seed_variables
 from bomber.games.external.program_referee import EXIT_SECONDS, ProgramReferee
 from bomber.games.external.ranking import parse_scores
@@ -84,8 +84,7 @@ class EngineReferee(ProgramReferee):
         return Views(self, len(self._views))
 
     def facts(self) -> Facts:
-        # Wrong facts may come of a bot's fault, and no bot may void its game in that way.
-        if self._facts_error and all(seat.status == "ok" for seat in self._seats):
+        if self._facts_error:
             raise EngineError(f"the engine failed: in its `facts` frame, {self._facts_error}")
         return self._facts
 
@@ -207,6 +206,9 @@ class EngineReferee(ProgramReferee):
     def _on_frame(self, label: bytes, body: bytes) -> None:
         if label == b"ready" and not self._exchange.has_settings:
             self._can_start_anew, self._is_stale = self._may_stay, False
+            return
+        if label == b"options" and not (self._exchange.has_settings or self._is_stale):
+            check_engine_options(self._game.option, body.decode(errors="replace").split())
             return
         if label == b"facts" and not self._is_stale:  # They have no place among the turns.
             self._take_facts(body)

@@ -122,7 +122,7 @@ class CheckedRules:
         return None
 
     def facts(self) -> Facts:
-        """A game that ended early may be unable to tell them. No bot may void it in that way."""
+        """A game that ended early may be unable to tell them, which is no mistake."""
         if not self._defines("facts") or self._is_broken:
             return {}
         with suppress(*[Exception] if self.acting or self._out else []):

@@ -9,7 +9,7 @@ import os
 import random
 from contextlib import suppress
 
-CARDS = range(1, 10)
+CARDS = range(1, int(os.environ.get("BOMBER_OPTION_CARDS", "9")) + 1)  # `--option cards=5`
 
 
 class Game:
@@ -61,7 +61,9 @@ def receive() -> str:
 
 def referee(game: Game) -> None:
     seats = list(game.hands)  # those that are still in
+    send("options", ["cards"])
     send("settings", [f"PLAYERS {len(seats)}"])
+    send("facts", [f"first_prize {game.prizes[0]}"])
     for turn in range(1, len(CARDS) + 1):
         send("scene", game.scene(None))
         for seat in seats:
