@@ -34,6 +34,8 @@ from bomber.replay.writer import recording_to
 if TYPE_CHECKING:
     from bomber import Rules
     from bomber.api.frames import Client
+    from bomber.contest.record import Recorder
+    from bomber.contest.schedules.fixed import FixedSchedule
 
 _Path = str | os.PathLike[str]
 _Clocks = Sequence[Mapping[str, int] | None]
@@ -120,10 +122,10 @@ def run_series(
         places = {bot.name: index for index, bot in enumerate(plan.entrants)}
         if functions := _function_seats(bots, lambda seating: places[seating.bot.name]):
             chosen = _for_functions(chosen, plan)
-            # Each call swaps stdout for stderr and back, and threads could leave it swapped.
+            # Or the end of one call would send the prints of those on other threads to stdout.
             copies.enter_context(redirect_stdout(sys.stderr))
-        board = new_board(plan, chosen, warn)
-        summary = run_plan(board, chosen, lambda board, game: None, warn, functions)
+        board, schedule = new_board(plan, chosen, warn), partial(_checked_schedule, bots)
+        summary = run_plan(board, chosen, lambda board, game: None, warn, functions, schedule)
     for doubt in doubts(board):
         warn(doubt)
     return dict(msgspec.json.decode(msgspec.json.encode(summary)))
@@ -143,6 +145,17 @@ def _function_seats(bots: Sequence[Any], place_of: Callable[[Seating], int]) -> 
         return FunctionSeat(seating, client.chooser(bots[place_of(seating)], seating.place))
 
     return {FUNCTION: seat} if any(map(callable, bots)) else None
+
+
+def _checked_schedule(bots: Sequence[object], recorder: "Recorder") -> "FixedSchedule":
+    """The schedule, unless the run began with another version of a function."""
+    from bomber.api.function_digests import function_digests
+    from bomber.contest.schedules.fixed import FixedSchedule
+
+    for number, (bot, entrant) in enumerate(zip(bots, recorder.board.plan.entrants, strict=True)):
+        if callable(bot):
+            recorder.watch.check_function(number, entrant.name, function_digests(bot))
+    return FixedSchedule(recorder)
 
 
 def _for_functions(options: RunOptions, plan: Plan) -> RunOptions:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from bomber.contest.fingerprints import MOST_FILES, Fingerprint, fingerprint_of_command
+from bomber.contest.fingerprints import MOST_FILES, Digests, Fingerprint, fingerprint_of_command
 from bomber.contest.plan import Plan
 from bomber.contest.store.database import GAME_PROGRAM, Store
 from bomber.errors import InputError
@@ -66,6 +66,16 @@ class ProgramWatch:
         """Check a league's copy of its game. It is not what runs, so it needs no watching."""
         self._save(GAME_PROGRAM, self._watch(GAME_PROGRAM, "the game", fingerprint, True))
         del self._watched[GAME_PROGRAM]
+
+    def check_function(self, number: int, name: str, digests: Digests) -> None:
+        """Check the parts of a Python function, which cannot change while the run lasts."""
+        if not self._store:
+            return
+        stored = (self._store.count() and self._store.fingerprint(number)) or digests
+        if changed := sorted(stored.items() ^ digests.items()):
+            place = f"{self._store.directory}: holds another version of {name}"
+            self._refuse(f"{place}: {changed[0][0]} has changed")
+        self._store.save_fingerprint(number, digests)
 
     def confirm(self, entrants: Iterable[int]) -> None:
         """Call it before keeping a game of these entrants. InputError refuses that game."""

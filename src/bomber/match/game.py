@@ -224,6 +224,9 @@ class Game:
         """Where whole games are best played, if not in the caller's process."""
         return None
 
+    def end_spare_processes(self) -> None:
+        """Many games were in play at once, and are over."""
+
     def attempt(self, play: Callable[[RefereeMaker], T], log: Callable[[str], None] | None) -> T:
         """Call `play`. A game may call it again with another referee, if the first is no use."""
         return play(self.referee)

@@ -45,7 +45,9 @@ def prepare_streams() -> None:
 
 def call_quietly(function: Callable[..., _T], *arguments: object) -> _T:
     """Call `function` with its prints sent to stderr, since stdout may be the wire."""
-    stdout, sys.stdout = sys.stdout, sys.stderr
+    if (stdout := sys.stdout) is sys.stderr:  # as by a call on another thread, which will undo it
+        return function(*arguments)
+    sys.stdout = sys.stderr
     try:
         return function(*arguments)
     finally:

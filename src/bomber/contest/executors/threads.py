@@ -1,9 +1,12 @@
 """Plays many games that mostly wait, each on a thread of this process."""
 
 from contextlib import suppress
+from copy import copy
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Thread
+
+from msgspec.structs import replace
 
 from bomber.contest.executors.job import Job, Played
 from bomber.contest.executors.player import job_player
@@ -61,10 +64,13 @@ class Threads:
         for thread in self._threads:
             thread.join()
         self._alarm.close()
+        self._plan.game.end_spare_processes()
 
     def _work(self) -> None:
         try:
-            with job_player(self._plan, self._directory, self._own_seats) as player:
+            # Its own game has its own dialect, which must not change under a game in play.
+            plan = replace(self._plan, game=copy(self._plan.game))
+            with job_player(plan, self._directory, self._own_seats) as player:
                 for job in iter(self._jobs.get, None):
                     with self._alarm.heard(), suppress(Stopped):
                         self._ended.put(player.play(job))

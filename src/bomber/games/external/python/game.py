@@ -175,6 +175,11 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
         # On Windows, bots that were started from there would inherit the game's memory limit.
         return self.process() if IS_UNIX else None
 
+    def end_spare_processes(self) -> None:
+        from bomber.games.external.python.process import close_idle
+
+        close_idle()
+
     def attempt(self, play: Callable[[RefereeMaker], T], log: Callable[[str], None] | None) -> T:
         with ExitStack() as referees:
             return play(

@@ -143,9 +143,10 @@ class GameProcess:
 
 
 @atexit.register
-def _close_idle() -> None:
-    while _idle:
-        _idle.pop().close()
+def close_idle() -> None:
+    with suppress(IndexError):  # none is left
+        while True:
+            _idle.pop().close()
 
 
 if sys.platform != "win32":  # a forked copy of the host must start children of its own
