@@ -64,6 +64,7 @@ def assert_holds(found, expected):
 @pytest.mark.parametrize(
     ("name", "part"),
     [
+        ("v2-round-robin", "."),
         ("v3-match", "."),
         ("v3-live", "."),
         ("v3-own-game", "league"),
