@@ -10,7 +10,7 @@ from msgspec.structs import asdict, astuple
 from bomber.cli.flags.common import DIRECTORY, json_option
 from bomber.cli.terminal.output import log
 from bomber.cli.terminal.report import print_findings, print_groups, view_commands
-from bomber.contest.report.columns import Columns
+from bomber.contest.report.columns import MOST_LISTED, Columns
 from bomber.contest.report.seats import seat_heads, seat_rows
 from bomber.contest.report.splits import Row, Splitter
 from bomber.contest.store.export import csv_parts
@@ -45,15 +45,15 @@ def report(directory: Path, by: str | None, name: str | None, as_csv: bool, as_j
         if by is not None:
             _split(columns, by, entrants, as_csv, as_json)
             return
-        if left_out := len(columns.headings) - len(columns.listed):
-            log(f"warning: the {left_out:,} rarest facts are left out; --by takes them")
+        if len(listed := columns.listed(entrants)) > MOST_LISTED and listed != columns.headings:
+            log(f"warning: only {MOST_LISTED} facts are listed; --by takes the others too")
+        heads, rows = seat_heads(listed), seat_rows(columns, listed, entrants)
         if as_csv:
-            _write(csv_parts(chain([seat_heads(columns)], seat_rows(columns, entrants))))
+            _write(csv_parts(chain([heads], rows)))
         elif as_json:
-            heads, rows = seat_heads(columns), seat_rows(columns, entrants)
             _write(_json_lines(dict(zip(heads, row, strict=True)) for row in rows))
         else:
-            print_findings(Splitter(columns), entrants)
+            print_findings(Splitter(columns), listed, entrants)
 
 
 def _entrants_named(columns: Columns, name: str) -> list[int]:

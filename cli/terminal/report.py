@@ -42,18 +42,22 @@ def print_groups(splitter: Splitter, heading: Heading, rows: Sequence[Row]) -> N
         click.echo("--for NAME leads to another entrant's worst games.")
 
 
-def print_findings(splitter: Splitter, entrants: Sequence[int] | None) -> None:
+def print_findings(
+    splitter: Splitter, listed: Sequence[Heading], entrants: Sequence[int] | None
+) -> None:
     """Which facts matter, and what the bots' numbers add up to."""
     columns, findings, totals = splitter.columns, list[tuple[Heading, Row]](), []
-    for heading in columns.listed:
+    for heading in listed:
         for split in splitter.splits(heading, entrants, with_totals=True):
             marked = [row for row in split.rows if row.stands_out]
             worse = [row for row in marked if row.stands_out == "worse"]
             findings += ((heading, row) for row in worse or marked)
             if split.total is not None:
                 totals.append((split.entrant, heading.name, split.total, split.mean))
-    names = ", ".join(heading.name for heading in columns.listed)
-    click.echo(f"Scored games: {len(columns.numbers):,}\nSplit by: {names}\n")
+    names = ", ".join(heading.name for heading in listed)
+    void = columns.store.count() - len(columns.numbers)
+    left_out = f", and {void:,} void ones, which are left out" if void else ""
+    click.echo(f"Scored games: {len(columns.numbers):,}{left_out}\nSplit by: {names}\n")
     findings.sort(key=lambda found: found[1].games * (found[1].difference or 0))
     if shown := findings[:_MOST_FINDINGS]:
         print_table(

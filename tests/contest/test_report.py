@@ -15,6 +15,7 @@ import report_alarms
 from click.testing import CliRunner
 from contest.contests import decided, plan_of, summary_of
 from contest.test_store import edit
+from games.external.user_games import pile
 from msgspec.structs import replace
 
 from bomber._core import SeatTable
@@ -27,6 +28,8 @@ from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.contest.store.opening import reading, writing
 from bomber.errors import InputError
 from bomber.games.external.engine.game import EngineGame
+from bomber.games.external.python.game import PythonGame
+from bomber.web.reports import read_report
 from harness import bomber, json_lines
 
 HOSTILE = "=1+1<img src=x onerror=alert(1)>"
@@ -126,6 +129,7 @@ def test_without_by_a_person_reads_what_matters_and_totals_with_void_games(cave)
     lines = [line.split() for line in report(cave[0], "--for", "BOT0").splitlines()]
     assert [line[:3] for line in lines if "worse," in line] == [["bot0", "map", "cave"]]
     assert ["bot0", "tokens", "2,800", "7"] in lines
+    assert lines[0][:6] == ["Scored", "games:", "399,", "and", "1", "void"]
 
 
 def test_the_table_has_a_row_for_each_seat_and_no_formula(cave):
@@ -182,6 +186,50 @@ def test_a_bot_that_gives_new_names_in_every_game_does_not_widen_the_table(tmp_p
     heads = report(tmp_path, "--csv").splitlines()[0].split(",")
     assert (heads[10:12], len(heads)) == (["map", "cost"], 210)
     assert rows_by(tmp_path, "n9-30")["bot0", 1]["games"] == 1
+
+
+def test_a_bots_many_facts_do_not_crowd_out_a_rivals(tmp_path):
+    def crowded(game):
+        number = game.fixture.number
+        own = {f"n{number % 7}-{n}": 1 for n in range(32)}, {"rare": 1} if number == 3 else {}
+        return with_facts(game, {}, *(own[each] for each in game.fixture.entrants))
+
+    stored(tmp_path, plan_of(Series(14), 2), map(crowded, cave_games(7)))
+    assert "rare" in json_lines(report(tmp_path, "--json"))[0]
+    assert list(json_lines(report(tmp_path, "--json", "--for", "bot1"))[0])[10:] == ["rare"]
+
+
+def test_the_blocks_follow_a_change_of_the_games_worst_score(tmp_path):
+    game = PythonGame.named(pile(tmp_path, "score_range = (-10, 10)"), {})
+    plan = replace(plan_of(Series(2), 2), game=game)
+    lost = with_facts(next(cave_games(1)), {}, {}, {}, score=[1, 1], status=["crashed", "ok"])
+    with writing(tmp_path, plan, print) as store, store.transaction():
+        store.add(lost)
+        store.blocks.pack(plan, 0)
+    assert rows_by(tmp_path, "seat")["bot0", 1]["mean_score"] == -10
+    mended = PythonGame.named(pile(tmp_path, "score_range = (-50, 10)"), {})
+    with writing(tmp_path, replace(plan, game=mended), print, allow_changes=True):
+        pass
+    assert rows_by(tmp_path, "seat")["bot0", 1]["mean_score"] == -50
+
+
+def test_a_damaged_block_is_refused_with_no_traceback(tmp_path):
+    dice, plan, refused = random.Random(1), plan_of(Series(6), 2), 0
+    with writing(tmp_path, plan, print) as store, store.transaction():
+        for game in cave_games(3):
+            store.add(with_facts(game, {"size": dice.random()}, {"map": "cave"}, {"cost": 1.5}))
+        whole = store.blocks.worked_out(plan, 0)
+        for _ in range(1000):
+            store.blocks.pack(plan, 0)
+            data = bytearray(whole[key := dice.choice(list(whole))])
+            data[dice.randrange(len(data))] = dice.choice([0, 9, 127, 255])
+            damaged = dice.choices([data, "text"], [30, 1])[0]
+            store.database.execute("UPDATE blocks SET data = ? WHERE key = ?", (damaged, key))
+            try:
+                read_report(store, is_public=False)
+            except InputError:
+                refused += 1
+    assert refused > 300
 
 
 def test_the_blocks_follow_every_change_to_the_games(tmp_path):

@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from bomber.contest.plan import League, Plan, Series
-from bomber.contest.report.columns import Columns, Heading
+from bomber.contest.report.columns import MOST_LISTED, Columns, Heading
 from bomber.contest.report.splits import Row, Splitter
 from bomber.contest.store.database import Store
 from bomber.replay.host_paths import without_paths
@@ -40,7 +40,7 @@ class Report(msgspec.Struct):
 
 def read_report(store: Store, is_public: bool) -> Report:
     splitter, parts = Splitter(columns := Columns(store)), defaultdict[int, list[FactPart]](list)
-    for heading in _public_headings(columns) if is_public else columns.listed:
+    for heading in _public_headings(columns) if is_public else columns.listed():
         for split in splitter.splits(heading, with_totals=True, hides_rare=is_public):
             replays = list(store.replays_of(n for row in split.rows for n in row.worst_games))
             parts[split.entrant].append(
@@ -62,7 +62,7 @@ def public_page(page: ReportPage, names: Mapping[str, str], folder: Path) -> Rep
 
 def _public_headings(columns: Columns) -> Iterator[Heading]:
     sources = ("seat",) if _has_secret_facts(columns.plan) else ("seat", "game")
-    return (heading for heading in columns.listed if heading.source in sources)
+    return (heading for heading in columns.headings[: 1 + MOST_LISTED] if heading.source in sources)
 
 
 def _has_secret_facts(plan: Plan) -> bool:

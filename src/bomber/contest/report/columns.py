@@ -3,7 +3,7 @@
 import math
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -62,25 +62,36 @@ class Columns:
         self.roster: Roster = (
             store.roster() if isinstance(store, LeagueStore) else fixed_roster(self.plan.entrants)
         )
+        self._block_numbers = blocks.numbers()
         with self._explaining():
             self._unpacked = {each: blocks.worked_out(self.plan, each) for each in blocks.missing()}
-        self._blocks = [_decode_results(data or b"") for data in self._column(RESULTS)]
-        self.numbers = self._joined("numbers", "i")
+            self._blocks = [_decode_results(data or b"") for data in self._column(RESULTS)]
+            self.numbers = self._joined("numbers", "i")
         self._score_range = _whole_range([block.score_range for block in self._blocks])
         self.has_scores = self._score_range.count > 0
         self.headings = self._headings()
 
-    @property
-    def listed(self) -> list[Heading]:
-        """The seat, the game's facts, then those of the bots, as far as the limit allows."""
-        return self.headings[: 1 + MOST_LISTED]
+    def listed(self, entrants: Container[int] | None = None) -> list[Heading]:
+        """The seat, the game's facts, then those of the bots, as far as the limit allows.
+
+        Each bot's commonest fact comes before any bot's second, so that none crowds out a rival's.
+        """
+        if entrants is None and len(self.headings) <= 1 + MOST_LISTED:
+            return self.headings
+        places: dict[str, int] = {}
+        for entrant, counts in self._counts_by_entrant().items():
+            if entrants is None or entrant in entrants:
+                for place, (key, _) in enumerate(counts.most_common()):
+                    places[key] = min(place, places.get(key, place))
+        wanted = (each for each in self.headings if each.source != "bot" or each.key in places)
+        return sorted(wanted, key=lambda each: places.get(each.key, -1))[: 1 + MOST_LISTED]
 
     def heading(self, name: str) -> Heading:
         word = name.strip()
         found = [each for each in self.headings if word in (each.name, each.key)]
         found = found or [each for each in self.headings if word.lower() == each.name.lower()]
         if len(found) != 1:
-            names = ", ".join(each.name for each in self.listed)
+            names = ", ".join(each.name for each in self.headings[: 1 + MOST_LISTED])
             raise InputError(
                 f"{self.store.directory}: no fact is named {name!r}; --by takes {names}"
             )
@@ -108,14 +119,17 @@ class Columns:
             return Column(array("d", range(1, self.plan.seats + 1)) * len(self.numbers), {})
         whole, codes = array("d"), _Codes()
         width = self.plan.seats if heading.source == "bot" else 1
-        for block, data in zip(self._blocks, self._column(heading.key), strict=True):
-            stored = _decode_values(data) if data else Values()
-            values = _doubles(stored.values, codes)
-            if len(values) < (size := width * len(block.outcomes) // self.plan.seats):
-                given, values = values, array("d", [ABSENT]) * size
-                for place, value in zip(stored.places, given, strict=True):
-                    values[place] = value
-            whole += values
+        with self._explaining():
+            for block, data in zip(self._blocks, self._column(heading.key), strict=True):
+                stored = _decode_values(data) if data else Values()
+                values = _doubles(stored.values, codes)
+                if len(values) < (size := width * len(block.outcomes) // self.plan.seats):
+                    given, values = values, array("d", [ABSENT]) * size
+                    for place, value in zip(stored.places, given, strict=True):
+                        values[place] = value
+                whole += values
+            if len(whole) != width * len(self.numbers):
+                raise ValueError(f"the fact {heading.name!r} has too many values")
         return Column(whole, {code: str(label) for label, code in codes.items()})
 
     def void_amounts(self, heading: Heading) -> dict[int, float]:
@@ -135,9 +149,27 @@ class Columns:
             raise InputError(f"{self.store.directory / FILE_NAME}: damaged: {error}") from None
 
     def _column(self, key: str) -> Iterator[bytes | None]:
-        for block in self.store.blocks.numbers():
-            unpacked = self._unpacked.get(block)
-            yield unpacked.get(key) if unpacked else self.store.blocks.column(block, key)
+        return (self._data(block, key) for block in self._block_numbers)
+
+    def _data(self, block: int, key: str) -> bytes | None:
+        unpacked = self._unpacked.get(block)
+        return unpacked.get(key) if unpacked else self.store.blocks.column(block, key)
+
+    def _counts_by_entrant(self) -> dict[int, Counter[str]]:
+        """How often each bot gave each of its facts."""
+        counts = defaultdict[int, Counter[str]](Counter)
+        with self._explaining():
+            for number, block in zip(self._block_numbers, self._blocks, strict=True):
+                seated = array("i", block.entrants)
+                for key, entrant, _ in block.void_amounts:
+                    counts[entrant][key] += 1
+                for key, count in block.counts.items():
+                    if count and key.startswith(OF_BOT):
+                        places = _decode_values(self._data(number, key) or b"").places
+                        givers = Counter(map(seated.__getitem__, places) if places else seated)
+                        for entrant, times in givers.items():
+                            counts[entrant][key] += times
+        return counts
 
     def _joined(self, field: str, kind: Literal["i", "B"]) -> "array[int]":
         return array(kind, b"".join([getattr(block, field) for block in self._blocks]))

@@ -1,22 +1,24 @@
 """The table of games: a row for each seat of each game, with its facts as columns."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 
-from bomber.contest.report.columns import Columns
+from bomber.contest.report.columns import Columns, Heading
 from bomber.contest.store.packing import OF_BOT, OF_GAME, outcomes_of
 
 _FIXED = "game", "round", "seed", "seat", "name", "outcome", "rank", "score", "status", "turns"
 _OUTCOMES = "loss", "draw", "win"
 
 
-def seat_heads(columns: Columns) -> list[str]:
-    return [*_FIXED, *(heading.name for heading in columns.listed[1:])]
+def seat_heads(listed: Sequence[Heading]) -> list[str]:
+    return [*_FIXED, *(heading.name for heading in listed[1:])]
 
 
-def seat_rows(columns: Columns, entrants: Container[int] | None = None) -> Iterator[list[object]]:
+def seat_rows(
+    columns: Columns, listed: Sequence[Heading], entrants: Container[int] | None
+) -> Iterator[list[object]]:
     labels = [version.label for version in columns.roster.versions]
-    of_game = [each.key.removeprefix(OF_GAME) for each in columns.listed if each.source == "game"]
-    of_bot = [each.key.removeprefix(OF_BOT) for each in columns.listed if each.source == "bot"]
+    of_game = [each.key.removeprefix(OF_GAME) for each in listed if each.source == "game"]
+    of_bot = [each.key.removeprefix(OF_BOT) for each in listed if each.source == "bot"]
     for game in columns.store.games():
         fixture, result, outcomes = game.fixture, game.result, outcomes_of(columns.plan, game)
         for seat, entrant in enumerate(fixture.entrants):

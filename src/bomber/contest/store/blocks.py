@@ -41,7 +41,7 @@ class Blocks:
 
     def column(self, block: int, key: str) -> bytes | None:
         rows = self._database.execute(
-            "SELECT data FROM blocks WHERE block = ? AND key = ?", (block, key)
+            "SELECT CAST(data AS BLOB) FROM blocks WHERE block = ? AND key = ?", (block, key)
         )
         return next((data for (data,) in rows), None)
 

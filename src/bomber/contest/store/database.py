@@ -62,6 +62,10 @@ class Store:
         self.blocks = blocks_in(database)
 
     def replace_plan(self, plan: Plan) -> None:
+        # The blocks count the worst score that a game declares, and a mended game may change it.
+        has_blocks = self._value("SELECT EXISTS (SELECT 1 FROM blocks)")
+        if has_blocks and plan_in(self.database).game.score_range != plan.game.score_range:
+            self.database.execute("DELETE FROM blocks")
         self.database.execute("REPLACE INTO run (rowid, plan) VALUES (1, ?)", (as_json(plan),))
         self.plan = plan
 

@@ -3,19 +3,23 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Annotated
 
 import msgspec
 
 from bomber.contest.plan import GameRecord, Plan
 from bomber.contest.stats.scoreboard import Record, Tally, Totals, add_game
 from bomber.contest.stats.scores import PARTS, ScoreRange, scores_of
-from bomber.match.facts import Fact, Facts
+from bomber.match.facts import Facts
 
 OF_GAME, OF_BOT = "game.", "bot."  # one of these and a fact's name make the key of its column
 RESULTS = ""  # the key of a block's `Results`
 DAMAGE = msgspec.DecodeError, IndexError, OverflowError, ValueError  # what a damaged game raises
 
 _EXACT = 2**53  # A double would merge larger integers, so they become labels.
+# In a report's column, a number past these limits would be taken for a label.
+_Whole = Annotated[int, msgspec.Meta(ge=-_EXACT, le=_EXACT)]
+_Decimal = Annotated[float, msgspec.Meta(ge=-(2.0**63), le=2.0**63)]
 
 
 class Results(msgspec.Struct):
@@ -38,7 +42,7 @@ class Values(msgspec.Struct, array_like=True):
     """One fact in the scored games of one block."""
 
     places: list[int] = []  # among the block's games or seats; empty if each has a value
-    values: list[Fact] = []
+    values: list[_Whole | _Decimal | str] = []
 
 
 def packed(plan: Plan, games: Sequence[GameRecord]) -> dict[str, bytes]:
