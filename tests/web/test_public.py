@@ -3,15 +3,15 @@
 import json
 import re
 import shutil
-import sqlite3
 import sys
-from contextlib import closing
 from urllib.parse import urlsplit
 
 import pytest
 from contest.leagues import League, bot_text
+from contest.test_store import edit
 from web.test_league_page import all_text
 
+from bomber.web.stored import ContestSite
 from harness import bomber, wait_until
 
 SEED = 2**63 - 25
@@ -110,10 +110,11 @@ def test_a_folder_turns_public_when_a_league_takes_its_place(league, crash, serv
             assert (response.status, str(tmp_path) in response.read().decode()) == (422, names_it)
 
 
-def test_a_tournament_of_folders_is_public_on_loopback(crash, serve, tmp_path):
+def test_bots_with_folders_are_public_on_loopback_except_in_a_match(crash, serve, tmp_path):
     run = shutil.copytree(crash, tmp_path / "run")
-    with closing(sqlite3.connect(run / "results.sqlite")) as database, database:
-        database.execute("UPDATE run SET plan = json_set(plan, '$.entrants[0].cwd', 'bob')")
+    edit(run, "UPDATE run SET plan = json_set(plan, '$.entrants[0].cwd', 'bob')")
+    assert not ContestSite(run).has_hand_ins
+    edit(run, "UPDATE run SET plan = json_set(plan, '$.format.name', 'round-robin')")
     served = serve("view", run)
     assert secrets_in(served) == set()
     assert len(served.get("results/1")["games"]) == 2

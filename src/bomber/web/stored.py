@@ -7,7 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from bomber.contest.plan import GameRecord, League
+from bomber.contest.plan import GameRecord, League, Series
 from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.contest.stats.summary import Standing
 from bomber.contest.store.database import Store
@@ -48,7 +48,9 @@ class ContestSite(Site):
             self.plan = store.plan
         super().__init__(Home("contest", title_of(directory)), self.plan.game)
         self.directory, self.is_league = directory, isinstance(self.plan.format, League)
-        self.has_hand_ins = self.is_league or any(bot.cwd for bot in self.plan.entrants)
+        # A match's bots are its author's, though one that was named by a path has a folder.
+        others = () if isinstance(self.plan.format, Series) else self.plan.entrants
+        self.has_hand_ins = self.is_league or any(bot.cwd for bot in others)
         self._first: GameRecord | None = None
         self._reader = BoardReader()
         self._last: Reading | None = None
