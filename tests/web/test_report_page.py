@@ -1,16 +1,22 @@
 """The report's page, and who gets which facts."""
 
 import re
+from itertools import chain
 
 import pytest
-from contest.contests import plan_of, summary_of
+from contest.contests import decided, plan_of, summary_of
 from contest.leagues import League, bot_text
 from contest.test_report import HOSTILE, cave_games, rows_by, with_facts
 from msgspec.structs import replace
 from web.test_league_page import all_text
 
-from bomber.contest.plan import Series
+from bomber.contest.plan import Parameter, Series, Tuning
+from bomber.contest.schedules.fixtures import batches
+from bomber.contest.stats.scoreboard import Scoreboard
+from bomber.contest.stats.summary import summarize
 from bomber.contest.store.opening import reading, writing
+from bomber.contest.store.report import read_board
+from bomber.games.external.engine.game import EngineGame
 from bomber.replay.redaction import public_result
 from bomber.web.entrant_export import EntrantSite
 from bomber.web.export import export
@@ -96,3 +102,37 @@ def test_a_leagues_entrant_gets_its_own_facts_and_only_the_host_those_of_the_gam
     assert [part.name for part in ann.report(0).parts] == ["seat", "anns-name"]
     assert [part.name for part in ann.report(1).parts] == ["seat"]
     assert {part.name for part in whole.report(1).parts} == {"seat", "bobs-name", *result.facts}
+
+
+def test_a_tuning_shows_its_parameters_and_no_winner(tmp_path, page):
+    plan = plan_of(Tuning(20, parameters=(Parameter("greed", 0, 5, 1),)), 2)
+    board = Scoreboard(plan)
+    with writing(tmp_path, plan, print) as store:
+        for fixture in chain.from_iterable(batches(board)):
+            greeds = [float(own["greed"]) for own in board.spsa.values(fixture)]
+            store.add(game := decided(fixture, greeds))
+            board.add(game)
+    tuned = board.spsa.latest.tuned["greed"]
+    assert tuned > 2
+    show_export(page, tmp_path)
+    page.get_by_role("heading", name=f"greed = {tuned:g}").wait_for()
+    assert page.get_by_role("img", name="greed over the games").locator("polyline").count() == 1
+    assert not re.search("winner|standings", page.inner_text("body"), re.I)
+
+
+def test_a_game_for_one_is_compared_without_the_luck_of_its_seeds(tmp_path, page):
+    plan = replace(plan_of(Series(20), 2, 1), game=EngineGame(("true",)), ranked_by="score")
+    with writing(tmp_path, plan, print) as store:
+        for fixture in chain.from_iterable(batches(Scoreboard(plan))):
+            score = fixture.seed % 1000 + (10 + fixture.round % 2) * fixture.entrants[0]
+            store.add(with_facts(decided(fixture, [1]), {}, {}, score=[score]))
+    show_export(page, tmp_path)
+    page.get_by_role("columnheader", name="Over the field").wait_for()
+    lead, error = map(float, page.locator(".standings tbody td").nth(3).inner_text().split("±"))
+    best = summarize(read_board(tmp_path)).standings[0]
+    assert (lead, error) == pytest.approx((best.rating, best.error95), abs=0.5)
+
+
+def show_export(page, folder):
+    (folder / "a.html").write_text(export(public_site(ContestSite(folder))), "utf-8")
+    page.goto((folder / "a.html").as_uri())

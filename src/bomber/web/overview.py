@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from bomber.contest.plan import GameRecord, Sprt
+from bomber.contest.plan import GameRecord, Parameter, Sprt, Tuning
 from bomber.contest.stats.scoreboard import Record, Scoreboard
 from bomber.contest.stats.summary import (
     LeagueSummary,
@@ -28,6 +28,12 @@ PAGE_GAMES = 50
 _T = TypeVar("_T")
 _CROSSED = 40  # entrants; the cross table grows with their square
 _PLOTTED = 6
+_PLOTTED_STEPS = 200
+
+
+class TunedParameter(msgspec.Struct):
+    parameter: Parameter
+    path: list[tuple[int, float]]  # its tuned value after so many games, up to the present
 
 
 class Overview(msgspec.Struct):
@@ -44,6 +50,7 @@ class Overview(msgspec.Struct):
     histories: list[list[Point]]  # likewise, in a league
     sprt: Sprt | None
     llr_trace: list[tuple[int, float]]  # each with its game's number
+    parameters: list[TunedParameter]  # of a run of `bomber tune`
     unread: int  # stored games that the figures do not yet include
     failures: Failures | None
 
@@ -112,10 +119,22 @@ def overview_of(board: Scoreboard, store: Store, unread: int) -> tuple[Overview,
         [store.history(each) for each in top[:_PLOTTED]] if isinstance(store, LeagueStore) else [],
         plan.sprt,
         list(board.pair_stats.trace) if board.pair_stats else [],
+        _tuned_parameters(board),
         unread,
         read_failures(store.directory),
     )
     return overview, rows
+
+
+def _tuned_parameters(board: Scoreboard) -> list[TunedParameter]:
+    if not (board.spsa and isinstance(tuning := board.plan.format, Tuning)):
+        return []
+    *earlier, latest = board.spsa.history
+    steps = [*earlier[:: len(earlier) // _PLOTTED_STEPS + 1], latest]
+    return [
+        TunedParameter(each, [(step.games, step.tuned[each.name]) for step in steps])
+        for each in tuning.parameters
+    ]
 
 
 def entrant_page(

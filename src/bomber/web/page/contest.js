@@ -1,14 +1,14 @@
 // The page of a match, a tournament or a league, which keeps up with its games.
 import { exported, get, poll } from "./api.js";
 import { card, html, onChange, put } from "./dom.js";
-import { historyPlot } from "./history_plot.js";
+import { historyPlot, parameterPlot } from "./history_plot.js";
 import { latestGames } from "./latest_games.js";
 import { llrPlot, ratingPlot } from "./plots.js";
 import { keepPlace } from "./reading_place.js";
 import { reportButton } from "./report.js";
 import { gameRow, gamesTable, resultsList } from "./results.js";
 import { NONE, plotAndCross, tile, troubleCard } from "./score_tables.js";
-import { byScore, linkOf, standingsTable } from "./standings.js";
+import { byScore, comparesSeeds, linkOf, standingsTable } from "./standings.js";
 import { update } from "./update.js";
 import { count, measured, plural, signed } from "./words.js";
 
@@ -19,12 +19,16 @@ const LEAGUE_LEGENDS = {
   score: "“Over anchor” is the lead in mean score.",
 };
 
-function legendOf({ format, summary: { ranked_by: measure, failed, cut, repeats } }) {
+function legendOf(contest) {
+  const { format, summary } = contest;
+  const { ranked_by: measure, failed, cut, repeats } = summary;
   const allowing = ["match", "round-robin"].includes(format) ? "" : ", allowing for whom each met";
   const first = format === "knockout" ? "the round reached, then by " : "";
   const lines = [
     measure === "score" && `Ranked by ${first}mean score${allowing}, with 95% intervals.`,
     format === "league" && LEAGUE_LEGENDS[measure],
+    comparesSeeds(contest) &&
+      "Compare by “Over the field”, in which the luck of the seeds cancels.",
     failed > 0 && "A void game is scored for nobody. A bot with many has no rank.",
     cut > 0 && `${plural(cut, "game was", "games were")} cut at the limit on turns.`,
     repeats > 0 &&
@@ -55,13 +59,18 @@ function leadTile({ ranked_by: measure, elo, error95, score_lead, score_lead_err
   return tile("Elo", elo === null ? NONE : signed(elo, 1), interval);
 }
 
-function runTiles({ title, format, labels, sprt, summary, unread, failures }) {
-  const { games, failed, finished, wins, draws, losses, los, standings } = summary;
+function gamesTile({ summary: { games, failed, finished }, unread, failures }) {
   const progress = failures ? "given up" : finished ? "finished" : "unfinished";
   const state = unread
     ? `still reading ${count(unread)} more`
     : `${progress}${failed ? `, ${count(failed)} more failed` : ""}`;
-  const list = [tile("Games", count(games), state)];
+  return tile("Games", count(games), state);
+}
+
+function runTiles(contest) {
+  const { title, format, labels, sprt, summary } = contest;
+  const { games, finished, wins, draws, losses, los, standings } = summary;
+  const list = [gamesTile(contest)];
   if (wins === undefined) {
     const leaders = standings.filter(({ rank }) => rank === 1).map(({ name }) => name);
     const { points, mean_score: score, score_error95: error } = standings[0];
@@ -93,21 +102,39 @@ function failuresCard({ failures: { why, games }, labels }) {
   );
 }
 
-function plotOf({ format, summary, histories, sprt, llr_trace }) {
+function plotOf(contest) {
+  const { format, summary, histories, sprt, llr_trace } = contest;
   const { standings, games, llr_bounds } = summary;
   if (sprt) return card("Log-likelihood ratio", llrPlot(llr_trace, llr_bounds));
+  const ratings = standings.map((row) => [row.name, row.rating, row.error95]);
+  if (comparesSeeds(contest)) return card("Over the field at 95%", ratingPlot(ratings));
   if (format !== "league" && byScore({ summary })) {
     const scores = standings.map((row) => [row.name, row.mean_score, row.score_error95 ?? 0]);
     return card("Mean score at 95%", ratingPlot(scores));
   }
-  const ratings = standings.map((row) => [row.name, row.rating, row.error95]);
   if (format !== "league") return card("Elo at 95%", ratingPlot(ratings));
   const lines = histories.map((points, place) => [standings[place].name, standings[place], points]);
   const what = byScore({ summary }) ? "scores over the anchor" : "ratings over time";
   return card(`The leaders' ${what}`, historyPlot(lines, games));
 }
 
+const trouble = (row) => [row.name, row.failure ?? row.first_fault];
+
+/** The two copies of a tuned bot differ by chance in each set, so they have no standings. */
+function tuningOverview(contest) {
+  const { title, parameters, summary, failures } = contest;
+  const plot = (each) =>
+    card(`${each.parameter.name} = ${each.path.at(-1)[1]}`, parameterPlot(each));
+  return [
+    html(".tiles", {}, gamesTile(contest), tile("Format", "tune", title)),
+    failures && failuresCard(contest),
+    troubleCard("First faults", summary.standings.map(trouble)),
+    html(".pair.parameters", {}, parameters.map(plot)),
+  ];
+}
+
 function overview(contest) {
+  if (contest.format === "tune") return tuningOverview(contest);
   const { format, summary, absentees, crosstable, score_table: scores, failures } = contest;
   const [isLeague, { standings }] = [format === "league", summary];
   const names = standings.slice(0, crosstable.length).map(({ name }) => name);
@@ -116,7 +143,6 @@ function overview(contest) {
     scores && [scores[own][other], scores[other][own]],
   ];
   const linkTo = (own, other) => linkOf(contest, standings[own], standings[other]);
-  const trouble = (row) => [row.name, row.failure ?? row.first_fault];
   return [
     html(".tiles", {}, isLeague ? leagueTiles(contest) : runTiles(contest)),
     failures && failuresCard(contest),

@@ -33,6 +33,7 @@ const COLUMNS = {
   Points: (row) => html("td", {}, html("b", {}, count(row.points))),
   Rating: (row) => intervalCell(row.rating, row.error95),
   "Over anchor": (row) => intervalCell(row.rating, row.error95),
+  "Over the field": (row) => intervalCell(row.rating, row.error95),
   "± in field": ({ field_error95: error }) =>
     quiet(error === null ? NONE : `± ${measured(error, error)}`),
   Games: (row) => figure(row.games),
@@ -54,6 +55,10 @@ const COLUMNS = {
 const outcomeHeads = ({ seats }) => (seats === 1 ? ["Games"] : ["Games", "Won", "Drawn", "Lost"]);
 
 export const byScore = ({ summary }) => summary.ranked_by === "score";
+
+/** Whether it is a match or tournament of a game for one, between several bots. */
+export const comparesSeeds = ({ format, seats, labels }) =>
+  format !== "league" && seats === 1 && labels.length > 1;
 
 /** Of the columns that only some contests need, those that `rows` do. */
 function extraHeads(contest, rows) {
@@ -77,6 +82,7 @@ export function standingsTable(contest) {
   const isLeague = contest.format === "league";
   const rows = [...contest.summary.standings, ...contest.absentees];
   const first = byScore(contest) ? ["Mean score"] : ["Points", "Rating"];
+  if (comparesSeeds(contest)) first.push("Over the field");
   const heads = isLeague
     ? [...leagueHeads(contest, rows), "Version"]
     : [...first, ...outcomeHeads(contest), ...extraHeads(contest, rows), "Think", "Faults"];
