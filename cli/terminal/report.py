@@ -7,7 +7,7 @@ from operator import attrgetter
 
 import click
 
-from bomber.cli.terminal.tables import _score, print_table
+from bomber.cli.terminal.tables import print_table, score_text
 from bomber.contest.report.columns import Heading
 from bomber.contest.report.splits import Row, Splitter
 from bomber.contest.store.database import Store
@@ -115,7 +115,7 @@ def _cells(splitter: Splitter, row: Row) -> list[object]:
         rate = f"{row.win_rate:.1%} ({row.win_rate_low95:.1%} to {row.win_rate_high95:.1%})"
         cells += row.wins, row.draws, row.losses, rate
     if row.mean_score is not None:
-        cells.append(_score(row.mean_score, row.score_error95))
+        cells.append(score_text(row.mean_score, row.score_error95))
     style = "+.3g" if splitter.by_score else "+.1%"
     verdict = f"{row.stands_out}, {row.difference:{style}}" if row.stands_out else ""
     return [*cells, verdict, " ".join(map(str, row.worst_games))]

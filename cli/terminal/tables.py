@@ -40,9 +40,9 @@ _COLUMNS: dict[str, Callable[[Standing], object]] = {
     "Elo": lambda row: figure(row.rating, ".1f"),
     "+/- 95%": lambda row: figure(row.error95, ".1f"),
     "+/- in field": lambda row: figure(row.field_error95, ".1f"),
-    "Mean score": lambda row: _score(row.mean_score, row.score_error95),
-    "Over anchor": lambda row: _score(row.rating, row.error95),
-    "Over the field": lambda row: _score(row.rating, row.error95),
+    "Mean score": lambda row: score_text(row.mean_score, row.score_error95),
+    "Over anchor": lambda row: score_text(row.rating, row.error95),
+    "Over the field": lambda row: score_text(row.rating, row.error95),
     "Void": lambda row: row.void,
     "Repeats": lambda row: row.repeats,
     "Faults": lambda row: sum(row.faults.values()),
@@ -146,7 +146,7 @@ def _print_pairs(plan: Plan, summary: PairSummary) -> None:
     copies = f"{plan.seats - 1} of " if plan.seats > len(plan.entrants) == 2 else ""
     by_score, rows = summary.ranked_by == "score", {row.name: row for row in summary.standings}
     elo = f"{figure(summary.elo, '+.1f')} +/- {figure(summary.error95, '.1f')} (95%)"
-    lead = _score(summary.score_lead, summary.score_lead_error95)
+    lead = score_text(summary.score_lead, summary.score_lead_error95)
     lead += "" if summary.score_lead_error95 else " +/- n/a"
     lines = [
         f"{first} against {copies}{', '.join(others)}",
@@ -191,7 +191,7 @@ def _print_crosstable(summary: Summary) -> None:
     def cell(name: str, other: str) -> str:
         if summary.score_table is not None:
             score = summary.score_table[name].get(other)
-            return "." if score is None else _score(score, None)
+            return "." if score is None else score_text(score, None)
         record = summary.crosstable[name].get(other)
         return f"{_points(record.points)}/{record.games}" if record else "."
 
@@ -234,7 +234,7 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     click.echo("\n".join(lines) + "\n")
 
 
-def _score(value: float | None, error: float | None) -> str:
+def score_text(value: float | None, error: float | None) -> str:
     """With as many decimals as give the error two figures."""
     if value is None or not error:
         return figure(value, ".4g" if value and abs(value) < 1000 else ",.0f")

@@ -3,7 +3,8 @@
 from collections.abc import Container, Iterator, Sequence
 
 from bomber.contest.report.columns import Columns, Heading
-from bomber.contest.store.packing import OF_BOT, OF_GAME, outcomes_of
+from bomber.contest.stats.scoreboard import outcomes_of
+from bomber.contest.store.packing import OF_BOT, OF_GAME
 
 _FIXED = "game", "round", "seed", "seat", "name", "outcome", "rank", "score", "status", "turns"
 _OUTCOMES = "loss", "draw", "win"
@@ -20,7 +21,8 @@ def seat_rows(
     of_game = [each.key.removeprefix(OF_GAME) for each in listed if each.source == "game"]
     of_bot = [each.key.removeprefix(OF_BOT) for each in listed if each.source == "bot"]
     for game in columns.store.games():
-        fixture, result, outcomes = game.fixture, game.result, outcomes_of(columns.plan, game)
+        fixture, result = game.fixture, game.result
+        outcomes = outcomes_of(result) if result and not game.error else []
         for seat, entrant in enumerate(fixture.entrants):
             if entrants is not None and entrant not in entrants:
                 continue

@@ -19,7 +19,7 @@ from bomber.contest.stats.sets import PlayedSet, SetTotals, TableSoFar, played_s
 from bomber.contest.stats.spsa import Spsa
 from bomber.match.blame import forfeited
 from bomber.match.game import Game
-from bomber.match.result import PlayerResult
+from bomber.match.result import PlayerResult, Result
 from bomber.system.start import no_collections
 
 LOSS, DRAW, WIN = range(3)  # each is also its worth in half points
@@ -205,13 +205,9 @@ def add_game(
         totals.scores.add(result, rules.score_range)
         for entrant, score in zip(entrants, scores_of(result), strict=True):
             tallies[entrant].score_parts = list(map(add, tallies[entrant].score_parts, score))
-    ranks, outcomes = [player.rank for player in players], []
-    best, outcome_of_best = min(ranks), DRAW if result.winner is None else WIN
-    if len(players) == 1:  # There is nobody to beat.
-        outcome_of_best = DRAW if players[0].status == "ok" else LOSS
-    for entrant, player in zip(entrants, players, strict=True):
+    ranks, outcomes = [player.rank for player in players], outcomes_of(result)
+    for entrant, player, outcome in zip(entrants, players, outcomes, strict=True):
         tally, met, own = tallies[entrant], records[entrant], player.rank
-        outcomes.append(outcome := outcome_of_best if own == best else LOSS)
         tally.outcomes[outcome] += 1
         for opponent, rank in zip(entrants, ranks, strict=True):
             if opponent == entrant:
@@ -226,6 +222,16 @@ def add_game(
                 met[opponent].draws += 1
                 tally.half_points += DRAW
     return outcomes
+
+
+def outcomes_of(result: Result) -> list[int]:
+    """By seat. Alone, there is nobody to beat: a game is a draw, unless the seat is put out."""
+    players = result.players
+    if len(players) == 1:
+        return [DRAW if players[0].status == "ok" else LOSS]
+    best = min([player.rank for player in players])
+    outcome_of_best = DRAW if result.winner is None else WIN
+    return [outcome_of_best if player.rank == best else LOSS for player in players]
 
 
 def _add_conduct(tally: Tally, player: PlayerResult, number: int) -> None:

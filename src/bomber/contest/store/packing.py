@@ -8,7 +8,7 @@ from typing import Annotated
 import msgspec
 
 from bomber.contest.plan import GameRecord, Plan
-from bomber.contest.stats.scoreboard import Record, Tally, Totals, add_game
+from bomber.contest.stats.scoreboard import outcomes_of
 from bomber.contest.stats.scores import PARTS, ScoreRange, scores_of
 from bomber.match.facts import Facts
 
@@ -61,7 +61,7 @@ def packed(plan: Plan, games: Sequence[GameRecord]) -> dict[str, bytes]:
         for name, value in player.facts.items()
         if not isinstance(value, str)
     ]
-    outcomes, digests = _outcomes_and_digests(plan, scored)
+    outcomes, digests = _outcomes_and_digests(scored)
     whole = Results(
         _ints([game.fixture.number for game in scored]),
         _ints([plan.first_of_set(game.fixture) for game in scored]),
@@ -78,15 +78,7 @@ def packed(plan: Plan, games: Sequence[GameRecord]) -> dict[str, bytes]:
     return {key: msgspec.msgpack.encode(each) for key, each in {RESULTS: whole, **facts}.items()}
 
 
-def outcomes_of(plan: Plan, game: GameRecord) -> list[int]:
-    """Each seat's, as the standings count it. A void game has none."""
-    entrants = game.fixture.entrants
-    tallies = {entrant: Tally() for entrant in entrants}
-    records = {entrant: defaultdict[int, Record](Record) for entrant in entrants}
-    return add_game(game, Totals(), tallies, records, plan.game)
-
-
-def _outcomes_and_digests(plan: Plan, games: Sequence[GameRecord]) -> tuple[list[int], list[int]]:
+def _outcomes_and_digests(games: Sequence[GameRecord]) -> tuple[list[int], list[int]]:
     outcomes, digests = list[int](), list[int]()
     known: dict[object, tuple[list[int], bool]] = {}  # Most games end in one of a few ways.
     for game in games:
@@ -95,7 +87,7 @@ def _outcomes_and_digests(plan: Plan, games: Sequence[GameRecord]) -> tuple[list
         ending = game.result.winner, *[(player.rank, player.status) for player in players]
         if not (found := known.get(ending)):
             is_faultless = all(player.status == "ok" for player in players)
-            found = known[ending] = outcomes_of(plan, game), is_faultless
+            found = known[ending] = outcomes_of(game.result), is_faultless
         outcomes += found[0]
         # As in the ratings, games with a fault never count as repeats.
         digests.append(game.digest % 0x7FFFFFFF + 1 if found[1] and game.digest is not None else 0)
