@@ -123,11 +123,14 @@ AGENT = """
 PROMPT, calls = "play well", 0
 def pick(moves, place):
     return moves[place] if PROMPT else None
-def agent(seen, place):
-    global calls
-    calls += 1
-    return [pick(seen.legal, place) for _ in "a"][0]
-bot = partial(agent, place=0)
+class Agent:
+    def act(self, seen, place):
+        global calls
+        calls += 1
+        return self.think(seen, place)
+    def think(self, seen, place):
+        return [pick(seen.legal, place) for _ in "a"][0]
+bot = partial(Agent().act, place=0)
 """
 
 

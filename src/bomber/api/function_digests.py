@@ -26,7 +26,7 @@ def function_digests(bot: object) -> Digests:
             found.setdefault("an argument", []).append(_plain(arguments))
             waiting += [each.func, *filter(callable, (*each.args, *each.keywords.values()))]
         elif isinstance(each, MethodType):
-            waiting.append(each.__func__)
+            waiting += [each.__func__, each.__self__]
         elif isinstance(each, FunctionType):
             defaults = each.__defaults__, tuple((each.__kwdefaults__ or {}).items())
             found.setdefault(f"{each.__name__}()", []).append(_plain((each.__code__, defaults)))
@@ -35,8 +35,8 @@ def function_digests(bot: object) -> Digests:
                     waiting.append(value)
                 elif name.isupper() and (plain := _plain(value)) is not None:
                     found[name] = [plain]
-        elif isinstance(call := type(each).__call__, FunctionType):
-            waiting.append(call)
+        else:  # an object, whose methods may call each other
+            waiting += [one for one in vars(type(each)).values() if isinstance(one, FunctionType)]
     return {name: sha256(ascii(parts).encode()).hexdigest()[:16] for name, parts in found.items()}
 
 

@@ -153,7 +153,7 @@ def _checked_schedule(bots: Sequence[object], recorder: "Recorder") -> "FixedSch
     from bomber.contest.schedules.fixed import FixedSchedule
 
     for number, (bot, entrant) in enumerate(zip(bots, recorder.board.plan.entrants, strict=True)):
-        if callable(bot):
+        if callable(bot) and recorder.store:
             recorder.watch.check_function(number, entrant.name, function_digests(bot))
     return FixedSchedule(recorder)
 

@@ -69,8 +69,7 @@ class ProgramWatch:
 
     def check_function(self, number: int, name: str, digests: Digests) -> None:
         """Check the parts of a Python function, which cannot change while the run lasts."""
-        if not self._store:
-            return
+        assert self._store
         stored = (self._store.count() and self._store.fingerprint(number)) or digests
         if changed := sorted(stored.items() ^ digests.items()):
             place = f"{self._store.directory}: holds another version of {name}"
