@@ -94,6 +94,8 @@ def test_a_hand_in_that_says_so_has_crashed_even_if_it_is_not_confined(tmp_path,
         entrants = [{{bot = {bot!r}, folder = "in/listed"}}, {{bot = {own!r}, name = "own"}}]
     """)
     plan, _ = read_tournament(tmp_path / "cup.toml", {"sandbox": False}, print)
+    assert not any(each.is_own for each in plan.entrants)
+    plan, _ = read_tournament(tmp_path / "cup.toml", {"sandbox": False, "outage_s": 9}, print)
     assert [(each.name, each.is_own) for each in plan.entrants] == [
         ("listed", False),
         ("own", True),

@@ -73,7 +73,9 @@ def read_tournament(
             if entrant.clock:
                 with file.locating("entrants", index, "clock"):
                     plan = with_own_clocks(plan, [(index, given(entrant.clock))])
-        bots = list(plan.entrants[: len(bots)])
+        # A listed bot may be a stranger's, who could have each loss played again.
+        waits = "outage_s" in settings
+        bots = [replace(bot, is_own=bot.is_own and waits) for bot in plan.entrants[: len(bots)]]
         if folders := written.folders:
             spec = replace(plan.sample_spec(), limits=replace(plan.limits, sandbox=confines))
             instructions = _instructions(file, folders, spec)
