@@ -2,7 +2,6 @@ import os
 import secrets
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import PurePath
 
 import click
 
@@ -11,6 +10,7 @@ from bomber.cli.flags.common import SEED
 from bomber.cli.u3t.engine import u3t
 from bomber.errors import InputError
 from bomber.match.stdio_engine import Dispatcher, Hosted, Setup
+from bomber.system.installation import own_engine_words
 
 
 @click.group(commands=[bomberman, u3t])
@@ -35,14 +35,6 @@ def _given_seed() -> int:
         return int(SEED.convert(given, None, None)) if given else secrets.randbits(32)
     except click.BadParameter as error:
         raise InputError(f"BOMBER_SEED: {error.message}") from None
-
-
-def own_engine_words(command: Sequence[str]) -> Sequence[str]:
-    """The game and its flags, if `command` runs `bomber engine`; else nothing."""
-    if "-m" in command[:3]:  # as in `python -m bomber`
-        command = command[command.index("-m") + 1 :]
-    is_ours = len(command) > 1 and PurePath(command[0]).stem == "bomber" and command[1] == "engine"
-    return command[2:] if is_ours else ()
 
 
 def game_of_own_engine(command: Sequence[str], seats: int, seed: int) -> Hosted | None:

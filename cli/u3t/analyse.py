@@ -4,7 +4,7 @@ from typing import NamedTuple
 import click
 from msgspec.structs import replace
 
-from bomber.cli.engine import game_of_own_engine, own_engine_words
+from bomber.cli.engine import game_of_own_engine
 from bomber.cli.flags.common import FILE, number
 from bomber.cli.flags.web import Address, address_options, open_page
 from bomber.cli.terminal.output import print_json
@@ -19,6 +19,7 @@ from bomber.replay.mirror import Mirror
 from bomber.replay.playback import MismatchError, Playback
 from bomber.replay.records import Turn
 from bomber.replay.replayer import RefereeReplayer
+from bomber.system.installation import own_engine_words
 from bomber.system.signals import wait_for_a_signal
 from bomber.text import printable, read_text
 from bomber.web.site import Home, Site, title_of

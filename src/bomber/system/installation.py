@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -21,6 +22,14 @@ def own_command(module: str = "") -> tuple[str, ...]:
     """Runs bomber, or the `main` of one of its modules. wheels/executable.py reads the words."""
     # -P keeps a user's random.py, in the working directory, from replacing Python's.
     return sys.executable, "-P", "-m", *(("bomber.system.start", module) if module else ("bomber",))
+
+
+def own_engine_words(command: Sequence[str]) -> Sequence[str]:
+    """The game and its flags, if `command` runs `bomber engine`; else nothing."""
+    if "-m" in command[:3]:  # as in `python -m bomber`
+        command = command[command.index("-m") + 1 :]
+    is_ours = len(command) > 1 and Path(command[0]).stem == "bomber" and command[1] == "engine"
+    return command[2:] if is_ours else ()
 
 
 def quick_command(module: str) -> tuple[str, ...]:

@@ -25,6 +25,7 @@ from bomber.match.facts import Facts, add_line
 from bomber.match.pictures import parse_picture
 from bomber.match.referee import Outcome
 from bomber.match.seat import Seat
+from bomber.system.installation import own_engine_words
 from bomber.system.warm import REUSE_VARIABLES
 from bomber.text import printable
 
@@ -149,7 +150,8 @@ class EngineReferee(ProgramReferee):
         game, context = self._game, self._context
         self._turn_watch = TurnLabelWatch(game.dialect, self._seats)
         self._label_watch: ActionLabelWatch | None = None
-        if game.action_label == "auto" and game.dialect.proof < Proof.HEARD:
+        is_unknown = game.action_label == "auto" and not own_engine_words(game.command)
+        if is_unknown and game.dialect.proof < Proof.HEARD:
             self._label_watch = ActionLabelWatch(game, context, len(self._seats), self._seed)
         self._is_watching = bool(self._label_watch or self._turn_watch.views)
         may_start_again = self._is_guess or (self._turn_watch.views and not game.numbered_turns)
