@@ -214,3 +214,14 @@ def test_hand_ins_go_along_when_all_their_people_move_to_one_entrant(site):
         ("Rose", arrived, str(arrived)) for arrived in (15, 17, 25)
     ]
     assert deadlines.deadline_of(site, "Rose") == 20
+
+
+def test_a_name_that_was_given_up_is_only_for_those_who_handed_in_under_it(site):
+    enrolled(site, "al,1,Red bo,2,Blue")
+    for name, person in ("Red", "al"), ("Blue", "bo"):
+        note_progress(site, add_upload(site, name, person, 1, "", name, 0), "in", "")
+    enrolled(site, "al,1,Rose bo,2,Blue")
+    with pytest.raises(InputError, match="bo would get what they handed in"):
+        enrolled(site, "al,1,Rose bo,2,red")
+    enrolled(site, "al,1,Red bo,2,Blue")
+    assert entrants(site) == ["Red", "Blue"]

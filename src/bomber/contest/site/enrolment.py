@@ -95,7 +95,8 @@ def _entrants(
     """One who has no team keeps one entrant for good, whatever becomes of their name."""
     own = dict(site.execute("SELECT number, own_entrant FROM people WHERE own_entrant NOT NULL"))
     taken = set(map(folded, own.values()))
-    names = [*(person.entrant for person in everyone(site)), *roster.by_name]
+    uploaded = (name for (name,) in site.execute("SELECT DISTINCT entrant FROM uploads"))
+    names = [*uploaded, *(person.entrant for person in everyone(site)), *roster.by_name]
     spellings = {folded(name): name for name in names}
     baselines = {folded(each.name) for each in roster.versions if each.is_baseline}
     teams = {folded(row.team): row for row in listed if row.team}

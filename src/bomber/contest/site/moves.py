@@ -23,13 +23,14 @@ class Moves:
         self._site, self._roster = site, roster
         self._had, self._has = _by_entrant(before), _by_entrant(after)
         self._entrant_of = {each.number: each.entrant for each in after if not each.has_left}
+        self._taken_over = {
+            people[0].entrant for people in self._has.values() if self._take_over(people)
+        }
 
     def check_none_is_taken_over(self) -> None:
         """Catches teams that were numbered anew, which would be graded by each other's bots."""
-        for key, people in self._has.items():
-            earlier = {each.number for each in self._had.get(key, ())}
-            is_replaced = earlier and earlier.isdisjoint(each.number for each in people)
-            if is_replaced and self._has_handed_in(name := people[0].entrant):
+        for people in self._has.values():
+            if (name := people[0].entrant) in self._taken_over:
                 raise InputError(
                     f"{name} would keep none of its people, and {people[0].name} would get what"
                     " they handed in, so nothing is changed. Give the team a name that none has"
@@ -50,6 +51,14 @@ class Moves:
                 rest = "It plays in no final, but in the league until retired"
                 yield f"note: {name} has nobody now. {rest}"
 
+    def _take_over(self, people: Sequence[Person]) -> bool:
+        """Whether their entrant's hand-ins are all those of others, who left it now or earlier."""
+        name = people[0].entrant
+        if earlier := {each.number for each in self._had.get(folded(name), ())}:
+            return earlier.isdisjoint(each.number for each in people) and self._has_handed_in(name)
+        senders = {folded(each.person) for each in self._usable_uploads(name)}
+        return bool(senders) and senders.isdisjoint(folded(each.name) for each in people)
+
     def _heir(self, people: Sequence[Person]) -> str | None:
         """The entrant to which they all go, unless others have handed in there."""
         found = {self._entrant_of.get(each.number, "") for each in people} - {""}
@@ -57,7 +66,8 @@ class Moves:
         if len(found) != 1 or (self._roster.spelling(name) and self._roster.is_retired(name)):
             return None
         [heir] = found
-        return None if folded(heir) in self._had and self._has_handed_in(heir) else heir
+        is_in_use = folded(heir) in self._had and self._has_handed_in(heir)
+        return None if is_in_use or heir in self._taken_over else heir
 
     def _has_handed_in(self, entrant: str) -> bool:
         versions = (self._roster.versions[each] for each in self._roster.numbers_named(entrant))
