@@ -20,6 +20,7 @@ from bomber.contest.plan import (
     Sprt,
     Swiss,
 )
+from bomber.contest.roster import Roster, Version
 from bomber.contest.schedules.fixtures import batches, planned_games
 from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.contest.stats.summary import summarize
@@ -162,9 +163,14 @@ def test_a_seed_that_only_some_have_played_does_not_rank_them():
     assert [row.mean_score for row in summary.standings] == [3, 2, 1]
 
 
-@pytest.mark.parametrize("crashes", [0.2, 1])
-def test_one_that_crashes_leaves_the_order_of_the_others_in_a_league_for_one(crashes):
-    dice, board = random.Random(4), Scoreboard(lone_plan(League(1), 5))
+@pytest.mark.parametrize(("crashes", "anchor"), [(0.2, None), (1, None), (1, 0), (1, 2)])
+def test_one_that_crashes_leaves_the_order_of_the_others_in_a_league_for_one(crashes, anchor):
+    plan = lone_plan(League(1), 5)
+    versions = [
+        Version(bot.name, 1, "playing", None, bot, may_anchor=number == anchor)
+        for number, bot in enumerate(plan.entrants)
+    ]
+    dice, board = random.Random(4), Scoreboard(plan, Roster(versions))
     for first in range(1, 600, 2):
         luck = dice.uniform(0, 1000)
         for number, entrant in enumerate(dice.sample(range(5), 2), first):
@@ -179,6 +185,9 @@ def test_one_that_crashes_leaves_the_order_of_the_others_in_a_league_for_one(cra
     assert others[0].rating - others[-1].rating == pytest.approx(8, abs=0.5)
     truth = (1 - crashes) * 504 + crashes * board.totals.scores.worst
     assert abs(last.mean_score - truth) < last.score_error95 < 100
+    assert all(row.score_error95 < 100 for row in others)
+    if anchor is not None:
+        assert 20 < (others[0] if anchor == 2 else last).error95 < 100
 
 
 def test_intervals_of_one_bot_hold_its_true_mean():

@@ -66,18 +66,18 @@ class Fit:
     def ratings(self) -> list[Rating]:
         in_field = self._errors(None)
         errors = in_field if self._anchor is None else self._errors(self._anchor)
+        if self._anchor is not None and (scoreless := self._scoreless):
+            # The lead over one that never scores is as much in doubt as the other's mean score.
+            for each in range(self._count):
+                if (pair := {each, self._anchor}) & scoreless:
+                    scoring = pair - scoreless
+                    doubts = (math.hypot(in_field[n], self._shared_error) for n in scoring)
+                    errors[each] = next(doubts, 0.0)
         return list(map(Rating, self.values(), errors, in_field))
 
     def expected_scores(self, ratings: Sequence[Rating]) -> list[tuple[float, float]]:
         """Each mean score in a round robin of the field, with half its 95% interval."""
-        tables = self._tables
-        assert tables
-        doubt = 0.0
-        if not tables.is_constant:
-            weights = self._table_weights
-            variance = sum(map(mul, weights, tables.core.covariances(weights)))
-            doubt = self._reach * self._unit * math.sqrt(max(0.0, variance))
-        errors = (math.hypot(rating.field_error95, doubt) for rating in ratings)
+        errors = (math.hypot(rating.field_error95, self._shared_error) for rating in ratings)
         return list(zip(self._expected, errors, strict=True))
 
     def error_of_mean_score(self, entrant: int) -> float | None:
@@ -106,9 +106,29 @@ class Fit:
         return found
 
     @cached_property
+    def _scoreless(self) -> set[int]:
+        return {number for number, (share, _, _) in self._lapses.items() if share == 1}
+
+    @cached_property
+    def _fitted(self) -> Collection[int]:
+        """The field, without those that never score, of which the fit knows nothing."""
+        scoring = set(self._field) - self._scoreless
+        return scoring if self._scoreless and len(scoring) > 1 else self._field
+
+    @cached_property
     def _table_weights(self) -> list[float]:
-        shares = ((each in self._field) / len(self._field) for each in range(self._count))
+        shares = ((each in self._fitted) / len(self._fitted) for each in range(self._count))
         return [*shares, 1 / self._seats]
+
+    @cached_property
+    def _shared_error(self) -> float:
+        """Half the 95% interval of the field's mean score."""
+        tables, weights = self._tables, self._table_weights
+        assert tables
+        if tables.is_constant:
+            return 0.0
+        variance = sum(map(mul, weights, tables.core.covariances(weights)))
+        return self._reach * self._unit * math.sqrt(max(0.0, variance))
 
     @cached_property
     def _expected(self) -> list[float]:
@@ -116,7 +136,7 @@ class Fit:
         values = [sum(w * part.values[n] for w, part in self._parts) for n in range(self._count)]
         if not (tables := self._tables):
             return values
-        middle = fmean(values[each] for each in self._field)
+        middle = fmean(values[each] for each in self._fitted)
         shift = tables.mean_score - middle
         if not tables.is_constant:
             shift += self._unit * sum(map(mul, self._table_weights, tables.values))
@@ -127,7 +147,7 @@ class Fit:
         return [min(max(value + shift, worst), best) for value in values]
 
     def _errors(self, anchor: int | None) -> list[float]:
-        parts = [(w, part.variances_about(self._field, anchor)) for w, part in self._parts]
+        parts = [(w, part.variances_about(self._fitted, anchor)) for w, part in self._parts]
         variances = [sum(w * w * own[n] for w, own in parts) for n in range(self._count)]
         at_zero = self._field if anchor is None else [anchor]
         for number, (share, _, _) in self._lapses.items():
