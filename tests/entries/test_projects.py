@@ -406,3 +406,13 @@ def test_a_hand_in_waits_for_a_registry_that_is_down(tmp_path, registry, monkeyp
             watcher.take(path)
     assert "ann.zip waits" in said[0]
     assert said[1] == "ann: version 1 is in"
+
+
+@pytest.mark.parametrize("files", [case("make", {"out/bot": "#!/bin/sh\necho stale\n"}, "make")])
+def test_a_given_make_runs_every_rule_and_says_so_if_one_fails(files, output):
+    given = Instructions(build="make", run=("sh", "out/bot"))
+    rules = "out/bot: | out\n\techo echo right > $@\nout:\n\tmkdir {}out\n"
+    assert output(files | {"Makefile": rules.format("-p ")}, given) == "right"
+    with pytest.raises(EntryError):
+        output(files | {"Makefile": rules.format("")}, given)
+    assert "`make -B`" in output.log[-1]

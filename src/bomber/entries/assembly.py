@@ -1,5 +1,6 @@
 """Makes a program of an entry's files: by its instructions, its project or its language."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +13,12 @@ from bomber.entries.recognition import Contents, Recognised
 from bomber.entries.registry_trial import fetch
 from bomber.system.disks import rename
 from bomber.system.programs import SHELL, join_command
+
+_MAKE_ERROR = re.compile(r"make(\[\d+\])?: \*\*\* \[")
+_ABOUT_MAKE = (
+    "Here make runs as `make -B`, which runs every rule even if its target exists. So use"
+    " `mkdir -p`, and give no rule for a file that cannot be made again."
+)
 
 
 class Assembly:
@@ -84,15 +91,24 @@ class Assembly:
             return []
         before, self._recipe = self.builder.files(), recipe
         if command:
-            self._log.append(f"$ {command}")
-            # The copy has lost the files' dates, so a stale program would look up to date.
-            self.builder.variables["MAKEFLAGS"] = "-B"
-            self.builder.run((*SHELL, command))
+            self._run_given(command)
         else:
             self._try_ways(recipe, projects)
         return [
             name for name, time in sorted(self.builder.files().items()) if before.get(name) != time
         ]
+
+    def _run_given(self, command: str) -> None:
+        start = len(self._log)
+        self._log.append(f"$ {command}")
+        # The copy has lost the files' dates, so a stale program would look up to date.
+        self.builder.variables["MAKEFLAGS"] = "-B"
+        try:
+            self.builder.run((*SHELL, command))
+        except BuildError:
+            if any(map(_MAKE_ERROR.search, self._log[start:])):
+                self._log.append(_ABOUT_MAKE)
+            raise
 
     def _try_ways(self, recipe: Recipe, projects: list[Project]) -> None:
         """The log gets the way that works, or else the first."""
