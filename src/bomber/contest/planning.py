@@ -8,7 +8,7 @@ from bomber.contest.plan import MOST_GAMES, Format, Plan, Series, Sprt
 from bomber.contest.schedules.fixtures import set_of
 from bomber.contest.schedules.seatings import sets_per_table
 from bomber.errors import InputError
-from bomber.games.choice import game_options, with_settings
+from bomber.games.choice import game_settings, with_settings
 from bomber.games.registry import find_game
 from bomber.match.admission import check_programs, check_seats, check_spec
 from bomber.match.clocks import changed_clock
@@ -38,11 +38,7 @@ _MOST_ELO = 1000
 
 def named_game(text: str, settings: Settings, locate: Locate) -> Game:
     with locate("game"):
-        return find_game(text, _of_game(settings))
-
-
-def _of_game(settings: Settings) -> Settings:
-    return {name: settings[name] for name in game_options() if name in settings}
+        return find_game(text, game_settings(settings))
 
 
 def usual_seats(game: Game) -> int:
@@ -59,7 +55,7 @@ def make_plan(
     locate: Locate,
 ) -> Plan:
     """`settings` may hold the game's options, the clock's, the limits, PLAN_OPTIONS and `seed`."""
-    own = _of_game(settings)
+    own = game_settings(settings)
     chosen = with_settings(game, own, bots, seats, locate)
     with locate("increment_ms"):
         clock = changed_clock(Clock(), given_fields(Clock, settings))

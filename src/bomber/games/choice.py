@@ -19,6 +19,11 @@ def game_options() -> dict[str, list[Option]]:
     return options
 
 
+def game_settings(settings: Mapping[str, object]) -> dict[str, object]:
+    """Those of a user's settings that are some game's."""
+    return {name: settings[name] for name in game_options() if name in settings}
+
+
 def with_settings(
     game: Game, settings: Mapping[str, object], bots: Sequence[BotSpec], seats: int, locate: Locate
 ) -> Game:

@@ -39,9 +39,9 @@ def checked_facts(given: Mapping[Any, Any]) -> Facts:
     return facts
 
 
-def parse_facts(text: str) -> Facts:
-    """The facts in lines of `NAME VALUE`. ValueError says what is wrong with them."""
-    facts: Facts = {}
+def parse_facts(text: str, earlier: Facts | None = None) -> Facts:
+    """`earlier`, with the facts in lines of `NAME VALUE`. ValueError says what is wrong."""
+    facts = dict(earlier or {})
     for line in text.split("\n"):
         if line.strip():
             add_line(facts, line)

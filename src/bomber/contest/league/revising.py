@@ -36,7 +36,7 @@ from bomber.contest.store.database import GAME_PROGRAM
 from bomber.contest.store.league import LeagueStore
 from bomber.entries.cache import changing
 from bomber.errors import GameError, InputError
-from bomber.games.choice import game_options, with_settings
+from bomber.games.choice import game_options, game_settings, with_settings
 from bomber.games.registry import built_in_games, find_game
 from bomber.match.clocks import changed_clock
 from bomber.match.game import Game, Locate
@@ -96,7 +96,7 @@ def _drafted(
 ) -> LeagueStore:
     """The league with its next plan, which is not stored. A new game is copied for it."""
     old, revision = league.plan, league.format.revision + 1
-    own = {name: settings[name] for name in game_options() if name in settings}
+    own = game_settings(settings)
     own |= {name: value.absolute() for name, value in own.items() if isinstance(value, Path)}
     if text is not None:
         with locate("game"):

@@ -20,7 +20,7 @@ from bomber.entries.cache import changing
 from bomber.entries.limits_trial import why_unable_to_play
 from bomber.entries.preparation import check_suited
 from bomber.errors import GameError, InputError
-from bomber.games.choice import game_options, with_settings
+from bomber.games.choice import game_settings, with_settings
 from bomber.match.game import Game, Locate
 from bomber.match.options import Settings, with_options
 from bomber.match.spec import BotSpec, Limits
@@ -94,7 +94,7 @@ def change_settings(
     league: LeagueStore, settings: Settings, locate: Locate, say: Callable[[str], None]
 ) -> None:
     """`settings` are limits, or options of the plan or the game. A run takes them up at once."""
-    of_game = {name: settings[name] for name in game_options() if name in settings}
+    of_game = game_settings(settings)
 
     def change(plan: Plan) -> Plan:
         if of_game:

@@ -111,8 +111,9 @@ class FixedSchedule:
         self._ended[game.fixture.number] = game
         while not self.is_decided and (due := self._ended.pop(self._board.played + 1, None)):
             self._recorder.score(due)
-            players = due.result.players if due.result else ()
-            self._has_sound_game |= all(player.status == "ok" for player in players)
+            if not self._has_sound_game:
+                players = due.result.players if due.result else ()
+                self._has_sound_game = all(player.status == "ok" for player in players)
             self.is_decided = self._board.test_has_ended or self._is_hopeless or self._cannot_tune
 
     @property

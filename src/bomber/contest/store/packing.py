@@ -80,17 +80,12 @@ def packed(plan: Plan, games: Sequence[GameRecord]) -> dict[str, bytes]:
 
 def _outcomes_and_digests(games: Sequence[GameRecord]) -> tuple[list[int], list[int]]:
     outcomes, digests = list[int](), list[int]()
-    known: dict[object, tuple[list[int], bool]] = {}  # Most games end in one of a few ways.
     for game in games:
         assert game.result
-        players = game.result.players
-        ending = game.result.winner, *[(player.rank, player.status) for player in players]
-        if not (found := known.get(ending)):
-            is_faultless = all(player.status == "ok" for player in players)
-            found = known[ending] = outcomes_of(game.result), is_faultless
-        outcomes += found[0]
+        outcomes += outcomes_of(game.result)
+        digest = game.digest if all(each.status == "ok" for each in game.result.players) else None
         # As in the ratings, games with a fault never count as repeats.
-        digests.append(game.digest % 0x7FFFFFFF + 1 if found[1] and game.digest is not None else 0)
+        digests.append(0 if digest is None else digest % 0x7FFFFFFF + 1)
     return outcomes, digests
 
 

@@ -21,7 +21,7 @@ from bomber.games.external.ranking import parse_scores
 from bomber.games.external.seat_by_seat import FAILED
 from bomber.games.external.views import Views
 from bomber.match.dialect import OTHER_LABEL, Proof
-from bomber.match.facts import Facts, add_line
+from bomber.match.facts import Facts, parse_facts
 from bomber.match.pictures import parse_picture
 from bomber.match.referee import Outcome
 from bomber.match.seat import Seat
@@ -232,8 +232,7 @@ class EngineReferee(ProgramReferee):
 
     def _take_facts(self, body: bytes) -> None:
         try:
-            for line in filter(str.strip, body.decode(errors="replace").split("\n")):
-                add_line(self._facts, line)
+            self._facts = parse_facts(body.decode(errors="replace"), self._facts)
         except ValueError as error:
             self._facts_error = self._facts_error or error
 
