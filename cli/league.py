@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 from msgspec.structs import asdict
 
-from bomber.cli.flags.common import DIRECTORY, SEED, json_option
+from bomber.cli.flags.common import DIRECTORY, SEED, json_option, seats_option
 from bomber.cli.flags.games import game_flags, suggest_games
 from bomber.cli.flags.settings import field_flags, locate_flag, setting_flags
 from bomber.cli.site.challenge import challenge
@@ -74,12 +74,7 @@ def league() -> None:
 @league.command()
 @_directory
 @click.argument("game", shell_complete=suggest_games)
-@click.option(
-    "--seats",
-    type=click.IntRange(1, 64),
-    metavar="N",
-    help="In a game.  [default: 2, or the game's own]",
-)
+@seats_option()
 @click.option("--seed", type=SEED, metavar="N", help="Of the league.  [default: a secret one]")
 @game_flags()
 @setting_flags(PLAN_OPTIONS)

@@ -2,7 +2,7 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from bomber.cli.flags.common import SEED, json_option
+from bomber.cli.flags.common import SEED, json_option, seats_option
 from bomber.cli.flags.games import game_flags, suggest_bots, suggest_games
 from bomber.cli.flags.settings import field_flags, locate_flag, setting_flags
 from bomber.cli.terminal.output import log
@@ -16,7 +16,7 @@ from bomber.entries.own.notation import parse_own_bot
 from bomber.errors import InputError
 from bomber.match.clocks import parse_clock_changes
 from bomber.match.options import Settings
-from bomber.match.spec import BotSpec, Clock, Limits
+from bomber.match.spec import BotSpec, Clock
 from bomber.text import is_utf8
 
 
@@ -29,12 +29,7 @@ from bomber.text import is_utf8
     metavar="N",
     help=f"Games to play.  [default: {USUAL_SETS} sets; with --sprt, until a verdict]",
 )
-@click.option(
-    "--seats",
-    type=click.IntRange(1, Limits().seats),
-    metavar="N",
-    help="In a game. The last bot fills those left over.  [default: one for each bot]",
-)
+@seats_option("In a game. The last bot fills those left over.  [default: one for each bot]")
 @click.option("--sprt", metavar="ELO0,ELO1", help="Stop once the first bot's lead is one or other.")
 @click.option(
     "--sprt-model",

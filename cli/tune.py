@@ -5,7 +5,7 @@ import click
 from click.core import ParameterSource
 from msgspec.structs import replace
 
-from bomber.cli.flags.common import SEED, json_option
+from bomber.cli.flags.common import SEED, json_option, seats_option
 from bomber.cli.flags.games import game_flags, suggest_games
 from bomber.cli.flags.settings import field_flags, locate_flag, setting_flags
 from bomber.cli.terminal.output import log, print_json
@@ -23,7 +23,7 @@ from bomber.contest.store.parameter_files import write_parameters
 from bomber.entries.own.notation import parse_own_bot
 from bomber.errors import GameError, InputError
 from bomber.match.options import Settings
-from bomber.match.spec import MOST_SEED, Clock, Limits
+from bomber.match.spec import MOST_SEED, Clock
 from bomber.system.programs import shell_line
 from bomber.text import is_utf8, printable
 
@@ -53,12 +53,7 @@ _NOT_FOR_MATCH = "texts", "whole", "games", "seats", "seed", "out", "as_json", "
     metavar="N",
     help=f"Games to play.  [default: {USUAL_GAMES}]",
 )
-@click.option(
-    "--seats",
-    type=click.IntRange(1, Limits().seats),
-    metavar="N",
-    help="In a game.  [default: 2, or the game's own]",
-)
+@seats_option()
 @click.option(
     "--seed", type=SEED, default=0, metavar="N", help="Decides every game and step.  [default: 0]"
 )
@@ -148,5 +143,7 @@ def _given_flags() -> Iterator[str]:
             if flag.is_flag:
                 yield (flag.opts if value else flag.secondary_opts)[0]
                 continue
+            if isinstance(value, dict):
+                value = [f"{name}={text}" for name, text in value.items()]
             for each in value if flag.multiple else [value]:
                 yield from (flag.opts[0], str(each))

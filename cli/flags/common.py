@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from bomber.match.spec import MOST_SEED
+from bomber.match.spec import MOST_SEED, Limits
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -38,6 +38,10 @@ def number(flag: str, default: int, text: str, *names: str, kind: Any = COUNT) -
     return click.option(
         flag, *names, type=kind, default=default, show_default=True, metavar="N", help=text
     )
+
+
+def seats_option(text: str = "In a game.  [default: 2, or the game's own]") -> Decorator:
+    return click.option("--seats", type=click.IntRange(1, Limits().seats), metavar="N", help=text)
 
 
 def grouped(options: Sequence[Decorator], gather: Callable[[dict[str, Any]], None]) -> Decorator:

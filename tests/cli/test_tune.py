@@ -20,6 +20,7 @@ GAME = """\
 from bomber import GameState
 
 class Nearest(GameState):
+    options = {"size": 1}
     simultaneous = True
     def __init__(self, seats, random):
         self.target, self.misses = random.gauss(70, 3), None
@@ -88,11 +89,13 @@ def test_a_resumed_run_ends_as_a_whole_one_does_with_a_command_that_confirms_it(
 def test_a_path_is_tuned_and_each_parameter_is_plotted(folder):
     env = {**ENV, "HOME": str(folder)}
     words = "tune", "game.py", "bot.sh {x} {n}", *PARAMETERS, "--games", 8, "--workers", 1
+    words += "--option", "size=2"
     done = bomber(*words, cwd=folder, env=env)
     assert (done.returncode, done.stdout.count("▂") > 0) == (0, True), done.stderr
     last = done.stdout.splitlines()[-1]
     assert last.startswith("bomber match game.py")
     assert "'bot.sh 20 2' --sprt 0,5" in last
+    assert " --option size=2 " in last
 
 
 @unix_only
