@@ -19,6 +19,7 @@ _SUMMARIES = {
     "u3tp-engine": "The same as u3tp.",
     "analyse": "Study a u3t game, or review its mistakes.",
     "selfplay": "Write labelled u3t positions to train on.",
+    "openings": "Write u3t openings whose result is in doubt.",
     "dispatch": "Referee one game between an engine and its bots.",
     "match": "Tell which bot is better, and by how much.",
     "tune": "Find better values for a bot's parameters.",
@@ -43,6 +44,7 @@ _MODULES = {
     "u3tp-engine": "u3t.u3tp",
     "analyse": "u3t.analyse",
     "selfplay": "u3t.selfplay",
+    "openings": "u3t.openings",
 }
 
 

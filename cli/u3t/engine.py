@@ -2,19 +2,14 @@ from typing import Literal
 
 import click
 
+from bomber.cli.u3t.flags import rules_option
 from bomber.games.u3t.game import U3tGame
 from bomber.games.u3t.referee import U3tReferee
 from bomber.match.stdio_engine import Hosted, Setup
 
 
 @click.command()
-@click.option(
-    "--rules",
-    type=click.Choice(["standard", "codingame"], case_sensitive=False),
-    default="standard",
-    show_default=True,
-    help="`codingame` gives a game with no line to whoever won more boards.",
-)
+@rules_option
 def u3t(rules: Literal["standard", "codingame"]) -> Setup:
     """Ultimate Tic-Tac-Toe for 2 bots.
 

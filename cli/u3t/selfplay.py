@@ -5,11 +5,10 @@ import click
 import msgspec
 
 from bomber._core import Random, U3tSearch
+from bomber.cli.u3t.flags import MOST, rules_option, seed_option
 from bomber.games.u3t.network import load_network
 from bomber.games.u3t.selfplay import Ply, play_itself
 from bomber.games.u3t.u3tp import MOVE_NAMES
-
-_MOST = 2**31 - 1
 
 
 class Labelled(msgspec.Struct):
@@ -26,10 +25,10 @@ class Labelled(msgspec.Struct):
 
 
 @click.command()
-@click.option("--games", type=click.IntRange(1, _MOST), default=100, show_default=True)
+@click.option("--games", type=click.IntRange(1, MOST), default=100, show_default=True)
 @click.option(
     "--nodes",
-    type=click.IntRange(1, _MOST),
+    type=click.IntRange(1, MOST),
     default=10_000,
     show_default=True,
     help="Searched for each move.",
@@ -41,13 +40,8 @@ class Labelled(msgspec.Struct):
     show_default=True,
     help="The moves in 100 that are random, after the opening.",
 )
-@click.option(
-    "--rules",
-    type=click.Choice(["standard", "codingame"], case_sensitive=False),
-    default="standard",
-    show_default=True,
-)
-@click.option("--seed", type=click.IntRange(0, _MOST), default=0, show_default=True)
+@rules_option
+@seed_option
 def selfplay(games: int, nodes: int, random_moves: int, rules: str, seed: int) -> None:
     """Let the u3t engine play itself, and print each position with its score as a line of JSON.
 

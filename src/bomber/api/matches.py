@@ -52,6 +52,7 @@ def run_match(
     options: Mapping[str, object] | None = None,
     opening_plies: int | None = None,
     openings: _Path | None = None,
+    prove_nodes: int = 0,
     move_ms: int = 1000,
     nodes: int = 0,
     retries: int = 0,
@@ -68,6 +69,7 @@ def run_match(
     """
     given = {"options": options or None, "opening_plies": opening_plies, "openings": openings}
     given |= {"move_ms": move_ms, "nodes": nodes, "retries": retries, "max_turns": max_turns}
+    given["prove_nodes"] = prove_nodes or None
     with _own_errors(), as_value_error(), ExitStack() as copies:
         settings = _settings(seed, rules, size, map_path, given)
         plan = copies.enter_context(_plan(game, bots, settings, clocks, len(bots), 1))

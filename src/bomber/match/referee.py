@@ -51,12 +51,32 @@ class IllegalActionError(Exception):
         self.for_host = for_host  # what the game's own failure on them was, if it had one
 
 
+PROVED = "proved"  # the reason of a game that a prover ended, and the label of its statement
+
+
+class Prover(ABC):
+    """Proves what the result of a game in play is, if all sides play their best.
+
+    Releases differ in how soon they find a proof, so a replay states the claim where it was made.
+    The claim itself is a fact about the game, which any release can check.
+    """
+
+    @abstractmethod
+    def find(self) -> str | None:
+        """The result in words, if a bounded effort proves it. The same game gives the same."""
+
+    @abstractmethod
+    def confirm(self, claim: str) -> None:
+        """Prove `claim` afresh. ValueError if it is false, or if far more effort finds no proof."""
+
+
 class Referee(ABC):
     """Says which seats must act and what each sees. Seats count from 0 here."""
 
     turn: int = 0  # the turns played so far
     acting: Sequence[int] = ()  # the seats whose actions `play` takes; empty once the game is over
     has_own_settings = False  # whether they come from a user's code, so a replay must keep them
+    prover: "Prover | None" = None  # if the game may end before its last turn
 
     @abstractmethod
     def settings(self) -> bytes:
@@ -87,6 +107,10 @@ class Referee(ABC):
         The bot is told these words when it may answer again.
         """
         return None
+
+    def end_as_proved(self, claim: str) -> None:
+        """End the game with the result that its `prover` gave. ValueError if that names none."""
+        raise NotImplementedError
 
     def facts(self) -> Facts:
         """What the result keeps about this game, such as its map. It is asked once, at the end.

@@ -17,6 +17,7 @@ from bomber.match.facts import Numbers, numbers_in, with_numbers
 from bomber.match.game import RefereeMaker
 from bomber.match.journal import Journal
 from bomber.match.loop import Match, TurnListener
+from bomber.match.proving import Proving
 from bomber.match.referee import Referee
 from bomber.match.result import PlayerResult, Result
 from bomber.match.seat import Context
@@ -127,7 +128,12 @@ def run_match(
                 on_start = partial(pin, 0, _search_cores(spec, cores)) if cores else None
                 pool = SearchPool(reactor, searching, on_start)
                 cleanup.callback(pool.close)
-            match = make_match(context, spec, referee, pool, listeners, end, own_seats)
+            heard_by = list(listeners)
+            # A proof holds only for a game that is played out. No other game shares this reactor,
+            # so looking for one keeps none waiting.
+            if referee.prover and not spec.max_turns:
+                heard_by.append(Proving(len(spec.bots), journal).after_turn)
+            match = make_match(context, spec, referee, pool, heard_by, end, own_seats)
             for audience in audiences:
                 if audience.sets_pace:
                     match.hold = audience.ready_at

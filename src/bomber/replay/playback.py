@@ -38,6 +38,7 @@ class Playback:
                     self._follow(event)
                 elif isinstance(event, Statement):
                     self.replayer.hear(event)
+                    self.replayer.confirm(event)
                 elif isinstance(event, End):
                     self._check_end(event.result)
                     self.result = event.result

@@ -65,7 +65,7 @@ class Note(msgspec.Struct, frozen=True, tag="note"):
 
 
 class Statement(msgspec.Struct, frozen=True, tag="statement"):
-    """What a referee's program said between two turns, such as a scene or the scores."""
+    """What a referee said between two turns, such as a scene, the scores or a proved result."""
 
     label: str
     body: str

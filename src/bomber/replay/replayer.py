@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from bomber.errors import InputError
 from bomber.games.registry import game_part
-from bomber.match.referee import IllegalActionError, Outcome, Referee, StateRecord
+from bomber.match.referee import PROVED, IllegalActionError, Outcome, Referee, StateRecord
 from bomber.match.result import Result
 from bomber.replay.records import Event, Header, Retry, Statement, Turn
 
@@ -41,6 +41,9 @@ class Replayer(ABC):
 
     def compare(self, turn: Turn) -> None:  # noqa: B027
         """Raise ValueError unless the record that was just followed holds the present state."""
+
+    def confirm(self, statement: Statement) -> None:  # noqa: B027
+        """Raise ValueError unless the statement that was just heard is true. It may take long."""
 
     def check_length(self, turns: int) -> None:
         """Raise ValueError unless a result may say that the game took `turns`."""
@@ -87,6 +90,19 @@ class RefereeReplayer(Replayer):
     def compare(self, turn: Turn) -> None:
         if (state := self.referee.record()) != turn.state:
             raise ValueError(f"its actions lead to state {state}, not {turn.state!r:.40}")
+
+    def hear(self, statement: Statement) -> None:
+        if not self.referee.prover or statement.label != PROVED:
+            raise ValueError("this game makes no such statement")
+        if not self.acting:
+            raise ValueError("the game was over before its proof")
+        self.referee.end_as_proved(statement.body)
+        self.acting = self.referee.acting
+
+    def confirm(self, statement: Statement) -> None:
+        assert self.referee.prover
+        self.referee.prover.confirm(statement.body)
+        self.checked = "every state matches, and the result is proved again"
 
     def views(self) -> list[str]:
         return [self.referee.view(seat).decode() for seat in range(self._seats)]

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 OPENING_PLIES = 4
 MAX_OPENING_PLIES = 40
+MAX_PROVE_NODES = 100_000
 
 _RULES = "standard", "codingame"
 _SITE_TIMES = LATER_MS, 0, FIRST_MS
@@ -32,6 +33,7 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
     rules: Literal["standard", "codingame"] = "standard"
     opening_plies: int = 0  # moves drawn from the game's seed before the bots take over
     openings: tuple[str, ...] = ()  # in their place: lists of moves, of which the seed picks one
+    prove_nodes: int = 0  # searched after each move, to end the game if that proves its result
 
     title: ClassVar[str] = "Ultimate Tic-Tac-Toe"
     label: ClassVar[str] = "u3t"
@@ -67,14 +69,19 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
             "N",
         ),
         Option("openings", Path, "Start u3t games from these lists of moves, one a line."),
+        Option(
+            "prove_nodes",
+            range(MAX_PROVE_NODES + 1),
+            "End a u3t game once a search of N nodes proves its result.  [default: 0, never]",
+            "N",
+        ),
         Option("codingame", bool, "Play u3t with CodinGame's scoring and clock."),
     )
 
     def __post_init__(self) -> None:
-        if not 0 <= self.opening_plies <= MAX_OPENING_PLIES:
-            raise ValueError(
-                f"opening_plies must be from 0 to {MAX_OPENING_PLIES}, not {self.opening_plies}"
-            )
+        for name, most in ("opening_plies", MAX_OPENING_PLIES), ("prove_nodes", MAX_PROVE_NODES):
+            if not 0 <= (value := getattr(self, name)) <= most:
+                raise ValueError(f"{name} must be from 0 to {most}, not {value}")
 
     @classmethod
     def named(cls, text: str, settings: Settings) -> Self | None:
@@ -92,17 +99,18 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
                 raise InputError(f"the rules of u3t are standard or codingame, not {named}")
             if on_site and rules != "codingame":
                 raise InputError("the codingame option has its own rules")
+        game = replace(self, rules=rules, prove_nodes=settings.get("prove_nodes", self.prove_nodes))
         # CodinGame's turns show only the last move, so they cannot tell an opening.
         plies = 0 if any(bot.protocol == "codingame" for bot in bots) else self.opening_plies
         if "openings" not in settings:
-            return replace(self, rules=rules, opening_plies=settings.get("opening_plies", plies))
+            return replace(game, opening_plies=settings.get("opening_plies", plies))
         from bomber.games.u3t.openings import read_openings
 
         with locate("openings"):
             if settings.get("opening_plies"):
                 raise InputError("give openings or a number of random plies, not both")
             openings = read_openings(Path(settings["openings"]), rules == "codingame")
-        return replace(self, rules=rules, opening_plies=0, openings=openings)
+        return replace(game, opening_plies=0, openings=openings)
 
     @property
     def starts(self) -> int:
@@ -130,6 +138,8 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
         return replace(clock, move_ms=LATER_MS, startup_ms=FIRST_MS)
 
     def notices(self, spec: MatchSpec) -> Iterator[str]:
+        if self.prove_nodes and spec.max_turns:
+            yield "no game ends by proof, since --max-turns may cut a proved win short"
         if not any(bot.protocol == "codingame" for bot in spec.bots):
             return
         ways = []

@@ -33,5 +33,7 @@ def introduce(game: U3tGame) -> Introduction:
         rules += "- Each game starts from one of the host's openings.\n"
     elif game.opening_plies:
         rules += f"- Each game starts with {game.opening_plies} random moves.\n"
+    if game.prove_nodes:
+        rules += "- A game ends early once the host has proved its result under best play.\n"
     rules += "- A bot that plays an illegal move, or gives none in time, loses.\n"
     return Introduction(rules, _PROTOCOL, bots_of(U3tStarters()))

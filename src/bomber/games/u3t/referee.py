@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from bomber._core import U3t
 from bomber.games.u3t.game import U3tGame
 from bomber.games.u3t.openings import Opening, random_opening, written_opening
+from bomber.games.u3t.prover import U3tProver, claimed_result
 from bomber.games.u3t.u3tp import MOVE_NAMES, MOVE_NUMBERS, parse_move
 from bomber.match.facts import LABEL_CHARACTERS, Facts
-from bomber.match.referee import IllegalActionError, Outcome, Referee
+from bomber.match.referee import PROVED, IllegalActionError, Outcome, Referee
 
 _ACTING = ((0,), (1,))
 _NO_MOVE = "no move was given, and there is no passing"
@@ -22,7 +23,9 @@ class U3tReferee(Referee):
         self.position, self.history = _opening(setup, seed)
         self.acting = _ACTING[self.position.to_move]
         self._rules, self._opening_plies = setup.rules, len(self.history)
-        self._loss: Outcome | None = None
+        self._early_end: Outcome | None = None
+        if setup.prove_nodes:
+            self.prover = U3tProver(self.position, setup.prove_nodes)
 
     def settings(self) -> bytes:
         return f"RULES {self._rules}\n".encode()
@@ -64,9 +67,14 @@ class U3tReferee(Referee):
             return str(error)
         return None
 
+    def end_as_proved(self, claim: str) -> None:
+        result = claimed_result(claim)
+        self._early_end = Outcome(_RANKS[result], PROVED, drawn=not result)
+        self.acting = ()
+
     def outcome(self) -> Outcome:
-        if self._loss:
-            return self._loss
+        if self._early_end:
+            return self._early_end
         result = self.position.result
         if not result:
             return Outcome(_RANKS[0], "max_turns" if result is None else "no_line", drawn=True)
@@ -93,7 +101,7 @@ class U3tReferee(Referee):
         return bool(standard.result)
 
     def _lose(self, reason: str, fault: str) -> IllegalActionError:
-        self._loss = Outcome(_RANKS[1 if self.position.to_move else -1], reason)
+        self._early_end = Outcome(_RANKS[1 if self.position.to_move else -1], reason)
         self.turn += 1
         self.acting = ()
         return IllegalActionError({self.position.to_move: fault})

@@ -1,0 +1,14 @@
+"""The flags that several u3t commands share."""
+
+import click
+
+MOST = 2**31 - 1
+
+rules_option = click.option(
+    "--rules",
+    type=click.Choice(["standard", "codingame"], case_sensitive=False),
+    default="standard",
+    show_default=True,
+    help="`codingame` gives a game with no line to whoever won more boards.",
+)
+seed_option = click.option("--seed", type=click.IntRange(0, MOST), default=0, show_default=True)
