@@ -15,8 +15,9 @@ _MOST_MISSES = 20_000  # random openings in a row that are of no use
 
 def doubtful_openings(plies: int, codingame: bool, nodes: int, seed: int) -> Iterator[list[str]]:
     """Random openings, no two alike under a turn or a mirror. It ends when it finds no more."""
-    # Under standard scoring a level game is a safe draw, so the doubt is between a draw and a win.
-    border = 0.0 if codingame else 0.5
+    # A level game is the likeliest to be drawn. The doubt lies between a draw and a win, which
+    # takes a smaller lead under CodinGame's scoring.
+    border = 0.3 if codingame else 0.5
     network = load_network()
     search, seen, last_found = U3tSearch(network), set[str](), 0
     for tried in count():
