@@ -35,7 +35,7 @@ def turns():
             return
         yield int(body[0])
 
-# Its turns count the actions, or many copies of it would be started to see if it hears them.
+# Its turns count the actions, so that one copy of it shows whether it hears them.
 def referee(turns=3, label="action", ending=lambda seat: "WINNER 1"):
     seats = range(1, int(frame()[1][0]) + 1)
     send("settings")

@@ -61,7 +61,7 @@ def files_beside_scripts(program: Program, avoided: Path | None = None) -> Itera
         for path in sorted([*folder.glob("[!.]*"), *folder.glob("[!.]*/[!.]*")]):
             if os.path.isfile(path / "__init__.py"):  # A package counts whole.
                 yield from filter(is_source, files_under(str(path), avoided))
-            elif path.parent != avoided and str(path) != caller and _is_code(path):
+            elif path.parent != avoided and str(path) != caller and is_code(str(path)):
                 yield str(path)
 
 
@@ -81,8 +81,10 @@ def files_under(root: str, avoided: Path | None = None, hidden: bool = False) ->
                 yield path
 
 
-def _is_code(path: Path) -> bool:
+def is_code(path: str) -> bool:
+    """Whether it is a source file or a program."""
     with suppress(OSError):
-        is_runnable = path.is_file() and os.access(path, os.X_OK) and is_program(path)
-        return is_runnable or (is_source(path.name) and path.is_file())
+        return os.path.isfile(path) and (
+            is_source(path) or (os.access(path, os.X_OK) and is_program(Path(path)))
+        )
     return False

@@ -1,18 +1,27 @@
 """With no flags, engines and bots are spoken to as they expect."""
 
 import json
+import shlex
+import zipfile
 
 import pytest
 
+from bomber.errors import InputError
+from bomber.games.external.engine import action_label
+from bomber.games.external.engine.game import EngineGame
+from bomber.games.external.engine.named_labels import named_labels
+from bomber.match.run import run_match
+from bomber.match.spec import BotSpec, Clock, MatchSpec
+from bomber.system.programs import Program
 from harness import bomber, json_lines, linux_only
-from programs import ANSWERS, GOOD, Game, program
+from programs import ANSWERS, GOOD, PYTHON, Game, program
 
 ACTIONS_NOTE = "the engine takes `actions T P`"
 NUMBERED_NOTE = "answers only `turn T`"
 
 COUNTED = "open('{}', 'a').write('.')\n"
-# Such an engine's copies run unconfined, so that their starts are counted too.
-UNCONFINED = "assert os.access(os.path.dirname(__file__), os.W_OK)\n"
+# Such an engine does not start when it is confined, as none does on macOS or Windows.
+UNCONFINABLE = "assert os.access(os.path.dirname(__file__), os.W_OK)\n"
 STEP = "frame(), frame()\nwhile True: frame(); send('action', 'STEP')"
 WAIT = STEP.replace("STEP", "WAIT")
 NUMBERED = """
@@ -29,9 +38,13 @@ for turn in range(1, 99):
 """
 
 
-def race(wanted, view="steps[seat]", goal=3, turns=10**6, unknown="pass"):
-    """The first to make `goal` steps wins. It does `unknown` with a label that is not `wanted`."""
+def race(wanted, view="steps[seat]", goal=3, turns=10**6, unknown="pass", names="'actions'"):
+    """The first to make `goal` steps wins. It does `unknown` with a label that is not `wanted`.
+
+    With the prelude's `action` and with `names`, its code names both labels, so it is tried.
+    """
     return f"""
+{names}
 open(os.path.dirname(__file__) + '/engines', 'a').write('.')
 steps = dict.fromkeys(range(1, int(frame()[1][0]) + 1), 0)
 board = os.urandom(8).hex()
@@ -59,6 +72,29 @@ def scores(game):
     return [player["score"] for player in game.result["players"]]
 
 
+def scores_here(folder, engine, *bots, games=1):
+    """Of the last game. `engine` is a command."""
+    game = EngineGame(tuple(shlex.split(engine)), str(folder))
+    commands = (shlex.split(program(folder / f"bot{n}.py", bot)) for n, bot in enumerate(bots))
+    seats = tuple(BotSpec(each[-1], "frames", tuple(each)) for each in commands)
+    results = [run_match(MatchSpec(game, seats, 1, Clock(0))) for _ in range(games)]
+    return [player.score for player in results[-1].players]
+
+
+@pytest.fixture
+def counted_copies(monkeypatch):
+    """Copies run unconfined, so that they can count their starts."""
+    monkeypatch.setattr(action_label, "can_confine", lambda: True)
+    monkeypatch.setattr(action_label, "confined_copy", lambda game: game)
+
+
+@pytest.fixture
+def no_confinement(monkeypatch):
+    """As on macOS and Windows."""
+    monkeypatch.setattr(action_label, "can_confine", lambda: False)
+
+
+@linux_only
 @pytest.mark.parametrize(
     "engine",
     [
@@ -86,15 +122,18 @@ def test_a_label_that_is_skipped_in_silence_is_found_out(tmp_path, engine):
     )
 
 
+@linux_only
 def test_a_skipped_label_is_found_in_a_game_of_one_turn(tmp_path):
     assert scores(Game(tmp_path, WAIT, STEP, engine=race("actions", turns=1))) == [0, 1]
 
 
+@linux_only
 def test_bots_that_wait_at_first_only_put_off_finding_the_label(tmp_path):
     late = "frame(), frame()\nfor n in range(999): frame(); send('action', 'STEP' * (n > 20))"
     assert scores(Game(tmp_path, late, WAIT, engine=race("actions"))) == [3, 0]
 
 
+@linux_only
 @pytest.mark.parametrize(
     ("engine", "bot", "expected"),
     [
@@ -111,6 +150,7 @@ def test_an_engine_that_hears_the_published_label_keeps_it(tmp_path, engine, bot
     assert (scores(game), game.log) == (expected, "")
 
 
+@linux_only
 def test_an_engine_that_a_bad_action_crashes_is_not_given_a_label_that_it_skips(tmp_path):
     engine = race("action", "'#' * turn").replace("body == ['STEP']", "int(body[0])")
     game = Game(tmp_path, WAIT, engine=engine, flags=["--max-turns", 20])
@@ -118,20 +158,107 @@ def test_an_engine_that_a_bad_action_crashes_is_not_given_a_label_that_it_skips(
     assert "ValueError" in game.log
 
 
-@pytest.mark.parametrize("goal", [5, 70])
-def test_the_published_dialect_costs_one_copy_of_the_engine(tmp_path, goal):
-    engine = UNCONFINED + race("action", "'#' * steps[seat] + '.'", goal=goal)
-    game = Game(tmp_path, COUNTED.format("bots") + STEP, engine=engine)
-    assert (scores(game), starts(tmp_path), starts(tmp_path, "bots")) == ([goal], 2, 1)
+@pytest.mark.parametrize(("names", "copies"), [("", 0), ("'actions'", 1)])
+def test_the_published_label_costs_a_copy_only_if_the_code_names_the_other(
+    tmp_path, counted_copies, names, copies
+):
+    engine = race("action", "'#' * steps[seat] + '.'", goal=70, names=names)
+    assert scores_here(tmp_path, program(tmp_path / "engine.py", engine), STEP) == [70]
+    assert starts(tmp_path) == 1 + copies
 
 
+# It has no prelude, and records each game at an absolute path.
+RECORDING = """
+import os
+record = open(os.path.dirname(__file__) + '/record', 'a')
+input(), input(), input()
+print('START settings', 'STOP', sep='\\n')
+steps = 0
+for turn in range(1, 5):
+    print(f'START turn {turn} 1', VIEW, 'STOP', sep='\\n')
+    head, body, _ = input(), input(), input()
+    steps += HEARS
+print(steps, file=record, flush=True)
+print('START result', 'SCORES', steps, 'STOP', sep='\\n')
+"""
+
+
+def recording(folder, hears, view="turn", name="engine.py"):
+    (folder / name).write_text(RECORDING.replace("HEARS", hears).replace("VIEW", view))
+    return shlex.join([PYTHON, "-S", str(folder / name)])
+
+
+@pytest.mark.parametrize(
+    "hears",
+    ["True", "head.split()[1] == 'action'", "head == f'START actions {turn} 1'"],
+    ids=["either label", "the published label", "the other label"],
+)
+def test_with_no_confinement_an_engine_plays_one_true_game(tmp_path, no_confinement, hears):
+    assert scores_here(tmp_path, recording(tmp_path, hears), STEP) == [4]
+    assert (tmp_path / "record").read_text() == "4\n"
+
+
+def test_with_no_confinement_an_engine_that_names_both_labels_needs_the_flag(
+    tmp_path, no_confinement
+):
+    engine = program(tmp_path / "engine.py", race("actions", "turn"))
+    with pytest.raises(InputError, match=r"(?s)names both.*--action-label actions"):
+        scores_here(tmp_path, engine, STEP)
+    assert starts(tmp_path) == 1
+
+
+def test_with_no_confinement_unread_code_is_refused_only_if_nothing_moves(tmp_path, no_confinement):
+    hears = "head.split()[1] == 'act' + 'ion{}'"
+    engine = recording(tmp_path, hears.format(""), "steps", "unread")
+    assert scores_here(tmp_path, engine, STEP) == [4]
+    endless = RECORDING.replace("range(1, 5)", "range(1, 999)").replace("VIEW", "steps")
+    (tmp_path / "unread").write_text(endless.replace("HEARS", hears.format("s")))
+    with pytest.raises(InputError, match=r"(?s)no action has changed.*--action-label"):
+        scores_here(tmp_path, engine, STEP)
+    assert (tmp_path / "record").read_text() == "4\n"
+
+
+FRAMES = "print('START settings', 'STOP')\n"
+
+
+@pytest.mark.parametrize(
+    ("command", "files", "only"),
+    [
+        ("e.py", {"e.py": FRAMES + "actions = read('action')"}, "action"),
+        ("e.py", {"e.py": FRAMES + "assert label in ('actions', 'action')"}, "action"),
+        ("e.py", {"e.py": FRAMES + r"re.match(r'START\s+actions? ', line)"}, "action"),
+        ("e.py", {"e.py": FRAMES + "read('action') # a bot", "bot.py": "'actions'"}, "action"),
+        ("e.py", {"e.py": FRAMES + "read('actions'), log['action']"}, None),
+        ("e.py actions", {"e.py": FRAMES + "read('action')"}, None),
+        ("e.py", {"e.py": "import elsewhere; log['action']"}, None),
+        ("e.py", {"e.py": "from a import wire", "a/wire.py": "'START actions %d'"}, "actions"),
+        ("e.js", {"e.js": "require('./io')", "io/index.js": "`START actions ${t}`"}, "actions"),
+        ("e.sh", {"e.sh": "python real.py", "real.py": "'START actions'"}, "actions"),
+        ("Main", {"Main.class": "\0Wire\0", "Wire.class": "\0\16START actions "}, "actions"),
+        ("Main", {"Main.class": FRAMES + "START action "}, None),
+        ("e.jar", {"e.jar": "not a zip"}, None),
+    ],
+)
+def test_the_label_that_an_engines_code_names(tmp_path, command, files, only):
+    for name, code in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(code)
+    assert named_labels(Program(("run", *command.split()), str(tmp_path))).only == only
+
+
+def test_the_label_in_a_jar(tmp_path):
+    with zipfile.ZipFile(tmp_path / "e.jar", "w", zipfile.ZIP_DEFLATED) as jar:
+        jar.writestr("game/Main.class", "START actions " * 9)
+    assert named_labels(Program(("java", "-jar", "e.jar"), str(tmp_path))).only == "actions"
+
+
+@linux_only
 def test_a_copy_of_the_engine_reads_its_files_and_overwrites_none(tmp_path):
     (tmp_path / "goal").write_text("20")
     opens = "log = open('log', 'w', buffering=1); print('go', file=log)\n"
     engine = race("action", "print(turn, file=log) or steps[seat]", goal="int(open('goal').read())")
-    assert scores(Game(tmp_path, STEP, engine=UNCONFINED + opens + engine)) == [20]
+    assert scores(Game(tmp_path, STEP, engine=opens + engine)) == [20]
     assert (tmp_path / "log").read_text().split() == ["go", *map(str, range(1, 21))]
-    assert starts(tmp_path) == 2
 
 
 @linux_only
@@ -145,21 +272,31 @@ def test_a_copy_of_the_engine_writes_to_no_absolute_path(tmp_path, wanted):
     assert starts(tmp_path) == 1 + (wanted == "actions")
 
 
-def test_an_engine_that_fails_late_when_it_is_confined_is_tried_unconfined(tmp_path):
-    view = "turn, steps[seat], turn < 2 or os.utime(__file__)"
-    assert scores(Game(tmp_path, STEP, engine=race("actions", view, turns=4))) == [3]
+@linux_only
+def test_the_trial_of_wide_seeds_records_no_game(tmp_path):
+    engine = recording(tmp_path, "True", "os.environ['BOMBER_SEED']")
+    assert EngineGame(tuple(shlex.split(engine))).takes_wide_seeds(1)
+    assert not (tmp_path / "record").exists()
 
 
-def test_an_engine_that_starts_only_in_its_own_folder_is_tried_there(tmp_path):
-    engine = f"assert os.path.samefile('.', {str(tmp_path)!r})" + race(
-        "actions", "7 * turn", turns=3
-    )
-    assert scores(Game(tmp_path, STEP, WAIT, engine=engine)) == [3, 0]
+@pytest.mark.parametrize(
+    "engine",
+    [
+        UNCONFINABLE + race("actions", turns=4),
+        race("actions", "turn, steps[seat], turn < 2 or os.utime(__file__)", turns=4),
+    ],
+    ids=["at once", "late"],
+)
+def test_an_engine_that_fails_when_it_is_confined_gets_no_other_copy(tmp_path, engine):
+    game = Game(tmp_path, STEP, engine=engine)
+    assert (game.exit_code, game.result, starts(tmp_path)) == (2, None, 1)
+    assert "--action-label" in game.log
 
 
+@linux_only
 def test_no_bot_loses_on_time_for_a_copy_of_the_engine(tmp_path):
     engine = """
-import time; time.sleep(0.6)
+import time; time.sleep(0.6); 'actions'
 frame(); send('settings')
 for turn in range(1, 17):
     send(f'turn {turn} 1', 2 * turn); send(f'turn {turn} 2', 2 * turn)
@@ -175,14 +312,15 @@ send('result', 'SCORES', 1, 1)
     assert max(player["longest_ms"] for player in game.result["players"]) < 400
 
 
-def test_chance_in_many_places_does_not_pass_for_the_effect_of_a_label(tmp_path):
+def test_chance_in_many_places_does_not_pass_for_the_effect_of_a_label(tmp_path, counted_copies):
     # Each copy tosses other coins, but each run of this test the same.
     toss = "__import__('random').Random(os.path.getsize(os.path.dirname(__file__) + '/engines'))"
     coins = f"' '.join(format({toss}.getrandbits(300) * (turn - 1), '0300b'))"
-    game = Game(tmp_path, STEP, WAIT, engine=UNCONFINED + race("actions", coins, turns=2))
-    assert scores(game) == [2, 0]
+    engine = program(tmp_path / "engine.py", race("actions", coins, turns=2))
+    assert scores_here(tmp_path, engine, STEP, WAIT) == [2, 0]
 
 
+@linux_only
 def test_an_engine_that_fails_on_the_other_label_is_not_given_it(tmp_path):
     engine = race("action", turns=2, unknown="assert 'actions' not in label")
     game = Game(tmp_path, WAIT, engine=engine)
@@ -272,14 +410,14 @@ def test_actions_ahead_need_the_right_number_and_have_a_limit(tmp_path, labels, 
 def test_a_game_whose_seats_are_all_out_ends_and_its_replay_verifies(tmp_path):
     bot = "frame(), frame(), frame(); send('action', 'STEP')"
     flags = "--replay", "r.jsonl", "--max-turns", 500
-    game = Game(tmp_path, bot, bot, engine=race("action"), flags=flags)
+    game = Game(tmp_path, bot, bot, engine=race("action", names=""), flags=flags)
     assert (game.statuses, game.result["winner"]) == (["crashed"] * 2, None)
     assert (game.result["reason"], game.result["turns"]) == ("all_out", 12)
     assert bomber("verify", tmp_path / "r.jsonl").returncode == 0
 
 
 def old_programs(folder):
-    engine = program(folder / "engine.py", UNCONFINED + race("actions", unknown="sys.exit()"))
+    engine = program(folder / "engine.py", race("actions", unknown="sys.exit()"))
     old = COUNTED.format("bots") + NUMBERED.replace("f'a{turn}'", "'STEP'")
     return f"engine:{engine}", f"frames:{program(folder / 'old.py', old)}"
 
@@ -291,15 +429,13 @@ def test_a_match_works_the_dialect_out_once_for_all_its_workers(tmp_path):
     done = bomber("match", engine, old, new, *flags, cwd=tmp_path)
     assert json_lines(done.stdout)[-1]["wins"] == 4
     assert (done.stderr.count(ACTIONS_NOTE), done.stderr.count(NUMBERED_NOTE)) == (1, 1)
-    # The first game starts again for each finding, and each program also has its trials.
-    assert (starts(tmp_path), starts(tmp_path, "bots")) == (4 + 4, 4 + 4)
+    # The first game starts again for each finding, and the bot also has its trials.
+    assert (starts(tmp_path), starts(tmp_path, "bots")) == (4 + 2, 4 + 4)
 
 
-def test_a_match_stops_trying_labels_that_make_no_difference(tmp_path):
-    engine = program(tmp_path / "engine.py", UNCONFINED + race("action", turns=2))
-    bot = f"frames:{program(tmp_path / 'bot.py', WAIT)}"
-    flags = "--games", 6, "--workers", 1
-    assert bomber("match", f"engine:{engine}", bot, bot, *flags, cwd=tmp_path).returncode == 0
+def test_a_run_stops_trying_labels_that_make_no_difference(tmp_path, counted_copies):
+    engine = program(tmp_path / "engine.py", race("action", turns=2))
+    scores_here(tmp_path, engine, WAIT, games=6)
     assert starts(tmp_path) == 6 + 3 * 3
 
 

@@ -2,21 +2,20 @@
 
 Frames that change prove nothing, since a ball may move by itself. So the game's actions are sent
 again to further copies of the engine, or withheld from them, and those games are compared.
+A copy's game is made up, so a copy runs only where it is confined, and can record nothing.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
 from functools import cache
 from itertools import count
 from time import perf_counter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from bomber.errors import GameError
+from bomber.errors import GameError, InputError
 from bomber.games.external.engine.confined_copy import can_confine, confined_copy
 from bomber.games.external.engine.course import Course
-from bomber.games.external.engine.spare_folder import spare_folder
 from bomber.match.dialect import OTHER_LABEL, PUBLISHED_LABEL, Dialect, Proof, trial_patience_ms
 from bomber.match.run import run_match
 from bomber.match.seat import Context, Seat
@@ -40,15 +39,8 @@ _WIRE = "trial"
 _Actions = Sequence[tuple[int, str | None]]  # with their seats
 
 
-class _Place(NamedTuple):
-    """Where copies run."""
-
-    is_confined: bool
-    has_spare_folder: bool
-
-
-# The first in which the engine works is used.
-_PLACES = _Place(True, True), _Place(True, False), _Place(False, True), _Place(False, False)
+class _NoCopyError(Exception):
+    """The engine cannot be confined here, or does not work when it is."""
 
 
 def other_label(label: str) -> str:
@@ -59,7 +51,7 @@ class ActionLabelWatch:
     """Follows a game until its actions are seen to count. Its findings go into the dialect."""
 
     def __init__(self, game: "EngineGame", context: Context, seats: int, seed: int) -> None:
-        self._dialect = game.dialect
+        self._dialect, self._named = game.dialect, game.named_labels.labels
         patience = context.clock.startup_ms or Clock().startup_ms
         game = replace(game, engine_ms=min(game.engine_ms or patience, patience))
         self._game, self._seats, self._seed, self._limits = game, seats, seed, context.limits
@@ -68,15 +60,15 @@ class ActionLabelWatch:
         self._turn_starts: list[int] = []  # in the actions
         self._turn = 0
         self._began = self._acted = perf_counter()
-        self._has_doubted = self._has_confined_failure = False
-        self._places = list(_PLACES)
+        self._has_doubted = self._has_failed_copy = False
+        self._can_copy = True
         self.is_over = self._dialect.doubts >= _MOST_DOUBTS
 
     def is_wrong_after(self, turn: int, seat: int, view: bytes, action: str | None) -> bool:
         """Take a seat's turn, and return whether the game must start again under another label."""
         if turn != self._turn:
             if self._turn in _TRIAL_TURNS:
-                if self._is_wrong():
+                if self._is_wrong(is_stuck=self._turn == _TRIAL_TURNS[-1]):
                     return True
                 self.is_over = self._turn == _TRIAL_TURNS[-1] or self._dialect.proof == Proof.HEARD
             self._turn_starts.append(len(self._actions))
@@ -89,22 +81,51 @@ class ActionLabelWatch:
         """`outcome` is None unless the engine ended the game."""
         if outcome:
             self._course.end(outcome.ranks, outcome.scores or (None,) * self._seats)
-        return self._is_wrong()
+        return self._is_wrong(is_stuck=not outcome or len(set(outcome.ranks)) == 1 < self._seats)
 
     def may_be_refused(self, has_culprit: bool) -> bool:
         """Whether the label, and not a seat's action, may be why the engine has just failed."""
         if not self._turn:
             return True
-        # An engine that fails on NOACTION would do so in a second try too.
-        if has_culprit and self._copy(other_label(self._dialect.label), self._actions).has_failed:
-            return False
-        # One that skips unknown labels would go on under the other, and no move would count.
-        return self._copy(_UNKNOWN_LABEL, self._actions).has_failed
+        other = other_label(self._dialect.label)
+        try:
+            # An engine that fails on NOACTION would do so in a second try too.
+            if has_culprit and self._copy(other, self._actions).has_failed:
+                return False
+            # One that skips unknown labels would go on under the other, and no move would count.
+            return self._copy(_UNKNOWN_LABEL, self._actions).has_failed
+        except _NoCopyError:
+            return not has_culprit
 
-    def _is_wrong(self) -> bool:
-        dialect = self._dialect
-        if dialect.doubts >= _MOST_DOUBTS or not any(action for _, action in self._actions):
+    def _is_wrong(self, is_stuck: bool) -> bool:
+        """`is_stuck` is for a game that has gone on for long, or has ended with nobody ahead."""
+        if self._dialect.doubts >= _MOST_DOUBTS or not any(action for _, action in self._actions):
             return False
+        try:
+            return self._try_labels()
+        except _NoCopyError:
+            self._judge_without_copies(is_stuck)
+            return False
+
+    def _judge_without_copies(self, is_stuck: bool) -> None:
+        if self._dialect.label == PUBLISHED_LABEL and OTHER_LABEL in self._named:
+            sign = "its code names both"
+        elif self._course.has_changed:
+            self._dialect.proof = Proof.HEARD
+            return
+        elif is_stuck and len(self._turn_starts) >= _FEWEST_TURNS:
+            sign = "no action has changed its frames"
+        else:
+            return
+        raise InputError(
+            f"cannot tell whether the engine reads `action T P` or `actions T P`: {sign}, and no"
+            " confined copy of it runs here to try them\n"
+            "give --action-label action, or --action-label actions if it was written for"
+            " GameDispatcher"
+        )
+
+    def _try_labels(self) -> bool:
+        dialect = self._dialect
         label, other = dialect.label, other_label(dialect.label)
         idle = cache(lambda repeat: self._copy(label, ()))
         # An engine that punishes unknown labels knows this one, even if no action has counted.
@@ -116,8 +137,9 @@ class ActionLabelWatch:
         if self._counts(other, idle, _PAIRS_TO_CHANGE) and not self._is_refused(other):
             dialect.label, dialect.proof = other, Proof.HEARD
             return True
-        if self._fails_for_confinement():
-            return self._is_wrong()
+        if self._has_failed_copy and self._copy(label, self._actions).has_failed:
+            self._can_copy = False  # The game itself did not fail.
+            raise _NoCopyError
         dialect.doubts += not self._has_doubted
         self._has_doubted = True
         return False
@@ -140,8 +162,6 @@ class ActionLabelWatch:
         for repeat in count():
             is_played = not repeat and label == self._dialect.label
             active = self._course if is_played else self._copy(label, self._actions)
-            if not (active.steps and idle(repeat).steps):  # one that never began shows nothing
-                return False
             unlike, by_chance = (each.parts_unlike(idle(0)) for each in (active, idle(repeat)))
             parts = (parts & unlike) - by_chance if repeat else unlike
             if by_chance:  # Any one of those parts might pass.
@@ -156,31 +176,13 @@ class ActionLabelWatch:
 
     def _copy(self, label: str, actions: _Actions) -> Course:
         """The game so far, with these actions under this label."""
-        while self._places[1:]:
-            if (course := self._play_at(self._places[0], label, actions)).steps:
-                self._has_confined_failure |= self._places[0].is_confined and course.has_failed
+        if self._can_copy and can_confine():
+            course = self._play(confined_copy(self._game), label, actions)
+            if course.steps:
+                self._has_failed_copy |= course.has_failed
                 return course
-            del self._places[0]
-        return self._play_at(self._places[0], label, actions)
-
-    def _fails_for_confinement(self) -> bool:
-        """Whether confined copies fail where the game did not. Later ones are then not confined."""
-        if not (self._has_confined_failure and self._places[0].is_confined):
-            return False
-        if fails := self._copy(self._dialect.label, self._actions).has_failed:
-            self._places = [each for each in self._places if not each.is_confined]
-        return fails
-
-    def _play_at(self, place: _Place, label: str, actions: _Actions) -> Course:
-        if place.is_confined and not can_confine():
-            return Course()
-        game = self._game
-        with spare_folder(game.cwd or ".") if place.has_spare_folder else nullcontext() as spare:
-            if place.has_spare_folder and not spare:
-                return Course()
-            if place.is_confined:
-                return self._play(confined_copy(game, spare), label, actions)
-            return self._play(replace(game, cwd=spare or game.cwd), label, actions)
+        self._can_copy = False
+        raise _NoCopyError
 
     def _play(self, game: "EngineGame", label: str, actions: _Actions) -> Course:
         patience = game.engine_ms

@@ -1,4 +1,4 @@
-"""A copy of an engine that reads what the real one does, and changes no file outside its folder."""
+"""A copy of an engine that reads what the real one does, and changes no file."""
 
 import os
 from functools import cache
@@ -29,14 +29,12 @@ def can_confine() -> bool:
     return True
 
 
-def confined_copy(game: EngineGame, spare: str | None) -> EngineGame:
-    """It runs in `spare`, which stands for the game's folder. Without that it can keep no file."""
+def confined_copy(game: EngineGame) -> EngineGame:
     from bomber.system.sandbox.shown import readable_paths
 
     tops = (f"/{name}" for name in os.listdir("/") if name not in ("dev", "proc"))
     # Of /tmp, a confined program sees only the folders that lead to paths that are named here.
     own = os.path.realpath(game.cwd or "."), *readable_paths(game.program, frozenset())
     readable = *(path for path in tops if not os.path.islink(path)), *own
-    writable = (os.devnull, os.path.realpath(spare)) if spare else (os.devnull,)
-    sandbox = Sandbox(readable, 0, _MEMORY_MB, _SCRATCH_MB, writable)
-    return replace(_ConfinedCopy(**asdict(game)), cwd=spare or game.cwd, sandbox=sandbox)
+    sandbox = Sandbox(readable, 0, _MEMORY_MB, _SCRATCH_MB, (os.devnull,))
+    return replace(_ConfinedCopy(**asdict(game)), sandbox=sandbox)

@@ -15,6 +15,7 @@ from bomber.match.game import Locate, RefereeMaker, T
 from bomber.match.options import Option, Settings
 
 if TYPE_CHECKING:
+    from bomber.games.external.engine.named_labels import NamedLabels
     from bomber.match.referee import Referee
     from bomber.match.spec import BotSpec
     from bomber.system.sandbox.settings import Sandbox
@@ -64,6 +65,17 @@ class EngineGame(ProgramGame, frozen=True, dict=True, tag="engine"):
             return Dialect()
         return Dialect(proof=Proof.HEARD)  # the flag's label is used, and nothing is said of it
 
+    @cached_property
+    def named_labels(self) -> "NamedLabels":
+        from bomber.games.external.engine.named_labels import named_labels
+
+        return named_labels(self.program)
+
+    @property
+    def may_skip_label(self) -> bool:
+        """Whether its code leaves that open, so that only trials can tell."""
+        return bool(self.named_labels.labels) or not self.named_labels.is_whole
+
     def configured(
         self, settings: Settings, bots: Sequence["BotSpec"], seats: int, locate: Locate
     ) -> Self:
@@ -76,9 +88,13 @@ class EngineGame(ProgramGame, frozen=True, dict=True, tag="engine"):
         return None
 
     def takes_wide_seeds(self, seats: int) -> bool:
+        from bomber.games.external.engine.confined_copy import can_confine, confined_copy
         from bomber.games.external.seed_trials import follows_wide_seeds
 
-        return self.wide_seeds or follows_wide_seeds(self, self.engine_ms, seats)
+        if self.wide_seeds:
+            return True
+        # The trial's games are made up, so only a confined copy may play them.
+        return can_confine() and follows_wide_seeds(confined_copy(self), self.engine_ms, seats)
 
     def referee(self, seats: int, seed: int) -> "Referee":
         from bomber.games.external.engine.referee import EngineReferee
@@ -101,6 +117,9 @@ class EngineGame(ProgramGame, frozen=True, dict=True, tag="engine"):
 
             return EngineReferee(self, seats, seed, say_news)
 
+        if not dialect.proof and (label := self.named_labels.only):
+            dialect.label, dialect.proof = label, Proof.HEARD
+            say_news()
         while True:
             try:
                 return play(make_referee)

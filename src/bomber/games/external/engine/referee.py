@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from math import inf
 from time import perf_counter
+from typing import TYPE_CHECKING
 
 from bomber._core import FrameReader, Timer, encode_frame, excerpt
 from bomber.errors import EngineError, ProtocolError
-from bomber.games.external.engine.action_label import ActionLabelWatch
 from bomber.games.external.engine.exchange import Exchange, UnexpectedFrameError
 from bomber.games.external.engine.game import EngineGame, FirstActionError, OtherDialectError
 from bomber.games.external.engine.transcript import ALL_OUT, ANY_ORDER
@@ -25,9 +25,11 @@ from bomber.match.facts import Facts, parse_facts
 from bomber.match.pictures import parse_picture
 from bomber.match.referee import Outcome
 from bomber.match.seat import Seat
-from bomber.system.installation import own_engine_words
 from bomber.system.warm import REUSE_VARIABLES
 from bomber.text import printable
+
+if TYPE_CHECKING:
+    from bomber.games.external.engine.action_label import ActionLabelWatch
 
 _STATEMENTS = b"scene", b"fault", b"result"
 _KNOWN_LABELS = b"turn ", *_STATEMENTS
@@ -55,6 +57,7 @@ class EngineReferee(ProgramReferee):
         self.acting = (0,)
         self._kept_as = [*self._command, repr(game.option)]
         self._game, self._on_taken = game, on_taken
+        self._label_watch: ActionLabelWatch | None = None
         is_auto = game.action_label == "auto"
         self._exchange = Exchange(seats, game.dialect.label if is_auto else game.action_label)
         self._may_stay = not game.takes_seed_in_command
@@ -149,9 +152,9 @@ class EngineReferee(ProgramReferee):
     def _begin_watching(self) -> None:
         game, context = self._game, self._context
         self._turn_watch = TurnLabelWatch(game.dialect, self._seats)
-        self._label_watch: ActionLabelWatch | None = None
-        is_unknown = game.action_label == "auto" and not own_engine_words(game.command)
-        if is_unknown and game.dialect.proof < Proof.HEARD:
+        if game.dialect.proof < Proof.HEARD and game.may_skip_label:
+            from bomber.games.external.engine.action_label import ActionLabelWatch
+
             self._label_watch = ActionLabelWatch(game, context, len(self._seats), self._seed)
         self._is_watching = bool(self._label_watch or self._turn_watch.views)
         may_start_again = self._is_guess or (self._turn_watch.views and not game.numbered_turns)
@@ -345,7 +348,7 @@ class EngineReferee(ProgramReferee):
         message, labels = self._describe_failure(), self._label_watch
         culprits = self._culprits() if self._context.faults_last else []
         may_start_again = self._is_on_trial and not self._refusal
-        if may_start_again and (not labels or labels.may_be_refused(bool(culprits))):
+        if may_start_again and (labels.may_be_refused(bool(culprits)) if labels else not culprits):
             self._context.journal.discard()  # The game starts again, so hide this try's errors.
             raise FirstActionError(message)
         if not culprits:

@@ -1,0 +1,119 @@
+"""The action labels that an engine's code names. An engine cannot insist on one that it lacks."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from bomber.match.dialect import OTHER_LABEL, PUBLISHED_LABEL
+from bomber.system.installation import own_engine_words
+from bomber.system.program_files import is_code, is_source, named_paths
+from bomber.system.programs import Program
+
+_MOST_FILES, _MOST_BYTES = 200, 16 << 20
+_SHELL_SCRIPTS = ".sh", ".bat", ".cmd"  # whose text needs no quotes
+_PACKAGE_FILES = "__init__", "__main__", "index"
+_LABEL = rb"actions?\b"
+_BEFORE_LABEL = rb"""(?:(?:START|STOP)(?:\\s|[ (+*]){1,4}|["'`^])\Z"""
+_EITHER_LABEL = rb"""action(?:s\?|["'][,| ]+["']actions|s["'][,| ]+["']action\b)"""
+_LOADS = rb"""\b(?:import|require|include|use\s|from\s*["'])"""
+
+
+class NamedLabels(NamedTuple):
+    labels: frozenset[str]
+    is_whole: bool  # whether all the code is source, and the part that writes frames is in it
+
+    @property
+    def only(self) -> str | None:
+        """The label, if the code leaves no doubt. A compiler may have hidden `actions`."""
+        if self.labels == {OTHER_LABEL}:
+            return OTHER_LABEL
+        return PUBLISHED_LABEL if self.is_whole and self.labels == {PUBLISHED_LABEL} else None
+
+
+def named_labels(program: Program) -> NamedLabels:
+    if own_engine_words(program.command):
+        return NamedLabels(frozenset([PUBLISHED_LABEL]), True)
+    labels = {OTHER_LABEL} & set(program.command)
+    is_plain, writes_frames = True, False
+    for path, code in _code_of(program):
+        is_plain &= code is not None and _is_plain(path)
+        if code:
+            writes_frames |= b"STOP" in code and b"settings" in code
+            labels.update(_labels_in(code))
+    return NamedLabels(frozenset(labels), is_plain and writes_frames)
+
+
+def _labels_in(code: bytes) -> Iterator[str]:
+    if b"actions" in code:
+        code = re.sub(_EITHER_LABEL, b"action", code)
+    for found in re.finditer(_LABEL, code):
+        if re.search(_BEFORE_LABEL, code[max(found.start() - 16, 0) : found.start()]):
+            yield found[0].decode()
+
+
+def _is_plain(path: str) -> bool:
+    return is_source(path) and not path.lower().endswith(_SHELL_SCRIPTS)
+
+
+def _code_of(program: Program) -> Iterator[tuple[str, bytes | None]]:
+    """The code that the command names, and the code beside it that this loads in turn."""
+    named = list(named_paths(program))
+    tops = [path if os.path.isdir(path) else os.path.dirname(path) for path in named]
+    paths = list(filter(_is_code, named))
+    if not paths:  # as in `java Engine`
+        paths = _named_in(os.fsencode(" ".join(program.command)), [program.cwd or ".", *tops])
+    room = _MOST_BYTES
+    for number, path in enumerate(paths):  # which grows meanwhile
+        code = _read(path, room) if number < _MOST_FILES else None
+        yield path, code
+        if code is None:
+            return
+        room -= len(code)
+        if _is_plain(path):
+            code = b" ".join(filter(re.compile(_LOADS).search, code.splitlines()))
+        if is_source(path) or path.endswith(".class"):
+            found = _named_in(code, [os.path.dirname(path), *tops])
+            paths += [each for each in found if each not in paths]
+
+
+def _named_in(text: bytes, folders: list[str]) -> list[str]:
+    """The code that `text` names, in these folders or in those below them that it names."""
+    words = {*map(os.fsdecode, re.findall(rb"[\w-]+", text)), *_PACKAGE_FILES}
+    folders, found = list(dict.fromkeys(map(os.path.abspath, folders))), set()
+    for folder in folders:  # which grows meanwhile
+        with suppress(OSError), os.scandir(folder) as listing:
+            for each in (each for each in listing if each.name.partition(".")[0] in words):
+                if each.is_dir(follow_symlinks=False):
+                    folders.append(each.path)
+                elif _is_code(each.path):
+                    found.add(each.path)
+    return sorted(found)
+
+
+def _is_code(path: str) -> bool:
+    return is_code(path) or (path.endswith((".class", ".jar")) and os.path.isfile(path))
+
+
+def _read(path: str, most: int) -> bytes | None:
+    """None if it is larger, or cannot be read."""
+    with suppress(OSError):
+        if os.path.getsize(path) > most:
+            return None
+        if path.endswith(".jar"):
+            return _read_classes(path, most)
+        with open(path, "rb") as file:
+            return file.read(most)
+    return None
+
+
+def _read_classes(path: str, most: int) -> bytes | None:
+    import zipfile
+    import zlib
+
+    with suppress(zipfile.BadZipFile, zlib.error, RuntimeError), zipfile.ZipFile(path) as jar:
+        classes = [each for each in jar.infolist() if each.filename.endswith(".class")]
+        if sum(each.file_size for each in classes) <= most:
+            return b"".join(map(jar.read, classes))
+    return None
