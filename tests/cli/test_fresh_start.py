@@ -29,6 +29,7 @@ USES = {
     "u3tp-engine": ("", PERFT, "nodes 720"),
     "analyse": (f"{REPLAY} --nodes 50 --json", "", '"judgement"'),
     "selfplay": ("--games 1 --nodes 50", "", '"position"'),
+    "openings": ("--count 1 --nodes 50", "", " "),
     "dispatch": ("game.cfg --max-turns 2 --timeout-ms 0 --startup-ms 0 --json", "", '"turns"'),
     "match": ("u3t random random --games 2 --workers 1 --out out", "", "Elo"),
     "tournament": ("t.toml --workers 1", "", "ann"),
