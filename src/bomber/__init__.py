@@ -5,7 +5,7 @@ The names in `__all__`, and `bomber.envs`, are the public API; docs/python-api.m
 
 import sys
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Every command imports this file, so each name is loaded on first use.
 _MODULES = {
@@ -35,11 +35,9 @@ sys.modules["bomber.games.u3t_state"] = sys.modules[__name__]
 
 
 def __getattr__(name: str) -> object:
-    from importlib import import_module
-
     for module, names in _MODULES.items():
         if name in names:
-            globals()[name] = value = getattr(import_module(f"bomber.{module}"), name)
+            globals()[name] = value = getattr(__import__(f"bomber.{module}", fromlist=names), name)
             return value
     raise AttributeError(f"module 'bomber' has no attribute {name!r}")
 
