@@ -8,7 +8,7 @@ TYPED := build/typed
 # Nothing is compiled at the install, and the tests start thousands of Pythons.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo build test lint bench wheel windows wine executable sanitize fuzz
+.PHONY: demo build test lint docs bench wheel windows wine executable sanitize fuzz
 
 demo: $(BIN)/bomber
 	$(BIN)/bomber serve-tcp --players search,simple,simple,simple --rules modern --size 21x13 \
@@ -44,6 +44,9 @@ lint: build
 	MYPYPATH=$(TYPED) $(BIN)/python -m mypy.stubtest bomber._core bomber.system.posix._native
 	PYTHONPATH=$(TYPED) $(BIN)/lint-imports --no-cache
 	npx --yes @biomejs/biome@2.6.11 ci --error-on-warnings
+
+docs: build
+	$(BIN)/python docs/maintainers/commands.py > docs/commands.md
 
 bench: build
 	$(BIN)/bomber bench

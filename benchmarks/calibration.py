@@ -7,8 +7,8 @@ rises by 0.9 to 1.1 for each point of rating. SPRT's false verdicts stay within 
 
 Method: simulated.py plays a cell's contest again and again, each time with a new field, until it
 has N intervals that rest on 30 N games. The rows are those that a user gets. WORD picks the cells
-whose line has it. The output is the table in docs/rankings.md, and is the same in every run. It
-takes about 20 minutes on two cores.
+whose line has it. The output is the same in every run, and is the table in
+docs/maintainers/calibration.md. It takes about 20 minutes on two cores.
 """
 
 import argparse

@@ -10,6 +10,9 @@ evenly spread over the same range. Sets are played until the newcomer's 95% inte
 field is ±30: once as the league chooses them, and once against opponents drawn at random. Every
 game of the league counts, whether or not the newcomer is in it. How often the hidden strength then
 lies within the interval shows that the interval is honest.
+
+The gain is largest at the ends of the field, since in the middle random opponents are near rivals
+anyway. By score there is none, since all rivals say as much.
 """
 
 import argparse

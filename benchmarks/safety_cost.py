@@ -8,6 +8,10 @@ is the median. These bots answer at once, so the host's share is as large as it 
 
 Targets: 3.5 times as many confined, frozen and pinned games a second as that release; and freezing
 costs a game with --reuse at most 15%.
+
+Freezing costs two signals and one more switch between processes for each move, since a bot must
+wake in order to stop. Freezing later would save some of that, but would give a rival the start of
+each turn.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Makes the Ultimate Tic-Tac-Toe network from self-play. docs/engine.md is the manual."""
+"""Makes the Ultimate Tic-Tac-Toe network from self-play. See docs/maintainers/engine.md."""
 
 import os
 

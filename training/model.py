@@ -112,7 +112,7 @@ class Model:
         np.clip(self.weights["second"], -1, 1, out=self.weights["second"])
 
     def export(self) -> bytes:
-        """The weights file that docs/engine.md describes."""
+        """The weights file that docs/maintainers/engine.md describes."""
         weights = self.weights
         second = weights["second"][INPUT_ORDER].reshape(-1, 4, SECOND).transpose(0, 2, 1)
         third = weights["third"].reshape(-1, 2, THIRD).transpose(0, 2, 1)

@@ -33,7 +33,12 @@ if TYPE_CHECKING:
 
 
 @click.command("serve-tcp")
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    help="The address to listen on; :: is every address of IPv4 and IPv6.",
+)
 @number("--port", 40000, "0 picks a free one.", kind=click.IntRange(0, 65535))
 @click.option(
     "--players",
@@ -58,7 +63,9 @@ if TYPE_CHECKING:
 )
 @number("--games", 0, "Stop after N games; 0 serves until Ctrl-C.")
 @click.option(
-    "--replay", type=click.Path(), help="A replay's file, or a directory for every game's."
+    "--replay",
+    type=click.Path(),
+    help="A file, numbered after the first game; or a directory, which gets game-N.jsonl.gz.",
 )
 @click.option(
     "--out",

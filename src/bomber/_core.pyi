@@ -311,7 +311,7 @@ class U3tNetwork:
     """The evaluation, for both scorings. It never changes, so searches may share one."""
 
     def __new__(cls, weights: bytes, portable: bool = False) -> U3tNetwork:
-        """ValueError if `weights` is not in the format of docs/engine.md.
+        """ValueError if `weights` is not in the format of docs/maintainers/engine.md.
 
         `portable` does without the CPU's vector instructions, and changes no result.
         """
@@ -416,7 +416,7 @@ class U3tSearch:
         If there are `moves`, only they are searched; ValueError if one is illegal.
         """
 
-# Batched stepping and observation planes. docs/environments.md gives planes and rewards.
+# Batched stepping and observation planes. docs/researcher.md gives planes and rewards.
 #
 # An array is any writable, contiguous buffer. ValueError if its size in bytes is wrong.
 

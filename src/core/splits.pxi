@@ -1,4 +1,5 @@
-# The sums behind a report: one entrant's results, split into groups. docs/report.md has the method.
+# The sums behind a report: one entrant's results, split into groups.
+# docs/maintainers/calibration.md has the method.
 
 cimport cython
 from libc.math cimport INFINITY

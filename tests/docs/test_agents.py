@@ -13,7 +13,8 @@ def test_the_agent_plays_through_an_outage_and_an_illegal_move(tmp_path, monkeyp
     mock["Model"].do_POST.__globals__["SECONDS"] = 0
     fact = bomber.fact
     monkeypatch.setattr(bomber, "fact", lambda name, n: (billed.append(n), fact(name, n)))
-    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/agents.md").read_text(), re.DOTALL)
+    guide = (ROOT / "docs/researcher.md").read_text()
+    _, code = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)
     with mock["Server"](("127.0.0.1", 0), mock["Model"]) as server:
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         try:

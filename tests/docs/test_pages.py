@@ -1,12 +1,13 @@
 import csv
 import re
+import runpy
 
 import pytest
 
 from bomber import run_match
 from harness import ROOT, follow, linux_only, shell_blocks
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def prose(page):
@@ -28,21 +29,32 @@ def test_every_link_leads_somewhere(page):
 
 
 def test_every_page_that_the_source_names_exists():
-    folders = "src", "cli", "training", "wheels"
+    folders = "src", "cli", "training", "wheels", "benchmarks"
     files = [path for name in folders for path in (ROOT / name).rglob("*")]
     sources = [path.read_text() for path in files if path.suffix in (".py", ".pyi", ".pxi")]
-    named = set(re.findall(r"docs/[\w-]+\.md", "".join(sources)))
+    named = set(re.findall(r"docs/[\w/-]+\.md", "".join(sources)))
     assert len(named) > 5
     assert [page for page in named if not (ROOT / page).exists()] == []
 
 
-def test_the_readme_lists_every_page():
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in prose(PAGES[0])] == []
+@pytest.mark.parametrize(
+    ("index", "folder"),
+    [("README.md", "docs"), ("docs/maintainers/contributing.md", "docs/maintainers")],
+)
+def test_every_page_is_listed(index, folder):
+    index = ROOT / index
+    linked = {index.parent / link for link in re.findall(r"\]\(([^)#]+)\)", prose(index))}
+    assert set((ROOT / folder).glob("*.md")) - linked - {index} == set()
+
+
+def test_the_page_of_commands_is_current():
+    page = runpy.run_path(str(ROOT / "docs/maintainers/commands.py"))["page"]()
+    assert (ROOT / "docs/commands.md").read_text() == page, "run `make docs`"
 
 
 @linux_only
 def test_the_contest_works_as_written(tmp_path):
-    (commands,) = shell_blocks("docs/contest.md")
+    commands, _ = shell_blocks("docs/host.md")
     follow(commands.replace('size = "15x13"', 'size = "15x13"\nmax_turns = 20'), tmp_path)
     with (tmp_path / "results" / "standings.csv").open(encoding="utf-8-sig") as file:
         standings = {row["name"]: (row["games"], row["faults"]) for row in csv.DictReader(file)}
@@ -51,19 +63,20 @@ def test_the_contest_works_as_written(tmp_path):
 
 
 def test_your_own_game_works_as_written(tmp_path):
-    (commands,) = shell_blocks("docs/own-game.md")
+    (commands,) = shell_blocks("docs/game-author.md")
     patient = re.sub(r"bomber check .*", r"\g<0> --startup-ms 60000", commands)
     follow(patient, tmp_path)
     assert (tmp_path / "mygame" / "game.html").exists()
 
-    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/own-game.md").read_text(), re.DOTALL)
+    guide = (ROOT / "docs/game-author.md").read_text()
+    (code,) = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)
     (tmp_path / "auction.py").write_text(code)
     result = run_match(str(tmp_path / "auction.py"), ["random"] * 6)
     assert (result.turns, result.reason) == (5, "scores")
 
 
 def test_the_league_works_as_written(tmp_path):
-    (commands,) = shell_blocks("docs/league.md")
+    _, commands = shell_blocks("docs/host.md")
     follow(commands, tmp_path)
     with (tmp_path / "grades.csv").open(encoding="utf-8-sig") as file:
         games = {row["name"]: int(row["games"]) for row in csv.DictReader(file)}
@@ -72,6 +85,6 @@ def test_the_league_works_as_written(tmp_path):
 
 
 def test_debugging_works_as_written(tmp_path):
-    (commands,) = shell_blocks("docs/debugging.md")
-    follow(commands, tmp_path)
+    said = follow("".join(shell_blocks("docs/bot-author.md")), tmp_path)
+    assert "seat" in said.lower()
     assert (tmp_path / "input.txt").read_text().startswith("u3tp")

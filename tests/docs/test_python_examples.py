@@ -9,7 +9,7 @@ import bomber
 from harness import ROOT
 
 NEEDS_ENVS = pytest.mark.skipif(not find_spec("pettingzoo"), reason="PettingZoo is not installed")
-PAGES = "python-api.md", pytest.param("environments.md", marks=NEEDS_ENVS)
+PAGES = "python-api.md", pytest.param("researcher.md", marks=NEEDS_ENVS)
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -21,7 +21,7 @@ def test_the_pages_sessions_print_what_they_show(page, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_the_pages_bot_outlives_random(page, tmp_path):
-    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+    code = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)[0]
     (tmp_path / "bot.py").write_text(code)
     bots = [f"frames-full:{sys.executable} {tmp_path / 'bot.py'}", "random"]
     result = bomber.run_match("bomberman", bots, rules="modern", size=(21, 21), move_ms=0)
@@ -31,4 +31,4 @@ def test_the_pages_bot_outlives_random(page, tmp_path):
 
 def test_the_manual_names_all_that_is_public():
     manual = (ROOT / "docs" / "python-api.md").read_text()
-    assert [name for name in bomber.__all__ if f"`{name}`" not in manual] == ["__version__"]
+    assert set(bomber.__all__) - set(re.findall(r"`(\w+)[`(]", manual)) == {"__version__"}

@@ -35,7 +35,7 @@ def test_the_readme_installs_a_whole_bomber_and_its_tour_works(tmp_path):
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
-    set_up, tour = shell_blocks("README.md")
+    set_up, *tour = shell_blocks("README.md")
     demo, tests = set_up.splitlines()
     assert re.search(r"table 1, .* after \d+ turns", run(demo, clone))
     assert "pytest" in run(f"MAKEFLAGS=n {tests}", clone)  # for real, it would run this test
@@ -45,7 +45,7 @@ def test_the_readme_installs_a_whole_bomber_and_its_tour_works(tmp_path):
     shutil.rmtree(clone / "cli")
     env["PATH"] = f"{clone / '.venv' / 'bin'}{os.pathsep}{os.defpath}"
     said = ""
-    for line in tour.splitlines():
+    for line in "".join(tour).splitlines():
         if line.startswith(SERVERS):
             serve_until_ctrl_c(line, home, env)
         else:

@@ -199,5 +199,5 @@ def test_a_starter_that_cannot_be_written_is_refused(arguments, said, tmp_path):
 
 
 def test_the_tutorial_works_as_written(tmp_path):
-    blocks = shell_blocks("docs/first-bot.md")
+    blocks = shell_blocks("docs/tutorial.md")
     assert follow(shortened("".join(blocks)), tmp_path).count("The bot passes") == 2

@@ -1,4 +1,4 @@
-"""Environments for reinforcement learning; docs/environments.md is their manual."""
+"""Environments for reinforcement learning; docs/researcher.md is their manual."""
 
 from functools import partial
 from typing import Any

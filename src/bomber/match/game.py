@@ -1,4 +1,4 @@
-"""What setting a game up and playing it needs. docs/contributing.md says how to add one."""
+"""What setting a game up and playing it needs. See docs/maintainers/contributing.md."""
 
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence

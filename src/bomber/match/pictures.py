@@ -1,4 +1,4 @@
-"""A scene that a game sends for the viewer to draw. docs/scenes.md is the manual."""
+"""A scene that a game sends for the viewer to draw. docs/game-author.md is the manual."""
 
 import re
 

@@ -1,1 +1,1 @@
-"""The web page for replays, live games, standings and play, and its server. See docs/viewer.md."""
+"""The web page for replays, live games, standings and play, and its server."""

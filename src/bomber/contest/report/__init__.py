@@ -1,1 +1,1 @@
-"""Why a bot loses: a contest's results, split by seat and by facts. See docs/report.md."""
+"""Why a bot loses: a contest's results, split by seat and by facts. See docs/bot-author.md."""

@@ -19,7 +19,7 @@ ONLY_ONCE = "Answer once for each turn, and only when asked."
 
 
 class Finding(msgspec.Struct, frozen=True):
-    code: str  # for scripts; docs/first-bot.md lists them
+    code: str  # for scripts; docs/file-formats.md lists them
     what: str
     fix: str
     lines: list[str] = []  # the last that the bot printed

@@ -1,4 +1,5 @@
-# The built-in Bomberman bots. C names start with bot_, Bot or BOT_; docs/bots.md gives the ideas.
+# The built-in Bomberman bots. C names start with bot_, Bot or BOT_.
+# docs/maintainers/bots.md gives the ideas.
 
 include "plane.pxi"
 include "scene.pxi"

@@ -107,7 +107,7 @@ class RunnerGame(_CodinGame, frozen=True, tag="runner"):
 
     label: ClassVar[str] = "a CodinGame runner"
     options = (
-        Option("game_ms", range(2**31), "The longest that a runner's game may take.", "N"),
+        Option("game_ms", range(2**31), "The limit on a runner's game.  [default: 300000]", "N"),
         _SEED_AS,
         WIDE_SEEDS,
     )

@@ -1,4 +1,4 @@
-"""Runs an old-style CodinGame referee. docs/codingame.md has its lines."""
+"""Runs an old-style CodinGame referee. docs/game-author.md has its lines."""
 
 import re
 from collections import deque

@@ -114,7 +114,7 @@ def _without_unshown_cards(text: str, state: Any, seat: int) -> str:
     return text.replace(found[0], " ".join([found[1], *masked]))
 
 
-# The games whose own text has too little or too much. docs/openspiel.md lists them too.
+# The games whose own text has too little or too much. docs/researcher.md lists them too.
 _CORRECTIONS: dict[str, Callable[[str, Any, int], str]] = {
     "crazy_eights": _with_moves,
     "dark_hex": _without_move_count,

@@ -1,1 +1,1 @@
-"""Games whose rules are a user's Python class. docs/own-game.md is their manual."""
+"""Games whose rules are a user's Python class. docs/game-author.md is their manual."""

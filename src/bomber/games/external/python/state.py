@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 class GameState(ABC):
     """One game in progress. Seats count from 0.
 
-    Each game makes a new one, as `YourGame(seats, random)`. docs/own-game.md is the manual.
+    Each game makes a new one, as `YourGame(seats, random)`. docs/game-author.md is the manual.
     """
 
     seats: int | range = 2  # how many bots it takes
