@@ -80,7 +80,10 @@ def _published(path: Path, with_logs: bool) -> Site:
         from bomber.web.stored import ContestSite
 
         return public_site(ContestSite(path))
-    site = ReplaySite(read_recording(path, EVERY_SEAT if with_logs else ()), path)
+    recording = read_recording(path, EVERY_SEAT if with_logs else ())
+    if not recording.result:
+        log(f"warning: {path} is cut off before the result, and so is its export")
+    site = ReplaySite(recording, path)
     site.home.left_out = None if with_logs else PUBLIC_VIEW
     return site
 
@@ -104,3 +107,7 @@ def _export(path: Path, out: Path, name: str | None, with_logs: bool) -> None:
         site.write_files(out)
         out /= "index.html"
     out.write_text(export(site), encoding="utf-8")
+    for number, why in sorted(site.unread.items()):
+        log(f"warning: the export lacks the replay of game {number}: {why}")
+    if site.not_kept:
+        log(f"note: the league keeps no replay of {site.not_kept:,} of these games")

@@ -136,3 +136,25 @@ def test_a_game_for_one_shows_scores_and_no_wins(tmp_path, serve, page):
     page.keyboard.press("End")
     page.locator(".banner").get_by_text(re.compile(r"^Score \d+$")).wait_for()
     assert not page.get_by_text("winner", exact=True).count()
+
+
+def test_a_failed_hand_in_hides_no_results_and_its_log_is_for_the_host(
+    league, tmp_path, serve, page
+):
+    from playwright.sync_api import expect
+
+    league = league.copied_to(tmp_path)
+    (tmp_path / "bob.py").write_text(CRASHER)
+    assert league.command("add", "bob", "bob.py", "--build", "echo no-luck; exit 1").returncode == 1
+    bomber("view", league.path, "--export", tmp_path / "bob.html", "--for", "bob")
+    page.goto((tmp_path / "bob.html").as_uri())
+    expect(page.locator(".tiles")).to_contain_text("0\N{EN DASH}0\N{EN DASH}4")
+    expect(page.locator("main")).to_contain_text("A newer version was handed in, and failed.")
+    page.get_by_role("link", name="Version 2").click()
+    log = page.locator("[data-key='Build log']")
+    expect(log).to_contain_text("no-luck")
+    expect(page.locator(".tiles .card")).to_have_count(1)
+    served, place = serve("view", league.path), page.url.partition("#")[2]
+    assert "no-luck" not in json.dumps(served.get(place.replace("entrant=", "entrants/")))
+    page.goto(f"{served.host_url}#{place}")
+    expect(log).to_contain_text("no-luck")

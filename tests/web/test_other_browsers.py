@@ -1,15 +1,17 @@
-"""The exports, a live page and the analysis board, in Firefox and in WebKit."""
+"""The exports, a live page, the analysis board and a league's site, in Firefox and in WebKit."""
 
 import os
 import shutil
 import subprocess
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
+from contest.leagues import SHELL_BOT, League
 
-from harness import bomber, wait_until
+from harness import bomber, json_lines, linux_only, wait_until
 
 webdriver = pytest.importorskip("selenium.webdriver")
+errors = pytest.importorskip("selenium.common.exceptions")
 
 COLOURS = """const canvas = document.querySelector("canvas");
 const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
@@ -43,7 +45,7 @@ def webkit(cleanup):
     return webdriver.WebKitGTK(webdriver.WebKitGTKOptions(), service)
 
 
-@pytest.fixture(params=[firefox, webkit])
+@pytest.fixture(scope="module", params=[firefox, webkit])
 def other(request):
     with ExitStack() as cleanup:
         yield cleanup.enter_context(request.param(cleanup))
@@ -52,6 +54,19 @@ def other(request):
 def shows(browser, selector, text):
     script = "return [...document.querySelectorAll(arguments[0])].map(n => n.textContent).join('|')"
     wait_until(lambda: text in browser.execute_script(script, selector))
+
+
+def click(browser, text):
+    """Clicks the first link or button with these words. The page may redraw it meanwhile."""
+
+    def attempt():
+        with suppress(errors.NoSuchElementException, errors.StaleElementReferenceException):
+            path = f"//*[self::a[@href] or self::button][normalize-space()='{text}']"
+            browser.find_element("xpath", path).click()
+            return True
+        return False
+
+    wait_until(attempt)
 
 
 def press(browser, *keys):
@@ -84,3 +99,53 @@ def test_every_kind_of_page_works(other, serve, table, replay, u3t_replay, tmp_p
     shows(other, ".progress", "depth")
     press(other, "5", "5", "5", "1")
     shows(other, ".moves button", "55|51")
+    other.get("about:blank")  # or it would go on asking at that port
+
+
+@linux_only
+def test_a_leagues_site_and_its_exports_work(other, serve, tmp_path):
+    league = League(tmp_path)
+    league.ok("add", "dice", "random", "--baseline")
+    (tmp_path / "class.csv").write_text("name\nAnn\n")
+    [ann] = json_lines(league.ok("enrol", "class.csv", "--json").stdout)
+    (tmp_path / "bot.sh").write_text(SHELL_BOT)
+    (tmp_path / "broken.py").write_text("(")
+    site = serve("league", "serve", league.path, "--port", 0, "--workers", 1)
+    hosts_link = site.process.stderr.readline().split()[-1]
+
+    other.get(site.url)
+    click(other, "Sign in")
+    wait_until(lambda: other.find_elements("css selector", "main input"))[0].send_keys(
+        ann["token"], webdriver.Keys.ENTER
+    )
+    click(other, "My bot")
+    for name, end in ("bot.sh", "Version 1passed"), ("broken.py", "SyntaxError"):
+        shows(other, "fieldset:enabled", "Choose a file")
+        other.find_element("css selector", "input[multiple]").send_keys(str(tmp_path / name))
+        shows(other, "[data-key='Latest hand-in']", end)
+    click(other, "Play")
+    shows(other, ".seat .name", "Ann")
+
+    other.get(hosts_link)
+    click(other, "Build fails \N{MIDDLE DOT} 1")
+    click(other, "Change")
+    shows(other, "dialog[open]", "Deadline")
+    click(other, "Close")
+    click(other, "Log")
+    shows(other, "[data-key='Build log']", "SyntaxError")
+    click(other, "Sign out")
+    click(other, "Standings")
+    click(other, "Ann")
+    click(other, "Watch")
+    shows(other, ".counter", "0 / ")
+    site.stop()
+
+    for name, flags in ("all", ()), ("ann", ("--for", "Ann")):
+        path = tmp_path / f"{name}.html"
+        assert bomber("view", league.path, "--export", path, *flags).returncode == 0
+    other.get((tmp_path / "all.html").as_uri())
+    click(other, "Ann")
+    shows(other, ".rivals .name", "dice")
+    other.get((tmp_path / "ann.html").as_uri())
+    click(other, "Watch")
+    shows(other, ".counter", "0 / ")

@@ -17,7 +17,7 @@ from harness import bomber, wait_until
 SEED = 2**63 - 25
 PRIVATE = r"ann-thinks|bob-gives-up|gave no answer|old class|\"seed\":\"?\d"
 ROUTES = (
-    *("home", "overview", "latest/all/0", "latest/faulted/0/1", "results/1", "games/1/analysis/1"),
+    *("home", "overview", "latest/all/0", "latest/faulted/0/1", "results/all/1", "games/1/analysis/1"),
     *(f"entrants/{number}" for number in range(4)),
     *(f"games/{number}{part}" for number in range(1, 7) for part in ("", "/chunks/0")),
 )
@@ -117,7 +117,7 @@ def test_bots_with_folders_are_public_on_loopback_except_in_a_match(crash, serve
     edit(run, "UPDATE run SET plan = json_set(plan, '$.format.name', 'round-robin')")
     served = serve("view", run)
     assert secrets_in(served) == set()
-    assert len(served.get("results/1")["games"]) == 2
+    assert len(served.get("results/all/1")["games"]) == 2
 
 
 def test_a_live_page_beyond_loopback_gives_no_reason_and_no_path(serve, card_game, tmp_path):

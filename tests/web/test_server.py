@@ -94,7 +94,7 @@ def test_the_list_of_games_stops_at_the_first_that_is_still_in_play(serve, tmp_p
     bomber("match", "u3t", "random", "random", "--games", 6, "--workers", 1, "--out", tmp_path)
     with closing(sqlite3.connect(tmp_path / "results.sqlite")) as database, database:
         database.execute("DELETE FROM games WHERE number = 4")
-    games = serve("view", tmp_path).get("results/1")["games"]
+    games = serve("view", tmp_path).get("results/all/1")["games"]
     assert [game["fixture"]["number"] for game in games] == [1, 2, 3]
 
 

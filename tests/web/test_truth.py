@@ -125,6 +125,34 @@ def test_a_killed_engine_ends_the_live_game_on_the_page(cut_off_page, serve, car
     expect(page.locator("#trouble")).to_contain_text("bomber may have stopped")
 
 
+def test_a_page_of_a_killed_run_follows_the_next_run_on_its_port(cut_off_page, serve, card_game):
+    page, first = cut_off_page, serve(*card_game, "--view")
+    page.goto(first.url)
+    at_turn(page, 2)
+    page.get_by_label("Back a turn").click()
+    page.get_by_label("Link to this turn").click()
+    expect(page).to_have_url(re.compile("turn=1$"))
+    first.stop()
+    serve("dispatch", "--example", "u3t", "--view", "--view-port", first.address[1], "--view-wait")
+    expect(page.locator(".banner")).to_be_visible()
+    moves = page.locator(".moves button").count()
+    expect(page.locator(".counter")).to_have_text(f"{moves} / {moves}")
+    assert page.url == first.url
+
+
+def test_a_table_that_is_gone_leads_to_the_list_of_tables(cut_off_page, table):
+    page, (first, _) = cut_off_page, table()
+    page.goto(first.url)
+    page.get_by_text("Table 1").click()
+    at_turn(page, 0)
+    first.stop()
+    table("--view-port", first.address[1])  # whose table 1 is another game
+    expect(page.locator(".tables")).to_contain_text("Table 1")
+    page.goto(first.url + "#game=15")
+    expect(page.locator("#notice")).to_contain_text("Table 15")
+    expect(page.locator(".tables")).to_contain_text("Table 1")
+
+
 def test_the_frames_that_only_name_the_winner_are_not_counted(page, serve, card_game, tmp_path):
     (tmp_path / "gate").touch()
     bomber(*card_game, "--replay", tmp_path / "game.jsonl")

@@ -17,6 +17,11 @@ class Mirror:
         self._actions: list[str | None] = []
         self._think_us: list[int] = []
 
+    @property
+    def turns(self) -> int:
+        """Of the game itself. The engine's turn is a round of all seats."""
+        return self._referee.turn
+
     def follow(self, answer: Turn) -> Turn | None:
         """Takes one seat's record. Gives a turn of the game itself, if this completes one."""
         referee = self._referee

@@ -1,21 +1,22 @@
 """What one entrant of a league may see: its games, its logs, and nobody else's output."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from itertools import islice
+from contextlib import contextmanager
+from itertools import islice, product
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from bomber.contest.plan import GameRecord
 from bomber.contest.store.database import LOGS, REPLAYS, game_file
+from bomber.contest.store.game_kinds import SIEVES
 from bomber.contest.store.league import LeagueStore
 from bomber.contest.store.opening import reading_league
 from bomber.errors import InputError
 from bomber.replay.host_paths import without_paths
 from bomber.replay.playback import MismatchError
 from bomber.web.overview import ListedGame, Results
-from bomber.web.own_games import own_entrant_page, own_log, own_replay
+from bomber.web.own_games import check_whole, own_entrant_page, own_log, own_replay
 from bomber.web.public import PublicContest, listed_game
 from bomber.web.recording import read_recording
 from bomber.web.site import Answers, game_answers
@@ -24,16 +25,21 @@ from bomber.web.stored import ContestSite
 SHOWN_GAMES = 30  # that the page can play back
 LISTED_GAMES = 500  # in each of its lists
 
-_KINDS = "faulted", "lost", "all"
+_NAMED_GAMES = 20
+_WORTH_A_LOOK = "faulted", "lost", "all"
 
 
 class EntrantSite(PublicContest):
     def __init__(self, directory: Path, name: str) -> None:
         with reading_league(directory) as league:
-            self._numbers = league.roster().numbers_of(name)
+            roster = league.roster()
+        self._numbers = roster.numbers_of(name)
+        self.unread: dict[int, str] = {}  # why a game's replay could not be read, by its number
+        self.not_kept = 0  # of the games for which files were written, those with no replay
         super().__init__(ContestSite(directory))
         self.directory = directory
-        start = f"entrant={self._numbers[-1]}"
+        built = [number for number in self._numbers if roster.versions[number].bot]
+        start = f"entrant={(built or self._numbers)[-1]}"
         self.home = replace(self.home, start=start, left_out="Entrant's view: no output of rivals")
 
     def owns(self, entrant: int) -> bool:
@@ -41,24 +47,25 @@ class EntrantSite(PublicContest):
 
     def exported(self) -> Answers:
         yield "overview", self.overview()
-        names = self.names()
+        for number in self._numbers:
+            yield f"entrants/{number}", own_entrant_page(self._whole, number)
+            yield f"report/{number}", self.report(number)
         with reading_league(self.directory) as league:
-            for number in self._numbers:
-                yield f"entrants/{number}", own_entrant_page(self._whole, league, number)
-                yield f"report/{number}", self.report(number)
             shown = set()
             for game in islice(self._games_to_show(league), SHOWN_GAMES):
-                with suppress(LookupError, InputError):  # its replay was not kept, or is damaged
-                    recording = read_recording(
-                        self._whole.replay_of(game), self._seats(game), names
-                    )
+                with self._noting_damage(game):
+                    path, seats = self._whole.replay_of(game), self._seats(game)
+                    recording = read_recording(path, seats, self.names())
+                    check_whole(recording.result, game)
                     yield from game_answers(game.fixture.number, recording)
                     shown.add(game.fixture.number)
-            for number in self._numbers:
-                for kind in _KINDS:
-                    games = league.games_of([number], kind, limit=LISTED_GAMES)
-                    listed = [self._own_game(game, game.fixture.number in shown) for game in games]
-                    yield f"latest/{kind}/0/{number}", Results(listed, None)
+            for number, kind in product(self._numbers, SIEVES):
+                games = league.games_of([number], kind, limit=LISTED_GAMES + 1)
+                listed = [self._own_game(game, game.fixture.number in shown) for game in games]
+                more = listed.pop().fixture.number if len(listed) > LISTED_GAMES else None
+                yield f"latest/{kind}/0/{number}", Results(listed, more)
+        if self.unread:
+            self.home.lacks = f"This export lacks the replay of {_games(sorted(self.unread))}."
 
     def write_files(self, folder: Path) -> None:
         """Write each version's build log, and the replay and the log of every game."""
@@ -71,17 +78,27 @@ class EntrantSite(PublicContest):
                     (folder / f"build-{version}.log").write_text(public, "utf-8")
                 for game in league.games_of([number]):
                     self._write_log(game, folder)
-                    with suppress(LookupError, InputError, MismatchError):
-                        self._write_replay(game, folder)
+                    if game.replay:
+                        with self._noting_damage(game):
+                            self._write_replay(game, folder)
+                    else:
+                        self.not_kept += 1
+
+    @contextmanager
+    def _noting_damage(self, game: GameRecord) -> Iterator[None]:
+        try:
+            yield
+        except (LookupError, InputError, MismatchError) as error:
+            self.unread[game.fixture.number] = str(error)
 
     def _games_to_show(self, league: LeagueStore) -> Iterator[GameRecord]:
         """Games worth a look, the latest version's first: a few with faults, losses, then any."""
         seen = set()
         for number in reversed(self._numbers):
             limits = SHOWN_GAMES // 3, SHOWN_GAMES * 2 // 3, SHOWN_GAMES
-            for kind, limit in zip(_KINDS, limits, strict=True):
+            for kind, limit in zip(_WORTH_A_LOOK, limits, strict=True):
                 for game in league.games_of([number], kind, limit=limit):
-                    if game.fixture.number not in seen:
+                    if game.replay and game.fixture.number not in seen:
                         seen.add(game.fixture.number)
                         yield game
 
@@ -100,3 +117,9 @@ class EntrantSite(PublicContest):
         name = game_file(LOGS, game.fixture.number, ".log")
         if own := own_log(self._whole, self.directory / name, game, self._seats(game)):
             (folder / name).write_text(own, "utf-8")
+
+
+def _games(numbers: list[int]) -> str:
+    named = ", ".join(map(str, numbers[:_NAMED_GAMES]))
+    more = f" and {len(numbers) - _NAMED_GAMES:,} more" if len(numbers) > _NAMED_GAMES else ""
+    return f"game{'s' * (len(numbers) > 1)} {named}{more}"

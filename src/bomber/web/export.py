@@ -5,13 +5,12 @@ import json
 import re
 from base64 import b64encode
 from hashlib import sha256
-from itertools import chain
 from pathlib import PurePath
 
 import msgspec
 
 from bomber.web.assets import MEDIA_TYPES, SITE_ONLY, read_assets
-from bomber.web.site import Site
+from bomber.web.site import Answers, Site
 
 
 def export(site: Site) -> str:
@@ -27,7 +26,7 @@ def export(site: Site) -> str:
     modules = json.dumps({"imports": {n: a for n, a in addresses.items() if n.endswith(".js")}})
     answers = {
         path: b64encode(gzip.compress(msgspec.json.encode(answer), 6, mtime=0)).decode()
-        for path, answer in chain([("home", site.home)], site.exported())
+        for path, answer in _answers(site)
     }
     digest = b64encode(sha256(modules.encode()).digest()).decode()
     policy = (
@@ -40,6 +39,11 @@ def export(site: Site) -> str:
         f'<script type="importmap">{modules}</script>\n'
         f'<script type="application/json" id="answers">{json.dumps(answers)}</script>\n<title>',
     )
+
+
+def _answers(site: Site) -> Answers:
+    yield from site.exported()
+    yield "home", site.home  # last, since it says what the others lack
 
 
 def _data_address(name: str, body: bytes) -> str:

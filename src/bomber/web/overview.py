@@ -66,7 +66,7 @@ class EntrantPage(msgspec.Struct):
     versions: list[Standing]  # all of the same name
     histories: list[list[Point]]
     rivals: list[Rival]  # of the version that was asked for
-    log: str | None = None  # of its build; only the entrant's own export has it
+    log: str | None = None  # of its build; only the entrant and the host get it
 
 
 class ListedFixture(msgspec.Struct):

@@ -12,7 +12,8 @@ from msgspec.structs import replace
 
 from bomber.contest.plan import GameRecord
 from bomber.contest.stats.summary import Standing, public_row
-from bomber.contest.store.league import LeagueStore
+from bomber.errors import InputError
+from bomber.match.result import Result
 from bomber.replay.host_paths import without_paths
 from bomber.replay.playback import Playback
 from bomber.replay.redaction import Redaction, own_log_lines
@@ -20,7 +21,7 @@ from bomber.web.overview import EntrantPage
 from bomber.web.stored import ContestSite
 
 
-def own_entrant_page(whole: ContestSite, league: LeagueStore, number: int) -> EntrantPage:
+def own_entrant_page(whole: ContestSite, number: int) -> EntrantPage:
     page, names = whole.entrant(number), whole.reading().board.roster.public_labels
 
     def own(row: Standing) -> Standing:
@@ -30,7 +31,7 @@ def own_entrant_page(whole: ContestSite, league: LeagueStore, number: int) -> En
             first_fault=row.first_fault and without_paths(row.first_fault, whole.directory),
         )
 
-    log = without_paths(league.log(number), whole.directory)
+    log = without_paths(page.log or "", whole.directory)
     return replace(page, versions=list(map(own, page.versions)), log=log)
 
 
@@ -43,7 +44,20 @@ def own_replay(
     with gzip.open(packed := io.BytesIO(), "wb", level) as file:
         for record in chain([redaction.header], redaction.events(playback)):
             file.write(msgspec.json.encode(record) + b"\n")
+    check_whole(playback.result, game)
     return packed.getvalue()
+
+
+def check_whole(found: Result | None, game: GameRecord) -> None:
+    """Raise InputError unless a replay that ends with the result `found` is all of `game`."""
+    if game.result and not found:
+        raise InputError(f"{game.replay}: it is cut off before the result")
+    if game.result and found and _outline(found) != _outline(game.result):
+        raise InputError(f"{game.replay}: it is the replay of another game")
+
+
+def _outline(result: Result) -> object:
+    return result.seed, result.turns, [player.rank for player in result.players]
 
 
 def own_log(whole: ContestSite, path: Path, game: GameRecord, seats: Collection[int]) -> str:

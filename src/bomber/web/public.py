@@ -94,7 +94,7 @@ class PublicContest(_PublicSite):
 
     def entrant(self, number: int) -> EntrantPage:
         page = self._whole.entrant(number)
-        return replace(page, versions=_rows(page.versions, self.names()))
+        return EntrantPage(_rows(page.versions, self.names()), page.histories, page.rivals)
 
     def owns(self, entrant: int) -> bool:
         """Whether the reader may know the facts that this entrant's bot gave."""
@@ -107,8 +107,8 @@ class PublicContest(_PublicSite):
             page = replace(page, parts=page.parts + own)
         return public_page(page, self.names(), self._whole.directory)
 
-    def results(self, first: int, entrants: Sequence[int]) -> Results[ListedGame]:
-        return self._listed(self._whole.results(first, entrants))
+    def results(self, kind: str, first: int, entrants: Sequence[int]) -> Results[ListedGame]:
+        return self._listed(self._whole.results(kind, first, entrants))
 
     def latest(self, kind: str, before: int, versions: Sequence[int]) -> Results[ListedGame]:
         return self._listed(self._whole.latest(kind, before, versions))

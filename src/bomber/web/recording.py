@@ -1,6 +1,6 @@
 """One game as the page reads it: any turn on demand, also while the game goes on."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from itertools import count, repeat
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from bomber.errors import InputError
 from bomber.games.registry import game_part
 from bomber.match.pictures import parse_picture
 from bomber.match.result import Result
-from bomber.replay.notes import line_of
+from bomber.replay.notes import line_of, status_in
 from bomber.replay.playback import MismatchError, Playback
 from bomber.replay.records import End, Event, Header, Note, Statement, Turn
 from bomber.replay.redaction import WITHHELD_ACTION, Redaction
@@ -59,6 +59,8 @@ class Recording:
         self.header = header
         self.result: Result | None = None
         self.size = 0
+        # A person's text and scene, by turn.
+        self.own_views: Callable[[int], tuple[str, str]] | None = None
         self._live = live
         self._shows_seed = shows_seed and not live
         self._is_abandoned = False
@@ -74,6 +76,10 @@ class Recording:
         self._notes: list[Said] = []
         self._has_notes = False
         self._marks = Marks()
+        # By seat. The note of a fault may come turns after it, once the bot's process has ended.
+        self._acted_in: dict[int, int] = {}
+        self._out_in: dict[int, int] = {}
+        self._late_notes: dict[int, list[Said]] = {}  # by turn
 
     @property
     def turns(self) -> int:
@@ -97,11 +103,7 @@ class Recording:
         if isinstance(event, Turn):
             self._add_turn(event)
         elif isinstance(event, Note):
-            line = line_of(event, self.header)
-            self._notes.append(Said(event.seat, _cut(line.text), line.is_remark))
-            self._marks.add_line(event.seat, line, self.turns)
-            self._has_notes = True
-            self.size += len(event.text) + 100
+            self._add_note(event)
         elif isinstance(event, Statement):
             self.amend()
         elif isinstance(event, End):
@@ -188,12 +190,28 @@ class Recording:
             raise LookupError("this game has no analysis")
         return self._scenes.evaluate(self.state(turn))
 
+    def _add_note(self, note: Note) -> None:
+        line, seat = line_of(note, self.header), note.seat
+        said = Said(seat, _cut(line.text), line.is_remark)
+        self._has_notes = True
+        self.size += len(note.text) + 100
+        # A referee that is a program refuses an answer only after its turn is recorded.
+        is_refusal = self._replayer.put_out is None and status_in(line) == "illegal"
+        if is_refusal and seat in self._acted_in:
+            self._out_in[seat] = self._acted_in[seat]
+        turn = self._out_in.get(seat)
+        self._marks.add_line(seat, line, self.turns if turn is None else turn, turn is not None)
+        (self._notes if turn is None else self._late_notes.setdefault(turn, [])).append(said)
+
     def _add_turn(self, turn: Turn) -> None:
         shown = _cut(turn.state) if isinstance(turn.state, str) else None
         acts = [
             Act(seat, think_us, action and _cut(action), shown)
             for seat, action, think_us in zip(turn.seats, turn.actions, turn.think_us, strict=True)
         ]
+        self._acted_in.update((act.seat, turn.turn) for act in acts if act.action or act.think_us)
+        for seat in self._replayer.put_out or ():
+            self._out_in.setdefault(seat + 1, turn.turn)
         given = zip(turn.seats, turn.scores or (), strict=False)
         scores = {seat: score for seat, score in given if score is not None}
         if turn.turn <= self.turns:  # a referee that is a program gives a record for each seat
@@ -222,14 +240,27 @@ class Recording:
             )
         frames, public = [], self._public_turns(self.turns, sight)
         for turn, step, scene in zip(count(first), steps[first % CHUNK_TURNS :], scenes):
-            if sight.guarded and not sight.over:
-                hidden = [Act(act.seat, act.think_us, None, None) for act in step.acts]
-                acts = hidden if turn > public else step.acts
-                step = _Step(acts, [], [], step.picture if sight.seat is None else "")
+            step.notes += self._late_notes.get(turn, ())
+            is_secret = sight.guarded and not sight.over
+            if is_secret:
+                step = self._guarded_step(step, turn, turn > public)
             picture = parse_picture(step.picture)
+            if is_secret and sight.seat is None:  # a label may name an action
+                picture = [shape for shape in picture if shape[0] != "LABEL"]
             acts, notes, views, scores = step.acts, step.notes, step.views, step.scores
             frames.append(Frame(turn, acts, notes, scene, views, picture, scores, turn > public))
         return frames
+
+    def _guarded_step(self, step: _Step, turn: int, hides_actions: bool) -> _Step:
+        """What may be known of a turn while the game goes on."""
+        acts = step.acts
+        if hides_actions:
+            own = {act.seat: act.action for act in acts if act.seat - 1 == self._seat}
+            acts = [Act(act.seat, act.think_us, own.get(act.seat), None) for act in acts]
+        if self.own_views:
+            text, picture = self.own_views(turn)
+            return _Step(acts, [], [text], picture)
+        return _Step(acts, [], [], step.picture if self._seat is None else "")
 
     def _public_turns(self, turns: int, sight: Sight) -> int:
         if not sight.guarded or sight.over:

@@ -29,6 +29,8 @@ class Home(msgspec.Struct):
     opened_with: object = None  # the game that an analysis board starts with
     left_out: str | None = None  # what a partial view omits, in the form of PUBLIC_VIEW
     takes_hand_ins: bool = False  # whether it is a league's site, on which people sign in
+    is_live: bool = False  # whether its games last only as long as its server
+    lacks: str | None = None  # what an export should hold and does not
 
 
 class Site:
@@ -72,8 +74,11 @@ class Site:
         """The tables, or the standings."""
         raise LookupError("there is only one game here")
 
-    def results(self, first: int, entrants: Sequence[int]) -> object:
-        """A page of the games that all of `entrants` played in, from the number `first` on."""
+    def results(self, kind: str, first: int, entrants: Sequence[int]) -> object:
+        """A page of the games that all of `entrants` played in, from the number `first` on.
+
+        `kind` says what they were for the first of them, as in `game_kinds`.
+        """
         raise LookupError("there is no list of games here")
 
     def entrant(self, number: int) -> object:

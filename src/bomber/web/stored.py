@@ -7,11 +7,14 @@ from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from bomber.contest.plan import GameRecord, League, Series
 from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.contest.stats.summary import Standing
 from bomber.contest.store.database import Store
 from bomber.contest.store.failures import read_failures
+from bomber.contest.store.game_kinds import SIEVES, is_of_kind
 from bomber.contest.store.league import LeagueStore
 from bomber.contest.store.opening import reading
 from bomber.contest.store.report import BoardReader
@@ -79,13 +82,18 @@ class ContestSite(Site):
     def overview(self) -> Overview:
         return self.reading().overview
 
-    def results(self, first: int, entrants: Sequence[int]) -> Results[GameRecord]:
+    def results(self, kind: str, first: int, entrants: Sequence[int]) -> Results[GameRecord]:
+        def is_wanted(game: GameRecord) -> bool:
+            has_all = {*entrants} <= {*game.fixture.entrants}
+            return has_all and (not entrants or is_of_kind(game, entrants[0], kind))
+
         # Games end out of order. Past the first gap, a page would skip those still in play.
         summary = self.overview().summary
         last = summary.games + summary.failed
         with self._own_store() as store:
-            counted = takewhile(lambda game: game.fixture.number <= last, store.games(first))
-            return first_page(game for game in counted if {*entrants} <= {*game.fixture.entrants})
+            games = store.games(first, where=SIEVES[kind])
+            counted = takewhile(lambda game: game.fixture.number <= last, games)
+            return first_page(filter(is_wanted, counted))
 
     def latest(self, kind: str, before: int, versions: Sequence[int]) -> Results[GameRecord]:
         below = before + 1 if before else 0
@@ -97,7 +105,7 @@ class ContestSite(Site):
         if number >= len(rows):
             raise LookupError(f"there is no entrant {number}")
         with self._own_league() as league:
-            return entrant_page(league, board, rows, number)
+            return replace(entrant_page(league, board, rows, number), log=league.log(number))
 
     def report(self, entrant: int) -> ReportPage:
         return self._whole_report.get().page(entrant)

@@ -79,9 +79,9 @@ class Store:
     def count(self) -> int:
         return self._value("SELECT count(*) FROM games")
 
-    def games(self, first: int = 1, limit: int = -1) -> Iterator[GameRecord]:
-        """In schedule order, from the number `first` on."""
-        query = "SELECT * FROM games WHERE number >= ? ORDER BY number LIMIT ?"
+    def games(self, first: int = 1, limit: int = -1, where: str = "1") -> Iterator[GameRecord]:
+        """In schedule order, from the number `first` on. `where` is SQL."""
+        query = f"SELECT * FROM games WHERE number >= ? AND {where} ORDER BY number LIMIT ?"
         return map(game_in, self.database.execute(query, (first, limit)))
 
     def replays_of(self, numbers: Iterable[int]) -> dict[int, str]:

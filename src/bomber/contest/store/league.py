@@ -4,6 +4,7 @@ import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from bomber.contest.roster import MOST_VERSIONS, Roster, Version
 from bomber.contest.stats.scoreboard import LOSS, Scoreboard
 from bomber.contest.stats.sets import PlayedSet, TableSoFar
 from bomber.contest.store.database import FILE_NAME, Store, as_json, game_in, plan_in
+from bomber.contest.store.game_kinds import FAULTS, SIEVES, is_of_kind
 from bomber.contest.store.totals import StoredTotals
 from bomber.entries.recipe import runnable_bot
 from bomber.errors import InputError
@@ -23,7 +25,9 @@ from bomber.match.spec import BotSpec
 from bomber.text import as_utf8
 
 _decode_version = msgspec.json.Decoder(Version).decode
-_CONDITIONS = {"all": "1", "lost": "own.lost", "faulted": "own.faulted"}
+# What the table `seats` knows of a kind of game, without reading it.
+_CONDITIONS = {"all": "1", "lost": "own.lost", "won": "NOT own.lost", "drawn": "NOT own.lost"}
+_CONDITIONS |= dict.fromkeys(("faulted", *FAULTS), "own.faulted")
 
 
 class RevisedError(BaseException):
@@ -242,24 +246,24 @@ class LeagueStore(Store):
         return bool([*self.games_of([number], limit=1)])
 
     def games_of(
-        self, entrants: Sequence[int], kind: str = "all", before: int = 0, limit: int = -1
+        self, entrants: Sequence[int], kind: str = "all", before: int = 0, limit: int | None = None
     ) -> Iterator[GameRecord]:
         """The games of up to two versions, the newest first. With no version, all games.
 
-        `kind` is `all`, or says that the first version `lost` or `faulted`. With no version it
-        may be `void`.
+        `kind` is one of `SIEVES`, for the first version. With no version it may be `void`.
         """
-        void = "AND error NOT NULL" if kind == "void" else ""
-        query, values = f"SELECT * FROM games WHERE number < ? {void} ORDER BY number", [*entrants]
-        if entrants:
-            rival = "JOIN seats AS rival ON rival.game = own.game AND rival.version = ?"
-            values.reverse()
-            query = f"""
-                SELECT games.* FROM seats AS own {rival if len(entrants) > 1 else ""}
-                JOIN games ON number = own.game
-                WHERE own.version = ? AND {_CONDITIONS[kind]} AND own.game < ? ORDER BY own.game"""
-        rows = self._execute(f"{query} DESC LIMIT ?", (*values, before or 2**62, limit))
-        return map(game_in, rows)
+        sieve, last = SIEVES[kind], before or 2**62
+        if not entrants:
+            query = f"SELECT * FROM games WHERE number < ? AND {sieve} ORDER BY number DESC"
+            return islice(map(game_in, self._execute(query, (last,))), limit)
+        rival = "JOIN seats AS rival ON rival.game = own.game AND rival.version = ?"
+        query = f"""
+            SELECT games.* FROM seats AS own {rival if len(entrants) > 1 else ""}
+            JOIN games ON number = own.game
+            WHERE own.version = ? AND {_CONDITIONS.get(kind, "1")} AND own.game < ? AND {sieve}
+            ORDER BY own.game DESC"""
+        games = map(game_in, self._execute(query, (*reversed(entrants), last)))
+        return islice((game for game in games if is_of_kind(game, entrants[0], kind)), limit)
 
     # Ratings over time.
 

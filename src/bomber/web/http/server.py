@@ -29,6 +29,7 @@ from bomber.web.site import Home, Site
 NUMBER = "([0-9]{1,9})"
 _GAME = f"games/{NUMBER}"
 _ENTRANTS = f"(?:/{NUMBER})?(?:/{NUMBER})?"  # none, one or two numbers
+_KIND = "([a-z_]{1,20})"  # of game; one that is not known is a LookupError
 _HEADER_BYTES = 32 << 10
 
 
@@ -55,12 +56,13 @@ def stored_routes() -> list[URLSpec]:
         URLSpec(r"/(?:assets/([\w.-]+))?", _Asset),
         _get("home", _visit),
         _get(
-            f"results/{NUMBER}{_ENTRANTS}",
-            lambda site, first, *of: site.results(first, of),
+            f"results/{_KIND}/{NUMBER}{_ENTRANTS}",
+            lambda site, kind, first, *of: site.results(kind, first, of),
             "replay",
         ),
+        _get(f"latest/all/{NUMBER}", lambda site, before: site.latest("all", before, ())),
         _get(
-            f"latest/(all|lost|faulted)/{NUMBER}{_ENTRANTS}",
+            f"latest/{_KIND}/{NUMBER}/{NUMBER}(?:/{NUMBER})?",
             lambda site, kind, before, *of: site.latest(kind, before, of),
         ),
         _get(f"entrants/{NUMBER}", lambda site, number: site.entrant(number)),

@@ -10,7 +10,6 @@ from bomber.contest.plan import GameRecord
 from bomber.contest.roster import Roster
 from bomber.contest.site.people import Person
 from bomber.contest.store.database import LOGS, game_file
-from bomber.contest.store.opening import reading_league
 from bomber.replay.redaction import EVERY_SEAT
 from bomber.system.disks import file_stamp
 from bomber.web.analyst import Analyst
@@ -106,8 +105,7 @@ class EntrantView(View):
     def entrant(self, number: int) -> EntrantPage:
         if number not in self.own_versions:
             return super().entrant(number)
-        with reading_league(self.whole.directory) as league:
-            return own_entrant_page(self.whole, league, number)
+        return own_entrant_page(self.whole, number)
 
 
 class HostView(View):
@@ -127,9 +125,7 @@ class HostView(View):
         return self.whole.overview()
 
     def entrant(self, number: int) -> EntrantPage:
-        page = self.whole.entrant(number)
-        with reading_league(self.whole.directory) as league:
-            return replace(page, log=league.log(number))
+        return self.whole.entrant(number)
 
     def listed(self, game: GameRecord) -> ListedGame:
         return replace(super().listed(game), error=game.error)

@@ -165,7 +165,8 @@ class _Relay(Audience):
             else each
             for seat, each in enumerate(result.players)
         )
-        self._send(End(replace(result, players=tuple(players))))
+        turns = self._mirror.turns if self._mirror else result.turns
+        self._send(End(replace(result, players=tuple(players), turns=turns)))
 
     def ready_at(self) -> float:
         return self._ready_at

@@ -46,7 +46,7 @@ class TablesSite(Site):
 
     def __init__(self, showing: Showing, is_public: bool) -> None:
         home = Home("game", "Live game") if showing.lone_game else Home("tables", "Live tables")
-        home.left_out = PUBLIC_VIEW if is_public else None
+        home.left_out, home.is_live = PUBLIC_VIEW if is_public else None, True
         super().__init__(home, showing.game)
         self._showing, self._is_public = showing, is_public
         self._has_visitor = False

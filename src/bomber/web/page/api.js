@@ -15,7 +15,8 @@ export const exported = Boolean(answers);
 
 export class NoConnection extends Error {}
 
-const { site } = document.documentElement.dataset; // the one that gave the page its scripts
+/** Of the site that gave the page its scripts. */
+export const siteIdentity = document.documentElement.dataset.site;
 let heardAt = new Date();
 
 /** Each says whether some work is under way that a reload would lose. */
@@ -25,8 +26,8 @@ export const unfinished = new Set();
 function hearFrom(identity) {
   heardAt = new Date();
   setTrouble("server", "");
-  if (!identity || identity === site || [...unfinished].some((isUnderWay) => isUnderWay()))
-    return true;
+  if (!identity || identity === siteIdentity) return true;
+  if ([...unfinished].some((isUnderWay) => isUnderWay())) return true;
   location.reload();
   return false;
 }

@@ -1,6 +1,7 @@
 // The page of a match, a tournament or a league, which keeps up with its games.
 import { exported, get, poll } from "./api.js";
 import { card, html, onChange, put } from "./dom.js";
+import { kindIn } from "./game_kinds.js";
 import { historyPlot, parameterPlot } from "./history_plot.js";
 import { latestGames } from "./latest_games.js";
 import { llrPlot, ratingPlot } from "./plots.js";
@@ -162,10 +163,10 @@ function overview(contest) {
 export async function showContest(page, place, signal) {
   let contest = await get("overview");
   const summary = html(".summary");
-  const wanted = (place.get("bots")?.match(/\d+/g) ?? []).slice(0, 2);
+  const wanted = (place.get("bots")?.match(/\d+/g) ?? []).slice(0, 2).map(Number);
   // A league's games are listed from the newest, and any other contest's in schedule order.
   const latest = !exported && contest.format === "league" ? latestGames("all", []) : null;
-  const results = exported || latest ? null : resultsList(contest, wanted);
+  const results = exported || latest ? null : resultsList(contest, wanted, kindIn(place));
   const draw = onChange((now) => {
     update(summary, overview(now));
     results?.refresh(now);

@@ -1,19 +1,19 @@
 // One entrant of a league: its versions, and one version's rivals, log and games.
 import { get, has, poll } from "./api.js";
 import { card, html, onChange, put } from "./dom.js";
+import { kindIn, kindTabs, titleOf } from "./game_kinds.js";
 import { historyPlot } from "./history_plot.js";
 import { latestGames } from "./latest_games.js";
 import { keepPlace } from "./reading_place.js";
 import { reportButton } from "./report.js";
 import { NONE, nameCells, table, tile, versusCell } from "./score_tables.js";
-import { byScore, cellsOf, entrantLink, leagueHeads } from "./standings.js";
+import { byScore, cellsOf, entrantLink, leagueHeads, linkOf } from "./standings.js";
 import { update } from "./update.js";
-import { count, measured } from "./words.js";
+import { count, measured, plural } from "./words.js";
 
-const KINDS = { all: "All games", lost: "Losses", faulted: "Faults" };
 const PLOTTED = 6;
 
-function versionRow(row, shown, heads) {
+function versionRow(row, shown, heads, league) {
   const added = new Date(row.added * 1000).toLocaleString([], {
     dateStyle: "medium",
     timeStyle: "short",
@@ -22,22 +22,18 @@ function versionRow(row, shown, heads) {
   return [
     html("td", {}, html("a.button", link, row.version)),
     html(`td.left.${row.state === "failed" ? "bad" : ""}`, {}, row.state),
-    cellsOf(row, heads, true),
+    cellsOf(row, heads, league),
     html("td.quiet", {}, added),
   ];
 }
 
-function rivalsTable(shown, rivals, labels, isByScore) {
+function rivalsTable(shown, rivals, league) {
+  const isByScore = byScore(league);
   if (!rivals.length) return html("p.empty", {}, "It has met nobody yet.");
   const figure = (rating) => (rating === null ? NONE : measured(rating, shown.field_error95));
   const row = ([number, rating, record, scores]) => [
-    nameCells(figure(rating), labels[number], entrantLink(number)),
-    versusCell(
-      record,
-      isByScore ? scores : null,
-      null,
-      entrantLink(shown.number, { against: number }),
-    ),
+    nameCells(figure(rating), league.labels[number], entrantLink(number)),
+    versusCell(record, isByScore ? scores : null, null, linkOf(league, shown, { number })),
   ];
   return table(
     ".cross.rivals",
@@ -46,7 +42,8 @@ function rivalsTable(shown, rivals, labels, isByScore) {
   );
 }
 
-function overview({ versions, histories, rivals, log }, number, { labels, seats, summary }) {
+function overview({ versions, histories, rivals, log }, number, league) {
+  const { labels, seats, summary } = league;
   const { games, standings } = summary;
   const shown = versions.find((row) => row.number === number);
   const lines = versions
@@ -67,8 +64,13 @@ function overview({ versions, histories, rivals, log }, number, { labels, seats,
     { href: entrantLink(newest.number) },
     `Version ${newest.version}`,
   );
+  const news =
+    newest.state === "failed"
+      ? html("b.bad", {}, "A newer version was handed in, and failed.")
+      : "There is a newer version.";
+  const canPlay = shown.state !== "failed";
   return [
-    newest !== shown && html("p.card.row.wrap", {}, "There is a newer version.", toNewest),
+    newest !== shown && html("p.card.row.wrap", {}, news, toNewest),
     html(
       ".tiles",
       {},
@@ -76,8 +78,9 @@ function overview({ versions, histories, rivals, log }, number, { labels, seats,
       shown.rank * shown.games > 0 &&
         !shown.withheld &&
         tile("Rank", count(shown.rank), `of ${count(standings.length)}`),
-      tile(title, value === null ? NONE : measured(value, error), interval),
-      seats > 1 &&
+      canPlay && tile(title, value === null ? NONE : measured(value, error), interval),
+      canPlay &&
+        seats > 1 &&
         tile("Won, drawn, lost", `${shown.wins}–${shown.draws}–${shown.losses}`, "by this version"),
     ),
     trouble &&
@@ -88,29 +91,34 @@ function overview({ versions, histories, rivals, log }, number, { labels, seats,
       table(
         ".standings",
         heads,
-        versions.map((row) => versionRow(row, shown, figures)),
+        versions.map((row) => versionRow(row, shown, figures, league)),
       ),
       shown.games > 0 && reportButton(number, "Split by seat or fact"),
     ),
-    html(
-      ".pair",
-      {},
-      card(
-        isByScore ? "Score over the anchor" : "Rating over time",
-        historyPlot(lines.slice(-PLOTTED), games),
+    canPlay &&
+      html(
+        ".pair",
+        {},
+        card(
+          isByScore ? "Score over the anchor" : "Rating over time",
+          historyPlot(lines.slice(-PLOTTED), games),
+        ),
+        card(
+          ["Head to head", ` · ${plural(rivals.length, "rival")}`],
+          rivalsTable(shown, rivals, league),
+        ),
       ),
-      card("Head to head", rivalsTable(shown, rivals, labels, isByScore)),
-    ),
   ];
 }
 
 /** `name` is called with the version's label, once that is known. */
 export async function showEntrant(page, place, name, signal) {
   const number = Number(place.get("entrant"));
-  const kind = Object.hasOwn(KINDS, place.get("games")) ? place.get("games") : "all";
+  const kind = kindIn(place);
   const rival = place.has("against") ? [Number(place.get("against"))] : [];
   const list = has(`latest/${kind}/0/${number}`) && latestGames(kind, [number, ...rival]);
-  const [summary, against] = [html(".summary"), html("span")];
+  const [summary, against, tabs] = [html(".summary"), html("span"), html(".row.wrap.tabs")];
+  const games = list && card([titleOf(kind), against], tabs, list.elements);
   const draw = onChange((...values) => update(summary, overview(...values)));
 
   async function look() {
@@ -123,19 +131,14 @@ export async function showEntrant(page, place, name, signal) {
       rival.map((other) => ` against ${league.labels[other]}`),
     );
     draw(entrant, number, league);
-    if (list) await list.refresh(league.labels);
+    if (!list) return;
+    const row = entrant.versions.find((each) => each.number === number);
+    const linkTo = (each) => entrantLink(number, { games: each });
+    update(tabs, kindTabs(row, rival.length ? null : kind, league.seats, linkTo));
+    games.hidden = row.state === "failed";
+    await list.refresh(league.labels);
   }
 
-  const tab = ([games, text]) => {
-    const current = games === kind && !rival.length && "page";
-    return html(
-      "a.button",
-      { href: entrantLink(number, { games }), "aria-current": current },
-      text,
-    );
-  };
-  const tabs = html(".row.tabs", {}, Object.entries(KINDS).map(tab));
-  const games = list && card([KINDS[kind], against], tabs, list.elements);
   page.className = "run";
   put(page, summary, games);
   await look();

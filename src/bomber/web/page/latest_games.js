@@ -1,9 +1,10 @@
 // A league's games, the newest first.
-import { get } from "./api.js";
+import { exported, get } from "./api.js";
 import { html, onChange } from "./dom.js";
 import { readingPlace } from "./reading_place.js";
 import { gameRow, gamesTable } from "./results.js";
 import { update } from "./update.js";
+import { count } from "./words.js";
 
 /** `refresh` takes the versions' labels. It leaves the list alone while older games are shown. */
 export function latestGames(kind, versions) {
@@ -12,6 +13,7 @@ export function latestGames(kind, versions) {
   const more = html("button.more", { onclick: older, hidden: true }, "Older games");
   const resume = html("button", { onclick: newest }, "Show the newest");
   const held = html("p.row.tabs.quiet", { hidden: true }, "New games are left out.", resume);
+  const short = html("small.quiet");
   const page = (before) => get(["latest", kind, before, ...versions].join("/"));
   const place = readingPlace();
   place.list ??= { games: [], next: null, looksBack: false };
@@ -21,9 +23,14 @@ export function latestGames(kind, versions) {
   const draw = onChange(({ games, next, looksBack }) => {
     update(
       rows,
-      games.map((game) => gameRow(game, labels)),
+      games.map((game) => gameRow(game, labels, versions[0])),
     );
-    [none.hidden, more.hidden, held.hidden] = [games.length > 0, !next, !looksBack];
+    [none.hidden, more.hidden, held.hidden] = [games.length > 0, !next || exported, !looksBack];
+    const limits = [
+      next && `This export lists only the newest ${count(games.length)}.`,
+      games.some(({ replay }) => !replay) && "This page can play back only those with Watch.",
+    ];
+    short.textContent = exported ? limits.filter(Boolean).join(" ") : "";
   });
 
   async function older() {
@@ -53,5 +60,5 @@ export function latestGames(kind, versions) {
     draw(list);
   }
 
-  return { elements: [held, gamesTable(rows), none, more], refresh };
+  return { elements: [held, short, gamesTable(rows), none, more], refresh };
 }

@@ -1,6 +1,6 @@
 // Shows the page that the address names: the site's home, `#game=N&turn=T`, `#entrant=N`,
 // `#report=N&by=FACT` or `#analyse=GAME`. site.js has those of a league's site.
-import { get, NoConnection, watchServer } from "./api.js";
+import { get, NoConnection, siteIdentity, watchServer } from "./api.js";
 import { showContest } from "./contest.js";
 import { html, notify, put } from "./dom.js";
 import { showEntrant } from "./entrant.js";
@@ -29,6 +29,19 @@ function sayWhatIsLeftOut(words) {
   [line.title, line.hidden] = [words, false];
 }
 
+/** A server forgets its older tables. */
+function leaveTable(number, error, signal) {
+  if (error instanceof NoConnection || signal.aborted) throw error;
+  notify(`Table ${number} cannot be shown: ${error.message}.`);
+  location.replace("#");
+}
+
+/** A table or a turn of an earlier live run means nothing in the present one. */
+function keepToPresentRun() {
+  const isStale = history.state && history.state.run !== siteIdentity;
+  history.replaceState({ run: siteIdentity }, "", isStale ? location.pathname : location.href);
+}
+
 function show(page, place, signal) {
   nameStep("");
   if (home.page === "waiting") {
@@ -45,7 +58,8 @@ function show(page, place, signal) {
   if (number) {
     nameStep(`${home.page === "tables" ? "Table" : "Game"} ${number}`);
     const path = `games/${number}`;
-    return showGame(page, path, place, signal, site?.downloadsOf(path));
+    const game = showGame(page, path, place, signal, site?.downloadsOf(path));
+    return home.page === "tables" ? game.catch((error) => leaveTable(number, error, signal)) : game;
   }
   if (home.page === "tables") return showTables(page, signal);
   if (place.has("report")) return showReport(page, place, nameStep, signal);
@@ -71,8 +85,10 @@ async function route() {
     if (!home) {
       home = await get("home");
       if (home.left_out && !home.takes_hand_ins) sayWhatIsLeftOut(home.left_out);
+      if (home.lacks) main.before(html("p.card.bad.lacks", { role: "alert" }, home.lacks));
       if (home.start && !location.hash) history.replaceState(null, "", `#${home.start}`);
     }
+    if (home.is_live) keepToPresentRun();
     if (home.takes_hand_ins) {
       site ??= await import("./site.js");
       await site.enter(linkToken);

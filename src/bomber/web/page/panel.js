@@ -6,6 +6,10 @@ import { badge, markText, nameOf } from "./seats.js";
 import { update } from "./update.js";
 import { count, duration, isScoredAlone, plural, seatLabel, signed, spaced } from "./words.js";
 
+/** Two, or as many as it takes to tell a small score from 0. */
+const decimalsOf = (score) =>
+  Math.min(Math.max(2, -Math.floor(Math.log10(Math.abs(score) || 1))), 20);
+
 function actLine(act, frame, about) {
   if (!act) return html(".facts");
   const [seat, thinkUs, action] = act;
@@ -18,7 +22,7 @@ function actLine(act, frame, about) {
     action === null
       ? html(`span.action.${missing === "too late" ? "bad" : "quiet"}`, {}, missing)
       : html("span.action", {}, plugin.actionText?.(action) ?? action),
-    score !== undefined && html("span.quiet", {}, `its score ${signed(score, 2)}`),
+    score !== undefined && html("span.quiet", {}, `its score ${signed(score, decimalsOf(score))}`),
     html("span.meter", { "--used": `${Math.min(used, 1) * 100}%` }),
     html("span.think.quiet", {}, thinkUs > 0 && duration(thinkUs / 1000)),
   );
@@ -51,9 +55,8 @@ function seatRow(name, seat, frame, about) {
         ? html("span.tag.good", {}, "winner")
         : state.tag && html("span.tag.quiet", {}, state.tag),
     ),
-    death
-      ? html(".facts.quiet.cause", {}, markText(death, about.players))
-      : actLine(act, frame, about),
+    (!death || death.turn === frame.turn) && actLine(act, frame, about),
+    death && html(".facts.quiet.cause", {}, markText(death, about.players)),
   );
 }
 
@@ -84,8 +87,23 @@ function logLines({ notes }, { players }) {
 
 export function panel(seek) {
   const [seats, facts] = [html("section.card.seats"), html("section.card.remarks")];
-  const [list, lines] = [html(".events"), html(".log.scroll", { tabindex: 0 })];
-  const [events, log] = [card("Events", list), card("Log", lines)];
+  const [list, lines] = [html(".events.scroll"), html(".log.scroll", { tabindex: 0 })];
+  const [total, unfold] = [html("span"), html("button.unfold", { onclick: toggleLog })];
+  const [events, log] = [card(["Events", total], list), card(["Log", unfold], lines)];
+  let noteCount = 0;
+
+  /** The log keeps its height unless the reader asks, so that stepping moves nothing. */
+  function drawUnfold() {
+    const isWhole = lines.classList.contains("whole");
+    unfold.textContent = isWhole ? "Show less" : `Show all ${plural(noteCount, "line")}`;
+    unfold.hidden = !isWhole && (!noteCount || lines.scrollHeight <= lines.clientHeight);
+  }
+
+  function toggleLog() {
+    lines.classList.toggle("whole");
+    drawUnfold();
+  }
+
   const drawEvents = onChange((marks, players) => {
     const entry = (mark) =>
       html(
@@ -95,7 +113,7 @@ export function panel(seek) {
         html("span.name", {}, markText(mark, players)),
         html("span.push.quiet", {}, `turn ${count(mark.turn)}`),
       );
-    events.hidden = !marks.length;
+    [events.hidden, total.textContent] = [!marks.length, ` · ${count(marks.length)}`];
     update(list, marks.map(entry));
   });
 
@@ -109,6 +127,8 @@ export function panel(seek) {
     );
     log.hidden = !about.has_notes || about.secret;
     update(lines, logLines(frame, about));
+    noteCount = frame.notes.length;
+    drawUnfold();
     drawEvents(about.marks, about.players);
   }
 

@@ -8,5 +8,6 @@
 // seatState(scene, seat)                    { dead, tag, kit }, for the seat's row
 // remark(scene)                             a line among the side panel's remarks
 // deathText(mark, labelOf)                  a death as people read it; `labelOf` names a seat
+// REASONS                                   the words for each of its own reasons why a game ends
 // showAnalysis(page, place, game, signal)   its analysis board
 export {};

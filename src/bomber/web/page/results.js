@@ -1,24 +1,41 @@
 // A run's games, a page at a time, each with a link to its replay.
 import { get } from "./api.js";
 import { card, html } from "./dom.js";
+import { kindTabs, titleOf } from "./game_kinds.js";
 import { readingPlace } from "./reading_place.js";
 import { player } from "./seats.js";
+import { gamesLink } from "./standings.js";
 import { update } from "./update.js";
-import { count, isScoredAlone, reasonOf, spaced, verdict } from "./words.js";
+import { count, isScoredAlone, plural, reasonOf, spaced, verdict } from "./words.js";
 
 const UNASKED_ROWS = 50;
 
-export function gameRow({ fixture, result, error, replay }, names) {
+/** How a game ended, for the entrant in the seat `own` (from 1) if there is one. */
+function outcomeOf(result, own) {
+  if (isScoredAlone(result)) return verdict(result).toLowerCase();
+  const best = Math.min(...result.players.map(({ rank }) => rank));
+  const first = result.players.filter(({ rank }) => rank === best).map(({ seat }) => seat);
+  if (own && !first.includes(own)) return "lost";
+  if (!result.winner) return "draw";
+  return own ? "won" : `${first.length > 1 ? "seats" : "seat"} ${first.join(" and ")} won`;
+}
+
+function conductOf({ seat, status, fault, missed }) {
+  const lines = [
+    status !== "ok" && `${spaced(status)}${fault ? `: ${fault}` : ""}`,
+    missed > 0 && `missed ${plural(missed, "deadline")}`,
+  ];
+  return lines.map((line) => line && html("small.bad", {}, `seat ${seat} ${line}`));
+}
+
+/** `own` is the entrant whose list it is, if any. */
+export function gameRow({ fixture, result, error, replay }, names, own) {
   const seat = (entrant, index) => {
     const won = result?.winner && result.players[index].rank === 1;
     return player(names[entrant], index + 1, won ? "" : ".lost");
   };
-  const faults = result?.players.filter(({ status }) => status !== "ok") ?? [];
-  const fault = ({ seat, status, fault }) =>
-    html("small.bad", {}, `seat ${seat} ${spaced(status)}${fault ? `: ${fault}` : ""}`);
-  const outcome = () =>
-    isScoredAlone(result) ? verdict(result).toLowerCase() : result.winner ? "won" : "draw";
-  const words = result ? [outcome(), reasonOf(result)] : [];
+  const ownSeat = fixture.entrants.indexOf(own) + 1;
+  const words = result ? [outcomeOf(result, ownSeat), reasonOf(result)] : [];
   const ending = words.filter(Boolean).join(": ");
   const unscored = result?.reason === "interrupted" ? "interrupted" : "failed";
   const link = replay && html("a.button", { href: `#game=${fixture.number}` }, "Watch");
@@ -32,7 +49,7 @@ export function gameRow({ fixture, result, error, replay }, names) {
       "td.left.quiet.ending",
       {},
       error ? [unscored, html("small.bad", {}, error)] : ending,
-      faults.map(fault),
+      result?.players.map(conductOf),
     ),
     html("td", {}, result && count(result.turns)),
   );
@@ -44,26 +61,30 @@ export function gamesTable(rows) {
   return html(".scroll", { tabindex: 0 }, html("table.games", {}, head, rows));
 }
 
-/** `wanted` holds the entrants that must all be in a game. `refresh` looks for new games. */
-export function resultsList(run, wanted) {
-  const rows = html("tbody");
+/**
+ * `wanted` holds the entrants that must all be in a game, and `kind` is what it was for the first.
+ * `refresh` looks for new games.
+ */
+export function resultsList(run, wanted, kind) {
+  const [rows, tabs] = [html("tbody"), html(".row.wrap.tabs", { hidden: wanted.length !== 1 })];
+  const none = html("p.empty", { hidden: true }, "None so far.");
   const more = html("button.more", { onclick: () => load(), hidden: true }, "More games");
   const place = readingPlace();
   place.list ??= { games: [], first: 1, hasMore: false };
-  let [{ list }, isLoading] = [place, false];
+  let [{ list }, isLoading, missedNews] = [place, false, null];
 
   function draw() {
     update(
       rows,
-      list.games.map((game) => gameRow(game, run.labels)),
+      list.games.map((game) => gameRow(game, run.labels, wanted[0])),
     );
-    more.hidden = !list.hasMore;
+    [more.hidden, none.hidden] = [!list.hasMore, list.games.length > 0];
   }
 
   async function load() {
     if (isLoading) return;
     isLoading = true;
-    const path = ["results", list.first, ...wanted].join("/");
+    const path = ["results", kind, list.first, ...wanted].join("/");
     const { games, next } = await get(path).finally(() => {
       isLoading = false;
     });
@@ -71,17 +92,26 @@ export function resultsList(run, wanted) {
     list.first = next ?? (games.at(-1)?.fixture.number ?? list.first - 1) + 1;
     list.hasMore = Boolean(next);
     draw();
+    if (missedNews) refresh(missedNews);
   }
 
   const names = wanted.map((entrant) => run.labels[entrant]).join(" against ");
+  const title = `${kind === "all" ? "Games" : titleOf(kind)} of ${names} · `;
   const element = card(
-    wanted.length ? [`Games of ${names} · `, html("a.good", { href: "#" }, "show all")] : "Games",
+    wanted.length ? [title, html("a.good", { href: "#" }, "show all")] : "Games",
+    tabs,
     gamesTable(rows),
+    none,
     more,
   );
 
-  function refresh({ summary, failures }) {
+  function refresh(now) {
+    const { summary, failures, seats } = now;
+    const row = summary.standings.find(({ number }) => number === wanted[0]);
+    update(tabs, row && kindTabs(row, kind, seats, (each) => gamesLink(now, row.number, each)));
     element.hidden = Boolean(failures) && !summary.games;
+    missedNews = isLoading && now !== run && now;
+    if (isLoading) return;
     const played = summary.games + summary.failed;
     // A run that is given up forgets its failed games.
     if (list.first > played + 1) list = place.list = { games: [], first: 1, hasMore: false };
@@ -90,6 +120,5 @@ export function resultsList(run, wanted) {
     else [list.hasMore, more.hidden] = [true, false];
   }
 
-  draw();
-  return { element, loaded: list.games.length ? null : load(), refresh };
+  return { element, refresh, loaded: list.games.length ? draw() : load() };
 }

@@ -1,6 +1,6 @@
 // The tiles and tables of a contest's pages.
 import { card, html } from "./dom.js";
-import { count, measured, spaced } from "./words.js";
+import { count, measured } from "./words.js";
 
 export const NONE = "–";
 
@@ -30,19 +30,14 @@ export function intervalCell(value, error) {
   return html("td", {}, value === null ? NONE : measured(value, error), interval);
 }
 
-export function faultsCell({ faults, missed }, href) {
-  const kinds = Object.entries(faults).map(([kind, games]) => `${games} ${spaced(kind)}`);
-  const trouble = [...kinds, ...(missed ? [`${count(missed)} missed`] : [])].join(", ");
-  if (!trouble) return html("td.quiet", {}, NONE);
-  return html("td.bad", {}, html("a", { href }, trouble));
-}
-
 /** Pairs of a name and what went wrong. */
 export function troubleCard(title, troubles) {
   const entry = ([name, text]) => [html("dt", {}, html("bdi", {}, name)), html("dd.bad", {}, text)];
   const listed = troubles.filter(([, text]) => text);
   const list = html("dl.troubles.scroll", { tabindex: 0 }, listed.map(entry));
-  return listed.length > 0 && card(title, list);
+  return (
+    listed.length > 0 && card([title, listed.length > 1 && ` · ${count(listed.length)}`], list)
+  );
 }
 
 /**

@@ -1,6 +1,11 @@
 // A seat has a colour, a shape and a number, so that any one of them tells it from the others.
 
-const COLOURS = ["#4db2ff", "#ff6f9f", "#ffd24a", "#55dd9b", "#b99bff", "#ff9f5a"];
+// All are light enough for dark lettering.
+const COLOURS = [
+  ...["#4db2ff", "#ff6f9f", "#ffd24a", "#55dd9b", "#b99bff", "#ff9f5a"],
+  ...["#b8c0cf", "#b08050", "#7ff3f3", "#f04fe8", "#8fae1b", "#f4513f"],
+];
+const GOLDEN_ANGLE = 137.5; // steps round the hues without coming back to one
 
 // In a box from 0 to 24.
 const SHAPES = [
@@ -10,5 +15,9 @@ const SHAPES = [
   "M10 1.2q2-1.7 4 0l8.8 8.8q1.7 2 0 4L14 22.8q-2 1.7-4 0L1.2 14q-1.7-2 0-4z",
 ];
 
-export const colourOf = (seat) => COLOURS[(seat - 1) % COLOURS.length] ?? "#929cb3";
+export function colourOf(seat) {
+  if (seat < 1) return "#929cb3";
+  return COLOURS[seat - 1] ?? `hsl(${seat * GOLDEN_ANGLE} 60% ${seat % 2 ? 62 : 78}%)`;
+}
+
 export const shapeOf = (seat) => SHAPES[(seat - 1) % SHAPES.length];

@@ -1,6 +1,7 @@
 // An entrant's own page.
 import { get, poll, post } from "./api.js";
 import { card, html, put } from "./dom.js";
+import { countOf } from "./game_kinds.js";
 import { tile } from "./score_tables.js";
 import { handInCard } from "./site_hand_in.js";
 import { practiceCard } from "./site_practice.js";
@@ -17,11 +18,11 @@ function tiles({ deadline, own: { entrant, team, playing, held } }) {
   const list = [tile("Entrant", entrant, people)];
   if (!playing)
     return [list, tile("Playing", "Nothing yet", "hand in a bot"), deadlineTile(deadline)];
-  const { number, version, state, rank, games, withheld, rating, error95, faults } = playing;
-  const faulted = Object.values(faults).reduce((sum, each) => sum + each, 0);
+  const { number, version, state, rank, games, withheld, rating, error95 } = playing;
+  const faulted = countOf(playing, "faulted");
   const link = (kind, text) => html("a.link", { href: entrantLink(number, { games: kind }) }, text);
   const links = [
-    link("all", plural(games, "game")),
+    link(playing.void ? "scored" : "all", plural(games, "game")),
     " · ",
     link("lost", `${count(playing.losses)} lost`),
     " · ",

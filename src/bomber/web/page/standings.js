@@ -1,8 +1,9 @@
 // The columns of a table of standings, and the links from a row to its games.
 import { exported, has } from "./api.js";
 import { html } from "./dom.js";
-import { faultsCell, intervalCell, NONE, nameCells, table } from "./score_tables.js";
-import { count, duration, measured } from "./words.js";
+import { countOf } from "./game_kinds.js";
+import { intervalCell, NONE, nameCells, table } from "./score_tables.js";
+import { count, duration, measured, spaced } from "./words.js";
 
 /** The address of a league's page of a version, or false if an export lacks it. */
 export function entrantLink(number, { games, against } = {}) {
@@ -12,9 +13,31 @@ export function entrantLink(number, { games, against } = {}) {
 }
 
 /** The address of the games of one entrant, or of two against each other. */
-export function linkOf({ format }, own, other) {
+export function linkOf({ format, seats }, own, other) {
+  if (other && seats === 1) return false; // they share seeds, and no game
   if (format === "league") return entrantLink(own.number, { against: other?.number });
   return !exported && `#bots=${[own, other].filter(Boolean).map(({ number }) => number)}`;
+}
+
+/** The address of the games behind one of an entrant's counts, or false if an export lacks them. */
+export function gamesLink({ format }, number, kind) {
+  if (format !== "league") return !exported && `#bots=${number}&games=${kind}`;
+  return has(`latest/${kind}/0/${number}`) && entrantLink(number, { games: kind });
+}
+
+/** One of a row's counts, which leads to its games. */
+function counted(row, contest, kind, words = "") {
+  const games = countOf(row, kind);
+  const href = games > 0 && gamesLink(contest, row.number, kind);
+  return html("a", { href }, `${count(games)}${words}`);
+}
+
+const countCell = (kind) => (row, contest) => html("td", {}, counted(row, contest, kind));
+
+function faultsCell(row, contest) {
+  const kinds = [...Object.keys(row.faults), ...(row.missed ? ["missed"] : [])];
+  const part = (kind, at) => [at > 0 && ", ", counted(row, contest, kind, ` ${spaced(kind)}`)];
+  return kinds.length ? html("td.bad", {}, kinds.map(part)) : quiet(NONE);
 }
 
 const figure = (value) => html("td", {}, value === null ? NONE : count(value));
@@ -36,20 +59,16 @@ const COLUMNS = {
   "Over the field": (row) => intervalCell(row.rating, row.error95),
   "± in field": ({ field_error95: error }) =>
     quiet(error === null ? NONE : `± ${measured(error, error)}`),
-  Games: (row) => figure(row.games),
-  Won: (row) => figure(row.wins),
-  Drawn: (row) => figure(row.draws),
-  Lost(row, isLeague) {
-    const href = isLeague && entrantLink(row.number, { games: "lost" });
-    return isLeague ? html("td", {}, html("a", { href }, count(row.losses))) : figure(row.losses);
-  },
+  Games: (row, contest) => countCell(row.void ? "scored" : "all")(row, contest),
+  Won: countCell("won"),
+  Drawn: countCell("drawn"),
+  Lost: countCell("lost"),
   Byes: (row) => figure(row.byes),
   "Mean score": (row) => intervalCell(row.mean_score, row.score_error95),
-  Void: (row) => html(row.void ? "td.bad" : "td.quiet", {}, count(row.void)),
+  Void: (row, contest) => html(row.void ? "td.bad" : "td.quiet", {}, counted(row, contest, "void")),
   Repeats: (row) => figure(row.repeats),
   Think: ({ mean_think_ms: think }) => quiet(think === null ? NONE : duration(think)),
-  Faults: (row, isLeague) =>
-    faultsCell(row, isLeague && entrantLink(row.number, { games: "faulted" })),
+  Faults: faultsCell,
   Version: versionCell,
 };
 const outcomeHeads = ({ seats }) => (seats === 1 ? ["Games"] : ["Games", "Won", "Drawn", "Lost"]);
@@ -76,7 +95,7 @@ export function leagueHeads(contest, rows) {
   return [...first, ...outcomeHeads(contest), "Faults", ...extraHeads(contest, rows)];
 }
 
-export const cellsOf = (row, heads, isLeague) => heads.map((head) => COLUMNS[head](row, isLeague));
+export const cellsOf = (row, heads, contest) => heads.map((head) => COLUMNS[head](row, contest));
 
 export function standingsTable(contest) {
   const isLeague = contest.format === "league";
@@ -91,7 +110,7 @@ export function standingsTable(contest) {
     const isBeside = row.state === "replaced" && row.number === contest.anchor;
     const name = isBeside ? `${row.name} (anchor)` : row.name;
     const place = ((row.games || !isLeague) && !row.withheld && row.rank) || NONE;
-    return [nameCells(place, name, linkOf(contest, row)), cellsOf(row, heads, isLeague)];
+    return [nameCells(place, name, linkOf(contest, row)), cellsOf(row, heads, contest)];
   };
   return table(".standings", ["#", "Bot", ...heads], rows.map(cells));
 }

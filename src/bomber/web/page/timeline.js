@@ -27,7 +27,7 @@ export function timeline(playhead, signal) {
   setSpeed(1);
 
   async function copyLink() {
-    history.replaceState(null, "", addressOf(playhead.turn));
+    history.replaceState(history.state, "", addressOf(playhead.turn));
     const copied = await copyText(location.href);
     notify(`The link to turn ${playhead.turn} is ${copied ? "copied" : "in the address bar"}.`);
   }
@@ -76,7 +76,7 @@ export function timeline(playhead, signal) {
   let addressTimer;
   signal.addEventListener("abort", () => clearTimeout(addressTimer));
 
-  function show({ turn }, { turns, marks, live, ending }) {
+  function show({ turn }, { turns, marks, live, was_live, ending }) {
     const running = playhead.playing || (playhead.following && live);
     slider.max = turns;
     slider.value = turn;
@@ -88,8 +88,12 @@ export function timeline(playhead, signal) {
     drawButton(running);
     drawTicks(marks, turns);
     clearTimeout(addressTimer);
-    if (!running && !live) {
-      addressTimer = setTimeout(() => history.replaceState(null, "", addressOf(turn)), 300);
+    // The address of a live game must still lead to the present when another run has taken it.
+    if (!running && !was_live) {
+      addressTimer = setTimeout(
+        () => history.replaceState(history.state, "", addressOf(turn)),
+        300,
+      );
     }
   }
 
