@@ -108,7 +108,7 @@ def _leave(session: PlaySession, replay: Path | None) -> None:
         if replay:
             log(f"no move was played, so {replay} is not written")
         return
-    header, events = last
+    header, events, _ = last
     if isinstance(events[-1], End):
         click.echo(describe(events[-1].result))
     if replay:

@@ -7,8 +7,11 @@ from bomber.cli.terminal.output import describe
 from bomber.system.reactor import Reactor
 from bomber.system.terminal import REDRAW_SIGNALS, draw, watch_keys, whole_screen
 from bomber.text import printable
+from bomber.web.play.controls import NewGame
 from bomber.web.play.person import TerminalGame
 from bomber.web.play.session import PlaySession
+
+_GIVE_UP = "press n again to give up this game"
 
 
 def play_in_terminal(session: PlaySession, game: TerminalGame, games: Future[None]) -> None:
@@ -18,7 +21,17 @@ def play_in_terminal(session: PlaySession, game: TerminalGame, games: Future[Non
         nonlocal is_stale
         is_stale = False
         result = session.recording(1).result
-        draw([*game.lines(), describe(result) if result else printable(message), game.KEYS])
+        problems = "\n".join(session.controls().problems).splitlines()
+        said = describe(result) if result else printable(message)
+        draw([*game.lines(), said, game.KEYS, *map(printable, problems)])
+
+    def press(key: str) -> str:
+        if key != "n":
+            return game.press(key)
+        if message != _GIVE_UP and session.controls().is_at_stake:
+            return _GIVE_UP
+        session.send(NewGame())
+        return ""
 
     def on_change(*_: object) -> None:
         nonlocal is_stale
@@ -33,7 +46,7 @@ def play_in_terminal(session: PlaySession, game: TerminalGame, games: Future[Non
                 reactor.stop()
                 return
             try:
-                message = game.press(key)
+                message = press(key)
             except ValueError as error:
                 message = str(error)
         redraw()

@@ -45,6 +45,32 @@ def test_variations_are_tried_promoted_deleted_and_kept_over_a_reload(page, serv
     expect(game_text(page)).to_have_value("1. 55 51 2. 19 (2. 15) 2... 95 3. 59")
 
 
+def test_nothing_typed_or_played_is_lost(page, serve):
+    page.goto(serve("analyse", "--moves", "55, 51,", "--moves", "15.").url)
+    at_ply(page, 3)
+    for _ in range(6):
+        page.keyboard.press("Tab")
+    expect(page.get_by_role("button", name="Copy game")).to_be_focused()
+    for key in "e", "Delete", "3", "Escape", "1", "9", "3", "Backspace", "9", "5":
+        page.keyboard.press(key)
+    expect(game_text(page)).to_have_value("1. 55 51 2. 19 95")
+    page.keyboard.type("uuu")
+    expect(game_text(page)).to_have_value("1. 55 51 2. 15")
+    page.keyboard.type("yyy")
+    expect(game_text(page)).to_have_value("1. 55 51 2. 19 95")
+
+    game_text(page).fill("[11, 12]")
+    page.click("[data-move='59']")
+    at_ply(page, 5)
+    expect(page).to_have_url(re.compile(r"95\.59"))
+    page.reload()
+    expect(game_text(page)).to_have_value("[11, 12]")
+    page.get_by_label("Scoring").select_option("codingame")
+    expect(game_text(page)).to_have_value('[Rules "codingame"]\n1. 11 12')
+    page.keyboard.type("eu")
+    expect(game_text(page)).to_have_value("1. 55 51 2. 19 95 3. 59")
+
+
 def test_several_lines_deepen_and_can_be_played(page, serve):
     page.goto(serve("analyse").url)
     expect(page.locator(".engine-line")).to_have_count(3)
@@ -77,7 +103,18 @@ def test_a_position_is_set_up_by_hand(cut_off_page, serve):
     for move in "55", "51":
         page.click(f"[data-move='{move}']")
     page.get_by_text("Done", exact=True).click()
-    expect(page.locator(".editor .bad")).not_to_be_empty()
+    expect(page.locator(".editor .bad")).to_contain_text("X has 2 marks and O has 0")
+    page.get_by_role("button", name="Clear").click()
+    for move in "11", "99", "99":
+        page.click(f"[data-move='{move}']")
+    page.get_by_text("Done", exact=True).click()
+    expect(page.locator(".editor .bad")).to_contain_text("was sent to board 1 and did not play")
+    page.get_by_role("button", name="Cancel").click()
+    page.get_by_text("Set up a position").click()
+    for move in "55", "51":
+        page.click(f"[data-move='{move}']")
+    page.get_by_role("button", name="Clear").click()
+    page.get_by_role("button", name="Put back").click()
     page.click("[data-move='51']")
     page.get_by_text("Done", exact=True).click()
     at_ply(page, 2)
@@ -98,8 +135,9 @@ def test_a_replay_leads_to_the_board_whose_review_is_the_commands(page, serve, t
     at_ply(page, 14)
     page.keyboard.press("e")
     page.get_by_text("Review the game").click()
-    by_side = sorted(flagged, key=lambda move: move["side"] == "O")
-    wanted = [re.compile(f"{m['move']}.* {m['judgement']}: {m['best']} was") for m in by_side]
+    wanted = [re.compile(f"{m['move']}.* {m['judgement']}: {m['best']} was") for m in flagged]
     expect(page.locator(".review button")).to_have_text(wanted, timeout=90_000)
+    for side in "XO":
+        expect(page.locator(f".tallies .{side}")).to_be_in_viewport()
     page.locator(".review button").first.click()
-    at_ply(page, by_side[0]["ply"])
+    at_ply(page, flagged[0]["ply"])

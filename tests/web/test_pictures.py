@@ -67,11 +67,16 @@ def test_a_person_sees_only_their_own_seat_until_the_game_is_over(starters, serv
         wait_until(lambda card=card: own_view()["is_asked"] and own_view()["legal"][0] == str(card))
         faces = [shape[3] for shape in own_view()["picture"] if shape[0] == "CARD"]
         assert faces.count("?") == 10 - card
-        told = json.dumps([served.get("games/1/chunks/0"), served.get("games/1")["about"]])
-        assert [word for word in ("CARD", "LEGAL", 'my-secret-plan"') if word in told] == []
+        chunk = served.get("games/1/chunks/0")
+        assert chunk[-1]["picture"] == own_view()["picture"]
+        assert [shape[-1] for shape in chunk[0]["picture"]].count("?") == 9
+        told = json.dumps([chunk, served.get("games/1")["about"]])
+        assert [word for word in ("LEGAL", 'my-secret-plan"') if word in told] == []
+        assert all(len(frame["views"]) == 1 for frame in chunk)
         assert served.open("/api/replay").status == 404
-        assert served.command(type="press", action="0") == (422, "'0' is not a legal move")
-        assert served.command(type="press", action=str(card))[0] == 200
+        press = {"type": "press", "turn": served.get("games/1")["controls"]["turn"]}
+        assert served.command(**press, action="0") == (422, "'0' is not a legal move")
+        assert served.command(**press, action=str(card))[0] == 200
     ending = wait_until(lambda: served.get("games/1")["about"]["ending"])
     assert [player["moves"] for player in ending["players"]] == [9, 9]
     (starters / "saved").write_bytes(served.open("/api/replay").read())

@@ -24,13 +24,32 @@ def moves_after(served, turns):
     return served.get("games/1")["about"]["moves"]
 
 
+def press(served, action):
+    turn = served.get("games/1")["controls"]["turn"]
+    return served.command(type="press", action=action, turn=turn)
+
+
+def test_a_move_for_another_turn_or_game_is_refused(serve):
+    served = serve("play", SEALED_BIDS)
+    wait_until(lambda: served.get("games/1")["controls"]["turn"] == "1.1")
+    first = {"type": "press", "action": "low", "turn": "1.1"}
+    refusal = 422, "that move was for another turn, so it is not played"
+    assert served.command(**first)[0] == 200
+    wait_until(lambda: served.get("games/1")["controls"]["turn"] == "1.2")
+    assert served.command(**first) == served.command(type="press", action="low") == refusal
+    served.command(type="new")
+    wait_until(lambda: served.get("games/1")["controls"]["turn"] == "2.1")
+    assert served.command(**first) == refusal
+    assert served.open("/api/replay").read().count(b'"low"')  # the game before is still to be had
+
+
 def test_a_persons_bad_command_is_refused_and_loses_nothing(serve):
     served = serve("play", "u3t", "random")
     assert served.command(type="undo") == (422, "there is no move to take back")
-    assert served.command(type="press", action="55")[0] == 200
+    assert press(served, "55")[0] == 200
     moves = moves_after(served, 2)
-    for bad in {"action": "55"}, {"action": "x"}, {"action": 5}, {}:
-        assert served.command(type="press", **bad)[0] == 422
+    for bad in "55", "x", 5, None:
+        assert press(served, bad)[0] == 422
     assert served.command(type="new", seat=3)[0] == 422
     about = served.get("games/1")["about"]
     assert (about["moves"], about["ending"]) == (moves, None)
@@ -40,10 +59,10 @@ def test_undo_works_against_ones_own_program_and_the_replay_forgets_it(serve, tm
     path = tmp_path / "game.jsonl.gz"
     hasty = "u3tp:bomber u3tp -o Skill=0"
     served = serve("play", "u3t", hasty, "--move-ms", 10_000, "--replay", path)
-    served.command(type="press", action="55")
+    press(served, "55")
     moves_after(served, 2)
     served.command(type="undo")
-    assert served.command(type="press", action="11")[0] == 200
+    assert press(served, "11")[0] == 200
     assert moves_after(served, 2)[0] == "11"
     served.stop()
     assert json.loads(bomber("verify", path, "--json").stdout)["turns"] == 2
@@ -88,7 +107,12 @@ def test_a_higher_level_beats_a_lower():
 @pytest.mark.parametrize(
     ("game", "script", "leave", "code"),
     [
-        (["u3t", "random"], [("h", "hint: "), ("55", "last move 5"), ("55", "must be in")], "q", 0),
+        (
+            ["u3t", "random"],
+            [("h", "hint: "), ("55", "last move 5"), ("55", "must be in"), ("n", "again")],
+            "q",
+            0,
+        ),
         (["bomberman", "idle", "--turn-ms", 10], [(" ", "(idle) wins")], signal.SIGINT, 130),
         ([SEALED_BIDS], [("\x1b[B", "> low"), ("\n", "ROUND 2")], "q", 0),
         (["bomberman", "idle"], [("\x1b[C", "turn 1")], signal.SIGTERM, 143),

@@ -35,8 +35,8 @@ class BombermanPerson(Person):
     def expire(self) -> None:
         """A pause is no missed deadline."""
 
-    def press(self, action: str) -> None:
-        if action not in WORDS[1:]:
+    def press(self, action: str | None) -> None:
+        if action is None or action not in WORDS[1:]:
             raise ValueError(f"a move is one of {', '.join(WORDS[1:])}")
         self._pressed.append(action)
         self.pause(False)

@@ -9,7 +9,7 @@ from bomber.match.game import Game
 from bomber.match.pictures import parse_picture
 from bomber.match.seats.seating import Seating
 from bomber.text import printable
-from bomber.web.play.controls import NewGame, OwnView, Press
+from bomber.web.play.controls import OwnView, Press
 from bomber.web.play.person import Person, Playing, TerminalGame
 from bomber.web.play.session import PlaySession
 
@@ -22,32 +22,46 @@ class ViewPerson(Person):
 
     def __init__(self, seating: Seating) -> None:
         super().__init__(seating)
-        self.own_view = OwnView("", [], False, None)
-        self._referee = seating.referee
+        self.own_view = OwnView("", [], False, None, False)
+        self._referee, self._game = seating.referee, seating.spec.game
+        self._times_asked = 0
+
+    @property
+    def turn(self) -> int:
+        return self._times_asked
 
     def ask(self) -> None:
         self.waiting = winner_in(self._referee.view(self.index)) is None
         self.asked_at = perf_counter()
         self.spectate()
+        self._times_asked += 1
 
     def spectate(self) -> None:
         text = self._referee.view(self.index).decode(errors="replace")
         lines = _LEGAL.findall(text)
         legal = lines[-1].split() if lines else None
-        picture = parse_picture(self._referee.picture(self.index))
-        self.own_view = OwnView(_LEGAL.sub("", text), picture, self.waiting, legal)
-        self.changed()
+        text, scene = _LEGAL.sub("", text), self._referee.picture(self.index)
+        # An engine does not say whether it takes a pass, so its list of moves is taken as whole.
+        may_pass = self._game.may_pass and (self._game.allows_retries or not legal)
+        self.own_view = OwnView(text, parse_picture(scene), self.waiting, legal, may_pass)
+        self.on_view(text, scene)
 
-    def press(self, action: str) -> None:
+    def press(self, action: str | None) -> None:
         """Play a person's move. A bad one raises ValueError, and unlike a bot's does not lose."""
         assert self.own_view
-        legal, action = self.own_view.legal, action.strip()
+        legal, move = self.own_view.legal, (action or "").strip()
         if not self.waiting:
             raise ValueError("it is not your turn")
-        if legal and action not in legal:
-            raise ValueError(f"{action[:40]!r} is not a legal move")
+        if action is None and not self.own_view.may_pass:
+            raise ValueError("there is no passing")
+        if action is not None and not move:
+            raise ValueError("type a move first")
+        if move and legal is not None and move not in legal:
+            raise ValueError(f"{move[:40]!r} is not a legal move")
+        if why := self._referee.why_illegal(self.index, move):
+            raise ValueError(why)
         try:
-            self.answer(decode_action(f"{action}\n".encode(errors="replace")))
+            self.answer(decode_action(f"{move}\n".encode(errors="replace")))
         except ProtocolError:
             raise ValueError("a move cannot start with START or STOP") from None
         self.spectate()
@@ -59,13 +73,15 @@ class ViewTerminal:
     def __init__(self, session: PlaySession) -> None:
         self._session = session
         self._chosen = 0
+        self._turn: str | None = None  # the one on the screen
 
     def lines(self) -> list[str]:
+        self._turn = self._session.controls().turn
         view, moves = self._view(), self._moves()
         names = {shape[1]: shape[2] for shape in view.picture if shape[0] == "LABEL"}
         first = max(0, min(self._chosen - _SHOWN_MOVES // 2, len(moves) - _SHOWN_MOVES))
         choices = [
-            f"{'>' if place == self._chosen else ' '} {names.get(move, move) or 'no move'}"
+            f"{'>' if place == self._chosen else ' '} {names.get(move, move) if move else 'pass'}"
             for place, move in enumerate(moves[first : first + _SHOWN_MOVES], first)
         ]
         if view.is_asked and view.legal is None:
@@ -74,13 +90,11 @@ class ViewTerminal:
 
     def press(self, key: str) -> str:
         moves = self._moves()
-        if key == "n":
-            self._session.send(NewGame())
-        elif key in ("up", "left", "down", "right") and moves:
+        if key in ("up", "left", "down", "right") and moves:
             self._chosen = (self._chosen + (1 if key in ("down", "right") else -1)) % len(moves)
         elif key in ("\n", " ") and moves:
             move, self._chosen = moves[min(self._chosen, len(moves) - 1)], 0
-            self._session.send(Press(move))
+            self._session.send(Press(move, self._turn))
         return ""
 
     def _view(self) -> OwnView:
@@ -88,9 +102,9 @@ class ViewTerminal:
         assert view
         return view
 
-    def _moves(self) -> list[str]:
+    def _moves(self) -> list[str | None]:
         view = self._view()
-        return (view.legal or [""]) if view.is_asked else []
+        return [*(view.legal or ()), *[None] * view.may_pass] if view.is_asked else []
 
 
 class ViewPlaying(Playing):

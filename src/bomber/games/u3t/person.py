@@ -21,17 +21,22 @@ class U3tPerson(Person):
     def __init__(self, seating: Seating) -> None:
         super().__init__(seating)
         self._position: U3t = seating.referee.state()
+        self._referee = seating.referee
         self.asked_at = perf_counter()
+
+    @property
+    def turn(self) -> int:
+        return self._referee.turn
 
     def ask(self) -> None:
         self.waiting = self.action is None  # a move may come while the bot is still starting
         self.asked_at = perf_counter()
 
-    def press(self, action: str) -> None:
+    def press(self, action: str | None) -> None:
         """ValueError says why the move cannot be played. Unlike a bot's, it does not lose."""
         if self._position.to_move != self.index or self.action:
             raise ValueError("it is not your turn")
-        self._position.copy().play(parse_move(action))
+        self._position.copy().play(parse_move((action or "")[:40]))
         self.answer(action)
 
 

@@ -5,7 +5,7 @@ from bomber.games.u3t.scenes import U3tScene
 from bomber.games.u3t.u3tp import GRID_PLACES, MOVE_NAMES, MOVE_NUMBERS
 from bomber.system.colours import paint
 from bomber.text import printable
-from bomber.web.play.controls import NewGame, Press, Undo
+from bomber.web.play.controls import Press, Redo, Undo
 from bomber.web.play.session import PlaySession
 
 _STEPS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
@@ -13,14 +13,16 @@ _COLOURS = {"X": "cyan", "O": "magenta"}
 
 
 class U3tTerminal:
-    KEYS = "arrows, enter or two digits: move   u: undo   h: hint   n: new game   q: quit"
+    KEYS = "arrows, enter or digits: move   u: undo   y: redo   h: hint   n: new   q: quit"
 
     def __init__(self, session: PlaySession) -> None:
         self._session = session
         self._x = self._y = 4
         self._typed = ""
+        self._turn: str | None = None  # the one on the screen
 
     def lines(self) -> list[str]:
+        self._turn = self._session.controls().turn
         snapshot = self._session.snapshot(1)
         scene, names = snapshot.frame.scene, snapshot.about.players
         assert isinstance(scene, U3tScene)
@@ -40,14 +42,14 @@ class U3tTerminal:
         if key in _STEPS:
             self._x, self._y = (self._x + _STEPS[key][0]) % 9, (self._y + _STEPS[key][1]) % 9
         elif key in ("\n", " "):
-            self._session.send(Press(_move_at(self._x, self._y)))
+            self._session.send(Press(_move_at(self._x, self._y), self._turn))
         elif key.isdecimal() and typed:
-            self._session.send(Press(typed + key))
+            self._session.send(Press(typed + key, self._turn))
         elif key.isdecimal():
             self._typed = key
             return f"board {key}, cell?"
-        elif key in ("u", "n"):
-            self._session.send(Undo() if key == "u" else NewGame())
+        elif key in ("u", "y"):
+            self._session.send(Undo() if key == "u" else Redo())
         elif key == "h":
             recording = self._session.recording(1)
             position = recording.state(recording.turns).position

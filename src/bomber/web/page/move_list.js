@@ -1,36 +1,47 @@
 // A person's controls in a game with no controls of its own: a button for each legal move.
 import { send } from "./api.js";
 import { html, onChange, put } from "./dom.js";
+import { iconButton } from "./icons.js";
 import { bindKeys, keyLegend } from "./keys.js";
-import { button, saveLink } from "./play.js";
+import { button, gameButtons, singleClicks } from "./play.js";
+import { labelsOf } from "./words.js";
 
 export function moveList(playhead, stage, signal) {
-  function press(action) {
-    playhead.toEnd();
-    send({ type: "press", action });
-  }
-  const restart = () => send({ type: "new" });
+  let [turn, sentText] = [null, null];
+  const press = (action) => send({ type: "press", action, turn });
   stage.onMove = press;
-  const [moves, save] = [html(".row.wrap.moves", { tabindex: -1 }), saveLink("game")];
+  singleClicks(stage.element);
+  const moves = singleClicks(html(".row.wrap.moves", { tabindex: -1 }));
+  const game = gameButtons("game", () => send({ type: "new" }));
   const keys = { ArrowLeft: () => playhead.step(-1), ArrowRight: () => playhead.step(1) };
   bindKeys(keys, signal);
+  const steps = [
+    iconButton("back", "Back a turn", keys.ArrowLeft),
+    iconButton("forward", "On a turn", keys.ArrowRight),
+  ];
 
-  function typed() {
-    const field = html("input", { "aria-label": "Your move", placeholder: "Your move" });
-    const onsubmit = (event) => {
-      event.preventDefault();
-      press(field.value);
-    };
-    return html("form.row", { onsubmit }, field, html("button", {}, "Play"));
+  // One field for all turns, so that neither a refusal nor another seat's move empties it.
+  const field = html("input", { "aria-label": "Your move", placeholder: "Your move" });
+  function onsubmit(event) {
+    event.preventDefault();
+    sentText = field.value;
+    press(sentText);
+  }
+  const form = html("form.row", { onsubmit }, field, html("button", {}, "Play"));
+
+  function whyNoMove(about, { seat, looksBack }) {
+    if (about.ending) return "The game is over, so every seat's view shows.";
+    if (!about.live) return "The game cannot go on.";
+    if (looksBack) return "Return to the present to move.";
+    return seat.own_view.is_asked ? "" : "Waiting for the others.";
   }
 
-  const drawMoves = onChange((isOver, { is_asked, legal, picture }) => {
-    const names = new Map(picture.filter(([kind]) => kind === "LABEL").map(([, ...pair]) => pair));
-    const choice = (move) => button(names.get(move) ?? (move || "No move"), () => press(move));
+  const drawMoves = onChange((why, legal, labels, mayPass) => {
+    const names = new Map(labels);
+    const choice = (move) => button(names.get(move) ?? move, () => press(move));
     const hadFocus = moves.contains(document.activeElement);
-    if (isOver) put(moves, html("span.quiet", {}, "The game is over, so every seat's view shows."));
-    else if (!is_asked) put(moves, html("span.quiet", {}, "Waiting for the others."));
-    else put(moves, legal ? (legal.length ? legal : [""]).map(choice) : typed());
+    if (why) put(moves, html("span.quiet", {}, why));
+    else put(moves, legal?.map(choice) ?? form, mayPass && button("Pass", () => press(null)));
     if (hadFocus) (moves.querySelector("input, button") ?? moves).focus({ preventScroll: true });
   });
 
@@ -38,13 +49,18 @@ export function moveList(playhead, stage, signal) {
     element: html(
       ".card.controls.row.wrap",
       {},
+      game.problems,
       moves,
-      html(".row.push", {}, save, button("New game", restart, ".primary")),
+      html(".row.push", {}, steps, game.save, game.newButton),
     ),
-    legend: keyLegend({ "← →": "look back, once the game is over" }),
-    show(_frame, about, { seat }) {
-      drawMoves(!about.live, seat.own_view);
-      save.hidden = about.secret;
+    legend: keyLegend({ "← →": "look back", esc: "return" }),
+    show(_frame, about, context) {
+      const { seat } = context;
+      const { legal, picture, may_pass } = seat.own_view;
+      if (seat.turn !== turn && field.value === sentText) [field.value, sentText] = ["", null];
+      turn = seat.turn;
+      drawMoves(whyNoMove(about, context), legal, [...labelsOf(picture)], may_pass);
+      game.show(about, seat);
     },
   };
 }

@@ -4,7 +4,16 @@ import * as plugin from "./plugin.js";
 import { colourOf } from "./seat_looks.js";
 import { badge, markText, nameOf } from "./seats.js";
 import { update } from "./update.js";
-import { count, duration, isScoredAlone, plural, seatLabel, signed, spaced } from "./words.js";
+import {
+  count,
+  duration,
+  isScoredAlone,
+  labelsOf,
+  plural,
+  seatLabel,
+  signed,
+  spaced,
+} from "./words.js";
 
 /** Two, or as many as it takes to tell a small score from 0. */
 const decimalsOf = (score) =>
@@ -21,7 +30,11 @@ function actLine(act, frame, about) {
     {},
     action === null
       ? html(`span.action.${missing === "too late" ? "bad" : "quiet"}`, {}, missing)
-      : html("span.action", {}, plugin.actionText?.(action) ?? action),
+      : html(
+          "span.action",
+          {},
+          plugin.actionText?.(action) ?? labelsOf(frame.picture).get(action) ?? action,
+        ),
     score !== undefined && html("span.quiet", {}, `its score ${signed(score, decimalsOf(score))}`),
     html("span.meter", { "--used": `${Math.min(used, 1) * 100}%` }),
     html("span.think.quiet", {}, thinkUs > 0 && duration(thinkUs / 1000)),

@@ -24,6 +24,12 @@ const panesOf = ({ views, acts }) =>
     ? views.map((view, index) => [index + 1, view])
     : acts.map(([seat, , , shown]) => [seat, shown ?? ""]);
 
+/** Three lines of one length in a row are taken for a board, which must not be wrapped. */
+const hasGrid = (text) =>
+  text
+    .split("\n")
+    .some(({ length }, y, lines) => length && [1, 2].every((n) => lines[y + n]?.length === length));
+
 export function textStage() {
   const [drawing, texts] = [picture(), html(".frames")];
   const board = html(".card.drawing", {}, drawing.element);
@@ -34,17 +40,17 @@ export function textStage() {
       "section.card",
       {},
       player(about.players[seat - 1], seat),
-      html("pre.scroll", { tabindex: 0 }, marked(text, before)),
+      html(`pre.scroll.${hasGrid(text) ? "" : "wraps"}`, { tabindex: 0 }, marked(text, before)),
     );
 
-  function show(frame, about, { before, seat }) {
+  function show(frame, about, { before, seat, looksBack }) {
     const own = about.secret && seat?.own_view;
-    const legal = own?.is_asked ? own.legal : null;
-    board.hidden = !drawing.show(own ? own.picture : frame.picture, stage.onMove, legal);
-    const [panes, earlier] = [
-      own ? [[seat.seat, own.text]] : panesOf(frame),
-      before ? panesOf(before) : [],
-    ];
+    const present = own && !looksBack ? own : null;
+    const legal = present?.is_asked && about.live ? present.legal : null;
+    board.hidden = !drawing.show((present ?? frame).picture, stage.onMove, legal);
+    const [panes, earlier] = own
+      ? [[[seat.seat, present?.text ?? frame.views[0] ?? ""]], []]
+      : [panesOf(frame), before ? panesOf(before) : []];
     const isEmpty = !own && (about.secret || !panes.some(([, text]) => text));
     texts.hidden = isEmpty && !board.hidden;
     if (isEmpty) {

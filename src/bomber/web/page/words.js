@@ -1,6 +1,20 @@
 // Figures and results as people read them.
+import * as plugin from "./plugin.js";
 
-export const count = (number) => number.toLocaleString("en");
+// Each follows a verdict, as in "Draw at the turn limit". A game's plugin has those of its own.
+const REASONS = {
+  max_turns: "at the turn limit",
+  forfeit: "by forfeit",
+  all_out: "with every bot out",
+  places: "",
+  scores: "",
+  winner: "",
+  draw: "",
+  interrupted: "",
+};
+
+export const count = (number) =>
+  number.toLocaleString("en", Math.abs(number) < 1 ? { maximumSignificantDigits: 3 } : {});
 
 export function signed(number, digits = 0) {
   const size = Math.abs(number).toFixed(digits);
@@ -31,10 +45,12 @@ export function seatLabel(names, seat) {
 }
 
 /** Why a game ended, unless that would only repeat its verdict. */
-export function reasonOf(result) {
-  const told = isScoredAlone(result) ? "scores" : result.winner ? "winner" : "draw";
-  return [told, "interrupted"].includes(result.reason) ? "" : spaced(result.reason);
-}
+export const reasonOf = ({ reason }) =>
+  plugin.REASONS?.[reason] ?? REASONS[reason] ?? `(${spaced(reason)})`;
+
+/** The words that a scene gives for moves. */
+export const labelsOf = (shapes) =>
+  new Map(shapes.filter(([kind]) => kind === "LABEL").map(([, ...pair]) => pair));
 
 /** Whether a game for one ended with no winner to speak of: it has a score, or its seat is out. */
 export const isScoredAlone = ({ players }) =>
@@ -49,7 +65,11 @@ export function verdict({ winner, players, reason }) {
   const names = players.map(({ name }) => name);
   const label = ({ seat }) => seatLabel(names, seat);
   if (best.length === 1 && best[0].name === "you") return "You win";
-  return `${best.map(label).join(" and ")} ${best.length > 1 ? "win" : "wins"}`;
+  const winners = best
+    .map(label)
+    .join(" and ")
+    .replace(/^you and/, "You and");
+  return `${winners} ${best.length > 1 ? "win" : "wins"}`;
 }
 
 export function bytes(size) {

@@ -8,7 +8,8 @@ from bomber.match.pictures import Shape
 
 
 class Press(msgspec.Struct, tag="press"):
-    action: str
+    action: str | None  # None passes
+    turn: str | None = None  # that of the `Controls` which the person saw
 
 
 class Hold(msgspec.Struct, tag="hold"):
@@ -27,12 +28,20 @@ class Undo(msgspec.Struct, tag="undo"):
     """Go back to before the person's latest move."""
 
 
+class Redo(msgspec.Struct, tag="redo"):
+    """Bring back what the latest `Undo` took back."""
+
+
+class Skip(msgspec.Struct, tag="skip"):
+    """Play the rest of a game in real time at once, since the person is out of it."""
+
+
 class NewGame(msgspec.Struct, tag="new"):
     seat: Annotated[int, msgspec.Meta(ge=1)] | None = None
     level: Annotated[int, msgspec.Meta(ge=1)] | None = None
 
 
-Command = Press | Hold | Pause | Undo | NewGame
+Command = Press | Hold | Pause | Undo | Redo | Skip | NewGame
 
 
 class OwnView(msgspec.Struct):
@@ -42,6 +51,7 @@ class OwnView(msgspec.Struct):
     picture: list[Shape]
     is_asked: bool
     legal: list[str] | None  # None if the game does not list them
+    may_pass: bool
 
 
 class Controls(msgspec.Struct):
@@ -51,3 +61,9 @@ class Controls(msgspec.Struct):
     can_undo: bool
     top_level: int
     own_view: OwnView | None
+    turn: str | None  # names the game and the turn that a move would be for; None in real time
+    can_redo: bool
+    can_skip: bool
+    is_at_stake: bool  # whether a new game would end one that the person is playing
+    has_earlier: bool  # whether the replay is that of the game before, as this one has no move yet
+    problems: list[str]  # why the game cannot go on, or why a bot is out of it

@@ -22,10 +22,16 @@ class Person(Seat):
 
     def __init__(self, seating: Seating) -> None:
         super().__init__(seating.context, seating.place, seating.bot.name)
-        self.changed: Callable[[], None] = lambda: None  # call it when `own_view` is new
+        # Call it with the text and the scene of each new `own_view`.
+        self.on_view: Callable[[str, str], None] = lambda text, scene: None
+
+    @property
+    def turn(self) -> int | None:
+        """A number that changes with what the person has to answer. None in real time."""
+        return None
 
     @abstractmethod
-    def press(self, action: str) -> None: ...
+    def press(self, action: str | None) -> None: ...
 
     def hold(self, action: str | None) -> None:
         """Take this action in every turn that has no key of its own."""

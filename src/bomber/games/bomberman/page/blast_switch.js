@@ -3,7 +3,7 @@ import { html } from "./dom.js";
 import { bindKeys } from "./keys.js";
 import { recall, remember } from "./storage.js";
 
-export function blastSwitch(_frames, board, _seek, signal) {
+export function blastSwitch(board, signal) {
   const box = html("input", { type: "checkbox", "aria-keyshortcuts": "b" });
   box.checked = recall("localStorage", "blasts") ?? true;
   box.onchange = () => {
@@ -13,8 +13,5 @@ export function blastSwitch(_frames, board, _seek, signal) {
   board.showBlasts(box.checked);
   bindKeys({ b: () => box.click() }, signal);
   const key = html("span.keys.push.quiet", {}, html("kbd", {}, "b"));
-  return {
-    elements: html("label.card.row.switch", {}, box, "Show where blasts will reach", key),
-    show() {},
-  };
+  return html("label.card.row.switch", {}, box, "Show where blasts will reach", key);
 }

@@ -1,6 +1,8 @@
 // The Bomberman canvas: it fits the board to its box, and glides from one scene to the next.
 import { html } from "./dom.js";
+import { colourOf } from "./seat_looks.js";
 import { paintBlasts, paintBomb, paintFlames, paintPlayer } from "./sprites.js";
+import { teamOf } from "./teams.js";
 import { isDark } from "./theme.js";
 import { PALETTES, paintTile } from "./tiles.js";
 
@@ -119,6 +121,7 @@ export class Board {
     if (this.#showsBlasts) paintBlasts(pen, scene.blasts, rules.fuse);
     paintFlames(pen, scene.flames, rules.flame_time, progress, this.#palette);
 
+    const isOwnSide = (seat) => (rules.teams ? teamOf(own).includes(seat) : seat === own);
     const paintSeats = (living) =>
       scene.players.forEach(([alive, x, y, lastX, lastY], index) => {
         if (alive !== living || x < 0) return;
@@ -129,7 +132,7 @@ export class Board {
           seat: index + 1,
           gaze: [x - lastX, y - lastY],
           fade: alive ? 1 : between(wasAlive ? 1 : GHOST, GHOST),
-          own: alive && own === index + 1,
+          halo: alive && own && isOwnSide(index + 1) && colourOf(own),
           cell: this.#cell / devicePixelRatio,
         });
       });

@@ -2,7 +2,7 @@
 import { send, sendLast } from "./api.js";
 import { html } from "./dom.js";
 import { bindKeys, keyLegend } from "./keys.js";
-import { button, saveLink } from "./play.js";
+import { button, gameButtons } from "./play.js";
 
 const WALKS = {
   ArrowUp: "up",
@@ -31,7 +31,11 @@ export function playControls(playhead, _board, signal) {
     if (action !== "bomb") hold([...held, action]);
   }
 
-  const restart = () => send({ type: "new" });
+  const game = gameButtons("bomberman", () => send({ type: "new" }));
+  const skip = () => {
+    playhead.toEnd();
+    send({ type: "skip" });
+  };
   function pause() {
     playhead.toEnd();
     send({ type: "pause" });
@@ -44,13 +48,20 @@ export function playControls(playhead, _board, signal) {
     key,
     (event) => event.repeat || pressKey(action),
   ]);
-  bindKeys({ ...Object.fromEntries(presses), p: pause, n: restart }, signal);
+  bindKeys({ ...Object.fromEntries(presses), p: pause, n: game.newGame, Enter: skip }, signal);
   const keyUp = ({ key }) => release(WALKS[key] ?? WALKS[key.toLowerCase()]);
   addEventListener("keyup", keyUp, { signal });
-  addEventListener("blur", () => hold([]), { signal });
-  // A key that is down while the page closes is never released.
-  const letGo = { type: "hold", action: null };
-  addEventListener("pagehide", () => sendLast(letGo), { signal });
+  // The game must not go on while no key can reach it. A key that is down is never released.
+  const [letGo, stop] = [
+    { type: "hold", action: null },
+    { type: "pause", paused: true },
+  ];
+  function leave() {
+    held = [];
+    for (const command of [letGo, stop]) sendLast(command);
+  }
+  for (const type of ["blur", "pagehide"]) addEventListener(type, leave, { signal });
+  document.addEventListener("visibilitychange", () => document.hidden && leave(), { signal });
   send(letGo);
 
   const pad = Object.entries(PAD).map(([action, label]) => {
@@ -63,22 +74,32 @@ export function playControls(playhead, _board, signal) {
     key.style.gridArea = action;
     return key;
   });
-  const [pauseButton, counter] = [button("Pause", pause), html("span.push.quiet")];
-  const buttons = [button("New game", restart, ".primary"), pauseButton, saveLink("bomberman")];
+  const [pauseButton, counter] = [button("Pause", pause), html("span.quiet.counter")];
+  const skipButton = button("Skip to the result", skip);
 
   return {
     element: html(
       ".card.controls",
       {},
+      game.problems,
       html(".pad", {}, pad),
-      html(".row.wrap", {}, buttons, counter),
+      html(
+        ".row.wrap",
+        {},
+        pauseButton,
+        skipButton,
+        counter,
+        html(".row.push", {}, game.save, game.newButton),
+      ),
     ),
     legend: keyLegend({ "arrows, wasd": "walk", space: "bomb", p: "pause", n: "new game" }),
     show(frame, about, { seat, looksBack }) {
       // The game must not go on unseen.
-      if (looksBack && about.live && !seat.paused) send({ type: "pause", paused: true });
+      if (looksBack && about.live && !seat.paused) send(stop);
+      game.show(about, seat);
       pauseButton.textContent = seat.paused ? "Go on" : "Pause";
       pauseButton.disabled = !about.live;
+      skipButton.hidden = !seat.can_skip;
       counter.textContent = `turn ${frame.turn}`;
     },
   };

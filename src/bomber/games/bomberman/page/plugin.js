@@ -1,13 +1,21 @@
 // Bomberman on the page. The viewer's own plugin.js says what each export is for.
+import { blastSwitch } from "./blast_switch.js";
 import { Board } from "./board.js";
+import { teamsCard } from "./teams.js";
 
-export { blastSwitch as sideCards } from "./blast_switch.js";
 export { playControls } from "./controls.js";
 
 const ARROWS = { up: "↑", down: "↓", left: "←", right: "→", bomb: "●" };
 const LETTERS = { U: "up", D: "down", L: "left", R: "right", B: "bomb" };
 
+export const REASONS = { last_alive: "as the last alive", all_dead: "with all dead" };
+
 export const makeStage = (signal, isLarge) => new Board(signal, isLarge);
+
+export function sideCards(_frames, board, _seek, signal) {
+  const teams = teamsCard();
+  return { elements: [teams.element, blastSwitch(board, signal)], show: teams.show };
+}
 
 export function actionText(action) {
   const word = LETTERS[action] ?? action;

@@ -118,10 +118,10 @@ export function paintFlames(pen, flames, flameTime, progress, palette) {
   }
 }
 
-/** `gaze` is the way that the player last walked. `fade` below 1 is a death. */
-export function paintPlayer(pen, x, y, { seat, gaze, fade, own, cell }) {
+/** `gaze` is the way that the player last walked. `fade` below 1 is a death. `halo` is a colour. */
+export function paintPlayer(pen, x, y, { seat, gaze, fade, halo, cell }) {
   at(pen, x + 0.5, y + 0.47, () => {
-    if (own) disc(pen, `${colourOf(seat)}55`, 0, 0.03, 0.72);
+    if (halo) disc(pen, `${halo}77`, 0, 0.03, 0.72);
     // On a small board a player is drawn larger than its cell, so that it can be found.
     const size = (Math.max(0.98, Math.min(1.7, 17 / cell)) * (0.7 + 0.3 * fade)) / 24;
     pen.globalAlpha = fade;

@@ -45,6 +45,8 @@ class OpenSpielState(GameState):
             seed = {_SEED_PARAMETER: random.randrange(1 << 31)}
             game = pyspiel.load_game(kind.short_name, game.get_parameters() | seed)
         self._kind, self._has_names = kind, self.options[MOVE_NAMES]
+        # The name of each seat's action in the latest turn. None where nobody needs them.
+        self._labels: dict[int, str] | None = None if self._has_names else {}
         self._seats, self._random, self._state = seats, random, game.new_initial_state()
         self._play_chances()
 
@@ -62,6 +64,8 @@ class OpenSpielState(GameState):
         return self._named(seat, actions) if self._has_names else actions
 
     def play(self, actions: dict[int, Any]) -> None:
+        if self._labels is not None:
+            self._labels = {seat: self._label(seat, move) for seat, move in actions.items()}
         if self._state.is_simultaneous_node():
             self._state.apply_actions([actions.get(seat, 0) for seat in range(self._seats)])
         else:
@@ -72,19 +76,28 @@ class OpenSpielState(GameState):
         return list(self._state.returns())
 
     def scene(self, seat: int | None) -> str:
-        """Names for a person's moves."""
-        if seat is None or self._has_names or seat not in self.acting():
+        """Names for the latest turn's actions, and for a person's moves."""
+        if self._labels is None:
             return ""
-        moves = self.legal_moves(seat)
-        names = {move: " ".join(self._state.action_to_string(seat, move).split()) for move in moves}
-        text = "".join(f"LABEL {move} {name}\n" for move, name in names.items() if name)
+        if seat is None:
+            lines = set(self._labels.values())
+            # Seats that act at once may mean different things by one number.
+            if len(lines) > 1 and len({line.split()[1] for line in lines if line}) < len(lines):
+                return ""
+            return "".join(sorted(lines))
+        moves = self.legal_moves(seat) if seat in self.acting() else []
+        text = self._labels.get(seat, "") + "".join(self._label(seat, move) for move in moves)
         return text if len(text) <= LIMIT else ""
 
     def bomber_copy(self) -> "OpenSpielState":
         """For `search`, which would otherwise pickle it."""
         copy = object.__new__(type(self))
-        vars(copy).update(vars(self), _state=self._state.clone(), _has_names=False)
+        vars(copy).update(vars(self), _state=self._state.clone(), _has_names=False, _labels=None)
         return copy
+
+    def _label(self, seat: int, action: int) -> str:
+        name = " ".join(self._state.action_to_string(seat, action).split())
+        return f"LABEL {action} {name}\n" if name else ""
 
     def _named(self, seat: int, actions: Sequence[int]) -> list[int]:
         names = ["_".join(self._state.action_to_string(seat, each).split()) for each in actions]

@@ -3,12 +3,13 @@ import { post } from "./api.js";
 import { u3tBoard } from "./board.js";
 import { card, html, notify, put } from "./dom.js";
 import { engineLines } from "./engine_lines.js";
+import { GameHistory } from "./game_history.js";
 import { gameReview } from "./game_review.js";
 import { gameText } from "./game_text.js";
 import { GameTree } from "./game_tree.js";
 import { iconButton } from "./icons.js";
 import { bindKeys, keyLegend } from "./keys.js";
-import { button } from "./play.js";
+import { button, singleClicks } from "./play.js";
 import { positionEditor } from "./position_editor.js";
 import { verdictText } from "./scores.js";
 import { treeView } from "./tree_view.js";
@@ -25,6 +26,7 @@ const KEYS = {
   p: "make main line",
   del: "delete",
   u: "undo",
+  y: "redo",
 };
 
 export const analysisAddress = (text, moves) =>
@@ -62,18 +64,16 @@ export async function showAnalysis(page, place, openedWith, signal) {
     const child = (at, move) => at.children.find((each) => each.move === move) ?? at;
     const at = moves ? moves.reduce(child, opened.root) : opened.onFrom(opened.root).at(-1);
     at.scene = await sceneAfter(opened.lineTo(at));
-    if (tree) keepForUndo();
     [tree, node, editor.element.hidden] = [opened, at, true];
   }
 
-  const earlier = []; // the game before each change that lost something of it
-  const keepForUndo = () => earlier.push([tree.text(), tree.lineTo(node).moves]);
+  const games = new GameHistory();
 
-  async function undo() {
-    if (!earlier.length) return;
-    const [text, moves] = earlier.at(-1);
-    await open(await read(text, "standard"), moves);
-    earlier.splice(-2);
+  async function stepInHistory(by) {
+    const game = games.peek(by);
+    if (!game) return;
+    await open(await read(game.text, "standard"), game.moves);
+    games.step(by);
   }
   const read = (text, rules) => post("analyst", { type: "read", text, rules });
   const load = (text, rules) => inTurn(async () => open(await read(text, rules)));
@@ -90,11 +90,11 @@ export async function showAnalysis(page, place, openedWith, signal) {
       act(async () => {
         const unwanted = node;
         if (!unwanted.parent) return;
-        keepForUndo();
         await visit(node.parent);
         tree.remove(unwanted);
       }),
-    undo: () => act(undo),
+    undo: () => act(() => stepInHistory(-1)),
+    redo: () => act(() => stepInHistory(1)),
   };
 
   const board = u3tBoard(signal);
@@ -107,10 +107,11 @@ export async function showAnalysis(page, place, openedWith, signal) {
   const [moves, review] = [treeView(goTo, true), gameReview(goTo, draw, signal)];
   const editor = positionEditor(board, (text) => load(text, tree.rules), leaveEditor);
   const text = gameText(load, enterEditor);
-  const [promote, remove, undoButton] = [
+  const [promote, remove, undo, redo] = [
     button("Make main", actions.promote),
-    button("Delete", actions.remove),
+    singleClicks(button("Delete", actions.remove)),
     button("Undo", actions.undo),
+    button("Redo", actions.redo),
   ];
   const state = html("p.verdict", { role: "status" });
   const navigation = html(
@@ -121,7 +122,7 @@ export async function showAnalysis(page, place, openedWith, signal) {
     iconButton("forward", "On a move", actions.on),
     iconButton("last", "Last move", actions.last),
     state,
-    html(".row.push", {}, promote, remove, undoButton),
+    html(".row.push", {}, promote, remove, undo, redo),
   );
   board.onMove = (move) => (editor.element.hidden ? act(() => play([move])) : editor.change(move));
 
@@ -151,14 +152,15 @@ export async function showAnalysis(page, place, openedWith, signal) {
     navigation.hidden = false;
     board.draw(scene, true);
     engine.show(scene.legal.length ? line : null);
-    moves.show(tree, node);
     review.show(tree, node);
+    moves.show(tree, node);
     text.show(tree, scene);
     state.textContent =
       verdictText(node) || (RESULTS[scene.result] ?? `${"XO"[scene.to_move]} to move`);
     promote.disabled = tree.onFrom(tree.root).includes(node);
     remove.disabled = !node.parent;
-    undoButton.disabled = !earlier.length;
+    games.note(tree.text(), line.moves);
+    [undo.disabled, redo.disabled] = [!games.peek(-1), !games.peek(1)];
     page.dataset.ply = node.ply;
     // Browsers limit how often the address may change.
     clearTimeout(addressTimer);
@@ -172,11 +174,11 @@ export async function showAnalysis(page, place, openedWith, signal) {
   page.className = "game analysis";
   put(
     page,
+    html("aside.side.extras", {}, text.element, keyLegend(KEYS)),
     html(".stage", {}, board.element),
     html(".card.controls", {}, navigation, editor.element),
-    engine.element,
+    singleClicks(engine.element),
     html("aside.side", {}, list, review.element),
-    html("aside.side.extras", {}, text.element, keyLegend(KEYS)),
   );
   scrollTo(0, 0);
   bindKeys(
@@ -193,6 +195,7 @@ export async function showAnalysis(page, place, openedWith, signal) {
       p: actions.promote,
       Delete: actions.remove,
       u: actions.undo,
+      y: actions.redo,
     },
     signal,
   );

@@ -26,25 +26,36 @@ export function u3tBoard(signal) {
     const buttons = NINE.map((cell) => {
       const move = `${board + 1}${cell + 1}`;
       const onclick = () => stage.onMove?.(move);
-      const button = html("button.cell", { "data-move": move, onclick });
+      const button = html("button.cell", { "data-move": move, tabindex: -1, onclick });
       cells.set(move, button);
       return button;
     });
     return html(".board", {}, buttons, owners[board]);
   });
 
-  const grid = html(".u3t", { tabindex: -1 }, boards);
+  // The board is one stop for Tab, and is played by its digits.
+  const help = "The board. Type two digits for a move: the board's, then the cell's.";
+  const grid = html(".u3t", { tabindex: 0, role: "group", "aria-label": help }, boards);
   let typedBoard = null;
+
+  function setTyped(digit) {
+    typedBoard = digit;
+    for (const board of NINE) boards[board].classList.toggle("typed", board + 1 === +digit);
+  }
 
   /** Two digits are a move: the board's, then the cell's. */
   function type(digit) {
     const move = typedBoard && typedBoard + digit;
-    typedBoard = move || !stage.onMove ? null : digit;
-    for (const board of NINE) boards[board].classList.toggle("typed", board + 1 === +typedBoard);
+    setTyped(move || !stage.onMove ? null : digit);
     if (move) stage.onMove(move);
   }
   const digits = NINE.map((index) => [index + 1, ({ key }) => type(key)]);
   bindKeys(Object.fromEntries(digits), signal);
+  // Anything else drops the first digit. Some keyboards need Shift for a digit.
+  const onKey = ({ key }) => /^([1-9]|Shift)$/.test(key) || setTyped(null);
+  addEventListener("keydown", onKey, { signal });
+  for (const kind of ["pointerdown", "blur"])
+    addEventListener(kind, () => setTyped(null), { signal });
 
   function show({ scene, turn }, about, { seat }) {
     draw(scene, seat?.seat === scene.to_move + 1 && turn === about.turns && about.live);

@@ -12,10 +12,12 @@ const PLURALS = { inaccuracy: "inaccuracies", mistake: "mistakes", blunder: "blu
 
 /** `redraw` is called as each move is judged. */
 export function gameReview(goTo, redraw, signal) {
-  const [graph, sides] = [scoreGraph(goTo), html(".review")];
+  const [graph, sides, list] = [scoreGraph(goTo), html(".tallies"), html(".review")];
   const start = html("button.primary", { onclick: run }, "Review the game");
   let [tree, isRunning] = [null, false];
 
+  const judged = new Map(); // by line, since Undo makes the tree anew
+  const keyOf = (node) => JSON.stringify(tree.lineTo(node));
   const unjudged = () => tree.onFrom(tree.root).find((node) => !node.evaluation);
 
   async function run() {
@@ -23,7 +25,9 @@ export function gameReview(goTo, redraw, signal) {
     isRunning = true;
     try {
       for (let node = unjudged(); node && !signal.aborted; node = unjudged()) {
+        const key = keyOf(node);
         node.evaluation = await post("analyst", { type: "judge", ...tree.lineTo(node) });
+        judged.set(key, node.evaluation);
         redraw();
       }
     } finally {
@@ -35,21 +39,22 @@ export function gameReview(goTo, redraw, signal) {
     const own = nodes.filter((node) => node.parent && sideOf(node.ply) === letter);
     const tally = ([kind, many]) =>
       plural(own.filter((node) => judgementOf(node) === kind).length, kind, many);
-    const entry = (node) =>
-      html(
-        `button.${judgementOf(node)}`,
-        { "data-key": node.id, onclick: () => goTo(node) },
-        `${numberOf(node.ply)} ${verdictText(node)}`,
-      );
-    return [
-      html(".row", {}, u3tMark(letter, ".badge"), Object.entries(PLURALS).map(tally).join(", ")),
-      own.filter(judgementOf).map(entry),
-    ];
+    const tallies = Object.entries(PLURALS).map(tally).join(", ");
+    return html(".row", {}, u3tMark(letter, ".badge"), tallies);
   }
+
+  const entry = (node) =>
+    html(
+      `button.${judgementOf(node)}`,
+      { "data-key": node.id, onclick: () => goTo(node) },
+      u3tMark(sideOf(node.ply), ".badge"),
+      `${numberOf(node.ply)} ${verdictText(node)}`,
+    );
 
   function show(shownTree, current) {
     tree = shownTree;
     const nodes = tree.onFrom(tree.root);
+    for (const node of nodes) node.evaluation ??= judged.get(keyOf(node));
     const left = nodes.filter((node) => !node.evaluation).length;
     [start.hidden, start.disabled] = [!left, nodes.length < 2];
     start.textContent =
@@ -57,7 +62,8 @@ export function gameReview(goTo, redraw, signal) {
     graph.element.toggleAttribute("hidden", left === nodes.length);
     graph.show(nodes, current);
     update(sides, left < nodes.length && [side("X", nodes), side("O", nodes)]);
+    update(list, nodes.filter(judgementOf).map(entry));
   }
 
-  return { element: card("Review", start, graph.element, sides), show, run };
+  return { element: card("Review", start, graph.element, sides, list), show, run };
 }

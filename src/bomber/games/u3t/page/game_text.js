@@ -1,6 +1,7 @@
 // The game as text, to copy out or to replace with another.
-import { card, copyText, html, notify, onChange } from "./dom.js";
+import { card, copyText, html, notify } from "./dom.js";
 import { button } from "./play.js";
+import { recall, remember } from "./storage.js";
 
 const RULES = { standard: "Standard", codingame: "CodinGame" };
 
@@ -13,19 +14,42 @@ export function gameText(load, setUp) {
   const options = Object.entries(RULES).map(([value, name]) => html("option", { value }, name));
   const rules = html("select.push", { "aria-label": "Scoring" }, options);
   const problem = html("p.bad", { role: "alert" });
+  const reminder = html("p.quiet");
   let tree;
+  // What the person has typed and not loaded. Nothing but loading it takes it from the field.
+  let draft = recall("sessionStorage", "draft") ?? "";
 
-  const tryLoading = (text) =>
+  function setDraft(text, why = "") {
+    draft = text.trim() && text !== tree?.text() ? text : "";
+    remember("sessionStorage", "draft", draft);
+    problem.textContent = why;
+    reminder.textContent = draft && !why ? "Enter puts it on the board." : "";
+  }
+
+  function drawText() {
+    const text = draft || tree.text();
+    if (field.value !== text) field.value = text;
+    if (!draft) rules.value = tree.rules;
+  }
+
+  function tryLoading(text) {
+    const typed = draft;
     load(text, rules.value).then(
       () => {
-        showText(tree.text());
+        if (draft !== typed) return; // the person has typed on meanwhile
+        setDraft("");
+        drawText();
         field.blur(); // so that the next digits are a move
       },
       (error) => {
-        [problem.textContent, rules.value] = [error.message, tree.rules];
+        setDraft(draft, error.message);
+        drawText();
       },
     );
-  rules.onchange = () => tryLoading(tree.text().replace(/\[Rules.*\n/, ""));
+  }
+  setDraft(draft);
+  rules.onchange = () => tryLoading((draft || tree.text()).replace(/\[\s*rules\s[^\]]*\]/i, ""));
+  field.oninput = () => setDraft(field.value);
   field.onkeydown = (event) => {
     if (event.key === "Escape") field.blur();
     if (event.key !== "Enter" || event.shiftKey) return;
@@ -34,21 +58,25 @@ export function gameText(load, setUp) {
   };
 
   async function copy(source, text, what) {
-    source.value = text;
-    const copied = await copyText(text);
-    if (!copied) source.select();
-    notify(copied ? `The ${what} is copied.` : `The ${what} is selected, ready to copy.`);
+    if (await copyText(text)) notify(`The ${what} on the board is copied.`);
+    else if (source === field && draft) notify("Load or clear the text first.");
+    else {
+      source.value = text;
+      source.select();
+      notify(`The ${what} is selected, ready to copy.`);
+    }
   }
 
-  function showText(text, why = "") {
-    [field.value, problem.textContent] = [text, why];
+  function refuse(text, why) {
+    setDraft(text, why);
+    drawText();
   }
-  const drawText = onChange(showText);
 
   const element = card(
     "Game",
     field,
     problem,
+    reminder,
     html(
       ".row.wrap",
       {},
@@ -68,9 +96,10 @@ export function gameText(load, setUp) {
 
   function show(shownTree, scene) {
     tree = shownTree;
-    drawText(tree.text());
-    [position.value, rules.value] = [scene.text, tree.rules];
+    position.value = scene.text;
+    // The field may have been emptied for a paste.
+    if (draft || document.activeElement !== field) drawText();
   }
 
-  return { element, show, refuse: showText };
+  return { element, show, refuse };
 }

@@ -6,6 +6,13 @@ export { u3tBoard as makeStage } from "./board.js";
 export { commentary as sideCards } from "./commentary.js";
 export { playControls } from "./controls.js";
 
+export const REASONS = {
+  line: "with a line of boards",
+  most_boards: "with more boards",
+  no_line: "with no line of boards",
+  illegal_move: "by an illegal move",
+};
+
 export const badge = (seat) => u3tMark("XO"[seat - 1], ".badge");
 
 export const seatState = ({ legal, to_move }, seat) => ({

@@ -7,35 +7,54 @@ const NEXT_LETTER = { ".": "X", X: "O", O: "." };
 const NEXT = "-123456789";
 const NEXT_NAMES = { "": "Next: first that fits", "-": "Next: any board" };
 
+/** `causes` has the boards to play in, by why each was refused. */
+function refusal(causes) {
+  if (causes.size === 1) return `No game leads here: ${[...causes.keys()][0]}.`;
+  const line = ([cause, choices]) =>
+    `Next ${choices.map((choice) => (choice === "-" ? "any" : choice)).join(", ")}: ${cause}.`;
+  return ["No game leads here, whichever board is next.", ...[...causes].map(line)].join("\n");
+}
+
 /** `done(text)` rejects with what is wrong. `leave` is called without a position. */
 export function positionEditor(board, done, leave) {
   const option = (value) => html("option", { value }, NEXT_NAMES[value] ?? `Next: board ${value}`);
   const next = html("select", { "aria-label": "The board to play in" }, ["", ...NEXT].map(option));
   const problem = html("p.bad", { role: "alert" });
-  let cells = [];
+  let [cells, cleared] = [[], null];
+  let startedFrom = null; // the position, for as long as the work on it is unfinished
 
   function draw() {
     const scene = { cells: cells.join(""), boards: ".".repeat(9), legal: ALL_MOVES, last: null };
     board.draw(scene, true);
     problem.textContent = "";
+    clearButton.textContent = cleared ? "Put back" : "Clear";
   }
 
   function clear() {
-    cells.fill(".");
+    [cells, cleared] = cleared ? [cleared, null] : [cells.map(() => "."), cells];
     draw();
   }
 
+  function cancel() {
+    startedFrom = null;
+    leave();
+  }
+
   async function finish() {
-    const causes = new Set();
+    const causes = new Map();
     for (const choice of next.value || NEXT) {
       try {
-        return await done(cells.join("") + choice);
+        await done(cells.join("") + choice);
+        startedFrom = null;
+        return;
       } catch (error) {
-        causes.add(error.message);
+        const cause = error.message.replace(": end with '-'", "");
+        causes.set(cause, [...(causes.get(cause) ?? []), choice]);
       }
     }
-    problem.textContent = causes.size > 1 ? "no game leads to these marks" : [...causes][0];
+    problem.textContent = refusal(causes);
   }
+  const clearButton = button("Clear", clear);
   const element = html(
     ".editor",
     { hidden: true },
@@ -44,8 +63,8 @@ export function positionEditor(board, done, leave) {
       ".row.wrap",
       {},
       next,
-      button("Clear", clear),
-      button("Cancel", leave, ".push"),
+      clearButton,
+      button("Cancel", cancel, ".push"),
       button("Done", finish, ".primary"),
     ),
     problem,
@@ -54,11 +73,13 @@ export function positionEditor(board, done, leave) {
   return {
     element,
     open({ text }) {
-      [cells, next.value, element.hidden] = [[...text.slice(0, 81)], "", false];
+      if (text !== startedFrom) [cells, cleared, next.value] = [[...text.slice(0, 81)], null, ""];
+      [startedFrom, element.hidden] = [text, false];
       draw();
     },
     change(move) {
       cells[placeOf(move)] = NEXT_LETTER[cells[placeOf(move)]];
+      cleared = null;
       draw();
     },
   };

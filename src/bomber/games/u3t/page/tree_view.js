@@ -8,7 +8,7 @@ import { signed } from "./words.js";
 /** A replay has no positions from within its opening. */
 export function treeView(goTo, canVisitOpening) {
   const element = html(".moves");
-  let current;
+  let [current, height] = [null, 0];
 
   function entry(node, number = null) {
     const judgement = judgementOf(node);
@@ -20,7 +20,9 @@ export function treeView(goTo, canVisitOpening) {
     const aside = number === null && score && html("small", {}, score);
     if (node.isOpening && !canVisitOpening) return html("span.opening", {}, words, aside);
     const onclick = () => goTo(node);
-    const attributes = { "data-key": node.id, onclick, "aria-current": node === current };
+    // The list is one stop for Tab, and the arrows step through it.
+    const tabindex = node === current ? 0 : -1;
+    const attributes = { "data-key": node.id, onclick, tabindex, "aria-current": node === current };
     return html("button", attributes, words, aside);
   }
 
@@ -45,12 +47,13 @@ export function treeView(goTo, canVisitOpening) {
     ];
   }
 
-  /** The list scrolls only when another move becomes the current one, and is out of sight. */
+  /** The list scrolls only when the current move changes or the list shrinks, and hides it. */
   function show(tree, node) {
     const [before, hadFocus] = [current, element.contains(document.activeElement)];
     current = node;
     update(element, tree.onFrom(tree.root.children[0]).map(mainMove));
-    if (before?.id === node.id) return;
+    if (before?.id === node.id && height === element.clientHeight) return;
+    height = element.clientHeight;
     const button = element.querySelector("[aria-current]");
     if (hadFocus) button?.focus({ preventScroll: true });
     const top = button?.offsetTop ?? 0;
