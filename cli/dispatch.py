@@ -28,7 +28,6 @@ from bomber.match.referee import Referee
 from bomber.match.run import run_match
 from bomber.match.seat import Seat
 from bomber.match.spec import Clock, Limits, MatchSpec
-from bomber.replay.writer import recording_to
 from bomber.text import printable_lines
 
 _EXAMPLES = Path(bomber.__file__).parent / "examples"
@@ -104,7 +103,7 @@ def dispatch(
             spec,
             log=log,
             listeners=listeners,
-            audiences=[*recording_to(replay), *spectators],
+            audiences=[*_recorders(replay), *spectators],
             debug="debug" in words,
         )
         if as_json:
@@ -112,6 +111,14 @@ def dispatch(
         else:
             log(describe(result))
             click.echo(result.winner or -1)
+
+
+def _recorders(replay: Path | None) -> list[Audience]:
+    if not replay:
+        return []
+    from bomber.replay.writer import ReplayWriter
+
+    return [ReplayWriter(replay)]
 
 
 @contextmanager

@@ -3,17 +3,19 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 import msgspec
-from click.shell_completion import CompletionItem
 
 from bomber.cli.flags.common import DIRECTORY, FILE, Decorator, WideRange, grouped
 from bomber.errors import InputError
 from bomber.match.options import Option, options_of
 
-Suggester = Callable[[click.Context, click.Parameter, str], list[CompletionItem]]
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+Suggester = Callable[[click.Context, click.Parameter, str], list["CompletionItem"]]
 
 _SWITCH_DEFAULTS = {True: "yes", False: "no", None: "where that can be done"}
 

@@ -12,8 +12,6 @@ from bomber.cli.flags.common import Command, Decorator, grouped, number
 from bomber.cli.terminal.output import log
 from bomber.match.game import Game
 from bomber.system.signals import wait_for_a_signal
-from bomber.system.sockets import format_address, listen
-from bomber.system.terminal import has_screen, is_attended
 
 if TYPE_CHECKING:
     from bomber.web.live.broadcast import Broadcast
@@ -104,6 +102,9 @@ def open_page(
     address: Address, flag_prefix: str = "--", host_key: str | None = None
 ) -> socket.socket:
     """Listen, and say where. A browser that comes before the server waits in the queue."""
+    from bomber.system.sockets import format_address, listen
+    from bomber.system.terminal import has_screen, is_attended
+
     listener = listen(address.host, address.port, flag_prefix)
     host, port = listener.getsockname()[:2]
     everywhere = {"0.0.0.0": "127.0.0.1", "::": "::1"}
@@ -127,6 +128,7 @@ def broadcasting(
     if not view:
         yield None
         return
+    from bomber.system.terminal import is_attended
     from bomber.web.live.broadcast import Broadcast, Showing
 
     address, attended = view.address, is_attended()

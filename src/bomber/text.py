@@ -1,10 +1,14 @@
 """Users' text on its way in from a file and on its way out to a terminal."""
 
-import unicodedata
+from __future__ import annotations
+
 from collections.abc import Container
-from pathlib import Path
 
 from bomber.errors import InputError
+
+TYPE_CHECKING = False  # importing `typing` would lengthen a bot's start
+if TYPE_CHECKING:
+    from pathlib import Path
 
 FILE_LIMIT = 1 << 20
 
@@ -52,6 +56,8 @@ def is_utf8(text: str) -> bool:
 
 def folded(name: str) -> str:
     """The same for names that a person would take for the same."""
+    import unicodedata
+
     return unicodedata.normalize("NFC", name.strip()).casefold()
 
 

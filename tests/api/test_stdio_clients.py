@@ -87,4 +87,4 @@ def test_a_function_is_a_u3tp_engine():
 def test_an_illegal_u3t_move_is_the_bots_own_error():
     run = run_function("u3tp", "'11'", "move 55\ngo\n")
     assert (run.returncode, run.stdout) == (1, "")
-    assert "the bot returned '11'" in run.stderr
+    assert "the bot returned '11'; the legal moves are '51', '52'" in run.stderr

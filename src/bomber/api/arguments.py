@@ -1,12 +1,18 @@
 """Checks of a caller's arguments, which fail with Python's own errors."""
 
+from __future__ import annotations
+
 import operator
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, SupportsIndex
 
 from bomber.errors import InputError
-from bomber.match.options import Option
+
+TYPE_CHECKING = False  # importing `typing` would lengthen a bot's start
+if TYPE_CHECKING:
+    from typing import Any, SupportsIndex
+
+    from bomber.match.options import Option
 
 MOST = 2**31 - 1
 

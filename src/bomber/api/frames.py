@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from bomber._core import FrameReader, encode_frame, excerpt, winner_in
 from bomber.errors import BomberError, ProtocolError
-from bomber.games.registry import game_kinds, game_part
-from bomber.match.function_call import IN_A_PROGRAM, current_call
-from bomber.match.spec import Limits
+from bomber.games.registry import frame_clients
+from bomber.match.function_call import IN_A_PROGRAM, Call, current_call
+from bomber.match.sizes import FRAME_BYTES, MOST_SEATS
 from bomber.system.stdout import call_quietly, send
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ def play_frames(
 
 
 def answer_frames(bot_for: Callable[[Client], BotFunction]) -> int | None:
-    most = Limits().seats
+    most = MOST_SEATS
     seat, answer, winner, may_stay = None, None, None, bool(os.environ.get("BOMBER_REUSE"))
     for label, body in _frames():
         kind, _, turn = label.partition(b" ")
@@ -95,7 +95,7 @@ def answer_frames(bot_for: Callable[[Client], BotFunction]) -> int | None:
             if IN_A_PROGRAM.has_retries:
                 retry = re.search(rb"^RETRY (.*)\n(LEGAL.*\n)?\Z", body, re.MULTILINE)
                 why = retry[1].decode(errors="replace") if retry else None
-                current_call.set(IN_A_PROGRAM._replace(why_illegal=why))
+                current_call.set(Call(None, True, why))
             send(encode_frame(label, answer(body).encode()))
         elif not may_stay:
             break
@@ -103,16 +103,16 @@ def answer_frames(bot_for: Callable[[Client], BotFunction]) -> int | None:
 
 
 def _client_for(settings: bytes) -> Client:
-    for kind in game_kinds():
-        client: Client | None = game_part(kind, "client")
-        if client and client.recognises(settings):
+    clients: Iterator[Client] = frame_clients()
+    for client in clients:
+        if client.recognises(settings):
             return client
     raise ValueError("these are not the settings of a built-in game, and do not start with PLAYERS")
 
 
 def _frames() -> Iterator[tuple[bytes, bytes]]:
     frames: deque[tuple[bytes, bytes]] = deque()
-    reader = FrameReader(lambda *frame: frames.append(frame), lambda _: None, Limits().frame_bytes)
+    reader = FrameReader(lambda *frame: frames.append(frame), lambda _: None, FRAME_BYTES)
     while True:
         data = os.read(sys.stdin.fileno(), 1 << 16)
         with readable():

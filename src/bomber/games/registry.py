@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cache
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from bomber.errors import InputError
+from bomber.system.names import resolve_name
 
 if TYPE_CHECKING:
     from bomber.match.game import Game
@@ -23,12 +23,23 @@ _KINDS = {
     "openspiel": "bomber.games.external.openspiel.game:OpenSpielGame",
     "python": "bomber.games.external.python.game:PythonGame",
 }
+# The `client` parts of those, for a bot that must not wait for whole games to be imported.
+_CLIENTS = (
+    "bomber.games.bomberman.client.frames:BombermanClient",
+    "bomber.games.u3t.client.frames:U3tClient",
+    "bomber.games.external.client:ViewClient",
+)
 ENTRY_POINTS = "bomber.games"
 
 
 def game_kinds() -> Iterator[type["Game"]]:
     """The built-in ones come first. Each is imported only when it is reached."""
     return map(_kind, _KINDS)
+
+
+def frame_clients() -> Iterator[Any]:
+    """Each `Client` of `play_frames`, imported only when it is reached."""
+    return (resolve_name(name)() for name in _CLIENTS)
 
 
 def built_in_games() -> list["Game"]:

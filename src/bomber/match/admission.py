@@ -1,7 +1,6 @@
 """Refuses, before any game starts, what could never be played."""
 
 from collections.abc import Container, Iterable
-from pkgutil import resolve_name
 
 from bomber.errors import InputError
 from bomber.match.blame import host_failures
@@ -9,6 +8,7 @@ from bomber.match.game import Game
 from bomber.match.journal import Journal, Log
 from bomber.match.spec import BotSpec, MatchSpec, stand_in
 from bomber.system.installation import IS_UNIX
+from bomber.system.names import resolve_name
 from bomber.system.programs import check_command
 from bomber.system.tree import CAN_SEE_TREES
 

@@ -6,6 +6,7 @@ import msgspec
 
 from bomber.match.game import Game
 from bomber.match.options import COUNTS, POSITIVES, Option
+from bomber.match.sizes import FRAME_BYTES, MOST_SEATS
 from bomber.system.installation import IS_UNIX
 from bomber.system.programs import Program
 
@@ -50,9 +51,11 @@ class Clock(msgspec.Struct, frozen=True):
 class Limits(msgspec.Struct, frozen=True):
     """What a game and its child processes may use."""
 
-    seats: Annotated[int, _count("max_seats", "The most bots in a game.", 1, POSITIVES)] = 64
+    seats: Annotated[int, _count("max_seats", "The most bots in a game.", 1, POSITIVES)] = (
+        MOST_SEATS
+    )
     frame_bytes: Annotated[int, _count("frame_mb", "The largest frame.", 1 << 20, POSITIVES)] = (
-        16 << 20
+        FRAME_BYTES
     )
     log_bytes: Annotated[
         int, _count("log_kb", "How much of each program's log is shown.", 1 << 10)

@@ -1,13 +1,18 @@
 """The standard streams, and stdout as a wire."""
 
+from __future__ import annotations
+
 import errno
 import os
 import sys
 from collections.abc import Callable
 from io import TextIOWrapper
-from typing import TypeVar
 
-_T = TypeVar("_T")
+TYPE_CHECKING = False  # importing `typing` would lengthen a bot's start
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    _T = TypeVar("_T")
 
 
 def send(message: bytes) -> None:

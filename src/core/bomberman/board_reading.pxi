@@ -9,7 +9,7 @@ cdef struct BmCellKind:
     char symbol
 
 cdef BmCellKind bm_kinds[BM_CELL_KINDS]
-cdef object BM_BOARD_KEY = re.compile(rb'"Board"\s*:\s*\[')
+cdef bytes BM_BOARD_KEY = rb'"Board"\s*:\s*\['
 
 
 cdef void bm_fill_kinds() except *:
@@ -49,7 +49,7 @@ cdef inline int bm_usual_cell(const char* at, const char* end, char* symbol) noe
 
 
 def bomberman_cut_board(bytes update not None):
-    found = BM_BOARD_KEY.search(update)
+    found = regex_search(BM_BOARD_KEY, update)
     if not found:
         return [], update
     cdef Py_ssize_t depth = 0, count = 0, width = 0, height = 0, x, y, opening = found.end() - 1

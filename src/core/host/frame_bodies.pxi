@@ -1,7 +1,5 @@
 # Writes a frame, and reads the two things in a body that the host itself needs.
 
-import re
-
 NO_ACTION = "NOACTION"
 
 # An engine may split lines at characters where we do not, such as a lone carriage return.
@@ -36,8 +34,14 @@ cpdef bytes encode_frame(bytes label, bytes body):
     return frame
 
 
+cdef object regex_search(pattern, text):
+    import re  # here, since it would lengthen every bot's start
+
+    return re.search(pattern, text)
+
+
 def winner_in(bytes body not None):
-    found = has_word(body, b"WINNER") and re.search(WINNER_LINE, body)
+    found = has_word(body, b"WINNER") and regex_search(WINNER_LINE, body)
     return int(found[1]) if found else None
 
 
@@ -46,6 +50,6 @@ def decode_action(bytes body not None):
         action = body[:max(len(body) - 1, 0)].decode()
     except UnicodeDecodeError:
         raise ProtocolError(f"sent an action that is not UTF-8: {excerpt(body)}") from None
-    if has_word(body, b"ST") and re.search(FORGERY, action):
+    if has_word(body, b"ST") and regex_search(FORGERY, action):
         raise ProtocolError("put a START or STOP line inside its action")
     return action or None

@@ -1,15 +1,21 @@
 """The built-in Bomberman players."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, ClassVar
+
 from bomber._core import Bomberman, BombermanSearch, Random, bomberman_simple_move
 from bomber.games.bomberman.moves import WORDS
-from bomber.match.game import BuiltinBot
+
+if TYPE_CHECKING:
+    from bomber.match.game import BuiltinBot
 
 _SHARE_TO_THINK = 0.9
 _WORDS = (None, *WORDS[1:])  # by the core's move; to stay is no action
 
 
-class _QuickBot(BuiltinBot):
-    thinks = False
+class _QuickBot:
+    thinks: ClassVar[bool] = False
 
     def __init__(self, seed: int, seat: int) -> None:
         self._rng = Random(seed * 4 + seat)
@@ -31,8 +37,8 @@ class SimpleBot(_QuickBot):
         return _WORDS[bomberman_simple_move(game, self._seat, self._rng)]
 
 
-class SearchBot(BuiltinBot):
-    thinks = True
+class SearchBot:
+    thinks: ClassVar[bool] = True
 
     def __init__(self, seed: int, seat: int) -> None:
         self._search = BombermanSearch(seed * 4 + seat)

@@ -7,8 +7,7 @@ from bomber._core import (
     bomberman_read_full_turn,
     bomberman_read_sample_turn,
 )
-from bomber.games.bomberman.game import SAMPLE
-from bomber.games.bomberman.rules import Rules, told_rules
+from bomber.games.bomberman.rules import SAMPLE_RULES, Rules, told_rules
 
 _TO_SAMPLE = bytes.maketrans(b"R?.*brk", b"##_____")
 _ON_A_BOMB = 4  # added to a player's digit
@@ -90,7 +89,7 @@ def _full_rules(values: dict[str, str]) -> Rules:
 def _sample_rules(values: dict[str, str]) -> Rules:
     if not {"nb_bombs", "bomb_duration", "bomb_radius"} <= values.keys():
         raise ValueError("these are not the settings of a Bomberman game")
-    fields = msgspec.structs.asdict(SAMPLE.rules) | {
+    fields = msgspec.structs.asdict(SAMPLE_RULES) | {
         "bombs": int(values["nb_bombs"]),
         "fuse": int(values["bomb_duration"]) - 1,
         "radius": int(values["bomb_radius"]) + 1,

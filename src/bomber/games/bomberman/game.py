@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, ClassVar
 import msgspec
 
 from bomber.games.bomberman.bots import BOTS
-from bomber.games.bomberman.rules import CLASSIC, PRESETS, Rules
+from bomber.games.bomberman.rules import CLASSIC, PRESETS, SAMPLE_RULES, Rules
 from bomber.match.game import FRAMES, BuiltinBot, Game, Locate, Wire
 from bomber.match.options import Option, Settings
 
@@ -81,18 +81,4 @@ class BombermanGame(Game, msgspec.Struct, frozen=True, tag="bomberman", tag_fiel
 
 
 # The game that bots written for GameDispatcher's sample engine expect.
-SAMPLE = BombermanGame(
-    Rules(
-        delayed_moves=False,
-        solid_players=True,
-        fuse=5,
-        flame_time=1,
-        refill_time=0,
-        bombs=10,
-        radius=6,
-        pillar_percent=30,
-        rock_percent=0,
-    ),
-    width=20,
-    height=20,
-)
+SAMPLE = BombermanGame(SAMPLE_RULES, width=20, height=20)

@@ -1,7 +1,6 @@
 """The rules of Bomberman as data: the two presets, and TOML files that start from one."""
 
 import re
-from pathlib import Path
 from typing import Annotated
 
 import msgspec
@@ -80,6 +79,18 @@ MODERN = Rules(
     kick_powerup_percent=4,
 )
 PRESETS = {"classic": CLASSIC, "modern": MODERN}
+# Those that bots written for GameDispatcher's sample engine expect.
+SAMPLE_RULES = Rules(
+    delayed_moves=False,
+    solid_players=True,
+    fuse=5,
+    flame_time=1,
+    refill_time=0,
+    bombs=10,
+    radius=6,
+    pillar_percent=30,
+    rock_percent=0,
+)
 
 
 def told_rules(rules: Rules) -> dict[str, int]:
@@ -91,6 +102,8 @@ def load_rules(name_or_path: str) -> Rules:
     """A preset by its name, or the rules in a TOML file."""
     if preset := PRESETS.get(name_or_path.lower()):
         return preset
+    from pathlib import Path
+
     from bomber.toml_file import TomlFile  # here, since every command imports this module
 
     try:

@@ -3,7 +3,6 @@
 import operator
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, Self
 
 import msgspec
@@ -34,7 +33,7 @@ def chosen_rules(rules: RulesChoice) -> Rules:
     if not isinstance(rules, (str, os.PathLike)):
         raise TypeError(f"rules must be a name, a path or a Rules, not {type(rules).__name__}")
     with as_value_error():
-        return load_rules(os.fspath(Path(rules)))
+        return load_rules(os.fspath(rules))
 
 
 class BombermanState:
@@ -225,6 +224,8 @@ def continued_state(
 def save_replay(
     state: BombermanState, path: str | os.PathLike[str], names: Sequence[str], max_turns: int = 0
 ) -> None:
+    from pathlib import Path
+
     from bomber.games.bomberman.game import BombermanGame
     from bomber.replay.scripted import write_scripted
 

@@ -3,8 +3,6 @@
 from bomber.replay.records import Header, Turn
 from bomber.replay.replayer import Replayer
 
-FAILED = "failed"  # stated when the referee fails once a bot is out
-
 
 class SeatBySeatTranscript(Replayer):
     def __init__(self, header: Header) -> None:

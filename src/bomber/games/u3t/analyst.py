@@ -9,8 +9,8 @@ from bomber._core import U3t, U3tReport, U3tSearch, U3tStop
 from bomber.games.u3t.evaluation import Evaluation, evaluate, evaluate_move, evaluation_of
 from bomber.games.u3t.network import load_network
 from bomber.games.u3t.notation import GameTree, read_game
+from bomber.games.u3t.rules import U3tRules
 from bomber.games.u3t.scenes import scene_of
-from bomber.games.u3t.state import U3tRules
 from bomber.games.u3t.u3tp import parse_move
 from bomber.web.analyst import Analyst
 

@@ -1,13 +1,18 @@
 """The built-in Ultimate Tic-Tac-Toe players."""
 
+from __future__ import annotations
+
 from bomber._core import Random, U3t, U3tSearch
 from bomber.games.u3t.network import DEFAULT_MOVE_MS, DEFAULT_OVERHEAD_MS, load_network, thinking_ms
 from bomber.games.u3t.u3tp import MOVE_NAMES
-from bomber.match.game import BuiltinBot
+
+TYPE_CHECKING = False  # importing `typing` would lengthen a bot's start
+if TYPE_CHECKING:
+    from typing import ClassVar
 
 
-class RandomU3tBot(BuiltinBot):
-    thinks = False
+class RandomU3tBot:
+    thinks: ClassVar[bool] = False
 
     def __init__(self, seed: int, seat: int) -> None:
         self._rng = Random(seed)
@@ -16,8 +21,8 @@ class RandomU3tBot(BuiltinBot):
         return MOVE_NAMES[position.random_move(self._rng)]
 
 
-class SearchU3tBot(BuiltinBot):
-    thinks = True
+class SearchU3tBot:
+    thinks: ClassVar[bool] = True
 
     def __init__(self, seed: int, seat: int) -> None:
         self._search = U3tSearch(load_network())

@@ -1,16 +1,19 @@
 """A game of Ultimate Tic-Tac-Toe as the public API shows it."""
 
+from __future__ import annotations
+
 import operator
 import os
 from collections.abc import Iterable, Sequence
-from pathlib import Path
-from typing import Literal, Self
 
 from bomber._core import U3t
-from bomber.api.arguments import as_value_error, seat_names, whole
 from bomber.games.u3t.u3tp import MOVE_NAMES, MOVE_NUMBERS, grid_lines
 
-U3tRules = Literal["standard", "codingame"]
+TYPE_CHECKING = False  # importing `typing` would lengthen a bot's start
+if TYPE_CHECKING:
+    from typing import Self
+
+    from bomber.games.u3t.rules import U3tRules
 
 
 class U3tState:
@@ -70,6 +73,7 @@ class U3tState:
 
     def bot_move(self, bot: str, *, nodes: int = 1000, seed: int = 0) -> int:
         """What a built-in bot would play here. The same position and seed give the same move."""
+        from bomber.api.arguments import whole
         from bomber.games.u3t.bots import make_bot
 
         player = make_bot(bot, self.key + (operator.index(seed) << 32))
@@ -136,6 +140,9 @@ def save_replay(
     start: U3t, moves: Sequence[int], path: str | os.PathLike[str], names: Sequence[str]
 ) -> None:
     """Write a replay whose last move may be illegal. Its opening is any game that gives `start`."""
+    from pathlib import Path
+
+    from bomber.api.arguments import as_value_error, seat_names
     from bomber.games.u3t.game import U3tGame
     from bomber.replay.scripted import write_scripted
 

@@ -1,9 +1,8 @@
 """u3tp's text in both directions: commands as an engine reads them, replies as a client does."""
 
-import re
 from collections.abc import Callable
 
-import msgspec
+from bomber.record import Record
 
 # The core's moves by number, and the way back. A name is the board's digit, then the cell's.
 MOVE_NAMES = tuple(board + cell for board in "123456789" for cell in "123456789")
@@ -18,55 +17,54 @@ GRID_PLACES = tuple(
 MOST_DEPTH = 250
 
 _UNIT_MS = {"ms": 1, "s": 1000, "m": 60_000, "h": 3_600_000, "d": 86_400_000}
-_DURATION = r"([0-9]{1,12}(?:\.[0-9]{1,9})?)(ms|s|m|h|d)"
 _MOST_NODES = 10**15
-_SCORE = re.compile(rb"(?: score|^\s*\d\d)\s+([-+]?\d{0,15}\.?\d{1,30}(?:[eE][-+]?\d\d?)?)(?!\S)")
+_SCORE = rb"(?: score|^\s*\d\d)\s+([-+]?\d{0,15}\.?\d{1,30}(?:[eE][-+]?\d\d?)?)(?!\S)"
 
 
-class Bare(msgspec.Struct, frozen=True):
+class Bare(Record):
     """A command that takes nothing, such as `go`."""
 
     name: str
 
 
-class Help(msgspec.Struct, frozen=True):
+class Help(Record):
     topic: str | None
 
 
-class SetOption(msgspec.Struct, frozen=True):
+class SetOption(Record):
     values: tuple[tuple[str, str], ...]  # names and values, in lower case
 
 
-class MoveTime(msgspec.Struct, frozen=True):
+class MoveTime(Record):
     ms: float
 
 
-class NoTimeLimit(msgspec.Struct, frozen=True):
+class NoTimeLimit(Record):
     pass
 
 
-class Stage(msgspec.Struct, frozen=True):
+class Stage(Record):
     main_ms: float
     increment_ms: float = 0
     delay_ms: float = 0
     moves: int = 0  # 0 is the rest of the game
 
 
-class GameTime(msgspec.Struct, frozen=True):
+class GameTime(Record):
     stages: tuple[Stage, ...]
 
 
 TimeConstraint = MoveTime | GameTime | NoTimeLimit
 
 
-class NodeConstraint(msgspec.Struct, frozen=True):
+class NodeConstraint(Record):
     """A limit on the nodes of a search, or on its nodes a second. 0 is no limit."""
 
     count: int = 0
     speed: int = 0
 
 
-class SetConstraint(msgspec.Struct, frozen=True):
+class SetConstraint(Record):
     """The limits that `setconstraint` sets. None leaves one as it is."""
 
     time: TimeConstraint | None
@@ -74,23 +72,23 @@ class SetConstraint(msgspec.Struct, frozen=True):
     depth: int | None = None  # 0 is no limit
 
 
-class SearchMoves(msgspec.Struct, frozen=True):
+class SearchMoves(Record):
     """`go` or `ponder`, among some of the moves."""
 
     name: str
     moves: tuple[int, ...]
 
 
-class Position(msgspec.Struct, frozen=True):
+class Position(Record):
     text: str | None  # None is the empty board
     moves: tuple[int, ...] = ()
 
 
-class PlayMove(msgspec.Struct, frozen=True):
+class PlayMove(Record):
     move: int
 
 
-class Perft(msgspec.Struct, frozen=True):
+class Perft(Record):
     depth: int
     by_move: bool = False
 
@@ -123,7 +121,9 @@ def parse_reply(line: str) -> str | None:
 
 def parse_score(line: bytes) -> float | None:
     """The number after `score` in an `info` line, or after the move in a simple reply."""
-    found = _SCORE.search(line)
+    import re  # only a host needs it, and it would lengthen a bot's start
+
+    found = re.search(_SCORE, line)
     return float(found[1]) if found else None
 
 
@@ -180,16 +180,21 @@ def _parameters(words: list[str]) -> dict[str, list[str]]:
 
 
 def _duration(word: str) -> float:
-    found = re.fullmatch(_DURATION, word)
-    if not found:
+    number = word.rstrip("mshd")
+    (whole, point, rest), unit = number.partition("."), word[len(number) :]
+    if not (unit in _UNIT_MS and _are_digits(whole, 12) and (not point or _are_digits(rest, 9))):
         raise ValueError(f"'{word}' is not a duration, such as 100ms, 1.5s, 5m, 2h or 1d")
-    return float(found[1]) * _UNIT_MS[found[2]]
+    return float(number) * _UNIT_MS[unit]
+
+
+def _are_digits(text: str, most: int) -> bool:
+    return text.isascii() and text.isdecimal() and len(text) <= most
 
 
 def _stage(text: str, moves: int = 0) -> Stage:
-    main, *rest = re.split(r"([+-])", text)
-    extras = dict(zip(rest[::2], map(_duration, rest[1::2]), strict=True))
-    if 2 * len(extras) != len(rest):
+    main, *rest = text.replace("+", " +").replace("-", " -").split(" ")
+    extras = {part[0]: _duration(part[1:]) for part in rest}
+    if len(extras) != len(rest):
         raise ValueError(f"'{text}' is not MAIN[+INCREMENT][-DELAY]")
     return Stage(_duration(main), extras.get("+", 0), extras.get("-", 0), moves)
 

@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pkgutil import resolve_name
 from typing import NamedTuple
 
 import msgspec
@@ -13,6 +12,7 @@ from bomber.match.seat import Context, Seat
 from bomber.match.seats.builtin import BuiltinSeat, SearchPool
 from bomber.match.seats.shares import private_paths, sandbox_for
 from bomber.match.spec import BotSpec, MatchSpec
+from bomber.system.names import resolve_name
 from bomber.system.programs import Program, runnable
 
 

@@ -3,7 +3,6 @@
 import os
 import site
 import sys
-import tempfile
 from typing import TYPE_CHECKING
 
 from bomber.system.installation import user_packages
@@ -24,6 +23,8 @@ _KEPT_VARIABLES = "PATH", "LANG", "LC_ALL", "JAVA_HOME", "PYENV_VERSION"
 def describe(launch: Launch, scratch_parent: str | None = None) -> "Description":
     command, sandbox, scratch = launch.command, launch.sandbox, ""
     if sandbox:
+        import tempfile  # slow to import, and only a sandbox needs it
+
         parent = os.path.realpath(scratch_parent or tempfile.gettempdir())
         scratch = os.path.join(parent, f"{SCRATCH_PREFIX}{os.urandom(6).hex()}")
         environment = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}

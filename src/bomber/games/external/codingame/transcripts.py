@@ -4,7 +4,8 @@ from typing import cast
 
 from bomber.errors import InputError
 from bomber.games.external.ranking import parse_scores, ranked
-from bomber.games.external.seat_by_seat import FAILED, SeatBySeatTranscript
+from bomber.games.external.seat_by_seat import SeatBySeatTranscript
+from bomber.games.external.statements import FAILED
 from bomber.match.referee import Outcome, Referee
 from bomber.replay.records import Header, Statement, Turn
 from bomber.replay.replayer import RecordedReferee

@@ -3,7 +3,7 @@
 from bomber.games.external.codingame.transcripts import Places
 from bomber.games.external.program_game import ProgramGame
 from bomber.games.external.program_referee import ProgramReferee
-from bomber.games.external.seat_by_seat import FAILED
+from bomber.games.external.statements import FAILED
 from bomber.text import printable
 
 _QUOTED_LINES, _QUOTED_BYTES = 10, 300

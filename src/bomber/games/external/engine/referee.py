@@ -12,13 +12,12 @@ from bomber._core import FrameReader, Timer, encode_frame, excerpt
 from bomber.errors import EngineError, ProtocolError
 from bomber.games.external.engine.exchange import Exchange, UnexpectedFrameError
 from bomber.games.external.engine.game import EngineGame, FirstActionError, OtherDialectError
-from bomber.games.external.engine.transcript import ALL_OUT, ANY_ORDER
 from bomber.games.external.engine.turn_labels import TurnLabelWatch
 from bomber.games.external.own_options import check_engine_options, option_variables
 from bomber.games.external.program_game import seed_variables
 from bomber.games.external.program_referee import EXIT_SECONDS, ProgramReferee
 from bomber.games.external.ranking import parse_scores
-from bomber.games.external.seat_by_seat import FAILED
+from bomber.games.external.statements import ALL_OUT, ANY_ORDER, FAILED
 from bomber.games.external.views import Views
 from bomber.match.dialect import OTHER_LABEL, Proof
 from bomber.match.facts import Facts, parse_facts

@@ -2,14 +2,12 @@
 
 from bomber.games.external.engine.verdict import Verdict
 from bomber.games.external.ranking import parse_scores
-from bomber.games.external.seat_by_seat import FAILED, SeatBySeatTranscript
+from bomber.games.external.seat_by_seat import SeatBySeatTranscript
+from bomber.games.external.statements import ALL_OUT, ANY_ORDER, FAILED
 from bomber.match.pictures import parse_picture
 from bomber.match.referee import Outcome
 from bomber.replay.records import Header, Statement, Turn
 from bomber.replay.replayer import check_place
-
-ANY_ORDER = "any order"  # stated when an engine first leaves the order of seats and turns
-ALL_OUT = "all out"  # stated when a game is ended because every seat is out
 
 
 class EngineTranscript(SeatBySeatTranscript):

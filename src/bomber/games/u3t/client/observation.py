@@ -40,7 +40,11 @@ def ask_u3t(bot: U3tFunction, observation: U3tObservation) -> str:
             return MOVE_NAMES[move]
     if current_call.get().has_retries:
         return _as_text(answer)
-    raise ValueError(f"the bot returned {answer!r}; the legal moves are {observation.legal}")
+    meaning = ""
+    if type(answer) is int and 0 <= answer < len(MOVE_NAMES):
+        meaning = f", which as a number (board * 9 + cell, from 0) is '{MOVE_NAMES[answer]}'"
+    legal = ", ".join(repr(MOVE_NAMES[move]) for move in observation.legal)
+    raise ValueError(f"the bot returned {answer!r}{meaning}; the legal moves are {legal}")
 
 
 def _as_text(answer: object) -> str:

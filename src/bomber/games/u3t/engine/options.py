@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 
-import msgspec
-
 from bomber.games.u3t.network import DEFAULT_OVERHEAD_MS
 from bomber.games.u3t.skill import FULL_SKILL
 from bomber.games.u3t.u3tp import parse_number
+from bomber.record import Record
 
 
-class EngineOptions(msgspec.Struct, frozen=True):
+class EngineOptions(Record):
     """The engine's options. Each field is an option's name in lower case."""
 
     threads: int = 1
@@ -36,7 +35,9 @@ _NAMES = {name.lower(): name for name in (*_RANGES, *_CHOICES)}
 
 def with_values(options: EngineOptions, values: Iterable[tuple[str, str]]) -> EngineOptions:
     """`options` with each lower-case name set to its value. ValueError names a bad one."""
-    return msgspec.structs.replace(options, **{name: _value(name, text) for name, text in values})
+    fields = dict(vars(options))
+    fields.update((name, _value(name, text)) for name, text in values)
+    return EngineOptions(**fields)
 
 
 def option_list(options: EngineOptions) -> str:

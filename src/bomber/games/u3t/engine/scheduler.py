@@ -12,6 +12,7 @@ from bomber.games.u3t.engine.options import EngineOptions
 from bomber.games.u3t.engine.state import Engine, EngineJob, Interruption
 from bomber.games.u3t.u3tp import Bare, Command, Help, parse_command
 from bomber.system.stdout import is_closed_pipe
+from bomber.text import printable
 
 LINE_LIMIT = 4096
 WAITING_LIMIT = 10_000
@@ -143,6 +144,4 @@ def _read_commands(source: BinaryIO) -> Iterator[Command]:
 
 
 def _complain(message: str) -> None:
-    from bomber.text import printable  # it brings pathlib, which would lengthen the start
-
     os.write(2, f"{printable(message)}\n".encode())

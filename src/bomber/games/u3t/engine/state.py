@@ -5,8 +5,6 @@ from collections.abc import Callable
 from enum import IntEnum
 from functools import partial
 
-import msgspec
-
 from bomber import __version__
 from bomber._core import Random, U3t, U3tReport, U3tSearch, U3tStop
 from bomber.errors import BomberError
@@ -29,6 +27,7 @@ from bomber.games.u3t.u3tp import (
     SetConstraint,
     SetOption,
 )
+from bomber.record import Record
 
 _QUIET_MS = 10  # reports this early wait for a later one, which saves waking the client for each
 _PERFT_STRIDE = 6  # a count this deep is quick enough to leave uninterrupted
@@ -44,7 +43,7 @@ class Interruption(IntEnum):
     NOTHING = 5
 
 
-class EngineJob(msgspec.Struct, frozen=True):
+class EngineJob(Record):
     """A command that takes time. The engine's state must not change while it runs."""
 
     run: Callable[[], str]  # gives the answer

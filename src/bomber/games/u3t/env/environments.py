@@ -20,7 +20,8 @@ from bomber.batch.pictures import METADATA
 from bomber.batch.single import AgainstBots, SingleGame, no_game
 from bomber.batch.vector import BatchedEnv
 from bomber.games.u3t.env.episodes import MOVES, SHAPE, Opponent, U3tEpisodes, planes_for
-from bomber.games.u3t.state import U3tRules, U3tState, core_position
+from bomber.games.u3t.rules import U3tRules
+from bomber.games.u3t.state import U3tState, core_position
 
 _SIDES = {"x": 0, "o": 1}
 _NODES = 1000

@@ -15,7 +15,8 @@ from bomber.batch.episodes import Episodes, FilePath
 from bomber.batch.pictures import BLUE, ORANGE, WALL, Image, make_tiles, tiled
 from bomber.games.u3t.client.observation import U3tFunction, U3tObservation, ask_u3t
 from bomber.games.u3t.network import load_network
-from bomber.games.u3t.state import U3tRules, U3tState, core_position, save_replay
+from bomber.games.u3t.rules import U3tRules
+from bomber.games.u3t.state import U3tState, core_position, save_replay
 from bomber.games.u3t.u3tp import GRID_PLACES, MOVE_NUMBERS, grid_lines
 
 PLANES = ("own", "other", "own_board", "other_board", "full_board", "legal")  # the core's order
