@@ -14,7 +14,7 @@ from bomber.games.u3t.game import U3tGame
 from bomber.games.u3t.notation import GameTree, NotationError, read_game
 from bomber.games.u3t.referee import U3tReferee
 from bomber.games.u3t.review import HEADING, describe_move, describe_side, review
-from bomber.games.u3t.state import U3tRules
+from bomber.games.u3t.rules import U3tRules
 from bomber.replay.mirror import Mirror
 from bomber.replay.playback import MismatchError, Playback
 from bomber.replay.records import Turn
@@ -34,7 +34,13 @@ class _Study(NamedTuple):
 
 @click.command()
 @click.argument("replay", type=FILE, required=False)
-@click.option("--moves", metavar="TEXT", help='In place of a replay, such as "55 51 15".')
+@click.option(
+    "--moves",
+    "texts",
+    multiple=True,
+    metavar="TEXT",
+    help='In place of a replay, such as "55 51 15".',
+)
 @click.option(
     "--rules",
     type=click.Choice(["standard", "codingame"], case_sensitive=False),
@@ -51,7 +57,7 @@ class _Study(NamedTuple):
 @address_options
 def analyse(
     replay: Path | None,
-    moves: str | None,
+    texts: tuple[str, ...],
     rules: U3tRules | None,
     is_review: bool,
     as_json: bool,
@@ -68,6 +74,7 @@ def analyse(
       bomber analyse game.jsonl.gz --review
       bomber analyse --moves "55 51 15 59" --json
     """
+    moves = "\n".join(texts) if texts else None
     if replay and moves is not None:
         raise click.UsageError("give a replay or --moves, not both")
     if nodes != USUAL_NODES and not (is_review or as_json):

@@ -18,12 +18,38 @@ AFTER_55 = "." * 40 + "X" + "." * 40 + "5"
         "55 51 15",
         " 55;51,\r\n\n15 ",
         "1. 55 51?! 2.15!! {a remark (55)} 1-0",
+        "55, 51, 15.",
+        "55. 51. 15...",
+        "55.51.15",
+        "1) 55 51 2) 15",
+        "1. 55 2. 51 3. 15",
+        "1. 55 51. 2. 15.",
+        "1. 55 1\N{HORIZONTAL ELLIPSIS} 51 2. 15 *",
+        "55-51-15",
+        "55 -> 51 \N{RIGHTWARDS ARROW} 15",
+        "[55, 51, 15]",
+        "['55', \"51\", '15']",
+        "\ufeffMoves: 555115",
         "position startpos moves 55 51 15  # from u3tp",
         '[Event "club"]\n1. 55 (1. 11 12) 1... 51 (1... 52 (1... 53)) 2. 15',
     ],
 )
 def test_moves_are_read_as_people_write_them(text):
     assert read_game(text).main_line() == ["55", "51", "15"]
+
+
+def test_no_move_is_taken_for_a_move_number():
+    for seed in range(40):
+        position, rng, moves = U3t(), Random(seed), []
+        while position.result is None:
+            moves.append(MOVE_NAMES[move := position.random_move(rng)])
+            position.play(move)
+        by_pairs = [
+            f"{at // 2 + 1}. {move}" if at % 2 == 0 else move for at, move in enumerate(moves)
+        ]
+        by_moves = [f"{at}) {move}" for at, move in enumerate(moves, 1)]
+        for text in ". ".join(moves) + ".", "-".join(moves), " ".join(by_pairs), " ".join(by_moves):
+            assert read_game(text).main_line() == moves
 
 
 def test_a_position_and_rules_may_come_first():
@@ -39,6 +65,14 @@ def test_a_position_and_rules_may_come_first():
         ("55 (11 99)", 1, "move 2 in a variation (99)"),
         ("1. 55 51 2. 15 59 3. 77", 1, "move 3 of X (77)"),
         ("55 5l", 1, "move 2 (5l): '5l' is not a move"),
+        ("1. 55 51 12. 25", 1, "the move number 12 stands where move 2 is due"),
+        ("55 51 7. 15", 1, "the move number 7 stands"),
+        ("55 51 155", 1, "'155' is not a move"),
+        ("55 #2 51", 1, "'#2' is not a move"),
+        ("55 {51", 1, "'{' is not a move"),
+        ('[Rule "codingame"] 55', 1, "the tag 'rule' is not"),
+        ('[Opening "55 51"]', 1, "a count of moves"),
+        ("55\nposition startpos moves 51", 2, "before the moves"),
         ("55 (11", 1, "never closed"),
         ("55 )", 1, "closes no variation"),
         ("(55)", 1, "must follow"),

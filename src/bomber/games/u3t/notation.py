@@ -1,26 +1,36 @@
 """A u3t game as text, with its variations: `1. 55 51 2. 15 (2. 19 95) 59`."""
 
 import re
+import unicodedata
+from itertools import zip_longest
 
 import msgspec
 
 from bomber._core import U3t
-from bomber.games.u3t.state import U3tRules
-from bomber.games.u3t.u3tp import parse_move
+from bomber.games.u3t.rules import U3tRules
+from bomber.games.u3t.u3tp import MOVE_NUMBERS, parse_move
 from bomber.text import printable
 
 MOST_MOVES = 5000  # in all variations
 MOST_NESTING = 200
 
+# Every character is part of some token, so none is passed over unseen.
 _TOKEN = re.compile(
-    r"""(?P<remark>\{[^{}]*\}|\#[^\n]*)
+    r"""(?P<gap>\{[^{}]*\} | \#(?![0-9])[^\n]* | -> | [\s\ufeff\u200b,;|/"'`\u2192\u2013\u2014-])
     | \[\s*(?P<tag>\w+)\s+"(?P<value>[^"\n]*)"\s*\]
-    | (?P<number>[0-9]{1,4}\.+)
-    | (?P<word>[()]|[^\s,(){}\#;]+|[{}])""",
-    re.VERBOSE,
+    | (?P<result>(?:1[-\u2013]0 | 0[-\u2013]1 | 1[/\u2044]2[-\u2013]1[/\u2044]2)(?![0-9]) | \*)
+    | (?P<position>[.xo][^\s,;"']{40,})
+    | (?P<digits>[0-9]+) (?:(?P<stop>\.+|[):]) | [?!]+ | (?!\w))
+    | (?P<word>\#?\w+:? | .)""",
+    re.VERBOSE | re.IGNORECASE,
 )
-_PADDING = "position", "startpos", "moves", "1-0", "0-1", "1/2-1/2", "*"
-_POSITION_LENGTH = 82
+_PADDING = "moves", "moves:", "[", "]", ".", "?", "!"
+_START_WORDS = "position", "startpos"
+# The tags of chess's PGN that say nothing of the moves.
+_REMARK_TAGS = (
+    *("event", "site", "date", "time", "round", "result", "annotator", "timecontrol"),
+    *("termination", "white", "black", "x", "o"),
+)
 
 
 class NotationError(ValueError):
@@ -55,15 +65,20 @@ class GameTree(msgspec.Struct):
 
 def read_game(text: str, rules: U3tRules = "standard") -> GameTree:
     """Read a game, under `rules` unless it names others. NotationError names the first fault."""
-    reader = _Reader(rules)
-    place = 0
+    text = unicodedata.normalize("NFKC", text)
+    tokens = [token for token in _TOKEN.finditer(text) if not token["gap"]]
+    reader, place = _Reader(rules), 0
     try:
-        for token in _TOKEN.finditer(text):
+        for token, following in zip_longest(tokens, tokens[1:]):
             place = token.start()
             if token["tag"]:
                 reader.take_tag(token["tag"].lower(), token["value"].strip())
-            elif token["number"]:
-                reader.has_numbers = True
+            elif token["position"]:
+                reader.take_tag("position", token["position"])
+            elif token["stop"]:
+                reader.take_numeral(token["digits"], token["stop"], following)
+            elif token["digits"]:
+                reader.take_moves(token["digits"])
             elif token["word"]:
                 reader.take_word(token["word"])
         if reader.returns:
@@ -77,16 +92,21 @@ class _Reader:
     def __init__(self, rules: U3tRules) -> None:
         self.tree = GameTree(rules)
         self.returns: list[int] = []  # for each open variation, the move that it stands beside
-        self.has_numbers = False
+        self._has_numbers = False
         self._at = 0
         self._reached = [(self.tree.first_position(), 0)]  # by place, with the count of moves
         self._places: dict[tuple[int, str], int] = {}
 
     def take_tag(self, name: str, value: str) -> None:
-        if name == "opening" and value.isdecimal() and len(value) < 3:
-            self.tree.opening = int(value)
-        if name not in ("rules", "position"):
+        if name in _REMARK_TAGS:
             return
+        if name == "opening":
+            if not (value.isdecimal() and len(value) < 3):
+                raise ValueError(f"the opening is a count of moves, not {value[:40]!r}")
+            self.tree.opening = int(value)
+            return
+        if name not in ("rules", "position"):
+            raise ValueError(f"the tag {name[:40]!r} is not Rules, Position or Opening")
         if self.tree.branches:
             raise ValueError(f"the {name} must come before the moves")
         if name == "position":
@@ -97,6 +117,39 @@ class _Reader:
             raise ValueError(f"the rules are standard or codingame, not {value[:40]!r}")
         self._reached = [(self.tree.first_position(), 0)]
 
+    def take_numeral(self, digits: str, stop: str, following: re.Match[str] | None) -> None:
+        """`15.` or `15)` is a move's number only where that number is due, and else a move."""
+        if stop == ")" and self.returns:
+            self.take_moves(digits)
+            self.take_word(stop)
+            return
+        position, played = self._reached[self._at]
+        marks = _marks_in(position)
+        # People count from the empty grid or from the text's start, and by pairs or by moves.
+        due = marks // 2 + 1, played // 2 + 1, marks + 1, played + 1
+        is_due = digits in map(str, due)
+        has_move = bool(following and following["digits"])
+        has_plain_move = bool(following and has_move and not following["stop"])
+        is_first = not self.tree.branches and has_plain_move
+        could_be_move = digits[:2] in MOVE_NUMBERS
+        if is_due and (self._has_numbers or is_first or not could_be_move):
+            if could_be_move and not has_move:
+                raise ValueError(f"the move number {digits}{stop[:3]} has no move after it")
+            self._has_numbers = True
+        elif has_plain_move and (self._has_numbers or not could_be_move):
+            raise ValueError(f"the move number {digits[:40]} stands where move {due[0]} is due")
+        else:
+            self.take_moves(digits)
+            if stop == ")":
+                self.take_word(stop)
+
+    def take_moves(self, digits: str) -> None:
+        """One move, or several with nothing between them."""
+        if len(digits) % 2:
+            self._play(digits[:40])
+        for start in range(0, len(digits), 2):
+            self._play(digits[start : start + 2])
+
     def take_word(self, word: str) -> None:
         if word == "(":
             self._open_variation()
@@ -104,10 +157,11 @@ class _Reader:
             if not self.returns:
                 raise ValueError("a ) closes no variation")
             self._at = self.returns.pop()
-        elif len(word) > _POSITION_LENGTH // 2 and not word.isdecimal():
-            self.take_tag("position", word)
-        elif word.lower() not in _PADDING and (move := word.rstrip("?!")):
-            self._play(move[:40])
+        elif word.lower() in _START_WORDS:
+            if self.tree.branches:
+                raise ValueError("the position must come before the moves")
+        elif word.lower() not in _PADDING:
+            self._play(word[:40])
 
     def _open_variation(self) -> None:
         if not self._at:
@@ -126,9 +180,9 @@ class _Reader:
             except ValueError as error:
                 where = " in a variation" if self.returns else ""
                 # A text with move numbers counts a move of each side as one.
-                marks = 81 - before.text()[:81].count(".")
+                marks = _marks_in(before)
                 number = (
-                    f"{marks // 2 + 1} of {'XO'[marks % 2]}" if self.has_numbers else played + 1
+                    f"{marks // 2 + 1} of {'XO'[marks % 2]}" if self._has_numbers else played + 1
                 )
                 raise ValueError(f"move {number}{where} ({move}): {error}") from None
             if len(self._places) == MOST_MOVES:
@@ -137,3 +191,7 @@ class _Reader:
             self._reached.append((position, played + 1))
             self._places[self._at, move] = len(self.tree.branches)
         self._at = self._places[self._at, move]
+
+
+def _marks_in(position: U3t) -> int:
+    return 81 - position.text()[:81].count(".")
