@@ -3,7 +3,8 @@
 For each seed, a bot at 12,000 nodes plays itself at 10,000 until `--sprt 0,10` decides: once from
 the usual random openings and played out, and once with the two. The CPU time is that of the whole
 commands and all their children. Each seed makes its own openings, and that time counts too. The
-bots have no clock, so a seed always gives the same games.
+bots have no clock, so a seed always gives the same games. A seed costs two to three CPU minutes,
+and its time varies too widely for a few seeds to say much.
 
 Target: half the CPU time, with the same verdicts.
 """
@@ -65,7 +66,8 @@ def to_verdict(given: argparse.Namespace, seed: int, *flags: object) -> Run:
 
 
 def both_ways(given: argparse.Namespace, seed: int) -> tuple[Run, Run]:
-    text, making = timed("openings", "--count", OPENINGS, "--rules", given.rules, "--seed", seed)
+    flags = "--count", OPENINGS, "--rules", given.rules, "--seed", seed
+    text, making = timed("openings", *flags, *(("--plies", given.plies) if given.plies else ()))
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "openings.txt")
         path.write_text(text)
@@ -94,6 +96,7 @@ def main() -> None:
     parser.add_argument("--workers", type=int, default=1, help="seeds at once")
     parser.add_argument("--sprt", default="0,10")
     parser.add_argument("--rules", default="standard")
+    parser.add_argument("--plies", type=int, help="of the openings, if not the default")
     parser.add_argument("--prove-nodes", type=int, default=PROVE_NODES)
     parser.add_argument("--bot", default="search", help="or such as 'u3tp:bomber u3tp'")
     given = parser.parse_args()

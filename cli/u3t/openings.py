@@ -21,7 +21,7 @@ from bomber.games.u3t.game import MAX_OPENING_PLIES
 @click.option(
     "--plies",
     type=click.IntRange(1, MAX_OPENING_PLIES),
-    default=16,
+    default=20,
     show_default=True,
     help="The random moves in each.",
 )
@@ -37,8 +37,8 @@ from bomber.games.u3t.game import MAX_OPENING_PLIES
 def openings(count: int, plies: int, nodes: int, rules: str, seed: int) -> None:
     """Print u3t openings whose result is in doubt, one a line, for --openings.
 
-    Fewer of their games are drawn, so a match tells two bots apart sooner. No two are the same
-    position, even when turned or mirrored.
+    Their games are shorter and less often drawn, so a match tells two bots apart sooner. No two
+    are the same position, even when turned or mirrored.
 
     \b
     Example:

@@ -26,10 +26,10 @@ def test_the_command_writes_seeded_openings_near_the_border(tmp_path, rules, bor
     (tmp_path / "o.txt").write_text(done.stdout)
     codingame, search = rules == "codingame", U3tSearch(load_network())
     lines = read_openings(tmp_path / "o.txt", codingame)
-    again, other = (islice(doubtful_openings(16, codingame, 500, seed), 20) for seed in (3, 4))
+    again, other = (islice(doubtful_openings(20, codingame, 500, seed), 20) for seed in (3, 4))
     assert lines == tuple(map(" ".join, again))
     assert not set(lines) & set(map(" ".join, other))
-    assert [len(line.split()) for line in lines] == [16] * 20
+    assert [len(line.split()) for line in lines] == [20] * 20
     positions = (written_opening(line, codingame)[0] for line in lines)
     scores = [search.run(position, nodes=5000).lines[0].expected for position in positions]
     assert sum(abs(abs(score) - border) for score in scores) / 20 < 0.17
