@@ -16,6 +16,19 @@ errors = pytest.importorskip("selenium.common.exceptions")
 COLOURS = """const canvas = document.querySelector("canvas");
 const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
 return new Set(new Uint32Array(data.buffer)).size;"""
+OUTLINE = 'return parseFloat(getComputedStyle(document.querySelector("circle.pale")).strokeWidth)'
+DRAWN = """
+from bomber import GameState
+
+class Drawn(GameState):
+    def __init__(self, seats, random): self.is_over = False
+    def acting(self): return [] if self.is_over else [0]
+    def view(self, seat): return "GO"
+    def legal_moves(self, seat): return [1]
+    def play(self, actions): self.is_over = True
+    def scores(self): return [1, 0]
+    def scene(self, seat): return "ROW xo\\nPIECE o white"
+"""
 
 
 def programs(*names):
@@ -86,6 +99,14 @@ def test_every_kind_of_page_works(other, serve, table, replay, u3t_replay, tmp_p
     other.get((tmp_path / "c.html").as_uri())
     shows(other, ".standings .name", "search|random")
 
+    (tmp_path / "game.py").write_text(DRAWN)
+    flags = "--games", 1, "--workers", 1, "--out", "run"
+    bomber("match", "game.py", "random", "random", *flags, cwd=tmp_path)
+    bomber("view", "run/replays/000001.jsonl", "--export", "d.html", cwd=tmp_path)
+    other.get((tmp_path / "d.html").as_uri())
+    shows(other, ".picture", "x")
+    assert other.execute_script(OUTLINE) < 0.1
+
     served, client = table()
     wait_until(lambda: served.get("games/1"))
     other.get(served.url + "#game=1")
@@ -134,6 +155,7 @@ def test_a_leagues_site_and_its_exports_work(other, serve, tmp_path):
     click(other, "Log")
     shows(other, "[data-key='Build log']", "SyntaxError")
     click(other, "Sign out")
+    shows(other, ".menu", "Sign in")
     click(other, "Standings")
     click(other, "Ann")
     click(other, "Watch")

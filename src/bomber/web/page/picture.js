@@ -22,8 +22,10 @@ const letters = new Intl.Segmenter();
 
 const paint = (colour) => NAMED[colour] ?? (colour[0] === "#" ? colour : colourOf(Number(colour)));
 const box = (kind, x, y, width, height, more = {}) => svg(kind, { x, y, width, height, ...more });
+// At so small a size, WebKit gets `dominant-baseline` wrong.
+const textAt = (x, middle, size) => ({ x, y: middle + 0.35 * size, "font-size": size });
 const centred = (classes, x, y, text, size) =>
-  svg(`text.centred${classes}`, { x, y, "font-size": size }, text);
+  svg(`text.centred${classes}`, textAt(x, y, size), text);
 
 /** At a font size of 1. */
 function widthOf(text, weight = 400) {
@@ -111,7 +113,7 @@ function drawers(shapes, onMove, legal) {
     TEXT(x, y, text) {
       const width = TEXT_SIZE * widthOf(text);
       const [fill] = grounds.findLast(([, covers]) => covers(x + width / 2, y + 0.5)) ?? [];
-      const place = { x, y: y + 0.5, "font-size": TEXT_SIZE };
+      const place = textAt(x, y + 0.5, TEXT_SIZE);
       return [svg("text", { ...place, ...(fill && inkOn(fill)) }, text), x, y, x + width, y + 1];
     },
     CARD(x, y, face) {
@@ -153,7 +155,7 @@ export function picture() {
     if (!drawn.length) return false;
     const size = [right - left + 2 * MARGIN, bottom - top + 2 * MARGIN];
     element.setAttribute("viewBox", [left - MARGIN, top - MARGIN, ...size].join(" "));
-    element.style.setProperty("--stroke", Math.max(...size) / 150);
+    element.style.setProperty("--stroke", `${Math.max(...size) / 150}px`);
     return true;
   }
 

@@ -1,7 +1,7 @@
 // A run's games, a page at a time, each with a link to its replay.
 import { get } from "./api.js";
 import { card, html } from "./dom.js";
-import { kindTabs, titleOf } from "./game_kinds.js";
+import { countOf, kindTabs, titleOf } from "./game_kinds.js";
 import { readingPlace } from "./reading_place.js";
 import { player } from "./seats.js";
 import { gamesLink } from "./standings.js";
@@ -15,9 +15,12 @@ function outcomeOf(result, own) {
   if (isScoredAlone(result)) return verdict(result).toLowerCase();
   const best = Math.min(...result.players.map(({ rank }) => rank));
   const first = result.players.filter(({ rank }) => rank === best).map(({ seat }) => seat);
-  if (own && !first.includes(own)) return "lost";
+  const hasLost = own > 0 && !first.includes(own);
+  const seats = `${first.length > 1 ? "seats" : "seat"} ${first.join(" and ")}`;
+  // The reason that follows is worded for the winner.
+  if (hasLost) return `lost: ${seats} ${result.winner ? "won" : "drew"}`;
   if (!result.winner) return "draw";
-  return own ? "won" : `${first.length > 1 ? "seats" : "seat"} ${first.join(" and ")} won`;
+  return own ? "won" : `${seats} won`;
 }
 
 function conductOf({ seat, status, fault, missed }) {
@@ -36,7 +39,7 @@ export function gameRow({ fixture, result, error, replay }, names, own) {
   };
   const ownSeat = fixture.entrants.indexOf(own) + 1;
   const words = result ? [outcomeOf(result, ownSeat), reasonOf(result)] : [];
-  const ending = words.filter(Boolean).join(": ");
+  const ending = words.filter(Boolean).join(" ");
   const unscored = result?.reason === "interrupted" ? "interrupted" : "failed";
   const link = replay && html("a.button", { href: `#game=${fixture.number}` }, "Watch");
   return html(
@@ -81,7 +84,7 @@ export function resultsList(run, wanted, kind) {
     [more.hidden, none.hidden] = [!list.hasMore, list.games.length > 0];
   }
 
-  async function load() {
+  async function load(total) {
     if (isLoading) return;
     isLoading = true;
     const path = ["results", kind, list.first, ...wanted].join("/");
@@ -90,7 +93,7 @@ export function resultsList(run, wanted, kind) {
     });
     list.games.push(...games);
     list.first = next ?? (games.at(-1)?.fixture.number ?? list.first - 1) + 1;
-    list.hasMore = Boolean(next);
+    [list.hasMore, list.total] = [Boolean(next), total];
     draw();
     if (missedNews) refresh(missedNews);
   }
@@ -115,8 +118,10 @@ export function resultsList(run, wanted, kind) {
     const played = summary.games + summary.failed;
     // A run that is given up forgets its failed games.
     if (list.first > played + 1) list = place.list = { games: [], first: 1, hasMore: false };
-    if (list.hasMore || list.first > played) draw();
-    else if (list.games.length < UNASKED_ROWS) load();
+    // The server may read through a whole run for a rare kind, so ask only once there is more.
+    const total = row ? countOf(row, kind) : played;
+    if (list.hasMore || list.first > played || total === list.total) draw();
+    else if (list.games.length < UNASKED_ROWS) load(total);
     else [list.hasMore, more.hidden] = [true, false];
   }
 
