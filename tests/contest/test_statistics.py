@@ -5,12 +5,16 @@ import random
 
 import pytest
 from contest.contests import decided, plan_of
+from msgspec.structs import replace
 
 from bomber.contest.plan import Fixture, Series, Sprt
+from bomber.contest.schedules.fixtures import batches
 from bomber.contest.stats import elo as figures_of
 from bomber.contest.stats.elo import ELO_PER_LOGIT
 from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.contest.stats.sprt import ratio_by_wins, verdict
+from bomber.contest.stats.summary import doubts, summarize
+from bomber.games.u3t.game import U3tGame
 from harness import json_lines, reference_file
 
 MODELS = ["normalized", "logistic"]
@@ -96,3 +100,34 @@ def test_a_game_whose_twin_failed_forms_no_pair():
     for number, strengths in (1, (1, 0)), (4, (0, 1)), (5, (1, 0)), (6, (0, 0)), (7, (0, 1)):
         board.add(decided(Fixture(number, 1, 0, (0, 1) if number % 2 else (1, 0)), strengths))
     assert board.pair_stats.pentanomial == [0, 0, 0, 1, 0]
+
+
+def match_from_three_openings(test, games, varies_from=math.inf):
+    """The first bot wins both games of two openings, and one game of the third."""
+    plan = plan_of(Series(games, sprt=test), 2)
+    plan = replace(plan, game=U3tGame(openings=("55", "51", "52")))
+    board = Scoreboard(plan)
+    for fixture in itertools.chain.from_iterable(batches(board)):
+        opening = fixture.seed % 3
+        game = decided(fixture, [-each for each in fixture.entrants] if opening else [1, 0])
+        digest = fixture.number if fixture.number >= varies_from else opening
+        board.add(replace(game, digest=digest))
+        if board.test_has_ended:
+            break
+    return summarize(board), " ".join(doubts(board))
+
+
+def test_openings_that_come_again_and_go_as_before_are_no_evidence():
+    once, _ = match_from_three_openings(Sprt(0, 100), 6)
+    summary, said = match_from_three_openings(Sprt(0, 100), 1000)
+    assert (summary.verdict, summary.games, summary.llr) == (None, 106, once.llr)
+    assert (summary.error95, sum(summary.pentanomial)) == (once.error95, 53)
+    assert "the 3 openings ran out, and 50 sets" in said
+
+
+def test_openings_that_come_again_all_count_once_one_goes_another_way():
+    late, said = match_from_three_openings(None, 60, varies_from=41)
+    early, _ = match_from_three_openings(None, 60, varies_from=1)
+    assert (late.elo, late.error95) == pytest.approx((early.elo, early.error95))
+    assert "ran out" not in said
+    assert match_from_three_openings(Sprt(0, 100), 1000, varies_from=9)[0].verdict == "H1"

@@ -193,6 +193,11 @@ def doubts(board: Scoreboard) -> Iterator[str]:
     pairs = board.pair_stats
     if board.plan.sprt and pairs and not pairs.sets_differ and pairs.sets > 1:
         yield "--sprt gives no verdict, because every set of games went the same way"
+    elif pairs and pairs.repeats:
+        yield (
+            f"the {plan.game.starts:,} openings ran out, and {pairs.repeats:,} sets of games only"
+            " repeated earlier ones, so they do not count for the lead; give more openings"
+        )
 
 
 def _has_many_void(tally: Tally) -> bool:
