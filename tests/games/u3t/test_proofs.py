@@ -116,7 +116,6 @@ def test_the_commands_open_a_proved_game(tmp_path):
 
 
 def test_a_forged_proof_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(prover, "_LEAST_CONFIRMING_NODES", 1)
     header, *turns, proof, end = json_lines((STORED / "x-wins.jsonl").read_text())
 
     def check(message, *lines):
@@ -137,7 +136,10 @@ def test_a_forged_proof_is_refused(tmp_path, monkeypatch):
     check("over before it", header, *turns, proof, turns[-1])
     check("no such statement", having(prove_nodes=0), *turns, proof)
     check("prove_nodes must be", having(prove_nodes=10**9), *turns, proof)
-    check("10,000 nodes of search prove no", having(prove_nodes=10, opening_plies=2), proof)
+    check("more than 40 cells open", having(opening_plies=2), proof)
+    monkeypatch.setattr(prover, "_MOST_CONFIRMING_NODES", 10_000)
+    monkeypatch.setattr(prover, "_MOST_OPEN_CELLS", 81)
+    check("10,000 nodes of search prove no", having(opening_plies=2), proof)
 
 
 def test_reused_programs_are_told_of_each_end(tmp_path):

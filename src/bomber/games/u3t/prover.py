@@ -12,9 +12,10 @@ _RESULTS = {claim: result for result, claim in _CLAIMS.items()}
 _FOR_MOVER = {"win": 1, "loss": -1, "draw": 0}
 _MOST_OPEN_CELLS = 40  # with more, a search hardly ever finds a proof
 _HASH_MB = 2
-# A search with an empty table has needed up to 15 times a game's nodes. The rest of the margin is
-# for later releases, whose search differs. Never lower these, or stored games may be refused.
-_CONFIRMING_FACTOR, _LEAST_CONFIRMING_NODES = 1000, 10_000_000
+# A search with an empty table has needed up to 15 times a game's nodes, which are at most 100,000.
+# The rest is for later releases, whose search differs. Never lower it, or the cells above, since
+# stored games may then be refused.
+_MOST_CONFIRMING_NODES = 20_000_000
 _FIRST_CONFIRMING_NODES = 1000
 
 
@@ -30,8 +31,9 @@ class U3tProver(Prover):
         return self._proved(self._search, self._nodes)
 
     def confirm(self, claim: str) -> None:
-        search, spent = U3tSearch(load_network()), 0
-        most = max(self._nodes * _CONFIRMING_FACTOR, _LEAST_CONFIRMING_NODES)
+        if _open_cells(self._position) > _MOST_OPEN_CELLS:
+            raise ValueError(f"it claims {claim!r} with more than {_MOST_OPEN_CELLS} cells open")
+        search, spent, most = U3tSearch(load_network()), 0, _MOST_CONFIRMING_NODES
         while spent < most:
             # One long run would go on after a win, in search of the shortest.
             nodes = min(max(spent, _FIRST_CONFIRMING_NODES), most - spent)
