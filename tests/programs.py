@@ -35,7 +35,7 @@ def turns():
             return
         yield int(body[0])
 
-# Its turns count the actions, so that one copy of it shows whether it hears them.
+# Its turns count what it has heard, so that one copy of it settles the label.
 def referee(turns=3, label="action", ending=lambda seat: "WINNER 1"):
     seats = range(1, int(frame()[1][0]) + 1)
     send("settings")

@@ -292,3 +292,20 @@ def test_an_error_on_stderr_puts_the_bot_last_even_if_the_referee_lets_it_win(tm
     [result], _, _ = match(tmp_path, game("referee", "complains"), says(4), says(5), games=1)
     assert [player["fault"] for player in result["players"]] == [None, "too low"]
     assert result["winner"] == 1
+
+
+@linux_only
+@pytest.mark.parametrize(("style", "form"), [("referee", "line"), ("runner", "data")])
+@pytest.mark.parametrize("can_be_confined", [True, False])
+def test_seed_trials_are_confined_unless_the_referee_then_fails(
+    tmp_path, style, form, can_be_confined
+):
+    first = "" if can_be_confined else f"assert os.access({str(tmp_path)!r}, os.W_OK)\n"
+    first += f"open({str(tmp_path / 'record')!r}, 'a').write('.')\n"
+    (tmp_path / "r.py").write_text(f"import os\n{first}{(PROGRAMS / f'{style}.py').read_text()}")
+    command = shlex.join([sys.executable, "-IS", str(tmp_path / "r.py"), "data"])
+    found = find_game(f"{style}:{command}", {})
+    assert found.find_seed_form(2) == form
+    found = replace(found, seed_as=form)
+    assert (found.heeds_seed(2), found.takes_wide_seeds(2)) == (True, can_be_confined)
+    assert (tmp_path / "record").exists() != can_be_confined

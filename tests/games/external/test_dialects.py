@@ -202,20 +202,42 @@ def test_with_no_confinement_an_engine_that_names_both_labels_needs_the_flag(
     tmp_path, no_confinement
 ):
     engine = program(tmp_path / "engine.py", race("actions", "turn"))
-    with pytest.raises(InputError, match=r"(?s)names both.*--action-label actions"):
+    with pytest.raises(InputError, match=r"(?s)may name both.*--action-label actions"):
         scores_here(tmp_path, engine, STEP)
     assert starts(tmp_path) == 1
 
 
-def test_with_no_confinement_unread_code_is_refused_only_if_nothing_moves(tmp_path, no_confinement):
-    hears = "head.split()[1] == 'act' + 'ion{}'"
-    engine = recording(tmp_path, hears.format(""), "steps", "unread")
+@pytest.mark.parametrize(
+    ("hears", "turns", "view", "sign"),
+    [
+        ("head.split()[1] == 'act' + 'ions'", 5, "turn", "its code shows neither"),
+        ("head.split()[1] == 'action' + 's'", 999, "steps", "no action has changed"),
+    ],
+)
+def test_with_no_confinement_unread_code_in_doubt_is_refused(
+    tmp_path, no_confinement, hears, turns, view, sign
+):
+    engine = recording(tmp_path, "head.split()[1] == 'action'", view, "engine.sh")  # read in part
     assert scores_here(tmp_path, engine, STEP) == [4]
-    endless = RECORDING.replace("range(1, 5)", "range(1, 999)").replace("VIEW", "steps")
-    (tmp_path / "unread").write_text(endless.replace("HEARS", hears.format("s")))
-    with pytest.raises(InputError, match=r"(?s)no action has changed.*--action-label"):
+    code = RECORDING.replace("range(1, 5)", f"range(1, {turns})").replace("VIEW", view)
+    (tmp_path / "engine.sh").write_text(code.replace("HEARS", hears))
+    with pytest.raises(InputError, match=f"(?s){sign}.*--action-label"):
         scores_here(tmp_path, engine, STEP)
-    assert (tmp_path / "record").read_text() == "4\n"
+
+
+@pytest.mark.parametrize(
+    "hears",
+    [
+        "' actions ' in head",
+        "' action ' in head or {'actions': 0}['actions']",
+        "head.split()[1] == open(os.path.dirname(__file__) + '/label.txt').read()",
+        "head.split()[1] == 'action' + 's'",
+    ],
+    ids=["in a longer string", "beside a key", "from a file", "from parts"],
+)
+def test_a_label_that_the_code_does_not_spell_out_is_tried(tmp_path, counted_copies, hears):
+    (tmp_path / "label.txt").write_text("actions")
+    assert scores_here(tmp_path, recording(tmp_path, hears), STEP) == [4]
 
 
 FRAMES = "print('START settings', 'STOP')\n"
@@ -224,7 +246,10 @@ FRAMES = "print('START settings', 'STOP')\n"
 @pytest.mark.parametrize(
     ("command", "files", "only"),
     [
-        ("e.py", {"e.py": FRAMES + "actions = read('action')"}, "action"),
+        ("e.py", {"e.py": FRAMES + "read('action') # the engine's own"}, "action"),
+        ("e.py", {"e.py": FRAMES + "actions = read('action')"}, None),
+        ("e.py", {"e.py": FRAMES + "log['actions']"}, None),
+        ("e.py a.cfg", {"e.py": FRAMES + "read('action')", "a.cfg": "label=actions"}, None),
         ("e.py", {"e.py": FRAMES + "assert label in ('actions', 'action')"}, "action"),
         ("e.py", {"e.py": FRAMES + r"re.match(r'START\s+actions? ', line)"}, "action"),
         ("e.py", {"e.py": FRAMES + "read('action') # a bot", "bot.py": "'actions'"}, "action"),
@@ -236,6 +261,7 @@ FRAMES = "print('START settings', 'STOP')\n"
         ("e.sh", {"e.sh": "python real.py", "real.py": "'START actions'"}, "actions"),
         ("Main", {"Main.class": "\0Wire\0", "Wire.class": "\0\16START actions "}, "actions"),
         ("Main", {"Main.class": FRAMES + "START action "}, None),
+        ("Main", {"Main.class": "\0\16START actions \1\0\6action\1"}, None),
         ("e.jar", {"e.jar": "not a zip"}, None),
     ],
 )

@@ -1,6 +1,7 @@
 """What the games whose referee is a program share."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Self
 
 import msgspec
@@ -12,6 +13,7 @@ from bomber.system.programs import Program, check_command, split_command
 
 if TYPE_CHECKING:
     from bomber.match.spec import BotSpec
+    from bomber.system.sandbox.settings import Sandbox
 
 ENGINE_MS = Option(
     "engine_ms",
@@ -26,6 +28,11 @@ WIDE_SEEDS = Option("wide_seeds", bool, "The game's program takes a secret seed 
 def seed_variables(seed: int) -> dict[str, str]:
     """The variables that tell a referee's program its seed. A bot never gets them."""
     return {"BOMBER_SEED": str(seed)}
+
+
+def with_own_variables(variables: Mapping[str, str]) -> dict[str, str]:
+    """For a confined copy, which would else get few of the user's."""
+    return {name: value for name, value in os.environ.items() if name != "TMPDIR"} | {**variables}
 
 
 class ProgramGame(Game, msgspec.Struct, frozen=True, tag_field="name"):
@@ -64,6 +71,10 @@ class ProgramGame(Game, msgspec.Struct, frozen=True, tag_field="name"):
         self, settings: Settings, bots: Sequence["BotSpec"], seats: int, locate: Locate
     ) -> Self:
         return replace(self, **settings)
+
+    def confinement(self, *writable: str) -> "Sandbox | None":
+        """Only a copy that is on trial has any."""
+        return None
 
     @property
     def takes_seed_in_command(self) -> bool:

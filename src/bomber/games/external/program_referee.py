@@ -8,14 +8,13 @@ from time import perf_counter
 
 from bomber._core import Timer
 from bomber.errors import EngineError
-from bomber.games.external.program_game import ProgramGame
+from bomber.games.external.program_game import ProgramGame, with_own_variables
 from bomber.match.blame import Conditions, start_fault
 from bomber.match.journal import Log
 from bomber.match.loop import RemoteReferee
 from bomber.match.seat import Context, Seat
 from bomber.system.process import Process
 from bomber.system.programs import runnable
-from bomber.system.sandbox.settings import Sandbox
 from bomber.system.warm import REFEREE, Kept
 
 EXIT_SECONDS = 2.0  # for a program whose game is over, or whose stdout has ended
@@ -28,6 +27,7 @@ class ProgramReferee(RemoteReferee):
     __slots__ = (
         "_command",
         "_conditions",
+        "_confinement",
         "_cwd",
         "_kept_as",
         "_log",
@@ -44,7 +44,7 @@ class ProgramReferee(RemoteReferee):
     def __init__(self, game: ProgramGame, seats: int, seed: int, patience_ms: int) -> None:
         self.waiting = True
         self.ahead = []
-        self._title, self._cwd = game.name, game.cwd
+        self._title, self._cwd, self._confinement = game.name, game.cwd, game.confinement
         self._command, self._seed = game.seeded_command(seed), seed
         self._kept_as = self._command  # a kept program serves only games with the same
         self._patience = patience_ms / 1000 or inf
@@ -112,8 +112,10 @@ class ProgramReferee(RemoteReferee):
         more_words: Sequence[str],
         variables: Mapping[str, str],
         tasks: int = 0,
-        sandbox: Sandbox | None = None,
+        writable: Sequence[str] = (),
     ) -> None:
+        """A confined copy may write in the `writable` folders."""
+        sandbox = self._confinement(*writable)
         try:
             self._process = Process(
                 self._context.reactor,
@@ -124,7 +126,7 @@ class ProgramReferee(RemoteReferee):
                 self._on_exit,
                 most_unread=self._context.limits.frame_bytes,
                 tasks=tasks,
-                variables=variables,
+                variables=with_own_variables(variables) if sandbox else variables,
                 sandbox=sandbox,
             )
         except OSError as error:

@@ -5,6 +5,7 @@ import re
 from msgspec.structs import replace
 
 from bomber.errors import GameError
+from bomber.games.external.confined_copy import can_confine, confined_copy
 from bomber.games.external.program_game import ProgramGame
 from bomber.match.run import run_match
 from bomber.match.seat import Seat
@@ -42,7 +43,9 @@ def follows_wide_seeds(game: ProgramGame, engine_ms: int, seats: int) -> bool:
     Anything less is no proof: the program may fail on them, cut both down to the largest number
     that it holds, or draw a seed of its own.
     """
-    game = replace(game, engine_ms=min(engine_ms or _TRIAL_MS, _TRIAL_MS))
+    if not can_confine():
+        return False
+    game = replace(confined_copy(game), engine_ms=min(engine_ms or _TRIAL_MS, _TRIAL_MS))
     first = _course(game, seats, TRIAL_SEEDS[0])
     if first == _course(game, seats, TRIAL_SEEDS[1]):
         return False

@@ -13,7 +13,8 @@ from msgspec.structs import replace
 from bomber._core import Timer
 from bomber.games.external.codingame.game import RefereeGame
 from bomber.games.external.codingame.referee import opening_lines
-from bomber.games.external.program_game import seed_variables
+from bomber.games.external.confined_copy import can_confine, confined_copy
+from bomber.games.external.program_game import seed_variables, with_own_variables
 from bomber.match.blame import host_failures
 from bomber.match.journal import Journal, Log
 from bomber.system.process import Process
@@ -44,6 +45,15 @@ def repeats(game: RefereeGame, seats: int) -> bool:
 
 
 def _trials(games: Sequence[RefereeGame], seats: int) -> list["_Trial"]:
+    """Confined, unless the referee then never asks for a move. No game can start without them."""
+    if can_confine():
+        trials = _run(list(map(confined_copy, games)), seats)
+        if any(trial.is_asking for trial in trials):
+            return trials
+    return _run(games, seats)
+
+
+def _run(games: Sequence[RefereeGame], seats: int) -> list["_Trial"]:
     with host_failures(), closing(Reactor()) as reactor, ExitStack() as cleanup:
 
         def on_exit() -> None:
@@ -64,15 +74,24 @@ class _Trial:
     ) -> None:
         self.output = b""
         self._before_end: bytes | None = None  # its output while its input was open
-        self._is_asking = False
+        self.is_asking = False
         self._timer = Timer(reactor, self._end_input)
         self._timer.set(
             perf_counter() + min(_START_SECONDS, game.engine_ms / 1000 or _START_SECONDS)
         )
         log = Log(Journal(lambda seat, line: None), 0, "", 0)
         command, variables = runnable(game.seeded_command(_SEED)), seed_variables(_SEED)
+        if sandbox := game.confinement():
+            variables = with_own_variables(variables)
         self.process = Process(
-            reactor, command, game.cwd, log, self._hear, on_exit, variables=variables
+            reactor,
+            command,
+            game.cwd,
+            log,
+            self._hear,
+            on_exit,
+            variables=variables,
+            sandbox=sandbox,
         )
         self.process.write(opening_lines(game, seats, _SEED))
 
@@ -83,8 +102,8 @@ class _Trial:
 
     def _hear(self, data: bytes) -> None:
         self.output += data[: _KEPT_BYTES - len(self.output)]
-        if not self._is_asking and (demand := _DEMAND.search(self.output)):
-            self._is_asking = True
+        if not self.is_asking and (demand := _DEMAND.search(self.output)):
+            self.is_asking = True
             self.process.write(b"\n" * (int(demand[1]) - 1))
             self._timer.set(perf_counter() + _QUIET_SECONDS)
 

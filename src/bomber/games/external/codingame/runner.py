@@ -119,7 +119,8 @@ class RunnerReferee(TurnCountingReferee):
             script.write_bytes(os.fsencode(seat.script(script.with_suffix(".exit"))))
             words += [f"-p{number}", f"sh {script}"]
         words += [*self._seed_words, "-l", str(self._folder / "log")]
-        self._run(words, {}, self._context.limits.task_limit * (len(self._seats) + 1))
+        tasks = self._context.limits.task_limit * (len(self._seats) + 1)
+        self._run(words, {}, tasks, [os.path.realpath(self._folder)])
 
     def _on_output(self, data: bytes) -> None:
         self._printed = (self._printed + data)[-_KEPT_BYTES:]

@@ -1,5 +1,6 @@
 """Finds out, before any game, whether a new-style referee works and what it does with a seed."""
 
+from contextlib import suppress
 from functools import cache
 
 from msgspec.structs import replace
@@ -7,6 +8,7 @@ from msgspec.structs import replace
 from bomber.errors import GameError, InputError
 from bomber.games.external.codingame.game import RunnerGame, SeedForm
 from bomber.games.external.codingame.runner import OverdueError
+from bomber.games.external.confined_copy import can_confine, confined_copy
 from bomber.games.external.seed_trials import TRIAL_SEEDS
 from bomber.match.audience import Audience
 from bomber.match.run import run_match
@@ -20,6 +22,14 @@ _FORMS: tuple[SeedForm, ...] = "data", "flag", "none"
 
 
 def accepted_form(game: RunnerGame, seats: int) -> SeedForm:
+    """Tried confined, unless the runner then fails. No game can start without this trial."""
+    if can_confine():
+        with suppress(InputError):
+            return _accepted_form(confined_copy(game), seats)
+    return _accepted_form(game, seats)
+
+
+def _accepted_form(game: RunnerGame, seats: int) -> SeedForm:
     failures: dict[str, str] = {}
     for form in _FORMS:
         try:
@@ -35,16 +45,17 @@ def accepted_form(game: RunnerGame, seats: int) -> SeedForm:
 
 def echoes_seed(game: RunnerGame, seats: int) -> bool:
     """Whether the runner's log repeats the seed that it was given. True if nothing can tell."""
-    try:
-        said = _said_of_seed(game, seats)
-    except GameError:
-        return True  # the games will show why
-    return "seed" not in said or str(_SEED) in said
+    for tried in [confined_copy(game), game] if can_confine() else [game]:
+        with suppress(GameError):  # the games will show why
+            said = _said_of_seed(tried, seats)
+            return "seed" not in said or str(_SEED) in said
+    return True
 
 
 def echoes_wide_seed(game: RunnerGame, seats: int) -> bool:
     try:
-        return str(TRIAL_SEEDS[0]) in _said_of_seed(game, seats, TRIAL_SEEDS[0])
+        seed = TRIAL_SEEDS[0]
+        return can_confine() and str(seed) in _said_of_seed(confined_copy(game), seats, seed)
     except GameError:
         return False
 

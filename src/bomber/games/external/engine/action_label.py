@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from bomber.errors import GameError, InputError
-from bomber.games.external.engine.confined_copy import can_confine, confined_copy
+from bomber.games.external.confined_copy import can_confine, confined_copy
 from bomber.games.external.engine.course import Course
 from bomber.match.dialect import OTHER_LABEL, PUBLISHED_LABEL, Dialect, Proof, trial_patience_ms
 from bomber.match.run import run_match
@@ -51,7 +51,7 @@ class ActionLabelWatch:
     """Follows a game until its actions are seen to count. Its findings go into the dialect."""
 
     def __init__(self, game: "EngineGame", context: Context, seats: int, seed: int) -> None:
-        self._dialect, self._named = game.dialect, game.named_labels.labels
+        self._dialect, self._named = game.dialect, game.named_labels
         patience = context.clock.startup_ms or Clock().startup_ms
         game = replace(game, engine_ms=min(game.engine_ms or patience, patience))
         self._game, self._seats, self._seed, self._limits = game, seats, seed, context.limits
@@ -108,8 +108,11 @@ class ActionLabelWatch:
             return False
 
     def _judge_without_copies(self, is_stuck: bool) -> None:
-        if self._dialect.label == PUBLISHED_LABEL and OTHER_LABEL in self._named:
-            sign = "its code names both"
+        named, is_published = self._named, self._dialect.label == PUBLISHED_LABEL
+        if is_published and OTHER_LABEL in named.labels:
+            sign = "its code may name both"
+        elif is_published and not (named.labels or named.is_whole):
+            sign = "its code shows neither"
         elif self._course.has_changed:
             self._dialect.proof = Proof.HEARD
             return

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from bomber.games.external.engine.named_labels import NamedLabels
     from bomber.match.referee import Referee
     from bomber.match.spec import BotSpec
-    from bomber.system.sandbox.settings import Sandbox
 
 
 class FirstActionError(EngineError):
@@ -71,11 +70,6 @@ class EngineGame(ProgramGame, frozen=True, dict=True, tag="engine"):
 
         return named_labels(self.program)
 
-    @property
-    def may_skip_label(self) -> bool:
-        """Whether its code leaves that open, so that only trials can tell."""
-        return bool(self.named_labels.labels) or not self.named_labels.is_whole
-
     def configured(
         self, settings: Settings, bots: Sequence["BotSpec"], seats: int, locate: Locate
     ) -> Self:
@@ -83,18 +77,10 @@ class EngineGame(ProgramGame, frozen=True, dict=True, tag="engine"):
             option = engine_options(self.option, settings.get("option", {}))
         return replace(self, **{**settings, "option": option})
 
-    def confinement(self) -> "Sandbox | None":
-        """Only a copy that is on trial has any."""
-        return None
-
     def takes_wide_seeds(self, seats: int) -> bool:
-        from bomber.games.external.engine.confined_copy import can_confine, confined_copy
         from bomber.games.external.seed_trials import follows_wide_seeds
 
-        if self.wide_seeds:
-            return True
-        # The trial's games are made up, so only a confined copy may play them.
-        return can_confine() and follows_wide_seeds(confined_copy(self), self.engine_ms, seats)
+        return self.wide_seeds or follows_wide_seeds(self, self.engine_ms, seats)
 
     def referee(self, seats: int, seed: int) -> "Referee":
         from bomber.games.external.engine.referee import EngineReferee
@@ -117,9 +103,11 @@ class EngineGame(ProgramGame, frozen=True, dict=True, tag="engine"):
 
             return EngineReferee(self, seats, seed, say_news)
 
-        if not dialect.proof and (label := self.named_labels.only):
-            dialect.label, dialect.proof = label, Proof.HEARD
-            say_news()
+        if not dialect.proof:
+            dialect.label = self.named_labels.likeliest
+            if label := self.named_labels.only:
+                dialect.label, dialect.proof = label, Proof.HEARD
+                say_news()
         while True:
             try:
                 return play(make_referee)

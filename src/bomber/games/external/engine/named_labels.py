@@ -1,4 +1,4 @@
-"""The action labels that an engine's code names. An engine cannot insist on one that it lacks."""
+"""The action labels that an engine's code names. They spare it the trials only if beyond doubt."""
 
 import os
 import re
@@ -12,45 +12,84 @@ from bomber.system.program_files import is_code, is_source, named_paths
 from bomber.system.programs import Program
 
 _MOST_FILES, _MOST_BYTES = 200, 16 << 20
+_MOST_DATA_BYTES = 1 << 16  # of a file that may hold settings
 _SHELL_SCRIPTS = ".sh", ".bat", ".cmd"  # whose text needs no quotes
 _PACKAGE_FILES = "__init__", "__main__", "index"
 _LABEL = rb"actions?\b"
-_BEFORE_LABEL = rb"""(?:(?:START|STOP)(?:\\s|[ (+*]){1,4}|["'`^])\Z"""
-_EITHER_LABEL = rb"""action(?:s\?|["'][,| ]+["']actions|s["'][,| ]+["']action\b)"""
+_IN_A_HEAD = rb"(?:START|STOP)(?:\\s|[ (+*]){1,4}\Z"
+_IN_TEXT = rb"""(?:["'`] ?|[\^|]|[ (]/|\(\?:|\\b)\Z"""  # a string or a regular expression
+_IN_A_PROGRAM = rb"[^ -~]\Z"  # where a compiler has left no quotes
+_EITHER_LABEL = (
+    rb"""action(?:s\?|["'][,| ]+["']actions|s["'][,| ]+["']action\b|\|actions|s\|action\b)"""
+)
+_LONE_S = rb"""["'`]s["'`]|(?:}|%s)s["'` ]"""  # which may be joined to `action`
+_FILE_NAME = rb"""["'`]([\w./-]{1,200})["'`]"""
 _LOADS = rb"""\b(?:import|require|include|use\s|from\s*["'])"""
 
 
 class NamedLabels(NamedTuple):
-    labels: frozenset[str]
+    labels: frozenset[str]  # which may also be a key of JSON, or a word of a message
     is_whole: bool  # whether all the code is source, and the part that writes frames is in it
+    spells_other: bool = False  # whether it holds `START actions`
+    may_hide_other: bool = False  # whether it holds that word in any way, or its parts
 
     @property
     def only(self) -> str | None:
-        """The label, if the code leaves no doubt. A compiler may have hidden `actions`."""
-        if self.labels == {OTHER_LABEL}:
+        """The label, if the code leaves no doubt. A compiler may have hidden either."""
+        if self.labels == {OTHER_LABEL} and self.spells_other:
             return OTHER_LABEL
-        return PUBLISHED_LABEL if self.is_whole and self.labels == {PUBLISHED_LABEL} else None
+        return PUBLISHED_LABEL if self.labels and not self.may_want_other else None
+
+    @property
+    def may_want_other(self) -> bool:
+        return OTHER_LABEL in self.labels or self.may_hide_other or not self.is_whole
+
+    @property
+    def likeliest(self) -> str:
+        return OTHER_LABEL if self.is_whole and self.labels == {OTHER_LABEL} else PUBLISHED_LABEL
 
 
 def named_labels(program: Program) -> NamedLabels:
     if own_engine_words(program.command):
         return NamedLabels(frozenset([PUBLISHED_LABEL]), True)
     labels = {OTHER_LABEL} & set(program.command)
-    is_plain, writes_frames = True, False
+    is_plain, writes_frames, spells_other, may_hide_other = True, False, False, False
+    files = set(named_paths(program))
     for path, code in _code_of(program):
         is_plain &= code is not None and _is_plain(path)
-        if code:
-            writes_frames |= b"STOP" in code and b"settings" in code
-            labels.update(_labels_in(code))
-    return NamedLabels(frozenset(labels), is_plain and writes_frames)
+        if not code:
+            continue
+        writes_frames |= b"STOP" in code and b"settings" in code
+        if b"actions" in code:
+            code = re.sub(_EITHER_LABEL, b"action", code)
+        for label, is_in_a_head in _labels_in(code, is_source(path)):
+            labels.add(label)
+            spells_other |= is_in_a_head and label == OTHER_LABEL
+        if is_source(path):
+            may_hide_other |= bool(re.search(rb"\bactions\b|" + _LONE_S, code))
+            names = {*map(os.fsdecode, re.findall(_FILE_NAME, code))}
+            names |= {name.lstrip("/") for name in names}  # which may follow a folder's path
+            folders = os.path.dirname(path), program.cwd or ""
+            files.update(os.path.join(folder, name) for name in names for folder in folders)
+    if OTHER_LABEL not in labels and _is_other_in_data(files):  # a setting, or only a key
+        labels |= {PUBLISHED_LABEL, OTHER_LABEL}
+    return NamedLabels(frozenset(labels), is_plain and writes_frames, spells_other, may_hide_other)
 
 
-def _labels_in(code: bytes) -> Iterator[str]:
-    if b"actions" in code:
-        code = re.sub(_EITHER_LABEL, b"action", code)
+def _labels_in(code: bytes, is_text: bool) -> Iterator[tuple[str, bool]]:
+    """Each with whether it follows START or STOP."""
     for found in re.finditer(_LABEL, code):
-        if re.search(_BEFORE_LABEL, code[max(found.start() - 16, 0) : found.start()]):
-            yield found[0].decode()
+        before = code[max(found.start() - 16, 0) : found.start()]
+        if re.search(_IN_A_HEAD, before):
+            yield found[0].decode(), True
+        elif re.search(_IN_TEXT, before) or (not is_text and re.search(_IN_A_PROGRAM, before)):
+            yield found[0].decode(), False
+
+
+def _is_other_in_data(paths: set[str]) -> bool:
+    data = (path for path in paths if os.path.isfile(path) and not _is_code(path))
+    texts = (_read(path, _MOST_DATA_BYTES) or b"" for path in data)
+    return any(re.search(rb"\bactions\b", text) for text in texts)
 
 
 def _is_plain(path: str) -> bool:

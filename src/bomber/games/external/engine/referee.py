@@ -1,6 +1,5 @@
 """Runs an engine's process as a referee."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -142,16 +141,14 @@ class EngineReferee(ProgramReferee):
         else:
             offer = REUSE_VARIABLES if context.warm and self._may_stay else {}
             variables = seed_variables(self._seed) | option_variables(self._game.option) | offer
-            if sandbox := self._game.confinement():  # which would else get few of the user's
-                variables = {k: v for k, v in os.environ.items() if k != "TMPDIR"} | variables
-            self._run((), variables, sandbox=sandbox)
+            self._run((), variables)
         self._process.feed_directly(self._reader.feed, self._refuse)
         self._process.write(encode_frame(b"players", b"%d\n" % len(self._seats)))
 
     def _begin_watching(self) -> None:
         game, context = self._game, self._context
         self._turn_watch = TurnLabelWatch(game.dialect, self._seats)
-        if game.dialect.proof < Proof.HEARD and game.may_skip_label:
+        if game.dialect.proof < Proof.HEARD and game.named_labels.may_want_other:
             from bomber.games.external.engine.action_label import ActionLabelWatch
 
             self._label_watch = ActionLabelWatch(game, context, len(self._seats), self._seed)

@@ -71,14 +71,14 @@ def referee(game: Game) -> None:
         # These go out before any action is read, so the bots think at the same time.
         for seat in seats:
             send(f"turn {turn} {seat}", game.view(seat))
-        actions = {seat: receive() for seat in seats}
+        bids = {seat: receive() for seat in seats}
         # Expect any text here. A bot that gave no answer has the action NOACTION.
-        for seat, action in actions.items():
+        for seat, action in bids.items():
             if action not in map(str, game.hands[seat]):
                 send(f"fault {seat}", [f"bid {action[:20]!r}, which is not in its hand"])
                 game.scores[seat] = -1
                 seats.remove(seat)
-        game.play({seat: int(actions[seat]) for seat in seats})
+        game.play({seat: int(bids[seat]) for seat in seats})
     send("scene", game.scene(None))
     send("result", ["SCORES", *map(str, game.scores.values())])
 
