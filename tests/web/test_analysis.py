@@ -95,6 +95,22 @@ def test_a_bad_list_names_its_first_bad_move_and_loses_nothing(cut_off_page, ser
     expect(page.locator(".moves button")).to_have_text(["55"])
 
 
+def test_remarks_outlast_loading_an_edit_and_a_reload(cut_off_page, serve):
+    page = cut_off_page
+    page.goto(serve("analyse").url)
+    at_ply(page, 0)
+    page.keyboard.press("e")
+    text = '[Engine "mine"]\n{Club} 1. 55?! (1. 11 # or {this}\n) 1... 51 {<b>forced</b>}'
+    game_text(page).fill(text)
+    game_text(page).press("Enter")
+    expect(page.locator(".remarks")).to_have_text("<b>forced</b>")
+    expect(game_text(page)).not_to_be_focused()
+    page.keyboard.type("15")
+    page.wait_for_url(re.compile("at=55.51.15"))
+    page.reload()
+    expect(game_text(page)).to_have_value(f"{text} 2. 15")
+
+
 def test_a_position_is_set_up_by_hand(cut_off_page, serve):
     page = cut_off_page
     page.goto(serve("analyse").url)

@@ -85,6 +85,7 @@ def test_a_refused_text_stays_and_a_bot_that_cannot_start_says_why(cut_off_page,
         expect(field).to_have_value(text)
     expect(button(page, "Pass")).to_have_count(0)
     field.fill("ab")
+    page.reload()
     field.press("Enter")
     expect(page.locator(".frames pre")).to_have_text("said ['ab']")
     expect(field).to_have_value("")

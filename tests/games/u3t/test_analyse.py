@@ -21,6 +21,7 @@ AFTER_55 = "." * 40 + "X" + "." * 40 + "5"
         "55, 51, 15.",
         "55. 51. 15...",
         "55.51.15",
+        '#1 of the club\r\n[Engine "mine"] [Result "1-0"] 55 51 15 #2 was better',
         "1) 55 51 2) 15",
         "1. 55 2. 51 3. 15",
         "1. 55 51. 2. 15.",
@@ -52,6 +53,13 @@ def test_no_move_is_taken_for_a_move_number():
             assert read_game(text).main_line() == moves
 
 
+def test_tags_and_remarks_are_kept_with_their_moves():
+    tree = read_game('[Engine "mine"] # first\r\n1. 55?! {bold} (1. 11 {safe}) {still} 51 0-1')
+    assert (tree.tags, tree.remarks) == ([("Engine", "mine")], ["# first"])
+    remarks = [branch.remarks for branch in tree.branches]
+    assert remarks == [["?!", "{bold}", "{still}"], ["{safe}"], ["{0-1}"]]
+
+
 def test_a_position_and_rules_may_come_first():
     tagged = read_game(f'[rules "CodinGame"] [Position "{AFTER_55.lower()}"] 1... 51')
     assert tagged == read_game(f"position {AFTER_55} moves 51", "codingame")
@@ -70,7 +78,7 @@ def test_a_position_and_rules_may_come_first():
         ("55 51 155", 1, "'155' is not a move"),
         ("55 #2 51", 1, "'#2' is not a move"),
         ("55 {51", 1, "'{' is not a move"),
-        ('[Rule "codingame"] 55', 1, "the tag 'rule' is not"),
+        ('[Rule "codingame"] 55', 1, "the tag 'Rule' looks like a slip for Rules"),
         ('[Opening "55 51"]', 1, "a count of moves"),
         ("55\nposition startpos moves 51", 2, "before the moves"),
         ("55 (11", 1, "never closed"),

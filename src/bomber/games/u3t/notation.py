@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from itertools import zip_longest
+from difflib import get_close_matches
+from itertools import pairwise
 
 import msgspec
 
@@ -16,21 +17,19 @@ MOST_NESTING = 200
 
 # Every character is part of some token, so none is passed over unseen.
 _TOKEN = re.compile(
-    r"""(?P<gap>\{[^{}]*\} | \#(?![0-9])[^\n]* | -> | [\s\ufeff\u200b,;|/"'`\u2192\u2013\u2014-])
+    r"""(?P<gap>-> | [\s\ufeff\u200b,;|/"'`\u2192\u2013\u2014-])
+    | (?P<remark>\{[^{}]*\} | \#[^\r\n]* | [?!]+)
     | \[\s*(?P<tag>\w+)\s+"(?P<value>[^"\n]*)"\s*\]
-    | (?P<result>(?:1[-\u2013]0 | 0[-\u2013]1 | 1[/\u2044]2[-\u2013]1[/\u2044]2)(?![0-9]) | \*)
+    | (?P<result>(?:1[-\u2013]0 | 0[-\u2013]1 | 1[/\u2044]2[-\u2013]1[/\u2044]2)(?![0-9]))
     | (?P<position>[.xo][^\s,;"']{40,})
-    | (?P<digits>[0-9]+) (?:(?P<stop>\.+|[):]) | [?!]+ | (?!\w))
-    | (?P<word>\#?\w+:? | .)""",
+    | (?P<digits>[0-9]+) (?:(?P<stop>\.+|[):]) | (?!\w))
+    | (?P<word>\w+:? | .)""",
     re.VERBOSE | re.IGNORECASE,
 )
-_PADDING = "moves", "moves:", "[", "]", ".", "?", "!"
+_PADDING = "moves", "moves:", "[", "]", ".", "*"
 _START_WORDS = "position", "startpos"
-# The tags of chess's PGN that say nothing of the moves.
-_REMARK_TAGS = (
-    *("event", "site", "date", "time", "round", "result", "annotator", "timecontrol"),
-    *("termination", "white", "black", "x", "o"),
-)
+_OWN_TAGS = "rules", "position", "opening"
+_NUMBERED_MOVES = re.compile(r"(#[0-9]+)[\W\d]*")  # `#2 51` only looks like a comment
 
 
 class NotationError(ValueError):
@@ -42,6 +41,7 @@ class NotationError(ValueError):
 class Branch(msgspec.Struct, array_like=True):
     parent: int  # the place of the move before, from 1; 0 is the start
     move: str
+    remarks: list[str] = []  # each as it was written: `{text}`, `# text` or signs such as `?!`
 
 
 class GameTree(msgspec.Struct):
@@ -49,6 +49,8 @@ class GameTree(msgspec.Struct):
     start: str | None = None  # u3tp's 82 characters, or None for the empty grid
     branches: list[Branch] = []  # of those with one parent, the first is the main line
     opening: int = 0  # how many of its moves were set before the players took over
+    tags: list[tuple[str, str]] = []  # those that say nothing of the moves
+    remarks: list[str] = []  # before the first move
 
     def first_position(self) -> U3t:
         codingame = self.rules == "codingame"
@@ -56,9 +58,9 @@ class GameTree(msgspec.Struct):
 
     def main_line(self) -> list[str]:
         moves, last = [], 0
-        for place, (parent, move) in enumerate(map(msgspec.structs.astuple, self.branches), 1):
-            if parent == last:
-                moves.append(move)
+        for place, branch in enumerate(self.branches, 1):
+            if branch.parent == last:
+                moves.append(branch.move)
                 last = place
         return moves
 
@@ -67,16 +69,21 @@ def read_game(text: str, rules: U3tRules = "standard") -> GameTree:
     """Read a game, under `rules` unless it names others. NotationError names the first fault."""
     text = unicodedata.normalize("NFKC", text)
     tokens = [token for token in _TOKEN.finditer(text) if not token["gap"]]
+    following = dict(pairwise(token for token in tokens if not token["remark"]))
     reader, place = _Reader(rules), 0
     try:
-        for token, following in zip_longest(tokens, tokens[1:]):
+        for token in tokens:
             place = token.start()
-            if token["tag"]:
-                reader.take_tag(token["tag"].lower(), token["value"].strip())
+            if token["remark"]:
+                reader.take_remark(token["remark"].rstrip())
+            elif token["result"]:
+                reader.take_remark(f"{{{token['result']}}}")
+            elif token["tag"]:
+                reader.take_tag(token["tag"], token["value"].strip())
             elif token["position"]:
                 reader.take_tag("position", token["position"])
             elif token["stop"]:
-                reader.take_numeral(token["digits"], token["stop"], following)
+                reader.take_numeral(token["digits"], token["stop"], following.get(token))
             elif token["digits"]:
                 reader.take_moves(token["digits"])
             elif token["word"]:
@@ -97,16 +104,23 @@ class _Reader:
         self._reached = [(self.tree.first_position(), 0)]  # by place, with the count of moves
         self._places: dict[tuple[int, str], int] = {}
 
-    def take_tag(self, name: str, value: str) -> None:
-        if name in _REMARK_TAGS:
+    def take_remark(self, remark: str) -> None:
+        if number := _NUMBERED_MOVES.fullmatch(remark):
+            raise ValueError(f"{number[1][:40]!r} is not a move; a comment starts with '# '")
+        (self.tree.branches[self._at - 1] if self._at else self.tree).remarks.append(remark)
+
+    def take_tag(self, written: str, value: str) -> None:
+        name = written.lower()
+        if name not in _OWN_TAGS:
+            if meant := get_close_matches(name, _OWN_TAGS, 1, 0.8):
+                raise ValueError(f"the tag {written!r} looks like a slip for {meant[0].title()}")
+            self.tree.tags.append((written, value))
             return
         if name == "opening":
             if not (value.isdecimal() and len(value) < 3):
                 raise ValueError(f"the opening is a count of moves, not {value[:40]!r}")
             self.tree.opening = int(value)
             return
-        if name not in ("rules", "position"):
-            raise ValueError(f"the tag {name[:40]!r} is not Rules, Position or Opening")
         if self.tree.branches:
             raise ValueError(f"the {name} must come before the moves")
         if name == "position":

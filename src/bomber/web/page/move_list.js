@@ -4,6 +4,7 @@ import { html, onChange, put } from "./dom.js";
 import { iconButton } from "./icons.js";
 import { bindKeys, keyLegend } from "./keys.js";
 import { button, gameButtons, singleClicks } from "./play.js";
+import { recall, remember } from "./storage.js";
 import { labelsOf } from "./words.js";
 
 export function moveList(playhead, stage, signal) {
@@ -22,6 +23,8 @@ export function moveList(playhead, stage, signal) {
 
   // One field for all turns, so that neither a refusal nor another seat's move empties it.
   const field = html("input", { "aria-label": "Your move", placeholder: "Your move" });
+  field.value = recall("sessionStorage", "move") ?? "";
+  addEventListener("pagehide", () => remember("sessionStorage", "move", field.value), { signal });
   function onsubmit(event) {
     event.preventDefault();
     sentText = field.value;

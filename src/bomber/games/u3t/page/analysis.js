@@ -155,6 +155,7 @@ export async function showAnalysis(page, place, openedWith, signal) {
     review.show(tree, node);
     moves.show(tree, node);
     text.show(tree, scene);
+    remarks.textContent = node.remarks.map((each) => each.replace(/^[{#]|}$/g, "")).join(" ");
     state.textContent =
       verdictText(node) || (RESULTS[scene.result] ?? `${"XO"[scene.to_move]} to move`);
     promote.disabled = tree.onFrom(tree.root).includes(node);
@@ -168,7 +169,8 @@ export async function showAnalysis(page, place, openedWith, signal) {
     addressTimer = setTimeout(() => signal.aborted || history.replaceState(null, "", address), 300);
   }
 
-  const list = card("Moves", moves.element);
+  const remarks = html("p.remarks", { "aria-live": "polite" });
+  const list = card("Moves", moves.element, remarks);
   list.classList.add("moves-card");
   board.element.prepend(gauge);
   page.className = "game analysis";

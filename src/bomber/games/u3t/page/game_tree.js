@@ -6,21 +6,21 @@ export const sideOf = (ply) => "OX"[ply % 2];
 export class GameTree {
   #made = 0;
 
-  /** Each branch is the place of the move before it, from 1, and a move. */
-  constructor({ rules, start, branches, opening = 0 }) {
-    [this.rules, this.start] = [rules, start];
+  /** Each branch is the place of the move before it, from 1, a move, and any remarks. */
+  constructor({ rules, start, branches, opening = 0, tags = [], remarks = [] }) {
+    [this.rules, this.start, this.tags] = [rules, start, tags];
     const ply = start?.slice(0, 81).replaceAll(".", "").length ?? 0;
-    this.root = { id: 0, parent: null, move: null, ply, children: [] };
+    this.root = { id: 0, parent: null, move: null, ply, children: [], remarks };
     const nodes = [this.root];
-    for (const [parent, move] of branches) nodes.push(this.add(nodes[parent], move));
+    for (const [parent, ...rest] of branches) nodes.push(this.add(nodes[parent], ...rest));
     for (const node of this.onFrom(this.root).slice(1, opening + 1)) node.isOpening = true;
   }
 
   /** The child with that move, which is made if it is new. */
-  add(parent, move) {
+  add(parent, move, remarks = []) {
     const known = parent.children.find((child) => child.move === move);
     if (known) return known;
-    const node = { id: ++this.#made, parent, move, ply: parent.ply + 1, children: [] };
+    const node = { id: ++this.#made, parent, move, ply: parent.ply + 1, children: [], remarks };
     parent.children.push(node);
     return node;
   }
@@ -52,11 +52,15 @@ export class GameTree {
   }
 
   text() {
-    const rules = this.rules === "standard" ? "" : `[Rules "${this.rules}"]\n`;
-    const start = this.start ? `[Position "${this.start}"]\n` : "";
-    const set = this.onFrom(this.root).filter((node) => node.isOpening).length;
-    const opening = set ? `[Opening "${set}"]\n` : "";
-    return `${rules}${start}${opening}${textFrom(this.root.children[0], true)}`;
+    const opening = this.onFrom(this.root).filter((node) => node.isOpening).length;
+    const own = {
+      Rules: this.rules !== "standard" && this.rules,
+      Position: this.start,
+      Opening: opening,
+    };
+    const tags = [...this.tags, ...Object.entries(own).filter(([, value]) => value)];
+    const parts = [...remarksOf(this.root), textFrom(this.root.children[0], true)];
+    return tags.map(([name, value]) => `[${name} "${value}"]\n`).join("") + joined(parts);
   }
 }
 
@@ -64,10 +68,17 @@ export class GameTree {
 export const variationsOf = (node) =>
   node === node.parent.children[0] ? node.parent.children.slice(1) : [];
 
+const remarksOf = ({ remarks }) => remarks.map((each) => (each[0] === "#" ? `${each}\n` : each));
+const joined = (parts) =>
+  parts.reduce((text, part) => {
+    const needsSpace = text && part && !text.endsWith("\n") && !/^[?!]/.test(part);
+    return `${text}${needsSpace ? " " : ""}${part || ""}`;
+  }, "");
+
 function textFrom(node, isFirst) {
   if (!node) return "";
   const variations = variationsOf(node).map((other) => `(${textFrom(other, true)})`);
   const number = (isFirst || node.ply % 2) && numberOf(node.ply);
   const rest = textFrom(node.children[0], variations.length > 0);
-  return [number, node.move, ...variations, rest].filter(Boolean).join(" ");
+  return joined([number, node.move, ...remarksOf(node), ...variations, rest]);
 }
