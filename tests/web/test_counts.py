@@ -3,15 +3,17 @@
 import random
 import re
 import shutil
+import socket
 
 import pytest
 from contest.leagues import League
 
 from bomber.contest.plan import Fixture, GameRecord
-from bomber.contest.store.opening import editing_league
+from bomber.contest.store.opening import editing_league, reading
 from bomber.match.result import PlayerResult, Result
-from bomber.web import entrant_export
+from bomber.web import entrant_export, stored
 from bomber.web.export import export
+from bomber.web.http.server import serving
 from harness import bomber
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -39,7 +41,13 @@ def made_up_game(number, dice):
         status = dice.choice(["ok", "crashed", "illegal"]) if rank == 2 else "ok"
         return PlayerResult(seat, NAMES[entrants[seat - 1]], rank, status, dice.choice([0, 0, 10]))
 
-    result = Result(winner, 9, "winner" if winner else "draw", 1, (player(1), player(2)))
+    result = Result(
+        winner,
+        9,
+        "winner" if winner else ("draw", "max_turns")[number % 2],
+        1,
+        (player(1), player(2)),
+    )
     error = dice.choice([None] * 9 + ["it failed"])
     has_result = not error or dice.random() < 0.5
     fixture = Fixture(number, number, 1, entrants)
@@ -82,6 +90,12 @@ def check_counts(page, row, name):
 
 def test_each_count_of_a_league_leads_to_as_many_games(made_up, serve, page):
     page.goto(serve("view", made_up).url)
+    for words, ending in ("cut at the limit", "at the turn limit"), ("more scored", "failed"):
+        link = page.get_by_role("link", name=words)
+        number = int(link.inner_text().split()[0])
+        link.click()
+        expect(page.locator(".ending")).to_contain_text([ending] * number)
+        expect(page.locator(".ending")).to_have_count(number)
     titles = check_counts(page, page.locator(".standings tr", has_text="bob"), "bob")
     assert sorted(titles) == [
         *("Draws", "Faults (crashed)", "Faults (illegal)", "Losses", "Missed deadlines"),
@@ -96,6 +110,50 @@ def test_each_count_of_a_match_leads_to_as_many_games(tmp_path, serve, page):
     page.goto(serve("view", tmp_path / "run").url)
     titles = check_counts(page, page.locator(".standings tr", has_text="random#2"), "random#2")
     assert titles == ["All games", "Wins", "Draws", "Losses"]
+
+
+def test_a_long_run_is_searched_in_parts_until_its_count_is_found(tmp_path, page, monkeypatch):
+    flags = "--games", 80, "--max-turns", 44, "--seed", 2, "--workers", 1, "--out", tmp_path
+    assert bomber("match", "u3t", "random", "random", *flags).returncode == 0
+    with reading(tmp_path) as store:
+        games = list(store.games())
+    cut = [str(game.fixture.number) for game in games if game.result.reason == "max_turns"]
+    won = [game.fixture.number for game in games if game.result.winner]
+    won = [n for n in won if games[n - 1].fixture.entrants[games[n - 1].result.winner - 1] == 0]
+    assert len(cut) > 60
+    assert 0 < won[-1] < 70
+    monkeypatch.setattr(stored, "_SEARCHED_GAMES", 10)
+    numbers, asked = page.locator(".games tbody td:first-child"), []
+
+    def note(request):
+        asked.extend(re.findall(r"results/won/(\d+)", request.url))
+
+    with (
+        socket.create_server(("127.0.0.1", 0)) as listener,
+        serving(stored.ContestSite(tmp_path), listener, "127.0.0.1"),
+    ):
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        page.on("request", note)
+        page.goto(f"{url}#bots=0&games=won")
+        expect(numbers).to_have_text([*map(str, won)])
+        expect(page.get_by_text("Looking…")).to_be_hidden()
+        page.remove_listener("request", note)
+        assert asked == [*map(str, range(1, won[-1] + 1, 10))]
+        page.get_by_role("link", name="cut at the limit").click()
+        page.get_by_role("button", name="More games").click()
+        expect(numbers).to_have_text(cut)
+        expect(page.get_by_role("button", name="More games")).to_be_hidden()
+        page.goto("about:blank")
+
+
+def test_a_bot_in_several_seats_is_not_told_that_it_lost_a_win(tmp_path, serve, page):
+    flags = "--seats", 4, "--games", 8, "--seed", 1, "--workers", 1, "--out", tmp_path
+    assert bomber("match", "bomberman", "random", "simple", *flags).returncode == 0
+    page.goto(serve("view", tmp_path).url + "#bots=1&games=won")
+    expect(page.locator("main")).to_contain_text("It takes 3 seats in a game")
+    expect(page.locator(".ending").filter(has_not_text=re.compile(r"^seat \d won"))).to_have_count(
+        0
+    )
 
 
 def test_an_export_says_that_its_list_is_cut(made_up, tmp_path, page, monkeypatch):

@@ -98,7 +98,10 @@ WALK = [
         (f"api/{path}", None, ALL)
         for path in ("me", "opponents", "results/all/1", "results/lost/1/0/1")
     ),
-    *((f"api/latest/{path}", None, ALL) for path in ("all/0", "faulted/0/0", "void/0/0/1")),
+    *(
+        (f"api/latest/{path}", None, ALL)
+        for path in ("all/0", "void/0", "cut/0", "faulted/0/0", "void/0/0/1")
+    ),
     *((f"api/entrants/{number}", None, ALL) for number in range(3)),
     *((f"api/report/{number}", None, ALL) for number in range(3)),
     *((f"api/games/1{part}", None, ALL) for part in ("", "/chunks/0", "/analysis/1")),
@@ -108,7 +111,7 @@ WALK = [
     ("api/practice/1/analysis/1", None, OWN),
     ("api/uploads/999", None, (401, 404, 404, 404, 404)),
     *((f"api/{path}", None, ALL) for path in ("welcome", "starters/0")),
-    *((f"api/{path}", None, HOST) for path in ("host", "latest/void/0")),
+    ("api/host", None, HOST),
     ("api/analyst/search", None, (404, 101, 101, 101, 101)),
     ("api/analyst", {"type": "show", **LINE}, (404, 200, 200, 200, 200)),
     ("api/sign-in", b"", (401, 200, 200, 200, 200)),

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,6 +33,7 @@ from bomber.web.reports import Report, ReportPage, read_report
 from bomber.web.site import Home, Site, title_of
 
 _READING_SECONDS = 0.3  # at a time, so that the page of a large run shows at once
+_SEARCHED_GAMES = 10_000  # for one page of a list, which may then be short though more follow
 _REST = 4  # times as long as the last reading took, so that the run keeps its cores
 
 
@@ -83,17 +83,14 @@ class ContestSite(Site):
         return self.reading().overview
 
     def results(self, kind: str, first: int, entrants: Sequence[int]) -> Results[GameRecord]:
-        def is_wanted(game: GameRecord) -> bool:
-            has_all = {*entrants} <= {*game.fixture.entrants}
-            return has_all and (not entrants or is_of_kind(game, entrants[0], kind))
-
         # Games end out of order. Past the first gap, a page would skip those still in play.
         summary = self.overview().summary
         last = summary.games + summary.failed
+        end = min(last, first + _SEARCHED_GAMES - 1)
         with self._own_store() as store:
-            games = store.games(first, where=SIEVES[kind])
-            counted = takewhile(lambda game: game.fixture.number <= last, games)
-            return first_page(filter(is_wanted, counted))
+            games = store.games(first, where=f"number <= {end} AND {SIEVES[kind]}")
+            page = first_page(game for game in games if is_of_kind(game, entrants, kind))
+        return replace(page, next=end + 1) if end < last and not page.next else page
 
     def latest(self, kind: str, before: int, versions: Sequence[int]) -> Results[GameRecord]:
         below = before + 1 if before else 0

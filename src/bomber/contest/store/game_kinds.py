@@ -1,5 +1,6 @@
-"""Which games lie behind each count in an entrant's row of the standings."""
+"""Which games lie behind each count of the standings."""
 
+from collections.abc import Sequence
 from typing import get_args
 
 from bomber.contest.plan import GameRecord
@@ -14,20 +15,22 @@ _OUTCOMES = {"won": WIN, "drawn": DRAW, "lost": LOSS}
 SIEVES = {
     "all": "1",
     "scored": "error IS NULL",
-    "won": "error IS NULL",
+    "won": "json_extract(result, '$.winner') NOT NULL",
     "drawn": """(result GLOB '*"winner":null*' OR entrants NOT GLOB '*,*')""",
     "lost": "error IS NULL",
     "void": "error NOT NULL",
+    "cut": """result GLOB '*"reason":"max_turns"*'""",
     "missed": """result GLOB '*"missed":[1-9]*'""",
     "faulted": """result GLOB '*"status":"[^o]*'""",
     **{fault: f"""result GLOB '*"status":"{fault}"*'""" for fault in FAULTS},
 }
 
 
-def is_of_kind(game: GameRecord, entrant: int, kind: str) -> bool:
-    """Whether the game adds to this count of the entrant's."""
-    entrants = game.fixture.entrants
-    return any(kind in _kinds(game, seat) for seat, each in enumerate(entrants) if each == entrant)
+def is_of_kind(game: GameRecord, entrants: Sequence[int], kind: str) -> bool:
+    """Whether all `entrants` played, and it adds to this count of the first, or else of anyone."""
+    seated = game.fixture.entrants
+    seats = (seat for seat, each in enumerate(seated) if not entrants or each == entrants[0])
+    return {*entrants} <= {*seated} and any(kind in _kinds(game, seat) for seat in seats)
 
 
 def _kinds(game: GameRecord, seat: int) -> list[str]:
@@ -37,6 +40,8 @@ def _kinds(game: GameRecord, seat: int) -> list[str]:
     else:
         outcome = outcomes_of(result)[seat]
         kinds += "scored", *(kind for kind, each in _OUTCOMES.items() if each == outcome)
+        if result.reason == "max_turns":
+            kinds.append("cut")
     if result and result.players[seat].missed:
         kinds.append("missed")
     if result and (status := result.players[seat].status) != "ok":

@@ -250,20 +250,19 @@ class LeagueStore(Store):
     ) -> Iterator[GameRecord]:
         """The games of up to two versions, the newest first. With no version, all games.
 
-        `kind` is one of `SIEVES`, for the first version. With no version it may be `void`.
+        `kind` is one of `SIEVES`, for the first version or else for any.
         """
         sieve, last = SIEVES[kind], before or 2**62
-        if not entrants:
-            query = f"SELECT * FROM games WHERE number < ? AND {sieve} ORDER BY number DESC"
-            return islice(map(game_in, self._execute(query, (last,))), limit)
-        rival = "JOIN seats AS rival ON rival.game = own.game AND rival.version = ?"
-        query = f"""
-            SELECT games.* FROM seats AS own {rival if len(entrants) > 1 else ""}
-            JOIN games ON number = own.game
-            WHERE own.version = ? AND {_CONDITIONS.get(kind, "1")} AND own.game < ? AND {sieve}
-            ORDER BY own.game DESC"""
+        query = f"SELECT * FROM games WHERE number < ? AND {sieve} ORDER BY number DESC"
+        if entrants:
+            rival = "JOIN seats AS rival ON rival.game = own.game AND rival.version = ?"
+            query = f"""
+                SELECT games.* FROM seats AS own {rival if len(entrants) > 1 else ""}
+                JOIN games ON number = own.game
+                WHERE own.version = ? AND {_CONDITIONS.get(kind, "1")} AND own.game < ? AND {sieve}
+                ORDER BY own.game DESC"""
         games = map(game_in, self._execute(query, (*reversed(entrants), last)))
-        return islice((game for game in games if is_of_kind(game, entrants[0], kind)), limit)
+        return islice((game for game in games if is_of_kind(game, entrants, kind)), limit)
 
     # Ratings over time.
 

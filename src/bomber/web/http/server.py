@@ -62,6 +62,11 @@ def stored_routes() -> list[URLSpec]:
         ),
         _get(f"latest/all/{NUMBER}", lambda site, before: site.latest("all", before, ())),
         _get(
+            f"latest/(cut|void)/{NUMBER}",
+            lambda site, kind, before: site.latest(kind, before, ()),
+            "replay",  # it may read through all games
+        ),
+        _get(
             f"latest/{_KIND}/{NUMBER}/{NUMBER}(?:/{NUMBER})?",
             lambda site, kind, before, *of: site.latest(kind, before, of),
         ),

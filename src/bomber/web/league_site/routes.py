@@ -68,7 +68,6 @@ def routes() -> list[URLSpec]:
         _read(f"{practice}/log", lambda view, *of: view.log_file(_played(view, *of), PRACTICE)),
         # The host's.
         _get("host", _for_host(pages.host_page)),
-        _get(f"latest/void/{NUMBER}", _for_host(lambda view, _, n: view.latest("void", n, ()))),
         _post("host/deadline", _for_host(_set_deadline)),
         _post("host/retire", _for_host(_retire)),
         _post(f"host/people/{NUMBER}/renew", _for_host(_renew)),

@@ -1,13 +1,13 @@
 // The page of a match, a tournament or a league, which keeps up with its games.
 import { exported, get, poll } from "./api.js";
 import { card, html, onChange, put } from "./dom.js";
-import { kindIn } from "./game_kinds.js";
+import { kindIn, totalOf } from "./game_kinds.js";
 import { historyPlot, parameterPlot } from "./history_plot.js";
 import { latestGames } from "./latest_games.js";
 import { llrPlot, ratingPlot } from "./plots.js";
 import { keepPlace } from "./reading_place.js";
 import { reportButton } from "./report.js";
-import { gameRow, gamesTable, resultsList } from "./results.js";
+import { gameRow, gamesTable, resultsList, showAll } from "./results.js";
 import { NONE, plotAndCross, tile, troubleCard } from "./score_tables.js";
 import { byScore, comparesSeeds, linkOf, standingsTable } from "./standings.js";
 import { update } from "./update.js";
@@ -20,6 +20,10 @@ const LEAGUE_LEGENDS = {
   score: "“Over anchor” is the lead in mean score.",
 };
 
+/** Words about one of the whole contest's counts, which lead to its games. */
+const listed = (kind, words) =>
+  exported ? words : html("a.count", { href: `#games=${kind}` }, words);
+
 function legendOf(contest) {
   const { format, summary } = contest;
   const { ranked_by: measure, failed, cut, repeats } = summary;
@@ -31,12 +35,13 @@ function legendOf(contest) {
     comparesSeeds(contest) &&
       "Compare by “Over the field”, in which the luck of the seeds cancels.",
     failed > 0 && "A void game is scored for nobody. A bot with many has no rank.",
-    cut > 0 && `${plural(cut, "game was", "games were")} cut at the limit on turns.`,
+    cut > 0 && listed("cut", `${plural(cut, "game was", "games were")} cut at the limit on turns.`),
     repeats > 0 &&
       `${count(repeats)} games only repeat others: a pairing whose sets all go the same way is` +
         " rated as one set.",
   ].filter(Boolean);
-  return lines.length > 0 && html("p.legend", {}, html("small.quiet", {}, lines.join(" ")));
+  const words = lines.map((line, at) => [at > 0 && " ", line]);
+  return lines.length > 0 && html("p.legend", {}, html("small.quiet", {}, words));
 }
 
 function leagueTiles({ title, labels, anchor, summary: { games, failed, standings } }) {
@@ -45,7 +50,11 @@ function leagueTiles({ title, labels, anchor, summary: { games, failed, standing
     leaders.length > 0 &&
       !standings.some((row) => row.withheld) &&
       tile("Leader", leaders.join(", "), title),
-    tile("Games", count(games), failed ? `${count(failed)} more scored for nobody` : "scored"),
+    tile(
+      "Games",
+      count(games),
+      failed ? listed("void", `${count(failed)} more scored for nobody`) : "scored",
+    ),
     tile("Entrants", count(standings.length), plural(labels.length, "version")),
     anchor !== null && tile("Anchor", labels[anchor], "stays at 0"),
   ];
@@ -64,7 +73,7 @@ function gamesTile({ summary: { games, failed, finished }, unread, failures }) {
   const progress = failures ? "given up" : finished ? "finished" : "unfinished";
   const state = unread
     ? `still reading ${count(unread)} more`
-    : `${progress}${failed ? `, ${count(failed)} more failed` : ""}`;
+    : [progress, failed > 0 && [", ", listed("void", `${count(failed)} more failed`)]];
   return tile("Games", count(games), state);
 }
 
@@ -164,22 +173,23 @@ export async function showContest(page, place, signal) {
   let contest = await get("overview");
   const summary = html(".summary");
   const wanted = (place.get("bots")?.match(/\d+/g) ?? []).slice(0, 2).map(Number);
+  const kind = kindIn(place);
   // A league's games are listed from the newest, and any other contest's in schedule order.
-  const latest = !exported && contest.format === "league" ? latestGames("all", []) : null;
-  const results = exported || latest ? null : resultsList(contest, wanted, kindIn(place));
-  const draw = onChange((now) => {
-    update(summary, overview(now));
-    results?.refresh(now);
-  });
+  const latest = !exported && contest.format === "league" ? latestGames(kind, []) : null;
+  const results = exported || latest ? null : resultsList(contest, wanted, kind, signal);
+  const total = () => totalOf(contest.summary, kind);
+  const list = latest
+    ? card(kind === "all" ? "Latest games" : [total().title, showAll()], latest.elements)
+    : results?.element;
+  const draw = onChange((now) => update(summary, overview(now)));
   const show = () => {
     draw(contest);
-    return latest?.refresh(contest.labels);
+    return latest ? latest.refresh(contest.labels, total().games) : results?.refresh(contest);
   };
   page.className = "run";
-  put(page, summary, latest ? card("Latest games", latest.elements) : results?.element);
+  put(page, summary, list);
   await show();
-  await results?.loaded;
-  keepPlace(page, signal, wanted.length ? results?.element : null);
+  keepPlace(page, signal, (wanted.length > 0 || place.has("games")) && list);
   const look = async () => {
     contest = await get("overview");
     await show();

@@ -1,7 +1,7 @@
 // One entrant of a league: its versions, and one version's rivals, log and games.
 import { get, has, poll } from "./api.js";
 import { card, html, onChange, put } from "./dom.js";
-import { kindIn, kindTabs, titleOf } from "./game_kinds.js";
+import { countOf, kindIn, kindTabs, titleOf } from "./game_kinds.js";
 import { historyPlot } from "./history_plot.js";
 import { latestGames } from "./latest_games.js";
 import { keepPlace } from "./reading_place.js";
@@ -136,7 +136,7 @@ export async function showEntrant(page, place, name, signal) {
     const linkTo = (each) => entrantLink(number, { games: each });
     update(tabs, kindTabs(row, rival.length ? null : kind, league.seats, linkTo));
     games.hidden = row.state === "failed";
-    await list.refresh(league.labels);
+    await list.refresh(league.labels, countOf(row, kind));
   }
 
   page.className = "run";

@@ -16,6 +16,19 @@ const KINDS = {
   void: ["Void games", (row) => row.void],
 };
 
+// The same, of those that a whole contest's summary counts.
+const TOTALS = {
+  all: ["Games", ({ games, failed }) => games + failed],
+  void: ["Void games", ({ failed }) => failed],
+  cut: ["Games cut at the limit on turns", ({ cut }) => cut],
+};
+
+/** The title of a list of a whole contest's games, and how many it has. */
+export function totalOf(summary, kind) {
+  if (!Object.hasOwn(TOTALS, kind)) throw new Error("There is no such list of games.");
+  return { title: TOTALS[kind][0], games: TOTALS[kind][1](summary) };
+}
+
 export const kindIn = (place) => place.get("games")?.match(/^[a-z_]{1,20}$/)?.[0] ?? "all";
 export const titleOf = (kind) => KINDS[kind]?.[0] ?? `Faults (${spaced(kind)})`;
 export const countOf = (row, kind) => KINDS[kind]?.[1](row) ?? row.faults[kind] ?? 0;

@@ -6,7 +6,10 @@ import { gameRow, gamesTable } from "./results.js";
 import { update } from "./update.js";
 import { count } from "./words.js";
 
-/** `refresh` takes the versions' labels. It leaves the list alone while older games are shown. */
+/**
+ * `refresh` takes the versions' labels, and the count that the list stands for. It leaves the list
+ * alone while older games are shown.
+ */
 export function latestGames(kind, versions) {
   const rows = html("tbody");
   const none = html("p.empty", { hidden: true }, "None so far.");
@@ -18,7 +21,7 @@ export function latestGames(kind, versions) {
   const place = readingPlace();
   place.list ??= { games: [], next: null, looksBack: false };
   const { list } = place;
-  let labels = [];
+  let [labels, counted] = [[], null];
 
   const draw = onChange(({ games, next, looksBack }) => {
     update(
@@ -44,12 +47,15 @@ export function latestGames(kind, versions) {
 
   function newest() {
     list.looksBack = false;
-    return refresh(labels);
+    return refresh(labels, null);
   }
 
-  async function refresh(latestLabels) {
+  async function refresh(latestLabels, latestCount) {
+    // The server may read through all games for a rare kind, so ask only once there is news.
+    const isNew = kind === "all" || latestCount !== counted || latestLabels.length > labels.length;
     labels = latestLabels;
-    const found = !list.looksBack && (await page(0));
+    const found = isNew && !list.looksBack && (await page(0));
+    counted = latestCount;
     if (found && !list.looksBack) {
       // A game may be of a version that came after the labels were read.
       list.games = found.games.filter(

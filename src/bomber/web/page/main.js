@@ -107,8 +107,9 @@ put(document.getElementById("tools"), themeButton());
 releaseClickedButtons();
 addEventListener("hashchange", route);
 addEventListener("unhandledrejection", (event) => {
-  notify(event.reason.message);
+  // The header already says that there is no connection, and a notice would cover it.
   if (event.reason instanceof NoConnection) event.preventDefault();
+  else notify(event.reason.message);
 });
 watchServer();
 route();

@@ -1,14 +1,14 @@
 // A run's games, a page at a time, each with a link to its replay.
 import { get } from "./api.js";
 import { card, html } from "./dom.js";
-import { countOf, kindTabs, titleOf } from "./game_kinds.js";
+import { countOf, kindTabs, titleOf, totalOf } from "./game_kinds.js";
 import { readingPlace } from "./reading_place.js";
 import { player } from "./seats.js";
 import { gamesLink } from "./standings.js";
 import { update } from "./update.js";
 import { count, isScoredAlone, plural, reasonOf, spaced, verdict } from "./words.js";
 
-const UNASKED_ROWS = 50;
+const PAGE_ROWS = 50;
 
 /** How a game ended, for the entrant in the seat `own` (from 1) if there is one. */
 function outcomeOf(result, own) {
@@ -31,13 +31,15 @@ function conductOf({ seat, status, fault, missed }) {
   return lines.map((line) => line && html("small.bad", {}, `seat ${seat} ${line}`));
 }
 
+const seatsOf = (own, { entrants }) => entrants.filter((each) => each === own).length;
+
 /** `own` is the entrant whose list it is, if any. */
 export function gameRow({ fixture, result, error, replay }, names, own) {
   const seat = (entrant, index) => {
     const won = result?.winner && result.players[index].rank === 1;
     return player(names[entrant], index + 1, won ? "" : ".lost");
   };
-  const ownSeat = fixture.entrants.indexOf(own) + 1;
+  const ownSeat = seatsOf(own, fixture) === 1 ? fixture.entrants.indexOf(own) + 1 : 0;
   const words = result ? [outcomeOf(result, ownSeat), reasonOf(result)] : [];
   const ending = words.filter(Boolean).join(" ");
   const unscored = result?.reason === "interrupted" ? "interrupted" : "failed";
@@ -58,6 +60,8 @@ export function gameRow({ fixture, result, error, replay }, names, own) {
   );
 }
 
+export const showAll = () => [" · ", html("a.good", { href: "#games=all" }, "show all")];
+
 export function gamesTable(rows) {
   const heads = ["#", "", "Seats, winner in bold", "Ending"].map((h) => html("th.left", {}, h));
   const head = html("thead", {}, html("tr", {}, heads, html("th", {}, "Turns")));
@@ -68,43 +72,63 @@ export function gamesTable(rows) {
  * `wanted` holds the entrants that must all be in a game, and `kind` is what it was for the first.
  * `refresh` looks for new games.
  */
-export function resultsList(run, wanted, kind) {
+export function resultsList(run, wanted, kind, signal) {
   const [rows, tabs] = [html("tbody"), html(".row.wrap.tabs", { hidden: wanted.length !== 1 })];
-  const none = html("p.empty", { hidden: true }, "None so far.");
-  const more = html("button.more", { onclick: () => load(), hidden: true }, "More games");
+  const [shared, state] = [html("p.quiet"), html("p.empty")];
+  const more = html("button.more", { onclick: showMore, hidden: true }, "More games");
   const place = readingPlace();
-  place.list ??= { games: [], first: 1, hasMore: false };
-  let [{ list }, isLoading, missedNews] = [place, false, null];
+  const emptyList = () => ({ games: [], first: 1, rowsWanted: PAGE_ROWS, played: 0 });
+  place.list ??= emptyList();
+  let [counted, isLoading] = [0, false];
 
   function draw() {
+    const { games, first, rowsWanted, played } = place.list;
     update(
       rows,
-      list.games.map((game) => gameRow(game, run.labels, wanted[0])),
+      games.map((game) => gameRow(game, run.labels, wanted[0])),
     );
-    [more.hidden, none.hidden] = [!list.hasMore, list.games.length > 0];
+    const seats = games.length ? seatsOf(wanted[0], games[0].fixture) : 0;
+    update(shared, `It takes ${seats} seats in a game, and each of them counts.`);
+    update(state, isLoading ? "Looking…" : "None so far.");
+    [shared.hidden, state.hidden] = [seats < 2, games.length > 0 && !isLoading];
+    more.hidden = first > played || games.length < rowsWanted;
   }
 
-  async function load(total) {
-    if (isLoading) return;
-    isLoading = true;
+  /** The server searches only a part of a long run at a time. This waits for the first part. */
+  async function load() {
+    if (isLoading || signal.aborted) return;
+    const { list } = place;
+    const { played } = list;
+    // A list is never longer than its count, so the search ends once it is as long.
+    if (list.games.length >= counted) list.first = Math.max(list.first, played + 1);
+    isLoading = list.first <= played && list.games.length < list.rowsWanted;
+    draw();
+    if (!isLoading) return;
     const path = ["results", kind, list.first, ...wanted].join("/");
     const { games, next } = await get(path).finally(() => {
       isLoading = false;
     });
+    if (signal.aborted) return;
     list.games.push(...games);
-    list.first = next ?? (games.at(-1)?.fixture.number ?? list.first - 1) + 1;
-    [list.hasMore, list.total] = [Boolean(next), total];
-    draw();
-    if (missedNews) refresh(missedNews);
+    list.first = next ?? Math.max(played, games.at(-1)?.fixture.number ?? 0) + 1;
+    load();
+  }
+
+  function showMore() {
+    place.list.rowsWanted = place.list.games.length + PAGE_ROWS;
+    load();
   }
 
   const names = wanted.map((entrant) => run.labels[entrant]).join(" against ");
-  const title = `${kind === "all" ? "Games" : titleOf(kind)} of ${names} · `;
+  const title = wanted.length
+    ? `${kind === "all" ? "Games" : titleOf(kind)} of ${names}`
+    : totalOf(run.summary, kind).title;
   const element = card(
-    wanted.length ? [title, html("a.good", { href: "#" }, "show all")] : "Games",
+    [title, (wanted.length > 0 || kind !== "all") && showAll()],
     tabs,
+    shared,
     gamesTable(rows),
-    none,
+    state,
     more,
   );
 
@@ -113,17 +137,13 @@ export function resultsList(run, wanted, kind) {
     const row = summary.standings.find(({ number }) => number === wanted[0]);
     update(tabs, row && kindTabs(row, kind, seats, (each) => gamesLink(now, row.number, each)));
     element.hidden = Boolean(failures) && !summary.games;
-    missedNews = isLoading && now !== run && now;
-    if (isLoading) return;
-    const played = summary.games + summary.failed;
+    const played = totalOf(summary, "all").games;
     // A run that is given up forgets its failed games.
-    if (list.first > played + 1) list = place.list = { games: [], first: 1, hasMore: false };
-    // The server may read through a whole run for a rare kind, so ask only once there is more.
-    const total = row ? countOf(row, kind) : played;
-    if (list.hasMore || list.first > played || total === list.total) draw();
-    else if (list.games.length < UNASKED_ROWS) load(total);
-    else [list.hasMore, more.hidden] = [true, false];
+    if (played < place.list.played) place.list = emptyList();
+    place.list.played = played;
+    counted = row ? countOf(row, kind) : totalOf(summary, kind).games;
+    return load();
   }
 
-  return { element, refresh, loaded: list.games.length ? draw() : load() };
+  return { element, refresh };
 }

@@ -1,7 +1,7 @@
 // A league's site: who is signed in, and the pages that only it has. Nothing else loads these files.
 import { get } from "./api.js";
 import { html, put } from "./dom.js";
-import { showHost, showVoid } from "./site_host.js";
+import { showHost } from "./site_host.js";
 import { showOwn } from "./site_own.js";
 import { showPractice } from "./site_practice.js";
 import { showSignIn, signIn, signOut } from "./site_sign_in.js";
@@ -19,7 +19,6 @@ const PAGES = {
   upload: ["Hand-in", showUpload, "entrant", "host"],
   practice: ["Practice", showPractice, "entrant", "host"],
   host: ["Host", showHost, "host"],
-  void: ["Void games", showVoid, "host"],
 };
 
 const menu = html("nav.menu", { "aria-label": "Site" });

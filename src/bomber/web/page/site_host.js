@@ -1,7 +1,6 @@
 // The host's page. Its list draws only some rows, since there may be thousands of entrants.
 import { get, poll } from "./api.js";
 import { card, html, put } from "./dom.js";
-import { latestGames } from "./latest_games.js";
 import { readingPlace } from "./reading_place.js";
 import { tile } from "./score_tables.js";
 import { editDeadline, editEntrant } from "./site_host_forms.js";
@@ -31,7 +30,7 @@ function tiles(state, onDeadline) {
   const playing = enrolled.filter((row) => row.playing && !row.is_retired && !row.held);
   const deadline = deadlineTile(state.deadline);
   deadline.lastChild.append(" · ", html("button.link", { onclick: onDeadline }, "Change"));
-  const toVoid = html("a.link", { href: "#void" }, "see why");
+  const toVoid = html("a.link", { href: "#games=void" }, "see why");
   const disk = tile("Disk", `${bytes(state.disk_free)} free`, `of ${bytes(state.disk_size)}`);
   disk.classList.toggle("bad", state.disk_free < LOW_DISK);
   const practice = `and ${plural(state.queued_practice, "practice game")}`;
@@ -157,11 +156,4 @@ export async function showHost(page, _, signal) {
     const isDue = Date.now() - lookedAt > REST_MS * state.entrants.length;
     if (isDue && !document.hidden) await refresh();
   }, signal);
-}
-
-/** It is not kept up to date, since the server reads through all games for it. */
-export async function showVoid(page) {
-  const list = latestGames("void", []);
-  await list.refresh((await get("overview")).labels);
-  put(page, card("Void games, which are scored for nobody", list.elements));
 }
