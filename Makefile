@@ -8,7 +8,7 @@ TYPED := build/typed
 # Nothing is compiled at the install, and the tests start thousands of Pythons.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo build test lint docs bench wheel windows wine executable sanitize fuzz
+.PHONY: demo build test browsers lint docs bench wheel windows wine executable sanitize fuzz
 
 demo: $(BIN)/bomber
 	$(BIN)/bomber serve-tcp --players search,simple,simple,simple --rules modern --size 21x13 \
@@ -31,6 +31,9 @@ build: $(VENV)/installed
 test: build
 	$(BIN)/pytest --disable-plugin-autoload -p timeout -p xdist \
 		--numprocesses 4 --dist loadgroup --no-loadscope-reorder
+
+browsers: build
+	OTHER_BROWSERS=1 $(BIN)/pytest --disable-plugin-autoload -p timeout tests/web/test_other_browsers.py
 
 # The checkers cannot follow setup.py's mapping of cli/, so they read a copy laid out as installed.
 lint: build

@@ -10,6 +10,9 @@ from contest.leagues import SHELL_BOT, League
 
 from harness import bomber, json_lines, linux_only, wait_until
 
+pytestmark = pytest.mark.skipif(
+    not os.environ.get("OTHER_BROWSERS"), reason="`make browsers` runs it"
+)
 webdriver = pytest.importorskip("selenium.webdriver")
 errors = pytest.importorskip("selenium.common.exceptions")
 
