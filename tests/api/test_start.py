@@ -53,3 +53,8 @@ def test_dispatch_imports_nothing_for_flags_that_are_not_given(tmp_path):
 def test_the_u3tp_engine_starts_without_msgspec():
     modules, said = imported("-m", "bomber", "u3tp", given="u3tp\n")
     assert ("u3tpok" in said, "click" in modules, "msgspec" in modules) == (True, True, False)
+
+
+def test_a_first_analysis_imports_little_during_its_move():
+    modules, _ = imported("-c", "import bomber; bomber.analyse(bomber.U3tState(), nodes=1)")
+    assert ("bomber._core" in modules, modules & {"msgspec", "logging"}) == (True, set())

@@ -1,19 +1,21 @@
-"""The u3t engine's opinion of a position."""
+"""The u3t engine's opinion of a position.
 
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
-from typing import Literal
+A bot may first ask for it during a timed move, so this module imports little.
+"""
 
-import msgspec
+from collections.abc import Callable, Iterable
+from functools import partial
+from threading import Thread
+from typing import Literal, NamedTuple
 
-from bomber._core import U3tSearch, U3tStop
+from bomber._core import U3tReport, U3tSearch, U3tStop
 from bomber.api.arguments import whole
 from bomber.games.u3t.network import DEFAULT_MOVE_MS, load_network
 from bomber.games.u3t.state import U3tState, core_position
 from bomber.games.u3t.u3tp import MOST_DEPTH
 
 
-class Line(msgspec.Struct, frozen=True):
+class Line(NamedTuple):
     """A move and what follows from it, as the side to move sees it."""
 
     moves: tuple[int, ...]  # the move, then the best play that is known after it
@@ -22,7 +24,7 @@ class Line(msgspec.Struct, frozen=True):
     distance: int | None  # for a proved win or loss, the moves of both sides to the end
 
 
-class Analysis(msgspec.Struct, frozen=True):
+class Analysis(NamedTuple):
     move: int  # the best one
     lines: tuple[Line, ...]  # best first
     depth: int
@@ -54,20 +56,37 @@ def analyse(
         load_network(), whole("hash_mb", hash_mb, 1, 65536), whole("threads", threads, 1, 256)
     )
     stop = U3tStop()
-    # The search runs on another thread, so that this one can take Ctrl-C.
-    with ThreadPoolExecutor(1) as pool:
-        try:
-            report = pool.submit(
-                search.run,
-                position,
-                hard_ms=move_ms if move_ms or nodes or depth else DEFAULT_MOVE_MS,
-                nodes=nodes,
-                depth=depth,
-                moves=moves,
-                multipv=whole("lines", lines, 1, 81),
-                stop=stop,
-            ).result()
-        finally:
-            stop.set()
+    run = partial(
+        search.run,
+        position,
+        hard_ms=move_ms if move_ms or nodes or depth else DEFAULT_MOVE_MS,
+        nodes=nodes,
+        depth=depth,
+        moves=moves,
+        multipv=whole("lines", lines, 1, 81),
+        stop=stop,
+    )
+    report = _on_another_thread(run, stop)
     found = [Line(tuple(one.pv), one.expected, one.proved, one.distance) for one in report.lines]
     return Analysis(report.move, tuple(found), report.depth, report.nodes)
+
+
+def _on_another_thread(run: Callable[[], U3tReport], stop: U3tStop) -> U3tReport:
+    """So that this one can take Ctrl-C."""
+    ends: list[U3tReport | BaseException] = []
+
+    def work() -> None:
+        try:
+            ends.append(run())
+        except BaseException as error:
+            ends.append(error)
+
+    thread = Thread(target=work)
+    try:
+        thread.start()
+        thread.join()
+    finally:
+        stop.set()
+    if isinstance(ends[0], BaseException):
+        raise ends[0]
+    return ends[0]
