@@ -159,6 +159,25 @@ def test_mending_a_comment_loses_nothing_and_a_broken_game_changes_nothing(tmp_p
     assert (league.path / "revisions/1/game-copy/game/game.py").exists()
 
 
+def test_kept_ratings_count_a_fault_at_the_worst_score_that_the_new_game_declares(tmp_path):
+    game = own_game(tmp_path, comment="    score_range = -5, 3")
+    league = league_of(tmp_path, game, "--ranked-by", "score")
+    (tmp_path / "bot.sh").write_text("#!/bin/sh\nexit 1\n")
+    league.ok("add", "cy", "bot.sh", "--no-check")
+    league.ok("run", "--games", 6)
+    assert league.standings()["cy"]["mean_score"] > -10  # about -5, adjusted for its rivals
+    game = own_game(tmp_path, comment="    score_range = -50, 3")
+    league.ok("set", "--game", game, "--keep-ratings")
+    assert league.standings()["cy"]["mean_score"] < -10
+
+
+def test_a_league_for_one_stays_ranked_by_score_when_its_game_gains_a_seat(tmp_path):
+    league = League(tmp_path, own_game(tmp_path, comment="    seats = 1"))
+    league.ok("set", "--game", own_game(tmp_path, comment="    seats = range(1, 3)"))
+    with reading(league.path) as store:
+        assert (store.plan.seats, store.plan.ranked_by) == (1, "score")
+
+
 def test_a_run_takes_up_a_new_game_and_counts_no_old_one_under_it(tmp_path):
     league = league_of(tmp_path, own_game(tmp_path))
     with start_bomber("league", "run", league.path, "--workers", 1) as run:

@@ -114,7 +114,7 @@ def _drafted(
         if game.configured_clock(own, usual) != usual:
             clock = game.configured_clock(own, usual)
     plan = replace(with_game(old, game), clock=clock)
-    if old.ranked_by == old.game.ranked_by or not game.gives_scores:
+    if old.seats > 1 and (old.ranked_by == old.game.ranked_by or not game.gives_scores):
         plan = replace(plan, ranked_by=game.ranked_by)
     plan = with_limits(plan, settings, locate)
     plan = replace(plan, format=replace(plan.format, revision=revision))

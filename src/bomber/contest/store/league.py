@@ -65,6 +65,12 @@ class LeagueStore(Store):
         self.plan = plan_in(self.database)
         self._check_revision(self.plan)
 
+    def replace_plan(self, plan: Plan) -> None:
+        """Call it within a transaction."""
+        if plan.game.score_range != self.plan.game.score_range:  # which the totals count
+            self._totals.count_anew(plan)
+        super().replace_plan(plan)
+
     def keep_to_revision(self) -> None:
         """Read the plan. Under any later revision, `read_plan` and transactions raise an error."""
         self._kept_revision = None
