@@ -58,8 +58,9 @@ def play(
     replay: Path | None,
     address: Address,
 ) -> None:
-    """Play against built-in bots or your own. GAME and BOT are as for `bomber match`.
+    """Play against built-in bots or your own.
 
+    GAME and BOT are as for `bomber match`, but a BOT cannot be a path.
     Bomberman has the modern rules and a 15x13 map, unless you choose others.
 
     \b

@@ -1,9 +1,12 @@
 """Prints docs/commands.md, from each command's `--help`. `make docs` runs it."""
 
+import inspect
 import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
 
 import click
 
@@ -13,9 +16,20 @@ WIDTH = 100
 HEAD = """\
 # Commands
 
-This page is generated from each command's `--help`. A flag that several commands share is described
-at the first of them.
+This page is generated from each command's `--help`, which also has examples. A flag that several
+commands share is described at the first of them.
 """
+EXAMPLES = re.compile(r"\n\n(?:\x08\n)?Example.*?(?=\n\n|\Z)", re.DOTALL)
+DEFAULT = re.compile(r" *\[default: (.*?)\](?= |$)")
+
+
+class Described(NamedTuple):
+    """Where a flag is described, with its place among the flags that are described there."""
+
+    command: str
+    place: int
+    flag: str
+    default: str
 
 
 def contexts(context: click.Context) -> Iterator[click.Context]:
@@ -32,27 +46,44 @@ def link(name: str) -> str:
     return f"[`{name.removeprefix('bomber ')}`](#{name.replace(' ', '-')})"
 
 
-def section(context: click.Context, described: dict[tuple[str, str], str]) -> str:
-    """A command's help, less the flags in `described`, to which its own are added."""
+def runs(flags: list[Described]) -> Iterator[str]:
+    """The flags' names and defaults, with only the ends of each long run of neighbours."""
+    numbered = enumerate(sorted(flags))
+    for (_, default), run in groupby(numbered, lambda at: (at[1].place - at[0], at[1].default)):
+        names = [f"`{each.flag}`" for _, each in run]
+        if len(names) > 4:
+            names = [f"all from {names[0]} to {names[-1]}"]
+        yield from (f"{name} (default: {default})" if default else name for name in names)
+
+
+def section(context: click.Context, described: dict[tuple[str, str], Described]) -> str:
+    """A command's help, less its examples and the flags in `described`, which gains its own."""
     command, name = context.command, context.command_path
-    own, shared = [], defaultdict(list)
+    own: list[tuple[str, str]] = []
+    shared = defaultdict(list)
     for parameter in command.params:
-        if not isinstance(parameter, click.Option):
-            continue
-        if record := parameter.get_help_record(context):
-            if (first := described.setdefault(record, name)) == name:
+        if isinstance(parameter, click.Option) and (record := parameter.get_help_record(context)):
+            usage, meaning = record
+            default = "".join(DEFAULT.findall(meaning))
+            here = Described(name, len(own), parameter.opts[-1], default)
+            first = described.setdefault((usage, DEFAULT.sub("", meaning) or meaning), here)
+            if first is here:
                 own.append(record)
             else:
-                shared[first].append(f"`{parameter.opts[-1]}`")
+                other = default if default != first.default else ""
+                shared[first.command].append(first._replace(default=other))
     formatter = click.HelpFormatter(width=WIDTH)
-    command.format_usage(context, formatter)
-    command.format_help_text(context, formatter)
-    if own:
-        with formatter.section("Options"):
+    formatter.write_usage(name, " ".join(command.collect_usage_pieces(context)), prefix="")
+    with formatter.indentation():
+        formatter.write_paragraph()
+        formatter.write_text(EXAMPLES.sub("", inspect.cleandoc(command.help or "")))
+        if own:
+            formatter.write_paragraph()
             formatter.write_dl(own)
-    command.format_epilog(context, formatter)
     text = re.sub(r" +\n", "\n", formatter.getvalue())
-    also = " ".join(f"As in {link(first)}: {', '.join(flags)}." for first, flags in shared.items())
+    also = " ".join(
+        f"As in {link(first)}: {', '.join(runs(flags))}." for first, flags in shared.items()
+    )
     also = textwrap.fill(also, WIDTH, break_on_hyphens=False, break_long_words=False)
     return f"## {name}\n\n```\n{text}```\n" + (f"\n{also}\n" if also else "")
 
@@ -61,7 +92,7 @@ def page() -> str:
     commands: dict[click.Command, click.Context] = {}
     for context in contexts(click.Context(bomber, info_name="bomber")):
         commands.setdefault(context.command, context)  # A second name gets no section.
-    described: dict[tuple[str, str], str] = {}
+    described: dict[tuple[str, str], Described] = {}
     # `match` has most of the shared flags, so it comes first.
     ordered = sorted(commands.values(), key=lambda each: each.info_name not in ("bomber", "match"))
     names = [each.command_path for each in ordered if each.command_path.count(" ") == 1]
