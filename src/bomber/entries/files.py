@@ -3,7 +3,7 @@
 import os
 import re
 import stat
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
@@ -99,17 +99,24 @@ class EntryWriter:
             raise self.refusal(f"it holds more than the limit of {MOST_FILES:,} files and folders")
 
 
-def walk(root: Path, avoided: Path | None = None) -> Iterator[Path]:
-    """All that is under `root`, in order, without litter. Links are not followed."""
+def walk(root: Path, avoids: Callable[[Path], bool] = lambda folder: False) -> Iterator[Path]:
+    """All that is under `root`, in order, but for litter and the folders that it `avoids`.
+
+    Links are not followed.
+    """
     waiting = [root]
     while waiting:
         with os.scandir(waiting.pop()) as listing:
             found = sorted(listing, key=lambda entry: entry.name)
         for entry in found:
-            if not is_litter(entry.name) and (path := Path(entry.path)) != avoided:
-                yield path
-                if entry.is_dir(follow_symlinks=False) and not is_junction(entry):
-                    waiting.append(path)
+            if is_litter(entry.name):
+                continue
+            path = Path(entry.path)
+            if entry.is_dir(follow_symlinks=False) and not is_junction(entry):
+                if avoids(path):
+                    continue
+                waiting.append(path)
+            yield path
 
 
 def digest_of(folder: Path) -> str:

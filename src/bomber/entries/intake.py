@@ -57,9 +57,9 @@ def _copy(source: Path, writer: EntryWriter, avoided: Path | None) -> None:
     if is_zip(source):
         unpack(source, writer)
     elif source.is_dir():
-        root = source.resolve()
+        root, avoided = source.resolve(), avoided and avoided.resolve()
         try:
-            writer.copy(walk(root, avoided and avoided.resolve()), root)
+            writer.copy(walk(root, lambda folder: folder == avoided), root)
         except OSError as error:
             raise writer.refusal(f"{error.filename}: {error.strerror}") from None
     elif source.suffix.lower() in OTHER_ARCHIVES:

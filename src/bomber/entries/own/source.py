@@ -1,6 +1,5 @@
 """The files of a bot that is a path, and a name for their content."""
 
-import os
 from collections.abc import Callable, Iterator
 from hashlib import file_digest, sha256
 from itertools import islice
@@ -9,7 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from bomber.entries.files import MOST_BYTES, MOST_FILES, EntryWriter, is_litter
+from bomber.entries.files import MOST_BYTES, MOST_FILES, EntryWriter, is_litter, walk
 from bomber.entries.own.git import repository_of, unignored
 from bomber.errors import InputError
 from bomber.text import as_utf8
@@ -57,7 +56,7 @@ def source_at(path: Path, holds_results: Callable[[Path], bool], asks_git: bool)
 
     listed = kept(unignored(path)) if asks_git and repository_of(path) else []
     # A folder that git ignores whole, such as build/, is still what the user asked for.
-    return _within_limits(Source(path, listed or kept(_walk(path, is_left_out)), True))
+    return _within_limits(Source(path, listed or kept(walk(path, is_left_out)), True))
 
 
 def digest_of_listing(listing: Listing) -> str:
@@ -70,15 +69,6 @@ def first_difference(old: Listing, new: Listing) -> str | None:
             how = "is new" if name not in old else "is gone" if name not in new else "has changed"
             return f"{name} {how}"
     return None
-
-
-def _walk(root: Path, is_left_out: Callable[[Path], bool]) -> Iterator[Path]:
-    def refuse(error: OSError) -> None:
-        raise error
-
-    for folder, folders, names in os.walk(root, onerror=refuse):
-        folders[:] = [name for name in folders if not is_left_out(Path(folder, name))]
-        yield from (Path(folder, name) for name in names)
 
 
 def _within_limits(source: Source) -> Source:
