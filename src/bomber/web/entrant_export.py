@@ -19,7 +19,7 @@ from bomber.web.overview import ListedGame, Results
 from bomber.web.own_games import check_whole, own_entrant_page, own_log, own_replay
 from bomber.web.public import PublicContest, listed_game
 from bomber.web.recording import read_recording
-from bomber.web.site import Answers, game_answers
+from bomber.web.site import ENTRANTS_VIEW, Answers, game_answers
 from bomber.web.stored import ContestSite
 
 SHOWN_GAMES = 30  # that the page can play back
@@ -40,7 +40,7 @@ class EntrantSite(PublicContest):
         self.directory = directory
         built = [number for number in self._numbers if roster.versions[number].bot]
         start = f"entrant={(built or self._numbers)[-1]}"
-        self.home = replace(self.home, start=start, left_out="Entrant's view: no output of rivals")
+        self.home = replace(self.home, start=start, left_out=ENTRANTS_VIEW)
 
     def owns(self, entrant: int) -> bool:
         return entrant in self._numbers

@@ -64,7 +64,6 @@ class About(msgspec.Struct):
     title: str
     players: Sequence[str]
     turns: int
-    move_ms: int
     pace_ms: int
     seat_move_ms: list[int]
     rules: object

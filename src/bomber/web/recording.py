@@ -144,7 +144,6 @@ class Recording:
             title=game.title,
             players=header.players,
             turns=turns,
-            move_ms=header.clock.move_ms,
             pace_ms=game.pace_ms,
             seat_move_ms=[header.clock_of(seat).move_ms for seat in range(len(header.players))],
             rules=self.rules,

@@ -19,6 +19,7 @@ from bomber.web.scenes import CHUNK_TURNS
 Answers = Iterator[tuple[str, object]]  # each under the path by which the page asks for it
 
 PUBLIC_VIEW = "Public view: no bot output, fault details or seeds"
+ENTRANTS_VIEW = "Entrant's view: no output of rivals"
 
 
 class Home(msgspec.Struct):

@@ -51,7 +51,6 @@ class _Search(_Line):
 class Finding(msgspec.Struct):
     depth: int
     nodes: int
-    elapsed_ms: float
     lines: list[Evaluation]
 
 
@@ -74,7 +73,7 @@ class U3tAnalyst(Analyst):
 
         def report(found: U3tReport) -> None:
             lines = [evaluation_of(line, position, _LINE_MOVES) for line in found.lines]
-            tell(Finding(found.depth, found.nodes, found.elapsed_ms, lines))
+            tell(Finding(found.depth, found.nodes, lines))
 
         search = U3tSearch(load_network(), _HASH_MB)
         report(

@@ -19,7 +19,7 @@ from bomber.web.own_games import own_entrant_page, own_log, own_replay
 from bomber.web.public import PublicContest, listed_game
 from bomber.web.recording import Recording
 from bomber.web.reports import ReportPage
-from bomber.web.site import PUBLIC_VIEW
+from bomber.web.site import ENTRANTS_VIEW, PUBLIC_VIEW
 
 
 class View(PublicContest):
@@ -86,7 +86,7 @@ class VisitorView(View):
 
 class EntrantView(View):
     def __init__(self, shared: Shared, person: Person) -> None:
-        super().__init__(shared, str(person.number), "Entrant's view: no output of rivals")
+        super().__init__(shared, str(person.number), ENTRANTS_VIEW)
         self.person = person
 
     @property

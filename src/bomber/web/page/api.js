@@ -13,7 +13,9 @@ const answers = carried && JSON.parse(carried.textContent);
 
 export const exported = Boolean(answers);
 
-export class NoConnection extends Error {}
+export class NoConnection extends Error {
+  message = "There is no connection to bomber.";
+}
 
 /** Of the site that gave the page its scripts. */
 export const siteIdentity = document.documentElement.dataset.site;
@@ -36,7 +38,7 @@ async function request(path, options) {
   const response = await fetch(`api/${path}`, options).catch(() => {
     const since = heardAt.toLocaleTimeString();
     setTrouble("server", `No connection since ${since}: bomber may have stopped. Still trying.`);
-    throw new NoConnection("There is no connection to bomber.");
+    throw new NoConnection();
   });
   if (!hearFrom(response.headers.get("Bomber-Site"))) await new Promise(() => {});
   if (!response.ok) throw new Error(await response.text());

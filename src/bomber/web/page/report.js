@@ -13,7 +13,7 @@ const LEGEND =
   " however many facts there are.";
 
 /** The address of an entrant's report, or false if an export lacks it. */
-export const reportLink = (entrant, by) =>
+const reportLink = (entrant, by) =>
   has(`report/${entrant}`) && `#${new URLSearchParams({ report: entrant, ...(by && { by }) })}`;
 
 export function reportButton(entrant, words) {

@@ -19,7 +19,7 @@ export async function signIn(token) {
   if (!/^[!-~]+$/.test(token)) return; // no header can hold it
   const options = { method: "POST", headers: { Authorization: `Bearer ${token}` } };
   const response = await fetch("api/sign-in", options).catch(() => {
-    throw new NoConnection("There is no connection to bomber.");
+    throw new NoConnection();
   });
   if (response.ok) await startAfresh();
   if (response.status !== 401) refusal = await response.text();

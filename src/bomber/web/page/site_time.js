@@ -8,7 +8,7 @@ export function setServerTime(now) {
   ahead = now - Date.now() / 1000;
 }
 
-export const serverTime = () => Date.now() / 1000 + ahead;
+const serverTime = () => Date.now() / 1000 + ahead;
 
 const format = (options) => (seconds) => new Date(seconds * 1000).toLocaleString([], options);
 const DAY_AND_TIME = { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" };
