@@ -57,7 +57,7 @@ def check(
       bomber check bomberman 'tcp:node main.mjs {host} {port}'
     """
     tried, found = parse_bot(bot), find_game(game, settings)
-    seats = seats or min(max(2, found.seats[0]), found.seats[-1])
+    seats = seats or found.usual_seats
     chosen = with_settings(found, settings, [tried], seats, locate_flag)
     limits = Limits(sandbox=sandbox)
     report = check_bot(

@@ -29,7 +29,7 @@ from bomber.contest.league.settings import change_settings
 from bomber.contest.league.thinning import REPLAYS_MB
 from bomber.contest.options import RunOptions
 from bomber.contest.plan import MOST_GAMES, GameRecord, League
-from bomber.contest.planning import PLAN_OPTIONS, USUAL_LIMITS, make_plan, named_game, usual_seats
+from bomber.contest.planning import PLAN_OPTIONS, USUAL_LIMITS, make_plan, named_game
 from bomber.contest.seeds import with_secret
 from bomber.contest.site.database import has_site, opening_site
 from bomber.contest.site.deadlines import parse_time, set_deadline, shown_time
@@ -47,7 +47,7 @@ from bomber.match.clocks import parse_clock_changes
 from bomber.match.options import Settings, options_of
 from bomber.match.spec import Clock, Limits
 from bomber.system.programs import split_command
-from bomber.text import folded, is_utf8, printable
+from bomber.text import check_utf8, folded, printable
 
 _MENDING = (
     "warning: the game has failed. Its games are played again once you mend it in {} and run with"
@@ -88,11 +88,10 @@ def init(
     \b
     Example: bomber league init class bomberman --seats 4 --rules modern
     """
-    if not is_utf8(game):
-        raise InputError(f"{game!a} is not UTF-8, so the league could not hold it")
+    check_utf8([game], "the league")
     settings = {"sandbox": True, "seed": seed or 0, **settings}
     found = named_game(game, settings, locate_flag)
-    seats = seats or usual_seats(found)
+    seats = seats or found.usual_seats
     plan = make_plan(found, (), League(seats), seats, settings, locate_flag)
     check_spec(plan.sample_spec())
     make_league(directory, with_secret(plan, log) if seed is None else plan, log)
@@ -136,9 +135,7 @@ def add(
       bomber league add class alice alice.zip
       bomber league add class bob bob/ --build 'ghc -O Main.hs' --run ./Main
     """
-    for text in filter(None, (build, run, None if os.path.exists(source) else source)):
-        if not is_utf8(text):
-            raise InputError(f"{text!a} is not UTF-8, so the league could not hold it")
+    check_utf8(filter(None, (build, run, None if os.path.exists(source) else source)), "the league")
     with locate_flag("clock"):
         changes = {} if clock is None else parse_clock_changes(clock)
     if build is not None:

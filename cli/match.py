@@ -17,7 +17,7 @@ from bomber.errors import InputError
 from bomber.match.clocks import parse_clock_changes
 from bomber.match.options import Settings
 from bomber.match.spec import BotSpec, Clock
-from bomber.text import is_utf8
+from bomber.text import check_utf8
 
 
 @click.command()
@@ -95,9 +95,7 @@ def match(
     if len(names) > len(bots):
         raise click.UsageError(f"there are {len(names)} names for {len(bots)} bots")
     test = None if sprt is None else _parse_sprt(sprt, sprt_model, alpha, beta)
-    for text in (game, *bots, *names):
-        if not is_utf8(text):
-            raise InputError(f"{text!a} is not UTF-8, so results could not hold it")
+    check_utf8((game, *bots, *names), "results")
     options = run_options(settings)
     found = planning.named_game(game, settings, locate_flag)
     entrants = tuple(planning.named([parse_own_bot(text, found) for text in bots], names))

@@ -25,7 +25,7 @@ from bomber.errors import GameError, InputError
 from bomber.match.options import Settings
 from bomber.match.spec import MOST_SEED, Clock
 from bomber.system.programs import shell_line
-from bomber.text import is_utf8, printable
+from bomber.text import check_utf8, printable
 
 USUAL_GAMES = 20_000
 
@@ -82,16 +82,14 @@ def tune(
     Example:
       bomber tune u3t 'bot.py {greed} {n}' --param greed=0:5 --param n=1:6 --whole n
     """
-    for text in game, bot:
-        if not is_utf8(text):
-            raise InputError(f"{text!a} is not UTF-8, so results could not hold it")
+    check_utf8((game, bot), "results")
     options, parameters = run_options(settings), parse_parameters(texts, whole)
     if options.reuse:
         raise InputError("--reuse: each set of games starts the bot with other values")
     found = planning.named_game(game, settings, locate_flag)
     check_placeholders(parsed := parse_own_bot(bot, found), parameters)
     copies = [replace(parsed, name=name) for name in ("first copy", "second copy")]
-    seats, settings = seats or planning.usual_seats(found), {**settings, "seed": seed}
+    seats, settings = seats or found.usual_seats, {**settings, "seed": seed}
     tuning = Tuning(games, parameters=parameters)
     with match_plan(found, copies, tuning, seats, settings, locate_flag, options, log) as plan:
         started = tuple(with_values(each, first_values(tuning)) for each in plan.entrants)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from bomber.cli.bomberman.console import Console
-from bomber.cli.flags.common import FILE, POSITIVE, SEED, json_option, number
+from bomber.cli.flags.common import DIRECTORY, FILE, PORT, POSITIVE, SEED, json_option, number
 from bomber.cli.flags.games import game_flags, suggest_setting
 from bomber.cli.flags.web import ViewOptions, broadcasting, view_options
 from bomber.cli.terminal.live_area import can_redraw
@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     show_default=True,
     help="The address to listen on; :: is every address of IPv4 and IPv6.",
 )
-@number("--port", 40000, "0 picks a free one.", kind=click.IntRange(0, 65535))
+@number("--port", 40000, "0 picks a free one.", kind=PORT)
 @click.option(
     "--players",
     default="simple,tcp,simple,simple",
@@ -69,7 +69,7 @@ if TYPE_CHECKING:
 )
 @click.option(
     "--out",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=DIRECTORY,
     metavar="DIR",
     help="Keep results, replays and a leaderboard here. The same command resumes.",
 )

@@ -28,6 +28,7 @@ class WideRange(click.ParamType):  # type: ignore[type-arg]  # generic only in r
 COUNT = WideRange(0, 2**31 - 1)
 POSITIVE = WideRange(1, 2**31 - 1)
 SEED = WideRange(0, MOST_SEED)
+PORT = click.IntRange(0, 65535)
 FILE = click.Path(path_type=Path)
 DIRECTORY = click.Path(file_okay=False, path_type=Path)
 

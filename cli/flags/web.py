@@ -8,15 +8,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from bomber.cli.flags.common import Command, Decorator, grouped, number
+from bomber.cli.flags.common import PORT, Command, Decorator, grouped, number
 from bomber.cli.terminal.output import log
 from bomber.match.game import Game
 from bomber.system.signals import wait_for_a_signal
 
 if TYPE_CHECKING:
     from bomber.web.live.broadcast import Broadcast
-
-_PORT = click.IntRange(0, 65535)
 
 
 class Address(NamedTuple):
@@ -42,7 +40,7 @@ def _address_options(flag_prefix: str) -> list[Decorator]:
             metavar="HOST",
             help="Where to serve the page; 0.0.0.0 lets other machines in.",
         ),
-        number(f"{flag_prefix}port", 0, "The page's port; 0 picks one.", "page_port", kind=_PORT),
+        number(f"{flag_prefix}port", 0, "The page's port; 0 picks one.", "page_port", kind=PORT),
         click.option(
             "--open/--no-open",
             "browse",

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import click
 
-from bomber.cli.flags.common import FILE
+from bomber.cli.flags.common import FILE, PORT
 from bomber.cli.flags.settings import locate_flag
 from bomber.cli.terminal.output import log
 from bomber.contest.league.adding import check_not_live
@@ -38,7 +38,7 @@ def serve_command(run: click.Command) -> click.Command:
     )
     @click.option(
         "--port",
-        type=click.IntRange(0, 65535),
+        type=PORT,
         default=USUAL_PORT,
         show_default=True,
         metavar="N",
@@ -76,6 +76,7 @@ def serve_command(run: click.Command) -> click.Command:
 def _serving(
     directory: Path, host: str, port: int, url: str | None, cert: Path | None, key: Path | None
 ) -> Iterator[None]:
+    from bomber.web.http.access import is_local
     from bomber.web.league_site.server import Serving, serving_site
 
     # A second server must be refused before it ends the first one's link.
@@ -83,15 +84,15 @@ def _serving(
         check_not_live(league)
     with closing(listen(host, port)) as listener, opening_site(directory) as site:
         own = checked_address(_own_address(listener, bool(cert)))
-        is_local = ip_address(listener.getsockname()[0]).is_loopback
-        if not (url or cert or is_local):  # an earlier --url is no sign that a proxy is there now
+        # An earlier --url is no sign that a proxy is there now.
+        if not (url or cert or is_local(listener)):
             raise InputError(_NEEDS_TLS)
         # Our own address may change with each start, so only one that was given is used again.
         stored = site.setting("url") != site.setting("own_url") and site.setting("url")
         with locate_flag("url"):
             given = checked_address(url) if url else str(stored or "")
         url = given or own
-        is_private = is_local and is_loopback_name(urlsplit(url).hostname or "")
+        is_private = is_local(listener) and is_loopback_name(urlsplit(url).hostname or "")
         if not url.startswith("https:") and (cert or not is_private):
             raise InputError(
                 _NEEDS_TLS if not cert else f"with --cert, {url} must start with https"

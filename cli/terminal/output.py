@@ -1,5 +1,7 @@
 """Results go to stdout, and everything else to stderr."""
 
+import sys
+
 import click
 import msgspec
 
@@ -9,6 +11,10 @@ from bomber.text import printable
 
 def log(line: str) -> None:
     click.echo(line, err=True)
+
+
+def shows_unicode() -> bool:
+    return (sys.stdout.encoding or "").lower().startswith("utf")
 
 
 def print_json(value: object) -> None:

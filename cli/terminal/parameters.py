@@ -1,11 +1,11 @@
 """Tuned parameters, for a person to read."""
 
-import sys
 from bisect import bisect_left
 from collections.abc import Sequence
 
 import click
 
+from bomber.cli.terminal.output import shows_unicode
 from bomber.cli.terminal.tables import print_table
 from bomber.contest.plan import Parameter
 from bomber.contest.stats.spsa import Step, shown
@@ -18,8 +18,7 @@ def print_parameters(parameters: Sequence[Parameter], history: Sequence[Step]) -
     last = history[-1]
     games = [step.games for step in history]
     steps = [history[bisect_left(games, last.games * n / _COLUMNS)] for n in range(_COLUMNS + 1)]
-    is_wide = (sys.stdout.encoding or "").lower().startswith("utf")
-    levels = "▁▂▃▄▅▆▇█" if is_wide else "12345678"
+    levels = "▁▂▃▄▅▆▇█" if shows_unicode() else "12345678"
 
     def row(each: Parameter) -> list[str]:
         shares = (_share(each, step.tuned[each.name]) for step in steps)

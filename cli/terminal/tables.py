@@ -1,13 +1,13 @@
 """A contest's summary, for a person to read."""
 
 import math
-import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import click
 from msgspec.structs import replace
 
+from bomber.cli.terminal.output import shows_unicode
 from bomber.contest.plan import Final, Knockout, Plan
 from bomber.contest.roster import label_of
 from bomber.contest.stats.beating import RULE
@@ -229,7 +229,7 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
         return text + gap if header in ("Name", "State", "Beat") else gap + text
 
     lines = ["  ".join(map(padded, row, headers, widths)) for row in texts]
-    rule = "─" if (sys.stdout.encoding or "").lower().startswith("utf") else "-"
+    rule = "─" if shows_unicode() else "-"
     lines.insert(1, rule * columns_of(lines[0]))
     click.echo("\n".join(lines) + "\n")
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 
 from bomber.errors import InputError
 
@@ -52,6 +52,13 @@ def as_utf8(text: str) -> str:
 
 def is_utf8(text: str) -> bool:
     return as_utf8(text) == text
+
+
+def check_utf8(texts: Iterable[str], holder: str) -> None:
+    """Refuse an argument that `holder`, such as "the league", could not store."""
+    for text in texts:
+        if not is_utf8(text):
+            raise InputError(f"{text!a} is not UTF-8, so {holder} could not hold it")
 
 
 def folded(name: str) -> str:

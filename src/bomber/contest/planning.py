@@ -41,11 +41,6 @@ def named_game(text: str, settings: Settings, locate: Locate) -> Game:
         return find_game(text, game_settings(settings))
 
 
-def usual_seats(game: Game) -> int:
-    """Two, or as near as the game allows."""
-    return min(max(2, game.seats[0]), game.seats[-1])
-
-
 def make_plan(
     game: Game,
     bots: Sequence[BotSpec],

@@ -18,7 +18,7 @@ from bomber.contest.plan import (
     RoundRobin,
     Swiss,
 )
-from bomber.contest.planning import USUAL_SETS, make_plan, named_game, usual_seats, with_own_clocks
+from bomber.contest.planning import USUAL_SETS, make_plan, named_game, with_own_clocks
 from bomber.contest.schedules.fixtures import planned_games
 from bomber.contest.seeds import with_secret
 from bomber.contest.store.report import Begun, begun_in
@@ -61,7 +61,7 @@ def read_tournament(
         protocol = written.folders and (written.folders.protocol or "").strip().lower()
         foreseen = [*bots, common or BotSpec("", protocol or "", ())] if hand_ins else bots
         game = named_game(written.game, settings, locate := partial(locate_key, file))
-        seats = written.seats or usual_seats(game)
+        seats = written.seats or game.usual_seats
         schedule = _format(file, written, seats, names)
         plan = make_plan(game, foreseen, schedule, seats, settings, locate)
         confines = bool(written.folders) and settings.get("sandbox") is not False

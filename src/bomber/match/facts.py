@@ -16,10 +16,10 @@ MOST_FACTS = 32  # of a game, and of each of its seats
 NAME_CHARACTERS = 40
 LABEL_CHARACTERS = 100
 UNREAD = "facts_unread"  # the host's count of what it refused, so that no sum misleads
-# A report has columns of its own with these names.
-RESERVED_NAMES = frozenset(
-    {"game", "round", "seed", "seat", "name", "outcome", "rank", "score", "status", "turns"}
-)
+# The first columns of a report's table of games.
+RESERVED_NAMES = (
+    "game", "round", "seed", "seat", "name", "outcome", "rank", "score", "status", "turns"
+)  # fmt: skip
 
 _NUMBER_LIMIT = 2**63  # which SQLite and pandas cannot hold
 _NAME = re.compile(rf"[A-Za-z][A-Za-z0-9_-]{{0,{NAME_CHARACTERS - 1}}}")

@@ -98,6 +98,11 @@ class Game:
         return range(2, 3)
 
     @property
+    def usual_seats(self) -> int:
+        """Two, or as near as it allows."""
+        return min(max(2, self.seats[0]), self.seats[-1])
+
+    @property
     def may_pass(self) -> bool:
         """Whether a bot may give no action. If not, it is out at its first missed deadline."""
         return True

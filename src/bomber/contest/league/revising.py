@@ -23,6 +23,7 @@ from bomber.contest.league.settings import (
     bring_up_to_date,
     change_settings,
     held_back,
+    note_new_anchor,
     play_failures_again,
     store_holds,
     tried_holds,
@@ -42,7 +43,7 @@ from bomber.match.clocks import changed_clock
 from bomber.match.game import Game, Locate
 from bomber.match.options import Settings, given_fields
 from bomber.match.spec import BotSpec, Clock
-from bomber.text import is_utf8, printable
+from bomber.text import check_utf8, printable
 
 _LIMITS_OF_GAMES = {"engine_ms", "engine_mb", "game_ms", "wide_seeds"}  # which are no rules
 
@@ -126,8 +127,7 @@ def _drafted(
 
 def _named_game(text: str, old: Game, given: Settings) -> Game:
     """A game of the same kind as the `old` one keeps its settings."""
-    if not is_utf8(text):
-        raise InputError(f"{text!a} is not UTF-8, so the league could not hold it")
+    check_utf8([text], "the league")
     is_built_in = old.name in (each.name for each in built_in_games())
     kept = {} if is_built_in else {each.name: getattr(old, each.name) for each in old.options}
     game = find_game(text, {**kept, **given})
@@ -182,8 +182,7 @@ def _take_up(
             _choose_anchor(league, before.anchor)
         elif has_new_files:
             play_failures_again(league, True, say)
-    if (anchor := league.roster().anchor) not in (before.anchor, None):
-        say(printable(f"note: the anchor is now {before.versions[anchor].label}"))
+    note_new_anchor(league, before, say)
 
 
 def _checked_entries(

@@ -149,8 +149,7 @@ def _change_plan(
         league.replace_plan(replace(changed, secret=plan.secret, format=settled))
         roster = league.roster()
         store_holds(league, holds)
-    if (anchor := league.roster().anchor) not in (roster.anchor, None):
-        say(printable(f"note: the anchor is now {roster.versions[anchor].label}"))
+    note_new_anchor(league, roster, say)
     undo = f"`bomber league set {shell_word(str(league.directory))}"
     if former and plan.limits.sandbox and not former.sandbox:
         say(f"note: this league's bots are now confined; {undo} --no-sandbox` ends that")
@@ -158,6 +157,11 @@ def _change_plan(
         say(f"note: its bots are now frozen outside their turns; {undo} --no-freeze` ends that")
     if former and plan.secret:
         say("note: its seed was 0, which bots can guess, so its later games have a secret one")
+
+
+def note_new_anchor(league: LeagueStore, before: Roster, say: Callable[[str], None]) -> None:
+    if (anchor := league.roster().anchor) not in (before.anchor, None):
+        say(printable(f"note: the anchor is now {before.versions[anchor].label}"))
 
 
 def store_holds(league: LeagueStore, holds: Mapping[int, str | None]) -> None:

@@ -5,13 +5,13 @@ from collections.abc import Container, Iterator, Sequence
 from bomber.contest.report.columns import Columns, Heading
 from bomber.contest.stats.scoreboard import outcomes_of
 from bomber.contest.store.packing import OF_BOT, OF_GAME
+from bomber.match.facts import RESERVED_NAMES
 
-_FIXED = "game", "round", "seed", "seat", "name", "outcome", "rank", "score", "status", "turns"
 _OUTCOMES = "loss", "draw", "win"
 
 
 def seat_heads(listed: Sequence[Heading]) -> list[str]:
-    return [*_FIXED, *(heading.name for heading in listed[1:])]
+    return [*RESERVED_NAMES, *(heading.name for heading in listed[1:])]
 
 
 def seat_rows(
@@ -32,4 +32,4 @@ def seat_rows(
                 player = result.players[seat]
                 row += player.rank, player.score, player.status, result.turns
                 row += *map(result.facts.get, of_game), *map(player.facts.get, of_bot)
-            yield row + [None] * (len(_FIXED) + len(of_game) + len(of_bot) - len(row))
+            yield row + [None] * (len(RESERVED_NAMES) + len(of_game) + len(of_bot) - len(row))
