@@ -87,6 +87,12 @@ def rename(old: Path, new: Path) -> None:
     _when_free(lambda: old.replace(new), _ACCESS_DENIED, _IN_USE)
 
 
+def write_whole(path: Path, content: bytes) -> None:
+    """Write a file so that no reader finds a part of it."""
+    (draft := path.with_suffix(".draft")).write_bytes(content)
+    rename(draft, path)
+
+
 def sync_folder(folder: Path) -> None:
     """Make the names in it survive a power cut. Windows cannot open a folder, and has no need."""
     if sys.platform != "win32":

@@ -29,7 +29,7 @@ from bomber.contest.store.report import begun_in
 from bomber.entries.cache import changing
 from bomber.errors import InputError
 from bomber.match.options import Settings, with_options
-from bomber.system.disks import remove_folder, rename
+from bomber.system.disks import remove_folder, write_whole
 from bomber.text import folded, printable
 
 GRADES = "grades.csv"
@@ -142,5 +142,4 @@ def write_grades(path: Path, finalists: Finalists, summary: Summary) -> None:
             notes = notes or ["nothing handed in"]
         table.append([id, name, entrant, *cells, "; ".join(notes)])
     with explaining_files(path):
-        (draft := path.with_suffix(".draft")).write_bytes(as_csv(table))
-        rename(draft, path)
+        write_whole(path, as_csv(table))

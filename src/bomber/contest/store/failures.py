@@ -8,7 +8,7 @@ import msgspec
 from bomber.contest.plan import GameRecord
 from bomber.contest.store.database import Store, explaining_files
 from bomber.errors import InputError
-from bomber.system.disks import rename
+from bomber.system.disks import write_whole
 
 _FILE_NAME = "failures.json"
 _GAMES_KEPT = 50
@@ -22,9 +22,7 @@ class Failures(msgspec.Struct, frozen=True):
 def set_failures_aside(store: Store, why: str) -> None:
     failed = islice((game for game in store.games() if game.error), _GAMES_KEPT)
     with explaining_files(store.directory / _FILE_NAME) as path:
-        draft = path.with_suffix(".draft")
-        draft.write_bytes(msgspec.json.encode(Failures(why, list(failed))))
-        rename(draft, path)
+        write_whole(path, msgspec.json.encode(Failures(why, list(failed))))
     store.forget_failures()
 
 

@@ -17,7 +17,7 @@ from bomber.entries.own.notation import PathBot
 from bomber.entries.own.source import Listing, digest_of_listing, source_at
 from bomber.errors import BomberError
 from bomber.match.spec import MatchSpec
-from bomber.system.disks import remove_folder, rename
+from bomber.system.disks import remove_folder, write_whole
 from bomber.system.installation import user_cache
 
 MOST_BUILDS = 30
@@ -99,8 +99,7 @@ class Builds:
                 remove_folder(folder)
                 raise
             build = Build(prepared.protocol, prepared.command, listing)
-            (draft := folder.with_suffix(".draft")).write_bytes(msgspec.json.encode(build))
-            rename(draft, folder.with_suffix(".json"))
+            write_whole(folder.with_suffix(".json"), msgspec.json.encode(build))
         return build
 
     def _make_room(self) -> None:
