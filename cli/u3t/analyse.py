@@ -14,7 +14,7 @@ from bomber.games.u3t.game import U3tGame
 from bomber.games.u3t.notation import GameTree, NotationError, read_game
 from bomber.games.u3t.referee import U3tReferee
 from bomber.games.u3t.review import HEADING, describe_move, describe_side, review
-from bomber.games.u3t.rules import U3tRules
+from bomber.games.u3t.rules import RULES, U3tRules
 from bomber.replay.mirror import Mirror
 from bomber.replay.playback import MismatchError, Playback
 from bomber.replay.records import Turn
@@ -43,7 +43,7 @@ class _Study(NamedTuple):
 )
 @click.option(
     "--rules",
-    type=click.Choice(["standard", "codingame"], case_sensitive=False),
+    type=click.Choice(RULES, case_sensitive=False),
     help="For moves that do not name theirs.  [default: standard]",
 )
 @click.option("--review", "is_review", is_flag=True, help="Print each side's mistakes, and exit.")

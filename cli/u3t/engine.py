@@ -1,16 +1,15 @@
-from typing import Literal
-
 import click
 
 from bomber.cli.u3t.flags import rules_option
 from bomber.games.u3t.game import U3tGame
 from bomber.games.u3t.referee import U3tReferee
+from bomber.games.u3t.rules import U3tRules
 from bomber.match.stdio_engine import Hosted, Setup
 
 
 @click.command()
 @rules_option
-def u3t(rules: Literal["standard", "codingame"]) -> Setup:
+def u3t(rules: U3tRules) -> Setup:
     """Ultimate Tic-Tac-Toe for 2 bots.
 
     \b

@@ -2,11 +2,13 @@
 
 import click
 
+from bomber.games.u3t.rules import RULES
+
 MOST = 2**31 - 1
 
 rules_option = click.option(
     "--rules",
-    type=click.Choice(["standard", "codingame"], case_sensitive=False),
+    type=click.Choice(RULES, case_sensitive=False),
     default="standard",
     show_default=True,
     help="`codingame` gives a game with no line to whoever won more boards.",

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Protocol, Self, TypeVar
 
+from msgspec.structs import replace
+
 from bomber.errors import InputError
 from bomber.match.options import Option, Settings
 
@@ -235,3 +237,25 @@ class Game:
     def attempt(self, play: Callable[[RefereeMaker], T], log: Callable[[str], None] | None) -> T:
         """Call `play`. A game may call it again with another referee, if the first is no use."""
         return play(self.referee)
+
+
+class GameWithOpenings(Game):
+    """A game whose starts are lists of moves, which its struct holds as `openings`."""
+
+    __slots__ = ()
+
+    if TYPE_CHECKING:
+
+        @property
+        def openings(self) -> tuple[str, ...]: ...
+
+    @property
+    def starts(self) -> int:
+        return len(self.openings)
+
+    def opening(self, seed: int) -> str:
+        """The one that this seed picks. Empty if there are none."""
+        return self.openings[seed % self.starts] if self.starts else ""
+
+    def for_seed(self, seed: int) -> Self:
+        return replace(self, openings=(self.opening(seed),)) if self.starts else self  # type: ignore[type-var]

@@ -11,6 +11,7 @@ from bomber.match.facts import Facts
 from bomber.match.journal import Journal, Log, seat_label
 from bomber.match.referee import Outcome
 from bomber.match.result import PlayerResult, Status
+from bomber.match.sizes import MOST_SCORE
 from bomber.match.spec import Clock, Limits
 from bomber.system.reactor import Reactor
 from bomber.text import printable
@@ -162,7 +163,7 @@ class Seat(SeatClock, ABC):
         self.log.remark(f"{self.status}: {self.fault}")
 
     def result(self, rank: int, score: float | None = None) -> PlayerResult:
-        if score is not None and score == int(score) and abs(score) <= 2**53:
+        if score is not None and score == int(score) and abs(score) <= MOST_SCORE:
             score = int(score)  # so that it is written without ".0"
         return PlayerResult(
             self.index + 1,

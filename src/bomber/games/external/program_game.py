@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from bomber.match.game import Change, Game, Locate
-from bomber.match.options import Option, Settings
+from bomber.match.options import COUNTS, Option, Settings
 from bomber.system.programs import Program, check_command, split_command
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 ENGINE_MS = Option(
     "engine_ms",
-    range(2**31),
+    COUNTS,
     "The wait for each turn of a game program, or each call into a Python or OpenSpiel game."
     " 0 is no limit.  [default: 60000]",
     "N",

@@ -4,8 +4,7 @@ import math
 from collections.abc import Sequence
 
 from bomber.match.referee import Outcome, ranks_of
-
-_LARGEST = 2**53  # that a replay holds exactly
+from bomber.match.sizes import MOST_SCORE
 
 
 def ranked(
@@ -32,7 +31,7 @@ def parse_scores(text: str, seats: int) -> list[float]:
         scores = [float(word) for word in words]
     except ValueError:
         scores = []
-    is_sound = all(math.isfinite(score) and abs(score) < _LARGEST for score in scores)
+    is_sound = all(math.isfinite(score) and abs(score) < MOST_SCORE for score in scores)
     if keyword.upper() != "SCORES" or len(scores) != seats or not is_sound:
         raise ValueError(
             f"the result {text.strip()[:80]!r} is not SCORES and {seats} numbers, each below 2**53"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 import msgspec
 from msgspec.structs import replace
@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from bomber.errors import InputError
 from bomber.games.u3t.bots import BOTS
 from bomber.games.u3t.codingame import FIRST_MS, LATER_MS
-from bomber.match.game import FRAMES, BuiltinBot, Game, Locate, Wire
+from bomber.games.u3t.rules import RULES, U3tRules
+from bomber.match.game import FRAMES, BuiltinBot, GameWithOpenings, Locate, Wire
 from bomber.match.options import Option, Settings
 from bomber.match.spec import BotSpec, Clock, MatchSpec
 
@@ -21,7 +22,6 @@ OPENING_PLIES = 4
 MAX_OPENING_PLIES = 40
 MAX_PROVE_NODES = 100_000
 
-_RULES = "standard", "codingame"
 _SITE_TIMES = LATER_MS, 0, FIRST_MS
 
 
@@ -29,8 +29,8 @@ def _times(clock: Clock) -> tuple[int, int, int]:
     return clock.move_ms, clock.total_ms, clock.startup_ms
 
 
-class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
-    rules: Literal["standard", "codingame"] = "standard"
+class U3tGame(GameWithOpenings, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
+    rules: U3tRules = "standard"
     opening_plies: int = 0  # moves drawn from the game's seed before the bots take over
     openings: tuple[str, ...] = ()  # in their place: lists of moves, of which the seed picks one
     prove_nodes: int = 0  # searched after each move, to end the game if that proves its result
@@ -60,7 +60,7 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
     }
     pace_ms = 800
     options = (
-        Option("rules", str, "For u3t: standard or codingame.", "R", _RULES),
+        Option("rules", str, "For u3t: standard or codingame.", "R", RULES),
         Option(
             "opening_plies",
             range(MAX_OPENING_PLIES + 1),
@@ -94,7 +94,7 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
         given = settings.get("rules") or ("codingame" if on_site else self.rules)
         rules = str(given).strip().lower()
         with locate("rules"):
-            if rules not in _RULES:
+            if rules not in RULES:
                 named = repr(given) if isinstance(given, str) else f"a {type(given).__name__}"
                 raise InputError(f"the rules of u3t are standard or codingame, not {named}")
             if on_site and rules != "codingame":
@@ -111,13 +111,6 @@ class U3tGame(Game, msgspec.Struct, frozen=True, tag="u3t", tag_field="name"):
                 raise InputError("give openings or a number of random plies, not both")
             openings = read_openings(Path(settings["openings"]), rules == "codingame")
         return replace(game, opening_plies=0, openings=openings)
-
-    @property
-    def starts(self) -> int:
-        return len(self.openings)
-
-    def for_seed(self, seed: int) -> Self:
-        return replace(self, openings=(self.openings[seed % self.starts],)) if self.starts else self
 
     def check_conditions(self, spec: MatchSpec) -> None:
         if self.openings and any(bot.protocol == "codingame" for bot in spec.bots):

@@ -9,7 +9,7 @@ import msgspec
 
 from bomber._core import U3t
 from bomber.games.u3t.rules import U3tRules
-from bomber.games.u3t.u3tp import MOVE_NUMBERS, parse_move
+from bomber.games.u3t.u3tp import MOVE_NUMBERS, marks_in, parse_move
 from bomber.text import printable
 
 MOST_MOVES = 5000  # in all variations
@@ -138,7 +138,7 @@ class _Reader:
             self.take_word(stop)
             return
         position, played = self._reached[self._at]
-        marks = _marks_in(position)
+        marks = marks_in(position.text())
         # People count from the empty grid or from the text's start, and by pairs or by moves.
         due = marks // 2 + 1, played // 2 + 1, marks + 1, played + 1
         is_due = digits in map(str, due)
@@ -194,7 +194,7 @@ class _Reader:
             except ValueError as error:
                 where = " in a variation" if self.returns else ""
                 # A text with move numbers counts a move of each side as one.
-                marks = _marks_in(before)
+                marks = marks_in(before.text())
                 number = (
                     f"{marks // 2 + 1} of {'XO'[marks % 2]}" if self._has_numbers else played + 1
                 )
@@ -205,7 +205,3 @@ class _Reader:
             self._reached.append((position, played + 1))
             self._places[self._at, move] = len(self.tree.branches)
         self._at = self._places[self._at, move]
-
-
-def _marks_in(position: U3t) -> int:
-    return 81 - position.text()[:81].count(".")

@@ -123,5 +123,5 @@ def _written_move(action: str) -> int:
 def _opening(setup: U3tGame, seed: int) -> Opening:
     codingame = setup.rules == "codingame"
     if setup.openings:
-        return written_opening(setup.for_seed(seed).openings[0], codingame)
+        return written_opening(setup.opening(seed), codingame)
     return random_opening(setup.opening_plies, codingame, seed)

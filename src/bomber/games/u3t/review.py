@@ -7,7 +7,7 @@ import msgspec
 
 from bomber._core import U3t
 from bomber.games.u3t.evaluation import Judgement, evaluate_move
-from bomber.games.u3t.u3tp import MOVE_NUMBERS
+from bomber.games.u3t.u3tp import MOVE_NUMBERS, marks_in
 
 _SIDES: tuple[Literal["X"], Literal["O"]] = "X", "O"
 _SIGNS = {"inaccuracy": "?!", "mistake": "?", "blunder": "??", None: ""}
@@ -30,7 +30,7 @@ class ReviewedMove(msgspec.Struct, frozen=True):
 
 def review(start: U3t, moves: Sequence[str], opening: int, nodes: int) -> Iterator[ReviewedMove]:
     """Judge each move, also the first `opening` ones, which were nobody's choice."""
-    position, made = start.copy(), 81 - start.text()[:81].count(".")
+    position, made = start.copy(), marks_in(start.text())
     for index, move in enumerate(moves):
         after = evaluate_move(position, move, nodes)
         assert after.verdict

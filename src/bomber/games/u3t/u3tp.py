@@ -96,6 +96,11 @@ class Perft(Record):
 Command = Bare | Help | SetOption | SetConstraint | SearchMoves | Position | PlayMove | Perft
 
 
+def marks_in(text: str) -> int:
+    """How many moves led to the position with this text."""
+    return 81 - text[:81].count(".")
+
+
 def grid_lines(cells: str) -> list[str]:
     """The 81 cells of a position's text as nine rows, with rules between the boards."""
     thirds = [" ".join(cells[start : start + 3]) for start in range(0, 81, 3)]

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bomber.errors import InputError
 from bomber.games.external.program_game import ENGINE_MS, WIDE_SEEDS, ProgramGame
 from bomber.match.game import Locate, Wire
-from bomber.match.options import Option, Settings
+from bomber.match.options import COUNTS, Option, Settings
 from bomber.match.spec import BotSpec, Clock, MatchSpec
 from bomber.system.installation import IS_UNIX
 
@@ -107,7 +107,7 @@ class RunnerGame(_CodinGame, frozen=True, tag="runner"):
 
     label: ClassVar[str] = "a CodinGame runner"
     options = (
-        Option("game_ms", range(2**31), "The limit on a runner's game.  [default: 300000]", "N"),
+        Option("game_ms", COUNTS, "The limit on a runner's game.  [default: 300000]", "N"),
         _SEED_AS,
         WIDE_SEEDS,
     )

@@ -14,15 +14,14 @@ from bomber.games.external.openspiel.game import MOVE_NAMES
 from bomber.games.external.openspiel.views import view_of, why_no_view
 from bomber.games.external.own_options import declared_options
 from bomber.games.external.python.code import RefusalError
-from bomber.games.external.python.game import MOST_SEATS
 from bomber.games.external.python.source import Source
 from bomber.games.external.python.state import GameState
 from bomber.match.pictures import LIMIT
+from bomber.match.sizes import MOST_SCORE, MOST_SEATS
 from bomber.text import printable
 
 _Type = pyspiel.GameType
 _SEED_PARAMETER = "rng_seed"
-_LARGEST = 2**53
 _TEAM_GAMES = "bridge", "euchre", "spades", "team_dominoes", "tiny_bridge_4p"
 
 
@@ -138,7 +137,7 @@ def load(found: Source) -> type[GameState]:
         "simultaneous": kind.dynamics == _Type.Dynamics.SIMULTANEOUS,
         "max_turns": 0,  # it has an end of its own
         "ranked_by": "score",
-        "score_range": (worst, best) if -_LARGEST <= worst < best <= _LARGEST else None,
+        "score_range": (worst, best) if -MOST_SCORE <= worst < best <= MOST_SCORE else None,
         "has_teams": name in _TEAM_GAMES or None,
         # A game that draws its own chances holds the later ones.
         "has_secrets": kind.information != _Type.Information.PERFECT_INFORMATION

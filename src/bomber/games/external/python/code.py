@@ -8,10 +8,11 @@ import msgspec
 
 from bomber.errors import InputError
 from bomber.games.external.own_options import declared_options
-from bomber.games.external.python.game import MOST_SEATS, PythonGame
+from bomber.games.external.python.game import PythonGame
 from bomber.games.external.python.source import Source
 from bomber.games.external.python.state import GameState
 from bomber.games.registry import ENTRY_POINTS
+from bomber.match.sizes import MOST_SCORE, MOST_SEATS
 
 
 class RefusalError(Exception):
@@ -103,7 +104,7 @@ def declared_game(rules: type[GameState], source: Source) -> PythonGame:
 def _is_range(value: object) -> bool:
     match value:
         case (int() | float() as worst, int() | float() as best):
-            return -(2**53) <= worst < best <= 2**53
+            return -MOST_SCORE <= worst < best <= MOST_SCORE
     return False
 
 

@@ -13,8 +13,18 @@ from bomber.errors import GameError, InputError
 from bomber.games.external.own_options import OPTION, Value, Values, chosen_options
 from bomber.games.external.program_game import ENGINE_MS
 from bomber.games.external.python.bots import RandomBot, SearchBot
-from bomber.match.game import BuiltinBot, Change, Game, Locate, Measure, RefereeMaker, T
-from bomber.match.options import Option, Settings
+from bomber.match.game import (
+    BuiltinBot,
+    Change,
+    Game,
+    GameWithOpenings,
+    Locate,
+    Measure,
+    RefereeMaker,
+    T,
+)
+from bomber.match.options import COUNTS, Option, Settings
+from bomber.match.sizes import MOST_SEATS
 from bomber.system.installation import IS_UNIX
 from bomber.system.programs import Program
 
@@ -24,13 +34,11 @@ if TYPE_CHECKING:
     from bomber.games.external.python.source import Source
     from bomber.match.spec import BotSpec
 
-MOST_SEATS = 64
-
 Setup = tuple[dict[str, Value], int, list[str]]  # a game's options, random turns and set moves
 
 _ENGINE_MB = Option(
     "engine_mb",
-    range(2**31),
+    COUNTS,
     "The memory of a Python or OpenSpiel game, in MiB: 256 or more, or 0 for no limit."
     "  [default: 2048]",
     "N",
@@ -47,7 +55,9 @@ _Count = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
 _Seats = Annotated[int, msgspec.Meta(ge=1, le=MOST_SEATS)]
 
 
-class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", tag_field="name"):
+class PythonGame(
+    GameWithOpenings, msgspec.Struct, frozen=True, kw_only=True, tag="python", tag_field="name"
+):
     """A Python game as its class declares it, so that a replay or a store needs no code."""
 
     source: str  # a path that ends in .py, or an entry point's name
@@ -94,16 +104,8 @@ class PythonGame(Game, msgspec.Struct, frozen=True, kw_only=True, tag="python", 
             return {"random": RandomBot, "search": SearchBot}
         return {"random": RandomBot} if self.lists_moves else {}
 
-    @property
-    def starts(self) -> int:
-        return len(self.openings)
-
-    def for_seed(self, seed: int) -> Self:
-        return replace(self, openings=(self.openings[seed % self.starts],)) if self.starts else self
-
     def setup(self, seed: int) -> Setup:
-        opening = self.openings[seed % self.starts].split() if self.starts else []
-        return dict(self.defaults + self.option), self.opening_plies, opening
+        return dict(self.defaults + self.option), self.opening_plies, self.opening(seed).split()
 
     @property
     def program(self) -> Program | None:

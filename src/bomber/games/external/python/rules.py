@@ -23,6 +23,7 @@ from bomber.games.external.python.returned import (
 from bomber.games.external.python.state import DISQUALIFIED, GameState
 from bomber.match.facts import Facts, checked_facts
 from bomber.match.result import GAME_RAISED
+from bomber.match.sizes import MOST_SCORE
 from bomber.text import as_utf8, printable
 
 LONGEST_ACTION = 4096  # characters
@@ -332,7 +333,7 @@ class CheckedRules:
         is_number = (hasattr(score, "__float__") and math.isfinite(score) for score in scores)
         if len(scores) != self._seats or not all(is_number):
             raise RuleError(f"scores() must return {self._seats} numbers, not {scores!r:.200}")
-        if any(isinstance(score, int) and abs(score) > 2**53 for score in scores):
+        if any(isinstance(score, int) and abs(score) > MOST_SCORE for score in scores):
             raise RuleError(
                 "scores() gave a number beyond 2**53, which a replay cannot hold exactly"
             )

@@ -5,10 +5,10 @@ from itertools import chain
 import msgspec
 
 from bomber.errors import InputError
-from bomber.games.external.python.game import MOST_SEATS
 from bomber.games.external.ranking import ranked
 from bomber.match.pictures import parse_picture
 from bomber.match.referee import Outcome, StateRecord
+from bomber.match.sizes import MOST_SEATS
 from bomber.replay.records import Header, Turn
 from bomber.replay.replayer import Replayer
 from bomber.text import printable

@@ -4,7 +4,7 @@ import os
 from functools import cache
 
 from bomber._core import U3t
-from bomber.games.u3t.u3tp import GRID_PLACES
+from bomber.games.u3t.u3tp import GRID_PLACES, marks_in
 
 BOOK_PATH = os.path.join(os.path.dirname(__file__), "book.txt")
 
@@ -34,7 +34,7 @@ def book_key(position: U3t) -> tuple[str, list[int]]:
 def book_moves(position: U3t) -> tuple[int, ...]:
     """The book's move, or none."""
     book, most_marks = _load()
-    if 81 - position.text().count(".") > most_marks:
+    if marks_in(position.text()) > most_marks:
         return ()
     key, turned = book_key(position)
     return (turned.index(int(book[key])),) if key in book else ()
