@@ -8,7 +8,7 @@ TYPED := build/typed
 # Nothing is compiled at the install, and the tests start thousands of Pythons.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo build test browsers lint docs bench wheel windows wine executable sanitize fuzz
+.PHONY: demo build test browsers lint docs bench wheel windows wine arm executable sanitize fuzz
 
 demo: $(BIN)/bomber
 	$(BIN)/bomber serve-tcp --players search,simple,simple,simple --rules modern --size 21x13 \
@@ -62,6 +62,9 @@ windows:
 
 wine: windows
 	wheels/wine.sh $(WINDOWS_PYTHON)
+
+arm: build
+	CYTHON=$(BIN)/cython wheels/arm.sh
 
 executable: wheel
 	wheels/executable.sh

@@ -1,5 +1,7 @@
 """Fits the model to lessons by gradient descent."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from training.model import Floats, Model, stacks
@@ -9,26 +11,50 @@ from training.soap import Soap
 BATCH = 2048
 WARM_UP_STEPS = 100
 DECAY = 0.02
+# Beside the score's loss, in the layers that they share.
+MOVE_SHARE = 0.015
+CHANGE_SHARE = 0.002
+MOVE_RATE = 3  # times the rate, for the layers that only rate moves
+DECISIVE = 3  # scores beyond this count as one, in a fall or a rise
+LEAST_CHANGE = 0.01
+
+
+class Errors(NamedTuple):
+    score: float  # the mean squared error of the expected result
+    moves: float  # the cross-entropy of the best move
+
+
+def output_gradients(outputs: Floats, targets: Floats) -> Floats:
+    expected = np.tanh(outputs[:, 0])
+    gradients = np.empty_like(outputs)
+    # Halfway between squared error and cross-entropy, which keeps decided positions apart.
+    gradients[:, 0] = (expected - targets) * np.sqrt(1.01 - expected * expected)
+    most = np.float32(np.tanh(DECISIVE))
+    rise = np.arctanh(targets.clip(-most, most)) - outputs[:, 0].clip(-DECISIVE, DECISIVE)
+    changes = np.maximum(np.stack([-rise, rise], axis=1), 0) + LEAST_CHANGE
+    # This is 0 on average where an output is the logarithm of the mean change.
+    gradients[:, 1:] = CHANGE_SHARE * (1 - np.minimum(changes * np.exp(-outputs[:, 1:]), 50))
+    return gradients
 
 
 def fit(
     weights: Floats, lessons: Lessons, steps: int, rate: float, rng: np.random.Generator
-) -> float:
-    """Change `weights` in place, and give the mean squared error of the last tenth of the steps."""
+) -> Errors:
+    """Change `weights` in place, and give the errors of the last tenth of the steps."""
     model = Model(weights, BATCH)
-    parts = list(map(Soap, stacks(model.flat).values(), stacks(model.flat_gradients).values()))
+    gradients = stacks(model.flat_gradients)
+    parts = {name: Soap(stack, gradients[name]) for name, stack in stacks(model.flat).items()}
     errors = []
     for step in range(steps):
         picks = rng.integers(len(lessons.targets), size=BATCH)
-        symmetries = rng.integers(8, size=BATCH, dtype=np.uint8)
-        expected = np.tanh(model.forward(lessons.positions.take(picks, axis=0), symmetries))
-        error = expected - lessons.targets[picks]
-        # Halfway between squared error and cross-entropy, which keeps decided positions apart.
-        model.backward(error * np.sqrt(1.01 - expected * expected) / BATCH)
+        positions, targets, best_moves = (column.take(picks, axis=0) for column in lessons)
+        outputs = model.forward(positions, rng.integers(8, size=BATCH, dtype=np.uint8))
+        changes = output_gradients(outputs, targets) / BATCH
+        chances = model.backward(changes, best_moves, MOVE_SHARE / BATCH)
         share = min((step + 1) / WARM_UP_STEPS, 1) * (1 - step / steps)
-        for part in parts:
-            part.step(rate * share, DECAY)
+        for name, part in parts.items():
+            part.step(rate * share * (MOVE_RATE if name in ("context", "moves") else 1), DECAY)
         model.keep_in_range()
-        errors.append(np.mean(error * error))
+        errors.append((np.mean((np.tanh(outputs[:, 0]) - targets) ** 2), -np.log(chances).mean()))
     weights[:] = model.flat
-    return float(np.mean(errors[steps * 9 // 10 :]))
+    return Errors(*np.mean(errors[steps * 9 // 10 :], axis=0).tolist())

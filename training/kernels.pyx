@@ -2,7 +2,7 @@
 # cython: initializedcheck=False, auto_pickle=False
 """The loops of training that numpy would make slow. They trust the trainer's array shapes."""
 
-from libc.math cimport sqrtf
+from libc.math cimport expf, sqrtf
 from libc.string cimport memcpy, memset
 
 import mmap
@@ -11,6 +11,7 @@ import numpy as np
 
 include "../src/core/random.pxi"
 include "../src/core/u3t/board.pxi"
+include "../src/core/u3t/node.pxi"
 include "../src/core/u3t/features.pxi"
 
 cdef extern from *:
@@ -18,19 +19,25 @@ cdef extern from *:
     ctypedef float Eight  # floats that are added as one
 
 cdef enum:
+    HALF = LANES // 2  # each lane of the first half is multiplied by its twin in the second
     VECTORS = LANES >> 3
+    MOVE_LANES = 32
+    MOST_MOVE_LANE = 4
     GROUPS = SLOTS + 1  # the last has the features of the grid and the turn
 
 LAYOUT = {
     "lanes": LANES,
     "features": FEATURES,
     "slot_features": SLOT_FEATURES,
+    "heads": HEADS,
+    "contexts": CONTEXTS,
+    "move_features": MOVE_FEATURES,
     "board_states": slice(BOARD_STATE, SLOT_FEATURES),
 }
 
 
 cdef struct Described:
-    uint16_t features[MOST_IN_GRID + 1]
+    uint16_t features[IN_GRID + 1]
     uint16_t count
 
 
@@ -38,7 +45,8 @@ cdef struct View:
     Described groups[GROUPS]
 
 
-cdef Described PATTERNS[19683]
+cdef Described DESCRIBED[PATTERNS]
+cdef uint8_t PATTERN_STATES[PATTERNS]
 cdef uint8_t TURNED_CELL[8][10]  # by symmetry; FREE stays FREE
 cdef uint16_t TURNED[8][512]
 
@@ -49,7 +57,8 @@ cdef void fill_tables():
     for own in range(512):
         for other in range(512):
             if not own & other:
-                pattern = &PATTERNS[TERNARY[own] + 2 * TERNARY[other]]
+                PATTERN_STATES[pattern_of(own, other)] = board_state(own, other)
+                pattern = &DESCRIBED[pattern_of(own, other)]
                 pattern.count = slot_features(own, other, pattern.features)
     for symmetry in range(8):
         TURNED_CELL[symmetry][<int>FREE] = FREE
@@ -91,27 +100,17 @@ cdef U3tBoard turned(const U3tBoard* game, int symmetry) noexcept nogil:
     return image
 
 
-cdef inline const Described* described(unsigned own, unsigned other) noexcept nogil:
-    return &PATTERNS[TERNARY[own] + 2 * TERNARY[other]]
-
-
-cdef void describe_view(const U3tBoard* game, int side, View* view) noexcept nogil:
-    cdef const uint16_t* own = game.marks[side]
-    cdef const uint16_t* other = game.marks[side ^ 1]
-    cdef uint16_t takeable[2]
+cdef void describe_view(const U3tNode* node, int side, View* view) noexcept nogil:
     cdef int board
     for board in range(9):
-        view.groups[board] = described(own[board], other[board])[0]
+        view.groups[board] = DESCRIBED[pattern_at(&node.game, side, board)]
     view.groups[<int>FORCED_SLOT].count = 0
     cdef Described* rest = &view.groups[<int>SLOTS]
-    rest.count = grid_features(game, side, rest.features)
-    if side == game.side:
-        view.groups[<int>FORCED_SLOT] = (
-            described(NINE, 0) if game.forced == FREE
-            else described(own[game.forced], other[game.forced])
-        )[0]
-        takeable[0], takeable[1] = takeable_boards(game, 0), takeable_boards(game, 1)
-        rest.features[rest.count] = turn_feature(game, takeable)
+    grid_features(&node.game, side, rest.features)
+    rest.count = IN_GRID
+    if side == node.game.side:
+        view.groups[<int>FORCED_SLOT] = DESCRIBED[forced_pattern(&node.game)]
+        rest.features[<int>IN_GRID] = turn_feature(node)
         rest.count += 1
 
 
@@ -157,14 +156,16 @@ cdef class FirstLayer:
     """
 
     cdef uint8_t[:, ::1] views  # two to a position, the mover's first
+    cdef uint8_t[:, ::1] nodes
     cdef float[:, ::1] sums
-    cdef readonly object products, scorings
+    cdef readonly object products, heads, contexts
 
     def __init__(self, int batch):
         self.views = np.empty((2 * batch, sizeof(View)), np.uint8)
         self.sums = aligned_zeros(2 * batch * LANES).reshape(-1, LANES)
         self.products = aligned_zeros(batch * LANES).reshape(-1, LANES)
-        self.scorings = np.empty(batch, np.uint8)
+        self.nodes = np.empty((batch, sizeof(U3tNode)), np.uint8)
+        self.heads, self.contexts = np.empty((2, batch), np.uint8)
 
     def forward(
         self,
@@ -173,7 +174,8 @@ cdef class FirstLayer:
         const uint8_t[::1] symmetries,
     ):
         cdef float[:, ::1] products = self.products.reshape(-1, HALF), sums = self.sums
-        cdef uint8_t[::1] scorings = self.scorings
+        cdef uint8_t[::1] heads = self.heads, contexts = self.contexts
+        cdef U3tNode* node
         cdef View* views = <View*>&self.views[0, 0]
         cdef U3tBoard game
         cdef int count = len(sums), start, end, group, view, lane
@@ -181,9 +183,11 @@ cdef class FirstLayer:
             end = min(start + 256, count)
             for view in range(start, end, 2):
                 game = turned(<const U3tBoard*>&positions[view // 2, 0], symmetries[view // 2])
-                scorings[view // 2] = game.codingame
-                describe_view(&game, game.side, &views[view])
-                describe_view(&game, game.side ^ 1, &views[view + 1])
+                heads[view // 2], contexts[view // 2] = head_of(&game), context_of(&game)
+                node = <U3tNode*>&self.nodes[view // 2, 0]
+                start_node(node, &game)
+                describe_view(node, game.side, &views[view])
+                describe_view(node, game.side ^ 1, &views[view + 1])
             memset(&sums[start, 0], 0, (end - start) * LANES * sizeof(float))
             for group in range(GROUPS):
                 for view in range(start, end):
@@ -220,6 +224,92 @@ cdef class FirstLayer:
                         &gradients[group % SLOTS * SLOT_FEATURES, 0],
                         &views[view].groups[group],
                     )
+
+
+cdef class MoveLayer:
+    """Rates each legal move of the positions that a FirstLayer has just seen.
+
+    Row 0 of the weights is the last layer's, and a row for each move feature follows.
+    """
+
+    cdef const float[:, ::1] weights
+    cdef float[:, ::1] gradients
+    cdef uint8_t moves[81]
+    cdef uint16_t features[81][IN_MOVE]
+    cdef float units[81][MOVE_LANES]
+    cdef float chances[81]
+
+    def __init__(self, weights, gradients):
+        self.weights, self.gradients = weights, gradients
+
+    cdef int rate(self, const U3tNode* node, const float* context) noexcept:
+        cdef int count = describe_moves(node, PATTERN_STATES, self.moves, self.features[0])
+        cdef int index, feature, lane
+        cdef float units[MOVE_LANES]
+        cdef float logit, total = 0
+        cdef const float* row
+        for index in range(count):
+            memcpy(units, context, sizeof(units))
+            for feature in range(IN_MOVE):
+                row = &self.weights[1 + self.features[index][feature], 0]
+                for lane in range(MOVE_LANES):
+                    units[lane] += row[lane]
+            logit, row = 0, &self.weights[0, 0]
+            for lane in range(MOVE_LANES):
+                self.units[index][lane] = min(max(units[lane], <float>0), <float>MOST_MOVE_LANE)
+                logit += self.units[index][lane] * row[lane]
+            self.chances[index] = expf(min(max(logit, <float>-60), <float>60))
+            total += self.chances[index]
+        for index in range(count):
+            self.chances[index] /= total
+        return count
+
+    cdef void correct(self, int index, float error, float* context) noexcept:
+        """Add the gradients of one move's logit, times `error`."""
+        cdef float changes[MOVE_LANES]
+        cdef float value
+        cdef float* row = &self.gradients[0, 0]
+        cdef const float* last = &self.weights[0, 0]
+        cdef int feature, lane
+        for lane in range(MOVE_LANES):
+            value = self.units[index][lane]
+            changes[lane] = error * last[lane] * <float>((value > 0) & (value < MOST_MOVE_LANE))
+        for lane in range(MOVE_LANES):
+            row[lane] += error * self.units[index][lane]
+        for lane in range(MOVE_LANES):
+            context[lane] += changes[lane]
+        for feature in range(IN_MOVE):
+            row = &self.gradients[1 + self.features[index][feature], 0]
+            for lane in range(MOVE_LANES):
+                row[lane] += changes[lane]
+
+    def learn(
+        self,
+        FirstLayer first,
+        float[:, ::1] contexts,
+        const uint8_t[::1] best_moves,
+        const uint8_t[::1] symmetries,
+        float share,
+    ):
+        """Give each best move's chance, and the gradients of `share` times the cross-entropy.
+
+        Those of the weights overwrite `gradients`, and those of the contexts, `contexts`.
+        """
+        cdef float[::1] found = np.empty(len(contexts), np.float32)
+        cdef const uint8_t* cells
+        cdef int place, index, count, best
+        self.gradients[:] = 0
+        for place in range(len(contexts)):
+            cells, best = TURNED_CELL[symmetries[place]], best_moves[place]
+            best = cells[BOARD_OF[best]] * 9 + cells[CELL_OF[best]]
+            count = self.rate(<U3tNode*>&first.nodes[place, 0], &contexts[place, 0])
+            memset(&contexts[place, 0], 0, MOVE_LANES * sizeof(float))
+            for index in range(count):
+                if self.moves[index] == best:
+                    found[place] = self.chances[index]
+                    self.chances[index] -= 1
+                self.correct(index, share * self.chances[index], &contexts[place, 0])
+        return np.asarray(found)
 
 
 def adam(float[::1] gradients, float[::1] means, float[::1] squares, int step):

@@ -1,43 +1,11 @@
-"""The rounds of play and fitting that make the shipped weights."""
+"""The rounds of play and fitting that make a network."""
 
 from pathlib import Path
 from typing import NamedTuple
 
-# Pinned, so that tuning the engine afresh does not change the games.
-TUNING = {
-    "spread": 16,
-    "closed_spread": 19,
-    "threat_spread": 21,
-    "urgent_spread": 36,
-    "most_spread": 205,
-    "above": 41,
-    "above_per_depth": 36,
-    "below_per_depth": 97,
-    "prune_depth": 11,
-    "pv_prune_depth": 0,
-    "trust_depth": 3,
-    "caution": 7,
-    "window": 53,
-    "grid_correction": 47,
-    "board_correction": 130,
-    "move_correction": 36,
-    "correction_rate": 14,
-    "reduction": 13,
-    "late_reduction": 33,
-    "gap_reduction": 10,
-    "most_gap_reduction": 130,
-    "history_credit": 40,
-    "pv_credit": 12,
-    "least_depth": 2,
-    "root_reduction": 3,
-    "unknown_depth": 4,
-    "few_moves": 6,
-    "ranking_depth": 6,
-    "take_rank": 1050,
-    "free_rank": 6300,
-    "gift_rank": 420,
-    "bonus": 190,
-}
+import bomber
+
+SHIPPED = Path(bomber.__file__).with_name("games") / "u3t" / "u3t.net"
 
 
 class Round(NamedTuple):
@@ -70,7 +38,7 @@ FIRST_ROUNDS = [
     Round(games=4000, nodes=900, detours=8, hindsight=0.4, window=4, steps=24000, rate=0.002),
     Round(games=100000, nodes=2000, detours=8, hindsight=0.35, window=4, steps=60000, rate=0.002),
 ]
-SECOND_ROUNDS = [
+FURTHER_ROUNDS = [
     Round(games=100000, nodes=1500, detours=8, hindsight=0.35, window=1, steps=40000, rate=0.001),
     Round(games=130000, nodes=1800, detours=8, hindsight=0.3, window=2, steps=110000, rate=0.002),
     Round(games=220000, nodes=2000, detours=8, hindsight=0.3, window=3, steps=220000, rate=0.002),
@@ -78,5 +46,5 @@ SECOND_ROUNDS = [
 
 RECIPES = {
     "first": Recipe(1, None, FIRST_ROUNDS),
-    "second": Recipe(2, Path(__file__).with_name("first.net"), SECOND_ROUNDS),
+    "further": Recipe(2, SHIPPED, FURTHER_ROUNDS),
 }

@@ -7,10 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from training.fit import fit
-from training.model import Model, initial_weights, read_weights
+from training.fit import Errors, fit
+from training.model import initial_weights
 from training.recipe import Recipe, Round
 from training.selfplay import Lessons, joined, play_games
+from training.weights_file import export, read_weights
 
 GAMES_PER_TASK = 1000  # fixed, so that the games do not depend on the number of workers
 
@@ -30,15 +31,15 @@ def play_round(weights: bytes, plan: Round, first_seed: int, workers: int) -> Le
         return joined(list(pool.map(partial(play_games, weights, plan), tasks)))
 
 
-def train(recipe: Recipe, folder: Path, workers: int) -> Iterator[tuple[bytes, float]]:
-    """Give the weights file and the mean squared error after each round."""
+def train(recipe: Recipe, folder: Path, workers: int) -> Iterator[tuple[bytes, Errors]]:
+    """Give the weights file and the errors after each round."""
     folder.mkdir(parents=True, exist_ok=True)
     seed, start, rounds = recipe
     if start:
         weights = read_weights(start.read_bytes())
     else:
         weights = initial_weights(np.random.default_rng(seed))
-    exported = Model(weights, 1).export()
+    exported = export(weights)
     played: list[Path] = []
     for number, plan in enumerate(rounds, 1):
         played.append(folder / f"lessons-{number}.npz")
@@ -49,9 +50,9 @@ def train(recipe: Recipe, folder: Path, workers: int) -> Iterator[tuple[bytes, f
         if not fitted.exists():
             lessons = joined([Lessons(**np.load(path)) for path in played[-plan.window :]])
             rng = np.random.default_rng([seed, number])
-            error = fit(weights, lessons, plan.steps, plan.rate, rng)
-            save(fitted, weights=weights, error=np.array(error))
+            errors = fit(weights, lessons, plan.steps, plan.rate, rng)
+            save(fitted, weights=weights, errors=np.array(errors))
         with np.load(fitted) as stage:
-            weights, error = stage["weights"], float(stage["error"])
-        exported = Model(weights, 1).export()
-        yield exported, error
+            weights, errors = stage["weights"], Errors(*stage["errors"].tolist())
+        exported = export(weights)
+        yield exported, errors

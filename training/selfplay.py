@@ -8,12 +8,13 @@ from bomber._core import Random, U3tNetwork, U3tSearch
 from bomber.games.u3t.selfplay import is_last, play_itself
 from training.kernels import replay
 from training.model import Bytes, Floats
-from training.recipe import TUNING, Round
+from training.recipe import Round
 
 
 class Lessons(NamedTuple):
     positions: Bytes
     targets: Floats  # the expected result for the side to move
+    best_moves: Bytes
 
 
 def joined(parts: list[Lessons]) -> Lessons:
@@ -31,9 +32,10 @@ def play_game(search: U3tSearch, plan: Round, seed: int) -> Lessons:
     for ply in reversed(range(len(moves) - 1)):
         if followed[ply]:
             verdicts[ply] += plan.hindsight * (-verdicts[ply + 1] - verdicts[ply])
-    return Lessons(replay(moves, codingame), np.array(verdicts, np.float32))
+    best_moves = np.array([ply.best.pv[0] for ply in plies], np.uint8)
+    return Lessons(replay(moves, codingame), np.array(verdicts, np.float32), best_moves)
 
 
 def play_games(weights: bytes, plan: Round, seeds: range) -> Lessons:
-    search = U3tSearch(U3tNetwork(weights), hash_mb=1, tuning=TUNING)
+    search = U3tSearch(U3tNetwork(weights), hash_mb=1)
     return joined([play_game(search, plan, seed) for seed in seeds])

@@ -6,7 +6,7 @@ from training.kernels import adam
 from training.model import Floats
 
 STEPS_PER_SAMPLE = 3
-STEPS_PER_TURN = 60
+STEPS_PER_TURN = 200
 MEMORY = 0.98
 
 

@@ -18,4 +18,5 @@ cp "$scratch"/raw/*.tar.gz wheels/dist
 python3 -m venv "$scratch/user"
 "$scratch/user/bin/pip" install --quiet wheels/dist/*linux*.whl
 python wheels/smoke.py "$scratch/user/bin/bomber"
+"$scratch/user/bin/python" wheels/signature.py
 ls wheels/dist

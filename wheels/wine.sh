@@ -30,4 +30,5 @@ windows "build/windows/python-$version/python.exe" -m venv --clear "Z:$venv"
 windows "$venv/Scripts/python.exe" -m pip install --quiet --no-index --find-links "Z:$scratch/wheels" \
     bomber hypothesis psutil pytest pytest-timeout
 windows "$venv/Scripts/python.exe" wheels/smoke.py "Z:$venv/Scripts/bomber.exe"
+windows "$venv/Scripts/python.exe" wheels/signature.py
 windows "$venv/Scripts/python.exe" -m pytest -p no:cacheprovider @wheels/windows-tests.txt

@@ -22,7 +22,7 @@ jobs:
           python-version: "3.13"
       - run: python -m pip install build cibuildwheel
       - run: python -m build --sdist --outdir dist
-      - name: Build a wheel from the sdist for each Python, and play games with each
+      - name: Build a wheel from the sdist for each Python, play games with each, and check its searches
         run: cibuildwheel --output-dir dist dist/*.tar.gz
       - uses: actions/upload-artifact@v4
         with:
@@ -70,6 +70,7 @@ jobs:
       - run: python -m venv .venv
       - run: .venv/Scripts/python -m pip install ${{ matrix.install }} hypothesis psutil pytest pytest-timeout
       - run: .venv/Scripts/python wheels/smoke.py "$(cygpath --windows "$PWD/.venv/Scripts/bomber.exe")"
+      - run: .venv/Scripts/python wheels/signature.py
       - run: .venv/Scripts/python -m pytest @wheels/windows-tests.txt
 
   executable:

@@ -310,15 +310,17 @@ class U3t:
 class U3tNetwork:
     """The evaluation, for both scorings. It never changes, so searches may share one."""
 
-    def __new__(cls, weights: bytes, portable: bool = False) -> U3tNetwork:
+    def __new__(cls, weights: bytes, vectors: str | None = None) -> U3tNetwork:
         """ValueError if `weights` is not in the format of docs/maintainers/engine.md.
 
-        `portable` does without the CPU's vector instructions, and changes no result.
+        `vectors` is one of `vector_paths()`, by default the fastest. It changes no result.
         """
     def expected(self, position: U3t) -> float:
         """The score of `evaluate` as an expected result, from -1 to 1."""
     @property
-    def vectors(self) -> Literal["avx2", "portable"]: ...
+    def vectors(self) -> str: ...
+    def other_outputs(self, position: U3t) -> tuple[int, int, list[int]]:
+        """The logarithms of the expected fall and rise, and the moves' logits, all times 2^20."""
     def evaluate(self, position: U3t) -> int:
         """The score for the side to move, with no search. ValueError if the game is over."""
 
@@ -422,7 +424,8 @@ class U3tSearch:
 
 _Array: TypeAlias = Any  # before Python 3.12, NumPy's stubs do not say that an array is a buffer
 
-def has_avx2() -> bool: ...
+def vector_paths() -> list[str]:
+    """How this CPU can do the u3t network's arithmetic, from "portable" to the fastest way."""
 def next_game_seed(seed: int) -> int:
     """The seed of the game that follows the one of `seed`. It is below 2**63."""
 

@@ -1,9 +1,11 @@
+import random
+import runpy
 import threading
 from functools import cache
 
 import pytest
 
-from bomber._core import Random, U3t, U3tNetwork, U3tSearch, U3tStop
+from bomber._core import Random, U3t, U3tNetwork, U3tSearch, U3tStop, vector_paths
 from bomber.games.u3t.network import load_network
 from harness import ROOT, json_lines, reference_file
 
@@ -139,14 +141,29 @@ def test_one_thread_and_a_node_count_repeat_also_after_clear():
     assert summary(search.run(U3t(), nodes=50_000)) == first
 
 
-def test_portable_arithmetic_searches_the_same_nodes():
-    portable = U3tNetwork(WEIGHTS.read_bytes(), portable=True)
-    assert portable.vectors == "portable"
-    if load_network().vectors == "portable":
-        pytest.skip("this CPU has only the portable path")
-    for position in [U3t(), U3t(codingame=True), *endgames(50, 10)]:
-        expected = summary(new_search().run(position, nodes=20_000))
-        assert summary(U3tSearch(portable).run(position, nodes=20_000)) == expected
+def test_every_vector_path_searches_as_on_every_other_machine():
+    runpy.run_path(ROOT / "wheels" / "signature.py")["main"]([])
+
+
+def test_every_vector_path_agrees_on_weights_that_overflow():
+    rng, weights = random.Random(1), WEIGHTS.read_bytes()
+    byte_layers = 16 + 32 * (32 * 64 + 32 * 4)
+    extremes = bytes(rng.choices([64, 64, 0, 192], k=byte_layers - 16))
+    for wild in (
+        weights[:16] + extremes + weights[byte_layers:],
+        weights[:byte_layers] + rng.randbytes(len(weights) - byte_layers),
+    ):
+        found = [
+            [(network.evaluate(each), network.other_outputs(each)) for each in endgames(50, 10)]
+            for network in (U3tNetwork(wild, vectors) for vectors in vector_paths())
+        ]
+        assert found == [found[0]] * len(found)
+
+
+def test_the_fastest_path_is_taken_and_an_absent_one_refused():
+    assert load_network().vectors == vector_paths()[-1]
+    with pytest.raises(ValueError, match="this CPU has portable"):
+        U3tNetwork(WEIGHTS.read_bytes(), "mmx")
 
 
 def test_lines_are_best_first_wherever_a_search_is_cut_short():

@@ -32,40 +32,56 @@ def random_game(seed):
 
 
 def varied_weights():
-    from training.model import initial_weights, matrices
+    from training.model import initial_weights, stacks
+    from training.weights_file import export, read_weights
 
     rng = np.random.default_rng(0)
     flat = initial_weights(rng)
-    matrices(flat)["features"] *= 1.5
-    matrices(flat)["last"] += rng.uniform(-1, 1, (2, 16))
-    return flat
+    for name, spread in {"features": 0.03, "second": 0.1, "context": 0.1, "last": 1}.items():
+        stacks(flat)[name] += rng.uniform(-spread, spread, stacks(flat)[name].shape)
+    stacks(flat)["moves"] *= 3
+    return read_weights(export(flat))
 
 
-def test_engine_scores_positions_as_the_trainer_does():
+def outputs_and_chances(weights, moves, codingame, symmetry=0, gradient=0.0):
+    """The model's outputs for a game's positions, and the chance that it gives each move."""
     from training.kernels import replay
     from training.model import Model
 
+    model = Model(weights, len(moves))
+    outputs = model.forward(replay(moves, codingame), np.full(len(moves), symmetry, np.uint8))
+    chances = model.backward(np.full_like(outputs, gradient), np.frombuffer(moves, np.uint8), 1)
+    return outputs, chances, model.flat_gradients
+
+
+def test_engine_scores_positions_and_moves_as_the_trainer_does():
+    from training.weights_file import export
+
+    weights = varied_weights()
+    network = U3tNetwork(export(weights))
     for seed in range(6):
         moves, positions = random_game(seed)
-        model = Model(varied_weights(), len(moves))
-        outputs = model.forward(replay(moves, seed % 2), np.zeros(len(moves), np.uint8))
-        network = U3tNetwork(model.export())
-        scores = np.array([network.evaluate(position) for position in positions]) / 512
-        assert np.std(scores - outputs) < 0.2 * outputs.std()
-        assert np.abs(scores - outputs).max() < 0.15
+        outputs, chances, _ = outputs_and_chances(weights, moves, seed % 2)
+        found = []
+        for position, move in zip(positions, moves, strict=True):
+            fall, rise, logits = network.other_outputs(position)
+            odds = np.exp(np.array(logits) / 2**20)
+            chance = odds[position.legal_moves().index(move)] / odds.sum()
+            found.append(
+                [network.evaluate(position) / 512, fall / 2**20, rise / 2**20, np.log(chance)]
+            )
+        expected = np.column_stack([outputs, np.log(chances)])
+        assert np.abs(found - expected).max() < 0.05 < expected.std(0).min() / 4
 
 
 def test_each_symmetry_is_the_game_turned_or_mirrored():
-    from training.kernels import replay
-    from training.model import Model
-
-    moves, _ = random_game(1)
-    model = Model(varied_weights(), len(moves))
+    (moves, _), weights = random_game(1), varied_weights()
     grids = [np.rot90(np.arange(9).reshape(3, 3), turns) for turns in range(4)]
 
     def outputs(grid, symmetry):
         image = bytes(grid.flat[move // 9] * 9 + grid.flat[move % 9] for move in moves)
-        return tuple(model.forward(replay(image, True), np.full(len(moves), symmetry, np.uint8)))
+        scores, chances, _ = outputs_and_chances(weights, image, True, symmetry)
+        return scores.tobytes(), chances.tobytes()
 
     images = {outputs(grid, 0) for grid in grids + [grid.T for grid in grids]}
     assert len(images) == 8
@@ -73,19 +89,19 @@ def test_each_symmetry_is_the_game_turned_or_mirrored():
 
 
 def test_gradients_predict_the_effect_of_a_small_change():
-    from training.kernels import replay
-    from training.model import Model, matrices
+    from training.model import stacks
 
-    moves, _ = random_game(3)
-    batch = replay(moves, True), np.zeros(len(moves), np.uint8)
-    model = Model(varied_weights(), len(moves))
-    before = model.forward(*batch).sum()
-    model.backward(np.ones(len(moves), np.float32))
-    for name, gradient in matrices(model.flat_gradients).items():
-        changed = model.flat.copy()
-        matrices(changed)[name] += 0.05 * gradient / (gradient**2).sum()
-        after = Model(changed, len(moves)).forward(*batch).sum()
-        assert after - before == pytest.approx(0.05, rel=0.1), name
+    (moves, _), weights = random_game(3), varied_weights()
+
+    def loss_and_gradients(flat):
+        outputs, chances, gradients = outputs_and_chances(flat, moves, True, gradient=1)
+        return outputs.sum(dtype=float) - np.log(chances).sum(dtype=float), gradients
+
+    before, gradients = loss_and_gradients(weights)
+    for name, gradient in stacks(gradients).items():
+        changed = weights.copy()
+        stacks(changed)[name] += 0.05 * gradient / (gradient**2).sum()
+        assert loss_and_gradients(changed)[0] - before == pytest.approx(0.05, rel=0.1), name
 
 
 def test_rounds_repeat_whatever_the_workers_or_interruptions(tmp_path, monkeypatch):
@@ -100,23 +116,28 @@ def test_rounds_repeat_whatever_the_workers_or_interruptions(tmp_path, monkeypat
     assert whole[0][0] != whole[1][0]
 
 
-def test_a_recipe_can_start_from_a_weights_file():
-    from training.model import Model, read_weights
+def test_a_recipe_can_start_from_the_shipped_weights():
+    from training.recipe import RECIPES
+    from training.weights_file import export, read_weights
 
-    file = Model(varied_weights(), 1).export()
-    assert Model(read_weights(file), 1).export() == file
+    file = RECIPES["further"].start.read_bytes()
+    assert export(read_weights(file)) == file
 
 
-def test_fitting_lowers_the_error():
+def test_fitting_lowers_the_errors():
     from training.fit import fit
-    from training.model import Model, initial_weights
+    from training.model import initial_weights
     from training.recipe import Round
     from training.selfplay import play_games
+    from training.weights_file import export
 
     rng = np.random.default_rng(1)
     weights = initial_weights(rng)
-    lessons = play_games(Model(weights, 1).export(), Round(**PLAN, steps=0), range(20))
-    assert fit(weights, lessons, 120, 0.003, rng) < np.mean(lessons.targets**2) / 2
+    lessons = play_games(export(weights), Round(**PLAN, steps=0), range(10))
+    untrained = fit(weights, lessons, 1, 0, rng)
+    errors = fit(weights, lessons, 80, 0.005, rng)
+    assert errors.score < np.mean(lessons.targets**2) / 2
+    assert errors.moves < 0.9 * untrained.moves
 
 
 def test_a_book_repeats_and_starts_with_the_empty_grid():
@@ -134,4 +155,4 @@ def test_the_margins_are_tuned_by_playing():
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)
     *games, summary = json_lines(done.stdout)
     assert [player["status"] for game in games for player in game["players"]] == ["ok"] * 4
-    assert "free_rank" in summary["parameters"]
+    assert "skip_doubt" in summary["parameters"]

@@ -2,7 +2,7 @@
 
 import sys
 
-from bomber._core import has_avx2
+from bomber._core import vector_paths
 
 C_COMPILER = "gcc" if sys.platform == "win32" else "cc"  # some builds of MinGW have no cc
 # A static program needs none of its compiler's DLLs.
@@ -12,4 +12,4 @@ LINK_FLAGS = ("-static", "-lws2_32") if sys.platform == "win32" else ()
 def vector_flags() -> tuple[str, ...]:
     """Let a program use the instructions that CodinGame's machines have, if this one has them."""
     flags = "-mavx2", "-mfma", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"
-    return flags if has_avx2() else ()
+    return flags if "avx2" in vector_paths() else ()

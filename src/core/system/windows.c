@@ -27,8 +27,11 @@ void prefer_huge_pages(void *start, size_t size) {}
 
 void release_pages(void *start, size_t size) { VirtualFree(start, 0, MEM_RELEASE); }
 
-/* The compiler's own test needs a library that it does not link here. */
-int u3t_has_avx2(void) { return IsProcessorFeaturePresent(PF_AVX2_INSTRUCTIONS_AVAILABLE); }
+#ifdef __aarch64__
+int has_dot_products(void) {
+    return IsProcessorFeaturePresent(PF_ARM_V82_DP_INSTRUCTIONS_AVAILABLE);
+}
+#endif
 
 static ptrdiff_t failure(int number) {
     errno = number;

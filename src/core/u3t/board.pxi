@@ -63,6 +63,12 @@ cdef inline unsigned playable_boards(const U3tBoard* game) noexcept nogil:
     return NINE ^ game.closed if game.forced == FREE else 1 << game.forced
 
 
+cdef inline bint is_legal(const U3tBoard* game, unsigned move) noexcept nogil:
+    """Of a move from 0 to 80, in a game that goes on."""
+    cdef unsigned board = BOARD_OF[move]
+    return playable_boards(game) >> board & empty_cells(game, board) >> CELL_OF[move] & 1
+
+
 cdef inline int state_of_boards(const U3tBoard* game) noexcept nogil:
     if HAS_LINE[game.won[0]] or HAS_LINE[game.won[1]]:
         return HAS_LINE[game.won[1]]

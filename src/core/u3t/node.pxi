@@ -8,15 +8,20 @@ cdef struct U3tNode:
     uint64_t key
 
 
+cdef inline unsigned can_take(const U3tBoard* game, int side, unsigned board) noexcept nogil:
+    """Whether one mark would win the side this board, were it open."""
+    return COMPLETING[game.marks[side][board]] & empty_cells(game, board) != 0
+
+
 cdef void start_node(U3tNode* node, const U3tBoard* game) noexcept nogil:
     cdef int side, board
     node.game = game[0]
     node.move = 0
     node.key = u3t_key(game)
     for side in range(2):
-        node.takeable[side] = takeable_boards(game, side)
-        node.hopes[side] = 0
+        node.takeable[side] = node.hopes[side] = 0
         for board in range(9):
+            node.takeable[side] |= can_take(game, side, board) << board & ~game.closed
             node.hopes[side] |= HAS_LINE[NINE ^ game.marks[side ^ 1][board]] << board
         node.hopes[side] &= ~game.won[side ^ 1]
 

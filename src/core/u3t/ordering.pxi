@@ -2,45 +2,39 @@
 
 cdef enum:
     MOST_HISTORY = 8192
+    IN_FULL = -(1 << 30)  # in place of a reduction
 
 cdef uint8_t EIGHT_LOG[256]  # eight times the logarithm to base 2, rounded down
 EIGHT_LOG[:] = [max((number ** 8).bit_length() - 1, 0) for number in map(int, range(256))]
 
 
 # A ranked move is its rank times 256 plus the move, so that sorting these sorts the moves.
-cdef inline int rank_by_history(U3tWorker* worker, int ply, int first, int* ranked) noexcept nogil:
+# A move whose rank is 256 higher is e times as likely to be the best.
+cdef inline int rank_moves(U3tWorker* worker, int ply, int tried, int* ranked) noexcept nogil:
+    """Give the highest rank. A move that was `tried` keeps the first place."""
     cdef const U3tNode* node = &worker.path[ply]
-    cdef int side = node.game.side, count = 0, move, rank
-    cdef unsigned boards = playable_boards(&node.game), board, cells, cell, takes
-    cdef const int16_t* replies = worker.replies[side][node.move]
-    while boards:
-        board = NTH_BIT[boards][0]
-        boards &= boards - 1
-        cells = empty_cells(&node.game, board)
-        takes = COMPLETING[node.game.marks[side][board]]
-        while cells:
-            cell = NTH_BIT[cells][0]
-            cells &= cells - 1
-            move = board * 9 + cell
-            rank = worker.history[side][move] + replies[cell]
-            rank += worker.tuning.take_rank * <int>(takes >> cell & 1)
-            rank -= worker.tuning.free_rank * (node.game.closed >> cell & 1)
-            rank -= worker.tuning.gift_rank * (node.takeable[side ^ 1] >> cell & 1)
-            ranked[count] = (1 << 20 if move == first else rank) * 256 + move
-            count += 1
-    return count
-
-
-cdef inline void rank_by_network(U3tWorker* worker, int ply, int* ranked, int count) noexcept nogil:
-    cdef int index, move, score
+    cdef const int16_t* history = worker.history[node.game.side]
+    cdef const int16_t* replies = worker.replies[node.game.side][node.move]
+    cdef uint8_t moves[81]
+    cdef int logits[81]
+    cdef int count = rate_moves(worker.net, node, &worker.sums[ply], moves, logits)
+    cdef int index, move, rank, top = -(1 << 22), place = tried != NO_MOVE
     for index in range(count):
-        move = ranked[index] & 255
-        make_child(&worker.path[ply + 1], &worker.path[ply], move)
-        score = decided_score(&worker.path[ply + 1], ply + 1)
-        if score == UNSEEN:
-            score = guess_score(worker, ply + 1)
-        ranked[index] = -score * 256 + move
-    worker.nodes += count
+        move = moves[index]
+        rank = logits[index] >> 12
+        rank += (history[move] + replies[CELL_OF[move]]) * worker.tuning.history_rank >> 12
+        top = max(top, rank)
+        ranked[place] = rank * 256 + move
+        place += move != tried
+    return top
+
+
+cdef inline int first_score(U3tWorker* worker, int ply, int move) noexcept nogil:
+    """A move's score with no search."""
+    worker.nodes += 1
+    make_child(&worker.path[ply + 1], &worker.path[ply], move)
+    cdef int score = decided_score(&worker.path[ply + 1], ply + 1)
+    return -(guess_score(worker, ply + 1) if score == UNSEEN else score)
 
 
 cdef inline int take_best(int* ranked, int count) noexcept nogil:
@@ -66,18 +60,31 @@ cdef inline void reward_last(
 
 
 cdef inline int reduction_of(
-    const U3tWorker* worker, int ply, int move, int place, int depth, int gap, bint is_wide
+    const U3tTuning* tuning, int place, int depth, int doubt, bint is_wide
 ) noexcept nogil:
-    """`gap` is how far the move's guess falls short of the window, or 0 if it has none."""
-    cdef const U3tTuning* tuning = &worker.tuning
-    cdef const U3tNode* node = &worker.path[ply]
-    cdef int side = node.game.side
-    cdef int history = worker.history[side][move] + worker.replies[side][node.move][CELL_OF[move]]
-    cdef int sixteenths = (
+    """In sixteenths of a depth. `doubt` is how far the move's rank is below the highest."""
+    cdef int weight = tuning.doubt_reduction + tuning.deep_doubt_reduction * EIGHT_LOG[depth] // 16
+    return (
         tuning.reduction + (tuning.late_reduction * EIGHT_LOG[depth] * EIGHT_LOG[place] >> 8)
-        - history * tuning.history_credit // MOST_HISTORY - tuning.pv_credit * is_wide
+        + (doubt * weight >> 10) - tuning.pv_credit * is_wide
     )
-    if gap > 0:
-        gap = gap * tuning.gap_reduction // worker.spreads[ply]
-        sixteenths += min(gap, tuning.most_gap_reduction)
-    return min(sixteenths >> 4, depth - 1 - tuning.least_depth)
+
+
+cdef inline int relative_gap(const U3tWorker* worker, int ply, int way, int gap) noexcept nogil:
+    """A gap in sixteenths of the change that the network expects, as far as that tells more."""
+    cdef int change = expected_change(worker, ply, way) + worker.tuning.least_change
+    return clipped(16 * gap // change, -worker.tuning.most_lead, worker.tuning.most_gap)
+
+
+cdef inline int gap_reduction(const U3tWorker* worker, int ply, int gap) noexcept nogil:
+    """More for the move to this node, whose guess falls short of the window by `gap`."""
+    return relative_gap(worker, ply, FALL, gap) * worker.tuning.gap_reduction >> 6
+
+
+cdef inline int doubt_to_skip(const U3tWorker* worker, int ply, int depth, int gap) noexcept nogil:
+    """Moves in more doubt are not searched. `gap` is how far this node's guess falls short."""
+    cdef const U3tTuning* tuning = &worker.tuning
+    return (
+        tuning.skip_doubt + tuning.skip_doubt_per_depth * depth
+        - (relative_gap(worker, ply, RISE, gap) * tuning.gap_doubt >> 4)
+    )

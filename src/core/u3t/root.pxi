@@ -1,6 +1,6 @@
 # One iteration at the root: the best few moves, each with its score.
 
-from libc.string cimport memchr, memcpy, memmove
+from libc.string cimport memcpy, memmove
 
 
 cdef struct U3tChoice:
@@ -27,12 +27,10 @@ cdef void start_root(
     worker.halted = False
     start_node(worker.path, game)
     score_afresh(worker.net, worker.path, worker.sums)
-    worker.spreads[0] = spread_of(&worker.tuning, worker.path)
     root.count = count
     root.lines = min(lines, root.count)
     for index in range(root.count):
-        ranked[index] = moves[index]
-    rank_by_network(worker, 0, ranked, root.count)
+        ranked[index] = first_score(worker, 0, moves[index]) * 256 + moves[index]
     for index in range(root.count):
         best = take_best(ranked + index, root.count - index)
         root.choices[index] = U3tChoice(best >> 8, best & 255, False)
@@ -55,11 +53,11 @@ cdef int search_choices(
         move = choices[index].move
         score = alpha + 1
         if index > 1 and reduced < depth - 1:
-            score = search_move(worker, 0, move, reduced, alpha, alpha + 1, UNSEEN)
+            score = search_move(worker, 0, move, reduced, IN_FULL, alpha, alpha + 1)
         if index and score > alpha and not worker.halted:
-            score = search_move(worker, 0, move, depth - 1, alpha, alpha + 1, UNSEEN)
+            score = search_move(worker, 0, move, depth - 1, IN_FULL, alpha, alpha + 1)
         if score > alpha and not worker.halted:
-            score = search_move(worker, 0, move, depth - 1, alpha, beta, UNSEEN)
+            score = search_move(worker, 0, move, depth - 1, IN_FULL, alpha, beta)
         if worker.halted:
             break
         proved &= worker.proved
@@ -76,7 +74,8 @@ cdef int search_choices(
 cdef void search_line(U3tWorker* worker, U3tChoice* choices, int count, int depth) noexcept nogil:
     """Find the best of these choices, in a window that widens round the last score."""
     cdef int last = choices[0].score, score
-    cdef int width = max(worker.tuning.window * worker.spreads[0] // USUAL_SPREAD, 1)
+    cdef int change = expected_change(worker, 0, FALL) + expected_change(worker, 0, RISE)
+    cdef int width = 1 + worker.tuning.window * change // 256
     cdef int alpha = last - width, beta = last + width
     if last >= WON:  # a win stands, so look only for a shorter one
         search_choices(worker, choices, count, depth, last, UNBOUNDED)
@@ -116,8 +115,6 @@ cdef bint deepen(U3tRoot* root, int depth) noexcept nogil:
 
 cdef list principal_variation(const U3tWorker* worker, int move):
     cdef U3tNode node = worker.path[0], child
-    cdef uint8_t moves[81]
-    cdef U3tEntry entry
     cdef unsigned board
     cdef list line = []
     while True:
@@ -133,7 +130,6 @@ cdef list principal_variation(const U3tWorker* worker, int move):
                 COMPLETING[node.game.marks[node.game.side][board]] & empty_cells(&node.game, board)
             ][0]
             continue
-        entry = look_up(&worker.table, node.key)
-        move = entry.move
-        if not entry.bound or memchr(moves, move, u3t_moves(&node.game, moves)) == NULL:
+        move = table_move(look_up(&worker.table, node.key), &node.game)
+        if move == NO_MOVE:
             return line

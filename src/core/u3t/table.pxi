@@ -53,6 +53,13 @@ cdef inline U3tEntry look_up(const U3tTable* table, uint64_t key) noexcept nogil
     return found.entry
 
 
+cdef inline int table_move(U3tEntry entry, const U3tBoard* game) noexcept nogil:
+    """Two positions may share a key, and an illegal move would read outside the network."""
+    if entry.bound and entry.move != NO_MOVE and is_legal(game, entry.move):
+        return entry.move
+    return NO_MOVE
+
+
 cdef inline void store(U3tTable* table, uint64_t key, U3tEntry entry) noexcept nogil:
     cdef U3tBucket* bucket = bucket_of(table, key)
     cdef U3tPacked kept, fresh

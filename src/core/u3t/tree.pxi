@@ -4,48 +4,46 @@
 # only ever skipped in favour of a guess. Whether a bound is proved in full, as a draw or the
 # exact distance of a win must be, is passed up beside the score.
 
-cdef inline int search_move(
-    U3tWorker* worker, int ply, int move, int depth, int alpha, int beta, int guess
+cdef inline int search_child(
+    U3tWorker* worker, int ply, int depth, int alpha, int beta, int guess
 ) noexcept nogil:
-    """The score of a move for the side that makes it. `guess` is the network's, or UNSEEN."""
-    cdef U3tNode* child = &worker.path[ply + 1]
+    """Search the move that was just made. The scores are those of the side that made it."""
     cdef const U3tTuning* tuning = &worker.tuning
-    cdef bint trusting = depth <= tuning.trust_depth
     worker.proved = False
-    if abs(guess) < WON and trusting:
-        if is_clear(tuning, -guess, worker.spreads[ply], depth, -beta, -alpha):
-            return guess
+    if depth <= 0:
+        return guess
+    if depth <= tuning.trust_depth and is_clear(worker, ply + 1, -guess, depth, -beta, -alpha):
+        return cautious(tuning, guess, alpha, beta)
+    return -search_node(worker, ply + 1, depth, -beta, -alpha, -guess)
+
+
+cdef inline int search_move(
+    U3tWorker* worker, int ply, int move, int depth, int reduction, int alpha, int beta
+) noexcept nogil:
+    """Unless `reduction` is IN_FULL, the move is expected to fail, as cheaper searches may show."""
+    cdef U3tNode* child = &worker.path[ply + 1]
     worker.nodes += 1
     make_child(child, child - 1, move)
-    cdef int score = decided_score(child, ply + 1)
+    cdef int score = decided_score(child, ply + 1), reduced
     if score != UNSEEN:
         worker.proved = True
         return -score
-    if depth <= 0:
-        return -guess_score(worker, ply + 1)
-    update_key(child, child - 1)
-    prefetch(bucket_of(&worker.table, child.key))
-    worker.spreads[ply + 1] = spread_of(tuning, child)
-    score = guess_score(worker, ply + 1)
-    if trusting and is_clear(tuning, score, worker.spreads[ply + 1], depth, -beta, -alpha):
-        return cautious(tuning, -score, alpha, beta)
-    return -search_node(worker, ply + 1, depth, -beta, -alpha, score)
-
-
-cdef inline int scout_move(
-    U3tWorker* worker, int ply, int move, int depth, int reduction, int alpha, int beta, int guess
-) noexcept nogil:
-    """The same for a move that is expected to fail, which cheaper searches may show."""
-    cdef int score
-    if reduction > 0:
-        score = search_move(worker, ply, move, depth - reduction, alpha, alpha + 1, guess)
-        if score <= alpha or worker.halted:
-            return score
-    if beta > alpha + 1 and depth > 0:
-        score = search_move(worker, ply, move, depth, alpha, alpha + 1, guess)
+    if depth > 0:
+        update_key(child, child - 1)
+        prefetch(bucket_of(&worker.table, child.key))
+    cdef int guess = -guess_score(worker, ply + 1)
+    if reduction != IN_FULL and depth > worker.tuning.least_depth:
+        reduction += gap_reduction(worker, ply + 1, alpha - guess) * (abs(alpha) < MOST_GUESSED)
+        reduced = max(depth - (reduction >> 4), worker.tuning.least_depth)
+        if reduced < depth:
+            score = search_child(worker, ply, reduced, alpha, alpha + 1, guess)
+            if score <= alpha or worker.halted:
+                return score
+    if reduction != IN_FULL and beta > alpha + 1:
+        score = search_child(worker, ply, depth, alpha, alpha + 1, guess)
         if not alpha < score < beta or worker.halted:
             return score
-    return search_move(worker, ply, move, depth, alpha, beta, guess)
+    return search_child(worker, ply, depth, alpha, beta, guess)
 
 
 cdef int search_node(
@@ -64,7 +62,7 @@ cdef int search_node(
     cdef int floor = -UNBOUNDED if can_win(node, side ^ 1) else 0
     cdef U3tEntry entry = look_up(&worker.table, node.key)
     cdef int known = shifted(entry.score, -ply)
-    cdef int best_move = entry.move if entry.bound else NO_MOVE
+    cdef int best_move = table_move(entry, &node.game)
     if entry.bound & AT_LEAST and (entry.depth == PROVED_DEPTH or known >= WON):
         floor = max(floor, known)
     if entry.bound & AT_MOST and (entry.depth == PROVED_DEPTH or known <= -WON):
@@ -82,42 +80,47 @@ cdef int search_node(
     if entry.bound & (AT_LEAST if known > guess else AT_MOST) and abs(known) < WON:
         guess = known
     guess = clipped(guess, floor, ceiling)
-    if is_clear(tuning, guess, worker.spreads[ply], depth, alpha, beta):
+    if is_clear(worker, ply, guess, depth, alpha, beta):
         return clipped(cautious(tuning, guess, alpha, beta), floor, ceiling)
     depth -= depth >= max(tuning.unknown_depth, 2) and best_move == NO_MOVE
 
-    cdef int ranked[81]
-    cdef int count = rank_by_history(worker, ply, best_move, ranked)
+    cdef int ranked[82]
+    cdef int count = u3t_move_count(&node.game), top = 0, most_doubt = 0
     cdef int low = max(alpha, floor), high = min(beta, ceiling), best = floor
-    cdef int index, move, score, gap, reduction, child_guess = UNSEEN
-    cdef int network_from = count
-    cdef bint proved = True
-    if depth >= tuning.ranking_depth:
-        network_from = best_move != NO_MOVE  # the table's move may spare us the others
+    cdef int index, move, score, doubt, reduction
+    cdef int ranked_from = best_move != NO_MOVE  # the table's move may spare us the others
+    cdef bint proved = True, is_wide = beta > alpha + 1
     cdef bint sharing = worker.claims != NULL and depth >= tuning.sharing_depth
     cdef uint8_t put_off[81]  # the places of moves that another thread had; they come last
     cdef int step = -1, steps = count
+    ranked[0] = best_move
     while step + 1 < steps:
         step += 1
         index = step if step < count else put_off[step - count]
-        if step == network_from < count:
-            rank_by_network(worker, ply, ranked + index, count - index)
-        move = (take_best(ranked + index, count - index) if step < count else ranked[index]) & 255
-        if index >= network_from:
-            child_guess = ranked[index] >> 8
+        if step == ranked_from:
+            top = rank_moves(worker, ply, ranked[0], ranked)
+            most_doubt = doubt_to_skip(worker, ply, depth, low - guess)
+        if ranked_from <= step < count:
+            take_best(ranked + index, count - index)
+        move = ranked[index] & 255
         if index:
+            doubt = top - (ranked[index] >> 8)
+            if doubt > most_doubt and best > -MOST_GUESSED and low < MOST_GUESSED:
+                proved = False
+                if steps == count:  # the rest are in more doubt still
+                    break
+                continue
             if sharing and not take_claim(worker.claims, claim_of(node.key, move)) and step < count:
                 put_off[steps - count] = index
                 steps += 1
                 continue
-            gap = low - child_guess if child_guess != UNSEEN and abs(low) < MOST_GUESSED else 0
-            reduction = reduction_of(worker, ply, move, index, depth, gap, beta > alpha + 1)
-            score = scout_move(worker, ply, move, depth - 1, reduction, low, high, child_guess)
+            reduction = reduction_of(tuning, index, depth, doubt, is_wide)
+            score = search_move(worker, ply, move, depth - 1, reduction, low, high)
             if sharing:
                 drop_claim(worker.claims, claim_of(node.key, move))
         else:
             reduction = count > tuning.few_moves
-            score = search_move(worker, ply, move, depth - reduction, low, high, child_guess)
+            score = search_move(worker, ply, move, depth - reduction, IN_FULL, low, high)
         if worker.halted:
             return 0
         proved &= worker.proved

@@ -1,16 +1,12 @@
 # The search's margins and weights. training/tune.py finds their values by playing.
 
 cdef struct U3tTuning:
-    # A node's spread says how far a search is likely to move the network's guess. 64 is usual.
-    int spread
-    int closed_spread  # more for each closed board ...
-    int threat_spread  # ... for each side that needs one board for its line ...
-    int urgent_spread  # ... and for each that one mark would give that board
-    int most_spread
-    # The margins are for the usual spread.
-    int above  # a guess this far above the window is taken for the score ...
+    # Margins are shares of the change that the network expects a search to make to its score.
+    int least_change  # is added to that
+    int above  # a guess this many 64ths of it above the window is taken for the score ...
     int above_per_depth
-    int below_per_depth  # ... and so is one this far below it ...
+    int below  # ... and so is one this far below it ...
+    int below_per_depth
     int prune_depth  # ... up to this depth in a null window ...
     int pv_prune_depth  # ... or this depth in a wider one ...
     int trust_depth  # ... and up to this depth, without asking the table first
@@ -24,54 +20,55 @@ cdef struct U3tTuning:
     # Sixteenths of a depth that a move after the first loses.
     int reduction
     int late_reduction  # more by its place and the depth
-    int gap_reduction  # more by how far its guess falls short ...
-    int most_gap_reduction  # ... up to this
-    int history_credit  # less by its history
+    int doubt_reduction  # more by its doubt, which is how far its rank is below the highest ...
+    int deep_doubt_reduction  # ... and by that and the depth
+    int gap_reduction  # more by how far its guess falls short
     int pv_credit  # less in a wide window
     int least_depth  # that a reduction leaves
+    int skip_doubt  # a move in more doubt than this is not searched
+    int skip_doubt_per_depth
+    int gap_doubt  # less, by how far the node's guess falls short
+    int most_gap  # a guess counts as at most so many sixteenths of the change short ...
+    int most_lead  # ... or ahead
     int root_reduction  # whole depths, for the root's moves after the second
     int unknown_depth  # from this depth, a node with no move in the table loses one
     int few_moves  # with no more moves than this, the first gains a depth
-    int ranking_depth  # from this depth the network puts the moves in order
     int sharing_depth  # from this depth, threads share out the moves after the first
-    int take_rank  # for a move that wins a board
-    int free_rank  # against one that gives a free move
-    int gift_rank  # against one that lets the other side win a board
+    int history_rank  # what a move's history adds to the network's rank
     int bonus  # to the history of a move that ends a search, by depth
 
 
 cdef U3tTuning TUNING = U3tTuning(
-    spread=16,
-    closed_spread=19,
-    threat_spread=21,
-    urgent_spread=36,
-    most_spread=205,
-    above=41,
-    above_per_depth=36,
-    below_per_depth=97,
-    prune_depth=11,
-    pv_prune_depth=5,
-    trust_depth=3,
-    caution=7,
-    window=53,
-    grid_correction=47,
-    board_correction=130,
-    move_correction=36,
-    correction_rate=14,
-    reduction=13,
-    late_reduction=33,
-    gap_reduction=10,
-    most_gap_reduction=130,
-    history_credit=40,
-    pv_credit=12,
-    least_depth=2,
+    least_change=2,
+    above=25,
+    above_per_depth=21,
+    below=20,
+    below_per_depth=122,
+    prune_depth=13,
+    pv_prune_depth=7,
+    trust_depth=4,
+    caution=8,
+    window=34,
+    grid_correction=48,
+    board_correction=146,
+    move_correction=57,
+    correction_rate=12,
+    reduction=3,
+    late_reduction=21,
+    doubt_reduction=15,
+    deep_doubt_reduction=9,
+    skip_doubt=267,
+    skip_doubt_per_depth=148,
+    gap_reduction=11,
+    gap_doubt=54,
+    most_gap=100,
+    most_lead=36,
+    pv_credit=10,
+    least_depth=3,
     root_reduction=3,
     unknown_depth=4,
     few_moves=6,
-    ranking_depth=6,
     sharing_depth=5,
-    take_rank=1050,
-    free_rank=6300,
-    gift_rank=420,
-    bonus=190,
+    history_rank=132,
+    bonus=148,
 )

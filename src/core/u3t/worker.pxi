@@ -7,12 +7,14 @@ cdef enum:
     UNSEEN = -WIN - 2  # in place of the network's score
     PLIES = 83
     CORRECTION_BITS = 13
+    GRID_BITS = 8
 
 
 cdef struct U3tWorker:  # all that one thread changes as it searches
     U3tSums sums[PLIES]
+    U3tGrid grids[1 << GRID_BITS]  # those met lately, as summing one costs more than a node
+    uint32_t grid_keys[1 << GRID_BITS]
     U3tNode path[PLIES]
-    int spreads[PLIES]
     int16_t history[2][81]  # by side and move: how often it was the best
     int16_t replies[2][81][9]  # likewise, by side, the move before and cell
     int16_t corrections[3][1 << CORRECTION_BITS]  # see guess.pxi
