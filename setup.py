@@ -25,6 +25,8 @@ class WindowsBuild(build_ext):
             sys.exit("bomber needs a 64-bit Python")
         # Python's processor, not the machine's: Windows on ARM64 also runs a Python for x86-64.
         system = "aarch64-windows-gnu" if platform == "win-arm64" else "x86_64-windows-gnu"
+        # Unlike Clang, zig denies 512-bit registers even to a function that asks for AVX-512.
+        cpu = "baseline" if platform == "win-arm64" else "baseline+evex512"
         [library] = prefix.glob("libs/python3[0-9][0-9].lib")
         for extension in self.extensions:
             target = Path(self.get_ext_fullpath(extension.name))
@@ -32,7 +34,7 @@ class WindowsBuild(build_ext):
             for path in target, scratch:
                 path.parent.mkdir(parents=True, exist_ok=True)
             command = [sys.executable, "-m", "ziglang", "cc", "-target", system]
-            command += ["-mcpu=baseline", "-shared", "-s", "-DMS_WIN64=", "-o", scratch]
+            command += [f"-mcpu={cpu}", "-shared", "-s", "-DMS_WIN64=", "-o", scratch]
             command += [f"-I{folder}" for folder in (*extension.include_dirs, prefix / "include")]
             command += [*extension.extra_compile_args, *extension.sources]
             subprocess.run([*command, "src/core/system/windows.c", library, "-lws2_32"], check=True)
@@ -51,7 +53,8 @@ core = Extension(
     include_dirs=["src/core"],
     depends=[path for path in glob("src/core/**/*.h", recursive=True) if "guard" not in path],
     # A fused multiply-add rounds differently, and a seed must give one game on every machine.
-    extra_compile_args=["-O3", "-g0", "-ffp-contract=off"],
+    # Sums that overflow must wrap alike everywhere too, and Windows' build lacks Python's flags.
+    extra_compile_args=["-O3", "-g0", "-ffp-contract=off", "-fwrapv"],
 )
 
 guard = Extension(

@@ -4,13 +4,18 @@
 
 /* Written out, since compilers differ in what their own form of it asks of a function. */
 #define U3T_DOT(totals, weights, inputs, lane)                                                     \
-    __asm__(".arch_extension dotprod\nsdot %0.4s, %1.16b, %2.4b[" #lane "]"                        \
+    __asm__(U3T_ALLOW_DOT "sdot %0.4s, %1.16b, %2.4b[" #lane "]"                                   \
             : "+w"(totals)                                                                         \
             : "w"(weights), "w"(inputs))
-#ifdef __clang__
+#if defined(__ARM_FEATURE_DOTPROD)
+#define U3T_DOTPROD
+#define U3T_ALLOW_DOT
+#elif defined(__clang__)
 #define U3T_DOTPROD __attribute__((target("dotprod")))
-#else
-#define U3T_DOTPROD __attribute__((target("arch=armv8.2-a+dotprod")))
+#define U3T_ALLOW_DOT
+#else /* GCC inlines nothing into a function of another `arch`, but its assembler needs one. */
+#define U3T_DOTPROD __attribute__((target("+dotprod")))
+#define U3T_ALLOW_DOT ".arch armv8.2-a+dotprod\n"
 #endif
 
 U3T_INLINE int16x8_t u3t_clipped_neon(int16x8_t units, int16_t most) {
