@@ -68,6 +68,20 @@ def sign(value):
     return (value > 0) - (value < 0)
 
 
+def wild_weights():
+    """The largest products in the byte layers, then their largest biases, then noise after them."""
+    rng, weights = random.Random(1), WEIGHTS.read_bytes()
+    layer_weights, layer = 32 * 64, 32 * (64 + 4)
+    end = 16 + 32 * layer
+    products, biases = bytearray(weights), bytearray(weights)
+    for start in range(16, end, layer):
+        products[start : start + layer_weights] = rng.choices([64, 192], k=layer_weights)
+        biases[start + layer_weights : start + layer] = b"".join(
+            rng.choices([b"\xff\xff\xff\x7f", b"\0\0\0\x80"], k=32)
+        )
+    return bytes(products), bytes(biases), weights[:end] + rng.randbytes(len(weights) - end)
+
+
 def summary(report):
     return report.depth, report.nodes, [(line.score, line.pv) for line in report.lines]
 
@@ -101,6 +115,24 @@ def test_what_a_search_cut_short_calls_proved_is_true():
                     assert sign(claimed_value(line)) == sign(exact[line.pv[0]])
                     assert abs(claimed_value(line)) <= abs(exact[line.pv[0]])
     assert claims > 100
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_no_tuning_or_weights_make_a_proof_false(threads):
+    rng, claims = random.Random(threads), 0
+    networks = [load_network(), *map(U3tNetwork, wild_weights())]
+    names = list(new_search(hash_mb=1).tuning)
+    for position in endgames(11, 60)[20 * threads :][:20]:
+        tuning = {name: rng.choice([0, 1, 5, 40, 8000]) for name in rng.sample(names, 12)}
+        search = U3tSearch(rng.choice(networks), 1, threads, tuning)
+        values = move_values(position, {})
+        for nodes in (10, 40, 200, 3000):
+            for line in search.run(position, nodes=nodes, multipv=rng.choice([1, 3])).lines:
+                if line.proved:
+                    claims += 1
+                    assert sign(claimed_value(line)) == sign(values[line.pv[0]]), tuning
+                    assert abs(claimed_value(line)) <= abs(values[line.pv[0]]), tuning
+    assert claims > 20
 
 
 def test_reference_endgames_get_a_best_move_and_their_value():
@@ -146,13 +178,7 @@ def test_every_vector_path_searches_as_on_every_other_machine():
 
 
 def test_every_vector_path_agrees_on_weights_that_overflow():
-    rng, weights = random.Random(1), WEIGHTS.read_bytes()
-    byte_layers = 16 + 32 * (32 * 64 + 32 * 4)
-    extremes = bytes(rng.choices([64, 64, 0, 192], k=byte_layers - 16))
-    for wild in (
-        weights[:16] + extremes + weights[byte_layers:],
-        weights[:byte_layers] + rng.randbytes(len(weights) - byte_layers),
-    ):
+    for wild in wild_weights():
         found = [
             [(network.evaluate(each), network.other_outputs(each)) for each in endgames(50, 10)]
             for network in (U3tNetwork(wild, vectors) for vectors in vector_paths())
@@ -174,10 +200,13 @@ def test_lines_are_best_first_wherever_a_search_is_cut_short():
 
 
 def test_work_carries_over_to_the_next_move():
-    search = new_search()
-    position = child(U3t(), 40)
-    after = child(position, search.run(position, depth=22).move)
-    assert search.run(after, depth=14).nodes < new_search().run(after, depth=14).nodes / 2
+    warm = cold = 0
+    for first in range(36, 45):
+        search, position = new_search(hash_mb=1), child(U3t(), first)
+        after = child(position, search.run(position, depth=22).move)
+        warm += search.run(after, depth=14).nodes
+        cold += new_search(hash_mb=1).run(after, depth=14).nodes
+    assert warm < cold / 2
 
 
 def test_node_and_depth_limits_are_kept():
