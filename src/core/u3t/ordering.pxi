@@ -34,7 +34,7 @@ cdef inline int first_score(U3tWorker* worker, int ply, int move) noexcept nogil
     worker.nodes += 1
     make_child(&worker.path[ply + 1], &worker.path[ply], move)
     cdef int score = decided_score(&worker.path[ply + 1], ply + 1)
-    return -(guess_score(worker, ply + 1) if score == UNSEEN else score)
+    return -(guess_score(worker, ply + 1) if score == UNDECIDED else score)
 
 
 cdef inline int take_best(int* ranked, int count) noexcept nogil:

@@ -7,7 +7,6 @@ cdef extern from * nogil:
 cdef enum:
     AT_LEAST = 1
     AT_MOST = 2
-    EXACTLY = 3
     NO_MOVE = 255
     LAST_AGE = 65535
     PROVED_DEPTH = 255  # no deeper search could change the entry

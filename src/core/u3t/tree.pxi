@@ -25,7 +25,7 @@ cdef inline int search_move(
     worker.nodes += 1
     make_child(child, child - 1, move)
     cdef int score = decided_score(child, ply + 1), reduced
-    if score != UNSEEN:
+    if score != UNDECIDED:
         worker.proved = True
         return -score
     if depth > 0:

@@ -58,7 +58,7 @@ cdef int read_byte_layer(U3tByteLayer* layer, const StoredByteLayer* stored, bin
         for lane in range(LANES):
             weight = stored.weights[unit][lane]
             if abs(weight) > MOST_BYTE_WEIGHT:
-                raise ValueError("a weight of a second layer is outside -64 to 64")
+                raise ValueError("a weight of a second layer or a context is outside -64 to 64")
             if plain:
                 layer.plain[unit][lane] = weight
             else:  # vectors pack eight of the mover's inputs, then eight of the waiter's

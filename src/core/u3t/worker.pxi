@@ -4,7 +4,7 @@ cdef enum:
     WIN = 30000  # less the moves from the root to the end
     WON = WIN - 100
     UNBOUNDED = WIN + 1
-    UNSEEN = -WIN - 2  # in place of the network's score
+    UNDECIDED = -WIN - 2  # in place of a score
     PLIES = 83
     CORRECTION_BITS = 13
     GRID_BITS = 8
@@ -43,9 +43,9 @@ cdef inline int shifted(int score, int plies) noexcept nogil:
 
 
 cdef inline int decided_score(const U3tNode* node, int ply) noexcept nogil:
-    """The score of a game that is over or won with the next move, or else UNSEEN."""
+    """The score of a game that is over or won with the next move, or else UNDECIDED."""
     if node.game.state == GOING:
-        return WIN - ply - 1 if winning_boards(node) else UNSEEN
+        return WIN - ply - 1 if winning_boards(node) else UNDECIDED
     if node.game.state == DRAWN:
         return 0
     return WIN - ply if node.game.state == node.game.side else ply - WIN
