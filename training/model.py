@@ -23,6 +23,7 @@ SHAPES = {
     "features": (LAYOUT["features"] // LAYOUT["slot_features"] + 1, LAYOUT["slot_features"], LANES),
 }
 SIZES = [-(-int(np.prod(shape)) // 16) * 16 for shape in SHAPES.values()]  # in whole cache lines
+ONES = {"second": 64, "context": 64, "third": 2**10, "last": 2**10}  # 1.0, in a layer's integers
 # Larger weights could overflow the engine's integers.
 MOST_WEIGHTS = {"second": 1, "context": 1, "third": 4, "last": 4}
 MOST_MOVE_WEIGHT = 4
@@ -56,14 +57,15 @@ def initial_weights(rng: np.random.Generator) -> Floats:
 class Layer:
     """Takes each position through the matrix of its own group."""
 
-    def __init__(self, weights: Floats, gradients: Floats) -> None:
-        self._weights, self._gradients = weights, gradients
+    def __init__(self, weights: Floats, gradients: Floats, one: int) -> None:
+        self._weights, self._gradients, self._one = weights, gradients, one
 
     def forward(self, inputs: Floats, groups: list[NDArray[np.intp]]) -> Floats:
         self._groups, self._inputs = groups, [inputs.take(group, axis=0) for group in groups]
         outputs = np.empty((len(inputs), self._weights.shape[-1]), np.float32)
-        for group, part, matrix in zip(groups, self._inputs, self._weights, strict=True):
-            outputs[group] = part @ matrix[:-1] + matrix[-1]
+        rounded = np.rint(self._weights[:, :-1] * self._one) / self._one  # as in the engine
+        for number, group in enumerate(groups):
+            outputs[group] = self._inputs[number] @ rounded[number] + self._weights[number, -1]
         return outputs
 
     def backward(self, output_gradients: Floats) -> Floats:
@@ -88,7 +90,8 @@ class Model:
         self._first = FirstLayer(batch)
         self._moves = MoveLayer(rows_of(self._weights["moves"]), rows_of(self._gradients["moves"]))
         self._layers = {
-            name: Layer(self._weights[name], self._gradients[name]) for name in MOST_WEIGHTS
+            name: Layer(self._weights[name], self._gradients[name], one)
+            for name, one in ONES.items()
         }
 
     def forward(self, positions: Bytes, symmetries: Bytes) -> Floats:

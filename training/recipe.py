@@ -16,6 +16,9 @@ class Round(NamedTuple):
     window: int  # the rounds, this one included, whose lessons are fitted
     steps: int
     rate: float
+    # The share of the aim that is the score before the round. A round of fewer games than made
+    # the network would else fit their noise, which cost 28 Elo.
+    memory: float = 0
 
 
 class Recipe(NamedTuple):
@@ -37,12 +40,20 @@ FIRST_ROUNDS = [
     Round(games=28000, nodes=900, detours=8, hindsight=0.4, window=3, steps=22000, rate=0.003),
     Round(games=4000, nodes=900, detours=8, hindsight=0.4, window=4, steps=24000, rate=0.002),
     Round(games=100000, nodes=2000, detours=8, hindsight=0.35, window=4, steps=60000, rate=0.002),
+    Round(games=350000, nodes=2000, detours=8, hindsight=0.3, window=2, steps=220000, rate=0.002),
 ]
 FURTHER_ROUNDS = [
-    Round(games=100000, nodes=1500, detours=8, hindsight=0.35, window=1, steps=40000, rate=0.001),
-    Round(games=130000, nodes=1800, detours=8, hindsight=0.3, window=2, steps=110000, rate=0.002),
-    Round(games=220000, nodes=2000, detours=8, hindsight=0.3, window=3, steps=220000, rate=0.002),
-]
+    Round(
+        games=200000,
+        nodes=2000,
+        detours=8,
+        hindsight=0.4,
+        window=1,
+        steps=40000,
+        rate=0.0004,
+        memory=0.4,
+    ),
+] * 3
 
 RECIPES = {
     "first": Recipe(1, None, FIRST_ROUNDS),

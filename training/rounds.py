@@ -50,7 +50,7 @@ def train(recipe: Recipe, folder: Path, workers: int) -> Iterator[tuple[bytes, E
         if not fitted.exists():
             lessons = joined([Lessons(**np.load(path)) for path in played[-plan.window :]])
             rng = np.random.default_rng([seed, number])
-            errors = fit(weights, lessons, plan.steps, plan.rate, rng)
+            errors = fit(weights, lessons, plan, rng)
             save(fitted, weights=weights, errors=np.array(errors))
         with np.load(fitted) as stage:
             weights, errors = stage["weights"], Errors(*stage["errors"].tolist())

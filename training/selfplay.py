@@ -15,13 +15,14 @@ class Lessons(NamedTuple):
     positions: Bytes
     targets: Floats  # the expected result for the side to move
     best_moves: Bytes
+    guesses: Floats  # the same as the targets, by the network that played, with no search
 
 
 def joined(parts: list[Lessons]) -> Lessons:
     return Lessons(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def play_game(search: U3tSearch, plan: Round, seed: int) -> Lessons:
+def play_game(network: U3tNetwork, search: U3tSearch, plan: Round, seed: int) -> Lessons:
     rng = Random(seed)
     codingame = rng.below(3) > 0
     game = play_itself(search, codingame, plan.nodes, plan.detours, rng)
@@ -33,9 +34,11 @@ def play_game(search: U3tSearch, plan: Round, seed: int) -> Lessons:
         if followed[ply]:
             verdicts[ply] += plan.hindsight * (-verdicts[ply + 1] - verdicts[ply])
     best_moves = np.array([ply.best.pv[0] for ply in plies], np.uint8)
-    return Lessons(replay(moves, codingame), np.array(verdicts, np.float32), best_moves)
+    guesses = np.array([network.expected(ply.position) for ply in plies], np.float32)
+    return Lessons(replay(moves, codingame), np.array(verdicts, np.float32), best_moves, guesses)
 
 
 def play_games(weights: bytes, plan: Round, seeds: range) -> Lessons:
-    search = U3tSearch(U3tNetwork(weights), hash_mb=1)
-    return joined([play_game(search, plan, seed) for seed in seeds])
+    network = U3tNetwork(weights)
+    search = U3tSearch(network, hash_mb=1)
+    return joined([play_game(network, search, plan, seed) for seed in seeds])

@@ -6,7 +6,7 @@ from io import BytesIO
 import numpy as np
 
 from training.kernels import LAYOUT
-from training.model import SIZES, Floats, rows_of, stacks
+from training.model import ONES, SIZES, Floats, rows_of, stacks
 
 HEADER = b"bomber u3t net 2"
 
@@ -14,12 +14,8 @@ HEADER = b"bomber u3t net 2"
 def _parts(flat: Floats) -> Iterator[tuple[Floats, int, str]]:
     """Views in the order of the file, each with the integer that stands for 1.0, and its type."""
     weights = stacks(flat)
-    for name, one, dtype, bias_one in (
-        ("second", 64, "i1", 2**13),
-        ("context", 64, "i1", 2**13),
-        ("third", 2**10, "<i2", 2**20),
-        ("last", 2**10, "<i2", 2**20),
-    ):
+    for name, one in ONES.items():
+        dtype, bias_one = ("i1", 2**13) if one < 128 else ("<i2", 2**20)
         for matrix in weights[name]:
             yield matrix[:-1].T, one, dtype
             yield matrix[-1], bias_one, "<i4"

@@ -88,10 +88,12 @@ def test_each_symmetry_is_the_game_turned_or_mirrored():
     assert {outputs(grids[0], symmetry) for symmetry in range(8)} == images
 
 
-def test_gradients_predict_the_effect_of_a_small_change():
-    from training.model import stacks
+def test_gradients_predict_the_effect_of_a_small_change(monkeypatch):
+    from training.model import ONES, stacks
 
     (moves, _), weights = random_game(3), varied_weights()
+    for name in ONES:  # or rounding would hide the change
+        monkeypatch.setitem(ONES, name, 2**24)
 
     def loss_and_gradients(flat):
         outputs, chances, gradients = outputs_and_chances(flat, moves, True, gradient=1)
@@ -134,8 +136,10 @@ def test_fitting_lowers_the_errors():
     rng = np.random.default_rng(1)
     weights = initial_weights(rng)
     lessons = play_games(export(weights), Round(**PLAN, steps=0), range(10))
-    untrained = fit(weights, lessons, 1, 0, rng)
-    errors = fit(weights, lessons, 80, 0.005, rng)
+    untrained = fit(weights, lessons, Round(**PLAN, steps=1), rng)
+    unmoved = fit(weights.copy(), lessons, Round(**PLAN, steps=10, memory=1), rng)
+    errors = fit(weights, lessons, Round(**PLAN, steps=120), rng)
+    assert unmoved.score == pytest.approx(untrained.score, rel=0.15)
     assert errors.score < np.mean(lessons.targets**2) / 2
     assert errors.moves < 0.9 * untrained.moves
 
