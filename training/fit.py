@@ -49,10 +49,11 @@ def fit(weights: Floats, lessons: Lessons, plan: Round, rng: np.random.Generator
     errors = []
     for step in range(steps):
         picks = rng.integers(len(lessons.targets), size=BATCH)
-        positions, targets, best_moves, guesses = (column.take(picks, axis=0) for column in lessons)
+        batch = Lessons._make(column.take(picks, axis=0) for column in lessons)
+        positions, targets, best_moves, guesses = batch
         outputs = model.forward(positions, rng.integers(8, size=BATCH, dtype=np.uint8))
         aims = targets + plan.memory * (guesses - targets)
-        changes = output_gradients(outputs, targets, aims) / BATCH
+        changes = output_gradients(outputs, targets, aims) / np.float32(BATCH)
         chances = model.backward(changes, best_moves, MOVE_SHARE / BATCH)
         share = min((step + 1) / WARM_UP_STEPS, 1) * (1 - step / steps)
         for name, part in parts.items():

@@ -426,6 +426,7 @@ _Array: TypeAlias = Any  # before Python 3.12, NumPy's stubs do not say that an 
 
 def vector_paths() -> list[str]:
     """How this CPU can do the u3t network's arithmetic, from "portable" to the fastest way."""
+
 def next_game_seed(seed: int) -> int:
     """The seed of the game that follows the one of `seed`. It is below 2**63."""
 

@@ -17,7 +17,14 @@ from harness import bomber, wait_until
 SEED = 2**63 - 25
 PRIVATE = r"ann-thinks|bob-gives-up|gave no answer|old class|\"seed\":\"?\d"
 ROUTES = (
-    *("home", "overview", "latest/all/0", "latest/faulted/0/1", "results/all/1", "games/1/analysis/1"),
+    *(
+        "home",
+        "overview",
+        "latest/all/0",
+        "latest/faulted/0/1",
+        "results/all/1",
+        "games/1/analysis/1",
+    ),
     *(f"entrants/{number}" for number in range(4)),
     *(f"games/{number}{part}" for number in range(1, 7) for part in ("", "/chunks/0")),
 )
