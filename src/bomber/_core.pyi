@@ -306,6 +306,9 @@ class U3t:
     @property
     def codingame(self) -> bool: ...
 
+def vector_paths() -> list[str]:
+    """How this CPU can do the u3t network's arithmetic, from "portable" to the fastest way."""
+
 @final
 class U3tNetwork:
     """The evaluation, for both scorings. It never changes, so searches may share one."""
@@ -424,9 +427,6 @@ class U3tSearch:
 
 _Array: TypeAlias = Any  # before Python 3.12, NumPy's stubs do not say that an array is a buffer
 
-def vector_paths() -> list[str]:
-    """How this CPU can do the u3t network's arithmetic, from "portable" to the fastest way."""
-
 def next_game_seed(seed: int) -> int:
     """The seed of the game that follows the one of `seed`. It is below 2**63."""
 
@@ -524,10 +524,6 @@ class EventLoop:
     @property
     def stall_listeners(self) -> set[Callable[[float], None]]:
         """Each is told for how long the host stood still, before any deadline fires."""
-
-    @property
-    def polled_at(self) -> float:
-        """When this round's events were seen."""
 
     def serve(
         self, poll: Callable[[float], Iterable[tuple[int, int]]], units: float, continued: Any

@@ -59,9 +59,7 @@ cdef inline double signed_share(double logit) noexcept nogil:
 cdef inline double random_sign(uint64_t sample, uint64_t first, uint64_t second) noexcept nogil:
     """It depends on its arguments alone, so the order of the meetings does not matter."""
     cdef uint64_t bits = (sample << 48 | first << 24 | second) * 0x9E3779B97F4A7C15ULL
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9ULL
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBULL
-    return 1 if bits >> 63 else -1
+    return 1 if mix64(bits) >> 63 else -1
 
 
 @cython.final

@@ -1,9 +1,6 @@
 # The Board of a TCP update, kept encoded a column at a time. A column is encoded again only when
 # it differs from the copy it was made from, so nothing depends on how often this is called.
 
-from cpython.bytes cimport PyBytes_AsString
-from libc.string cimport strlen
-
 cdef enum:
     BM_JSON_COPY = 32  # every cell is copied as this many bytes, which needs no call or branch
     BM_JSON_LONGEST = 27

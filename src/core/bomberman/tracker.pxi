@@ -4,7 +4,7 @@
 # hides a bomb or a player under another player. All these follow from earlier updates. A place is
 # `y * width + x`, and bombs and flames are kept as `from_facts` takes them.
 
-from libc.stdlib cimport abs as int_abs
+from libc.stdlib cimport abs
 
 cdef enum:
     BM_UNSEEN = -1
@@ -195,7 +195,7 @@ cdef class BombermanTracker:
         for seat in range(BM_SEATS):
             if shown[seat] != BM_UNSEEN:
                 x, y = shown[seat] % width, shown[seat] // width
-                near.append((int_abs(x - place % width) + int_abs(y - place // width), x, y))
+                near.append((abs(x - place % width) + abs(y - place // width), x, y))
         distance, x, y = min(near)
         return y * width + x if distance <= gap else BM_UNSEEN
 

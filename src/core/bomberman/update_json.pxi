@@ -1,6 +1,8 @@
 # A whole TCP update. docs/serve-tcp.md has its keys.
 
+from cpython.bytes cimport PyBytes_AsString
 from libc.stdint cimport int64_t
+from libc.string cimport strlen
 
 cdef enum:
     BM_JSON_LONGEST_FUSE = 96

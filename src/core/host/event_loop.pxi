@@ -16,7 +16,7 @@ cdef double LATE = 0.02
 cdef class EventLoop:
     cdef readonly dict handlers
     cdef readonly set stall_listeners
-    cdef readonly double polled_at
+    cdef double polled_at  # when this round's events were seen
     cdef double polled_before, idle_at  # the start and the end of the last round's work
     cdef list timers, woken
     cdef uint64_t timers_queued  # keeps timers that are due together in order

@@ -117,7 +117,7 @@ cdef inline void u3t_take_move(U3tEpisode* episode, unsigned move) noexcept nogi
     cdef unsigned board = move // 9, cell = move % 9
     episode.moves[episode.count] = move
     episode.count += 1
-    if move < 81 and playable_boards(game) >> board & empty_cells(game, board) >> cell & 1:
+    if move < 81 and is_legal(game, move):
         u3t_play(game, board, cell)
     else:
         game.state = game.side ^ 1

@@ -1,6 +1,6 @@
 # The rules. A move is board * 9 + cell; a set of cells, or of boards, is a mask of nine bits.
 
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint16_t, uint64_t
 
 
 cdef enum:

@@ -1,6 +1,6 @@
 # The network's weights: reading their file into the tables that scoring uses.
 
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
 
 cdef enum:
