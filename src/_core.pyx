@@ -5,6 +5,7 @@
 include "core/system/calls.pxi"
 include "core/random.pxi"
 include "core/clock.pxi"
+include "core/bounds.pxi"
 include "core/batch.pxi"
 include "core/ratings.pxi"
 include "core/splits.pxi"

@@ -73,7 +73,7 @@ cdef class Batch:
     ) except -1:
         """Borrow the arrays, given the bytes of each game's part, and count the games."""
         actions, observations, masks, rewards, terminated, truncated, seeds = arrays
-        cdef Py_ssize_t count = bm_checked("the number of games", len(seeds), 1, 1 << 24)
+        cdef Py_ssize_t count = in_bounds("the number of games", len(seeds), 1, 1 << 24)
         self.borrowed = []
         self.actions = <uint8_t*>self.borrow(actions, count * agents * action_size, 1)
         self.observations = <uint8_t*>self.borrow(observations, count * observed, 1)
@@ -112,7 +112,7 @@ cdef class Batch:
         self.check_idle()
         if not self.count:
             raise ValueError("there are no games")
-        self.most_steps = bm_checked("the most steps", most, 1, 1 << 30)
+        self.most_steps = in_bounds("the most steps", most, 1, 1 << 30)
         self.steps = <int32_t*>self.borrow(steps, self.count, sizeof(int32_t))
 
     def reset(self):

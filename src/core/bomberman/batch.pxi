@@ -39,8 +39,8 @@ cdef class BombermanBatch(Batch):
             raise ValueError("the first game must not have begun")
         self.first, self.generated = first.copy(), generated
         self.view = bm_allocate_game(first.rules, bm_view_size(state) + spare)
-        self.max_turns = bm_checked("max_turns", max_turns, 1, 1 << 30)
-        self.nodes = bm_checked("nodes", nodes, 1, 1 << 30)
+        self.max_turns = in_bounds("max_turns", max_turns, 1, 1 << 30)
+        self.nodes = in_bounds("nodes", nodes, 1, 1 << 30)
         self.owners, self.are_masks_safe = owners, safe
         self.seat_players(kinds)
         self.planes_size = bm_plane_count(state, owners) * state.width * state.height
@@ -66,7 +66,7 @@ cdef class BombermanBatch(Batch):
     cdef int seat_players(self, kinds) except -1:
         cdef int seat
         for seat in range(self.first.state.seats):
-            self.kinds[seat] = bm_checked("a player", kinds[seat], 0, PLAYER_KINDS - 1)
+            self.kinds[seat] = in_bounds("a player", kinds[seat], 0, PLAYER_KINDS - 1)
             if self.kinds[seat] == PLAYER_AGENT:
                 self.agent_seats[self.agents] = seat
                 self.agents += 1

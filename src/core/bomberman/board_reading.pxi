@@ -92,8 +92,8 @@ def bomberman_cut_board(bytes update not None):
             break
     if depth:
         raise ValueError("the board is cut short")
-    bm_checked("the board's width", width, BM_MIN_SIDE, BM_MAX_SIDE)
-    bm_checked("the board's height", height, BM_MIN_SIDE, BM_MAX_SIDE)
+    in_bounds("the board's width", width, BM_MIN_SIDE, BM_MAX_SIDE)
+    in_bounds("the board's height", height, BM_MIN_SIDE, BM_MAX_SIDE)
     rows = []
     for y in range(height):
         for x in range(width):

@@ -2,7 +2,6 @@
 
 from collections import namedtuple
 
-from cpython.number cimport PyNumber_Index
 from libc.stdlib cimport qsort
 
 BombermanPlayer = namedtuple(
@@ -70,17 +69,10 @@ cdef list bm_refill_facts(const BmState* state):
     return facts
 
 
-cdef int bm_checked(str what, object value, int low, int high) except? -1:
-    cdef int number = PyNumber_Index(value) if low <= value <= high else low - 1
-    if not low <= number <= high:
-        raise ValueError(f"{what} must be from {low} to {high}, not {value}")
-    return number
-
-
 cdef int bm_checked_cell(const BmState* state, object x, object y) except -1:
     return (
-        bm_checked("x", x, 1, state.width - 2) * state.height
-        + bm_checked("y", y, 1, state.height - 2)
+        in_bounds("x", x, 1, state.width - 2) * state.height
+        + in_bounds("y", y, 1, state.height - 2)
     )
 
 
@@ -103,9 +95,9 @@ cdef BmRules bm_checked_rules(object rules, int seats) except *:
         fields = {name: getattr(rules, name) for name in rules.__struct_fields__}
         checked = fields
         for name in "fuse", "flame_time", "radius", "close_interval":
-            bm_checked(name, fields[name], 1, 255)
-        bm_checked("delayed_moves", checked.delayed_moves, 0, 1)
-        bm_checked("pillar_percent", checked.pillar_percent, 0, 100)
+            in_bounds(name, fields[name], 1, 255)
+        in_bounds("delayed_moves", checked.delayed_moves, 0, 1)
+        in_bounds("pillar_percent", checked.pillar_percent, 0, 100)
         bm_latest_checked = checked
         bm_latest_rules = rules
     if checked.radio and not checked.teams:
@@ -123,14 +115,14 @@ cdef int bm_observe_events(BmState* state, list bombs, list flames, list refills
     cdef BmBomb* bomb
     for x, y, turns, rock in flames:
         at = bm_open_cell(state, x, y)
-        left = bm_checked("a flame's turns", turns, 1, rules.flame_time)
+        left = in_bounds("a flame's turns", turns, 1, rules.flame_time)
         cells[at] |= BM_ROCK if rock else 0
         bm_add_flame(state, at, state.turn + left)
     for seat, turns in refills:
-        left = bm_checked("a refill's turns", turns, 1, rules.fuse + rules.refill_time)
+        left = in_bounds("a refill's turns", turns, 1, rules.fuse + rules.refill_time)
         bm_add_bomb(
             state, state.turn + left - rules.refill_time, BM_NOWHERE, 0,
-            bm_checked("a seat", seat, 0, state.seats - 1),
+            in_bounds("a seat", seat, 0, state.seats - 1),
         )
     taken = set()
     for x, y, turns, radius, owner, sliding in bombs:
@@ -139,11 +131,11 @@ cdef int bm_observe_events(BmState* state, list bombs, list flames, list refills
             raise ValueError(f"({x}, {y}) has two bombs")
         taken.add(at)
         bomb = bm_add_bomb(
-            state, state.turn + bm_checked("a bomb's turns", turns, 1, longest), at,
-            bm_checked("a radius", radius, 1, BM_UNLIMITED),
-            BM_NOBODY if owner is None else bm_checked("a seat", owner, 0, state.seats - 1),
+            state, state.turn + in_bounds("a bomb's turns", turns, 1, longest), at,
+            in_bounds("a radius", radius, 1, BM_UNLIMITED),
+            BM_NOBODY if owner is None else in_bounds("a seat", owner, 0, state.seats - 1),
         )
-        bomb.sliding = bm_checked("a direction", sliding, BM_STAY, BM_RIGHT)
+        bomb.sliding = in_bounds("a direction", sliding, BM_STAY, BM_RIGHT)
         cells[at] |= BM_BOMB if bm_has_landed(state, bomb) else 0
     qsort(bm_bombs(state), state.count, sizeof(BmBomb), bm_compare_due)
     bm_find_cursors(state)
@@ -169,11 +161,11 @@ cdef int bm_observe_players(BmState* state, list players) except -1:
                 state, seat, bm_open_cell(state, x, y) if alive else bm_checked_cell(state, x, y)
             )
             player.last = bm_checked_cell(state, last_x, last_y)
-        player.bombs = bm_checked("bombs", bombs, 0, BM_UNLIMITED)
-        player.max_bombs = bm_checked("max_bombs", max_bombs, 0, BM_UNLIMITED)
-        player.radius = bm_checked("a radius", radius, 1, BM_UNLIMITED)
+        player.bombs = in_bounds("bombs", bombs, 0, BM_UNLIMITED)
+        player.max_bombs = in_bounds("max_bombs", max_bombs, 0, BM_UNLIMITED)
+        player.radius = in_bounds("a radius", radius, 1, BM_UNLIMITED)
         player.kick = <bint>kick
-        moves[seat] = bm_checked("a move", pending, 0, BM_MOVES - 1)
+        moves[seat] = in_bounds("a move", pending, 0, BM_MOVES - 1)
     for seat in range(state.seats):
         if state.rules.delayed_moves and bm_stands(state, seat):
             bm_accept_step(state, seat, moves[seat])

@@ -45,13 +45,13 @@ cdef class Bomberman:
     def from_facts(rules, turn, rows, players, bombs=(), flames=(), refills=()):
         cdef tuple lines = tuple(rows)
         players, bombs, flames, refills = list(players), list(bombs), list(flames), list(refills)
-        cdef int events = bm_checked(
+        cdef int events = in_bounds(
             "the number of facts", len(bombs) + len(flames) + len(refills), 0, 1 << 18
         )
         cdef Bomberman game = bm_blank_game(
             rules, len(players), len(lines[0]) if lines else 0, len(lines), events
         )
-        game.state.turn = bm_checked("the turn", turn, 0, 1 << 30)
+        game.state.turn = in_bounds("the turn", turn, 0, 1 << 30)
         while 0 < game.state.next_close <= game.state.turn:
             bm_count_ring(game.state)
         bm_read_rows(game.state, lines, "1234o*?")
@@ -97,7 +97,7 @@ cdef class Bomberman:
         for place in range(len(given)):
             value = given[place]
             if place % size:
-                bm_checked("a word", value, 0, BM_WORDS - 1)
+                in_bounds("a word", value, 0, BM_WORDS - 1)
             elif not 0 <= value < BM_MOVES:
                 raise ValueError(f"{value} is not a move")
             checked[place] = value
@@ -108,8 +108,8 @@ cdef class Bomberman:
     def say(self, int seat, first, second):
         bm_say(
             self.state, self.checked_seat(seat),
-            bm_checked("a word", first, 0, BM_WORDS - 1 if self.state.rules.radio else 0),
-            bm_checked("a word", second, 0, BM_WORDS - 1 if self.state.rules.radio else 0),
+            in_bounds("a word", first, 0, BM_WORDS - 1 if self.state.rules.radio else 0),
+            in_bounds("a word", second, 0, BM_WORDS - 1 if self.state.rules.radio else 0),
         )
 
     def said(self, int seat):
@@ -177,13 +177,13 @@ cdef Bomberman bm_allocate_game(object rules, size_t size):
 
 
 cdef Bomberman bm_blank_game(rules, seats, width, height, int spare_bombs):
-    cdef int players = bm_checked("the number of players", seats, 2, BM_SEATS)
+    cdef int players = in_bounds("the number of players", seats, 2, BM_SEATS)
     cdef BmRules checked = bm_checked_rules(rules, players)
     cdef BmState header
     bm_lay_out(
         &header, &checked, players,
-        bm_checked("the board's width", width, BM_MIN_SIDE, BM_MAX_SIDE),
-        bm_checked("the board's height", height, BM_MIN_SIDE, BM_MAX_SIDE),
+        in_bounds("the board's width", width, BM_MIN_SIDE, BM_MAX_SIDE),
+        in_bounds("the board's height", height, BM_MIN_SIDE, BM_MAX_SIDE),
         spare_bombs,
     )
     cdef Bomberman game = bm_allocate_game(rules, bm_block_size(&header))

@@ -41,9 +41,9 @@ cdef class BombermanTracker:
 
     def __cinit__(self, rules, seat, turn, rows):
         self.rule_values, self.rules = rules, bm_checked_rules(rules, BM_SEATS)
-        self.seat = bm_checked("a seat", seat, 0, BM_SEATS - 1)
-        self.turn = bm_checked("the turn", turn, 0, 1 << 30) - 1
-        self.width = bm_checked("the board's width", len(rows[0]) if rows else 0, 1, BM_MAX_SIDE)
+        self.seat = in_bounds("a seat", seat, 0, BM_SEATS - 1)
+        self.turn = in_bounds("the turn", turn, 0, 1 << 30) - 1
+        self.width = in_bounds("the board's width", len(rows[0]) if rows else 0, 1, BM_MAX_SIDE)
         self.cells = "".join(rows).encode()
         self.bombs, self.flames, self.pauses, self.refill_turns = {}, {}, {}, []
         for seat in range(BM_SEATS):
@@ -53,7 +53,7 @@ cdef class BombermanTracker:
 
     def read(self, update, listed_bombs, living, int sent):
         cdef bytes cells = "".join(update.rows).encode()
-        cdef int turn = bm_checked("the turn", update.turn, 0, 1 << 30), gap = turn - self.turn
+        cdef int turn = in_bounds("the turn", update.turn, 0, 1 << 30), gap = turn - self.turn
         cdef dict bombs
         if len(cells) != len(self.cells) or len(update.rows[0]) != self.width:
             raise ValueError("the board changed its size")
@@ -75,8 +75,8 @@ cdef class BombermanTracker:
         )
 
     cdef int place_of(self, x, y) except -1:
-        cdef int row = bm_checked("y", y, 0, len(self.cells) // self.width - 1)
-        return row * self.width + bm_checked("x", x, 0, self.width - 1)
+        cdef int row = in_bounds("y", y, 0, len(self.cells) // self.width - 1)
+        return row * self.width + in_bounds("x", x, 0, self.width - 1)
 
     cdef tuple new_bomb(self, int place, turns, radius, owner):
         return place % self.width, place // self.width, max(turns, 1), radius, owner, BM_STAY
@@ -110,7 +110,7 @@ cdef class BombermanTracker:
         cdef int turn = self.turn + gap, turns = rules.fuse + rules.delayed_moves
         due = [each for each in self.refill_turns if each > turn]
         cdef int new = min(
-            bm_checked("bombs", update.bombs, 0, BM_UNLIMITED) - len(due),
+            in_bounds("bombs", update.bombs, 0, BM_UNLIMITED) - len(due),
             rules.fuse + rules.refill_time + 1,
         )
         self.refill_turns = due[max(-new, 0):] + [turn + turns + rules.refill_time] * new
@@ -214,8 +214,8 @@ cdef class BombermanTracker:
     cdef list player_facts(self, update, int pending):
         cdef BmTracked* player = &self.players[self.seat]
         cdef int seat, unseen, width = self.width
-        player.max_bombs = bm_checked("max_bombs", update.max_bomb, 0, BM_UNLIMITED)
-        player.radius = bm_checked("a radius", update.max_radius, 1, BM_UNLIMITED)
+        player.max_bombs = in_bounds("max_bombs", update.max_bomb, 0, BM_UNLIMITED)
+        player.radius = in_bounds("a radius", update.max_radius, 1, BM_UNLIMITED)
         player.kick = update.kick
         facts = []
         for seat in range(self.seats):

@@ -101,7 +101,7 @@ def bomberman_read_full_turn(rules, bytes body not None):
     cdef BmWords word, words = bm_next_line(&at, end)
     rows, players, bombs, flames, refills, said, turn = [], [], [], [], [], [], 0
     bm_next_number(&words)
-    for _ in range(bm_checked("the board's height", bm_next_number(&words), 0, BM_MAX_SIDE)):
+    for _ in range(in_bounds("the board's height", bm_next_number(&words), 0, BM_MAX_SIDE)):
         words = bm_next_line(&at, end)
         word = bm_next_word(&words)
         rows.append(word.at[:word.end - word.at].decode("ascii"))
@@ -124,7 +124,7 @@ def bomberman_read_full_turn(rules, bytes body not None):
             said.append(bm_next_numbers(&words, 3))
     game = Bomberman.from_facts(rules, turn, rows, players, bombs, flames, refills)
     for seat, first, second in said:
-        game.say(bm_checked("a seat", seat, 1, game.seats) - 1, first, second)
+        game.say(in_bounds("a seat", seat, 1, game.seats) - 1, first, second)
     return game
 
 
@@ -141,10 +141,10 @@ def bomberman_read_sample_turn(rules, bytes body not None, Bomberman previous):
     rows, bombs, places, players = [], [], {}, []
     used[:] = [0, 0, 0, 0]
     bm_next_number(&words)
-    for y in range(bm_checked("the board's height", bm_next_number(&words), 0, BM_MAX_SIDE)):
+    for y in range(in_bounds("the board's height", bm_next_number(&words), 0, BM_MAX_SIDE)):
         words = bm_next_line(&at, end)
         word = bm_next_word(&words)
-        for x in range(bm_checked("the board's width", word.end - word.at, 0, BM_MAX_SIDE)):
+        for x in range(in_bounds("the board's width", word.end - word.at, 0, BM_MAX_SIDE)):
             cell = word.at[x]
             row[x] = b"#" if cell == b"#" else b"."
             if cell == b"#" or cell == b"_":

@@ -21,7 +21,7 @@ cdef class U3tBatch(Batch):
 
     def __cinit__(self, bint codingame, opponent, arrays):
         self.first = U3t(codingame).game
-        self.opponent = bm_checked("the opponent", opponent, OPPONENT_NONE, OPPONENT_GIVEN)
+        self.opponent = in_bounds("the opponent", opponent, OPPONENT_NONE, OPPONENT_GIVEN)
         count = self.attach(arrays, 1, 1, U3T_PLANES * 81, 81)
         self.episodes = <U3tEpisode*>PyMem_Malloc(count * sizeof(U3tEpisode))
         if self.episodes == NULL:

@@ -27,4 +27,4 @@ cdef void draw_position(uint8_t* planes, const U3tBoard* game, int side) noexcep
 
 def u3t_planes(U3t position not None, side, out):
     cdef Borrowed planes = Borrowed(out, U3T_PLANES * 81, 1)
-    draw_position(<uint8_t*>planes.view.buf, &position.game, bm_checked("the side", side, 0, 1))
+    draw_position(<uint8_t*>planes.view.buf, &position.game, in_bounds("the side", side, 0, 1))
