@@ -7,7 +7,7 @@ cdef enum:
     CHANGE_STEPS = 112
     CHANGE_OF_ONE = 96
 
-cdef uint16_t CHANGES[CHANGE_STEPS]  # by sixteenths of their logarithm
+cdef uint16_t CHANGES[CHANGE_STEPS]  # by sixteenths of their logarithm; none is 0
 
 
 cdef void fill_changes():
@@ -20,8 +20,8 @@ cdef void fill_changes():
 fill_changes()
 
 
-cdef inline uint32_t correction_slot(const U3tBoard* game, uint32_t key) noexcept nogil:
-    return <uint32_t>((key << 1 | game.side) * 0x9E3779B1U) >> 32 - CORRECTION_BITS
+cdef inline uint32_t memory_slot(const U3tBoard* game, uint32_t key) noexcept nogil:
+    return <uint32_t>((key << 1 | game.side) * 0x9E3779B1U) >> 32 - MEMORY_BITS
 
 
 cdef inline uint32_t marks_key(const U3tBoard* game, unsigned board) noexcept nogil:
@@ -32,9 +32,9 @@ cdef inline void find_corrections(U3tWorker* worker, int ply, int16_t** found) n
     cdef const U3tNode* node = &worker.path[ply]
     cdef const U3tBoard* game = &node.game
     cdef uint32_t forced = marks_key(game, game.forced) if game.forced != FREE else NINE
-    found[0] = &worker.corrections[0][correction_slot(game, game.won[0] << 9 | game.won[1])]
-    found[1] = &worker.corrections[1][correction_slot(game, forced)]
-    found[2] = &worker.corrections[2][correction_slot(game, marks_key(game, BOARD_OF[node.move]))]
+    found[0] = &worker.corrections[0][memory_slot(game, game.won[0] << 9 | game.won[1])]
+    found[1] = &worker.corrections[1][memory_slot(game, forced)]
+    found[2] = &worker.corrections[2][memory_slot(game, marks_key(game, BOARD_OF[node.move]))]
 
 
 cdef inline const U3tGrid* grid_of(U3tWorker* worker, const U3tBoard* game) noexcept nogil:
@@ -83,7 +83,7 @@ cdef inline bint is_clear(
     """Whether a guess is so far outside the window that this search would hardly bring it in."""
     cdef const U3tTuning* tuning = &worker.tuning
     cdef bint above = guess >= beta
-    cdef int change = expected_change(worker, ply, FALL if above else RISE) + tuning.least_change
+    cdef int change = expected_change(worker, ply, FALL if above else RISE)
     cdef int gap = guess - beta if above else alpha - guess
     cdef int margin = (
         tuning.above + tuning.above_per_depth * depth if above

@@ -8,6 +8,12 @@ cdef uint8_t EIGHT_LOG[256]  # eight times the logarithm to base 2, rounded down
 EIGHT_LOG[:] = [max((number ** 8).bit_length() - 1, 0) for number in map(int, range(256))]
 
 
+cdef inline int16_t* marks_history(
+    U3tWorker* worker, const U3tBoard* game, int move
+) noexcept nogil:
+    return &worker.by_marks[memory_slot(game, marks_key(game, BOARD_OF[move]))][CELL_OF[move]]
+
+
 # A ranked move is its rank times 256 plus the move, so that sorting these sorts the moves.
 # A move whose rank is 256 higher is e times as likely to be the best.
 cdef inline int rank_moves(U3tWorker* worker, int ply, int tried, int* ranked) noexcept nogil:
@@ -23,6 +29,7 @@ cdef inline int rank_moves(U3tWorker* worker, int ply, int tried, int* ranked) n
         move = moves[index]
         rank = logits[index] >> 12
         rank += (history[move] + replies[CELL_OF[move]]) * worker.tuning.history_rank >> 12
+        rank += marks_history(worker, &node.game, move)[0] * worker.tuning.marks_rank >> 12
         top = max(top, rank)
         ranked[place] = rank * 256 + move
         place += move != tried
@@ -57,22 +64,23 @@ cdef inline void reward_last(
         change = bonus if index == count - 1 else -bonus
         nudge(&worker.history[node.game.side][move], change, MOST_HISTORY)
         nudge(&worker.replies[node.game.side][node.move][CELL_OF[move]], change, MOST_HISTORY)
+        nudge(marks_history(worker, &node.game, move), change, MOST_HISTORY)
 
 
 cdef inline int reduction_of(
-    const U3tTuning* tuning, int place, int depth, int doubt, bint is_wide
+    const U3tTuning* tuning, int place, int count, int depth, int doubt
 ) noexcept nogil:
     """In sixteenths of a depth. `doubt` is how far the move's rank is below the highest."""
     cdef int weight = tuning.doubt_reduction + tuning.deep_doubt_reduction * EIGHT_LOG[depth] // 16
     return (
         tuning.reduction + (tuning.late_reduction * EIGHT_LOG[depth] * EIGHT_LOG[place] >> 8)
-        + (doubt * weight >> 10) - tuning.pv_credit * is_wide
+        + (doubt * weight >> 10) - (tuning.choice_credit * EIGHT_LOG[count] >> 3)
     )
 
 
 cdef inline int relative_gap(const U3tWorker* worker, int ply, int way, int gap) noexcept nogil:
     """A gap in sixteenths of the change that the network expects, as far as that tells more."""
-    cdef int change = expected_change(worker, ply, way) + worker.tuning.least_change
+    cdef int change = expected_change(worker, ply, way)
     return clipped(16 * gap // change, -worker.tuning.most_lead, worker.tuning.most_gap)
 
 

@@ -77,6 +77,9 @@ cdef int search_node(
     if entry.bound & (AT_LEAST if known >= beta else AT_MOST if known <= alpha else 0):
         if entry.depth >= depth:
             return clipped(known, floor, ceiling)
+        # Only the depth that the entry lacks can still change its score.
+        if is_clear(worker, ply, known, depth - entry.depth, alpha, beta):
+            return clipped(cautious(tuning, known, alpha, beta), floor, ceiling)
     if entry.bound & (AT_LEAST if known > guess else AT_MOST) and abs(known) < WON:
         guess = known
     guess = clipped(guess, floor, ceiling)
@@ -89,7 +92,7 @@ cdef int search_node(
     cdef int low = max(alpha, floor), high = min(beta, ceiling), best = floor
     cdef int index, move, score, doubt, reduction
     cdef int ranked_from = best_move != NO_MOVE  # the table's move may spare us the others
-    cdef bint proved = True, is_wide = beta > alpha + 1
+    cdef bint proved = True
     cdef bint sharing = worker.claims != NULL and depth >= tuning.sharing_depth
     cdef uint8_t put_off[81]  # the places of moves that another thread had; they come last
     cdef int step = -1, steps = count
@@ -114,7 +117,7 @@ cdef int search_node(
                 put_off[steps - count] = index
                 steps += 1
                 continue
-            reduction = reduction_of(tuning, index, depth, doubt, is_wide)
+            reduction = reduction_of(tuning, index, count, depth, doubt)
             score = search_move(worker, ply, move, depth - 1, reduction, low, high)
             if sharing:
                 drop_claim(worker.claims, claim_of(node.key, move))

@@ -2,7 +2,6 @@
 
 cdef struct U3tTuning:
     # Margins are shares of the change that the network expects a search to make to its score.
-    int least_change  # is added to that
     int above  # a guess this many 64ths of it above the window is taken for the score ...
     int above_per_depth
     int below  # ... and so is one this far below it ...
@@ -23,7 +22,7 @@ cdef struct U3tTuning:
     int doubt_reduction  # more by its doubt, which is how far its rank is below the highest ...
     int deep_doubt_reduction  # ... and by that and the depth
     int gap_reduction  # more by how far its guess falls short
-    int pv_credit  # less in a wide window
+    int choice_credit  # less for each doubling of the node's moves
     int least_depth  # that a reduction leaves
     int skip_doubt  # a move in more doubt than this is not searched
     int skip_doubt_per_depth
@@ -34,41 +33,42 @@ cdef struct U3tTuning:
     int unknown_depth  # from this depth, a node with no move in the table loses one
     int few_moves  # with no more moves than this, the first gains a depth
     int sharing_depth  # from this depth, threads share out the moves after the first
-    int history_rank  # what a move's history adds to the network's rank
+    int history_rank  # what a move's history adds to the network's rank ...
+    int marks_rank  # ... and its history in a board with the same marks
     int bonus  # to the history of a move that ends a search, by depth
 
 
 cdef U3tTuning TUNING = U3tTuning(
-    least_change=2,
-    above=25,
-    above_per_depth=21,
-    below=20,
-    below_per_depth=122,
+    above=26,
+    above_per_depth=22,
+    below=11,
+    below_per_depth=116,
     prune_depth=13,
-    pv_prune_depth=7,
-    trust_depth=4,
+    pv_prune_depth=6,
+    trust_depth=5,
     caution=8,
-    window=34,
-    grid_correction=48,
-    board_correction=146,
-    move_correction=57,
-    correction_rate=12,
-    reduction=3,
-    late_reduction=21,
+    window=37,
+    grid_correction=43,
+    board_correction=149,
+    move_correction=84,
+    correction_rate=10,
+    reduction=42,
+    late_reduction=26,
     doubt_reduction=15,
-    deep_doubt_reduction=9,
-    skip_doubt=267,
-    skip_doubt_per_depth=148,
+    deep_doubt_reduction=7,
+    skip_doubt=255,
+    skip_doubt_per_depth=141,
     gap_reduction=11,
-    gap_doubt=54,
-    most_gap=100,
-    most_lead=36,
-    pv_credit=10,
-    least_depth=3,
-    root_reduction=3,
-    unknown_depth=4,
-    few_moves=6,
+    gap_doubt=40,
+    most_gap=131,
+    most_lead=44,
+    choice_credit=16,
+    least_depth=4,
+    root_reduction=4,
+    unknown_depth=7,
+    few_moves=5,
     sharing_depth=5,
-    history_rank=132,
-    bonus=148,
+    history_rank=174,
+    marks_rank=106,
+    bonus=198,
 )

@@ -6,7 +6,7 @@ cdef enum:
     UNBOUNDED = WIN + 1
     UNDECIDED = -WIN - 2  # in place of a score
     PLIES = 83
-    CORRECTION_BITS = 13
+    MEMORY_BITS = 13
     GRID_BITS = 8
 
 
@@ -17,7 +17,8 @@ cdef struct U3tWorker:  # all that one thread changes as it searches
     U3tNode path[PLIES]
     int16_t history[2][81]  # by side and move: how often it was the best
     int16_t replies[2][81][9]  # likewise, by side, the move before and cell
-    int16_t corrections[3][1 << CORRECTION_BITS]  # see guess.pxi
+    int16_t by_marks[1 << MEMORY_BITS][9]  # likewise, by side, board with its marks, and cell
+    int16_t corrections[3][1 << MEMORY_BITS]  # see guess.pxi
     const U3tTables* net
     U3tTable table
     U3tTuning tuning
