@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bomber import _core
 
-SIGNATURE = 0x126762B7  # changes with the network or the search
+SIGNATURE = 0xA5BC54AD  # changes with the network or the search
 
 
 def signature(vectors: str) -> int:

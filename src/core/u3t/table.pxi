@@ -59,6 +59,11 @@ cdef inline int table_move(U3tEntry entry, const U3tBoard* game) noexcept nogil:
     return NO_MOVE
 
 
+cdef inline bint is_far_deeper(const U3tTable* table, U3tEntry entry, int depth) noexcept nogil:
+    """Whether this run's entry is worth more than a guess from a search of this depth."""
+    return entry.age == table.age and depth + 2 <= entry.depth < PROVED_DEPTH
+
+
 cdef inline void store(U3tTable* table, uint64_t key, U3tEntry entry) noexcept nogil:
     cdef U3tBucket* bucket = bucket_of(table, key)
     cdef U3tPacked kept, fresh

@@ -77,7 +77,7 @@ cdef int search_node(
     if entry.bound & (AT_LEAST if known >= beta else AT_MOST if known <= alpha else 0):
         if entry.depth >= depth:
             return clipped(known, floor, ceiling)
-        # Only the depth that the entry lacks can still change its score.
+        # The margin is for the depth that the entry lacks, as the rest was searched.
         if is_clear(worker, ply, known, depth - entry.depth, alpha, beta):
             return clipped(cautious(tuning, known, alpha, beta), floor, ceiling)
     if entry.bound & (AT_LEAST if known > guess else AT_MOST) and abs(known) < WON:
@@ -138,6 +138,9 @@ cdef int search_node(
     best = min(best, ceiling)
     if abs(best) < MOST_GUESSED and (best > alpha if best > first_guess else best < beta):
         correct_guesses(worker, ply, best - first_guess, depth)
+    worker.proved = proved
+    if not proved and abs(best) < WON and is_far_deeper(&worker.table, entry, depth):
+        return best
     entry.score = shifted(best, ply)
     entry.move = best_move
     entry.depth = PROVED_DEPTH if proved else depth
@@ -147,5 +150,4 @@ cdef int search_node(
     entry.age = worker.table.age
     entry.effort = depth
     store(&worker.table, node.key, entry)
-    worker.proved = proved
     return best

@@ -41,7 +41,7 @@ class U3tGame(GameWithOpenings, msgspec.Struct, frozen=True, tag="u3t", tag_fiel
     gives_scores = False
     allows_retries = True
     bots: ClassVar[Mapping[str, type[BuiltinBot]]] = BOTS
-    bot_versions: ClassVar[Mapping[str, int]] = {"search": 5}
+    bot_versions: ClassVar[Mapping[str, int]] = {"search": 6}
     wires: ClassVar[Mapping[str, Wire]] = {
         "u3tp": Wire("bomber.games.u3t.seats:U3tpSeat"),
         "frames": FRAMES,
