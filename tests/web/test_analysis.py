@@ -157,3 +157,47 @@ def test_a_replay_leads_to_the_board_whose_review_is_the_commands(page, serve, t
         expect(page.locator(f".tallies .{side}")).to_be_in_viewport()
     page.locator(".review button").first.click()
     at_ply(page, flagged[0]["ply"])
+
+
+def click_cell(page, move, **how):
+    """As a person does, who does not wait until the cell is enabled."""
+    page.click(f"[data-move='{move}']", force=True, **how)
+
+
+def test_clicks_that_outrun_the_server_are_all_played(page, serve):
+    page.goto(serve("analyse", "--moves", "11 12 21 15 51 18").url)
+    at_ply(page, 6)
+    page.keyboard.press("e")
+    expect(page.locator(".owner.O")).to_be_visible()
+    held = []
+    with page.expect_request("**/api/analyst"):
+        page.route("**/api/analyst", lambda route: held.append(route), times=1)
+        page.keyboard.press("Home")
+    for move in "19", "91", "15":  # none is legal in the position on show, whose board 1 is won
+        click_cell(page, move)
+    at_ply(page, 6)
+    held[0].continue_()
+    expect(game_text(page)).to_have_value(re.compile(r"\(1\. 19 91 2\. 15\)"))
+
+
+def test_a_click_that_is_no_move_says_why_but_a_double_click_is_one_move(page, serve):
+    page.goto(serve("analyse").url)
+    at_ply(page, 0)
+    page.keyboard.press("e")
+    click_cell(page, "59", click_count=2)
+    click_cell(page, "95")
+    at_ply(page, 2)
+    expect(page.locator("#notice")).to_be_hidden()
+    click_cell(page, "11")
+    expect(page.locator("#notice")).to_have_text("the move must be in board 5")
+    page.errors.pop()  # the browser's report of that refusal
+
+
+def test_a_move_typed_while_a_link_loads_follows_its_game(page, serve):
+    url, held = serve("analyse").url, []
+    page.route("**/api/analyst", lambda route: held.append(route), times=1)
+    with page.expect_request("**/api/analyst"):
+        page.goto(f"{url}#analyse=55+51")
+    page.keyboard.type("e15")
+    held[0].continue_()
+    expect(game_text(page)).to_have_value("1. 55 51 2. 15")

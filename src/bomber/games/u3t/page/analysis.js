@@ -1,6 +1,6 @@
 // The analysis board. The page keeps the game, and asks the analyst for every rule and score.
 import { post } from "./api.js";
-import { u3tBoard } from "./board.js";
+import { ALL_MOVES, u3tBoard } from "./board.js";
 import { card, html, notify, put } from "./dom.js";
 import { engineLines } from "./engine_lines.js";
 import { GameHistory } from "./game_history.js";
@@ -125,6 +125,7 @@ export async function showAnalysis(page, place, openedWith, signal) {
     html(".row.push", {}, promote, remove, undo, redo),
   );
   board.onMove = (move) => (editor.element.hidden ? act(() => play([move])) : editor.change(move));
+  singleClicks(board.element, () => editor.element.hidden);
 
   function showLines(lines) {
     const score = lines[0]?.score ?? node?.scene.result ?? null;
@@ -150,7 +151,8 @@ export async function showAnalysis(page, place, openedWith, signal) {
     if (signal.aborted || !editor.element.hidden) return;
     const [{ scene }, line] = [node, tree.lineTo(node)];
     navigation.hidden = false;
-    board.draw(scene, true);
+    // Steps may be waiting, so a click is judged in its turn, and not by this scene.
+    board.draw(scene, ALL_MOVES);
     engine.show(scene.legal.length ? line : null);
     review.show(tree, node);
     moves.show(tree, node);
@@ -204,8 +206,13 @@ export async function showAnalysis(page, place, openedWith, signal) {
 
   if (!place.has("analyse")) return inTurn(() => open(openedWith ?? EMPTY));
   const linked = place.get("analyse");
-  const game = await read(linked, "standard").catch((error) => error);
-  const isWrong = game instanceof Error;
-  await inTurn(() => open(isWrong ? EMPTY : game, place.get("at")?.split(".")));
-  if (isWrong) text.refuse(linked, game.message);
+  let refusal = null;
+  await inTurn(async () => {
+    const game = await read(linked, "standard").catch((error) => {
+      refusal = error;
+      return EMPTY;
+    });
+    await open(game, place.get("at")?.split("."));
+  });
+  if (refusal) text.refuse(linked, refusal.message);
 }

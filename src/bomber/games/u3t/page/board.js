@@ -58,10 +58,11 @@ export function u3tBoard(signal) {
     addEventListener(kind, () => setTyped(null), { signal });
 
   function show({ scene, turn }, about, { seat }) {
-    draw(scene, seat?.seat === scene.to_move + 1 && turn === about.turns && about.live);
+    const mayMove = seat?.seat === scene.to_move + 1 && turn === about.turns && about.live;
+    draw(scene, mayMove ? scene.legal : []);
   }
 
-  function draw(scene, mayMove) {
+  function draw(scene, clickable) {
     const focused = grid.contains(document.activeElement) && document.activeElement;
     for (const [move, button] of cells) {
       const [letter, legal] = [scene.cells[placeOf(move)], scene.legal.includes(move)];
@@ -72,7 +73,7 @@ export function u3tBoard(signal) {
       button.className = "cell";
       button.classList.toggle("legal", legal);
       button.classList.toggle("last", move === scene.last);
-      button.disabled = !(legal && mayMove);
+      button.disabled = !clickable.includes(move);
     }
     if (focused?.disabled) grid.focus({ preventScroll: true });
     for (const board of NINE) {

@@ -25,7 +25,7 @@ export function positionEditor(board, done, leave) {
 
   function draw() {
     const scene = { cells: cells.join(""), boards: ".".repeat(9), legal: ALL_MOVES, last: null };
-    board.draw(scene, true);
+    board.draw(scene, ALL_MOVES);
     problem.textContent = "";
     clearButton.textContent = cleared ? "Put back" : "Clear";
   }
