@@ -208,10 +208,32 @@ def test_with_no_confinement_an_engine_that_names_both_labels_needs_the_flag(
 
 
 @pytest.mark.parametrize(
+    "label",
+    [
+        "'act' + 'ions'",
+        "'action' 's'",
+        "(kind := 'action') and kind + 's'",
+        "(kind := 'action') and f'{kind}s'",
+        "(lambda kind: f'START {kind}s')('action')[6:]",
+        "('START %ss' % 'action')[6:]",
+        "(lambda kind: 'START ' + kind + 's')('action')[6:]",
+    ],
+)
+def test_with_no_confinement_a_label_in_parts_needs_the_flag(tmp_path, no_confinement, label):
+    with pytest.raises(InputError, match=r"(?s)may name both.*--action-label"):
+        scores_here(tmp_path, recording(tmp_path, f"head.split()[1] == ({label})"), STEP)
+
+
+def test_with_no_confinement_another_s_is_no_part_of_the_label(tmp_path, no_confinement):
+    hears = "head.split()[1] == 'action'\n    note = f'{turn}s', 'step' + 's', ['n', 's']"
+    assert scores_here(tmp_path, recording(tmp_path, hears), STEP) == [4]
+
+
+@pytest.mark.parametrize(
     ("hears", "turns", "view", "sign"),
     [
-        ("head.split()[1] == 'act' + 'ions'", 5, "turn", "its code shows neither"),
-        ("head.split()[1] == 'action' + 's'", 999, "steps", "no action has changed"),
+        ("head.split()[1] == 'snoitca'[::-1]", 5, "turn", "its code shows neither"),
+        ("head.split()[1] == 'action' + chr(115)", 999, "steps", "no action has changed"),
     ],
 )
 def test_with_no_confinement_unread_code_in_doubt_is_refused(

@@ -23,6 +23,11 @@ _EITHER_LABEL = (
     rb"""action(?:s\?|["'][,| ]+["']actions|s["'][,| ]+["']action\b|\|actions|s\|action\b)"""
 )
 _LONE_S = rb"""["'`]s["'`]|(?:}|%s)s["'` ]"""  # which may be joined to `action`
+_JOINT = rb"""["'`][ +]{0,9}["'`]"""  # between two strings
+_OTHER_IN_PARTS = rb"act(?:%s)?ion(?:%s)?s\b" % (_JOINT, _JOINT)
+_ADDED_S = rb"""(?:}|%s| *\+ *["'`])s\b"""
+_HEAD_WITH_ADDED_S = rb"""(?:START|STOP) (?:\$?{|["'`] *\+ *)?[\w.]{0,60}""" + _ADDED_S
+_NAME_OF_PUBLISHED = rb"""\b(\w{1,60})[ :=]{1,40}["'`]action["'`]"""
 _FILE_NAME = rb"""["'`]([\w./-]{1,200})["'`]"""
 _LOADS = rb"""\b(?:import|require|include|use\s|from\s*["'])"""
 
@@ -66,6 +71,8 @@ def named_labels(program: Program) -> NamedLabels:
             labels.add(label)
             spells_other |= is_in_a_head and label == OTHER_LABEL
         if is_source(path):
+            if _joins_other(code):
+                labels |= {PUBLISHED_LABEL, OTHER_LABEL}
             may_hide_other |= bool(re.search(rb"\bactions\b|" + _LONE_S, code))
             names = {*map(os.fsdecode, re.findall(_FILE_NAME, code))}
             names |= {name.lstrip("/") for name in names}  # which may follow a folder's path
@@ -84,6 +91,16 @@ def _labels_in(code: bytes, is_text: bool) -> Iterator[tuple[str, bool]]:
             yield found[0].decode(), True
         elif re.search(_IN_TEXT, before) or (not is_text and re.search(_IN_A_PROGRAM, before)):
             yield found[0].decode(), False
+
+
+def _joins_other(source: bytes) -> bool:
+    """Whether it joins `actions` from strings, or adds an `s` to a label that it holds."""
+    names = set(re.findall(_NAME_OF_PUBLISHED, source))
+    return bool(
+        {*re.findall(_OTHER_IN_PARTS, source)} - {b"actions"}
+        or re.search(_HEAD_WITH_ADDED_S, source)
+        or (names and names.intersection(re.findall(rb"\b(\w{1,60})" + _ADDED_S, source)))
+    )
 
 
 def _is_other_in_data(paths: set[str]) -> bool:
