@@ -1,6 +1,7 @@
 """The analysis board, in Chromium."""
 
 import re
+from contextlib import contextmanager
 
 import pytest
 
@@ -160,44 +161,97 @@ def test_a_replay_leads_to_the_board_whose_review_is_the_commands(page, serve, t
 
 
 def click_cell(page, move, **how):
-    """As a person does, who does not wait until the cell is enabled."""
+    """As a person does, who does not wait until the cell looks enabled."""
     page.click(f"[data-move='{move}']", force=True, **how)
 
 
-def test_clicks_that_outrun_the_server_are_all_played(page, serve):
+def click_button(page, name):
+    page.get_by_role("button", name=name, exact=True).click(force=True)
+
+
+@pytest.fixture
+def slow_server(page):
+    """Within it, the analyst's answers are held back."""
+    holds = []
+    # A route that is added later may miss the page's next request.
+    page.route(
+        "**/api/analyst", lambda route: holds[0].append(route) if holds else route.fallback()
+    )
+
+    @contextmanager
+    def hold():
+        holds.append([])
+        with page.expect_request("**/api/analyst"):
+            yield
+        for route in holds.pop():
+            route.fallback()
+
+    return hold
+
+
+def test_clicks_that_outrun_the_server_are_all_played(page, serve, slow_server):
     page.goto(serve("analyse", "--moves", "11 12 21 15 51 18").url)
     at_ply(page, 6)
     page.keyboard.press("e")
     expect(page.locator(".owner.O")).to_be_visible()
-    held = []
-    with page.expect_request("**/api/analyst"):
-        page.route("**/api/analyst", lambda route: held.append(route), times=1)
+    with slow_server():
         page.keyboard.press("Home")
-    for move in "19", "91", "15":  # none is legal in the position on show, whose board 1 is won
-        click_cell(page, move)
-    at_ply(page, 6)
-    held[0].continue_()
+        for move in "19", "91":  # neither is legal in the position on show, whose board 1 is won
+            click_cell(page, move)
+        page.hover("[data-move='15']", force=True)
+        page.mouse.down()  # on a mark, which is gone before the release
+        at_ply(page, 6)
+    at_ply(page, 2)
+    page.mouse.up()
     expect(game_text(page)).to_have_value(re.compile(r"\(1\. 19 91 2\. 15\)"))
 
 
-def test_a_click_that_is_no_move_says_why_but_a_double_click_is_one_move(page, serve):
+def test_buttons_that_outrun_the_server_wait_their_turn(page, serve, slow_server):
     page.goto(serve("analyse").url)
     at_ply(page, 0)
     page.keyboard.press("e")
-    click_cell(page, "59", click_count=2)
-    click_cell(page, "95")
+    with slow_server():
+        page.keyboard.type("55")
+        for name in "Undo", "Redo", "Back a move":
+            click_button(page, name)
+        page.keyboard.type("1119")
+        for name in "Make main", "Delete":
+            click_button(page, name)
+        page.get_by_label("Scoring").select_option("codingame")
+    expect(game_text(page)).to_have_value('[Rules "codingame"]\n1. 11 (1. 55)')
+    with slow_server():
+        page.keyboard.type("15")
+        click_button(page, "Set up a position")
+        click_cell(page, "59")
+    expect(page.locator(".cell .mark")).to_have_count(3)
+    page.get_by_label("The board to play in").select_option("9")
+    with slow_server():
+        click_button(page, "Done")
+        click_cell(page, "95")
+    expect(game_text(page)).to_have_value(re.compile(r'X\.*9"\]\n2\.\.\. 95$'))
+
+
+def test_a_double_click_is_one_move_and_a_click_that_is_no_move_says_why(page, serve):
+    page.goto(serve("analyse").url)
+    at_ply(page, 0)
+    page.keyboard.press("e")
+    click_cell(page, "55", click_count=2)
+    page.hover("[data-move='54']", force=True)
+    page.mouse.down(click_count=2)  # as a quick tap on the next cell counts
+    page.mouse.up(click_count=2)
     at_ply(page, 2)
     expect(page.locator("#notice")).to_be_hidden()
+    expect(page.get_by_role("button", name="11", disabled=True)).to_be_visible()
     click_cell(page, "11")
-    expect(page.locator("#notice")).to_have_text("the move must be in board 5")
+    expect(page.locator("#notice")).to_have_text("the move must be in board 4")
     page.errors.pop()  # the browser's report of that refusal
 
 
-def test_a_move_typed_while_a_link_loads_follows_its_game(page, serve):
-    url, held = serve("analyse").url, []
-    page.route("**/api/analyst", lambda route: held.append(route), times=1)
-    with page.expect_request("**/api/analyst"):
+def test_keys_pressed_while_a_link_loads_follow_its_game(page, serve, slow_server):
+    url = serve("analyse").url
+    with slow_server():
         page.goto(f"{url}#analyse=55+51")
-    page.keyboard.type("e15")
-    held[0].continue_()
+        page.wait_for_selector(".u3t")
+        page.keyboard.type("e15r")
     expect(game_text(page)).to_have_value("1. 55 51 2. 15")
+    expect(page.locator(".tallies .X")).to_be_visible()

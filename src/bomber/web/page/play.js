@@ -11,9 +11,8 @@ export const button = (label, onclick, classes = "") =>
  * Makes a double click in `element`, or a key that is held there, one click. A bot may answer
  * between the two, and the second would then choose among moves that nobody has read.
  */
-export function singleClicks(element, applies = () => true) {
-  const dropRepeat = (event) => event.detail > 1 && applies() && event.stopPropagation();
-  element.addEventListener("click", dropRepeat, true);
+export function singleClicks(element) {
+  element.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
   element.addEventListener("keydown", (event) => {
     if (event.repeat && event.key === "Enter") event.preventDefault();
   });

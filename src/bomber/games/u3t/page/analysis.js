@@ -35,14 +35,17 @@ export const analysisAddress = (text, moves) =>
 export async function showAnalysis(page, place, openedWith, signal) {
   let [tree, node, steps, addressTimer] = [null, null, Promise.resolve(), null];
 
-  /** Steps run one at a time, so that quick keys cannot overtake each other. */
+  /**
+   * Steps run one at a time, so that quick keys cannot overtake each other. What is on show may
+   * be behind them, so no control is disabled by it: each input is judged in its turn.
+   */
   function inTurn(step) {
     const done = steps.then(step).then(draw);
     steps = done.catch(() => {});
     return done;
   }
-  const act = (step) =>
-    editor.element.hidden && inTurn(step).catch((error) => notify(error.message));
+  const queue = (step) => inTurn(step).catch((error) => notify(error.message));
+  const act = (step) => queue(() => editor.element.hidden && step());
   const sceneAfter = (line) => post("analyst", { type: "show", ...line });
 
   async function visit(wanted) {
@@ -76,7 +79,7 @@ export async function showAnalysis(page, place, openedWith, signal) {
     games.step(by);
   }
   const read = (text, rules) => post("analyst", { type: "read", text, rules });
-  const load = (text, rules) => inTurn(async () => open(await read(text, rules)));
+  const load = async (text, rules) => open(await read(text, rules));
 
   const goTo = (wanted) => act(() => visit(wanted));
   const sibling = (by) => node.parent?.children[node.parent.children.indexOf(node) + by];
@@ -105,8 +108,11 @@ export async function showAnalysis(page, place, openedWith, signal) {
   };
   const engine = engineLines(playLine, showLines, signal);
   const [moves, review] = [treeView(goTo, true), gameReview(goTo, draw, signal)];
-  const editor = positionEditor(board, (text) => load(text, tree.rules), leaveEditor);
-  const text = gameText(load, enterEditor);
+  const editor = positionEditor(board, (text) => load(text, tree.rules), queue);
+  const text = gameText(
+    (textNow, rules) => inTurn(() => load(textNow(), rules)),
+    () => queue(enterEditor),
+  );
   const [promote, remove, undo, redo] = [
     button("Make main", actions.promote),
     singleClicks(button("Delete", actions.remove)),
@@ -124,8 +130,8 @@ export async function showAnalysis(page, place, openedWith, signal) {
     state,
     html(".row.push", {}, promote, remove, undo, redo),
   );
-  board.onMove = (move) => (editor.element.hidden ? act(() => play([move])) : editor.change(move));
-  singleClicks(board.element, () => editor.element.hidden);
+  board.onMove = (move, isRepeat) =>
+    queue(() => (editor.element.hidden ? isRepeat || play([move]) : editor.change(move)));
 
   function showLines(lines) {
     const score = lines[0]?.score ?? node?.scene.result ?? null;
@@ -135,23 +141,16 @@ export async function showAnalysis(page, place, openedWith, signal) {
   }
 
   function enterEditor() {
-    if (!node) return; // the board has not come yet
     navigation.hidden = true;
     engine.show(null);
     editor.open(node.scene);
     scrollTo(0, 0);
   }
 
-  function leaveEditor() {
-    editor.element.hidden = true;
-    draw();
-  }
-
   function draw() {
     if (signal.aborted || !editor.element.hidden) return;
     const [{ scene }, line] = [node, tree.lineTo(node)];
     navigation.hidden = false;
-    // Steps may be waiting, so a click is judged in its turn, and not by this scene.
     board.draw(scene, ALL_MOVES);
     engine.show(scene.legal.length ? line : null);
     review.show(tree, node);
@@ -160,10 +159,11 @@ export async function showAnalysis(page, place, openedWith, signal) {
     remarks.textContent = node.remarks.map((each) => each.replace(/^[{#]|}$/g, "")).join(" ");
     state.textContent =
       verdictText(node) || (RESULTS[scene.result] ?? `${"XO"[scene.to_move]} to move`);
-    promote.disabled = tree.onFrom(tree.root).includes(node);
-    remove.disabled = !node.parent;
     games.note(tree.text(), line.moves);
-    [undo.disabled, redo.disabled] = [!games.peek(-1), !games.peek(1)];
+    promote.setAttribute("aria-disabled", tree.onFrom(tree.root).includes(node));
+    remove.setAttribute("aria-disabled", !node.parent);
+    undo.setAttribute("aria-disabled", !games.peek(-1));
+    redo.setAttribute("aria-disabled", !games.peek(1));
     page.dataset.ply = node.ply;
     // Browsers limit how often the address may change.
     clearTimeout(addressTimer);
@@ -195,7 +195,7 @@ export async function showAnalysis(page, place, openedWith, signal) {
       ArrowDown: () => act(() => visit(sibling(1))),
       " ": engine.playBest,
       e: engine.toggle,
-      r: review.run,
+      r: () => steps.then(review.run),
       p: actions.promote,
       Delete: actions.remove,
       u: actions.undo,

@@ -25,7 +25,7 @@ export function u3tBoard(signal) {
   const boards = NINE.map((board) => {
     const buttons = NINE.map((cell) => {
       const move = `${board + 1}${cell + 1}`;
-      const onclick = () => stage.onMove?.(move);
+      const onclick = ({ detail }) => click(move, detail);
       const button = html("button.cell", { "data-move": move, tabindex: -1, onclick });
       cells.set(move, button);
       return button;
@@ -36,7 +36,14 @@ export function u3tBoard(signal) {
   // The board is one stop for Tab, and is played by its digits.
   const help = "The board. Type two digits for a move: the board's, then the cell's.";
   const grid = html(".u3t", { tabindex: 0, role: "group", "aria-label": help }, boards);
-  let typedBoard = null;
+  let [typedBoard, clicked] = [null, null];
+
+  /** A browser also counts quick taps on two cells as a double click. */
+  function click(move, count) {
+    const isRepeat = count > 1 && move === clicked;
+    clicked = move;
+    stage.onMove?.(move, isRepeat);
+  }
 
   function setTyped(digit) {
     typedBoard = digit;
@@ -74,6 +81,7 @@ export function u3tBoard(signal) {
       button.classList.toggle("legal", legal);
       button.classList.toggle("last", move === scene.last);
       button.disabled = !clickable.includes(move);
+      button.setAttribute("aria-disabled", !legal);
     }
     if (focused?.disabled) grid.focus({ preventScroll: true });
     for (const board of NINE) {

@@ -5,7 +5,10 @@ import { recall, remember } from "./storage.js";
 
 const RULES = { standard: "Standard", codingame: "CodinGame" };
 
-/** `load(text, rules)` rejects with what is wrong. `setUp` starts the editor. */
+/**
+ * `load(textNow, rules)` calls `textNow` once the earlier moves are played, and rejects with what
+ * is wrong. `setUp` starts the editor.
+ */
 export function gameText(load, setUp) {
   const plain = { spellcheck: "false", autocapitalize: "off" };
   const placeholder = "Paste moves, such as 55 51 15, or a position";
@@ -32,9 +35,9 @@ export function gameText(load, setUp) {
     if (!draft) rules.value = tree.rules;
   }
 
-  function tryLoading(text) {
+  function tryLoading(textNow) {
     const typed = draft;
-    load(text, rules.value).then(
+    load(textNow, rules.value).then(
       () => {
         if (draft !== typed) return; // the person has typed on meanwhile
         setDraft("");
@@ -47,14 +50,23 @@ export function gameText(load, setUp) {
       },
     );
   }
+
+  function loadField() {
+    const text = field.value;
+    tryLoading(() => text);
+  }
+
   setDraft(draft);
-  rules.onchange = () => tryLoading((draft || tree.text()).replace(/\[\s*rules\s[^\]]*\]/i, ""));
+  rules.onchange = () => {
+    const typed = draft;
+    tryLoading(() => (typed || tree.text()).replace(/\[\s*rules\s[^\]]*\]/i, ""));
+  };
   field.oninput = () => setDraft(field.value);
   field.onkeydown = (event) => {
     if (event.key === "Escape") field.blur();
     if (event.key !== "Enter" || event.shiftKey) return;
     event.preventDefault();
-    tryLoading(field.value);
+    loadField();
   };
 
   async function copy(source, text, what) {
@@ -80,7 +92,7 @@ export function gameText(load, setUp) {
     html(
       ".row.wrap",
       {},
-      button("Load", () => tryLoading(field.value)),
+      button("Load", loadField),
       button("Copy game", () => copy(field, tree.text(), "game")),
       rules,
     ),

@@ -15,8 +15,8 @@ function refusal(causes) {
   return ["No game leads here, whichever board is next.", ...[...causes].map(line)].join("\n");
 }
 
-/** `done(text)` rejects with what is wrong. `leave` is called without a position. */
-export function positionEditor(board, done, leave) {
+/** `done(text)` rejects with what is wrong. `queue` runs a step after the page's earlier ones. */
+export function positionEditor(board, done, queue) {
   const option = (value) => html("option", { value }, NEXT_NAMES[value] ?? `Next: board ${value}`);
   const next = html("select", { "aria-label": "The board to play in" }, ["", ...NEXT].map(option));
   const problem = html("p.bad", { role: "alert" });
@@ -36,8 +36,7 @@ export function positionEditor(board, done, leave) {
   }
 
   function cancel() {
-    startedFrom = null;
-    leave();
+    [startedFrom, element.hidden] = [null, true];
   }
 
   async function finish() {
@@ -54,7 +53,8 @@ export function positionEditor(board, done, leave) {
     }
     problem.textContent = refusal(causes);
   }
-  const clearButton = button("Clear", clear);
+  const queued = (step) => () => queue(() => element.hidden || step());
+  const clearButton = button("Clear", queued(clear));
   const element = html(
     ".editor",
     { hidden: true },
@@ -64,8 +64,8 @@ export function positionEditor(board, done, leave) {
       {},
       next,
       clearButton,
-      button("Cancel", cancel, ".push"),
-      button("Done", finish, ".primary"),
+      button("Cancel", queued(cancel), ".push"),
+      button("Done", queued(finish), ".primary"),
     ),
     problem,
   );
