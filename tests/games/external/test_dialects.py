@@ -212,20 +212,31 @@ def test_with_no_confinement_an_engine_that_names_both_labels_needs_the_flag(
     [
         "'act' + 'ions'",
         "'action' 's'",
-        "(kind := 'action') and kind + 's'",
-        "(kind := 'action') and f'{kind}s'",
-        "(lambda kind: f'START {kind}s')('action')[6:]",
-        "('START %ss' % 'action')[6:]",
-        "(lambda kind: 'START ' + kind + 's')('action')[6:]",
+        "'action' + ('s' if turn else '')",
+        "KIND + 's'",
+        "f'{KIND}s'",
+        "'%ss' % KIND",
+        "'{}s'.format(KIND)",
+        "f'START {kind}s'[6:]",
     ],
 )
 def test_with_no_confinement_a_label_in_parts_needs_the_flag(tmp_path, no_confinement, label):
+    lines = "0", "KIND: str = 'action'", "kind = KIND", f"steps += head.split()[1] == ({label})"
     with pytest.raises(InputError, match=r"(?s)may name both.*--action-label"):
-        scores_here(tmp_path, recording(tmp_path, f"head.split()[1] == ({label})"), STEP)
+        scores_here(tmp_path, recording(tmp_path, "\n    ".join(lines)), STEP)
 
 
-def test_with_no_confinement_another_s_is_no_part_of_the_label(tmp_path, no_confinement):
-    hears = "head.split()[1] == 'action'\n    note = f'{turn}s', 'step' + 's', ['n', 's']"
+@pytest.mark.parametrize(
+    "line",
+    [
+        "f'RESTART {turn}s', f'STOP {turn}s', f'the action took {turn}s'",
+        "'faction' + 's' * turn",
+        "{'action': 's'}['action'] == 's'",
+        "head == 'action'\n    f'{head}s'",
+    ],
+)
+def test_with_no_confinement_another_s_is_no_part_of_the_label(tmp_path, no_confinement, line):
+    hears = f"head.split()[1] == 'action'\n    {line}"
     assert scores_here(tmp_path, recording(tmp_path, hears), STEP) == [4]
 
 

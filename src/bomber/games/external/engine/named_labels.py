@@ -23,11 +23,10 @@ _EITHER_LABEL = (
     rb"""action(?:s\?|["'][,| ]+["']actions|s["'][,| ]+["']action\b|\|actions|s\|action\b)"""
 )
 _LONE_S = rb"""["'`]s["'`]|(?:}|%s)s["'` ]"""  # which may be joined to `action`
-_JOINT = rb"""["'`][ +]{0,9}["'`]"""  # between two strings
-_OTHER_IN_PARTS = rb"act(?:%s)?ion(?:%s)?s\b" % (_JOINT, _JOINT)
-_ADDED_S = rb"""(?:}|%s| *\+ *["'`])s\b"""
-_HEAD_WITH_ADDED_S = rb"""(?:START|STOP) (?:\$?{|["'`] *\+ *)?[\w.]{0,60}""" + _ADDED_S
-_NAME_OF_PUBLISHED = rb"""\b(\w{1,60})[ :=]{1,40}["'`]action["'`]"""
+_OTHER_IN_PARTS = rb"""\bact(?:["'`][ +]{1,9}["'`]ions|ion["'`] ["'`]s)\b"""
+_ADDED_S = rb"""(?:}|%s|[+?][= (]{0,4}["'`])s["'` ]"""
+_START_OF_LABEL = rb"""\bSTART [{$%"'`]|["'`]action["'`${]"""
+_NAME_OF_PUBLISHED = rb"""\b(\w{1,60})(?:: \w{1,20})? {0,9}:?= {0,9}["'`]action["'`]"""
 _FILE_NAME = rb"""["'`]([\w./-]{1,200})["'`]"""
 _LOADS = rb"""\b(?:import|require|include|use\s|from\s*["'])"""
 
@@ -94,12 +93,11 @@ def _labels_in(code: bytes, is_text: bool) -> Iterator[tuple[str, bool]]:
 
 
 def _joins_other(source: bytes) -> bool:
-    """Whether it joins `actions` from strings, or adds an `s` to a label that it holds."""
+    """Whether one line adds an `s` to something, and holds a label or a name for `action`."""
     names = set(re.findall(_NAME_OF_PUBLISHED, source))
-    return bool(
-        {*re.findall(_OTHER_IN_PARTS, source)} - {b"actions"}
-        or re.search(_HEAD_WITH_ADDED_S, source)
-        or (names and names.intersection(re.findall(rb"\b(\w{1,60})" + _ADDED_S, source)))
+    return bool(re.search(_OTHER_IN_PARTS, source)) or any(
+        re.search(_START_OF_LABEL, line) or names.intersection(re.findall(rb"\w+", line))
+        for line in filter(re.compile(_ADDED_S).search, source.splitlines())
     )
 
 
