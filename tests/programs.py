@@ -3,6 +3,7 @@
 import json
 import shlex
 import sys
+from contextlib import suppress
 from pathlib import Path
 from textwrap import dedent
 
@@ -98,8 +99,11 @@ class Game:
 
 
 def running_in(folder: Path) -> list[psutil.Process]:
-    return [
-        process
-        for process in psutil.process_iter(["cwd", "status"])
-        if process.info["cwd"] == str(folder) and process.info["status"] != psutil.STATUS_ZOMBIE
-    ]
+    return [process for process in psutil.process_iter() if live_cwd(process) == str(folder)]
+
+
+def live_cwd(process: psutil.Process) -> str:
+    # Another test's program may be in a folder so deep that its path cannot be read.
+    with suppress(psutil.Error, OSError):
+        return "" if process.status() == psutil.STATUS_ZOMBIE else process.cwd()
+    return ""

@@ -24,6 +24,7 @@ from dask_cluster import Cluster
 
 from bomber.contest.store.opening import reading
 from harness import bomber, start_bomber, wait_until
+from programs import live_cwd
 
 HONEST = ["random", *(f"frames:sh honest.sh {stride}" for stride in (0, 1, 2, 3, 5))]
 FAULTY = [
@@ -204,12 +205,7 @@ def soak(folder, games, seed, move_ms, pause, on_dask):
 
 
 def left_running(folder):
-    found = psutil.process_iter(["cwd", "status"])
-    return [
-        p
-        for p in found
-        if (p.info["cwd"] or "").startswith(str(folder)) and p.info["status"] != "zombie"
-    ]
+    return [each for each in psutil.process_iter() if live_cwd(each).startswith(str(folder))]
 
 
 def main():

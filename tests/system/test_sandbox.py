@@ -401,10 +401,12 @@ def test_a_rival_is_asked_only_once_a_frozen_bot_has_stopped(tmp_path, code):
     program(tmp_path / "bots/a/bot.py", code)
     states = "[psutil.Process(t.id).status() for p in rivals() for t in p.threads()]"
     watcher = f"""
-        import psutil, sys, time
+        import contextlib, psutil, sys, time
         def rivals():
-            folder = {str(tmp_path / "bots/a")!r}
-            return [p for p in psutil.process_iter(['cwd']) if p.info['cwd'] == folder]
+            for p in psutil.process_iter():
+                with contextlib.suppress(psutil.Error, OSError):  # as in `live_cwd`
+                    if p.cwd() == {str(tmp_path / "bots/a")!r}:
+                        yield p
         for line in sys.stdin:
             if line.startswith('LEGAL'):
                 time.sleep(0.005)  # only a bot that thinks is protected so
