@@ -255,3 +255,16 @@ def test_keys_pressed_while_a_link_loads_follow_its_game(page, serve, slow_serve
         page.keyboard.type("e15r")
     expect(game_text(page)).to_have_value("1. 55 51 2. 15")
     expect(page.locator(".tallies .X")).to_be_visible()
+
+
+def test_a_double_click_on_cancel_does_not_reach_undo(page, serve):
+    page.goto(serve("analyse", "--moves", "55").url)
+    at_ply(page, 1)
+    page.keyboard.type("e51")
+    for name in "Set up a position", "Cancel":
+        page.get_by_role("button", name=name).click()
+    page.get_by_role("button", name="Undo").hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    page.keyboard.type("15")
+    expect(game_text(page)).to_have_value("1. 55 51 2. 15")

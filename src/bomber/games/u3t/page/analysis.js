@@ -32,12 +32,23 @@ const KEYS = {
 export const analysisAddress = (text, moves) =>
   `#${new URLSearchParams({ analyse: text, at: moves.join(".") })}`;
 
+/** The second half of a double click that hides `part` must not reach what takes its place. */
+function keepClicksIn(part, whole) {
+  let beganInPart = false;
+  function onClick(event) {
+    const isInPart = part.contains(event.target);
+    if (event.detail < 2) beganInPart = isInPart;
+    else if (beganInPart && !isInPart) event.stopPropagation();
+  }
+  whole.addEventListener("click", onClick, true);
+}
+
 export async function showAnalysis(page, place, openedWith, signal) {
   let [tree, node, steps, addressTimer] = [null, null, Promise.resolve(), null];
 
   /**
    * Steps run one at a time, so that quick keys cannot overtake each other. What is on show may
-   * be behind them, so no control is disabled by it: each input is judged in its turn.
+   * be behind them, so it disables nothing that changes the game: that is judged in its turn.
    */
   function inTurn(step) {
     const done = steps.then(step).then(draw);
@@ -174,13 +185,15 @@ export async function showAnalysis(page, place, openedWith, signal) {
   const remarks = html("p.remarks", { "aria-live": "polite" });
   const list = card("Moves", moves.element, remarks);
   list.classList.add("moves-card");
+  const controls = html(".card.controls", {}, navigation, editor.element);
+  keepClicksIn(editor.element, controls);
   board.element.prepend(gauge);
   page.className = "game analysis";
   put(
     page,
     html("aside.side.extras", {}, text.element, keyLegend(KEYS)),
     html(".stage", {}, board.element),
-    html(".card.controls", {}, navigation, editor.element),
+    controls,
     singleClicks(engine.element),
     html("aside.side", {}, list, review.element),
   );
