@@ -217,11 +217,10 @@ def test_with_no_confinement_an_engine_that_names_both_labels_needs_the_flag(
         "f'{KIND}s'",
         "'%ss' % KIND",
         "'{}s'.format(KIND)",
-        "f'START {kind}s'[6:]",
     ],
 )
 def test_with_no_confinement_a_label_in_parts_needs_the_flag(tmp_path, no_confinement, label):
-    lines = "0", "KIND: str = 'action'", "kind = KIND", f"steps += head.split()[1] == ({label})"
+    lines = "0", "KIND: str = 'action'", f"steps += head.split()[1] == ({label})"
     with pytest.raises(InputError, match=r"(?s)may name both.*--action-label"):
         scores_here(tmp_path, recording(tmp_path, "\n    ".join(lines)), STEP)
 
@@ -230,6 +229,7 @@ def test_with_no_confinement_a_label_in_parts_needs_the_flag(tmp_path, no_confin
     "line",
     [
         "f'RESTART {turn}s', f'STOP {turn}s', f'the action took {turn}s'",
+        "label = 'action'; f'no {label} within {turn}s', 'step' + 's'",
         "'faction' + 's' * turn",
         "{'action': 's'}['action'] == 's'",
         "head == 'action'\n    f'{head}s'",

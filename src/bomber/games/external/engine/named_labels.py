@@ -23,10 +23,12 @@ _EITHER_LABEL = (
     rb"""action(?:s\?|["'][,| ]+["']actions|s["'][,| ]+["']action\b|\|actions|s\|action\b)"""
 )
 _LONE_S = rb"""["'`]s["'`]|(?:}|%s)s["'` ]"""  # which may be joined to `action`
-_OTHER_IN_PARTS = rb"""\bact(?:["'`][ +]{1,9}["'`]ions|ion["'`] ["'`]s)\b"""
-_ADDED_S = rb"""(?:}|%s|[+?][= (]{0,4}["'`])s["'` ]"""
-_START_OF_LABEL = rb"""\bSTART [{$%"'`]|["'`]action["'`${]"""
+_OTHER_IN_PARTS = rb"""\bact(?:["'`][ +]{1,9}["'`]ions|ion["'`][ +(]{1,9}["'`]s)\b"""
 _NAME_OF_PUBLISHED = rb"""\b(\w{1,60})(?:: \w{1,20})? {0,9}:?= {0,9}["'`]action["'`]"""
+_NAMES_WITH_AN_S = (
+    rb"""\b(\w{1,60})(?:}| ?\+[= (]{0,3}["'`])s\b""",
+    rb"""(?:%s|{})s["'](?: ?% ?|\.format\()(\w{1,60})""",
+)
 _FILE_NAME = rb"""["'`]([\w./-]{1,200})["'`]"""
 _LOADS = rb"""\b(?:import|require|include|use\s|from\s*["'])"""
 
@@ -93,11 +95,10 @@ def _labels_in(code: bytes, is_text: bool) -> Iterator[tuple[str, bool]]:
 
 
 def _joins_other(source: bytes) -> bool:
-    """Whether one line adds an `s` to something, and holds a label or a name for `action`."""
+    """Whether it adds an `s` right to `action`, or to a name for that."""
     names = set(re.findall(_NAME_OF_PUBLISHED, source))
     return bool(re.search(_OTHER_IN_PARTS, source)) or any(
-        re.search(_START_OF_LABEL, line) or names.intersection(re.findall(rb"\w+", line))
-        for line in filter(re.compile(_ADDED_S).search, source.splitlines())
+        names.intersection(re.findall(pattern, source)) for pattern in _NAMES_WITH_AN_S if names
     )
 
 
