@@ -167,6 +167,12 @@ def test_the_published_label_costs_a_copy_only_if_the_code_names_the_other(
     assert starts(tmp_path) == 1 + copies
 
 
+def test_a_game_in_which_nothing_changes_costs_one_copy_a_trial(tmp_path, counted_copies):
+    engine = program(tmp_path / "engine.py", race("action", turns=20))
+    assert scores_here(tmp_path, engine, WAIT) == [0]
+    assert starts(tmp_path) == 1 + 2  # at turn 14, and at the end
+
+
 # It has no prelude, and records each game at an absolute path.
 RECORDING = """
 import os
@@ -495,7 +501,7 @@ def test_a_match_works_the_dialect_out_once_for_all_its_workers(tmp_path):
 def test_a_run_stops_trying_labels_that_make_no_difference(tmp_path, counted_copies):
     engine = program(tmp_path / "engine.py", race("action", turns=2))
     scores_here(tmp_path, engine, WAIT, games=6)
-    assert starts(tmp_path) == 6 + 3 * 3
+    assert starts(tmp_path) == 6 + 3
 
 
 def test_check_passes_an_old_bot_and_names_the_dialect(tmp_path):

@@ -130,6 +130,9 @@ class ActionLabelWatch:
     def _try_labels(self) -> bool:
         dialect = self._dialect
         label, other = dialect.label, other_label(dialect.label)
+        if self._is_as_still_under(other):
+            self._doubt()
+            return False
         idle = cache(lambda repeat: self._copy(label, ()))
         # An engine that punishes unknown labels knows this one, even if no action has counted.
         if self._misses_last_actions() or any(
@@ -143,9 +146,17 @@ class ActionLabelWatch:
         if self._has_failed_copy and self._copy(label, self._actions).has_failed:
             self._can_copy = False  # The game itself did not fail.
             raise _NoCopyError
-        dialect.doubts += not self._has_doubted
-        self._has_doubted = True
+        self._doubt()
         return False
+
+    def _doubt(self) -> None:
+        self._dialect.doubts += not self._has_doubted
+        self._has_doubted = True
+
+    def _is_as_still_under(self, label: str) -> bool:
+        """Whether no frame has changed, and a copy goes just so. One copy then does for three."""
+        course = self._course
+        return not (course.has_changed or course.parts_unlike(self._copy(label, self._actions)))
 
     def _misses_last_actions(self) -> bool:
         """Whether a copy goes just as the game did, until the last turns' actions are withheld.
