@@ -2,7 +2,8 @@
 
     python benchmarks/bomberman_steps.py [--peer COMMAND]
 
-Targets: at 11x11, twice pomcpp's rate; a step at 255x255 costs at most twice one at 11x11.
+Targets: at 11x11, 4.5 times pomcpp's rate under the classic rules, and twice under the modern; a
+step at 255x255 costs at most twice one at 11x11.
 
 Method: batches of 8 fresh games, from 64 maps, are each played until at most one player lives,
 with every move drawn uniformly from the six. The drawing and the stepping are timed; copying the
@@ -26,6 +27,7 @@ from bomber.games.bomberman.rules import PRESETS
 MAPS = 64
 BATCH = 8
 MAX_TURNS = 800
+TARGETS = {"classic": 4.5, "modern": 2}
 
 
 def our_rate(maps: list[Bomberman], seconds: float) -> float:
@@ -68,7 +70,7 @@ def main() -> None:
     for name in PRESETS:
         small = rates[f"{name} 11x11"]
         if options.peer:
-            judge(f"{name}, bomber / peer", small / rates["peer 11x11"], at_least=2)
+            judge(f"{name}, bomber / peer", small / rates["peer 11x11"], at_least=TARGETS[name])
         large = rates[f"{name} 255x255"]
         judge(f"{name}, a step at 255x255 / at 11x11", small / large, at_most=2)
 
