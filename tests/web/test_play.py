@@ -3,6 +3,8 @@
 import json
 import os
 import pty
+import random
+import re
 import select
 import signal
 import termios
@@ -18,6 +20,26 @@ from harness import ENV, ROOT, bomber, start_bomber, wait_until
 
 SEALED_BIDS = ROOT / "tests/games/sealed_bids.py"
 
+# Both seats name a number at once. It cannot be pickled, and it draws before it looks at a move.
+NUMBERS = """
+import os
+from bomber import GameState
+class Numbers(GameState):
+    simultaneous = True
+    def __init__(self, seats, random): self.draw, self.log = lambda: random.random(), []
+    def acting(self): return [] if self.log[2:] else [0, 1]
+    def view(self, seat): return str(self.log)
+    def play(self, actions):
+        self.log.append((self.draw(), actions))
+        if actions[0] == "crash": os._exit(1)
+        if int(actions[0]) > int(actions[1]): self.disqualify(0, "too high")
+    def scores(self): return [0, 0]
+"""
+FIVES = (
+    "frames:sh -c 'tee heard | while read line; do"
+    ' [ "$line" = "STOP turn" ] && printf "START action\\n5\\nSTOP action\\n"; done\''
+)
+
 
 def moves_after(served, turns):
     wait_until(lambda: served.get("games/1")["about"]["turns"] == turns)
@@ -27,6 +49,60 @@ def moves_after(served, turns):
 def press(served, action):
     turn = served.get("games/1")["controls"]["turn"]
     return served.command(type="press", action=action, turn=turn)
+
+
+def refusal_of(served, action):
+    """Makes a move once the person is asked. Gives why it was taken back, or None if it stands."""
+
+    def view_if_asked():
+        news = served.get("games/1")
+        view = news["controls"]["own_view"]
+        return (view["is_asked"] or news["about"]["ending"]) and view
+
+    wait_until(view_if_asked)
+    assert press(served, action)[0] == 200
+    taken_back = wait_until(view_if_asked)["taken_back"]
+    return taken_back and taken_back["why"]
+
+
+@pytest.mark.parametrize(
+    ("more", "slips"),
+    [
+        (
+            "",
+            {
+                "x": "the game raised ValueError on its action 'x'",
+                "crash": "the game fails on it",
+                "9": "too high",
+            },
+        ),
+        ("    def legal_moves(self, seat): return range(10)", {"9": "too high"}),
+    ],
+    ids=["typed", "listed"],
+)
+def test_a_move_that_would_put_the_person_out_leaves_no_trace(serve, tmp_path, more, slips):
+    (tmp_path / "game.py").write_text(NUMBERS + more)
+    served = serve("play", "game.py", FIVES, "--seed", 1, "--move-ms", 30_000, cwd=tmp_path)
+    assert refusal_of(served, "1") is None
+    assert {move: refusal_of(served, move) for move in slips} == slips
+    assert [refusal_of(served, move) for move in "23"] == [None, None]
+
+    chance = random.Random(1)
+    log = [(chance.random(), {0: move, 1: "5"}) for move in "123"]
+    views = [str(log[:turn]).replace("'", "" if more else "'") for turn in range(4)]
+    (tmp_path / "saved").write_bytes(served.open("/api/replay").read())
+    assert served.get("games/1")["frame"]["views"] == [f"{views[3]}\n"] * 2
+    assert re.findall(r"^\[.*", (tmp_path / "heard").read_text(), re.MULTILINE) == views[:3]
+    players = served.get("games/1")["about"]["ending"]["players"]
+    assert [(player["status"], player["moves"]) for player in players] == [("ok", 3)] * 2
+    assert bomber("verify", tmp_path / "saved").returncode == 0
+
+
+def test_a_move_stands_in_a_game_that_its_seed_does_not_repeat(serve, tmp_path):
+    (tmp_path / "game.py").write_text(NUMBERS.replace("random.random()", "os.urandom(8)"))
+    served = serve("play", "game.py", FIVES, "--move-ms", 30_000, cwd=tmp_path)
+    assert [refusal_of(served, move) for move in "19"] == [None, None]
+    assert served.get("games/1")["about"]["ending"]["players"][0]["fault"] == "too high"
 
 
 def test_a_move_for_another_turn_or_game_is_refused(serve):

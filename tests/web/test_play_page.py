@@ -29,7 +29,9 @@ class Saying(GameState):
     def acting(self): return [] if self.said[4:] else [0]
     def view(self, seat): return f"said {self.said}"
     def why_illegal(self, seat, action): return None if action.isalpha() else "letters only"
-    def play(self, actions): self.said.append(actions[0])
+    def play(self, actions):
+        self.said.append(actions[0])
+        if actions[0].isupper(): self.disqualify(0, "no shouting")
     def scores(self): return [0, 0]
 """
 
@@ -66,7 +68,9 @@ def test_a_double_click_is_one_move_and_the_past_and_a_failure_show(cut_off_page
     expect(page.locator(".target, .moves button")).to_have_count(0)
     page.keyboard.press("Escape")
     button(page, "13").click()
-    expect(page.locator(".problems")).to_contain_text(re.compile("game.py:9: .*ZeroDivisionError"))
+    expect(page.locator(".problems pre")).to_contain_text(
+        re.compile("game.py:9: .*ZeroDivisionError")
+    )
     assert served.process.wait(30) == 1
 
 
@@ -76,7 +80,7 @@ def test_a_refused_text_stays_and_a_bot_that_cannot_start_says_why(cut_off_page,
     page.goto(
         serve("play", "game.py", f"frames:{sys.executable} -Sc 'import absent'", cwd=tmp_path).url
     )
-    expect(page.locator(".problems")).to_contain_text("No module named 'absent'")
+    expect(page.locator(".problems pre")).to_contain_text("No module named 'absent'")
     field = page.get_by_label("Your move")
     for text, why in ("", "type a move first"), ("a1", "letters only"):
         field.fill(text)
@@ -89,6 +93,15 @@ def test_a_refused_text_stays_and_a_bot_that_cannot_start_says_why(cut_off_page,
     field.press("Enter")
     expect(page.locator(".frames pre")).to_have_text("said ['ab']")
     expect(field).to_have_value("")
+
+    field.fill("AB")
+    field.press("Enter")
+    expect(page.locator(".refusal .bad")).to_have_text("Not played: no shouting")
+    expect(field).to_have_value("AB")
+    expect(field).to_be_focused()
+    button(page, "Play it anyway").click()
+    expect(page.locator(".moves")).to_contain_text("The game is over")
+    expect(page.locator(".refusal")).to_be_hidden()
 
 
 def test_u3t_drops_a_stray_digit_and_gives_no_game_up_unasked(page, serve):

@@ -66,6 +66,8 @@ class Match:
         self.seats = seats
         self.pace = 0.0  # seconds from turn to turn in real time; 0 goes on once all have answered
         self.hold: Callable[[], float] | None = None  # gives the time before which no turn begins
+        # Takes the place of `referee.play`. It may wait for a seat, and replace that seat's action.
+        self.play_turn: Callable[[list[str | None]], Steps] | None = None
         self._spec = spec
         self._context = context
         self._listeners = listeners
@@ -196,7 +198,10 @@ class Match:
                 return
 
             try:
-                referee.play(actions)
+                if self.play_turn:
+                    yield from self.play_turn(actions)
+                else:
+                    referee.play(actions)
             except IllegalActionError as error:
                 if error.for_host:
                     self._context.journal.warn("has a seat out", error.for_host)

@@ -108,6 +108,13 @@ class Referee(ABC):
         """
         return None
 
+    def keep_turns(self) -> None:  # noqa: B027
+        """Keep what `take_back` needs. Call it before the first turn."""
+
+    def take_back(self) -> bool:
+        """Undo the latest `play`, even one that raised. If it returns False, that turn stands."""
+        return False
+
     def end_as_proved(self, claim: str) -> None:
         """End the game with the result that its `prover` gave. ValueError if that names none."""
         raise NotImplementedError

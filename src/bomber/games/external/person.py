@@ -4,12 +4,14 @@ import re
 from time import perf_counter
 
 from bomber._core import decode_action, winner_in
-from bomber.errors import ProtocolError
+from bomber.errors import GameError, ProtocolError
 from bomber.match.game import Game
 from bomber.match.pictures import parse_picture
+from bomber.match.referee import IllegalActionError
 from bomber.match.seats.seating import Seating
+from bomber.system.reactor import Steps
 from bomber.text import printable
-from bomber.web.play.controls import OwnView, Press
+from bomber.web.play.controls import OwnView, Press, TakenBack
 from bomber.web.play.person import Person, Playing, TerminalGame
 from bomber.web.play.session import PlaySession
 
@@ -25,6 +27,10 @@ class ViewPerson(Person):
         self.own_view = OwnView("", [], False, None, False)
         self._referee, self._game = seating.referee, seating.spec.game
         self._times_asked = 0
+        self._taken_back: TakenBack | None = None
+        self._insists = False  # on the latest move
+        self._referee.keep_turns()
+        self.play_turn = self._play_unless_out
 
     @property
     def turn(self) -> int:
@@ -33,20 +39,28 @@ class ViewPerson(Person):
     def ask(self) -> None:
         self.waiting = winner_in(self._referee.view(self.index)) is None
         self.asked_at = perf_counter()
-        self.spectate()
-        self._times_asked += 1
+        self._show(self._times_asked + 1)
 
     def spectate(self) -> None:
+        self._show(self._times_asked)
+
+    def _show(self, times_asked: int) -> None:
         text = self._referee.view(self.index).decode(errors="replace")
         lines = _LEGAL.findall(text)
         legal = lines[-1].split() if lines else None
         text, scene = _LEGAL.sub("", text), self._referee.picture(self.index)
         # An engine does not say whether it takes a pass, so its list of moves is taken as whole.
         may_pass = self._game.may_pass and (self._game.allows_retries or not legal)
-        self.own_view = OwnView(text, parse_picture(scene), self.waiting, legal, may_pass)
+        picture = parse_picture(scene)
+        self.own_view = OwnView(text, picture, self.waiting, legal, may_pass, self._taken_back)
+        # Other threads must find the turn no sooner than its view, and no later than the news.
+        self._times_asked = times_asked
         self.on_view(text, scene)
 
-    def press(self, action: str | None) -> None:
+    def insist(self, action: str | None) -> None:
+        self.press(action, insists=True)
+
+    def press(self, action: str | None, insists: bool = False) -> None:
         """Play a person's move. A bad one raises ValueError, and unlike a bot's does not lose."""
         assert self.own_view
         legal, move = self.own_view.legal, (action or "").strip()
@@ -61,10 +75,44 @@ class ViewPerson(Person):
         if why := self._referee.why_illegal(self.index, move):
             raise ValueError(why)
         try:
-            self.answer(decode_action(f"{move}\n".encode(errors="replace")))
+            action = decode_action(f"{move}\n".encode(errors="replace"))
         except ProtocolError:
             raise ValueError("a move cannot start with START or STOP") from None
+        self._insists, self._taken_back = insists, None
+        self.answer(action)
         self.spectate()
+
+    def _play_unless_out(self, actions: list[str | None]) -> Steps:
+        """Play a turn. If it puts the person out, take it back and ask them again.
+
+        The other seats' actions wait, and those seats see nothing until the turn stands.
+        """
+        referee = self._referee
+        while self.index in referee.acting and self.status == "ok" and not self._insists:
+            place = referee.acting.index(self.index)
+            try:
+                referee.play(actions)
+                return
+            except (IllegalActionError, GameError) as error:
+                if not ((why := self._why_refused(error)) and referee.take_back()):
+                    raise
+            self._taken_back, took = TakenBack(actions[place], why), self.took
+            self.moves -= 1
+            self.waiting, self.asked_at = True, perf_counter()
+            self.spectate()
+            while self.waiting:
+                yield
+            actions[place], self.took = self.collect(), self.took + took
+        referee.play(actions)
+
+    def _why_refused(self, error: IllegalActionError | GameError) -> str | None:
+        """None if the person's move is not what went wrong."""
+        assert self.own_view
+        if isinstance(error, IllegalActionError):
+            why = error.faults.get(self.index)
+            return "not legal" if why == "" else why
+        # The error's own words would tell the other seats' actions, and perhaps more.
+        return "the game fails on it" if self.own_view.legal is None else None
 
 
 class ViewTerminal:
@@ -86,6 +134,8 @@ class ViewTerminal:
         ]
         if view.is_asked and view.legal is None:
             choices.append("This turn lists no moves. To type one, play in a browser.")
+        if view.taken_back:
+            choices += ["", f"Not played: {view.taken_back.why}", "!: play it anyway"]
         return [printable(line) for line in (*view.text.splitlines(), "", *choices)]
 
     def press(self, key: str) -> str:
@@ -95,6 +145,8 @@ class ViewTerminal:
         elif key in ("\n", " ") and moves:
             move, self._chosen = moves[min(self._chosen, len(moves) - 1)], 0
             self._session.send(Press(move, self._turn))
+        elif key == "!" and (taken_back := self._view().taken_back):
+            self._session.send(Press(taken_back.action, self._turn, insists=True))
         return ""
 
     def _view(self) -> OwnView:

@@ -9,7 +9,7 @@ import { labelsOf } from "./words.js";
 
 export function moveList(playhead, stage, signal) {
   let [turn, sentText] = [null, null];
-  const press = (action) => send({ type: "press", action, turn });
+  const press = (action, insists = false) => send({ type: "press", action, turn, insists });
   stage.onMove = press;
   singleClicks(stage.element);
   const moves = singleClicks(html(".row.wrap.moves", { tabindex: -1 }));
@@ -39,6 +39,14 @@ export function moveList(playhead, stage, signal) {
     return seat.own_view.is_asked ? "" : "Waiting for the others.";
   }
 
+  // The person may mean to go out, or have no other move.
+  const refusal = singleClicks(html(".problems.refusal.row.wrap"));
+  const explain = ({ action, why }) => [
+    html("span.bad", { role: "alert" }, `Not played: ${why}`),
+    button("Play it anyway", () => press(action, true)),
+  ];
+  const drawRefusal = onChange((takenBack) => put(refusal, takenBack && explain(takenBack)));
+
   const drawMoves = onChange((why, legal, labels, mayPass) => {
     const names = new Map(labels);
     const choice = (move) => button(names.get(move) ?? move, () => press(move));
@@ -53,16 +61,18 @@ export function moveList(playhead, stage, signal) {
       ".card.controls.row.wrap",
       {},
       game.problems,
+      refusal,
       moves,
       html(".row.push", {}, steps, game.save, game.newButton),
     ),
     legend: keyLegend({ "← →": "look back", esc: "return" }),
     show(_frame, about, context) {
       const { seat } = context;
-      const { legal, picture, may_pass } = seat.own_view;
+      const { legal, picture, may_pass, taken_back } = seat.own_view;
       if (seat.turn !== turn && field.value === sentText) [field.value, sentText] = ["", null];
       turn = seat.turn;
       drawMoves(whyNoMove(about, context), legal, [...labelsOf(picture)], may_pass);
+      drawRefusal(!context.looksBack && taken_back);
       game.show(about, seat);
     },
   };

@@ -10,6 +10,7 @@ from bomber.match.pictures import Shape
 class Press(msgspec.Struct, tag="press"):
     action: str | None  # None passes
     turn: str | None = None  # that of the `Controls` which the person saw
+    insists: bool = False  # whether to play it even if it puts the person out
 
 
 class Hold(msgspec.Struct, tag="hold"):
@@ -44,6 +45,13 @@ class NewGame(msgspec.Struct, tag="new"):
 Command = Press | Hold | Pause | Undo | Redo | Skip | NewGame
 
 
+class TakenBack(msgspec.Struct):
+    """A move that is not played, since it would have put the person out."""
+
+    action: str | None
+    why: str
+
+
 class OwnView(msgspec.Struct):
     """All that a person sees of a game that has no board of its own in the page."""
 
@@ -52,6 +60,7 @@ class OwnView(msgspec.Struct):
     is_asked: bool
     legal: list[str] | None  # None if the game does not list them
     may_pass: bool
+    taken_back: TakenBack | None = None  # the latest try in this turn
 
 
 class Controls(msgspec.Struct):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 from bomber.match.game import Game
 from bomber.match.seat import Seat
 from bomber.match.seats.seating import Seating
+from bomber.system.reactor import Steps
 from bomber.web.play.controls import OwnView
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ class Person(Seat):
         super().__init__(seating.context, seating.place, seating.bot.name)
         # Call it with the text and the scene of each new `own_view`.
         self.on_view: Callable[[str, str], None] = lambda text, scene: None
+        self.play_turn: Callable[[list[str | None]], Steps] | None = None  # as in `Match`
 
     @property
     def turn(self) -> int | None:
@@ -32,6 +34,10 @@ class Person(Seat):
 
     @abstractmethod
     def press(self, action: str | None) -> None: ...
+
+    def insist(self, action: str | None) -> None:
+        """As `press`, but the move stands even if it puts the person out."""
+        self.press(action)
 
     def hold(self, action: str | None) -> None:
         """Take this action in every turn that has no key of its own."""

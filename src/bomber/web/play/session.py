@@ -245,8 +245,8 @@ class PlaySession(Site):
                 person.pause(False)
             case Press(_, turn) if turn != self._turn():
                 raise ValueError("that move was for another turn, so it is not played")
-            case Press(action) if not self._recording.result:
-                person.press(action)
+            case Press(action, _, insists) if not self._recording.result:
+                (person.insist if insists else person.press)(action)
                 self._undone.clear()
             case Hold(action):
                 person.hold(action)
@@ -327,6 +327,7 @@ class PlaySession(Site):
         at_end.callback(match.close)
         match.pace = spec.clock.move_ms / 1000 if playing.in_real_time else 0.0
         person = cast(Person, match.seats[self._seat - 1])
+        match.play_turn = person.play_turn
         seen: list[tuple[int, str, str]] = []  # the person's text and scene from each turn on
 
         def on_view(text: str, scene: str) -> None:

@@ -7,13 +7,14 @@ import linecache
 import pickle
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from errno import EMFILE, ENOMEM
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 import msgspec
 
-from bomber.errors import BomberError, HostError, InputError
+from bomber.errors import BomberError, GameError, HostError, InputError
 from bomber.games.external.python.code import RefusalError, declared_game
 from bomber.games.external.python.failures import (
     SHOWN_ACTION,
@@ -49,6 +50,7 @@ class GameCalls:
         self._heartbeat = heartbeat
         self._all_loaded: dict[Source, _Loaded] = {}
         self._rules: CheckedRules | None = None
+        self._moment = START
         self._guests: dict[Source, Guest] = {}
         self._guest: Guest | None = None  # of the class that was loaded last
 
@@ -84,6 +86,26 @@ class GameCalls:
         assert rules
         shown = [action and action[:SHOWN_ACTION] for action in actions]
         return self._guarded((self._moment[0] + 1, rules.acting, shown), rules.play, actions)
+
+    def play_again(
+        self,
+        start: tuple[int, int, Setup],
+        turns: Sequence[Sequence[str | None]],
+        positions: Sequence[object],
+    ) -> bool:
+        """Start anew and play `turns`. Unless that passes through `positions`, keep the old game.
+
+        Unlike a pickled copy, this has the very same generators, and needs nothing of the class.
+        """
+        old = self._rules, self._moment
+        with suppress(GameError):
+            if self.start(*start)[-1] == positions[0] and all(
+                self.play(actions)[-1] == position
+                for actions, position in zip(turns, positions[1:], strict=True)
+            ):
+                return True
+        self._rules, self._moment = old
+        return False
 
     def scene(self, seat: int) -> Any:
         assert self._rules

@@ -98,6 +98,16 @@ class GameProcess:
     def play(self, actions: Sequence[str | None]) -> Any:
         return self._call("play", actions)
 
+    def play_again(
+        self,
+        start: tuple[int, int, Setup],
+        turns: Sequence[Sequence[str | None]],
+        positions: Sequence[object],
+    ) -> Any:
+        if not self.is_running:
+            self.load()
+        return self._call("play_again", start, turns, positions)
+
     def scene(self, seat: int) -> Any:
         return self._call("scene", seat)
 

@@ -1,7 +1,7 @@
 """A user's class as a referee. The class itself runs in the game's process."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import msgspec
 
@@ -22,13 +22,14 @@ class SearchedViews(Views):
 class PythonReferee(Referee):
     has_own_settings = True
     calls_here: ClassVar["GameCalls | None"] = None  # if this is the game's process
+    _turns: list[tuple[Any, Sequence[str | None]]] | None = None  # each position, and its actions
 
     def __init__(self, game: PythonGame, seats: int, seed: int) -> None:
         self._calls = self.calls_here or game.process()
-        setup = game.setup(seed)
+        self._start = seats, seed, game.setup(seed)
         self._settings: bytes
         try:
-            self._settings, (self.acting, self._stage) = self._calls.start(seats, seed, setup)
+            self._settings, (self.acting, self._stage) = self._calls.start(*self._start)
         except BaseException:
             self.close()
             raise
@@ -47,9 +48,24 @@ class PythonReferee(Referee):
 
     def play(self, actions: Sequence[str | None]) -> None:
         self.turn += 1
+        if self._turns is not None:
+            self._turns.append(((self.acting, self._stage), list(actions)))
         faults, raised, (self.acting, self._stage) = self._calls.play(actions)
         if faults or raised:
             raise IllegalActionError(faults, raised)
+
+    def keep_turns(self) -> None:
+        self._turns = []
+
+    def take_back(self) -> bool:
+        if not self._turns:
+            return False
+        positions, actions = zip(*self._turns, strict=True)
+        if not self._calls.play_again(self._start, actions[:-1], positions):
+            return False
+        self.turn -= 1
+        (self.acting, self._stage), _ = self._turns.pop()
+        return True
 
     def why_illegal(self, seat: int, action: str | None) -> str | None:
         why: str | None = self._calls.why_illegal(seat, action)
