@@ -231,6 +231,17 @@ def test_buttons_that_outrun_the_server_wait_their_turn(page, serve, slow_server
     expect(game_text(page)).to_have_value(re.compile(r'X\.*9"\]\n2\.\.\. 95$'))
 
 
+def test_space_and_the_review_wait_for_a_move_on_its_way(page, serve, slow_server):
+    page.goto(serve("analyse").url)
+    at_ply(page, 0)
+    with slow_server():
+        page.keyboard.type("55 ")
+        click_button(page, "Review the game")
+    expect(game_text(page)).to_have_value(re.compile(r"^1\. 55 5\d$"))
+    page.keyboard.press("e")
+    expect(page.locator(".tallies .O")).to_be_visible()
+
+
 def test_a_double_click_is_one_move_and_a_click_that_is_no_move_says_why(page, serve):
     page.goto(serve("analyse").url)
     at_ply(page, 0)

@@ -99,6 +99,11 @@ export async function showAnalysis(page, place, openedWith, signal) {
     back: () => act(() => visit(node.parent)),
     on: () => act(() => visit(node.children[0])),
     last: () => act(() => visit(tree.onFrom(node).at(-1))),
+    playBest: () =>
+      act(async () => {
+        const move = await engine.bestMove();
+        if (move) await play([move]);
+      }),
     promote: () => act(() => tree.promote(node)),
     remove: () =>
       act(async () => {
@@ -118,7 +123,7 @@ export async function showAnalysis(page, place, openedWith, signal) {
     return act(() => node === from && play(moves));
   };
   const engine = engineLines(playLine, showLines, signal);
-  const [moves, review] = [treeView(goTo, true), gameReview(goTo, draw, signal)];
+  const [moves, review] = [treeView(goTo, true), gameReview(goTo, () => steps, draw, signal)];
   const editor = positionEditor(board, (text) => load(text, tree.rules), queue);
   const text = gameText(
     (textNow, rules) => inTurn(() => load(textNow(), rules)),
@@ -206,9 +211,9 @@ export async function showAnalysis(page, place, openedWith, signal) {
       End: actions.last,
       ArrowUp: () => act(() => visit(sibling(-1))),
       ArrowDown: () => act(() => visit(sibling(1))),
-      " ": engine.playBest,
+      " ": actions.playBest,
       e: engine.toggle,
-      r: () => steps.then(review.run),
+      r: review.run,
       p: actions.promote,
       Delete: actions.remove,
       u: actions.undo,

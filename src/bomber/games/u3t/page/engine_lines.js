@@ -21,6 +21,9 @@ export function engineLines(play, onLines, signal) {
   const wanted = html("select.push", { "aria-label": "Lines", onchange: restart }, options);
   wanted.value = recall("localStorage", "lines") ?? 3;
   let [position, socket, timer, lines] = [null, null, null, []];
+  let onFinding = null; // of a `bestMove` that waits
+
+  const isSearching = () => isOn.checked && position && socket?.readyState !== WebSocket.CLOSED;
 
   function draw(found, words) {
     const row = (line) => {
@@ -41,6 +44,7 @@ export function engineLines(play, onLines, signal) {
     list.style.setProperty("--lines", isOn.checked ? wanted.value : 0);
     update(list, lines.map(row));
     onLines(lines);
+    if (lines.length || !isSearching()) onFinding?.();
   }
 
   function search() {
@@ -85,7 +89,11 @@ export function engineLines(play, onLines, signal) {
   return {
     element: html("section.card.status", {}, top, list),
     toggle: () => isOn.click(),
-    playBest: () => lines.length && play(lines[0].line.slice(0, 1)),
+    /** Waits for the search's first finding. There is no move if the engine is off or cut off. */
+    async bestMove() {
+      if (!lines.length && isSearching()) await new Promise((resolve) => (onFinding = resolve));
+      return lines[0]?.line[0];
+    },
     /** Null is no position to search. */
     show(line) {
       const isSame = line && JSON.stringify(line) === JSON.stringify(position);

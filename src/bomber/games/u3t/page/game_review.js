@@ -10,8 +10,8 @@ import { plural } from "./words.js";
 
 const PLURALS = { inaccuracy: "inaccuracies", mistake: "mistakes", blunder: "blunders" };
 
-/** `redraw` is called as each move is judged. */
-export function gameReview(goTo, redraw, signal) {
+/** `settled` resolves after the page's waiting steps. `redraw` is called as each move is judged. */
+export function gameReview(goTo, settled, redraw, signal) {
   const [graph, sides, list] = [scoreGraph(goTo), html(".tallies"), html(".review")];
   const start = html("button.primary", { onclick: run }, "Review the game");
   let [tree, isRunning] = [null, false];
@@ -21,7 +21,8 @@ export function gameReview(goTo, redraw, signal) {
   const unjudged = () => tree.onFrom(tree.root).find((node) => !node.evaluation);
 
   async function run() {
-    if (isRunning) return;
+    await settled();
+    if (isRunning || !tree.root.children.length) return;
     isRunning = true;
     try {
       for (let node = unjudged(); node && !signal.aborted; node = unjudged()) {
@@ -56,7 +57,8 @@ export function gameReview(goTo, redraw, signal) {
     const nodes = tree.onFrom(tree.root);
     for (const node of nodes) node.evaluation ??= judged.get(keyOf(node));
     const left = nodes.filter((node) => !node.evaluation).length;
-    [start.hidden, start.disabled] = [!left, nodes.length < 2];
+    start.hidden = !left;
+    start.setAttribute("aria-disabled", nodes.length < 2);
     start.textContent =
       left === nodes.length ? "Review the game" : `Review ${plural(left, "more move")}`;
     graph.element.toggleAttribute("hidden", left === nodes.length);
