@@ -122,8 +122,8 @@ def test_a_position_is_set_up_by_hand(cut_off_page, serve):
     page.get_by_text("Done", exact=True).click()
     expect(page.locator(".editor .bad")).to_contain_text("X has 2 marks and O has 0")
     page.get_by_role("button", name="Clear").click()
-    for move in "11", "99", "99":
-        page.click(f"[data-move='{move}']")
+    page.click("[data-move='11']")
+    page.dblclick("[data-move='99']")  # in the editor both clicks count
     page.get_by_text("Done", exact=True).click()
     expect(page.locator(".editor .bad")).to_contain_text("was sent to board 1 and did not play")
     page.get_by_role("button", name="Cancel").click()

@@ -34,6 +34,15 @@ class Saying(GameState):
         if actions[0].isupper(): self.disqualify(0, "no shouting")
     def scores(self): return [0, 0]
 """
+# From now on, a timer that a click sets runs out only when `runOut` is called.
+HOLD_TIMERS = """() => {
+  const usual = setTimeout;
+  window.setTimeout = (call, ms) => {
+    if (window.event?.type !== "click") return usual(call, ms);
+    window.runOut = call;
+    return -1;
+  };
+}"""
 
 
 def at_turn(page, turn):
@@ -122,12 +131,29 @@ def test_u3t_drops_a_stray_digit_and_gives_no_game_up_unasked(page, serve):
 
     page.get_by_label("Level").select_option("2")
     expect(page.get_by_text("Next game:")).to_be_visible()
+    page.evaluate(HOLD_TIMERS)
+    button(page, "New game").click()
+    page.evaluate("runOut()")
     button(page, "New game").dblclick()
     expect(moves).to_have_text(played)
     button(page, "Give up?").click()
     expect(page.locator(".seat .name").last).to_have_text("level 2")
     expect(page.get_by_text("Next game:")).to_be_hidden()
     expect(page.get_by_text("Save last game")).to_be_visible()
+
+
+def test_a_double_click_in_u3t_is_one_move(page, serve):
+    page.goto(serve("play", "u3t", "random").url)
+    at_turn(page, 0)
+    held = []
+    page.route("**/api/play", lambda route: route.fallback() if held else held.append(route))
+    page.dblclick("[data-move='55']")  # both clicks come while the cell is still free
+    wait_until(lambda: page.title() and held)  # routes are heard only during a call
+    held[0].fallback()
+    at_turn(page, 2)
+    page.keyboard.press("u")  # which is sent after any second move
+    at_turn(page, 0)
+    assert not page.errors
 
 
 def test_bomberman_pauses_when_left_and_the_dead_may_skip_to_the_result(page, serve, tmp_path):

@@ -10,11 +10,19 @@ export const button = (label, onclick, classes = "") =>
 /**
  * Makes a double click in `element`, or a key that is held there, one click. A bot may answer
  * between the two, and the second would then choose among moves that nobody has read.
+ * `mayFollow(first, second)` takes the buttons of two quick clicks, and can let the second through.
  */
-export function singleClicks(element) {
-  element.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
+export function singleClicks(element, mayFollow = () => false) {
+  let earlier = null;
+  function onClick(event) {
+    const clicked = event.target.closest("button");
+    if (event.detail > 1 && !mayFollow(earlier, clicked)) event.stopPropagation();
+    else earlier = clicked;
+  }
+  element.addEventListener("click", onClick, true);
   element.addEventListener("keydown", (event) => {
-    if (event.repeat && event.key === "Enter") event.preventDefault();
+    const isHeld = event.repeat && event.key === "Enter";
+    if (isHeld && !mayFollow(event.target, event.target)) event.preventDefault();
   });
   return element;
 }

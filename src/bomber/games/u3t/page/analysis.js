@@ -32,17 +32,6 @@ const KEYS = {
 export const analysisAddress = (text, moves) =>
   `#${new URLSearchParams({ analyse: text, at: moves.join(".") })}`;
 
-/** The second half of a double click that hides `part` must not reach what takes its place. */
-function keepClicksIn(part, whole) {
-  let beganInPart = false;
-  function onClick(event) {
-    const isInPart = part.contains(event.target);
-    if (event.detail < 2) beganInPart = isInPart;
-    else if (beganInPart && !isInPart) event.stopPropagation();
-  }
-  whole.addEventListener("click", onClick, true);
-}
-
 export async function showAnalysis(page, place, openedWith, signal) {
   let [tree, node, steps, addressTimer] = [null, null, Promise.resolve(), null];
 
@@ -146,8 +135,9 @@ export async function showAnalysis(page, place, openedWith, signal) {
     state,
     html(".row.push", {}, promote, remove, undo, redo),
   );
-  board.onMove = (move, isRepeat) =>
-    queue(() => (editor.element.hidden ? isRepeat || play([move]) : editor.change(move)));
+  board.onMove = (move) =>
+    queue(() => (editor.element.hidden ? play([move]) : editor.change(move)));
+  board.takesRepeats = () => !editor.element.hidden;
 
   function showLines(lines) {
     const score = lines[0]?.score ?? node?.scene.result ?? null;
@@ -191,7 +181,8 @@ export async function showAnalysis(page, place, openedWith, signal) {
   const list = card("Moves", moves.element, remarks);
   list.classList.add("moves-card");
   const controls = html(".card.controls", {}, navigation, editor.element);
-  keepClicksIn(editor.element, controls);
+  // A double click that closes the editor must not reach the button that takes its place.
+  singleClicks(controls, (first, next) => !editor.element.contains(first) || first === next);
   board.element.prepend(gauge);
   page.className = "game analysis";
   put(

@@ -1,6 +1,7 @@
 // The Ultimate Tic-Tac-Toe board. What is legal and what is won comes with each scene.
 import { html, put, svg } from "./dom.js";
 import { bindKeys } from "./keys.js";
+import { singleClicks } from "./play.js";
 
 const NINE = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 const third = (index) => Math.floor(index / 3);
@@ -25,7 +26,7 @@ export function u3tBoard(signal) {
   const boards = NINE.map((board) => {
     const buttons = NINE.map((cell) => {
       const move = `${board + 1}${cell + 1}`;
-      const onclick = ({ detail }) => click(move, detail);
+      const onclick = () => stage.onMove?.(move);
       const button = html("button.cell", { "data-move": move, tabindex: -1, onclick });
       cells.set(move, button);
       return button;
@@ -36,14 +37,9 @@ export function u3tBoard(signal) {
   // The board is one stop for Tab, and is played by its digits.
   const help = "The board. Type two digits for a move: the board's, then the cell's.";
   const grid = html(".u3t", { tabindex: 0, role: "group", "aria-label": help }, boards);
-  let [typedBoard, clicked] = [null, null];
-
-  /** A browser also counts quick taps on two cells as a double click. */
-  function click(move, count) {
-    const isRepeat = count > 1 && move === clicked;
-    clicked = move;
-    stage.onMove?.(move, isRepeat);
-  }
+  // A browser also counts quick taps on two cells as a double click.
+  singleClicks(grid, (first, second) => first !== second || stage.takesRepeats?.());
+  let typedBoard = null;
 
   function setTyped(digit) {
     typedBoard = digit;

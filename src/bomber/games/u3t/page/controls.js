@@ -8,8 +8,7 @@ export function playControls(playhead, board, signal) {
   const { frames } = playhead;
   let playing; // the controls as the server last gave them
 
-  board.onMove = (action, isRepeat) => {
-    if (isRepeat) return;
+  board.onMove = (action) => {
     if (playhead.turn === frames.about.turns) {
       send({ type: "press", action, turn: playing.turn });
       return;
