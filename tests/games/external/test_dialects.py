@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from bomber.errors import InputError
-from bomber.games.external.engine import action_label
+from bomber.games.external.engine import action_label, label_trials
 from bomber.games.external.engine.game import EngineGame
 from bomber.games.external.engine.named_labels import named_labels
 from bomber.match.run import run_match
@@ -84,14 +84,14 @@ def scores_here(folder, engine, *bots, games=1):
 @pytest.fixture
 def counted_copies(monkeypatch):
     """Copies run unconfined, so that they can count their starts."""
-    monkeypatch.setattr(action_label, "can_confine", lambda: True)
-    monkeypatch.setattr(action_label, "confined_copy", lambda game: game)
+    monkeypatch.setattr(label_trials, "can_confine", lambda: True)
+    monkeypatch.setattr(label_trials, "confined_copy", lambda game: game)
 
 
 @pytest.fixture
 def no_confinement(monkeypatch):
     """As on macOS and Windows."""
-    monkeypatch.setattr(action_label, "can_confine", lambda: False)
+    monkeypatch.setattr(label_trials, "can_confine", lambda: False)
 
 
 @linux_only
@@ -127,6 +127,40 @@ def test_a_skipped_label_is_found_in_a_game_of_one_turn(tmp_path):
     assert scores(Game(tmp_path, WAIT, STEP, engine=race("actions", turns=1))) == [0, 1]
 
 
+@pytest.mark.parametrize("names", ["'actions'", "actions = 0"])
+def test_a_skipped_label_is_found_at_the_end_of_a_long_game(tmp_path, counted_copies, names):
+    engine = race("?", "'go'", goal=520, turns=520, names=names)
+    engine = program(tmp_path / "engine.py", engine.replace("'?'", "'snoitca'[::-1]"))
+    assert scores_here(tmp_path, engine, STEP) == [520]
+
+
+def test_a_game_that_never_shows_its_label_is_not_followed_without_end(
+    tmp_path, counted_copies, monkeypatch
+):
+    monkeypatch.setattr(action_label, "_TRIAL_TURNS", ())
+    monkeypatch.setattr(action_label, "_LAST_TRIAL_TURN_IN_DOUBT", 20)
+    engine = program(tmp_path / "engine.py", race("actions", "'go'", goal=999))
+    with pytest.raises(InputError, match=r"(?s)20 turns have not shown it.*--action-label"):
+        scores_here(tmp_path, engine, STEP)
+
+
+def noisy(folder, wanted, noise):
+    """Only its scores show the steps, and each has up to `noise` added by chance."""
+    scores = f"*(n + {noise} * int.from_bytes(os.urandom(4)) / 2**32 for n in steps.values()))"
+    engine = race(wanted, "'go'", turns=3).replace("*steps.values())", scores)
+    return program(folder / "engine.py", engine)
+
+
+@pytest.mark.parametrize("wanted", ["action", "actions"])
+def test_a_label_is_found_under_noise_in_the_scores(tmp_path, counted_copies, wanted):
+    assert scores_here(tmp_path, noisy(tmp_path, wanted, 0.5), STEP) == [pytest.approx(3.25, 0.1)]
+
+
+def test_a_result_that_chance_leaves_in_doubt_is_not_given(tmp_path, counted_copies):
+    with pytest.raises(InputError, match=r"(?s)chance hides what actions do.*--action-label"):
+        scores_here(tmp_path, noisy(tmp_path, "actions", 1000), STEP)
+
+
 @linux_only
 def test_bots_that_wait_at_first_only_put_off_finding_the_label(tmp_path):
     late = "frame(), frame()\nfor n in range(999): frame(); send('action', 'STEP' * (n > 20))"
@@ -158,8 +192,8 @@ def test_an_engine_that_a_bad_action_crashes_is_not_given_a_label_that_it_skips(
     assert "ValueError" in game.log
 
 
-@pytest.mark.parametrize(("names", "copies"), [("", 0), ("'actions'", 1)])
-def test_the_published_label_costs_a_copy_only_if_the_code_names_the_other(
+@pytest.mark.parametrize(("names", "copies"), [("", 0), ("actions = 0", 1), ("'actions'", 3)])
+def test_the_published_label_costs_copies_only_if_the_code_names_the_other(
     tmp_path, counted_copies, names, copies
 ):
     engine = race("action", "'#' * steps[seat] + '.'", goal=70, names=names)
@@ -213,6 +247,15 @@ def test_with_no_confinement_an_engine_that_names_both_labels_needs_the_flag(
     assert starts(tmp_path) == 1
 
 
+@pytest.mark.parametrize("wanted", ["action", "actions"])
+def test_with_no_confinement_an_engine_that_checks_its_labels_needs_no_flag(
+    tmp_path, no_confinement, wanted
+):
+    hears = f"head.split()[1] == {wanted!r} or os._exit(0) or ('action', 'actions')"
+    assert scores_here(tmp_path, recording(tmp_path, hears), STEP) == [4]
+    assert (tmp_path / "record").read_text() == "4\n"
+
+
 @pytest.mark.parametrize(
     "label",
     [
@@ -223,6 +266,10 @@ def test_with_no_confinement_an_engine_that_names_both_labels_needs_the_flag(
         "f'{KIND}s'",
         "'%ss' % KIND",
         "'{}s'.format(KIND)",
+        "(lambda word: word + 's')('action')",
+        "''.join([KIND, 's'])",
+        "'action{}'.format('s')",
+        "('action', 'actions')[1]",
     ],
 )
 def test_with_no_confinement_a_label_in_parts_needs_the_flag(tmp_path, no_confinement, label):
@@ -235,9 +282,9 @@ def test_with_no_confinement_a_label_in_parts_needs_the_flag(tmp_path, no_confin
     "line",
     [
         "f'RESTART {turn}s', f'STOP {turn}s', f'the action took {turn}s'",
-        "label = 'action'; f'no {label} within {turn}s', 'step' + 's'",
+        "label = 'action'; f'no {label} within {turn}s', ('n', 's'), {'s': 1}, label == 's'",
         "'faction' + 's' * turn",
-        "{'action': 's'}['action'] == 's'",
+        "log = {'action': 's'}; log['action']",
         "head == 'action'\n    f'{head}s'",
     ],
 )
@@ -352,10 +399,15 @@ def test_the_trial_of_wide_seeds_records_no_game(tmp_path):
     ],
     ids=["at once", "late"],
 )
-def test_an_engine_that_fails_when_it_is_confined_gets_no_other_copy(tmp_path, engine):
+def test_an_engine_that_fails_when_it_is_confined_plays_no_made_up_game(tmp_path, engine):
     game = Game(tmp_path, STEP, engine=engine)
-    assert (game.exit_code, game.result, starts(tmp_path)) == (2, None, 1)
+    assert (game.exit_code, game.result, starts(tmp_path)) == (2, None, 2)
     assert "--action-label" in game.log
+
+
+def test_an_engine_that_checks_its_labels_plays_though_it_fails_when_confined(tmp_path):
+    engine = UNCONFINABLE + race("action", "'go'", goal=20, unknown="sys.exit()")
+    assert scores(Game(tmp_path, STEP, engine=engine)) == [20]
 
 
 @linux_only
@@ -383,6 +435,15 @@ def test_chance_in_many_places_does_not_pass_for_the_effect_of_a_label(tmp_path,
     coins = f"' '.join(format({toss}.getrandbits(300) * (turn - 1), '0300b'))"
     engine = program(tmp_path / "engine.py", race("actions", coins, turns=2))
     assert scores_here(tmp_path, engine, STEP, WAIT) == [2, 0]
+
+
+@pytest.mark.parametrize(
+    "heads", ["n > 1", "n in (1, 5, 7)"], ids=["in one copy", "in three pairs"]
+)
+def test_a_lucky_run_of_one_coin_does_not_pass_for_a_label(tmp_path, counted_copies, heads):
+    start = "(n := os.path.getsize(os.path.dirname(__file__) + '/engines'))"
+    engine = race("actions", f"turn, {start} and turn == 3 and {heads}, steps[seat]", turns=3)
+    assert scores_here(tmp_path, program(tmp_path / "engine.py", engine), STEP) == [3]
 
 
 @linux_only
@@ -498,10 +559,13 @@ def test_a_match_works_the_dialect_out_once_for_all_its_workers(tmp_path):
     assert (starts(tmp_path), starts(tmp_path, "bots")) == (4 + 2, 4 + 4)
 
 
-def test_a_run_stops_trying_labels_that_make_no_difference(tmp_path, counted_copies):
-    engine = program(tmp_path / "engine.py", race("action", turns=2))
-    scores_here(tmp_path, engine, WAIT, games=6)
-    assert starts(tmp_path) == 6 + 3
+@pytest.mark.parametrize(("names", "copies"), [("actions = 0", 3), ("'actions'", 5)])
+def test_a_run_stops_trying_labels_only_if_the_code_leaves_no_doubt(
+    tmp_path, counted_copies, names, copies
+):
+    engine = program(tmp_path / "engine.py", race("action", turns=2, names=names))
+    scores_here(tmp_path, engine, WAIT, games=5)
+    assert starts(tmp_path) == 5 + copies
 
 
 def test_check_passes_an_old_bot_and_names_the_dialect(tmp_path):

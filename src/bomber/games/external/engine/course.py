@@ -21,6 +21,8 @@ class Course:
         self.steps: list[int] = []  # a hash of each frame's seat and changes
         self.has_changed = self.has_ended = self.has_failed = False
         self._most_steps = most_steps
+        self.scores: list[float] = []
+        self._ranks: list[int] = []
         self._views: dict[int, bytes] = {}  # each seat's latest
         self._parts: dict[object, int] = {}  # a hash of all that has happened to each
 
@@ -38,12 +40,18 @@ class Course:
 
     def end(self, ranks: Sequence[int], scores: Sequence[float | None]) -> None:
         self.has_ended = True
-        for seat, (rank, score) in enumerate(zip(ranks, scores, strict=True)):
-            self._note(("ending", seat), (rank, float(score or 0)))
+        self._ranks, self.scores = [*ranks], [float(score or 0) for score in scores]
+        self._note("ranks", self._ranks)
+        for seat, own in enumerate(zip(ranks, self.scores, strict=True)):
+            self._note(("ending", seat), own)
 
     def parts_unlike(self, other: "Course") -> set[object]:
         parts = {part for part, _ in self._parts.items() ^ other._parts.items()}
         return parts if self.has_failed == other.has_failed else {*parts, "failure"}
+
+    def ends_like(self, other: "Course") -> bool:
+        ours, theirs = ((len(each.steps), each._ranks, each.scores) for each in (self, other))
+        return ours == theirs
 
     def _note(self, part: object, event: object) -> None:
         # As text, since Python gives -1 and -2 the same hash.

@@ -19,15 +19,19 @@ _LABEL = rb"actions?\b"
 _IN_A_HEAD = rb"(?:START|STOP)(?:\\s|[ (+*]){1,4}\Z"
 _IN_TEXT = rb"""(?:["'`] ?|[\^|]|[ (]/|\(\?:|\\b)\Z"""  # a string or a regular expression
 _IN_A_PROGRAM = rb"[^ -~]\Z"  # where a compiler has left no quotes
-_EITHER_LABEL = (
-    rb"""action(?:s\?|["'][,| ]+["']actions|s["'][,| ]+["']action\b|\|actions|s\|action\b)"""
+_PAIR = rb"""["'](?:action["'], ?["']actions|actions["'], ?["']action)["']"""
+_EITHER_LABEL = rb"\bin [(\[{]%b|%b\]\.includes|action(?:s\?|\|actions|s\|action\b)" % (
+    _PAIR,
+    _PAIR,
 )
 _LONE_S = rb"""["'`]s["'`]|(?:}|%s)s["'` ]"""  # which may be joined to `action`
-_OTHER_IN_PARTS = rb"""\bact(?:["'`][ +]{1,9}["'`]ions|ion["'`][ +(]{1,9}["'`]s)\b"""
-_NAME_OF_PUBLISHED = rb"""\b(\w{1,60})(?:: \w{1,20})? {0,9}:?= {0,9}["'`]action["'`]"""
-_NAMES_WITH_AN_S = (
-    rb"""\b(\w{1,60})(?:}| ?\+[= (]{0,3}["'`])s\b""",
-    rb"""(?:%s|{})s["'](?: ?% ?|\.format\()(\w{1,60})""",
+# Strings from which a program could put `actions` together.
+_FIRST_PART = rb"""(?:["'`]|START |STOP )ac(?:t|tion)?["'`{$%]"""
+_LAST_PART = rb"""["'`](?:t?ion|(?:START |STOP )?(?:\$?{[\w.]{0,60}}|%s))?s ?["'`{$%]"""
+# Nothing is joined to a string that is compared, is a key, or is in a list of letters.
+_NO_PART = (
+    rb"""(?:[=!]=|case|\w\[) ?["'`]\w{1,9}["'`](?! ?[+%.("'`])"""
+    rb"""|[{,]\s{0,40}["']\w{1,9}["']:|["']\w["'](?:, ?["']\w["'])+"""
 )
 _FILE_NAME = rb"""["'`]([\w./-]{1,200})["'`]"""
 _LOADS = rb"""\b(?:import|require|include|use\s|from\s*["'])"""
@@ -51,6 +55,13 @@ class NamedLabels(NamedTuple):
         return OTHER_LABEL in self.labels or self.may_hide_other or not self.is_whole
 
     @property
+    def doubt(self) -> str | None:
+        """Why the code is no ground for the published label, so that the engine must show it."""
+        if OTHER_LABEL in self.labels:
+            return "its code may name both"
+        return None if self.labels or self.is_whole else "its code shows neither"
+
+    @property
     def likeliest(self) -> str:
         return OTHER_LABEL if self.is_whole and self.labels == {OTHER_LABEL} else PUBLISHED_LABEL
 
@@ -60,26 +71,27 @@ def named_labels(program: Program) -> NamedLabels:
         return NamedLabels(frozenset([PUBLISHED_LABEL]), True)
     labels = {OTHER_LABEL} & set(program.command)
     is_plain, writes_frames, spells_other, may_hide_other = True, False, False, False
-    files = set(named_paths(program))
+    files, parts = set(named_paths(program)), set[bytes]()
     for path, code in _code_of(program):
         is_plain &= code is not None and _is_plain(path)
         if not code:
             continue
         writes_frames |= b"STOP" in code and b"settings" in code
         if b"actions" in code:
-            code = re.sub(_EITHER_LABEL, b"action", code)
+            code = re.sub(_EITHER_LABEL, b"'action '", code)
         for label, is_in_a_head in _labels_in(code, is_source(path)):
             labels.add(label)
             spells_other |= is_in_a_head and label == OTHER_LABEL
         if is_source(path):
-            if _joins_other(code):
-                labels |= {PUBLISHED_LABEL, OTHER_LABEL}
+            free = re.sub(_NO_PART, b" ", code)
+            parts.update(part for part in (_FIRST_PART, _LAST_PART) if re.search(part, free))
             may_hide_other |= bool(re.search(rb"\bactions\b|" + _LONE_S, code))
             names = {*map(os.fsdecode, re.findall(_FILE_NAME, code))}
             names |= {name.lstrip("/") for name in names}  # which may follow a folder's path
             folders = os.path.dirname(path), program.cwd or ""
             files.update(os.path.join(folder, name) for name in names for folder in folders)
-    if OTHER_LABEL not in labels and _is_other_in_data(files):  # a setting, or only a key
+    # In data, the word may be a setting, or only a key.
+    if len(parts) == 2 or (OTHER_LABEL not in labels and _is_other_in_data(files)):
         labels |= {PUBLISHED_LABEL, OTHER_LABEL}
     return NamedLabels(frozenset(labels), is_plain and writes_frames, spells_other, may_hide_other)
 
@@ -92,14 +104,6 @@ def _labels_in(code: bytes, is_text: bool) -> Iterator[tuple[str, bool]]:
             yield found[0].decode(), True
         elif re.search(_IN_TEXT, before) or (not is_text and re.search(_IN_A_PROGRAM, before)):
             yield found[0].decode(), False
-
-
-def _joins_other(source: bytes) -> bool:
-    """Whether it adds an `s` right to `action`, or to a name for that."""
-    names = set(re.findall(_NAME_OF_PUBLISHED, source))
-    return bool(re.search(_OTHER_IN_PARTS, source)) or any(
-        names.intersection(re.findall(pattern, source)) for pattern in _NAMES_WITH_AN_S if names
-    )
 
 
 def _is_other_in_data(paths: set[str]) -> bool:

@@ -120,7 +120,7 @@ class EngineReferee(ProgramReferee):
         if self._is_on_trial and self._game.dialect.label == OTHER_LABEL:
             self._accept_label()  # The game has ended at its first action.
         outcome = None if self.acting or verdict.is_deserted else self.outcome()
-        if self._label_watch and self._label_watch.is_wrong_at_end(outcome):
+        if self._label_watch and self._label_watch.is_wrong_at_end(self._exchange.turn, outcome):
             self._context.journal.discard()
             raise OtherDialectError
         super().finish()
@@ -163,15 +163,13 @@ class EngineReferee(ProgramReferee):
         turn, index, journal = self._exchange.turn, self._exchange.seat - 1, self._context.journal
         view, labels = self._views[index], self._label_watch
         if self._turn_watch.needs_numbers(self._seats[index], view) or (
-            labels and labels.is_wrong_after(turn, index, view, action)
+            labels and labels.takes_turns and labels.is_wrong_after(turn, index, view, action)
         ):
             journal.discard()  # The game starts again, so hide this try's errors.
             raise OtherDialectError
-        if labels and labels.is_over:
-            self._label_watch = None
         if not self._is_guess and (turn > 2 or not self._turn_watch.views):
             journal.release()
-            self._is_watching = bool(self._label_watch or self._turn_watch.views)
+            self._is_watching = bool((labels and labels.takes_turns) or self._turn_watch.views)
 
     def _note_no_action(self) -> None:
         silent = self._seats[self._exchange.seat - 1]
