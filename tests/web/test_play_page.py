@@ -33,6 +33,7 @@ class Saying(GameState):
         self.said.append(actions[0])
         if actions[0].isupper(): self.disqualify(0, "no shouting")
     def scores(self): return [0, 0]
+    def scene(self, seat): return "TEXT 0 0 hello\\nCLICK 0 0 1 1 hi"
 """
 # From now on, a timer that a click sets runs out only when `runOut` is called.
 HOLD_TIMERS = """() => {
@@ -102,6 +103,8 @@ def test_a_refused_text_stays_and_a_bot_that_cannot_start_says_why(cut_off_page,
     field.press("Enter")
     expect(page.locator(".frames pre")).to_have_text("said ['ab']")
     expect(field).to_have_value("")
+    page.locator(".picture .target").click()
+    expect(page.locator(".frames pre")).to_have_text("said ['ab', 'hi']")
 
     field.fill("AB")
     field.press("Enter")

@@ -77,7 +77,7 @@ function playingCard(x, y, face) {
 }
 
 /** For each keyword: its element, then the corners of the box that it takes up. */
-function drawers(shapes, onMove, legal) {
+function drawers(shapes, onMove, mayPlay) {
   const pieces = new Map(shapes.filter(([kind]) => kind === "PIECE").map(([, ...pair]) => pair));
   const grounds = []; // each fill so far, with whether it covers a point
   const addDisc = (cx, cy, r, fill) =>
@@ -121,7 +121,7 @@ function drawers(shapes, onMove, legal) {
       return [playingCard(x, y, face), x, y, x + 1, y + CARD_HEIGHT];
     },
     CLICK(x, y, w, h, move) {
-      if (!legal?.includes(move)) return null;
+      if (!mayPlay(move)) return null;
       return [
         box("rect.target", x, y, w, h, { rx: 0.1, onclick: () => onMove(move) }),
         x,
@@ -137,9 +137,9 @@ export function picture() {
   const element = svg("svg.picture", { role: "img", "aria-label": "The game's scene" });
   let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
 
-  /** Returns whether there is anything to see. A click on one of `legal` calls `onMove`. */
-  function show(shapes, onMove, legal) {
-    const draw = drawers(shapes, onMove, legal);
+  /** Returns whether there is anything to see. `onMove` gets the clicks that `mayPlay` allows. */
+  function show(shapes, onMove, mayPlay) {
+    const draw = drawers(shapes, onMove, mayPlay);
     const isTarget = ([kind]) => Number(kind === "CLICK");
     const ordered = shapes.toSorted((one, other) => isTarget(one) - isTarget(other));
     const drawn = ordered.map(([kind, ...values]) => draw[kind]?.(...values)).filter(Boolean);

@@ -46,8 +46,9 @@ export function textStage() {
   function show(frame, about, { before, seat, looksBack }) {
     const own = about.secret && seat?.own_view;
     const present = own && !looksBack ? own : null;
-    const legal = present?.is_asked && about.live ? present.legal : null;
-    board.hidden = !drawing.show((present ?? frame).picture, stage.onMove, legal);
+    const isAsked = present?.is_asked && about.live;
+    const mayPlay = (move) => isAsked && (present.legal?.includes(move) ?? true);
+    board.hidden = !drawing.show((present ?? frame).picture, stage.onMove, mayPlay);
     const [panes, earlier] = own
       ? [[[seat.seat, present?.text ?? frame.views[0] ?? ""]], []]
       : [panesOf(frame), before ? panesOf(before) : []];
