@@ -37,7 +37,7 @@ def running(league, *flags):
 
 def games_of(league):
     with reading_league(league.path) as opened:
-        return list(opened.games_of(()))
+        return list(opened.games())[::-1]
 
 
 def assert_totals_match_games(league):

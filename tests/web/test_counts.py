@@ -7,13 +7,15 @@ import socket
 
 import pytest
 from contest.leagues import League
+from web.test_count_lists import fill
 
-from bomber.contest.plan import Fixture, GameRecord
+from bomber.contest.plan import Fixture, GameRecord, RoundRobin
 from bomber.contest.store.opening import editing_league, reading
 from bomber.match.result import PlayerResult, Result
-from bomber.web import entrant_export, stored
+from bomber.web import entrant_export, exported_lists, stored
 from bomber.web.export import export
 from bomber.web.http.server import serving
+from bomber.web.public import public_site
 from harness import bomber
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -112,6 +114,31 @@ def test_each_count_of_a_match_leads_to_as_many_games(tmp_path, serve, page):
     assert titles == ["All games", "Wins", "Draws", "Losses"]
 
 
+def test_repeats_records_and_a_reports_groups_lead_to_their_games_in_an_export_too(
+    tmp_path, serve, page
+):
+    fill(tmp_path, RoundRobin(8), 3, 2)
+    (tmp_path / "a.html").write_text(export(public_site(stored.ContestSite(tmp_path))), "utf-8")
+
+    def follow(link, title):
+        number = int(link.inner_text().split()[0])
+        link.click()
+        expect(
+            page.get_by_role("heading", name=re.compile(f"{title}.* · {number}"))
+        ).to_be_visible()
+        expect(page.locator(".games tbody tr")).to_have_count(number)
+
+    for url in serve("view", tmp_path).url, (tmp_path / "a.html").as_uri():
+        page.goto(url)
+        follow(page.get_by_role("link", name="only repeat others"), "Repeats")
+        follow(page.locator(".standings a[href$=repeated]").first, "Repeats of bot")
+        follow(page.locator(".tiles b a"), "Scored games")
+        follow(page.locator(".versus a[href$=behind]").first, "Games behind of bot. against bot")
+        page.get_by_role("link", name="Split by seat or fact").click()
+        page.get_by_role("link", name="map").click()
+        follow(page.locator(".groups tr", has_text="(none)").locator("a.count").first, "with map")
+
+
 def test_a_long_run_is_searched_in_parts_until_its_count_is_found(tmp_path, page, monkeypatch):
     flags = "--games", 80, "--max-turns", 44, "--seed", 2, "--workers", 1, "--out", tmp_path
     assert bomber("match", "u3t", "random", "random", *flags).returncode == 0
@@ -121,8 +148,8 @@ def test_a_long_run_is_searched_in_parts_until_its_count_is_found(tmp_path, page
     won = [game.fixture.number for game in games if game.result.winner]
     won = [n for n in won if games[n - 1].fixture.entrants[games[n - 1].result.winner - 1] == 0]
     assert len(cut) > 60
-    assert 0 < won[-1] < 70
-    monkeypatch.setattr(stored, "_SEARCHED_GAMES", 10)
+    assert 1 < won[-1] < 70
+    monkeypatch.setattr(stored, "_SEARCH_SECONDS", -1)
     numbers, asked = page.locator(".games tbody td:first-child"), []
 
     def note(request):
@@ -138,7 +165,8 @@ def test_a_long_run_is_searched_in_parts_until_its_count_is_found(tmp_path, page
         expect(numbers).to_have_text([*map(str, won)])
         expect(page.get_by_text("Looking…")).to_be_hidden()
         page.remove_listener("request", note)
-        assert asked == [*map(str, range(1, won[-1] + 1, 10))]
+        assert max(map(int, asked)) == won[-1]
+        monkeypatch.undo()
         page.get_by_role("link", name="cut at the limit").click()
         page.get_by_role("button", name="More games").click()
         expect(numbers).to_have_text(cut)
@@ -157,11 +185,11 @@ def test_a_bot_in_several_seats_is_not_told_that_it_lost_a_win(tmp_path, serve, 
 
 
 def test_an_export_says_that_its_list_is_cut(made_up, tmp_path, page, monkeypatch):
-    monkeypatch.setattr(entrant_export, "LISTED_GAMES", 7)
+    monkeypatch.setattr(exported_lists, "LISTED_GAMES", 2)
     (tmp_path / "a.html").write_text(export(entrant_export.EntrantSite(made_up, "ann")), "utf-8")
     page.goto((tmp_path / "a.html").as_uri())
-    expect(page.locator(".games tbody tr")).to_have_count(7)
-    expect(page.locator("main")).to_contain_text("lists only the newest 7")
+    note = page.get_by_text("This export holds only").inner_text()
+    expect(page.locator(".games tbody tr")).to_have_count(int(re.search(r"\d+", note)[0]))
 
 
 def test_an_export_names_each_replay_that_it_lacks(tmp_path, page):

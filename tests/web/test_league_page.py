@@ -92,7 +92,7 @@ def test_older_games_come_a_page_at_a_time(tmp_path, serve):
     league.ok("run", "--games", 120, "--workers", 1)
     served, numbers, before = serve("view", league.path), [], 0
     while before is not None:
-        found = served.get(f"latest/all/{before}/0/1")
+        found = served.get(f"results/met/{before}/0/1")
         numbers += [game["fixture"]["number"] for game in found["games"]]
         before = found["next"]
     assert numbers == list(range(120, 0, -1))

@@ -20,9 +20,9 @@ ROUTES = (
     *(
         "home",
         "overview",
-        "latest/all/0",
-        "latest/faulted/0/1",
-        "results/all/1",
+        "results/all/0",
+        "results/faulted/0/1",
+        "results/scored/0/1/by/0/0",
         "games/1/analysis/1",
     ),
     *(f"entrants/{number}" for number in range(4)),

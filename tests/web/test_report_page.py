@@ -53,7 +53,7 @@ def test_the_page_has_the_commands_figures_and_leads_to_the_worst_game(cave, ser
     page.get_by_role("cell", name="mine").wait_for()
     page.go_back()
     page.go_back()
-    shown.filter(has_text="worse").get_by_role("link").first.click()
+    shown.filter(has_text="worse").locator("a.button").first.click()
     page.locator(".game[data-turn]").wait_for()
     assert f"#game={row['worst_games'][0]}" in page.url
 
@@ -64,7 +64,7 @@ def test_an_export_has_the_games_facts_but_no_bots_and_none_that_tells_a_seed(ca
     page.goto((tmp_path / "a.html").as_uri())
     page.get_by_role("link", name="Split by seat or fact").click()
     assert "worse" in page.locator(".groups tr", has_text="cave").inner_text()
-    assert not page.locator(".groups a[href]").count()
+    assert not page.locator(".groups a.button").count()
     page.get_by_role("link", name="size").click()
     page.get_by_role("cell", name=re.compile(r"^\d+0 or more")).wait_for()
 
@@ -117,7 +117,7 @@ def test_a_tuning_shows_its_parameters_and_no_winner(tmp_path, page):
     show_export(page, tmp_path)
     page.get_by_role("heading", name=f"greed = {tuned:g}").wait_for()
     assert page.get_by_role("img", name="greed over the games").locator("polyline").count() == 1
-    assert not re.search("winner|standings", page.inner_text("body"), re.I)
+    assert not re.search("winner|standings", page.inner_text(".summary"), re.I)
 
 
 def test_a_game_for_one_is_compared_without_the_luck_of_its_seeds(tmp_path, page):

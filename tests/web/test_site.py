@@ -94,13 +94,10 @@ READERS = "visitor", "ann", "bob", "cy", "host"  # bob is ann's rival, and cy ha
 # Each request, with its body and the status that each reader gets.
 WALK = [
     *((path, None, ALL) for path in ("", "assets/main.js", "api/home", "api/overview")),
+    *((f"api/{path}", None, ALL) for path in ("me", "opponents", "results/lost/0/0/by/0/0")),
     *(
-        (f"api/{path}", None, ALL)
-        for path in ("me", "opponents", "results/all/1", "results/lost/1/0/1")
-    ),
-    *(
-        (f"api/latest/{path}", None, ALL)
-        for path in ("all/0", "void/0", "cut/0", "faulted/0/0", "void/0/0/1")
+        (f"api/results/{path}", None, ALL)
+        for path in ("all/0", "void/0", "cut/0", "faulted/0/0", "met/0/0/1")
     ),
     *((f"api/entrants/{number}", None, ALL) for number in range(3)),
     *((f"api/report/{number}", None, ALL) for number in range(3)),

@@ -223,7 +223,7 @@ def test_it_outlasts_a_crowd_of_connections_and_a_full_disk(cramped):
             filler.write(bytes(1 << 16))
     assert b"disk is full" in site.hand_in("ann").body
     assert "disk is full" in site.ask("ann", "api/me").json()["own"]["closed"]
-    for page in "", "api/overview", "api/host", "api/latest/all/0", "api/uploads/1":
+    for page in "", "api/overview", "api/host", "api/results/all/0", "api/uploads/1":
         assert site.ask("host", page).status == 200
     assert site.ask("ann", "api/uploads/1/file").body == b"text"
     (site.path / "filler").unlink()

@@ -2,28 +2,29 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice, product
+from itertools import islice
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from bomber.contest.listing import Listing
 from bomber.contest.plan import GameRecord
+from bomber.contest.stats.counts import KINDS, Count
 from bomber.contest.store.database import LOGS, REPLAYS, game_file
-from bomber.contest.store.game_kinds import SIEVES
-from bomber.contest.store.league import LeagueStore
 from bomber.contest.store.opening import reading_league
 from bomber.errors import InputError
 from bomber.replay.host_paths import without_paths
 from bomber.replay.playback import MismatchError
-from bomber.web.overview import ListedGame, Results
+from bomber.web.exported_lists import OF_CONTEST
+from bomber.web.overview import ListedGame
 from bomber.web.own_games import check_whole, own_entrant_page, own_log, own_replay
 from bomber.web.public import PublicContest, listed_game
 from bomber.web.recording import read_recording
+from bomber.web.reports import Report, public_page
 from bomber.web.site import ENTRANTS_VIEW, Answers, game_answers
 from bomber.web.stored import ContestSite
 
 SHOWN_GAMES = 30  # that the page can play back
-LISTED_GAMES = 500  # in each of its lists
 
 _NAMED_GAMES = 20
 _WORTH_A_LOOK = "faulted", "lost", "all"
@@ -47,23 +48,27 @@ class EntrantSite(PublicContest):
 
     def exported(self) -> Answers:
         yield "overview", self.overview()
-        for number in self._numbers:
+        names, reports = self.names(), {each: self.open_report(each) for each in self._numbers}
+        for number, report in reports.items():
             yield f"entrants/{number}", own_entrant_page(self._whole, number)
-            yield f"report/{number}", self.report(number)
-        with reading_league(self.directory) as league:
-            shown = set()
-            for game in islice(self._games_to_show(league), SHOWN_GAMES):
+            yield f"report/{number}", public_page(report.page(), names, self.directory)
+        shown = set()
+        with self._whole.listing() as listing:
+            for game in islice(self._games_to_show(listing), SHOWN_GAMES):
                 with self._noting_damage(game):
                     path, seats = self._whole.replay_of(game), self._seats(game)
-                    recording = read_recording(path, seats, self.names())
+                    recording = read_recording(path, seats, names)
                     check_whole(recording.result, game)
                     yield from game_answers(game.fixture.number, recording)
                     shown.add(game.fixture.number)
-            for number, kind in product(self._numbers, SIEVES):
-                games = league.games_of([number], kind, limit=LISTED_GAMES + 1)
-                listed = [self._own_game(game, game.fixture.number in shown) for game in games]
-                more = listed.pop().fixture.number if len(listed) > LISTED_GAMES else None
-                yield f"latest/{kind}/0/{number}", Results(listed, more)
+
+        def listed(game: GameRecord) -> ListedGame:
+            own = listed_game(game, self._seats(game), names, self.directory)
+            return own if game.fixture.number in shown else replace(own, replay=None)
+
+        chosen = OF_CONTEST + [Count(kind, number) for number in self._numbers for kind in KINDS]
+        no_report = Report(False, [])
+        yield "results", self._carried_lists(chosen, listed, lambda n: reports.get(n, no_report))
         if self.unread:
             self.home.lacks = f"This export lacks the replay of {_games(sorted(self.unread))}."
 
@@ -76,7 +81,7 @@ class EntrantSite(PublicContest):
                 if log := league.log(number):
                     public = without_paths(log, self.directory)
                     (folder / f"build-{version}.log").write_text(public, "utf-8")
-                for game in league.games_of([number]):
+                for game in league.games_of(number):
                     self._write_log(game, folder)
                     if game.replay:
                         with self._noting_damage(game):
@@ -91,23 +96,19 @@ class EntrantSite(PublicContest):
         except (LookupError, InputError, MismatchError) as error:
             self.unread[game.fixture.number] = str(error)
 
-    def _games_to_show(self, league: LeagueStore) -> Iterator[GameRecord]:
+    def _games_to_show(self, listing: Listing) -> Iterator[GameRecord]:
         """Games worth a look, the latest version's first: a few with faults, losses, then any."""
         seen = set()
         for number in reversed(self._numbers):
             limits = SHOWN_GAMES // 3, SHOWN_GAMES * 2 // 3, SHOWN_GAMES
             for kind, limit in zip(_WORTH_A_LOOK, limits, strict=True):
-                for game in league.games_of([number], kind, limit=limit):
+                for game in listing.find(Count(kind, number), limit).games:
                     if game.replay and game.fixture.number not in seen:
                         seen.add(game.fixture.number)
                         yield game
 
     def _seats(self, game: GameRecord) -> set[int]:
         return {seat for seat, each in enumerate(game.fixture.entrants, 1) if each in self._numbers}
-
-    def _own_game(self, game: GameRecord, is_shown: bool) -> ListedGame:
-        listed = listed_game(game, self._seats(game), self.names(), self.directory)
-        return listed if is_shown else replace(listed, replay=None)
 
     def _write_replay(self, game: GameRecord, folder: Path) -> None:
         replay = own_replay(self._whole, game, self._seats(game))

@@ -1,13 +1,11 @@
 """What the page of a contest is sent."""
 
-from collections.abc import Iterable
-from itertools import islice
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
-from bomber.contest.plan import GameRecord, Parameter, Sprt, Tuning
+from bomber.contest.plan import Parameter, Sprt, Tuning
 from bomber.contest.stats.scoreboard import Record, Scoreboard
 from bomber.contest.stats.summary import (
     LeagueSummary,
@@ -23,9 +21,6 @@ from bomber.contest.store.failures import Failures, read_failures
 from bomber.contest.store.league import LeagueStore, Point
 from bomber.web.messages import Ending
 
-PAGE_GAMES = 50
-
-_T = TypeVar("_T")
 _CROSSED = 40  # entrants; the cross table grows with their square
 _PLOTTED = 6
 _PLOTTED_STEPS = 200
@@ -81,17 +76,6 @@ class ListedGame(msgspec.Struct):
     result: Ending | None
     error: str | None
     replay: str | None
-
-
-class Results(msgspec.Struct, Generic[_T]):
-    games: list[_T]
-    next: int | None  # where the next page starts
-
-
-def first_page(games: Iterable[GameRecord]) -> Results[GameRecord]:
-    page = list(islice(games, PAGE_GAMES + 1))
-    more = page.pop().fixture.number if len(page) > PAGE_GAMES else None
-    return Results(page, more)
 
 
 def overview_of(board: Scoreboard, store: Store, unread: int) -> tuple[Overview, list[Standing]]:

@@ -3,28 +3,30 @@
 It passes on only what it names, so a new part of a site is private until it is added here.
 """
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from bomber.contest.listing import Results
 from bomber.contest.plan import GameRecord, League
+from bomber.contest.stats.counts import Count
 from bomber.contest.stats.summary import Standing, public_row
 from bomber.contest.store.opening import reading_league
 from bomber.errors import BomberError
 from bomber.replay.redaction import public_game, public_result
+from bomber.web.exported_lists import OF_CONTEST, CarriedLists, carried_lists
 from bomber.web.messages import ending_of
 from bomber.web.overview import (
     EntrantPage,
     ListedFixture,
     ListedGame,
     Overview,
-    Results,
     entrant_page,
 )
 from bomber.web.recording import Recording, read_recording
-from bomber.web.reports import ReportPage, public_page
+from bomber.web.reports import Report, ReportPage, public_page
 from bomber.web.site import PUBLIC_VIEW, Answers, ReplaySite, Site
 from bomber.web.stored import ContestSite
 
@@ -100,18 +102,27 @@ class PublicContest(_PublicSite):
         """Whether the reader may know the facts that this entrant's bot gave."""
         return False
 
+    def open_report(self, entrant: int) -> Report:
+        """The parts that the reader may know. Only their groups lead to games."""
+        report = self._whole.public_report.get().of(entrant)
+        if not self.owns(entrant):
+            return report
+        whole = self._whole.whole_report.get().of(entrant)
+        own = [part for part in whole.parts if part.shown.source == "bot"]
+        return Report(report.by_score, report.parts + own)
+
     def report(self, entrant: int) -> ReportPage:
-        page = self._whole.public_report.get().page(entrant)
-        if self.owns(entrant):
-            own = [part for part in self._whole.report(entrant).parts if part.source == "bot"]
-            page = replace(page, parts=page.parts + own)
-        return public_page(page, self.names(), self._whole.directory)
+        return public_page(self.open_report(entrant).page(), self.names(), self._whole.directory)
 
-    def results(self, kind: str, first: int, entrants: Sequence[int]) -> Results[ListedGame]:
-        return self._listed(self._whole.results(kind, first, entrants))
+    def results(self, count: Count, start: int) -> Results[ListedGame]:
+        return self._listed(self._whole.results(count, start))
 
-    def latest(self, kind: str, before: int, versions: Sequence[int]) -> Results[ListedGame]:
-        return self._listed(self._whole.latest(kind, before, versions))
+    def group_results(self, count: Count, start: int, part: int, row: int) -> Results[ListedGame]:
+        group = self.open_report(count.entrant or 0).group(part, row)
+        return self._listed(self._whole.results(count, start, group))
+
+    def listed(self, game: GameRecord) -> ListedGame:
+        return listed_game(game, (), self.names())
 
     def exported(self) -> Answers:
         while (overview := self.overview()).unread:
@@ -119,9 +130,15 @@ class PublicContest(_PublicSite):
         failures = overview.failures and replace(overview.failures, games=[])
         yield "overview", replace(overview, failures=failures)
         _, rows, board = self._whole.reading()
-        report, names = self._whole.public_report.get(), board.roster.public_labels
-        for number in report.parts:
-            yield f"report/{number}", public_page(report.page(number), names, self._whole.directory)
+        reports, names = self._whole.public_report.get(), board.roster.public_labels
+        for number in reports.parts:
+            report = public_page(reports.of(number).page(), names, self._whole.directory)
+            yield f"report/{number}", report
+
+        def listed(game: GameRecord) -> ListedGame:
+            return replace(listed_game(game, (), names), replay=None)
+
+        yield "results", self._carried_lists(OF_CONTEST, listed, reports.of)
         if rows:
             with reading_league(self._whole.directory) as league:
                 public = _rows(rows, names)
@@ -130,9 +147,21 @@ class PublicContest(_PublicSite):
                     versions = [public[row.number] for row in page.versions]
                     yield f"entrants/{number}", replace(page, versions=versions)
 
+    def _carried_lists(
+        self,
+        chosen: Iterable[Count],
+        listed: Callable[[GameRecord], ListedGame],
+        report_of: Callable[[int], Report],
+    ) -> CarriedLists:
+        """`listed` and `report_of` must not read the contest, whose board is held meanwhile."""
+        overview = self._whole.overview()
+        crossed = {row.number for row in overview.summary.standings[: len(overview.crosstable)]}
+        paired = range(len(overview.labels)) if self._whole.is_league else crossed
+        with self._whole.listing() as listing:
+            return carried_lists(listing, chosen, listed, report_of, paired)
+
     def _listed(self, page: Results[GameRecord]) -> Results[ListedGame]:
-        names = self.names()
-        return Results([listed_game(game, (), names) for game in page.games], page.next)
+        return Results(list(map(self.listed, page.games)), page.amounts, page.total, page.next)
 
 
 def _rows(rows: list[Standing], names: Mapping[str, str]) -> list[Standing]:

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
 from bomber.contest.plan import League, Plan, Series
 from bomber.contest.report.columns import MOST_LISTED, Columns, Heading
+from bomber.contest.report.groups import Group
 from bomber.contest.report.splits import Row, Splitter
 from bomber.contest.store.database import Store
 from bomber.replay.host_paths import without_paths
@@ -30,23 +32,44 @@ class ReportPage(msgspec.Struct):
     parts: list[FactPart]
 
 
-class Report(msgspec.Struct):
+class Part(NamedTuple):
+    shown: FactPart
+    groups: list[Group]  # for each of its rows. They may hold what is private, and are never sent
+
+
+class Report(NamedTuple):
+    """Of one entrant."""
+
     by_score: bool
-    parts: Mapping[int, list[FactPart]]  # by entrant
+    parts: list[Part]
 
-    def page(self, entrant: int) -> ReportPage:
-        return ReportPage(self.by_score, self.parts.get(entrant, []))
+    def page(self) -> ReportPage:
+        return ReportPage(self.by_score, [part.shown for part in self.parts])
+
+    def group(self, part: int, row: int) -> Group:
+        if part >= len(self.parts) or row >= len(self.parts[part].groups):
+            raise LookupError("the report has no such group")
+        return self.parts[part].groups[row]
 
 
-def read_report(store: Store, is_public: bool) -> Report:
-    splitter, parts = Splitter(columns := Columns(store)), defaultdict[int, list[FactPart]](list)
+class Reports(NamedTuple):
+    by_score: bool
+    parts: Mapping[int, list[Part]]  # by entrant
+
+    def of(self, entrant: int) -> Report:
+        return Report(self.by_score, self.parts.get(entrant, []))
+
+
+def read_report(store: Store, is_public: bool) -> Reports:
+    splitter, parts = Splitter(columns := Columns(store)), defaultdict[int, list[Part]](list)
     for heading in _public_headings(columns) if is_public else columns.listed():
         for split in splitter.splits(heading, with_totals=True, hides_rare=is_public):
             replays = list(store.replays_of(n for row in split.rows for n in row.worst_games))
-            parts[split.entrant].append(
-                FactPart(heading.name, heading.source, split.rows, replays, split.total, split.mean)
+            shown = FactPart(
+                heading.name, heading.source, split.rows, replays, split.total, split.mean
             )
-    return Report(splitter.by_score, parts)
+            parts[split.entrant].append(Part(shown, split.groups))
+    return Reports(splitter.by_score, parts)
 
 
 def public_page(page: ReportPage, names: Mapping[str, str], folder: Path) -> ReportPage:

@@ -2,12 +2,13 @@
 
 import os
 import secrets
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 
+from bomber.contest.stats.counts import Count
 from bomber.games.registry import game_part
 from bomber.match.game import Game
 from bomber.web.analyst import Analyst
@@ -75,11 +76,12 @@ class Site:
         """The tables, or the standings."""
         raise LookupError("there is only one game here")
 
-    def results(self, kind: str, first: int, entrants: Sequence[int]) -> object:
-        """A page of the games that all of `entrants` played in, from the number `first` on.
+    def results(self, count: Count, start: int) -> object:
+        """Part of the list of the games behind a count. `start` is 0 for the first part."""
+        raise LookupError("there is no list of games here")
 
-        `kind` says what they were for the first of them, as in `game_kinds`.
-        """
+    def group_results(self, count: Count, start: int, part: int, row: int) -> object:
+        """Likewise, within one row of the entrant's report."""
         raise LookupError("there is no list of games here")
 
     def entrant(self, number: int) -> object:
@@ -89,10 +91,6 @@ class Site:
     def report(self, entrant: int) -> object:
         """An entrant's results, split by seat and by each fact."""
         raise LookupError("there is only one game here")
-
-    def latest(self, kind: str, before: int, versions: Sequence[int]) -> object:
-        """A page of a league's games, the newest first. `before` is 0 for the first page."""
-        raise LookupError("there is no league here")
 
     def exported(self) -> Answers:
         """What an export carries, besides `home`."""

@@ -1,39 +1,35 @@
 """The site of a contest's directory, whose store may still be filling."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from functools import lru_cache
 from pathlib import Path
+from threading import Lock
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from bomber.contest.listing import Listing, Results
 from bomber.contest.plan import GameRecord, League, Series
+from bomber.contest.report.groups import Group
+from bomber.contest.stats.counts import KINDS, Count
 from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.contest.stats.summary import Standing
 from bomber.contest.store.database import Store
 from bomber.contest.store.failures import read_failures
-from bomber.contest.store.game_kinds import SIEVES, is_of_kind
 from bomber.contest.store.league import LeagueStore
 from bomber.contest.store.opening import reading
 from bomber.contest.store.report import BoardReader
 from bomber.system.disks import file_stamp
 from bomber.web.latest import USUAL_REST, Latest
-from bomber.web.overview import (
-    PAGE_GAMES,
-    EntrantPage,
-    Overview,
-    Results,
-    entrant_page,
-    first_page,
-    overview_of,
-)
+from bomber.web.overview import EntrantPage, Overview, entrant_page, overview_of
 from bomber.web.recording import Recording, read_recording
-from bomber.web.reports import Report, ReportPage, read_report
+from bomber.web.reports import ReportPage, Reports, read_report
 from bomber.web.site import Home, Site, title_of
 
 _READING_SECONDS = 0.3  # at a time, so that the page of a large run shows at once
-_SEARCHED_GAMES = 10_000  # for one page of a list, which may then be short though more follow
+_PAGE_GAMES = 50
+_SEARCH_SECONDS = 0.03  # for one part of a list, which may then be short though more follow
 _REST = 4  # times as long as the last reading took, so that the run keeps its cores
 
 
@@ -56,6 +52,8 @@ class ContestSite(Site):
         self.has_hand_ins = self.is_league or any(bot.cwd for bot in others)
         self._first: GameRecord | None = None
         self._reader = BoardReader()
+        # A league's totals are read with each list. Any other board grows in place.
+        self._board_lock = nullcontext() if self.is_league else Lock()
         self._last: Reading | None = None
         rest = _REST if patience is None else USUAL_REST
         self._latest = Latest(
@@ -64,7 +62,7 @@ class ContestSite(Site):
         # A resumed run may write a game's replay again, so the file's stamp is part of the key.
         self._read_recording = lru_cache(4)(lambda path, stamp: read_recording(path))
         self.public_report = Latest(lambda: self._read_report(is_public=True))
-        self._whole_report = Latest(lambda: self._read_report(is_public=False))
+        self.whole_report = Latest(lambda: self._read_report(is_public=False))
         self.reading()  # a damaged store is refused before anything is served
 
     def reading(self) -> Reading:
@@ -72,7 +70,7 @@ class ContestSite(Site):
         return self._latest.get()
 
     def _read(self) -> Reading:
-        with self._own_store() as store:
+        with self._board_lock, self._own_store() as store:
             unread, board = self._reader.read_on(store, _READING_SECONDS), self._reader.board
             # A league gets a new board whenever it changes, and its ratings are slow to fit.
             if not (self._last and self.is_league and self._last.board is board):
@@ -82,20 +80,29 @@ class ContestSite(Site):
     def overview(self) -> Overview:
         return self.reading().overview
 
-    def results(self, kind: str, first: int, entrants: Sequence[int]) -> Results[GameRecord]:
-        # Games end out of order. Past the first gap, a page would skip those still in play.
-        summary = self.overview().summary
-        last = summary.games + summary.failed
-        end = min(last, first + _SEARCHED_GAMES - 1)
-        with self._own_store() as store:
-            games = store.games(first, where=f"number <= {end} AND {SIEVES[kind]}")
-            page = first_page(game for game in games if is_of_kind(game, entrants, kind))
-        return replace(page, next=end + 1) if end < last and not page.next else page
+    def results(self, count: Count, start: int, group: Group | None = None) -> Results[GameRecord]:
+        if count.kind not in KINDS:
+            raise LookupError("there is no such list of games")
+        with self.listing(count) as listing:
+            return listing.find(count, _PAGE_GAMES, start, _SEARCH_SECONDS, group)
 
-    def latest(self, kind: str, before: int, versions: Sequence[int]) -> Results[GameRecord]:
-        below = before + 1 if before else 0
-        with self._own_league() as league:
-            return first_page(league.games_of(versions, kind, below, PAGE_GAMES + 1))
+    def group_results(self, count: Count, start: int, part: int, row: int) -> Results[GameRecord]:
+        report = self.whole_report.get().of(count.entrant or 0)
+        return self.results(count, start, report.group(part, row))
+
+    @contextmanager
+    def listing(self, count: Count | None = None) -> Iterator[Listing]:
+        """For one count, or else for any."""
+        if not self.is_league:
+            self.reading()
+        with self._board_lock, self._own_store() as store:
+            if not isinstance(store, LeagueStore):
+                board = self._reader.board
+            else:
+                board = store.board_for(count) if count else store.board()
+            if count and count.entrant not in (None, *range(len(board.tallies))):
+                raise LookupError(f"there is no entrant {count.entrant}")
+            yield Listing(store, board)
 
     def entrant(self, number: int) -> EntrantPage:
         _, rows, board = self.reading()
@@ -105,9 +112,9 @@ class ContestSite(Site):
             return replace(entrant_page(league, board, rows, number), log=league.log(number))
 
     def report(self, entrant: int) -> ReportPage:
-        return self._whole_report.get().page(entrant)
+        return self.whole_report.get().of(entrant).page()
 
-    def _read_report(self, is_public: bool) -> Report:
+    def _read_report(self, is_public: bool) -> Reports:
         with self._own_store() as store:
             return read_report(store, is_public)
 

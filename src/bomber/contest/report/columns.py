@@ -25,7 +25,7 @@ MOST_LISTED = 200  # facts; a faulty bot may give new names in every game
 LABELS, ABSENT = 2.0**64, math.inf
 
 _decode_results = msgspec.msgpack.Decoder(Results).decode
-_decode_values = msgspec.msgpack.Decoder(Values).decode
+decode_values = msgspec.msgpack.Decoder(Values).decode
 
 
 class Heading(NamedTuple):
@@ -121,7 +121,7 @@ class Columns:
         width = self.plan.seats if heading.source == "bot" else 1
         with self._explaining():
             for block, data in zip(self._blocks, self._column(heading.key), strict=True):
-                stored = _decode_values(data) if data else Values()
+                stored = decode_values(data) if data else Values()
                 values = _doubles(stored.values, codes)
                 if len(values) < (size := width * len(block.outcomes) // self.plan.seats):
                     given, values = values, array("d", [ABSENT]) * size
@@ -165,7 +165,7 @@ class Columns:
                     counts[entrant][key] += 1
                 for key, count in block.counts.items():
                     if count and key.startswith(OF_BOT):
-                        places = _decode_values(self._data(number, key) or b"").places
+                        places = decode_values(self._data(number, key) or b"").places
                         givers = Counter(map(seated.__getitem__, places) if places else seated)
                         for entrant, times in givers.items():
                             counts[entrant][key] += times

@@ -1,13 +1,18 @@
 """Sorts a fact's values into a few groups. It never looks at who won."""
 
 import math
+import sys
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from bomber.contest.report.columns import ABSENT, LABELS
+from bomber.contest.plan import GameRecord
+from bomber.contest.report.columns import ABSENT, LABELS, SEAT, Heading, decode_values
+from bomber.contest.stats.counts import KINDS, OUTCOMES, Count
+from bomber.contest.store.blocks import Blocks
+from bomber.contest.store.packing import OF_BOT, OF_GAME, RESULTS, column_value
 from bomber.match.facts import Fact
 
 MOST_NUMBERS = 12  # A fact with more is cut into ranges.
@@ -16,12 +21,50 @@ MOST_LABELS = 100
 OTHERS = "(others)"
 
 _SAMPLE = 250  # values, from which the ends of the ranges are chosen
+_OTHER_LABEL = sys.float_info.max  # above the code of any label
 
 
 class Groups(NamedTuple):
     names: list[Fact | None]  # None is for games without the fact
     cuts: list[float]
     members: bytes  # A value that has reached n of the cuts is in the group `members[n]`.
+
+
+class Group(NamedTuple):
+    """The seats behind one row of a report."""
+
+    heading: Heading
+    groups: Groups
+    codes: Mapping[str, float]  # of the labels that the cuts tell apart
+    place: int  # among the groups
+    outcomes: tuple[int, int, int]  # by LOSS, DRAW, WIN
+    numbers: Sequence[int]  # of all the games that the report has read, in order
+
+    def total(self, count: Count) -> int:
+        counted = zip(OUTCOMES, self.outcomes, strict=True)
+        return sum(seats for mark, seats in counted if mark in KINDS[count.kind])
+
+    def has(self, game: GameRecord, seat: int | None) -> bool:
+        number, result, key = game.fixture.number, game.result, self.heading.key
+        is_read = self.numbers[bisect_right(self.numbers, number) - 1] == number
+        if not (is_read and result) or seat is None:
+            return False
+        if self.heading is SEAT:
+            return self._holds(seat + 1)
+        if self.heading.source == "game":
+            return self._holds(result.facts.get(key.removeprefix(OF_GAME)))
+        return self._holds(result.players[seat].facts.get(key.removeprefix(OF_BOT)))
+
+    def may_be_in(self, blocks: Blocks, block: int) -> bool:
+        if self.heading is SEAT or self._holds(None) or not blocks.column(block, RESULTS):
+            return True
+        data = blocks.column(block, self.heading.key)
+        return any(map(self._holds, set(decode_values(data).values) if data else ()))
+
+    def _holds(self, fact: Fact | None) -> bool:
+        value = ABSENT if fact is None else column_value(fact)
+        code = self.codes.get(value, _OTHER_LABEL) if isinstance(value, str) else value
+        return self.groups.members[bisect_right(self.groups.cuts, code)] == self.place
 
 
 def seat_groups(seats: int) -> Groups:

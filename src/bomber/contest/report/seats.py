@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator, Sequence
 
 from bomber.contest.report.columns import Columns, Heading
-from bomber.contest.stats.scoreboard import outcomes_of
+from bomber.contest.stats.counts import outcomes_of
 from bomber.contest.store.packing import OF_BOT, OF_GAME
 from bomber.match.facts import RESERVED_NAMES
 

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from bomber.contest.report.columns import ABSENT, LABELS, SEAT, Columns, Heading
-from bomber.contest.report.groups import Groups, groups_of, seat_groups
+from bomber.contest.report.groups import Group, Groups, groups_of, seat_groups
 from bomber.contest.stats.elo import Z95, t95
 from bomber.match.facts import Fact
 
@@ -56,6 +56,7 @@ class Split(msgspec.Struct):
 
     entrant: int
     rows: list[Row]
+    groups: list[Group]  # for each row
     total: float | None = None  # of the numbers that its bot gave, also in void games
     mean: float | None = None  # over the scored games in which it gave one
 
@@ -85,31 +86,39 @@ class Splitter:
             shared = groups_of(column.values, column.labels, hides_rare * plan.set_size)
         with_totals &= heading.source == "bot"
         void = self.columns.void_amounts(heading) if with_totals else {}
-        everyone = sorted({*self.entrants, *void})
+        everyone, numbers = sorted({*self.entrants, *void}), self.columns.numbers
         for entrant in everyone if entrants is None else entrants:
             values = self._seats.own_values(entrant, column.values)
             if with_totals and entrant not in void and _are_absent(values):
                 continue
             # Bots count in their own units, and a range must not tell of a rival's numbers.
             groups = shared or groups_of(values, column.labels)
-            split = Split(entrant, self._rows(heading, entrant, values, groups))
+            rows = self._rows(heading, entrant, values, groups)
+            codes = {column.labels[cut]: cut for cut in groups.cuts if cut in column.labels}
+            behind = [
+                Group(heading, groups, codes, place, (row.losses, row.draws, row.wins), numbers)
+                for place, row in rows.items()
+            ]
+            split = Split(entrant, list(rows.values()), behind)
             if with_totals:
-                numbers = list(filter(LABELS.__gt__, values))
-                if numbers or entrant in void:
-                    total = math.fsum(numbers)
+                amounts = list(filter(LABELS.__gt__, values))
+                if amounts or entrant in void:
+                    total = math.fsum(amounts)
                     split.total = _rounded(total + void.get(entrant, 0), 15)
-                    split.mean = _rounded(total / len(numbers)) if numbers else None
+                    split.mean = _rounded(total / len(amounts)) if amounts else None
             yield split
 
     def _rows(
         self, heading: Heading, entrant: int, values: "memoryview[float]", groups: Groups
-    ) -> list[Row]:
+    ) -> dict[int, Row]:
+        """By their places among the groups."""
+
         def sums(by_score: bool) -> dict[int, GroupSums]:
             cuts = array("d", groups.cuts)
             found = self._seats.split(entrant, values, cuts, groups.members, by_score)
             return {place: GroupSums._make(each) for place, each in enumerate(found) if each}
 
-        columns, rows = self.columns, []
+        columns, rows = self.columns, {}
         by_wins, by_score = sums(False), sums(True) if columns.has_scores else {}
         bar = self._bar(heading, len(by_wins))
         for place, won in by_wins.items():
@@ -117,23 +126,21 @@ class Splitter:
             is_marked = measured.lead**2 > bar**2 * measured.lead_variance > 0
             rate, low, high = _win_rate(won) if columns.plan.seats > 1 else (None, None, None)
             score, error = _mean_score(by_score[place]) if by_score else (None, None)
-            rows.append(
-                Row(
-                    columns.roster.versions[entrant].label,
-                    groups.names[place],
-                    won.wins + won.draws + won.losses,
-                    won.wins,
-                    won.draws,
-                    won.losses,
-                    rate,
-                    low,
-                    high,
-                    score,
-                    error,
-                    _difference(measured),
-                    ("better" if measured.lead > 0 else "worse") if is_marked else None,
-                    [*dict.fromkeys(map(columns.numbers.__getitem__, measured.worst))],
-                )
+            rows[place] = Row(
+                columns.roster.versions[entrant].label,
+                groups.names[place],
+                won.wins + won.draws + won.losses,
+                won.wins,
+                won.draws,
+                won.losses,
+                rate,
+                low,
+                high,
+                score,
+                error,
+                _difference(measured),
+                ("better" if measured.lead > 0 else "worse") if is_marked else None,
+                [*dict.fromkeys(map(columns.numbers.__getitem__, measured.worst))],
             )
         return rows
 

@@ -20,7 +20,8 @@ from bomber.contest.schedules.final_tables import final_tables
 from bomber.contest.schedules.pairing import Tablemates, knockout_tables, swiss_tables
 from bomber.contest.schedules.seatings import cycle_sets, seated, sets_per_table
 from bomber.contest.seeds import set_seed
-from bomber.contest.stats.scoreboard import WIN, Scoreboard
+from bomber.contest.stats.counts import WIN
+from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.contest.stats.spsa import steps
 
 # Sets to play, each given as its round and its table.

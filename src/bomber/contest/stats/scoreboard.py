@@ -3,26 +3,32 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import permutations
 from operator import add
 from typing import Any
 
 import msgspec
+from msgspec.structs import astuple
 
 from bomber.contest.plan import Final, GameRecord, Plan, Series, Tuning
 from bomber.contest.roster import Roster, fixed_roster
+from bomber.contest.stats.counts import (
+    KINDS,
+    MEETINGS,
+    OUTCOMES,
+    WIN,
+    Count,
+    lone_marks,
+    marks_of,
+)
 from bomber.contest.stats.distinct import DistinctGames
 from bomber.contest.stats.pair_stats import PairStats
 from bomber.contest.stats.ratings import Fit
 from bomber.contest.stats.scores import PARTS, ScoreRange, scores_of
 from bomber.contest.stats.sets import PlayedSet, SetTotals, TableSoFar, played_set, seating_of
 from bomber.contest.stats.spsa import Spsa
-from bomber.match.blame import forfeited
 from bomber.match.game import Game
-from bomber.match.result import PlayerResult, Result
+from bomber.match.result import PlayerResult
 from bomber.system.start import no_collections
-
-LOSS, DRAW, WIN = range(3)  # each is also its worth in half points
 
 
 class Record(msgspec.Struct, gc=False):
@@ -39,6 +45,14 @@ class Record(msgspec.Struct, gc=False):
     @property
     def games(self) -> int:
         return self.losses + self.draws + self.wins
+
+    def add(self, mark: str) -> None:
+        if mark == "ahead":
+            self.wins += 1
+        elif mark == "behind":
+            self.losses += 1
+        else:
+            self.draws += 1
 
 
 class Tally(msgspec.Struct):
@@ -57,6 +71,20 @@ class Tally(msgspec.Struct):
     score_parts: list[float] = msgspec.field(default_factory=lambda: [0.0] * PARTS)  # summed
     void: int = 0  # its games that were scored for nobody
 
+    def add(self, mark: str, amount: int) -> None:
+        if mark in OUTCOMES:
+            self.outcomes[OUTCOMES.index(mark)] += amount
+        elif mark == "missed":
+            self.missed += amount
+        elif mark == "void":
+            self.void += amount
+        else:
+            self.faults[mark] = self.faults.get(mark, 0) + amount
+
+    def marks(self) -> dict[str, int]:
+        outcomes = dict(zip(OUTCOMES, self.outcomes, strict=True))
+        return {**outcomes, "missed": self.missed, "void": self.void, **self.faults}
+
 
 class Totals(msgspec.Struct):
     """Of all a contest's games."""
@@ -65,6 +93,17 @@ class Totals(msgspec.Struct):
     failed: int = 0  # that are scored for nobody
     cut: int = 0  # that were scored, and ended at the limit on turns
     scores: ScoreRange = msgspec.field(default_factory=ScoreRange)
+
+    def add(self, mark: str) -> None:
+        if mark == "scored":
+            self.scored += 1
+        elif mark == "void":
+            self.failed += 1
+        else:
+            self.cut += 1
+
+    def marks(self) -> dict[str, int]:
+        return {"scored": self.scored, "void": self.failed, "cut": self.cut}
 
 
 class Scoreboard:
@@ -81,6 +120,7 @@ class Scoreboard:
         self.stored_pairs: Sequence[Sequence[Any]] = ()  # the rows of a league's table `pairs`
         self.sets = SetTotals()
         self.tables: dict[tuple[int, ...], TableSoFar] = {}  # by seating
+        self._first_sets: dict[tuple[int, ...], int] = {}  # likewise: where each table began
         self.baseline_sets: list[PlayedSet] = []  # those of a final that have a baseline
         self._baselines = set(plan.format.baselines if isinstance(plan.format, Final) else ())
         self.spsa = Spsa(plan, self.totals.scores) if isinstance(plan.format, Tuning) else None
@@ -133,6 +173,34 @@ class Scoreboard:
         if self._counts_sets:
             self._add_to_set(game)
 
+    def total(self, count: Count) -> int:
+        """What the marks of all its games add to a count."""
+        kinds, entrant, rival = KINDS[count.kind], count.entrant, count.rival
+        if entrant is not None and kinds[0] in MEETINGS:
+            records = [
+                met for other, met in self.records[entrant].items() if rival in (None, other)
+            ]
+            places = [MEETINGS.index(kind) for kind in kinds]
+            return sum(astuple(met)[place] for met in records for place in places)
+        if rival is not None:
+            return 0
+        if count.kind == "repeated":
+            return self._repeated_games(entrant)
+        marks = (self.totals if entrant is None else self.tallies[entrant]).marks()
+        return sum(marks.get(kind, 0) for kind in kinds)
+
+    def rated_set(self, seating: tuple[int, ...]) -> int | None:
+        """If a table's other sets only repeat one, the number of that one's first game."""
+        table = self.tables.get(seating)
+        return self._first_sets[seating] if table and table.repeats else None
+
+    def _repeated_games(self, entrant: int | None) -> int:
+        plan, tallies = self.plan, self.sets.tallies
+        if entrant is None:  # Each entrant of a set counts it.
+            return sum(each.repeats for each in tallies.values()) // plan.table_size * plan.set_size
+        sets = tallies[entrant].repeats if entrant in tallies else 0
+        return sets * min(plan.set_size, plan.seats)
+
     def points(self, entrant: int) -> float:
         """A game is worth 1, shared out by the opponents beaten; a tie counts half."""
         return self.tallies[entrant].half_points / (WIN * (self.plan.seats - 1 or 1))
@@ -166,20 +234,17 @@ class Scoreboard:
                 self.baseline_sets.append(played)
             if self.plan.repeats_tables:
                 self.tables[seating] = table
+                self._first_sets.setdefault(seating, first)
 
 
 _Records = Sequence[Mapping[int, Record]] | Mapping[int, Mapping[int, Record]]
 
 
 def add_lone_games(played: PlayedSet, records: _Records) -> None:
-    """In a game for one, entrants meet only in that they have played the same seed."""
-    for (own, rank), (other, theirs) in permutations(
-        zip(played.entrants, *played.ranks, strict=True), 2
-    ):
-        met = records[own][other]
-        met.wins += rank < theirs
-        met.draws += rank == theirs
-        met.losses += rank > theirs
+    for entrant in played.entrants:
+        for mark, _, rival, _ in lone_marks(played, entrant):
+            assert rival is not None
+            records[entrant][rival].add(mark)
 
 
 def add_game(
@@ -188,57 +253,27 @@ def add_game(
     tallies: Sequence[Tally] | Mapping[int, Tally],
     records: _Records,
     rules: Game,
-) -> list[int]:
-    """Add a game to the totals. Returns each seat's outcome, if the game is scored."""
+) -> None:
     entrants, result = game.fixture.entrants, game.result
-    players = result.players if result else ()
-    for entrant, player in zip(entrants, players, strict=False):
+    for mark, seat, rival, amount in marks_of(game):
+        if seat is None:
+            totals.add(mark)
+        elif rival is None:
+            tallies[entrants[seat]].add(mark, amount)
+        else:
+            records[entrants[seat]][rival].add(mark)
+            tallies[entrants[seat]].half_points += MEETINGS.index(mark)
+    for entrant, player in zip(entrants, result.players if result else (), strict=False):
         _add_conduct(tallies[entrant], player, game.fixture.number)
-    if game.error or not result:
-        totals.failed += 1
-        for entrant in entrants:
-            tallies[entrant].void += 1
-        return []
-    totals.scored += 1
-    totals.cut += result.reason == "max_turns"
-    if rules.gives_scores:
+    if result and not game.error and rules.gives_scores:
         totals.scores.add(result, rules.score_range)
         for entrant, score in zip(entrants, scores_of(result), strict=True):
             tallies[entrant].score_parts = list(map(add, tallies[entrant].score_parts, score))
-    ranks, outcomes = [player.rank for player in players], outcomes_of(result)
-    for entrant, player, outcome in zip(entrants, players, outcomes, strict=True):
-        tally, met, own = tallies[entrant], records[entrant], player.rank
-        tally.outcomes[outcome] += 1
-        for opponent, rank in zip(entrants, ranks, strict=True):
-            if opponent == entrant:
-                continue
-            if own < rank:
-                met[opponent].wins += 1
-                tally.half_points += WIN
-            elif own > rank:
-                met[opponent].losses += 1
-            # Two that forfeit share the last rank, but have not earned a draw.
-            elif not forfeited(player):
-                met[opponent].draws += 1
-                tally.half_points += DRAW
-    return outcomes
-
-
-def outcomes_of(result: Result) -> list[int]:
-    """By seat. Alone, there is nobody to beat: a game is a draw, unless the seat is put out."""
-    players = result.players
-    if len(players) == 1:
-        return [DRAW if players[0].status == "ok" else LOSS]
-    best = min([player.rank for player in players])
-    outcome_of_best = DRAW if result.winner is None else WIN
-    return [outcome_of_best if player.rank == best else LOSS for player in players]
 
 
 def _add_conduct(tally: Tally, player: PlayerResult, number: int) -> None:
-    tally.missed += player.missed
     tally.timed += player.timed
     tally.think_ms += player.think_ms
     tally.longest_ms = max(tally.longest_ms, player.longest_ms)
     if player.status != "ok":
-        tally.faults[player.status] = tally.faults.get(player.status, 0) + 1
         tally.first_fault = tally.first_fault or f"game {number}: {player.fault or player.status}"

@@ -4,11 +4,12 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
-from msgspec.structs import asdict, astuple, replace
+from msgspec.structs import asdict, replace
 
 from bomber.contest.plan import Final, Gauntlet, League
 from bomber.contest.roster import State, label_of
 from bomber.contest.stats.beating import baselines_beaten
+from bomber.contest.stats.counts import MEETINGS, Count
 from bomber.contest.stats.distinct import DistinctGames
 from bomber.contest.stats.elo import t95
 from bomber.contest.stats.ratings import Fit, Rating
@@ -123,7 +124,7 @@ def summarize(board: Scoreboard, with_crosstable: bool = True) -> Summary:
         *(totals.scored, totals.failed, board.finished),
         "bradley-terry" if plan.ranked_by == "wins" else "mean-score",
         *(standings, crosstable, None if is_league else board.distinct.count(totals.scored)),
-        *(plan.ranked_by, totals.cut, _repeats_of(board), score_table),
+        *(plan.ranked_by, totals.cut, board.total(Count("repeated")), score_table),
     )
     if is_league:
         anchor = board.roster.anchor
@@ -133,8 +134,7 @@ def summarize(board: Scoreboard, with_crosstable: bool = True) -> Summary:
         return Summary(*common)
     losses, draws, wins = board.tallies[0].outcomes
     if plan.seats == 1:  # on how many seeds it did worse, as well and better
-        met = board.records[0].values()
-        losses, draws, wins = map(sum, zip((0, 0, 0), *map(astuple, met), strict=True))
+        losses, draws, wins = (board.total(Count(kind, 0)) for kind in MEETINGS)
     by_wins, by_score = pairs.elo(), pairs.score_lead()
     los = by_wins.los if plan.ranked_by == "wins" else by_score.los
     outcomes = wins, draws, losses, pairs.pentanomial
@@ -164,12 +164,6 @@ def score_against(board: Scoreboard, own: int, other: int) -> float | None:
         return None
     first, second = met.summed_scores(board.totals.scores)
     return _rounded((first if own < other else second) / met.sets, _score_digits(board))
-
-
-def _repeats_of(board: Scoreboard) -> int:
-    """The games that are not rated. Each entrant of a set counts it."""
-    counted = sum(tally.repeats for tally in board.sets.tallies.values())
-    return counted * max(board.plan.seats, board.plan.table_size) // board.plan.table_size
 
 
 def few_distinct(counter: DistinctGames, games: int) -> str | None:
@@ -325,6 +319,6 @@ def _row(
         held_back=bool(version.held) and version.state == "playing",
         score_error95=_rounded(score_error, score_digits) if is_measured else None,
         void=tally.void,
-        repeats=board.sets.tallies[number].repeats * min(board.plan.set_size, board.plan.seats),
+        repeats=board.total(Count("repeated", number)),
         withheld=withheld,
     )

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 
 from bomber.contest.plan import GameRecord, Plan
+from bomber.contest.store.mark_index import MARKS, index_of
 from bomber.contest.store.packing import DAMAGE, RESULTS, packed
 from bomber.system.start import no_collections
 
@@ -16,6 +17,10 @@ BLOCK_GAMES = 1024  # Game n is in block n // BLOCK_GAMES, as the store's trigge
 
 _OPEN_BLOCKS = 2  # in which games may still be ending
 _GAMES_BETWEEN_PACKINGS = 256
+
+
+def games_in_block(block: int) -> range:
+    return range(block * BLOCK_GAMES, (block + 1) * BLOCK_GAMES)
 
 
 class Blocks:
@@ -35,8 +40,8 @@ class Blocks:
         first, last = self._database.execute(ends).fetchone()
         return range(0) if first is None else range(first // BLOCK_GAMES, last // BLOCK_GAMES + 1)
 
-    def missing(self) -> list[int]:
-        stored = self._database.execute("SELECT block FROM blocks WHERE key = ?", (RESULTS,))
+    def missing(self, key: str = RESULTS) -> list[int]:
+        stored = self._database.execute("SELECT block FROM blocks WHERE key = ?", (key,))
         return sorted(set(self.numbers()).difference(block for (block,) in stored))
 
     def column(self, block: int, key: str) -> bytes | None:
@@ -47,14 +52,20 @@ class Blocks:
 
     @no_collections()
     def worked_out(self, plan: Plan, block: int) -> Mapping[str, bytes]:
-        first = block * BLOCK_GAMES
-        return packed(plan, list(self._games_between(first, first + BLOCK_GAMES - 1)))
+        return packed(plan, self._games(block))
 
+    @no_collections()
     def pack(self, plan: Plan, block: int) -> None:
         """Call it within a transaction. A damaged game is left for its reader to report."""
         with suppress(*DAMAGE):
-            rows = [(block, *column) for column in self.worked_out(plan, block).items()]
+            games = self._games(block)
+            columns = packed(plan, games) | {MARKS: index_of(games, games_in_block(block))}
+            rows = [(block, *column) for column in columns.items()]
             self._database.executemany("REPLACE INTO blocks VALUES (?, ?, ?)", rows)
+
+    def _games(self, block: int) -> list[GameRecord]:
+        numbers = games_in_block(block)
+        return list(self._games_between(numbers[0], numbers[-1]))
 
     def due_after(self, number: int) -> int | None:
         """Note that this game was stored. Returns a block that it is time to pack."""
@@ -64,7 +75,7 @@ class Blocks:
         if self._added % _GAMES_BETWEEN_PACKINGS:
             return None
         if self._added == _GAMES_BETWEEN_PACKINGS:  # An earlier run may have left some.
-            left = dict.fromkeys(each for each in self.missing() if each not in unpacked)
+            left = dict.fromkeys(each for each in self.missing(MARKS) if each not in unpacked)
             unpacked = self._unpacked = left | unpacked
         if len(unpacked) <= _OPEN_BLOCKS:
             return None

@@ -9,7 +9,8 @@ from typing import Any
 import msgspec
 
 from bomber.contest.plan import Fixture, GameRecord, Plan
-from bomber.contest.store.blocks import Blocks
+from bomber.contest.store.blocks import Blocks, games_in_block
+from bomber.contest.store.mark_index import MARKS, marked_in
 from bomber.errors import BomberError, InputError
 from bomber.games.registry import decode_game
 from bomber.match.result import GAME_RAISED, Result
@@ -79,10 +80,29 @@ class Store:
     def count(self) -> int:
         return self._value("SELECT count(*) FROM games")
 
-    def games(self, first: int = 1, limit: int = -1, where: str = "1") -> Iterator[GameRecord]:
-        """In schedule order, from the number `first` on. `where` is SQL."""
-        query = f"SELECT * FROM games WHERE number >= ? AND {where} ORDER BY number LIMIT ?"
-        return map(game_in, self.database.execute(query, (first, limit)))
+    def games(self, first: int = 1, limit: int = -1, last: int = 2**62) -> Iterator[GameRecord]:
+        """In schedule order, from the number `first` up to `last`."""
+        query = "SELECT * FROM games WHERE number BETWEEN ? AND ? ORDER BY number LIMIT ?"
+        return map(game_in, self.database.execute(query, (first, last, limit)))
+
+    def whole_set(self, first: int) -> list[GameRecord]:
+        """The games of the set that begins at this number; none unless all are scored."""
+        size = self.plan.set_size
+        query = "SELECT * FROM games WHERE number BETWEEN ? AND ? AND error IS NULL"
+        rows = self.database.execute(query, (first, first + size - 1)).fetchall()
+        games = list(map(game_in, rows)) if len(rows) == size else []
+        return games if all(self.plan.first_of_set(g.fixture) == first for g in games) else []
+
+    def marked(self, block: int, kinds: Sequence[str], entrants: Sequence[int | None]) -> set[int]:
+        """The block's games with such a mark, as `marked_in`. With no index, others too."""
+        if index := self.blocks.column(block, MARKS):
+            return marked_in(index, games_in_block(block), kinds, entrants)
+        return self._played_by(games_in_block(block), entrants)
+
+    def _played_by(self, numbers: range, entrants: Sequence[int | None]) -> set[int]:
+        """Those of the games that these may have played."""
+        query = "SELECT number FROM games WHERE number BETWEEN ? AND ?"
+        return {number for (number,) in self.database.execute(query, (numbers[0], numbers[-1]))}
 
     def replays_of(self, numbers: Iterable[int]) -> dict[int, str]:
         """Of those of these games that have one."""

@@ -4,7 +4,6 @@ import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,10 +13,10 @@ from msgspec.structs import replace
 from bomber.contest.fingerprints import Digests
 from bomber.contest.plan import Fixture, GameRecord, League, Plan
 from bomber.contest.roster import MOST_VERSIONS, Roster, Version
-from bomber.contest.stats.scoreboard import LOSS, Scoreboard
-from bomber.contest.stats.sets import PlayedSet, TableSoFar
+from bomber.contest.stats.counts import Count, marks_of
+from bomber.contest.stats.scoreboard import Scoreboard
+from bomber.contest.stats.sets import PlayedSet, TableSoFar, seating_of
 from bomber.contest.store.database import FILE_NAME, Store, as_json, game_in, plan_in
-from bomber.contest.store.game_kinds import FAULTS, SIEVES, is_of_kind
 from bomber.contest.store.totals import StoredTotals
 from bomber.entries.recipe import runnable_bot
 from bomber.errors import InputError
@@ -25,9 +24,6 @@ from bomber.match.spec import BotSpec
 from bomber.text import as_utf8
 
 _decode_version = msgspec.json.Decoder(Version).decode
-# What the table `seats` knows of a kind of game, without reading it.
-_CONDITIONS = {"all": "1", "lost": "own.lost", "won": "NOT own.lost", "drawn": "NOT own.lost"}
-_CONDITIONS |= dict.fromkeys(("faulted", *FAULTS), "own.faulted")
 
 
 class RevisedError(BaseException):
@@ -158,6 +154,9 @@ class LeagueStore(Store):
             raise InputError(f"{self.directory / FILE_NAME}: damaged: its totals") from None
         return board
 
+    def board_for(self, count: Count) -> Scoreboard:
+        return self._totals.board_for(self.plan, count)
+
     def bot(self, version: Version) -> BotSpec:
         bot = version.bot or BotSpec("", "", ())
         cwd = bot.cwd and str(self.directory / bot.cwd)
@@ -194,18 +193,14 @@ class LeagueStore(Store):
                 self._totals.forget_failure(game.fixture.entrants)
             self.add(game)
             self.drop_pending(number)
-            outcomes = self._totals.add_game(self.plan, game)
+            self._totals.add_game(self.plan, game)
+            losers = [seat for mark, seat, _, _ in marks_of(game) if mark == "lost"]
             for seat, entrant in enumerate(game.fixture.entrants):
-                lost = bool(outcomes) and outcomes[seat] == LOSS
+                lost = seat in losers
                 faulted = not game.result or game.result.players[seat].status != "ok"
                 execute("REPLACE INTO seats VALUES (?, ?, ?, ?)", (entrant, number, lost, faulted))
-            first, size = self.plan.first_of_set(game.fixture), self.plan.set_size
-            query = """SELECT * FROM games
-                WHERE number BETWEEN ? AND ? AND round = ? AND error IS NULL"""
-            rows = execute(query, (first, first + size - 1, first)).fetchall()
-            if len(rows) < size:
-                return None
-            return self._totals.add_set(self.plan, list(map(game_in, rows)))
+            games = self.whole_set(self.plan.first_of_set(game.fixture))
+            return self._totals.add_set(self.plan, games) if games else None
 
     def play_failures_again(self, has_game_changed: bool) -> int:
         """Make the games that the game failed in pending, where all their entrants still play.
@@ -235,9 +230,9 @@ class LeagueStore(Store):
         return {
             game
             for version in range(self._value("SELECT count(*) FROM versions"))
-            for kind in ("all", "faulted")
+            for condition in ("1", "faulted")
             for (game,) in self._execute(
-                f"""SELECT game FROM seats AS own WHERE version = ? AND {_CONDITIONS[kind]}
+                f"""SELECT game FROM seats WHERE version = ? AND {condition}
                     ORDER BY game DESC LIMIT ?""",
                 (version, count),
             )
@@ -249,26 +244,33 @@ class LeagueStore(Store):
                 self._execute("UPDATE games SET replay = NULL WHERE number = ?", (number,))
 
     def has_played(self, number: int) -> bool:
-        return bool([*self.games_of([number], limit=1)])
+        return bool(self._execute("SELECT 1 FROM seats WHERE version = ?", (number,)).fetchone())
 
-    def games_of(
-        self, entrants: Sequence[int], kind: str = "all", before: int = 0, limit: int | None = None
-    ) -> Iterator[GameRecord]:
-        """The games of up to two versions, the newest first. With no version, all games.
+    def games_of(self, version: int) -> Iterator[GameRecord]:
+        query = "SELECT games.* FROM seats JOIN games ON number = game WHERE version = ?"
+        return map(game_in, self._execute(query, (version,)))
 
-        `kind` is one of `SIEVES`, for the first version or else for any.
-        """
-        sieve, last = SIEVES[kind], before or 2**62
-        query = f"SELECT * FROM games WHERE number < ? AND {sieve} ORDER BY number DESC"
-        if entrants:
-            rival = "JOIN seats AS rival ON rival.game = own.game AND rival.version = ?"
-            query = f"""
-                SELECT games.* FROM seats AS own {rival if len(entrants) > 1 else ""}
-                JOIN games ON number = own.game
-                WHERE own.version = ? AND {_CONDITIONS.get(kind, "1")} AND own.game < ? AND {sieve}
-                ORDER BY own.game DESC"""
-        games = map(game_in, self._execute(query, (*reversed(entrants), last)))
-        return islice((game for game in games if is_of_kind(game, entrants, kind)), limit)
+    def rated_set(self, seating: tuple[int, ...]) -> int | None:
+        """As `Scoreboard.rated_set`. The sets are all alike, so the earliest stands for them."""
+        if not ((table := self._totals.table(seating)) and table.repeats):
+            return None
+        # The newest version has had the fewest games before this table's first.
+        query = """SELECT round FROM seats AS own JOIN games ON number = own.game
+            WHERE own.version = ?1 AND EXISTS (SELECT 1 FROM seats
+                WHERE version = ?2 AND game BETWEEN own.game - ?3 AND own.game + ?3)
+            ORDER BY own.game"""
+        for (first,) in self._execute(query, (max(seating), min(seating), self.plan.set_size - 1)):
+            if (games := self.whole_set(first)) and seating_of(games) == seating:
+                return int(first)
+        return None
+
+    def _played_by(self, numbers: range, entrants: Sequence[int | None]) -> set[int]:
+        if None in entrants:
+            return super()._played_by(numbers, entrants)
+        query = """SELECT game FROM seats
+            WHERE version IN (SELECT value FROM json_each(?)) AND game BETWEEN ? AND ?"""
+        rows = self._execute(query, (as_json(entrants), numbers[0], numbers[-1]))
+        return {game for (game,) in rows}
 
     # Ratings over time.
 

@@ -8,9 +8,9 @@ from typing import Annotated
 import msgspec
 
 from bomber.contest.plan import GameRecord, Plan
-from bomber.contest.stats.scoreboard import outcomes_of
+from bomber.contest.stats.counts import outcomes_of
 from bomber.contest.stats.scores import PARTS, ScoreRange, scores_of
-from bomber.match.facts import Facts
+from bomber.match.facts import Fact, Facts
 
 OF_GAME, OF_BOT = "game.", "bot."  # one of these and a fact's name make the key of its column
 RESULTS = ""  # the key of a block's `Results`
@@ -104,13 +104,17 @@ def _scores(
     return numbers, places, score_range
 
 
+def column_value(value: Fact) -> Fact:
+    return str(value) if type(value) is int and abs(value) > _EXACT else value
+
+
 def _columns(prefix: str, rows: Sequence[Facts]) -> dict[str, Values]:
     columns = defaultdict[str, Values](Values)
     for place, facts in enumerate(rows) if any(rows) else ():
         for name, value in facts.items():
-            column, is_vast = columns[name], type(value) is int and abs(value) > _EXACT
+            column = columns[name]
             column.places.append(place)
-            column.values.append(str(value) if is_vast else value)
+            column.values.append(column_value(value))
     for column in columns.values():
         if len(column.places) == len(rows):
             column.places.clear()

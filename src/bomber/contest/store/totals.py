@@ -3,12 +3,13 @@
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 
 import msgspec
 from msgspec.structs import replace
 
 from bomber.contest.plan import GameRecord, Plan
+from bomber.contest.stats.counts import KINDS, MEETINGS, Count
 from bomber.contest.stats.scoreboard import (
     Record,
     Scoreboard,
@@ -65,14 +66,33 @@ class StoredTotals:
             if sets:
                 pairings[first, second] = Pairing(sets, lead, scores and _decode_scores(scores))
 
-    def add_game(self, plan: Plan, game: GameRecord) -> list[int]:
-        """Returns each seat's outcome, if the game is scored."""
+    def board_for(self, plan: Plan, count: Count) -> Scoreboard:
+        """A board with only what this count needs, which is much quicker to read."""
+        board, (kind, entrant, rival) = self._empty_board(plan), count
+        board.totals = self._totals()
+        if entrant is not None and entrant < len(board.tallies):
+            board.tallies[entrant] = self._tallies([entrant])[entrant]
+        if kind == "repeated":
+            query = "SELECT * FROM set_tallies WHERE version = coalesce(?, version)"
+            for number, tally in self._execute(query, (entrant,)):
+                board.sets.tallies[number] = _decode_set_tally(tally)
+        elif entrant is not None and KINDS[kind][0] in MEETINGS:
+            rivals = range(len(board.tallies)) if rival is None else [rival]
+            query = "SELECT * FROM pairs WHERE first = ? AND second = ?"
+            pairs = (self._execute(query, sorted((entrant, each))) for each in rivals)
+            board.stored_pairs = list(chain.from_iterable(pairs))
+        return board
+
+    def table(self, seating: Sequence[int]) -> TableSoFar | None:
+        rows = self._execute("SELECT so_far FROM tables WHERE seating = ?", (as_json(seating),))
+        return next((_decode_table(so_far) for (so_far,) in rows), None)
+
+    def add_game(self, plan: Plan, game: GameRecord) -> None:
         entrants, totals = game.fixture.entrants, self._totals()
         records = {entrant: defaultdict[int, Record](Record) for entrant in entrants}
         tallies = self._tallies(entrants)
-        outcomes = add_game(game, totals, tallies, records, plan.game)
+        add_game(game, totals, tallies, records, plan.game)
         self._save_games(totals, tallies, records)
-        return outcomes
 
     def add_set(
         self, plan: Plan, games: Sequence[GameRecord]
@@ -88,8 +108,7 @@ class StoredTotals:
             query = "SELECT sets, lead, scores FROM pairs WHERE first = ? AND second = ?"
             for count, lead, scores in self._execute(query, pair):
                 sets.pairings[pair] = Pairing(count, lead, scores and _decode_scores(scores))
-        rows = self._execute("SELECT so_far FROM tables WHERE seating = ?", (as_json(seating),))
-        before = next((_decode_table(so_far) for (so_far,) in rows), None)
+        before = self.table(seating)
         self._save_sets(sets, {seating: sets.add(played, before)})
         if plan.seats == 1:
             records = {each: defaultdict[int, Record](Record) for each in played.entrants}
@@ -106,8 +125,7 @@ class StoredTotals:
 
     def count_anew(self, plan: Plan) -> None:
         """Work all of them out from the games."""
-        (count,) = self._execute("SELECT count(*) FROM versions").fetchone()
-        board = Scoreboard(replace(plan, entrants=(builtin(""),) * count))
+        board = self._empty_board(plan)
         for game in map(game_in, self._execute("SELECT * FROM games ORDER BY number")):
             board.add(game)
         for table in "pairs", "tables", "set_tallies":
@@ -116,6 +134,10 @@ class StoredTotals:
             board.totals, dict(enumerate(board.tallies)), dict(enumerate(board.records))
         )
         self._save_sets(board.sets, board.tables)
+
+    def _empty_board(self, plan: Plan) -> Scoreboard:
+        (count,) = self._execute("SELECT count(*) FROM versions").fetchone()
+        return Scoreboard(replace(plan, entrants=(builtin(""),) * count))
 
     def _totals(self) -> Totals:
         [(scored, failed, cut, scores)] = self._execute("SELECT * FROM totals")

@@ -15,6 +15,7 @@ import msgspec
 from tornado.routing import URLSpec
 from tornado.web import Application
 
+from bomber.contest.stats.counts import Count
 from bomber.system.socket_loop import socket_loop
 from bomber.web.analyst import MESSAGE_LIMIT, Analyst
 from bomber.web.assets import MEDIA_TYPES, read_assets
@@ -29,7 +30,7 @@ from bomber.web.site import Home, Site
 NUMBER = "([0-9]{1,9})"
 _GAME = f"games/{NUMBER}"
 _ENTRANTS = f"(?:/{NUMBER})?(?:/{NUMBER})?"  # none, one or two numbers
-_KIND = "([a-z_]{1,20})"  # of game; one that is not known is a LookupError
+_KIND = "([a-z_]{1,20})"  # of count; one that is not known is a LookupError
 _HEADER_BYTES = 32 << 10
 
 
@@ -57,18 +58,13 @@ def stored_routes() -> list[URLSpec]:
         _get("home", _visit),
         _get(
             f"results/{_KIND}/{NUMBER}{_ENTRANTS}",
-            lambda site, kind, first, *of: site.results(kind, first, of),
-            "replay",
-        ),
-        _get(f"latest/all/{NUMBER}", lambda site, before: site.latest("all", before, ())),
-        _get(
-            f"latest/(cut|void)/{NUMBER}",
-            lambda site, kind, before: site.latest(kind, before, ()),
-            "replay",  # it may read through all games
+            lambda site, kind, start, *of: site.results(Count(kind, *of), start),
+            "list",
         ),
         _get(
-            f"latest/{_KIND}/{NUMBER}/{NUMBER}(?:/{NUMBER})?",
-            lambda site, kind, before, *of: site.latest(kind, before, of),
+            f"results/{_KIND}/{NUMBER}/{NUMBER}/by/{NUMBER}/{NUMBER}",
+            lambda site, kind, start, n, *row: site.group_results(Count(kind, n), start, *row),
+            "replay",  # as the report, which it may have to read
         ),
         _get(f"entrants/{NUMBER}", lambda site, number: site.entrant(number)),
         _get(f"report/{NUMBER}", lambda site, entrant: site.report(entrant), "replay"),

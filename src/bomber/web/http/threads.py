@@ -14,7 +14,7 @@ SEARCH_LIMIT = 4
 MOST_WAITING = 500  # requests of one reader, for one kind of work
 
 # What is `instant` costs less than handing it to a thread, so it gets none.
-Kind = Literal["instant", "page", "replay", "write", "analysis", "search"]
+Kind = Literal["instant", "page", "list", "replay", "write", "analysis", "search"]
 
 
 class TooManyError(Exception):
@@ -39,6 +39,7 @@ class SharedThreads(Threads):
     def __init__(self) -> None:
         self._pools: dict[Kind, ThreadPoolExecutor] = {
             "page": ThreadPoolExecutor(3),
+            "list": ThreadPoolExecutor(1),
             "replay": ThreadPoolExecutor(2),
             "write": ThreadPoolExecutor(4),
             "analysis": ThreadPoolExecutor(1),

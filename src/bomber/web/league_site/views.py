@@ -1,6 +1,5 @@
 """The viewer's site, as each kind of reader gets it. access.py chooses among them."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,11 +13,11 @@ from bomber.replay.redaction import EVERY_SEAT
 from bomber.system.disks import file_stamp
 from bomber.web.analyst import Analyst
 from bomber.web.league_site.shared import Seats, Shared
-from bomber.web.overview import EntrantPage, ListedGame, Overview, Results
+from bomber.web.overview import EntrantPage, ListedGame, Overview
 from bomber.web.own_games import own_entrant_page, own_log, own_replay
 from bomber.web.public import PublicContest, listed_game
 from bomber.web.recording import Recording
-from bomber.web.reports import ReportPage
+from bomber.web.reports import Report, ReportPage
 from bomber.web.site import ENTRANTS_VIEW, PUBLIC_VIEW
 
 
@@ -50,10 +49,6 @@ class View(PublicContest):
             return self._shared.recording(path, file_stamp(path.stat()), self.seats(game))
         except FileNotFoundError:
             raise _kept_no_more(game) from None
-
-    def latest(self, kind: str, before: int, versions: Sequence[int]) -> Results[ListedGame]:
-        page = self.whole.latest(kind, before, versions)
-        return Results(list(map(self.listed, page.games)), page.next)
 
     def listed(self, game: GameRecord) -> ListedGame:
         return listed_game(game, self.seats(game), self.names(), self.whole.directory)
@@ -117,6 +112,9 @@ class HostView(View):
 
     def seats(self, game: GameRecord) -> Seats:
         return EVERY_SEAT
+
+    def open_report(self, entrant: int) -> Report:
+        return self.whole.whole_report.get().of(entrant)
 
     def report(self, entrant: int) -> ReportPage:
         return self.whole.report(entrant)

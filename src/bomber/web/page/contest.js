@@ -1,15 +1,23 @@
 // The page of a match, a tournament or a league, which keeps up with its games.
-import { exported, get, poll } from "./api.js";
+import { get, poll } from "./api.js";
 import { card, html, onChange, put } from "./dom.js";
-import { kindIn, totalOf } from "./game_kinds.js";
+import {
+  counted,
+  kindIn,
+  kindTabs,
+  MEETINGS,
+  OUTCOMES,
+  recordLinks,
+  titleOf,
+} from "./game_kinds.js";
+import { gameList } from "./game_list.js";
 import { historyPlot, parameterPlot } from "./history_plot.js";
-import { latestGames } from "./latest_games.js";
 import { llrPlot, ratingPlot } from "./plots.js";
 import { keepPlace } from "./reading_place.js";
 import { reportButton } from "./report.js";
-import { gameRow, gamesTable, resultsList, showAll } from "./results.js";
+import { gameRow, gamesTable } from "./results.js";
 import { NONE, plotAndCross, tile, troubleCard } from "./score_tables.js";
-import { byScore, comparesSeeds, linkOf, standingsTable } from "./standings.js";
+import { byScore, comparesSeeds, gamesLink, linkOf, standingsTable } from "./standings.js";
 import { update } from "./update.js";
 import { count, measured, plural, signed } from "./words.js";
 
@@ -20,9 +28,8 @@ const LEAGUE_LEGENDS = {
   score: "“Over anchor” is the lead in mean score.",
 };
 
-/** Words about one of the whole contest's counts, which lead to its games. */
-const listed = (kind, words) =>
-  exported ? words : html("a.count", { href: `#games=${kind}` }, words);
+/** One of the whole contest's counts. */
+const listed = (kind, number, words) => counted(number, `#games=${kind}`, words);
 
 function legendOf(contest) {
   const { format, summary } = contest;
@@ -35,10 +42,12 @@ function legendOf(contest) {
     comparesSeeds(contest) &&
       "Compare by “Over the field”, in which the luck of the seeds cancels.",
     failed > 0 && "A void game is scored for nobody. A bot with many has no rank.",
-    cut > 0 && listed("cut", `${plural(cut, "game was", "games were")} cut at the limit on turns.`),
-    repeats > 0 &&
-      `${count(repeats)} games only repeat others: a pairing whose sets all go the same way is` +
-        " rated as one set.",
+    cut > 0 &&
+      listed("cut", cut, `${plural(cut, "game was", "games were")} cut at the limit on turns.`),
+    repeats > 0 && [
+      listed("repeated", repeats, `${count(repeats)} games only repeat others`),
+      ": a pairing whose sets all go the same way is rated as one set.",
+    ],
   ].filter(Boolean);
   const words = lines.map((line, at) => [at > 0 && " ", line]);
   return lines.length > 0 && html("p.legend", {}, html("small.quiet", {}, words));
@@ -52,8 +61,8 @@ function leagueTiles({ title, labels, anchor, summary: { games, failed, standing
       tile("Leader", leaders.join(", "), title),
     tile(
       "Games",
-      count(games),
-      failed ? listed("void", `${count(failed)} more scored for nobody`) : "scored",
+      listed("scored", games),
+      failed ? listed("void", failed, `${count(failed)} more scored for nobody`) : "scored",
     ),
     tile("Entrants", count(standings.length), plural(labels.length, "version")),
     anchor !== null && tile("Anchor", labels[anchor], "stays at 0"),
@@ -73,13 +82,13 @@ function gamesTile({ summary: { games, failed, finished }, unread, failures }) {
   const progress = failures ? "given up" : finished ? "finished" : "unfinished";
   const state = unread
     ? `still reading ${count(unread)} more`
-    : [progress, failed > 0 && [", ", listed("void", `${count(failed)} more failed`)]];
-  return tile("Games", count(games), state);
+    : [progress, failed > 0 && [", ", listed("void", failed, `${count(failed)} more failed`)]];
+  return tile("Games", listed("scored", games), state);
 }
 
 function runTiles(contest) {
-  const { title, format, labels, sprt, summary } = contest;
-  const { games, finished, wins, draws, losses, los, standings } = summary;
+  const { title, format, labels, seats, sprt, summary } = contest;
+  const { games, finished, wins, los, standings } = summary;
   const list = [gamesTile(contest)];
   if (wins === undefined) {
     const leaders = standings.filter(({ rank }) => rank === 1).map(({ name }) => name);
@@ -90,8 +99,11 @@ function runTiles(contest) {
     const isClear = games > 0 && !standings.some((row) => row.withheld);
     return [isClear && tile(finished ? "Winner" : "Leader", leaders.join(", "), merit), list];
   }
+  // In a game for one, it did better, as well or worse than the others on each seed.
+  const kinds = seats === 1 ? MEETINGS : OUTCOMES;
+  const record = recordLinks(summary, kinds, (kind) => gamesLink(contest, 0, kind));
   list.push(
-    tile("Won, drawn, lost", `${wins}–${draws}–${losses}`, `by ${labels[0]}`),
+    tile("Won, drawn, lost", record, `by ${labels[0]}`),
     leadTile(summary),
     tile("Superiority", los === null ? NONE : `${(100 * los).toFixed(1)}%`, "likelihood"),
   );
@@ -152,7 +164,10 @@ function overview(contest) {
     crosstable[own][other],
     scores && [scores[own][other], scores[other][own]],
   ];
-  const linkTo = (own, other) => linkOf(contest, standings[own], standings[other]);
+  const linkTo = (own, other, kind) =>
+    kind
+      ? gamesLink(contest, standings[own].number, kind, standings[other].number)
+      : linkOf(contest, standings[own]);
   return [
     html(".tiles", {}, isLeague ? leagueTiles(contest) : runTiles(contest)),
     failures && failuresCard(contest),
@@ -169,27 +184,38 @@ function overview(contest) {
   ];
 }
 
+/** `wanted` is nobody, an entrant, or an entrant and its rival. */
+function listTitle({ format, labels }, kind, wanted) {
+  if (kind === "all" && !wanted.length) return format === "league" ? "Latest games" : "Games";
+  const names = wanted.map((entrant) => labels[entrant]).join(" against ");
+  return `${kind === "all" ? "Games" : titleOf(kind)}${names && ` of ${names}`}`;
+}
+
 export async function showContest(page, place, signal) {
   let contest = await get("overview");
-  const summary = html(".summary");
   const wanted = (place.get("bots")?.match(/\d+/g) ?? []).slice(0, 2).map(Number);
-  const kind = kindIn(place);
-  // A league's games are listed from the newest, and any other contest's in schedule order.
-  const latest = !exported && contest.format === "league" ? latestGames(kind, []) : null;
-  const results = exported || latest ? null : resultsList(contest, wanted, kind, signal);
-  const total = () => totalOf(contest.summary, kind);
-  const list = latest
-    ? card(kind === "all" ? "Latest games" : [total().title, showAll()], latest.elements)
-    : results?.element;
+  const kind = kindIn(place, wanted.length === 2 ? "met" : "all");
+  const list = gameList(kind, wanted, signal);
+  const [summary, tabs] = [html(".summary"), html(".row.wrap.tabs")];
+  const showAll = [" · ", html("a.good", { href: "#games=all" }, "show all")];
+  const isPart = wanted.length > 0 || kind !== "all";
+  const title = [listTitle(contest, kind, wanted), list.total, isPart && showAll];
+  const games = card(title, tabs, list.elements);
   const draw = onChange((now) => update(summary, overview(now)));
   const show = () => {
     draw(contest);
-    return latest ? latest.refresh(contest.labels, total().games) : results?.refresh(contest);
+    const rows = wanted.length === 1 ? [...contest.summary.standings, ...contest.absentees] : [];
+    const row = rows.find(({ number }) => number === wanted[0]);
+    const linkTo = (each) => gamesLink(contest, wanted[0], each);
+    update(tabs, row && kindTabs(row, kind, contest.seats, linkTo));
+    tabs.hidden = !row;
+    games.hidden = Boolean(contest.failures) && !contest.summary.games;
+    return list.refresh(contest);
   };
   page.className = "run";
-  put(page, summary, list);
+  put(page, summary, games);
   await show();
-  keepPlace(page, signal, (wanted.length > 0 || place.has("games")) && list);
+  keepPlace(page, signal, (wanted.length > 0 || place.has("games")) && games);
   const look = async () => {
     contest = await get("overview");
     await show();

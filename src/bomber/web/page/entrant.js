@@ -1,13 +1,13 @@
 // One entrant of a league: its versions, and one version's rivals, log and games.
-import { get, has, poll } from "./api.js";
+import { get, poll } from "./api.js";
 import { card, html, onChange, put } from "./dom.js";
-import { countOf, kindIn, kindTabs, titleOf } from "./game_kinds.js";
+import { kindIn, kindTabs, OUTCOMES, recordLinks, titleOf } from "./game_kinds.js";
+import { gameList } from "./game_list.js";
 import { historyPlot } from "./history_plot.js";
-import { latestGames } from "./latest_games.js";
 import { keepPlace } from "./reading_place.js";
 import { reportButton } from "./report.js";
 import { NONE, nameCells, table, tile, versusCell } from "./score_tables.js";
-import { byScore, cellsOf, entrantLink, leagueHeads, linkOf } from "./standings.js";
+import { byScore, cellsOf, entrantLink, gamesLink, leagueHeads } from "./standings.js";
 import { update } from "./update.js";
 import { count, measured, plural } from "./words.js";
 
@@ -33,7 +33,9 @@ function rivalsTable(shown, rivals, league) {
   const figure = (rating) => (rating === null ? NONE : measured(rating, shown.field_error95));
   const row = ([number, rating, record, scores]) => [
     nameCells(figure(rating), league.labels[number], entrantLink(number)),
-    versusCell(record, isByScore ? scores : null, null, linkOf(league, shown, { number })),
+    versusCell(record, isByScore ? scores : null, null, (kind) =>
+      gamesLink(league, shown.number, kind, number),
+    ),
   ];
   return table(
     ".cross.rivals",
@@ -68,6 +70,7 @@ function overview({ versions, histories, rivals, log }, number, league) {
     newest.state === "failed"
       ? html("b.bad", {}, "A newer version was handed in, and failed.")
       : "There is a newer version.";
+  const record = recordLinks(shown, OUTCOMES, (kind) => gamesLink(league, number, kind));
   const canPlay = shown.state !== "failed";
   return [
     newest !== shown && html("p.card.row.wrap", {}, news, toNewest),
@@ -79,9 +82,7 @@ function overview({ versions, histories, rivals, log }, number, league) {
         !shown.withheld &&
         tile("Rank", count(shown.rank), `of ${count(standings.length)}`),
       canPlay && tile(title, value === null ? NONE : measured(value, error), interval),
-      canPlay &&
-        seats > 1 &&
-        tile("Won, drawn, lost", `${shown.wins}–${shown.draws}–${shown.losses}`, "by this version"),
+      canPlay && seats > 1 && tile("Won, drawn, lost", record, "by this version"),
     ),
     trouble &&
       card(shown.failure ? "Why it failed" : "First fault", html("p.bad.wrap", {}, trouble)),
@@ -114,11 +115,11 @@ function overview({ versions, histories, rivals, log }, number, league) {
 /** `name` is called with the version's label, once that is known. */
 export async function showEntrant(page, place, name, signal) {
   const number = Number(place.get("entrant"));
-  const kind = kindIn(place);
   const rival = place.has("against") ? [Number(place.get("against"))] : [];
-  const list = has(`latest/${kind}/0/${number}`) && latestGames(kind, [number, ...rival]);
+  const kind = kindIn(place, rival.length ? "met" : "all");
+  const list = gameList(kind, [number, ...rival], signal);
   const [summary, against, tabs] = [html(".summary"), html("span"), html(".row.wrap.tabs")];
-  const games = list && card([titleOf(kind), against], tabs, list.elements);
+  const games = card([titleOf(kind), against, list.total], tabs, list.elements);
   const draw = onChange((...values) => update(summary, overview(...values)));
 
   async function look() {
@@ -131,12 +132,11 @@ export async function showEntrant(page, place, name, signal) {
       rival.map((other) => ` against ${league.labels[other]}`),
     );
     draw(entrant, number, league);
-    if (!list) return;
     const row = entrant.versions.find((each) => each.number === number);
-    const linkTo = (each) => entrantLink(number, { games: each });
+    const linkTo = (each) => gamesLink(league, number, each);
     update(tabs, kindTabs(row, rival.length ? null : kind, league.seats, linkTo));
     games.hidden = row.state === "failed";
-    await list.refresh(league.labels, countOf(row, kind));
+    await list.refresh(league);
   }
 
   page.className = "run";

@@ -1,4 +1,4 @@
-// The kinds of game that a row of the standings counts. The server lists each by the same name.
+// The kinds of game that the pages count. The server's counts.py says what each one is.
 import { html } from "./dom.js";
 import { count, spaced } from "./words.js";
 
@@ -14,28 +14,37 @@ const KINDS = {
   faulted: ["Faults", faulted],
   missed: ["Missed deadlines", (row) => row.missed],
   void: ["Void games", (row) => row.void],
+  repeated: ["Repeats", (row) => row.repeats],
 };
 
-// The same, of those that a whole contest's summary counts.
-const TOTALS = {
-  all: ["Games", ({ games, failed }) => games + failed],
-  void: ["Void games", ({ failed }) => failed],
-  cut: ["Games cut at the limit on turns", ({ cut }) => cut],
+// The titles of those that no row has.
+const TITLES = {
+  cut: "Games cut at the limit on turns",
+  met: "Scored games",
+  ahead: "Games ahead",
+  level: "Games level",
+  behind: "Games behind",
 };
 
-/** The title of a list of a whole contest's games, and how many it has. */
-export function totalOf(summary, kind) {
-  if (!Object.hasOwn(TOTALS, kind)) throw new Error("There is no such list of games.");
-  return { title: TOTALS[kind][0], games: TOTALS[kind][1](summary) };
-}
+export const OUTCOMES = ["won", "drawn", "lost"];
+export const MEETINGS = ["ahead", "level", "behind"]; // of one entrant against another
 
-export const kindIn = (place) => place.get("games")?.match(/^[a-z_]{1,20}$/)?.[0] ?? "all";
-export const titleOf = (kind) => KINDS[kind]?.[0] ?? `Faults (${spaced(kind)})`;
+export const kindIn = (place, usual = "all") =>
+  place.get("games")?.match(/^[a-z_]{1,20}$/)?.[0] ?? usual;
+export const titleOf = (kind) => KINDS[kind]?.[0] ?? TITLES[kind] ?? `Faults (${spaced(kind)})`;
 export const countOf = (row, kind) => KINDS[kind]?.[1](row) ?? row.faults[kind] ?? 0;
+
+/** A count, which leads to its games if it has any. */
+export const counted = (number, href, words = count(number)) =>
+  html("a.count", { href: number > 0 && href }, words);
+
+/** Wins, draws and losses. `linkTo` takes one of the three `kinds`. */
+export const recordLinks = ({ wins, draws, losses }, kinds, linkTo) =>
+  [wins, draws, losses].map((number, at) => [at > 0 && "–", counted(number, linkTo(kinds[at]))]);
 
 /** A tab for each kind that `row` has games of. `linkTo` takes a kind. */
 export function kindTabs(row, current, seats, linkTo) {
-  const hidden = ["scored", seats === 1 && "drawn"];
+  const hidden = ["scored", seats === 1 && "drawn", ...Object.keys(row.faults)];
   const isShown = (kind) =>
     kind === current || kind === "all" || (countOf(row, kind) > 0 && !hidden.includes(kind));
   const tab = (kind) =>
@@ -44,5 +53,5 @@ export function kindTabs(row, current, seats, linkTo) {
       { href: linkTo(kind), "aria-current": kind === current && "page", "data-key": kind },
       `${titleOf(kind)} · ${count(countOf(row, kind))}`,
     );
-  return [...new Set([...Object.keys(KINDS), current ?? "all"])].filter(isShown).map(tab);
+  return [...new Set([...Object.keys(KINDS), ...Object.keys(row.faults)])].filter(isShown).map(tab);
 }

@@ -1,8 +1,10 @@
 // Why a bot loses: its results by seat and by each fact, with the worst games of each group.
 import { get, has, poll } from "./api.js";
 import { card, html, onChange, put } from "./dom.js";
+import { counted, kindIn, OUTCOMES, recordLinks, titleOf } from "./game_kinds.js";
+import { gameList } from "./game_list.js";
 import { axisOf } from "./plots.js";
-import { keepPlace } from "./reading_place.js";
+import { keepPlace, readingPlace } from "./reading_place.js";
 import { intervalCell, tile } from "./score_tables.js";
 import { update } from "./update.js";
 import { count, signed } from "./words.js";
@@ -47,7 +49,9 @@ function verdictCell({ stands_out: verdict, difference }, byScore) {
   return html("td.left", {}, words);
 }
 
-function groupsTable({ name, rows, replays }, byScore) {
+const groupOf = (row) => `${row.group ?? "(none)"}`;
+
+function groupsTable({ name, rows, replays }, byScore, entrant) {
   const hasWins = rows[0].win_rate !== null;
   const hasScores = rows[0].mean_score !== null;
   const hasBar = byScore || hasWins;
@@ -60,14 +64,20 @@ function groupsTable({ name, rows, replays }, byScore) {
       ? html("a.button", { href: `#game=${number}`, title: `Watch game ${number}` }, count(number))
       : html("span.quiet", {}, count(number));
   const interval = (row) => ` ${percent(row.win_rate_low95)} to ${percent(row.win_rate_high95)}`;
-  const cells = (row) => [
-    html("td.left.name", {}, html("a", {}, html("bdi", {}, `${row.group ?? "(none)"}`))),
-    html("td", {}, count(row.games)),
+  const linkTo = (at, kind) => `${reportLink(entrant, name)}&row=${at}&games=${kind}`;
+  const cells = (row, at) => [
+    html("td.left.name", {}, html("a", {}, html("bdi", {}, groupOf(row)))),
+    html("td", {}, counted(row.games, linkTo(at, "scored"))),
     hasWins && html("td", {}, percent(row.win_rate), html("small.quiet", {}, interval(row))),
     hasScores && intervalCell(row.mean_score, row.score_error95),
     hasBar && barCell(spanOf(row, byScore), axis),
     verdictCell(row, byScore),
-    hasWins && html("td.left", {}, [row.wins, row.draws, row.losses].map(count).join("–")),
+    hasWins &&
+      html(
+        "td.left",
+        {},
+        recordLinks(row, OUTCOMES, (kind) => linkTo(at, kind)),
+      ),
     html("td.left", {}, html(".row", {}, row.worst_games.map(game))),
   ];
   const figures = ["Games", hasWins && "Win rate", hasScores && "Mean score"];
@@ -82,7 +92,7 @@ function groupsTable({ name, rows, replays }, byScore) {
   const body = html(
     "tbody",
     {},
-    rows.map((row) => html("tr", {}, cells(row))),
+    rows.map((row, at) => html("tr", {}, cells(row, at))),
   );
   const head = html("thead", {}, html("tr", {}, heads));
   return html(".scroll", { tabindex: 0 }, html("table.groups", {}, head, body));
@@ -113,11 +123,35 @@ function overview({ by_score: byScore, parts }, entrant, by) {
     card(
       "Results by",
       html(".row.wrap.tabs", {}, split.map(tab)),
-      groupsTable(shown, byScore),
+      groupsTable(shown, byScore, entrant),
       html("p.legend", {}, html("small.quiet", {}, LEGEND)),
     ),
     tiles,
   ];
+}
+
+/** The games behind a count in one of the rows. `refresh` takes the report and the overview. */
+function groupCard(place, entrant, signal) {
+  const [by, row, kind] = [place.get("by"), Number(place.get("row")), kindIn(place, "scored")];
+  const element = html("");
+  let [shown, list] = [null, null];
+
+  function refresh({ parts }, contest) {
+    const part = parts.findIndex(({ name }) => name === by);
+    const found = parts[part]?.rows[row];
+    if (!found) return put(element, html("p.card.empty", {}, "The report has no such group."));
+    // While a run goes on, the facts may change places, and the ends of a range may move.
+    const key = JSON.stringify([part, found.group]);
+    if (key !== shown) {
+      if (shown) readingPlace().list = undefined;
+      [shown, list] = [key, gameList(kind, [entrant, "by", part, row], signal)];
+      const title = [`${titleOf(kind)} with ${by} `, html("bdi", {}, groupOf(found)), list.total];
+      put(element, card(title, list.elements));
+    }
+    return list.refresh(contest);
+  }
+
+  return { element, refresh };
 }
 
 /** `name` is called with the page's title, once that is known. */
@@ -132,10 +166,16 @@ export async function showReport(page, place, name, signal) {
   const chooser = html("select", { onchange }, labels.map(option));
   const summary = html(".summary", {}, html("p.card.empty", {}, "Reading the games…"));
   const draw = onChange((report) => update(summary, overview(report, entrant, by)));
-  const look = async () => draw(await get(`report/${entrant}`));
+  const group = place.has("row") && groupCard(place, entrant, signal);
+  async function look() {
+    const report = await get(`report/${entrant}`);
+    draw(report);
+    if (group) await group.refresh(report, await get("overview"));
+  }
   page.className = "run";
-  put(page, html("label.card.row.chooser", {}, "Where it wins and loses:", chooser), summary);
+  const choice = html("label.card.row.chooser", {}, "Where it wins and loses:", chooser);
+  put(page, choice, summary, group.element);
   await look();
-  keepPlace(page, signal);
+  keepPlace(page, signal, group.element);
   poll(look, signal);
 }

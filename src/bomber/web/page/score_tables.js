@@ -1,15 +1,15 @@
 // The tiles and tables of a contest's pages.
 import { card, html } from "./dom.js";
+import { MEETINGS, recordLinks } from "./game_kinds.js";
 import { count, measured } from "./words.js";
 
 export const NONE = "–";
 
-export const tile = (title, figure, remark) =>
-  card(
-    title,
-    html(`b.${figure.length > 16 ? "long" : ""}`, {}, figure),
-    html("small.quiet", {}, remark),
-  );
+export function tile(title, figure, remark) {
+  const large = html("b", {}, figure);
+  large.classList.toggle("long", large.textContent.length > 16);
+  return card(title, large, html("small.quiet", {}, remark));
+}
 
 /** The second column holds names. A row whose first cell has a key stays itself as it moves. */
 export function table(classes, heads, rows) {
@@ -42,9 +42,10 @@ export function troubleCard(title, troubles) {
 
 /**
  * One entrant's result against another, shaded by who leads. If the contest is ranked by score,
- * `scores` has the mean of each against the other.
+ * `scores` has the mean of each against the other. `linkTo` takes a kind of game.
  */
-export function versusCell({ wins, draws, losses }, scores, title, href) {
+export function versusCell(record, scores, title, linkTo) {
+  const { wins, draws, losses } = record;
   const byWins = (wins - losses) / (wins + draws + losses);
   const [own, other] = scores ?? [];
   const lead = scores ? Math.sign(own - other) / 2 : byWins;
@@ -53,24 +54,20 @@ export function versusCell({ wins, draws, losses }, scores, title, href) {
     "--lead": `${Math.abs(lead) * 38}%`,
   };
   const score = own === null ? NONE : own && Number(own.toPrecision(4));
-  const detail = html("small", {}, `${wins}–${draws}–${losses}`);
-  const link = html(
-    "a",
-    { href },
-    scores ? `${score}` : `${Math.round(50 + 50 * byWins)}%`,
-    detail,
-  );
-  return html("td.versus", { ...shade, title }, link);
+  const detail = html("small", {}, recordLinks(record, MEETINGS, linkTo));
+  const figure = scores ? `${score}` : `${Math.round(50 + 50 * byWins)}%`;
+  return html("td.versus", { ...shade, title }, html("a", { href: linkTo("met") }, figure), detail);
 }
 
 const CROSSED_BESIDE = 4;
 
-/** `recordOf` and `linkTo` take places in `names`: one entrant's, or also its rival's. */
+/** `recordOf` and `linkTo` take places in `names`: one entrant's, or also its rival's and a kind. */
 function crossTable(names, recordOf, linkTo) {
   const cell = (own, other) => {
     const [record, scores] = recordOf(own, other);
     const title = `${names[own]} against ${names[other]}`;
-    return record ? versusCell(record, scores, title, linkTo(own, other)) : html("td");
+    const linkToKind = (kind) => linkTo(own, other, kind);
+    return record ? versusCell(record, scores, title, linkToKind) : html("td");
   };
   const row = (name, own) => [
     nameCells(own + 1, name, linkTo(own)),

@@ -20,7 +20,8 @@ function tiles({ deadline, own: { entrant, team, playing, held } }) {
     return [list, tile("Playing", "Nothing yet", "hand in a bot"), deadlineTile(deadline)];
   const { number, version, state, rank, games, withheld, rating, error95 } = playing;
   const faulted = countOf(playing, "faulted");
-  const link = (kind, text) => html("a.link", { href: entrantLink(number, { games: kind }) }, text);
+  const link = (kind, text) =>
+    html("a.link", { href: `${entrantLink(number)}&games=${kind}` }, text);
   const links = [
     link(playing.void ? "scored" : "all", plural(games, "game")),
     " · ",

@@ -1,42 +1,34 @@
 // The columns of a table of standings, and the links from a row to its games.
-import { exported, has } from "./api.js";
+import { has } from "./api.js";
 import { html } from "./dom.js";
-import { countOf } from "./game_kinds.js";
+import { counted, countOf } from "./game_kinds.js";
 import { intervalCell, NONE, nameCells, table } from "./score_tables.js";
 import { count, duration, measured, spaced } from "./words.js";
 
 /** The address of a league's page of a version, or false if an export lacks it. */
-export function entrantLink(number, { games, against } = {}) {
-  if (!has(`entrants/${number}`)) return false;
-  if (against !== undefined && !exported) return `#entrant=${number}&against=${against}`;
-  return `#entrant=${number}${games && has(`latest/${games}/0/${number}`) ? `&games=${games}` : ""}`;
+export const entrantLink = (number) => has(`entrants/${number}`) && `#entrant=${number}`;
+
+/** The address of the games behind one of an entrant's counts, perhaps against a rival. */
+export function gamesLink({ format }, number, kind, rival) {
+  const page = format === "league" && entrantLink(number);
+  if (rival === undefined) return `${page || `#bots=${number}`}&games=${kind}`;
+  return `${page ? `${page}&against=` : `#bots=${number},`}${rival}&games=${kind}`;
 }
 
-/** The address of the games of one entrant, or of two against each other. */
-export function linkOf({ format, seats }, own, other) {
-  if (other && seats === 1) return false; // they share seeds, and no game
-  if (format === "league") return entrantLink(own.number, { against: other?.number });
-  return !exported && `#bots=${[own, other].filter(Boolean).map(({ number }) => number)}`;
-}
+/** Where an entrant's name leads. */
+export const linkOf = ({ format }, { number }) =>
+  (format === "league" && entrantLink(number)) || `#bots=${number}`;
 
-/** The address of the games behind one of an entrant's counts, or false if an export lacks them. */
-export function gamesLink({ format }, number, kind) {
-  if (format !== "league") return !exported && `#bots=${number}&games=${kind}`;
-  return has(`latest/${kind}/0/${number}`) && entrantLink(number, { games: kind });
-}
-
-/** One of a row's counts, which leads to its games. */
-function counted(row, contest, kind, words = "") {
+function rowCount(row, contest, kind, words = "") {
   const games = countOf(row, kind);
-  const href = games > 0 && gamesLink(contest, row.number, kind);
-  return html("a", { href }, `${count(games)}${words}`);
+  return counted(games, gamesLink(contest, row.number, kind), `${count(games)}${words}`);
 }
 
-const countCell = (kind) => (row, contest) => html("td", {}, counted(row, contest, kind));
+const countCell = (kind) => (row, contest) => html("td", {}, rowCount(row, contest, kind));
 
 function faultsCell(row, contest) {
   const kinds = [...Object.keys(row.faults), ...(row.missed ? ["missed"] : [])];
-  const part = (kind, at) => [at > 0 && ", ", counted(row, contest, kind, ` ${spaced(kind)}`)];
+  const part = (kind, at) => [at > 0 && ", ", rowCount(row, contest, kind, ` ${spaced(kind)}`)];
   return kinds.length ? html("td.bad", {}, kinds.map(part)) : quiet(NONE);
 }
 
@@ -65,8 +57,9 @@ const COLUMNS = {
   Lost: countCell("lost"),
   Byes: (row) => figure(row.byes),
   "Mean score": (row) => intervalCell(row.mean_score, row.score_error95),
-  Void: (row, contest) => html(row.void ? "td.bad" : "td.quiet", {}, counted(row, contest, "void")),
-  Repeats: (row) => figure(row.repeats),
+  Void: (row, contest) =>
+    html(row.void ? "td.bad" : "td.quiet", {}, rowCount(row, contest, "void")),
+  Repeats: countCell("repeated"),
   Think: ({ mean_think_ms: think }) => quiet(think === null ? NONE : duration(think)),
   Faults: faultsCell,
   Version: versionCell,
