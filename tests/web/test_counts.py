@@ -131,9 +131,9 @@ def test_repeats_records_and_a_reports_groups_lead_to_their_games_in_an_export_t
     for url in serve("view", tmp_path).url, (tmp_path / "a.html").as_uri():
         page.goto(url)
         follow(page.get_by_role("link", name="only repeat others"), "Repeats")
-        follow(page.locator(".standings a[href$=repeated]").first, "Repeats of bot")
+        follow(page.locator(".standings a[href$=repeated]").first, "bot. · Repeats")
         follow(page.locator(".tiles b a"), "Scored games")
-        follow(page.locator(".versus a[href$=behind]").first, "Games behind of bot. against bot")
+        follow(page.locator(".versus a[href$=behind]").first, "Games behind bot")
         page.get_by_role("link", name="Split by seat or fact").click()
         page.get_by_role("link", name="map").click()
         follow(page.locator(".groups tr", has_text="(none)").locator("a.count").first, "with map")

@@ -1,7 +1,7 @@
 """Finds the games behind a count, a page at a time."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache, partial
 from math import inf
 from time import thread_time
 from typing import Generic, TypeVar
@@ -47,7 +47,7 @@ class Listing:
     def __init__(self, store: Store, board: Scoreboard) -> None:
         self._store, self._board = store, board
         self.is_newest_first = isinstance(store, LeagueStore)
-        self._rated_set = lru_cache(None)(
+        self._rated_set = cache(
             store.rated_set if isinstance(store, LeagueStore) else board.rated_set
         )
         self._set_of = lru_cache(4)(self._read_set)
@@ -125,11 +125,17 @@ class Listing:
 
     def _candidates(self, count: Count, block: int) -> set[int]:
         """They include all the games of the block that add to the count."""
-        marked, entrant, rival = self._store.marked, count.entrant, count.rival
-        if count == Count("repeated"):
-            repeaters = [n for n, tally in self._board.sets.tallies.items() if tally.repeats]
-            return marked(block, KINDS["scored"], repeaters)
-        if self._needs_set(count):
-            return marked(block, KINDS["scored"], [entrant])
-        own = marked(block, KINDS[count.kind], [entrant])
-        return own & marked(block, KINDS["scored"], [rival]) if own and rival is not None else own
+        marked, (kind, entrant, rival) = self._store.marked(block), count
+        scored = cache(partial(marked, KINDS["scored"]))
+
+        def met(own: set[int], rivals: Iterable[int]) -> set[int]:
+            if self._store.plan.seats == 1:  # Rivals share a set, and no game.
+                return own
+            return set[int]().union(*(own & scored(each) for each in rivals if own))
+
+        if kind == "repeated":
+            tallies = self._board.sets.tallies
+            own = [(n, tallies[n]) for n in tallies if entrant in (None, n) and tallies[n].repeats]
+            return set[int]().union(*(met(scored(n), tally.repeats_with) for n, tally in own))
+        numbers = scored(entrant) if self._needs_set(count) else marked(KINDS[kind], entrant)
+        return numbers if rival is None else met(numbers, [rival])

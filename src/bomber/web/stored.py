@@ -100,7 +100,7 @@ class ContestSite(Site):
                 board = self._reader.board
             else:
                 board = store.board_for(count) if count else store.board()
-            if count and count.entrant not in (None, *range(len(board.tallies))):
+            if count and count.entrant is not None and count.entrant >= len(board.tallies):
                 raise LookupError(f"there is no entrant {count.entrant}")
             yield Listing(store, board)
 

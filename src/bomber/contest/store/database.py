@@ -10,7 +10,7 @@ import msgspec
 
 from bomber.contest.plan import Fixture, GameRecord, Plan
 from bomber.contest.store.blocks import Blocks, games_in_block
-from bomber.contest.store.mark_index import MARKS, marked_in
+from bomber.contest.store.mark_index import MARKS, Marked, read_index
 from bomber.errors import BomberError, InputError
 from bomber.games.registry import decode_game
 from bomber.match.result import GAME_RAISED, Result
@@ -93,16 +93,15 @@ class Store:
         games = list(map(game_in, rows)) if len(rows) == size else []
         return games if all(self.plan.first_of_set(g.fixture) == first for g in games) else []
 
-    def marked(self, block: int, kinds: Sequence[str], entrants: Sequence[int | None]) -> set[int]:
-        """The block's games with such a mark, as `marked_in`. With no index, others too."""
+    def marked(self, block: int) -> Marked:
+        """Finds the block's games by their marks. If it has no index, it gives others too."""
+        numbers = games_in_block(block)
         if index := self.blocks.column(block, MARKS):
-            return marked_in(index, games_in_block(block), kinds, entrants)
-        return self._played_by(games_in_block(block), entrants)
+            return read_index(index, numbers)
+        return lambda kinds, entrant: self._may_have_played(numbers, entrant)
 
-    def _played_by(self, numbers: range, entrants: Sequence[int | None]) -> set[int]:
-        """Those of the games that these may have played."""
-        query = "SELECT number FROM games WHERE number BETWEEN ? AND ?"
-        return {number for (number,) in self.database.execute(query, (numbers[0], numbers[-1]))}
+    def _may_have_played(self, numbers: range, entrant: int | None) -> set[int]:
+        return set(numbers)
 
     def replays_of(self, numbers: Iterable[int]) -> dict[int, str]:
         """Of those of these games that have one."""

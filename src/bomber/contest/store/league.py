@@ -264,13 +264,11 @@ class LeagueStore(Store):
                 return int(first)
         return None
 
-    def _played_by(self, numbers: range, entrants: Sequence[int | None]) -> set[int]:
-        if None in entrants:
-            return super()._played_by(numbers, entrants)
-        query = """SELECT game FROM seats
-            WHERE version IN (SELECT value FROM json_each(?)) AND game BETWEEN ? AND ?"""
-        rows = self._execute(query, (as_json(entrants), numbers[0], numbers[-1]))
-        return {game for (game,) in rows}
+    def _may_have_played(self, numbers: range, entrant: int | None) -> set[int]:
+        if entrant is None:
+            return set(numbers)
+        query = "SELECT game FROM seats WHERE version = ? AND game BETWEEN ? AND ?"
+        return {game for (game,) in self._execute(query, (entrant, numbers[0], numbers[-1]))}
 
     # Ratings over time.
 

@@ -3,7 +3,7 @@
 from array import array
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import msgspec
 
@@ -11,6 +11,9 @@ from bomber.contest.plan import GameRecord
 from bomber.contest.stats.counts import marks_of
 
 MARKS = "marks"  # the key of a block's index
+
+# Gives the games with a mark of these kinds for an entrant, or with None for the game as a whole.
+Marked = Callable[[Sequence[str], int | None], set[int]]
 
 # For each kind, a sorted array. An entry is an entrant, or -1 for the game as a whole, and in its
 # low bits the game's place in the block.
@@ -27,14 +30,14 @@ def index_of(games: Iterable[GameRecord], block: range) -> bytes:
     return msgspec.msgpack.encode(arrays)
 
 
-def marked_in(
-    data: bytes, block: range, kinds: Sequence[str], entrants: Sequence[int | None]
-) -> set[int]:
-    """The games with such a mark for any of `entrants`. None stands for the game as a whole."""
-    index, size, numbers = _decode(data), len(block), set[int]()
-    for entries in (array("i", index[kind]) for kind in kinds if kind in index):
-        for entrant in entrants:
-            low = (-1 if entrant is None else entrant) * size
+def read_index(data: bytes, block: range) -> Marked:
+    index, size = {kind: array("i", entries) for kind, entries in _decode(data).items()}, len(block)
+
+    def marked(kinds: Sequence[str], entrant: int | None) -> set[int]:
+        low, numbers = (-1 if entrant is None else entrant) * size, set[int]()
+        for entries in (index[kind] for kind in kinds if kind in index):
             own = entries[bisect_left(entries, low) : bisect_left(entries, low + size)]
             numbers.update(map((block.start - low).__add__, own))
-    return numbers
+        return numbers
+
+    return marked

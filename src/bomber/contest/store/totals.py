@@ -67,17 +67,18 @@ class StoredTotals:
                 pairings[first, second] = Pairing(sets, lead, scores and _decode_scores(scores))
 
     def board_for(self, plan: Plan, count: Count) -> Scoreboard:
-        """A board with only what this count needs, which is much quicker to read."""
-        board, (kind, entrant, rival) = self._empty_board(plan), count
-        board.totals = self._totals()
-        if entrant is not None and entrant < len(board.tallies):
+        """A board with only what this count needs, which is quick to read. Add nothing to it."""
+        board, (kind, entrant, rival) = Scoreboard(plan), count
+        (versions,) = self._execute("SELECT coalesce(max(number) + 1, 0) FROM versions").fetchone()
+        board.totals, board.tallies = self._totals(), [Tally()] * versions
+        if entrant is not None and entrant < versions:
             board.tallies[entrant] = self._tallies([entrant])[entrant]
         if kind == "repeated":
             query = "SELECT * FROM set_tallies WHERE version = coalesce(?, version)"
             for number, tally in self._execute(query, (entrant,)):
                 board.sets.tallies[number] = _decode_set_tally(tally)
         elif entrant is not None and KINDS[kind][0] in MEETINGS:
-            rivals = range(len(board.tallies)) if rival is None else [rival]
+            rivals = range(versions) if rival is None else [rival]
             query = "SELECT * FROM pairs WHERE first = ? AND second = ?"
             pairs = (self._execute(query, sorted((entrant, each))) for each in rivals)
             board.stored_pairs = list(chain.from_iterable(pairs))
@@ -125,7 +126,8 @@ class StoredTotals:
 
     def count_anew(self, plan: Plan) -> None:
         """Work all of them out from the games."""
-        board = self._empty_board(plan)
+        (count,) = self._execute("SELECT count(*) FROM versions").fetchone()
+        board = Scoreboard(replace(plan, entrants=(builtin(""),) * count))
         for game in map(game_in, self._execute("SELECT * FROM games ORDER BY number")):
             board.add(game)
         for table in "pairs", "tables", "set_tallies":
@@ -134,10 +136,6 @@ class StoredTotals:
             board.totals, dict(enumerate(board.tallies)), dict(enumerate(board.records))
         )
         self._save_sets(board.sets, board.tables)
-
-    def _empty_board(self, plan: Plan) -> Scoreboard:
-        (count,) = self._execute("SELECT count(*) FROM versions").fetchone()
-        return Scoreboard(replace(plan, entrants=(builtin(""),) * count))
 
     def _totals(self) -> Totals:
         [(scored, failed, cut, scores)] = self._execute("SELECT * FROM totals")

@@ -186,9 +186,9 @@ function overview(contest) {
 
 /** `wanted` is nobody, an entrant, or an entrant and its rival. */
 function listTitle({ format, labels }, kind, wanted) {
-  if (kind === "all" && !wanted.length) return format === "league" ? "Latest games" : "Games";
-  const names = wanted.map((entrant) => labels[entrant]).join(" against ");
-  return `${kind === "all" ? "Games" : titleOf(kind)}${names && ` of ${names}`}`;
+  const [own, rival] = wanted.map((entrant) => labels[entrant]);
+  if (own) return `${own} · ${titleOf(kind, rival)}`;
+  return kind !== "all" ? titleOf(kind) : format === "league" ? "Latest games" : "Games";
 }
 
 export async function showContest(page, place, signal) {

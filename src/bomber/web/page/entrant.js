@@ -118,8 +118,8 @@ export async function showEntrant(page, place, name, signal) {
   const rival = place.has("against") ? [Number(place.get("against"))] : [];
   const kind = kindIn(place, rival.length ? "met" : "all");
   const list = gameList(kind, [number, ...rival], signal);
-  const [summary, against, tabs] = [html(".summary"), html("span"), html(".row.wrap.tabs")];
-  const games = card([titleOf(kind), against, list.total], tabs, list.elements);
+  const [summary, title, tabs] = [html(".summary"), html("span"), html(".row.wrap.tabs")];
+  const games = html("section.card", {}, html("h2", {}, title, list.total), tabs, list.elements);
   const draw = onChange((...values) => update(summary, overview(...values)));
 
   async function look() {
@@ -127,10 +127,7 @@ export async function showEntrant(page, place, name, signal) {
     const league = await get("overview");
     if (signal.aborted) return;
     name(league.labels[number]);
-    put(
-      against,
-      rival.map((other) => ` against ${league.labels[other]}`),
-    );
+    put(title, titleOf(kind, league.labels[rival[0]]));
     draw(entrant, number, league);
     const row = entrant.versions.find((each) => each.number === number);
     const linkTo = (each) => gamesLink(league, number, each);

@@ -17,12 +17,11 @@ const KINDS = {
   repeated: ["Repeats", (row) => row.repeats],
 };
 
-// The titles of those that no row has.
-const TITLES = {
-  cut: "Games cut at the limit on turns",
-  met: "Scored games",
-  ahead: "Games ahead",
-  level: "Games level",
+// The start of a title, which a rival's name completes.
+const AGAINST = {
+  met: "Scored games against",
+  ahead: "Games ahead of",
+  level: "Games level with",
   behind: "Games behind",
 };
 
@@ -31,7 +30,13 @@ export const MEETINGS = ["ahead", "level", "behind"]; // of one entrant against 
 
 export const kindIn = (place, usual = "all") =>
   place.get("games")?.match(/^[a-z_]{1,20}$/)?.[0] ?? usual;
-export const titleOf = (kind) => KINDS[kind]?.[0] ?? TITLES[kind] ?? `Faults (${spaced(kind)})`;
+
+export function titleOf(kind, rival = "its rivals") {
+  if (Object.hasOwn(AGAINST, kind)) return `${AGAINST[kind]} ${rival}`;
+  if (kind === "cut") return "Games cut at the limit on turns";
+  return KINDS[kind]?.[0] ?? `Faults (${spaced(kind)})`;
+}
+
 export const countOf = (row, kind) => KINDS[kind]?.[1](row) ?? row.faults[kind] ?? 0;
 
 /** A count, which leads to its games if it has any. */

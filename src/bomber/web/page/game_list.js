@@ -122,10 +122,11 @@ export function gameList(kind, of, signal) {
     if (signal.aborted) return;
     const { list } = place;
     if (first && !isHeld()) {
-      const isAll = !canGoOn(first) || first.games.length >= PAGE_ROWS;
-      if (!list || (isAll && list.rowsWanted === PAGE_ROWS) || !isStillGood(list, first)) {
+      const isFull = !canGoOn(first) || first.games.length >= PAGE_ROWS;
+      if (!list || (isFull && list.rowsWanted === PAGE_ROWS) || !isStillGood(list, first)) {
         place.list = { ...first, rowsWanted: list?.rowsWanted ?? PAGE_ROWS };
-      } else if (!isLeague() && first.total > list.total) {
+      } else if (!isLeague() && !exported) {
+        // The run may have gone on since the search came to its end.
         list.total = first.total;
         list.next ??= (list.games.at(-1)?.fixture.number ?? 0) + 1;
       }
