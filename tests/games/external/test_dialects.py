@@ -10,6 +10,7 @@ from bomber.errors import InputError
 from bomber.games.external.engine import action_label, label_trials
 from bomber.games.external.engine.game import EngineGame
 from bomber.games.external.engine.named_labels import named_labels
+from bomber.match.dialect import Proof
 from bomber.match.run import run_match
 from bomber.match.spec import BotSpec, Clock, MatchSpec
 from bomber.system.programs import Program
@@ -154,6 +155,19 @@ def noisy(folder, wanted, noise):
 @pytest.mark.parametrize("wanted", ["action", "actions"])
 def test_a_label_is_found_under_noise_in_the_scores(tmp_path, counted_copies, wanted):
     assert scores_here(tmp_path, noisy(tmp_path, wanted, 0.5), STEP) == [pytest.approx(3.25, 0.1)]
+
+
+@pytest.mark.parametrize("wanted", ["action", "actions"])
+def test_a_label_is_found_among_dice_that_only_frames_show(tmp_path, counted_copies, wanted):
+    # Each copy rolls other dice, but each run of this test the same.
+    dice = "dice = __import__('random').Random(os.path.getsize('engines')); rolled = 0"
+    view = "(rolled := rolled + dice.randint(1, 6)) + steps[seat]"
+    engine = race(wanted, view, goal=12, turns=12).replace("board =", f"{dice}; board =")
+    engine = engine.replace("*steps.values())", "0)")
+    game = EngineGame(tuple(shlex.split(program(tmp_path / "e.py", engine))), str(tmp_path))
+    bot = BotSpec("bot", "frames", tuple(shlex.split(program(tmp_path / "bot.py", STEP))))
+    run_match(MatchSpec(game, (bot,), 1, Clock(0)))
+    assert (game.dialect.label, game.dialect.proof) == (wanted, Proof.HEARD)
 
 
 def test_a_result_that_chance_leaves_in_doubt_is_not_given(tmp_path, counted_copies):
@@ -356,6 +370,21 @@ def test_the_label_that_an_engines_code_names(tmp_path, command, files, only):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(code)
     assert named_labels(Program(("run", *command.split()), str(tmp_path))).only == only
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "is_in_doubt"),
+    [
+        ("e.sh", "case $kind in actions) echo 'action taken';; esac", True),
+        ("e.sh", "actions=1; read 'action' $actions ${actions} # no actions", False),
+        ("e.js", "const on = { actions(body) {} }; on[kind]?.(body)", True),
+        ("e.py", "getattr(self, f'on_{kind}')\ndef on_actions(self): 0", True),
+        ("e.py", "actions = [input()]", False),
+    ],
+)
+def test_a_label_without_quotes_leaves_doubt(tmp_path, name, code, is_in_doubt):
+    (tmp_path / name).write_text(FRAMES + code)
+    assert bool(named_labels(Program(("run", name), str(tmp_path))).doubt) == is_in_doubt
 
 
 def test_the_label_in_a_jar(tmp_path):

@@ -98,7 +98,7 @@ class ActionLabelWatch:
             return False
         try:
             is_still = not self._checks_labels and trials.is_as_still_under(self._other)
-            if not is_still and (label := self._heard_label()):
+            if not is_still and (label := self._heard_label(is_last=is_stuck or is_end)):
                 dialect.label, dialect.proof = label, Proof.HEARD
                 return label == self._other
             is_due = is_end and self._code_doubt and not is_still
@@ -110,7 +110,7 @@ class ActionLabelWatch:
         self._has_doubted = True
         return False
 
-    def _heard_label(self) -> str | None:
+    def _heard_label(self, is_last: bool) -> str | None:
         trials, other = self._trials, self._other
         label, pairs = trials.label, _PAIRS_IN_DOUBT if self._code_doubt else FEW_PAIRS
         if (
@@ -118,11 +118,13 @@ class ActionLabelWatch:
             or self._misses_last_actions()
             # An engine that punishes unknown labels knows this one, even if no action has counted.
             or any(trials.counts(each, pairs) for each in (label, UNKNOWN_LABEL))
-            or trials.moves_scores(label)
         ):
             return label
-        if trials.counts(other, MANY_PAIRS) or trials.moves_scores(other):
-            return label if trials.refuses(other) else other
+        heard = other if trials.counts(other, MANY_PAIRS) else None
+        if not heard and is_last and self._code_doubt:  # It takes up to a hundred copies.
+            heard = trials.label_that_shifts(other)
+        if heard:
+            return label if heard == other and trials.refuses(other) else heard
         trials.check_copies()
         return None
 
@@ -152,5 +154,6 @@ class ActionLabelWatch:
 def _refusal(why: str) -> InputError:
     return InputError(
         f"cannot tell whether the engine reads `action T P` or `actions T P`: {why}\n"
-        "give --action-label action, or --action-label actions if it was written for GameDispatcher"
+        "give --action-label actions if it was written for GameDispatcher, or else"
+        " --action-label action; if it ignores labels, either will do"
     )

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from bomber.errors import GameError
 from bomber.games.external.confined_copy import can_confine, confined_copy
-from bomber.games.external.engine.course import Course
+from bomber.games.external.engine.course import Course, shift
 from bomber.match.dialect import Dialect, Proof, trial_patience_ms
 from bomber.match.run import run_match
 from bomber.match.seat import Context, Seat
@@ -27,6 +27,9 @@ UNKNOWN_LABEL = "nolabel"
 FEWEST_TURNS = 3  # that can show an engine to have no chance of its own
 # Pairs of copies. With each, chance is at least four times less likely to pass for an action.
 FEW_PAIRS, MANY_PAIRS, _MORE_FOR_CHANCE = 3, 10, 3
+_SAMPLES = 8, 14, 22, 32  # games under each label, after which their totals are compared
+_FALSE_SHIFTS = 1e-4  # the chance that luck passes for a shift in one comparison
+_LEAST_PROMISE = 0.45  # standard errors, over the root of the games; less would never be enough
 _KEPT_CHARACTERS = 4096  # of an action
 _WIRE = "trial"
 
@@ -93,9 +96,9 @@ class Trials:
 
     def ends_alike_under(self, label: str) -> bool:
         """Whether the game's result is the same under `label`, whatever the engine's chance."""
-        for _ in range(MANY_PAIRS):
-            copy = self._copy(label, self._actions)
-            if not self.course.parts_unlike(copy):
+        for each in (label, self.label) * MANY_PAIRS:
+            copy = self._copy(each, self._actions)
+            if each == label and not self.course.parts_unlike(copy) and self._has_no_chance():
                 return True
             if not self.course.ends_like(copy):
                 return False
@@ -132,16 +135,30 @@ class Trials:
                 break
         return bool(parts)
 
-    def moves_scores(self, label: str) -> bool:
-        """Whether a score that varies by chance is always higher with the actions, or lower."""
-        if not self.course.has_ended or self._idle(0).scores == self._idle(1).scores:
-            return False
-        active: list[list[float]] = []
-        for repeat in range(MANY_PAIRS):
-            active.append(self._copy(label, self._actions).scores)
-            if not _lie_apart(active, [self._idle(n).scores for n in range(repeat + 1)]):
-                return False
-        return True
+    def label_that_shifts(self, other: str) -> str | None:
+        """The label under which the actions shift a total that varies by chance.
+
+        `other` must stand apart from the games under this game's label as well as from idle ones.
+        """
+        from statistics import NormalDist
+
+        if self._has_no_chance():
+            return None
+        games: dict[str, list[Course]] = {self.label: [], other: []}
+        for size in _SAMPLES:
+            idle, has_promise = [self._idle(number) for number in range(size)], False
+            for label, active in games.items():
+                active += [self._copy(label, self._actions) for _ in range(size - len(active))]
+                errors, totals = shift(active, idle + games[self.label] * (label == other))
+                if totals and errors > -NormalDist().inv_cdf(_FALSE_SHIFTS / (2 * totals)):
+                    return label
+                has_promise |= errors > _LEAST_PROMISE * size**0.5
+            if not has_promise:
+                break
+        return None
+
+    def _has_no_chance(self) -> bool:
+        return not any(self._idle(number).parts_unlike(self._idle(0)) for number in (1, 2))
 
     def _idle(self, number: int) -> Course:
         key = self.turn, self.course.has_ended, number
@@ -182,13 +199,6 @@ class Trials:
         if self.course.has_ended:
             course.end([each.rank for each in players], [each.score for each in players])
         return course
-
-
-def _lie_apart(games: list[list[float]], others: list[list[float]]) -> bool:
-    """Whether one seat's scores in `games` are all on one side of its scores in `others`."""
-    # A copy that has failed has no scores, and then no seat is left.
-    seats = zip(zip(*games, strict=False), zip(*others, strict=False), strict=False)
-    return any(min(own) > max(other) or max(own) < min(other) for own, other in seats)
 
 
 class _ScriptedSeat(Seat):
