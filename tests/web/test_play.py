@@ -102,7 +102,9 @@ def test_a_move_stands_in_a_game_that_its_seed_does_not_repeat(serve, tmp_path):
     (tmp_path / "game.py").write_text(NUMBERS.replace("random.random()", "os.urandom(8)"))
     served = serve("play", "game.py", FIVES, "--move-ms", 30_000, cwd=tmp_path)
     assert [refusal_of(served, move) for move in "19"] == [None, None]
-    assert served.get("games/1")["about"]["ending"]["players"][0]["fault"] == "too high"
+    assert served.get("games/1")["about"]["ending"]["players"][0]["fault"] == (
+        "too high (not taken back, since the game does not repeat from its seed)"
+    )
 
 
 def test_a_move_for_another_turn_or_game_is_refused(serve):

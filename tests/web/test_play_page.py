@@ -100,18 +100,22 @@ def test_a_refused_text_stays_and_a_bot_that_cannot_start_says_why(cut_off_page,
     expect(button(page, "Pass")).to_have_count(0)
     field.fill("ab")
     page.reload()
-    field.press("Enter")
+    expect(field).to_have_value("ab")
+    sent = []
+    page.on("request", lambda request: sent.append(request.post_data or ""))
+    field.evaluate("({ form }) => { form.requestSubmit(); form.requestSubmit(); }")
     expect(page.locator(".frames pre")).to_have_text("said ['ab']")
     expect(field).to_have_value("")
     page.locator(".picture .target").click()
     expect(page.locator(".frames pre")).to_have_text("said ['ab', 'hi']")
+    assert sum('"ab"' in body for body in sent) == 1
 
     field.fill("AB")
     field.press("Enter")
     expect(page.locator(".refusal .bad")).to_have_text("Not played: no shouting")
     expect(field).to_have_value("AB")
     expect(field).to_be_focused()
-    button(page, "Play it anyway").click()
+    button(page, "Play “AB” anyway").click()
     expect(page.locator(".moves")).to_contain_text("The game is over")
     expect(page.locator(".refusal")).to_be_hidden()
 

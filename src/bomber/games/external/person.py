@@ -17,6 +17,7 @@ from bomber.web.play.session import PlaySession
 
 _LEGAL = re.compile(r"^LEGAL\b(.*)\n", re.MULTILINE)
 _SHOWN_MOVES = 9
+_NO_WAY_BACK = "not taken back, since the game does not repeat from its seed"
 
 
 class ViewPerson(Person):
@@ -94,7 +95,11 @@ class ViewPerson(Person):
                 referee.play(actions)
                 return
             except (IllegalActionError, GameError) as error:
-                if not ((why := self._why_refused(error)) and referee.take_back()):
+                if not (why := self._why_refused(error)):
+                    raise
+                if not referee.take_back():
+                    if isinstance(error, IllegalActionError):
+                        error.faults = {**error.faults, self.index: f"{why} ({_NO_WAY_BACK})"}
                     raise
             self._taken_back, took = TakenBack(actions[place], why), self.took
             self.moves -= 1

@@ -90,9 +90,18 @@ export function poll(look, signal, isUrgent = () => false) {
 
 let commands = Promise.resolve();
 
-/** Commands go one at a time, so that a key's release cannot overtake its press. */
+/**
+ * Resolves to whether the command was taken. Commands go one at a time, so that a key's release
+ * cannot overtake its press.
+ */
 export function send(command) {
-  commands = commands.then(() => post("play", command)).catch((error) => notify(error.message));
+  commands = commands
+    .then(() => post("play", command))
+    .then(
+      () => true,
+      (error) => notify(error.message),
+    );
+  return commands;
 }
 
 /** For a page that is closing. */

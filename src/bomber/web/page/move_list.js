@@ -25,10 +25,12 @@ export function moveList(playhead, stage, signal) {
   const field = html("input", { "aria-label": "Your move", placeholder: "Your move" });
   field.value = recall("sessionStorage", "move") ?? "";
   addEventListener("pagehide", () => remember("sessionStorage", "move", field.value), { signal });
-  function onsubmit(event) {
+  async function onsubmit(event) {
     event.preventDefault();
-    sentText = field.value;
-    press(sentText);
+    if (field.value === sentText) return; // a second Enter, before the page shows the answer
+    const text = field.value;
+    sentText = text;
+    if (!(await press(text)) && sentText === text) sentText = null;
   }
   const form = html("form.row", { onsubmit }, field, html("button", {}, "Play"));
 
@@ -43,7 +45,7 @@ export function moveList(playhead, stage, signal) {
   const refusal = singleClicks(html(".problems.refusal.row.wrap"));
   const explain = ({ action, why }) => [
     html("span.bad", { role: "alert" }, `Not played: ${why}`),
-    button("Play it anyway", () => press(action, true)),
+    button(action === null ? "Pass anyway" : `Play “${action}” anyway`, () => press(action, true)),
   ];
   const drawRefusal = onChange((takenBack) => put(refusal, takenBack && explain(takenBack)));
 
@@ -69,8 +71,10 @@ export function moveList(playhead, stage, signal) {
     show(_frame, about, context) {
       const { seat } = context;
       const { legal, picture, may_pass, taken_back } = seat.own_view;
-      if (seat.turn !== turn && field.value === sentText) [field.value, sentText] = ["", null];
-      turn = seat.turn;
+      if (seat.turn !== turn) {
+        if (field.value === sentText) field.value = "";
+        [turn, sentText] = [seat.turn, null];
+      }
       drawMoves(whyNoMove(about, context), legal, [...labelsOf(picture)], may_pass);
       drawRefusal(!context.looksBack && taken_back);
       game.show(about, seat);

@@ -16,8 +16,10 @@ export function singleClicks(element, mayFollow = () => false) {
   let earlier = null;
   function onClick(event) {
     const clicked = event.target.closest("button");
-    if (event.detail > 1 && !mayFollow(earlier, clicked)) event.stopPropagation();
-    else earlier = clicked;
+    if (event.detail > 1 && !mayFollow(earlier, clicked)) {
+      event.stopPropagation();
+      event.preventDefault(); // or a form would still be sent
+    } else earlier = clicked;
   }
   element.addEventListener("click", onClick, true);
   element.addEventListener("keydown", (event) => {
