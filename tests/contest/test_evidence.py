@@ -213,6 +213,7 @@ def test_exported_standings_hold_no_output_and_no_path(tmp_path):
     assert bomber("view", tmp_path / "out", "--export", tmp_path / "page.html").returncode == 0
     packed = json.loads(re.search(r'id="answers">(.*?)</', (tmp_path / "page.html").read_text())[1])
     page = "".join(gzip.decompress(base64.b64decode(each)).decode() for each in packed.values())
+    page = re.sub(r'"[a-z]+(/(by|\d+))+":', "", page)  # the names of its lists of games
     for text in page, *(path.read_text() for path in (tmp_path / "out").glob("*.csv")):
         assert "crash.py" in text
         assert not re.search("secret|my bots|/", text)
