@@ -17,7 +17,7 @@ from bomber.contest.store.blocks import BLOCK_GAMES
 from bomber.contest.store.opening import writing
 from bomber.games.external.engine.game import EngineGame
 from bomber.match.spec import builtin
-from bomber.web import stored
+from bomber.web import exported_lists, stored
 from bomber.web.public import PublicContest
 
 ENTRANTS = 4  # of a league
@@ -148,3 +148,14 @@ def test_every_count_is_what_its_list_adds_up_to(
     assert bool(seen["repeated"]) == repeats
     with pytest.raises(LookupError):  # A rival's own facts are in no part that the reader gets.
         site.group_results(Count("scored", 1), 0, len(site.report(1).parts), 0)
+
+
+def test_an_export_of_a_long_run_has_games_for_every_count_of_faults(tmp_path, monkeypatch):
+    fill(tmp_path, RoundRobin(16), 3, 2)
+    monkeypatch.setattr(exported_lists, "LISTED_GAMES", 1)
+    site = PublicContest(stored.ContestSite(tmp_path))
+    carried = dict(site.exported())["results"].lists
+    for row in site.overview().summary.standings:
+        assert row.faults
+        for kind, games in row.faults.items():
+            assert len(carried[f"{kind}/{row.number}"].numbers) >= min(games, 5)

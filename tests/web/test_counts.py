@@ -137,6 +137,8 @@ def test_repeats_records_and_a_reports_groups_lead_to_their_games_in_an_export_t
         page.get_by_role("link", name="Split by seat or fact").click()
         page.get_by_role("link", name="map").click()
         follow(page.locator(".groups tr", has_text="(none)").locator("a.count").first, "with map")
+        page.goto(re.sub(r"row=\d+", "row=99", page.url))  # as when new groups have moved it
+        expect(page.get_by_role("heading", name="with map (none)")).to_be_visible()
 
 
 def test_a_long_run_is_searched_in_parts_until_its_count_is_found(tmp_path, page, monkeypatch):

@@ -8,11 +8,12 @@ import msgspec
 from bomber.contest.listing import Listing
 from bomber.contest.plan import GameRecord
 from bomber.contest.report.groups import Group
-from bomber.contest.stats.counts import OUTCOMES, Count, Mark, counts_in, marks_of
+from bomber.contest.stats.counts import FAULTS, OUTCOMES, Count, Mark, counts_in, marks_of
 from bomber.web.overview import ListedGame
 from bomber.web.reports import Report
 
 LISTED_GAMES = 1000  # for each of the counts that choose an export's games
+_FEWEST_FAULTS = 5  # for each count of an entrant's faults, however many such counts there are
 
 OF_CONTEST = [Count(kind) for kind in ("all", "void", "cut", "repeated")]
 
@@ -31,15 +32,20 @@ class CarriedLists(msgspec.Struct):
 def carried_lists(
     listing: Listing,
     chosen: Iterable[Count],
+    entrants: int,
     listed: Callable[[GameRecord], ListedGame],
     report_of: Callable[[int], Report],
     paired: Container[int | None],
 ) -> CarriedLists:
-    """The first games of each count in `chosen`, and every list that has any of them.
+    """The first games of each count in `chosen` or of faults, and each list that has any of them.
 
     Only the entrants in `paired` get lists against each other.
     """
-    found = (game for count in chosen for game in listing.find(count, LISTED_GAMES).games)
+    faults = [Count(kind, entrant) for entrant in range(entrants) for kind in (*FAULTS, "missed")]
+    faults = list(filter(listing.total, faults))
+    most = {count: max(_FEWEST_FAULTS, LISTED_GAMES // len(faults)) for count in faults}
+    most |= dict.fromkeys(chosen, LISTED_GAMES)
+    found = (game for count in most for game in listing.find(count, most[count]).games)
     games, lists = {game.fixture.number: game for game in found}, dict[str, CarriedList]()
 
     def add(name: str, number: int, amount: int, count: Count, group: Group | None) -> None:

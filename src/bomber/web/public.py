@@ -158,7 +158,7 @@ class PublicContest(_PublicSite):
         crossed = {row.number for row in overview.summary.standings[: len(overview.crosstable)]}
         paired = range(len(overview.labels)) if self._whole.is_league else crossed
         with self._whole.listing() as listing:
-            return carried_lists(listing, chosen, listed, report_of, paired)
+            return carried_lists(listing, chosen, len(overview.labels), listed, report_of, paired)
 
     def _listed(self, page: Results[GameRecord]) -> Results[ListedGame]:
         return Results(list(map(self.listed, page.games)), page.amounts, page.total, page.next)

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from bomber.contest.fingerprints import Digests
 from bomber.contest.plan import Fixture, GameRecord, League, Plan
 from bomber.contest.roster import MOST_VERSIONS, Roster, Version
-from bomber.contest.stats.counts import Count, marks_of
+from bomber.contest.stats.counts import Count
 from bomber.contest.stats.scoreboard import Scoreboard
 from bomber.contest.stats.sets import PlayedSet, TableSoFar, seating_of
 from bomber.contest.store.database import FILE_NAME, Store, as_json, game_in, plan_in
@@ -194,11 +194,9 @@ class LeagueStore(Store):
             self.add(game)
             self.drop_pending(number)
             self._totals.add_game(self.plan, game)
-            losers = [seat for mark, seat, _, _ in marks_of(game) if mark == "lost"]
             for seat, entrant in enumerate(game.fixture.entrants):
-                lost = seat in losers
                 faulted = not game.result or game.result.players[seat].status != "ok"
-                execute("REPLACE INTO seats VALUES (?, ?, ?, ?)", (entrant, number, lost, faulted))
+                execute("REPLACE INTO seats VALUES (?, ?, 0, ?)", (entrant, number, faulted))
             games = self.whole_set(self.plan.first_of_set(game.fixture))
             return self._totals.add_set(self.plan, games) if games else None
 

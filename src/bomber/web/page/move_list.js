@@ -7,8 +7,12 @@ import { button, gameButtons, singleClicks } from "./play.js";
 import { recall, remember } from "./storage.js";
 import { labelsOf } from "./words.js";
 
+const DOUBLE_PRESS_MS = 500;
+
+const shortened = (text) => text.replace(/^(.{16}).{2,}$/su, "$1…");
+
 export function moveList(playhead, stage, signal) {
-  let [turn, sentText] = [null, null];
+  let [turn, sentText, sentAt] = [null, null, -Infinity];
   const press = (action, insists = false) => send({ type: "press", action, turn, insists });
   stage.onMove = press;
   singleClicks(stage.element);
@@ -27,9 +31,10 @@ export function moveList(playhead, stage, signal) {
   addEventListener("pagehide", () => remember("sessionStorage", "move", field.value), { signal });
   async function onsubmit(event) {
     event.preventDefault();
-    if (field.value === sentText) return; // a second Enter, before the page shows the answer
     const text = field.value;
-    sentText = text;
+    // A second Enter finds the move still in the field, or the field just emptied.
+    if (text === sentText || (!text && event.timeStamp < sentAt + DOUBLE_PRESS_MS)) return;
+    [sentText, sentAt] = [text, event.timeStamp];
     if (!(await press(text)) && sentText === text) sentText = null;
   }
   const form = html("form.row", { onsubmit }, field, html("button", {}, "Play"));
@@ -45,7 +50,9 @@ export function moveList(playhead, stage, signal) {
   const refusal = singleClicks(html(".problems.refusal.row.wrap"));
   const explain = ({ action, why }) => [
     html("span.bad", { role: "alert" }, `Not played: ${why}`),
-    button(action === null ? "Pass anyway" : `Play “${action}” anyway`, () => press(action, true)),
+    button(action === null ? "Pass anyway" : `Play “${shortened(action)}” anyway`, () =>
+      press(action, true),
+    ),
   ];
   const drawRefusal = onChange((takenBack) => put(refusal, takenBack && explain(takenBack)));
 

@@ -64,7 +64,8 @@ function groupsTable({ name, rows, replays }, byScore, entrant) {
       ? html("a.button", { href: `#game=${number}`, title: `Watch game ${number}` }, count(number))
       : html("span.quiet", {}, count(number));
   const interval = (row) => ` ${percent(row.win_rate_low95)} to ${percent(row.win_rate_high95)}`;
-  const linkTo = (at, kind) => `${reportLink(entrant, name)}&row=${at}&games=${kind}`;
+  const linkTo = (row, games) =>
+    `${reportLink(entrant, name)}&${new URLSearchParams({ row, group: groupOf(rows[row]), games })}`;
   const cells = (row, at) => [
     html("td.left.name", {}, html("a", {}, html("bdi", {}, groupOf(row)))),
     html("td", {}, counted(row.games, linkTo(at, "scored"))),
@@ -132,16 +133,19 @@ function overview({ by_score: byScore, parts }, entrant, by) {
 
 /** The games behind a count in one of the rows. `refresh` takes the report and the overview. */
 function groupCard(place, entrant, signal) {
-  const [by, row, kind] = [place.get("by"), Number(place.get("row")), kindIn(place, "scored")];
+  const [by, linked, kind] = [place.get("by"), Number(place.get("row")), kindIn(place, "scored")];
+  const isNamed = (row) => row && groupOf(row) === place.get("group");
   const element = html("");
   let [shown, list] = [null, null];
 
   function refresh({ parts }, contest) {
     const part = parts.findIndex(({ name }) => name === by);
-    const found = parts[part]?.rows[row];
+    // While a run goes on, facts and groups may change places, and the ends of a range may move.
+    const rows = parts[part]?.rows ?? [];
+    const row = isNamed(rows[linked]) || !rows.some(isNamed) ? linked : rows.findIndex(isNamed);
+    const found = rows[row];
     if (!found) return put(element, html("p.card.empty", {}, "The report has no such group."));
-    // While a run goes on, the facts may change places, and the ends of a range may move.
-    const key = JSON.stringify([part, found.group]);
+    const key = JSON.stringify([part, row, found.group]);
     if (key !== shown) {
       if (shown) readingPlace().list = undefined;
       [shown, list] = [key, gameList(kind, [entrant, "by", part, row], signal)];
