@@ -73,10 +73,11 @@ def shows(browser, selector, text):
 
 
 def click(browser, text):
-    """Clicks the first link or button with these words. The page may redraw it meanwhile."""
+    """Clicks the first link or button with these words. The page may redraw or load meanwhile."""
 
     def attempt():
-        with suppress(errors.NoSuchElementException, errors.StaleElementReferenceException):
+        gone = errors.StaleElementReferenceException, errors.NoSuchFrameException
+        with suppress(errors.NoSuchElementException, *gone):
             path = f"//*[self::a[@href] or self::button][normalize-space()='{text}']"
             browser.find_element("xpath", path).click()
             return True
