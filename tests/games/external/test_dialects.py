@@ -379,7 +379,8 @@ def test_the_label_that_an_engines_code_names(tmp_path, command, files, only):
         ("e.sh", "actions=1; read 'action' $actions ${actions} # no actions", False),
         ("e.js", "const on = { actions(body) {} }; on[kind]?.(body)", True),
         ("e.py", "getattr(self, f'on_{kind}')\ndef on_actions(self): 0", True),
-        ("e.py", "actions = [input()]", False),
+        ("e.py", "getattr(self, kind), {'action': 1}\ndef actions(self): 0", True),
+        ("e.py", "actions = [input()]; getattr(self, 'go')", False),
     ],
 )
 def test_a_label_without_quotes_leaves_doubt(tmp_path, name, code, is_in_doubt):

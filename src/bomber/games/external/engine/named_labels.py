@@ -34,6 +34,7 @@ _NO_PART = (
     rb"""|[{,]\s{0,40}["']\w{1,9}["']:|["']\w["'](?:, ?["']\w["'])+"""
 )
 _OTHER_IN_A_SHELL = rb"(?m)^[^#\n]*(?<![\w${%!])actions(?![\w=\[+])"  # but not as a variable
+_OTHER_FUNCTION = rb"actions(?: ?\(|(?::| =) ?(?:function|lambda|async|\(|\w+ =>))"
 _CALL_BY_NAME = rb"getattr\(|globals\(\)|\](?:\?\.)?\("
 _FILE_NAME = rb"""["'`]([\w./-]{1,200})["'`]"""
 _LOADS = rb"""\b(?:import|require|include|use\s|from\s*["'])"""
@@ -87,7 +88,7 @@ def named_labels(program: Program) -> NamedLabels:
         if is_source(path):
             if not _is_plain(path) and re.search(_OTHER_IN_A_SHELL, code):
                 labels.add(OTHER_LABEL)
-            may_call_other |= b"actions" in code and bool(re.search(_CALL_BY_NAME, code))
+            may_call_other |= all(re.search(x, code) for x in (_OTHER_FUNCTION, _CALL_BY_NAME))
             free = re.sub(_NO_PART, b" ", code)
             parts.update(part for part in (_FIRST_PART, _LAST_PART) if re.search(part, free))
             may_hide_other |= bool(re.search(rb"\bactions\b|" + _LONE_S, code))
@@ -95,10 +96,9 @@ def named_labels(program: Program) -> NamedLabels:
             names |= {name.lstrip("/") for name in names}  # which may follow a folder's path
             folders = os.path.dirname(path), program.cwd or ""
             files.update(os.path.join(folder, name) for name in names for folder in folders)
-    if (
-        len(parts) == 2
-        or (may_call_other and not labels)  # It may call the function that a label names.
-        or (OTHER_LABEL not in labels and _is_other_in_data(files))  # a setting, or only a key
+    # It may call the function that a label names. In data, the word may be a setting, or a key.
+    if len(parts) == 2 or (
+        OTHER_LABEL not in labels and (may_call_other or _is_other_in_data(files))
     ):
         labels |= {PUBLISHED_LABEL, OTHER_LABEL}
     return NamedLabels(frozenset(labels), is_plain and writes_frames, spells_other, may_hide_other)
