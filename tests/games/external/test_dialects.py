@@ -170,6 +170,16 @@ def test_a_label_is_found_among_dice_that_only_frames_show(tmp_path, counted_cop
     assert (game.dialect.label, game.dialect.proof) == (wanted, Proof.HEARD)
 
 
+def test_a_hidden_label_is_found_under_noise_though_the_code_leaves_no_doubt(
+    tmp_path, counted_copies
+):
+    engine, path = noisy(tmp_path, "?", 0.5), tmp_path / "engine.py"
+    code = path.read_text().replace("'actions'", "actions = 0").replace("'?'", "'snoitca'[::-1]")
+    path.write_text(code)
+    assert not named_labels(Program(tuple(shlex.split(engine)), str(tmp_path))).doubt
+    assert scores_here(tmp_path, engine, STEP) == [pytest.approx(3.25, 0.1)]
+
+
 def test_a_result_that_chance_leaves_in_doubt_is_not_given(tmp_path, counted_copies):
     with pytest.raises(InputError, match=r"(?s)chance hides what actions do.*--action-label"):
         scores_here(tmp_path, noisy(tmp_path, "actions", 1000), STEP)

@@ -121,7 +121,7 @@ class ActionLabelWatch:
         ):
             return label
         heard = other if trials.counts(other, MANY_PAIRS) else None
-        if not heard and is_last and self._code_doubt:  # It takes up to a hundred copies.
+        if not heard and is_last:  # It takes up to a hundred copies.
             heard = trials.label_that_shifts(other)
         if heard:
             return label if heard == other and trials.refuses(other) else heard
